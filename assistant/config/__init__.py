@@ -1,0 +1,1 @@
+"""Settings, routes and the entry points that start the product."""

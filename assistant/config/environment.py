@@ -1,0 +1,102 @@
+"""Reads and checks the environment, once. A wrong value stops the start with its name and the fix."""
+
+import os
+import secrets
+from collections.abc import Collection
+from pathlib import Path
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+from filelock import FileLock
+
+DEMO_MARKER = "demo-shop"
+
+
+class WrongSetting(ImproperlyConfigured):
+    def __init__(self, name: str, fix: str) -> None:
+        super().__init__(f"{name}: {fix}")
+
+
+def load_env_file() -> None:
+    """Variables that are already set win over the file."""
+    path = Path(os.environ.get("COMPTOIR_ENV_FILE", ".env"))
+    if path.is_file():
+        environ.Env.read_env(path, encoding="utf-8-sig")
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def one_of(name: str, allowed: Collection[str], default: str) -> str:
+    value = text(name, default).lower()
+    if value not in allowed:
+        raise WrongSetting(name, f"use one of {', '.join(allowed)}, not {value!r}.")
+    return value
+
+
+def flag(name: str) -> bool:
+    return one_of(name, ["1", "true", "0", "false"], "0") in ("1", "true")
+
+
+def number(name: str, default: int, *, least: int = 1) -> int:
+    value = text(name, str(default))
+    if not (value.isascii() and value.isdigit()) or int(value) < least:
+        raise WrongSetting(name, f"use a whole number from {least} up, not {value!r}.")
+    return int(value)
+
+
+def url(name: str, schemes: Collection[str], example: str) -> str:
+    """The value is never repeated in the error, since it may hold a password."""
+    value = text(name)
+    try:
+        parts = urlsplit(value)
+        is_valid = parts.scheme in schemes and bool(parts.netloc or parts.path) and parts.port != 0
+    except ValueError:
+        is_valid = False
+    if value and not is_valid:
+        raise WrongSetting(name, f"use an address such as {example}.")
+    return value
+
+
+def time_zone(name: str, default: str) -> str:
+    value = text(name, default)
+    try:
+        ZoneInfo(value)
+    except (KeyError, ValueError, OSError) as error:
+        raise WrongSetting(name, f"use a name such as {default}, not {value!r}.") from error
+    return value
+
+
+def data_folder(*, demo: bool) -> Path:
+    folder = Path(text("COMPTOIR_DATA_DIR", "comptoir-data")).expanduser().resolve()
+    if not demo and (folder / DEMO_MARKER).exists():
+        raise WrongSetting("COMPTOIR_DATA_DIR", f"{folder} holds the demo and its logins; choose another.")
+    return folder / "demo" if demo else folder
+
+
+def prepare_folder(folder: Path, *, demo: bool) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if demo:
+            (folder / DEMO_MARKER).touch()
+    except OSError as error:
+        raise WrongSetting("COMPTOIR_DATA_DIR", f"cannot use {folder} ({error.strerror}).") from error
+    if not os.access(folder, os.W_OK):
+        raise WrongSetting("COMPTOIR_DATA_DIR", f"{folder} is not writable; choose another.")
+
+
+def kept_secret(name: str, folder: Path) -> str:
+    """A secret made on first use and kept in the data folder, readable by its owner alone."""
+    path = folder / "secrets" / name
+    if not path.exists():
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        with FileLock(folder / "setup.lock"):
+            if not path.exists():
+                draft = path.with_suffix(".new")
+                draft.touch(mode=0o600)
+                draft.write_text(secrets.token_urlsafe(48))
+                draft.replace(path)
+    return path.read_text().strip()

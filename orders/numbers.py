@@ -1,0 +1,43 @@
+"""Matches an order number as a person types it against the numbers as the shop writes them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+
+# Words that people put before a number and that tell no two orders apart.
+_LEAD_IN = re.compile(r"^(?:commande|order|numero|number|num|reference|ref|cmde?|cde|no|nr|n)+(?=\d)")
+_SERIES = re.compile(r"^[a-z]+(?=\d)")
+
+
+def _compact(number: str) -> str:
+    letters = unicodedata.normalize("NFKD", number).casefold()
+    return "".join(character for character in letters if character.isalnum())
+
+
+def _without_lead_in(number: str) -> str:
+    return _LEAD_IN.sub("", _compact(number)).lstrip("0")
+
+
+def _without_series(number: str) -> str:
+    return _SERIES.sub("", _compact(number)).lstrip("0")
+
+
+def matching_numbers(typed: str, numbers: Sequence[str]) -> list[str]:
+    """The numbers that fit best: "#42" finds "CMD-0042" and "FR42", but "EN42" never finds "FR42"."""
+    bare = _without_lead_in(typed)
+    from_strict_to_loose: list[Callable[[str], bool]] = [
+        lambda number: number == typed.strip(),
+        lambda number: _compact(number) == _compact(typed) != "",
+        lambda number: _without_lead_in(number) == bare != "",
+        lambda number: _is_led_in(_compact(typed), _compact(number)),
+        lambda number: _without_series(number) == bare != "",
+    ]
+    for fits in from_strict_to_loose:
+        if found := [number for number in numbers if fits(number)]:
+            return found
+    return []
+
+
+def _is_led_in(typed: str, number: str) -> bool:
+    """Whether `typed` is a lead-in and then a number that starts with letters, as in "n° FR-1042"."""
+    return typed.endswith(number) and _LEAD_IN.sub("", typed.removesuffix(number) + "0") == "0" != number

@@ -1,0 +1,59 @@
+"""Reads on behalf of one customer. Another customer's order looks like one that does not exist."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from django.db.models import QuerySet
+
+from orders.models import Customer, Order, VoucherLine
+from orders.numbers import matching_numbers
+from orders.rules.pricing import Balance, LineBalance
+
+
+class OrderNotFound(Exception):
+    pass
+
+
+class AmbiguousOrder(Exception):
+    def __init__(self, numbers: list[str]) -> None:
+        self.numbers = numbers
+
+
+def orders_of(customer: Customer) -> QuerySet[Order]:
+    return Order.objects.filter(customer=customer).order_by("-ordered_on", "-id")
+
+
+def find_order(customer: Customer, typed_number: str) -> Order:
+    ids_and_numbers = list(orders_of(customer).values_list("id", "number"))
+    found = matching_numbers(typed_number, [number for _, number in ids_and_numbers])
+    if not found:
+        raise OrderNotFound
+    if len(found) > 1:
+        raise AmbiguousOrder(found)
+    order_id = next(order_id for order_id, number in ids_and_numbers if number == found[0])
+    return orders_of(customer).prefetch_related("lines", "shipments").get(pk=order_id)
+
+
+def balance_of(order: Order, reserved: Mapping[int, int] | None = None) -> Balance:
+    """What is left of an order. `reserved` gives, by line number, the units promised elsewhere."""
+    vouchers = list(order.vouchers.live())
+    units, cents = Counter[int](), Counter[int]()
+    for returned in VoucherLine.objects.filter(voucher__in=vouchers):
+        units[returned.line_id] += returned.quantity
+        cents[returned.line_id] += returned.value_cents
+    return Balance(
+        lines={
+            line.number: LineBalance(
+                bought=line.quantity,
+                paid_cents=line.paid_cents,
+                returned=units[line.pk],
+                returned_cents=cents[line.pk],
+                reserved=(reserved or {}).get(line.number, 0),
+            )
+            for line in order.lines.all()
+        },
+        shipping_cents=order.shipping_cents,
+        is_shipping_returned=any(voucher.shipping_cents for voucher in vouchers),
+        vouchers_cents=sum(voucher.amount_cents for voucher in vouchers),
+        shop_refunds_cents=order.shop_refunds_cents,
+    )

@@ -1,0 +1,72 @@
+"""Whether a return can be granted without a person. These rules never refuse: they grant or doubt."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from enum import StrEnum
+from functools import cache
+
+import holidays
+from dateutil.relativedelta import relativedelta
+
+LEGAL_WITHDRAWAL_DAYS = 14
+LEGAL_GUARANTEE_MONTHS = 24
+
+
+class Doubt(StrEnum):
+    NOT_SHIPPED = "not_shipped"
+    ORDER_CANCELLED = "order_cancelled"
+    LATE = "late"
+    POSSIBLY_LATE = "possibly_late"
+    ODD_DATES = "odd_dates"
+
+
+@dataclass(frozen=True)
+class Windows:
+    withdrawal_days: int = LEGAL_WITHDRAWAL_DAYS
+    guarantee_months: int = LEGAL_GUARANTEE_MONTHS
+    country: str = "FR"
+
+
+@dataclass(frozen=True)
+class Journey:
+    """What the shop's data says of an order's way to the customer."""
+
+    status: str
+    ordered_on: date
+    delivered_on: date | None
+
+    @property
+    def earliest_receipt(self) -> date:
+        """Nothing arrives before it is ordered, so a window counted from that day is safe to grant."""
+        return self.delivered_on or self.ordered_on
+
+
+def withdrawal_deadline(journey: Journey, windows: Windows) -> date:
+    """The day of receipt does not count, and a day off moves the deadline to the next working day."""
+    deadline = journey.earliest_receipt + timedelta(days=windows.withdrawal_days)
+    while deadline.weekday() >= 5 or deadline in _public_holidays(windows.country, deadline.year):
+        deadline += timedelta(days=1)
+    return deadline
+
+
+def guarantee_deadline(journey: Journey, windows: Windows) -> date:
+    return journey.earliest_receipt + relativedelta(months=windows.guarantee_months)
+
+
+def find_doubt(journey: Journey, reason: str, asked_on: date, windows: Windows) -> Doubt | None:
+    """Why a person must look at this return, or None if it is eligible."""
+    if journey.status == "cancelled":
+        return Doubt.ORDER_CANCELLED
+    if journey.status == "pending":
+        return Doubt.NOT_SHIPPED
+    if not journey.ordered_on <= journey.earliest_receipt <= asked_on:
+        return Doubt.ODD_DATES
+    deadline = withdrawal_deadline if reason == "changed_mind" else guarantee_deadline
+    if asked_on <= deadline(journey, windows):
+        return None
+    return Doubt.LATE if journey.delivered_on else Doubt.POSSIBLY_LATE
+
+
+@cache
+def _public_holidays(country: str, year: int) -> frozenset[date]:
+    return frozenset(holidays.country_holidays(country, years=year))

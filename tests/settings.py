@@ -1,0 +1,28 @@
+"""The product's settings, kept away from the developer's own environment and data."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+from tests.support.environment import AUDIT_KEY, SHOP_SECRET, is_product_setting
+
+for _name in list(filter(is_product_setting, os.environ)):
+    del os.environ[_name]
+_folder = tempfile.mkdtemp(prefix="comptoir-tests-")
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+os.environ.update(
+    COMPTOIR_ENV_FILE=os.devnull,
+    COMPTOIR_DATA_DIR=_folder,
+    COMPTOIR_SHOP_SECRET=SHOP_SECRET,
+    COMPTOIR_AUDIT_KEY=AUDIT_KEY,
+)
+
+from assistant.config.settings import *  # noqa: E402, F403
+from assistant.config.settings import DATABASES  # noqa: E402
+
+# A file, not memory, so that threads in a test lock each other as they do in the product.
+DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}
+DATABASES["default"]["OPTIONS"]["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True

@@ -1,0 +1,1 @@
+"""What tests share: a scripted model, real servers, and an invented shop."""
