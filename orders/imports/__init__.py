@@ -1,0 +1,1 @@
+"""Brings orders in from files: bytes become text, text rows, rows records, and records are saved."""

@@ -1,0 +1,61 @@
+"""Reads each column of the order CSV as its own kind of value."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from orders.imports import amounts, dates, limits, text
+from orders.imports.conventions import shown_convention
+from orders.imports.errors import BadValue
+from orders.imports.options import Options
+from orders.imports.table import Row
+from orders.models import Customer, Line, Shipment
+
+_DATES = ("ordered_at", "delivered_at")
+_AMOUNTS = ("unit_price", "discount", "shipping")
+_MAX_LENGTHS = {
+    "name": limits.max_length(Customer, "name"),
+    "sku": limits.max_length(Line, "sku"),
+    "title": limits.max_length(Line, "title"),
+    "tracking_number": limits.max_length(Shipment, "tracking_number"),
+}
+_READERS = {
+    "order_number": text.read_order_number,
+    "email": text.read_email,
+    "status": text.read_status,
+    "currency": amounts.read_currency,
+}
+
+
+@dataclass(frozen=True)
+class CellReader:
+    date_order: str
+    decimal_mark: str
+
+    @classmethod
+    def for_rows(cls, rows: Sequence[Row], options: Options) -> Self:
+        return cls(
+            options.date_order or shown_convention(_cells(rows, _DATES), dates.date_readings),
+            options.decimal_mark or shown_convention(_cells(rows, _AMOUNTS), amounts.number_readings),
+        )
+
+    def read(self, column: str, cell: str, currency: str) -> Any:
+        try:
+            return self._read(column, cell, currency)
+        except BadValue as problem:
+            raise problem.in_cell(column, cell) from None
+
+    def _read(self, column: str, cell: str, currency: str) -> Any:
+        if column in _DATES:
+            return dates.read_date(cell, self.date_order)
+        if column in _AMOUNTS:
+            return amounts.read_cents(cell, currency, self.decimal_mark)
+        if column == "quantity":
+            return amounts.read_quantity(cell, self.decimal_mark)
+        if column in _MAX_LENGTHS:
+            return text.read_text(cell, _MAX_LENGTHS[column])
+        return _READERS[column](cell)
+
+
+def _cells(rows: Sequence[Row], columns: Sequence[str]) -> Iterator[str]:
+    return (row.cells[column] for row in rows for column in columns if column in row.cells)

@@ -1,0 +1,18 @@
+"""Bounds well above real use, which catch a wrong file or a barcode in the price column."""
+
+from django.db import models
+
+FILE_MEGABYTES = 100
+ROWS = 1_000_000
+ROWS_TO_HEADER = 50
+LINES_PER_ORDER = 1_000
+QUANTITY = 100_000
+AMOUNT = 1_000_000_000  # In whole units of the currency, with room for dong and rupiah.
+FIRST_YEAR = 1990
+YEARS_AHEAD = 1
+
+
+def max_length(model: type[models.Model], field_name: str) -> int:
+    field = model._meta.get_field(field_name)
+    assert isinstance(field, models.CharField) and field.max_length
+    return field.max_length

@@ -1,0 +1,11 @@
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the sender says of a file, for when the file does not settle it. Blank means "not said"."""
+
+    encoding: str = ""
+    date_order: str = ""  # "day-first" or "month-first"
+    decimal_mark: str = ""  # "point" or "comma"
+    currency: str = ""

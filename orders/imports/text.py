@@ -1,0 +1,72 @@
+"""Reads the cells that hold words: names, keywords, addresses and references."""
+
+import re
+import unicodedata
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.utils.translation import gettext as _
+
+from orders.imports import limits
+from orders.imports.errors import BadValue
+from orders.models import Customer, Order
+
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
+_FORCED_TEXT = re.compile(r"""^(?:'(.+)|="(.+)")$""")
+_FORMATTED_INTEGER = re.compile(r"(\d+|[1-9]\d{0,2}(?:[ ,.]\d{3})+)(?:[.,]00?)?")
+_ROUNDED_INTEGER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+
+_SPELLINGS = {
+    Order.Status.PENDING: ["pending", "enattente", "enpreparation"],
+    Order.Status.SHIPPED: ["shipped", "expedie", "expediee"],
+    Order.Status.DELIVERED: ["delivered", "livre", "livree"],
+    Order.Status.CANCELLED: ["cancelled", "canceled", "annule", "annulee"],
+}
+_STATUSES = {word: status.value for status, words in _SPELLINGS.items() for word in words}
+
+
+def tidy(cell: str) -> str:
+    """Without the differences that a reader cannot see."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
+
+
+def keyword(cell: str) -> str:
+    """Only the letters and digits, without case or accents, so that "E-mail :" is "email"."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", cell).casefold()))
+
+
+def read_text(cell: str, max_length: int) -> str:
+    if len(cell) > max_length:
+        raise BadValue(_("is longer than %(limit)s characters") % {"limit": max_length})
+    if _CONTROL.search(cell):
+        raise BadValue(_("holds a control character"))
+    return cell
+
+
+def read_email(cell: str) -> str:
+    email = read_text(cell.lower(), limits.max_length(Customer, "email"))
+    try:
+        validate_email(email)
+    except ValidationError:
+        raise BadValue(_("is not an e-mail address")) from None
+    return email
+
+
+def read_status(cell: str) -> str:
+    if status := _STATUSES.get(keyword(cell)):
+        return status
+    raise BadValue(_("is not one of %(statuses)s") % {"statuses": ", ".join(Order.Status.values)})
+
+
+def plain_order_number(cell: str) -> str:
+    """Undo what a spreadsheet does to 1042 ('1042, 1042.0, 1,042), which would make it a second order."""
+    number = _FORCED_TEXT.sub(r"\1\2", cell)
+    formatted = _FORMATTED_INTEGER.fullmatch(number)
+    return re.sub(r"\D", "", formatted[1]) if formatted else number
+
+
+def read_order_number(cell: str) -> str:
+    if _ROUNDED_INTEGER.fullmatch(cell):
+        raise BadValue(_("has lost digits in a spreadsheet; format the column as text"))
+    return read_text(plain_order_number(cell), limits.max_length(Order, "number"))

@@ -1,0 +1,93 @@
+import json
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from django.utils.translation import gettext as _
+
+from orders.actors import SYSTEM
+from orders.imports import limits
+from orders.imports.amounts import DECIMAL_MARKS, read_currency
+from orders.imports.dates import DATE_ORDERS
+from orders.imports.errors import BadRow, BadValue
+from orders.imports.importer import DEFAULT_SOURCE, import_file
+from orders.imports.options import Options
+from orders.imports.report import Report
+from orders.imports.text import read_text
+from orders.models import Order
+
+_SKIPPED_ROWS_SHOWN = 50
+
+
+class Command(BaseCommand):
+    help = "Import orders from a CSV file. Running it again updates them."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--dry-run", action="store_true", help="Report, and save nothing.")
+        parser.add_argument("--json", action="store_true", help="Print the result as one JSON value.")
+        parser.add_argument(
+            "--source",
+            default=DEFAULT_SOURCE,
+            metavar="NAME",
+            help="Which shop the numbers belong to (default: %(default)s).",
+        )
+        parser.add_argument("--dates", choices=DATE_ORDERS, default="", help="How to read 03/04/2026.")
+        parser.add_argument("--decimal", choices=DECIMAL_MARKS, default="", help="How to read 1.234.")
+        parser.add_argument("--currency", default="", metavar="CODE", help="For orders that name none.")
+        parser.add_argument("--encoding", default="", metavar="NAME", help="If not Unicode or Windows-1252.")
+
+    def handle(self, *args: Any, **flags: Any) -> None:
+        report = _run(flags)
+        if flags["json"]:
+            self.stdout.write(json.dumps(report.as_json()))
+        else:
+            encoding = getattr(self.stdout, "encoding", None) or "utf-8"
+            for line in _summary(report, dry_run=flags["dry_run"]):
+                # A terminal that lacks a character must not turn a finished import into a crash.
+                self.stdout.write(line.encode(encoding, "replace").decode(encoding))
+        if report.error:
+            raise CommandError(report.error)
+
+
+def _run(flags: dict[str, Any]) -> Report:
+    try:
+        source = _read_flag(flags, "source", lambda name: read_text(name, limits.max_length(Order, "source")))
+        currency = _read_flag(flags, "currency", read_currency)
+    except BadRow as fault:
+        return Report(error=str(fault))
+    options = Options(flags["encoding"], flags["dates"], flags["decimal"], currency)
+    return import_file(
+        Path(flags["file"]),
+        actor=SYSTEM,
+        source=source or DEFAULT_SOURCE,
+        dry_run=flags["dry_run"],
+        options=options,
+    )
+
+
+def _read_flag(flags: dict[str, Any], name: str, read: Callable[[str], str]) -> str:
+    value = flags[name].strip()
+    try:
+        return read(value) if value else ""
+    except BadValue as problem:
+        raise problem.in_cell(f"--{name}", value) from None
+
+
+def _summary(report: Report, *, dry_run: bool) -> Iterator[str]:
+    for skipped in report.skipped[:_SKIPPED_ROWS_SHOWN]:
+        yield _("Row %(row)s: %(reason)s") % vars(skipped)
+    if len(report.skipped) > _SKIPPED_ROWS_SHOWN:
+        yield _("More rows were skipped; --json lists them all.")
+    for warning in report.warnings:
+        yield _("Warning: %(warning)s") % {"warning": warning}
+    if report.error:
+        return
+    counts = {"orders": report.orders, "lines": report.lines, "skipped": len(report.skipped)}
+    yield _("Orders: %(orders)s. Lines: %(lines)s. Rows skipped: %(skipped)s.") % counts
+    for currency, amount in report.totals.items():
+        yield _("Total: %(amount)s %(currency)s") % {"amount": amount, "currency": currency}
+    if dry_run:
+        yield _("This was a dry run: nothing was saved.")
