@@ -1,0 +1,170 @@
+"""Builds up what the customer wants to return from one order, message by message."""
+
+from dataclasses import dataclass, field
+
+from assistant.guided import lexicon
+from assistant.guided.clauses import Clause, Stance
+from assistant.guided.quantities import ALL, count_alone, count_before
+from assistant.guided.titles import Match, Titles
+from assistant.guided.utterance import Utterance
+from assistant.llm.types import Json
+
+
+@dataclass
+class Mention:
+    lines: tuple[int, ...]
+    stance: Stance
+    quantity: int | None = None
+    reason: str | None = None
+
+
+@dataclass
+class Item:
+    quantity: int | None = None
+    reason: str | None = None
+
+
+@dataclass
+class Claim:
+    lines: dict[int, Json]
+    items: dict[int, Item] = field(default_factory=dict)
+    candidates: tuple[int, ...] = ()  # Lines that fit the customer's words equally.
+    reason: str | None = None
+
+    def __post_init__(self) -> None:
+        self._titles = Titles({number: line["title"] for number, line in self.lines.items()})
+        if len(self.lines) == 1:
+            self.items = {number: Item() for number in self.lines}
+
+    def hear(self, said: Utterance, *, asked: str | None) -> None:
+        mentions = self._mentions(said)
+        if said.reason and (not mentions or asked == "ask_reason" or self.reason is None):
+            self._set_reason(said.reason, overrides=not mentions and said.has("correction"))
+        excluded = {line for each in mentions if each.stance is Stance.EXCLUDED for line in each.lines}
+        if wanted := _wanted(mentions):
+            self._select(wanted, adds=said.has("addition") or bool(self.candidates), asked=asked)
+        elif asked != "ask_quantity" and (everything := self._everything(said, asked)):
+            self.items = {line: Item(ALL) for line in everything}
+            self.candidates = ()
+        else:
+            self._hear_a_count(said, asked)
+        for line in excluded - {line for each in wanted for line in each.lines}:
+            self.items.pop(line, None)
+
+    def returnable(self) -> list[int]:
+        return [number for number, line in self.lines.items() if line["returnable_quantity"] > 0]
+
+    def quantity(self, number: int) -> int | None:
+        """How many units of a line to return, or None if the customer must say."""
+        available: int = self.lines[number]["returnable_quantity"]
+        wanted = self.items[number].quantity
+        if available <= 1:
+            return 1  # With none left, the tool explains why.
+        if wanted == ALL:
+            return available
+        return wanted if wanted and 0 < wanted <= available else None
+
+    def uncounted(self) -> list[int]:
+        return [number for number in self.items if self.quantity(number) is None]
+
+    def _set_reason(self, reason: str, *, overrides: bool) -> None:
+        if overrides or reason != "changed_mind" or self.reason is None:
+            self.reason = reason
+        if overrides:
+            for item in self.items.values():
+                item.reason = None
+
+    def _select(self, wanted: list[Mention], *, adds: bool, asked: str | None) -> None:
+        named = {line for mention in wanted for line in mention.lines}
+        elaborates = asked in ("ask_quantity", "ask_reason") and named <= self.items.keys()
+        known = self.items
+        if not adds and not elaborates:
+            self.items = {}
+        self.candidates = ()
+        for mention in wanted:
+            if len(mention.lines) > 1 and mention.quantity not in (ALL, len(mention.lines)):
+                self.candidates = mention.lines
+                continue
+            for line in mention.lines:
+                item = self.items.setdefault(line, known.get(line, Item()))
+                shared_out = len(mention.lines) > 1 and mention.quantity != ALL
+                item.quantity = 1 if shared_out else mention.quantity or item.quantity
+                item.reason = mention.reason or item.reason
+        if not self.items.keys().isdisjoint(self.candidates):
+            self.candidates = ()  # "The vase" again, after "the blue vase".
+
+    def _everything(self, said: Utterance, asked: str | None) -> list[int]:
+        options = list(self.candidates) or self.returnable() or list(self.lines)
+        is_both = asked == "ask_item" and len(options) == 2 and said.has("both")
+        claimed = (clause.text for clause in said.clauses if clause.stance is not Stance.EXCLUDED)
+        return options if is_both or any(lexicon.has("everything", text) for text in claimed) else []
+
+    def _hear_a_count(self, said: Utterance, asked: str | None) -> None:
+        """A count with no item answers the question asked, or is about the only item."""
+        targets = self.uncounted()[:1] if asked == "ask_quantity" else list(self.items)
+        if len(targets) != 1:
+            return
+        expects_count = asked == "ask_quantity" or said.has("correction")
+        for clause in said.clauses:
+            if clause.stance is Stance.CLAIMED or (expects_count and clause.stance is Stance.NEUTRAL):
+                words = clause.text.split()
+                count = count_alone(words) or (count_before(words, len(words) - 1) if expects_count else None)
+                item = self.items[targets[0]]
+                item.quantity = self._units(targets[0], count, clause) or item.quantity
+
+    def _mentions(self, said: Utterance) -> list[Mention]:
+        if exact := self._titles.named_exactly(said.text):
+            return [Mention(tuple(exact[:1]), Stance.NEUTRAL)]
+        mentions: list[Mention] = []
+        for clause in said.clauses:
+            words = _about_the_order(clause, self._titles)
+            matches = self._titles.find(words)
+            mentions += [self._mention(match, words, clause, alone=len(matches) == 1) for match in matches]
+            if not matches and mentions:
+                self._refer_back(mentions, clause)
+        return mentions
+
+    def _mention(self, match: Match, words: list[str], clause: Clause, *, alone: bool) -> Mention:
+        line = match.lines[0]
+        count = count_before(words, match.position)
+        if count is None and alone:
+            count = count_alone(
+                [word for word in words[match.position :] if not self._titles.has_word(line, word)]
+            )
+        if clause.stance is Stance.BACKGROUND:
+            count = None  # How many were bought is not how many are broken.
+        return Mention(match.lines, clause.stance, self._units(line, count, clause), clause.reason)
+
+    def _refer_back(self, mentions: list[Mention], clause: Clause) -> None:
+        """In "I bought four glasses, two are broken", the second clause is about the glasses."""
+        last = mentions[-1]
+        if clause.stance is Stance.CLAIMED and last.stance is not Stance.EXCLUDED:
+            last.reason = last.reason or clause.reason
+            count = count_alone(clause.text.split())
+            last.quantity = last.quantity or self._units(last.lines[0], count, clause)
+
+    def _units(self, line: int, count: int | None, clause: Clause) -> int | None:
+        """Who "only received three" of four claims one."""
+        if count and count != ALL and lexicon.has("shortfall", clause.text):
+            return max(self.lines[line]["quantity"] - count, 0) or None
+        return count
+
+
+def _about_the_order(clause: Clause, titles: Titles) -> list[str]:
+    """In "a mirror instead of the vase", the vase is what was ordered."""
+    if clause.reason == "wrong_item" and (found := lexicon.cue("instead_of").search(clause.text)):
+        ordered = clause.text[found.end() :].split()
+        if titles.find(ordered):
+            return ordered
+    return clause.text.split()
+
+
+def _wanted(mentions: list[Mention]) -> list[Mention]:
+    """What is complained of or simply named. What was only said to be bought is a last resort."""
+    if named := [each for each in mentions if each.stance in (Stance.CLAIMED, Stance.NEUTRAL)]:
+        return named
+    excluded = {each.lines for each in mentions if each.stance is Stance.EXCLUDED}
+    bought = [each for each in mentions if each.stance is Stance.BACKGROUND and each.lines not in excluded]
+    if len({each.lines for each in bought}) > 1:  # "I bought a vase and a lamp, one is broken": ask which.
+        return [Mention(tuple(sorted({line for each in bought for line in each.lines})), Stance.NEUTRAL)]
+    return bought

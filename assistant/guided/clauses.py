@@ -1,0 +1,87 @@
+"""Splits a message into clauses, and reads what each says about the goods that it names."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from assistant.guided.lexicon import cue, has
+
+# In order of precedence within a clause.
+REASONS = ("damaged", "wrong_item", "missing", "defective", "changed_mind")
+BOUNDARY = re.compile(
+    r"([.;!?\n]|(?<!\w)(?:mais|but|par contre|however|alors que|whereas|parce que|car|because)(?!\w))"
+    r"|([,:&]|(?<!\w)(?:et|and|ainsi que|as well as)(?!\w))"
+    r"|(?<= )(?=(?:sauf|except|a part|apart from|c est l[ea]s?|it s the|seule?s? l[ea]s?|only the) )"
+)
+
+
+class Stance(Enum):
+    NEUTRAL = auto()  # "le miroir"
+    CLAIMED = auto()  # "le miroir est cassé"
+    EXCLUDED = auto()  # "le vase est intact", "pas le vase"
+    SUPPOSED = auto()  # "et si le vase arrive cassé"
+    BACKGROUND = auto()  # "j'ai commandé un vase"
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    stance: Stance
+    reason: str | None = None
+    is_chained: bool = False  # Follows a comma or an "and", so it may be part of a list.
+
+
+def read_clauses(normalized: str) -> list[Clause]:
+    clauses = []
+    start, is_chained = 0, False
+    for boundary in BOUNDARY.finditer(normalized + " ."):
+        if text := normalized[start : boundary.start()].strip():
+            clauses.append(Clause(text, *_judge(text), is_chained))
+            is_chained = boundary[2] is not None
+        start = boundary.end()
+    return _share_stances(clauses)
+
+
+def main_reason(clauses: list[Clause]) -> str | None:
+    """The first fault claimed. "It is broken, I no longer want it" is not a change of mind."""
+    reasons = [clause.reason for clause in clauses if clause.reason and clause.stance is Stance.CLAIMED]
+    return min(reasons, key=lambda reason: reason == "changed_mind", default=None)
+
+
+def _judge(text: str) -> tuple[Stance, str | None]:
+    is_denied = False
+    for reason in REASONS:
+        if (found := cue(reason).search(text)) is None or _is_about_the_service(reason, text):
+            continue
+        before = text[: found.start()]
+        if has("supposition", before):
+            return Stance.SUPPOSED, reason
+        if not has("denial", before):
+            return Stance.CLAIMED, reason
+        is_denied = True
+    if is_denied or has("excluded", text):
+        return Stance.EXCLUDED, None
+    if has("give_back", text):
+        return Stance.CLAIMED, None
+    return Stance.BACKGROUND if has("purchase", text) else Stance.NEUTRAL, None
+
+
+def _is_about_the_service(reason: str, text: str) -> bool:
+    """A tracking link that does not work is not a faulty item."""
+    return reason != "changed_mind" and has("service", text)
+
+
+def _share_stances(clauses: list[Clause]) -> list[Clause]:
+    """In a list, what is said of one item holds for its neighbours."""
+    # "j'ai commandé un vase et un miroir", "je garde le vase et le miroir"
+    for index in range(1, len(clauses)):
+        before, clause = clauses[index - 1], clauses[index]
+        opens_a_list = before.stance is Stance.BACKGROUND or has("list_opener", before.text)
+        if clause.stance is Stance.NEUTRAL and clause.is_chained and opens_a_list:
+            clauses[index] = replace(clause, stance=before.stance, reason=before.reason)
+    # "le vase et le miroir sont intacts"
+    for index in reversed(range(len(clauses) - 1)):
+        clause, after = clauses[index], clauses[index + 1]
+        if clause.stance is Stance.NEUTRAL and after.is_chained and has("plural_verb", after.text):
+            clauses[index] = replace(clause, stance=after.stance, reason=after.reason)
+    return clauses

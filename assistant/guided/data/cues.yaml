@@ -1,0 +1,177 @@
+# Regular expressions for whole words of normalized text: lower case, no accents, and a space for each
+# apostrophe or hyphen. Those named about_* are also features of the intent classifier.
+
+# Reasons for a return
+damaged:
+  - casse[er]?s?|brise[er]?s?|abime[er]?s?|endommage\w*|fele\w*|fissur\w+|fendue?s?|ebreche\w*|rayee?s?|rayures?
+  - dechire\w*|ecrase\w*|cabosse\w*|enfonce\w*|defonce\w*|explose\w*|eclat\w*|tordue?s?|trouee?s?|tachee?s?|trous?
+  - en (?:mille |\d+ |deux )?(?:morceaux|miettes)|manque un (?:morceau|bout)|mauvais etat|pete\w*|foutue?s?|deteriore\w*
+  - broken?|damaged?|crack(?:ed|s)?|smashed|shattered|chip(?:ped)?|scratch\w*|torn|ripped|crushed|dent(?:ed)?|bent
+  - stain(?:ed|s)?|in (?:a \w+ )?(?:pieces|bits)|snapped|busted|destroyed|ruined|holes?
+defective:
+  - defectu\w+|defauts?|en panne|hs|hors service|dysfonction\w*|fuit|fuient|fuite|gresille\w*|surchauffe|decousue?s?
+  - (?:march|fonctionn|allum|charg|demarr|chauff|ferm|connect|tourn|repond)\w* (?:toujours |meme |deja )?(?:pas|plus|mal|jamais)
+  - (?:jamais|cesse de|arrete de) (?:march|fonctionn)\w+|s (?:eteint|arrete)|clignote|tient (?:pas|plus) la charge|aucun son
+  - defect\w*|faulty|malfunction\w*|dead|died|leak\w*|flicker\w*|overheat\w*|no sound|(?:fell|falling|came) apart
+  - (?:not|never|no longer|stopped|stops|quit) (?:even |really )?(?:work|charg|start|function|heat|connect|clos)\w*
+  - not (?:even )?(?:turn|switch|power|light)\w* (?:on|up)|keeps (?:turning|switching|cutting|shutting)
+wrong_item:
+  - mauvaise?s? (?:article|produit|couleur|taille|modele|reference|pointure|colis|commande)s?|recu (?:le|la|les) mauvaise?s?
+  - pas (?:le bon|la bonne|les bon(?:ne)?s)|pas (?:du tout )?(?:ce|celui|celle) que j (?:ai|avais) commande\w*
+  - erreur (?:d article|de (?:produit|couleur|taille|modele|reference|preparation))|vous (?:vous )?etes trompes?
+  - au lieu d[eu]?s?|a la place d[eu]?s?|non conforme|pas conforme|correspond pas|recu (?:un|une) autre|recu autre chose
+  - (?<!something )(?<!s )(?<!is )(?<!went )(?<!nothing )(?<!ordered the )(?<!picked the )wrong(?! with| order number| number)|incorrect
+  - instead of(?! a refund)|not (?:what|the one) i (?:ordered|asked)|not as described|not match|(?:got|received|sent me) (?:a )?different
+missing:
+  - manque(?:nt)?|manquait|manquante?s?|incomplete?|absente?s? du|pas dans (?:le|mon) (?:colis|carton|paquet)|(?:colis|carton) (?:etait |est )?vide
+  - missing|not in(?:side)? (?:the|my) (?:box|parcel|package)|not included|left out|(?:box|parcel|package) was empty
+  - &shortfall recu (?:que|qu|seulement)|seulement recu|n y (?:en )?(?:a|avait) (?:que|qu)|only (?:got|received)|(?:got|received|were|was) only
+shortfall:
+  - *shortfall
+changed_mind:
+  - change\w* d avis|retract\w+|(?:plait|plaisent|convient|conviennent|vont) (?:finalement |vraiment )?(?:pas|plus)|me va pas
+  - veux plus|plus besoin|(?:aime|aimons) pas|trop (?:grand|petit|serre|large|long|court|etroit)\w*|par erreur|me suis trompee?|en double
+  - changed? (?:of |my |our )?(?:mind|heart)|(?:not|no longer) (?:really )?(?:like|want|need|fit|suit)s?(?! a refund| to| store)
+  - too (?:big|small|large|tight|long|short|loose)|by mistake|(?:ordered|picked) the wrong|unwanted|withdrawal
+
+# What a clause says about its goods
+supposition:
+  - (?:si|s ils?)(?! (?:possible|je (?:peux|pouvais)|vous pou\w+|c est possible|bien))|au cas ou|en cas d|en cas de|supposons|imaginons
+  - if(?! (?:possible|i (?:can|could)|you (?:can|could)))|in case|suppos(?:e|ing)|should (?:it|the|my|an)|what happens when|policy
+denial:
+  - '(?:pas|not|rien|aucune?|nothing|never|sans|ni|jamais|neither|nor|none)(?: (?:du tout|ete|been|really|vraiment|de|d|is|was|est|n|at all|actually))* $'
+excluded:
+  - intacte?s?|impeccables?|nickel|parfaite?s?|(?:va|vont|marche|fonctionne) (?:tres )?bien|(?:bon|parfait) etat|n (?:a|ont) rien
+  - (?:est|sont|is|are|was|were|s) (?:tres |very |just )?(?:ok|okay|bien|good|great|lovely)|fine|perfect|undamaged|unharmed|no damage|survived
+  - garder?|conserver?|keep(?:ing)?|^sauf|^except|^a part|^apart from
+  - ^(?:non |no )?(?:ce n est |c est |c etait |it s |it is |it was )?(?:pas|not) (?:le|la|les|l|the|my|\d+|deux|two|trois|three)
+give_back:
+  - retourner|renvoyer|rendre|echanger|(?:to|i|please|can|could) return|returning|send\w* (?:\w+ ){0,4}back
+  - to exchange
+purchase:
+  - (?:ai|avais|avons|a) (?:bien )?(?:commande|achete|pris|recu)\w*|ordered|bought|purchased|received
+  - contenait|contained
+list_opener:
+  - garder?|keep(?:ing)?|^sauf|^except|^(?:il )?(?:me )?manque
+plural_verb:
+  - sont|ont|etaient|vont|\w+ent (?:pas|plus)|are|were|have|both|arrived|came
+service:
+  - site|page|lien|appli\w*|code|promo|coupon|mot de passe|suivi|paiement|compte|connexion|facture|adresse|numero de
+  - website|link|app|password|tracking|payment|checkout|account|login|invoice|address|english|anglais|chat|chatbot
+instead_of:
+  - au lieu|a la place|instead of
+everything:
+  - '^(?:non |oui |no |yes )?(?:tout|tous|toutes|all)(?: svp| please| merci)?$|tout (?:est|etait|a ete|renvoyer|retourner|rendre|le contenu|le colis)'
+  - (?:retourner|renvoyer|rendre) (?:le )?tout|toute (?:la|ma) commande|tous (?:les|mes) (?:articles|produits)|commande (?:entiere|complete)|totalite|integralite
+  - everything|(?:whole|entire|full) (?:order|lot|thing)|all (?:of )?(?:the |my )?(?:items|products|them|it)|(?:it|them) all
+both:
+  - les (?:deux|2)|both
+addition:
+  - aussi|egalement|en plus|ajoute[rz]?|^et|also|too(?! \w)|as well|add|^and
+correction:
+  - en fait|pardon|plutot|finalement|trompee?|erreur|^non|oups|je voulais dire|seulement|juste|pas
+  - actually|sorry|i meant?|rather|mistake|^no|oops|wait|make (?:it|that)|only|just|not
+
+# Order numbers. These match folded text just before, or from the start of, a number.
+before_order_number:
+  - '(?<!ai )(?<!avais )(?<!avons )(?<!to )(?:com+[ae]nde|cmd|cde|order|ref|reference|n ?[°o]|num|numero|number|nr)\.?(?: (?:est|is|was|c''est)(?: l[ae])?)?[\s:#]*$'
+before_corrected_number:
+  - "(?:c'est|c'etait|plutot|pardon|dire|it's|it is|it was|meant?|actually|sorry)[ ,]*(?:la |le )?$"
+before_other_number:
+  - (?:pas|not|au lieu de|instead of) (?:la |le |the )?(?:commande |order )?$
+  - '(?:suivi|tracking|tel|telephone|phone|postal|postcode|zip)(?: number| code| no)?(?: est| is)?(?: le)?[\s:]*$'
+before_price_or_year:
+  - (?:[€$£]|eur|paye|paid|coute|cost|costs|worth|taille|size|modele|model) ?$
+  - (?:janvier|fevrier|mars|avril|mai|juin|juillet|aout|septembre|octobre|novembre|decembre|noel|en) $
+  - '(?:january|february|march|april|may|june|july|august|september|october|november|december|christmas)(?: \d\d?(?:st|nd|rd|th)?,?)? $'
+measure:
+  - ^\d+ ?(?:[€$£%]|(?:e|eur|euros?|balles|dollars?|pounds?|usd|gbp|chf|[cm]m|[cm]l|k?g|w|h\d*|go|gb|x|er|eme|st|nd|rd|th)(?!\w))
+  - ^\d+ (?:jours?|semaines?|mois|ans?|fois|heures?|days?|weeks?|months?|years?|times|hours?|articles?|items?|pieces?|rue|avenue)
+latest_order:
+  - derniere commande|dernier (?:achat|colis)|plus recente?|(?:last|latest|newest) (?:order|purchase|parcel)
+  - most recent|latest
+other_order:
+  - autre commande|l autre|(?:other|another) (?:order|one)
+not_received:
+  - (?:pas|rien|jamais) (?:encore )?(?:recu|arrive\w*|livre\w*)|retard|perdu|vole
+  - (?:not|never) (?:yet |been )?(?:received|arrived|got|came|here|delivered)|late|lost|stolen|nothing
+
+# Short reactions
+agreement:
+  - oui|yes|ok|okay|d accord|dac|entendu|volontiers|je confirme|confirme[rz]?|confirm|sure|go ahead|allez y
+  - vas y|bien sur|je veux bien|c est ca|ca marche|alright|of course|please do|sounds good|correct|exactement
+refusal:
+  - non|no|pas maintenant|not now|annuler|cancel
+never_mind:
+  - laisse[zr]? tomber|tant pis|oublie[zr]? (?:ca|cela)|c est bon comme ca|pas la peine|stop|je (?:le |la |les )?garde
+  - never ?mind|forget (?:about )?(?:it|that)|leave it|do not bother|(?:ll|will) keep (?:it|them)
+remedy:
+  - rembours\w+|remplac\w+|echanger?|(?:un|l|en) avoir|^avoir|bon d achat|refund\w*|money back|replace\w*
+  - exchange|(?:store )?credit
+courtesy:
+  - bonjour|bonsoir|salut|hello|hi|hey|merci|thanks|thank you
+
+# Notes. The first three match a sentence folded letter for letter, with its punctuation where it was.
+remember_that:
+  - '(?:retenez|retiens|retenir|notez|noter|memorise[rz]?|(?:souvenez|rappelez) vous|(?:souviens|rappelle) toi|vous (?:souvenir|rappeler)|n oublie[sz]? pas|gardez? en (?:tete|memoire))(?: bien| aussi| svp)?(?: (?:que|qu)| ?:)'
+  - ^note (?:que|qu)|^(?:retenez|retiens|notez|memorisez)(?= m(?:on|a|es) )|a retenir ?:|pour (?:la prochaine fois|l avenir)(?= ?,)
+  - '(?:^|(?<=please )|(?<=pls )|(?<=also )|(?<=and )|(?<=, )|(?<=can you )|(?<=could you )|(?<=you to ))(?:remember|note|make a note|keep in mind|bear in mind|don t forget|do not forget)(?: that| ?:|(?=,? (?:i|my|to|we) ))'
+  - for (?:future reference|next time)(?= ?[,:])
+preference:
+  - je prefere|nous preferons|je souhaite toujours|je suis allergique|a l avenir|desormais|dorenavant|ne m appelez (?:pas|jamais)|appelez moi(?= m)|(?:livrez|contactez) moi toujours
+  - i (?:always |generally |usually |would |d )?prefer|i (?:d|would) rather|i (?:a?m) allergic|from now on|in (?:the )?future|(?:please )?(?:always|never) (?:deliver|leave|contact|call|email|send|ring)
+preference_subject:
+  - contact\w*|livr\w+|relais|e?mails?|courriel|sms|telephone|appel\w*|matin|soir|emballages?|allergi\w+|tuto\w+|voisine?|francais|anglais
+  - deliver\w*|pick ?up|locker|phone|text\w*|call\w*|mornings?|evenings?|packaging|neighbou?r|parcels|packages|english|french
+closing_courtesy:
+  - '(?:svp|stp|s il (?:vous|te) plait|merci|please|thanks|thank you)[\s.!?]*$'
+all_notes:
+  - tout|toutes|tous|everything|all|mes (?:notes|preferences)|my (?:notes|preferences)
+
+# Subjects
+about_action:
+  - annul\w+|cancel\w*|retour\w*|return\w*|renvo\w+|rembours\w+|refund\w*|suiv\w+|track\w*|ou est|where
+  - statut|status
+about_order:
+  - commandes?|colis|paquet|achat|livraison|orders?|ordered|parcel|package|purchase|shipment|delivery
+about_mine:
+  - (?:ma|mon|mes|my|our|notre) (?:\w+ )?(?:commandes?|colis|paquet|achat|livraison|orders?|parcel|package|purchase|shipment|delivery|stuff)
+about_cancelling:
+  - annul\w+|stoppe[rz]|cancel\w*|call off|(?:not|pas) (?:ship|send|expedier|envoyer)
+about_returning:
+  - retour\w*|renvo\w+|rendre|echang\w+|reprendre|return\w*|send\w* (?:\w+ ){0,3}back|exchange|swap
+about_money:
+  - rembours\w+|argent|virement|recredit\w+|sous|refund\w*|money|reimburs\w+|credited
+about_pending_refund:
+  - (?:ou en est|ou est|attends|pas (?:encore )?(?:recu|eu|ete)|nouvelles de|statut de|suivre|quand) (?:\w+ ){0,4}(?:rembours\w+|argent|(?:ma|la) demande|mon retour)
+  - (?:where|waiting|not (?:yet )?(?:received|got|had|been|seen)|still no|status of|news|update|when|track) (?:\w+ ){0,4}(?:refund\w*|money|my (?:return|claim|request))
+  - (?:ai|avons) (?:deja )?(?:renvoye|retourne)\w*|(?:i|we) (?:already |have |ve )?(?:returned|sent (?:\w+ ){0,3}back)
+about_tracking:
+  - suivi|suivre|expedi\w+|livree?s?|transporteur|en route|retard|partie?|track\w*|shipped|dispatch\w*
+  - courier|on its way|late|delayed|eta
+about_whereabouts:
+  - ou (?:est|en est|sont|se trouve)|(?:est|en est) ou|(?:toujours|encore) (?:pas|rien)|pas encore
+  - where (?:is|s|are)|still (?:not|no|waiting|nothing)|(?:has|have) not
+about_person:
+  - conseill(?:er|ere)s?|humaine?|quelqu un|vraie personne|une personne|operateur|responsable|agent|vendeur|service client|sav
+  - human|person|someone|somebody|manager|supervisor|advis[eo]r|representative|operator|staff|customer (?:service|support)
+about_talking:
+  - parler|discuter|joindre|passe[zr]|relation|transfer\w*|appele[rz]|rappele[rz]|speak|talk|connect|put me
+  - call me|reach
+about_machine:
+  - robot|bot|chatbot|ia|ai(?= [?]|$)|machine|intelligence|chatgpt|automat\w+
+about_time:
+  - delais?|combien de (?:temps|jours)|jusqu a quand|quand|date limite|trop tard|how (?:long|many days)|when
+  - deadline|window|too late
+about_policy:
+  - frais|gratuite?s?|tarifs?|paiement|payer|horaires?|boutique|magasin|stock|promo\w*|facture|cadeau|compte|livrez|acceptez|proposez|vendez
+  - fees?|free|costs?|payments?|pay|hours|stores?|discount|invoice|gift|account|do you (?:ship|deliver|accept|offer|sell|have)
+about_warranty:
+  - garantie?s?|retractation|politique|conditions|warranty|guarantee|policy
+about_changing:
+  - modifier|changer(?! d avis)|corriger|rajouter|ajouter|change(?! (?:of|my) mind| d avis)|modify|update my
+  - amend|add
+about_forgetting:
+  - oublie[rz]?|efface[rz]?|supprime[rz]?|forget|delete|erase|remove
+about_thanks:
+  - merci|remercie|thanks?|cheers

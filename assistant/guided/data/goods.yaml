@@ -1,0 +1,144 @@
+# Common goods and their qualities, so that a message can name a title written in the other language.
+# A line holds words that can mean the same thing, in lower case and without accents. Plurals are implied.
+goods:
+  - vase soliflore
+  - miroir mirror glace
+  - verre glass glasses tumbler gobelet flute
+  - tasse mug cup
+  - assiette plate
+  - bol bowl saladier
+  - plat dish dishes
+  - plateau tray
+  - carafe pichet jug pitcher decanter
+  - bouteille gourde bottle flask
+  - theiere teapot
+  - cafetiere coffee cafe espresso expresso
+  - bouilloire kettle
+  - poele pan skillet
+  - casserole cocotte marmite saucepan pot
+  - couteau knife knives
+  - fourchette fork
+  - cuillere spoon
+  - couverts cutlery
+  - planche board
+  - mixeur blender mixer
+  - toaster grille
+  - moulin grinder mill
+  - aspirateur vacuum hoover
+  - ventilateur fan
+  - lampe lamp lampadaire luminaire light
+  - ampoule bulb
+  - bougie candle
+  - bougeoir candlestick
+  - cadre frame
+  - affiche poster print
+  - horloge pendule reveil clock
+  - coussin cushion pillow oreiller
+  - plaid couverture blanket throw
+  - couette duvet quilt
+  - drap sheet
+  - housse cover
+  - rideau curtain
+  - tapis rug carpet mat
+  - serviette towel napkin torchon
+  - nappe tablecloth
+  - panier corbeille basket
+  - chaise chair
+  - fauteuil armchair
+  - tabouret stool
+  - canape sofa couch
+  - table
+  - bureau desk
+  - etagere bibliotheque shelf shelves bookcase
+  - matelas mattress
+  - plante plant
+  - chemise chemisier shirt blouse
+  - tshirt teeshirt tee
+  - pull gilet sweater jumper cardigan pullover
+  - sweat sweatshirt hoodie
+  - veste blouson jacket blazer
+  - manteau coat parka
+  - robe dress
+  - jupe skirt
+  - pantalon trousers pants
+  - jean jeans
+  - chaussette sock
+  - chaussure shoe sneaker trainer baskets
+  - botte bottine boot
+  - sandale sandal
+  - chausson slipper
+  - echarpe foulard scarf scarves
+  - chapeau bonnet casquette hat beanie cap
+  - gant glove
+  - ceinture belt
+  - sac bag backpack handbag tote
+  - valise suitcase
+  - portefeuille wallet
+  - parapluie umbrella
+  - lunettes sunglasses glasses
+  - montre watch watches
+  - collier necklace
+  - bague ring
+  - bracelet
+  - boucles earring
+  - casque ecouteur headphone headset earphone earbud
+  - enceinte speaker
+  - chargeur charger
+  - cable
+  - batterie battery batteries
+  - clavier keyboard
+  - souris mouse
+  - ecran screen monitor
+  - ordinateur laptop computer
+  - tablette tablet
+  - camera
+  - imprimante printer
+  - bouquin book
+  - carnet cahier notebook
+  - stylo pen
+  - jouet toy
+  - peluche teddy plush
+  - puzzle jigsaw
+  - savon soap
+  - parfum perfume
+  - creme cream
+  - shampoing shampooing shampoo
+  - brosse brush
+  - velo bike bicycle
+  - tente tent
+qualities:
+  - bleu blue navy
+  - rouge red
+  - vert green
+  - jaune yellow
+  - noir black
+  - blanc blanche white
+  - gris grey gray
+  - rose pink
+  - violet violette purple
+  - marron brun brown
+  - orange
+  - beige
+  - dore gold golden
+  - argent silver
+  - grand gros grosse large big
+  - petit small little mini
+  - rond round
+  - carre square
+  - mural wall
+  - bois wood wooden
+  - chene oak
+  - ceramique ceramic
+  - porcelaine porcelain china
+  - gres stoneware
+  - cristal crystal
+  - laiton brass
+  - acier inox steel
+  - cuir leather
+  - laine wool woollen
+  - lin linen
+  - coton cotton
+  - soie silk
+  - vin wine
+  - eau water
+  - glass

@@ -1,0 +1,114 @@
+# What the guided model says in English. It recognises its earlier questions by their longest run of fixed
+# text, so keep that distinct from one phrase to another.
+
+hello: Hello!
+listening: I'm listening.
+menu: "Here is what I can help with:"
+welcome: You're welcome. I'm here if you need anything else.
+bye: Goodbye, and have a good day.
+okay: Very well. I'm here if you need anything else.
+dropped: All right, we'll leave it there. I'm here if you need anything else.
+i_am_a_bot: >-
+  I'm an automated, guided assistant, not a person. I recognise common requests about orders, returns and refunds,
+  and answer from the shop's records.
+not_understood: Sorry, I didn't understand that.
+tell_me_more: Tell me a little more, and I'll do my best.
+off_topic: Sorry, I only know about this shop's orders, so I can't help with that.
+still_lost: Sorry, I still haven't understood.
+offer_person: I can pass you to a person if you'd like.
+contact_shop: Please contact the shop directly.
+no_person: I can't pass you to a person from here.
+handed_off: I've passed our conversation to a colleague.
+cannot: I can't do that here.
+cannot_change: I can't change an order or its delivery myself.
+do_not_know: I don't know the answer to that, and I'd rather not guess.
+confirm_on_card: Please confirm on the card above.
+
+button_return: Return an item
+button_track: Track an order
+button_refund: Check on a refund
+button_person: Talk to a person
+button_order: Order {number}
+button_everything: Everything
+button_damaged: It arrived damaged
+button_defective: It doesn't work
+button_wrong_item: I received the wrong item
+button_missing: It was missing from the parcel
+button_changed_mind: I changed my mind
+
+ask_order: Which order is this about?
+more_orders: If it isn't listed, type its number.
+ask_order_number: What is the order number? It's in your confirmation e-mail.
+several_orders: Several orders match that number.
+order_not_found: I can't find order {number} in your account.
+no_orders: I can't find any orders in your account.
+
+ask_item: Which item is this about?
+ask_quantity: How many units of “{title}” is this about? Choose from 1 to {most}.
+too_many: Only {most} can be returned.
+ask_reason: What is the reason for the return?
+sorry: I'm sorry about that.
+see_card: I've prepared your return request. Please check it on the card above, and choose there what suits you.
+card_per_reason: There is one card for each reason.
+needs_staff: Once you have confirmed, a colleague will review it.
+partly_proposed: I couldn't include everything you mentioned, so please check the items.
+earlier_card: You can cancel the earlier card if it no longer applies.
+ignore_card: All right. Nothing happens unless you confirm the card above, and you can cancel it there.
+already_waiting: This request is already with a colleague for review. The card above will show the decision.
+
+status_pending: Order {number}, placed on {date}, hasn't shipped yet.
+status_shipped: Order {number}, placed on {date}, has shipped.
+status_delivered: Order {number}, placed on {date}, is marked as delivered.
+status_cancelled: Order {number}, placed on {date}, has been cancelled.
+status_unknown: Order {number} was placed on {date}.
+delivered_on: The delivery date on record is {date}.
+tracking: "Tracking: {numbers}."
+no_tracking: I have no tracking number for it.
+
+no_return: I can't see any return or refund request for order {number}.
+return_proposed: Your return request for order {number} is waiting for you to confirm it on its card.
+return_awaiting_approval: Your return request for order {number} is waiting for a colleague to review it.
+return_completed: A return voucher has been issued for order {number}.
+return_refused: Your return request for order {number} was refused.
+return_cancelled: Your return request for order {number} was cancelled.
+return_expired: Your return request for order {number} expired before it was confirmed.
+return_unknown: There is a return request for order {number}.
+voucher: Its code is {code}, for {amount}.
+remedy_refund: You chose a refund.
+remedy_replacement: You chose a replacement.
+remedy_store_credit: You chose store credit.
+staff_reason: "My colleague wrote: “{reason}”"
+payment_unknown: I can't see whether the payment has been made.
+
+how_to_return: >-
+  If something is wrong with an item, or you don't want to keep it, tell me the order and the item, and I'll prepare
+  a return request.
+legal_window: By law you have at least 14 days from delivery to change your mind, and two years to report a fault.
+order_window: For order {number}, the deadline is {changed_mind} for a change of mind, and {fault} for a fault.
+counted_from_order: These are counted from the order date, as I have no delivery date.
+late_goes_to_staff: After a deadline you can still ask, and a colleague will decide.
+
+noted: "I've made a note: “{note}”."
+reminder: "I have your note from before: “{note}”."
+notes: "Here is what you've asked me to remember:"
+no_notes: I have no notes about you.
+ask_note: Which note should I forget?
+forgotten: Done, I've forgotten that.
+how_to_remember: To leave me a note, start with “Remember that”, followed by what I should keep.
+cannot_remember: Sorry, I can't keep that note.
+too_many_notes: I can't keep any more notes. Ask me to forget one first.
+
+error: Sorry, something went wrong on my side. You can try again in a moment.
+error_order_not_found: I can't find that order any more.
+error_unknown_line: I can't find that item in the order.
+error_more_than_bought: That is more than the order holds.
+error_already_returned: That has already been returned, so I can't open another request for it.
+error_already_waiting: A request for that is already waiting for a colleague's review.
+error_note_not_found: That note is already gone.
+
+# For staff, with a handoff
+staff_person: The customer asks for a person.
+staff_order: "Order: {number}."
+staff_cancel: The customer wants to cancel an order of {total}.
+staff_cancel_unknown: The customer wants to cancel an order, which I could not look up.
+staff_words: "Latest messages: “{words}”"

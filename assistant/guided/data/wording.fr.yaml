@@ -1,0 +1,119 @@
+# What the guided model says in French; see wording.en.yaml. Type plain spaces and apostrophes: they are typeset
+# on loading. A product title has no known gender, so nothing may agree with one.
+
+hello: Bonjour !
+listening: Je vous écoute.
+menu: "Voici ce que je peux faire pour vous :"
+welcome: Avec plaisir. Je reste à votre disposition.
+bye: Au revoir, et bonne journée.
+okay: Très bien. Je reste à votre disposition.
+dropped: Entendu, restons-en là. Je reste à votre disposition.
+i_am_a_bot: >-
+  Je suis un assistant automatique et guidé, pas une personne. Je reconnais les demandes courantes sur les commandes,
+  les retours et les remboursements, et je réponds d'après les données de la boutique.
+not_understood: Pardon, je n'ai pas compris.
+tell_me_more: Dites-m'en un peu plus, je ferai de mon mieux.
+off_topic: Je ne connais que les commandes de cette boutique, et ne peux donc pas vous aider sur ce sujet.
+still_lost: Pardon, je n'ai toujours pas compris.
+offer_person: Je peux vous mettre en relation avec un conseiller si vous le souhaitez.
+contact_shop: Merci de contacter directement la boutique.
+no_person: Je ne peux pas vous passer un conseiller depuis cette conversation.
+handed_off: J'ai transmis notre conversation à un conseiller.
+cannot: Je ne peux pas faire cela ici.
+cannot_change: Je ne peux pas modifier moi-même une commande ou sa livraison.
+do_not_know: Je ne connais pas la réponse à cette question, et je préfère ne rien inventer.
+confirm_on_card: Merci de confirmer sur la carte ci-dessus.
+
+button_return: Retourner un article
+button_track: Suivre une commande
+button_refund: Suivre un remboursement
+button_person: Parler à un conseiller
+button_order: Commande {number}
+button_everything: Tout
+button_damaged: L'article est arrivé abîmé
+button_defective: L'article ne fonctionne pas
+button_wrong_item: Ce n'est pas le bon article
+button_missing: L'article manquait dans le colis
+button_changed_mind: J'ai changé d'avis
+
+ask_order: De quelle commande s'agit-il ?
+more_orders: Si elle n'est pas dans la liste, indiquez son numéro.
+ask_order_number: Quel est le numéro de la commande ? Il figure dans votre e-mail de confirmation.
+several_orders: Plusieurs commandes correspondent à ce numéro.
+order_not_found: Je ne trouve pas la commande {number} dans votre compte.
+no_orders: Je ne trouve aucune commande dans votre compte.
+
+ask_item: De quel article s'agit-il ?
+ask_quantity: Combien d'exemplaires de l'article « {title} » sont concernés ? Choisissez de 1 à {most}.
+too_many: Seuls {most} exemplaires peuvent être retournés.
+ask_reason: Quel est le motif du retour ?
+sorry: Toutes nos excuses pour ce désagrément.
+see_card: >-
+  J'ai préparé votre demande de retour. Vérifiez-la sur la carte ci-dessus, puis choisissez-y la solution qui vous
+  convient.
+card_per_reason: Il y a une carte par motif.
+needs_staff: Une fois votre choix confirmé, un conseiller examinera la demande.
+partly_proposed: "Je n'ai pas pu inclure tout ce que vous avez signalé : vérifiez bien les articles."
+earlier_card: Vous pouvez annuler la carte précédente si elle n'a plus lieu d'être.
+ignore_card: Entendu. Rien ne sera fait sans votre confirmation sur la carte ci-dessus, où vous pouvez aussi annuler.
+already_waiting: Cette demande attend déjà l'examen d'un conseiller. La carte ci-dessus affichera sa décision.
+
+status_pending: La commande {number}, passée le {date}, n'a pas encore été expédiée.
+status_shipped: La commande {number}, passée le {date}, a été expédiée.
+status_delivered: La commande {number}, passée le {date}, est indiquée comme livrée.
+status_cancelled: La commande {number}, passée le {date}, a été annulée.
+status_unknown: La commande {number} a été passée le {date}.
+delivered_on: La livraison est enregistrée au {date}.
+tracking: "Suivi : {numbers}."
+no_tracking: Je n'ai pas de numéro de suivi pour cet envoi.
+
+no_return: Je ne vois aucune demande de retour ou de remboursement pour la commande {number}.
+return_proposed: Votre demande de retour pour la commande {number} attend votre confirmation, sur sa carte.
+return_awaiting_approval: Votre demande de retour pour la commande {number} attend l'examen d'un conseiller.
+return_completed: Un bon de retour a été émis pour la commande {number}.
+return_refused: Votre demande de retour pour la commande {number} a été refusée.
+return_cancelled: Votre demande de retour pour la commande {number} a été annulée.
+return_expired: Votre demande de retour pour la commande {number} a expiré avant d'être confirmée.
+return_unknown: Une demande de retour existe pour la commande {number}.
+voucher: Son code est {code}, pour un montant de {amount}.
+remedy_refund: Vous avez choisi un remboursement.
+remedy_replacement: Vous avez choisi un remplacement.
+remedy_store_credit: Vous avez choisi un avoir.
+staff_reason: "Le conseiller a précisé : « {reason} »"
+payment_unknown: Je ne peux pas voir si le versement a été effectué.
+
+how_to_return: >-
+  Si un article pose problème, ou si vous ne souhaitez pas le garder, indiquez-moi la commande et l'article : je
+  préparerai une demande de retour.
+legal_window: >-
+  La loi vous donne au moins 14 jours après la livraison pour changer d'avis, et deux ans pour signaler un défaut.
+order_window: >-
+  Pour la commande {number}, la date limite est le {changed_mind} pour un changement d'avis, et le {fault} pour un
+  défaut.
+counted_from_order: Ces délais partent de la date de commande, car je n'ai pas de date de livraison.
+late_goes_to_staff: "Passé un délai, vous pouvez tout de même faire une demande : un conseiller en décidera."
+
+noted: "C'est noté : « {note} »."
+reminder: "J'ai gardé votre note : « {note} »."
+notes: "Voici ce que vous m'avez demandé de retenir :"
+no_notes: Je n'ai aucune note à votre sujet.
+ask_note: Quelle note dois-je oublier ?
+forgotten: Voilà, c'est oublié.
+how_to_remember: Pour me laisser une note, commencez par « Retenez que », suivi de ce que je dois garder.
+cannot_remember: Je ne peux malheureusement pas garder cette note.
+too_many_notes: Je ne peux pas garder davantage de notes. Demandez-moi d'abord d'en oublier une.
+
+error: Pardon, un problème est survenu de mon côté. Vous pouvez réessayer dans un instant.
+error_order_not_found: Je ne retrouve plus cette commande.
+error_unknown_line: Je ne trouve pas cet article dans la commande.
+error_more_than_bought: Cette quantité dépasse celle de la commande.
+error_already_returned: "Cet article a déjà fait l'objet d'un retour : je ne peux pas ouvrir une autre demande."
+error_already_waiting: Une demande pour cet article attend déjà l'examen d'un conseiller.
+error_note_not_found: Cette note a déjà été supprimée.
+
+# Pour l'équipe, lors d'un transfert
+staff_person: Demande à parler à un conseiller.
+staff_order: "Commande : {number}."
+staff_cancel: Demande l'annulation d'une commande de {total}.
+staff_cancel_unknown: Demande l'annulation d'une commande, que je n'ai pas pu consulter.
+staff_words: "Derniers messages : « {words} »"

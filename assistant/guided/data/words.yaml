@@ -1,0 +1,121 @@
+# Word lists, in lower case and without accents.
+
+# Written with a hyphen, an apostrophe or a space, but read as one word.
+compounds: ['t[- ]shirt', 'tee[- ]shirt', 'e-mail', "aujourd'hui", 'week-end', "s'il (?:vous|te) plait", 'sweat-shirt']
+
+# The usual spelling, then what people type for it.
+spellings:
+  commande: cmd cde cmde comande commende comand
+  casse: kasse kase cacee kassee cassez kc
+  colis: coli kolis koli
+  recu: recus recue recues ressu rcu resu
+  bonjour: bjr bjour bnjr
+  bonsoir: bsr
+  salut: slt cc coucou
+  merci: mrc mci mercii
+  svp: stp silvousplait silteplait
+  pas: pa
+  toujours: tjs tjrs tjr toujour
+  pourquoi: pk pq pkoi
+  quand: qd kan
+  que: ke
+  qui: ki
+  quoi: koi kwa
+  quelqu un: qqn qqun kelkun quelquun
+  pour: pr
+  avec: avc
+  dans: ds
+  vous: vs
+  tout: tt
+  beaucoup: bcp
+  probleme: pb pbm prob
+  j ai: jai
+  je veux: jveux jve jveu
+  je voudrais: jvoudrais
+  veux: ve veu
+  c est: cest
+  marche: march
+  rembourse: rembourser remboursee rembourses
+  remboursement: rbt rembt
+  oui: ouais ouai wi
+  please: pls plz pleas
+  thanks: thx thanx ty tks
+  you: u
+  your: ur
+  are: r
+  what: wat wot
+  where: wher
+  where s: wheres
+  what s: whats
+  want to: wanna
+  because: cuz coz bc
+  'yes': yeah yep yup yea
+  'no': nope nah
+  i m: im
+  i ve: ive
+  do not: dont
+  does not: doesnt dosnt doesent
+  did not: didnt
+  is not: isnt
+  was not: wasnt
+  are not: arent
+  were not: werent
+  has not: hasnt
+  have not: havent
+  will not: wont
+  would not: wouldnt
+  can not: cant cannot
+
+# Worth repairing when one or two letters are off.
+keywords: >-
+  commande commander remboursement livraison annuler annulation retourner renvoyer conseiller endommage defectueux
+  defectueuse fonctionne fonctionnent manquant ebreche dechire abime broken damaged defective faulty missing
+  cracked shattered scratched refund return cancel received arrived delivery delivered tracking parcel package
+  replacement remplacement order
+not_typos: >-
+  demande recommande older arrive arriver arrivee arrives arriving receive deliver delivers damage damages
+  dommage broke broker cancer faults fault tracing trucking mission messing conseil conseille conseils annule annulee
+  retourne renvoye renvoyee renvoie retrouver crackers anime packaging remplacer placement detective
+
+cardinals: {1: un une one seul seule single, 2: deux two both couple, 3: trois three, 4: quatre four, 5: cinq five,
+  6: six, 7: sept seven, 8: huit eight, 9: nine, 10: dix ten, 11: onze eleven, 12: douze twelve}
+ordinals: {1: premier premiere 1er 1ere first 1st, 2: deuxieme second seconde 2e 2eme 2nd,
+  3: troisieme third 3e 3eme 3rd, 4: quatrieme fourth 4e 4eme 4th, 5: cinquieme fifth 5e 5eme 5th,
+  6: sixieme sixth 6e 6eme 6th}
+last: dernier derniere last
+all: tous toutes tout all every each chaque everything
+packs: lot set pack coffret boite box service ensemble
+around_pick: >-
+  le la l the one n no numero number option choix choice et and , . ! & svp please merci thanks c est it s is
+  celui celle
+before_noun: de des du d les le la l mes ces nos the my these those our your vos x out entre exemplaires units
+after_count: >-
+  est sont etait etaient a ont d de des sur seul seule seulement ne n qui arrive arrives arrivees casse casses cassee
+  cassees abime abimes manque manquent en svp merci exemplaire exemplaires unite unites is are was were has have had of
+  out only do does did arrived came broke broken damaged cracked chipped missing please thanks unit units actually
+  pas not
+before_pronoun: the this that wrong new another other first second last which different same
+determiners: le la les l un une du des mon ma mes ce cette the my a an both deux two
+prepositions: a au aux de du d en pour avec sans for with of in
+fillers: >-
+  a au aux de du des d en pour avec sans sur par le la les l un une et ou je j me mon ma mes il elle est sont ai ce c
+  que qui ne n pas etre suis vous votre for with of in on by to be the an and or i my it is are s that this not you
+  your about lot set pack paire pair ensemble piece pieces x cm ml taille size commande order colis parcel article item
+  tout all plus tres bien
+courtesies: >-
+  svp please merci thanks thank you beaucoup bien tres bon alors well then ah oh euh je j i d would like want veux
+  voudrais prefere prefer choisis prends un une le la l a an the en fait finalement actually it c est s ca that
+  pour for me moi bonjour hello hi non no oui yes ok
+about_notes: >-
+  oublie oubliez oublier efface effacez effacer supprime supprimez supprimer retirez forget delete remove erase clear
+  note notes preference preferences prefere prefer dit said told savez know everything toutes tous cela ceci what can
+  could pouvez peux viens just dire avez have moi concernant propos memoire memory infos informations retenu
+
+# Sure signs of a language, and words that are none although only one language's examples use them.
+fr: >-
+  le la les un une des du de je tu il elle est sont et oui non merci tout tous toutes deux trois quatre cinq celui celle
+  premier premiere deuxieme troisieme dernier derniere aussi seul seule seulement pardon plutot accord avoir
+en: the i my is are it and yes both all one two three four five first third last everything also too only sorry sure
+international: >-
+  ok okay no on me an as or super cool stop top email mail sms cmd fr second six lol bye service code question
+  article option point client contact message possible robot bot agent information note notes double

@@ -1,0 +1,119 @@
+"""Finds the order that the customer means, or asks which."""
+
+from collections.abc import Collection
+from itertools import takewhile
+
+from assistant.guided.clauses import Stance
+from assistant.guided.order_numbers import same_number
+from assistant.guided.text import bare, clip
+from assistant.guided.titles import NOUN, Titles
+from assistant.guided.turn import Answer, Interrupted, Turn
+from assistant.guided.utterance import Utterance
+from assistant.llm.types import Json
+
+MAX_OFFERED = 6
+
+
+def find_order(turn: Turn, *, likely_statuses: Collection[str] = ()) -> Json:
+    return look_up(turn, typed_number(turn) or _infer_number(turn, likely_statuses))
+
+
+def look_up(turn: Turn, number: str) -> Json:
+    order = turn.read("lookup_order", order_number=number)
+    if order.get("error") == "ambiguous_order" and order.get("order_numbers"):
+        labels = [turn.say("button_order", number=each) for each in order["order_numbers"][:MAX_OFFERED]]
+        raise Interrupted(turn.ask(turn.say("ask_order"), labels).after(turn.say("several_orders")))
+    if order.get("error") == "order_not_found":
+        raise Interrupted(_ask_which(turn, _orders(turn)).after(turn.say("order_not_found", number=number)))
+    if "error" in order:
+        raise Interrupted(turn.failure(order))
+    return order
+
+
+def typed_number(turn: Turn) -> str | None:
+    for move in reversed(turn.topic.moves):
+        if move.asked == "ask_order" and move.is_pick:
+            return move.said.text.partition(" ")[2]  # The label, whatever the number looks like.
+        if move.said.order_number and not _is_part_of_a_title(turn, move.said):
+            return move.said.order_number
+        if move.asked == "ask_order_number" and move.said.text.strip().isdigit():
+            return move.said.text.strip()
+        if move.asked == "ask_order":
+            break  # Any number typed before that question led nowhere.
+    return None
+
+
+def recent_number(turn: Turn) -> str | None:
+    """The order that the conversation was about before this topic."""
+    first = turn.topic.moves[0].exchange
+    earlier = takewhile(lambda exchange: exchange is not first, turn.transcript.exchanges)
+    lookups = [each for exchange in earlier for each in exchange.outcomes if each.tool == "lookup_order"]
+    return lookups[-1].content.get("order_number") if lookups else None
+
+
+def _is_part_of_a_title(turn: Turn, said: Utterance) -> bool:
+    """The 500 of "Puzzle 500", once that title is known."""
+    number = bare(said.order_number or "")
+    return any(number in bare(title).split() for title in turn.transcript.titles())
+
+
+def _infer_number(turn: Turn, likely_statuses: Collection[str]) -> str:
+    recent = recent_number(turn)
+    if recent and "list_orders" not in turn.tools:
+        return recent
+    orders = _orders(turn)
+    said = [move.said for move in turn.topic.moves]
+    if recent and any(each.has("other_order") for each in said):
+        orders = [order for order in orders if not same_number(order["order_number"], recent)] or orders
+    named = next((fitting for each in reversed(said) if (fitting := _fitting(orders, each))), [])
+    candidates = named or orders
+    if candidates and any(each.has("latest_order") for each in said):
+        return str(candidates[0]["order_number"])
+    was_asked = turn.topic.moves[-1].asked == "ask_order"
+    discussed = [order for order in candidates if recent and same_number(order["order_number"], recent)]
+    likely = [order for order in candidates if order["status"] in likely_statuses]
+    # After the question, only what the customer names can settle it.
+    for guess in (named,) if was_asked else (candidates, discussed, likely):
+        if len(guess) == 1:
+            return str(guess[0]["order_number"])
+    raise Interrupted(_ask_which(turn, candidates))
+
+
+def _orders(turn: Turn) -> list[Json]:
+    if "lookup_order" not in turn.tools:
+        raise Interrupted(turn.with_person(turn.say("cannot")))
+    if "list_orders" not in turn.tools:
+        return []
+    result = turn.read("list_orders")
+    if result.get("orders") == []:
+        raise Interrupted(turn.with_person(turn.say("no_orders")))
+    return list(result.get("orders", []))
+
+
+def _fitting(orders: list[Json], said: Utterance) -> list[Json]:
+    """The orders that best fit the items named."""
+    owners = [(index, item["title"]) for index, order in enumerate(orders) for item in order["items"]]
+    titles = Titles({key: title for key, (_, title) in enumerate(owners)})
+    scores = [0] * len(orders)
+    for text in {clause.text for clause in said.clauses if clause.stance is not Stance.SUPPOSED}:
+        for match in titles.find(text.split()):
+            for index in {owners[key][0] for key in match.lines}:
+                scores[index] += match.score
+    best = max([NOUN, *scores])
+    return [order for order, score in zip(orders, scores, strict=True) if score == best]
+
+
+def _ask_which(turn: Turn, orders: list[Json]) -> Answer:
+    if not orders:
+        return Answer(turn.say("ask_order_number"))
+    offered = orders[:MAX_OFFERED]
+    labels = [turn.say("button_order", number=order["order_number"]) for order in offered]
+    question = turn.say("ask_order")
+    if len(orders) > MAX_OFFERED:
+        question += " " + turn.say("more_orders")
+    return turn.ask(question, labels, [_describe(turn, order) for order in offered])
+
+
+def _describe(turn: Turn, order: Json) -> str:
+    titles = clip(", ".join(item["title"] for item in order["items"]), 80)
+    return f"{turn.say.date(order['ordered_on'])} ({titles})"

@@ -1,0 +1,44 @@
+"""Passes the conversation to a person, with the facts that they will need."""
+
+from assistant.guided.flows.finding import find_order, recent_number, typed_number
+from assistant.guided.text import clip
+from assistant.guided.turn import Answer, Interrupted, Turn
+
+MAX_REASON = 1000
+QUOTED_EXCHANGES = 3
+
+
+def ask_for_person(turn: Turn) -> Answer:
+    number = typed_number(turn) or recent_number(turn)
+    about = turn.say("staff_order", number=number) if number else ""
+    return _hand_off(turn, f"{turn.say('staff_person')} {about}".strip())
+
+
+def cancel_order(turn: Turn) -> Answer:
+    if "handoff" not in turn.tools:
+        return turn.with_person(turn.say("cannot"))
+    try:
+        order = find_order(turn, likely_statuses=("pending",))
+    except Interrupted as interruption:
+        if turn.say("offer_person") not in interruption.answer.text:
+            raise
+        # No order can be read, but a cancellation is urgent and staff may do better.
+        return _hand_off(turn, turn.say("staff_cancel_unknown"))
+    number, date = order["order_number"], turn.say.date(order["ordered_on"])
+    if order["status"] == "cancelled":
+        return Answer(turn.say("status_cancelled", number=number, date=date))
+    status = f"status_{order['status']}"
+    facts = turn.say(status if turn.say.knows(status) else "status_unknown", number=number, date=date)
+    total = turn.say.amount(order["total"], order["currency"])
+    return _hand_off(turn, f"{turn.say('staff_cancel', total=total)} {facts}")
+
+
+def _hand_off(turn: Turn, summary: str) -> Answer:
+    recent = [exchange.text for exchange in turn.transcript.exchanges[-QUOTED_EXCHANGES:] if exchange.text]
+    words = " / ".join(clip(text, 250) for text in recent)
+    result = turn.call(
+        "handoff", reason=clip(f"{summary} {turn.say('staff_words', words=words)}", MAX_REASON)
+    )
+    if "error" in result:
+        return Answer(f"{turn.say('no_person')} {turn.say('contact_shop')}")
+    return Answer(turn.say("confirm_on_card" if result.get("state") == "proposed" else "handed_off"))

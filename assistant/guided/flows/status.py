@@ -1,0 +1,73 @@
+"""Says where an order or a refund stands, and until when goods can be returned."""
+
+from assistant.guided.flows.finding import find_order, look_up, recent_number, typed_number
+from assistant.guided.turn import Answer, Turn
+from assistant.llm.types import Json
+
+
+def order_status(turn: Turn) -> Answer:
+    order = find_order(turn, likely_statuses=("pending", "shipped"))
+    say, status = turn.say, order["status"]
+    key = f"status_{status}" if say.knows(f"status_{status}") else "status_unknown"
+    texts = [say(key, number=order["order_number"], date=say.date(order["ordered_on"]))]
+    if order.get("delivered_on"):
+        texts.append(say("delivered_on", date=say.date(order["delivered_on"])))
+    if order.get("tracking_numbers"):
+        texts.append(say("tracking", numbers=say.listing(order["tracking_numbers"])))
+    elif status == "shipped":
+        texts.append(say("no_tracking"))
+    is_worried = any(move.said.has("not_received") for move in turn.topic.moves)
+    return turn.with_person(" ".join(texts)) if is_worried else Answer(" ".join(texts))
+
+
+def refund_status(turn: Turn) -> Answer:
+    requests = [each for each in turn.transcript.requests.values() if each.get("order_number")]
+    if requests and not typed_number(turn) and not turn.topic.said.names_goods:
+        if "lookup_order" not in turn.tools:
+            return Answer(_describe_return(turn, requests[-1], requests[-1]))
+        order = look_up(turn, requests[-1]["order_number"])
+    else:
+        order = find_order(turn)
+    known = [each for each in requests if each["order_number"] == order["order_number"]]
+    returns = order.get("returns") or known[-1:]
+    if not returns:
+        return turn.with_person(turn.say("no_return", number=order["order_number"]))
+    texts = [_describe_return(turn, each, order) for each in returns]
+    texts += [
+        turn.say("staff_reason", reason=each["staff_reason"]) for each in known if each.get("staff_reason")
+    ]
+    if any(each["state"] == "completed" and each.get("remedy") == "refund" for each in returns):
+        return turn.with_person(" ".join([*texts, turn.say("payment_unknown")]))
+    is_refused = any(each["state"] == "refused" for each in returns)
+    return turn.with_person(" ".join(texts)) if is_refused else Answer(" ".join(texts))
+
+
+def return_window(turn: Turn) -> Answer:
+    # In the middle of another flow, a lookup could raise a second question.
+    number = None if turn.topic.aside else typed_number(turn) or recent_number(turn)
+    if not number or "lookup_order" not in turn.tools:
+        return Answer(turn.say("legal_window"))
+    order = look_up(turn, number)
+    deadlines = order.get("deadlines") or {}
+    if not deadlines.get("changed_mind") or not deadlines.get("fault"):
+        return Answer(turn.say("legal_window"))
+    dates = {key: turn.say.date(deadlines[key]) for key in ("changed_mind", "fault")}
+    texts = [turn.say("order_window", number=order["order_number"], **dates)]
+    if deadlines.get("counted_from") == "order":
+        texts.append(turn.say("counted_from_order"))
+    if deadlines["changed_mind"] < str(turn.transcript.turn.get("date", "")):
+        texts.append(turn.say("late_goes_to_staff"))
+    return Answer(" ".join(texts))
+
+
+def _describe_return(turn: Turn, request: Json, order: Json) -> str:
+    say = turn.say
+    key = f"return_{request.get('state')}"
+    texts = [say(key if say.knows(key) else "return_unknown", number=order["order_number"])]
+    if request.get("state") == "completed":
+        if request.get("voucher_code") and request.get("amount") and order.get("currency"):
+            amount = say.amount(request["amount"], order["currency"])
+            texts.append(say("voucher", code=request["voucher_code"], amount=amount))
+        if say.knows(remedy := f"remedy_{request.get('remedy')}"):
+            texts.append(say(remedy))
+    return " ".join(texts)

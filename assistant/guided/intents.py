@@ -1,0 +1,89 @@
+"""Decides what a message is after, from a classifier's scores and a few rules."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from assistant.guided.text import sentences
+from assistant.guided.utterance import Utterance
+
+LIKELY = 0.4
+CONFIDENT = 0.65
+MAX_SENTENCES = 8
+MAX_CHARACTERS = 500
+IDLE = {"smalltalk", "other", "unsure"}
+
+
+class Classifier(Protocol):
+    def scores(self, texts: Sequence[str]) -> list[dict[str, float]]:
+        """For each text, the probability of each label of the examples."""
+
+
+@dataclass(frozen=True)
+class Intent:
+    label: str  # The name, or the name and a detail: "smalltalk.thanks".
+    confidence: float = 1.0
+
+    @property
+    def name(self) -> str:
+        return self.label.partition(".")[0]
+
+    @property
+    def is_confident(self) -> bool:
+        return self.confidence >= CONFIDENT
+
+
+UNSURE = Intent("unsure", 0.0)
+
+
+def classify(said: Utterance, classifier: Classifier) -> Intent:
+    if not said.words:
+        return UNSURE
+    if said.order_number and len(said.words) <= 2 and not said.reason and not said.has("about_action"):
+        return Intent("order_status", LIKELY)
+    intent = _predict(said.text, classifier)
+    if said.is_hypothetical and intent.name in {"return", *IDLE}:
+        return Intent("question.fault")
+    if _claims_a_fault(said, intent):
+        return Intent("return")
+    return intent if intent.confidence >= LIKELY else UNSURE
+
+
+def _claims_a_fault(said: Utterance, intent: Intent) -> bool:
+    """A fault is easily drowned by the rest of a long message, yet is nearly always its point."""
+    if said.reason in (None, "changed_mind") or said.has("about_pending_refund"):
+        return False
+    if intent.name == "human":
+        return not said.has("about_person")
+    if intent.name in {"other", "order_status"} and intent.is_confident:
+        return said.reason == "damaged" and (said.names_goods or said.has("about_order"))
+    return True
+
+
+def _predict(text: str, classifier: Classifier) -> Intent:
+    """The intent of the whole text or, if that is unclear, of its most telling sentence."""
+    whole = _best(classifier.scores([_ends(text)])[0])
+    parts = sentences(text)
+    if len(parts) < 2 or (whole.is_confident and whole.name not in IDLE):
+        return whole
+    if len(parts) > MAX_SENTENCES:
+        parts = parts[: MAX_SENTENCES // 2] + parts[-MAX_SENTENCES // 2 :]
+    intents = [_best(scores) for scores in classifier.scores([part[:200] for part in parts])]
+    telling = [intent for intent in intents if intent.is_confident and intent.name not in IDLE]
+    return max(telling, key=lambda intent: intent.confidence, default=whole)
+
+
+def _ends(text: str) -> str:
+    """People say what they want first or last."""
+    half = MAX_CHARACTERS // 2
+    return text if len(text) <= MAX_CHARACTERS else f"{text[:half]} {text[-half:]}"
+
+
+def _best(scores: dict[str, float]) -> Intent:
+    """The details of one intent pool their scores, rather than split the vote."""
+    families: dict[str, list[str]] = defaultdict(list)
+    for label in scores:
+        families[Intent(label).name].append(label)
+    labels = max(families.values(), key=lambda family: sum(scores[label] for label in family))
+    return Intent(max(labels, key=scores.__getitem__), sum(scores[label] for label in labels))

@@ -1,0 +1,42 @@
+"""Numbers the options of a question, and understands a typed pick such as "2" or "the second one"."""
+
+import re
+from collections.abc import Sequence
+
+from assistant.guided import lexicon
+from assistant.guided.text import normalize
+
+DETAIL_SEPARATOR = " — "
+MAX_PICK_CHARACTERS = 80
+
+
+def numbered(options: Sequence[str]) -> str:
+    return "".join(f"\n{number}. {' '.join(option.split())}" for number, option in enumerate(options, 1))
+
+
+def listed_in(reply: str) -> list[str]:
+    """The options of an earlier question. They are read from its text, as its buttons may not be kept."""
+    return [line.partition(DETAIL_SEPARATOR)[0] for line in re.findall(r"^\d+\. (.+)$", reply, re.MULTILINE)]
+
+
+def spell_out(text: str, options: Sequence[str], *, newest_first: bool = False) -> str:
+    """The message as if the options that it picks by position had been typed in full."""
+    if not options or len(text) > MAX_PICK_CHARACTERS or text in options:
+        return text
+    normalized = normalize(text)
+    if len(options) == 1 and lexicon.is_only("agreement", normalized):
+        return options[0]
+    words = normalized.split()
+    by_number = all(word.isdigit() or word in lexicon.word_set("around_pick") for word in words)
+    spelled, picks = [], []
+    for word in words:
+        position = int(word) if by_number and word.isdigit() else lexicon.ordinal(word)
+        if word in lexicon.word_set("last"):
+            position = 1 if newest_first else len(options)
+        if position and position <= len(options):
+            picks.append(word := options[position - 1])
+        spelled.append(word)
+    if not picks:
+        return text
+    says_more = any(word not in lexicon.word_set("around_pick") and word not in picks for word in spelled)
+    return " ".join(spelled) if says_more else ", ".join(picks)

@@ -1,0 +1,45 @@
+"""Reads how many units a clause is about."""
+
+from assistant.guided import lexicon
+
+ALL = -1
+
+
+def count_before(words: list[str], position: int) -> int | None:
+    """The count that leads up to a noun: 2 in "deux des quatre verres", none in "sur les quatre verres"."""
+    count = None
+    for index in reversed(range(max(0, position - 6), position)):
+        word = words[index]
+        if (value := _value(words, index)) is not None:
+            count = count if value == ALL and count else value  # "all four glasses"
+        elif word in ("sur", "of", "parmi"):
+            count = None  # What followed was the total.
+        elif word not in lexicon.word_set("before_noun") and not lexicon.is_quality(word):
+            break
+    return count
+
+
+def count_alone(words: list[str]) -> int | None:
+    """A count that stands without its noun: "deux sont cassés", "just one", "x2"."""
+    for index in range(len(words)):
+        following = words[index + 1 : index + 2]
+        is_total = not {"sur", "of", "parmi"}.isdisjoint(words[max(0, index - 2) : index])
+        is_pronoun = words[index] == "one" and index > 0 and not _may_precede_a_count(words[index - 1])
+        stands_alone = not following or following[0] in lexicon.word_set("after_count")
+        if stands_alone and not is_total and not is_pronoun and (value := _value(words, index)) is not None:
+            return value
+    return None
+
+
+def _may_precede_a_count(word: str) -> bool:
+    """In "the blue one" and "the wrong one", "one" counts nothing."""
+    return not lexicon.is_quality(word) and word not in lexicon.word_set("before_pronoun")
+
+
+def _value(words: list[str], index: int) -> int | None:
+    before, word = words[max(0, index - 2) : index], words[index]
+    if word in lexicon.word_set("all"):
+        return None if before[-1:] in (["du"], ["at"], ["pas"], ["not"]) else ALL
+    is_pack_size = len(before) == 2 and before[0] in lexicon.word_set("packs")
+    is_order_number = before[-1:] in (["commande"], ["order"], ["n"], ["numero"])
+    return None if is_pack_size or is_order_number else lexicon.cardinal(word) or None

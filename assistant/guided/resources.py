@@ -1,0 +1,22 @@
+"""Loads the data files: examples, vocabulary and wording."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import yaml
+
+LANGUAGES = ("fr", "en")
+
+
+@cache
+def load(name: str) -> dict[str, Any]:
+    text = (files("assistant.guided") / "data" / f"{name}.yaml").read_text(encoding="utf-8")
+    # The base loader keeps every scalar a string: to the others, the word "no" is false.
+    data: dict[str, Any] = yaml.load(text, Loader=yaml.BaseLoader)
+    return data
+
+
+def examples(language: str) -> list[tuple[str, str]]:
+    """Each example message with its label."""
+    return [(text, label) for label, texts in load(f"examples.{language}").items() for text in texts]

@@ -1,0 +1,95 @@
+"""What a flow works with: the transcript, the wording, and tools that it can call as if they were functions.
+
+A flow is plain code that runs from the top at every step. A call that the transcript already answers returns
+its result; one that it does not raises `CallsNeeded`, which becomes the step's reply. So no call is repeated.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from assistant.guided import options
+from assistant.guided.topics import Topic
+from assistant.guided.transcript import Exchange, Transcript
+from assistant.guided.wording import Wording
+from assistant.llm.types import Json
+
+MAX_STEPS = 6
+MENU = {
+    "button_return": "create_return_voucher",
+    "button_track": "lookup_order",
+    "button_refund": "lookup_order",
+    "button_person": "handoff",
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    choices: tuple[str, ...] = ()
+
+    def after(self, *texts: str) -> "Answer":
+        return Answer(" ".join(text for text in (*texts, self.text) if text), self.choices)
+
+
+class CallsNeeded(Exception):
+    def __init__(self, tool: str, arguments: Sequence[Json]) -> None:
+        self.tool = tool
+        self.arguments = arguments
+
+
+class Interrupted(Exception):
+    """The flow cannot go on before the customer has read this."""
+
+    def __init__(self, answer: Answer) -> None:
+        self.answer = answer
+
+
+@dataclass(frozen=True)
+class Turn:
+    transcript: Transcript
+    topic: Topic
+    tools: frozenset[str]
+    say: Wording
+
+    def call(self, tool: str, **arguments: object) -> Json:
+        return self.call_each(tool, [arguments])[0]
+
+    def call_each(self, tool: str, arguments: Sequence[Json]) -> list[Json]:
+        results = [_result(self.transcript.current, tool, each) for each in arguments]
+        if missing := [each for each, result in zip(arguments, results, strict=True) if result is None]:
+            if tool not in self.tools:
+                raise Interrupted(self.with_person(self.say("no_person" if tool == "handoff" else "cannot")))
+            if self.transcript.current.steps >= MAX_STEPS - 1:
+                raise Interrupted(self.failure({}))
+            raise CallsNeeded(tool, missing)
+        return [result for result in results if result is not None]
+
+    def read(self, tool: str, **arguments: object) -> Json:
+        """Like `call`, but content with a result from earlier in the topic: each lookup shows a card."""
+        for move in reversed(self.topic.moves):
+            if (result := _result(move.exchange, tool, arguments)) is not None and "error" not in result:
+                return result
+        return self.call(tool, **arguments)
+
+    def ask(self, question: str, labels: Sequence[str], details: Sequence[str] = ()) -> Answer:
+        """A question that names its options, for clients that show no buttons."""
+        described = [options.DETAIL_SEPARATOR.join(pair) for pair in zip(labels, details, strict=False)]
+        return Answer(question + options.numbered(described or labels), tuple(labels))
+
+    def menu(self, lead: str) -> Answer:
+        labels = [self.say(key) for key, tool in MENU.items() if tool in self.tools]
+        return self.ask(self.say("menu"), labels).after(lead) if labels else Answer(lead)
+
+    def with_person(self, text: str) -> Answer:
+        if "handoff" not in self.tools:
+            return Answer(f"{text} {self.say('contact_shop')}")
+        return Answer(f"{text} {self.say('offer_person')}", (self.say("button_person"),))
+
+    def failure(self, result: Json) -> Answer:
+        key = f"error_{result.get('error')}"
+        return self.with_person(self.say(key if self.say.knows(key) else "error"))
+
+
+def _result(exchange: Exchange, tool: str, arguments: Json) -> Json | None:
+    same = (each for each in reversed(exchange.outcomes) if (each.tool, each.arguments) == (tool, arguments))
+    return next((outcome.content for outcome in same), None)

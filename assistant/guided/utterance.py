@@ -1,0 +1,50 @@
+"""What the customer said, read lazily: each reading is paid for only if a flow asks for it."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from assistant.guided import lexicon
+from assistant.guided.clauses import Clause, Stance, main_reason, read_clauses
+from assistant.guided.order_numbers import find_order_number
+from assistant.guided.text import normalize
+
+
+@dataclass(frozen=True)
+class Utterance:
+    text: str
+
+    @cached_property
+    def normalized(self) -> str:
+        return normalize(self.text)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return re.findall(r"\w+", self.normalized)
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        return read_clauses(self.normalized)
+
+    @cached_property
+    def order_number(self) -> str | None:
+        return find_order_number(self.text)
+
+    @cached_property
+    def reason(self) -> str | None:
+        return main_reason(self.clauses)
+
+    @property
+    def is_hypothetical(self) -> bool:
+        stances = {clause.stance for clause in self.clauses if clause.reason}
+        return Stance.SUPPOSED in stances and Stance.CLAIMED not in stances
+
+    @property
+    def names_goods(self) -> bool:
+        return any(lexicon.is_good(word) for word in self.words)
+
+    def has(self, cue: str) -> bool:
+        return lexicon.has(cue, self.normalized)
+
+    def is_only(self, cue: str) -> bool:
+        return len(self.words) <= 12 and lexicon.is_only(cue, self.normalized)

@@ -1,0 +1,121 @@
+"""A small fake shop and harness, to hold whole conversations with the guided model."""
+
+import json
+import re
+from itertools import count
+
+from assistant.guided import GuidedModel
+from assistant.llm.types import CustomerMessage, Fact, Prompt, ToolResult, ToolSpec
+
+TOOLS = ("list_orders", "lookup_order", "create_return_voucher", "remember", "forget", "handoff")
+
+
+def order(number, *lines, status="delivered", returns=()):
+    """Each line is a title and a quantity, then optionally how many can still be returned."""
+    return {
+        "order_number": number,
+        "status": status,
+        "ordered_on": "2026-12-15",
+        "delivered_on": "2026-12-18" if status == "delivered" else None,
+        "tracking_numbers": [] if status == "pending" else [f"TRACK{number}"],
+        "currency": "EUR",
+        "total": "180.00",
+        "lines": [
+            {"line": index, "title": title, "quantity": counts[0], "returnable_quantity": counts[-1]}
+            for index, (title, *counts) in enumerate(lines, 1)
+        ],
+        "deadlines": {"changed_mind": "2027-01-01", "fault": "2028-12-18", "counted_from": "delivery"},
+        "returns": list(returns),
+    }
+
+
+ORDERS = (
+    order("1044", ("Plaid en laine", 1), status="pending"),
+    order("1043", ("Stoneware mug", 2), ("Desk lamp", 1)),
+    order("1042", ("Vase en céramique", 1), ("Miroir rond", 1), ("Verre à eau", 4)),
+)
+
+
+class Chat:
+    def __init__(self, orders=ORDERS, *, notes=(), tools=TOOLS, language="fr", results=None):
+        self.orders, self.tools, self.language = orders, tools, language
+        self.notes = dict(enumerate(notes, 1))
+        self.results = results or {}  # By tool, to replace its usual result.
+        self.messages = []
+        self.calls = []  # Of the latest turn.
+        self._ids = count(100)
+
+    def say(self, *texts):
+        self.messages.append(Fact("turn", {"date": "2026-12-25", "language": self.language}))
+        self.messages += [CustomerMessage(text) for text in texts]
+        self.calls = []
+        for _ in range(6):
+            streamed = []
+            reply = GuidedModel().reply(self.prompt(), on_text=streamed.append, timeout_seconds=5)
+            assert not reply.is_empty and "".join(streamed) == reply.text
+            self.messages.append(reply)
+            for call in reply.calls:
+                self._run(call)
+            if not reply.calls or "handed_off" in self.messages[-1].content:
+                return reply
+        raise AssertionError("The turn did not end")
+
+    def prompt(self):
+        notes = [{"id": key, "text": text} for key, text in self.notes.items()]
+        opening = [Fact("notes", {"notes": notes})] if notes else []
+        return Prompt("", tuple(ToolSpec(name, "", {}) for name in self.tools), (*opening, *self.messages))
+
+    @property
+    def called(self):
+        return [name for name, _ in self.calls]
+
+    @property
+    def proposals(self):
+        """The returns proposed in the latest turn, as (order, {line: quantity}, reason)."""
+        return [
+            (call["order_number"], {item["line"]: item["quantity"] for item in call["items"]}, call["reason"])
+            for name, call in self.calls
+            if name == "create_return_voucher"
+        ]
+
+    def settle(self, state, **fields):
+        """Record that the latest request has moved on."""
+        results = (message.content for message in reversed(self.messages) if isinstance(message, ToolResult))
+        request_id = next(content["request_id"] for content in results if "request_id" in content)
+        self.messages.append(Fact("request", {"request_id": request_id, "state": state, **fields}))
+
+    def _run(self, call):
+        arguments = json.loads(call.arguments)
+        assert call.name in self.tools and (call.name, arguments) not in self.calls
+        assert re.fullmatch(r"[A-Za-z0-9]{9}", call.id)
+        assert all(getattr(message, "call_id", None) != call.id for message in self.messages)
+        self.calls.append((call.name, arguments))
+        content = self.results.get(call.name) or getattr(self, f"_{call.name}")(**arguments)
+        self.messages.append(ToolResult(call.id, call.name, content))
+
+    def _list_orders(self):
+        return {"orders": [{**each, "items": each["lines"]} for each in self.orders], "older_orders": 0}
+
+    def _lookup_order(self, order_number):
+        matching = (each for each in self.orders if order_number.endswith(each["order_number"]))
+        return next(matching, {"error": "order_not_found", "message": "No such order."})
+
+    def _create_return_voucher(self, order_number, items, reason, comment=""):
+        assert len(comment) <= 1000
+        lines = self._lookup_order(order_number)["lines"]
+        if any(item["quantity"] > lines[item["line"] - 1]["returnable_quantity"] for item in items):
+            return {"error": "already_returned", "message": "Already returned."}
+        return {"state": "proposed", "request_id": next(self._ids), "amount": "80.00", "needs_staff": False}
+
+    def _remember(self, note):
+        assert len(note) <= 300
+        self.notes[note_id := next(self._ids)] = note
+        return {"note_id": note_id}
+
+    def _forget(self, note_id):
+        del self.notes[note_id]
+        return {"forgotten": True}
+
+    def _handoff(self, reason):
+        assert len(reason) <= 1000
+        return {"handed_off": True}

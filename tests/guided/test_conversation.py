@@ -1,0 +1,208 @@
+"""Everything but returns: status, handoffs, notes, language, and prompts that are out of the ordinary."""
+
+import subprocess
+import sys
+import time
+from itertools import combinations
+
+import pytest
+
+from assistant.guided import GuidedModel
+from assistant.llm.types import CustomerMessage, Fact, Reply, ToolCall, ToolResult
+from tests.guided.shop import TOOLS, Chat, order
+
+NOTES = ("I prefer to be contacted by e-mail", "je préfère être livré en point relais")
+
+
+def test_status_gives_dates_and_tracking():
+    text = Chat().say("Où en est ma commande 1042 ?").text
+    assert "18 décembre 2026" in text and "TRACK1042" in text
+
+
+def test_status_without_a_number_is_about_the_order_under_way():
+    assert "1044" in Chat().say("where's my parcel?").text
+
+
+def test_refund_status_comes_from_the_order():
+    voucher = {"state": "completed", "amount": "80.00", "remedy": "refund", "voucher_code": "RV-7"}
+    text = Chat([order("1042", ("Vase", 1, 0), returns=[voucher])]).say("où en est mon remboursement ?").text
+    assert "RV-7" in text and "80,00" in text
+
+
+def test_refusal_is_told_with_its_reason():
+    chat = Chat()
+    chat.say("the vase is broken")
+    chat.settle("refused", order_number="1042", staff_reason="No photo.")
+    assert "No photo." in chat.say("any news about my refund?").text
+
+
+def test_cancellation_is_handed_off_with_the_facts():
+    chat = Chat()
+    chat.say("Please cancel my order")
+    assert chat.called[-1] == "handoff"
+    assert "1044" in chat.calls[-1][1]["reason"]
+
+
+def test_return_window_uses_the_deadlines_of_the_order():
+    assert "1er janvier 2027" in Chat().say("Jusqu'à quand puis-je retourner la commande 1042 ?").text
+
+
+def test_unknown_policy_is_admitted_and_a_yes_reaches_a_person():
+    chat = Chat()
+    assert "don’t know" in chat.say("Do you ship to Canada?").text
+    chat.say("yes please")
+    assert chat.called == ["handoff"]
+
+
+def test_it_says_that_it_is_automated():
+    assert "automated, guided" in Chat().say("are you a bot?").text
+
+
+@pytest.mark.parametrize("opening", [(), ("Ma commande 1042 est abîmée",)])
+def test_second_miss_offers_a_person(opening):
+    chat = Chat()
+    for message in opening:
+        chat.say(message)
+    assert "en relation" not in chat.say("zxcv qsdf").text
+    reply = chat.say("blurp")
+    assert "en relation" in reply.text and "Parler à un conseiller" in reply.choices
+
+
+@pytest.mark.parametrize("greeting", ["Bonjour", "Hello"])
+def test_menu_buttons_lead_where_they_say(greeting):
+    intents = [GuidedModel().intent_of(label) for label in Chat().say(greeting).choices]
+    assert intents == ["return", "order_status", "refund_status", "human"]
+
+
+@pytest.mark.parametrize(
+    ("message", "note"),
+    [
+        ("Remember that I prefer to be contacted by e-mail.", NOTES[0]),
+        ("Bonjour, notez qu’il faut sonner deux fois svp", "il faut sonner deux fois"),
+        ("je préfère être livré en point relais", NOTES[1]),
+    ],
+)
+def test_note_is_kept_in_the_customers_words(message, note):
+    chat = Chat()
+    assert chat.say(message).text.count(note) == 1
+    assert chat.calls == [("remember", {"note": note})]
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["Je préfère un remboursement", "Please note that the vase is broken", "I don't remember my number"],
+)
+def test_passing_remark_is_no_note(message):
+    chat = Chat()
+    chat.say(message)
+    assert not chat.notes
+
+
+def test_note_and_claim_in_one_message_are_both_handled():
+    chat = Chat()
+    chat.say("Le vase est cassé. Retenez que je suis absent le lundi.")
+    assert chat.called == ["remember", "list_orders", "lookup_order", "create_return_voucher"]
+
+
+@pytest.mark.parametrize("opening", ["Bonjour", "le vase est cassé", "zxcv"])
+def test_only_the_first_answer_mentions_a_note(opening):
+    chat = Chat(notes=NOTES)
+    assert NOTES[1] in chat.say(opening).text
+    assert NOTES[1] not in chat.say("merci").text
+
+
+def test_notes_are_listed_and_forgotten():
+    chat = Chat(notes=NOTES)
+    assert all(note in chat.say("What do you know about me?").text for note in NOTES)
+    assert "forgotten" in chat.say("forget the thing about email").text
+    assert NOTES[0] not in chat.say("What do you know about me?").text
+
+
+def test_unclear_forgetting_asks_which_note():
+    chat = Chat(notes=NOTES)
+    assert chat.say("Oubliez ma préférence").choices == NOTES
+    assert "oublié" in chat.say(NOTES[0]).text
+    assert chat.calls == [("forget", {"note_id": 1})]
+
+
+def test_everything_can_be_forgotten():
+    chat = Chat(notes=NOTES)
+    chat.say("forget everything about me")
+    assert not chat.notes
+
+
+def test_language_follows_the_customer_but_not_titles_or_numbers():
+    chat = Chat(language="fr")
+    chat.say("my parcel came damaged")
+    assert "Which item" in chat.say("1042").text
+    assert "How many" in chat.say("Verre à eau").text
+    assert "carte" in chat.say("il y en a deux").text
+    assert "placed on" in Chat(language="en").say("1042").text
+
+
+@pytest.mark.parametrize("tools", [(), *combinations(TOOLS, 5)])
+def test_tools_that_are_off_are_never_called(tools):
+    for message in (
+        "le vase est cassé",
+        "annulez la 1044",
+        "un humain",
+        "Retenez que je dors",
+        "oubliez tout",
+    ):
+        Chat(tools=tools, notes=NOTES).say(message)
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+@pytest.mark.parametrize("result", [{"error": "tool_failed", "message": "Boom"}, {"erased": True}])
+def test_failing_tool_still_gets_an_answer(tool, result):
+    for message in (
+        "le vase est cassé",
+        "annulez la 1044",
+        "un humain",
+        "Retenez que je dors",
+        "oubliez tout",
+    ):
+        assert "Boom" not in Chat(results={tool: result}, notes=NOTES).say(message).text
+
+
+def test_erased_and_foreign_history_is_tolerated():
+    chat = Chat()
+    chat.messages = [
+        Fact("weather", {}),
+        Fact("request", {"erased": True}),
+        CustomerMessage("[erased]"),
+        Reply(calls=(ToolCall("a", "lookup_order", "[erased]"),)),
+        ToolResult("a", "lookup_order", {"erased": True}),
+        Reply("[erased]"),
+    ]
+    chat.say("the vase is broken")
+    assert chat.proposals
+
+
+def test_messages_for_staff_and_for_cards_are_not_answered():
+    chat = Chat()
+    chat.say("le vase est cassé")
+    chat.messages.append(CustomerMessage("remboursement"))
+    chat.settle("completed")
+    assert "plaisir" in chat.say("merci").text
+    chat.messages += [Fact("handed_off", {}), CustomerMessage("le miroir est cassé"), Fact("handed_back", {})]
+    chat.say("merci")
+    assert not chat.calls
+
+
+def test_long_message_after_a_long_history_stays_cheap():
+    chat = Chat()
+    chat.say("Où est ma commande 1042 ?")
+    chat.messages *= 500
+    rant = "Franchement je suis furieux, cela fait des semaines que j'attends et personne ne répond. " * 44
+    chat.say(rant + "Le miroir est cassé.")
+    assert chat.proposals == [("1042", {2: 1}, "damaged")]
+    chat.messages.pop()
+    started = time.thread_time()
+    GuidedModel().reply(chat.prompt(), on_text=lambda text: None, timeout_seconds=5)
+    assert time.thread_time() - started < 0.15  # Generous, for busy machines.
+
+
+def test_import_leaves_scikit_learn_for_later():
+    code = "import sys, assistant.guided; sys.exit('sklearn' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,0 +1,190 @@
+"""Returns, from the first message to the card."""
+
+import pytest
+
+from tests.guided.shop import ORDERS, Chat, order
+
+VASE, MIRROR, GLASSES = 1, 2, 3
+MUGS, LAMP = 1, 2
+
+
+def test_complete_message_goes_straight_to_the_card():
+    chat = Chat()
+    message = "Ma commande 1042 est arrivée abîmée, le vase est cassé"
+    reply = chat.say(message)
+    assert chat.called == ["lookup_order", "create_return_voucher"]
+    assert chat.proposals == [("1042", {VASE: 1}, "damaged")]
+    assert chat.calls[1][1]["comment"] == message
+    assert "carte ci-dessus" in reply.text
+    assert "?" not in reply.text and "80" not in reply.text and not reply.choices
+
+
+@pytest.mark.parametrize(
+    ("message", "number", "items", "reason"),
+    [
+        ("Commande n° 1042 : deux des verres sont fêlés", "1042", {GLASSES: 2}, "damaged"),
+        ("un verre sur les quatre est ébréché", "1042", {GLASSES: 1}, "damaged"),
+        ("sur les 4 verres, 3 sont cassés", "1042", {GLASSES: 3}, "damaged"),
+        ("J'ai commandé 4 verres et deux sont arrivés cassés", "1042", {GLASSES: 2}, "damaged"),
+        ("two of the four glasses are cracked", "1042", {GLASSES: 2}, "damaged"),
+        ("both mugs arrived chipped", "1043", {MUGS: 2}, "damaged"),
+        ("les deux tasses sont cassées", "1043", {MUGS: 2}, "damaged"),
+        ("tout est cassé dans la 1042", "1042", {VASE: 1, MIRROR: 1, GLASSES: 4}, "damaged"),
+        ("1042 : tout est cassé sauf le vase", "1042", {MIRROR: 1, GLASSES: 4}, "damaged"),
+        ("le vase est intact, c'est le miroir qui est cassé", "1042", {MIRROR: 1}, "damaged"),
+        ("the vase isn't broken but the mirror is cracked", "1042", {MIRROR: 1}, "damaged"),
+        ("le miroir est cassé, pas le vase", "1042", {MIRROR: 1}, "damaged"),
+        ("le vase et 2 verres sont cassés", "1042", {VASE: 1, GLASSES: 2}, "damaged"),
+        ("J'ai acheté un vase et un miroir, le miroir est rayé", "1042", {MIRROR: 1}, "damaged"),
+        ("bjr cmd 1042 le mirroir é kassé", "1042", {MIRROR: 1}, "damaged"),
+        ("la lampe payée 120 € le 15/12/2026 ne marche plus", "1043", {LAMP: 1}, "defective"),
+        ("je n'ai reçu que 3 verres sur 4", "1042", {GLASSES: 1}, "missing"),
+        ("I got a mirror instead of the lamp in order 1043", "1043", {LAMP: 1}, "wrong_item"),
+        ("I changed my mind about the blanket, I'd like to return it", "1044", {1: 1}, "changed_mind"),
+        ("order #1044 came damaged", "1044", {1: 1}, "damaged"),
+    ],
+)
+def test_free_text_is_enough(message, number, items, reason):
+    chat = Chat()
+    chat.say(message)
+    assert chat.proposals == [(number, items, reason)]
+
+
+def test_each_missing_part_is_asked_for_with_buttons_that_the_text_names():
+    chat = Chat()
+    reply = chat.say("Je voudrais faire un retour")
+    for pick in ("Commande 1042", "Verre à eau", "3", "J’ai changé d’avis"):
+        assert pick in reply.choices and (pick in reply.text or pick.isdigit())
+        reply = chat.say(pick)
+    assert chat.called == ["create_return_voucher"]
+    assert chat.proposals == [("1042", {GLASSES: 3}, "changed_mind")]
+
+
+@pytest.mark.parametrize("language", ["fr", "en"])
+@pytest.mark.parametrize(
+    ("position", "reason"), list(enumerate(["damaged", "defective", "wrong_item", "missing", "changed_mind"]))
+)
+def test_every_reason_button_is_understood(language, position, reason):
+    chat = Chat()
+    reply = chat.say({"fr": "je veux retourner le vase", "en": "I want to return the vase"}[language])
+    chat.say(reply.choices[position])
+    assert chat.proposals == [("1042", {VASE: 1}, reason)]
+
+
+@pytest.mark.parametrize(
+    ("answers", "items"),
+    [
+        (["the second one"], {MIRROR: 1}),
+        (["2"], {MIRROR: 1}),
+        (["1 et 2"], {VASE: 1, MIRROR: 1}),
+        (["les verres", "deux"], {GLASSES: 2}),
+        (["les verres", "tous"], {GLASSES: 4}),
+        (["les verres", "9", "un seul"], {GLASSES: 1}),
+        (["Tout"], {VASE: 1, MIRROR: 1, GLASSES: 4}),
+        (["les verres", "non pardon, c'est le miroir"], {MIRROR: 1}),
+        (["quel est le délai de retour ?", "le vase"], {VASE: 1}),
+        (["le vase", "le miroir aussi"], {VASE: 1, MIRROR: 1}),
+        (["deux verres", "en fait trois"], {GLASSES: 3}),
+        (["le vase", "non, pas le vase, le miroir"], {MIRROR: 1}),
+    ],
+)
+def test_typed_answers_and_corrections_are_followed(answers, items):
+    chat = Chat()
+    chat.say("Ma commande 1042 est arrivée abîmée")
+    for answer in answers:
+        chat.say(answer)
+    assert chat.proposals == [("1042", items, "damaged")]
+
+
+def test_order_can_be_corrected_in_mid_flow():
+    chat = Chat()
+    chat.say("order 1042 arrived damaged")
+    assert "Desk lamp" in chat.say("sorry, I meant 1043").choices
+    chat.say("Desk lamp")
+    assert chat.proposals == [("1043", {LAMP: 1}, "damaged")]
+
+
+def test_subject_can_change_in_mid_flow():
+    chat = Chat()
+    chat.say("Ma commande 1042 est arrivée abîmée")
+    assert "pas encore été expédiée" in chat.say("au fait, où en est ma commande 1044 ?").text
+
+
+def test_order_just_discussed_is_assumed():
+    chat = Chat()
+    chat.say("Where is order 1043?")
+    assert "Desk lamp" in chat.say("it came damaged").choices
+
+
+def test_burst_gets_one_answer():
+    chat = Chat()
+    chat.say("Bonjour", "le miroir est cassé", "commande 1042")
+    assert chat.proposals == [("1042", {MIRROR: 1}, "damaged")]
+
+
+def test_only_order_needs_no_number():
+    chat = Chat(ORDERS[:1])
+    chat.say("mon colis est arrivé abîmé")
+    assert chat.called == ["list_orders", "lookup_order", "create_return_voucher"]
+
+
+def test_similar_titles_are_told_apart_or_asked_about():
+    orders = [order("7", ("Vase bleu", 1), ("Vase rouge", 1), ("Lot de 6 verres", 2))]
+    chat = Chat(orders)
+    assert chat.say("the vase is broken").choices[:2] == ("Vase bleu", "Vase rouge")
+    chat.say("the red one")
+    assert chat.proposals == [("7", {2: 1}, "damaged")]
+    assert Chat(orders).say("le lot de 6 verres est cassé").choices == ("1", "2")
+
+
+def test_different_reasons_make_different_requests():
+    chat = Chat()
+    chat.say("le vase est cassé et il manque un verre")
+    assert chat.proposals == [("1042", {VASE: 1}, "damaged"), ("1042", {GLASSES: 1}, "missing")]
+
+
+@pytest.mark.parametrize(
+    "message", ["What if the vase arrives broken?", "Et si le miroir est cassé, je fais quoi ?"]
+)
+def test_hypothetical_fault_is_a_question(message):
+    chat = Chat()
+    assert "14" in chat.say(message).text
+    assert not chat.calls
+
+
+@pytest.mark.parametrize("answer", ["oui", "un remboursement svp", "I'd prefer a replacement"])
+def test_accepting_an_open_card_shows_it_again(answer):
+    chat = Chat()
+    chat.say("le vase est cassé")
+    proposal = chat.calls[-1]
+    assert "?" not in chat.say(answer).text
+    assert chat.calls == [proposal]
+
+
+def test_yes_after_a_settled_request_proposes_nothing():
+    chat = Chat()
+    chat.say("le vase est cassé")
+    chat.settle("completed")
+    chat.say("oui")
+    assert not chat.calls
+
+
+def test_review_by_staff_is_announced():
+    chat = Chat(
+        results={"create_return_voucher": {"state": "proposed", "request_id": 1, "needs_staff": True}}
+    )
+    assert "a colleague will review" in chat.say("the vase is broken").text
+
+
+def test_unknown_order_is_never_swapped_for_another_unasked():
+    chat = Chat(ORDERS[2:])
+    reply = chat.say("commande 9999, le vase est cassé")
+    assert "9999" in reply.text and reply.choices == ("Commande 1042",) and not chat.proposals
+    chat.say("oui")
+    assert chat.proposals == [("1042", {VASE: 1}, "damaged")]
+
+
+def test_item_already_returned_is_explained_with_a_way_to_a_person():
+    chat = Chat([order("1042", ("Vase", 1, 0))])
+    reply = chat.say("le vase est cassé")
+    assert "déjà" in reply.text and reply.choices == ("Parler à un conseiller",)
