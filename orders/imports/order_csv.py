@@ -39,7 +39,7 @@ def check_columns(table: Table) -> list[str]:
 
 
 def read_orders(table: Table, options: Options) -> Iterator[Draft]:
-    rows = [row for row in table.rows if not _is_total(row)]
+    rows = [row for row in table.rows if not (_is_total(row) or _is_remark(row))]
     reader = CellReader.for_rows(rows, options)
     return (draft_order(group, reader, options.currency) for group in _group_by_order(rows))
 
@@ -47,6 +47,12 @@ def read_orders(table: Table, options: Options) -> Iterator[Draft]:
 def _is_total(row: Row) -> bool:
     labels = [row.cells[column] for column in _LABELS if column in row.cells]
     return len(labels) == 1 and bool(_TOTAL.fullmatch(labels[0]))
+
+
+def _is_remark(row: Row) -> bool:
+    """No item, no customer and no figure, as in a row of units under the header."""
+    has_figure = any(char.isdigit() for cell in row.cells.values() for char in cell)
+    return not (has_figure or row.cells.keys() & {"title", "sku", "email"})
 
 
 def _group_by_order(rows: Iterable[Row]) -> Iterable[list[Row]]:
