@@ -113,8 +113,9 @@ class Claim:
                 item.quantity = self._units(targets[0], count, clause) or item.quantity
 
     def _mentions(self, said: Utterance) -> list[Mention]:
-        if exact := self._titles.named_exactly(said.text):
-            return [Mention(tuple(exact[:1]), Stance.NEUTRAL)]
+        if exact := self._titles.named_exactly(said.words):
+            line = max(exact, key=lambda number: self.lines[number]["returnable_quantity"] > 0)
+            return [Mention((line,), Stance.NEUTRAL)]
         mentions: list[Mention] = []
         for clause in said.clauses:
             words = _about_the_order(clause, self._titles)
@@ -137,11 +138,13 @@ class Claim:
 
     def _refer_back(self, mentions: list[Mention], clause: Clause) -> None:
         """In "I bought four glasses, two are broken", the second clause is about the glasses."""
-        last = mentions[-1]
-        if clause.stance is Stance.CLAIMED and last.stance is not Stance.EXCLUDED:
+        last, words = mentions[-1], clause.text.split()
+        if last.stance is Stance.EXCLUDED and clause.reason == "changed_mind" and len(mentions) == 1:
+            last.stance = clause.stance  # "The vase is fine, but I don't like it."
+        is_a_precision = clause.stance is Stance.NEUTRAL and clause.is_chained and len(words) <= 3
+        if last.stance is not Stance.EXCLUDED and (clause.stance is Stance.CLAIMED or is_a_precision):
             last.reason = last.reason or clause.reason
-            count = count_alone(clause.text.split())
-            last.quantity = last.quantity or self._units(last.lines[0], count, clause)
+            last.quantity = last.quantity or self._units(last.lines[0], count_alone(words), clause)
 
     def _units(self, line: int, count: int | None, clause: Clause) -> int | None:
         """Who "only received three" of four claims one."""

@@ -16,6 +16,7 @@ from assistant.guided.text import normalize
 
 # Turns margins into shares that behave like probabilities. Trains ten times faster than a regression.
 SHARPNESS = 4.0
+GREETING_WORDS = 5  # A longer message is more than a greeting.
 
 
 class NgramClassifier:
@@ -27,7 +28,7 @@ class NgramClassifier:
                 ("words", TfidfVectorizer(analyzer=_word_ngrams, sublinear_tf=True)),
                 ("cues", TfidfVectorizer(analyzer=_cues, binary=True, use_idf=False, norm=None)),
             ],
-            transformer_weights={"characters": 1.0, "words": 0.6, "cues": 0.3},
+            transformer_weights={"characters": 1.0, "words": 0.6, "cues": 0.4},
         )
         vectors = self._features.fit_transform([normalize(text) for text in texts])
         machine = LinearSVC(random_state=0).fit(vectors, labels)
@@ -42,8 +43,10 @@ class NgramClassifier:
 
 
 def _words(normalized: str) -> list[str]:
-    """Which number or which article it is says nothing about the intent."""
+    """Which number or which article it is says nothing about the intent, nor does a polite opening."""
     words = re.findall(r"\w+|\?", normalized)
+    if len(words) > GREETING_WORDS:
+        words = re.findall(r"\w+|\?", lexicon.cue("greeting").sub("", normalized))
     return ["0" if re.search(r"\d", word) else "_" if lexicon.is_good(word) else word for word in words]
 
 

@@ -67,8 +67,8 @@ def _judge(text: str) -> tuple[Stance, str | None]:
 
 
 def _is_about_the_service(reason: str, text: str) -> bool:
-    """A tracking link that does not work is not a faulty item."""
-    return reason != "changed_mind" and has("service", text)
+    """A tracking link that does not work is not a faulty item, nor a missing parcel a missing one."""
+    return reason != "changed_mind" and (has("service", text) or has("lost_parcel", text))
 
 
 def _share_stances(clauses: list[Clause]) -> list[Clause]:

@@ -8,7 +8,7 @@ from typing import Protocol
 from assistant.guided.text import sentences
 from assistant.guided.utterance import Utterance
 
-LIKELY = 0.4
+LIKELY = 0.35
 CONFIDENT = 0.65
 MAX_SENTENCES = 8
 MAX_CHARACTERS = 500
@@ -42,12 +42,23 @@ def classify(said: Utterance, classifier: Classifier) -> Intent:
         return UNSURE
     if said.order_number and len(said.words) <= 2 and not said.reason and not said.has("about_action"):
         return Intent("order_status", LIKELY)
+    if said.is_only("agreement"):
+        return Intent("smalltalk.okay", LIKELY)
     intent = _predict(said.text, classifier)
     if said.is_hypothetical and intent.name in {"return", *IDLE}:
         return Intent("question.fault")
     if _claims_a_fault(said, intent):
         return Intent("return")
+    if _is_a_shop_question(said, intent):
+        return Intent("question.shop", LIKELY)
     return intent if intent.confidence >= LIKELY else UNSURE
+
+
+def _is_a_shop_question(said: Utterance, intent: Intent) -> bool:
+    """Questions about products and policies are too varied for examples to cover."""
+    is_unplaced = intent.confidence < LIKELY or (intent.name in IDLE and not intent.is_confident)
+    is_about_the_shop = said.names_goods or said.has("about_shopping") or said.has("about_policy")
+    return is_unplaced and is_about_the_shop and "?" in said.text and not said.has("about_mine")
 
 
 def _claims_a_fault(said: Utterance, intent: Intent) -> bool:
@@ -56,8 +67,10 @@ def _claims_a_fault(said: Utterance, intent: Intent) -> bool:
         return False
     if intent.name == "human":
         return not said.has("about_person")
-    if intent.name in {"other", "order_status"} and intent.is_confident:
-        return said.reason == "damaged" and (said.names_goods or said.has("about_order"))
+    if intent.name == "other" and intent.confidence >= LIKELY:
+        return said.names_goods or said.has("about_shopping")
+    if intent.name in {"order_status", "cancel_order", "change_order"} and intent.is_confident:
+        return said.reason in ("damaged", "defective")  # "My parcel is missing" is about its whereabouts.
     return True
 
 

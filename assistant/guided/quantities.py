@@ -24,7 +24,9 @@ def count_alone(words: list[str]) -> int | None:
     for index in range(len(words)):
         following = words[index + 1 : index + 2]
         is_total = not {"sur", "of", "parmi"}.isdisjoint(words[max(0, index - 2) : index])
-        is_pronoun = words[index] == "one" and index > 0 and not _may_precede_a_count(words[index - 1])
+        is_pronoun = (
+            words[index] in ("one", "un") and index > 0 and not _may_precede_a_count(words[index - 1])
+        )
         stands_alone = not following or following[0] in lexicon.word_set("after_count")
         if stands_alone and not is_total and not is_pronoun and (value := _value(words, index)) is not None:
             return value

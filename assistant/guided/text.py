@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import cache
+from collections.abc import Collection
+from functools import cache, lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -47,26 +48,27 @@ def stem(word: str) -> str:
     return word[:-1] if len(word) > 4 and word.endswith("e") else word
 
 
-def is_typo_of(typed: str, word: str) -> bool:
+def intended(typed: str, vocabulary: Collection[str]) -> str | None:
+    """The word that this is a typo of. Long words may be two letters off, but none in its first."""
+    found = process.extractOne(typed, vocabulary, scorer=OSA.distance, score_cutoff=2)
+    if found is None:
+        return None
+    word, distance = found[:2]
     shortest = min(len(typed), len(word))
-    if shortest < 4 or typed[0] != word[0]:
-        return False
-    return OSA.distance(typed, word) <= (2 if shortest >= 8 else 1)
+    return word if shortest >= 4 and typed[0] == word[0] and (distance < 2 or shortest >= 8) else None
 
 
 def clip(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
+@lru_cache(maxsize=4096)
 def _respell(token: str) -> str:
     token = STRETCHED.sub(r"\1", token)
     if token in _spellings():
         return _spellings()[token]
-    if len(token) >= 5:
-        found = process.extractOne(token, _keywords(), scorer=OSA.distance, score_cutoff=2)
-        if found and is_typo_of(token, found[0]) and not token.startswith(found[0]):
-            return found[0]
-    return token
+    keyword = intended(token, _keywords()) if len(token) >= 5 else None
+    return keyword if keyword and not token.startswith(keyword) else token
 
 
 @cache

@@ -1,12 +1,14 @@
 """Finds which product titles a clause names, in either language and despite typos."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from assistant.guided import lexicon
-from assistant.guided.text import bare, is_typo_of, stem
+from assistant.guided.text import bare, intended, stem
 
 NOUN, DETAIL = 3, 1
+Fit = dict[int, int]  # How strongly a word points to each line.
 
 
 @dataclass(frozen=True)
@@ -19,12 +21,16 @@ class Match:
 class Titles:
     def __init__(self, titles: Mapping[int, str]) -> None:
         self._titles = {line: bare(title) for line, title in titles.items()}
-        self._weights = {line: _weigh(title) for line, title in titles.items()}
-        self._fits: dict[str, dict[int, int]] = {}
+        self._stems: dict[str, Fit] = defaultdict(dict)
+        self._meanings: dict[str, Fit] = defaultdict(dict)
+        for line, title in self._titles.items():
+            for word, weight in _weigh(title.split()).items():
+                self._stems[stem(word)][line] = weight + (weight == NOUN)  # The very word beats a synonym.
+                for meaning in lexicon.meanings(word):
+                    self._meanings[meaning][line] = max(weight, self._meanings[meaning].get(line, 0))
 
-    def named_exactly(self, text: str) -> list[int]:
-        label = bare(text)
-        return [line for line, title in self._titles.items() if title == label]
+    def named_exactly(self, words: list[str]) -> list[int]:
+        return [line for line, title in self._titles.items() if title.split() == words]
 
     def has_word(self, line: int, word: str) -> bool:
         return word in self._titles[line].split()
@@ -41,18 +47,20 @@ class Titles:
             fits = {position: fit for position, fit in fits.items() if fit.keys().isdisjoint(match.lines)}
         return matches
 
-    def _fit(self, word: str) -> dict[int, int]:
-        """How much this word points to each line."""
-        if word not in self._fits:
-            scores = {line: _score(word, weights) for line, weights in self._weights.items()}
-            self._fits[word] = {line: score for line, score in scores.items() if score}
-        return self._fits[word]
+    def _fit(self, word: str) -> Fit:
+        if not _is_significant(word):
+            return {}
+        meanings = lexicon.meanings(word)
+        fits = [self._stems.get(stem(word), {}), *(self._meanings.get(meaning, {}) for meaning in meanings)]
+        # A word that means something else is no typo: "casse" is not a "casque".
+        if not fits[0] and not meanings and not lexicon.is_everyday(word):
+            fits = [self._stems.get(intended(stem(word), self._stems.keys()) or "", {})]
+        return {line: max(fit.get(line, 0) for fit in fits) for fit in fits for line in fit}
 
 
-def _weigh(title: str) -> dict[str, int]:
+def _weigh(words: list[str]) -> dict[str, int]:
     """What the thing is outweighs what it is like: a "Vase en verre" is first of all a vase."""
     head: list[str] = []
-    words = bare(title).split()
     for word in words:
         if head and word in lexicon.word_set("prepositions"):
             break
@@ -68,22 +76,7 @@ def _is_significant(word: str) -> bool:
     return word not in lexicon.word_set("fillers") and (lexicon.cardinal(word) or 99) > 12
 
 
-def _score(word: str, weights: dict[str, int]) -> int:
-    if not _is_significant(word):
-        return 0
-    typed, meanings = stem(word), lexicon.meanings(word)
-    # A word that means something else is no typo: "vase" is not "veste", nor "casse" a "casque".
-    may_be_typo = not meanings and not lexicon.is_everyday(word)
-    best = 0
-    for title_word, weight in weights.items():
-        if typed == stem(title_word):
-            best = max(best, weight + (weight == NOUN))  # The very word beats a synonym.
-        elif meanings & lexicon.meanings(title_word) or (may_be_typo and is_typo_of(typed, stem(title_word))):
-            best = max(best, weight)
-    return best
-
-
-def _best_match(fits: dict[int, dict[int, int]], words: list[str]) -> Match:
+def _best_match(fits: dict[int, Fit], words: list[str]) -> Match:
     by_line: dict[int, dict[str, int]] = {}
     for position, fit in fits.items():
         is_material = words[position - 1 : position] == ["en"]

@@ -82,7 +82,7 @@ def _reaction(move: Move, before: Exchange, transcript: Transcript) -> Intent | 
         return Intent("never_mind")
     if move.asked not in SLOT_QUESTIONS and transcript.open_proposals() and (agrees or _picks_a_remedy(said)):
         return Intent("accept")
-    return Intent("smalltalk.okay", 0.0) if agrees else None
+    return None
 
 
 def _picks_a_remedy(said: Utterance) -> bool:
@@ -111,8 +111,10 @@ def _advance(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -
 def _answers(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -> bool:
     """Whether a message is an attempt to answer the open question, rather than a change of subject."""
     said = move.said
+    if intent.name == "human" and said.has("about_person"):
+        return False
     if intent.name in (topic.intent.name, "unsure", "other") or not intent.is_confident:
-        return not (intent.name == "human" and said.has("about_person"))
+        return True
     if move.asked == "ask_note":
         return intent.name in ("remember", "question", "change_order") and "?" not in said.text
     if move.asked == "ask_reason" and said.reason:

@@ -67,9 +67,11 @@ class Transcript:
         return [outcome for outcome in every if outcome.tool == tool and "error" not in outcome.content][::-1]
 
     def titles(self) -> list[str]:
-        """The product titles of the order last looked up."""
-        lookups = self.outcomes("lookup_order")[:1]
-        return [line["title"] for outcome in lookups for line in outcome.content.get("lines", [])]
+        """The product titles of the latest lookup and of the latest list of orders."""
+        lines = [line for each in self.outcomes("lookup_order")[:1] for line in each.content.get("lines", [])]
+        for listing in self.outcomes("list_orders")[:1]:
+            lines += [item for order in listing.content.get("orders", []) for item in order["items"]]
+        return list(dict.fromkeys(line["title"] for line in lines))
 
     def open_proposals(self) -> list[Outcome]:
         """The calls whose cards still wait for the customer, newest first."""

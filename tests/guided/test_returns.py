@@ -42,6 +42,8 @@ def test_complete_message_goes_straight_to_the_card():
         ("I got a mirror instead of the lamp in order 1043", "1043", {LAMP: 1}, "wrong_item"),
         ("I changed my mind about the blanket, I'd like to return it", "1044", {1: 1}, "changed_mind"),
         ("order #1044 came damaged", "1044", {1: 1}, "damaged"),
+        ("Le vase n'est pas cassé, mais je n'en veux plus", "1042", {VASE: 1}, "changed_mind"),
+        ("The glasses are broken, 2 of them", "1042", {GLASSES: 2}, "damaged"),
     ],
 )
 def test_free_text_is_enough(message, number, items, reason):
@@ -188,3 +190,16 @@ def test_item_already_returned_is_explained_with_a_way_to_a_person():
     chat = Chat([order("1042", ("Vase", 1, 0))])
     reply = chat.say("le vase est cassé")
     assert "déjà" in reply.text and reply.choices == ("Parler à un conseiller",)
+
+
+def test_number_in_a_title_is_no_order_number():
+    chat = Chat([order("1042", ("Cafetière X200", 1))])
+    chat.say("ma cafetière X200 est en panne")
+    assert chat.proposals == [("1042", {1: 1}, "defective")]
+
+
+def test_person_can_be_asked_for_in_mid_flow():
+    chat = Chat()
+    chat.say("Ma commande 1042 est arrivée abîmée")
+    chat.say("je veux parler à quelqu'un")
+    assert chat.called == ["handoff"]

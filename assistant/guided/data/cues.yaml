@@ -5,13 +5,15 @@
 damaged:
   - casse[er]?s?|brise[er]?s?|abime[er]?s?|endommage\w*|fele\w*|fissur\w+|fendue?s?|ebreche\w*|rayee?s?|rayures?
   - dechire\w*|ecrase\w*|cabosse\w*|enfonce\w*|defonce\w*|explose\w*|eclat\w*|tordue?s?|trouee?s?|tachee?s?|trous?
+  - fichue?s?|trempee?s?|mouillee?s?|(?:pris|recu) un (?:choc|coup)|deformee?s?|soaked|squashed|scuff\w*|warped
   - en (?:mille |\d+ |deux )?(?:morceaux|miettes)|manque un (?:morceau|bout)|mauvais etat|pete\w*|foutue?s?|deteriore\w*
-  - broken?|damaged?|crack(?:ed|s)?|smashed|shattered|chip(?:ped)?|scratch\w*|torn|ripped|crushed|dent(?:ed)?|bent
+  - broken?(?! down)|damaged?|crack(?:ed|s)?|smashed|shattered|chip(?:ped)?|scratch\w*|torn|ripped|crushed|dent(?:ed)?|bent
   - stain(?:ed|s)?|in (?:a \w+ )?(?:pieces|bits)|snapped|busted|destroyed|ruined|holes?
 defective:
   - defectu\w+|defauts?|en panne|hs|hors service|dysfonction\w*|fuit|fuient|fuite|gresille\w*|surchauffe|decousue?s?
   - (?:march|fonctionn|allum|charg|demarr|chauff|ferm|connect|tourn|repond)\w* (?:toujours |meme |deja )?(?:pas|plus|mal|jamais)
   - (?:jamais|cesse de|arrete de) (?:march|fonctionn)\w+|s (?:eteint|arrete)|clignote|tient (?:pas|plus) la charge|aucun son
+  - bancale?s?|wobbl\w+|coincee?s?|inutilisables?|retreci\w*|s ecaille|unusable|jammed|shr[au]nk|peeling|broken? down
   - defect\w*|faulty|malfunction\w*|dead|died|leak\w*|flicker\w*|overheat\w*|no sound|(?:fell|falling|came) apart
   - (?:not|never|no longer|stopped|stops|quit) (?:even |really )?(?:work|charg|start|function|heat|connect|clos)\w*
   - not (?:even )?(?:turn|switch|power|light)\w* (?:on|up)|keeps (?:turning|switching|cutting|shutting)
@@ -19,11 +21,13 @@ wrong_item:
   - mauvaise?s? (?:article|produit|couleur|taille|modele|reference|pointure|colis|commande)s?|recu (?:le|la|les) mauvaise?s?
   - pas (?:le bon|la bonne|les bon(?:ne)?s)|pas (?:du tout )?(?:ce|celui|celle) que j (?:ai|avais) commande\w*
   - erreur (?:d article|de (?:produit|couleur|taille|modele|reference|preparation))|vous (?:vous )?etes trompes?
+  - pas (?:la|le) (?:couleur|taille|modele|pointure)|not the (?:right|colou?r|size|model)
   - au lieu d[eu]?s?|a la place d[eu]?s?|non conforme|pas conforme|correspond pas|recu (?:un|une) autre|recu autre chose
   - (?<!something )(?<!s )(?<!is )(?<!went )(?<!nothing )(?<!ordered the )(?<!picked the )wrong(?! with| order number| number)|incorrect
   - instead of(?! a refund)|not (?:what|the one) i (?:ordered|asked)|not as described|not match|(?:got|received|sent me) (?:a )?different
 missing:
   - manque(?:nt)?|manquait|manquante?s?|incomplete?|absente?s? du|pas dans (?:le|mon) (?:colis|carton|paquet)|(?:colis|carton) (?:etait |est )?vide
+  - vous avez oublie (?:un|une|le|la|les|de mettre)|(?:y|n y) (?:etait|etaient) pas|you forgot (?:an?|the|to (?:put|include|pack|send))|(?:was|were) not there
   - missing|not in(?:side)? (?:the|my) (?:box|parcel|package)|not included|left out|(?:box|parcel|package) was empty
   - &shortfall recu (?:que|qu|seulement)|seulement recu|n y (?:en )?(?:a|avait) (?:que|qu)|only (?:got|received)|(?:got|received|were|was) only
 shortfall:
@@ -32,6 +36,7 @@ changed_mind:
   - change\w* d avis|retract\w+|(?:plait|plaisent|convient|conviennent|vont) (?:finalement |vraiment )?(?:pas|plus)|me va pas
   - veux plus|plus besoin|(?:aime|aimons) pas|trop (?:grand|petit|serre|large|long|court|etroit)\w*|par erreur|me suis trompee?|en double
   - changed? (?:of |my |our )?(?:mind|heart)|(?:not|no longer) (?:really )?(?:like|want|need|fit|suit)s?(?! a refund| to| store)
+  - moches?|ugly|hate (?:it|them|the)|not (?:my style|for me)|pas a mon gout
   - too (?:big|small|large|tight|long|short|loose)|by mistake|(?:ordered|picked) the wrong|unwanted|withdrawal
 
 # What a clause says about its goods
@@ -58,6 +63,8 @@ plural_verb:
 service:
   - site|page|lien|appli\w*|code|promo|coupon|mot de passe|suivi|paiement|compte|connexion|facture|adresse|numero de
   - website|link|app|password|tracking|payment|checkout|account|login|invoice|address|english|anglais|chat|chatbot
+lost_parcel:
+  - (?:parcel|package|order|delivery) (?:is |has |went |s )(?:gone |still )?missing|missing (?:parcel|package)|colis (?:est )?manquant
 instead_of:
   - au lieu|a la place|instead of
 everything:
@@ -108,6 +115,8 @@ never_mind:
 remedy:
   - rembours\w+|remplac\w+|echanger?|(?:un|l|en) avoir|^avoir|bon d achat|refund\w*|money back|replace\w*
   - exchange|(?:store )?credit
+greeting:
+  - ^(?:bonjour|bonsoir|salut|hello|hi|hey|good (?:morning|afternoon|evening))
 courtesy:
   - bonjour|bonsoir|salut|hello|hi|hey|merci|thanks|thank you
 
@@ -156,10 +165,10 @@ about_person:
   - conseill(?:er|ere)s?|humaine?|quelqu un|vraie personne|une personne|operateur|responsable|agent|vendeur|service client|sav
   - human|person|someone|somebody|manager|supervisor|advis[eo]r|representative|operator|staff|customer (?:service|support)
 about_talking:
-  - parler|discuter|joindre|passe[zr]|relation|transfer\w*|appele[rz]|rappele[rz]|speak|talk|connect|put me
+  - m appelle|parler|discuter|joindre|passe[zr]|relation|transfer\w*|appele[rz]|rappele[rz]|speak|talk|connect|put me
   - call me|reach
 about_machine:
-  - robot|bot|chatbot|ia|ai(?= [?]|$)|machine|intelligence|chatgpt|automat\w+
+  - robot|bot|chatbot|ia|(?<=an )ai|(?<=une )machine|(?<=a )machine|intelligence|chatgpt|automat\w+
 about_time:
   - delais?|combien de (?:temps|jours)|jusqu a quand|quand|date limite|trop tard|how (?:long|many days)|when
   - deadline|window|too late
@@ -173,5 +182,16 @@ about_changing:
   - amend|add
 about_forgetting:
   - oublie[rz]?|efface[rz]?|supprime[rz]?|forget|delete|erase|remove
+about_you:
+  - etes vous|vous etes|es tu|tu es|t es|are you|you are|you re|is this
+about_possibility:
+  - est ce qu[e]?|est il possible|c est possible|peut on|on peut|puis je|faut il|y a t il|(?:\w+ez) vous(?<!pouvez vous)
+  - can i|do you|do i|is there|is it possible|are there|does (?:it|this|the)
+about_things_in_general:
+  - un (?:article|produit|achat)|des (?:articles|produits)|vos|en general|quelque chose
+  - an item|a product|something|items|your|usually|normally|typically
+about_shopping:
+  - commande\w*|colis|paquet|achat|achet\w+|livr\w+|expedi\w+|envo\w+|retour\w*|rembours\w+|articles?|produits?|prix|tailles?|emballage
+  - order\w*|parcel|package|purchase|buy|bought|deliver\w*|ship\w*|return\w*|refund\w*|items?|products?|prices?|sizes?|packaging
 about_thanks:
   - merci|remercie|thanks?|cheers

@@ -44,8 +44,25 @@ return:
   - it doesn't work, I want a replacement
   - the box came but without the rug
   - please refund this item
+  - these sandals hurt, I'd like to give them back
+  - the jumper shrank in the first wash
+  - you forgot an item in the box
+  - I got everything except the frame
+  - the rest arrived but I didn't get the candle
+  - I'd like to get a refund for the lamp
+  - the button is stuck, it's unusable
+  - disappointed with this product, I want to return it
+  - can I return my order 1042
+  - the size is off, I need a medium
+  - I got red but I asked for blue
+  - I'd like to make a warranty claim on my kettle
+  - return
+  - I'd like an exchange
+  - the paint is already peeling
+  - just got the coat and I won't be keeping it
 
 order_status:
+  - my parcel has gone missing
   - Track an order
   - Where is my order?
   - what's the status of order 1042
@@ -78,6 +95,22 @@ order_status:
   - Hello, I'm worried, no update on my shipment
   - what was in my last order
   - my order still says processing, is that normal?
+  - still no sign of what I ordered
+  - is it coming soon?
+  - the postman claims he left it but there's nothing here
+  - is it on the way?
+  - ordered a week ago, heard nothing
+  - when are you sending it?
+  - tracking hasn't moved since Tuesday
+  - which pickup point is my parcel at
+  - delivery was due yesterday
+  - it was supposed to come on Friday and I'm still waiting
+  - order tracking
+  - how much longer until I get my order
+  - I never got a shipping confirmation
+  - nothing in my mailbox
+  - who is delivering my package?
+  - hi, just checking where my items have got to, thanks
 
 cancel_order:
   - I want to cancel my order
@@ -96,6 +129,14 @@ cancel_order:
   - cancel it and refund me
   - I'd like to cancel the lamp I ordered yesterday
   - I don't want this order any more, do not send it
+  - I no longer want what I ordered earlier today
+  - clicked by accident, can you block the order
+  - I checked out too fast, withdraw the order
+  - delete my order
+  - no need to send it, I found one elsewhere
+  - stop the shipment
+  - if it hasn't shipped, cancel it
+  - I want to undo tonight's purchase before it leaves
 
 refund_status:
   - Check on a refund
@@ -119,6 +160,17 @@ refund_status:
   - any news about my store credit?
   - has the refund been issued
   - I only got part of my refund
+  - you collected the product and I haven't been credited
+  - item returned last month, what about my money?
+  - nothing on my bank statement since my return
+  - has my return reached you
+  - I was promised a refund ten days ago
+  - refund still pending
+  - has your colleague approved my request?
+  - how long before I get my refund
+  - you still owe me 80 euros
+  - track my return
+  - what's happening with my replacement
 
 human:
   - Talk to a person
@@ -141,6 +193,16 @@ human:
   - I want to escalate and file a formal complaint
   - I'd rather chat with a member of staff
   - how do I contact a real employee
+  - call me
+  - I'd like a call back from someone
+  - is there a human being around?
+  - I want an actual person
+  - customer service
+  - a supervisor, right now
+  - I want to get someone on the phone
+  - enough automated answers
+  - pass my case to a colleague
+  - representative
 
 change_order:
   - I want to change the delivery address on my order
@@ -165,6 +227,10 @@ question.window:
   - am I still in time to return it
   - are your products guaranteed
   - what is the deadline for returns
+  - we get thirty days to send things back, right?
+  - can I still return something from three weeks ago
+  - how many years does the guarantee cover
+  - last day to return
 
 question.fault:
   - what if it arrives broken?
@@ -177,8 +243,14 @@ question.fault:
   - suppose something is missing, would you refund it?
   - what is the process for returns
   - before I buy, I'd like to know whether items can be returned
+  - how does an exchange work
+  - if a glass breaks in transit, is it replaced?
+  - can you get a refund if you change your mind
+  - how to return an item
 
 question.shop:
+  - how long will that take?
+  - what happens next?
   - how much is shipping?
   - do you deliver to Ireland
   - are returns free?
@@ -210,6 +282,28 @@ question.shop:
   - what does express delivery cost
   - what do you do with my personal data
   - is there a loyalty programme
+  - do I need the original packaging for a return
+  - can opened products be returned
+  - is it possible to get a Sunday delivery
+  - how do I wash this jumper?
+  - is the pan oven safe?
+  - what is the cushion made of
+  - can I check out as a guest
+  - what's the minimum spend for free postage
+  - are there customs charges
+  - when does the sale start
+  - do you ship abroad?
+  - can I collect in person
+  - do you take Amex or Apple Pay?
+  - what is your returns address
+  - is there a size guide
+  - do prices include VAT
+  - is the site secure
+  - I can't log in
+  - how many days does shipping take
+  - does it work with induction?
+  - I'm looking for a gift idea in your range
+  - what happens if I'm out when the courier comes
 
 smalltalk.greeting:
   - hello
@@ -223,6 +317,9 @@ smalltalk.greeting:
   - hiya
   - hi again
   - good afternoon team
+  - yo
+  - howdy
+  - morning, hope you're well
 
 smalltalk.thanks:
   - thanks
@@ -235,6 +332,10 @@ smalltalk.thanks:
   - brilliant, that's clear
   - got it thx
   - thanks, my order came and everything is lovely
+  - you've been a great help
+  - many thanks
+  - very helpful
+  - well done, that was quick
 
 smalltalk.bye:
   - goodbye
@@ -256,6 +357,9 @@ smalltalk.bot:
   - what's your name
   - r u chatgpt
   - is this an automated reply
+  - are you human?
+  - are you a real agent or a program?
+  - who am I speaking to?
 
 smalltalk.abilities:
   - what can you do?
@@ -295,6 +399,8 @@ forget:
   - forget everything
   - please forget my door code
   - forget the second one
+  - wipe what you have stored on me
+  - that preference is out of date, drop it
 
 other:
   - what's the weather tomorrow?
@@ -325,6 +431,28 @@ other:
   - I love football
   - when did the war end
   - play some music
+  - recommend a novel
+  - how do I change a tyre
+  - my car won't start
+  - how many people live in China
+  - how do you cook rice
+  - why is the sky blue
+  - know any good TV shows?
+  - give me my horoscope
+  - how can I lose weight
+  - where should I go on holiday
+  - what's the longest river in the world
+  - I'd like a pizza
+  - how do I file my taxes
+  - my neighbour is noisy
+  - what's your favourite colour
+  - summarise the news
+  - make me a dentist appointment
+  - who will win the election
+  - sing a song
+  - my wifi is slow
+  - convert ten miles to kilometres
+  - is it going to rain
 
 unsure.vague:
   - I have a problem

@@ -44,6 +44,22 @@ return:
   - ça ne marche pas, je veux un échange
   - j'ai bien reçu le colis mais pas le tapis
   - merci de me rembourser cet article
+  - ces sandales me blessent, je voudrais les rendre
+  - le pull a rétréci au premier lavage
+  - vous avez oublié un article dans le carton
+  - j'ai tout reçu sauf le cadre
+  - le reste est arrivé, mais je n'ai pas eu la bougie
+  - je voudrais me faire rembourser la lampe
+  - le bouton reste coincé, c'est inutilisable
+  - déçue par ce produit, je souhaite le retourner
+  - est-ce que je peux retourner ma commande 1042
+  - la taille ne va pas, il me faudrait du M
+  - j'ai reçu du rouge alors que j'avais demandé du bleu
+  - je voudrais faire jouer la garantie pour ma bouilloire
+  - retour
+  - je souhaite un échange
+  - la peinture s'écaille déjà
+  - je viens de recevoir le manteau et je ne vais pas le garder
 
 order_status:
   - Suivre une commande
@@ -78,6 +94,22 @@ order_status:
   - Bonjour, je m'inquiète, aucune nouvelle de mon envoi
   - qu'y a-t-il dans ma dernière commande
   - commande toujours en préparation, c'est normal ?
+  - toujours aucune trace de ce que j'ai commandé
+  - ça arrive bientôt ?
+  - le facteur prétend l'avoir déposé, il n'y a rien chez moi
+  - c'est en route ?
+  - commandé il y a une semaine, pas de nouvelles
+  - vous l'envoyez quand ?
+  - le suivi n'a pas bougé depuis mardi
+  - dans quel point relais est mon colis
+  - la livraison était prévue hier
+  - je devais être livrée vendredi et j'attends encore
+  - suivi commande
+  - combien de temps avant de recevoir ma commande
+  - je n'ai pas eu de mail d'expédition
+  - rien dans ma boîte aux lettres
+  - qui livre mon colis ?
+  - bonjour, je voudrais savoir où se trouve mon paquet, merci
 
 cancel_order:
   - je veux annuler ma commande
@@ -96,6 +128,14 @@ cancel_order:
   - annulez et remboursez-moi
   - je souhaite annuler la lampe commandée hier
   - je ne veux plus de cette commande, ne l'envoyez pas
+  - je ne veux plus de ce que j'ai commandé tout à l'heure
+  - mauvaise manip, pouvez-vous bloquer la commande
+  - j'ai validé mon panier trop vite, retirez la commande
+  - supprimer ma commande
+  - pas la peine de l'envoyer, j'ai trouvé ailleurs
+  - arrêtez l'expédition
+  - si elle n'est pas partie, annulez-la
+  - je veux revenir sur mon achat de ce soir avant qu'il parte
 
 refund_status:
   - Suivre un remboursement
@@ -119,6 +159,17 @@ refund_status:
   - des nouvelles de mon avoir ?
   - le remboursement a-t-il été effectué
   - je n'ai reçu qu'une partie de mon remboursement
+  - vous avez récupéré le produit et je n'ai pas été recrédité
+  - article retourné le mois dernier, et mon argent ?
+  - rien sur mon relevé bancaire depuis mon retour
+  - mon colis retour est-il arrivé chez vous
+  - on m'a promis un remboursement il y a dix jours
+  - remboursement toujours en attente
+  - le conseiller a-t-il validé ma demande ?
+  - dans combien de temps aurai-je mon remboursement
+  - vous me devez toujours 80 euros
+  - suivi de mon retour
+  - et mon remplacement, il en est où
 
 human:
   - Parler à un conseiller
@@ -141,6 +192,16 @@ human:
   - je veux déposer une plainte auprès de la direction
   - je préfère discuter avec une personne
   - comment contacter un conseiller
+  - appelez-moi
+  - j'aimerais être rappelé par quelqu'un
+  - il y a un être humain ici ?
+  - je veux un vrai interlocuteur
+  - service client
+  - un responsable, tout de suite
+  - je veux avoir quelqu'un au téléphone
+  - assez de réponses automatiques
+  - faites remonter mon dossier à un collègue
+  - conseillère
 
 change_order:
   - je veux changer l'adresse de livraison de ma commande
@@ -165,6 +226,10 @@ question.window:
   - suis-je encore dans les délais pour la rendre
   - vos produits sont garantis combien de temps
   - quelles sont les conditions de retour
+  - on a bien trente jours pour renvoyer ?
+  - puis-je encore retourner un achat d'il y a trois semaines
+  - la garantie couvre combien d'années
+  - date limite de retour
 
 question.fault:
   - et si le colis arrive cassé ?
@@ -177,8 +242,14 @@ question.fault:
   - au cas où il manque quelque chose, vous remboursez ?
   - quelle est la procédure de retour
   - avant d'acheter, j'aimerais savoir si on peut retourner un article
+  - comment se passe un échange
+  - si un verre se casse pendant le transport, il est remplacé ?
+  - peut-on être remboursé si on change d'avis
+  - comment retourner un article
 
 question.shop:
+  - ça va prendre combien de temps ?
+  - et ensuite, que dois-je faire ?
   - quels sont les frais de livraison ?
   - livrez-vous en Belgique
   - les retours sont-ils gratuits ?
@@ -210,6 +281,28 @@ question.shop:
   - combien coûte l'envoi express
   - que faites-vous de mes données personnelles
   - y a-t-il un programme de fidélité
+  - faut-il garder l'emballage pour un retour
+  - est-ce qu'on peut rendre un produit déjà ouvert
+  - est-il possible d'être livré le dimanche
+  - comment laver ce pull ?
+  - la poêle va au four ?
+  - en quelle matière est le coussin
+  - faut-il créer un compte pour commander
+  - à partir de quel montant le port est offert
+  - y a-t-il des frais de douane
+  - quand commencent les soldes
+  - vous expédiez à l'étranger ?
+  - est-ce que je peux venir retirer sur place
+  - vous prenez la carte bleue ou les chèques ?
+  - quelle est l'adresse de retour
+  - avez-vous un guide des tailles
+  - les prix sont-ils TTC
+  - le site est-il sécurisé
+  - je n'arrive pas à me connecter
+  - en combien de jours livrez-vous
+  - c'est compatible avec l'induction ?
+  - je cherche une idée de cadeau dans votre catalogue
+  - que se passe-t-il si je suis absent à la livraison
 
 smalltalk.greeting:
   - bonjour
@@ -223,6 +316,9 @@ smalltalk.greeting:
   - bonjour madame
   - re bonjour
   - bonjour à toute l'équipe
+  - bien le bonjour
+  - hey
+  - bonsoir, j'espère que vous allez bien
 
 smalltalk.thanks:
   - merci
@@ -235,6 +331,10 @@ smalltalk.thanks:
   - top, c'est très clair
   - nickel
   - merci, j'ai bien reçu ma commande, tout est parfait
+  - vous m'avez bien aidée
+  - mille mercis
+  - très aimable à vous
+  - bravo, c'était rapide
 
 smalltalk.bye:
   - au revoir
@@ -256,6 +356,9 @@ smalltalk.bot:
   - comment tu t'appelles
   - t'es chatgpt ?
   - est-ce une réponse automatique
+  - tu es humain ?
+  - vous êtes un vrai conseiller ou un programme ?
+  - à qui je parle ?
 
 smalltalk.abilities:
   - que savez-vous faire ?
@@ -295,6 +398,8 @@ forget:
   - oubliez tout
   - merci d'oublier mon code de porte
   - oubliez la deuxième
+  - videz ce que vous avez enregistré sur moi
+  - cette préférence n'est plus valable, enlevez-la
 
 other:
   - quel temps fera-t-il demain ?
@@ -325,6 +430,28 @@ other:
   - j'aime le football
   - quand a eu lieu la Révolution
   - mets de la musique
+  - conseille-moi un roman
+  - comment changer une roue
+  - ma voiture ne démarre pas
+  - combien d'habitants a la Chine
+  - comment faire cuire du riz
+  - pourquoi le ciel est bleu
+  - tu connais une bonne série ?
+  - donne-moi mon horoscope
+  - comment perdre du poids
+  - où partir en vacances cet été
+  - quel est le plus long fleuve du monde
+  - je voudrais une pizza
+  - comment déclarer mes impôts
+  - mon voisin fait du bruit
+  - quelle est ta couleur préférée
+  - résume l'actualité
+  - prends-moi rendez-vous chez le dentiste
+  - qui va remporter les élections
+  - chante une chanson
+  - mon wifi est lent
+  - convertis dix miles en kilomètres
+  - est-ce qu'il va pleuvoir
 
 unsure.vague:
   - j'ai un problème

@@ -13,7 +13,7 @@ i_am_a_bot: >-
   and answer from the shop's records.
 not_understood: Sorry, I didn't understand that.
 tell_me_more: Tell me a little more, and I'll do my best.
-off_topic: Sorry, I only know about this shop's orders, so I can't help with that.
+off_topic: Sorry, I'm not sure I understand. I only know about this shop's orders.
 still_lost: Sorry, I still haven't understood.
 offer_person: I can pass you to a person if you'd like.
 contact_shop: Please contact the shop directly.
@@ -44,7 +44,7 @@ order_not_found: I can't find order {number} in your account.
 no_orders: I can't find any orders in your account.
 
 ask_item: Which item is this about?
-ask_quantity: How many units of “{title}” is this about? Choose from 1 to {most}.
+ask_quantity: How many units of “{title}” are affected? Choose from 1 to {most}.
 too_many: Only {most} can be returned.
 ask_reason: What is the reason for the return?
 sorry: I'm sorry about that.

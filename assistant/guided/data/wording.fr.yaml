@@ -13,7 +13,7 @@ i_am_a_bot: >-
   les retours et les remboursements, et je réponds d'après les données de la boutique.
 not_understood: Pardon, je n'ai pas compris.
 tell_me_more: Dites-m'en un peu plus, je ferai de mon mieux.
-off_topic: Je ne connais que les commandes de cette boutique, et ne peux donc pas vous aider sur ce sujet.
+off_topic: Pardon, cette demande m'échappe. Je ne connais que les commandes de cette boutique.
 still_lost: Pardon, je n'ai toujours pas compris.
 offer_person: Je peux vous mettre en relation avec un conseiller si vous le souhaitez.
 contact_shop: Merci de contacter directement la boutique.

@@ -68,7 +68,7 @@ spellings:
 
 # Worth repairing when one or two letters are off.
 keywords: >-
-  commande commander remboursement livraison annuler annulation retourner renvoyer conseiller endommage defectueux
+  commande commander remboursement livraison annuler annulez annulation retourner renvoyer conseiller endommage defectueux
   defectueuse fonctionne fonctionnent manquant ebreche dechire abime broken damaged defective faulty missing
   cracked shattered scratched refund return cancel received arrived delivery delivered tracking parcel package
   replacement remplacement order
@@ -94,7 +94,7 @@ after_count: >-
   cassees abime abimes manque manquent en svp merci exemplaire exemplaires unite unites is are was were has have had of
   out only do does did arrived came broke broken damaged cracked chipped missing please thanks unit units actually
   pas not
-before_pronoun: the this that wrong new another other first second last which different same
+before_pronoun: quelqu the this that wrong new another other first second last which different same
 determiners: le la les l un une du des mon ma mes ce cette the my a an both deux two
 prepositions: a au aux de du d en pour avec sans for with of in
 fillers: >-

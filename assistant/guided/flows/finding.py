@@ -1,7 +1,7 @@
 """Finds the order that the customer means, or asks which."""
 
 from collections.abc import Collection
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from assistant.guided.clauses import Stance
 from assistant.guided.order_numbers import same_number
@@ -54,7 +54,8 @@ def recent_number(turn: Turn) -> str | None:
 def _is_part_of_a_title(turn: Turn, said: Utterance) -> bool:
     """The 500 of "Puzzle 500", once that title is known."""
     number = bare(said.order_number or "")
-    return any(number in bare(title).split() for title in turn.transcript.titles())
+    pairs = {pair for pair in pairwise(said.words) if number in pair}
+    return any(not pairs.isdisjoint(pairwise(bare(title).split())) for title in turn.transcript.titles())
 
 
 def _infer_number(turn: Turn, likely_statuses: Collection[str]) -> str:
