@@ -24,14 +24,18 @@ def orders_of(customer: Customer) -> QuerySet[Order]:
 
 
 def find_order(customer: Customer, typed_number: str) -> Order:
-    ids_and_numbers = list(orders_of(customer).values_list("id", "number"))
-    found = matching_numbers(typed_number, [number for _, number in ids_and_numbers])
+    rows = list(orders_of(customer).values_list("id", "source", "number"))
+    # Two sources can use the same number. Such orders are told apart as "source/number".
+    found = [row for row in rows if typed_number == f"{row[1]}/{row[2]}"]
+    if not found:
+        numbers = matching_numbers(typed_number, [number for _, _, number in rows])
+        found = [row for row in rows if row[2] in numbers]
     if not found:
         raise OrderNotFound
     if len(found) > 1:
-        raise AmbiguousOrder(found)
-    order_id = next(order_id for order_id, number in ids_and_numbers if number == found[0])
-    return orders_of(customer).prefetch_related("lines", "shipments").get(pk=order_id)
+        uses = Counter(number for _, _, number in found)
+        raise AmbiguousOrder([f"{source}/{n}" if uses[n] > 1 else n for _, source, n in found])
+    return orders_of(customer).prefetch_related("lines", "shipments").get(pk=found[0][0])
 
 
 def balance_of(order: Order, reserved: Mapping[int, int] | None = None) -> Balance:

@@ -85,8 +85,11 @@ class ModelError(Exception):
 
 
 class Model(Protocol):
-    name: str
-    writes_markdown: bool
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def writes_markdown(self) -> bool: ...
 
     def reply(self, prompt: Prompt, *, on_text: Callable[[str], None], timeout_seconds: float) -> Reply:
         """Answer within the timeout, passing each new piece of text to `on_text` as it comes."""

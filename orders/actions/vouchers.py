@@ -30,6 +30,8 @@ def issue_voucher(
         raise OrderNotFound
     customer = lock_customer(order.customer_id)
     order = lock_order(order.pk)
+    if order.customer_id != customer.pk:  # An import has given the order to someone else meanwhile.
+        raise OrderNotFound
     if existing := Voucher.objects.filter(idempotency_key=idempotency_key).first():
         return existing
     price = price_return(balance_of(order), quantities)

@@ -1,0 +1,75 @@
+"""Starts, locks and appends to a conversation, and keeps track of when a turn is due."""
+
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.dispatch import Signal
+from django.utils import timezone
+
+from assistant import audit, live
+from assistant.models import Conversation, Entry, Event
+from orders.actions.customers import lock_customer
+from orders.actors import Actor
+from orders.models import Customer
+
+turn_due = Signal()  # Sent after the commit. If nobody hears it, the sweeper finds the turn later.
+
+
+def start_conversation(customer: Customer, language: str) -> Conversation:
+    return Conversation.objects.create(customer=customer, language=language)
+
+
+def blank_conversation(customer: Customer, language: str) -> Conversation:
+    """One with nothing in it yet. Asking again and again does not pile them up."""
+    blank = customer.conversations.filter(first_message=None, handover="").order_by("started_at").last()
+    return blank or start_conversation(customer, language)
+
+
+def lock_conversation(conversation: Conversation) -> Conversation:
+    """Return the row as it is now. The customer is locked first, as in every write on their behalf."""
+    customer = lock_customer(conversation.customer_id) if conversation.customer_id else None
+    locked = Conversation.objects.select_for_update(no_key=True).get(pk=conversation.pk)
+    locked.customer = customer
+    return locked
+
+
+def append(conversation: Conversation, event: Event, *, actor: Actor, **details: Any) -> Entry:
+    """Add to a locked conversation's log. `details` are those of `audit.record`."""
+    entry = audit.record(
+        conversation.chain_key, event, actor=actor, customer_id=conversation.customer_id, **details
+    )
+    if event != Event.TURN_STARTED:
+        live.announce_change(conversation.pk)
+    return entry
+
+
+def save_and_schedule(conversation: Conversation) -> None:
+    """Save a locked conversation, with a turn due if a message is left for the assistant to answer."""
+    is_unanswered = conversation.last_message_position > conversation.answered_position
+    if is_unanswered and not conversation.is_with_staff:
+        conversation.due_at = conversation.due_at or timezone.now()
+    else:
+        conversation.due_at = None
+    conversation.save()
+    if conversation.due_at and not conversation.lease_token:
+        transaction.on_commit(partial(_signal_turn, conversation.pk), robust=True)
+
+
+def close_turn(conversation: Conversation) -> None:
+    """Forget the running turn, if any. Without its lease it can write nothing more."""
+    conversation.open_turn_position = conversation.lease_token = None
+    conversation.lease_until = conversation.deadline = conversation.due_at = None
+    conversation.attempts = 0
+    save_and_schedule(conversation)
+
+
+def raise_epoch(conversation: Conversation) -> None:
+    """Staff have acted, so whatever the model is writing is out of date. Unanswered messages start afresh."""
+    conversation.epoch += 1
+    close_turn(conversation)
+
+
+def _signal_turn(conversation_id: UUID) -> None:
+    turn_due.send(Conversation, conversation_id=conversation_id)

@@ -1,0 +1,47 @@
+"""Moves a conversation between the assistant and staff."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from assistant.actions.conversations import append, lock_conversation, raise_epoch, save_and_schedule
+from assistant.actions.messages import MAX_MESSAGE_CHARACTERS
+from assistant.actions.texts import checked_text
+from assistant.models import Conversation, Event, Handover
+from orders.actors import Actor
+
+
+@transaction.atomic
+def hand_off(conversation: Conversation, cause: Handover, *, actor: Actor, reason: str = "") -> Conversation:
+    """Give the conversation to staff. The assistant is silent until they hand it back."""
+    conversation = lock_conversation(conversation)
+    if not conversation.is_with_staff:
+        content = {"text": reason} if reason else None
+        append(conversation, Event.HANDED_OFF, actor=actor, data={"cause": cause}, content=content)
+        conversation.handover = cause
+        conversation.waiting_since = timezone.now()
+        if cause != Handover.TAKEOVER:  # The handoff is the assistant's answer to what it was asked.
+            conversation.answered_position = conversation.last_message_position
+        raise_epoch(conversation)
+    return conversation
+
+
+@transaction.atomic
+def reply_as_staff(conversation: Conversation, text: str, *, actor: Actor) -> None:
+    """Replying takes the conversation over, so the assistant never talks across a person."""
+    text = checked_text(text, MAX_MESSAGE_CHARACTERS)
+    conversation = hand_off(conversation, Handover.TAKEOVER, actor=actor)
+    entry = append(conversation, Event.STAFF_REPLIED, actor=actor, content={"text": text})
+    conversation.answered_position = conversation.last_message_position
+    conversation.waiting_since = None
+    conversation.active_at = entry.at
+    save_and_schedule(conversation)
+
+
+@transaction.atomic
+def hand_back(conversation: Conversation, *, actor: Actor) -> None:
+    conversation = lock_conversation(conversation)
+    if conversation.is_with_staff:
+        append(conversation, Event.HANDED_BACK, actor=actor)
+        conversation.handover = ""
+        conversation.waiting_since = None
+        raise_epoch(conversation)

@@ -1,0 +1,30 @@
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from assistant import audit
+from assistant.models import Chain, Event, Rules
+from orders.actors import Actor
+
+
+@transaction.atomic
+def change_rules(*, actor: Actor, **values: Any) -> Rules:
+    """Add a version with these values, unless they change nothing."""
+    # Two changes at once must not both start from the same version.
+    Chain.objects.select_for_update(no_key=True).get_or_create(key=audit.SHOP_CHAIN)
+    rules = Rules.current()
+    changes = {
+        name: {"from": getattr(rules, name), "to": value}
+        for name, value in values.items()
+        if getattr(rules, name) != value
+    }
+    if not changes:
+        return rules
+    for name, value in values.items():
+        setattr(rules, name, value)
+    rules.pk, rules.changed_at, rules.changed_by_id = None, timezone.now(), actor.id
+    rules.save(force_insert=True)
+    data = {"rules": rules.pk, "fields": list(changes)}
+    audit.record(audit.SHOP_CHAIN, Event.RULES_CHANGED, actor=actor, data=data, content=changes)
+    return rules

@@ -1,0 +1,38 @@
+"""The digests that make the log tamper-evident. Stored entries depend on every byte of these formats."""
+
+import hashlib
+import hmac
+import json
+from datetime import UTC
+from typing import Any
+
+from django.conf import settings
+
+from assistant.models import Entry
+
+
+def payload_digest(salt: str, text: str) -> str:
+    return hashlib.sha256(f"{salt}{text}".encode()).hexdigest()
+
+
+def sign(*parts: Any) -> str:
+    canonical = json.dumps(parts, sort_keys=True, separators=(",", ":"))
+    return hmac.new(settings.AUDIT_KEY.encode(), canonical.encode(), "sha256").hexdigest()
+
+
+def entry_seal(entry: Entry, previous_seal: str) -> str:
+    return sign(
+        "entry-1",
+        previous_seal,
+        entry.chain_id,
+        entry.position,
+        entry.at.astimezone(UTC).isoformat(timespec="microseconds"),
+        entry.event,
+        entry.actor_kind,
+        entry.actor_id,
+        entry.customer_id,
+        str(entry.request_id or ""),
+        entry.idempotency_key,
+        entry.data,
+        entry.digest,
+    )

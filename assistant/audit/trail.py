@@ -1,0 +1,58 @@
+import json
+import secrets
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from assistant.audit.seals import entry_seal, payload_digest
+from assistant.models import Chain, Entry, Payload
+from orders.actors import Actor
+
+SHOP_CHAIN = "shop"
+
+
+def customer_chain(customer_id: int) -> str:
+    return f"customer:{customer_id}"
+
+
+@transaction.atomic(savepoint=False)
+def record(
+    chain_key: str,
+    event: str,
+    *,
+    actor: Actor,
+    customer_id: int | None = None,
+    request_id: UUID | None = None,
+    idempotency_key: str = "",
+    data: dict[str, Any] | None = None,
+    content: dict[str, Any] | None = None,
+) -> Entry:
+    """Append an entry. `data` is kept for good: ids and amounts. `content` can be erased: all the rest."""
+    chain, _ = Chain.objects.select_for_update(no_key=True).get_or_create(key=chain_key)
+    salt, text = secrets.token_hex(16), _as_text(content)
+    entry = Entry(
+        chain=chain,
+        position=chain.length + 1,
+        at=timezone.now(),
+        event=event,
+        actor_kind=actor.kind,
+        actor_id=actor.id,
+        customer_id=customer_id,
+        request_id=request_id,
+        idempotency_key=idempotency_key,
+        data=data or {},
+        digest=payload_digest(salt, text) if content else "",
+    )
+    entry.seal = entry_seal(entry, chain.head)
+    entry.save(force_insert=True)
+    if content:
+        Payload.objects.create(entry=entry, salt=salt, text=text)
+    Chain.objects.filter(key=chain_key).update(length=entry.position, head=entry.seal)
+    return entry
+
+
+def _as_text(content: dict[str, Any] | None) -> str:
+    # JSON from outside can carry half of a surrogate pair, which no database stores.
+    return json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode(errors="replace").decode()

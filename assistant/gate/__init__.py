@@ -1,0 +1,20 @@
+"""The one gate: every tool call passes here, and so does every confirmation and decision of a request."""
+
+from assistant.gate.calls import call_tool
+from assistant.gate.confirmations import InvalidRemedy, cancel, confirm, expire_proposals
+from assistant.gate.decisions import InvalidDecision, approve, current_terms, reduce, refuse
+from assistant.gate.requests import Conflict
+
+__all__ = [
+    "Conflict",
+    "InvalidDecision",
+    "InvalidRemedy",
+    "approve",
+    "call_tool",
+    "cancel",
+    "confirm",
+    "current_terms",
+    "expire_proposals",
+    "reduce",
+    "refuse",
+]

@@ -1,0 +1,59 @@
+"""Turns the text that a model wrote into arguments that a tool can trust."""
+
+import json
+from itertools import islice
+from typing import Any
+
+from assistant.actions.texts import storable
+from assistant.llm.types import Json, ToolCall
+from assistant.tools import Refusal, Tool
+
+MAX_ARGUMENT_CHARACTERS = 20_000
+
+
+def valid_arguments(tool: Tool, text: str) -> Json:
+    arguments = _parse(text)
+    if isinstance(arguments, dict):  # Models often send null for an optional argument that they mean to omit.
+        optional = set(tool.spec.schema["properties"]) - set(tool.spec.schema["required"])
+        arguments = {
+            key: value for key, value in arguments.items() if not (value is None and key in optional)
+        }
+    if faults := list(islice(tool.validator.iter_errors(arguments), 5)):
+        raise _invalid("; ".join(f"{fault.json_path}: {fault.message[:300]}" for fault in faults))
+    return dict(arguments)
+
+
+def are_same_call(one: ToolCall, other: ToolCall) -> bool:
+    try:
+        return one.name == other.name and bool(_parse(one.arguments) == _parse(other.arguments))
+    except Refusal:
+        return False
+
+
+def _parse(text: str) -> Any:
+    if len(text) > MAX_ARGUMENT_CHARACTERS:
+        raise _invalid(f"they are over {MAX_ARGUMENT_CHARACTERS} characters")
+    try:
+        return _tidy(json.loads(text.strip() or "{}", parse_constant=_reject_constant))
+    except (ValueError, RecursionError) as error:
+        raise _invalid(f"they are not valid JSON ({str(error)[:200]})") from None
+
+
+def _tidy(value: Any) -> Any:
+    if isinstance(value, str):
+        return storable(value).strip()
+    if isinstance(value, list):
+        return [_tidy(item) for item in value]
+    if isinstance(value, dict):
+        return {storable(key): _tidy(item) for key, item in value.items()}
+    if isinstance(value, float) and value.is_integer():  # JSON Schema counts 2.0 as an integer.
+        return int(value)
+    return value
+
+
+def _reject_constant(name: str) -> None:
+    raise ValueError(f"{name} is not a number")
+
+
+def _invalid(cause: str) -> Refusal:
+    return Refusal("invalid_arguments", f"Correct the arguments and call again: {cause}.")

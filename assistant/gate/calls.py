@@ -1,0 +1,91 @@
+"""Known tool, JSON Schema, permission, budget, run, audit."""
+
+import logging
+from collections.abc import Sequence
+
+from django.db import InterfaceError, OperationalError, transaction
+
+from assistant import audit
+from assistant.actions.conversations import append
+from assistant.gate.arguments import are_same_call, valid_arguments
+from assistant.gate.proposals import propose
+from assistant.llm.types import Json, ToolCall, ToolResult
+from assistant.models import Event, Permission
+from assistant.tools import REGISTRY, Caller, Refusal, Result, Tool, offered_tools
+
+logger = logging.getLogger(__name__)
+
+MAX_CALLS = 24
+
+
+@transaction.atomic(savepoint=False)
+def call_tool(caller: Caller, call: ToolCall, earlier_calls: Sequence[ToolCall] = ()) -> ToolResult:
+    """Never raises for what a model wrote: every "no" is a result, which the model can correct."""
+    try:
+        tool = _known_tool(caller, call.name)
+        arguments = valid_arguments(tool, call.arguments)
+        permission = _permission(caller, tool)
+        _check_budget(call, earlier_calls)
+        result = _run(caller, tool, permission, arguments)
+        decision = {"decision": "ran" if _runs_at_once(permission) else "proposed", "rule": permission}
+    except Refusal as refusal:
+        result = Result(refusal.content)
+        decision = {"decision": "declined", "rule": refusal.code}
+    _audit(caller, call, decision, result)
+    return ToolResult(call.id, call.name, result.content)
+
+
+def _known_tool(caller: Caller, name: str) -> Tool:
+    if name not in REGISTRY:
+        names = ", ".join(tool.spec.name for tool in offered_tools(caller.rules))
+        raise Refusal("unknown_tool", f"There is no such tool. The tools are: {names}.")
+    return REGISTRY[name]
+
+
+def _permission(caller: Caller, tool: Tool) -> Permission:
+    permission = tool.permission(caller.rules)
+    if permission == Permission.OFF:
+        raise Refusal("tool_off", "The shop has switched this tool off.")
+    return permission
+
+
+def _check_budget(call: ToolCall, earlier_calls: Sequence[ToolCall]) -> None:
+    if len(earlier_calls) >= MAX_CALLS:
+        raise Refusal("too_many_calls", "No more calls in this turn. Answer with what you have.")
+    if any(are_same_call(call, earlier) for earlier in earlier_calls):
+        raise Refusal("repeated_call", "You have just made this very call. Use its result, above.")
+
+
+def _runs_at_once(permission: Permission) -> bool:
+    return permission in (Permission.READ, Permission.WRITE)
+
+
+def _run(caller: Caller, tool: Tool, permission: Permission, arguments: Json) -> Result:
+    try:
+        with transaction.atomic():  # A tool that fails halfway leaves nothing behind.
+            if _runs_at_once(permission):
+                result = tool.run(caller, **arguments)
+            else:
+                result = propose(caller, tool, arguments)
+    except (Refusal, OperationalError, InterfaceError):  # Without its database, the whole turn starts again.
+        raise
+    except Exception:
+        logger.exception("The tool %s failed", tool.spec.name)
+        raise Refusal("tool_failed", "The tool failed. Apologise, and offer a person.") from None
+    return result if isinstance(result, Result) else Result(result)
+
+
+def _audit(caller: Caller, call: ToolCall, decision: Json, result: Result) -> None:
+    # An invented name is the model's own text, so it stays out of the part that is kept for good.
+    data = {"tool": call.name if call.name in REGISTRY else None, **decision, "rules": caller.rules.pk}
+    if result.order:
+        data["order"] = result.order.pk
+    content = {"name": call.name, "arguments": call.arguments, "result": result.content}
+    if caller.conversation:
+        append(caller.conversation, Event.TOOL_CALLED, actor=caller.actor, data=data, content=content)
+    else:
+        customer_id = caller.customer.pk
+        chain = audit.customer_chain(customer_id)
+        audit.record(
+            chain, Event.TOOL_CALLED, actor=caller.actor, customer_id=customer_id, data=data, content=content
+        )

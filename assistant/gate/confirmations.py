@@ -1,0 +1,115 @@
+"""The customer's side of a request: confirm it, cancel it, or let it expire."""
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from assistant.actions.conversations import lock_conversation
+from assistant.gate.proposals import draft_request
+from assistant.gate.requests import (
+    Conflict,
+    caller_for,
+    conversations_showing,
+    execute,
+    lock_request,
+    reassess,
+    save_change,
+    show_again,
+)
+from assistant.gate.review import review
+from assistant.models import Event, Permission, Request
+from assistant.tools import REGISTRY, Caller, Refusal, Terms
+from orders.actors import SYSTEM, Actor
+
+State = Request.State
+
+
+class InvalidRemedy(Exception):
+    pass
+
+
+def confirm(request: Request, remedy: str, *, actor: Actor) -> Request:
+    """Run the request, or send it to staff. Confirming again with the same remedy changes nothing."""
+    if not request.remedies:
+        remedy = ""
+    elif remedy not in request.remedies:
+        raise InvalidRemedy(_("Choose one of: %(remedies)s.") % {"remedies": ", ".join(request.remedies)})
+
+    with transaction.atomic():
+        request = lock_request(request)
+        if request.state == State.PROPOSED:
+            _confirm_proposal(request, remedy, actor)
+    # Raised only now, so that an expiry and the card that replaces it are kept.
+    if request.state not in (State.AWAITING_APPROVAL, State.COMPLETED):
+        raise Conflict(_("This request can no longer be confirmed."))
+    if request.remedy != remedy:
+        raise Conflict(_("This request was already confirmed with another remedy."))
+    return request
+
+
+@transaction.atomic
+def cancel(request: Request, *, actor: Actor) -> Request:
+    request = lock_request(request)
+    if request.state == State.COMPLETED:
+        raise Conflict(_("This request has been carried out, so it can no longer be cancelled."))
+    if request.is_open:
+        request.state = State.CANCELLED
+        save_change(request, Event.REQUEST_CANCELLED, actor=actor)
+    return request
+
+
+def expire_proposals() -> None:
+    for request in Request.objects.filter(state=State.PROPOSED, expires_at__lte=timezone.now())[:100]:
+        with transaction.atomic():
+            locked = lock_request(request)
+            if locked.state == State.PROPOSED:
+                _expire(locked, "too_old")
+
+
+def _confirm_proposal(request: Request, remedy: str, actor: Actor) -> None:
+    caller = caller_for(request, actor)
+    if request.expires_at <= timezone.now():
+        return _expire(request, "too_old")
+    try:
+        terms = reassess(caller, request)
+        if REGISTRY[request.tool].permission(caller.rules) == Permission.OFF:
+            return _expire(request, "tool_off")
+        if _has_new_price(request, terms):
+            return _propose_anew(caller, request, terms)
+        return _carry_out_or_escalate(caller, request, terms, remedy)
+    except Refusal as refusal:
+        request.refresh_from_db()
+        return _expire(request, refusal.code)
+
+
+def _has_new_price(request: Request, terms: Terms) -> bool:
+    currency = terms.order.currency if terms.order else ""
+    return (terms.amount_cents, currency) != (request.amount_cents, request.currency)
+
+
+def _carry_out_or_escalate(caller: Caller, request: Request, terms: Terms, remedy: str) -> None:
+    request.remedy, request.confirmed_at = remedy, timezone.now()
+    request.calculation, request.rules = terms.calculation, caller.rules
+    request.review = review(request, terms, caller.rules)
+    if request.review_reasons:
+        request.state = State.AWAITING_APPROVAL
+        save_change(request, Event.REQUEST_ESCALATED, actor=caller.actor)
+    else:
+        result = execute(caller, request)
+        save_change(request, Event.REQUEST_CONFIRMED, actor=caller.actor, result=result)
+
+
+def _propose_anew(caller: Caller, stale: Request, terms: Terms) -> None:
+    """Nobody is held to a price that they did not see."""
+    _expire(stale, "price_changed")
+    fresh = draft_request(caller, stale.tool, stale.arguments, terms)
+    fresh.proposed_at = stale.proposed_at  # Deadlines count from when the customer first asked.
+    save_change(fresh, Event.REQUEST_PROPOSED, actor=SYSTEM)
+    for conversation in conversations_showing(stale):
+        if conversation.pk != fresh.conversation_id:
+            show_again(lock_conversation(conversation), fresh, actor=SYSTEM)
+
+
+def _expire(request: Request, cause: str) -> None:
+    request.state = State.EXPIRED
+    save_change(request, Event.REQUEST_EXPIRED, actor=SYSTEM, cause=cause)

@@ -1,0 +1,82 @@
+"""The staff's side of a request: approve it, reduce it or refuse it. The first decision wins."""
+
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from assistant.actions.texts import checked_text
+from assistant.gate.requests import Conflict, caller_for, execute, lock_request, reassess, save_change
+from assistant.models import Event, Request
+from assistant.tools import Refusal, Terms
+from orders.actors import SYSTEM, Actor
+
+MAX_REASON_CHARACTERS = 1000
+
+
+class InvalidDecision(Exception):
+    pass
+
+
+def current_terms(request: Request) -> Terms:
+    """What approval would grant now. The order may have changed while the request waited."""
+    try:
+        terms = reassess(caller_for(request, SYSTEM), request)
+    except Refusal:
+        raise Conflict(_("The order has changed, and this return is no longer possible.")) from None
+    if terms.order and terms.order.currency != request.currency:
+        raise Conflict(_("The order's currency has changed since this request was confirmed."))
+    return terms
+
+
+@transaction.atomic
+def approve(request: Request, *, seen_cents: int | None, staff: User) -> Request:
+    """`seen_cents` is the amount that was on the approver's screen: they approve that, or nothing."""
+    request = _claim(request, staff)
+    terms = current_terms(request)
+    if terms.amount_cents != seen_cents:
+        raise Conflict(_("The amount has changed since you opened this page. Please check it again."))
+    request.amount_cents = terms.amount_cents
+    return _grant(request, terms, Event.REQUEST_APPROVED, staff)
+
+
+@transaction.atomic
+def reduce(request: Request, amount_cents: int, reason: str, *, staff: User) -> Request:
+    request = _claim(request, staff)
+    terms = current_terms(request)
+    if not 0 < amount_cents < (terms.amount_cents or 0):
+        raise InvalidDecision(_("A reduced amount is above zero and below the full amount."))
+    request.staff_reason = checked_text(reason, MAX_REASON_CHARACTERS)
+    request.amount_cents, request.reduced_from_cents = amount_cents, terms.amount_cents
+    return _grant(request, terms, Event.REQUEST_REDUCED, staff)
+
+
+@transaction.atomic
+def refuse(request: Request, reason: str, *, staff: User) -> Request:
+    request = _claim(request, staff)
+    request.staff_reason = checked_text(reason, MAX_REASON_CHARACTERS)
+    request.state = Request.State.REFUSED
+    save_change(request, Event.REQUEST_REFUSED, actor=Actor("staff", staff.pk))
+    return request
+
+
+def _claim(request: Request, staff: User) -> Request:
+    if not staff.has_perm("assistant.decide_request"):
+        raise PermissionDenied
+    request = lock_request(request)
+    if request.state != Request.State.AWAITING_APPROVAL:
+        raise Conflict(_("This request is no longer waiting, so nothing was changed."))
+    request.decided_by, request.decided_at = staff, timezone.now()
+    return request
+
+
+def _grant(request: Request, terms: Terms, event: Event, staff: User) -> Request:
+    actor = Actor("staff", staff.pk)
+    request.calculation = terms.calculation
+    try:
+        result = execute(caller_for(request, actor), request)
+    except Refusal as refusal:
+        raise Conflict(_("This could not be carried out: %(cause)s") % {"cause": refusal}) from None
+    save_change(request, event, actor=actor, result=result)
+    return request

@@ -1,0 +1,85 @@
+"""Stores a call as a request, and answers the model at once: nothing waits on a person."""
+
+import hashlib
+import json
+from datetime import timedelta
+
+from django.utils import timezone
+
+from assistant.gate.requests import save_change, show_again
+from assistant.gate.review import overlaps, review
+from assistant.llm.types import Json
+from assistant.models import Event, Request
+from assistant.tools import Caller, Terms, Tool
+from orders.actions.customers import lock_customer
+from orders.actors import SYSTEM
+
+PROPOSAL_LIFETIME = timedelta(hours=24)
+_NEXT_STEP = {
+    Request.State.PROPOSED: "Nothing is granted yet. Point the customer to the card, and ask no question.",
+    Request.State.AWAITING_APPROVAL: "The customer has confirmed this already. It waits for staff.",
+}
+
+
+def propose(caller: Caller, tool: Tool, arguments: Json) -> Json:
+    lock_customer(caller.customer.pk)
+    terms = tool.assess(caller, **arguments)
+    request = draft_request(caller, tool.spec.name, arguments, terms)
+    already_open = _make_room(caller, request)
+    if already_open:
+        request = already_open
+        if caller.conversation:
+            show_again(caller.conversation, request, actor=caller.actor)
+    else:
+        save_change(request, Event.REQUEST_PROPOSED, actor=caller.actor)
+    return {
+        "state": request.state,
+        "request_id": str(request.pk),
+        "amount": request.amount,
+        "currency": request.currency or None,
+        "already_open": bool(already_open),
+        "needs_staff": bool(request.review_reasons),
+        "next": _NEXT_STEP[Request.State(request.state)],
+    }
+
+
+def draft_request(caller: Caller, tool_name: str, arguments: Json, terms: Terms) -> Request:
+    identity = json.dumps([tool_name, terms.identity], sort_keys=True)
+    request = Request(
+        customer=caller.customer,
+        conversation=caller.conversation,
+        message_id=caller.message_id,
+        tool=tool_name,
+        arguments=arguments,
+        fingerprint=hashlib.sha256(identity.encode()).hexdigest(),
+        order=terms.order,
+        calculation=terms.calculation,
+        amount_cents=terms.amount_cents,
+        currency=terms.order.currency if terms.order else "",
+        rules=caller.rules,
+        expires_at=timezone.now() + PROPOSAL_LIFETIME,
+    )
+    request.review = review(request, terms, caller.rules)  # A forecast; confirmation decides.
+    return request
+
+
+def _make_room(caller: Caller, request: Request) -> Request | None:
+    """Return the open request that asks for the same, if any. Otherwise withdraw proposals in its way."""
+    open_states = [Request.State.PROPOSED, Request.State.AWAITING_APPROVAL]
+    rivals = [
+        each for each in caller.customer.requests.filter(state__in=open_states) if overlaps(request, each)
+    ]
+    for rival in rivals:
+        if rival.fingerprint == request.fingerprint and _still_stands(rival, request):
+            return rival
+    for rival in rivals:
+        if rival.state == Request.State.PROPOSED:
+            rival.state = Request.State.CANCELLED
+            save_change(rival, Event.REQUEST_CANCELLED, actor=SYSTEM, cause="replaced")
+    return None
+
+
+def _still_stands(earlier: Request, request: Request) -> bool:
+    if earlier.state == Request.State.AWAITING_APPROVAL:
+        return True
+    return earlier.expires_at > timezone.now() and earlier.amount_cents == request.amount_cents

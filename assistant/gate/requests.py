@@ -1,0 +1,96 @@
+"""What every change to a request shares: its locks, its execution and its record."""
+
+from django.db import transaction
+
+from assistant import audit
+from assistant.actions.conversations import append, lock_conversation, raise_epoch
+from assistant.llm.types import Json
+from assistant.models import Conversation, Entry, Event, Request, Rules
+from assistant.tools import REGISTRY, Caller, Refusal, Result, Terms
+from orders.actions.customers import lock_customer
+from orders.actions.vouchers import lock_order
+from orders.actors import Actor
+
+
+class Conflict(Exception):
+    """The request is no longer as its sender saw it. The message is translated, for that person."""
+
+
+def lock_request(request: Request) -> Request:
+    """Return the row as it is now, under the locks of its customer, its order and itself, in that order."""
+    customer = lock_customer(request.customer_id)
+    order = lock_order(request.order_id) if request.order_id else None
+    locked = Request.objects.select_for_update(no_key=True).get(pk=request.pk)
+    locked.customer, locked.order = customer, order
+    return locked
+
+
+def caller_for(request: Request, actor: Actor) -> Caller:
+    return Caller(request.customer, actor, Rules.current(), request.conversation, request.message_id, request)
+
+
+def reassess(caller: Caller, request: Request) -> Terms:
+    if request.tool not in REGISTRY:
+        raise Refusal("unknown_tool", "The tool no longer exists.")
+    return REGISTRY[request.tool].assess(caller, **request.arguments)
+
+
+@transaction.atomic
+def execute(caller: Caller, request: Request) -> Json:
+    result = REGISTRY[request.tool].run(caller, **request.arguments)
+    request.state = Request.State.COMPLETED
+    return result.content if isinstance(result, Result) else result
+
+
+def save_change(
+    request: Request, event: Event, *, actor: Actor, cause: str = "", result: Json | None = None
+) -> None:
+    """Save a locked request, and log the change in each conversation that shows its card."""
+    request.save()
+    details = _entry_details(request, cause, result)
+    conversations = conversations_showing(request)
+    for conversation in map(lock_conversation, conversations):
+        append(conversation, event, actor=actor, **details)
+        if actor.kind == "staff":
+            raise_epoch(conversation)
+    if not conversations:
+        chain = audit.customer_chain(request.customer_id)
+        audit.record(chain, event, actor=actor, customer_id=request.customer_id, **details)
+
+
+def show_again(conversation: Conversation, request: Request, *, actor: Actor) -> None:
+    append(conversation, Event.REQUEST_SHOWN, actor=actor, **_entry_details(request))
+
+
+def _entry_details(request: Request, cause: str = "", result: Json | None = None) -> Json:
+    """The request as it stands, so that the log alone tells the model and the operator what happened."""
+    data = {
+        "tool": request.tool,
+        "state": request.state,
+        "amount_cents": request.amount_cents,
+        "currency": request.currency,
+        "remedy": request.remedy,
+        "order": request.order_id,
+        "voucher": request.voucher_id,
+        "rules": request.rules_id,
+        "review": request.review,
+        "cause": cause,
+    }
+    content = {
+        "order_number": request.order.number if request.order else None,
+        "staff_reason": request.staff_reason,
+        **(result or {}),
+    }
+    return {"request_id": request.pk, "data": _without_blanks(data), "content": _without_blanks(content)}
+
+
+def _without_blanks(values: Json) -> Json:
+    return {name: value for name, value in values.items() if value not in (None, "", {})}
+
+
+def conversations_showing(request: Request) -> list[Conversation]:
+    shown = Entry.objects.filter(request_id=request.pk, event=Event.REQUEST_SHOWN)
+    ids = {key.removeprefix("conversation:") for key in shown.values_list("chain_id", flat=True)}
+    if request.conversation_id:
+        ids.add(str(request.conversation_id))
+    return list(Conversation.objects.filter(pk__in=ids).order_by("pk"))

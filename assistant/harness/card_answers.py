@@ -1,0 +1,84 @@
+"""A customer may type their answer to a card. Code reads it; the model is never asked what they meant."""
+
+import re
+import unicodedata
+from contextlib import suppress
+
+from assistant import gate
+from assistant.harness.turn import Turn
+from assistant.models import Entry, Event, Request
+from orders.models import Remedy
+
+YES, CANCEL = "yes", "cancel"
+
+_ANSWERS = {
+    YES: "oui|ouais|yes|yep|yeah|ok|okay|d accord|je confirme|confirmer|i confirm|confirm",
+    CANCEL: "annuler|annulez|annule|cancel|cancel it",
+    Remedy.REFUND: "remboursement|rembourser|rembourse|remboursee|remboursez moi|refund|refund me|money back",
+    Remedy.REPLACEMENT: "remplacement|remplacer|echange|replacement|replace|replace it|exchange",
+    Remedy.STORE_CREDIT: "avoir|bon d achat|credit boutique|store credit|credit",
+}
+# Courtesies that leave the meaning alone. Anything else around an answer makes it a message for the model.
+_BEFORE = (
+    "(?:(?:oui|yes|ok) )?"
+    "(?:(?:je (?:veux|voudrais|prefere|souhaite|choisis)|i (?:want|prefer|choose|d like|would like)) "
+    "(?!avoir))?"  # "Je voudrais avoir" is an unfinished sentence.
+    "(?:(?:un|le|l|etre|a|an|the|my) )?"
+)
+_AFTER = "(?: (?:svp|stp|s il vous plait|merci(?: beaucoup)?|please|pls|thanks|thank you))*"
+_PATTERNS = {answer: re.compile(f"{_BEFORE}(?:{words}){_AFTER}") for answer, words in _ANSWERS.items()}
+_CARD_EVENTS = (Event.REQUEST_PROPOSED, Event.REQUEST_SHOWN)
+_MESSAGE_EVENTS = (Event.MESSAGE_RECEIVED, Event.STAFF_REPLIED, Event.HANDED_OFF)
+
+
+def read_answer(text: str) -> str | None:
+    """The answer, if the whole text is one. "Refund?" is a question, and "yes, but…" is no answer."""
+    letters = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    words = " ".join(re.sub(r"[.,!'’_-]", " ", letters).casefold().split())
+    return next((answer for answer, pattern in _PATTERNS.items() if pattern.fullmatch(words)), None)
+
+
+def settle_card_answer(turn: Turn) -> bool:
+    """End the turn without the model if its one message answers the one open card's own question."""
+    message = turn.entries[turn.covers - 1]
+    answer = read_answer(message.text)
+    if answer is None or turn.steps:
+        return False
+    with turn.writing() as conversation:
+        request = _card_being_answered(turn, answer)
+        if request is None:
+            return False
+        if answer == CANCEL:
+            gate.cancel(request, actor=turn.customer.actor)
+        else:
+            # The card asks about a refund, which the law makes the default. A plain yes never takes credit.
+            remedy = Remedy.REFUND if answer == YES else answer
+            with suppress(gate.Conflict):  # The card has expired instead, and the log tells the customer.
+                gate.confirm(request, remedy, actor=turn.customer.actor)
+        conversation.refresh_from_db()  # The request's tool may have changed it.
+        turn.finish(conversation)
+    return True
+
+
+def _card_being_answered(turn: Turn, answer: str) -> Request | None:
+    before = turn.entries[: turn.covers - 1]
+    cards = [entry for entry in before if entry.event in _CARD_EVENTS]
+    shown = {entry.request_id for entry in cards}
+    open_cards = list(turn.customer.requests.filter(pk__in=shown, state=Request.State.PROPOSED))
+    if len(open_cards) != 1 or open_cards[0].pk != cards[-1].request_id:
+        return None
+    if answer in Remedy.values and not open_cards[0].remedies:
+        return None
+    is_only_message = not any(
+        entry.event == Event.MESSAGE_RECEIVED for entry in before[turn.conversation.answered_position :]
+    )
+    since_card = before[cards[-1].position :]
+    if not is_only_message or any(_displaces_question(entry, answer) for entry in since_card):
+        return None
+    return open_cards[0]
+
+
+def _displaces_question(entry: Entry, answer: str) -> bool:
+    if entry.event == Event.MODEL_REPLIED:  # A plain yes might be meant for the model's own question.
+        return answer in (YES, CANCEL) and "?" in entry.text
+    return entry.event in _MESSAGE_EVENTS

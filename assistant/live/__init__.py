@@ -1,0 +1,6 @@
+"""Nudges open chats. Nothing here is the truth: a page that misses a nudge catches up from the log."""
+
+from assistant.live.listeners import CHANGED, dismiss_listeners, listen
+from assistant.live.publishing import announce_change, publish_draft
+
+__all__ = ["CHANGED", "announce_change", "dismiss_listeners", "listen", "publish_draft"]

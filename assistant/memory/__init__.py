@@ -1,0 +1,1 @@
+"""Notes that persist per customer. They inform the model, and grant nothing."""

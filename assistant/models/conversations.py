@@ -1,0 +1,78 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from assistant.models.log import Entry
+from orders.models import Customer
+
+
+class Handover(models.TextChoices):
+    """Why a conversation went to staff."""
+
+    ASKED = "asked", _("The assistant passed it on")
+    TAKEOVER = "takeover", _("Staff took it over")
+    STEP_LIMIT = "step_limit", _("The assistant took too many steps")
+    MODEL_FAILED = "model_failed", _("The model gave no answer")
+    CRASHED = "crashed", _("The turn kept failing")
+
+
+class Conversation(models.Model):
+    """Who has the conversation, and what is due. What was said is in its chain of entries."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    customer = models.ForeignKey(
+        Customer, models.PROTECT, null=True, related_name="conversations", verbose_name=_("customer")
+    )
+    language = models.CharField(_("language"), max_length=8)
+    started_at = models.DateTimeField(_("started"), default=timezone.now)
+    active_at = models.DateTimeField(_("last message"), default=timezone.now)
+    first_message = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="+", db_index=False)
+
+    # Positions in the chain. A turn is due while the first is ahead of the second.
+    last_message_position = models.PositiveIntegerField(default=0)
+    answered_position = models.PositiveIntegerField(default=0)
+    due_at = models.DateTimeField(null=True)
+
+    handover = models.CharField(_("why with staff"), max_length=16, choices=Handover, blank=True)
+    waiting_since = models.DateTimeField(_("waiting for staff since"), null=True)
+
+    # Staff raise the epoch, and a turn that began under a lower one can write nothing more.
+    epoch = models.PositiveIntegerField(default=0)
+    open_turn_position = models.PositiveIntegerField(null=True)
+    attempts = models.PositiveIntegerField(default=0)
+    lease_token = models.UUIDField(null=True)
+    lease_until = models.DateTimeField(null=True)
+    deadline = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name = _("conversation")
+        verbose_name_plural = _("conversations")
+        default_permissions = ["view"]
+        permissions = [("reply_conversation", "Can reply to customers")]
+        indexes = [
+            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="due_turns"),
+            models.Index(fields=["waiting_since"], condition=~models.Q(handover=""), name="with_staff"),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.customer or self.pk)
+
+    @property
+    def chain_key(self) -> str:
+        return f"conversation:{self.pk}"
+
+    @property
+    def entries(self) -> models.QuerySet[Entry]:
+        return Entry.objects.filter(chain_id=self.chain_key).select_related("payload").order_by("position")
+
+    @property
+    def is_with_staff(self) -> bool:
+        return bool(self.handover)
+
+    @property
+    def state(self) -> str:
+        if self.is_with_staff:
+            return "with_staff"
+        return "working" if self.due_at else "idle"

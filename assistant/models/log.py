@@ -1,0 +1,130 @@
+"""One append-only log serves as both the conversation and the audit trail, so they cannot disagree."""
+
+import json
+from functools import cached_property
+from typing import Any
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from orders.models import Customer
+
+ERASED = "[erased]"
+
+
+class Event(models.TextChoices):
+    MESSAGE_RECEIVED = "message.received", _("Customer message")
+    STAFF_REPLIED = "staff.replied", _("Staff message")
+    TURN_STARTED = "turn.started", _("Turn started")
+    MODEL_REPLIED = "model.replied", _("Model call")
+    MODEL_FAILED = "model.failed", _("Model call failed")
+    TOOL_CALLED = "tool.called", _("Tool call")
+    HANDED_OFF = "conversation.handed_off", _("Handed to staff")
+    HANDED_BACK = "conversation.handed_back", _("Handed back to the assistant")
+    REQUEST_PROPOSED = "request.proposed", _("Request proposed")
+    REQUEST_SHOWN = "request.shown", _("Request shown again")
+    REQUEST_CONFIRMED = "request.confirmed", _("Request confirmed and carried out")
+    REQUEST_ESCALATED = "request.escalated", _("Request confirmed and sent to staff")
+    REQUEST_APPROVED = "request.approved", _("Request approved")
+    REQUEST_REDUCED = "request.reduced", _("Request reduced")
+    REQUEST_REFUSED = "request.refused", _("Request refused")
+    REQUEST_CANCELLED = "request.cancelled", _("Request cancelled")
+    REQUEST_EXPIRED = "request.expired", _("Request expired")
+    NOTE_SAVED = "note.saved", _("Note saved")
+    NOTE_CORRECTED = "note.corrected", _("Note corrected")
+    NOTE_DELETED = "note.deleted", _("Note deleted")
+    ORDER_CREATED = "order.created", _("Order created")
+    ORDER_UPDATED = "order.updated", _("Order updated")
+    VOUCHER_ISSUED = "voucher.issued", _("Voucher issued")
+    RULES_CHANGED = "rules.changed", _("Settings changed")
+    ACCESS_CHANGED = "access.changed", _("Staff access changed")
+    STAFF_SIGNED_IN = "staff.signed_in", _("Staff signed in")
+
+
+class ActorKind(models.TextChoices):
+    CUSTOMER = "customer", _("Customer")
+    STAFF = "staff", _("Staff")
+    ASSISTANT = "assistant", _("Assistant")
+    SYSTEM = "system", _("System")
+
+
+class Chain(models.Model):
+    """The entries of one conversation, order or customer. Writers lock their own chain, and no other."""
+
+    key = models.CharField(primary_key=True, max_length=64)
+    length = models.PositiveIntegerField(default=0)
+    head = models.CharField(max_length=64, default="")  # The seal of the last entry.
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Entry(models.Model):
+    """Holds ids, amounts and digests only. Whatever a person or a model wrote is in its payload."""
+
+    chain = models.ForeignKey(Chain, models.PROTECT, related_name="entries", db_index=False)
+    position = models.PositiveIntegerField(_("position"))
+    at = models.DateTimeField(_("time"))
+    event = models.CharField(_("event"), max_length=40, choices=Event)
+    actor_kind = models.CharField(_("actor"), max_length=16, choices=ActorKind)
+    actor_id = models.BigIntegerField(null=True)
+    customer = models.ForeignKey(
+        Customer, models.PROTECT, null=True, related_name="+", verbose_name=_("customer")
+    )
+    request_id = models.UUIDField(null=True)
+    idempotency_key = models.CharField(max_length=64, default="")
+    data = models.JSONField(default=dict)
+    digest = models.CharField(max_length=64)  # Of the salted payload; empty if there never was one.
+    seal = models.CharField(max_length=64)
+
+    class Meta:
+        verbose_name = _("audit entry")
+        verbose_name_plural = _("audit log")
+        default_permissions = ["view"]
+        constraints = [
+            models.UniqueConstraint(fields=["chain", "position"], name="one_entry_per_position"),
+            models.UniqueConstraint(
+                fields=["chain", "idempotency_key"],
+                condition=~models.Q(idempotency_key=""),
+                name="one_entry_per_key",
+            ),
+        ]
+        indexes = [
+            models.Index(
+                fields=["request_id"], condition=models.Q(request_id__isnull=False), name="entries_by_request"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_event_display()} #{self.pk}"
+
+    @property
+    def is_erased(self) -> bool:
+        return bool(self.digest) and not hasattr(self, "payload")
+
+    @cached_property
+    def content(self) -> dict[str, Any]:
+        if self.is_erased:
+            return {"text": ERASED}
+        return json.loads(self.payload.text) if self.digest else {}
+
+    @property
+    def text(self) -> str:
+        return str(self.content.get("text", ""))
+
+
+class Payload(models.Model):
+    """The personal part of an entry. Deleting it, salt included, leaves a digest that tells nothing."""
+
+    entry = models.OneToOneField(Entry, models.PROTECT, primary_key=True)
+    salt = models.CharField(max_length=32)
+    text = models.TextField()  # JSON kept as text, so that its bytes, and its digest, never change.
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.entry_id)

@@ -1,0 +1,111 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from assistant.models.conversations import Conversation
+from assistant.models.rules import Rules
+from orders.models import Customer, Order, Remedy, Voucher
+from orders.money import plain_amount
+from orders.rules.eligibility import Doubt
+
+
+class ReviewReason(models.TextChoices):
+    """Why a request waits for a person."""
+
+    OVER_THRESHOLD = "over_threshold", _("Over the threshold")
+    OTHER_CURRENCY = "other_currency", _("In a currency with no threshold, or in several")
+    DECIDED_BEFORE = "decided_before", _("Staff refused or reduced this before")
+    ALWAYS_REVIEWED = "always_reviewed", _("The settings send all of these to staff")
+    ALREADY_REFUNDED = "already_refunded", _("The shop has already refunded what was paid")
+    NOT_SHIPPED = Doubt.NOT_SHIPPED.value, _("Our data says that the order has not shipped")
+    ORDER_CANCELLED = Doubt.ORDER_CANCELLED.value, _("Our data says that the order was cancelled")
+    LATE = Doubt.LATE.value, _("Asked after the deadline")
+    POSSIBLY_LATE = Doubt.POSSIBLY_LATE.value, _("Possibly late: the delivery date is unknown")
+    ODD_DATES = Doubt.ODD_DATES.value, _("The order's dates are in the future or out of order")
+
+
+class Request(models.Model):
+    """A tool call that needs someone's agreement. It runs when they give it, with no model involved."""
+
+    class State(models.TextChoices):
+        PROPOSED = "proposed", pgettext_lazy("request", "To confirm")
+        AWAITING_APPROVAL = "awaiting_approval", pgettext_lazy("request", "Awaiting approval")
+        COMPLETED = "completed", pgettext_lazy("request", "Granted")
+        REFUSED = "refused", pgettext_lazy("request", "Refused")
+        CANCELLED = "cancelled", pgettext_lazy("request", "Cancelled")
+        EXPIRED = "expired", pgettext_lazy("request", "Expired")
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    customer = models.ForeignKey(
+        Customer, models.PROTECT, related_name="requests", verbose_name=_("customer")
+    )
+    conversation = models.ForeignKey(Conversation, models.PROTECT, null=True, related_name="+")
+    message_id = models.BigIntegerField(null=True)  # The entry of the customer's message that led to it.
+    tool = models.CharField(max_length=64)
+    arguments = models.JSONField()
+    fingerprint = models.CharField(max_length=64)  # Equal for two requests that ask for the same thing.
+    state = models.CharField(_("state"), max_length=20, choices=State, default=State.PROPOSED)
+
+    order = models.ForeignKey(
+        Order, models.PROTECT, null=True, related_name="requests", verbose_name=_("order")
+    )
+    calculation = models.JSONField(default=dict)
+    amount_cents = models.PositiveBigIntegerField(null=True)
+    reduced_from_cents = models.PositiveBigIntegerField(null=True)
+    currency = models.CharField(max_length=3, blank=True)
+    remedy = models.CharField(_("remedy"), max_length=16, choices=Remedy, blank=True)
+    voucher = models.OneToOneField(Voucher, models.PROTECT, null=True, related_name="request")
+
+    rules = models.ForeignKey(Rules, models.PROTECT, related_name="+", db_index=False)
+    review = models.JSONField(default=dict)  # The reasons to wait for staff, and the sum behind them.
+    staff_reason = models.TextField(blank=True)
+    decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+
+    proposed_at = models.DateTimeField(_("asked"), default=timezone.now)
+    expires_at = models.DateTimeField()
+    confirmed_at = models.DateTimeField(_("confirmed"), null=True)
+    decided_at = models.DateTimeField(_("decided"), null=True)
+
+    class Meta:
+        verbose_name = _("request")
+        verbose_name_plural = _("approvals")
+        default_permissions = ["view"]
+        permissions = [("decide_request", "Can approve, reduce and refuse requests")]
+        indexes = [models.Index(fields=["state", "expires_at"], name="requests_by_state")]
+
+    def __str__(self) -> str:
+        return f"{self.customer} · {self.order or self.tool}"
+
+    @property
+    def kind(self) -> str:
+        return self.tool.removeprefix("create_")
+
+    @property
+    def amount(self) -> str | None:
+        return None if self.amount_cents is None else plain_amount(self.amount_cents, self.currency)
+
+    @property
+    def voucher_code(self) -> str | None:
+        return self.voucher.code if self.voucher else None
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in (self.State.PROPOSED, self.State.AWAITING_APPROVAL)
+
+    @property
+    def quantities(self) -> dict[int, int]:
+        """The units that it claims, by line number."""
+        return {item["line"]: item["quantity"] for item in self.calculation.get("items", [])}
+
+    @property
+    def remedies(self) -> list[Remedy]:
+        """What the customer must choose between. Only a return has a remedy."""
+        return list(Remedy) if self.quantities else []
+
+    @property
+    def review_reasons(self) -> list[ReviewReason]:
+        return [ReviewReason(reason) for reason in self.review.get("reasons", [])]

@@ -1,0 +1,88 @@
+"""A lease is the right to run a conversation's turn. It lapses soon after its holder dies."""
+
+import logging
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import cache
+from threading import Thread
+from uuid import UUID
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from assistant.models import Conversation
+
+logger = logging.getLogger(__name__)
+
+LEASE = timedelta(seconds=8)
+HEARTBEAT_SECONDS = 2
+_held: dict[UUID, UUID] = {}  # Conversation ids, by the tokens that this process holds.
+
+
+def claimable() -> QuerySet[Conversation]:
+    is_free = Q(lease_until__isnull=True) | Q(lease_until__lt=timezone.now())
+    return Conversation.objects.filter(is_free, due_at__isnull=False)
+
+
+@contextmanager
+def leased(conversation_id: UUID) -> Iterator[Conversation | None]:
+    """The conversation, with its lease kept alive; or None if no turn is due or another worker has it."""
+    token, now = uuid.uuid4(), timezone.now()
+    is_claimed = (
+        claimable()
+        .filter(pk=conversation_id)
+        .update(
+            lease_token=token,
+            lease_until=now + LEASE,
+            deadline=now + timedelta(seconds=settings.TURN_SECONDS),
+            attempts=F("attempts") + 1,
+        )
+    )
+    if not is_claimed:
+        yield None
+        return
+    _start_heartbeat()
+    _held[token] = conversation_id
+    try:
+        yield Conversation.objects.filter(pk=conversation_id, lease_token=token).first()
+    finally:
+        del _held[token]
+
+
+def release(conversation: Conversation) -> None:
+    """Let the sweeper try again without waiting for the lease to lapse."""
+    Conversation.objects.filter(pk=conversation.pk, lease_token=conversation.lease_token).update(
+        lease_token=None, lease_until=None
+    )
+
+
+def renew_leases() -> None:
+    """A turn that hangs well past its deadline is not renewed, so it loses its lease as if it had died."""
+    now = timezone.now()
+    for token, conversation_id in _held.copy().items():
+        # One row a statement: locking many at once could deadlock with a transaction that locks two.
+        Conversation.objects.filter(pk=conversation_id, lease_token=token, deadline__gt=now - LEASE).update(
+            lease_until=timezone.now() + LEASE
+        )
+
+
+@cache
+def _start_heartbeat() -> None:
+    Thread(target=_beat_forever, name="heartbeat", daemon=True).start()
+
+
+def _beat_forever() -> None:
+    while True:
+        time.sleep(HEARTBEAT_SECONDS)
+        try:
+            renew_leases()
+        except DatabaseError as error:
+            logger.warning("Leases could not be renewed: %s", error)
+        finally:
+            connection.close()

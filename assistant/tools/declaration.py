@@ -1,0 +1,113 @@
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from django.utils.translation import gettext_lazy as _
+from jsonschema import Draft202012Validator
+
+from assistant.llm.types import Json, ToolSpec
+from assistant.models import Conversation, Permission, Request, ReviewReason, Rules
+from orders.actors import Actor
+from orders.models import Customer, Order
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+@dataclass(frozen=True)
+class Caller:
+    """On whose behalf a tool runs. It comes from the sign-in, and no argument can change it."""
+
+    customer: Customer
+    actor: Actor
+    rules: Rules
+    conversation: Conversation | None = None
+    message_id: int | None = None
+    request: Request | None = None  # Set when a stored request is being rechecked or carried out.
+
+
+@dataclass(frozen=True)
+class Result:
+    """What a tool returns when, beside its content, the customer should see an order's card."""
+
+    content: Json
+    order: Order | None = None
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a request would do if it ran now. Code computes these; the model has no say."""
+
+    identity: Any  # Equal for two calls that ask for the same thing.
+    order: Order | None = None
+    amount_cents: int | None = None
+    calculation: Json = field(default_factory=dict)
+    doubts: tuple[ReviewReason, ...] = ()
+
+
+class Refusal(Exception):
+    """A tool's own "no". It goes back to the model as a result that it can act on."""
+
+    def __init__(self, code: str, message: str, **details: Any) -> None:
+        super().__init__(message)
+        self.code = code
+        self.content = {"error": code, "message": message, **details}
+
+
+@dataclass(frozen=True)
+class Tool:
+    spec: ToolSpec
+    least_permission: Permission
+    label: "StrOrPromise"  # Shown to the customer while the tool is at work.
+    run: Callable[..., Json | Result]
+    assess: Callable[..., Terms]
+
+    @cached_property
+    def validator(self) -> Draft202012Validator:
+        return Draft202012Validator(self.spec.schema)
+
+    def permission(self, rules: Rules) -> Permission:
+        """Settings can make a tool stricter than it declares, never looser."""
+        chosen = Permission(rules.tool_permissions.get(self.spec.name, self.least_permission))
+        return max(chosen, self.least_permission, key=lambda permission: permission.strictness)
+
+
+REGISTRY: dict[str, Tool] = {}
+
+
+def offered_tools(rules: Rules) -> list[Tool]:
+    return [tool for _name, tool in sorted(REGISTRY.items()) if tool.permission(rules) != Permission.OFF]
+
+
+def object_schema(properties: Json, optional: Collection[str] = ()) -> Json:
+    required = [name for name in properties if name not in optional]
+    return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+
+
+def text_schema(description: str, max_length: int) -> Json:
+    return {"type": "string", "description": description, "minLength": 1, "maxLength": max_length}
+
+
+def _plain_terms(caller: Caller, **arguments: Any) -> Terms:
+    return Terms(identity=arguments)
+
+
+def tool(
+    description: str,
+    *,
+    permission: Permission,
+    parameters: Json | None = None,
+    optional: Collection[str] = (),
+    label: "StrOrPromise" = _("Working on it"),  # noqa: B008 - a lazy string is immutable
+    assess: Callable[..., Terms] = _plain_terms,
+) -> Callable[[Callable[..., Json | Result]], Tool]:
+    """Declare `function(caller, **arguments)` as a tool. The description is a prompt: review it as such."""
+
+    def register(function: Callable[..., Json | Result]) -> Tool:
+        spec = ToolSpec(function.__name__, description, object_schema(parameters or {}, optional))
+        Draft202012Validator.check_schema(spec.schema)
+        REGISTRY[spec.name] = Tool(spec, permission, label, function, assess)
+        return REGISTRY[spec.name]
+
+    return register

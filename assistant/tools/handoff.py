@@ -1,0 +1,20 @@
+from django.utils.translation import gettext_lazy as _
+
+from assistant.actions.handover import hand_off
+from assistant.llm.types import Json
+from assistant.models import Handover, Permission
+from assistant.tools.declaration import Caller, Refusal, text_schema, tool
+
+
+@tool(
+    "Pass the conversation to a person, when the customer asks for one or you cannot help. "
+    "This ends your turn, and the customer is told.",
+    permission=Permission.WRITE,
+    parameters={"reason": text_schema("What staff need to know: the wish, and the facts so far.", 1000)},
+    label=_("Finding a colleague"),
+)
+def handoff(caller: Caller, reason: str) -> Json:
+    if caller.conversation is None:
+        raise Refusal("no_conversation", "There is no conversation to pass on.")
+    hand_off(caller.conversation, Handover.ASKED, actor=caller.actor, reason=reason)
+    return {"handed_off": True}

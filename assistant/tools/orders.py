@@ -1,0 +1,113 @@
+from collections import Counter
+from collections.abc import Iterable
+
+from django.utils.translation import gettext_lazy as _
+
+from assistant.llm.types import Json
+from assistant.models import Permission, Request
+from assistant.tools.declaration import Caller, Refusal, Result, text_schema, tool
+from orders import queries
+from orders.models import Order
+from orders.money import plain_amount
+from orders.rules.eligibility import guarantee_deadline, withdrawal_deadline
+
+LISTED_ORDERS = 20
+ORDER_NUMBER = text_schema("As the customer typed it, or as list_orders gave it.", 100)
+
+
+def own_order(caller: Caller, order_number: str) -> Order:
+    try:
+        return queries.find_order(caller.customer, order_number)
+    except queries.OrderNotFound:
+        raise Refusal("order_not_found", "This customer has no order with this number.") from None
+    except queries.AmbiguousOrder as error:
+        message = "Several of the customer's orders fit; ask which one."
+        raise Refusal("ambiguous_order", message, order_numbers=error.numbers) from None
+
+
+def reserved_units(requests: Iterable[Request]) -> Counter[int]:
+    """A request that waits for staff holds its units. A mere proposal holds none."""
+    waiting = (request for request in requests if request.state == Request.State.AWAITING_APPROVAL)
+    return sum((Counter(request.quantities) for request in waiting), Counter())
+
+
+@tool(
+    "List the customer's most recent orders and their items. Use it when they give no order number.",
+    permission=Permission.READ,
+    label=_("Looking through your orders"),
+)
+def list_orders(caller: Caller) -> Json:
+    orders = queries.orders_of(caller.customer)
+    recent = list(orders.prefetch_related("lines")[:LISTED_ORDERS])
+    return {
+        "orders": [_summary(order) | {"items": _items(order)} for order in recent],
+        "older_orders": orders.count() - LISTED_ORDERS if len(recent) == LISTED_ORDERS else 0,
+    }
+
+
+@tool(
+    "Get one of the customer's orders: status, tracking, numbered lines with the quantity that can still "
+    "be returned, return deadlines, and earlier returns. The customer is shown a card of the order.",
+    permission=Permission.READ,
+    parameters={"order_number": ORDER_NUMBER},
+    label=_("Looking up your order"),
+)
+def lookup_order(caller: Caller, order_number: str) -> Result:
+    order = own_order(caller, order_number)
+    requests = list(
+        order.requests.filter(customer=caller.customer)
+        .exclude(state__in=[Request.State.CANCELLED, Request.State.EXPIRED])
+        .select_related("voucher")
+        .order_by("proposed_at")
+    )
+    balance = queries.balance_of(order, reserved_units(requests))
+    journey, windows = order.journey, caller.rules.windows
+    details = {
+        "delivered_on": journey.delivered_on and journey.delivered_on.isoformat(),
+        "tracking_numbers": [each.tracking_number for each in order.shipments.all() if each.tracking_number],
+        "shipping": plain_amount(order.shipping_cents, order.currency),
+        "lines": [
+            {
+                "line": line.number,
+                "sku": line.sku,
+                "title": line.title,
+                "quantity": line.quantity,
+                "returnable_quantity": balance.lines[line.number].returnable,
+                "paid": plain_amount(line.paid_cents, order.currency),
+            }
+            for line in order.lines.all()
+            if line.quantity
+        ],
+        "deadlines": {
+            "changed_mind": withdrawal_deadline(journey, windows).isoformat(),
+            "fault": guarantee_deadline(journey, windows).isoformat(),
+            "counted_from": "delivery" if journey.delivered_on else "order",
+        },
+        "returns": [_return(request) for request in requests],
+    }
+    return Result(_summary(order) | details, order)
+
+
+def _summary(order: Order) -> Json:
+    return {
+        "order_number": order.number,
+        "status": order.status,
+        "ordered_on": order.ordered_on.isoformat(),
+        "total": plain_amount(order.total_cents, order.currency),
+        "currency": order.currency,
+    }
+
+
+def _items(order: Order) -> list[Json]:
+    lines = (line for line in order.lines.all() if line.quantity)
+    return [{"line": line.number, "title": line.title, "quantity": line.quantity} for line in lines]
+
+
+def _return(request: Request) -> Json:
+    return {
+        "state": request.state,
+        "amount": request.amount,
+        "remedy": request.remedy or None,
+        "voucher_code": request.voucher_code,
+        "items": [{"line": line, "quantity": quantity} for line, quantity in request.quantities.items()],
+    }

@@ -1,0 +1,108 @@
+"""The tool that moves money. The model names units and a reason; code does the rest."""
+
+from collections import Counter
+from dataclasses import asdict
+
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from assistant.llm.types import Json
+from assistant.models import Permission, Request, ReviewReason
+from assistant.tools.declaration import Caller, Refusal, Terms, object_schema, tool
+from assistant.tools.orders import ORDER_NUMBER, own_order, reserved_units
+from orders.actions.vouchers import issue_voucher
+from orders.models import Order, Reason
+from orders.queries import balance_of, orders_of
+from orders.rules.eligibility import find_doubt
+from orders.rules.pricing import ImpossibleReturn, Price, price_return
+
+_WHOLE_NUMBER = {"type": "integer", "minimum": 1, "maximum": 1_000_000}
+
+
+def assess_return(
+    caller: Caller, order_number: str, items: list[Json], reason: str, comment: str = ""
+) -> Terms:
+    order = _stored_order(caller, caller.request) if caller.request else own_order(caller, order_number)
+    quantities = Counter[int]()
+    for item in items:
+        quantities[item["line"]] += item["quantity"]
+
+    waiting = order.requests.filter(state=Request.State.AWAITING_APPROVAL)
+    if caller.request:
+        others = [request for request in waiting if request != caller.request]
+    else:  # Asking again for what waits must find that request, not trip over the units that it holds.
+        others = [request for request in waiting if not _asks_for(request, quantities, reason)]
+    try:
+        price = price_return(balance_of(order, reserved_units(others)), quantities)
+    except ImpossibleReturn as error:
+        raise Refusal(error.code, f"{error} Tell the customer why, and offer a person.") from None
+
+    return Terms(
+        identity=[order.pk, sorted(quantities.items()), reason],
+        order=order,
+        amount_cents=price.total_cents,
+        calculation={
+            "items": [asdict(item) for item in price.items],
+            "shipping_cents": price.shipping_cents,
+            "capped_cents": price.uncapped_cents - price.total_cents,
+        },
+        doubts=_doubts(caller, order, reason, price),
+    )
+
+
+@tool(
+    "Propose a return voucher for units of one order. Look the order up first. The amount is computed for "
+    "you, and the customer confirms and picks a remedy on a card. Call it also for a late or doubtful "
+    "return: staff then decide. Calling it again with the same arguments shows the same card again.",
+    permission=Permission.CONFIRM,
+    parameters={
+        "order_number": ORDER_NUMBER,
+        "items": {
+            "type": "array",
+            "description": "The units concerned, by the line numbers that lookup_order gave.",
+            "minItems": 1,
+            "maxItems": 200,
+            "items": object_schema({"line": _WHOLE_NUMBER, "quantity": _WHOLE_NUMBER}),
+        },
+        "reason": {"type": "string", "enum": Reason.values},
+        "comment": {"type": "string", "description": "What the customer said happened.", "maxLength": 1000},
+    },
+    optional=["comment"],
+    label=_("Preparing your return"),
+    assess=assess_return,
+)
+def create_return_voucher(caller: Caller, reason: str, **_arguments: object) -> Json:
+    request = caller.request
+    assert request and request.order, "The gate runs a confirm tool only through its request."
+    request.voucher = issue_voucher(
+        request.order,
+        request.quantities,
+        reason=reason,
+        remedy=request.remedy,
+        amount_cents=request.amount_cents,
+        idempotency_key=str(request.pk),
+        actor=caller.actor,
+    )
+    return {"voucher_code": request.voucher.code}
+
+
+def _stored_order(caller: Caller, request: Request) -> Order:
+    """By id, since a number typed loosely may fit another order by now. It must still be the customer's."""
+    if order := orders_of(caller.customer).filter(requests=request).first():
+        return order
+    raise Refusal("order_not_found", "The order is no longer this customer's.")
+
+
+def _asks_for(request: Request, quantities: dict[int, int], reason: str) -> bool:
+    return request.quantities == quantities and request.arguments.get("reason") == reason
+
+
+def _doubts(caller: Caller, order: Order, reason: str, price: Price) -> tuple[ReviewReason, ...]:
+    # The day of the customer's statement counts, not the day that someone confirms it.
+    asked_on = timezone.localdate(caller.request.proposed_at if caller.request else None)
+    doubts = []
+    if doubt := find_doubt(order.journey, reason, asked_on, caller.rules.windows):
+        doubts.append(ReviewReason(doubt))
+    if price.uncapped_cents and not price.total_cents:
+        doubts.append(ReviewReason.ALREADY_REFUNDED)
+    return tuple(doubts)

@@ -1,0 +1,91 @@
+"""The shop's records in the admin. They are read-only there: orders come from the shop."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
+
+from orders.models import Customer, Line, Order, Shipment, Voucher, VoucherLine
+from orders.money import local_amount
+
+
+def _money(cents: int, currency: str) -> str:
+    return local_amount(cents, currency, get_language())
+
+
+class ReadOnly:
+    """Also for a superuser: every write goes through an action, which audits it."""
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class Part(ReadOnly, admin.TabularInline):
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True  # Whoever may see the whole may see its parts.
+
+
+class Lines(Part):
+    model = Line
+    fields = readonly_fields = ("number", "sku", "title", "quantity", "paid")
+
+    @admin.display(description=_("paid"))
+    def paid(self, line: Line) -> str:
+        return _money(line.paid_cents, line.order.currency)
+
+
+class Shipments(Part):
+    model = Shipment
+
+
+class VoucherLines(Part):
+    model = VoucherLine
+    fields = ["line", "quantity"]
+
+
+@admin.register(Customer)
+class CustomerAdmin(ReadOnly, admin.ModelAdmin):
+    list_display = ["email", "name", "created_at"]
+    search_fields = ["email", "name"]
+
+
+@admin.register(Order)
+class OrderAdmin(ReadOnly, admin.ModelAdmin):
+    list_display = ["number", "customer", "ordered_on", "status", "total"]
+    list_filter = ["status"]
+    list_select_related = ["customer"]
+    search_fields = ["number", "customer__email", "customer__name"]
+    fields = ["number", "customer", "ordered_on", "status", "total", "delivery", "source", "updated_at"]
+    inlines = [Lines, Shipments]
+
+    @admin.display(description=_("paid"))
+    def total(self, order: Order) -> str:
+        return _money(order.total_cents, order.currency)
+
+    @admin.display(description=_("of which delivery"))
+    def delivery(self, order: Order) -> str:
+        return _money(order.shipping_cents, order.currency)
+
+
+@admin.register(Voucher)
+class VoucherAdmin(ReadOnly, admin.ModelAdmin):
+    list_display = fields = ("code", "customer", "order", "amount", "reason", "remedy", "state", "issued_at")
+    list_filter = ["remedy", "reason"]
+    search_fields = ["code", "order__number", "customer__email"]
+    inlines = [VoucherLines]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Voucher]:
+        return super().get_queryset(request).select_related("customer", "order")
+
+    @admin.display(description=_("amount"))
+    def amount(self, voucher: Voucher) -> str:
+        return _money(voucher.amount_cents, voucher.currency)
