@@ -11,6 +11,8 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
+from assistant.llm.providers import remote_model
+
 DEMO_MARKER = "demo-shop"
 
 
@@ -67,6 +69,18 @@ def time_zone(name: str, default: str) -> str:
         ZoneInfo(value)
     except (KeyError, ValueError, OSError) as error:
         raise WrongSetting(name, f"use a name such as {default}, not {value!r}.") from error
+    return value
+
+
+def model(name: str, url: str, key: str) -> str:
+    value = text(name, "guided")
+    if not (key.isascii() and key.isprintable()):
+        raise WrongSetting(f"{name}_KEY", "it holds a character that no key has; paste it again.")
+    try:
+        if value != "guided":
+            remote_model(value, url, key)
+    except ValueError as error:
+        raise WrongSetting(name, str(error)) from None
     return value
 
 

@@ -38,14 +38,15 @@ AUDIT_KEY = _secret("COMPTOIR_AUDIT_KEY")
 
 # The model
 
-MODEL = env.text("COMPTOIR_MODEL", "guided")
 MODEL_URL = env.url("COMPTOIR_MODEL_URL", ["http", "https"], "http://127.0.0.1:11434/v1")
 MODEL_KEY = env.text("COMPTOIR_MODEL_KEY")
+MODEL = env.model("COMPTOIR_MODEL", MODEL_URL, MODEL_KEY)
 TURN_SECONDS = env.number("COMPTOIR_TURN_SECONDS", 120)
 TURN_THREADS = env.number("COMPTOIR_TURN_THREADS", 16)
 
 # The web
 
+WEB_THREADS = env.number("COMPTOIR_WEB_THREADS", 8)
 DEBUG = env.flag("COMPTOIR_DEBUG")
 PUBLIC_URL = env.url("COMPTOIR_PUBLIC_URL", ["http", "https"], "https://help.example.com").rstrip("/")
 _public = urlsplit(PUBLIC_URL)
@@ -75,15 +76,19 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 INSTALLED_APPS = [
-    "orders",
-    "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.auth",
+    "orders",
+    "assistant",
+    "assistant.config.admin.BackofficeConfig",
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django_htmx",
 ]
 MIDDLEWARE = [
+    "assistant.config.middleware.health",
+    "assistant.config.middleware.body_limit",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -103,7 +108,9 @@ TEMPLATES = [
         "DIRS": [] if (PACKAGE_DIR / "templates").is_dir() else [PACKAGE_DIR.parent / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["django.templatetags.i18n", "assistant.presentation.filters"],
             "context_processors": [
+                "django.template.context_processors.i18n",
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",

@@ -1,1 +1,16 @@
-urlpatterns: list = []
+from django.conf import settings
+from django.contrib import admin
+from django.urls import include, path
+from django.views.generic import RedirectView
+from django.views.i18n import set_language
+
+from assistant.api.routes import api
+from assistant.demo import views as demo
+
+urlpatterns = [
+    path("", demo.welcome if settings.DEMO else RedirectView.as_view(pattern_name="chat:home"), name="home"),
+    path("", include("assistant.chat.urls")),
+    path("api/v1/", api.urls),
+    path("admin/", admin.site.urls),
+    path("language/", set_language, name="set_language"),
+]

@@ -1,0 +1,117 @@
+from functools import partial
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django.db.models import Manager, Model
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils import translation
+from django.utils.translation import gettext as _
+from ninja import NinjaAPI, Status
+from ninja.errors import AuthenticationError, ValidationError
+from ninja.security import HttpBearer
+
+from assistant import gate
+from assistant.actions.conversations import start_conversation
+from assistant.actions.messages import post_message
+from assistant.actions.texts import InvalidText, TextTooLong
+from assistant.api import schemas
+from assistant.identity.tokens import InvalidToken, read_token
+from assistant.presentation.cards import RequestCard
+from assistant.presentation.timeline import cards_in, said_in
+from orders.models import Customer
+
+Row = TypeVar("Row", bound=Model)
+
+
+class SignedRequest(HttpRequest):
+    auth: Customer
+
+
+class ShopToken(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> Customer:
+        signed_in = read_token(token)
+        if signed_in.language:
+            translation.activate(signed_in.language)
+        return signed_in.customer
+
+
+api = NinjaAPI(title="Comptoir", version="1", auth=ShopToken(), docs_url=None)
+
+
+def _answers(success: int, schema: type, *problems: int) -> dict[int, Any]:
+    return {success: schema} | dict.fromkeys((401, *problems), schemas.Problem)
+
+
+@api.post("/conversations", response=_answers(201, schemas.Created))
+def create_conversation(request: SignedRequest) -> Status:
+    return Status(201, start_conversation(request.auth, translation.get_language()))
+
+
+@api.post("/conversations/{id}/messages", response=_answers(202, schemas.Accepted, 404, 413, 422))
+def create_message(request: SignedRequest, id: str, message: schemas.NewMessage) -> Status:
+    conversation = _own(request.auth.conversations, id)
+    post_message(conversation, message.text, actor=request.auth.actor, client_id=message.client_id)
+    return Status(202, schemas.Accepted())
+
+
+@api.get("/conversations/{id}", response=_answers(200, schemas.Conversation, 404))
+def read_conversation(request: SignedRequest, id: str) -> dict[str, Any]:
+    conversation = _own(request.auth.conversations, id)
+    entries = list(conversation.entries)  # After the state, so "idle" means that the answer is among them.
+    return {
+        "id": conversation.pk,
+        "state": conversation.state,
+        "messages": list(filter(None, map(said_in, entries))),
+        "requests": [schemas.Request.of(card) for card in cards_in(entries)],
+    }
+
+
+@api.post("/requests/{id}/confirm", response=_answers(200, schemas.Request, 404, 409, 422))
+def confirm_request(request: SignedRequest, id: str, choice: schemas.Confirmation) -> schemas.Request:
+    confirmed = gate.confirm(_own(request.auth.requests, id), choice.remedy or "", actor=request.auth.actor)
+    return schemas.Request.of(RequestCard.of(confirmed))
+
+
+@api.post("/requests/{id}/cancel", response=_answers(200, schemas.Request, 404, 409))
+def cancel_request(request: SignedRequest, id: str) -> schemas.Request:
+    cancelled = gate.cancel(_own(request.auth.requests, id), actor=request.auth.actor)
+    return schemas.Request.of(RequestCard.of(cancelled))
+
+
+def _own(rows: Manager[Row], row_id: str) -> Row:
+    """What is someone else's, or no id at all, looks like what does not exist."""
+    try:
+        row = rows.filter(pk=UUID(row_id)).first()
+    except ValueError:
+        row = None
+    if row is None:
+        raise Http404
+    return row
+
+
+def _detail(error: Exception) -> str:
+    if isinstance(error, AuthenticationError):
+        return _("Send the shop's token as: Authorization: Bearer TOKEN")
+    if isinstance(error, ValidationError):
+        return "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors)
+    return str(error)
+
+
+def _problem(status: int, request: HttpRequest, error: Any) -> HttpResponse:
+    response = api.create_response(request, {"detail": _detail(error)}, status=status)
+    if status == 401:
+        response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+_STATUSES: dict[type[Exception], int] = {
+    AuthenticationError: 401,
+    InvalidToken: 401,
+    gate.Conflict: 409,
+    TextTooLong: 413,
+    InvalidText: 422,
+    ValidationError: 422,
+    gate.InvalidRemedy: 422,
+}
+for _error, _status in _STATUSES.items():
+    api.add_exception_handler(_error, partial(_problem, _status))

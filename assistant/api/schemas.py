@@ -1,0 +1,87 @@
+from datetime import datetime
+from uuid import UUID
+
+from ninja import Field, Schema
+
+from assistant.actions.messages import MAX_CLIENT_ID_CHARACTERS, MAX_MESSAGE_CHARACTERS
+from assistant.presentation.cards import RequestCard
+
+
+class Problem(Schema):
+    detail: str
+
+
+class Created(Schema):
+    id: UUID
+
+
+class Accepted(Schema):
+    accepted: bool = True
+
+
+class NewMessage(Schema):
+    text: str = Field(description=f"At most {MAX_MESSAGE_CHARACTERS} characters.")
+    client_id: str = Field(
+        "",
+        max_length=MAX_CLIENT_ID_CHARACTERS,
+        description="The same id again adds nothing, so retry freely.",
+    )
+
+
+class Confirmation(Schema):
+    remedy: str | None = Field(None, description="One of the request's `remedies`, if it has any.")
+
+
+class Message(Schema):
+    role: str = Field(description="customer, assistant, staff or notice")
+    text: str
+    at: datetime
+    choices: list[str] = Field(description="Suggested answers, to send back as text.")
+
+
+class Item(Schema):
+    line: int
+    title: str
+    quantity: int
+
+
+class Request(Schema):
+    id: UUID
+    kind: str
+    state: str = Field(description="proposed, awaiting_approval, completed, refused, cancelled or expired")
+    amount: str | None
+    currency: str | None
+    voucher_code: str | None
+    order_number: str | None
+    items: list[Item]
+    question: str | None = Field(description="Show it with a proposed request: a typed yes answers it.")
+    remedies: list[str]
+    remedy: str | None
+    staff_reason: str | None
+
+    @classmethod
+    def of(cls, card: RequestCard) -> "Request":
+        request = card.request
+        return cls(
+            id=request.pk,
+            kind=request.kind,
+            state=request.state,
+            amount=request.amount,
+            currency=request.currency or None,
+            voucher_code=request.voucher_code,
+            order_number=request.order.number if request.order else None,
+            items=[
+                Item(line=row.line.number, title=row.line.title, quantity=row.quantity) for row in card.rows
+            ],
+            question=card.question if request.state == request.State.PROPOSED else None,
+            remedies=[remedy.value for remedy in request.remedies],
+            remedy=request.remedy or None,
+            staff_reason=request.staff_reason or None,
+        )
+
+
+class Conversation(Schema):
+    id: UUID
+    state: str = Field(description="working, idle or with_staff")
+    messages: list[Message]
+    requests: list[Request]

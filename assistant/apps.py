@@ -1,0 +1,16 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+from django.utils.translation import gettext_lazy as _
+
+
+class AssistantConfig(AppConfig):
+    name = "assistant"
+    verbose_name = _("Customer service")
+
+    def ready(self) -> None:
+        # These use models, so they cannot be imported before the apps are ready.
+        import_module("assistant.audit.receivers")
+        import_module("assistant.backoffice.admin")
+        post_migrate.connect(import_module("assistant.config.first_rows").add_first_rows, sender=self)

@@ -1,0 +1,1 @@
+"""The staff's and operators' pages, inside the Django admin. They write through actions only."""

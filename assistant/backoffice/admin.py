@@ -1,0 +1,19 @@
+"""Registers the pages."""
+
+from django.contrib import admin
+from django.contrib.auth.models import Group, User
+
+from assistant.backoffice.access import AuditedGroupAdmin, AuditedUserAdmin
+from assistant.backoffice.approvals import ApprovalAdmin
+from assistant.backoffice.audit_log import AuditLogAdmin
+from assistant.backoffice.conversations import ConversationAdmin
+from assistant.backoffice.rules import RulesAdmin
+from assistant.models import Conversation, Entry, Request, Rules
+
+admin.site.unregister([User, Group])
+admin.site.register(User, AuditedUserAdmin)
+admin.site.register(Group, AuditedGroupAdmin)
+admin.site.register(Request, ApprovalAdmin)
+admin.site.register(Conversation, ConversationAdmin)
+admin.site.register(Entry, AuditLogAdmin)
+admin.site.register(Rules, RulesAdmin)

@@ -1,0 +1,83 @@
+"""The operators' read-only view of the log."""
+
+import json
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.models import User
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.text import Truncator
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from assistant.backoffice.pages import PageAdmin
+from assistant.models import Entry, Event, ReviewReason
+from assistant.presentation.filters import money
+
+_DECISIONS = {"ran": _("ran"), "proposed": _("proposed to the customer"), "declined": _("declined")}
+
+
+class AuditLogAdmin(PageAdmin):
+    list_title = _("Audit log")
+    list_display = ["time", "event", "actor", "customer", "summary"]
+    list_display_links = ["time", "event"]
+    list_filter = ["event", "actor_kind"]
+    search_fields = ["customer__email", "customer__name"]
+    ordering = ["-id"]
+    show_full_result_count = False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Entry]:
+        username = Subquery(User.objects.filter(pk=OuterRef("actor_id")).values("username"))
+        entries: QuerySet[Entry] = super().get_queryset(request).annotate(username=username)
+        return entries.select_related("customer", "payload")
+
+    @admin.display(description=_("time"), ordering="id")
+    def time(self, entry: Entry) -> str:
+        return f"{timezone.localtime(entry.at):%Y-%m-%d %H:%M:%S}"
+
+    @admin.display(description=_("actor"))
+    def actor(self, entry: Any) -> str:
+        kind: str = entry.get_actor_kind_display()
+        return f"{kind} · {entry.username or entry.actor_id}" if entry.actor_kind == "staff" else kind
+
+    @admin.display(description=_("summary"))
+    def summary(self, entry: Entry) -> str:
+        return Truncator(" · ".join(filter(None, _facts(entry)))).chars(160)
+
+    def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
+        entry = self.viewable(request, object_id)
+        if request.method != "GET":
+            return HttpResponse(status=403)
+        return self.page(
+            request,
+            "backoffice/entry.html",
+            title=str(entry),
+            entry=entry,
+            time=self.time(entry),
+            actor=self.actor(entry),
+            data=_indented(entry.data),
+            content=_indented(entry.content),
+        )
+
+
+def _facts(entry: Entry) -> list[str]:
+    data = entry.data
+    if entry.event == Event.TOOL_CALLED:
+        return [data["tool"] or gettext("unknown tool"), f"{_DECISIONS[data['decision']]} ({data['rule']})"]
+    if entry.event == Event.RULES_CHANGED:
+        return [", ".join(data["fields"])]
+    return [
+        data.get("model", ""),
+        ", ".join(data.get("tools", [])),
+        entry.content.get("order_number", ""),
+        money(data["amount_cents"], data["currency"]) if "amount_cents" in data else "",
+        *(str(ReviewReason(reason).label) for reason in data.get("review", {}).get("reasons", [])),
+        entry.content.get("staff_reason", ""),
+        entry.text,
+    ]
+
+
+def _indented(value: dict[str, Any]) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False) if value else ""

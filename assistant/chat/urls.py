@@ -1,0 +1,18 @@
+from django.urls import path
+
+from assistant.chat import conversations, notes, requests, sessions, vouchers
+
+app_name = "chat"
+urlpatterns = [
+    path("chat/", sessions.home, name="home"),
+    path("chat/sign-out/", sessions.sign_out, name="sign_out"),
+    path("chat/new/", conversations.start, name="start"),
+    path("chat/<uuid:conversation_id>/", conversations.page, name="conversation"),
+    path("chat/<uuid:conversation_id>/updates/", conversations.updates, name="updates"),
+    path("chat/<uuid:conversation_id>/messages/", conversations.post, name="post"),
+    path("chat/requests/<uuid:request_id>/confirm/", requests.confirm, name="confirm"),
+    path("chat/requests/<uuid:request_id>/cancel/", requests.cancel, name="cancel"),
+    path("chat/notes/", notes.page, name="notes"),
+    path("chat/notes/<int:note_id>/", notes.change, name="note"),
+    path("vouchers/<slug:code>/", vouchers.page, name="voucher"),
+]

@@ -1,0 +1,53 @@
+"""The web process. Streams live on the event loop; all other requests share a few Django threads.
+
+Django's own ASGI handler starts a thread for each request, and keeps it for as long as a stream is open.
+"""
+
+import os
+from typing import Any
+
+from a2wsgi import WSGIMiddleware
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "assistant.config.settings")
+_pages: Any = WSGIMiddleware(get_wsgi_application(), workers=settings.WEB_THREADS)  # type: ignore[arg-type]
+
+from assistant.chat import stream  # noqa: E402 - these need the apps to be ready
+from assistant.runtime.startup import start_runtime  # noqa: E402
+
+
+async def application(scope: dict[str, Any], receive: stream.Receive, send: stream.Send) -> None:
+    if scope["type"] == "lifespan":
+        await _lifespan(receive, send)
+    elif scope["type"] != "http":
+        await send({"type": "websocket.close"})
+    elif match := stream.PATH.fullmatch(scope["path"]):
+        await stream.serve(match["id"], scope, receive, send)
+    else:
+        await _serve_page(scope, receive, send)
+
+
+async def _lifespan(receive: stream.Receive, send: stream.Send) -> None:
+    await receive()
+    start_runtime()
+    await send({"type": "lifespan.startup.complete"})
+    await receive()
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+async def _serve_page(scope: dict[str, Any], receive: stream.Receive, send: stream.Send) -> None:
+    """Read the body here, up to its limit, so that a slow sender holds no thread."""
+    body, has_more = bytearray(), True
+    while has_more and len(body) <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            return
+        body += message.get("body", b"")
+        has_more = message.get("more_body", False)
+
+    async def whole_body() -> dict[str, Any]:
+        return {"type": "http.request", "body": body}
+
+    headers = [(name, value) for name, value in scope["headers"] if name != b"content-length"]
+    await _pages({**scope, "headers": [*headers, (b"content-length", b"%d" % len(body))]}, whole_body, send)

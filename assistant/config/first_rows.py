@@ -1,0 +1,25 @@
+"""The rows that every shop starts with: the two staff groups, and version 1 of the rules."""
+
+from typing import Any
+
+from django.contrib.auth.models import Group, Permission
+from django.db import connections
+
+from assistant.models import Rules
+
+_READING = ["view_request", "view_conversation", "view_customer", "view_order", "view_voucher"]
+GROUPS = {
+    "Agents": [*_READING, "decide_request", "reply_conversation"],
+    "Operators": [*_READING, "view_entry", "view_rules"],
+}
+
+
+def add_first_rows(using: str, **_: Any) -> None:
+    if Rules._meta.db_table not in connections[using].introspection.table_names():
+        return  # Only some apps have been migrated.
+    for name, codenames in GROUPS.items():
+        group, _created = Group.objects.using(using).get_or_create(name=name)
+        ours = Permission.objects.using(using).filter(content_type__app_label__in=["assistant", "orders"])
+        group.permissions.add(*ours.filter(codename__in=codenames))
+    if not Rules.objects.using(using).exists():
+        Rules.objects.using(using).create()

@@ -1,0 +1,56 @@
+"""Loads the invented shop, through the same actions as a real one."""
+
+from datetime import timedelta
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+from django.contrib.auth.models import Group, User
+from django.db import transaction
+from django.utils import timezone
+
+from assistant.actions.rules import change_rules
+from assistant.models import Rules
+from orders.actions.orders import LineRecord, OrderRecord, save_order
+from orders.actors import SYSTEM
+
+PASSWORD = "comptoir-demo"
+GROUPS_BY_LOGIN = {"agent": "Agents", "operator": "Operators", "admin": None}
+
+
+@cache
+def description() -> dict[str, Any]:
+    return dict(yaml.safe_load(Path(__file__).with_name("shop.yaml").read_text(encoding="utf-8")))
+
+
+@transaction.atomic
+def load() -> None:
+    """Run at each start, which moves the orders' dates along so that their return windows stay open."""
+    if not Rules.current().shop_name:
+        change_rules(actor=SYSTEM, shop_name=description()["name"])
+    for customer in description()["customers"]:
+        for order in customer["orders"]:
+            save_order(_record(customer, order), source="demo", actor=SYSTEM)
+    for login, group in GROUPS_BY_LOGIN.items():
+        if not User.objects.filter(username=login).exists():
+            user = User.objects.create_user(login, password=PASSWORD, is_staff=True, is_superuser=not group)
+            user.groups.set(Group.objects.filter(name=group))
+
+
+def _record(customer: dict[str, Any], order: dict[str, Any]) -> OrderRecord:
+    today = timezone.localdate()
+    return OrderRecord(
+        number=order["number"],
+        email=customer["email"],
+        name=customer["name"],
+        status="delivered" if "delivered" in order else "shipped",
+        ordered_on=today - timedelta(days=order["ordered"]),
+        delivered_on=today - timedelta(days=order["delivered"]) if "delivered" in order else None,
+        lines=tuple(
+            LineRecord(title, quantity, cents, sku) for sku, title, quantity, cents in order["lines"]
+        ),
+        discount_cents=order.get("discount", 0),
+        shipping_cents=order.get("shipping", 0),
+        tracking_numbers=(order["tracking"],),
+    )

@@ -1,0 +1,67 @@
+# Everything here is invented: the shop, the people and their orders. Days count back from today.
+name: Maison Exemple
+customers:
+  - name: Camille Exemple
+    email: camille@example.com
+    language: fr
+    samples:
+      - Ma commande 1042 est arrivée abîmée, le vase est cassé.
+      - Le miroir de la commande n° 1043 est arrivé fêlé.
+      - Deux des verres sont arrivés cassés.
+      - Où en est ma commande 1051 ?
+      - Retenez que je préfère être livrée en point relais.
+    orders:
+      - number: "1042"
+        ordered: 7
+        delivered: 3
+        shipping: 690
+        tracking: DEMO1042FR
+        lines:
+          - [VAS-01, Vase en grès, 1, 8000]
+          - [VER-04, Verre à eau soufflé, 4, 1200]
+      - number: "1043"
+        ordered: 6
+        delivered: 2
+        tracking: DEMO1043FR
+        lines:
+          - [MIR-02, Miroir en laiton, 1, 24000]
+          - [BOU-03, Bougie au figuier, 2, 1800]
+      - number: "1051"
+        ordered: 2
+        shipping: 490
+        tracking: DEMO1051FR
+        lines:
+          - [PLA-05, Plaid en laine, 1, 6500]
+  - name: Alex Sample
+    email: alex@example.com
+    language: en
+    samples:
+      - "My order #2042 arrived damaged, the vase is broken."
+      - The mirror in order 2043 arrived cracked.
+      - Two of the glasses arrived broken.
+      - I changed my mind about the lamp in order 2017.
+      - Remember that I prefer to be contacted by e-mail.
+    orders:
+      - number: "2017"
+        ordered: 50
+        delivered: 45
+        shipping: 690
+        discount: 1000
+        tracking: DEMO2017GB
+        lines:
+          - [LAM-06, Linen table lamp, 1, 9500]
+      - number: "2042"
+        ordered: 7
+        delivered: 3
+        shipping: 690
+        tracking: DEMO2042GB
+        lines:
+          - [VAS-01, Stoneware vase, 1, 8000]
+          - [VER-04, Hand-blown water glass, 4, 1200]
+      - number: "2043"
+        ordered: 6
+        delivered: 2
+        tracking: DEMO2043GB
+        lines:
+          - [MIR-02, Brass mirror, 1, 24000]
+          - [BOU-03, Fig candle, 2, 1800]

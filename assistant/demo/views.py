@@ -1,0 +1,41 @@
+"""The demo's first page, which stands in for the shop's own sign-in."""
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from assistant.actions.conversations import blank_conversation
+from assistant.actions.messages import post_message
+from assistant.demo import shop
+from assistant.identity import cookies
+from assistant.identity.tokens import MAX_LIFETIME_SECONDS, read_token, sign_token
+from assistant.models import Rules
+
+
+def welcome(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        return _enter(request.POST.get("email"), request.POST.get("text"))
+    rules = Rules.current()
+    context = {
+        "shop_name": rules.shop_name,
+        "threshold_cents": rules.thresholds[rules.currency],
+        "currency": rules.currency,
+        "customers": shop.description()["customers"],
+        "password": shop.PASSWORD,
+        "model": settings.MODEL,
+    }
+    return render(request, "demo/welcome.html", context)
+
+
+def _enter(email: str | None, sample: str | None) -> HttpResponse:
+    person = next((each for each in shop.description()["customers"] if each["email"] == email), None)
+    if person is None:
+        raise Http404
+    token = sign_token(person["email"], lifetime_seconds=MAX_LIFETIME_SECONDS, lang=person["language"])
+    signed_in = read_token(token)
+    conversation = blank_conversation(signed_in.customer, signed_in.language)
+    if sample in person["samples"]:
+        post_message(conversation, str(sample), actor=signed_in.customer.actor, language=signed_in.language)
+    response = redirect("chat:conversation", conversation.pk)
+    cookies.sign_in(response, signed_in)
+    return response

@@ -1,0 +1,66 @@
+"""Cards are drawn from rows, never from what a model wrote."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from assistant.llm.types import Json
+from assistant.models import Request
+from assistant.presentation.filters import money
+from assistant.tools import REGISTRY
+from orders.models import Line, Reason
+
+
+@dataclass(frozen=True)
+class Row:
+    line: Line
+    quantity: int
+    cents: int
+
+
+@dataclass(frozen=True)
+class RequestCard:
+    request: Request
+    calculation: Json
+
+    @classmethod
+    def of(cls, request: Request) -> "RequestCard":
+        return cls(request, request.calculation)
+
+    @property
+    def title(self) -> str:
+        if self.request.remedies:
+            return _("Return")
+        return str(REGISTRY[self.request.tool].label) if self.request.tool in REGISTRY else self.request.tool
+
+    @property
+    def rows(self) -> list[Row]:
+        lines = {line.number: line for line in self.request.order.lines.all()} if self.request.order else {}
+        items = self.calculation.get("items", [])
+        return [Row(lines[item["line"]], item["quantity"], item["cents"]) for item in items]
+
+    @property
+    def reason(self) -> str:
+        reason = self.request.arguments.get("reason")
+        return str(Reason(reason).label) if self.request.remedies and reason in Reason.values else ""
+
+    @property
+    def reduction_cents(self) -> int:
+        full = self.request.reduced_from_cents
+        return full - (self.request.amount_cents or 0) if full else 0
+
+    @property
+    def question(self) -> str:
+        """What a typed "yes" agrees to."""
+        if not self.request.remedies:
+            return _("Shall we go ahead?")
+        amount = money(self.request.amount_cents or 0, self.request.currency)
+        question = _(
+            "Would you like a refund of %(amount)s? You can also choose a replacement or store credit."
+        )
+        return question % {"amount": amount}
+
+
+def with_card_rows(requests: QuerySet[Request]) -> QuerySet[Request]:
+    return requests.select_related("order", "voucher").prefetch_related("order__lines")

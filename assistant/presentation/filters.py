@@ -1,0 +1,25 @@
+"""Template filters, available in every template."""
+
+from django import template
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+from markdown_it import MarkdownIt
+
+from orders.money import local_amount
+
+register = template.Library()
+
+# Only these rules are on, so a model can write no HTML, link or image.
+_markdown = MarkdownIt("zero", {"breaks": True}).enable(
+    ["emphasis", "list", "newline", "backticks", "escape"]
+)
+
+
+@register.filter
+def money(cents: int, currency: str) -> str:
+    return local_amount(cents, currency, (get_language() or "en")[:2])
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return SafeString(_markdown.render(text))

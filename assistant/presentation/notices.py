@@ -1,0 +1,73 @@
+"""What the product itself tells the customer. It is worded from records, in the reader's language."""
+
+from django.utils.translation import gettext as _
+
+from assistant.models import ERASED, Entry, Event, Handover
+from assistant.presentation.filters import money
+
+
+def notice_for(entry: Entry) -> str:
+    """Empty for an entry that needs no notice."""
+    match entry.event:
+        case Event.HANDED_OFF:
+            return _handed_off(entry.data["cause"])
+        case Event.HANDED_BACK:
+            return _("The AI assistant is back in this conversation.")
+        case Event.REQUEST_ESCALATED:
+            return _(
+                "Your request has gone to our team. Their decision will appear here, "
+                "and you can go on chatting."
+            )
+        case Event.REQUEST_CONFIRMED | Event.REQUEST_APPROVED | Event.REQUEST_REDUCED:
+            return _granted(entry)
+        case Event.REQUEST_REFUSED:
+            return _("Our team has refused your request: %(reason)s") % {
+                "reason": _detail(entry, "staff_reason")
+            }
+        case Event.REQUEST_CANCELLED if entry.actor_kind == "customer":
+            return _("You have cancelled your request.")
+        case Event.REQUEST_EXPIRED:
+            return _expired(entry.data["cause"])
+    return ""
+
+
+def _handed_off(cause: str) -> str:
+    if cause == Handover.TAKEOVER:
+        return _("A member of our team has joined the conversation.")
+    if cause == Handover.ASKED:
+        return _("This conversation has gone to our team. A person will reply here.")
+    return _(
+        "Sorry, the assistant could not finish. "
+        "Your message has gone to our team, and a person will reply here."
+    )
+
+
+def _granted(entry: Entry) -> str:
+    if "voucher" not in entry.data:
+        return _("Your request has been carried out.")
+    if entry.event == Event.REQUEST_REDUCED:
+        text = _(
+            "Our team has granted a reduced amount. Your return voucher for %(amount)s is %(code)s. "
+            "Their reason: %(reason)s"
+        )
+    elif entry.event == Event.REQUEST_APPROVED:
+        text = _("Our team has approved your request. Your return voucher for %(amount)s is %(code)s.")
+    else:
+        text = _("Your return voucher for %(amount)s is %(code)s.")
+    return text % {
+        "amount": money(entry.data["amount_cents"], entry.data["currency"]),
+        "code": _detail(entry, "voucher_code"),
+        "reason": _detail(entry, "staff_reason"),
+    }
+
+
+def _expired(cause: str) -> str:
+    if cause == "price_changed":
+        return _("The amount has changed since this was proposed. Please check the new card.")
+    if cause == "too_old":
+        return _("The proposal has expired. You can ask for it again.")
+    return _("This proposal is no longer possible. You can ask again, or ask for a person.")
+
+
+def _detail(entry: Entry, name: str) -> str:
+    return str(entry.content.get(name, ERASED))

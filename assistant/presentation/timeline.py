@@ -1,0 +1,108 @@
+"""The part of a conversation's log that its customer sees: messages, notices and cards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.utils.translation import gettext as _
+
+from assistant.models import Conversation, Entry, Event, Request
+from assistant.presentation.cards import RequestCard, with_card_rows
+from assistant.presentation.notices import notice_for
+from assistant.tools import REGISTRY
+from orders.models import Order
+
+CARD_EVENTS = (Event.REQUEST_PROPOSED, Event.REQUEST_SHOWN)
+_ROLES: dict[str, str] = {
+    Event.MESSAGE_RECEIVED: "customer",
+    Event.MODEL_REPLIED: "assistant",
+    Event.STAFF_REPLIED: "staff",
+}
+
+
+@dataclass(frozen=True)
+class Said:
+    role: str
+    text: str
+    at: datetime
+    choices: Sequence[str] = ()
+    is_markdown: bool = False
+    client_id: str = ""
+
+
+@dataclass(frozen=True)
+class Item:
+    """One of the three is set."""
+
+    said: Said | None = None
+    order: Order | None = None
+    card: RequestCard | None = None
+
+
+def said_in(entry: Entry) -> Said | None:
+    if entry.event not in _ROLES:
+        notice = notice_for(entry)
+        return Said("notice", notice, entry.at) if notice else None
+    if not entry.text:
+        return None
+    return Said(
+        _ROLES[entry.event],
+        entry.text,
+        entry.at,
+        choices=entry.content.get("choices", ()),
+        is_markdown=entry.data.get("markdown", False),
+        client_id=entry.content.get("client_id", ""),
+    )
+
+
+def cards_in(entries: Sequence[Entry]) -> list[RequestCard]:
+    """A card for each request that the entries mention, oldest first."""
+    ids = list(dict.fromkeys(entry.request_id for entry in entries if entry.request_id))
+    requests = with_card_rows(Request.objects.all()).in_bulk(ids)
+    return [RequestCard.of(requests[request_id]) for request_id in ids]
+
+
+class Timeline:
+    """What came after a position. Read the conversation first: then "idle" means that the answer is here."""
+
+    def __init__(self, conversation: Conversation, after: int = 0) -> None:
+        self.conversation = conversation
+        self.entries = list(conversation.entries.filter(position__gt=after))
+        self.position = self.entries[-1].position if self.entries else after
+        self._cards = {card.request.pk: card for card in cards_in(self.entries)}
+        # A card that is shown again moves down, so that each is on the page once.
+        self._places = {entry.request_id: entry for entry in self.entries if entry.event in CARD_EVENTS}
+
+    def items(self) -> list[Item]:
+        order_ids = {entry.data.get("order") for entry in self.entries if entry.event == Event.TOOL_CALLED}
+        own_orders = Order.objects.filter(customer=self.conversation.customer_id)
+        orders = own_orders.prefetch_related("lines", "shipments").in_bulk(order_ids - {None})
+        items = []
+        for entry in self.entries:
+            if entry.event == Event.TOOL_CALLED and entry.data.get("order") in orders:
+                items.append(Item(order=orders[entry.data["order"]]))
+            elif entry.request_id and self._places.get(entry.request_id) == entry:
+                items.append(Item(card=self._cards[entry.request_id]))
+            elif said := said_in(entry):
+                items.append(Item(said=said))
+        return items
+
+    def changed_cards(self) -> list[RequestCard]:
+        """Those that stay where they were on the page, and must be drawn again."""
+        return [card for request_id, card in self._cards.items() if request_id not in self._places]
+
+    @property
+    def settled_position(self) -> int:
+        """A draft that began before this position has been stored or has failed."""
+        ends = (Event.MODEL_REPLIED, Event.MODEL_FAILED)
+        return max((entry.position for entry in self.entries if entry.event in ends), default=0)
+
+    def activity(self) -> str:
+        """Which tool is at work. It shows until the next text does, since a tool takes only milliseconds."""
+        turn_start = self.conversation.open_turn_position
+        if turn_start:
+            steps = self.conversation.entries.filter(position__gt=turn_start, event=Event.MODEL_REPLIED)
+            for name in (steps.values_list("data", flat=True).last() or {}).get("tools", [])[-1:]:
+                if name in REGISTRY:
+                    return str(REGISTRY[name].label)
+        return _("Thinking")
