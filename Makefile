@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo test setup lint messages
+
+demo: $(READY)
+	$(BIN)/comptoir serve --demo $(if $(PORT),--port $(PORT))
+
+test: lint
+	$(BIN)/pytest -n 2
+
+setup: $(READY)-dev
+
+lint: $(READY)-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Needs GNU gettext. Run it, translate what is new in django.po, and run it again.
+messages: $(READY)
+	$(BIN)/comptoir makemessages --locale fr --no-location --no-obsolete --no-wrap --ignore tests
+	msgfmt --check-format -o assistant/locale/fr/LC_MESSAGES/django.mo assistant/locale/fr/LC_MESSAGES/django.po
+
+$(READY): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Comptoir needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@
+
+$(READY)-dev: $(READY) requirements-dev.txt
+	$(BIN)/pip install --quiet -r requirements-dev.txt
+	touch $@

@@ -1,0 +1,32 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.environment import missing
+
+expect.set_options(timeout=45_000)
+
+
+@pytest.fixture
+def new_page():
+    """Each page is a browser of its own, with its own cookies. A script error or CSP violation fails."""
+    path = os.environ.get("COMPTOIR_TEST_CHROMIUM") or next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    if not path:
+        missing("Chromium")
+    faults = []
+    # Per test, since Playwright's event loop would make Django refuse later tests their database.
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+        def open_page(**options):
+            page = browser.new_context(**options).new_page()
+            page.on("pageerror", lambda error: faults.append(str(error)))
+            page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+            return page
+
+        yield open_page
+    assert faults == []

@@ -1,0 +1,31 @@
+"""What people do in a browser."""
+
+from assistant.demo.shop import PASSWORD
+from tests.support.customers import token
+
+PHONE = {"viewport": {"width": 375, "height": 740}}
+
+
+def open_chat(page, url, email="alex@example.com", **claims):
+    page.goto(f"{url}/chat/?token={token(email, **claims)}")
+    return page
+
+
+def write(page, text):
+    page.locator("#composer textarea").fill(text)
+    page.locator("#composer textarea").press("Enter")
+
+
+def open_admin(page, url, login):
+    page.goto(f"{url}/admin/")
+    page.fill("[name=username]", login)
+    page.fill("[name=password]", PASSWORD)
+    page.click("[type=submit]")
+    page.wait_for_selector(".work")
+    return page
+
+
+def approve_the_oldest(page):
+    page.locator(".work a").first.click()
+    page.locator("#result_list tbody a").first.click()
+    page.click("button[value=approve]")

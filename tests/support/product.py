@@ -1,0 +1,106 @@
+"""The product as its users run it: real commands, in processes of their own."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+
+import httpx
+
+from tests.support.environment import AUDIT_KEY, ROOT, SHOP_SECRET, is_product_setting
+from tests.support.waiting import eventually
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Process:
+    def __init__(self, command, environment, log_path):
+        self.command, self.environment, self.log_path = command, environment, log_path
+        self.start()
+
+    def start(self):
+        with self.log_path.open("a") as log:
+            self._process = subprocess.Popen(
+                self.command, env=self.environment, cwd=ROOT, stdout=log, stderr=log, start_new_session=True
+            )
+
+    def stop(self, how=signal.SIGKILL):
+        if self._process.poll() is None:
+            with suppress(ProcessLookupError):
+                os.killpg(self._process.pid, how)
+        return self._process.wait(60)
+
+    def wait_until(self, is_ready):
+        def check():
+            assert self._process.poll() is None, self.log
+            return is_ready()
+
+        eventually(check)
+
+    @property
+    def pid(self):
+        return self._process.pid
+
+    @property
+    def log(self):
+        return self.log_path.read_text()
+
+
+class Web(Process):
+    def __init__(self, command, environment, log_path):
+        port = free_port()
+        self.url = f"http://127.0.0.1:{port}"
+        super().__init__([*command, "--port", str(port)], environment, log_path)
+
+    def start(self):
+        super().start()
+        self.wait_until(self._answers)
+
+    def _answers(self):
+        with suppress(httpx.TransportError):
+            return httpx.get(f"{self.url}/healthz").is_success
+
+
+class Product:
+    command = (sys.executable, str(ROOT / "manage.py"))
+
+    def __init__(self, folder, **settings):
+        self.folder, self.processes = folder, []
+        self.environment = {name: value for name, value in os.environ.items() if not is_product_setting(name)}
+        self.environment |= {
+            "COMPTOIR_ENV_FILE": os.devnull,
+            "COMPTOIR_DATA_DIR": str(folder / "data"),
+            "COMPTOIR_SHOP_SECRET": SHOP_SECRET,
+            "COMPTOIR_AUDIT_KEY": AUDIT_KEY,
+            **settings,
+        }
+
+    def run(self, *arguments, check=True, **settings):
+        command, environment = [*self.command, *map(str, arguments)], self.environment | settings
+        done = subprocess.run(command, env=environment, cwd=ROOT, capture_output=True, text=True, timeout=120)
+        assert not (check and done.returncode), done.stdout + done.stderr
+        return done
+
+    def python(self, code):
+        return self.run("shell", "--verbosity=0", "-c", code).stdout.strip()
+
+    def load_invented_shop(self):
+        self.python("from assistant.demo import shop; shop.load()")
+
+    def serve(self, *arguments):
+        return self.spawn("serve", *arguments, kind=Web)
+
+    def spawn(self, *arguments, kind=Process):
+        log_path = self.folder / f"{arguments[0]}-{len(self.processes)}.log"
+        self.processes.append(kind([*self.command, *arguments], self.environment, log_path))
+        return self.processes[-1]
+
+    def close(self):
+        for process in self.processes:
+            process.stop()
+            print(process.log)  # Pytest shows it if the test failed.

@@ -1,0 +1,27 @@
+"""Invented orders and staff."""
+
+from datetime import timedelta
+
+from django.contrib.auth.models import Group, User
+from django.utils import timezone
+
+from orders.actions.orders import LineRecord, OrderRecord, save_order
+from orders.actors import SYSTEM
+
+EMAIL = "ana@example.com"
+OTHER_EMAIL = "ben@example.com"
+
+
+def add_order(number, *prices, email=EMAIL, days_ago=3, **fields):
+    """A line for each price, given in cents or as (quantity, cents)."""
+    pairs = [price if isinstance(price, tuple) else (1, price) for price in prices]
+    lines = [LineRecord(f"Item {index}", *pair, sku=f"SKU{index}") for index, pair in enumerate(pairs, 1)]
+    day = timezone.localdate() - timedelta(days=days_ago)
+    fields = {"lines": lines, "ordered_on": day - timedelta(days=2), "delivered_on": day} | fields
+    return save_order(OrderRecord(number=number, email=email, **fields), source="test", actor=SYSTEM)
+
+
+def add_staff(name, group=None):
+    user = User.objects.create_user(name, password="secret", is_staff=True, is_superuser=group is None)
+    user.groups.set(Group.objects.filter(name=group))
+    return user
