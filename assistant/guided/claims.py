@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from assistant.guided import lexicon
 from assistant.guided.clauses import Clause, Stance
-from assistant.guided.quantities import ALL, count_alone, count_before
+from assistant.guided.quantities import ALL, count_alone, count_before, counts_pieces
 from assistant.guided.titles import Match, Titles
 from assistant.guided.utterance import Utterance
 from assistant.llm.types import Json
@@ -37,7 +37,7 @@ class Claim:
             self.items = {number: Item() for number in self.lines}
 
     def hear(self, said: Utterance, *, asked: str | None) -> None:
-        mentions = self._mentions(said)
+        mentions = self._mentions(said, asked)
         if said.reason and (not mentions or asked == "ask_reason" or self.reason is None):
             self._set_reason(said.reason, overrides=not mentions and said.has("correction"))
         excluded = {line for each in mentions if each.stance is Stance.EXCLUDED for line in each.lines}
@@ -112,12 +112,14 @@ class Claim:
                 item = self.items[targets[0]]
                 item.quantity = self._units(targets[0], count, clause) or item.quantity
 
-    def _mentions(self, said: Utterance) -> list[Mention]:
+    def _mentions(self, said: Utterance, asked: str | None) -> list[Mention]:
         if exact := self._titles.named_exactly(said.words):
             line = max(exact, key=lambda number: self.lines[number]["returnable_quantity"] > 0)
             return [Mention((line,), Stance.NEUTRAL)]
         mentions: list[Mention] = []
         for clause in said.clauses:
+            if asked == "ask_order" and not clause.reason and lexicon.has("points_to_order", clause.text):
+                continue  # "The one with the coffee" says nothing of what is wrong in it.
             words = _about_the_order(clause, self._titles)
             matches = self._titles.find(words)
             mentions += [self._mention(match, words, clause, alone=len(matches) == 1) for match in matches]
@@ -134,6 +136,8 @@ class Claim:
             )
         if clause.stance is Stance.BACKGROUND:
             count = None  # How many were bought is not how many are broken.
+        if count and count > 1 and counts_pieces(words, self.lines[line]["title"]):
+            count = None
         return Mention(match.lines, clause.stance, self._units(line, count, clause), clause.reason)
 
     def _refer_back(self, mentions: list[Mention], clause: Clause) -> None:
@@ -157,6 +161,8 @@ def _about_the_order(clause: Clause, titles: Titles) -> list[str]:
     """In "a mirror instead of the vase", the vase is what was ordered."""
     if clause.reason == "wrong_item" and (found := lexicon.cue("instead_of").search(clause.text)):
         ordered = clause.text[found.end() :].split()
+        if not any(map(lexicon.is_good, ordered)):  # "a red shirt instead of the blue one"
+            ordered += filter(lexicon.is_good, clause.text[: found.start()].split())
         if titles.find(ordered):
             return ordered
     return clause.text.split()

@@ -3,13 +3,15 @@
 import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import pairwise
 
 from assistant.guided.lexicon import cue, has
 
 # In order of precedence within a clause.
 REASONS = ("damaged", "wrong_item", "missing", "defective", "changed_mind")
 BOUNDARY = re.compile(
-    r"([.;!?\n]|(?<!\w)(?:mais|but|par contre|however|alors que|whereas|parce que|car|because)(?!\w))"
+    r"([.;!?\n]|(?<!\w)(?:mais|but|par contre|however|alors que|whereas|parce que|because"
+    r"|car(?= (?:je?|ils?|elles?|on|c|ca|ce|l|le|la|les|mon|ma|mes|une?|trop|pas) ))(?!\w))"
     r"|([,:&]|(?<!\w)(?:et|and|ainsi que|as well as)(?!\w))"
     r"|(?<= )(?=(?:sauf|except|a part|apart from|c est l[ea]s?|it s the|seule?s? l[ea]s?|only the) )"
 )
@@ -39,7 +41,7 @@ def read_clauses(normalized: str) -> list[Clause]:
             clauses.append(Clause(text, *_judge(text), is_chained))
             is_chained = boundary[2] is not None
         start = boundary.end()
-    return _share_stances(clauses)
+    return _share_stances(_turn_exceptions(clauses))
 
 
 def main_reason(clauses: list[Clause]) -> str | None:
@@ -61,7 +63,9 @@ def _judge(text: str) -> tuple[Stance, str | None]:
         is_denied = True
     if is_denied or has("excluded", text):
         return Stance.EXCLUDED, None
-    if has("give_back", text):
+    if has("no_return", text):
+        return Stance.BACKGROUND, None
+    if has("give_back", text) or has("never_came", text):
         return Stance.CLAIMED, None
     return Stance.BACKGROUND if has("purchase", text) else Stance.NEUTRAL, None
 
@@ -69,6 +73,20 @@ def _judge(text: str) -> tuple[Stance, str | None]:
 def _is_about_the_service(reason: str, text: str) -> bool:
     """A tracking link that does not work is not a faulty item, nor a missing parcel a missing one."""
     return reason != "changed_mind" and (has("service", text) or has("lost_parcel", text))
+
+
+def _turn_exceptions(clauses: list[Clause]) -> list[Clause]:
+    """An exception to what is fine, or to what came, is the complaint."""
+    has_reason = any(clause.reason for clause in clauses)
+    for index, (before, clause) in enumerate(pairwise(clauses), 1):
+        if clause.stance is not Stance.EXCLUDED:
+            continue
+        is_exception = cue("exception").match(clause.text) is not None
+        if is_exception and before.stance is Stance.EXCLUDED:
+            clauses[index] = replace(clause, stance=Stance.CLAIMED)
+        elif (is_exception or has("but_not", clause.text)) and has("receipt", before.text) and not has_reason:
+            clauses[index] = replace(clause, stance=Stance.CLAIMED, reason="missing")
+    return clauses
 
 
 def _share_stances(clauses: list[Clause]) -> list[Clause]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from assistant.guided import lexicon
 from assistant.guided.text import sentences
 from assistant.guided.utterance import Utterance
 
@@ -44,14 +45,67 @@ def classify(said: Utterance, classifier: Classifier) -> Intent:
         return Intent("order_status", LIKELY)
     if said.is_only("agreement"):
         return Intent("smalltalk.okay", LIKELY)
-    intent = _predict(said.text, classifier)
+    if lookalike := _only_looks_like_a_return(said):
+        return lookalike
+    intent = _predict(_without_denials(said), classifier)
     if said.is_hypothetical and intent.name in {"return", *IDLE}:
         return Intent("question.fault")
     if _claims_a_fault(said, intent):
         return Intent("return")
+    if said.has("about_refusal"):
+        return Intent("refund_status")
+    if intent.name in IDLE and said.has("disagreement"):
+        return Intent("dispute", LIKELY)
+    if _awaits_goods(said, intent):
+        return Intent("order_status")
     if _is_a_shop_question(said, intent):
         return Intent("question.shop", LIKELY)
     return intent if intent.confidence >= LIKELY else UNSURE
+
+
+def _awaits_goods(said: Utterance, intent: Intent) -> bool:
+    """Only the order's status tells a late item from a missing one."""
+    if not (said.has("never_came") or said.has("asks_where")) or said.reason or said.has("about_returning"):
+        return False
+    return intent.name == "return" or (
+        said.names_goods and (intent.name in IDLE or intent.confidence < LIKELY)
+    )
+
+
+def _only_looks_like_a_return(said: Utterance) -> Intent | None:
+    if said.asks_for_a_person:
+        return None
+    if _is_an_accident(said):
+        return Intent("accident")
+    if said.has("redirection") and not said.reason and not said.has("about_returning"):
+        return Intent("change_order")
+    faults = [clause.text for clause in said.clauses if clause.reason]
+    if (
+        faults
+        and said.has("all_is_well")
+        and not said.has("exception")
+        and all(map(_is_about_packaging, faults))
+    ):
+        return Intent("smalltalk.no_harm")
+    return None
+
+
+def _is_an_accident(said: Utterance) -> bool:
+    """Damage that the customer caused. "My fault, I picked the wrong size" is none."""
+    if said.reason in ("damaged", "defective"):
+        return said.has("accident") or said.has("admission")
+    return said.has("accident") and not said.reason and not said.is_hypothetical
+
+
+def _is_about_packaging(clause: str) -> bool:
+    return lexicon.has("packaging", clause) and not any(map(lexicon.is_good, clause.split()))
+
+
+def _without_denials(said: Utterance) -> str:
+    """To a classifier, "I don't want to return anything" is much like its opposite."""
+    if not said.has("no_return"):
+        return said.text
+    return ", ".join(clause.text for clause in said.clauses if not lexicon.has("no_return", clause.text))
 
 
 def _is_a_shop_question(said: Utterance, intent: Intent) -> bool:
@@ -63,7 +117,7 @@ def _is_a_shop_question(said: Utterance, intent: Intent) -> bool:
 
 def _claims_a_fault(said: Utterance, intent: Intent) -> bool:
     """A fault is easily drowned by the rest of a long message, yet is nearly always its point."""
-    if said.reason in (None, "changed_mind") or said.has("about_pending_refund"):
+    if not said.claims_a_fault or said.has("about_pending_refund"):
         return False
     if intent.name == "human":
         return not said.has("about_person")

@@ -4,14 +4,18 @@ from functools import cache
 
 from assistant.guided import lexicon
 from assistant.guided.resources import LANGUAGES, examples
-from assistant.guided.text import tokens
+from assistant.guided.text import normalize, tokens
 
 SAMPLE_CHARACTERS = 600
 
 
 def detect(text: str) -> str | None:
     """The language of a text, or None if it shows none, like "1042" or "ok"."""
-    words = tokens(text[:SAMPLE_CHARACTERS])
+    sample = text[:SAMPLE_CHARACTERS]
+    return _likeliest(tokens(sample)) or _likeliest(normalize(sample).split())
+
+
+def _likeliest(words: list[str]) -> str | None:
     scores = {language: sum(word in _markers()[language] for word in words) for language in LANGUAGES}
     best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
     return best if scores[best] > scores[second] else None

@@ -2,14 +2,21 @@
 
 from collections.abc import Callable
 
-from assistant.guided.flows import handoffs, memory, returns, status
+from assistant.guided.flows import cards, handoffs, memory, returns, status
 from assistant.guided.intents import Intent
 from assistant.guided.topics import SLOT_QUESTIONS
 from assistant.guided.turn import Answer, Interrupted, Turn
 
 FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "return": returns.start_return,
-    "accept": returns.show_card_again,
+    "card": cards.point_to_button,
+    "card.explain": cards.explain_remedies,
+    "card.cancel": cards.point_to_cancel,
+    "card.change": lambda turn: turn.with_person(turn.say("cannot_change_remedy")),
+    "question.remedy": lambda turn: Answer(turn.say("remedy_later")),
+    "dispute": lambda turn: turn.with_person(turn.say("disagreement")),
+    "accident": lambda turn: turn.with_person(turn.say("accident")),
+    "smalltalk.no_harm": lambda turn: Answer(turn.say("no_harm")),
     "order_status": status.order_status,
     "refund_status": status.refund_status,
     "question.window": status.return_window,
@@ -19,9 +26,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "forget": memory.forget,
     "noted": lambda turn: Answer(""),
     "remember": lambda turn: Answer(turn.say("how_to_remember")),
-    "never_mind": lambda turn: Answer(
-        turn.say("ignore_card" if turn.transcript.open_proposals() else "dropped")
-    ),
+    "never_mind": lambda turn: Answer(turn.say("dropped")),
     "change_order": lambda turn: turn.with_person(turn.say("cannot_change")),
     "question.shop": lambda turn: turn.with_person(turn.say("do_not_know")),
     "question.fault": lambda turn: Answer(f"{turn.say('how_to_return')} {turn.say('legal_window')}"),

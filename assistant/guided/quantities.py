@@ -1,6 +1,7 @@
 """Reads how many units a clause is about."""
 
 from assistant.guided import lexicon
+from assistant.guided.text import bare, stem
 
 ALL = -1
 
@@ -14,7 +15,9 @@ def count_before(words: list[str], position: int) -> int | None:
             count = count if value == ALL and count else value  # "all four glasses"
         elif word in ("sur", "of", "parmi"):
             count = None  # What followed was the total.
-        elif word not in lexicon.word_set("before_noun") and not lexicon.is_quality(word):
+        elif _is_an_article(words, index):
+            return count or 1
+        elif not _leads_to_a_noun(word, is_next_to_it=index == position - 1):
             break
     return count
 
@@ -33,6 +36,28 @@ def count_alone(words: list[str]) -> int | None:
     return None
 
 
+def counts_pieces(words: list[str], title: str) -> bool:
+    """Two broken cups of a "Set of 4 cups" may be in one set or in two."""
+    is_a_set = lexicon.has("set_of_several", bare(title))
+    return is_a_set and not any(map(_is_pack, words))
+
+
+def _leads_to_a_noun(word: str, *, is_next_to_it: bool) -> bool:
+    if is_next_to_it and (lexicon.is_good(word) or not lexicon.is_everyday(word)):
+        return True  # "two dinner plates"
+    return word in lexicon.word_set("before_noun") or lexicon.is_quality(word) or _is_pack(word)
+
+
+def _is_pack(word: str) -> bool:
+    return stem(word) in {stem(pack) for pack in lexicon.word_set("packs")}
+
+
+def _is_an_article(words: list[str], index: int) -> bool:
+    """The "a" of "a mug", but not of "a lot of mugs" or "tasse à café"."""
+    follows_a_noun = index > 0 and lexicon.is_good(words[index - 1])
+    return words[index] in ("a", "an") and words[index + 1] != "lot" and not follows_a_noun
+
+
 def _may_precede_a_count(word: str) -> bool:
     """In "the blue one" and "the wrong one", "one" counts nothing."""
     return not lexicon.is_quality(word) and word not in lexicon.word_set("before_pronoun")
@@ -42,6 +67,6 @@ def _value(words: list[str], index: int) -> int | None:
     before, word = words[max(0, index - 2) : index], words[index]
     if word in lexicon.word_set("all"):
         return None if before[-1:] in (["du"], ["at"], ["pas"], ["not"]) else ALL
-    is_pack_size = len(before) == 2 and before[0] in lexicon.word_set("packs")
+    is_pack_size = len(before) == 2 and _is_pack(before[0]) and before[1] in ("de", "of")
     is_order_number = before[-1:] in (["commande"], ["order"], ["n"], ["numero"])
     return None if is_pack_size or is_order_number else lexicon.cardinal(word) or None

@@ -12,6 +12,7 @@ from assistant.guided.resources import load
 
 ACCENTS = re.compile("[\u0300-\u036f]")
 TOKEN = re.compile(r"\d+(?:[.,/:]\d+)+|[a-z0-9]+|[.,;:!?\n€$£&]")
+WORD = re.compile(r"\w+")
 STRETCHED = re.compile(r"([a-z])\1{2,}")
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?!\d)|\n+")
 
@@ -23,6 +24,8 @@ def fold(text: str) -> str:
 
 def tokens(text: str) -> list[str]:
     """Words and punctuation, spelled as they were typed."""
+    accented = load("words")["accented"]
+    text = WORD.sub(lambda found: accented.get(found[0], found[0]), text.lower())
     folded = fold(text).replace("n't", "nt")
     return TOKEN.findall(_compounds().sub(lambda found: re.sub(r"\W", "", found[0]), folded))
 

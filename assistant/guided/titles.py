@@ -1,13 +1,16 @@
 """Finds which product titles a clause names, in either language and despite typos."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 from assistant.guided import lexicon
 from assistant.guided.text import bare, intended, stem
 
 NOUN, DETAIL = 3, 1
+MODEL_CODE = re.compile(r"[a-z]{2}\d|[a-z]\d{3}")  # "X200", but not "500ml" or "x2"
 Fit = dict[int, int]  # How strongly a word points to each line.
 
 
@@ -23,9 +26,13 @@ class Titles:
         self._titles = {line: bare(title) for line, title in titles.items()}
         self._stems: dict[str, Fit] = defaultdict(dict)
         self._meanings: dict[str, Fit] = defaultdict(dict)
+        self._spellings: dict[str, str] = {}  # The stem of each form that a typo may be of.
         for line, title in self._titles.items():
+            for pair in pairwise(filter(_is_significant, title.split())):  # "powerbank"
+                self._stems[stem("".join(pair))][line] = NOUN
             for word, weight in _weigh(title.split()).items():
                 self._stems[stem(word)][line] = weight + (weight == NOUN)  # The very word beats a synonym.
+                self._spellings |= {word: stem(word), stem(word): stem(word)}
                 for meaning in lexicon.meanings(word):
                     self._meanings[meaning][line] = max(weight, self._meanings[meaning].get(line, 0))
 
@@ -54,7 +61,9 @@ class Titles:
         fits = [self._stems.get(stem(word), {}), *(self._meanings.get(meaning, {}) for meaning in meanings)]
         # A word that means something else is no typo: "casse" is not a "casque".
         if not fits[0] and not meanings and not lexicon.is_everyday(word):
-            fits = [self._stems.get(intended(stem(word), self._stems.keys()) or "", {})]
+            spellings = self._spellings.keys()
+            if meant := intended(stem(word), spellings) or intended(word, spellings):
+                fits = [self._stems[self._spellings[meant]]]
         return {line: max(fit.get(line, 0) for fit in fits) for fit in fits for line in fit}
 
 
@@ -67,9 +76,27 @@ def _weigh(words: list[str]) -> dict[str, int]:
         if _is_significant(word) and word.isalpha() and len(word) > 2:
             head.append(word)
     nouns = [
-        word for word in head if not lexicon.is_quality(word) or (word == head[-1] and lexicon.is_good(word))
+        word
+        for position, word in enumerate(head)
+        if (not lexicon.is_quality(word) or (word == head[-1] and lexicon.is_good(word)))
+        and not _describes_another(head, position)
     ]
-    return {word: NOUN if word in (nouns or head) else DETAIL for word in words if _is_significant(word)}
+    names = (nouns or head) + [word for word in words if MODEL_CODE.search(word)]
+    return {word: NOUN if word in names else DETAIL for word in words if _is_significant(word)}
+
+
+def _describes_another(words: list[str], position: int) -> bool:
+    """A "coffee cup" or a "tasse à café" is no coffee, though a "tablet screen" is part of a tablet."""
+    word, before, after = words[position], words[max(0, position - 2) : position], words[position + 1 :][:1]
+    if before[-1:] == ["en"] or (before[-1:] == ["a"] and lexicon.is_good(before[0])):
+        return True
+    return lexicon.is_good(word) and any(
+        lexicon.is_good(head)
+        and (word in lexicon.word_set("drinks") or not lexicon.is_quality(head))
+        and head not in lexicon.word_set("parts")
+        and lexicon.meanings(head).isdisjoint(lexicon.meanings(word))
+        for head in after
+    )
 
 
 def _is_significant(word: str) -> bool:
@@ -79,9 +106,9 @@ def _is_significant(word: str) -> bool:
 def _best_match(fits: dict[int, Fit], words: list[str]) -> Match:
     by_line: dict[int, dict[str, int]] = {}
     for position, fit in fits.items():
-        is_material = words[position - 1 : position] == ["en"]
+        is_detail = _describes_another(words, position)
         for line, score in fit.items():
-            by_line.setdefault(line, {})[words[position]] = DETAIL if is_material else score
+            by_line.setdefault(line, {})[words[position]] = DETAIL if is_detail else score
     totals = {line: sum(scores.values()) for line, scores in by_line.items()}
     best = max(totals, key=totals.__getitem__)
     tied = tuple(line for line in by_line if by_line[line] == by_line[best])

@@ -6,13 +6,16 @@ from assistant.guided import options
 from assistant.guided.intents import IDLE, UNSURE, Classifier, Intent, classify
 from assistant.guided.note_requests import split_note
 from assistant.guided.quantities import count_alone
+from assistant.guided.reactions import reaction
 from assistant.guided.titles import Titles
 from assistant.guided.transcript import Exchange, Transcript
 from assistant.guided.utterance import Utterance
 
-SLOT_QUESTIONS = ("ask_order", "ask_order_number", "ask_item", "ask_quantity", "ask_reason", "ask_note")
+RETURN_QUESTIONS = ("ask_item", "ask_quantity", "ask_reason", "ask_another")
+SLOT_QUESTIONS = ("ask_order", "ask_order_number", "ask_note", *RETURN_QUESTIONS)
+ABOUT_A_CARD = ("see_card", "card_again", "several_cards", "remedies_explained")
 # After any of these phrases, the next message may carry on the same subject.
-OPENINGS = (*SLOT_QUESTIONS, "see_card", "menu")
+OPENINGS = (*SLOT_QUESTIONS, *ABOUT_A_CARD, "menu")
 MAX_EXCHANGES = 10
 SHORT_WORDS = 6
 
@@ -48,17 +51,20 @@ def current_topic(transcript: Transcript, classifier: Classifier) -> Topic:
     for before, exchange in zip(exchanges[start - 1 :], exchanges[start:], strict=False):
         # A note quoted so that it be forgotten is not one to keep.
         note, rest = (None, exchange.text) if _asked(before) == "ask_note" else split_note(exchange.text)
-        move = _move(rest, before, exchange)
+        move, known = _move(rest, before, exchange), transcript.as_of(exchange)
+        if topic.moves and move.asked in (*RETURN_QUESTIONS, "see_card"):
+            topic = replace(topic, intent=Intent("return"))  # However it began, it has become one.
         if note and not move.said.words:
             intent = Intent("noted")
         else:
-            intent = _reaction(move, before, transcript) or classify(move.said, classifier)
-        topic = replace(_advance(topic, move, intent, transcript), note=note)
+            intent = _reaction(topic, move, before, known) or classify(move.said, classifier)
+        topic = replace(_advance(topic, move, intent, known), note=note)
     return topic
 
 
 def _asked(exchange: Exchange) -> str | None:
-    return next((key for key in OPENINGS if key in exchange.phrases), None)
+    opening = next((key for key in OPENINGS if key in exchange.phrases), None)
+    return "see_card" if opening in ABOUT_A_CARD else opening
 
 
 def _move(text: str, before: Exchange, exchange: Exchange) -> Move:
@@ -68,27 +74,21 @@ def _move(text: str, before: Exchange, exchange: Exchange) -> Move:
     return Move(Utterance(text), asked, exchange, is_pick=text in offered)
 
 
-def _reaction(move: Move, before: Exchange, transcript: Transcript) -> Intent | None:
-    """The intent of a message that only makes sense as a reaction to the last answer."""
-    said = move.said
-    agrees = said.is_only("agreement")
-    if move.is_pick and move.asked in SLOT_QUESTIONS:
+def _reaction(topic: Topic, move: Move, before: Exchange, transcript: Transcript) -> Intent | None:
+    """The intent of a message that only makes sense after what came before. `UNSURE` carries a topic on."""
+    said, is_asked = move.said, move.asked in SLOT_QUESTIONS
+    if is_asked and move.is_pick:
         return UNSURE
-    if agrees and "offer_person" in before.phrases:
-        return Intent("human")
-    if said.is_only("never_mind") and "noted" in before.phrases:
-        return Intent("forget")
-    if said.is_only("never_mind") or (said.is_only("refusal") and move.asked not in SLOT_QUESTIONS):
-        return Intent("never_mind")
-    if move.asked not in SLOT_QUESTIONS and transcript.open_proposals() and (agrees or _picks_a_remedy(said)):
-        return Intent("accept")
+    if found := reaction(said, before, transcript, is_asked=is_asked):
+        return found
+    if move.asked == "ask_another" and any(map(said.has, ("affirmation", "another_unit", "same_unit"))):
+        return UNSURE
+    is_early_wish = (
+        said.has("remedy") and not said.has("about_pending_refund") and not said.has("about_person")
+    )
+    if is_asked and topic.intent.name == "return" and is_early_wish:
+        return UNSURE if _fills_a_slot(said, transcript) else Intent("question.remedy")
     return None
-
-
-def _picks_a_remedy(said: Utterance) -> bool:
-    brings_news = said.reason or said.order_number or said.names_goods
-    asks = said.has("about_pending_refund") or said.has("about_time") or said.has("about_person")
-    return said.has("remedy") and len(said.words) <= 2 * SHORT_WORDS and not brings_news and not asks
 
 
 def _advance(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -> Topic:
@@ -98,8 +98,8 @@ def _advance(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -
             return carried_on
         if intent.name in ("question", "smalltalk", "noted") and intent.label != "smalltalk.bye":
             return Topic(topic.intent, topic.moves, aside=intent)
-    if topic.intent.name in ("return", "accept") and move.asked == "see_card":
-        if intent.name == "accept":
+    if topic.moves and move.asked == "see_card":
+        if intent.name == "card":
             return Topic(intent, topic.moves)
         if _amends(move.said, intent, transcript):
             return replace(carried_on, intent=Intent("return"))
@@ -111,7 +111,7 @@ def _advance(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -
 def _answers(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -> bool:
     """Whether a message is an attempt to answer the open question, rather than a change of subject."""
     said = move.said
-    if intent.name == "human" and said.has("about_person"):
+    if intent.name == "accident" or (intent.name == "human" and said.has("about_person")):
         return False
     if intent.name in (topic.intent.name, "unsure", "other") or not intent.is_confident:
         return True

@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 
 from assistant.guided.utterance import Utterance
 from assistant.guided.wording import recognise
@@ -28,10 +30,15 @@ class Exchange:
     outcomes: list[Outcome] = field(default_factory=list)
     answer: str = ""
     steps: int = 0
+    requests: dict[object, Json] | None = None  # As they stood when the model first answered.
 
     @property
     def text(self) -> str:
         return "\n".join(self.texts)[-MAX_CHARACTERS:]
+
+    @property
+    def is_handed_off(self) -> bool:
+        return any(outcome.content.get("handed_off") for outcome in self.outcomes)
 
     @cached_property
     def phrases(self) -> frozenset[str]:
@@ -61,6 +68,13 @@ class Transcript:
     def previous(self) -> Exchange:
         return self.exchanges[-2] if len(self.exchanges) > 1 else Exchange()
 
+    def as_of(self, exchange: Exchange) -> "Transcript":
+        """What stood when a message was read, so that its own effects never change its meaning."""
+        earlier = copy(self)
+        earlier.exchanges = [*takewhile(lambda each: each is not exchange, self.exchanges), Exchange()]
+        earlier.requests = self.requests if exchange.requests is None else exchange.requests
+        return earlier
+
     def outcomes(self, tool: str) -> list[Outcome]:
         """The successful calls of a tool, newest first."""
         every = (outcome for exchange in self.exchanges for outcome in exchange.outcomes)
@@ -74,13 +88,14 @@ class Transcript:
         return list(dict.fromkeys(line["title"] for line in lines))
 
     def open_proposals(self) -> list[Outcome]:
-        """The calls whose cards still wait for the customer, newest first."""
-        return [
-            outcome
-            for outcome in self.outcomes("create_return_voucher")
-            if self.requests.get(outcome.content.get("request_id"), outcome.content).get("state")
-            == "proposed"
-        ]
+        """The calls whose cards still wait for the customer, one for each card, newest first."""
+        calls = {each.content.get("request_id"): each for each in self.outcomes("create_return_voucher")}
+        return [call for key, call in calls.items() if self.requests.get(key, {}).get("state") == "proposed"]
+
+    def returns(self, *states: str) -> list[Json]:
+        """The conversation's return requests, or those in some states, the most recently changed last."""
+        every = (request for request in self.requests.values() if request.get("order_number"))
+        return [request for request in every if not states or request.get("state") in states]
 
     def _read(self, message: Message) -> None:
         match message:
@@ -90,36 +105,73 @@ class Transcript:
                 if text != ERASED:
                     self.current.texts.append(text)
             case Reply(text, calls):
+                if not self.current.steps:
+                    self.current.requests = dict(self.requests)
                 self.current.steps += 1
                 self.current.answer = "" if calls else text
                 self._calls |= {call.id: call for call in calls}
             case ToolResult(call_id, name, content) if call_id in self._calls:
-                content = {"error": "erased"} if content.get("erased") else content
-                self.current.outcomes.append(Outcome(name, _arguments(self._calls[call_id]), content))
+                self._read_result(Outcome(name, _arguments(self._calls[call_id]), content))
             case Fact(kind, data):
                 self._read_fact(kind, data)
+
+    def _read_result(self, outcome: Outcome) -> None:
+        content = outcome.content
+        if content.get("error") != "not_run":
+            erased = replace(outcome, content={"error": "erased"})
+            self.current.outcomes.append(erased if content.get("erased") else outcome)
+        if outcome.tool == "create_return_voucher" and "request_id" in content:
+            self._update_request({"order_number": outcome.arguments.get("order_number"), **content})
 
     def _read_fact(self, kind: str, data: Json) -> None:
         if kind == "notes":
             self.notes = [note for note in data.get("notes") or [] if note.get("text") not in (None, ERASED)]
         elif kind == "turn":
             self.turn = data
+            self._start_turn()
         elif kind == "request" and "request_id" in data:
-            self.requests.pop(data["request_id"], None)
-            self.requests[data["request_id"]] = data
             self._drop_card_answer(data)
-        elif kind == "handed_back":
-            # What was written meanwhile was for staff, and no earlier question still stands.
-            if not self.current.steps:
-                self.exchanges.pop()
-            self.exchanges += [Exchange(), Exchange()]
+            self._drop_stale_lookup(data)
+            self._update_request(data)
+        elif kind == "staff_message":
+            self._leave_to_staff()
+
+    def _start_turn(self) -> None:
+        if self.current.is_handed_off:
+            self._leave_to_staff()
+        elif not self.current.answer:
+            self.current.steps = 0  # Interrupted: its message is still to be answered.
+
+    def _leave_to_staff(self) -> None:
+        """What was written so far is theirs to answer, and no earlier question still stands."""
+        self.exchanges += [Exchange(), Exchange()]
+
+    def _update_request(self, news: Json) -> None:
+        known = self.requests.pop(news["request_id"], {})
+        self.requests[news["request_id"]] = known | {key: value for key, value in news.items() if value}
 
     def _drop_card_answer(self, request: Json) -> None:
-        """Code has already acted on a "yes" or a remedy that moved a request on."""
-        if self.current.texts and not self.current.steps and request.get("state") != "proposed":
+        """Code has already acted on a "yes" or a remedy that moved a proposal on."""
+        was_proposed = self.requests.get(request["request_id"], {}).get("state", "proposed") == "proposed"
+        if (
+            self.current.texts
+            and not self.current.steps
+            and was_proposed
+            and request.get("state") != "proposed"
+        ):
             said = Utterance(self.current.texts[-1])
             if said.is_only("agreement") or said.is_only("refusal") or said.is_only("remedy"):
                 self.current.texts.pop()
+
+    def _drop_stale_lookup(self, request: Json) -> None:
+        """The decision that interrupted a turn has changed the order that the turn had read."""
+        if not self.current.steps and request.get("state") != "proposed":
+            stale = ("lookup_order", request.get("order_number"))
+            self.current.outcomes = [
+                each
+                for each in self.current.outcomes
+                if (each.tool, each.content.get("order_number")) != stale
+            ]
 
 
 def _start(messages: Sequence[Message]) -> int:

@@ -35,6 +35,14 @@ class Utterance:
         return main_reason(self.clauses)
 
     @property
+    def claims_a_fault(self) -> bool:
+        return self.reason not in (None, "changed_mind")
+
+    @property
+    def asks_for_a_person(self) -> bool:
+        return self.has("about_person") and self.has("about_talking")
+
+    @property
     def is_hypothetical(self) -> bool:
         stances = {clause.stance for clause in self.clauses if clause.reason}
         return Stance.SUPPOSED in stances and Stance.CLAIMED not in stances

@@ -43,12 +43,14 @@ class Chat:
         self.results = results or {}  # By tool, to replace its usual result.
         self.messages = []
         self.calls = []  # Of the latest turn.
+        self._cards = {}
+        self.news = []  # For the next turn.
         self._ids = count(100)
 
     def say(self, *texts):
         self.messages.append(Fact("turn", {"date": "2026-12-25", "language": self.language}))
-        self.messages += [CustomerMessage(text) for text in texts]
-        self.calls = []
+        self.messages += [*self.news, *map(CustomerMessage, texts)]
+        self.calls, self.news = [], []
         for _ in range(6):
             streamed = []
             reply = GuidedModel().reply(self.prompt(), on_text=streamed.append, timeout_seconds=5)
@@ -59,6 +61,19 @@ class Chat:
             if not reply.calls or "handed_off" in self.messages[-1].content:
                 return reply
         raise AssertionError("The turn did not end")
+
+    def interrupt(self, text, *, after_steps=0):
+        """A turn that ends early: its last calls never run."""
+        self.messages += [Fact("turn", {"language": self.language}), CustomerMessage(text)]
+        self.calls = []
+        for step in range(after_steps + 1):
+            reply = GuidedModel().reply(self.prompt(), on_text=lambda text: None, timeout_seconds=5)
+            self.messages.append(reply)
+            for call in reply.calls:
+                if step < after_steps:
+                    self._run(call)
+                else:
+                    self.messages.append(ToolResult(call.id, call.name, {"error": "not_run"}))
 
     def prompt(self):
         notes = [{"id": key, "text": text} for key, text in self.notes.items()]
@@ -82,6 +97,7 @@ class Chat:
         """Record that the latest request has moved on."""
         results = (message.content for message in reversed(self.messages) if isinstance(message, ToolResult))
         request_id = next(content["request_id"] for content in results if "request_id" in content)
+        self._cards.pop(request_id, None)
         self.messages.append(Fact("request", {"request_id": request_id, "state": state, **fields}))
 
     def _run(self, call):
@@ -105,7 +121,19 @@ class Chat:
         lines = self._lookup_order(order_number)["lines"]
         if any(item["quantity"] > lines[item["line"] - 1]["returnable_quantity"] for item in items):
             return {"error": "already_returned", "message": "Already returned."}
-        return {"state": "proposed", "request_id": next(self._ids), "amount": "80.00", "needs_staff": False}
+        asked = (order_number, {item["line"]: item["quantity"] for item in items}, reason)
+        return {"state": "proposed", "request_id": self._card_for(asked), "needs_staff": False}
+
+    def _card_for(self, asked):
+        """Asking again returns the open card, and an overlapping proposal cancels it."""
+        for request_id, card in list(self._cards.items()):
+            if card == asked:
+                return request_id
+            if card[0] == asked[0] and card[1].keys() & asked[1].keys():
+                del self._cards[request_id]
+                self.news.append(Fact("request", {"request_id": request_id, "state": "cancelled"}))
+        self._cards[request_id := next(self._ids)] = asked
+        return request_id
 
     def _remember(self, note):
         assert len(note) <= 300

@@ -185,7 +185,8 @@ def test_messages_for_staff_and_for_cards_are_not_answered():
     chat.messages.append(CustomerMessage("remboursement"))
     chat.settle("completed")
     assert "plaisir" in chat.say("merci").text
-    chat.messages += [Fact("handed_off", {}), CustomerMessage("le miroir est cassé"), Fact("handed_back", {})]
+    chat.messages += [Fact("handed_off", {}), CustomerMessage("le miroir est cassé")]
+    chat.messages += [Fact("staff_message", {"text": "Je m'en occupe."}), Fact("handed_back", {})]
     chat.say("merci")
     assert not chat.calls
 
@@ -206,3 +207,42 @@ def test_long_message_after_a_long_history_stays_cheap():
 def test_import_leaves_scikit_learn_for_later():
     code = "import sys, assistant.guided; sys.exit('sklearn' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("after_steps", [0, 1, 2])
+def test_interrupted_turn_is_carried_on(after_steps):
+    chat = Chat()
+    chat.interrupt("the mirror is broken", after_steps=after_steps)
+    chat.say()
+    assert chat.called == ["list_orders", "lookup_order", "create_return_voucher"][after_steps:]
+    assert chat.proposals == [("1042", {2: 1}, "damaged")]
+
+
+def test_message_after_an_interruption_adds_to_the_unanswered_one():
+    chat = Chat()
+    chat.interrupt("my order 1042 came damaged")
+    chat.say("the mirror")
+    assert chat.proposals == [("1042", {2: 1}, "damaged")]
+
+
+@pytest.mark.parametrize("staff", [[], [CustomerMessage("le vase est cassé"), Fact("staff_message", {})]])
+def test_message_that_staff_left_unanswered_is_answered(staff):
+    chat = Chat()
+    chat.say("je veux parler à un conseiller")
+    chat.news = [
+        Fact("handed_off", {}),
+        *staff,
+        CustomerMessage("le miroir est cassé"),
+        Fact("handed_back", {}),
+    ]
+    chat.say()
+    assert chat.proposals == [("1042", {2: 1}, "damaged")]
+
+
+@pytest.mark.parametrize("between", [(), ("merci",), ("Que savez-vous de moi ?",)])
+@pytest.mark.parametrize("message", ["oubliez ça", "forget that", "en fait oublie ça stp"])
+def test_note_just_saved_or_listed_can_be_taken_back(between, message):
+    chat = Chat()
+    for text in ("Retenez que je suis absent le lundi", *between, message):
+        chat.say(text)
+    assert not chat.notes

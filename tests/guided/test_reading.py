@@ -45,6 +45,6 @@ def test_both_languages_have_the_same_phrases_and_blanks():
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_no_phrase_is_mistaken_for_one_that_steers_the_dialogue(language):
-    steering = {*OPENINGS, *MISSES, "offer_person", "noted"}
+    steering = {*OPENINGS, *MISSES, "offer_person", "noted", "notes", "reminder"}
     for key, text in phrases(language).items():
         assert recognise(text) & steering == {key} & steering

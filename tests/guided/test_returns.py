@@ -203,3 +203,65 @@ def test_person_can_be_asked_for_in_mid_flow():
     chat.say("Ma commande 1042 est arrivée abîmée")
     chat.say("je veux parler à quelqu'un")
     assert chat.called == ["handoff"]
+
+
+KITCHEN = (
+    order("69104", ("Lamp", 2), status="shipped"),
+    order("68102", ("Slim jeans", 1), ("T-shirt", 1), ("Miroir", 1)),
+    order("67001", ("Coffee Beans", 3), ("French Press", 1), ("Espresso Cups, set of 4", 2)),
+)
+
+
+@pytest.mark.parametrize(
+    ("message", "answer"),
+    [
+        ("I don't want to return anything, just tell me where order 69104 is", "has shipped"),
+        ("Je ne veux rien retourner, où est la commande 69104 ?", "expédiée"),
+        ("Please send the lamps to my office instead", "can’t change"),
+        ("le carton était écrasé mais tout va bien, merci", "tant mieux"),
+        ("the box was crushed but everything inside is fine", "glad"),
+        ("J'ai fait tomber la cafetière, elle est cassée, vous vendez le verre seul ?", "accidentel"),
+        ("my dog chewed the jeans and now they are torn", "accident"),
+        ("the box was dented but the mirror is fine, thanks", "glad"),
+        ("I don't need a refund, just tell me where my lamps are", "has shipped"),
+        ("I have not received the lamps", "has shipped"),
+    ],
+)
+def test_what_only_looks_like_a_return_opens_none(message, answer):
+    chat = Chat(KITCHEN)
+    assert answer in chat.say(message).text and not chat.proposals
+
+
+@pytest.mark.parametrize(
+    ("message", "proposal"),
+    [
+        ("the coffee maker is broken", ("67001", {2: 1}, "damaged")),
+        ("I never dropped it, the coffee maker came cracked", ("67001", {2: 1}, "damaged")),
+        ("le carton était écrasé et la cafetière est cassée", ("67001", {2: 1}, "damaged")),
+        ("you sent me a red shirt instead of the blue one", ("68102", {2: 1}, "wrong_item")),
+        (
+            "Everything in order 68102 is fine except the jeans, the zip is broken",
+            ("68102", {1: 1}, "damaged"),
+        ),
+        ("Je n'ai pas reçu le miroir", ("68102", {3: 1}, "missing")),
+        ("the mirror never arrived", ("68102", {3: 1}, "missing")),
+        ("j'ai tout reçu sauf le miroir", ("68102", {3: 1}, "missing")),
+        ("Il manque un paquet de café dans le colis", ("67001", {1: 1}, "missing")),
+        ("One set of espresso cups is chipped", ("67001", {3: 1}, "damaged")),
+        ("a coffee cup is chipped", ("67001", {3: 1}, "damaged")),
+    ],
+)
+def test_item_and_count_are_read_from_indirect_words(message, proposal):
+    chat = Chat(KITCHEN)
+    chat.say(message)
+    assert chat.proposals == [proposal]
+
+
+def test_item_that_points_to_an_order_is_not_selected():
+    chat = Chat(KITCHEN)
+    chat.say("something arrived broken")
+    assert "French Press" in chat.say("the one with the coffee").choices
+
+
+def test_pieces_of_a_set_are_not_counted_as_sets():
+    assert Chat(KITCHEN).say("two espresso cups are chipped").choices == ("1", "2")

@@ -9,7 +9,12 @@ damaged:
   - en (?:mille |\d+ |deux )?(?:morceaux|miettes)|manque un (?:morceau|bout)|mauvais etat|pete\w*|foutue?s?|deteriore\w*
   - broken?(?! down)|damaged?|crack(?:ed|s)?|smashed|shattered|chip(?:ped)?|scratch\w*|torn|ripped|crushed|dent(?:ed)?|bent
   - stain(?:ed|s)?|in (?:a \w+ )?(?:pieces|bits)|snapped|busted|destroyed|ruined|holes?
+  - accrocs?|arrachee?s?|fondue?s?|percee?s?|eventree?s?|pliee?s?|gondolee?s?|griffee?s?|rouillee?s?|renversee?s?|a coule|ont coule
+  - melted|split|burst|punctured|snag\w*|frayed|rust[ye]d?|creased|mangled|spil(?:led|t)|a (?:tear|rip)
 defective:
+  - perimee?s?|moisie?s?|moisissures?|pourrie?s?|rances?|avariee?s?|decollee?s?|deteint|bloquee?s?(?! (?:a|au|en|chez|depuis|dans) )
+  - (?:is|are|was|were|already|arrived) (?:expired|stale)|out of date|mou?ldy?|rotten|rancid|gone (?:off|bad)|(?:come|came|coming|fell) (?:undone|off|loose|unstitched)
+  - (?:avanc|roul|ouvr|affich|appair|sonn|aspir|gonfl|vol)(?:e|ent) (?:pas|plus)|not (?:pair|boot|sync|move|spin|inflate|hold (?:a |its )?charge)
   - defectu\w+|defauts?|en panne|hs|hors service|dysfonction\w*|fuit|fuient|fuite|gresille\w*|surchauffe|decousue?s?
   - (?:march|fonctionn|allum|charg|demarr|chauff|ferm|connect|tourn|repond)\w* (?:toujours |meme |deja )?(?:pas|plus|mal|jamais)
   - (?:jamais|cesse de|arrete de) (?:march|fonctionn)\w+|s (?:eteint|arrete)|clignote|tient (?:pas|plus) la charge|aucun son
@@ -25,6 +30,7 @@ wrong_item:
   - au lieu d[eu]?s?|a la place d[eu]?s?|non conforme|pas conforme|correspond pas|recu (?:un|une) autre|recu autre chose
   - (?<!something )(?<!s )(?<!is )(?<!went )(?<!nothing )(?<!ordered the )(?<!picked the )wrong(?! with| order number| number)|incorrect
   - instead of(?! a refund)|not (?:what|the one) i (?:ordered|asked)|not as described|not match|(?:got|received|sent me) (?:a )?different
+  - (?:recu|got|received|sent me) (?:du|une?|en|an?|size|la taille) (?:xs|m|x+l|small|medium|large)(?= *$)
 missing:
   - manque(?:nt)?|manquait|manquante?s?|incomplete?|absente?s? du|pas dans (?:le|mon) (?:colis|carton|paquet)|(?:colis|carton) (?:etait |est )?vide
   - vous avez oublie (?:un|une|le|la|les|de mettre)|(?:y|n y) (?:etait|etaient) pas|you forgot (?:an?|the|to (?:put|include|pack|send))|(?:was|were) not there
@@ -56,12 +62,55 @@ give_back:
 purchase:
   - (?:ai|avais|avons|a) (?:bien )?(?:commande|achete|pris|recu)\w*|ordered|bought|purchased|received
   - contenait|contained
+no_return:
+  - (?:not|no) (?:want|wish|need|trying|looking|asking) to (?:return|send (?:\w+ )?back)|(?:am|m) not returning|not (?:a|about a) return
+  - (?:veux|souhaite|compte|voudrais) (?:pas|rien) (?:\w+ ){0,2}(?:retour\w*|renvoyer|rendre)|rien a (?:retourner|renvoyer)|pas (?:pour )?un retour
+  - (?:not|no) (?:want|need) (?:a|any) refund|(?:veux pas|pas besoin|demande pas) de remboursement
+never_came:
+  - (?:pas|jamais) (?:encore |ete )?(?:recu|arrive\w*|livre\w*)|(?:not|never) (?:yet |been )?(?:received?|arrived?|got|get|came|come|delivered)
+asks_where:
+  - where (?:is |are )?my|ou (?:est|sont) m(?:on|a|es)
+receipt:
+  - recu|arrive\w*|received|got|came|est la|was there
+exception:
+  - sauf|except|a part|apart from
+but_not:
+  - ^(?:pas|not) (?:le|la|les|l|the|my)
+packaging:
+  - cartons?|emballage|colis|boite|paquet|box|packaging|parcel|package|wrapping
+all_is_well:
+  - (?:tout|contenu|articles?|produits?|interieur) (?:\w+ ){0,2}(?:bien|intacte?s?|ok|nickel|impeccables?|parfaite?s?|bon etat)
+  - rien (?:n est |n a ete |de |d )(?:casse|abime|grave)|nothing (?:\w+ ){0,2}(?:broken?|damaged)|no harm
+  - (?:everything|all|contents?|items?|inside) (?:\w+ ){0,3}(?:fine|ok|okay|good|intact|well|perfect|undamaged)
+  - (?:but|mais) (?:\w+ ){1,4}(?:(?:is|are|s) (?:fine|ok|okay|intact)|(?:va|vont) bien|n (?:a|ont) rien|intacte?s?)
+admission:
+  - (?<!pas )(?<!pas de )ma faute|(?<!not )my (?:own )?fault
+accident:
+  - j ai (?:\w+ )?(?<!pas )(?<!jamais )(?<!rien )(?:(?:fait|laisse) tomber|renverse|marche dessus|casse(?! le sce))
+  - je (?:l|les) ai (?:faite?s? tomber|laissee?s? tomber|cassee?s?|dechiree?s?|abimee?s?)|m a (?:echappe|glisse) des mains
+  - (?:mon|ma) (?:fils|fille|chat|chien|enfant|mari|femme|bebe) (?:l |les )?a (?:casse|faite? tomber|dechire|renverse|mordu|mache|abime)\w*
+  - (?:i|we) (?:ve |have |accidentally |just )*(?:dropped(?! (?:\w+ ){0,2}off| you)|broke(?! the seal)|knocked|spil(?:led|t)|smashed|(?:sat|stepped) on)
+  - my (?:son|daughter|cat|dog|kids?|child|toddler|husband|wife|puppy) (?:has |accidentally )*(?:dropped|broke|knocked|chewed|spil(?:led|t)|tore|ripped)
+redirection:
+  - (?:send|ship|deliver|redirect)\w* (?:\w+ ){0,5}to (?:my|our|another|a different|a new|the) (?:\w+ )?(?:office|work|address|home|house|neighbou?r|parents|locker)
+  - (?:envoye[rz]|livre[rz]|expedie[rz]) (?:\w+ ){0,5}(?:(?:a|au) (?:mon |ma |une autre )?(?:bureau|travail|(?:nouvelle )?adresse)|chez m(?:a|on|es))
+points_to_order:
+  - (?:one|order) (?:with|that (?:has|had)|containing|where|for)|(?:celle|commande) (?:avec|du|des|de la|de l|ou|qui contient|contenant)
+set_of_several:
+  - (?:lot|set|pack|coffret|boite|box|service) (?:de|of) \d+|\d+ (?:pack|pieces?|pcs)
+another_unit:
+  - (?:une?|deux|\d+) (?:autres?|deuxieme|seconde?|troisieme)(?! (?:commande|fois|couleur|taille|modele|article)| svp|\W*$)|de plus(?! \w)|encore une?(?! fois)
+  - (?<!send )(?<!me )(?<!want )(?<!like )(?<!get )(?:another(?! order| colou?r| size)|a (?:second|third)(?! time))|(?:one|two|\d+) more(?! time| thing)
+same_unit:
+  - ^non?|(?<!pas l[ae] )meme|(?<!not the )same|pas une? autre|not another
+affirmation:
+  - ^(?:oui|yes)|une? autre|another|nouve(?:au|l|lle)|new|differente?|pas l[ae] meme|not the same
 list_opener:
   - garder?|keep(?:ing)?|^sauf|^except|^(?:il )?(?:me )?manque
 plural_verb:
   - sont|ont|etaient|vont|\w+ent (?:pas|plus)|are|were|have|both|arrived|came
 service:
-  - site|page|lien|appli\w*|code|promo|coupon|mot de passe|suivi|paiement|compte|connexion|facture|adresse|numero de
+  - service client|sav|customer service|standard|site|page|lien|appli\w*|code|promo|coupon|mot de passe|suivi|paiement|compte|connexion|facture|adresse|numero de
   - website|link|app|password|tracking|payment|checkout|account|login|invoice|address|english|anglais|chat|chatbot
 lost_parcel:
   - (?:parcel|package|order|delivery) (?:is |has |went |s )(?:gone |still )?missing|missing (?:parcel|package)|colis (?:est )?manquant
@@ -108,13 +157,56 @@ agreement:
   - oui|yes|ok|okay|d accord|dac|entendu|volontiers|je confirme|confirme[rz]?|confirm|sure|go ahead|allez y
   - vas y|bien sur|je veux bien|c est ca|ca marche|alright|of course|please do|sounds good|correct|exactement
 refusal:
-  - non|no|pas maintenant|not now|annuler|cancel
+  - non|no|pas maintenant|not now|annule[rz]?|cancel
 never_mind:
   - laisse[zr]? tomber|tant pis|oublie[zr]? (?:ca|cela)|c est bon comme ca|pas la peine|stop|je (?:le |la |les )?garde
   - never ?mind|forget (?:about )?(?:it|that)|leave it|do not bother|(?:ll|will) keep (?:it|them)
+gives_up:
+  - laisse[zr]? tomber|pas la peine|never ?mind|forget (?:about )?(?:it|that)|do not bother
+  - je (?:vais )?(?:le|la|les) garder?|(?:ll|will|to|rather) (?:just )?keep (?:it|them)
+  - (?:veux|souhaite) plus (?:\w+ ){0,2}(?:retour\w*|renvoyer)|(?:not|no longer) want to return (?:it|them)
+  - (?:not|no longer) (?:need|want) (?:the|this|my) (?:return|refund|replacement) any ?more|plus besoin d[ue] (?:retour|remboursement)
+solved:
+  - (?<!not )(?<!never )(?:works?|working|fine) (?:fine |ok )?(?:now|again|after all)|found (?:it|them)|(?:it|they) turned up|(?:problem|s|is) (?:solved|sorted)
+  - remarche|refonctionne|(?:marche|fonctionne)(?:nt)? (?:bien )?(?:maintenant|finalement|a nouveau|de nouveau)|(?:l|les) ai retrouve\w*|(?:est|probleme) (?:regle|resolu)
+  - (?:finalement|en fait) (?:ca|il|elle) (?:marche|fonctionne)(?! pas| plus| mal)
+cancel_request:
+  - (?:annul\w+|retire[rz]?|cancel\w*|withdraw) (?:\w+ ){0,2}(?:demande|retour|reclamation|request|return|claim)
+keep_request:
+  - (?:not|pas) (?:want to )?(?:cancel|annuler)|n annule[rz]? (?:surtout )?(?:pas|rien)
+forget_that:
+  - (?:oublie|efface|supprime)[zr]? (?:ca|cela|le|la)|oubliez?|(?:forget|delete|erase|remove) (?:about )?(?:it|that|this)
+
+# Requests and their cards
+wants_refund:
+  - &refund rembours\w+|refund\w*|money back|my money|mon argent|reimburs\w+
+wants_replacement:
+  - &replacement remplac\w+|echange[rz]?|replac\w+|exchang\w+|swap|new ones?|(?:send|get|have|want|like) (?:me )?(?:another|a new)|un neuf|une neuve|(?:envoye[rz]|renvoye[rz]|veux|voudrais|recevoir|avoir|prefere) (?:m en |moi |en )?une? (?:autre|nouve\w+)
+wants_store_credit:
+  - &store_credit (?:un|l|en|d) avoir(?! une?| des| l[ea])|^avoir(?! une?)|bon d achat|(?:store )?credit(?! card)(?<!de credit)|gift card
 remedy:
-  - rembours\w+|remplac\w+|echanger?|(?:un|l|en) avoir|^avoir|bon d achat|refund\w*|money back|replace\w*
-  - exchange|(?:store )?credit
+  - *refund
+  - *replacement
+  - *store_credit
+turned_down:
+  - '(?:not|no|never|pas|sans|ni|instead of|rather than|plutot qu\w*|au lieu)(?: (?:want|need|a|an|any|the|to|be|de|d|du|un|l|etre|me))* $'
+options:
+  - options?|choix|choices?|boutons?|buttons?|difference
+asks_what_it_means:
+  - what (?:happens|is|s|are|does|do|if|would)|how (?:does|do) (?:\w+ ){1,3}work|difference|explain|if i (?:pick|choose|take|select|go)|which (?:\w+ ){0,2}(?:best|better)
+  - c est quoi|qu est ce|que (?:se passe|signifie|veut dire)|se passe (?:quoi|comment)|comment (?:\w+ )?(?:marche|fonctionne|se passe)|expliqu\w+|si je (?:choisis|prends)
+what_next:
+  - what (?:now|next|(?:do|should) i do)|what happens (?:now|next)|how do i confirm|which button|je fais quoi|que (?:dois je|faut il) faire|et maintenant|et ensuite|comment (?:je )?(?:confirme|valide)r?|quel bouton
+arrival:
+  - arriv\w+|livr\w+|deliver\w*
+asks_for_news:
+  - news|updates?|how (?:much )?long(?:er)?(?! do i have)|when will|still (?:waiting|nothing)|any progress|(?:been|it) (?:approved|accepted|reviewed)|heard (?:nothing|anything)
+  - des nouvelles|du nouveau|pas de (?:nouvelles?|reponse)|combien de temps(?! ai je| pour ret)|ou (?:ca )?en est|ca avance|toujours (?:rien|en attente)|j attends|quand (?:aurai|vais|serai|est ce)|^alors \?
+why:
+  - why|pourquoi|(?:what|quelle?) (?:\w+ ){0,2}(?:reason|raison|motif)|how come
+disagreement:
+  - disagree|not (?:agree|accept|fair|right|acceptable|ok|okay|happy|enough)|unfair|unacceptable|ridiculous|outrageous|appeal|reconsider|scam|a joke|kidding|seriously|dispute
+  - pas (?:du tout )?(?:d accord|normal|juste|acceptable|assez|content\w*)|injuste|inacceptable|inadmissible|scandal\w+|conteste\w*|honte\w*|arnaque|abuse\w*|n importe quoi|blague|moquez
 greeting:
   - ^(?:bonjour|bonsoir|salut|hello|hi|hey|good (?:morning|afternoon|evening))
 courtesy:
@@ -193,5 +285,7 @@ about_things_in_general:
 about_shopping:
   - commande\w*|colis|paquet|achat|achet\w+|livr\w+|expedi\w+|envo\w+|retour\w*|rembours\w+|articles?|produits?|prix|tailles?|emballage
   - order\w*|parcel|package|purchase|buy|bought|deliver\w*|ship\w*|return\w*|refund\w*|items?|products?|prices?|sizes?|packaging
+about_refusal:
+  - (?:demande|retour|remboursement) (?:\w+ ){0,4}(?:refuse|rejete)e?|(?:return|request|claim|refund) (?:\w+ ){0,2}(?:refused|rejected|denied|declined)
 about_thanks:
   - merci|remercie|thanks?|cheers

@@ -12,7 +12,10 @@ goods:
   - carafe pichet jug pitcher decanter
   - bouteille gourde bottle flask
   - theiere teapot
-  - cafetiere coffee cafe espresso expresso
+  - cafetiere coffeemaker coffeemachine coffeepot frenchpress espressomachine machineacafe percolateur
+  - coffeemaker coffeemachine espressomachine machineacafe machine
+  - cafe coffee
+  - espresso expresso
   - bouilloire kettle
   - poele pan skillet
   - casserole cocotte marmite saucepan pot
@@ -53,7 +56,7 @@ goods:
   - matelas mattress
   - plante plant
   - chemise chemisier shirt blouse
-  - tshirt teeshirt tee
+  - tshirt teeshirt tee shirt
   - pull gilet sweater jumper cardigan pullover
   - sweat sweatshirt hoodie
   - veste blouson jacket blazer
@@ -106,6 +109,47 @@ goods:
   - brosse brush
   - velo bike bicycle
   - tente tent
+  - doudoune anorak puffer coat jacket
+  - legging collant tights
+  - short bermuda
+  - pyjama pajama
+  - maillot swimsuit bikini
+  - cravate tie
+  - telephone smartphone phone iphone
+  - coque etui case
+  - manette controller gamepad
+  - micro microphone
+  - adaptateur adapter
+  - routeur router
+  - television tele tv
+  - console
+  - drone
+  - poupee poupon doll
+  - voiture car
+  - camion truck lorry
+  - train
+  - lapin rabbit bunny bunnies
+  - ours ourson nounours bear teddy
+  - jeu game
+  - ballon ball
+  - figurine figure
+  - trottinette scooter
+  - vin wine
+  - biere beer
+  - jus juice
+  - tea tisane infusion
+  - huile oil
+  - vinaigre vinegar
+  - miel honey
+  - confiture jam marmalade
+  - chocolat chocolate
+  - biscuit cookie
+  - gateau cake
+  - bonbon sweets candy
+  - fromage cheese
+  - epice spice
+  - sauce
+  - farine flour
 qualities:
   - bleu blue navy
   - rouge red
@@ -139,6 +183,5 @@ qualities:
   - lin linen
   - coton cotton
   - soie silk
-  - vin wine
   - eau water
   - glass

@@ -52,9 +52,40 @@ see_card: I've prepared your return request. Please check it on the card above, 
 card_per_reason: There is one card for each reason.
 needs_staff: Once you have confirmed, a colleague will review it.
 partly_proposed: I couldn't include everything you mentioned, so please check the items.
-earlier_card: You can cancel the earlier card if it no longer applies.
-ignore_card: All right. Nothing happens unless you confirm the card above, and you can cancel it there.
+earlier_card: The earlier card is still open. If it no longer applies, press “{button}” on it.
 already_waiting: This request is already with a colleague for review. The card above will show the decision.
+
+# A request's card. The first four are the labels of its buttons.
+card_refund: Refund
+card_replacement: Replacement
+card_store_credit: Store credit
+card_cancel: Cancel this request
+card_again: Here is your request again. Nothing is confirmed yet.
+several_cards: Several requests are open, so a typed answer can't confirm one. Please use the buttons on the right card.
+press_button: To choose that, press “{button}” on the card.
+press_any: "Press the button that suits you on the card: “{refund}”, “{replacement}” or “{store_credit}”."
+drop_a_card: On any card that you don't need, press “{button}”.
+remedies_explained: >-
+  With a refund, the shop pays the amount back to you. With a replacement, it sends the item again. With store credit,
+  you have the amount to spend in this shop instead of getting it back. The choice is yours, on the card.
+remedy_later: You'll choose between a refund, a replacement and store credit in a moment, on the request's card.
+cannot_change_remedy: Your choice is already confirmed, and I can't change it myself.
+cannot_cancel: I can't cancel a request myself. To withdraw it, press “{button}” on its card.
+still_proposed: Until then it stays open, but nothing is issued unless you confirm it.
+still_waiting: Until then it stays with my colleague, who may still approve it.
+too_late_to_cancel: The voucher has already been issued, and I can't cancel it.
+nothing_to_cancel: That request is already closed, so there is nothing to cancel.
+no_estimate: I can't tell how long that will take. Its card will show the decision as soon as it is made.
+disagreement: I understand that you're not satisfied, and I'm sorry. I can't settle this myself.
+accident: I'm sorry to hear that. For damage from an accident, or for a spare part, a colleague is better placed to help.
+no_harm: Thank you for telling us, and I'm glad that the contents are fine. If you do find a problem, just tell me.
+
+earlier_voucher: "Voucher {code} has already been issued for: {titles}."
+earlier_request: "A request is already waiting for a colleague for: {titles}."
+ask_another: Is this about another unit?
+button_another: Yes, another one
+button_same: No, the same one
+same_claim: That covers it, so I haven't opened a second request.
 
 status_pending: Order {number}, placed on {date}, hasn't shipped yet.
 status_shipped: Order {number}, placed on {date}, has shipped.

@@ -54,9 +54,44 @@ see_card: >-
 card_per_reason: Il y a une carte par motif.
 needs_staff: Une fois votre choix confirmé, un conseiller examinera la demande.
 partly_proposed: "Je n'ai pas pu inclure tout ce que vous avez signalé : vérifiez bien les articles."
-earlier_card: Vous pouvez annuler la carte précédente si elle n'a plus lieu d'être.
-ignore_card: Entendu. Rien ne sera fait sans votre confirmation sur la carte ci-dessus, où vous pouvez aussi annuler.
+earlier_card: La carte précédente reste ouverte. Si elle n'a plus lieu d'être, appuyez-y sur « {button} ».
 already_waiting: Cette demande attend déjà l'examen d'un conseiller. La carte ci-dessus affichera sa décision.
+
+# La carte d'une demande. Les quatre premiers sont les libellés de ses boutons.
+card_refund: Remboursement
+card_replacement: Remplacement
+card_store_credit: Avoir
+card_cancel: Annuler cette demande
+card_again: Voici de nouveau votre demande. Rien n'est encore confirmé.
+several_cards: >-
+  Plusieurs demandes sont ouvertes : une réponse écrite ne peut pas en confirmer une. Utilisez les boutons de la bonne
+  carte.
+press_button: Pour faire ce choix, appuyez sur « {button} » sur la carte.
+press_any: "Appuyez sur le bouton de votre choix sur la carte : « {refund} », « {replacement} » ou « {store_credit} »."
+drop_a_card: Sur toute carte devenue inutile, appuyez sur « {button} ».
+remedies_explained: >-
+  Avec un remboursement, la boutique vous rend le montant. Avec un remplacement, elle vous envoie de nouveau l'article.
+  Avec un avoir, le montant ne vous est pas rendu, mais reste à dépenser dans cette boutique. Le choix vous appartient,
+  sur la carte.
+remedy_later: Vous choisirez entre remboursement, remplacement et avoir dans un instant, sur la carte de la demande.
+cannot_change_remedy: Votre choix est déjà confirmé, et je ne peux pas le modifier moi-même.
+cannot_cancel: Je ne peux pas annuler une demande moi-même. Pour la retirer, appuyez sur « {button} » sur sa carte.
+still_proposed: D'ici là, elle reste ouverte, mais rien n'est émis sans votre confirmation.
+still_waiting: D'ici là, elle reste entre les mains d'un conseiller, qui peut encore l'accepter.
+too_late_to_cancel: Le bon de retour a déjà été émis, et je ne peux pas l'annuler.
+nothing_to_cancel: "Cette demande est déjà close : il n'y a rien à annuler."
+no_estimate: Je ne peux pas vous donner de délai. Sa carte affichera la décision dès qu'elle sera prise.
+disagreement: Je comprends votre mécontentement, et je le regrette. Je ne peux pas trancher moi-même.
+accident: >-
+  C'est bien dommage. Pour un dégât accidentel ou une pièce détachée, un conseiller sera mieux placé pour vous aider.
+no_harm: Merci de nous l'avoir signalé, et tant mieux si le contenu est intact. Au moindre problème, dites-le-moi.
+
+earlier_voucher: "Le bon de retour {code} a déjà été émis pour : {titles}."
+earlier_request: "Une demande attend déjà un conseiller pour : {titles}."
+ask_another: S'agit-il d'un autre exemplaire ?
+button_another: Oui, un autre
+button_same: Non, le même
+same_claim: "Votre cas est donc déjà pris en compte : je n'ai pas ouvert de seconde demande."
 
 status_pending: La commande {number}, passée le {date}, n'a pas encore été expédiée.
 status_shipped: La commande {number}, passée le {date}, a été expédiée.

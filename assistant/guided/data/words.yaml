@@ -1,7 +1,11 @@
 # Word lists, in lower case and without accents.
 
 # Written with a hyphen, an apostrophe or a space, but read as one word.
-compounds: ['t[- ]shirt', 'tee[- ]shirt', 'e-mail', "aujourd'hui", 'week-end', "s'il (?:vous|te) plait", 'sweat-shirt']
+compounds: ['t[- ]shirt', 'tee[- ]shirt', 'e-mail', "aujourd'hui", 'week-end', "s'il (?:vous|te) plait", 'sweat-shirt',
+  'coffee[- ](?:maker|machine|pot)', 'french press', 'espresso machine', 'machines? a cafe']
+
+# Words that would be mistaken for another without their accents, and what stands for them.
+accented: {thé: tea, thés: tea}
 
 # The usual spelling, then what people type for it.
 spellings:
@@ -84,7 +88,12 @@ ordinals: {1: premier premiere 1er 1ere first 1st, 2: deuxieme second seconde 2e
   6: sixieme sixth 6e 6eme 6th}
 last: dernier derniere last
 all: tous toutes tout all every each chaque everything
-packs: lot set pack coffret boite box service ensemble
+packs: >-
+  lot set pack coffret boite box boxes service ensemble paquet sachet sac pot bocal bouteille flacon tube paire rouleau
+  packet bag jar bottle tin pair roll
+drinks: wine beer juice tea coffee espresso
+# Goods that may also be a part of the one named before them.
+parts: screen cable battery batteries bulb frame cover light camera keyboard speaker fan belt tray bowl
 around_pick: >-
   le la l the one n no numero number option choix choice et and , . ! & svp please merci thanks c est it s is
   celui celle
@@ -93,7 +102,7 @@ after_count: >-
   est sont etait etaient a ont d de des sur seul seule seulement ne n qui arrive arrives arrivees casse casses cassee
   cassees abime abimes manque manquent en svp merci exemplaire exemplaires unite unites is are was were has have had of
   out only do does did arrived came broke broken damaged cracked chipped missing please thanks unit units actually
-  pas not
+  pas not in dans
 before_pronoun: quelqu the this that wrong new another other first second last which different same
 determiners: le la les l un une du des mon ma mes ce cette the my a an both deux two
 prepositions: a au aux de du d en pour avec sans for with of in
@@ -105,9 +114,9 @@ fillers: >-
 courtesies: >-
   svp please merci thanks thank you beaucoup bien tres bon alors well then ah oh euh je j i d would like want veux
   voudrais prefere prefer choisis prends un une le la l a an the en fait finalement actually it c est s ca that
-  pour for me moi bonjour hello hi non no oui yes ok
+  souhaite choose etre my pour for me moi bonjour hello hi non no oui yes ok
 about_notes: >-
-  oublie oubliez oublier efface effacez effacer supprime supprimez supprimer retirez forget delete remove erase clear
+  oublie oubliez oublier finalement actually efface effacez effacer supprime supprimez supprimer retirez forget delete remove erase clear
   note notes preference preferences prefere prefer dit said told savez know everything toutes tous cela ceci what can
   could pouvez peux viens just dire avez have moi concernant propos memoire memory infos informations retenu
 

@@ -54,7 +54,7 @@ def recent_number(turn: Turn) -> str | None:
 def _is_part_of_a_title(turn: Turn, said: Utterance) -> bool:
     """The 500 of "Puzzle 500", once that title is known."""
     number = bare(said.order_number or "")
-    pairs = {pair for pair in pairwise(said.words) if number in pair}
+    pairs = {pair for pair in pairwise(said.words) if number in pair} | set(pairwise(number.split()))
     return any(not pairs.isdisjoint(pairwise(bare(title).split())) for title in turn.transcript.titles())
 
 

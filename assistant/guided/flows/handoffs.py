@@ -34,8 +34,8 @@ def cancel_order(turn: Turn) -> Answer:
 
 
 def _hand_off(turn: Turn, summary: str) -> Answer:
-    recent = [exchange.text for exchange in turn.transcript.exchanges[-QUOTED_EXCHANGES:] if exchange.text]
-    words = " / ".join(clip(text, 250) for text in recent)
+    recent = [exchange.text for exchange in turn.transcript.exchanges if exchange.text]
+    words = " / ".join(clip(text, 250) for text in recent[-QUOTED_EXCHANGES:])
     result = turn.call(
         "handoff", reason=clip(f"{summary} {turn.say('staff_words', words=words)}", MAX_REASON)
     )

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from assistant.guided.claims import Claim, Item
 from assistant.guided.flows.finding import find_order
+from assistant.guided.flows.repeats import leave_out_repeats
 from assistant.guided.text import clip
 from assistant.guided.topics import Move
 from assistant.guided.turn import Answer, Turn
@@ -19,12 +20,8 @@ def start_return(turn: Turn) -> Answer:
         return turn.with_person(turn.say("cannot"))
     order = find_order(turn)
     claim = _claim(order, turn.topic.moves)
+    leave_out_repeats(turn, order, claim)
     return _next_question(turn, claim) or _propose(turn, _calls(turn, order, claim))
-
-
-def show_card_again(turn: Turn) -> Answer:
-    """Only code accepts a remedy. The same call brings the same card back to the end of the chat."""
-    return _propose(turn, [turn.transcript.open_proposals()[0].arguments])
 
 
 def _claim(order: Json, moves: tuple[Move, ...]) -> Claim:
@@ -34,8 +31,11 @@ def _claim(order: Json, moves: tuple[Move, ...]) -> Claim:
         is_stale = move.asked == "ask_quantity" and any(
             later.said.order_number for later in moves[index + 1 :]
         )
-        if not is_stale and not (move.is_pick and move.asked in ("ask_order", "menu")):
+        names_no_item = move.asked == "ask_another" or (move.is_pick and move.asked in ("ask_order", "menu"))
+        if not is_stale and not names_no_item:
             claim.hear(move.said, asked=move.asked)
+    if claim.reason is None and any(move.said.has("never_came") for move in moves):
+        claim.reason = "missing"
     if not claim.items and not claim.candidates and not claim.returnable():
         claim.items = {number: Item() for number in claim.lines}  # The tool says why there is nothing left.
     return claim
@@ -93,16 +93,14 @@ def _propose(turn: Turn, calls: list[Json]) -> Answer:
     if len(proposed) < len(results):
         texts.append(turn.say("partly_proposed"))
     if _leaves_a_card_behind(turn):
-        texts.append(turn.say("earlier_card"))
-    is_bad_news = len(turn.topic.moves) == 1 and turn.topic.said.reason not in (None, "changed_mind")
-    return Answer(" ".join(texts)).after(
-        turn.say("sorry") if is_bad_news and turn.topic.intent.name == "return" else ""
-    )
+        texts.append(turn.say("earlier_card", button=turn.say("card_cancel")))
+    is_bad_news = len(turn.topic.moves) == 1 and turn.topic.said.claims_a_fault
+    return Answer(" ".join(texts)).after(turn.say("sorry") if is_bad_news else "")
 
 
 def _leaves_a_card_behind(turn: Turn) -> bool:
     """A correction cancels the earlier card only if the two overlap."""
-    if turn.topic.moves[-1].asked != "see_card" or turn.topic.intent.name != "return":
+    if turn.topic.moves[-1].asked != "see_card":
         return False
     new = {unit for outcome in turn.transcript.current.outcomes for unit in _lines(outcome.arguments)}
     earlier = (each for each in turn.transcript.previous.outcomes if each.tool == "create_return_voucher")

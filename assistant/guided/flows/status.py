@@ -1,12 +1,17 @@
 """Says where an order or a refund stands, and until when goods can be returned."""
 
+from assistant.guided import lexicon
 from assistant.guided.flows.finding import find_order, look_up, recent_number, typed_number
+from assistant.guided.flows.returns import start_return
+from assistant.guided.titles import Titles
 from assistant.guided.turn import Answer, Turn
 from assistant.llm.types import Json
 
 
 def order_status(turn: Turn) -> Answer:
     order = find_order(turn, likely_statuses=("pending", "shipped"))
+    if order["status"] == "delivered" and _misses_an_item(turn, order):
+        return start_return(turn)
     say, status = turn.say, order["status"]
     key = f"status_{status}" if say.knows(f"status_{status}") else "status_unknown"
     texts = [say(key, number=order["order_number"], date=say.date(order["ordered_on"]))]
@@ -21,7 +26,7 @@ def order_status(turn: Turn) -> Answer:
 
 
 def refund_status(turn: Turn) -> Answer:
-    requests = [each for each in turn.transcript.requests.values() if each.get("order_number")]
+    requests = turn.transcript.returns()
     if requests and not typed_number(turn) and not turn.topic.said.names_goods:
         if "lookup_order" not in turn.tools:
             return Answer(_describe_return(turn, requests[-1], requests[-1]))
@@ -36,6 +41,8 @@ def refund_status(turn: Turn) -> Answer:
     texts += [
         turn.say("staff_reason", reason=each["staff_reason"]) for each in known if each.get("staff_reason")
     ]
+    if any(each["state"] == "awaiting_approval" for each in returns):
+        texts.append(turn.say("no_estimate"))
     if any(each["state"] == "completed" and each.get("remedy") == "refund" for each in returns):
         return turn.with_person(" ".join([*texts, turn.say("payment_unknown")]))
     is_refused = any(each["state"] == "refused" for each in returns)
@@ -58,6 +65,12 @@ def return_window(turn: Turn) -> Answer:
     if deadlines["changed_mind"] < str(turn.transcript.turn.get("date", "")):
         texts.append(turn.say("late_goes_to_staff"))
     return Answer(" ".join(texts))
+
+
+def _misses_an_item(turn: Turn, order: Json) -> bool:
+    titles = Titles({line["line"]: line["title"] for line in order["lines"]})
+    clauses = (clause.text for move in turn.topic.moves for clause in move.said.clauses)
+    return any(lexicon.has("never_came", text) and titles.find(text.split()) for text in clauses)
 
 
 def _describe_return(turn: Turn, request: Json, order: Json) -> str:

@@ -1,0 +1,49 @@
+"""Checks that a claim is not one that already has a voucher, or that already waits for staff."""
+
+from assistant.guided.claims import Claim
+from assistant.guided.turn import Answer, Interrupted, Turn
+from assistant.llm.types import Json
+
+
+def leave_out_repeats(turn: Turn, order: Json, claim: Claim) -> None:
+    """Ask about the lines that were claimed before. With no units left, the tool itself declines."""
+    claimed = claim.items.keys() & claim.returnable()
+    earlier = [
+        each
+        for each in order.get("returns", [])
+        if each["state"] in ("completed", "awaiting_approval") and claimed & _lines(each)
+    ]
+    if not earlier or (is_new := _is_new(turn)):
+        return
+    cited = [_cite(turn, each, claim) for each in earlier]
+    if is_new is None:
+        choices = (turn.say("button_another"), turn.say("button_same"))
+        raise Interrupted(Answer(turn.say("ask_another"), choices).after(*cited))
+    for line in claimed & {line for each in earlier for line in _lines(each)}:
+        del claim.items[line]
+    if not claim.items:
+        raise Interrupted(turn.with_person(turn.say("same_claim")).after(*cited))
+
+
+def _is_new(turn: Turn) -> bool | None:
+    """None until the customer has said."""
+    for move in reversed(turn.topic.moves):
+        said, was_asked = move.said, move.asked == "ask_another"
+        if was_asked and said.has("same_unit"):
+            return False
+        if said.has("another_unit") or (was_asked and (said.is_only("agreement") or said.has("affirmation"))):
+            return True
+    return None
+
+
+def _cite(turn: Turn, request: Json, claim: Claim) -> str:
+    titles = turn.say.listing(
+        [claim.lines[line]["title"] for line in sorted(_lines(request) & claim.items.keys())]
+    )
+    if request["state"] == "completed":
+        return turn.say("earlier_voucher", code=request.get("voucher_code"), titles=titles)
+    return turn.say("earlier_request", titles=titles)
+
+
+def _lines(request: Json) -> set[int]:
+    return {item["line"] for item in request.get("items", [])}

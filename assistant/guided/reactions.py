@@ -1,0 +1,107 @@
+"""Reads the messages that only make sense after the last answer, or beside a request's card."""
+
+from assistant.guided.intents import Intent
+from assistant.guided.quantities import count_alone
+from assistant.guided.remedies import wished_remedy
+from assistant.guided.titles import Titles
+from assistant.guided.transcript import Exchange, Transcript
+from assistant.guided.utterance import Utterance
+
+OPEN_STATES = ("proposed", "awaiting_approval")
+
+
+def reaction(said: Utterance, before: Exchange, transcript: Transcript, *, is_asked: bool) -> Intent | None:
+    """`is_asked` says that a question is open, which a short message more likely answers."""
+    if said.is_only("agreement") and "offer_person" in before.phrases:
+        return Intent("human")
+    if said.asks_for_a_person:
+        return None
+    if _takes_back_a_note(said, before, transcript):
+        return Intent("forget")
+    if withdrawal := _withdrawal(said, before, transcript, is_asked=is_asked):
+        return withdrawal
+    if is_asked or not transcript.returns() or _brings_news(said, transcript):
+        return None
+    return _to_a_card(said, transcript) or _to_a_decision(said, transcript.returns()[-1]["state"])
+
+
+def _takes_back_a_note(said: Utterance, before: Exchange, transcript: Transcript) -> bool:
+    if "noted" in before.phrases and "see_card" not in before.phrases and said.is_only("never_mind"):
+        return True
+    if not said.is_only("forget_that"):
+        return False
+    subjects = (each.phrases for each in reversed(transcript.exchanges[:-1]))
+    latest = next((each for each in subjects if each.isdisjoint({"welcome", "okay"})), frozenset[str]())
+    return not latest.isdisjoint({"noted", "notes", "reminder"}) and "see_card" not in latest
+
+
+def _withdrawal(
+    said: Utterance, before: Exchange, transcript: Transcript, *, is_asked: bool
+) -> Intent | None:
+    if said.has("keep_request") or (said.reason and said.has("correction") and said.names_goods):
+        return None
+    if said.has("cancel_request"):
+        return Intent("card.cancel")
+    if said.is_only("refusal") and not said.has("about_cancelling"):
+        if is_asked:
+            return None
+        declines_card = transcript.open_proposals() and "offer_person" not in before.phrases
+        return Intent("card.cancel" if declines_card else "smalltalk.okay")
+    cancels = said.has("about_cancelling") and not said.has("about_order") and not said.order_number
+    is_solved = said.has("solved") and not said.has("remedy")
+    gives_up = said.is_only("never_mind") or (said.has("gives_up") and not said.claims_a_fault)
+    if transcript.returns(*OPEN_STATES):
+        return Intent("card.cancel") if cancels or is_solved or gives_up else None
+    if transcript.returns("completed") and not is_asked and (said.is_only("refusal") or is_solved):
+        return Intent("card.cancel")
+    return (
+        Intent("never_mind") if said.is_only("never_mind") or (is_asked and (cancels or is_solved)) else None
+    )
+
+
+def _brings_news(said: Utterance, transcript: Transcript) -> bool:
+    """Whether a message is about other goods than those of the requests so far."""
+    numbers = {request["order_number"].lstrip("#") for request in transcript.returns()}
+    if said.order_number and said.order_number.lstrip("#") not in numbers:
+        return True
+    lines = [
+        line for each in transcript.outcomes("lookup_order")[:1] for line in each.content.get("lines", [])
+    ]
+    calls = transcript.outcomes("create_return_voucher")[:1]
+    requested = {item["line"] for call in calls for item in call.arguments.get("items", [])}
+    if matches := Titles({line["line"]: line["title"] for line in lines}).find(said.words):
+        is_another = said.claims_a_fault and (said.has("addition") or not transcript.open_proposals())
+        return is_another or any(requested.isdisjoint(match.lines) for match in matches)
+    is_about_a_parcel = said.claims_a_fault and said.has("about_mine") and not transcript.open_proposals()
+    is_a_recount = said.has("correction") and bool(said.reason and count_alone(said.words))
+    return said.names_goods or is_about_a_parcel or is_a_recount
+
+
+def _to_a_card(said: Utterance, transcript: Transcript) -> Intent | None:
+    is_waiting_for_it = said.has("about_pending_refund") or said.has("asks_for_news")
+    if transcript.open_proposals():
+        if said.has("asks_what_it_means") and (said.has("remedy") or said.has("options")):
+            return Intent("card.explain")
+        if (
+            said.is_only("agreement")
+            or said.has("what_next")
+            or (said.has("remedy") and not is_waiting_for_it)
+        ):
+            return Intent(f"card.{wished_remedy(said) or 'choose'}")
+    elif (wish := wished_remedy(said)) and not is_waiting_for_it and not said.claims_a_fault:
+        latest = transcript.returns()[-1]
+        if latest["state"] in ("awaiting_approval", "completed"):
+            return Intent("refund_status" if wish == latest.get("remedy") else "card.change")
+    return None
+
+
+def _to_a_decision(said: Utterance, state: str) -> Intent | None:
+    is_decided = state in ("refused", "completed")
+    if is_decided and said.has("why"):
+        return Intent("refund_status")
+    if (is_decided and said.has("disagreement")) or (state == "refused" and said.claims_a_fault):
+        return Intent("dispute")
+    is_about_a_parcel = said.has("about_order") or said.has("about_tracking") or said.has("arrival")
+    if (said.has("asks_for_news") or said.has("what_next")) and not is_about_a_parcel:
+        return Intent("refund_status")
+    return None
