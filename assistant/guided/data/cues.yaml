@@ -9,7 +9,7 @@ damaged:
   - en (?:mille |\d+ |deux )?(?:morceaux|miettes)|manque un (?:morceau|bout)|mauvais etat|pete\w*|foutue?s?|deteriore\w*
   - broken?(?! down)|damaged?|crack(?:ed|s)?|smashed|shattered|chip(?:ped)?|scratch\w*|torn|ripped|crushed|dent(?:ed)?|bent
   - stain(?:ed|s)?|in (?:a \w+ )?(?:pieces|bits)|snapped|busted|destroyed|ruined|holes?
-  - accrocs?|arrachee?s?|fondue?s?|percee?s?|eventree?s?|pliee?s?|gondolee?s?|griffee?s?|rouillee?s?|renversee?s?|a coule|ont coule
+  - accrocs?|arrachee?s?|fondue?s?|percee?s?|eventree?s?|pliee?s?|gondolee?s?|griffee?s?|rouillee?s?|renversee?s?|(?:a|ont) (?:coule|fui)
   - melted|split|burst|punctured|snag\w*|frayed|rust[ye]d?|creased|mangled|spil(?:led|t)|a (?:tear|rip)
 defective:
   - perimee?s?|moisie?s?|moisissures?|pourrie?s?|rances?|avariee?s?|decollee?s?|deteint|bloquee?s?(?! (?:a|au|en|chez|depuis|dans) )
