@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from assistant.actions.conversations import append, lock_conversation, raise_epoch, save_and_schedule
-from assistant.actions.messages import MAX_MESSAGE_CHARACTERS
+from assistant.actions.messages import MAX_MESSAGE_CHARACTERS, idempotency_key
 from assistant.actions.texts import checked_text
 from assistant.models import Conversation, Event, Handover
 from orders.actors import Actor
@@ -26,13 +26,26 @@ def hand_off(conversation: Conversation, cause: Handover, *, actor: Actor, reaso
 
 
 @transaction.atomic
-def reply_as_staff(conversation: Conversation, text: str, *, actor: Actor) -> None:
-    """Replying takes the conversation over, so the assistant never talks across a person."""
+def reply_as_staff(
+    conversation: Conversation,
+    text: str,
+    *,
+    actor: Actor,
+    seen_position: int | None = None,
+    client_id: str = "",
+) -> None:
+    """Replying takes the conversation over. It answers only the messages up to the position that was seen."""
     text = checked_text(text, MAX_MESSAGE_CHARACTERS)
+    key = idempotency_key(client_id)
+    if key and lock_conversation(conversation).entries.filter(idempotency_key=key).exists():
+        return
     conversation = hand_off(conversation, Handover.TAKEOVER, actor=actor)
-    entry = append(conversation, Event.STAFF_REPLIED, actor=actor, content={"text": text})
-    conversation.answered_position = conversation.last_message_position
-    conversation.waiting_since = None
+    entry = append(
+        conversation, Event.STAFF_REPLIED, actor=actor, idempotency_key=key, content={"text": text}
+    )
+    if seen_position is None or seen_position >= conversation.last_message_position:
+        conversation.answered_position = conversation.last_message_position
+        conversation.waiting_since = None
     conversation.active_at = entry.at
     save_and_schedule(conversation)
 

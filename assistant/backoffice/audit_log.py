@@ -1,6 +1,7 @@
 """The operators' read-only view of the log."""
 
 import json
+from dataclasses import asdict
 from typing import Any
 
 from django.contrib import admin
@@ -13,6 +14,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from assistant.backoffice.pages import PageAdmin
+from assistant.harness.replay import prompt_of
+from assistant.llm.types import Prompt
 from assistant.models import Entry, Event, ReviewReason
 from assistant.presentation.filters import money
 
@@ -59,6 +62,7 @@ class AuditLogAdmin(PageAdmin):
             actor=self.actor(entry),
             data=_indented(entry.data),
             content=_indented(entry.content),
+            shown=_shown(prompt_of(entry)) if "prompt" in entry.data else None,
         )
 
 
@@ -76,6 +80,14 @@ def _facts(entry: Entry) -> list[str]:
         *(str(ReviewReason(reason).label) for reason in data.get("review", {}).get("reasons", [])),
         entry.content.get("staff_reason", ""),
         entry.text,
+    ]
+
+
+def _shown(prompt: Prompt) -> list[tuple[str, str]]:
+    return [
+        (gettext("System prompt"), prompt.system),
+        (gettext("Tools"), "\n\n".join(_indented(asdict(tool)) for tool in prompt.tools)),
+        (gettext("Messages"), "\n\n".join(_indented({type(m).__name__: asdict(m)}) for m in prompt.messages)),
     ]
 
 

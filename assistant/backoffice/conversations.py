@@ -1,5 +1,7 @@
 """Conversations that wait for a person, with a box to reply."""
 
+import re
+import uuid
 from typing import Any
 
 from django.contrib import admin
@@ -67,12 +69,20 @@ class ConversationAdmin(PageAdmin):
             handoff=handoffs[-1] if handoffs and conversation.is_with_staff else None,
             typed=request.POST.get("text", ""),
             error=error,
+            client_id=uuid.uuid4(),  # Makes a double click one reply.
         )
 
 
 def _act(request: HttpRequest, conversation: Conversation) -> None:
     text, is_handing_back = request.POST.get("text", ""), "hand_back" in request.POST
     if text.strip() or not is_handing_back:  # A reply typed before handing back is sent, not lost.
-        reply_as_staff(conversation, text, actor=actor_of(request))
+        seen = request.POST.get("seen", "")
+        reply_as_staff(
+            conversation,
+            text,
+            actor=actor_of(request),
+            seen_position=int(seen) if re.fullmatch("[0-9]{1,9}", seen) else None,
+            client_id=request.POST.get("client_id", ""),
+        )
     if is_handing_back:
         hand_back(conversation, actor=actor_of(request))

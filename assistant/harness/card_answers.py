@@ -6,13 +6,14 @@ from contextlib import suppress
 
 from assistant import gate
 from assistant.harness.turn import Turn
-from assistant.models import Entry, Event, Request
+from assistant.models import CARD_EVENTS, Entry, Event, Request
 from orders.models import Remedy
 
 YES, CANCEL = "yes", "cancel"
 
 _ANSWERS = {
-    YES: "oui|ouais|yes|yep|yeah|ok|okay|d accord|je confirme|confirmer|i confirm|confirm",
+    # Not "ok" or "d'accord", which people also write to mean "I see".
+    YES: "oui|ouais|yes|yep|yeah|je confirme|confirmer|i confirm|confirm",
     CANCEL: "annuler|annulez|annule|cancel|cancel it",
     Remedy.REFUND: "remboursement|rembourser|rembourse|remboursee|remboursez moi|refund|refund me|money back",
     Remedy.REPLACEMENT: "remplacement|remplacer|echange|replacement|replace|replace it|exchange",
@@ -27,7 +28,12 @@ _BEFORE = (
 )
 _AFTER = "(?: (?:svp|stp|s il vous plait|merci(?: beaucoup)?|please|pls|thanks|thank you))*"
 _PATTERNS = {answer: re.compile(f"{_BEFORE}(?:{words}){_AFTER}") for answer, words in _ANSWERS.items()}
-_CARD_EVENTS = (Event.REQUEST_PROPOSED, Event.REQUEST_SHOWN)
+_OTHER_WISH = re.compile(
+    r"\b(?:rempla[cç]|[eé]chang|replac|exchang|swap|new one|another one"
+    r"|cr[eé]dit|bon d.achat|(?:un|l.) ?avoir"
+    r"|(?:pas|no|not|n.t|sans)\b.{0,20}(?:rembours|refund))",
+    re.IGNORECASE,
+)
 _MESSAGE_EVENTS = (Event.MESSAGE_RECEIVED, Event.STAFF_REPLIED, Event.HANDED_OFF)
 
 
@@ -62,7 +68,7 @@ def settle_card_answer(turn: Turn) -> bool:
 
 def _card_being_answered(turn: Turn, answer: str) -> Request | None:
     before = turn.entries[: turn.covers - 1]
-    cards = [entry for entry in before if entry.event in _CARD_EVENTS]
+    cards = [entry for entry in before if entry.event in CARD_EVENTS]
     shown = {entry.request_id for entry in cards}
     open_cards = list(turn.customer.requests.filter(pk__in=shown, state=Request.State.PROPOSED))
     if len(open_cards) != 1 or open_cards[0].pk != cards[-1].request_id:
@@ -75,7 +81,14 @@ def _card_being_answered(turn: Turn, answer: str) -> Request | None:
     since_card = before[cards[-1].position :]
     if not is_only_message or any(_displaces_question(entry, answer) for entry in since_card):
         return None
+    if answer == YES and open_cards[0].remedies and _has_asked_for_another_remedy(before):
+        return None
     return open_cards[0]
+
+
+def _has_asked_for_another_remedy(entries: list[Entry]) -> bool:
+    """After "I want an exchange, not a refund", a plain yes must not be taken for a refund."""
+    return any(entry.event == Event.MESSAGE_RECEIVED and _OTHER_WISH.search(entry.text) for entry in entries)
 
 
 def _displaces_question(entry: Entry, answer: str) -> bool:

@@ -44,7 +44,7 @@ def correct_note(customer: Customer, note_id: int, text: str, *, actor: Actor) -
 
 @transaction.atomic
 def delete_note(customer: Customer, note_id: int, *, actor: Actor) -> None:
-    """The model never sees it again. Its versions stay in the trail, as what past model calls were shown."""
+    """It opens no more conversations. Its versions stay in the trail, as what past calls were shown."""
     note = _lock_note(customer, note_id)
     _record(note, Event.NOTE_DELETED, actor)
     note.delete()

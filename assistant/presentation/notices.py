@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 
 from assistant.models import ERASED, Entry, Event, Handover
 from assistant.presentation.filters import money
+from orders.models import Remedy
 
 
 def notice_for(entry: Entry) -> str:
@@ -54,7 +55,8 @@ def _granted(entry: Entry) -> str:
         text = _("Our team has approved your request. Your return voucher for %(amount)s is %(code)s.")
     else:
         text = _("Your return voucher for %(amount)s is %(code)s.")
-    return text % {
+    remedy = _("Your choice: %(remedy)s.") % {"remedy": Remedy(entry.data["remedy"]).label.lower()}
+    return f"{text}\n{remedy}" % {
         "amount": money(entry.data["amount_cents"], entry.data["currency"]),
         "code": _detail(entry, "voucher_code"),
         "reason": _detail(entry, "staff_reason"),

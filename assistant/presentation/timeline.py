@@ -6,13 +6,12 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 
-from assistant.models import Conversation, Entry, Event, Request
+from assistant.models import CARD_EVENTS, Conversation, Entry, Event, Request
 from assistant.presentation.cards import RequestCard, with_card_rows
 from assistant.presentation.notices import notice_for
 from assistant.tools import REGISTRY
 from orders.models import Order
 
-CARD_EVENTS = (Event.REQUEST_PROPOSED, Event.REQUEST_SHOWN)
 _ROLES: dict[str, str] = {
     Event.MESSAGE_RECEIVED: "customer",
     Event.MODEL_REPLIED: "assistant",

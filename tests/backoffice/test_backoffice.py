@@ -122,6 +122,29 @@ def test_a_handed_off_conversation_is_listed_answered_and_handed_back(chat, mode
     assert page not in client.get("/admin/assistant/conversation/").text
 
 
+def test_a_reply_is_sent_once_and_does_not_answer_what_the_agent_had_not_seen(chat, model, agent, signed_in):
+    model.will(call("handoff", reason="Wants a person."))
+    chat.say("A person, please.")
+    client, page = signed_in(agent), f"/admin/assistant/conversation/{chat.id}/change/"
+    shown = client.get(page).context
+    form = {"text": "Done.", "seen": shown["timeline"].position, "client_id": shown["client_id"]}
+    chat.post("Wait, one more thing.")
+
+    client.post(page, form)
+    assert client.get("/admin/").context["waiting_conversations"] == 1
+    client.post(page, form | {"hand_back": "1"})
+
+    chat.wait()
+    assert chat.texts("staff") == ["Done."]
+    assert len(chat.texts("assistant")) == 1
+
+
+def test_an_operator_sees_what_the_model_was_shown(waiting, signed_in):
+    step = Entry.objects.filter(event="model.replied").latest("id")
+    page = signed_in(add_staff("operator", "Operators")).get(f"/admin/assistant/entry/{step.pk}/change/").text
+    assert all(shown in page for shown in ("You are the customer-service", "lookup_order", "It is broken."))
+
+
 def settings_form(**changes):
     return {field.name: field.value() for field in RulesForm(None, Rules.current())} | changes
 

@@ -13,7 +13,8 @@ from tests.support.shop import add_order
         ("oui", "yes"),
         (" OUI ! ", "yes"),
         ("Oui, merci", "yes"),
-        ("D’accord.", "yes"),
+        ("D’accord.", None),
+        ("ok merci", None),
         ("Yes please", "yes"),
         ("Un remboursement, s'il vous plaît", "refund"),
         ("I'd like a refund", "refund"),
@@ -81,6 +82,14 @@ def test_yes_may_be_for_the_models_own_question(chat, model, text, vouchers):
     chat.say("It is broken.")
     chat.say(text)
     assert Voucher.objects.count() == vouchers
+
+
+@pytest.mark.parametrize("wish", ["Je veux un échange.", "Do not refund me.", "What if I pick store credit?"])
+def test_yes_is_no_refund_once_the_customer_has_spoken_of_another_remedy(chat, model, wish):
+    add_order("1", 80_00)
+    model.will(voucher_call("1"), say("See the card."))
+    chat.say(f"It is broken. {wish}")
+    assert chat.say("oui")["requests"][0]["state"] == "proposed"
 
 
 def test_with_two_open_cards_nothing_is_guessed(chat, model, card):

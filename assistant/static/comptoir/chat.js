@@ -15,13 +15,16 @@ const refresh = () => htmx.trigger(log, "refresh");
 // Scrolling: follow the conversation, unless the reader has gone up to reread.
 
 let isFollowing = true;
-let lastTop = 0;
+let knownHeight = 0;
 scroller.addEventListener("scroll", () => {
-  const isAtEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 60;
-  if (isAtEnd || scroller.scrollTop < lastTop) isFollowing = isAtEnd;
-  lastTop = scroller.scrollTop;
+  // A card that shrinks also scrolls the page, but then the height has changed too.
+  if (scroller.scrollHeight !== knownHeight) return;
+  isFollowing = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 60;
 });
-const follower = new ResizeObserver(() => isFollowing && scroller.scrollTo(0, scroller.scrollHeight));
+const follower = new ResizeObserver(() => {
+  knownHeight = scroller.scrollHeight;
+  if (isFollowing) scroller.scrollTo(0, knownHeight);
+});
 [scroller, scroller.firstElementChild].forEach((watched) => follower.observe(watched));
 
 // Problems
@@ -118,6 +121,7 @@ document.addEventListener("htmx:afterRequest", ({ detail: { xhr, successful, req
   const isUnreachable = xhr.status === 0 || xhr.status >= 500;
   if (requestConfig.verb === "post") {
     element("problem").hidden = true;
+    isFollowing ||= successful;
     if (!successful) showProblem(xhr.responseText);
     refresh();
     return;
