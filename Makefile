@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test setup lint messages
+.PHONY: demo test setup lint messages bench-production
 
 demo: $(READY)
 	$(BIN)/comptoir serve --demo $(if $(PORT),--port $(PORT))
 
 test: lint
 	$(BIN)/pytest -n 2
+	COMPTOIR_TEST_DATABASE=postgresql $(BIN)/pytest -n 2
+
+bench-production: $(READY)-dev
+	$(BIN)/python -m tests.benchmarks.production
 
 setup: $(READY)-dev
 

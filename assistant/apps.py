@@ -13,4 +13,6 @@ class AssistantConfig(AppConfig):
         # These use models, so they cannot be imported before the apps are ready.
         import_module("assistant.audit.receivers")
         import_module("assistant.backoffice.admin")
+        import_module("assistant.config.celery")
+        post_migrate.connect(import_module("assistant.audit.guards").install_guards, sender=self)
         post_migrate.connect(import_module("assistant.config.first_rows").add_first_rows, sender=self)

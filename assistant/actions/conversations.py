@@ -8,7 +8,7 @@ from django.db import transaction
 from django.dispatch import Signal
 from django.utils import timezone
 
-from assistant import audit, live
+from assistant import audit, limits, live
 from assistant.models import Conversation, Entry, Event
 from orders.actions.customers import lock_customer
 from orders.actors import Actor
@@ -18,6 +18,7 @@ turn_due = Signal()  # Sent after the commit. If nobody hears it, the sweeper fi
 
 
 def start_conversation(customer: Customer, language: str) -> Conversation:
+    limits.count_conversation(customer.pk)
     return Conversation.objects.create(customer=customer, language=language)
 
 

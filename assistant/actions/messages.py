@@ -3,6 +3,7 @@ import hashlib
 from django.db import transaction
 from django.utils import timezone
 
+from assistant import limits
 from assistant.actions.conversations import append, lock_conversation, save_and_schedule
 from assistant.actions.texts import checked_text
 from assistant.models import Conversation, Entry, Event
@@ -12,16 +13,28 @@ MAX_MESSAGE_CHARACTERS = 4000
 MAX_CLIENT_ID_CHARACTERS = 200
 
 
+def idempotency_key(client_id: str) -> str:
+    """A digest, since the id is outside text and the key is kept for good."""
+    return hashlib.sha256(client_id.encode(errors="surrogatepass")).hexdigest() if client_id else ""
+
+
 @transaction.atomic
 def post_message(
-    conversation: Conversation, text: str, *, actor: Actor, client_id: str = "", language: str = ""
+    conversation: Conversation,
+    text: str,
+    *,
+    actor: Actor,
+    client_id: str = "",
+    language: str = "",
+    address: str = "",
 ) -> Entry:
     """Store a customer's message, once per `client_id`. From here on it gets an answer or a handoff."""
     text = checked_text(text, MAX_MESSAGE_CHARACTERS)
     conversation = lock_conversation(conversation)
-    key = hashlib.sha256(client_id.encode(errors="surrogatepass")).hexdigest() if client_id else ""
+    key = idempotency_key(client_id)
     if key and (stored := conversation.entries.filter(idempotency_key=key).first()):
         return stored
+    limits.count_message(conversation.customer_id, address)
 
     content = {"text": text, "client_id": client_id}
     entry = append(conversation, Event.MESSAGE_RECEIVED, actor=actor, idempotency_key=key, content=content)

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from assistant import audit
-from assistant.models import Chain, Event, Rules
+from assistant.models import Event, Rules
 from orders.actors import Actor
 
 
@@ -12,7 +12,7 @@ from orders.actors import Actor
 def change_rules(*, actor: Actor, **values: Any) -> Rules:
     """Add a version with these values, unless they change nothing."""
     # Two changes at once must not both start from the same version.
-    Chain.objects.select_for_update(no_key=True).get_or_create(key=audit.SHOP_CHAIN)
+    audit.lock_chain(audit.SHOP_CHAIN)
     rules = Rules.current()
     changes = {
         name: {"from": getattr(rules, name), "to": value}

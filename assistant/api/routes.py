@@ -42,15 +42,21 @@ def _answers(success: int, schema: type, *problems: int) -> dict[int, Any]:
     return {success: schema} | dict.fromkeys((401, *problems), schemas.Problem)
 
 
-@api.post("/conversations", response=_answers(201, schemas.Created))
+@api.post("/conversations", response=_answers(201, schemas.Created, 429))
 def create_conversation(request: SignedRequest) -> Status:
     return Status(201, start_conversation(request.auth, translation.get_language()))
 
 
-@api.post("/conversations/{id}/messages", response=_answers(202, schemas.Accepted, 404, 413, 422))
+@api.post("/conversations/{id}/messages", response=_answers(202, schemas.Accepted, 404, 413, 422, 429))
 def create_message(request: SignedRequest, id: str, message: schemas.NewMessage) -> Status:
     conversation = _own(request.auth.conversations, id)
-    post_message(conversation, message.text, actor=request.auth.actor, client_id=message.client_id)
+    post_message(
+        conversation,
+        message.text,
+        actor=request.auth.actor,
+        client_id=message.client_id,
+        address=request.META.get("REMOTE_ADDR", ""),
+    )
     return Status(202, schemas.Accepted())
 
 

@@ -1,5 +1,5 @@
 """The trail: sealed entries, written in the same transaction as the change that they record."""
 
-from assistant.audit.trail import SHOP_CHAIN, customer_chain, record
+from assistant.audit.trail import SHOP_CHAIN, customer_chain, lock_chain, record
 
-__all__ = ["SHOP_CHAIN", "customer_chain", "record"]
+__all__ = ["SHOP_CHAIN", "customer_chain", "lock_chain", "record"]

@@ -3,12 +3,12 @@
 import hashlib
 import hmac
 import json
-from datetime import UTC
+from datetime import UTC, datetime
 from typing import Any
 
 from django.conf import settings
 
-from assistant.models import Entry
+from assistant.models import Checkpoint, Entry
 
 
 def payload_digest(salt: str, text: str) -> str:
@@ -20,13 +20,23 @@ def sign(*parts: Any) -> str:
     return hmac.new(settings.AUDIT_KEY.encode(), canonical.encode(), "sha256").hexdigest()
 
 
+def sealed_time(at: datetime) -> str:
+    return at.astimezone(UTC).isoformat(timespec="microseconds")
+
+
+def checkpoint_seal(checkpoint: Checkpoint, previous_seal: str) -> str:
+    return sign(
+        "checkpoint-1", previous_seal, checkpoint.number, sealed_time(checkpoint.at), checkpoint.heads
+    )
+
+
 def entry_seal(entry: Entry, previous_seal: str) -> str:
     return sign(
         "entry-1",
         previous_seal,
         entry.chain_id,
         entry.position,
-        entry.at.astimezone(UTC).isoformat(timespec="microseconds"),
+        sealed_time(entry.at),
         entry.event,
         entry.actor_kind,
         entry.actor_id,

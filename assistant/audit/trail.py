@@ -17,6 +17,10 @@ def customer_chain(customer_id: int) -> str:
     return f"customer:{customer_id}"
 
 
+def lock_chain(key: str) -> Chain:
+    return Chain.objects.select_for_update(no_key=True).get_or_create(key=key)[0]
+
+
 @transaction.atomic(savepoint=False)
 def record(
     chain_key: str,
@@ -30,7 +34,7 @@ def record(
     content: dict[str, Any] | None = None,
 ) -> Entry:
     """Append an entry. `data` is kept for good: ids and amounts. `content` can be erased: all the rest."""
-    chain, _ = Chain.objects.select_for_update(no_key=True).get_or_create(key=chain_key)
+    chain = lock_chain(chain_key)
     salt, text = secrets.token_hex(16), _as_text(content)
     entry = Entry(
         chain=chain,

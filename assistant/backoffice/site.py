@@ -1,10 +1,12 @@
 from typing import Any
 
-from django.apps import apps
 from django.contrib import admin
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
+
+from assistant import limits
+from assistant.models import Conversation, Request
 
 
 class BackofficeSite(admin.AdminSite):
@@ -12,15 +14,23 @@ class BackofficeSite(admin.AdminSite):
     index_title = _("Today")
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
-        # By name, since Django loads this class before any model.
-        requests, conversations = (
-            apps.get_model("assistant", name).objects for name in ("Request", "Conversation")
-        )
         counts = {
-            "waiting_requests": requests.filter(state="awaiting_approval").count(),
-            "waiting_conversations": conversations.exclude(handover="").exclude(waiting_since=None).count(),
+            "waiting_requests": Request.objects.filter(state=Request.State.AWAITING_APPROVAL).count(),
+            "waiting_conversations": Conversation.objects.exclude(handover="")
+            .exclude(waiting_since=None)
+            .count(),
         }
         return super().index(request, counts | (extra_context or {}))
+
+    def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        if request.method != "POST":
+            return super().login(request, extra_context)
+        attempt = request.POST.get("username", ""), request.META.get("REMOTE_ADDR", "")
+        limits.count_login(*attempt)
+        response = super().login(request, extra_context)
+        if isinstance(response, HttpResponseRedirect):  # The password was right.
+            limits.forgive_login(*attempt)
+        return response
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         daily_work_first = ["assistant", "orders", "auth"]

@@ -55,6 +55,7 @@ def post(request: HttpRequest, customer: Customer, conversation_id: UUID) -> Htt
             actor=customer.actor,
             client_id=request.POST.get("client_id", "")[:MAX_CLIENT_ID_CHARACTERS],
             language=get_language(),
+            address=request.META.get("REMOTE_ADDR", ""),
         )
     except InvalidText as error:
         return problem(error, 413 if isinstance(error, TextTooLong) else 422)

@@ -5,18 +5,26 @@ import json
 import re
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from io import BytesIO
+from typing import Any, TypeVar
+from uuid import UUID
 
-from asgiref.sync import sync_to_async
+from django.core.handlers.asgi import ASGIRequest
+from django.db import Error as DatabaseError
 from django.db import connection
-from django.http import parse_cookie
+from django.http import Http404, HttpRequest
+from django.utils import translation
 
 from assistant import live
 from assistant.identity.cookies import Visitor, read_visitor
+from assistant.limits import LimitReached, streams
 from assistant.models import Conversation
 
 Receive = Callable[[], Awaitable[dict[str, Any]]]
 Send = Callable[[dict[str, Any]], Awaitable[None]]
+Value = TypeVar("Value")
 
 PATH = re.compile(r"/chat/(?P<id>[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/events/")
 KEEP_ALIVE_SECONDS = 20
@@ -25,15 +33,22 @@ _HEADERS = [
     (b"cache-control", b"no-store"),
     (b"x-accel-buffering", b"no"),  # Asks nginx not to hold events back.
 ]
+_database_thread = ThreadPoolExecutor(1, "streams")
 
 
 async def serve(conversation_id: str, scope: dict[str, Any], receive: Receive, send: Send) -> None:
-    cookie = b"; ".join(value for name, value in scope["headers"] if name == b"cookie")
-    visitor = read_visitor(parse_cookie(cookie.decode("latin-1")))
+    request = ASGIRequest(scope, BytesIO())
+    visitor = read_visitor(request.COOKIES)
     if visitor is None:
-        return await _refuse(401, send)
-    if not await _is_own(conversation_id, visitor):
-        return await _refuse(404, send)
+        return await answer(send, 401)
+    try:
+        stream_id = await _query(_admit, request, conversation_id, visitor)
+    except Http404:
+        return await answer(send, 404)
+    except LimitReached as error:
+        return await answer(send, 429, {"detail": str(error)}, error.headers)
+    except DatabaseError:
+        return await answer(send, 503)
 
     tasks = [
         asyncio.create_task(_send_events(conversation_id, visitor, send)),
@@ -44,14 +59,39 @@ async def serve(conversation_id: str, scope: dict[str, Any], receive: Receive, s
     finally:
         for task in tasks:
             task.cancel()
+        with suppress(DatabaseError):  # Its row then lapses.
+            await _query(streams.close_stream, stream_id)
 
 
-@sync_to_async
-def _is_own(conversation_id: str, visitor: Visitor) -> bool:
-    try:
-        return Conversation.objects.filter(pk=conversation_id, customer=visitor.customer_id).exists()
-    finally:
-        connection.close()
+async def keep_streams_counted() -> None:
+    while True:
+        await asyncio.sleep(streams.RENEW_SECONDS)
+        with suppress(DatabaseError):
+            await _query(streams.renew_streams)
+
+
+async def answer(send: Send, status: int, body: Any = None, headers: dict[str, str] | None = None) -> None:
+    headers = {"Content-Type": "application/json", **(headers or {})}
+    encoded = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
+    await send({"type": "http.response.start", "status": status, "headers": encoded})
+    await send({"type": "http.response.body", "body": json.dumps(body or {}).encode()})
+
+
+async def _query(function: Callable[..., Value], *arguments: Any) -> Value:
+    def run() -> Value:
+        try:
+            return function(*arguments)
+        finally:
+            connection.close()
+
+    return await asyncio.get_running_loop().run_in_executor(_database_thread, run)
+
+
+def _admit(request: HttpRequest, conversation_id: str, visitor: Visitor) -> UUID:
+    if not Conversation.objects.filter(pk=conversation_id, customer=visitor.customer_id).exists():
+        raise Http404
+    with translation.override(translation.get_language_from_request(request)):
+        return streams.open_stream(visitor.customer_id, request.META.get("REMOTE_ADDR", ""))
 
 
 async def _send_events(conversation_id: str, visitor: Visitor, send: Send) -> None:
@@ -70,8 +110,3 @@ async def _send_events(conversation_id: str, visitor: Visitor, send: Send) -> No
 async def _until_disconnected(receive: Receive) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass
-
-
-async def _refuse(status: int, send: Send) -> None:
-    await send({"type": "http.response.start", "status": status, "headers": []})
-    await send({"type": "http.response.body"})

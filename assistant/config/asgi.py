@@ -3,6 +3,7 @@
 Django's own ASGI handler starts a thread for each request, and keeps it for as long as a stream is open.
 """
 
+import asyncio
 import os
 from typing import Any
 
@@ -22,6 +23,8 @@ async def application(scope: dict[str, Any], receive: stream.Receive, send: stre
         await _lifespan(receive, send)
     elif scope["type"] != "http":
         await send({"type": "websocket.close"})
+    elif scope["path"] == "/healthz":  # Here, so that it answers even if every thread waits on the database.
+        await stream.answer(send, 200, {"status": "ok"})
     elif match := stream.PATH.fullmatch(scope["path"]):
         await stream.serve(match["id"], scope, receive, send)
     else:
@@ -31,8 +34,10 @@ async def application(scope: dict[str, Any], receive: stream.Receive, send: stre
 async def _lifespan(receive: stream.Receive, send: stream.Send) -> None:
     await receive()
     start_runtime()
+    counting = asyncio.create_task(stream.keep_streams_counted())
     await send({"type": "lifespan.startup.complete"})
     await receive()
+    counting.cancel()
     await send({"type": "lifespan.shutdown.complete"})
 
 

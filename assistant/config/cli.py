@@ -1,9 +1,10 @@
-"""The `comptoir` command: Django's own, with a data folder that sets itself up."""
+"""The `comptoir` command: Django's own, with a database that is ready or a message that says why not."""
 
 import os
 import sys
 
 import django
+import psycopg
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command, execute_from_command_line
@@ -11,10 +12,13 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-_NEED_NO_TABLES = {
+from assistant.config.environment import WrongSetting
+
+_NEED_NO_DATABASE = {
     *("help", "--help", "-h", "version", "--version", "check"),
-    *("migrate", "makemigrations", "showmigrations", "sqlmigrate", "makemessages", "compilemessages"),
+    *("makemigrations", "makemessages", "compilemessages"),
 }
+_NEED_NO_TABLES = {"migrate", "showmigrations", "sqlmigrate", "dbshell", "move_to_postgres"}
 
 
 def main() -> None:
@@ -26,17 +30,34 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "assistant.config.settings"
     try:
         django.setup()
+        if arguments and arguments[0] not in _NEED_NO_DATABASE and "--help" not in arguments:
+            prepare = _check_postgresql if settings.DATABASE_URL else _prepare_sqlite
+            prepare(needs_tables=arguments[0] not in _NEED_NO_TABLES)
     except ImproperlyConfigured as error:
         sys.exit(f"Comptoir cannot start. {error}")
-    if arguments and arguments[0] not in _NEED_NO_TABLES:
-        _migrate_embedded_database()
     execute_from_command_line(["comptoir", *arguments])
 
 
-def _migrate_embedded_database() -> None:
+def _prepare_sqlite(*, needs_tables: bool) -> None:
     with FileLock(settings.DATA_DIR / "setup.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            with connection.cursor() as cursor:
-                cursor.execute("PRAGMA journal_mode=WAL")
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA journal_mode=WAL")
+        if needs_tables and _lacks_migrations():
             call_command("migrate", verbosity=0, interactive=False)
+
+
+def _check_postgresql(*, needs_tables: bool) -> None:
+    try:  # Not through the pool, which would only say that it timed out.
+        psycopg.connect(**connection.get_connection_params()).close()
+    except psycopg.Error as error:
+        cause = " ".join(str(error).split())
+        raise WrongSetting("DATABASE_URL", f"check it, and that PostgreSQL is running ({cause})") from None
+    if needs_tables and _lacks_migrations():
+        raise WrongSetting("DATABASE_URL", "this database is not up to date. Run: comptoir migrate")
+    connection.close()
+    connection.close_pool()  # type: ignore[attr-defined]  # Beat, for one, never needs it again.
+
+
+def _lacks_migrations() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))

@@ -1,8 +1,10 @@
 """Reads and checks the environment, once. A wrong value stops the start with its name and the fix."""
 
 import os
+import re
 import secrets
 from collections.abc import Collection
+from ipaddress import ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
@@ -84,6 +86,40 @@ def model(name: str, url: str, key: str) -> str:
     return value
 
 
+def public_url(name: str) -> str:
+    value = url(name, ["http", "https"], "https://help.example.com").rstrip("/")
+    parts = urlsplit(value)
+    if value and (parts.path or parts.query or parts.fragment or parts.username or not parts.hostname):
+        raise WrongSetting(name, "give Comptoir a host of its own, with no path: https://help.example.com.")
+    return value
+
+
+def networks(name: str, default: str) -> list[str]:
+    try:
+        return [str(ip_network(part.strip())) for part in text(name, default).split(",")]
+    except ValueError as error:
+        raise WrongSetting(
+            name, f"list addresses or networks, such as 10.0.0.5,172.16.0.0/12 ({error})."
+        ) from None
+
+
+def database_url(name: str) -> str:
+    example = "postgres://comptoir:PASSWORD@localhost:5432/comptoir"
+    value = url(name, ["postgres", "postgresql"], example)
+    if value and not urlsplit(value).path.strip("/"):
+        raise WrongSetting(name, f"end it with the database's name, as in {example}.")
+    return value
+
+
+def redis_url(name: str, *, has_postgresql: bool) -> str:
+    value = url(name, ["redis", "rediss"], "redis://localhost:6379/0")
+    if not re.fullmatch(r"/?[0-9]*", urlsplit(value).path):
+        raise WrongSetting(name, "end it with a database number, as in redis://localhost:6379/0.")
+    if value and not has_postgresql:
+        raise WrongSetting(name, "workers need PostgreSQL too. Set DATABASE_URL, or unset this.")
+    return value
+
+
 def data_folder(*, demo: bool) -> Path:
     folder = Path(text("COMPTOIR_DATA_DIR", "comptoir-data")).expanduser().resolve()
     if not demo and (folder / DEMO_MARKER).exists():
@@ -102,10 +138,14 @@ def prepare_folder(folder: Path, *, demo: bool) -> None:
         raise WrongSetting("COMPTOIR_DATA_DIR", f"{folder} is not writable; choose another.")
 
 
-def kept_secret(name: str, folder: Path) -> str:
-    """A secret made on first use and kept in the data folder, readable by its owner alone."""
+def secret(name: str, folder: Path, *, may_generate: bool) -> str:
+    """From the environment, or else from the data folder, where it is readable by its owner alone."""
+    if value := text(name):
+        return value
     path = folder / "secrets" / name
     if not path.exists():
+        if not may_generate:  # Each machine would make its own, and they would not agree.
+            raise WrongSetting(name, "with DATABASE_URL it must be set. Make one with: openssl rand -hex 32")
         path.parent.mkdir(mode=0o700, exist_ok=True)
         with FileLock(folder / "setup.lock"):
             if not path.exists():

@@ -1,20 +1,47 @@
-"""What is answered before Django's own checks run."""
+"""What is answered before Django's own checks run, and what is said when a request fails."""
 
+import logging
+import re
+import time
 from collections.abc import Callable
 
 from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
 from django.utils import translation
+from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
+from assistant import logs, metrics
+from assistant.limits import LimitReached
+from assistant.monitoring import prometheus, readiness
+
+logger = logging.getLogger("assistant.requests")
 View = Callable[[HttpRequest], HttpResponse]
 
+_PROBES: dict[str, View] = {"/readyz": readiness.readyz, "/metrics": prometheus.report}
+_CONVERSATION_PATH = re.compile(r"/(?:chat|conversations?)/([0-9a-f-]{36})")
 
-def health(get_response: View) -> View:
-    """Before the host check, since a probe calls the process by its address."""
+
+def probes(get_response: View) -> View:
+    """Before the host check and the redirect to HTTPS, since a probe calls the process by its address."""
+    return lambda request: _PROBES.get(request.path, get_response)(request)
+
+
+def request_log(get_response: View) -> View:
+    """Logs the route, never the address: that can hold a token, a voucher's code or a search."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        return JsonResponse({"status": "ok"}) if request.path == "/healthz" else get_response(request)
+        started, named = time.monotonic(), _CONVERSATION_PATH.search(request.path)
+        with logs.about(named and named[1]):
+            response = get_response(request)
+            if request.resolver_match:
+                fields = {"status": response.status_code, "ms": round((time.monotonic() - started) * 1000)}
+                logger.info("%s /%s", request.method, request.resolver_match.route, extra={"fields": fields})
+        if response.status_code >= 500:
+            metrics.count_error("web")
+        return response
 
     return middleware
 
@@ -25,7 +52,27 @@ def body_limit(get_response: View) -> View:
             return get_response(request)
         with translation.override(translation.get_language_from_request(request)):
             message = _("This request is too large: the limit is %(size)s KiB.")
-        detail = message % {"size": settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 1024}
-        return JsonResponse({"detail": detail}, status=413)
+            return _refusal(request, message % {"size": settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 1024}, 413)
 
     return middleware
+
+
+class PlainRefusals(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, LimitReached):
+            return _refusal(request, str(error), 429, error.headers)
+        if isinstance(error, OperationalError | InterfaceError):
+            logger.error("The database is not answering", exc_info=error)
+            message = _("The service is unavailable for a moment. Please try again.")
+            return _refusal(request, message, 503, {"Retry-After": "5"})
+        return None
+
+
+def _refusal(
+    request: HttpRequest, message: str, status: int, headers: dict[str, str] | None = None
+) -> HttpResponse:
+    if "text/html" not in request.headers.get("Accept", ""):
+        return JsonResponse({"detail": message}, status=status, headers=headers)
+    # Without the request, since its context processors may need the database.
+    context = {"message": message, "LANGUAGE_CODE": translation.get_language()}
+    return HttpResponse(render_to_string("refusal.html", context), status=status, headers=headers)

@@ -1,10 +1,12 @@
 """Django's settings and ours. `docs/settings.md` describes each variable."""
 
+import logging
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
 
+from assistant.config import databases
 from assistant.config import environment as env
 
 env.load_env_file()
@@ -14,27 +16,30 @@ PACKAGE_DIR = Path(__file__).resolve().parent.parent
 
 DEMO = env.flag("COMPTOIR_DEMO")
 DATA_DIR = env.data_folder(demo=DEMO)
-env.prepare_folder(DATA_DIR, demo=DEMO)
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "comptoir.sqlite3",
-        # IMMEDIATE takes the write lock when a transaction starts, which stands in for row locks.
-        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30},
-    }
-}
+SERVING_LOCK = DATA_DIR / "serving.lock"
+MOVED_MARKER = DATA_DIR / "moved-to-postgresql"
+# The demo's logins must never reach a real shop's database.
+DATABASE_URL = "" if DEMO else env.database_url("DATABASE_URL")
+REDIS_URL = "" if DEMO else env.redis_url("REDIS_URL", has_postgresql=bool(DATABASE_URL))
+EMBEDDED_DATABASE = databases.sqlite(DATA_DIR)
+if DATABASE_URL:
+    _connections = env.number("COMPTOIR_DATABASE_CONNECTIONS", 10, least=2)
+    DATABASES = {"default": databases.postgresql(DATABASE_URL, connections=_connections)}
+elif MOVED_MARKER.exists():
+    raise env.WrongSetting(
+        "DATABASE_URL", f"this shop has moved, so set it. To go back, delete {MOVED_MARKER}."
+    )
+else:
+    env.prepare_folder(DATA_DIR, demo=DEMO)
+    DATABASES = {"default": EMBEDDED_DATABASE}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Secrets
 
-
-def _secret(name: str) -> str:
-    return env.text(name) or env.kept_secret(name, DATA_DIR)
-
-
-SECRET_KEY = _secret("SECRET_KEY")
-SHOP_SECRET = _secret("COMPTOIR_SHOP_SECRET")
-AUDIT_KEY = _secret("COMPTOIR_AUDIT_KEY")
+SECRET_KEY = env.secret("SECRET_KEY", DATA_DIR, may_generate=not DATABASE_URL)
+SHOP_SECRET = env.secret("COMPTOIR_SHOP_SECRET", DATA_DIR, may_generate=not DATABASE_URL)
+AUDIT_KEY = env.secret("COMPTOIR_AUDIT_KEY", DATA_DIR, may_generate=not DATABASE_URL)
+METRICS_TOKEN = env.text("COMPTOIR_METRICS_TOKEN")
 
 # The model
 
@@ -42,17 +47,59 @@ MODEL_URL = env.url("COMPTOIR_MODEL_URL", ["http", "https"], "http://127.0.0.1:1
 MODEL_KEY = env.text("COMPTOIR_MODEL_KEY")
 MODEL = env.model("COMPTOIR_MODEL", MODEL_URL, MODEL_KEY)
 TURN_SECONDS = env.number("COMPTOIR_TURN_SECONDS", 120)
-TURN_THREADS = env.number("COMPTOIR_TURN_THREADS", 16)
+TURN_THREADS = env.number("COMPTOIR_TURN_THREADS", 32)
+
+# Background work
+
+SWEEP_SECONDS = 2
+UPKEEP_SECONDS = 300
+QUEUES = ("turns", "periodic", "mail", "indexing", "sync")
+ALIVE_FILE = Path(env.text("COMPTOIR_ALIVE_FILE")) if env.text("COMPTOIR_ALIVE_FILE") else None
+CELERY_BROKER_URL = REDIS_URL
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 2}
+CELERY_TASK_PUBLISH_RETRY_POLICY = {
+    "max_retries": 1,
+    "interval_start": 0,
+}  # Beyond that, the sweeper retries.
+CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in QUEUES}
+CELERY_TASK_ROUTES = {f"{name}.*": {"queue": name} for name in QUEUES}
+CELERY_TASK_DEFAULT_QUEUE = "periodic"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_POOL = "threads"  # A turn mostly waits for its model.
+CELERY_WORKER_CONCURRENCY = TURN_THREADS
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # In memory: there is no file to lose or corrupt.
+CELERY_BEAT_SCHEDULE = {
+    name: {"task": name, "schedule": seconds, "options": {"expires": 5 * seconds}}
+    for name, seconds in {"periodic.sweep": SWEEP_SECONDS, "periodic.upkeep": UPKEEP_SECONDS}.items()
+}
+
+# Limits
+
+MESSAGES_PER_CUSTOMER = env.number("COMPTOIR_MESSAGES_PER_CUSTOMER", 60)
+MESSAGES_PER_ADDRESS = env.number("COMPTOIR_MESSAGES_PER_ADDRESS", 1200)
+STREAMS_PER_CUSTOMER = env.number("COMPTOIR_STREAMS_PER_CUSTOMER", 10)
+STREAMS_PER_ADDRESS = env.number("COMPTOIR_STREAMS_PER_ADDRESS", 200)
+STREAMS_PER_PROCESS = env.number("COMPTOIR_STREAMS_PER_PROCESS", 5000)
+LOGIN_ATTEMPTS = env.number("COMPTOIR_LOGIN_ATTEMPTS", 10)
 
 # The web
 
 WEB_THREADS = env.number("COMPTOIR_WEB_THREADS", 8)
 DEBUG = env.flag("COMPTOIR_DEBUG")
-PUBLIC_URL = env.url("COMPTOIR_PUBLIC_URL", ["http", "https"], "https://help.example.com").rstrip("/")
+HOST = env.text("COMPTOIR_HOST", "127.0.0.1")
+PORT = env.number("COMPTOIR_PORT", 8000)
+TRUSTED_PROXIES = env.networks("COMPTOIR_TRUSTED_PROXIES", "127.0.0.1,::1")
+PUBLIC_URL = "" if DEMO else env.public_url("COMPTOIR_PUBLIC_URL")
 _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_public.hostname])]
-CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"] if PUBLIC_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _public.scheme == "https"
+SECURE_SSL_HOST = _public.netloc or None
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT
 # Cookies ignore ports, so the usual names would clash with another Django site on this host.
 SESSION_COOKIE_NAME = "comptoir_staff"
 CSRF_COOKIE_NAME = "comptoir_csrf"
@@ -87,7 +134,9 @@ INSTALLED_APPS = [
     "django_htmx",
 ]
 MIDDLEWARE = [
-    "assistant.config.middleware.health",
+    "assistant.config.middleware.probes",
+    "assistant.config.middleware.request_log",
+    "assistant.config.middleware.PlainRefusals",
     "assistant.config.middleware.body_limit",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -129,11 +178,23 @@ LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 TIME_ZONE = env.time_zone("COMPTOIR_TIME_ZONE", "Europe/Paris")
 USE_TZ = True
 
+# Logs
+
+JSON_LOGS = (
+    env.one_of("COMPTOIR_LOG_FORMAT", ["json", "plain"], "json" if DATABASE_URL else "plain") == "json"
+)
+_level = env.one_of("COMPTOIR_LOG_LEVEL", ["info", "warning", "error"], "info" if JSON_LOGS else "warning")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "json": {"()": "assistant.logs.JsonFormatter"},
+        "plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
+    },
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "json" if JSON_LOGS else "plain"}
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {"assistant": {"level": _level.upper()}, "django": {"handlers": [], "level": "ERROR"}},
 }
+logging.captureWarnings(JSON_LOGS)

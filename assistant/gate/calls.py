@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from django.db import InterfaceError, OperationalError, transaction
 
-from assistant import audit
+from assistant import audit, metrics
 from assistant.actions.conversations import append
 from assistant.gate.arguments import are_same_call, valid_arguments
 from assistant.gate.proposals import propose
@@ -71,6 +71,7 @@ def _run(caller: Caller, tool: Tool, permission: Permission, arguments: Json) ->
         raise
     except Exception:
         logger.exception("The tool %s failed", tool.spec.name)
+        transaction.on_commit(lambda: metrics.count_error("tool"))
         raise Refusal("tool_failed", "The tool failed. Apologise, and offer a person.") from None
     return result if isinstance(result, Result) else Result(result)
 

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from django.db import connection
 
-from assistant import live
+from assistant import live, metrics
 from assistant.actions.conversations import append
 from assistant.harness.context import with_notes
 from assistant.harness.turn import Turn
@@ -35,19 +35,25 @@ def _attempt(turn: Turn, model: Model) -> Reply:
     # With the log up to this call, these are all it takes to rebuild what the model was sent.
     data: Json = {"model": model.name, "prompt": turn.preamble.digest, "notes": [note.pk for note in notes]}
     connection.close()  # No connection is held across a network call.
-    started = time.monotonic()
+    started, draft = time.monotonic(), _Draft(turn)
     try:
         if turn.seconds_left <= 0:
             raise ModelError("The turn ran out of time.")
-        reply = model.reply(prompt, on_text=_Draft(turn).extend, timeout_seconds=turn.seconds_left)
+        reply = model.reply(prompt, on_text=draft.extend, timeout_seconds=turn.seconds_left)
         if reply.is_empty:
             raise ModelError("The model returned neither text nor a call.", retryable=True)
     except ModelError as error:
-        logger.warning("The model %s failed: %s", model.name, error)
+        # The cause goes to the audit log only: a provider's error can quote the customer.
+        logger.warning("The model %s failed", model.name)
+        metrics.count_error("model")
         with turn.writing() as conversation:
             append(conversation, Event.MODEL_FAILED, actor=ASSISTANT, data=data, content={"text": str(error)})
         raise
     data |= {"latency_ms": round((time.monotonic() - started) * 1000), "markdown": model.writes_markdown}
+    first_token = metrics.timing("first_token", draft.began_at - started) if draft.began_at else {}
+    metrics.add(
+        first_token | {"tokens:input": reply.usage.input_tokens, "tokens:output": reply.usage.output_tokens}
+    )
     _store(turn, reply, data)
     return reply
 
@@ -74,8 +80,10 @@ class _Draft:
         self._conversation_id = turn.conversation.pk
         self._stamp = {"epoch": turn.conversation.epoch, "position": len(turn.entries)}
         self._text = ""
+        self.began_at: float | None = None
 
     def extend(self, piece: str) -> None:
         is_first = not self._text
         self._text += piece
+        self.began_at = self.began_at or time.monotonic()
         live.publish_draft(self._conversation_id, {**self._stamp, "text": self._text}, at_once=is_first)

@@ -2,5 +2,6 @@
 
 from assistant.live.listeners import CHANGED, dismiss_listeners, listen
 from assistant.live.publishing import announce_change, publish_draft
+from assistant.live.relay import start_subscriber
 
-__all__ = ["CHANGED", "announce_change", "dismiss_listeners", "listen", "publish_draft"]
+__all__ = ["CHANGED", "announce_change", "dismiss_listeners", "listen", "publish_draft", "start_subscriber"]

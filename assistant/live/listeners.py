@@ -58,10 +58,19 @@ def listen(conversation_id: str) -> Iterator[Listener]:
 
 def dismiss_listeners() -> None:
     """End every stream, so that none holds up a shutdown. Browsers reconnect by themselves."""
+    for listener in _everyone():
+        listener.is_dismissed = True
+    nudge_everyone()
+
+
+def nudge_everyone() -> None:
+    for listener in _everyone():
+        listener.tell(CHANGED, {})
+
+
+def _everyone() -> list[Listener]:
     with _lock:
-        for listener in chain.from_iterable(_listeners.values()):
-            listener.is_dismissed = True
-            listener.tell(CHANGED, {})
+        return list(chain.from_iterable(_listeners.values()))
 
 
 def deliver(conversation_id: str, kind: str, data: Any) -> None:

@@ -6,20 +6,21 @@ from uuid import UUID
 
 from django.db import transaction
 
-from assistant.live.listeners import CHANGED, DRAFT, deliver
+from assistant.live.listeners import CHANGED, DRAFT
+from assistant.live.relay import send
 
 BATCH_SECONDS = 0.05
 
 
 def announce_change(conversation_id: UUID) -> None:
     """Tell open chats to read the log again, once the change has committed."""
-    transaction.on_commit(partial(deliver, str(conversation_id), CHANGED, {}), robust=True)
+    transaction.on_commit(partial(send, str(conversation_id), CHANGED, {}), robust=True)
 
 
 def publish_draft(conversation_id: UUID, draft: dict[str, Any], *, at_once: bool) -> None:
     """A draft holds all the text so far, so later ones can be batched: one per token doubles a turn's CPU."""
     if at_once:
-        deliver(str(conversation_id), DRAFT, draft)
+        send(str(conversation_id), DRAFT, draft)
     else:
         _batcher().add(str(conversation_id), draft)
 
@@ -43,7 +44,7 @@ class _Batcher:
                 drafts, self._drafts = self._drafts, {}
                 self._has_drafts.clear()
             for conversation_id, draft in drafts.items():
-                deliver(conversation_id, DRAFT, draft)
+                send(conversation_id, DRAFT, draft)
 
 
 _batcher = cache(_Batcher)

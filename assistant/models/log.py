@@ -41,6 +41,9 @@ class Event(models.TextChoices):
     STAFF_SIGNED_IN = "staff.signed_in", _("Staff signed in")
 
 
+CARD_EVENTS = (Event.REQUEST_PROPOSED, Event.REQUEST_SHOWN)  # Each puts a card in the chat.
+
+
 class ActorKind(models.TextChoices):
     CUSTOMER = "customer", _("Customer")
     STAFF = "staff", _("Staff")
@@ -54,9 +57,15 @@ class Chain(models.Model):
     key = models.CharField(primary_key=True, max_length=64)
     length = models.PositiveIntegerField(default=0)
     head = models.CharField(max_length=64, default="")  # The seal of the last entry.
+    covered_length = models.PositiveIntegerField(default=0)  # As far as a checkpoint has seen.
 
     class Meta:
         default_permissions = ()
+        indexes = [
+            models.Index(
+                fields=["key"], condition=models.Q(length__gt=models.F("covered_length")), name="grown_chains"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.key

@@ -12,7 +12,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import Error as DatabaseError
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
@@ -64,12 +64,15 @@ def release(conversation: Conversation) -> None:
 
 def renew_leases() -> None:
     """A turn that hangs well past its deadline is not renewed, so it loses its lease as if it had died."""
-    now = timezone.now()
-    for token, conversation_id in _held.copy().items():
-        # One row a statement: locking many at once could deadlock with a transaction that locks two.
-        Conversation.objects.filter(pk=conversation_id, lease_token=token, deadline__gt=now - LEASE).update(
-            lease_until=timezone.now() + LEASE
+    held, now = _held.copy(), timezone.now()
+    if held:
+        ours = Conversation.objects.filter(
+            pk__in=held.values(), lease_token__in=held, deadline__gt=now - LEASE
         )
+        with transaction.atomic():
+            # Locked rows wait for the next beat: waiting for one while holding others could deadlock.
+            free = ours.select_for_update(no_key=True, skip_locked=True).values("pk")
+            Conversation.objects.filter(pk__in=free).update(lease_until=timezone.now() + LEASE)
 
 
 @cache
@@ -83,6 +86,7 @@ def _beat_forever() -> None:
         try:
             renew_leases()
         except DatabaseError as error:
-            logger.warning("Leases could not be renewed: %s", error)
-        finally:
+            logger.warning("Leases could not be renewed", exc_info=error)
+            connection.close()
+        if not _held:  # Kept while turns run, so that a beat never queues for the pool behind them.
             connection.close()

@@ -1,15 +1,16 @@
-from threading import Thread
-
 from django.conf import settings
 
-from assistant.guided import GuidedModel
-from assistant.harness.model_choice import configured_model
+from assistant import live
+from assistant.runtime.tasks import send_turns_to_workers
 from assistant.runtime.threads import TurnThreads
+from assistant.runtime.turns import warm_up
 
 
 def start_runtime() -> None:
     """Called once by each web process."""
-    model = configured_model()
-    if isinstance(model, GuidedModel):  # So that the first customer does not wait for it to load.
-        Thread(target=model.warm_up, name="warm-up", daemon=True).start()
-    TurnThreads(settings.TURN_THREADS).start()
+    if settings.REDIS_URL:
+        send_turns_to_workers()
+        live.start_subscriber()
+    else:
+        warm_up()
+        TurnThreads(settings.TURN_THREADS).start()

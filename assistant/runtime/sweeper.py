@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from uuid import UUID
 
-from assistant import gate
+from assistant import gate, limits
+from assistant.audit.checkpoints import make_checkpoint
 from assistant.runtime import leases
 
-SWEEP_SECONDS = 2
 TURNS_PER_SWEEP = 500
 
 
@@ -15,3 +15,8 @@ def sweep(start_turn: Callable[[UUID], None]) -> None:
     for conversation_id in due[:TURNS_PER_SWEEP]:
         start_turn(conversation_id)
     gate.expire_proposals()
+
+
+def upkeep() -> None:
+    make_checkpoint()
+    limits.forget_lapsed()

@@ -2,15 +2,17 @@
 
 import logging
 import time
+from collections.abc import Callable
 from queue import SimpleQueue
 from threading import Lock, Thread
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.db import connection
 
 from assistant.actions.conversations import turn_due
-from assistant.runtime.sweeper import SWEEP_SECONDS, sweep
+from assistant.runtime import sweeper
 from assistant.runtime.turns import run_due_turn
 
 logger = logging.getLogger(__name__)
@@ -28,7 +30,11 @@ class TurnThreads:
 
     def start(self) -> None:
         turn_due.connect(self._hear, weak=False)
-        Thread(target=self._sweep_forever, name="sweeper", daemon=True).start()
+        repeat(self.sweep, settings.SWEEP_SECONDS)
+        repeat(sweeper.upkeep, settings.UPKEEP_SECONDS)
+
+    def sweep(self) -> None:
+        sweeper.sweep(self.submit)
 
     def submit(self, conversation_id: UUID) -> None:
         with self._lock:
@@ -52,12 +58,18 @@ class TurnThreads:
             with self._lock:
                 self._unfinished -= 1
 
-    def _sweep_forever(self) -> None:
+
+def repeat(work: Callable[[], None], seconds: float) -> None:
+    """Run it on a thread of its own for as long as the process lives, whatever it raises."""
+
+    def forever() -> None:
         while True:
             try:
-                sweep(self.submit)
+                work()
             except Exception:
-                logger.exception("The sweep failed")
+                logger.exception("Periodic work failed")
             finally:
                 connection.close()
-            time.sleep(SWEEP_SECONDS)
+            time.sleep(seconds)
+
+    Thread(target=forever, name=work.__name__, daemon=True).start()

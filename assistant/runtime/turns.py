@@ -1,9 +1,13 @@
 import logging
+from threading import Thread
 from uuid import UUID
 
 from django.db import connection
+from django.utils import timezone
 
+from assistant import logs, metrics
 from assistant.actions.handover import hand_off
+from assistant.guided import GuidedModel
 from assistant.harness.loop import run_turn
 from assistant.harness.model_choice import configured_model
 from assistant.harness.turn import Superseded, Turn, fenced
@@ -18,16 +22,35 @@ MAX_ATTEMPTS = 3
 
 def run_due_turn(conversation_id: UUID) -> None:
     """Safe to call at any time and from any number of workers: only the holder of the lease does anything."""
-    try:
-        with leases.leased(conversation_id) as conversation:
-            if conversation:
-                _attempt(conversation)
-    except Superseded:
-        pass
-    except Exception:
-        logger.exception("A turn failed; the sweeper will start it again")
-    finally:
-        connection.close()
+    with logs.about(conversation_id):
+        try:
+            with leases.leased(conversation_id) as conversation:
+                if conversation:
+                    _attempt(conversation)
+                    _report(conversation)
+        except Superseded:
+            logger.info("The turn was superseded")
+        except Exception:
+            logger.exception("The turn failed; the sweeper will start it again")
+            metrics.count_error("turn")
+        finally:
+            connection.close()
+
+
+def warm_up() -> None:
+    """Load the built-in model in the background, so that the first customer does not wait for it."""
+    model = configured_model()
+    if isinstance(model, GuidedModel):
+        Thread(target=model.warm_up, name="warm-up", daemon=True).start()
+
+
+def _report(conversation: Conversation) -> None:
+    now = timezone.now()
+    seconds = (now - (conversation.due_at or now)).total_seconds()
+    metrics.add(metrics.timing("turn", seconds))
+    logger.info(
+        "The turn ended", extra={"fields": {"ms": round(seconds * 1000), "attempt": conversation.attempts}}
+    )
 
 
 def _attempt(conversation: Conversation) -> None:

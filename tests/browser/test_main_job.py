@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import PHONE, approve_the_oldest, open_admin, open_chat, write
-from tests.support.product import Product
 
 CODE = re.compile(r"RET(-[A-Z2-9]{4}){4}")
 WORDS = {
@@ -61,6 +60,7 @@ def test_80_is_issued_and_240_is_approved_in_a_second_browser(url, new_page, lan
     approve_the_oldest(open_admin(new_page(locale=language), url, "agent"))
     expect(large).to_contain_text(CODE, timeout=20_000)  # Sooner than the page would ask by itself.
     assert page.evaluate("window.wasNotReloaded")
+    expect(page.locator(".said.notice").last).to_be_in_viewport(ratio=0.9)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     code = large.locator("code").inner_text()
@@ -92,16 +92,12 @@ def test_a_note_is_used_in_the_next_conversation_and_gone_once_deleted(url, new_
     expect(reply).not_to_contain_text("concierge")
 
 
-def test_the_demos_first_page_leads_to_a_card_and_choices_are_buttons(tmp_path, new_page):
-    demo = Product(tmp_path)
-    try:
-        page = new_page()
-        page.goto(demo.serve("--demo").url)
-        page.get_by_role("button", name="Deux des verres").click()
-        expect(page.locator(".request")).to_contain_text("2 × Verre")
+def test_the_demos_first_page_leads_to_a_card_and_choices_are_buttons(embedded, new_page):
+    page = new_page()
+    page.goto(embedded.serve("--demo").url)
+    page.get_by_role("button", name="Deux des verres").click()
+    expect(page.locator(".request")).to_contain_text("2 × Verre")
 
-        write(page, "Je voudrais retourner un article de la commande 1043, il est cassé")
-        page.locator("#log .said:last-child .choice", has_text="Miroir").click()
-        expect(page.locator(".request").nth(1)).to_contain_text("240,00")
-    finally:
-        demo.close()
+    write(page, "Je voudrais retourner un article de la commande 1043, il est cassé")
+    page.locator("#log .said:last-child .choice", has_text="Miroir").click()
+    expect(page.locator(".request").nth(1)).to_contain_text("240,00")

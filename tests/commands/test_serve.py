@@ -5,14 +5,6 @@ import httpx
 import pytest
 
 from tests.support.customers import RemoteChat, token
-from tests.support.product import Product
-
-
-@pytest.fixture
-def embedded(tmp_path):
-    product = Product(tmp_path)
-    yield product
-    product.close()
 
 
 def test_serve_is_safe_by_default(embedded):
@@ -34,7 +26,7 @@ def test_serve_is_safe_by_default(embedded):
 
 
 def test_demo_logins_exist_only_under_demo(embedded):
-    web = embedded.serve("--demo")
+    web = embedded.web("--demo", DATABASE_URL="postgres://127.0.0.1:1/the-real-shop")
     assert all(text in web.log for text in (web.url, "agent / comptoir-demo", "operator / comptoir-demo"))
     assert embedded.python("from django.contrib.auth.models import User; print(User.objects.count())") == "0"
 
@@ -51,16 +43,28 @@ def test_demo_logins_exist_only_under_demo(embedded):
         ("COMPTOIR_MODEL_URL", "localhost:8080"),
         ("COMPTOIR_MODEL_KEY", "clé"),
         ("COMPTOIR_PUBLIC_URL", "help.example.com"),
+        ("COMPTOIR_PUBLIC_URL", "https://example.com/help"),
+        ("COMPTOIR_TRUSTED_PROXIES", "nginx"),
+        ("DATABASE_URL", "mysql://shop:hunter2@127.0.0.1/shop"),
+        ("DATABASE_URL", "postgres://shop:hunter2@127.0.0.1:port/shop"),
+        ("DATABASE_URL", "postgres://shop:hunter2@127.0.0.1:1/shop"),
+        ("REDIS_URL", "redis://:hunter2@127.0.0.1:1/0"),
         ("COMPTOIR_TIME_ZONE", "Paris"),
         ("COMPTOIR_TURN_SECONDS", "soon"),
         ("COMPTOIR_DATA_DIR", "/dev/null/data"),
     ],
 )
 def test_a_wrong_setting_stops_the_start_with_its_name(embedded, name, value):
-    done = embedded.run("serve", check=False, **{name: value})
+    done = embedded.run("serve", check=False, SECRET_KEY="set", **{name: value})
     assert done.returncode == 1
     assert name in done.stderr
     assert "Traceback" not in done.stderr
+    assert "hunter2" not in done.stderr
+
+
+def test_production_makes_up_no_secret(embedded):
+    done = embedded.run("check", check=False, DATABASE_URL="postgres://127.0.0.1:1/shop")
+    assert "SECRET_KEY: with DATABASE_URL it must be set" in done.stderr
 
 
 def test_one_server_takes_odd_requests_and_stops_with_a_stream_open(product):

@@ -3,9 +3,9 @@ from threading import Thread
 
 from assistant import gate
 from assistant.actions.handover import hand_back, reply_as_staff
-from assistant.harness.context import History, with_notes
-from assistant.llm.chat_completions import _message
-from assistant.models import Conversation, Entry, Note, PromptVersion, Request
+from assistant.harness.replay import prompt_of
+from assistant.llm.chat_completions import _request
+from assistant.models import Conversation, Entry, Note, Request
 from orders.actors import Actor
 from tests.support.customers import run_due_turns
 from tests.support.scripted import Pause, call, say, voucher_call
@@ -92,12 +92,6 @@ def test_every_context_can_be_rebuilt_from_the_log_and_the_recorded_versions(cha
     model.will(call("forget", note_id=Note.objects.get().pk), say("Forgotten."))
     chat.say("Forget it.")
 
-    entries = list(Conversation.objects.get().entries)
-    rebuilt = []
-    for step in (entry for entry in entries if entry.event == "model.replied"):
-        notes = Entry.objects.filter(pk__in=step.data["notes"])
-        messages = with_notes(notes, History(entries[: step.position - 1]).messages)
-        system = PromptVersion.objects.get(pk=step.data["prompt"]).system
-        rebuilt.append([{"role": "system", "content": system}, *map(_message, messages)])
-
-    assert rebuilt == [request["messages"] for request in model.requests]
+    prompts = map(prompt_of, Entry.objects.filter(event="model.replied").order_by("id"))
+    sent = [{key: request[key] for key in ("messages", "tools")} for request in model.requests]
+    assert list(map(_request, prompts)) == sent

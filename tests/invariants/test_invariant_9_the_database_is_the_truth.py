@@ -22,8 +22,10 @@ def test_a_server_killed_in_mid_turn_answers_once_after_its_restart(product, mod
     chat.post("return 1042")
     pause.wait()
 
-    web.stop()
-    web.start()
+    for process in product.processes:
+        process.stop()
+    for process in product.processes:
+        process.start()
     conversation = chat.wait()
 
     assert [message["text"] for message in conversation["messages"]] == ["return 1042", "See the card."]

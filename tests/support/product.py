@@ -2,7 +2,6 @@
 
 import os
 import signal
-import socket
 import subprocess
 import sys
 from contextlib import suppress
@@ -10,29 +9,29 @@ from contextlib import suppress
 import httpx
 
 from tests.support.environment import AUDIT_KEY, ROOT, SHOP_SECRET, is_product_setting
+from tests.support.ports import free_port
 from tests.support.waiting import eventually
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
 class Process:
-    def __init__(self, command, environment, log_path):
+    def __init__(self, command, environment, log_path, **options):
         self.command, self.environment, self.log_path = command, environment, log_path
+        self.options = {"cwd": ROOT, "start_new_session": True} | options
         self.start()
 
     def start(self):
         with self.log_path.open("a") as log:
             self._process = subprocess.Popen(
-                self.command, env=self.environment, cwd=ROOT, stdout=log, stderr=log, start_new_session=True
+                self.command, env=self.environment, stdout=log, stderr=log, **self.options
             )
 
     def stop(self, how=signal.SIGKILL):
         if self._process.poll() is None:
             with suppress(ProcessLookupError):
                 os.killpg(self._process.pid, how)
+        return self.wait()
+
+    def wait(self):
         return self._process.wait(60)
 
     def wait_until(self, is_ready):
@@ -93,11 +92,15 @@ class Product:
         self.python("from assistant.demo import shop; shop.load()")
 
     def serve(self, *arguments):
-        return self.spawn("serve", *arguments, kind=Web)
+        """All that it takes to answer customers."""
+        return self.web(*arguments)
 
-    def spawn(self, *arguments, kind=Process):
-        log_path = self.folder / f"{arguments[0]}-{len(self.processes)}.log"
-        self.processes.append(kind([*self.command, *arguments], self.environment, log_path))
+    def web(self, *arguments, **settings):
+        return self.spawn([*self.command, "serve", *arguments], kind=Web, **settings)
+
+    def spawn(self, command, kind=Process, **settings):
+        log_path = self.folder / f"process-{len(self.processes)}.log"
+        self.processes.append(kind(command, self.environment | settings, log_path))
         return self.processes[-1]
 
     def close(self):

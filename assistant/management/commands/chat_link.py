@@ -15,7 +15,9 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("email")
-        parser.add_argument("--port", type=int, default=8000, help="if COMPTOIR_PUBLIC_URL is not set")
+        parser.add_argument(
+            "--port", type=int, default=settings.PORT, help="if COMPTOIR_PUBLIC_URL is not set"
+        )
 
     def handle(self, *args: Any, email: str, port: int, **options: Any) -> None:
         token = sign_token(email, lifetime_seconds=LIFETIME_SECONDS)

@@ -1,6 +1,8 @@
+import logging
 import socket
+import sys
 from argparse import ArgumentParser
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Any
 
 import uvicorn
@@ -9,9 +11,12 @@ from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 from django.utils.translation import gettext as _
+from filelock import FileLock, Timeout
 
 from assistant import live
 from assistant.demo import shop
+
+logger = logging.getLogger(__name__)
 
 SHUTDOWN_SECONDS = 5
 _ALL_ADDRESSES = ("0.0.0.0", "::")
@@ -29,8 +34,8 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         # Listed for --help. The `comptoir` command takes it first, since it changes the settings.
         parser.add_argument("--demo", action="store_true", help="an invented shop, in its own data folder")
-        parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
-        parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+        parser.add_argument("--host", default=settings.HOST, help="default: %(default)s")
+        parser.add_argument("--port", type=int, default=settings.PORT, help="default: %(default)s")
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         listener = _listen(host, port)
@@ -46,9 +51,11 @@ class Command(BaseCommand):
             log_config=None,
             access_log=False,  # A sign-in link carries its token in the address.
             server_header=False,
+            forwarded_allow_ips=settings.TRUSTED_PROXIES,
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
-        with suppress(KeyboardInterrupt):
+        _allow_many_sockets()
+        with suppress(KeyboardInterrupt), _marked_as_served():
             _Server(config).run([listener])
 
     def _greet(self, address: str, host: str) -> None:
@@ -67,8 +74,29 @@ class Command(BaseCommand):
             lines += ["", _("There is no administrator yet. Create one with: comptoir createsuperuser")]
         if host in _ALL_ADDRESSES and not settings.PUBLIC_URL:
             lines += ["", _("To be reached by another name than localhost, set COMPTOIR_PUBLIC_URL.")]
-        self.stdout.write("\n".join(lines))
-        self.stdout.flush()
+        if settings.JSON_LOGS:
+            logger.info(" ".join(filter(None, lines)))
+        else:
+            self.stdout.write("\n".join(lines))
+            self.stdout.flush()
+
+
+def _marked_as_served() -> AbstractContextManager[Any]:
+    """So that `move_to_postgres` can tell that the embedded shop is still open."""
+    with suppress(Timeout):
+        if not settings.DATABASE_URL:
+            return FileLock(settings.SERVING_LOCK, timeout=0).acquire()
+    return nullcontext()
+
+
+def _allow_many_sockets() -> None:
+    """Each open stream is a file, and the usual soft limit is 1,024."""
+    if sys.platform != "win32":
+        import resource  # noqa: PLC0415 - Windows has no such module
+
+        _soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
 
 
 def _listen(host: str, port: int) -> socket.socket:

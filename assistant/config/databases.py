@@ -1,0 +1,32 @@
+"""The two databases, as Django's settings describe them."""
+
+from pathlib import Path
+from typing import Any
+
+import environ
+
+
+def sqlite(folder: Path) -> dict[str, Any]:
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": folder / "comptoir.sqlite3",
+        # IMMEDIATE takes the write lock when a transaction starts, which stands in for row locks.
+        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30},
+    }
+
+
+def postgresql(url: str, *, connections: int) -> dict[str, Any]:
+    database: dict[str, Any] = environ.Env.db_url_config(url, engine="assistant.config.postgresql")
+    defaults = {
+        "connect_timeout": 5,
+        "tcp_user_timeout": 15_000,
+        # A process that freezes in a transaction must not keep its customer locked.
+        "options": "-c idle_in_transaction_session_timeout=60s",
+        "pool": {
+            "min_size": 1,
+            "max_size": connections,
+            "timeout": 5,
+            "reconnect_timeout": 3,  # Then the next request tries, where the pool would back off for minutes.
+        },
+    }
+    return database | {"OPTIONS": defaults | database.get("OPTIONS", {})}

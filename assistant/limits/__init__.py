@@ -1,0 +1,19 @@
+"""Limits on how much one customer, address or login can ask for, shared between processes."""
+
+from assistant.limits.rates import (
+    LimitReached,
+    count_conversation,
+    count_login,
+    count_message,
+    forget_lapsed,
+    forgive_login,
+)
+
+__all__ = [
+    "LimitReached",
+    "count_conversation",
+    "count_login",
+    "count_message",
+    "forget_lapsed",
+    "forgive_login",
+]

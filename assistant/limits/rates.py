@@ -1,0 +1,87 @@
+import math
+import unicodedata
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from assistant.limits.keys import key_of, network_of
+from assistant.models import OpenStream, Tally
+
+MINUTE = timedelta(minutes=1)
+LOGIN_WINDOW = timedelta(minutes=15)
+# For one name from anywhere, and one address with any name: wider, so that staff are hard to lock out.
+WIDE_LOGIN_FACTOR = 5
+
+
+class LimitReached(Exception):
+    """The message is translated, for whoever is being slowed down."""
+
+    def __init__(self, message: str, retry_after_seconds: int) -> None:
+        super().__init__(message)
+        self.headers = {"Retry-After": str(retry_after_seconds)}
+
+
+def count_message(customer_id: int | None, address: str) -> None:
+    limits = {key_of("messages", customer_id): settings.MESSAGES_PER_CUSTOMER}
+    if address:
+        limits[key_of("messages from", network_of(address))] = settings.MESSAGES_PER_ADDRESS
+    _count(
+        limits,
+        MINUTE,
+        _("That is a lot of messages at once. Please wait a minute, then send this one again."),
+    )
+
+
+def count_conversation(customer_id: int) -> None:
+    limits = {key_of("conversations", customer_id): settings.MESSAGES_PER_CUSTOMER}
+    _count(limits, MINUTE, _("That is a lot of new conversations at once. Please wait a minute."))
+
+
+def count_login(username: str, address: str) -> None:
+    """Count before the password is checked, so that attempts made at the same moment all count."""
+    message = _("Too many attempts to sign in. Please wait 15 minutes, then try again.")
+    _count(_login_limits(username, address), LOGIN_WINDOW, message)
+
+
+def forgive_login(username: str, address: str) -> None:
+    for key in _login_limits(username, address):
+        Tally.objects.filter(key=key, count__gt=0).update(count=F("count") - 1)
+
+
+@transaction.atomic
+def forget_lapsed() -> None:
+    for table in (Tally, OpenStream):
+        # Rows in use are skipped: waiting for one while holding another could deadlock with a counter.
+        lapsed = table.objects.filter(until__lt=timezone.now()).select_for_update(skip_locked=True)
+        table.objects.filter(pk__in=lapsed.values("pk")).delete()
+
+
+def _login_limits(username: str, address: str) -> dict[str, int]:
+    name, network = unicodedata.normalize("NFKC", username[:1000].strip()), network_of(address)
+    return {
+        key_of("logins", name, network): settings.LOGIN_ATTEMPTS,
+        key_of("logins as", name): settings.LOGIN_ATTEMPTS * WIDE_LOGIN_FACTOR,
+        key_of("logins from", network): settings.LOGIN_ATTEMPTS * WIDE_LOGIN_FACTOR,
+    }
+
+
+@transaction.atomic(savepoint=False)
+def _count(limits: dict[str, int], window: timedelta, message: str) -> None:
+    """All or nothing: what one limit refuses uses up no other."""
+    now = timezone.now()
+    for key, limit in limits.items():
+        if Tally.objects.filter(key=key, until__gt=now, count__lt=limit).update(count=F("count") + 1):
+            continue
+        tally, _created = Tally.objects.select_for_update().get_or_create(
+            key=key, defaults={"count": 0, "until": now}
+        )
+        if tally.until <= now:
+            tally.count, tally.until = 0, now + window
+        if tally.count >= limit:
+            raise LimitReached(message, math.ceil((tally.until - now).total_seconds()))
+        tally.count += 1
+        tally.save()

@@ -1,0 +1,45 @@
+import shutil
+import sqlite3
+from argparse import ArgumentParser
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.db import connection
+from django.utils.translation import gettext as _
+
+
+class Command(BaseCommand):
+    help = "Copy the embedded data folder, consistently, even while it is served. The copy is a data folder."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("folder", type=Path, help="a folder that does not exist yet")
+
+    def handle(self, *args: Any, folder: Path, **options: Any) -> None:
+        if settings.DATABASE_URL:
+            raise CommandError(_("DATABASE_URL is set: back PostgreSQL up with pg_dump."))
+        folder = folder.resolve()
+        if folder.exists() or folder.is_relative_to(settings.DATA_DIR):
+            raise CommandError(_("Name a new folder, outside the data folder."))
+        unfinished = folder.with_name(f"{folder.name}.unfinished")  # So half a backup never passes for one.
+        try:
+            _copy_data_folder(unfinished)
+            unfinished.rename(folder)
+        except (OSError, sqlite3.Error) as error:
+            raise CommandError(_("The backup failed: %(cause)s") % {"cause": error}) from None
+        self.stdout.write(
+            _("Backed up to %(folder)s. It holds secrets: keep it private.") % {"folder": folder}
+        )
+
+
+def _copy_data_folder(target: Path) -> None:
+    name = Path(connection.settings_dict["NAME"]).name
+    target.mkdir(mode=0o700, parents=True)
+    left_out = shutil.ignore_patterns(f"{name}*", "*.lock", "demo")
+    shutil.copytree(settings.DATA_DIR, target, ignore=left_out, dirs_exist_ok=True)
+    target.chmod(0o700)
+    connection.ensure_connection()
+    with closing(sqlite3.connect(target / name)) as copy:
+        connection.connection.backup(copy)

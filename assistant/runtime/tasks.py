@@ -1,0 +1,70 @@
+"""Production: the same functions as the embedded threads run, as Celery tasks.
+
+The first part of a task's name is its queue. Each is safe to lose and safe to deliver twice.
+"""
+
+from typing import Any
+from uuid import UUID
+
+from celery import shared_task, signals
+from django.conf import settings
+
+from assistant import broker
+from assistant.actions.conversations import turn_due
+from assistant.runtime import sweeper
+from assistant.runtime.threads import TurnThreads, repeat
+from assistant.runtime.turns import run_due_turn, warm_up
+
+# By then the sweeper has queued the turn again, so a backlog does not fill up with copies.
+STALE_TASK_SECONDS = 30
+
+
+@shared_task(name="turns.run")
+def run_turn(conversation_id: str) -> None:
+    run_due_turn(UUID(conversation_id))
+
+
+@shared_task(name="periodic.sweep")
+def sweep() -> None:
+    sweeper.sweep(enqueue_turn)
+
+
+@shared_task(name="periodic.upkeep")
+def upkeep() -> None:
+    sweeper.upkeep()
+
+
+def enqueue_turn(conversation_id: UUID, **_: Any) -> None:
+    arguments = [str(conversation_id)]
+    broker.attempt(lambda _redis: run_turn.apply_async(arguments, expires=STALE_TASK_SECONDS))
+
+
+def send_turns_to_workers() -> None:
+    turn_due.connect(enqueue_turn)
+
+
+@signals.celeryd_after_setup.connect
+def start_worker(instance: Any, **_: Any) -> None:
+    send_turns_to_workers()
+    if "turns" in instance.app.amqp.queues.consume_from and "thread" in instance.pool_cls.__module__:
+        warm_up()
+        _stand_in_for_redis()
+
+
+def _stand_in_for_redis() -> None:
+    """While Redis is down no task can arrive, so the worker looks in the database for itself."""
+    threads = TurnThreads(settings.TURN_THREADS)
+
+    def sweep_without_redis() -> None:
+        if not broker.is_up():
+            threads.sweep()
+
+    repeat(sweep_without_redis, settings.SWEEP_SECONDS)
+
+
+@signals.heartbeat_sent.connect
+@signals.after_task_publish.connect
+def show_life(**_: Any) -> None:
+    """A worker's heartbeat or beat's task has reached Redis. A health check reads this file's age."""
+    if settings.ALIVE_FILE:
+        settings.ALIVE_FILE.touch()

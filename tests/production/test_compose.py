@@ -1,0 +1,95 @@
+"""No container engine is needed: the compose file is resolved by Compose, and its commands run natively."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.support.customers import RemoteChat
+from tests.support.environment import AUDIT_KEY, ROOT, SHOP_SECRET
+from tests.support.ports import free_port
+from tests.support.production import SECRET_KEY
+from tests.support.servers import program
+from tests.support.waiting import eventually
+
+
+def resolve(folder, **variables):
+    shutil.copytree(ROOT / "docker", folder / "docker", ignore=shutil.ignore_patterns(".env"))
+    filled = (ROOT / "docker" / ".env.example").read_text() + "".join(
+        f"{k}={v}\n" for k, v in variables.items()
+    )
+    (folder / "docker" / ".env").write_text(filled)
+    command = [program("docker-compose"), "config", "--format", "json"]
+    return subprocess.run(
+        command, cwd=folder / "docker", env={"HOME": str(folder)}, capture_output=True, text=True
+    )
+
+
+@pytest.fixture
+def services(tmp_path):
+    secrets = {"SECRET_KEY": SECRET_KEY, "COMPTOIR_SHOP_SECRET": SHOP_SECRET, "COMPTOIR_AUDIT_KEY": AUDIT_KEY}
+    done = resolve(
+        tmp_path, POSTGRES_PASSWORD="secret", COMPTOIR_PUBLIC_URL="http://localhost:8000", **secrets
+    )
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)["services"]
+
+
+def test_compose_refuses_to_start_without_secrets(tmp_path):
+    assert "see .env.example" in resolve(tmp_path).stderr
+
+
+def test_the_services_commands_and_health_checks_run_natively(services, production):
+    port = free_port()
+    production.use(production.postgresql.new_database())
+    native = {name: production.environment[name] for name in ("DATABASE_URL", "REDIS_URL")}
+    native |= {
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "COMPTOIR_PORT": str(port),
+    }
+
+    def environment(name):
+        return services[name]["environment"] | native | {"COMPTOIR_ALIVE_FILE": str(production.folder / name)}
+
+    def is_healthy(name):
+        check = services[name]["healthcheck"]["test"][1].replace("$$", "$")
+        return not subprocess.run(check, shell=True, env=environment(name), capture_output=True).returncode
+
+    ours = [name for name, service in services.items() if "build" in service and name != "migrate"]
+    assert sorted(ours) == ["background", "beat", "web", "worker"]
+    assert not any(map(is_healthy, ours))
+
+    assert production.spawn(services["migrate"]["command"], **environment("migrate")).wait() == 0
+    for name in ours:
+        assert services[name]["depends_on"]["migrate"]["condition"] == "service_completed_successfully"
+        production.spawn(services[name]["command"], **environment(name))
+    eventually(lambda: all(map(is_healthy, ours)))
+
+    conversation = RemoteChat(f"http://127.0.0.1:{port}", "ana@example.com").say("Hello")
+    assert [message["role"] for message in conversation["messages"]] == ["customer", "assistant"]
+
+
+def test_what_the_dockerfile_copies_makes_a_package_that_serves_its_pages(tmp_path, embedded):
+    dockerfile = (ROOT / "docker" / "Dockerfile").read_text()
+    assert re.search(r"^USER (?!root)", dockerfile, re.MULTILINE)
+    source, installed = tmp_path / "source", tmp_path / "installed"
+    source.mkdir()
+    for names in re.findall(r"^COPY (?!--)(.*) \S+$", dockerfile, re.MULTILINE):
+        for name in names.split():
+            (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
+    install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "--no-index"]
+    subprocess.run([*install, "--target", installed, source], check=True, capture_output=True)
+
+    embedded.command = (sys.executable, str(installed / "bin" / "comptoir"))
+    embedded.environment["PYTHONPATH"] = str(installed)
+    assert embedded.python("import assistant; print(assistant.__file__)").startswith(str(installed))
+    url = embedded.serve("--demo").url
+    assert "Démo de Comptoir" in httpx.get(url, headers={"Accept-Language": "fr"}).text
+    assert httpx.get(f"{url}/static/comptoir/chat.js").is_success
+    assert RemoteChat(url, "alex@example.com").say("The vase is broken")["requests"]
