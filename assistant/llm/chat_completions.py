@@ -3,13 +3,13 @@
 import json
 import secrets
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from assistant.llm.rendering import as_json, as_text
 from assistant.llm.sse import read_events
 from assistant.llm.transport import stream_post
-from assistant.llm.types import Json, Message, ModelError, Prompt, Reply, ToolCall, ToolResult, Usage
+from assistant.llm.types import Failure, Json, Message, ModelError, Prompt, Reply, ToolCall, ToolResult, Usage
 
 MAX_CALLS_PER_REPLY = 64
 
@@ -26,12 +26,13 @@ class ChatCompletionsModel:
         headers = {"Authorization": f"Bearer {self.key}"} if self.key else {}
         body = {"model": self.model, "stream": True, **_request(prompt)}
         try:
-            return read_reply(
+            reply = read_reply(
                 stream_post(f"{self.url}/chat/completions", headers, body, timeout_seconds), on_text
             )
         except ModelError as error:  # Some providers quote the key that they reject.
             message = str(error).replace(self.key, "[key]") if self.key else str(error)
-            raise ModelError(message, retryable=error.retryable) from None
+            raise ModelError(message, error.failure) from None
+        return replace(reply, maker=self.name)
 
 
 def _request(prompt: Prompt) -> Json:
@@ -65,7 +66,7 @@ def read_reply(chunks: Iterable[bytes], on_text: Callable[[str], None]) -> Reply
         try:
             reader.read(data)
         except (ValueError, TypeError, AttributeError, RecursionError):
-            raise ModelError("The stream is not Chat Completions JSON.", retryable=True) from None
+            raise ModelError("The stream is not Chat Completions JSON.", Failure.UNUSABLE) from None
     return reader.whole_reply()
 
 
@@ -84,7 +85,7 @@ class _Reader:
             return
         chunk = json.loads(data)
         if chunk.get("error"):
-            raise ModelError(f"The provider reported an error: {str(chunk['error'])[:500]}", retryable=True)
+            raise ModelError(f"The provider reported an error: {str(chunk['error'])[:500]}", Failure.PASSING)
         if usage := chunk.get("usage"):
             self.usage = Usage(int(usage.get("prompt_tokens") or 0), int(usage.get("completion_tokens") or 0))
         for choice in chunk.get("choices") or []:
@@ -114,9 +115,9 @@ class _Reader:
 
     def whole_reply(self) -> Reply:
         if not self.finish:
-            raise ModelError("The stream ended before the reply did.", retryable=True)
+            raise ModelError("The stream ended before the reply did.", Failure.PASSING)
         if self.finish in ("length", "content_filter", "error"):
-            raise ModelError(f"The reply was cut short ({self.finish}).", retryable=True)
+            raise ModelError(f"The reply was cut short ({self.finish}).", Failure.UNUSABLE)
         if len(self.calls) > MAX_CALLS_PER_REPLY:
             raise ModelError(f"The reply has over {MAX_CALLS_PER_REPLY} calls.")
         return Reply(self.text, tuple(ToolCall(**call) for call in self.calls), usage=self.usage)

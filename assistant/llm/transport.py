@@ -7,7 +7,7 @@ from functools import cache
 
 import httpx
 
-from assistant.llm.types import Json, ModelError
+from assistant.llm.types import Failure, Json, ModelError
 
 CONNECT_SECONDS = 10
 _ssl_context = cache(httpx.create_ssl_context)
@@ -31,15 +31,17 @@ def stream_post(url: str, headers: dict[str, str], body: Json, timeout_seconds: 
                 raise _http_error(response)
             for chunk in response.iter_bytes():
                 if time.monotonic() > deadline:  # Keep-alives would defeat the read timeout.
-                    raise ModelError("The model did not finish in time.")
+                    raise ModelError("The model did not finish in time.", Failure.UNREACHABLE)
                 yield chunk
     except httpx.HTTPError as error:
         raise ModelError(
-            f"The model could not be reached ({type(error).__name__}).", retryable=True
+            f"The model could not be reached ({type(error).__name__}).", Failure.UNREACHABLE
         ) from None
 
 
 def _http_error(response: httpx.Response) -> ModelError:
     detail = next(response.iter_bytes(), b"").decode(errors="replace")[:500]
-    retryable = response.status_code in (408, 409, 429) or response.is_server_error
-    return ModelError(f"HTTP {response.status_code}: {detail}", retryable=retryable)
+    is_passing = response.status_code in (408, 409, 429) or response.is_server_error
+    return ModelError(
+        f"HTTP {response.status_code}: {detail}", Failure.PASSING if is_passing else Failure.REJECTED
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any, Protocol
 
 Json = dict[str, Any]
@@ -47,8 +48,9 @@ class ToolResult:
 
 @dataclass(frozen=True)
 class Usage:
-    input_tokens: int = 0
-    output_tokens: int = 0
+    input_tokens: int = 0  # All of them, cached or not.
+    output_tokens: int = 0  # Reasoning included.
+    cached_tokens: int = 0
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Reply:
     choices: tuple[str, ...] = ()  # Shown as buttons; a click sends the label as a message.
     reasoning: str = ""
     usage: Usage = Usage()
+    maker: str = ""  # The name of the model that wrote it.
+    echo: Json | None = None  # Reasoning blocks and signatures, which go back to their maker only.
 
     @property
     def is_empty(self) -> bool:
@@ -76,12 +80,32 @@ class Prompt:
     messages: tuple[Message, ...]
 
 
+class Failure(StrEnum):
+    PASSING = "passing"  # Overload, a rate limit, a stream that broke: worth another try.
+    UNREACHABLE = "unreachable"  # No connection, or no answer in time: worth another try too.
+    UNUSABLE = "unusable"  # Empty, cut at the token limit, or malformed: worth one more.
+    OVERFLOW = "overflow"  # Too long a prompt: worth a try with less.
+    KEY_REJECTED = "key_rejected"
+    NO_CREDIT = "no_credit"
+    NOT_FOUND = "not_found"  # No such model, or no such address.
+    REJECTED = "rejected"  # Anything else that the same request would meet again.
+
+
 class ModelError(Exception):
     """The model gave no whole answer. The message is for operators, and never holds the key."""
 
-    def __init__(self, message: str, *, retryable: bool = False) -> None:
+    def __init__(
+        self,
+        message: str,
+        failure: Failure = Failure.REJECTED,
+        *,
+        retry_after_seconds: float | None = None,
+        usage: Usage | None = None,
+    ) -> None:
         super().__init__(message)
-        self.retryable = retryable
+        self.failure = failure
+        self.retry_after_seconds = retry_after_seconds
+        self.usage = usage  # A reply that breaks off is still billed.
 
 
 class Model(Protocol):
