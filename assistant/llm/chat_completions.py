@@ -1,123 +1,76 @@
-"""The Chat Completions protocol, streamed."""
+"""Writes a Chat Completions request, within what the provider's quirks allow."""
 
-import json
-import secrets
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Iterable
 
-from assistant.llm.rendering import as_json, as_text
-from assistant.llm.sse import read_events
-from assistant.llm.transport import stream_post
-from assistant.llm.types import Failure, Json, Message, ModelError, Prompt, Reply, ToolCall, ToolResult, Usage
+from assistant.llm.chat_stream import ChatReader
+from assistant.llm.remote import RemoteModel
+from assistant.llm.rendering import as_json, as_text, neutralised
+from assistant.llm.types import Json, Message, Reply, ToolCall, ToolResult, ToolSpec
 
-MAX_CALLS_PER_REPLY = 64
+_INTERRUPTED = Reply("…")
 
 
-@dataclass(frozen=True)
-class ChatCompletionsModel:
-    name: str
-    model: str
-    url: str
-    key: str = field(repr=False)
-    writes_markdown: bool = True
+class ChatCompletionsModel(RemoteModel):
+    path = "/chat/completions"
 
-    def reply(self, prompt: Prompt, *, on_text: Callable[[str], None], timeout_seconds: float) -> Reply:
-        headers = {"Authorization": f"Bearer {self.key}"} if self.key else {}
-        body = {"model": self.model, "stream": True, **_request(prompt)}
-        try:
-            reply = read_reply(
-                stream_post(f"{self.url}/chat/completions", headers, body, timeout_seconds), on_text
-            )
-        except ModelError as error:  # Some providers quote the key that they reject.
-            message = str(error).replace(self.key, "[key]") if self.key else str(error)
-            raise ModelError(message, error.failure) from None
-        return replace(reply, maker=self.name)
+    def reader(self) -> ChatReader:
+        return ChatReader(self.quirks.echoes)
 
+    def conversation(self, system: str, tools: tuple[ToolSpec, ...], messages: list[Message]) -> Json:
+        turns = [{"role": "system", "content": system}] if system else []
+        body: Json = {"messages": turns + self._in_allowed_order(map(self._message, messages))}
+        if tools:
+            body["tools"] = [self._tool(tool) for tool in tools]
+        if self.quirks.asks_for_usage:
+            body["stream_options"] = {"include_usage": True}
+        return body
 
-def _request(prompt: Prompt) -> Json:
-    body: Json = {"messages": [{"role": "system", "content": prompt.system}, *map(_message, prompt.messages)]}
-    if prompt.tools:
-        body["tools"] = [
-            {
-                "type": "function",
-                "function": {"name": tool.name, "description": tool.description, "parameters": tool.schema},
-            }
-            for tool in prompt.tools
-        ]
-    return body
+    def _tool(self, tool: ToolSpec) -> Json:
+        function: Json = {"name": tool.name, "description": tool.description}
+        if schema := self.quirks.tool_schema(tool.schema):
+            function["parameters"] = schema
+        return {"type": "function", "function": function}
 
+    def _in_allowed_order(self, turns: Iterable[Json]) -> list[Json]:
+        ordered: list[Json] = []
+        for turn in turns:
+            roles = (ordered[-1]["role"] if ordered else None, turn["role"])
+            if roles == ("user", "user") and self.quirks.merges_user_messages:
+                ordered[-1]["content"] += "\n\n" + turn["content"]
+            elif roles == ("tool", "user") and self.quirks.needs_reply_after_results:
+                ordered += [self._reply(_INTERRUPTED), turn]
+            else:
+                ordered.append(turn)
+        return ordered
 
-def _message(message: Message) -> Json:
-    if isinstance(message, ToolResult):
-        return {"role": "tool", "tool_call_id": message.call_id, "content": as_json(message.content)}
-    if not isinstance(message, Reply):
+    def _message(self, message: Message) -> Json:
+        if isinstance(message, Reply):
+            return self._reply(message)
+        if isinstance(message, ToolResult):
+            result = {"role": "tool", "tool_call_id": message.call_id, "content": as_json(message.content)}
+            return result | ({"name": message.name} if self.quirks.names_results else {})
         return {"role": "user", "content": as_text(message)}
-    calls = [
-        {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
-        for call in message.calls
-    ]
-    return {"role": "assistant", "content": message.text} | ({"tool_calls": calls} if calls else {})
 
+    def _reply(self, reply: Reply) -> Json:
+        echo = reply.echo or {}
+        turn: Json = {"role": "assistant", "content": reply.text, **self.quirks.message_placeholders}
+        if not reply.text and self.quirks.omits_empty_content:
+            del turn["content"]
+        if reasoning := echo.get("reasoning_content"):
+            turn["reasoning_content"] = neutralised(reasoning)
+        if details := echo.get("reasoning_details"):
+            turn["reasoning_details"] = details  # Signed, so sent untouched.
+        if reply.calls:
+            turn["tool_calls"] = self._calls(reply.calls, echo.get("extra_content") or [])
+        return turn
 
-def read_reply(chunks: Iterable[bytes], on_text: Callable[[str], None]) -> Reply:
-    reader = _Reader(on_text)
-    for data in read_events(chunks):
-        try:
-            reader.read(data)
-        except (ValueError, TypeError, AttributeError, RecursionError):
-            raise ModelError("The stream is not Chat Completions JSON.", Failure.UNUSABLE) from None
-    return reader.whole_reply()
-
-
-class _Reader:
-    def __init__(self, on_text: Callable[[str], None]) -> None:
-        self.on_text = on_text
-        self.text = ""
-        self.calls: list[Json] = []
-        self.calls_by_index: dict[Any, Json] = {}
-        self.usage = Usage()
-        self.finish = ""
-
-    def read(self, data: str) -> None:
-        if data.strip() == "[DONE]":
-            self.finish = self.finish or "done"
-            return
-        chunk = json.loads(data)
-        if chunk.get("error"):
-            raise ModelError(f"The provider reported an error: {str(chunk['error'])[:500]}", Failure.PASSING)
-        if usage := chunk.get("usage"):
-            self.usage = Usage(int(usage.get("prompt_tokens") or 0), int(usage.get("completion_tokens") or 0))
-        for choice in chunk.get("choices") or []:
-            delta = choice.get("delta") or {}
-            self._read_text(delta.get("content") or delta.get("refusal") or "")
-            for fragment in delta.get("tool_calls") or []:
-                self._read_call(fragment)
-            self.finish = choice.get("finish_reason") or self.finish
-
-    def _read_text(self, content: str | list[Json]) -> None:
-        if isinstance(content, list):
-            content = "".join(part.get("text", "") for part in content if part.get("type") == "text")
-        if content:
-            self.text += content
-            self.on_text(content)
-
-    def _read_call(self, fragment: Json) -> None:
-        call, call_id = self.calls_by_index.get(fragment.get("index")), fragment.get("id")
-        if call is None or call_id not in (None, "", call["id"]):
-            call = {"id": str(call_id or secrets.token_hex(5)[:9]), "name": "", "arguments": ""}
-            self.calls_by_index[fragment.get("index")] = call
-            self.calls.append(call)
-        function = fragment.get("function") or {}
-        arguments = function.get("arguments") or ""
-        call["name"] = str(function.get("name") or call["name"])
-        call["arguments"] += arguments if isinstance(arguments, str) else json.dumps(arguments)
-
-    def whole_reply(self) -> Reply:
-        if not self.finish:
-            raise ModelError("The stream ended before the reply did.", Failure.PASSING)
-        if self.finish in ("length", "content_filter", "error"):
-            raise ModelError(f"The reply was cut short ({self.finish}).", Failure.UNUSABLE)
-        if len(self.calls) > MAX_CALLS_PER_REPLY:
-            raise ModelError(f"The reply has over {MAX_CALLS_PER_REPLY} calls.")
-        return Reply(self.text, tuple(ToolCall(**call) for call in self.calls), usage=self.usage)
+    def _calls(self, calls: tuple[ToolCall, ...], extras: list[Json | None]) -> list[Json]:
+        written: list[Json] = [
+            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+            for call in calls
+        ]
+        written[0] |= self.quirks.call_placeholders
+        for call, extra in zip(written, extras, strict=False):
+            if extra:
+                call["extra_content"] = extra
+        return written

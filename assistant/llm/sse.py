@@ -4,34 +4,55 @@ Not httpx-sse: that drops a last event with no blank line after it, which is how
 cannot limit an event's size.
 """
 
-import re
+import json
 from collections.abc import Iterable, Iterator
 
-from assistant.llm.types import ModelError
+from assistant.llm.types import Failure, ModelError
 
+DONE = "[DONE]"
 MAX_STREAM_BYTES = 16 * 1024 * 1024
-_LINE_END = re.compile(rb"\r\n|\n|\r(?=.)", re.DOTALL)  # A last CR waits, in case an LF follows.
 
 
 def read_events(chunks: Iterable[bytes]) -> Iterator[str]:
     """The data of each event. Names are dropped, since every provider repeats them in the data."""
     data: list[str] = []
+    plain_body: list[str] = []  # Some servers answer 200 with plain JSON, often an error.
     for line in _lines(chunks):
         if line.startswith("data:"):
-            data.append(line[5:].removeprefix(" "))
-        elif not line and data:
-            yield "\n".join(data)
+            data.append(line.removeprefix("data:"))
+        elif line.startswith("error:"):  # Older builds of llama.cpp
+            data.append(f'{{"error":{line.removeprefix("error:")}}}')
+        elif plain_body or line.startswith(("{", "[")):
+            plain_body.append(line)
+        if not line:
+            if event := "\n".join(data).strip():
+                yield event
             data = []
-    if data:
-        yield "\n".join(data)
+    if last := "\n".join(data or plain_body).strip():
+        if last != DONE and not is_json(last):
+            raise ModelError("The stream ended in the middle of an event.", Failure.PASSING)
+        yield last
+
+
+def is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 def _lines(chunks: Iterable[bytes]) -> Iterator[str]:
-    rest, size = b"", 0
-    for chunk in chunks:
+    line, size, follows_cr = bytearray(), 0, False
+    for chunk in filter(None, chunks):
         size += len(chunk)
         if size > MAX_STREAM_BYTES:
-            raise ModelError(f"The reply is over {MAX_STREAM_BYTES} bytes.")
-        *lines, rest = _LINE_END.split(rest + chunk)
-        yield from (line.decode("utf-8-sig", "replace") for line in lines)
-    yield rest.removesuffix(b"\r").decode("utf-8-sig", "replace")
+            raise ModelError(f"The reply is over {MAX_STREAM_BYTES} bytes.", Failure.UNUSABLE)
+        for part in (chunk.removeprefix(b"\n") if follows_cr else chunk).splitlines(keepends=True):
+            line += part
+            if part.endswith((b"\r", b"\n")):
+                yield line.rstrip(b"\r\n").decode("utf-8-sig", "replace")
+                line.clear()
+        follows_cr = chunk.endswith(b"\r")
+    if line:
+        yield line.decode("utf-8-sig", "replace")

@@ -1,47 +1,135 @@
-"""Posts to a provider and yields the streamed body, under one deadline."""
+"""Posts to a provider and hands over the streamed body, under one deadline."""
 
+import json
+import socket
 import threading
 import time
 from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from functools import cache
+from typing import Any
+from weakref import WeakSet
 
 import httpx
 
+from assistant.llm.failures import http_error
 from assistant.llm.types import Failure, Json, ModelError
+from assistant.llm.unicode import well_formed
 
 CONNECT_SECONDS = 10
+DRAIN_SECONDS = 0.25
+MAX_ERROR_BYTES = 64 * 1024
+_HEADERS = {"Content-Type": "application/json", "Accept-Encoding": "identity"}
 _ssl_context = cache(httpx.create_ssl_context)
 _local = threading.local()
 
 
-def _client() -> httpx.Client:
-    # A shared client stops at 100 calls, and a new one costs 40 ms unless its SSL context is shared.
-    if not hasattr(_local, "client"):
-        _local.client = httpx.Client(verify=_ssl_context())
-    client: httpx.Client = _local.client
-    return client
+class _Line:
+    """One thread's client, and the means to hang up on it.
+
+    httpx times each read, not the whole call, so keep-alives or dribbled headers would hold a call open
+    for ever. A timer shuts the socket instead, which ends whatever read is waiting.
+    """
+
+    def __init__(self) -> None:
+        # A shared client stops at 100 calls, and a new one costs 40 ms unless its SSL context is shared.
+        self.client = httpx.Client(verify=_ssl_context(), headers=_HEADERS)
+        self._sockets: WeakSet[socket.socket] = WeakSet()
+        self._lock = threading.Lock()
+
+    def watch(self, event: str, details: dict[str, Any]) -> None:
+        if event.endswith(("connect_tcp.complete", "start_tls.complete")):
+            with self._lock:
+                self._sockets.add(details["return_value"].get_extra_info("socket"))
+
+    @contextmanager
+    def hanging_up_after(self, seconds: float) -> Iterator[None]:
+        timer = threading.Timer(seconds, self._hang_up)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()  # Or it could hang up on the next call.
+
+    def _hang_up(self) -> None:
+        with self._lock:
+            for connection in self._sockets:
+                with suppress(OSError):
+                    # Below TLS, whose own shutdown is not safe while another thread reads.
+                    socket.socket.shutdown(connection, socket.SHUT_RDWR)
 
 
-def stream_post(url: str, headers: dict[str, str], body: Json, timeout_seconds: float) -> Iterator[bytes]:
-    deadline = time.monotonic() + timeout_seconds
-    timeout = httpx.Timeout(timeout_seconds, connect=min(CONNECT_SECONDS, timeout_seconds))
+def _line() -> _Line:
+    if not hasattr(_local, "line"):
+        _local.line = _Line()
+    line: _Line = _local.line
+    return line
+
+
+@contextmanager
+def post(url: str, headers: dict[str, str], body: Json, deadline: float) -> Iterator[Iterator[bytes]]:
+    """The body of a successful response, in chunks. The deadline is on the monotonic clock."""
+    line = _line()
+    with (
+        line.hanging_up_after(_seconds_left(deadline)),
+        closing(_send(line, url, headers, body, deadline)) as response,
+    ):
+        chunks = _chunks(response, deadline)
+        if not response.is_success:
+            raise http_error(response.status_code, response.headers, _error_body(chunks))
+        if response.headers.get("content-type", "").startswith("text/html"):
+            raise ModelError("The address serves a web page, not a model.", Failure.NOT_FOUND)
+        yield chunks
+        # A connection is used again only if its response was read to the end.
+        with line.hanging_up_after(DRAIN_SECONDS), suppress(ModelError):
+            for _ in chunks:
+                pass
+
+
+def _send(line: _Line, url: str, headers: dict[str, str], body: Json, deadline: float) -> httpx.Response:
+    def trace(event: str, details: dict[str, Any]) -> None:
+        line.watch(event, details)
+        if event.endswith("send_request_headers.started"):
+            _seconds_left(deadline)  # The timer may have fired before there was a socket to shut.
+
+    content = well_formed(json.dumps(body, ensure_ascii=False, separators=(",", ":"))).encode()
+    seconds = _seconds_left(deadline)
+    timeout = httpx.Timeout(seconds, connect=min(CONNECT_SECONDS, seconds))
+    line.client.cookies.clear()
     try:
-        with _client().stream("POST", url, headers=headers, json=body, timeout=timeout) as response:
-            if not response.is_success:
-                raise _http_error(response)
-            for chunk in response.iter_bytes():
-                if time.monotonic() > deadline:  # Keep-alives would defeat the read timeout.
-                    raise ModelError("The model did not finish in time.", Failure.UNREACHABLE)
-                yield chunk
+        request = line.client.build_request(
+            "POST", url, headers=headers, content=content, timeout=timeout, extensions={"trace": trace}
+        )
+        return line.client.send(request, stream=True)
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:  # The last two: a malformed redirect.
+        _seconds_left(deadline)
+        message = f"The model could not be reached ({type(error).__name__})."
+        raise ModelError(message, Failure.UNREACHABLE) from None
+
+
+def _chunks(response: httpx.Response, deadline: float) -> Iterator[bytes]:
+    try:
+        for chunk in response.iter_bytes():
+            _seconds_left(deadline)
+            yield chunk
     except httpx.HTTPError as error:
-        raise ModelError(
-            f"The model could not be reached ({type(error).__name__}).", Failure.UNREACHABLE
-        ) from None
+        _seconds_left(deadline)
+        raise ModelError(f"The stream broke ({type(error).__name__}).", Failure.PASSING) from None
+    _seconds_left(deadline)  # Hanging up can look like the end of the body.
 
 
-def _http_error(response: httpx.Response) -> ModelError:
-    detail = next(response.iter_bytes(), b"").decode(errors="replace")[:500]
-    is_passing = response.status_code in (408, 409, 429) or response.is_server_error
-    return ModelError(
-        f"HTTP {response.status_code}: {detail}", Failure.PASSING if is_passing else Failure.REJECTED
-    )
+def _error_body(chunks: Iterator[bytes]) -> str:
+    body = bytearray()
+    with suppress(ModelError):  # The status says enough without it.
+        while len(body) < MAX_ERROR_BYTES and (chunk := next(chunks, b"")):
+            body += chunk
+    return body.decode(errors="replace")
+
+
+def _seconds_left(deadline: float) -> float:
+    """Raises once there are none."""
+    if (seconds := deadline - time.monotonic()) <= 0:
+        raise ModelError("The model did not finish in time.", Failure.UNREACHABLE) from None
+    return seconds

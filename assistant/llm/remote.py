@@ -1,0 +1,68 @@
+"""A model behind an HTTP endpoint: one request, and a whole reply or a `ModelError`."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from assistant.llm.history import sendable
+from assistant.llm.quirks import Quirks
+from assistant.llm.reading import Reader
+from assistant.llm.transport import post
+from assistant.llm.types import Json, Message, ModelError, Prompt, Reply, ToolSpec
+from assistant.llm.unicode import well_formed
+
+MAX_MESSAGE_CHARACTERS = 600
+
+
+@dataclass(frozen=True)
+class RemoteModel(ABC):
+    path: ClassVar[str]
+
+    name: str
+    model: str
+    url: str
+    key: str = field(repr=False)
+    quirks: Quirks = field(default_factory=Quirks, repr=False, hash=False)
+    writes_markdown: bool = True
+
+    @abstractmethod
+    def reader(self) -> Reader: ...
+
+    @abstractmethod
+    def conversation(self, system: str, tools: tuple[ToolSpec, ...], messages: list[Message]) -> Json:
+        """The protocol's own part of the request."""
+
+    def request_body(self, prompt: Prompt) -> Json:
+        """What `reply` sends for this prompt."""
+        messages = sendable(prompt.messages, maker=self.name, call_id_pattern=self.quirks.call_id_pattern)
+        conversation = self.conversation(prompt.system, prompt.tools, messages)
+        return {"model": self.model, "stream": True, **self.quirks.fields, **conversation}
+
+    def reply(self, prompt: Prompt, *, on_text: Callable[[str], None], timeout_seconds: float) -> Reply:
+        reader = self.reader()
+        # A generator, so that nothing that `on_text` raises is taken for the provider's fault.
+        with closing(self._stream(prompt, reader, time.monotonic() + timeout_seconds)) as pieces:
+            for piece in pieces:
+                on_text(piece)
+        with self._reporting(reader):
+            return reader.reply(self.name)
+
+    def _stream(self, prompt: Prompt, reader: Reader, deadline: float) -> Generator[str, None, None]:
+        credentials = {self.quirks.key_header: self.quirks.key_prefix + self.key} if self.key else {}
+        headers, body = {**self.quirks.headers, **credentials}, self.request_body(prompt)
+        with self._reporting(reader), post(self.url + self.path, headers, body, deadline) as chunks:
+            yield from reader.read(chunks)
+
+    @contextmanager
+    def _reporting(self, reader: Reader) -> Iterator[None]:
+        try:
+            yield
+        except ModelError as error:
+            message = well_formed(str(error))
+            if self.key:  # Some providers quote the key that they reject.
+                message = message.replace(self.key, "[key]")
+            error.args, error.usage = (message[:MAX_MESSAGE_CHARACTERS],), reader.usage
+            raise error from None

@@ -1,0 +1,110 @@
+"""OpenAI's Responses protocol, which its current models need for tools. Nothing is stored with OpenAI."""
+
+from assistant.llm.failures import stream_error
+from assistant.llm.history import in_written_order
+from assistant.llm.reading import PartialCall, Reader, token_count
+from assistant.llm.remote import RemoteModel
+from assistant.llm.rendering import as_json, as_text
+from assistant.llm.types import Json, Message, Reply, ToolResult, ToolSpec, Usage
+
+
+class ResponsesModel(RemoteModel):
+    path = "/responses"
+
+    def reader(self) -> Reader:
+        return ResponsesReader()
+
+    def conversation(self, system: str, tools: tuple[ToolSpec, ...], messages: list[Message]) -> Json:
+        body: Json = {"store": False, "instructions": system}
+        if not self.model.startswith(self.quirks.models_without_reasoning):
+            body["include"] = ["reasoning.encrypted_content"]
+        if tools:
+            body["tools"] = [self._tool(tool) for tool in tools]
+        return body | {"input": [item for message in messages for item in _items(message)]}
+
+    def _tool(self, tool: ToolSpec) -> Json:
+        return {
+            "type": "function",
+            "name": tool.name,
+            "description": tool.description,
+            "parameters": self.quirks.tool_schema(tool.schema),
+            "strict": False,  # Strict, the default here, makes every optional argument required.
+        }
+
+
+def _items(message: Message) -> list[Json]:
+    if isinstance(message, Reply):
+        return _reply_items(message)
+    if isinstance(message, ToolResult):
+        output = as_json(message.content)
+        return [{"type": "function_call_output", "call_id": message.call_id, "output": output}]
+    return [{"type": "message", "role": "user", "content": as_text(message)}]
+
+
+def _reply_items(reply: Reply) -> list[Json]:
+    texts = [{"type": "message", "role": "assistant", "content": reply.text}] if reply.text else []
+    calls = [
+        {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.arguments}
+        for call in reply.calls
+    ]
+    return in_written_order((reply.echo or {}).get("layout", []), {"message": texts, "function_call": calls})
+
+
+class ResponsesReader(Reader):
+    def __init__(self) -> None:
+        super().__init__()
+        self._layout: list[Json] = []
+        self._message_start = 0  # Where in the text the message now being written begins.
+
+    def read_event(self, event: Json) -> None:
+        match event.get("type"):
+            case "response.output_text.delta" | "response.refusal.delta":
+                self._add_words(event["delta"])
+            case "response.reasoning_summary_text.delta" | "response.reasoning_text.delta":
+                self.reasoning += event["delta"]
+            case "response.output_item.done":
+                self._read_item(event["item"])
+            case "response.completed" | "response.incomplete" | "response.failed" as kind:
+                self._read_end(kind.removeprefix("response."), event["response"])
+            case kind if kind == "error" or event.get("error"):
+                raise stream_error(event)
+
+    def echo(self) -> Json | None:
+        is_needed = any(slot.keys() != {"type"} for slot in self._layout)
+        return {"layout": self._layout} if is_needed else None
+
+    def _add_words(self, words: str) -> None:
+        follows_another_message = words and self.text and len(self.text) == self._message_start
+        self.add_text("\n\n" + words if follows_another_message else words)
+
+    def _read_item(self, item: Json) -> None:
+        # Items are replayed without their ids, which the server would look up in a store that is off.
+        match item["type"]:
+            case "reasoning" if item.get("encrypted_content"):
+                kept = {"summary": item.get("summary") or [], "encrypted_content": item["encrypted_content"]}
+                self._layout.append({"type": "reasoning", **kept})
+            case "function_call":
+                call = self.add_call(PartialCall(item.get("call_id") or "", item.get("name") or ""))
+                call.extend(item.get("arguments"))
+                self._layout.append({"type": "function_call"})
+            case "message":
+                self._end_message(item)
+
+    def _end_message(self, item: Json) -> None:
+        if len(self.text) == self._message_start:  # It came without deltas.
+            parts = item.get("content") or []
+            self._add_words("".join(part.get("text") or part.get("refusal") or "" for part in parts))
+        self._message_start = len(self.text)
+        self._layout.append({"type": "message"} | ({"phase": item["phase"]} if item.get("phase") else {}))
+
+    def _read_end(self, outcome: str, response: Json) -> None:
+        if usage := response.get("usage"):
+            cached = token_count(usage, "input_tokens_details", "cached_tokens")
+            self.usage = Usage(
+                token_count(usage, "input_tokens"), token_count(usage, "output_tokens"), cached
+            )
+        if response.get("error"):
+            raise stream_error(response)
+        self.finish((response.get("incomplete_details") or {}).get("reason"))
+        self.finish(outcome)
+        self.is_over = True
