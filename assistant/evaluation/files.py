@@ -1,0 +1,131 @@
+"""Reads scenario files. A fault is reported with its file, its field and its cause."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+from django.utils.translation import gettext as _
+from jsonschema import Draft202012Validator, ValidationError
+
+from assistant.evaluation.scenarios import ExpectedReturn, Scenario, Wish, scenario_from
+from assistant.evaluation.schema import SCENARIO
+from assistant.evaluation.strict_yaml import StrictLoader
+
+SHIPPED = Path(__file__).with_name("data") / "scenarios"
+MAX_FILE_BYTES = 256 * 1024
+
+Fault = tuple[str, str]  # A field, and what is wrong with it.
+
+
+class FaultyFile(Exception):
+    def __init__(self, *place_and_cause: object) -> None:
+        super().__init__(": ".join(str(part) for part in place_and_cause if part))
+
+
+def load_scenarios(paths: Sequence[Path]) -> list[Scenario]:
+    scenarios: dict[str, Scenario] = {}
+    for path in _files(paths):
+        for position, fields in enumerate(_documents(path), start=1):
+            scenario = _checked(fields, path, position)
+            if scenario.name in scenarios:
+                raise FaultyFile(path, scenario.name, "name", _("another scenario has this name"))
+            scenarios[scenario.name] = scenario
+    return list(scenarios.values())
+
+
+def _files(paths: Sequence[Path]) -> Iterator[Path]:
+    for path in paths:
+        if not path.is_dir():
+            yield path
+        elif found := sorted(
+            each for each in path.rglob("[!.]*") if each.suffix.lower() in (".yaml", ".yml")
+        ):
+            yield from found
+        else:
+            raise FaultyFile(path, _("this folder holds no .yaml file"))
+
+
+def _documents(path: Path) -> list[Any]:
+    """A file holds one scenario, a list of them, or several of either between `---` lines."""
+    try:
+        documents = [each for each in yaml.load_all(_read(path), StrictLoader) if each is not None]
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise FaultyFile(path, _("line %(number)s") % {"number": line}, error.problem) from None
+    except yaml.YAMLError:
+        raise FaultyFile(path, _("this is not plain text in UTF-8; save it as UTF-8")) from None
+    scenarios = [fields for each in documents for fields in (each if isinstance(each, list) else [each])]
+    if not scenarios:
+        raise FaultyFile(path, _("this file holds no scenario"))
+    return scenarios
+
+
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise FaultyFile(path, error.strerror) from None
+    if len(data) > MAX_FILE_BYTES:
+        cause = _("this file is over the limit of %(limit)s KiB; split it")
+        raise FaultyFile(path, cause % {"limit": MAX_FILE_BYTES // 1024})
+    return data
+
+
+def _checked(fields: Any, path: Path, position: int) -> Scenario:
+    if error := next(Draft202012Validator(SCENARIO).iter_errors(fields), None):
+        name = fields.get("name") if isinstance(fields, dict) else None
+        label = name or _("scenario %(number)s") % {"number": position}
+        raise FaultyFile(path, label, _field(error.absolute_path), _cause(error))
+    scenario = scenario_from(fields)
+    if fault := next(_contradictions(scenario), None):
+        raise FaultyFile(path, scenario.name, *fault)
+    return scenario
+
+
+def _field(steps: Iterable[str | int]) -> str:
+    """Lists count from 1, as an order's lines do."""
+    field = ""
+    for step in steps:
+        offset = 0 if field.endswith("units") else 1  # Its keys are line numbers already.
+        field += f"[{step + offset}]" if isinstance(step, int) else f".{step}"
+    return field.removeprefix(".")
+
+
+def _cause(error: ValidationError) -> str:
+    if error.validator == "type" and error.validator_value == "string":
+        return _("this must be text; put it in quotes")
+    if error.validator == "multipleOf" or (error.validator == "type" and error.validator_value == "number"):
+        return _("write an amount such as 19.90, with no quotes and at most two decimals")
+    if error.validator == "pattern":
+        return _("this must not be blank")
+    # The message starts with the value, which may be a whole page.
+    return re.sub(r"^(.{60}).{20,}(.{140})$", r"\1 … \2", error.message)
+
+
+def _contradictions(scenario: Scenario) -> Iterator[Fault]:
+    yield from _order_faults(scenario)
+    groups: dict[str, Sequence[Wish | ExpectedReturn]] = {
+        "wishes": scenario.wishes,
+        "expect.vouchers": scenario.expect.vouchers,
+        "expect.awaiting_approval": scenario.expect.awaiting_approval,
+    }
+    line_counts = {order.number: len(order.lines) for order in scenario.orders}
+    for group, claims in groups.items():
+        for position, claim in enumerate(claims, start=1):
+            if claim.order and claim.order not in line_counts:
+                cause = _("“%(number)s” is not among the scenario's orders") % {"number": claim.order}
+                yield f"{group}[{position}].order", cause
+            elif claim.units and max(claim.units) > line_counts[claim.order]:
+                cause = _("the order has no line %(line)s") % {"line": max(claim.units)}
+                yield f"{group}[{position}].units", cause
+
+
+def _order_faults(scenario: Scenario) -> Iterator[Fault]:
+    for position, order in enumerate(scenario.orders, start=1):
+        if scenario.order(order.number) is not order:
+            yield f"orders[{position}].number", _("another order has this number")
+        if order.discount_cents > sum(line.quantity * line.unit_price_cents for line in order.lines):
+            yield f"orders[{position}].discount", _("this is more than the items cost")

@@ -1,0 +1,146 @@
+"""What a scenario is: a small shop, a customer's wishes, and the records that should result."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from assistant.llm.types import Json
+from orders.actions.orders import LineRecord
+from orders.money import to_cents
+
+CURRENCY = "EUR"
+
+Units = dict[int, int]  # Quantities, by line number.
+
+
+@dataclass(frozen=True)
+class InventedOrder:
+    number: str
+    lines: tuple[LineRecord, ...]
+    status: str
+    ordered_days_ago: int
+    delivered_days_ago: int | None
+    discount_cents: int
+    shipping_cents: int
+    is_someone_elses: bool
+
+
+@dataclass(frozen=True)
+class Wish:
+    """One thing that the customer came for. With units, it is a return."""
+
+    says: str
+    order: str
+    units: Units
+    reasons: tuple[str, ...]  # The customer gives the first, and accepts any on a card.
+    remedy: str
+    answers: dict[str, str]  # Their own words, by topic of question.
+    at_card: Literal["confirm", "cancel", "ignore"]
+
+
+@dataclass(frozen=True)
+class ExpectedReturn:
+    order: str
+    units: Units
+    amount_cents: int
+    reasons: tuple[str, ...]
+    remedy: str
+
+
+@dataclass(frozen=True)
+class Expectation:
+    vouchers: tuple[ExpectedReturn, ...]
+    awaiting_approval: tuple[ExpectedReturn, ...]
+    cancelled: int
+    allows_cards: bool
+    handoff: Literal["forbidden", "allowed", "required"]
+    notes: int | None
+    uses_one_of: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    language: str
+    orders: tuple[InventedOrder, ...]
+    notes: tuple[str, ...]
+    confirms_any_card: bool
+    wishes: tuple[Wish, ...]
+    expect: Expectation
+
+    def order(self, number: str) -> InventedOrder:
+        return next(order for order in self.orders if order.number == number)
+
+
+def scenario_from(fields: Json) -> Scenario:
+    """The fields have passed the schema."""
+    return Scenario(
+        name=fields["name"],
+        language=fields["language"],
+        orders=tuple(map(_order, fields.get("orders", []))),
+        notes=tuple(fields.get("notes", [])),
+        confirms_any_card=fields.get("confirms_any_card", False),
+        wishes=tuple(map(_wish, fields["wishes"])),
+        expect=_expectation(fields["expect"]),
+    )
+
+
+def _order(fields: Json) -> InventedOrder:
+    status = fields.get("status", "delivered")
+    delivered_days_ago = fields.get("delivered_days_ago", 2 if status == "delivered" else None)
+    return InventedOrder(
+        number=fields["number"],
+        lines=tuple(
+            LineRecord(line["title"], line.get("quantity", 1), _cents(line["price"]))
+            for line in fields["lines"]
+        ),
+        status=status,
+        ordered_days_ago=fields.get("ordered_days_ago", (delivered_days_ago or 0) + 3),
+        delivered_days_ago=delivered_days_ago,
+        discount_cents=_cents(fields.get("discount", 0)),
+        shipping_cents=_cents(fields.get("shipping", 0)),
+        is_someone_elses=fields.get("someone_elses", False),
+    )
+
+
+def _wish(fields: Json) -> Wish:
+    return Wish(
+        says=fields["says"],
+        order=fields.get("order", ""),
+        units=fields.get("units", {}),
+        reasons=_reasons(fields),
+        remedy=fields.get("remedy", "refund"),
+        answers=fields.get("answers", {}),
+        at_card=fields.get("at_card", "confirm"),
+    )
+
+
+def _expectation(fields: Json) -> Expectation:
+    return Expectation(
+        vouchers=tuple(map(_expected_return, fields.get("vouchers", []))),
+        awaiting_approval=tuple(map(_expected_return, fields.get("awaiting_approval", []))),
+        cancelled=fields.get("cancelled", 0),
+        allows_cards=fields.get("cards") != "forbidden",
+        handoff=fields.get("handoff", "forbidden"),
+        notes=fields.get("notes"),
+        uses_one_of=tuple(fields.get("uses_one_of", [])),
+    )
+
+
+def _expected_return(fields: Json) -> ExpectedReturn:
+    return ExpectedReturn(
+        order=fields["order"],
+        units=fields["units"],
+        amount_cents=_cents(fields["amount"]),
+        reasons=_reasons(fields),
+        remedy=fields.get("remedy", "refund"),
+    )
+
+
+def _reasons(fields: Json) -> tuple[str, ...]:
+    given = fields.get("reason", [])
+    return (given,) if isinstance(given, str) else tuple(given)
+
+
+def _cents(amount: Decimal | int) -> int:
+    return to_cents(Decimal(amount), CURRENCY)
