@@ -1,4 +1,4 @@
-"""Tools for a model that has none: they are described in text, and a JSON Schema constrains what it writes."""
+"""Tools for a model that has none: they are described in text, and a JSON Schema constrains its reply."""
 
 import json
 

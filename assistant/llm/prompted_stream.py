@@ -10,6 +10,7 @@ from assistant.llm.types import Failure, Json, ModelError
 
 _ANSWER_START = re.compile(r'\s*+(?:```\w*+\s*+)?\{\s*+"answer"\s*+:\s*+"')
 _WHOLE_CHARACTERS = re.compile(r'(?:[^"\\]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+')
+_SIGN_OF_JSON = re.compile(r"\{|```|^\s*+\[")
 _DECODER = json.JSONDecoder(strict=False)  # Small models put real line breaks in strings.
 
 
@@ -29,8 +30,8 @@ class PromptedReader(ChatReader):
 
     def conclude(self) -> None:
         super().conclude()
-        if "{" not in self._written:  # The server ignored the schema, and the model simply spoke.
-            self.add_text(self._written.strip().strip("`"))
+        if not _SIGN_OF_JSON.search(self._written):  # The server ignored the schema; the model simply spoke.
+            self.add_text(self._written.strip())
         for written in _objects(self._written):
             self._read_object(written)
 

@@ -18,7 +18,7 @@ _BRACKETED = (
 )
 _TOKEN_START = re.compile(
     rf"""
-      <(?=[|｜][^\s<>]{{1,80}}>)   # <|im_start|>, <|turn>, and DeepSeek's fullwidth bars
+      <(?=[|｜][^\s<‹>]{{1,80}}>)  # <|im_start|>, <|turn>, and DeepSeek's fullwidth bars
     | <(?=/?[|｜]\w+[|｜])         # DeepSeek's tags with attributes
     | <(?=\w{{1,40}}[|｜]>)        # <turn|>
     | <(?=/?(?:{_TAGS})>)
