@@ -1,0 +1,50 @@
+from collections import Counter
+
+import pytest
+from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis.stateful import run_state_machine_as_test
+
+from assistant.gate import review
+from orders import queries
+from orders.models import Order
+from tests.stateful.machine import Shop
+from tests.support.shop import add_staff
+
+pytestmark = pytest.mark.django_db
+
+SEED = 1
+RUNS = 18
+MOST_RUNS_TO_FAIL = 200
+STEPS = 30
+
+
+def play(*, runs=RUNS):
+    """Returns how often each outcome was reached."""
+    staff, seen = add_staff("agent", "Agents"), Counter()
+    options = settings(
+        max_examples=runs,
+        stateful_step_count=STEPS,
+        phases=[Phase.generate],  # Shrinking replays many runs. Add Phase.shrink to study a failure.
+        report_multiple_bugs=False,
+        suppress_health_check=[HealthCheck.too_slow],
+    )
+    run_state_machine_as_test(seed(SEED)(lambda: Shop(staff, seen)), settings=options)
+    return seen
+
+
+def test_no_order_of_events_breaks_invariants_1_to_6():
+    seen = play()
+
+    assert seen.keys() >= {"issued", "escalated", "approved", "reduced", "refused", "declined", "hidden"}
+
+
+def test_it_fails_without_the_threshold_check(monkeypatch):
+    monkeypatch.setattr(review, "_check_threshold", lambda amounts, rules: (None, {}))
+    with pytest.raises(AssertionError, match="Invariant 4:"):
+        play(runs=MOST_RUNS_TO_FAIL)
+
+
+def test_it_fails_without_the_customer_scope(monkeypatch):
+    monkeypatch.setattr(queries, "orders_of", lambda customer: Order.objects.order_by("-id"))
+    with pytest.raises(AssertionError, match="Invariant 2:"):
+        play(runs=MOST_RUNS_TO_FAIL)
