@@ -56,6 +56,8 @@ def _documents(path: Path) -> list[Any]:
         raise FaultyFile(path, _("line %(number)s") % {"number": line}, error.problem) from None
     except yaml.YAMLError:
         raise FaultyFile(path, _("this is not plain text in UTF-8; save it as UTF-8")) from None
+    except (KeyError, OverflowError, ValueError) as error:  # PyYAML lets these out for odd tags and escapes.
+        raise FaultyFile(path, _("this is not valid YAML"), error) from None
     scenarios = [fields for each in documents for fields in (each if isinstance(each, list) else [each])]
     if not scenarios:
         raise FaultyFile(path, _("this file holds no scenario"))

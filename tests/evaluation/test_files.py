@@ -47,6 +47,7 @@ def test_a_file_reads_the_same_as_windows_saves_it(path, encoding):
         ("language: fr", "\tlanguage: fr", "line 2: "),
         ("Cassée", '"\\0"', "line 4: this text holds a control character"),
         ("mug", "!!python/name:os.getcwd", "line 1: could not determine a constructor"),
+        ("mug", "!!bool mug", "this is not valid YAML"),
         ("mug", "[&a [1], *a]", "line 1: aliases"),
         ("mug", "[" * 30, "line 1: this is nested too deeply"),
         pytest.param(GOOD, "# Nothing yet", "this file holds no scenario", id="empty"),
