@@ -14,5 +14,6 @@ class AssistantConfig(AppConfig):
         import_module("assistant.audit.receivers")
         import_module("assistant.backoffice.admin")
         import_module("assistant.config.celery")
+        import_module("assistant.config.checks")
         post_migrate.connect(import_module("assistant.audit.guards").install_guards, sender=self)
         post_migrate.connect(import_module("assistant.config.first_rows").add_first_rows, sender=self)

@@ -36,15 +36,18 @@ def client() -> Redis:
 def attempt(command: Callable[[Redis], Value]) -> Value | None:
     """None if Redis fails. It is then left alone for a moment, so that requests do not each wait for it."""
     global _rest_until
-    if time.monotonic() < _rest_until:
+    started = time.monotonic()
+    if started < _rest_until:
         return None
     try:
         return command(client())
     except (RedisError, KombuError, OSError) as error:
-        _rest_until = time.monotonic() + REST_SECONDS
+        # A Redis that hangs costs more to ask than one that is gone, so it is asked less often.
+        _rest_until = started + REST_SECONDS + 8 * (time.monotonic() - started)
         logger.warning("Redis is not answering (%s)", type(error).__name__)
         return None
 
 
 def is_up() -> bool:
-    return bool(attempt(lambda redis: redis.ping()))
+    """By a write, since a Redis that is full or read-only still answers a ping."""
+    return bool(attempt(lambda redis: redis.set("comptoir:probe", 1, ex=60)))

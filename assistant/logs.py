@@ -29,7 +29,8 @@ class JsonFormatter(logging.Formatter):
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname,
             "logger": record.name,
-            "message": record.getMessage(),
+            # Django's own line about a failed request quotes its path, which can hold a voucher's code.
+            "message": "A request failed" if record.name == "django.request" else record.getMessage(),
             "conversation_id": _conversation.get(),
             **getattr(record, "fields", {}),
         }

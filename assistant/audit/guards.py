@@ -30,10 +30,14 @@ def install_guards(using: str, **_: Any) -> None:
 
 
 def _for_sqlite(table: str, verbs: tuple[str, ...]) -> Iterator[str]:
+    refuse = f"BEGIN SELECT RAISE(ABORT, '{MESSAGE}'); END"
     for verb in verbs:
+        yield f"CREATE TRIGGER IF NOT EXISTS {table}_no_{verb.lower()} BEFORE {verb} ON {table} {refuse}"
+    if "DELETE" in verbs:  # REPLACE deletes a row without firing that trigger.
+        key = "number" if table == Checkpoint._meta.db_table else "id"
         yield (
-            f"CREATE TRIGGER IF NOT EXISTS {table}_no_{verb.lower()} BEFORE {verb} ON {table} "
-            f"BEGIN SELECT RAISE(ABORT, '{MESSAGE}'); END"
+            f"CREATE TRIGGER IF NOT EXISTS {table}_no_replace BEFORE INSERT ON {table} "
+            f"WHEN EXISTS (SELECT 1 FROM {table} WHERE {key} = NEW.{key}) {refuse}"
         )
 
 

@@ -8,11 +8,18 @@ from typing import Any
 
 from django.conf import settings
 
-from assistant.models import Checkpoint, Entry
+from assistant.models import Checkpoint, Entry, Payload
+
+SALT_BYTES = 16
 
 
 def payload_digest(salt: str, text: str) -> str:
     return hashlib.sha256(f"{salt}{text}".encode()).hexdigest()
+
+
+def is_payload_of(entry: Entry, payload: Payload) -> bool:
+    """The salt's fixed length is what marks where the text begins."""
+    return len(payload.salt) == 2 * SALT_BYTES and payload_digest(payload.salt, payload.text) == entry.digest
 
 
 def sign(*parts: Any) -> str:

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from assistant.audit.seals import entry_seal, payload_digest
+from assistant.audit.seals import SALT_BYTES, entry_seal, payload_digest
 from assistant.models import Chain, Entry, Payload
 from orders.actors import Actor
 
@@ -35,7 +35,7 @@ def record(
 ) -> Entry:
     """Append an entry. `data` is kept for good: ids and amounts. `content` can be erased: all the rest."""
     chain = lock_chain(chain_key)
-    salt, text = secrets.token_hex(16), _as_text(content)
+    salt, text = secrets.token_hex(SALT_BYTES), _as_text(content)
     entry = Entry(
         chain=chain,
         position=chain.length + 1,

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
+from django.db import DataError
 from django.db.models import Model, QuerySet
 from django.utils.translation import gettext as _
 
 from assistant.audit.checkpoints import Anchor
-from assistant.audit.seals import checkpoint_seal, entry_seal, payload_digest
+from assistant.audit.seals import checkpoint_seal, entry_seal, is_payload_of
 from assistant.models import Chain, Checkpoint, Entry
 
 CHAINS_PER_BATCH = 200
@@ -38,7 +39,11 @@ def verify(anchors: Sequence[Anchor] = ()) -> Verified:
         entries = (
             Entry.objects.filter(chain__in=chains).select_related("payload").order_by("chain_id", "position")
         )
-        by_chain = {key: list(found) for key, found in groupby(entries, lambda entry: entry.chain_id)}
+        try:
+            by_chain = {key: list(found) for key, found in groupby(entries, lambda entry: entry.chain_id)}
+        except (DataError, ValueError):
+            problem = _("An entry of these chains holds a value that Comptoir never writes.")
+            raise BrokenLog(problem, first_chain=chains[0].key, last_chain=chains[-1].key) from None
         for chain in chains:
             _verify_chain(chain, by_chain.get(chain.key, []), verified)
     if stray := Entry.objects.exclude(chain_id__in=Chain.objects.values("key")).order_by("id").first():
@@ -70,6 +75,10 @@ def _verify_chain(chain: Chain, entries: list[Entry], verified: Verified) -> Non
         raise BrokenLog(_("This entry was removed or moved."), chain=chain.key, position=len(entries) + 1)
     if chain.length and entries[chain.length - 1].seal != chain.head:
         raise BrokenLog(_("The chain's head is not this entry."), **_place(entries[chain.length - 1]))
+    if chain.covered_length > chain.length:
+        raise BrokenLog(_("The chain's head was edited."), chain=chain.key)
+    if len(entries) > chain.length and Chain.objects.filter(key=chain.key, length__lt=len(entries)).exists():
+        raise BrokenLog(_("The chain's head was edited."), chain=chain.key)
     verified.chains += bool(entries)
     verified.entries += len(entries)
     verified.erased += sum(entry.is_erased for entry in entries)
@@ -80,7 +89,7 @@ def _problem_with(entry: Entry, previous: Entry | None) -> str:
         return _("This entry was edited or moved, or COMPTOIR_AUDIT_KEY is not the key that sealed it.")
     if previous and previous.pk > entry.pk:
         return _("This entry was renumbered.")
-    if hasattr(entry, "payload") and payload_digest(entry.payload.salt, entry.payload.text) != entry.digest:
+    if hasattr(entry, "payload") and not is_payload_of(entry, entry.payload):
         return _("This entry's text was edited.")
     return ""
 

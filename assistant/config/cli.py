@@ -1,10 +1,12 @@
 """The `comptoir` command: Django's own, with a database that is ready or a message that says why not."""
 
+import logging
 import os
 import sys
 
 import django
 import psycopg
+import redis
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command, execute_from_command_line
@@ -12,6 +14,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from assistant import broker
 from assistant.config.environment import WrongSetting
 
 _NEED_NO_DATABASE = {
@@ -33,6 +36,8 @@ def main() -> None:
         if arguments and arguments[0] not in _NEED_NO_DATABASE and "--help" not in arguments:
             prepare = _check_postgresql if settings.DATABASE_URL else _prepare_sqlite
             prepare(needs_tables=arguments[0] not in _NEED_NO_TABLES)
+        if settings.REDIS_URL and arguments[:1] in (["serve"], ["worker"], ["beat"]):
+            _check_redis()
     except ImproperlyConfigured as error:
         sys.exit(f"Comptoir cannot start. {error}")
     execute_from_command_line(["comptoir", *arguments])
@@ -56,6 +61,16 @@ def _check_postgresql(*, needs_tables: bool) -> None:
         raise WrongSetting("DATABASE_URL", "this database is not up to date. Run: comptoir migrate")
     connection.close()
     connection.close_pool()  # type: ignore[attr-defined]  # Beat, for one, never needs it again.
+
+
+def _check_redis() -> None:
+    """A Redis that is down may come back, so only one that says no stops the start."""
+    try:
+        broker.client().ping()
+    except (redis.AuthenticationError, redis.ResponseError) as error:
+        raise WrongSetting("REDIS_URL", f"check its password and database number ({error})") from None
+    except redis.RedisError:
+        logging.getLogger(__name__).warning("Redis is not answering at REDIS_URL; starting without it")
 
 
 def _lacks_migrations() -> bool:

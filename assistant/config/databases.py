@@ -26,7 +26,9 @@ def postgresql(url: str, *, connections: int) -> dict[str, Any]:
             "min_size": 1,
             "max_size": connections,
             "timeout": 5,
-            "reconnect_timeout": 3,  # Then the next request tries, where the pool would back off for minutes.
+            # Start afresh every few seconds, where the pool would back off for minutes.
+            "reconnect_timeout": 3,
+            "reconnect_failed": lambda pool: pool.check(),
         },
     }
     return database | {"OPTIONS": defaults | database.get("OPTIONS", {})}

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from itertools import accumulate
 from typing import Any
 
 from django.conf import settings
+from django.db import Error as DatabaseError
 from django.db.models import Count, Min
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
@@ -44,8 +46,9 @@ def report(request: HttpRequest) -> HttpResponse:
 class _Shop(Collector):
     def collect(self) -> Iterator[Metric]:
         approvals = Request.objects.filter(state=Request.State.AWAITING_APPROVAL)
-        yield from _backlog("approval", "requests that wait for staff", approvals, "confirmed_at")
-        yield from _backlog("turn", "due turns that no worker has", leases.claimable(), "due_at")
+        with suppress(DatabaseError):  # The error counts matter most just then.
+            yield from _backlog("approval", "requests that wait for staff", approvals, "confirmed_at")
+            yield from _backlog("turn", "due turns that no worker has", leases.claimable(), "due_at")
         if settings.REDIS_URL:
             yield _queue_depths()
         if (totals := metrics.totals()) is not None:

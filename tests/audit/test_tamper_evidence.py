@@ -109,6 +109,33 @@ def test_edited_text_is_found_and_erased_text_is_not_a_fault(key):
     assert verify().erased == 1
 
 
+def test_text_moved_out_of_the_salt_is_found(key):
+    remove_guards()
+    sql("UPDATE assistant_payload SET text = salt || text, salt = ''")
+    assert "text was edited" in first_fault()["problem"]
+
+
+@pytest.mark.parametrize("change", ["covered_length = 1000", "length = 0, head = ''"])
+def test_a_head_edited_to_escape_checkpoints_is_found(key, change):
+    sql(f"UPDATE assistant_chain SET {change}")
+    assert "head was edited" in first_fault()["problem"]
+
+
+def test_a_date_that_cannot_be_read_is_a_fault_not_a_crash(key):
+    remove_guards()
+    sql("UPDATE assistant_entry SET at = 'infinity'")
+    assert first_fault()
+
+
+def test_replacing_or_truncating_is_refused_too(key):
+    statements = {
+        "sqlite": "REPLACE INTO assistant_entry SELECT * FROM assistant_entry",
+        "postgresql": "TRUNCATE assistant_entry CASCADE",
+    }
+    with pytest.raises(IntegrityError, match="append-only"):
+        sql(statements[connection.vendor])
+
+
 @pytest.mark.parametrize("position", [3, 7])
 def test_a_removed_entry_is_found(key, position):
     remove_guards()

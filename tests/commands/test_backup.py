@@ -3,6 +3,7 @@ from tests.support.customers import RemoteChat
 
 def test_a_backup_of_a_running_embedded_shop_restores(embedded, tmp_path):
     del embedded.environment["COMPTOIR_AUDIT_KEY"]
+    assert "no embedded shop" in embedded.run("backup", tmp_path / "backup", check=False).stderr
     embedded.load_invented_shop()
     web = embedded.serve()
     chat = RemoteChat(web.url, "alex@example.com")

@@ -94,6 +94,13 @@ def test_redis_flushed_stopped_and_restarted(shop, open_chat):
     eventually(lambda: shop.redis.client.llen("periodic"))
 
 
+def test_redis_full(shop):
+    url = shop.serve().url
+    shop.redis.client.config_set("maxmemory", 1)
+    assert RemoteChat(url, EMAIL).say("Hello")["messages"][-1]["text"] == "You said: Hello"
+    assert httpx.get(f"{url}/readyz").json()["status"] == "degraded"
+
+
 def test_postgresql_restarted_in_mid_turn(tmp_path, model, open_chat):
     with closing(PostgreSQL()) as postgresql, closing(Production(tmp_path, postgresql)) as shop:
         shop.environment |= model.environment
@@ -110,6 +117,8 @@ def test_postgresql_restarted_in_mid_turn(tmp_path, model, open_chat):
         assert chat.post("Not accepted").status_code == 503
         assert httpx.get(f"{url}/readyz", timeout=30).status_code == 503
         assert httpx.get(f"{url}/healthz").status_code == 200
+        assert httpx.get(f"{url}/vouchers/RET-CODE/", cookies=page.cookies, timeout=30).status_code == 503
+        assert "RET-CODE" not in shop.processes[-1].log
         postgresql.start()
 
         assert_answered_once(chat, page)

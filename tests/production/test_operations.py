@@ -109,3 +109,9 @@ def test_it_works_behind_a_tls_proxy(shop):
 def test_a_database_without_its_tables_stops_the_start(production):
     empty = production.postgresql.url(production.postgresql.new_database())
     assert "Run: comptoir migrate" in production.run("worker", check=False, DATABASE_URL=empty).stderr
+
+
+def test_a_wrong_redis_password_stops_the_start_and_a_short_secret_fails_the_check(production):
+    wrong = production.redis.url.replace("//", "//nobody:wrong@")
+    assert "REDIS_URL: check its password" in production.run("serve", check=False, REDIS_URL=wrong).stderr
+    assert "COMPTOIR_AUDIT_KEY is short" in production.run("check", "--deploy", COMPTOIR_AUDIT_KEY="x").stderr

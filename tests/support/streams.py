@@ -17,6 +17,7 @@ class OpenChat:
         self._path, self._after = f"/chat/{chat.id}", 0
         self._client, self._closed = httpx.Client(timeout=30), threading.Event()
         self._client.get(f"{chat.url}/chat/", params={"token": token(email)})
+        self.cookies = dict(self._client.cookies)
         threading.Thread(target=self._listen, daemon=True).start()
 
     def _listen(self):

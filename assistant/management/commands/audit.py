@@ -43,6 +43,8 @@ class Command(BaseCommand):
             details = error.details if isinstance(error, BrokenLog) else {"problem": str(error)}
             self.stdout.write(json.dumps({"ok": False, **details}) if as_json else str(error))
             raise CommandError(_("The audit log was not verified.")) from None
+        if not counts["entries"]:
+            self.stderr.write(_("The audit log is empty. Check COMPTOIR_DATA_DIR, or DATABASE_URL."))
         summary = _(
             "The audit log verifies. Entries: %(entries)s, of which erased: %(erased)s. "
             "Checkpoints: %(checkpoints)s."

@@ -44,7 +44,9 @@ class Command(BaseCommand):
         if settings.DEMO:
             shop.load()
         self._greet(settings.PUBLIC_URL or f"http://{name}:{listener.getsockname()[1]}", host)
-        connection.close()
+        # SQLite's stays open: whenever its last connection closes, it writes its whole journal back.
+        if settings.DATABASE_URL:
+            connection.close()
         config = uvicorn.Config(
             "assistant.config.asgi:application",
             lifespan="on",
