@@ -6,6 +6,7 @@ from django.db import connection
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
+from assistant.harness import retries
 from tests.support.customers import Chat, token
 from tests.support.environment import ON_POSTGRESQL
 from tests.support.product import Product
@@ -50,7 +51,8 @@ def django_db_modify_db_settings(request):
 
 
 @pytest.fixture
-def model(settings):
+def model(settings, monkeypatch):
+    monkeypatch.setattr(retries, "FIRST_BACKOFF_SECONDS", 0.01)
     server = ScriptedModel()
     settings.MODEL, settings.MODEL_URL = "compatible:scripted", server.url
     yield server

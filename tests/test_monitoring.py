@@ -1,6 +1,6 @@
 import json
 
-from assistant.harness.turn import Turn
+from assistant.harness import loop
 from assistant.logs import JsonFormatter
 
 
@@ -15,7 +15,7 @@ def test_metrics_are_off_until_they_have_a_token(client, chat, settings):
 
 
 def test_a_crash_is_logged_with_its_conversation_and_place_but_not_its_text(chat, monkeypatch, caplog):
-    monkeypatch.setattr(Turn, "next_call", lambda turn: int(turn.entries[0].text))
+    monkeypatch.setattr(loop, "ask_model", lambda turn: int(turn.message.text))
     caplog.handler.setFormatter(JsonFormatter())
     chat.say("MARKER")
     [line] = (line for line in map(json.loads, caplog.text.splitlines()) if line["level"] == "ERROR")

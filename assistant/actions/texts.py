@@ -1,8 +1,10 @@
-"""Checks what people type, before it is stored."""
+"""Checks and cleans what people type, before it is stored."""
 
 import re
 
 from django.utils.translation import gettext as _
+
+from assistant.actions.card_numbers import mask_card_numbers
 
 # Control characters other than tab and newline, and halves of surrogate pairs: PostgreSQL rejects some.
 _UNSTORABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
@@ -27,4 +29,4 @@ def checked_text(text: str, limit: int) -> str:
     if len(text) > limit:
         message = _("This is too long: %(length)s characters, and the limit is %(limit)s.")
         raise TextTooLong(message % {"length": len(text), "limit": limit})
-    return text
+    return mask_card_numbers(text)

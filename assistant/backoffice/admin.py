@@ -7,8 +7,10 @@ from assistant.backoffice.access import AuditedGroupAdmin, AuditedUserAdmin
 from assistant.backoffice.approvals import ApprovalAdmin
 from assistant.backoffice.audit_log import AuditLogAdmin
 from assistant.backoffice.conversations import ConversationAdmin
+from assistant.backoffice.model_status import ModelStatusAdmin
 from assistant.backoffice.rules import RulesAdmin
-from assistant.models import Conversation, Entry, Request, Rules
+from assistant.backoffice.wording import WordingAdmin
+from assistant.models import Conversation, Entry, Request, Rules, Spending, Wording
 
 admin.site.unregister([User, Group])
 admin.site.register(User, AuditedUserAdmin)
@@ -17,3 +19,5 @@ admin.site.register(Request, ApprovalAdmin)
 admin.site.register(Conversation, ConversationAdmin)
 admin.site.register(Entry, AuditLogAdmin)
 admin.site.register(Rules, RulesAdmin)
+admin.site.register(Wording, WordingAdmin)
+admin.site.register(Spending, ModelStatusAdmin)

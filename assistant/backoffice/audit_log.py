@@ -62,7 +62,7 @@ class AuditLogAdmin(PageAdmin):
             actor=self.actor(entry),
             data=_indented(entry.data),
             content=_indented(entry.content),
-            shown=_shown(prompt_of(entry)) if "prompt" in entry.data else None,
+            shown=_shown(prompt_of(entry)) if "prefix" in entry.data else None,
         )
 
 
@@ -74,6 +74,10 @@ def _facts(entry: Entry) -> list[str]:
         return [", ".join(data["fields"])]
     return [
         data.get("model", ""),
+        gettext("Tokens: %(input_tokens)s in, %(output_tokens)s out") % data
+        if data.get("input_tokens")
+        else "",
+        gettext("Codes or links removed: %(removed)s") % data if data.get("removed") else "",
         ", ".join(data.get("tools", [])),
         entry.content.get("order_number", ""),
         money(data["amount_cents"], data["currency"]) if "amount_cents" in data else "",

@@ -6,7 +6,8 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
 from orders.actors import Actor
@@ -57,3 +58,21 @@ class WorkFirstFilter(admin.SimpleListFilter):
     def choices(self, changelist: Any) -> Iterator[Any]:
         _everything, *choices = super().choices(changelist)
         yield from choices
+
+
+class SettingsAdmin(PageAdmin):
+    """A single page in place of a list. Operators read it, and administrators post to it."""
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return any(request.user.has_perm(f"assistant.{verb}_rules") for verb in ("view", "change"))
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if request.method == "POST" or not self.has_view_permission(request):
+            require(request, "assistant.change_rules")
+        return self.settings_view(request)
+
+    def change_view(self, request: HttpRequest, *_args: Any, **_kwargs: Any) -> HttpResponse:
+        return redirect(f"admin:assistant_{self.opts.model_name}_changelist")
+
+    def settings_view(self, request: HttpRequest) -> HttpResponse:
+        raise NotImplementedError

@@ -15,12 +15,21 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant.actions.rules import change_rules
 from assistant.backoffice.fields import AmountField, checked_cents
-from assistant.backoffice.pages import PageAdmin, actor_of, require
+from assistant.backoffice.pages import SettingsAdmin, actor_of
 from assistant.models import Permission, Rules
 from assistant.tools import REGISTRY, Tool
 from orders.money import plain_amount
 
 LISTED_VERSIONS = 50
+_SECTIONS = [
+    (_("Shop"), ["shop_name", "currency", "country", "autonomy"]),
+    (
+        _("Approvals"),
+        ["threshold", "threshold_days", "other_thresholds", "daily_voucher_count", "daily_amount"],
+    ),
+    (_("Deadlines"), ["withdrawal_days", "guarantee_months"]),
+    (_("Caps on the model"), ["tokens_per_turn", "tokens_per_customer", "tokens_per_day", "cost_per_day"]),
+]
 
 
 class RulesForm(forms.ModelForm):
@@ -34,15 +43,23 @@ class RulesForm(forms.ModelForm):
         max_length=500,
         help_text=_("Such as: USD 220; GBP 170. A currency with no threshold always goes to staff."),
     )
-    field_order = ["shop_name", "threshold", "currency", "threshold_days", "other_thresholds"]
+    daily_amount = AmountField(
+        label=_("Amount a day without a person"),
+        help_text=_("In the main currency. Further vouchers wait for staff."),
+    )
 
     class Meta:
         model = Rules
-        fields = ["shop_name", "currency", "threshold_days", "withdrawal_days", "guarantee_months", "country"]
+        fields = [
+            *("autonomy", "shop_name", "currency", "threshold_days", "daily_voucher_count"),
+            *("withdrawal_days", "guarantee_months", "country"),
+            *("tokens_per_turn", "tokens_per_customer", "tokens_per_day", "cost_per_day"),
+        ]
 
     def __init__(self, data: Any, rules: Rules) -> None:
         amounts = {currency: plain_amount(cents, currency) for currency, cents in rules.thresholds.items()}
         initial = {"threshold": amounts.pop(rules.currency)}
+        initial["daily_amount"] = plain_amount(rules.daily_voucher_cents, rules.currency)
         initial["other_thresholds"] = "; ".join(
             f"{currency} {amount}" for currency, amount in amounts.items()
         )
@@ -53,6 +70,10 @@ class RulesForm(forms.ModelForm):
                 choices=[(permission.value, permission.label) for permission in _allowed_permissions(tool)],
                 initial=tool.permission(rules).value,
             )
+
+    def sections(self) -> list[tuple[Any, list[forms.BoundField]]]:
+        tools = [f"tool_{name}" for name in sorted(REGISTRY)]
+        return [(title, [self[name] for name in names]) for title, names in [*_SECTIONS, (_("Tools"), tools)]]
 
     def clean_currency(self) -> str:
         return _checked_currency(self.cleaned_data["currency"])
@@ -78,14 +99,15 @@ class RulesForm(forms.ModelForm):
     def clean(self) -> None:
         super().clean()
         entered = self.cleaned_data
-        if {"threshold", "currency", "other_thresholds"} <= entered.keys():
+        if {"threshold", "currency", "other_thresholds", "daily_amount"} <= entered.keys():
             main = {entered["currency"]: checked_cents(entered["threshold"], entered["currency"])}
             entered["thresholds"] = entered["other_thresholds"] | main
+            entered["daily_voucher_cents"] = checked_cents(entered["daily_amount"], entered["currency"])
 
     def new_values(self) -> dict[str, Any]:
         chosen = {name: self.cleaned_data[f"tool_{name}"] for name in REGISTRY}
         raised = {name: value for name, value in chosen.items() if value != REGISTRY[name].least_permission}
-        names = [*self.Meta.fields, "thresholds"]
+        names = [*self.Meta.fields, "thresholds", "daily_voucher_cents"]
         return {name: self.cleaned_data[name] for name in names} | {"tool_permissions": raised}
 
 
@@ -101,18 +123,12 @@ def _checked_currency(code: str) -> str:
     return code.upper()
 
 
-class RulesAdmin(PageAdmin):
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        is_saving = request.method == "POST"
-        if is_saving or not self.has_view_permission(request):
-            require(request, "assistant.change_rules")
-        form = RulesForm(request.POST if is_saving else None, Rules.current())
+class RulesAdmin(SettingsAdmin):
+    def settings_view(self, request: HttpRequest) -> HttpResponse:
+        form = RulesForm(request.POST if request.method == "POST" else None, Rules.current())
         if form.is_valid():
             change_rules(actor=actor_of(request), **form.new_values())
             messages.success(request, _("The settings are saved."))
             return redirect(request.path)
         versions = Rules.objects.select_related("changed_by").order_by("-id")[:LISTED_VERSIONS]
         return self.page(request, "backoffice/rules.html", title=_("Settings"), form=form, versions=versions)
-
-    def change_view(self, request: HttpRequest, *_args: Any, **_kwargs: Any) -> HttpResponse:
-        return redirect("admin:assistant_rules_changelist")

@@ -6,12 +6,18 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 
 from assistant import limits
-from assistant.models import Conversation, Request
+from assistant.harness.doctor import advice_for
+from assistant.harness.spending import with_rejected_keys
+from assistant.llm.types import Failure
+from assistant.models import Autonomy, Conversation, Request, Rules
 
 
 class BackofficeSite(admin.AdminSite):
     site_header = site_title = "Comptoir"
     index_title = _("Today")
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        return super().each_context(request) | {"banners": _banners if self.has_permission(request) else []}
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
         counts = {
@@ -37,3 +43,12 @@ class BackofficeSite(admin.AdminSite):
         return sorted(
             super().get_app_list(request, app_label), key=lambda app: daily_work_first.index(app["app_label"])
         )
+
+
+def _banners() -> list[str]:
+    """What all staff should know at once, since it sends them work."""
+    banners = [
+        f"{each.model.name} · {advice_for(Failure.KEY_REJECTED, each)}" for each in with_rejected_keys()
+    ]
+    rules = Rules.current()
+    return banners if rules.autonomy == Autonomy.NORMAL else [*banners, rules.get_autonomy_display()]

@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 from collections.abc import Collection
+from decimal import Decimal
 from ipaddress import ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -74,12 +75,20 @@ def time_zone(name: str, default: str) -> str:
     return value
 
 
-def model(name: str, url: str, key: str) -> str:
-    value = text(name, "guided")
+def prices(name: str) -> tuple[Decimal, ...]:
+    """For a million tokens: input, cached input and output. With two, cached input costs the same."""
+    parts = [part.strip() for part in text(name, "0,0").split(",")]
+    if len(parts) not in (2, 3) or not all(re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", part) for part in parts):
+        raise WrongSetting(name, "give input, cached input and output, for a million tokens: 0.40,0.04,2.00")
+    return tuple(map(Decimal, (parts[0], parts[-2], parts[-1])))
+
+
+def model(name: str, url: str, key: str, default: str) -> str:
+    value = text(name, default)
     if not (key.isascii() and key.isprintable()):
         raise WrongSetting(f"{name}_KEY", "it holds a character that no key has; paste it again.")
     try:
-        if value != "guided":
+        if value not in ("", "guided"):
             remote_model(value, url, key)
     except ValueError as error:
         raise WrongSetting(name, str(error)) from None

@@ -1,6 +1,6 @@
 """The one gate: every tool call passes here, and so does every confirmation and decision of a request."""
 
-from assistant.gate.calls import call_tool
+from assistant.gate.calls import call_tool, only_reads
 from assistant.gate.confirmations import InvalidRemedy, cancel, confirm, expire_proposals
 from assistant.gate.decisions import InvalidDecision, approve, current_terms, reduce, refuse
 from assistant.gate.requests import Conflict
@@ -15,6 +15,7 @@ __all__ = [
     "confirm",
     "current_terms",
     "expire_proposals",
+    "only_reads",
     "reduce",
     "refuse",
 ]

@@ -1,7 +1,8 @@
 """Known tool, JSON Schema, permission, budget, run, audit."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 
 from django.db import InterfaceError, OperationalError, transaction
 
@@ -18,21 +19,38 @@ logger = logging.getLogger(__name__)
 MAX_CALLS = 24
 
 
-@transaction.atomic(savepoint=False)
-def call_tool(caller: Caller, call: ToolCall, earlier_calls: Sequence[ToolCall] = ()) -> ToolResult:
-    """Never raises for what a model wrote: every "no" is a result, which the model can correct."""
+def call_tool(
+    caller: Caller,
+    call: ToolCall,
+    earlier_calls: Sequence[ToolCall] = (),
+    *,
+    writing: Callable[[], AbstractContextManager[object]] = transaction.atomic,
+) -> ToolResult:
+    """Never raises for what a model wrote: every "no" is a result, which the model can correct.
+
+    A write and its audit entry share the transaction that `writing` opens. A read runs before it.
+    """
+    outcome = _decide(caller, call, earlier_calls) if only_reads(caller, call) else None
+    with writing():
+        decision, result = outcome or _decide(caller, call, earlier_calls)
+        _audit(caller, call, decision, result)
+    return ToolResult(call.id, call.name, result.content)
+
+
+def only_reads(caller: Caller, call: ToolCall) -> bool:
+    return call.name in REGISTRY and REGISTRY[call.name].permission(caller.rules) == Permission.READ
+
+
+def _decide(caller: Caller, call: ToolCall, earlier_calls: Sequence[ToolCall]) -> tuple[Json, Result]:
     try:
         tool = _known_tool(caller, call.name)
         arguments = valid_arguments(tool, call.arguments)
         permission = _permission(caller, tool)
         _check_budget(call, earlier_calls)
         result = _run(caller, tool, permission, arguments)
-        decision = {"decision": "ran" if _runs_at_once(permission) else "proposed", "rule": permission}
     except Refusal as refusal:
-        result = Result(refusal.content)
-        decision = {"decision": "declined", "rule": refusal.code}
-    _audit(caller, call, decision, result)
-    return ToolResult(call.id, call.name, result.content)
+        return {"decision": "declined", "rule": refusal.code}, Result(refusal.content)
+    return {"decision": "ran" if _runs_at_once(permission) else "proposed", "rule": permission}, result
 
 
 def _known_tool(caller: Caller, name: str) -> Tool:
@@ -62,7 +80,8 @@ def _runs_at_once(permission: Permission) -> bool:
 
 def _run(caller: Caller, tool: Tool, permission: Permission, arguments: Json) -> Result:
     try:
-        with transaction.atomic():  # A tool that fails halfway leaves nothing behind.
+        # A write that fails halfway leaves nothing behind.
+        with nullcontext() if permission == Permission.READ else transaction.atomic():
             if _runs_at_once(permission):
                 result = tool.run(caller, **arguments)
             else:

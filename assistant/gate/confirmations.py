@@ -5,6 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant.actions.conversations import lock_conversation
+from assistant.gate.daily_cap import fits_daily_cap
 from assistant.gate.proposals import draft_request
 from assistant.gate.requests import (
     Conflict,
@@ -17,7 +18,7 @@ from assistant.gate.requests import (
     show_again,
 )
 from assistant.gate.review import review
-from assistant.models import Event, Permission, Request
+from assistant.models import Event, Permission, Request, ReviewReason
 from assistant.tools import REGISTRY, Caller, Refusal, Terms
 from orders.actors import SYSTEM, Actor
 
@@ -87,10 +88,13 @@ def _has_new_price(request: Request, terms: Terms) -> bool:
     return (terms.amount_cents, currency) != (request.amount_cents, request.currency)
 
 
+@transaction.atomic
 def _carry_out_or_escalate(caller: Caller, request: Request, terms: Terms, remedy: str) -> None:
     request.remedy, request.confirmed_at = remedy, timezone.now()
     request.calculation, request.rules = terms.calculation, caller.rules
     request.review = review(request, terms, caller.rules)
+    if not request.review_reasons and not fits_daily_cap(request, caller.rules):
+        request.review["reasons"] = [ReviewReason.DAILY_CAP.value]
     if request.review_reasons:
         request.state = State.AWAITING_APPROVAL
         save_change(request, Event.REQUEST_ESCALATED, actor=caller.actor)

@@ -65,9 +65,8 @@ def draft_request(caller: Caller, tool_name: str, arguments: Json, terms: Terms)
 
 def _make_room(caller: Caller, request: Request) -> Request | None:
     """Return the open request that asks for the same, if any. Otherwise withdraw proposals in its way."""
-    open_states = [Request.State.PROPOSED, Request.State.AWAITING_APPROVAL]
     rivals = [
-        each for each in caller.customer.requests.filter(state__in=open_states) if overlaps(request, each)
+        each for each in caller.customer.requests.filter(state__in=Request.OPEN) if overlaps(request, each)
     ]
     for rival in rivals:
         if rival.fingerprint == request.fingerprint and _still_stands(rival, request):

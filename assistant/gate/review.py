@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from assistant.llm.types import Json
-from assistant.models import Permission, Request, ReviewReason, Rules
+from assistant.models import Autonomy, Permission, Request, ReviewReason, Rules
 from assistant.tools import REGISTRY, Terms
 from orders.models import Voucher
 
@@ -27,7 +27,7 @@ def review(request: Request, terms: Terms, rules: Rules) -> Json:
         reasons += [reason] if reason else []
     if any(_was_turned_down(other) and overlaps(request, other) for other in others):
         reasons.append(ReviewReason.DECIDED_BEFORE)
-    if REGISTRY[request.tool].permission(rules) == Permission.APPROVE:
+    if REGISTRY[request.tool].permission(rules) == Permission.APPROVE or rules.autonomy != Autonomy.NORMAL:
         reasons.append(ReviewReason.ALWAYS_REVIEWED)
     return {"reasons": [reason.value for reason in reasons], **figures}
 

@@ -46,8 +46,7 @@ def read_answer(text: str) -> str | None:
 
 def settle_card_answer(turn: Turn) -> bool:
     """End the turn without the model if its one message answers the one open card's own question."""
-    message = turn.entries[turn.covers - 1]
-    answer = read_answer(message.text)
+    answer = read_answer(turn.message.text)
     if answer is None or turn.steps:
         return False
     with turn.writing() as conversation:
@@ -67,18 +66,17 @@ def settle_card_answer(turn: Turn) -> bool:
 
 
 def _card_being_answered(turn: Turn, answer: str) -> Request | None:
-    before = turn.entries[: turn.covers - 1]
+    before = [entry for entry in turn.entries if entry.position < turn.message.position]
     cards = [entry for entry in before if entry.event in CARD_EVENTS]
-    shown = {entry.request_id for entry in cards}
+    shown = turn.conversation.entries.filter(event__in=CARD_EVENTS).values("request_id")
     open_cards = list(turn.customer.requests.filter(pk__in=shown, state=Request.State.PROPOSED))
-    if len(open_cards) != 1 or open_cards[0].pk != cards[-1].request_id:
+    if len(open_cards) != 1 or not cards or open_cards[0].pk != cards[-1].request_id:
         return None
     if answer in Remedy.values and not open_cards[0].remedies:
         return None
-    is_only_message = not any(
-        entry.event == Event.MESSAGE_RECEIVED for entry in before[turn.conversation.answered_position :]
-    )
-    since_card = before[cards[-1].position :]
+    unanswered = (entry for entry in before if entry.position > turn.conversation.answered_position)
+    is_only_message = not any(entry.event == Event.MESSAGE_RECEIVED for entry in unanswered)
+    since_card = [entry for entry in before if entry.position > cards[-1].position]
     if not is_only_message or any(_displaces_question(entry, answer) for entry in since_card):
         return None
     if answer == YES and open_cards[0].remedies and _has_asked_for_another_remedy(before):

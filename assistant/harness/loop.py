@@ -1,33 +1,34 @@
 """Reason, act, observe. All state is in the log, so a turn that is cut short resumes where it stopped."""
 
 from assistant.harness.card_answers import settle_card_answer
-from assistant.harness.model_calls import ask_model
+from assistant.harness.retries import ask_model
+from assistant.harness.tool_calls import run_next_calls
 from assistant.harness.turn import Turn
-from assistant.llm.types import Model, ModelError
-from assistant.models import Handover
+from assistant.llm.types import ModelError
+from assistant.models import Autonomy, Handover
 
 MAX_STEPS = 8
 
 
-def run_turn(turn: Turn, model: Model) -> None:
+def run_turn(turn: Turn) -> None:
+    if turn.rules.autonomy == Autonomy.PAUSED:
+        return turn.give_up(Handover.PAUSED)
     if settle_card_answer(turn):
-        return
+        return None
 
     while True:
-        while call := turn.next_call():
-            turn.run_tool(call)
+        while turn.history.unanswered:
+            run_next_calls(turn)
             if turn.is_handed_off:
-                return
+                return None
 
         if turn.steps >= MAX_STEPS:
-            turn.give_up(Handover.STEP_LIMIT)
-            return
+            return turn.give_up(Handover.STEP_LIMIT)
 
         try:
-            reply = ask_model(turn, model)
-        except ModelError:
-            turn.give_up(Handover.MODEL_FAILED)
-            return
+            reply = ask_model(turn)
+        except ModelError as error:
+            return turn.give_up(Handover.MODEL_FAILED, str(error))
 
         if not reply.calls:
-            return
+            return None

@@ -1,4 +1,4 @@
-"""One step of a turn: send the context, stream the draft, and log the call whatever comes of it."""
+"""One call to a model: stream its draft, count what it cost, and log it whatever comes of it."""
 
 import logging
 import time
@@ -8,66 +8,80 @@ from django.db import connection
 
 from assistant import live, metrics
 from assistant.actions.conversations import append
-from assistant.harness.context import with_notes
+from assistant.harness import spending
+from assistant.harness.context import Context
+from assistant.harness.model_choice import Candidate
+from assistant.harness.output_guard import OutputGuard
+from assistant.harness.sizes import tokens_of
 from assistant.harness.turn import Turn
-from assistant.llm.types import Json, Model, ModelError, Prompt, Reply
-from assistant.memory.notes import notes_of
+from assistant.llm.types import Failure, Json, ModelError, Reply, Usage
 from assistant.models import Event
 from assistant.tools import REGISTRY
 from orders.actors import ASSISTANT
 
 logger = logging.getLogger(__name__)
 
-
-def ask_model(turn: Turn, model: Model) -> Reply:
-    """A passing failure or an empty reply is tried once more."""
-    try:
-        return _attempt(turn, model)
-    except ModelError as error:
-        if not error.retryable:
-            raise
-    return _attempt(turn, model)
+MAX_REPLY_CHARACTERS = 20_000
 
 
-def _attempt(turn: Turn, model: Model) -> Reply:
-    notes = [note.version for note in notes_of(turn.customer) if note.version]
-    prompt = Prompt(turn.preamble.system, turn.preamble.tools, with_notes(notes, turn.history.messages))
-    # With the log up to this call, these are all it takes to rebuild what the model was sent.
-    data: Json = {"model": model.name, "prompt": turn.preamble.digest, "notes": [note.pk for note in notes]}
+def call_model(turn: Turn, candidate: Candidate, context: Context, seconds: float) -> Reply:
+    draft = _Draft(turn, context)
+    data = context.recipe | {"estimated_tokens": context.tokens}
     connection.close()  # No connection is held across a network call.
-    started, draft = time.monotonic(), _Draft(turn)
     try:
-        if turn.seconds_left <= 0:
-            raise ModelError("The turn ran out of time.")
-        reply = model.reply(prompt, on_text=draft.extend, timeout_seconds=turn.seconds_left)
+        reply = candidate.model.reply(context.prompt, on_text=draft.extend, timeout_seconds=seconds)
         if reply.is_empty:
-            raise ModelError("The model returned neither text nor a call.", retryable=True)
+            raise ModelError(
+                "The model returned neither text nor a call.", Failure.UNUSABLE, usage=reply.usage
+            )
     except ModelError as error:
-        # The cause goes to the audit log only: a provider's error can quote the customer.
-        logger.warning("The model %s failed", model.name)
-        metrics.count_error("model")
-        with turn.writing() as conversation:
-            append(conversation, Event.MODEL_FAILED, actor=ASSISTANT, data=data, content={"text": str(error)})
+        log_failure(turn, candidate, error, data | {"latency_ms": draft.milliseconds})
         raise
-    data |= {"latency_ms": round((time.monotonic() - started) * 1000), "markdown": model.writes_markdown}
-    first_token = metrics.timing("first_token", draft.began_at - started) if draft.began_at else {}
-    metrics.add(
-        first_token | {"tokens:input": reply.usage.input_tokens, "tokens:output": reply.usage.output_tokens}
-    )
-    _store(turn, reply, data)
+
+    usage = reply.usage
+    if usage == Usage() and not candidate.is_built_in:  # Some servers report none, and caps must still hold.
+        usage, data["usage_estimated"] = Usage(context.tokens, tokens_of(reply)), True
+    data |= _describe(candidate, usage) | {"latency_ms": draft.milliseconds}
+    spending.count_reply(candidate, usage, turn.customer.pk)
+    _store(turn, candidate, reply, context, data)
     return reply
 
 
-def _store(turn: Turn, reply: Reply, data: Json) -> None:
-    tools = [call.name for call in reply.calls if call.name in REGISTRY]
-    data = data | asdict(reply.usage) | {"covers": turn.covers, "tools": tools}
+def log_failure(turn: Turn, candidate: Candidate, error: ModelError, data: Json | None = None) -> None:
+    # The cause goes to the audit log only: a provider's error can quote the customer.
+    logger.warning("The model %s failed (%s)", candidate.model.name, error.failure)
+    data = (data or {}) | _describe(candidate, error.usage or Usage()) | {"failure": error.failure}
+    with turn.writing() as conversation:
+        entry = append(
+            conversation, Event.MODEL_FAILED, actor=ASSISTANT, data=data, content={"text": str(error)}
+        )
+    spending.count_failure(candidate, error, entry)
+
+
+def _describe(candidate: Candidate, usage: Usage) -> Json:
+    costs = asdict(usage) | {"cost_micros": candidate.cost_micros(usage)}
+    return {"model": candidate.model.name, "fallback": candidate.is_fallback, **costs}
+
+
+def _store(turn: Turn, candidate: Candidate, reply: Reply, context: Context, data: Json) -> None:
+    guard = OutputGuard(context.prompt, turn.conversation.language)
+    text = guard.clean(reply.text).strip()
+    data = data | {
+        "covers": turn.message.position,
+        "tools": [call.name for call in reply.calls if call.name in REGISTRY],
+        "markdown": candidate.model.writes_markdown,
+        "removed": guard.removed,
+    }
     content = {
-        "text": reply.text.strip(),
+        "text": text,
+        "unguarded_text": guard.removed and reply.text,
         "calls": [asdict(call) for call in reply.calls],
         "choices": reply.choices,
         "reasoning": reply.reasoning,
+        "echo": reply.echo,
     }
     with turn.writing() as conversation:
+        content = {name: value for name, value in content.items() if value}
         append(conversation, Event.MODEL_REPLIED, actor=ASSISTANT, data=data, content=content)
         if not reply.calls:
             turn.finish(conversation)
@@ -76,14 +90,26 @@ def _store(turn: Turn, reply: Reply, data: Json) -> None:
 class _Draft:
     """Text as it streams. The page drops it once the log has moved on, or staff have raised the epoch."""
 
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: Turn, context: Context) -> None:
         self._conversation_id = turn.conversation.pk
-        self._stamp = {"epoch": turn.conversation.epoch, "position": len(turn.entries)}
-        self._text = ""
-        self.began_at: float | None = None
+        self._stamp = {"epoch": turn.conversation.epoch, "position": turn.position}
+        self._guard = OutputGuard(context.prompt, turn.conversation.language)
+        self._started = time.monotonic()
+        self._characters = 0
+        self._is_showing = False
+
+    @property
+    def milliseconds(self) -> int:
+        return round((time.monotonic() - self._started) * 1000)
 
     def extend(self, piece: str) -> None:
-        is_first = not self._text
-        self._text += piece
-        self.began_at = self.began_at or time.monotonic()
-        live.publish_draft(self._conversation_id, {**self._stamp, "text": self._text}, at_once=is_first)
+        is_first_piece, self._characters = not self._characters, self._characters + len(piece)
+        if self._characters > MAX_REPLY_CHARACTERS:
+            raise ModelError(f"The reply is over {MAX_REPLY_CHARACTERS} characters.", Failure.UNUSABLE)
+        if text := self._guard.stream(piece):
+            live.publish_draft(
+                self._conversation_id, {**self._stamp, "text": text}, at_once=not self._is_showing
+            )
+            self._is_showing = True
+        if is_first_piece:
+            metrics.add(metrics.timing("first_token", self.milliseconds / 1000))

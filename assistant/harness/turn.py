@@ -2,19 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 
 from django.db import transaction
 from django.utils import timezone
 
-from assistant import gate
 from assistant.actions.conversations import append, close_turn, lock_conversation
 from assistant.actions.handover import hand_off
-from assistant.harness.context import History
+from assistant.harness.history import History
 from assistant.harness.prompts import Preamble
-from assistant.llm.types import Reply, ToolCall
+from assistant.memory.notes import notes_of
 from assistant.models import Conversation, Entry, Event, Handover, Rules
-from assistant.tools import Caller
-from orders.actors import ASSISTANT, SYSTEM
+from orders.actors import SYSTEM
 from orders.models import Customer
 
 
@@ -38,76 +37,72 @@ class Turn:
         self.conversation = leased  # As it was when the lease was taken.
         self.rules = Rules.current()
         self.preamble = Preamble.under(self.rules)
-        self.entries: list[Entry] = []
         self.history = History()
+        # What a summary has replaced is never read again, so a long conversation costs no more.
+        self.entries: list[Entry] = []
+        self.position = max(leased.context_position - 1, 0)
         with self.writing() as locked:
+            assert locked.customer, "Only signed-in customers can post."
+            self.customer: Customer = locked.customer
             self.preamble.store()
-            self._start_position = locked.open_turn_position or self._start(locked)
+            if not locked.open_turn_position:
+                self._start(locked)
+        self._exchange = self.history.exchanges[-1]
 
     @contextmanager
     def writing(self) -> Iterator[Conversation]:
         """Write if this is still the one running turn, then read what the log has gained."""
         with fenced(self.conversation) as locked:
             yield locked
-        for entry in self.conversation.entries.filter(position__gt=len(self.entries)):
+        for entry in self.conversation.entries.filter(position__gt=self.position):
             self.entries.append(entry)
             self.history.add(entry)
+            self.position = entry.position
 
-    @property
-    def customer(self) -> Customer:
-        assert self.conversation.customer, "Only signed-in customers can post."
-        return self.conversation.customer
+    @cached_property
+    def notes(self) -> list[Entry]:
+        """Read once, so that the prefix does not change between a call and its result."""
+        return [note.version for note in notes_of(self.customer) if note.version]
 
-    @property
-    def covers(self) -> int:
-        """The position of the last message that this turn answers."""
-        return int(self.entries[self._start_position - 1].data["covers"])
+    @cached_property
+    def message(self) -> Entry:
+        """The last message that this turn answers."""
+        return next(entry for entry in reversed(self.entries) if entry.position == self._exchange.covers)
+
+    def logged(self, *events: Event) -> list[Entry]:
+        """The entries of these kinds since this turn started."""
+        return [
+            each for each in self.entries if each.position > self._exchange.position and each.event in events
+        ]
 
     @property
     def steps(self) -> int:
-        return sum(entry.event == Event.MODEL_REPLIED for entry in self.entries[self._start_position :])
+        return len(self.logged(Event.MODEL_REPLIED))
+
+    @property
+    def is_handed_off(self) -> bool:
+        return bool(self.logged(Event.HANDED_OFF))
 
     @property
     def seconds_left(self) -> float:
         deadline = self.conversation.deadline
         return (deadline - timezone.now()).total_seconds() if deadline else 0
 
-    @property
-    def is_handed_off(self) -> bool:
-        return any(entry.event == Event.HANDED_OFF for entry in self.entries[self._start_position :])
-
-    def next_call(self) -> ToolCall | None:
-        return next(iter(self.history.unanswered), None)
-
-    def run_tool(self, call: ToolCall) -> None:
-        message_id = self.entries[self.covers - 1].pk
-        with self.writing() as conversation:
-            # The rules are read again, since a tool may have been switched off while the model wrote.
-            caller = Caller(self.customer, ASSISTANT, Rules.current(), conversation, message_id)
-            gate.call_tool(caller, call, self._answered_calls())
-
     def finish(self, conversation: Conversation) -> None:
         """Call in the transaction that stores the answer. Any later message then gets a turn of its own."""
-        conversation.answered_position = self.covers
+        conversation.answered_position = self.message.position
         close_turn(conversation)
 
-    def give_up(self, cause: Handover) -> None:
+    def give_up(self, cause: Handover, reason: str = "") -> None:
         with self.writing() as conversation:
-            hand_off(conversation, cause, actor=SYSTEM)
+            hand_off(conversation, cause, actor=SYSTEM, reason=reason)
 
-    def _start(self, conversation: Conversation) -> int:
+    def _start(self, conversation: Conversation) -> None:
         data = {
             "date": timezone.localdate().isoformat(),  # The model has no clock.
             "language": conversation.language,
             "covers": conversation.last_message_position,
         }
-        conversation.open_turn_position = append(
-            conversation, Event.TURN_STARTED, actor=SYSTEM, data=data
-        ).position
+        started = append(conversation, Event.TURN_STARTED, actor=SYSTEM, data=data)
+        conversation.open_turn_position = started.position
         conversation.save(update_fields=["open_turn_position"])
-        return conversation.open_turn_position
-
-    def _answered_calls(self) -> list[ToolCall]:
-        replies = (message for message in self.history.this_turn if isinstance(message, Reply))
-        calls = [call for reply in replies for call in reply.calls]
-        return calls[: len(calls) - len(self.history.unanswered)]

@@ -7,11 +7,14 @@ from assistant.models.log import CARD_EVENTS, ERASED, Chain, Entry, Event, Paylo
 from assistant.models.notes import Note
 from assistant.models.prompts import PromptVersion
 from assistant.models.requests import Request, ReviewReason
-from assistant.models.rules import Permission, Rules
+from assistant.models.rules import Autonomy, Permission, Rules, Wording
+from assistant.models.totals import AutomaticVouchers, Spending
 
 __all__ = [
     "CARD_EVENTS",
     "ERASED",
+    "AutomaticVouchers",
+    "Autonomy",
     "Chain",
     "Checkpoint",
     "Conversation",
@@ -26,5 +29,7 @@ __all__ = [
     "Request",
     "ReviewReason",
     "Rules",
+    "Spending",
     "Tally",
+    "Wording",
 ]

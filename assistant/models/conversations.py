@@ -15,6 +15,7 @@ class Handover(models.TextChoices):
     TAKEOVER = "takeover", _("Staff took it over")
     STEP_LIMIT = "step_limit", _("The assistant took too many steps")
     MODEL_FAILED = "model_failed", _("The model gave no answer")
+    PAUSED = "paused", _("The assistant is paused")
     CRASHED = "crashed", _("The turn kept failing")
 
 
@@ -30,9 +31,10 @@ class Conversation(models.Model):
     active_at = models.DateTimeField(_("last message"), default=timezone.now)
     first_message = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="+", db_index=False)
 
-    # Positions in the chain. A turn is due while the first is ahead of the second.
+    # Positions in the chain. A turn is due while the last message is ahead of the answered one.
     last_message_position = models.PositiveIntegerField(default=0)
     answered_position = models.PositiveIntegerField(default=0)
+    context_position = models.PositiveIntegerField(default=0)  # A summary stands for what came before.
     due_at = models.DateTimeField(null=True)
 
     handover = models.CharField(_("why with staff"), max_length=16, choices=Handover, blank=True)

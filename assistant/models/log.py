@@ -18,6 +18,8 @@ class Event(models.TextChoices):
     TURN_STARTED = "turn.started", _("Turn started")
     MODEL_REPLIED = "model.replied", _("Model call")
     MODEL_FAILED = "model.failed", _("Model call failed")
+    MODEL_CHECKED = "model.checked", _("Model tried")
+    CONTEXT_SUMMARISED = "context.summarised", _("Old turns summarised")
     TOOL_CALLED = "tool.called", _("Tool call")
     HANDED_OFF = "conversation.handed_off", _("Handed to staff")
     HANDED_BACK = "conversation.handed_back", _("Handed back to the assistant")

@@ -20,6 +20,7 @@ class ReviewReason(models.TextChoices):
     OTHER_CURRENCY = "other_currency", _("In a currency with no threshold, or in several")
     DECIDED_BEFORE = "decided_before", _("Staff refused or reduced this before")
     ALWAYS_REVIEWED = "always_reviewed", _("The settings send all of these to staff")
+    DAILY_CAP = "daily_cap", _("The day's cap on vouchers without a person is reached")
     ALREADY_REFUNDED = "already_refunded", _("The shop has already refunded what was paid")
     NOT_SHIPPED = Doubt.NOT_SHIPPED.value, _("Our data says that the order has not shipped")
     ORDER_CANCELLED = Doubt.ORDER_CANCELLED.value, _("Our data says that the order was cancelled")
@@ -38,6 +39,8 @@ class Request(models.Model):
         REFUSED = "refused", pgettext_lazy("request", "Refused")
         CANCELLED = "cancelled", pgettext_lazy("request", "Cancelled")
         EXPIRED = "expired", pgettext_lazy("request", "Expired")
+
+    OPEN = (State.PROPOSED, State.AWAITING_APPROVAL)
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     customer = models.ForeignKey(
@@ -94,7 +97,7 @@ class Request(models.Model):
 
     @property
     def is_open(self) -> bool:
-        return self.state in (self.State.PROPOSED, self.State.AWAITING_APPROVAL)
+        return self.state in self.OPEN
 
     @property
     def quantities(self) -> dict[int, int]:

@@ -22,6 +22,12 @@ class Permission(models.TextChoices):
         return list(Permission).index(self)
 
 
+class Autonomy(models.TextChoices):
+    NORMAL = "normal", _("Normal: vouchers within the rules are issued at once")
+    STAFF_APPROVE = "staff_approve", _("Staff approve every request")
+    PAUSED = "paused", _("Paused: every request and every conversation goes to staff")
+
+
 def _default_thresholds() -> dict[str, int]:
     return {"EUR": 200_00}
 
@@ -29,6 +35,9 @@ def _default_thresholds() -> dict[str, int]:
 class Rules(models.Model):
     """The shop's business rules. A change adds a row, so a decision can name the version it followed."""
 
+    WORDING = ("tone", "instructions", "examples", "tool_descriptions")
+
+    autonomy = models.CharField(_("mode"), max_length=16, choices=Autonomy, default=Autonomy.NORMAL)
     shop_name = models.CharField(_("shop name"), max_length=100, blank=True)
     currency = models.CharField(_("main currency"), max_length=3, default="EUR")
     thresholds = models.JSONField(default=_default_thresholds)  # Cents, by currency.
@@ -55,6 +64,40 @@ class Rules(models.Model):
         help_text=_("A two-letter code. Its public holidays extend the deadline for a change of mind."),
     )
     tool_permissions = models.JSONField(default=dict)
+
+    daily_voucher_count = models.PositiveIntegerField(
+        _("vouchers a day without a person"), default=500, help_text=_("Further ones wait for staff.")
+    )
+    daily_voucher_cents = models.PositiveBigIntegerField(default=10_000_00)  # In the main currency.
+    tokens_per_turn = models.PositiveBigIntegerField(_("tokens for one turn"), default=200_000)
+    tokens_per_customer = models.PositiveBigIntegerField(
+        _("tokens a day for one customer"), default=10_000_000
+    )
+    tokens_per_day = models.PositiveBigIntegerField(_("tokens a day for the shop"), default=100_000_000)
+    cost_per_day = models.PositiveIntegerField(
+        _("model cost a day"),
+        null=True,
+        blank=True,
+        help_text=_("In the currency of COMPTOIR_MODEL_PRICES. Leave it empty for no cap."),
+    )
+
+    tone = models.TextField(
+        _("tone"), max_length=1000, blank=True, help_text=_("How the assistant should sound.")
+    )
+    instructions = models.TextField(
+        _("the shop's rules"),
+        max_length=10_000,
+        blank=True,
+        help_text=_("What it should know and do. It may give customers the links and codes written here."),
+    )
+    examples = models.TextField(
+        _("example exchanges"),
+        max_length=10_000,
+        blank=True,
+        help_text=_("A few customer messages, each with the reply that you would like."),
+    )
+    tool_descriptions = models.JSONField(default=dict)
+
     changed_at = models.DateTimeField(_("changed"), default=timezone.now)
     changed_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", verbose_name=_("changed by")
@@ -75,3 +118,12 @@ class Rules(models.Model):
     @property
     def windows(self) -> Windows:
         return Windows(self.withdrawal_days, self.guarantee_months, self.country)
+
+
+class Wording(Rules):
+    """The same rows, so that the prompt has a page of its own in the admin."""
+
+    class Meta:
+        proxy = True
+        verbose_name = verbose_name_plural = _("prompt")
+        default_permissions = ()

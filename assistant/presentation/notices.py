@@ -35,7 +35,7 @@ def notice_for(entry: Entry) -> str:
 def _handed_off(cause: str) -> str:
     if cause == Handover.TAKEOVER:
         return _("A member of our team has joined the conversation.")
-    if cause == Handover.ASKED:
+    if cause in (Handover.ASKED, Handover.PAUSED):
         return _("This conversation has gone to our team. A person will reply here.")
     return _(
         "Sorry, the assistant could not finish. "

@@ -9,7 +9,7 @@ from assistant import logs, metrics
 from assistant.actions.handover import hand_off
 from assistant.guided import GuidedModel
 from assistant.harness.loop import run_turn
-from assistant.harness.model_choice import configured_model
+from assistant.harness.model_choice import candidates
 from assistant.harness.turn import Superseded, Turn, fenced
 from assistant.models import Conversation, Handover
 from assistant.runtime import leases
@@ -39,9 +39,9 @@ def run_due_turn(conversation_id: UUID) -> None:
 
 def warm_up() -> None:
     """Load the built-in model in the background, so that the first customer does not wait for it."""
-    model = configured_model()
-    if isinstance(model, GuidedModel):
-        Thread(target=model.warm_up, name="warm-up", daemon=True).start()
+    for candidate in candidates():
+        if isinstance(candidate.model, GuidedModel):
+            Thread(target=candidate.model.warm_up, name="warm-up", daemon=True).start()
 
 
 def _report(conversation: Conversation) -> None:
@@ -60,7 +60,7 @@ def _attempt(conversation: Conversation) -> None:
             hand_off(locked, Handover.CRASHED, actor=SYSTEM)
         return
     try:
-        run_turn(Turn(conversation), configured_model())
+        run_turn(Turn(conversation))
     except Exception:
         leases.release(conversation)
         raise

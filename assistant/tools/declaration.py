@@ -1,5 +1,5 @@
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -66,6 +66,11 @@ class Tool:
     @cached_property
     def validator(self) -> Draft202012Validator:
         return Draft202012Validator(self.spec.schema)
+
+    def spec_under(self, rules: Rules) -> ToolSpec:
+        return replace(
+            self.spec, description=rules.tool_descriptions.get(self.spec.name) or self.spec.description
+        )
 
     def permission(self, rules: Rules) -> Permission:
         """Settings can make a tool stricter than it declares, never looser."""

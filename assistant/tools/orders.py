@@ -109,5 +109,6 @@ def _return(request: Request) -> Json:
         "amount": request.amount,
         "remedy": request.remedy or None,
         "voucher_code": request.voucher_code,
+        **({"staff_reason": request.staff_reason} if request.staff_reason else {}),
         "items": [{"line": line, "quantity": quantity} for line, quantity in request.quantities.items()],
     }

@@ -84,14 +84,16 @@ def test_each_role_opens_its_own_pages(waiting, agent, signed_in):
         "/admin/assistant/entry/",
         f"/admin/assistant/entry/{entry.pk}/change/",
         "/admin/assistant/rules/",
+        "/admin/assistant/wording/",
+        "/admin/assistant/spending/",
         "/admin/auth/user/",
     ]
     roles = [
-        (EMAIL, [302, 302, 302, 302, 302]),
-        (add_staff("newcomer", "no group"), [403, 403, 403, 403, 403]),
-        (agent, [200, 403, 403, 403, 403]),
-        (add_staff("operator", "Operators"), [200, 200, 200, 200, 403]),
-        (add_staff("admin"), [200, 200, 200, 200, 200]),
+        (EMAIL, [302] * 7),
+        (add_staff("newcomer", "no group"), [403] * 7),
+        (agent, [200] + [403] * 6),
+        (add_staff("operator", "Operators"), [200] * 6 + [403]),
+        (add_staff("admin"), [200] * 7),
     ]
     for who, statuses in roles:
         client = signed_in(who)
@@ -146,7 +148,8 @@ def test_an_operator_sees_what_the_model_was_shown(waiting, signed_in):
 
 
 def settings_form(**changes):
-    return {field.name: field.value() for field in RulesForm(None, Rules.current())} | changes
+    shown = {field.name: field.value() for field in RulesForm(None, Rules.current())}
+    return {name: value for name, value in shown.items() if value is not None} | changes
 
 
 def test_the_threshold_is_a_versioned_and_audited_setting(chat, model, signed_in):
@@ -184,7 +187,8 @@ def test_a_wrong_setting_is_refused(signed_in, change):
 
 def test_an_operator_cannot_change_the_settings(signed_in):
     client = signed_in(add_staff("operator", "Operators"))
-    assert client.post("/admin/assistant/rules/", settings_form(threshold="999")).status_code == 403
+    for page in ("rules", "wording", "spending"):
+        assert client.post(f"/admin/assistant/{page}/", settings_form(threshold="999")).status_code == 403
 
 
 def test_a_new_colleague_can_work_at_once_and_is_audited(signed_in):
@@ -201,7 +205,7 @@ def test_a_new_colleague_can_work_at_once_and_is_audited(signed_in):
 
 
 @pytest.mark.parametrize(
-    ("page", "queries"), [("request/?state=all", 5), ("conversation/?with=anyone", 5), ("entry/", 4)]
+    ("page", "queries"), [("request/?state=all", 7), ("conversation/?with=anyone", 7), ("entry/", 6)]
 )
 def test_a_list_costs_a_fixed_number_of_queries(waiting, signed_in, django_assert_num_queries, page, queries):
     client = signed_in(add_staff("admin"))

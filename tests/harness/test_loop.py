@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from assistant.gate.calls import MAX_CALLS
 from assistant.harness.loop import MAX_STEPS
-from assistant.models import Conversation, Entry, Note, Request
+from assistant.models import Conversation, Entry, Note, Payload, Request
 from tests.support.scripted import DONE, HttpError, Pause, call, calls, chunk, say, voucher_call
 from tests.support.shop import add_order
 
@@ -60,7 +60,6 @@ def test_the_model_is_told_the_shops_local_date(chat, model, monkeypatch):
 
 
 BROKEN_REPLIES = {
-    "server error": HttpError(500),
     "empty": [chunk({"content": " "}, "stop"), DONE],
     "cut off": [chunk({"content": "Your voucher is"})],
     "token limit": [chunk({"content": "Your voucher is"}, "length"), DONE],
@@ -70,11 +69,11 @@ BROKEN_REPLIES = {
 
 
 @pytest.mark.parametrize("broken", BROKEN_REPLIES.values(), ids=BROKEN_REPLIES)
-def test_a_broken_reply_is_tried_once_more_then_handed_off(chat, model, broken):
+def test_a_broken_reply_is_never_shown_and_its_calls_never_run(chat, model, broken):
     add_order("1", 80_00)
-    model.will(broken, broken)
+    model.otherwise = lambda _body: broken
     assert chat.say("It is broken.")["requests"] == []
-    assert Entry.objects.filter(event="model.failed").count() == 2
+    assert Entry.objects.filter(event="model.failed").count() == len(model.requests) > 1
     assert_apology_and_handoff(chat)
 
 
@@ -89,7 +88,7 @@ def test_a_rejected_key_is_not_retried_nor_logged(chat, model, settings, caplog)
     model.will(HttpError(401, '{"error": "Bad key sk-very-secret"}'))
     chat.say("Hello")
     assert [headers["Authorization"] for headers in model.headers] == ["Bearer sk-very-secret"]
-    assert "sk-very-secret" not in Entry.objects.get(event="model.failed").text + caplog.text
+    assert "sk-very-secret" not in str(list(Payload.objects.values())) + caplog.text
     assert_apology_and_handoff(chat)
 
 

@@ -3,8 +3,8 @@ from threading import Thread
 
 from assistant import gate
 from assistant.actions.handover import hand_back, reply_as_staff
+from assistant.harness.model_choice import candidates
 from assistant.harness.replay import prompt_of
-from assistant.llm.chat_completions import _request
 from assistant.models import Conversation, Entry, Note, Request
 from orders.actors import Actor
 from tests.support.customers import run_due_turns
@@ -93,5 +93,4 @@ def test_every_context_can_be_rebuilt_from_the_log_and_the_recorded_versions(cha
     chat.say("Forget it.")
 
     prompts = map(prompt_of, Entry.objects.filter(event="model.replied").order_by("id"))
-    sent = [{key: request[key] for key in ("messages", "tools")} for request in model.requests]
-    assert list(map(_request, prompts)) == sent
+    assert list(map(candidates()[0].model.request_body, prompts)) == model.requests

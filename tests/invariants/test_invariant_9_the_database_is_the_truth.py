@@ -4,8 +4,10 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from assistant.harness import loop
+from assistant.harness.model_choice import candidates
+from assistant.harness.tool_calls import run_next_calls
 from assistant.harness.turn import Superseded, Turn
-from assistant.llm.chat_completions import ChatCompletionsModel
 from assistant.models import Conversation, Entry
 from assistant.runtime import leases
 from tests.support.customers import RemoteChat, run_due_turns
@@ -39,9 +41,8 @@ def test_a_restarted_turn_skips_the_calls_that_were_answered(chat, model, monkey
         calls(("remember", {"note": "Blue."}), ("create_return_voucher", voucher_arguments("1"))),
         say("Done."),
     )
-    run_tool = Turn.run_tool
     with monkeypatch.context() as patch:
-        patch.setattr(Turn, "run_tool", lambda turn, call: run_tool(turn, call) or 1 / 0)
+        patch.setattr(loop, "run_next_calls", lambda turn: run_next_calls(turn) or 1 / 0)
         assert chat.say("It is broken.")["state"] == "working"
 
     assert chat.wait()["state"] == "idle"
@@ -81,12 +82,13 @@ def test_a_lease_is_renewed_until_its_turn_is_past_the_deadline(chat, deadline_i
 
 
 def test_no_connection_is_held_across_a_model_call(chat, monkeypatch):
-    held, reply = [], ChatCompletionsModel.reply
+    client = type(candidates()[0].model)
+    held, reply = [], client.reply
 
     def watched(*arguments, **options):
         held.append(connection.connection)
         return reply(*arguments, **options)
 
-    monkeypatch.setattr(ChatCompletionsModel, "reply", watched)
+    monkeypatch.setattr(client, "reply", watched)
     chat.say("Hello")
     assert held == [None]

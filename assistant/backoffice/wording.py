@@ -1,0 +1,103 @@
+"""The shop's part of the system prompt, and the tools' descriptions, with their cost and their history."""
+
+from itertools import pairwise
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from assistant.actions.rules import change_rules
+from assistant.backoffice.pages import SettingsAdmin, actor_of
+from assistant.harness.prompts import CORE, Preamble
+from assistant.harness.sizes import estimate
+from assistant.models import Rules
+from assistant.tools import REGISTRY
+
+SEARCHED_VERSIONS = 200
+MAX_DESCRIPTION_CHARACTERS = 1024  # Some providers take no more.
+MAX_BUDGET_SHARE = 0.6
+
+
+class WordingForm(forms.ModelForm):
+    class Meta:
+        model = Rules
+        fields = ["tone", "instructions", "examples"]
+        widgets = {name: forms.Textarea(attrs={"rows": 2 if name == "tone" else 6}) for name in fields}
+
+    def __init__(self, data: Any, rules: Rules) -> None:
+        super().__init__(data, instance=rules)
+        for name, tool in sorted(REGISTRY.items()):
+            self.fields[f"tool_{name}"] = forms.CharField(
+                label=gettext("Tool %(name)s") % {"name": name},
+                required=False,
+                max_length=MAX_DESCRIPTION_CHARACTERS,
+                initial=tool.spec_under(rules).description,
+                widget=forms.Textarea(attrs={"rows": 3}),
+            )
+
+    def clean(self) -> None:
+        super().clean()
+        if self.errors:
+            return
+        for name, value in self.new_values().items():
+            setattr(self.instance, name, value)
+        tokens, limit = Preamble.under(self.instance).tokens, int(settings.CONTEXT_TOKENS * MAX_BUDGET_SHARE)
+        if tokens > limit:
+            message = _(
+                "The prompt and tools would take %(tokens)s tokens. Keep them under %(limit)s, to leave room "
+                "for the conversation, or raise COMPTOIR_CONTEXT_TOKENS."
+            )
+            raise forms.ValidationError(message, params={"tokens": tokens, "limit": limit})
+
+    def new_values(self) -> dict[str, Any]:
+        entered = {name: text.replace("\r\n", "\n") for name, text in self.cleaned_data.items()}
+        descriptions = {name: entered[f"tool_{name}"] for name in REGISTRY}
+        # A description left as it came is not stored, so that it follows Comptoir's own as that improves.
+        own = {
+            name: text
+            for name, text in descriptions.items()
+            if text not in ("", REGISTRY[name].spec.description)
+        }
+        return {name: entered[name] for name in self.Meta.fields} | {"tool_descriptions": own}
+
+    def with_costs(self) -> list[tuple[forms.BoundField, int]]:
+        return [(field, estimate(field.value() or "")) for field in self]
+
+
+class WordingAdmin(SettingsAdmin):
+    def settings_view(self, request: HttpRequest) -> HttpResponse:
+        current, versions = Rules.current(), _versions_that_changed_the_wording()
+        opened = next((each for each in versions if str(each.pk) == request.GET.get("version")), None)
+        form = WordingForm(request.POST if request.method == "POST" else None, opened or Rules.current())
+        if form.is_valid():
+            change_rules(actor=actor_of(request), **form.new_values())
+            messages.success(request, _("The settings are saved."))
+            return redirect(request.path)
+        return self.page(
+            request,
+            "backoffice/wording.html",
+            title=_("Prompt"),
+            form=form,
+            versions=versions,
+            opened=opened,
+            core=CORE,
+            core_tokens=estimate(CORE),
+            total_tokens=Preamble.under(current).tokens,
+            budget_tokens=settings.CONTEXT_TOKENS,
+            is_guided=settings.MODEL == "guided",
+        )
+
+
+def _versions_that_changed_the_wording() -> list[Rules]:
+    versions = list(Rules.objects.select_related("changed_by").order_by("-id")[:SEARCHED_VERSIONS])
+    changed = [
+        newer
+        for newer, older in pairwise(versions)
+        if any(getattr(newer, name) != getattr(older, name) for name in Rules.WORDING)
+    ]
+    return [*changed, versions[-1]]

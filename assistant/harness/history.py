@@ -1,0 +1,115 @@
+"""Folds the log into messages, an entry at a time, so that a running turn reads each entry once."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from assistant.llm.types import CustomerMessage, Fact, Json, Message, Reply, ToolCall, ToolResult
+from assistant.models import Entry, Event
+from orders.money import plain_amount
+
+_NOT_RUN = {"error": "not_run", "message": "The turn was interrupted before this call ran."}
+
+
+@dataclass
+class Exchange:
+    """One turn's messages. Calls and their results are in the same one, so dropping it parts none."""
+
+    position: int
+    covers: int
+    messages: list[Message]
+
+
+class History:
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        self.exchanges: list[Exchange] = []
+        self.unanswered: list[ToolCall] = []
+        self.summary: Json = {}
+        self.summary_position = 0
+        self.prefix = ""  # Under which the reasoning that is still here was written.
+        self._open_requests: list[Json] = []
+        # What arrives during a turn waits for the next, so nothing comes between a call and its result.
+        self._waiting: list[Message] = []
+        for entry in entries:
+            self.add(entry)
+
+    @property
+    def messages(self) -> list[Message]:
+        earlier = [Fact("summary", self.summary)] if self.summary else []
+        earlier += [Fact("request", request) for request in self._open_requests]
+        return [*earlier, *(message for exchange in self.exchanges for message in exchange.messages)]
+
+    def add(self, entry: Entry) -> None:
+        if entry.event == Event.TURN_STARTED:
+            self._start_turn(entry)
+        elif entry.event == Event.MODEL_REPLIED:
+            self._add_reply(entry)
+        elif entry.event == Event.TOOL_CALLED and self.unanswered:
+            self._answer(entry.content.get("result", {"erased": True}))
+        elif entry.event == Event.CONTEXT_SUMMARISED:
+            self._replace_with_summary(entry)
+        elif message := _news(entry):
+            self._waiting.append(message)
+
+    def _start_turn(self, entry: Entry) -> None:
+        while self.unanswered:
+            self._answer(_NOT_RUN)
+        today = Fact("turn", {"date": entry.data["date"], "language": entry.data["language"]})
+        self.exchanges.append(Exchange(entry.position, entry.data["covers"], [today, *self._waiting]))
+        self._waiting = []
+
+    def _add_reply(self, entry: Entry) -> None:
+        if entry.data.get("prefix") != self.prefix:
+            self.prefix = entry.data.get("prefix", "")
+            for exchange in self.exchanges:
+                exchange.messages = without_echoes(exchange.messages)
+        self.unanswered = [ToolCall(**call) for call in entry.content.get("calls", [])]
+        reply = Reply(
+            entry.text,
+            tuple(self.unanswered),
+            tuple(entry.content.get("choices", [])),
+            maker=entry.data["model"],
+            echo=entry.content.get("echo"),
+        )
+        self.exchanges[-1].messages.append(reply)
+
+    def _answer(self, content: Json) -> None:
+        call = self.unanswered.pop(0)
+        self.exchanges[-1].messages.append(ToolResult(call.id, call.name, content))
+
+    def _replace_with_summary(self, entry: Entry) -> None:
+        self.exchanges = [each for each in self.exchanges if each.position >= entry.data["keep_from"]]
+        self.summary, self.summary_position = entry.content.get("summary", {"erased": True}), entry.position
+        self._open_requests = entry.content.get("open_requests", [])
+
+
+def without_echoes(messages: Iterable[Message]) -> list[Message]:
+    return [replace(each, echo=None) if isinstance(each, Reply) and each.echo else each for each in messages]
+
+
+def request_fact(entry: Entry) -> Fact:
+    cents, currency = entry.data.get("amount_cents"), entry.data.get("currency", "")
+    return Fact(
+        "request",
+        {
+            "request_id": str(entry.request_id),
+            "tool": entry.data["tool"],
+            "state": entry.data["state"],
+            "amount": None if cents is None else plain_amount(cents, currency),
+            "currency": currency or None,
+            "remedy": entry.data.get("remedy"),
+            **{key: entry.content.get(key) for key in ("order_number", "voucher_code", "staff_reason")},
+        },
+    )
+
+
+def _news(entry: Entry) -> Message | None:
+    match entry.event:
+        case Event.MESSAGE_RECEIVED:
+            return CustomerMessage(entry.text)
+        case Event.STAFF_REPLIED:
+            return Fact("staff_message", {"text": entry.text})
+        case Event.HANDED_OFF:
+            return Fact("handed_off", {})
+        case Event.HANDED_BACK:
+            return Fact("handed_back", {})
+    return request_fact(entry) if entry.request_id and entry.event != Event.REQUEST_SHOWN else None

@@ -1,0 +1,154 @@
+"""Removes from a model's text the codes and links that come from no record.
+
+It decides word by word, from what went before, so a streamed draft shows nothing that the stored reply
+will lack.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from assistant.llm.types import CustomerMessage, Fact, Message, Prompt, ToolResult
+
+_LINK = re.compile(
+    r"""(?:
+        \b(?i:[a-z][a-z0-9+]{1,15}://|www\.|mailto:|javascript:|data:\w+/)[^\s<>"()\[\]]+
+      | (?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+                       # an e-mail address
+      | (?<![\w.-])(?:[\w-]+\.)+(?:[a-zA-Z]{2,24}|\d+\.\d+\.\d+)       # a host...
+        (?::\d+)?/[^\s<>"()\[\]]*                                      # ...and a path
+      | (?<![\w.-])(?:[\w-]+\.)*[\w-]{2,}\.                            # a bare domain...
+        (?!(?:jpe?g|png|pdf|heic|webp)\b)(?:[a-z]{2,24}|COM|NET|FR)\b  # ...that is no file name
+    )(?<![.,;:!?'»])""",
+    re.VERBOSE,
+)
+_WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
+_OUR_CODE = re.compile(r"(?i)ret-\w{3}")
+# Capitals with digits, or three groups of capitals; but not a quantity with its unit, such as 200EUR.
+_CODE_SHAPE = re.compile(
+    r"(?!\d+-?[A-Z]{1,3}$)(?=.*[A-Z])(?:(?=.*\d)[A-Z\d-]{6,}|[A-Z]{2,}(?:-[A-Z]{3,}){2,})"
+)
+# Words after which anything but an ordinary word is being given as a code.
+_ANNOUNCES_CODE = re.compile(
+    r"(?i)\b(?:code|voucher|coupon|bon|avoir|promo|rma|ret)"
+    r"(?:\W+(?:is|est|number|numéro|no?|de retour|de réduction|d.achat|le suivant|(?-i:[A-Z\d]{4})))*"
+    r"[^\w.!?]*$"
+)
+_HARMLESS_START = re.compile(r"[^\d@/:.-]*[.:]?")
+_DECORATION = re.compile(r"[*_`~\\]")
+_DASHES = re.compile("[\u2010-\u2015\u2212]")
+MAX_WORD_CHARACTERS = 500
+
+
+class OutputGuard:
+    def __init__(self, prompt: Prompt, language: str) -> None:
+        self._prompt, self._language = prompt, language
+        self._safe = self._unfinished = self._recent = ""
+        self.removed = 0
+
+    def clean(self, text: str) -> str:
+        return self.stream(f"{text} ").removesuffix(" ")
+
+    def stream(self, piece: str) -> str:
+        """All that can be shown so far. A word that may yet become a code or link is held back."""
+        *finished, self._unfinished = re.split(r"(\s+)", self._unfinished + piece)
+        for word, space in zip(finished[::2], finished[1::2], strict=True):
+            self._safe += self._guard(word) + space
+            self._recent = f"{self._recent}{_plain(word)} "[-80:]
+        start = _plain(self._unfinished)
+        is_harmless = _HARMLESS_START.fullmatch(start) and not re.search("[A-Z]{2}", start)
+        return self._safe + self._unfinished if is_harmless else self._safe
+
+    def _guard(self, word: str) -> str:
+        word = word.replace("![", "[")  # No image, even for a client that renders Markdown.
+        if len(word) > MAX_WORD_CHARACTERS and word.isascii():  # No word, and slow to search.
+            return word if word in self._trusted_text else self._remove(is_link=True)
+        plain, removed_before = _plain(word), self.removed
+        parts, end = [], 0
+        for link in _LINK.finditer(plain):
+            parts += [self._without_codes(plain[end : link.start()]), self._checked_link(link[0])]
+            end = link.end()
+        parts.append(self._without_codes(plain[end:]))
+        return word if self.removed == removed_before else "".join(parts)
+
+    def _checked_link(self, link: str) -> str:
+        is_own_address = "@" in link and "/" not in link and _link_key(link) in self._typed
+        return link if is_own_address or _link_key(link) in self._trusted else self._remove(is_link=True)
+
+    def _without_codes(self, text: str) -> str:
+        def checked(word: re.Match[str]) -> str:
+            return (
+                self._remove(is_link=False) if self._is_invented(word[0], text[: word.start()]) else word[0]
+            )
+
+        return _WORD.sub(checked, text)
+
+    def _is_invented(self, word: str, before: str) -> bool:
+        is_odd = len(word) >= 4 and (word.isupper() or bool(re.search(r"\d", word)))
+        if _OUR_CODE.match(word) or (is_odd and _ANNOUNCES_CODE.search(self._recent + before[-80:])):
+            return word.casefold() not in self._trusted
+        # Elsewhere it may be an order number, which the model can repeat back to whoever typed it.
+        return bool(_CODE_SHAPE.fullmatch(word)) and word.casefold() not in self._trusted | self._typed
+
+    def _remove(self, *, is_link: bool) -> str:
+        self.removed += 1
+        with translation.override(self._language):
+            return _("[link removed]") if is_link else _("[code removed]")
+
+    @cached_property
+    def _trusted_text(self) -> str:
+        return "\n".join([self._prompt.system, *_strings([_records(each) for each in self._prompt.messages])])
+
+    @cached_property
+    def _trusted(self) -> set[str]:
+        return _codes_and_links(self._trusted_text)
+
+    @cached_property
+    def _typed(self) -> set[str]:
+        messages = (each for each in self._prompt.messages if isinstance(each, CustomerMessage | Fact))
+        return _codes_and_links("\n".join(_strings([vars(each) for each in messages])))
+
+
+def _records(message: Message) -> Any:
+    """What the shop vouches for. A model writes notes, and an error's message can quote its arguments."""
+    match message:
+        case ToolResult(_, _, content):
+            return {
+                key: value for key, value in content.items() if not (message.is_error and key == "message")
+            }
+        case Fact("summary", summary):
+            return {key: value for key, value in summary.items() if not key.startswith("customer_")}
+        case Fact(kind, data) if kind != "notes":
+            return data
+    return None
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)
+
+
+def _codes_and_links(text: str) -> set[str]:
+    plain = " ".join(word for word in map(_plain, set(text.split())) if len(word) <= MAX_WORD_CHARACTERS)
+    codes = set(_WORD.findall(plain.casefold()))
+    groups = {group for code in codes for group in code.split("-")}  # A code may be spelled out with spaces.
+    return codes | groups | set(map(_link_key, _LINK.findall(plain)))
+
+
+def _link_key(link: str) -> str:
+    return re.sub(r"^(?:https?://|mailto:)?(?:www\.)?", "", link.casefold()).rstrip("/")
+
+
+def _plain(word: str) -> str:
+    """As it reads on screen: without Markdown, invisible characters or look-alike forms."""
+    if not word.isascii():
+        visible = (c for c in unicodedata.normalize("NFKC", word) if unicodedata.category(c) != "Cf")
+        word = _DASHES.sub("-", "".join(visible))
+    return _DECORATION.sub("", word)

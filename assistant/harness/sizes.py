@@ -1,0 +1,60 @@
+"""Estimates what a message costs in tokens, and cuts one that is too long."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from assistant.llm.types import CustomerMessage, Fact, Message, Reply, ToolResult
+
+# Each provider has its own tokenizer. Prose is nearer 4 bytes a token and JSON nearer 3, so this errs high.
+BYTES_PER_TOKEN = 3
+TOKENS_PER_MESSAGE = 12
+CHARACTERS_PER_ITEM = 60
+
+
+def estimate(value: Any) -> int:
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return -(-len(text.encode(errors="replace")) // BYTES_PER_TOKEN)
+
+
+def tokens_of(message: Message) -> int:
+    match message:
+        case CustomerMessage(value) | Fact(_, value) | ToolResult(_, _, value):
+            return TOKENS_PER_MESSAGE + estimate(value)
+    calls = sum(TOKENS_PER_MESSAGE + estimate(vars(call)) for call in message.calls)
+    return TOKENS_PER_MESSAGE + estimate(message.text) + calls + estimate(message.echo or "")
+
+
+def cut_to(message: Message, tokens: int) -> Message:
+    """A model's own replies stay whole, as providers require, and so does the state of a request."""
+    if isinstance(message, Reply) or tokens_of(message) <= tokens:
+        return message
+    if isinstance(message, CustomerMessage):
+        return CustomerMessage(_shortened(message.text, tokens))
+    if isinstance(message, ToolResult):
+        return replace(message, content=_shortened(message.content, tokens))
+    return message if message.kind == "request" else replace(message, data=_shortened(message.data, tokens))
+
+
+def _shortened(value: Any, tokens: int) -> Any:
+    """Keep as much of every list and text as fits, so that the result is still JSON of the same shape."""
+    fits, too_many = 1, tokens
+    while too_many - fits > 1:
+        middle = (fits + too_many) // 2
+        if TOKENS_PER_MESSAGE + estimate(_keeping(value, middle)) <= tokens:
+            fits = middle
+        else:
+            too_many = middle
+    return _keeping(value, fits)
+
+
+def _keeping(value: Any, items: int) -> Any:
+    characters = items * CHARACTERS_PER_ITEM
+    if isinstance(value, str) and len(value) > characters:
+        return f"{value[:characters]} [cut: {len(value) - characters} more characters]"
+    if isinstance(value, list):
+        marker = [f"[cut: {len(value) - items} more items]"] if len(value) > items else []
+        return [*(_keeping(item, items) for item in value[:items]), *marker]
+    if isinstance(value, dict):
+        return {key: _keeping(item, items) for key, item in value.items()}
+    return value

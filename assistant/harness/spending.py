@@ -1,0 +1,87 @@
+"""Counts what models are used for, and stops at the caps. Calls that are under way may overshoot a little."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.db.models import F
+from django.utils import timezone
+
+from assistant import metrics
+from assistant.harness.model_choice import Candidate, candidates
+from assistant.harness.turn import Turn
+from assistant.llm.types import Failure, ModelError, Usage
+from assistant.models import Entry, Event, Spending
+
+
+def model_scope(candidate: Candidate) -> str:
+    return f"model:{candidate.model.name}"[:255]
+
+
+def check_caps(turn: Turn, candidate: Candidate, tokens: int) -> None:
+    """The built-in model costs nothing, so it can still serve as the fallback once a cap is met."""
+    if candidate.is_built_in:
+        return
+    customer = _customer_scope(turn.customer.pk)
+    today = Spending.objects.filter(
+        day=timezone.localdate(), scope__in=[customer, *map(model_scope, candidates())]
+    )
+    by_customer, by_shop = (
+        [row for row in today if row.scope == customer],
+        [row for row in today if row.scope != customer],
+    )
+    calls = [call.data for call in turn.logged(Event.MODEL_REPLIED, Event.MODEL_FAILED)]
+    used = {
+        "tokens_per_turn": sum(call["input_tokens"] + call["output_tokens"] for call in calls) + tokens,
+        "tokens_per_customer": sum(row.tokens for row in by_customer) + tokens,
+        "tokens_per_day": sum(row.tokens for row in by_shop) + tokens,
+        "cost_per_day": sum(row.cost_micros for row in by_shop) / 1_000_000,
+    }
+    for cap, amount in used.items():
+        limit = getattr(turn.rules, cap)
+        if limit is not None and amount > limit:
+            raise ModelError(f"The cap on {cap.replace('_', ' ')} ({limit}) is reached.")
+
+
+def count_reply(candidate: Candidate, usage: Usage, customer_id: int | None) -> None:
+    is_fallback = candidate.is_fallback and customer_id is not None
+    _count(candidate, usage, customer_id, {"fallbacks": int(is_fallback)}, is_key_rejected=False)
+
+
+def count_failure(candidate: Candidate, error: ModelError, entry: Entry) -> None:
+    metrics.count_error("model")
+    key = {"is_key_rejected": True} if error.failure == Failure.KEY_REJECTED else {}
+    _count(candidate, error.usage or Usage(), entry.customer_id, {"failures": 1}, last_failure=entry, **key)
+
+
+def with_rejected_keys() -> list[Candidate]:
+    """The models whose key was rejected, and has not worked since."""
+
+    def is_rejected(candidate: Candidate) -> bool:
+        latest = Spending.objects.filter(scope=model_scope(candidate)).order_by("day").last()
+        return bool(latest and latest.is_key_rejected)
+
+    return [candidate for candidate in candidates() if not candidate.is_built_in and is_rejected(candidate)]
+
+
+def _customer_scope(customer_id: int) -> str:
+    return f"customer:{customer_id}"
+
+
+def _count(
+    candidate: Candidate, usage: Usage, customer_id: int | None, counts: dict[str, int], **state: Any
+) -> None:
+    """Outside the turn's transactions, since every turn of the day adds to the model's row."""
+    counts = counts | asdict(usage) | {"calls": 1, "cost_micros": candidate.cost_micros(usage)}
+    _add(model_scope(candidate), counts, state)
+    if usage != Usage():
+        metrics.add({"tokens:input": usage.input_tokens, "tokens:output": usage.output_tokens})
+        if customer_id:
+            _add(_customer_scope(customer_id), counts, {})
+
+
+def _add(scope: str, counts: dict[str, int], state: dict[str, Any]) -> None:
+    day = timezone.localdate()
+    changes = {name: F(name) + count for name, count in counts.items() if count} | state
+    if not Spending.objects.filter(day=day, scope=scope).update(**changes):
+        Spending.objects.bulk_create([Spending(day=day, scope=scope)], ignore_conflicts=True)
+        Spending.objects.filter(day=day, scope=scope).update(**changes)

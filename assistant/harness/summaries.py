@@ -1,0 +1,40 @@
+"""Sums up old turns by code. It costs no model call, invents nothing, and cannot be talked into anything."""
+
+from collections.abc import Sequence
+
+from assistant.harness.history import Exchange
+from assistant.llm.types import CustomerMessage, Fact, Json, Message, ToolResult
+
+KEPT = {"customer_said": 10, "staff_said": 4, "orders_discussed": 10, "settled_requests": 5}
+QUOTE_CHARACTERS = 160
+
+
+def summarise(earlier: Json, dropped: Sequence[Exchange]) -> Json:
+    """The latest of each kind, and always the customer's first message, which says why they came."""
+    lists = {name: list(earlier.get(name, [])) for name in KEPT}
+    for exchange in dropped:
+        for name, item in filter(None, map(_worth_keeping, exchange.messages)):
+            lists[name] = [*(other for other in lists[name] if other != item), item]
+    return {
+        "earlier_turns": earlier.get("earlier_turns", 0) + len(dropped),
+        "customer_opened_with": earlier.get("customer_opened_with") or next(iter(lists["customer_said"]), ""),
+        **{name: items[-KEPT[name] :] for name, items in lists.items() if items},
+    }
+
+
+def _worth_keeping(message: Message) -> tuple[str, object] | None:
+    match message:
+        case CustomerMessage(text):
+            return "customer_said", _quote(text)
+        case Fact("staff_message", {"text": text}):
+            return "staff_said", _quote(text)
+        case Fact("request", {"state": "completed" | "refused"} as request):
+            known = {key: _quote(value) for key, value in request.items() if value and key != "request_id"}
+            return "settled_requests", known
+        case ToolResult(_, "lookup_order", {"order_number": number}):
+            return "orders_discussed", number
+    return None
+
+
+def _quote(text: str) -> str:
+    return text if len(text) <= QUOTE_CHARACTERS else f"{text[:QUOTE_CHARACTERS]}…"

@@ -1,0 +1,137 @@
+import json
+import time
+
+import pytest
+
+from assistant.actions.rules import change_rules
+from assistant.config.environment import prices
+from assistant.models import Entry, Spending
+from orders.actors import SYSTEM
+from tests.support.customers import Chat
+from tests.support.scripted import DONE, HttpError, Pause, ScriptedModel, call, chunk
+from tests.support.shop import OTHER_EMAIL, add_order
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    recorded = []
+    monkeypatch.setattr("assistant.harness.retries.FIRST_BACKOFF_SECONDS", 1)
+    monkeypatch.setattr("assistant.harness.retries.sleep", recorded.append)
+    return recorded
+
+
+@pytest.fixture
+def fallback(settings):
+    server = ScriptedModel()
+    settings.FALLBACK_MODEL, settings.FALLBACK_MODEL_URL = "compatible:spare", server.url
+    yield server
+    server.close()
+
+
+def costing(input_tokens, output_tokens=0, cached=0):
+    usage = {"prompt_tokens": input_tokens, "completion_tokens": output_tokens}
+    usage["prompt_tokens_details"] = {"cached_tokens": cached}
+    return [chunk({"content": "Hello."}, "stop"), f"data: {json.dumps({'usage': usage})}\n\n".encode(), DONE]
+
+
+def test_retries_back_off_then_end_in_a_handoff(chat, model, waits):
+    model.otherwise = lambda _body: HttpError(503)
+    assert chat.say("Hello")["state"] == "with_staff"
+    assert waits == [pytest.approx(1, abs=0.25), pytest.approx(2, abs=0.5)]
+
+
+def test_retry_after_is_obeyed(chat, model, waits):
+    model.will(HttpError(429, headers=[("Retry-After", "7")]))
+    assert chat.say("Hello")["state"] == "idle"
+    assert waits == [7]
+
+
+@pytest.mark.parametrize(("turn_seconds", "retry_after"), [(120, "3600"), (5, "7")])
+def test_a_wait_that_does_not_fit_is_not_begun(chat, model, waits, settings, turn_seconds, retry_after):
+    settings.TURN_SECONDS = turn_seconds
+    model.will(HttpError(429, headers=[("Retry-After", retry_after)]))
+    assert chat.say("Hello")["state"] == "with_staff"
+    assert (waits, len(model.requests)) == ([], 1)
+
+
+def test_the_fallback_goes_on_in_mid_turn_and_the_next_turn_tries_the_main_model(chat, model, fallback):
+    add_order("1", 80_00)
+    model.will(call("lookup_order", order_number="1"), HttpError(400))
+    assert chat.say("return 1")["requests"][0]["amount"] == "80.00"
+    assert (len(model.requests), len(fallback.requests)) == (2, 2)
+    assert Spending.objects.get(scope="model:compatible:spare").fallbacks == 2
+
+    chat.say("Thanks")
+    assert (len(model.requests), len(fallback.requests)) == (3, 2)
+
+
+def test_the_built_in_model_can_be_the_fallback(chat, model, settings):
+    settings.FALLBACK_MODEL = "guided"
+    add_order("1042", 80_00)
+    chat.say("Hello")
+    model.otherwise = lambda _body: HttpError(500)
+    conversation = chat.say("My order 1042 arrived broken.")
+    assert (conversation["state"], conversation["requests"][0]["amount"]) == ("idle", "80.00")
+
+
+def test_a_model_that_hangs_leaves_the_fallback_time(chat, model, fallback, settings):
+    settings.TURN_SECONDS, pause = 6, Pause()
+    model.will([pause])
+    chat.say("Hello")
+    pause.release()
+    assert chat.texts("assistant") == ["You said: Hello"]
+
+
+def test_when_the_fallback_fails_too_comes_a_handoff(chat, model, fallback):
+    model.otherwise = fallback.otherwise = lambda _body: HttpError(500)
+    assert chat.say("Hello")["state"] == "with_staff"
+
+
+def test_a_reply_that_never_ends_is_stopped(chat, model):
+    model.otherwise = lambda _body: [chunk({"content": "word " * 1000})] * 50
+    assert chat.say("Hello")["state"] == "with_staff"
+    assert "over 20000 characters" in Entry.objects.filter(event="model.failed").first().text
+
+
+def test_each_call_records_its_tokens_latency_and_cost(chat, model, settings, monkeypatch):
+    monkeypatch.setenv("PRICES", "2, 0.5, 10")
+    settings.MODEL_PRICES = prices("PRICES")
+    model.will([lambda: time.sleep(0.02), *costing(1000, 50, cached=600)])
+    chat.say("Hello")
+    data = Entry.objects.get(event="model.replied").data
+    assert (data["input_tokens"], data["cached_tokens"], data["output_tokens"]) == (1000, 600, 50)
+    assert data["cost_micros"] == 400 * 2 + 300 + 500
+    assert data["latency_ms"] >= 20
+
+
+def test_a_server_that_reports_no_usage_is_still_counted(chat):
+    chat.say("Hello")
+    data = Entry.objects.get(event="model.replied").data
+    assert data["usage_estimated"]
+    assert data["input_tokens"] > 500
+
+
+def test_the_cap_for_a_turn(chat, model):
+    change_rules(actor=SYSTEM, tokens_per_turn=2500)
+    model.will(call("list_orders"))
+    assert chat.say("Hello")["state"] == "with_staff"
+    assert len(model.requests) == 1
+    assert "tokens per turn" in Entry.objects.get(event="conversation.handed_off").text
+
+
+def test_the_cap_for_a_customer_spares_the_others(chat, model):
+    change_rules(actor=SYSTEM, tokens_per_customer=10_000)
+    model.will(costing(9_999))
+    chat.say("Hello")
+    assert Chat().say("Hello")["state"] == "with_staff"
+    assert Chat(OTHER_EMAIL).say("Hello")["state"] == "idle"
+
+
+@pytest.mark.parametrize("cap", [{"tokens_per_day": 1_000_000}, {"cost_per_day": 1}], ids=str)
+def test_past_the_shops_cap_only_the_built_in_model_answers(chat, model, settings, cap):
+    settings.MODEL_PRICES, settings.FALLBACK_MODEL = (2, 2, 2), "guided"
+    change_rules(actor=SYSTEM, **cap)
+    model.will(costing(999_999))
+    chat.say("Hello")
+    assert Chat(OTHER_EMAIL).say("Hello")["state"] == "idle"
+    assert len(model.requests) == 1
