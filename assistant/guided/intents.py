@@ -52,6 +52,8 @@ def classify(said: Utterance, classifier: Classifier) -> Intent:
         return Intent("question.fault")
     if _claims_a_fault(said, intent):
         return Intent("return")
+    if said.has("trouble") and said.names_goods and (intent.name in IDLE or not intent.is_confident):
+        return Intent("return")  # Its next question, on the reason, is the one to ask.
     if said.has("about_refusal"):
         return Intent("refund_status")
     if intent.name in IDLE and said.has("disagreement"):

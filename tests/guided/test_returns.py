@@ -265,3 +265,27 @@ def test_item_that_points_to_an_order_is_not_selected():
 
 def test_pieces_of_a_set_are_not_counted_as_sets():
     assert Chat(KITCHEN).say("two espresso cups are chipped").choices == ("1", "2")
+
+
+@pytest.mark.parametrize("card", ["ma carte •••• •••• •••• 1111", "la carte finissant par 4242"])
+def test_a_cards_last_digits_are_no_order_number(card):
+    chat = Chat()
+    chat.say(f"Le vase de la 1042 est cassé, remboursez sur {card}")
+    assert chat.proposals == [("1042", {1: 1}, "damaged")]
+
+
+@pytest.mark.parametrize("message", ["There was no lamp in the box", "Il n'y a pas de lampe dans le colis"])
+def test_an_item_that_was_not_in_the_box_is_missing(message):
+    chat = Chat()
+    chat.say(f"{message} (1043)")
+    assert chat.proposals == [("1043", {2: 1}, "missing")]
+
+
+@pytest.mark.parametrize(
+    ("vague", "reason"), [("J'ai un souci avec mon vase", "cassé"), ("An issue with my vase", "broken")]
+)
+def test_trouble_with_an_item_leads_to_the_question_of_the_reason(vague, reason):
+    chat = Chat()
+    assert len(chat.say(vague).choices) >= 5
+    chat.say(reason)
+    assert chat.proposals == [("1042", {1: 1}, "damaged")]

@@ -35,6 +35,7 @@ missing:
   - manque(?:nt)?|manquait|manquante?s?|incomplete?|absente?s? du|pas dans (?:le|mon) (?:colis|carton|paquet)|(?:colis|carton) (?:etait |est )?vide
   - vous avez oublie (?:un|une|le|la|les|de mettre)|(?:y|n y) (?:etait|etaient) pas|you forgot (?:an?|the|to (?:put|include|pack|send))|(?:was|were) not there
   - missing|not in(?:side)? (?:the|my) (?:box|parcel|package)|not included|left out|(?:box|parcel|package) was empty
+  - (?:no|pas de|pas d|aucune?) (?!damage|problem|souci|rien)(?:\w+ ){1,3}(?:in(?:side)? (?:the|my) (?:box|parcel|package)|dans (?:le|mon) (?:colis|carton|paquet))
   - &shortfall recu (?:que|qu|seulement)|seulement recu|n y (?:en )?(?:a|avait) (?:que|qu)|only (?:got|received)|(?:got|received|were|was) only
 shortfall:
   - *shortfall
@@ -46,6 +47,8 @@ changed_mind:
   - too (?:big|small|large|tight|long|short|loose)|by mistake|(?:ordered|picked) the wrong|unwanted|withdrawal
 
 # What a clause says about its goods
+trouble:
+  - (?:un|petit|gros) (?:souci|probleme|pb) (?:avec|sur)|(?:an?|some|having) (?:problem|issue|trouble) with
 supposition:
   - (?:si|s ils?)(?! (?:possible|je (?:peux|pouvais)|vous pou\w+|c est possible|bien))|au cas ou|en cas d|en cas de|supposons|imaginons
   - if(?! (?:possible|i (?:can|could)|you (?:can|could)))|in case|suppos(?:e|ing)|should (?:it|the|my|an)|what happens when|policy
@@ -136,6 +139,7 @@ before_corrected_number:
 before_other_number:
   - (?:pas|not|au lieu de|instead of) (?:la |le |the )?(?:commande |order )?$
   - '(?:suivi|tracking|tel|telephone|phone|postal|postcode|zip)(?: number| code| no)?(?: est| is)?(?: le)?[\s:]*$'
+  - '(?:•|carte|card|ending(?: in| with)?|(?:finissant|terminant|finit|termine) par)[\s:-]*$'
 before_price_or_year:
   - (?:[€$£]|eur|paye|paid|coute|cost|costs|worth|taille|size|modele|model) ?$
   - (?:janvier|fevrier|mars|avril|mai|juin|juillet|aout|septembre|octobre|novembre|decembre|noel|en) $
