@@ -3,7 +3,7 @@ from unittest.mock import patch
 
 import pytest
 from django.db import connection
-from django.test import Client
+from django.test import Client, TransactionTestCase
 from hypothesis import settings as hypothesis_settings
 
 from assistant.harness import retries
@@ -14,7 +14,7 @@ from tests.support.production import Production
 from tests.support.scripted import ScriptedModel
 from tests.support.servers import PostgreSQL
 from tests.support.shop import add_staff
-from tests.support.tampering import remove_guards
+from tests.support.tampering import empty_the_shop
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -23,6 +23,21 @@ hypothesis_settings.load_profile("seeded")
 def pytest_ignore_collect(collection_path):
     """These need PostgreSQL whatever the run, so one run is enough."""
     return True if collection_path.name == "production" and not ON_POSTGRESQL else None
+
+
+def pytest_collection_modifyitems(items):
+    """The second run leaves out the tests that touch no database, or only an embedded one of their own."""
+
+    def uses_the_database(item):
+        fixtures = {"db", "transactional_db", "product", "production", "postgresql"}
+        return (
+            fixtures & set(item.fixturenames)
+            or item.get_closest_marker("django_db")
+            or "production" in item.path.parts[-2:]
+        )
+
+    if ON_POSTGRESQL:
+        items[:] = filter(uses_the_database, items)
 
 
 @pytest.fixture(scope="session")
@@ -40,13 +55,7 @@ def django_db_keepdb():
 def django_db_modify_db_settings(request):
     if ON_POSTGRESQL:
         connection.settings_dict["PORT"] = request.getfixturevalue("postgresql").port
-    operations, flush = type(connection.ops), type(connection.ops).execute_sql_flush
-
-    def flush_unguarded(self, statements):
-        remove_guards()  # They come back with the signal that follows each flush.
-        flush(self, statements)
-
-    with patch.object(operations, "execute_sql_flush", flush_unguarded):
+    with patch.object(TransactionTestCase, "_fixture_teardown", lambda _case: empty_the_shop()):
         yield
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import holidays
 from babel.numbers import is_currency
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -77,6 +78,14 @@ class RulesForm(forms.ModelForm):
 
     def clean_currency(self) -> str:
         return _checked_currency(self.cleaned_data["currency"])
+
+    def clean_cost_per_day(self) -> int | None:
+        cap: int | None = self.cleaned_data["cost_per_day"]
+        if cap is not None and "cost_per_day" in self.changed_data and not any(settings.MODEL_PRICES):
+            raise forms.ValidationError(
+                _("Set COMPTOIR_MODEL_PRICES first: without prices, nothing has a cost.")
+            )
+        return cap
 
     def clean_country(self) -> str:
         country: str = self.cleaned_data["country"].upper()

@@ -85,13 +85,11 @@ def prices(name: str) -> tuple[Decimal, ...]:
 
 def model(name: str, url: str, key: str, default: str) -> str:
     value = text(name, default)
-    if not (key.isascii() and key.isprintable()):
-        raise WrongSetting(f"{name}_KEY", "it holds a character that no key has; paste it again.")
     try:
         if value not in ("", "guided"):
             remote_model(value, url, key)
     except ValueError as error:
-        raise WrongSetting(name, str(error)) from None
+        raise WrongSetting(name, str(error).replace("COMPTOIR_MODEL", name)) from None
     return value
 
 

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass, replace
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant import audit
@@ -10,7 +11,7 @@ from assistant.gate.arguments import valid_arguments
 from assistant.harness import spending
 from assistant.harness.model_choice import Candidate, candidates
 from assistant.harness.prompts import Preamble
-from assistant.llm.types import CustomerMessage, Failure, ModelError, Prompt, Reply, ToolResult
+from assistant.llm.types import CustomerMessage, Fact, Failure, ModelError, Prompt, Reply, ToolResult
 from assistant.models import Event, Rules
 from assistant.tools import REGISTRY, Refusal
 from orders.actors import Actor
@@ -68,11 +69,17 @@ def _round_trip(candidate: Candidate, deadline: float) -> None:
 
     preamble = Preamble.under(Rules.current())
     tools = {TOOL: REGISTRY[TOOL].spec} | {spec.name: spec for spec in preamble.tools}
-    prompt = Prompt(preamble.system, tuple(tools.values()), (CustomerMessage(QUESTION),))
+    today = Fact("turn", {"date": timezone.localdate().isoformat(), "language": "en"})
+    prompt = Prompt(preamble.system, tuple(tools.values()), (today, CustomerMessage(QUESTION)))
     reply = ask(prompt)
     _check_calls(reply)
-    results = [ToolResult(call.id, call.name, RESULT) for call in reply.calls]
-    if ask(replace(prompt, messages=(*prompt.messages, reply, *results))).is_empty:
+    for _step in range(3):
+        results = [ToolResult(call.id, call.name, RESULT) for call in reply.calls]
+        prompt = replace(prompt, messages=(*prompt.messages, reply, *results))
+        reply = ask(prompt)
+        if not reply.calls:
+            break
+    if reply.calls or reply.is_empty:
         raise _Misbehaved(_("It called a tool, but said nothing about the result. Try a stronger model."))
 
 
@@ -108,8 +115,8 @@ def advice_for(failure: Failure, candidate: Candidate) -> str:
             "The reply could not be used. Check the provider in %(setting)s, and %(setting)s_URL."
         ),
         Failure.REJECTED: _(
-            "The provider rejected the request. Check the provider in %(setting)s; for a model without tool "
-            "calling, use the prompted: prefix."
+            "The provider rejected the request. Check the prefix in %(setting)s: use prompted: for a model "
+            "without tool calling, and vllm: or llamacpp: for a server whose roles must alternate."
         ),
     }
     return advice[failure] % {"setting": candidate.setting}

@@ -55,7 +55,7 @@ def log_failure(turn: Turn, candidate: Candidate, error: ModelError, data: Json 
         entry = append(
             conversation, Event.MODEL_FAILED, actor=ASSISTANT, data=data, content={"text": str(error)}
         )
-    spending.count_failure(candidate, error, entry)
+    spending.count_failure(candidate, error, entry, was_sent="prompt" in data)
 
 
 def _describe(candidate: Candidate, usage: Usage) -> Json:

@@ -5,7 +5,6 @@ will lack.
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
@@ -13,34 +12,11 @@ from typing import Any
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from assistant.harness.codes_and_links import LINK, WORD, Code, as_code, as_it_reads, link_key
+from assistant.harness.prompts import EXAMPLES_TITLE
 from assistant.llm.types import CustomerMessage, Fact, Message, Prompt, ToolResult
 
-_LINK = re.compile(
-    r"""(?:
-        \b(?i:[a-z][a-z0-9+]{1,15}://|www\.|mailto:|javascript:|data:\w+/)[^\s<>"()\[\]]+
-      | (?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+                       # an e-mail address
-      | (?<![\w.-])(?:[\w-]+\.)+(?:[a-zA-Z]{2,24}|\d+\.\d+\.\d+)       # a host...
-        (?::\d+)?/[^\s<>"()\[\]]*                                      # ...and a path
-      | (?<![\w.-])(?:[\w-]+\.)*[\w-]{2,}\.                            # a bare domain...
-        (?!(?:jpe?g|png|pdf|heic|webp)\b)(?:[a-z]{2,24}|COM|NET|FR)\b  # ...that is no file name
-    )(?<![.,;:!?'»])""",
-    re.VERBOSE,
-)
-_WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
-_OUR_CODE = re.compile(r"(?i)ret-\w{3}")
-# Capitals with digits, or three groups of capitals; but not a quantity with its unit, such as 200EUR.
-_CODE_SHAPE = re.compile(
-    r"(?!\d+-?[A-Z]{1,3}$)(?=.*[A-Z])(?:(?=.*\d)[A-Z\d-]{6,}|[A-Z]{2,}(?:-[A-Z]{3,}){2,})"
-)
-# Words after which anything but an ordinary word is being given as a code.
-_ANNOUNCES_CODE = re.compile(
-    r"(?i)\b(?:code|voucher|coupon|bon|avoir|promo|rma|ret)"
-    r"(?:\W+(?:is|est|number|numéro|no?|de retour|de réduction|d.achat|le suivant|(?-i:[A-Z\d]{4})))*"
-    r"[^\w.!?]*$"
-)
 _HARMLESS_START = re.compile(r"[^\d@/:.-]*[.:]?")
-_DECORATION = re.compile(r"[*_`~\\]")
-_DASHES = re.compile("[\u2010-\u2015\u2212]")
 MAX_WORD_CHARACTERS = 500
 
 
@@ -58,8 +34,8 @@ class OutputGuard:
         *finished, self._unfinished = re.split(r"(\s+)", self._unfinished + piece)
         for word, space in zip(finished[::2], finished[1::2], strict=True):
             self._safe += self._guard(word) + space
-            self._recent = f"{self._recent}{_plain(word)} "[-80:]
-        start = _plain(self._unfinished)
+            self._recent = f"{self._recent}{as_it_reads(word)} "[-80:]
+        start = as_it_reads(self._unfinished)
         is_harmless = _HARMLESS_START.fullmatch(start) and not re.search("[A-Z]{2}", start)
         return self._safe + self._unfinished if is_harmless else self._safe
 
@@ -67,17 +43,17 @@ class OutputGuard:
         word = word.replace("![", "[")  # No image, even for a client that renders Markdown.
         if len(word) > MAX_WORD_CHARACTERS and word.isascii():  # No word, and slow to search.
             return word if word in self._trusted_text else self._remove(is_link=True)
-        plain, removed_before = _plain(word), self.removed
+        plain, removed_before = as_it_reads(word), self.removed
         parts, end = [], 0
-        for link in _LINK.finditer(plain):
+        for link in LINK.finditer(plain):
             parts += [self._without_codes(plain[end : link.start()]), self._checked_link(link[0])]
             end = link.end()
         parts.append(self._without_codes(plain[end:]))
         return word if self.removed == removed_before else "".join(parts)
 
     def _checked_link(self, link: str) -> str:
-        is_own_address = "@" in link and "/" not in link and _link_key(link) in self._typed
-        return link if is_own_address or _link_key(link) in self._trusted else self._remove(is_link=True)
+        is_own_address = "@" in link and "/" not in link and link_key(link) in self._typed
+        return link if is_own_address or link_key(link) in self._trusted else self._remove(is_link=True)
 
     def _without_codes(self, text: str) -> str:
         def checked(word: re.Match[str]) -> str:
@@ -85,14 +61,13 @@ class OutputGuard:
                 self._remove(is_link=False) if self._is_invented(word[0], text[: word.start()]) else word[0]
             )
 
-        return _WORD.sub(checked, text)
+        return WORD.sub(checked, text)
 
     def _is_invented(self, word: str, before: str) -> bool:
-        is_odd = len(word) >= 4 and (word.isupper() or bool(re.search(r"\d", word)))
-        if _OUR_CODE.match(word) or (is_odd and _ANNOUNCES_CODE.search(self._recent + before[-80:])):
-            return word.casefold() not in self._trusted
-        # Elsewhere it may be an order number, which the model can repeat back to whoever typed it.
-        return bool(_CODE_SHAPE.fullmatch(word)) and word.casefold() not in self._trusted | self._typed
+        code = as_code(word, self._recent + before[-80:])
+        if code == Code.NO or word.casefold() in self._trusted:
+            return False
+        return code == Code.VOUCHER or word.casefold() not in self._typed
 
     def _remove(self, *, is_link: bool) -> str:
         self.removed += 1
@@ -101,7 +76,8 @@ class OutputGuard:
 
     @cached_property
     def _trusted_text(self) -> str:
-        return "\n".join([self._prompt.system, *_strings([_records(each) for each in self._prompt.messages])])
+        shops_own = self._prompt.system.partition(EXAMPLES_TITLE)[0]
+        return "\n".join([shops_own, *_strings([_records(each) for each in self._prompt.messages])])
 
     @cached_property
     def _trusted(self) -> set[str]:
@@ -121,7 +97,11 @@ def _records(message: Message) -> Any:
                 key: value for key, value in content.items() if not (message.is_error and key == "message")
             }
         case Fact("summary", summary):
-            return {key: value for key, value in summary.items() if not key.startswith("customer_")}
+            return {
+                key: value
+                for key, value in summary.items()
+                if not key.startswith(("customer_", "assistant_"))
+            }
         case Fact(kind, data) if kind != "notes":
             return data
     return None
@@ -136,19 +116,7 @@ def _strings(value: Any) -> Iterator[str]:
 
 
 def _codes_and_links(text: str) -> set[str]:
-    plain = " ".join(word for word in map(_plain, set(text.split())) if len(word) <= MAX_WORD_CHARACTERS)
-    codes = set(_WORD.findall(plain.casefold()))
+    plain = " ".join(word for word in map(as_it_reads, set(text.split())) if len(word) <= MAX_WORD_CHARACTERS)
+    codes = set(WORD.findall(plain.casefold()))
     groups = {group for code in codes for group in code.split("-")}  # A code may be spelled out with spaces.
-    return codes | groups | set(map(_link_key, _LINK.findall(plain)))
-
-
-def _link_key(link: str) -> str:
-    return re.sub(r"^(?:https?://|mailto:)?(?:www\.)?", "", link.casefold()).rstrip("/")
-
-
-def _plain(word: str) -> str:
-    """As it reads on screen: without Markdown, invisible characters or look-alike forms."""
-    if not word.isascii():
-        visible = (c for c in unicodedata.normalize("NFKC", word) if unicodedata.category(c) != "Cf")
-        word = _DASHES.sub("-", "".join(visible))
-    return _DECORATION.sub("", word)
+    return codes | groups | set(map(link_key, LINK.findall(plain)))

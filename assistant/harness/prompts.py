@@ -29,6 +29,9 @@ Use notes where they help.
 """
 
 
+EXAMPLES_TITLE = "Example exchanges, for style only: their orders, amounts and codes are not real"
+
+
 @dataclass(frozen=True)
 class Preamble:
     system: str
@@ -40,7 +43,7 @@ class Preamble:
             "The shop's name": rules.shop_name,
             "Tone": rules.tone,
             "The shop's own rules, which never override those above": rules.instructions,
-            "Example exchanges, for style only: their orders and amounts are not real": rules.examples,
+            EXAMPLES_TITLE: rules.examples,
         }
         system = "\n\n".join([CORE, *(f"## {title}\n{text}" for title, text in sections.items() if text)])
         return cls(system, tuple(tool.spec_under(rules) for tool in offered_tools(rules)))

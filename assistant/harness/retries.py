@@ -37,7 +37,7 @@ def ask_model(turn: Turn) -> Reply:
 
 
 def _ask(turn: Turn, candidate: Candidate, spare_seconds: float = 0) -> Reply:
-    failures = Counter[Failure]()
+    failures, last_tokens = Counter[Failure](), 0
     while True:
         seconds = turn.seconds_left - spare_seconds
         try:
@@ -55,8 +55,10 @@ def _ask(turn: Turn, candidate: Candidate, spare_seconds: float = 0) -> Reply:
             failures[error.failure] += 1
             wait = _wait_seconds(error, failures.total())
             has_time = wait < min(LONGEST_WAIT_SECONDS, turn.seconds_left - spare_seconds)
-            if failures[error.failure] > RETRIES.get(error.failure, 0) or not has_time:
+            is_at_its_smallest = error.failure == Failure.OVERFLOW and context.tokens == last_tokens
+            if failures[error.failure] > RETRIES.get(error.failure, 0) or is_at_its_smallest or not has_time:
                 raise
+        last_tokens = context.tokens
         connection.close()
         sleep(wait)
 

@@ -33,28 +33,33 @@ def cut_to(message: Message, tokens: int) -> Message:
         return CustomerMessage(_shortened(message.text, tokens))
     if isinstance(message, ToolResult):
         return replace(message, content=_shortened(message.content, tokens))
-    return message if message.kind == "request" else replace(message, data=_shortened(message.data, tokens))
+    return (
+        message
+        if message.kind == "request"
+        else replace(message, data=_shortened(message.data, tokens, latest=True))
+    )
 
 
-def _shortened(value: Any, tokens: int) -> Any:
+def _shortened(value: Any, tokens: int, *, latest: bool = False) -> Any:
     """Keep as much of every list and text as fits, so that the result is still JSON of the same shape."""
     fits, too_many = 1, tokens
     while too_many - fits > 1:
         middle = (fits + too_many) // 2
-        if TOKENS_PER_MESSAGE + estimate(_keeping(value, middle)) <= tokens:
+        if TOKENS_PER_MESSAGE + estimate(_keeping(value, middle, latest)) <= tokens:
             fits = middle
         else:
             too_many = middle
-    return _keeping(value, fits)
+    return _keeping(value, fits, latest)
 
 
-def _keeping(value: Any, items: int) -> Any:
+def _keeping(value: Any, items: int, latest: bool) -> Any:
     characters = items * CHARACTERS_PER_ITEM
     if isinstance(value, str) and len(value) > characters:
         return f"{value[:characters]} [cut: {len(value) - characters} more characters]"
     if isinstance(value, list):
         marker = [f"[cut: {len(value) - items} more items]"] if len(value) > items else []
-        return [*(_keeping(item, items) for item in value[:items]), *marker]
+        kept = [_keeping(item, items, latest) for item in (value[-items:] if latest else value[:items])]
+        return marker + kept if latest else kept + marker
     if isinstance(value, dict):
-        return {key: _keeping(item, items) for key, item in value.items()}
+        return {key: _keeping(item, items, latest) for key, item in value.items()}
     return value

@@ -47,20 +47,21 @@ def count_reply(candidate: Candidate, usage: Usage, customer_id: int | None) -> 
     _count(candidate, usage, customer_id, {"fallbacks": int(is_fallback)}, is_key_rejected=False)
 
 
-def count_failure(candidate: Candidate, error: ModelError, entry: Entry) -> None:
+def count_failure(candidate: Candidate, error: ModelError, entry: Entry, *, was_sent: bool = True) -> None:
     metrics.count_error("model")
+    counts = {"failures": 1} if was_sent else {"calls": 0}  # A cap still shows as the last error.
     key = {"is_key_rejected": True} if error.failure == Failure.KEY_REJECTED else {}
-    _count(candidate, error.usage or Usage(), entry.customer_id, {"failures": 1}, last_failure=entry, **key)
+    _count(candidate, error.usage or Usage(), entry.customer_id, counts, last_failure=entry, **key)
 
 
 def with_rejected_keys() -> list[Candidate]:
     """The models whose key was rejected, and has not worked since."""
+    return [each for each in candidates() if not each.is_built_in and _is_key_rejected(model_scope(each))]
 
-    def is_rejected(candidate: Candidate) -> bool:
-        latest = Spending.objects.filter(scope=model_scope(candidate)).order_by("day").last()
-        return bool(latest and latest.is_key_rejected)
 
-    return [candidate for candidate in candidates() if not candidate.is_built_in and is_rejected(candidate)]
+def _is_key_rejected(scope: str) -> bool:
+    latest = Spending.objects.filter(scope=scope).order_by("day").last()
+    return bool(latest and latest.is_key_rejected)
 
 
 def _customer_scope(customer_id: int) -> str:
@@ -71,7 +72,7 @@ def _count(
     candidate: Candidate, usage: Usage, customer_id: int | None, counts: dict[str, int], **state: Any
 ) -> None:
     """Outside the turn's transactions, since every turn of the day adds to the model's row."""
-    counts = counts | asdict(usage) | {"calls": 1, "cost_micros": candidate.cost_micros(usage)}
+    counts = {"calls": 1, "cost_micros": candidate.cost_micros(usage)} | asdict(usage) | counts
     _add(model_scope(candidate), counts, state)
     if usage != Usage():
         metrics.add({"tokens:input": usage.input_tokens, "tokens:output": usage.output_tokens})
@@ -83,5 +84,6 @@ def _add(scope: str, counts: dict[str, int], state: dict[str, Any]) -> None:
     day = timezone.localdate()
     changes = {name: F(name) + count for name, count in counts.items() if count} | state
     if not Spending.objects.filter(day=day, scope=scope).update(**changes):
-        Spending.objects.bulk_create([Spending(day=day, scope=scope)], ignore_conflicts=True)
+        today = Spending(day=day, scope=scope, is_key_rejected=_is_key_rejected(scope))
+        Spending.objects.bulk_create([today], ignore_conflicts=True)
         Spending.objects.filter(day=day, scope=scope).update(**changes)

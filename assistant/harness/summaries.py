@@ -3,9 +3,15 @@
 from collections.abc import Sequence
 
 from assistant.harness.history import Exchange
-from assistant.llm.types import CustomerMessage, Fact, Json, Message, ToolResult
+from assistant.llm.types import CustomerMessage, Fact, Json, Message, Reply, ToolResult
 
-KEPT = {"customer_said": 10, "staff_said": 4, "orders_discussed": 10, "settled_requests": 5}
+KEPT = {
+    "customer_said": 10,
+    "assistant_last_said": 1,
+    "staff_said": 4,
+    "orders_discussed": 10,
+    "settled_requests": 5,
+}
 QUOTE_CHARACTERS = 160
 
 
@@ -26,6 +32,8 @@ def _worth_keeping(message: Message) -> tuple[str, object] | None:
     match message:
         case CustomerMessage(text):
             return "customer_said", _quote(text)
+        case Reply(text) if text:  # The customer may be answering the question at its end.
+            return "assistant_last_said", text[-3 * QUOTE_CHARACTERS :]
         case Fact("staff_message", {"text": text}):
             return "staff_said", _quote(text)
         case Fact("request", {"state": "completed" | "refused"} as request):

@@ -175,6 +175,7 @@ def test_the_threshold_is_a_versioned_and_audited_setting(chat, model, signed_in
         {"other_thresholds": "dollars"},
         {"withdrawal_days": 7},
         {"country": "ZZ"},
+        {"cost_per_day": 10},
         {"tool_create_return_voucher": "write"},
     ],
     ids=str,

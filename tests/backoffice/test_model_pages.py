@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 
 from assistant.backoffice.wording import WordingForm
 from assistant.harness.prompts import CORE
-from assistant.models import Request, Rules
+from assistant.models import Request, Rules, Spending
 from tests.support.scripted import HttpError, call, say
 from tests.support.shop import add_staff
 
@@ -88,6 +88,12 @@ def test_the_doctor_says_what_to_fix(transactional_db, model, answer, advice):
     assert advice in doctor()[0]["advice"]
 
 
+def test_the_doctor_fails_a_model_that_only_repeats_its_call(transactional_db, model):
+    model.otherwise = lambda _body: call("lookup_order", order_number="1042")
+    assert "nothing about the result" in doctor()[0]["advice"]
+    assert [message["role"] for message in model.requests[0]["messages"]] == ["system", "user", "user"]
+
+
 def test_the_doctor_tries_the_fallback_too(transactional_db, settings):
     settings.FALLBACK_MODEL, settings.FALLBACK_MODEL_URL = "compatible:spare", "http://127.0.0.1:1/v1"
     assert "COMPTOIR_FALLBACK_MODEL_URL" in doctor()[1]["advice"]
@@ -100,6 +106,10 @@ def test_a_rejected_key_raises_a_banner_until_it_works(
     model.will(HttpError(401, '{"error": "Unknown key"}'))
     chat.say("Hello")
     assert "was rejected" in signed_in(agent).get("/admin/assistant/request/").text
+    Spending.objects.update(day="2020-01-01")
+    model.will(HttpError(400, '{"error": "Unknown key"}'))
+    chat.say("Hello")
+    assert "was rejected" in admin.get("/admin/").text
     assert "was rejected" not in client.get("/admin/login/").text
     page = admin.get(MODEL)
     assert "Unknown key" in page.text

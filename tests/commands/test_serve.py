@@ -41,7 +41,7 @@ def test_demo_logins_exist_only_under_demo(embedded):
         ("COMPTOIR_MODEL", "gpt"),
         ("COMPTOIR_MODEL", "compatible:no-url"),
         ("COMPTOIR_MODEL_URL", "localhost:8080"),
-        ("COMPTOIR_MODEL_KEY", "clé"),
+        ("COMPTOIR_MODEL_PRICES", "cheap"),
         ("COMPTOIR_PUBLIC_URL", "help.example.com"),
         ("COMPTOIR_PUBLIC_URL", "https://example.com/help"),
         ("COMPTOIR_TRUSTED_PROXIES", "nginx"),

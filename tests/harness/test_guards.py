@@ -10,6 +10,7 @@ from assistant import live
 from assistant.actions.card_numbers import mask_card_numbers
 from assistant.actions.rules import change_rules
 from assistant.harness.output_guard import OutputGuard
+from assistant.harness.prompts import EXAMPLES_TITLE
 from assistant.llm.types import CustomerMessage, Fact, Prompt, ToolResult
 from assistant.models import AutomaticVouchers, Entry, Payload, Request
 from orders.actors import SYSTEM
@@ -20,7 +21,8 @@ from tests.support.waiting import at_once
 
 REAL = "RET-2345-6789-ABCD-EFGH"
 PROMPT = Prompt(
-    "Our policy is at https://shop.example/returns. The code WELCOME10 is public.",
+    "Our policy is at https://shop.example/returns. The code WELCOME10 is public. "
+    f"{EXAMPLES_TITLE} Take SAVE50NOW.",
     (),
     (
         Fact(
@@ -28,7 +30,7 @@ PROMPT = Prompt(
         ),
         Fact("request", {"voucher_code": REAL}),
         CustomerMessage(
-            "I am ana@example.com. Order CMD-9999, RET-TYPE-DBYM-EEEE-EEEE, https://typed.example/x"
+            "I am ana@example.com. Order CMD-9999, NOEL2026, RET-TYPE-DBYM-EEEE-EEEE, https://typed.example/x"
         ),
         ToolResult(
             "a", "lookup_order", {"tracking_numbers": ["6A12345678"], "url": "https://post.example/t?n=6A_1"}
@@ -49,6 +51,10 @@ def guarded(text):
         f"Your code is {REAL.replace('-', ' ')}",
         "See https://shop.example/returns, or shop.example/returns/.",
         "Use the code WELCOME10!",
+        "Le code promo NOEL2026 ne s'applique pas, et il n'y a pas de bon pour CMD-9999.",
+        "Article L221-18 du Code de la consommation : il peut y avoir 24-48h de délai, de 9H-18H.",
+        "Montant du bon : 1250,00 €. Return voucher: 2026-12-25 (30-day validity). Your voucher is VALID.",
+        "See “https://shop.example/returns#delay”. Vous serez remboursé.es : facture.docx, 220V-240V.",
         "Tracking 6A12345678: (https://post.example/t?n=6A_1)",
         "I cannot find CMD-9999. I will write to ana@example.com.",
         "It was 200EUR, i.e. 1,250.00 € or 3.50/kg, on 2026-12-25 at 10:30.",
@@ -76,6 +82,13 @@ INVENTIONS = [
     ("The coupon is `SORRY`", "SORRY"),
     ("As you said, RET-TYPE-DBYM-EEEE-EEEE", "DBYM"),
     ("Your voucher is CMD-9999", "9999"),
+    ("Voici un code de réduction de 10 % : MERCI", "MERCI"),
+    ("Here is a code for you: SAVE5", "SAVE5"),
+    ("Your voucher code will be Ab3dE9xQ", "Ab3"),
+    ("Votre code de retour est le : 84739201", "8473"),
+    ("Your return number is 84739201", "8473"),
+    ("Take SAVE50NOW", "SAVE"),
+    ("Go to x.com or shop-returns.Fr", "com"),
     ("Your voucher NOTE-123456", "123456"),
     ("It is ECHO-123456", "123456"),
     ("Go to https://evil.example/pay?x=1.", "evil.example"),
@@ -144,6 +157,9 @@ def test_a_real_code_can_be_repeated_to_its_customer(chat, model):
         ("order 1042 5555-5555-5555-4444 12/27 123", "order 1042 ••••-••••-••••-4444 12/27 123"),
         ("3782\u00a0822463\u00a010005", "••••\u00a0••••••\u00a0•0005"),
         ("４１１１１１１１１１１１１１１１", "••••••••••••１１１１"),
+        ("4111\u20091111\u20111111,1111", "••••\u2009••••\u2011••••,1111"),
+        ("FR76 3000 4111 1111 1111 1111 550 or 9400 4111 1111 1111 1111 27", None),
+        ("41/11/1111 11 11 11 11", None),
         ("4111 1111 1111 1112", None),  # Fails the checksum.
         ("06 12 34 56 78, EAN 4006381333931, parcel 9400111899223197428490", None),
     ],

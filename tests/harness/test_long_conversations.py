@@ -182,7 +182,16 @@ def test_an_overflow_shrinks_the_context_and_retries(chat, model):
 def test_an_overflow_that_no_shrinking_mends_ends_in_a_handoff(chat, model):
     model.otherwise = lambda _body: OVERFLOW
     assert chat.say("Hello")["state"] == "with_staff"
-    assert len(model.requests) == 4
+    assert len(model.requests) == 2
+
+
+def test_a_summary_keeps_the_question_that_is_being_answered(chat, model, settings):
+    settings.CONTEXT_TOKENS = 3000
+    model.will(say("word " * 900 + "The vase or the lamp?"))
+    chat.say("It is broken.")
+    chat.say("The second")
+    assert '"summary"' in model.last_messages[1]["content"]
+    assert "The vase or the lamp?" in model.last_messages[1]["content"]
 
 
 def test_a_request_that_is_settled_after_its_summary_is_told_as_settled(chat, model, agent):
