@@ -28,7 +28,8 @@ _ORDINARY = re.compile(
 _SHAPE = re.compile(r"(?=.*[A-Z])(?:(?=.*\d)[A-Z\d-]{6,}|[A-Z]{2,}(?:-[A-Z]{3,}){2,})")
 _RETURN_WORDS = r"voucher|(?:un|le|votre|ce) (?:bon|avoir)|rma|ret|return number|(?:code|numéro) de retour"
 _JUST_ANNOUNCED = re.compile(
-    rf"(?i)\b(?:{_RETURN_WORDS})(?:\W+(?:is|est|le|code|number|numéro|no?|de retour|(?-i:[A-Z\d]{{4}})))*[^\w.!?]*$"
+    rf"(?i)\b(?:{_RETURN_WORDS})(?:\W+(?:is|est|le|code|number|numéro|no?|de retour|(?-i:[A-Z\d]{{4}})))*"
+    r"[^\w.!?]*$"
 )
 _ANNOUNCED = re.compile(rf"(?i)\b(?:code|coupon|promo|{_RETURN_WORDS})\b[^.!?]*$")
 _ANNOUNCED_AS_A_WORD = re.compile(r"(?i)\b(?:code|coupon|promo)\b[^.!?]*$|(?-i:\bRET(?: [A-Z\d]{4})* $)")

@@ -28,7 +28,7 @@ _TIMINGS = {
     "first_token": "From a call to the model until its first text.",
 }
 _COUNTERS = {
-    "tokens": ("Tokens, as the provider reports them.", ["input", "output"]),
+    "tokens": ("Tokens, estimated where the provider reports none.", ["input", "output"]),
     "errors": ("Failed model calls, tools, turns and web requests.", ["model", "tool", "turn", "web"]),
 }
 

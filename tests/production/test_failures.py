@@ -95,7 +95,8 @@ def test_redis_flushed_stopped_and_restarted(shop, open_chat):
 
 
 def test_redis_full(shop):
-    url = shop.serve().url
+    shop.worker()
+    url = shop.web().url
     shop.redis.client.config_set("maxmemory", 1)
     assert RemoteChat(url, EMAIL).say("Hello")["messages"][-1]["text"] == "You said: Hello"
     assert httpx.get(f"{url}/readyz").json()["status"] == "degraded"

@@ -28,13 +28,15 @@ def test_metrics_and_logs_tell_of_a_turn_but_not_of_its_words(shop, model):
 
     worker = shop.worker()
     chat.confirm(chat.wait()["requests"][0])
+    before = scrape(web.url)
     usage = b'data: {"choices": [], "usage": {"prompt_tokens": 70, "completion_tokens": 5}}\n\n'
     model.will(HttpError(500, "Cannot answer MARKER"), [chunk({"content": "MARKER"}, "stop"), usage, DONE])
     chat.say("MARKER")
 
     figures = eventually(lambda: (found := scrape(web.url))["comptoir_turn_seconds_count"] == 2 and found)
     assert figures["comptoir_first_token_seconds_count"] == 2
-    assert (figures["comptoir_tokens_total input"], figures["comptoir_tokens_total output"]) == (70, 5)
+    tokens = [f"comptoir_tokens_total {kind}" for kind in ("input", "output")]
+    assert [figures[name] - before[name] for name in tokens] == [70, 5]
     assert figures["comptoir_errors_total model"] == figures["comptoir_waiting_approvals"] == 1
     assert figures["comptoir_oldest_waiting_approval_seconds"] > 0
     assert httpx.get(f"{web.url}/metrics").status_code == 401

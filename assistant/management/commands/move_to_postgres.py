@@ -48,7 +48,7 @@ def _move() -> int:
     ]
     for database in ("default", SOURCE):
         call_command("migrate", database=database, verbosity=0, interactive=False)
-    tables = apps.get_models(include_auto_created=True)
+    tables = [table for table in apps.get_models(include_auto_created=True) if not table._meta.proxy]
     # One transaction on each side: the source cannot change, and a failure leaves the target empty.
     with transaction.atomic(SOURCE), transaction.atomic(), connection.cursor() as cursor:
         if any(table._default_manager.exists() for table in (Entry, Customer, User)):
