@@ -47,9 +47,10 @@ def peaks(**gauges):
 
 
 def connections(shop):
-    return shop.postgresql.query(f"SELECT count(*) FROM pg_stat_activity WHERE datname = '{shop.database}'")[
-        0
-    ][0]
+    products = (
+        f"datname = '{shop.database}' AND backend_type = 'client backend' AND application_name != 'tests'"
+    )
+    return shop.postgresql.query(f"SELECT count(*) FROM pg_stat_activity WHERE {products}")[0][0]
 
 
 def customers(url, count):

@@ -66,7 +66,7 @@ class PostgreSQL(Process):
         return f"postgres://comptoir@127.0.0.1:{self.port}/{name}"
 
     def query(self, statement, database="postgres"):
-        with psycopg.connect(self.url(database), autocommit=True) as connection:
+        with psycopg.connect(self.url(database), autocommit=True, application_name="tests") as connection:
             cursor = connection.execute(statement)
             return cursor.fetchall() if cursor.description else None
 
