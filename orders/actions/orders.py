@@ -22,6 +22,7 @@ class LineRecord:
     quantity: int
     unit_price_cents: int
     sku: str = ""
+    paid_cents: int | None = None  # For all units, if the shop says. Else the discount is shared out.
 
 
 @dataclass(frozen=True)
@@ -39,13 +40,20 @@ class OrderRecord:
     discount_cents: int = 0
     shipping_cents: int = 0
     tracking_numbers: Sequence[str] = ()
+    shop_refunds_cents: int | None = None  # None if the shop says nothing of refunds.
 
     @property
     def items_cents(self) -> int:
         return sum(line.quantity * line.unit_price_cents for line in self.lines)
 
     @property
+    def states_line_payments(self) -> bool:
+        return all(line.paid_cents is not None for line in self.lines)
+
+    @property
     def total_cents(self) -> int:
+        if self.states_line_payments:
+            return sum(line.paid_cents or 0 for line in self.lines) + self.shipping_cents
         return self.items_cents - self.discount_cents + self.shipping_cents
 
 
@@ -68,6 +76,8 @@ def save_order(record: OrderRecord, *, source: str, actor: Actor) -> Order:
         _save_shipments(order, record, [] if is_new else list(order.shipments.all())),
     ]
     amounts = {"total_cents": order.total_cents, "currency": order.currency}
+    if order.shop_refunds_cents:
+        amounts["shop_refunds_cents"] = order.shop_refunds_cents
     if is_new:
         announce("order.created", order, actor=actor, **amounts)
     elif any(has_changed):
@@ -86,7 +96,7 @@ def check_order(record: OrderRecord, *, source: str) -> None:
 def _check_amounts(record: OrderRecord) -> None:
     if not record.lines:
         raise InvalidOrder(_("An order needs at least one item."))
-    if record.discount_cents > record.items_cents:
+    if not record.states_line_payments and record.discount_cents > record.items_cents:
         raise InvalidOrder(
             _("discount “%(discount)s” is more than the items cost (%(items)s).")
             % {
@@ -106,7 +116,7 @@ def _check_currency(order: Order, record: OrderRecord) -> None:
 
 
 def _order_fields(record: OrderRecord) -> dict[str, Any]:
-    return {
+    fields = {
         "customer_id": ensure_customer(record.email, record.name).pk if record.email.strip() else None,
         "status": record.status,
         "ordered_on": record.ordered_on,
@@ -115,24 +125,31 @@ def _order_fields(record: OrderRecord) -> dict[str, Any]:
         "shipping_cents": record.shipping_cents,
         "total_cents": record.total_cents,
     }
+    if record.shop_refunds_cents is not None:
+        fields["shop_refunds_cents"] = min(record.shop_refunds_cents, record.total_cents)
+    return fields
 
 
 def _save_lines(order: Order, record: OrderRecord, stored: Sequence[Line]) -> bool:
     """Whether anything changed."""
     items = _number_items(record.lines, stored)
-    # Shared out by line number, so that the odd cents stay put when the shop reorders its rows.
-    costs = {number: item.quantity * item.unit_price_cents for number, item in sorted(items.items())}
-    paid = allocate(record.items_cents - record.discount_cents, list(costs.values()))
-    wanted = {
-        number: {**vars(items[number]), "paid_cents": paid_cents}
-        for number, paid_cents in zip(costs, paid, strict=True)
-    }
+    paid = _paid_by_line(record, items)
+    wanted = {number: {**vars(items[number]), "paid_cents": cents} for number, cents in paid.items()}
     removed = {"quantity": 0, "paid_cents": 0}
     changed = [line for line in stored if _assign(line, **wanted.pop(line.number, removed))]
     for line in changed:
         line.save()
     Line.objects.bulk_create(Line(order=order, number=number, **fields) for number, fields in wanted.items())
     return bool(changed or wanted)
+
+
+def _paid_by_line(record: OrderRecord, items: dict[int, LineRecord]) -> dict[int, int]:
+    if record.states_line_payments:
+        return {number: item.paid_cents or 0 for number, item in sorted(items.items())}
+    # Shared out by line number, so that the odd cents stay put when the shop reorders its rows.
+    costs = {number: item.quantity * item.unit_price_cents for number, item in sorted(items.items())}
+    paid = allocate(record.items_cents - record.discount_cents, list(costs.values()))
+    return dict(zip(costs, paid, strict=True))
 
 
 # What makes an item the same as a stored line. The fuller likenesses come first, to tell repeats apart.
