@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from functools import cache, lru_cache
 
-from babel.numbers import get_currency_name, get_currency_symbol, list_currencies
+from babel.numbers import get_currency_name, get_currency_precision, get_currency_symbol, list_currencies
 from django.utils.translation import gettext as _
 
 from orders.imports import limits
@@ -45,12 +45,14 @@ def read_quantity(cell: str, decimal_mark: str = "") -> int:
     return int(quantity)
 
 
-def read_cents(cell: str, currency: str, decimal_mark: str = "") -> int:
+def read_cents(cell: str, currency: str, decimal_mark: str = "", *, may_round: bool = False) -> int:
     amount = _read_number(cell, decimal_mark)
     if _split(cell)[1] not in _units_of(currency):
         raise BadValue(_("is not an amount in %(currency)s") % {"currency": currency})
     if amount > limits.AMOUNT:
         raise BadValue(_("is more than %(limit)s") % {"limit": limits.AMOUNT})
+    if may_round:
+        amount = amount.quantize(Decimal(1).scaleb(-get_currency_precision(currency)), ROUND_HALF_UP)
     try:
         return to_cents(round(amount, _FLOAT_NOISE), currency)
     except ValueError:

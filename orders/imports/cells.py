@@ -1,4 +1,4 @@
-"""Reads each column of the order CSV as its own kind of value."""
+"""Reads each column as its own kind of value."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,6 +13,11 @@ from orders.models import Customer, Line, Shipment
 
 _DATES = ("ordered_at", "delivered_at")
 _AMOUNTS = ("unit_price", "discount", "shipping")
+# Shops compute these, and may keep fractions of a cent.
+_SHOP_AMOUNTS = (
+    *("total", "subtotal", "tax", "duties", "refunded", "fee", "fee_tax", "shipping_tax"),
+    *("item_cost", "line_discount", "line_total", "line_tax", "line_subtotal", "line_subtotal_tax"),
+)
 _MAX_LENGTHS = {
     "name": limits.max_length(Customer, "name"),
     "sku": limits.max_length(Line, "sku"),
@@ -34,9 +39,10 @@ class CellReader:
 
     @classmethod
     def for_rows(cls, rows: Sequence[Row], options: Options) -> Self:
+        figures = _cells(rows, _AMOUNTS + _SHOP_AMOUNTS)
         return cls(
             options.date_order or shown_convention(_cells(rows, _DATES), dates.date_readings),
-            options.decimal_mark or shown_convention(_cells(rows, _AMOUNTS), amounts.number_readings),
+            options.decimal_mark or shown_convention(figures, amounts.number_readings),
         )
 
     def read(self, column: str, cell: str, currency: str) -> Any:
@@ -50,6 +56,8 @@ class CellReader:
             return dates.read_date(cell, self.date_order)
         if column in _AMOUNTS:
             return amounts.read_cents(cell, currency, self.decimal_mark)
+        if column in _SHOP_AMOUNTS:
+            return amounts.read_cents(cell, currency, self.decimal_mark, may_round=True)
         if column == "quantity":
             return amounts.read_quantity(cell, self.decimal_mark)
         if column in _MAX_LENGTHS:

@@ -1,6 +1,6 @@
 """Builds one order from its rows, and finds what is wrong with them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,7 +16,7 @@ from orders.imports.table import Row
 from orders.models import Order
 from orders.money import from_cents
 
-_DEFAULT_CURRENCY = "EUR"
+DEFAULT_CURRENCY = "EUR"
 _ON_EVERY_ROW = ("order_number", "title", "quantity", "unit_price")
 _ONE_PER_ORDER = ("email", "name", "ordered_at", "status", "currency", "discount", "shipping")
 
@@ -35,7 +35,7 @@ class Draft:
 
 def draft_order(rows: Sequence[Row], reader: CellReader, default_currency: str) -> Draft:
     draft = Draft([row.number for row in rows])
-    currency = _stated_currency(rows) or default_currency or _DEFAULT_CURRENCY
+    currency = stated_currency(rows) or default_currency or DEFAULT_CURRENCY
     order: _Values = {}
     lines: list[_Values] = []
     for row in rows:
@@ -54,11 +54,11 @@ def draft_order(rows: Sequence[Row], reader: CellReader, default_currency: str) 
         draft.faults[rows[0].number] = _("%(column)s is empty.") % {"column": "ordered_at"}
     if not draft.faults:
         draft.record = _record(order, lines, currency)
-        draft.warnings = [*_assumptions(order, default_currency), *_oddities(rows, lines, draft.record)]
+        draft.warnings = [*assumptions(order, default_currency), *_oddities(rows, lines, draft.record)]
     return draft
 
 
-def _stated_currency(rows: Sequence[Row]) -> str:
+def stated_currency(rows: Sequence[Row]) -> str:
     """Needed before any amount is read. A wrong one is reported with its row."""
     for row in rows:
         with suppress(KeyError, BadValue):
@@ -66,12 +66,16 @@ def _stated_currency(rows: Sequence[Row]) -> str:
     return ""
 
 
-def _read_row(row: Row, reader: CellReader, currency: str) -> _Values:
+def check_width(row: Row) -> None:
     if row.surplus:
         raise BadRow(
             _("The row runs past the last column (“%(value)s”). Quote any cell that holds a delimiter.")
             % {"value": excerpt(",".join(row.surplus))}
         )
+
+
+def _read_row(row: Row, reader: CellReader, currency: str) -> _Values:
+    check_width(row)
     for column in _ON_EVERY_ROW:
         if column not in row.cells:
             raise BadRow(_("%(column)s is empty.") % {"column": column})
@@ -125,12 +129,12 @@ def _distinct(lines: Sequence[_Values], column: str) -> list[Any]:
     return list(dict.fromkeys(values[column] for values in lines if column in values))
 
 
-def _assumptions(order: _Values, default_currency: str) -> Iterator[str]:
+def assumptions(order: Container[str], default_currency: str) -> Iterator[str]:
     if "email" not in order:
         yield _("No e-mail address, so no customer can see the order.")
     if "currency" not in order and not default_currency:
         yield _("No currency: taken as %(currency)s. Use --currency for another.") % {
-            "currency": _DEFAULT_CURRENCY
+            "currency": DEFAULT_CURRENCY
         }
     if "status" not in order and "delivered_at" not in order:
         yield _("No status and no delivery date: taken as shipped.")

@@ -24,7 +24,7 @@ def read_bytes(path: Path) -> bytes:
     most = limits.FILE_MEGABYTES * 1_000_000
     try:
         if path.is_dir():
-            raise FileRefused(_("%(path)s is a folder. Name a CSV file.") % {"path": path})
+            raise FileRefused(_("%(path)s is a folder. Name a file.") % {"path": path})
         with path.open("rb") as file:
             data = file.read(most + 1)
     except FileNotFoundError:
@@ -42,7 +42,7 @@ def read_bytes(path: Path) -> bytes:
 
 def decode(data: bytes, encoding: str = "") -> str:
     if data.startswith(_BINARY_SIGNATURES):
-        raise FileRefused(_("This is a workbook or another binary file. Save it as CSV."))
+        raise FileRefused(_("This is an old workbook or another binary file. Save it as CSV or xlsx."))
     text = _decode_as(data, encoding or _detect_encoding(data)).removeprefix("\ufeff")
     if "\0" in text:
         raise FileRefused(

@@ -10,13 +10,14 @@ from django.utils.translation import ngettext
 
 from orders.actions.orders import InvalidOrder, OrderRecord, check_order, save_order
 from orders.actors import Actor
-from orders.imports import files, order_csv
+from orders.imports import files, formats
 from orders.imports.drafts import Draft
 from orders.imports.errors import FileRefused, excerpt
 from orders.imports.options import Options
 from orders.imports.report import Report, Skipped
-from orders.imports.table import read_table
+from orders.imports.twins import Twins
 
+# One for every format: a shop that changes its export must not get each order, and its refund, twice.
 DEFAULT_SOURCE = "csv"
 _ORDERS_NAMED_IN_A_WARNING = 5
 
@@ -32,14 +33,14 @@ def import_file(
     """Each order has its own transaction, so customers are served meanwhile and a rerun picks up the rest."""
     options = options or Options()
     try:
-        table = read_table(files.decode(files.read_bytes(path), options.encoding), order_csv.COLUMNS)
-        report = Report(warnings=order_csv.check_columns(table))
+        drafts, warnings = formats.read_file(files.read_bytes(path), options)
     except FileRefused as refusal:
         return Report(error=str(refusal))
     store = (
         partial(check_order, source=source) if dry_run else partial(save_order, source=source, actor=actor)
     )
-    _store_all(order_csv.read_orders(table, options), store, report)
+    report = Report(warnings=warnings)
+    _store_all(map(Twins(source).under_stored_number, drafts), store, report)
     _conclude(report)
     return report
 

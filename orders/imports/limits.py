@@ -3,6 +3,11 @@
 from django.db import models
 
 FILE_MEGABYTES = 100
+JSON_MEGABYTES = 50  # Parsed whole, at several times its size.
+JSON_DEPTH = 50
+WORKBOOK_UNPACKED_MEGABYTES = 200
+WORKBOOK_PARTS = 1_000
+SHEET_CELLS = 10_000_000  # From A1 to the last row and column: the reader allocates the empty ones too.
 ROWS = 1_000_000
 ROWS_TO_HEADER = 50
 LINES_PER_ORDER = 1_000

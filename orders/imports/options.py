@@ -1,4 +1,5 @@
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -9,3 +10,4 @@ class Options:
     date_order: str = ""  # "day-first" or "month-first"
     decimal_mark: str = ""  # "point" or "comma"
     currency: str = ""
+    columns: Mapping[str, str] = field(default_factory=dict)  # By the file's header. Blank ignores it.

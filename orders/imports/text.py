@@ -18,12 +18,21 @@ _FORMATTED_INTEGER = re.compile(r"(\d+|[1-9]\d{0,2}(?:[ ,.]\d{3})+)(?:[.,]00?)?"
 _ROUNDED_INTEGER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
 _SPELLINGS = {
-    Order.Status.PENDING: ["pending", "enattente", "enpreparation"],
-    Order.Status.SHIPPED: ["shipped", "expedie", "expediee"],
-    Order.Status.DELIVERED: ["delivered", "livre", "livree"],
-    Order.Status.CANCELLED: ["cancelled", "canceled", "annule", "annulee"],
+    Order.Status.PENDING: [
+        *("pending", "processing", "on hold", "unfulfilled", "en attente", "en préparation", "en cours"),
+        *("en cours de préparation", "en cours de traitement", "en attente de paiement", "à expédier"),
+        *("paiement accepté", "payé", "payée"),
+    ],
+    Order.Status.SHIPPED: [
+        *("shipped", "fulfilled", "completed", "in transit", "expédié", "expédiée", "envoyé", "envoyée"),
+        *("en transit", "en cours de livraison", "terminé", "terminée"),
+    ],
+    Order.Status.DELIVERED: ["delivered", "livré", "livrée"],
+    Order.Status.CANCELLED: [
+        *("cancelled", "canceled", "refunded", "failed", "annulé", "annulée", "remboursé", "remboursée"),
+        *("échoué", "échouée"),
+    ],
 }
-_STATUSES = {word: status.value for status, words in _SPELLINGS.items() for word in words}
 
 
 def tidy(cell: str) -> str:
@@ -34,6 +43,9 @@ def tidy(cell: str) -> str:
 def keyword(cell: str) -> str:
     """Only the letters and digits, without case or accents, so that "E-mail :" is "email"."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", cell).casefold()))
+
+
+_STATUSES = {keyword(word): status.value for status, words in _SPELLINGS.items() for word in words}
 
 
 def read_text(cell: str, max_length: int) -> str:

@@ -8,7 +8,7 @@ from orders.imports.amounts import read_cents, read_currency, read_quantity
 from orders.imports.cells import CellReader
 from orders.imports.dates import read_date
 from orders.imports.errors import BadRow, BadValue
-from orders.imports.order_csv import COLUMNS
+from orders.imports.spreadsheet import COLUMNS
 from orders.imports.text import read_order_number, read_status
 
 

@@ -1,13 +1,13 @@
 import io
-import json
 from datetime import date
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import call_command
 
 from orders.imports import limits
-from orders.imports.order_csv import COLUMNS
+from orders.imports.spreadsheet import COLUMNS
 from orders.models import Customer, Line, Order
+from tests.orders.importing import reasons, run_on
 from tests.orders.shop import give_back
 
 pytestmark = pytest.mark.django_db
@@ -34,32 +34,6 @@ USUAL = {
 def table(*rows):
     """A file whose rows differ from the usual one as given."""
     return "\n".join([HEADER, *(",".join((USUAL | row).get(name, "") for name in COLUMNS) for row in rows)])
-
-
-def run_on(path, *flags):
-    """The JSON result. The command must fail exactly when that holds an error."""
-    output, status = io.StringIO(), 0
-    try:
-        call_command("import_orders", str(path), "--json", *flags, stdout=output)
-    except CommandError as error:
-        status = error.returncode
-    result = json.loads(output.getvalue())
-    assert status == ("error" in result)
-    return result
-
-
-@pytest.fixture
-def run(tmp_path):
-    def run(content, *flags):
-        path = tmp_path / "orders.csv"
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return run_on(path, *flags)
-
-    return run
-
-
-def reasons(result):
-    return {skipped["row"]: skipped["reason"] for skipped in result["skipped"]}
 
 
 def test_rows_of_an_order_are_gathered_wherever_they_are(run):

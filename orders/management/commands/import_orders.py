@@ -22,7 +22,7 @@ _SKIPPED_ROWS_SHOWN = 50
 
 
 class Command(BaseCommand):
-    help = "Import orders from a CSV file. Running it again updates them."
+    help = "Import orders from a shop's export or a spreadsheet. Running it again updates them."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
@@ -38,6 +38,13 @@ class Command(BaseCommand):
         parser.add_argument("--decimal", choices=DECIMAL_MARKS, default="", help="How to read 1.234.")
         parser.add_argument("--currency", default="", metavar="CODE", help="For orders that name none.")
         parser.add_argument("--encoding", default="", metavar="NAME", help="If not Unicode or Windows-1252.")
+        parser.add_argument(
+            "--map",
+            action="append",
+            default=[],
+            metavar="HEADER=COLUMN",
+            help="Name a column that is not recognised, as in 'Buyer=email'. May be repeated.",
+        )
 
     def handle(self, *args: Any, **flags: Any) -> None:
         report = _run(flags)
@@ -56,9 +63,10 @@ def _run(flags: dict[str, Any]) -> Report:
     try:
         source = _read_flag(flags, "source", lambda name: read_text(name, limits.max_length(Order, "source")))
         currency = _read_flag(flags, "currency", read_currency)
+        columns = dict(map(_read_mapping, flags["map"]))
     except BadRow as fault:
         return Report(error=str(fault))
-    options = Options(flags["encoding"], flags["dates"], flags["decimal"], currency)
+    options = Options(flags["encoding"], flags["dates"], flags["decimal"], currency, columns)
     return import_file(
         Path(flags["file"]),
         actor=SYSTEM,
@@ -74,6 +82,13 @@ def _read_flag(flags: dict[str, Any], name: str, read: Callable[[str], str]) -> 
         return read(value) if value else ""
     except BadValue as problem:
         raise problem.in_cell(f"--{name}", value) from None
+
+
+def _read_mapping(value: str) -> tuple[str, str]:
+    header, _sign, column = value.rpartition("=")
+    if not header.strip():
+        raise BadValue(_("is not written as 'Their header=our_column'")).in_cell("--map", value)
+    return header, column.strip().lower()
 
 
 def _summary(report: Report, *, dry_run: bool) -> Iterator[str]:

@@ -1,0 +1,120 @@
+"""Finds a table's header, tells which layout it is, and names its columns."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+
+from django.utils.translation import gettext as _
+
+from orders.imports import limits
+from orders.imports.errors import FileRefused, excerpt
+from orders.imports.layouts import LAYOUTS, SPREADSHEET, Layout
+from orders.imports.text import keyword, tidy
+
+_UNIT = re.compile(r"\((?:[€$£]|EUR|USD|GBP|CHF|CAD)\)\s*$", re.IGNORECASE)
+_HEADERS_NAMED = 20
+
+
+@dataclass(frozen=True)
+class Header:
+    layout: Layout
+    row_number: int
+    cells: list[str]
+    columns: dict[int, str]  # The known ones, by position.
+
+    @property
+    def unknown(self) -> list[str]:
+        others = (tidy(cell) for index, cell in enumerate(self.cells) if index not in self.columns)
+        return list(filter(None, others))
+
+
+def find_header(grids: Mapping[str, Iterable[list[str]]], mapping: Mapping[str, str]) -> tuple[str, Header]:
+    """The row that shows the most known columns, and the key of the grid that it is in."""
+    candidates = [
+        (key, _as_header(number, cells, mapping))
+        for key, rows in grids.items()
+        for number, cells in enumerate(islice(rows, limits.ROWS_TO_HEADER), start=1)
+    ]
+    best = max(candidates, key=lambda candidate: len(candidate[1].columns), default=None)
+    if best is None or not best[1].columns:
+        raise FileRefused(
+            _(
+                "No header was found in the first %(limit)s rows. The columns are: %(columns)s. "
+                "Name yours with --map 'Their header=our_column'."
+            )
+            % {"limit": limits.ROWS_TO_HEADER, "columns": ", ".join(SPREADSHEET.headers)}
+        )
+    _check_mapping(best[1], mapping)
+    _check_columns(best[1])
+    return best
+
+
+def _as_header(row_number: int, cells: list[str], mapping: Mapping[str, str]) -> Header:
+    words = [_word(cell) for cell in cells]
+    layout = _layout_of(set(words))
+    # The sender's word outranks every name of ours.
+    names = _names(layout) | {_word(header): (-1, column) for header, column in mapping.items()}
+    found = {index: names[word] for index, word in enumerate(words) if word in names}
+    surest = {column: rank for rank, column in sorted(found.values(), reverse=True)}
+    columns = {index: column for index, (rank, column) in found.items() if column and rank == surest[column]}
+    return Header(layout, row_number, cells, _numbered_columns(layout, words) | columns)
+
+
+def _word(header: str) -> str:
+    if "%" in header:  # "Remise %" is a rate, and must not pass for the amount "Remise".
+        return keyword(header) + "%"
+    return keyword(_UNIT.sub("", header)) or tidy(header)
+
+
+def _layout_of(words: set[str]) -> Layout:
+    for layout in LAYOUTS:
+        if any(words.issuperset(map(keyword, sign.split("|"))) for sign in layout.signs):
+            return layout
+    return SPREADSHEET
+
+
+@cache
+def _names(layout: Layout) -> dict[str, tuple[int, str]]:
+    """Each name's rank among those of its column, and that column."""
+    return {
+        keyword(name): (rank, column)
+        for column, others in layout.headers.items()
+        for rank, name in enumerate([column, *others.split("|")])
+        if name
+    }
+
+
+def _numbered_columns(layout: Layout, words: Sequence[str]) -> dict[int, str]:
+    if not layout.numbered:
+        return {}
+    matches = (re.fullmatch(rf"{keyword(layout.numbered)}(\d+)", word) for word in words)
+    return {index: f"{layout.numbered}_{match[1]}" for index, match in enumerate(matches) if match}
+
+
+def _check_mapping(header: Header, mapping: Mapping[str, str]) -> None:
+    for theirs, ours in mapping.items():
+        if ours and ours not in header.layout.headers:
+            raise FileRefused(
+                _("--map “%(value)s” is not one of these columns: %(columns)s.")
+                % {"value": excerpt(ours), "columns": ", ".join(header.layout.headers)}
+            )
+        if _word(theirs) not in map(_word, header.cells):
+            raise FileRefused(
+                _("--map “%(value)s” is not a header of this file.") % {"value": excerpt(theirs)}
+            )
+
+
+def _check_columns(header: Header) -> None:
+    found = list(header.columns.values())
+    if repeated := [column for column in dict.fromkeys(found) if found.count(column) > 1]:
+        raise FileRefused(
+            _("The header has these columns twice: %(columns)s.") % {"columns": ", ".join(repeated)}
+        )
+    if missing := [column for column in header.layout.required if column not in found]:
+        lack = _("The header lacks these columns: %(columns)s.") % {"columns": ", ".join(missing)}
+        advice = _("If one has another name, use --map 'Their header=%(column)s'.") % {"column": missing[0]}
+        unknown = ", ".join(map(excerpt, header.unknown[:_HEADERS_NAMED]))
+        others = _("Not recognised: %(headers)s.") % {"headers": unknown} if unknown else ""
+        raise FileRefused(f"{lack} {advice} {others}".strip())

@@ -1,0 +1,68 @@
+"""The fields of an order or an item in a shop's export, read when asked for."""
+
+import html
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from django.utils.translation import gettext as _
+
+from orders.imports.cells import CellReader
+from orders.imports.errors import BadRow, BadValue, excerpt
+from orders.imports.table import Row
+from orders.imports.text import tidy
+
+_PROSE = ("title", "name")
+# Exports put an apostrophe before what a spreadsheet would take for a number or a formula.
+_GUARDED_PROSE = re.compile(r"^'(?=[-+=@]|\d+$)")
+_ENTITY = re.compile(r"&#?\w{1,30};")  # With its semicolon, or "Cut&copy" would get a ©.
+
+
+@dataclass(frozen=True)
+class Fields:
+    cells: Mapping[str, str]  # Blank ones are left out.
+    reader: CellReader
+    currency: str
+
+    def __contains__(self, column: object) -> bool:
+        return column in self.cells
+
+    def with_cells(self, cells: Mapping[str, str]) -> Self:
+        return replace(self, cells=cells)
+
+    def text(self, column: str) -> str:
+        cell = self.cells.get(column, "")
+        if column not in _PROSE:
+            return cell.removeprefix("'")
+        return tidy(_ENTITY.sub(lambda entity: html.unescape(entity[0]), _GUARDED_PROSE.sub("", cell)))
+
+    def required(self, column: str) -> Any:
+        if not (cell := self.text(column)):
+            raise BadRow(_("%(column)s is empty.") % {"column": column})
+        return self.reader.read(column, cell, self.currency)
+
+    def words(self, column: str) -> str:
+        return str(self.required(column)) if self.text(column) else ""
+
+    def cents(self, column: str) -> int:
+        return int(self.required(column)) if column in self else 0
+
+    def signed_cents(self, column: str) -> int:
+        if (cell := self.text(column)).startswith("-"):
+            return -self.with_cells({column: cell[1:]}).cents(column)
+        return self.cents(column)
+
+
+def shared_cells(rows: Sequence[Row], item_columns: Collection[str]) -> dict[str, str]:
+    """What belongs to the order, whether it is on one of its rows or repeated."""
+    first_rows: dict[str, Row] = {}
+    for row in rows:
+        for column in (column for column in row.cells if column not in item_columns):
+            first = first_rows.setdefault(column, row)
+            if column != "order_number" and first.cells[column].casefold() != row.cells[column].casefold():
+                raise BadValue(
+                    _("differs from “%(other)s” on row %(row)s, in the same order")
+                    % {"other": excerpt(first.cells[column]), "row": first.number}
+                ).in_cell(column, row.cells[column])
+    return {column: row.cells[column] for column, row in first_rows.items()}

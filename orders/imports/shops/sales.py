@@ -1,0 +1,106 @@
+"""What every shop's reader works out of an order, and how that becomes a draft."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+
+from orders.actions.orders import LineRecord, OrderRecord
+from orders.imports import limits
+from orders.imports.cells import CellReader
+from orders.imports.drafts import DEFAULT_CURRENCY, Draft, assumptions, check_width, stated_currency
+from orders.imports.errors import BadRow, BadValue
+from orders.imports.grouping import group_by_order
+from orders.imports.options import Options
+from orders.imports.shops.fields import Fields, shared_cells
+from orders.imports.table import Row
+from orders.money import plain_amount
+
+
+@dataclass
+class Sale:
+    """Amounts include tax, and add up to the shop's total."""
+
+    items: Sequence[Fields]
+    paid_cents: Sequence[int]  # By item.
+    listed_cents: Sequence[int]  # By item, before discounts.
+    shipping_cents: int  # With fees and tips: they are not goods, and go back with the last item.
+    name: str = ""
+    status: str = ""
+    refunded_cents: int | None = None
+    warnings: list[str] = field(default_factory=list)
+
+
+SaleReader = Callable[[Fields, Sequence[Row]], Sale]
+
+
+def draft_sales(
+    rows: Sequence[Row], options: Options, read_sale: SaleReader, item_columns: Collection[str] = ()
+) -> Iterator[Draft]:
+    reader = CellReader.for_rows(rows, options)
+    for group in group_by_order(rows):
+        draft = Draft([row.number for row in group])
+        currency = stated_currency(group) or options.currency or DEFAULT_CURRENCY
+        try:
+            _check_rows(group)
+            order = Fields(shared_cells(group, item_columns), reader, currency)
+            order.words("currency")  # First, or a wrong one would be blamed on the amounts.
+            sale = read_sale(order, group)
+            draft.record = _record(order, sale)
+        except BadRow as fault:
+            draft.faults[group[0].number] = str(fault)
+        else:
+            stated = {*order.cells, "status"}  # Each reader has its own rule for a blank status.
+            draft.warnings = [
+                *assumptions(stated, options.currency),
+                *sale.warnings,
+                *_oddities(draft.record),
+            ]
+        yield draft
+
+
+def does_not_add_up(order: Fields, column: str, cents: int) -> BadRow:
+    problem = _("does not match the order's other figures, which come to %(amount)s")
+    return BadValue(problem % {"amount": plain_amount(cents, order.currency)}).in_cell(
+        column, order.text(column)
+    )
+
+
+def check_items(items: Sequence[Fields]) -> None:
+    if not items:
+        raise BadRow(_("An order needs at least one item."))
+    if len(items) > limits.LINES_PER_ORDER:
+        raise BadRow(_("The order has more than %(limit)s lines.") % {"limit": limits.LINES_PER_ORDER})
+
+
+def _check_rows(rows: Sequence[Row]) -> None:
+    for row in rows:
+        check_width(row)
+        if row.is_short:  # Its refunds may be in what is missing.
+            raise BadRow(_("A row ends before the last column. Check that the file was not cut short."))
+
+
+def _record(order: Fields, sale: Sale) -> OrderRecord:
+    return OrderRecord(
+        number=order.required("order_number"),
+        email=order.words("email"),
+        name=order.with_cells({"name": sale.name}).words("name"),
+        ordered_on=order.required("ordered_at"),
+        status=sale.status,
+        currency=order.currency,
+        lines=list(map(_line, sale.items, sale.listed_cents, sale.paid_cents)),
+        discount_cents=max(sum(sale.listed_cents) - sum(sale.paid_cents), 0),
+        shipping_cents=sale.shipping_cents,
+        shop_refunds_cents=sale.refunded_cents,
+    )
+
+
+def _line(item: Fields, listed_cents: int, paid_cents: int) -> LineRecord:
+    quantity = item.required("quantity")
+    unit_price_cents = (listed_cents + quantity // 2) // quantity
+    return LineRecord(item.required("title"), quantity, unit_price_cents, item.words("sku"), paid_cents)
+
+
+def _oddities(record: OrderRecord) -> Iterator[str]:
+    if (record.shop_refunds_cents or 0) > record.total_cents:
+        yield _("Refunds exceed what was paid: taken as refunded in full.")

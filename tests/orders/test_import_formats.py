@@ -1,0 +1,108 @@
+"""What holds whichever format an order comes in."""
+
+from datetime import timedelta
+
+import pytest
+
+from orders.models import Order, Voucher
+from orders.queries import balance_of
+from orders.rules.eligibility import Windows, find_doubt
+from orders.rules.pricing import price_return
+from tests.orders.exports import DAY, EVERY_FORMAT, french_csv, rest, shopify, webtoffee, woocommerce_items
+from tests.orders.importing import paid
+from tests.orders.shop import give_back
+
+pytestmark = pytest.mark.django_db
+in_every_format = pytest.mark.parametrize("content", EVERY_FORMAT.values(), ids=EVERY_FORMAT)
+
+
+@in_every_format
+def test_recent_shipped_order_is_eligible_and_priced_with_its_tax(run, content):
+    assert run(content)["totals"] == {"EUR": "102.00"}
+    order = Order.objects.get(customer__email="zoe@example.com", customer__name="Zoé Martin", ordered_on=DAY)
+    lines = order.lines.values_list("sku", "title", "unit_price_cents")
+    assert list(lines) == [("007", "Lampe", 7200), ("", "Bol & co", 1200)]
+    assert find_doubt(order.journey, "changed_mind", DAY + timedelta(days=3), Windows()) is None
+    assert price_return(balance_of(order), {2: 1}).total_cents == 1200
+    assert price_return(balance_of(order), {1: 1, 2: 2}).total_cents == 10200
+
+
+@in_every_format
+def test_second_import_changes_nothing_and_leaves_vouchers_alone(run, announced, content):
+    first = run(content)
+    give_back(Order.objects.get(), {2: 1})
+    before = list(Order.objects.values()), list(Voucher.objects.values())
+    announced.clear()
+    assert run(content) == first
+    assert (list(Order.objects.values()), list(Voucher.objects.values())) == before
+    assert not announced
+
+
+@in_every_format
+def test_same_order_in_another_format_is_not_a_second_order(run, content):
+    run(content)
+    give_back(Order.objects.get(), {1: 1})
+    for other in EVERY_FORMAT.values():
+        run(other)
+        assert paid() == ([7200, 2400], 600)
+    assert balance_of(Order.objects.get()).remaining_cents == 3000
+
+
+def test_like_number_of_another_customer_is_another_order(run):
+    run(shopify())
+    run(webtoffee(billing_email="tom@example.com"))
+    assert Order.objects.count() == 2
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        shopify({"Financial Status": "partially_refunded", "Refunded Amount": "40.00"}),
+        webtoffee(refund_items="amount:30.00|reason:a|date:2025-01-02 10:00:00;amount:10|reason:b"),
+        woocommerce_items({"Order Refund Amount": "40"}),
+        rest(refunds=[{"total": "-30.00"}, {"total": "-10.00"}]),
+    ],
+    ids=list(EVERY_FORMAT)[:4],
+)
+def test_shop_refund_lowers_a_return_and_outlives_files_that_are_silent_on_it(run, content):
+    silent = [french_csv(), shopify({"Refunded Amount": None}), webtoffee(refund_items=None)]
+    for file in [content, *silent, woocommerce_items({"Order Refund Amount": None})]:
+        run(file)
+        assert price_return(balance_of(Order.objects.get()), {1: 1}).total_cents == 6200
+
+
+def test_refund_is_never_above_what_was_paid(run):
+    assert "Refunds exceed" in run(webtoffee(refund_items="amount:500.00"))["warnings"][0]
+    assert Order.objects.get().shop_refunds_cents == 10200
+
+
+def test_new_refund_is_announced_with_its_amount(run, announced):
+    run(rest())
+    run(rest(refunds=[{"total": "-5.00"}]))
+    assert (announced[-1].event, announced[-1].data["shop_refunds_cents"]) == ("order.updated", 500)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(shopify({"Total": "110.00"}), webtoffee(order_total="110.00")),
+        *(woocommerce_items({"Order Total Amount": "110.00"}), rest(total="110.00")),
+    ],
+    ids=list(EVERY_FORMAT)[:4],
+)
+def test_figures_that_do_not_add_up_are_reported_and_not_guessed(run, content):
+    error = run(content)["error"]
+    assert "total “110.00” does not match the order's other figures, which come to 102.00" in error
+    assert not Order.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "ID;Référence;Nouveau client;Livraison;Client;Total;Paiement;État;Date",
+        "ID;Reference;New client;Delivery;Customer;Total;Payment;Status;Date",
+    ],
+)
+def test_prestashop_grid_is_refused_with_its_cause(run, header):
+    error = run(f"{header}\n1;ABC;1;France;Z. Martin;9,90 €;Chèque;Livré;2025-03-04")["error"]
+    assert "PrestaShop" in error and "no e-mail and no items" in error
