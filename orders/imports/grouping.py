@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from orders.imports.table import Row
 from orders.imports.text import plain_order_number
 
-_LABELS = ("id", "order_number", "email", "name", "ordered_at", "sku", "title")
+_LABELS = ("order_number", "email", "name", "ordered_at", "sku", "title")
 _TOTAL = re.compile(
     r"(grand |sub-?|sous[- ])?(totals?|totaux|sum|somme)( général| ttc| \(.*\))? ?:?", re.IGNORECASE
 )
@@ -17,6 +17,8 @@ def order_rows(rows: Iterable[Row]) -> list[Row]:
 
 
 def _is_total(row: Row) -> bool:
+    if _TOTAL.fullmatch(row.cells.get("id", "")):  # A shop's first column, left of every label.
+        return True
     labels = [row.cells[column] for column in _LABELS if column in row.cells]
     return len(labels) == 1 and bool(_TOTAL.fullmatch(labels[0]))
 

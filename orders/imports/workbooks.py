@@ -13,7 +13,8 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 from orders.imports import limits
 from orders.imports.errors import FileRefused
 
-_CELL_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})(\d{1,20})["']""")
+_ROW_OR_CELL = re.compile(rb"<(?:\w+:)?(row|c)(?=[\s/>])([^<>]*)>")
+_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})(\d{1,20})["']""")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, CalamineError, EOFError, OSError, RuntimeError, ValueError)
 
 
@@ -24,8 +25,9 @@ def is_workbook(data: bytes) -> bool:
 def read_workbook(data: bytes) -> dict[str, list[list[str]]]:
     """The visible sheets that hold something, by name."""
     try:
-        _check_size(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        parts = _unpack(data)
+        _check_extents([_extent(xml) for xml in parts.values()])
+        book = CalamineWorkbook.from_filelike(_repack(parts))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         return {name: rows for name in names if (rows := _read_sheet(book, name))}
     except _DAMAGE:
@@ -36,7 +38,7 @@ def _not_a_workbook() -> FileRefused:
     return FileRefused(_("This is not an xlsx workbook, or it is damaged. Save it as CSV or xlsx."))
 
 
-def _check_size(data: bytes) -> None:
+def _unpack(data: bytes) -> dict[str, bytes]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
         if "xl/workbook.xml" not in archive.namelist():
@@ -48,16 +50,32 @@ def _check_size(data: bytes) -> None:
                 % {"limit": limits.WORKBOOK_UNPACKED_MEGABYTES, "parts": limits.WORKBOOK_PARTS}
             )
         # No more is unpacked than a part declares, and one that understates its size fails its checksum.
-        _check_extents([_extent(archive.open(part).read(part.file_size)) for part in parts])
+        return {part.filename: archive.open(part).read(part.file_size) for part in parts}
+
+
+def _repack(parts: dict[str, bytes]) -> io.BytesIO:
+    """With error cells as text. The reader would blank them, and a discount of #REF! would count as none."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, xml in parts.items():
+            archive.writestr(name, xml.replace(b' t="e"', b' t="str"'))
+    file.seek(0)
+    return file
 
 
 def _extent(xml: bytes) -> tuple[int, int]:
-    """The last row and the last column that a part of the workbook names."""
-    last_row, columns = 0, {b"A"}
-    for address in _CELL_ADDRESS.finditer(xml):
-        columns.add(address[1])
-        last_row = max(last_row, int(address[2]))
-    return last_row, max(map(_column_number, columns))
+    """The last row and the last column of a sheet. A row or cell without an address follows the previous."""
+    row = column = last_row = last_column = 0
+    for tag in _ROW_OR_CELL.finditer(xml):
+        address = _ADDRESS.search(tag[2])
+        if tag[1] == b"row":
+            row, column = int(address[2]) if address else row + 1, 0
+        elif address:
+            row, column = int(address[2]), _column_number(address[1])
+        else:
+            column += 1
+        last_row, last_column = max(last_row, row), max(last_column, column)
+    return last_row, last_column
 
 
 def _column_number(letters: bytes) -> int:

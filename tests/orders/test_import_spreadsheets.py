@@ -68,10 +68,16 @@ def test_number_in_a_workbook_is_never_read_as_thousands(run):
     assert "more decimals" in run(workbook(sheet_xml(rows)), "--decimal", "comma")["error"]
 
 
+def test_error_in_a_workbook_cell_is_not_taken_for_a_blank(run):
+    xml = sheet_xml(FRENCH_ROWS).replace('<c r="J4"><v>6</v>', '<c r="J4" t="e"><v>#REF!</v>')
+    assert "shipping “#REF!” is not a number" in run(workbook(xml))["error"]
+
+
 REFUSED = {
     "damaged": EVERY_FORMAT["xlsx"][:-40],
     "not an xlsx workbook": workbook("<row><c></row>"),
     "even if empty": workbook(sheet_xml(FRENCH_ROWS) + '<row><c r="ZZ20000"><v>1</v></c></row>'),
+    "cells, even if": workbook(f'<row>{"<c><v>1</v></c>" * 600}</row><row r="20000"><c><v>1</v></c></row>'),
     "unpacks to more than 1 MB": workbook(" " * 2_000_000),
     "No header": workbook(""),
 }

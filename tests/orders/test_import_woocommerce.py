@@ -69,6 +69,15 @@ def test_name_may_hold_the_packing_signs(run):
     assert Line.objects.get(number=1).title == "Lampe: verte | XL"
 
 
+def test_total_row_is_no_order(run):
+    assert run(webtoffee() + "Total,1042,,,5,1,17,102.00")["skipped"] == []
+    assert paid() == ([7200, 2400], 600)
+
+
+def test_repeated_status_may_be_spelt_two_ways(run):
+    assert run(woocommerce_items().replace("Completed", "completed.", 1))["orders"] == 1
+
+
 def test_gmt_date_becomes_the_shops_day(run, settings):
     settings.TIME_ZONE = "Europe/Paris"
     run(rest(date_created_gmt="2025-03-04T23:30:00"))

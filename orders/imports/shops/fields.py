@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from orders.imports.cells import CellReader
 from orders.imports.errors import BadRow, BadValue, excerpt
 from orders.imports.table import Row
-from orders.imports.text import tidy
+from orders.imports.text import keyword, tidy
 
 _PROSE = ("title", "name")
 # Exports put an apostrophe before what a spreadsheet would take for a number or a formula.
@@ -60,9 +60,15 @@ def shared_cells(rows: Sequence[Row], item_columns: Collection[str]) -> dict[str
     for row in rows:
         for column in (column for column in row.cells if column not in item_columns):
             first = first_rows.setdefault(column, row)
-            if column != "order_number" and first.cells[column].casefold() != row.cells[column].casefold():
+            if not _are_alike(column, first.cells[column], row.cells[column]):
                 raise BadValue(
                     _("differs from “%(other)s” on row %(row)s, in the same order")
                     % {"other": excerpt(first.cells[column]), "row": first.number}
                 ).in_cell(column, row.cells[column])
     return {column: row.cells[column] for column, row in first_rows.items()}
+
+
+def _are_alike(column: str, one: str, other: str) -> bool:
+    if column == "order_number":  # The rows were grouped by it, however it is spelt.
+        return True
+    return keyword(one) == keyword(other) if column == "status" else one.casefold() == other.casefold()
