@@ -26,7 +26,10 @@ class PromptedReader(ChatReader):
             self._answer_position = start.end()
         if self._answer_position and (new := _WHOLE_CHARACTERS.match(self._written, self._answer_position)):
             self._answer_position = new.end()
-            self.add_text(_DECODER.decode(f'"{new[0]}"'))
+            text = _DECODER.decode(f'"{new[0]}"')
+            if (self.text + text).lstrip().startswith("{"):
+                raise ModelError("The model wrote JSON inside its answer.", Failure.UNUSABLE)
+            self.add_text(text)
 
     def conclude(self) -> None:
         super().conclude()

@@ -4,7 +4,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from assistant.llm.providers import remote_model
-from assistant.llm.types import Failure, Prompt, ToolSpec
+from assistant.llm.types import Failure, ModelError, Prompt, ToolSpec
 from tests.llm.wire import error_of, read, reader_for
 from tests.support.scripted import DONE, chunk
 
@@ -58,3 +58,10 @@ def test_the_schema_allows_an_answer_or_a_known_call():
     assert is_valid({"answer": "Hi"}) and is_valid({"tool": "note", "arguments": {"text": "a"}})
     assert not is_valid({"tool": "note", "arguments": {}})
     assert not is_valid({"tool": "other", "arguments": {"text": "a"}})
+
+
+def test_json_inside_an_answer_is_never_shown():
+    nested, shown = json.dumps({"answer": ' {"tool": "note"}'}), []
+    with pytest.raises(ModelError, match="JSON inside"):
+        shown.extend(reader_for("prompted").read(written(nested)))
+    assert "{" not in "".join(shown)
