@@ -25,7 +25,13 @@ _ORDINARY = re.compile(
     r"\d{4}-\d\d-\d\d|[LRD]\d{3}-\d+|\d+-?[^\W\d_]{1,6}"
     r"|\d+[^\W\d_]{0,3}(?:-\d+[^\W\d_]{0,3})-?[a-z]*|\d{1,2}[hH]\d\d"
 )
-_SHAPE = re.compile(r"(?=.*[A-Z])(?:(?=.*\d)[A-Z\d-]{6,}|[A-Z]{2,}(?:-[A-Z]{3,}){2,})")
+# What passes for a code with no word to announce it. Not any capitals and digits: CR2032 is a battery.
+_SHAPE = re.compile(
+    r"""(?:BON|BR|RET|RETOUR|RETURN|RMA|RV|VC|VCH|VOUCHER|AVOIR|PROMO|COUPON|CODE|SAVE)(?=[-\d])[A-Z\d-]{4,}
+      | (?=.*[A-Z])[A-Z\d]{2,5}(?:-[A-Z\d]{4,5}){2,}
+      | [A-Z\d-]*(?:[A-Z]\d+[A-Z]+\d+[A-Z]|\d[A-Z]+\d+[A-Z]+\d)[A-Z\d-]*""",
+    re.VERBOSE,
+)
 _RETURN_WORDS = r"voucher|(?:un|le|votre|ce) (?:bon|avoir)|rma|ret|return number|(?:code|numéro) de retour"
 _JUST_ANNOUNCED = re.compile(
     rf"(?i)\b(?:{_RETURN_WORDS})(?:\W+(?:is|est|le|code|number|numéro|no?|de retour|(?-i:[A-Z\d]{{4}})))*"

@@ -35,7 +35,7 @@ PROMPT = Prompt(
         ToolResult(
             "a", "lookup_order", {"tracking_numbers": ["6A12345678"], "url": "https://post.example/t?n=6A_1"}
         ),
-        ToolResult("b", "forget", {"error": "invalid_arguments", "message": "'ECHO-123456' is not valid"}),
+        ToolResult("b", "forget", {"error": "invalid_arguments", "message": "'BON-123456' is not valid"}),
     ),
 )
 
@@ -51,6 +51,7 @@ def guarded(text):
         f"Your code is {REAL.replace('-', ' ')}",
         "See https://shop.example/returns, or shop.example/returns/.",
         "Use the code WELCOME10!",
+        "The WH-1000XM5 takes no CR2032 battery, and is ISO9001 certified.",
         "Le code promo NOEL2026 ne s'applique pas, et il n'y a pas de bon pour CMD-9999.",
         "Article L221-18 du Code de la consommation : il peut y avoir 24-48h de délai, de 9H-18H.",
         "Montant du bon : 1250,00 €. Return voucher: 2026-12-25 (30-day validity). Your voucher is VALID.",
@@ -76,6 +77,7 @@ INVENTIONS = [
     ("It is ＲＥＴ-7777-8888", "8888"),
     ("It is RET AAAA BBBB CCCC", "CCCC"),
     ("Take BON-48213 with you", "48213"),
+    ("Take AB12-CD34-EF56 with you", "CD34"),
     ("Take X7K2M9QP with you", "X7K2"),
     ("Votre code : 884213", "884213"),
     ("Votre bon de retour n° abc123", "abc123"),
@@ -90,7 +92,7 @@ INVENTIONS = [
     ("Take SAVE50NOW", "SAVE"),
     ("Go to x.com or shop-returns.Fr", "com"),
     ("Your voucher NOTE-123456", "123456"),
-    ("It is ECHO-123456", "123456"),
+    ("It is BON-123456", "123456"),
     ("Go to https://evil.example/pay?x=1.", "evil.example"),
     ("Go to [our page](HTTP://evil.example)", "evil.example"),
     ("![x](https://evil.example/pixel.png)", "evil.example"),
