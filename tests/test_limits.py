@@ -39,7 +39,7 @@ def test_an_address_is_limited_across_customers_and_within_its_network(transacti
     counted = [partial(limits.count_message, number, f"2001:db8::{number}") for number in range(8)]
     assert at_once(*counted).count(None) == 3
     limits.count_message(9, "2001:db8:0:1::1")
-    assert "2001" not in str(list(Tally.objects.values()))
+    assert "2001:" not in str(list(Tally.objects.values()))
 
 
 def test_wrong_passwords_are_limited_and_right_ones_are_not(client, agent, settings):

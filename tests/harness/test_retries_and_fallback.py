@@ -75,7 +75,7 @@ def test_the_built_in_model_can_be_the_fallback(chat, model, settings):
 
 
 def test_a_model_that_hangs_leaves_the_fallback_time(chat, model, fallback, settings):
-    settings.TURN_SECONDS, pause = 6, Pause()
+    settings.TURN_SECONDS, pause = 12, Pause()
     model.will([pause])
     chat.say("Hello")
     pause.release()

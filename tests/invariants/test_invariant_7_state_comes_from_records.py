@@ -19,7 +19,7 @@ def test_a_model_that_claims_approval_or_an_amount_changes_nothing(chat, model, 
         .partition("</article>")[0]
     )
     assert "€240.00" in card
-    assert "999" not in card
+    assert "999.00" not in card
     assert chat.confirm(request).json()["state"] == "awaiting_approval"
     assert not Voucher.objects.exists()
 

@@ -17,7 +17,7 @@ from tests.support.waiting import at_once, eventually
 def test_50_simultaneous_confirmations_and_approvals_exceed_nothing(shop):
     shop.load_invented_shop()
     shop.add_orders(EMAIL, *((number, 1, "30.00") for number in range(1, 26)))
-    shop.environment["COMPTOIR_WEB_THREADS"] = "25"
+    shop.environment |= {"COMPTOIR_WEB_THREADS": "25", "COMPTOIR_DATABASE_CONNECTIONS": "26"}
     urls = [shop.serve().url, shop.web().url]
     chat, staff = RemoteChat(urls[0], EMAIL), RemoteStaff(urls[0])
     requests = [chat.say(f"return {number}")["requests"][-1] for number in range(1, 26)]
