@@ -59,7 +59,8 @@ TURN_THREADS = env.number("COMPTOIR_TURN_THREADS", 32)
 
 SWEEP_SECONDS = 2
 UPKEEP_SECONDS = 300
-QUEUES = ("turns", "periodic", "mail", "indexing", "sync")
+JOB_QUEUES = ("mail", "indexing", "sync")
+QUEUES = ("turns", "periodic", *JOB_QUEUES)
 ALIVE_FILE = Path(env.text("COMPTOIR_ALIVE_FILE")) if env.text("COMPTOIR_ALIVE_FILE") else None
 CELERY_BROKER_URL = REDIS_URL
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

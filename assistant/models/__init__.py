@@ -2,6 +2,7 @@
 
 from assistant.models.checkpoints import Checkpoint
 from assistant.models.conversations import Conversation, Handover
+from assistant.models.jobs import Job
 from assistant.models.limits import OpenStream, Tally
 from assistant.models.log import CARD_EVENTS, ERASED, Chain, Entry, Event, Payload
 from assistant.models.notes import Note
@@ -21,6 +22,7 @@ __all__ = [
     "Entry",
     "Event",
     "Handover",
+    "Job",
     "Note",
     "OpenStream",
     "Payload",

@@ -1,1 +1,1 @@
-"""Runs the turns that are due, one per conversation at a time, and restarts those that were cut short."""
+"""Runs the turns and jobs that are due, and restarts those that were cut short."""

@@ -3,17 +3,24 @@
 from collections.abc import Callable
 from uuid import UUID
 
-from assistant import gate, limits
+from django.conf import settings
+
+from assistant import gate, jobs, limits
 from assistant.audit.checkpoints import make_checkpoint
 from assistant.runtime import leases
 
 TURNS_PER_SWEEP = 500
+JOBS_PER_SWEEP = 100
 
 
-def sweep(start_turn: Callable[[UUID], None]) -> None:
+def sweep(start_turn: Callable[[UUID], None], start_job: Callable[[int, str], None]) -> None:
     due = leases.claimable().order_by("due_at").values_list("pk", flat=True)
     for conversation_id in due[:TURNS_PER_SWEEP]:
         start_turn(conversation_id)
+    for queue in settings.JOB_QUEUES:  # Each apart, so that a backlog in one starves no other.
+        queued = jobs.due_jobs().filter(kind__startswith=f"{queue}.").values_list("pk", "kind")
+        for job_id, kind in queued[:JOBS_PER_SWEEP]:
+            start_job(job_id, kind)
     gate.expire_proposals()
 
 

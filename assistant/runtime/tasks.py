@@ -1,6 +1,7 @@
 """Production: the same functions as the embedded threads run, as Celery tasks.
 
-The first part of a task's name is its queue. Each is safe to lose and safe to deliver twice.
+The first part of a task's name, or of a job's kind, is its queue.
+Each task is safe to lose and safe to deliver twice.
 """
 
 from typing import Any
@@ -9,13 +10,13 @@ from uuid import UUID
 from celery import shared_task, signals
 from django.conf import settings
 
-from assistant import broker
+from assistant import broker, jobs
 from assistant.actions.conversations import turn_due
 from assistant.runtime import sweeper
-from assistant.runtime.threads import TurnThreads, repeat
+from assistant.runtime.threads import Threads, repeat
 from assistant.runtime.turns import run_due_turn, warm_up
 
-# By then the sweeper has queued the turn again, so a backlog does not fill up with copies.
+# By then the sweeper has queued the work again, so a backlog does not fill up with copies.
 STALE_TASK_SECONDS = 30
 
 
@@ -24,9 +25,14 @@ def run_turn(conversation_id: str) -> None:
     run_due_turn(UUID(conversation_id))
 
 
+@shared_task(name="jobs.run")
+def run_job(job_id: int) -> None:
+    jobs.run_job(job_id)
+
+
 @shared_task(name="periodic.sweep")
 def sweep() -> None:
-    sweeper.sweep(enqueue_turn)
+    sweeper.sweep(enqueue_turn, enqueue_job)
 
 
 @shared_task(name="periodic.upkeep")
@@ -39,13 +45,19 @@ def enqueue_turn(conversation_id: UUID, **_: Any) -> None:
     broker.attempt(lambda _redis: run_turn.apply_async(arguments, expires=STALE_TASK_SECONDS))
 
 
-def send_turns_to_workers() -> None:
+def enqueue_job(job_id: int, kind: str, **_: Any) -> None:
+    queue = kind.partition(".")[0]
+    broker.attempt(lambda _redis: run_job.apply_async([job_id], queue=queue, expires=STALE_TASK_SECONDS))
+
+
+def send_work_to_workers() -> None:
     turn_due.connect(enqueue_turn)
+    jobs.job_due.connect(enqueue_job)
 
 
 @signals.celeryd_after_setup.connect
 def start_worker(instance: Any, **_: Any) -> None:
-    send_turns_to_workers()
+    send_work_to_workers()
     if "turns" in instance.app.amqp.queues.consume_from and "thread" in instance.pool_cls.__module__:
         warm_up()
         _stand_in_for_redis()
@@ -53,7 +65,7 @@ def start_worker(instance: Any, **_: Any) -> None:
 
 def _stand_in_for_redis() -> None:
     """While Redis is down no task can arrive, so the worker looks in the database for itself."""
-    threads = TurnThreads(settings.TURN_THREADS)
+    threads = Threads()
 
     def sweep_without_redis() -> None:
         if not broker.is_up():

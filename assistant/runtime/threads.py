@@ -1,8 +1,8 @@
-"""Embedded mode: turns and the sweeper run on threads of the web process."""
+"""Embedded mode: turns, jobs and the sweeper run on threads of the web process."""
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from queue import SimpleQueue
 from threading import Lock, Thread
 from typing import Any
@@ -11,50 +11,63 @@ from uuid import UUID
 from django.conf import settings
 from django.db import connection
 
+from assistant import jobs
 from assistant.actions.conversations import turn_due
 from assistant.runtime import sweeper
 from assistant.runtime.turns import run_due_turn
 
 logger = logging.getLogger(__name__)
 
+THREADS_PER_JOB_QUEUE = 4
 
-class TurnThreads:
-    """Its threads die with the process. A turn that they leave open resumes at the next start."""
 
-    def __init__(self, most_threads: int) -> None:
-        self._most_threads = most_threads
-        self._queue = SimpleQueue[UUID]()
-        self._queued: set[UUID] = set()
-        self._threads = self._unfinished = 0
-        self._lock = Lock()
+class Threads:
+    """They die with the process. Work that they leave open resumes at the next start."""
+
+    def __init__(self) -> None:
+        self._turns = _Pool("turn", run_due_turn, settings.TURN_THREADS)
+        self._jobs = {name: _Pool(name, jobs.run_job, THREADS_PER_JOB_QUEUE) for name in settings.JOB_QUEUES}
 
     def start(self) -> None:
-        turn_due.connect(self._hear, weak=False)
+        turn_due.connect(self._start_turn, weak=False)
+        jobs.job_due.connect(self._start_job, weak=False)
         repeat(self.sweep, settings.SWEEP_SECONDS)
         repeat(sweeper.upkeep, settings.UPKEEP_SECONDS)
 
     def sweep(self) -> None:
-        sweeper.sweep(self.submit)
+        sweeper.sweep(self._start_turn, self._start_job)
 
-    def submit(self, conversation_id: UUID) -> None:
+    def _start_turn(self, conversation_id: UUID, **_: Any) -> None:
+        self._turns.submit(conversation_id)
+
+    def _start_job(self, job_id: int, kind: str, **_: Any) -> None:
+        self._jobs[kind.partition(".")[0]].submit(job_id)
+
+
+class _Pool:
+    def __init__(self, name: str, work: Callable[[Any], None], most_threads: int) -> None:
+        self._name, self._work, self._most_threads = name, work, most_threads
+        self._queue = SimpleQueue[Hashable]()
+        self._queued: set[Hashable] = set()
+        self._threads = self._unfinished = 0
+        self._lock = Lock()
+
+    def submit(self, key: Hashable) -> None:
         with self._lock:
-            if conversation_id in self._queued:
+            if key in self._queued:
                 return
-            self._queued.add(conversation_id)
+            self._queued.add(key)
             self._unfinished += 1
             if self._threads < min(self._unfinished, self._most_threads):
                 self._threads += 1
-                Thread(target=self._work_forever, name=f"turn-{self._threads}", daemon=True).start()
-        self._queue.put(conversation_id)
-
-    def _hear(self, conversation_id: UUID, **_: Any) -> None:
-        self.submit(conversation_id)
+                Thread(target=self._work_forever, name=f"{self._name}-{self._threads}", daemon=True).start()
+        self._queue.put(key)
 
     def _work_forever(self) -> None:
-        while conversation_id := self._queue.get():
+        while key := self._queue.get():
             with self._lock:
-                self._queued.remove(conversation_id)
-            run_due_turn(conversation_id)
+                self._queued.remove(key)
+            self._work(key)
             with self._lock:
                 self._unfinished -= 1
 

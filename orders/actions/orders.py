@@ -3,16 +3,17 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 from django.db import models, transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from orders.actions.changes import announce
 from orders.actions.customers import ensure_customer
 from orders.actors import Actor
-from orders.models import Line, Order, Shipment
+from orders.models import Connection, Line, Order, Shipment
 from orders.money import allocate, plain_amount
 
 
@@ -41,6 +42,8 @@ class OrderRecord:
     shipping_cents: int = 0
     tracking_numbers: Sequence[str] = ()
     shop_refunds_cents: int | None = None  # None if the shop says nothing of refunds.
+    shop_id: str = ""
+    shop_updated_at: datetime | None = None
 
     @property
     def items_cents(self) -> int:
@@ -61,6 +64,10 @@ class InvalidOrder(Exception):
     """The record cannot be saved. The message is for whoever sent it."""
 
 
+class OutdatedOrder(Exception):
+    """What is stored is newer than the record, and stays."""
+
+
 @transaction.atomic
 def save_order(record: OrderRecord, *, source: str, actor: Actor) -> Order:
     """Make the stored order match the record. Its vouchers, and the lines they point to, stay."""
@@ -69,6 +76,7 @@ def save_order(record: OrderRecord, *, source: str, actor: Actor) -> Order:
     order, is_new = Order.objects.select_for_update(no_key=True).get_or_create(
         source=source, number=record.number, defaults=fields
     )
+    _check_age(order, record, is_new=is_new)
     _check_currency(order, record)
     has_changed = [
         _assign(order, **fields),
@@ -78,10 +86,13 @@ def save_order(record: OrderRecord, *, source: str, actor: Actor) -> Order:
     amounts = {"total_cents": order.total_cents, "currency": order.currency}
     if order.shop_refunds_cents:
         amounts["shop_refunds_cents"] = order.shop_refunds_cents
+    order.shop_id = record.shop_id or order.shop_id
+    order.shop_updated_at = record.shop_updated_at or order.shop_updated_at
+    order.checked_at = timezone.now()
+    order.save(update_fields=None if any(has_changed) else ["shop_id", "shop_updated_at", "checked_at"])
     if is_new:
         announce("order.created", order, actor=actor, **amounts)
     elif any(has_changed):
-        order.save()
         announce("order.updated", order, actor=actor, **amounts)
     return order
 
@@ -104,6 +115,17 @@ def _check_amounts(record: OrderRecord) -> None:
                 "items": plain_amount(record.items_cents, record.currency),
             }
         )
+
+
+def _check_age(order: Order, record: OrderRecord, *, is_new: bool) -> None:
+    if is_new or order.shop_updated_at is None:
+        return
+    if record.shop_updated_at:
+        is_older = record.shop_updated_at < order.shop_updated_at
+    else:  # A file says nothing of its age, and cannot know better than a live link.
+        is_older = Connection.objects.filter(source=order.source, is_active=True).exists()
+    if is_older:
+        raise OutdatedOrder
 
 
 def _check_currency(order: Order, record: OrderRecord) -> None:

@@ -18,7 +18,7 @@ from orders.imports.report import Report, Skipped
 from orders.imports.twins import Twins
 
 # One for every format: a shop that changes its export must not get each order, and its refund, twice.
-DEFAULT_SOURCE = "csv"
+DEFAULT_SOURCE = "shop"
 _ORDERS_NAMED_IN_A_WARNING = 5
 
 

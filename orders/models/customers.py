@@ -8,6 +8,8 @@ class Customer(models.Model):
     email = models.EmailField(_("e-mail"), unique=True)  # Always in lower case.
     name = models.CharField(_("name"), max_length=200, blank=True)
     created_at = models.DateTimeField(_("known since"), auto_now_add=True)
+    # Set on the stand-in that staff chat as, in "try as this customer". Nothing it does reaches the outside.
+    trial_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="trials")
 
     class Meta:
         verbose_name = _("customer")
@@ -15,6 +17,10 @@ class Customer(models.Model):
 
     def __str__(self) -> str:
         return self.name or self.email
+
+    @property
+    def is_trial(self) -> bool:
+        return self.trial_of_id is not None
 
     @property
     def actor(self) -> Actor:

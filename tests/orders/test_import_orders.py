@@ -38,7 +38,7 @@ def table(*rows):
 
 def test_rows_of_an_order_are_gathered_wherever_they_are(run):
     assert run(CLEAN) == CLEAN_RESULT
-    order = Order.objects.get(source="csv", number="1041")
+    order = Order.objects.get(source="shop", number="1041")
     assert (order.customer.name, order.delivered_on) == ("Zoé Lecœur", date(2025, 3, 17))
     assert list(order.lines.values_list("number", "sku", "paid_cents")) == [
         (1, "LAM", 7360),

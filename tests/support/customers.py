@@ -20,7 +20,7 @@ def token(email=EMAIL, *, lifetime=3600, secret=SHOP_SECRET, **claims):
 
 
 def run_due_turns():
-    sweep(run_due_turn)
+    sweep(run_due_turn, lambda *_job: None)
 
 
 class Chat:

@@ -1,0 +1,1 @@
+"""Reads orders from a shop's own API, and creates store credit there."""
