@@ -1,13 +1,14 @@
 """Reads on behalf of one customer. Another customer's order looks like one that does not exist."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from django.db.models import QuerySet
 
-from orders.models import Customer, Order, VoucherLine
+from orders.models import Customer, Order, Remedy, Voucher, VoucherLine
 from orders.numbers import matching_numbers
 from orders.rules.pricing import Balance, LineBalance
+from orders.rules.settlement import match_refunds
 
 
 class OrderNotFound(Exception):
@@ -59,5 +60,13 @@ def balance_of(order: Order, reserved: Mapping[int, int] | None = None) -> Balan
         shipping_cents=order.shipping_cents,
         is_shipping_returned=any(voucher.shipping_cents for voucher in vouchers),
         vouchers_cents=sum(voucher.amount_cents for voucher in vouchers),
-        shop_refunds_cents=order.shop_refunds_cents,
+        shop_refunds_cents=order.shop_refunds_cents - sum(refunds_by_voucher(order, vouchers).values()),
     )
+
+
+def refunds_by_voucher(order: Order, live_vouchers: Iterable[Voucher]) -> dict[int, int]:
+    """What the shop has refunded towards each voucher, by its id."""
+    refunds = sorted((each for each in live_vouchers if each.remedy == Remedy.REFUND), key=lambda v: v.pk)
+    amounts = [(voucher.amount_cents, voucher.earlier_refunds_cents) for voucher in refunds]
+    matches = match_refunds(order.shop_refunds_cents, amounts)
+    return {voucher.pk: cents for voucher, cents in zip(refunds, matches, strict=True)}

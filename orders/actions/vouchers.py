@@ -1,13 +1,19 @@
+"""Issues a voucher. What follows is in `settlements`."""
+
 from collections.abc import Mapping
+from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.utils import timezone
 
 from orders.actions.changes import announce
 from orders.actions.customers import lock_customer
 from orders.actors import Actor
 from orders.models import Order, Voucher, VoucherLine
+from orders.models.vouchers import new_code
 from orders.queries import OrderNotFound, balance_of
 from orders.rules.pricing import ImpossibleReturn, price_return
+from orders.rules.settlement import LEGAL_SENDING_DAYS, needs_parcel
 
 
 def lock_order(order_id: int) -> Order:
@@ -24,6 +30,10 @@ def issue_voucher(
     idempotency_key: str,
     actor: Actor,
     amount_cents: int | None = None,
+    asked_at: datetime | None = None,
+    language: str = "",
+    sending_days: int = LEGAL_SENDING_DAYS,
+    keep_under_cents: int = 0,
 ) -> Voucher:
     """Price the units under lock and issue their voucher. `amount_cents` may only lower the price."""
     if order.customer_id is None:
@@ -40,7 +50,9 @@ def issue_voucher(
     if not 0 <= amount_cents <= price.total_cents:
         raise ImpossibleReturn("more_than_paid", "A voucher cannot be worth more than was paid.")
 
+    send_by = timezone.localdate() + timedelta(days=sending_days)
     voucher = Voucher.objects.create(
+        code=new_code("TRY") if customer.is_trial else new_code(),
         idempotency_key=idempotency_key,
         order=order,
         customer=customer,
@@ -49,19 +61,21 @@ def issue_voucher(
         currency=order.currency,
         amount_cents=amount_cents,
         shipping_cents=price.shipping_cents,
+        priced_cents=price.total_cents,
+        earlier_refunds_cents=order.shop_refunds_cents,
+        language=language,
+        asked_at=asked_at or timezone.now(),
+        send_by=send_by if needs_parcel(reason, price.items, keep_under_cents) else None,
     )
     lines = {line.number: line for line in order.lines.all()}
     VoucherLine.objects.bulk_create(
         VoucherLine(voucher=voucher, line=lines[item.line], quantity=item.quantity, value_cents=item.cents)
         for item in price.items
     )
-    announce(
-        "voucher.issued",
-        order,
-        actor=actor,
-        voucher=voucher.pk,
-        amount_cents=amount_cents,
-        currency=order.currency,
-        remedy=remedy,
-    )
+    announce_voucher("voucher.issued", voucher, actor=actor)
     return voucher
+
+
+def announce_voucher(event: str, voucher: Voucher, *, actor: Actor, **data: object) -> None:
+    terms = {"amount_cents": voucher.amount_cents, "currency": voucher.currency, "remedy": voucher.remedy}
+    announce(event, voucher.order, actor=actor, voucher=voucher.pk, **terms, **data)

@@ -1,4 +1,5 @@
 import secrets
+from datetime import date
 
 from django.db import models
 from django.utils import timezone
@@ -7,15 +8,19 @@ from django.utils.translation import pgettext_lazy
 
 from orders.models.customers import Customer
 from orders.models.orders import Line, Order
+from orders.rules import settlement
 
 # No 0, 1, I or O: people read codes aloud and copy them by hand.
 _CODE_ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
 
 
-def new_code() -> str:
+def random_letters(count: int) -> str:
+    return "".join(secrets.choice(_CODE_ALPHABET) for _ in range(count))
+
+
+def new_code(prefix: str = "RET") -> str:
     """80 random bits, as RET-XXXX-XXXX-XXXX-XXXX."""
-    groups = ("".join(secrets.choice(_CODE_ALPHABET) for _ in range(4)) for _ in range(4))
-    return "-".join(["RET", *groups])
+    return "-".join([prefix, *(random_letters(4) for _ in range(4))])
 
 
 class Reason(models.TextChoices):
@@ -36,12 +41,22 @@ class VoucherQuerySet(models.QuerySet["Voucher"]):
     def live(self) -> "VoucherQuerySet":
         return self.exclude(state__in=[Voucher.State.CANCELLED, Voucher.State.EXPIRED])
 
+    def awaiting_parcel(self) -> "VoucherQuerySet":
+        return self.filter(state=Voucher.State.ISSUED, send_by__isnull=False)
+
+    def to_settle(self) -> "VoucherQuerySet":
+        has_arrived = models.Q(state__in=[Voucher.State.RECEIVED, Voucher.State.SETTLING])
+        return self.filter(has_arrived | models.Q(state=Voucher.State.ISSUED, send_by=None))
+
 
 class Voucher(models.Model):
     """A return authorisation: units that may go back, their amount, and the remedy the customer chose."""
 
     class State(models.TextChoices):
         ISSUED = "issued", pgettext_lazy("voucher", "Issued")
+        RECEIVED = "received", pgettext_lazy("voucher", "Goods received")
+        SETTLING = "settling", pgettext_lazy("voucher", "Credit being created")
+        SETTLED = "settled", pgettext_lazy("voucher", "Settled")
         CANCELLED = "cancelled", pgettext_lazy("voucher", "Cancelled")
         EXPIRED = "expired", pgettext_lazy("voucher", "Expired")
 
@@ -57,13 +72,25 @@ class Voucher(models.Model):
     currency = models.CharField(_("currency"), max_length=3)
     amount_cents = models.PositiveBigIntegerField()
     shipping_cents = models.PositiveBigIntegerField(default=0)
+    priced_cents = models.PositiveBigIntegerField(default=0)  # The amount before any reduction by staff.
+    earlier_refunds_cents = models.PositiveBigIntegerField(default=0)  # The shop's, when this was issued.
+    language = models.CharField(max_length=8, blank=True)
+    credit_code = models.CharField(max_length=32, blank=True)  # Stored before the shop is asked to create it.
+    cancel_reason = models.TextField(blank=True)
+
+    asked_at = models.DateTimeField(default=timezone.now)  # Legal deadlines count from this.
     issued_at = models.DateTimeField(_("issued"), default=timezone.now)
+    send_by = models.DateField(null=True)  # None if no parcel is needed.
+    received_at = models.DateTimeField(null=True)
+    settled_at = models.DateTimeField(null=True)
 
     objects = VoucherQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("return voucher")
         verbose_name_plural = _("return vouchers")
+        permissions = [("settle_voucher", "Can receive, settle and cancel vouchers")]
+        indexes = [models.Index(fields=["state", "send_by"], name="vouchers_by_state")]
         constraints = [
             models.UniqueConstraint(
                 fields=["order"],
@@ -76,6 +103,32 @@ class Voucher(models.Model):
         return self.code
 
     @property
+    def needs_parcel(self) -> bool:
+        return self.send_by is not None
+
+    @property
+    def awaits_parcel(self) -> bool:
+        return self.state == self.State.ISSUED and self.needs_parcel
+
+    @property
+    def can_be_settled(self) -> bool:
+        return self.is_open and not self.awaits_parcel
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in (self.State.ISSUED, self.State.RECEIVED)
+
+    @property
+    def is_partly_received(self) -> bool:
+        lines = self.lines.all() if self.received_at else []
+        return any(line.received_quantity < line.issued_quantity for line in lines)
+
+    @property
+    def settle_by(self) -> date:
+        received_on = timezone.localdate(self.received_at) if self.received_at else None
+        return settlement.legal_deadline(self.remedy, timezone.localdate(self.asked_at), received_on)
+
+    @property
     def deducted_cents(self) -> int:
         """What a cap or a reduction took off the value of the units and the delivery."""
         return sum(line.value_cents for line in self.lines.all()) + self.shipping_cents - self.amount_cents
@@ -84,7 +137,9 @@ class Voucher(models.Model):
 class VoucherLine(models.Model):
     voucher = models.ForeignKey(Voucher, models.CASCADE, related_name="lines")
     line = models.ForeignKey(Line, models.PROTECT, related_name="returns", verbose_name=_("item"))
-    quantity = models.PositiveIntegerField(_("quantity"))
+    quantity = models.PositiveIntegerField(_("quantity"))  # Settlement lowers it to what was received.
+    received_quantity = models.PositiveIntegerField(default=0)
+    freed_quantity = models.PositiveIntegerField(default=0)  # What settlement took off.
     value_cents = models.PositiveBigIntegerField()  # The units' full share, before any reduction.
 
     class Meta:
@@ -94,3 +149,7 @@ class VoucherLine(models.Model):
 
     def __str__(self) -> str:
         return f"{self.quantity} × {self.line}"
+
+    @property
+    def issued_quantity(self) -> int:
+        return self.quantity + self.freed_quantity

@@ -1,1 +1,1 @@
-"""Pure rules for a return: whether it can be granted, and what it is worth."""
+"""Pure rules for a return: whether it can be granted, what it is worth, and how it is settled."""

@@ -31,12 +31,21 @@ class Balance:
     shipping_cents: int
     is_shipping_returned: bool = False
     vouchers_cents: int = 0
-    shop_refunds_cents: int = 0
+    shop_refunds_cents: int = 0  # Those that match no voucher.
 
     @property
     def remaining_cents(self) -> int:
+        return max(self._net_cents, 0)
+
+    @property
+    def excess_cents(self) -> int:
+        """Above zero if the shop refunded, or lowered the order, after its vouchers were issued."""
+        return max(-self._net_cents, 0)
+
+    @property
+    def _net_cents(self) -> int:
         paid = sum(line.paid_cents for line in self.lines.values()) + self.shipping_cents
-        return max(paid - self.vouchers_cents - self.shop_refunds_cents, 0)
+        return paid - self.vouchers_cents - self.shop_refunds_cents
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,150 @@
+"""The rest of a voucher's life: its goods come back and it is settled, or it is cancelled, or it expires."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from orders.actions.customers import lock_customer
+from orders.actions.vouchers import announce_voucher, lock_order
+from orders.actors import SYSTEM, Actor
+from orders.dues import due_on, received_value
+from orders.models import Remedy, Voucher
+from orders.models.vouchers import random_letters
+from orders.queries import balance_of
+from orders.rules.pricing import ImpossibleReturn, price_return
+from orders.rules.settlement import TRANSIT, amount_for_part
+
+State = Voucher.State
+CREDIT_CODE_LETTERS = 16
+
+
+class VoucherConflict(Exception):
+    """The step does not fit the voucher as it is now. The message is translated, for staff."""
+
+
+@transaction.atomic
+def receive_goods(voucher: Voucher, quantities: Mapping[int, int], *, actor: Actor) -> Voucher:
+    """Record all that has come back so far, by line number. It can be corrected until settlement."""
+    voucher = _lock(voucher)
+    if not voucher.needs_parcel or not (voucher.is_open or voucher.state == State.EXPIRED):
+        raise _has_moved_on()
+    lines = {returned.line.number: returned for returned in voucher.lines.select_related("line")}
+    if any(line not in lines or not 0 <= count <= lines[line].quantity for line, count in quantities.items()):
+        raise VoucherConflict(_("No more can be received than the voucher lists."))
+    if not any(quantities.values()):
+        raise VoucherConflict(_("Enter at least one unit. If nothing came back, cancel the voucher."))
+    if all(returned.received_quantity == quantities.get(line, 0) for line, returned in lines.items()):
+        return voucher
+    if voucher.state == State.EXPIRED:
+        _reinstate(voucher, actor)
+    for line, returned in lines.items():
+        returned.received_quantity = quantities.get(line, 0)
+        returned.save(update_fields=["received_quantity"])
+    voucher.state, voucher.received_at = State.RECEIVED, voucher.received_at or timezone.now()
+    voucher.save()
+    announce_voucher("voucher.received", voucher, actor=actor, units=sorted(map(list, quantities.items())))
+    return voucher
+
+
+@transaction.atomic
+def begin_settlement(voucher: Voucher, *, seen_cents: int, actor: Actor) -> Voucher:
+    """Fix the amount at what the screen showed, free the units that never came, and draw a credit's code."""
+    voucher = _lock(voucher)
+    if not voucher.can_be_settled:
+        raise _has_moved_on()
+    due = due_on(voucher)
+    if due.amount_cents != seen_cents:
+        raise VoucherConflict(_("The amount has changed since you opened this page. Please check it again."))
+    if voucher.remedy == Remedy.STORE_CREDIT:
+        if not due.amount_cents:
+            raise VoucherConflict(_("Nothing is left to credit. Cancel the voucher instead."))
+        voucher.credit_code = random_letters(CREDIT_CODE_LETTERS)
+    if voucher.is_partly_received:
+        _free_what_never_came(voucher)
+    voucher.state, voucher.amount_cents = State.SETTLING, due.amount_cents
+    voucher.save()
+    announce_voucher("settlement.begun", voucher, actor=actor)
+    return voucher
+
+
+@transaction.atomic
+def finish_settlement(voucher: Voucher, *, actor: Actor) -> Voucher:
+    """The money, the goods or the code have gone out. Saying so twice changes nothing."""
+    voucher = _lock(voucher)
+    if voucher.state == State.SETTLED:
+        return voucher
+    if voucher.state != State.SETTLING:
+        raise _has_moved_on()
+    voucher.state, voucher.settled_at = State.SETTLED, timezone.now()
+    voucher.save()
+    announce_voucher("voucher.settled", voucher, actor=actor)
+    return voucher
+
+
+@transaction.atomic
+def cancel_voucher(voucher: Voucher, reason: str, *, actor: Actor) -> Voucher:
+    """Not once settlement has begun: the shop may have the code already, whatever we heard."""
+    voucher = _lock(voucher)
+    if not voucher.is_open:
+        raise _has_moved_on()
+    voucher.state, voucher.cancel_reason = State.CANCELLED, reason
+    voucher.save()
+    announce_voucher("voucher.cancelled", voucher, actor=actor)
+    return voucher
+
+
+def expire_vouchers() -> None:
+    """Only those whose parcel never came. What the shop owes does not lapse."""
+    overdue = Voucher.objects.awaiting_parcel().filter(send_by__lt=timezone.localdate() - TRANSIT)
+    for candidate in overdue[:1000]:
+        with transaction.atomic():
+            voucher = _lock(candidate)
+            if voucher.awaits_parcel:
+                voucher.state = State.EXPIRED
+                voucher.save()
+                announce_voucher("voucher.expired", voucher, actor=SYSTEM)
+
+
+def _lock(voucher: Voucher) -> Voucher:
+    """The order's lock guards its vouchers."""
+    customer, order = lock_customer(voucher.customer_id), lock_order(voucher.order_id)
+    locked = Voucher.objects.get(pk=voucher.pk)
+    locked.customer, locked.order = customer, order
+    return locked
+
+
+def _has_moved_on() -> VoucherConflict:
+    return VoucherConflict(_("This voucher has changed since you opened the page, so nothing was done."))
+
+
+def _reinstate(voucher: Voucher, actor: Actor) -> None:
+    """A late parcel revives its voucher, priced again, if nothing else has claimed the units since."""
+    lines = {returned.line.number: returned for returned in voucher.lines.select_related("line")}
+    try:
+        price = price_return(balance_of(voucher.order), {line: each.quantity for line, each in lines.items()})
+    except ImpossibleReturn:
+        price = None
+    if price is None or voucher.order.currency != voucher.currency:
+        raise VoucherConflict(_("These items are on another voucher by now, or the order has changed."))
+    for item in price.items:
+        lines[item.line].value_cents = item.cents
+        lines[item.line].save(update_fields=["value_cents"])
+    voucher.amount_cents = amount_for_part(
+        price.total_cents, priced_cents=voucher.priced_cents, granted_cents=voucher.amount_cents
+    )
+    voucher.priced_cents = min(voucher.priced_cents, price.total_cents)
+    voucher.shipping_cents = min(voucher.shipping_cents, price.shipping_cents)
+    voucher.state = State.ISSUED
+    voucher.save()
+    announce_voucher("voucher.reinstated", voucher, actor=actor)
+
+
+def _free_what_never_came(voucher: Voucher) -> None:
+    for returned in voucher.lines.all():
+        returned.value_cents = received_value(returned)
+        returned.freed_quantity = returned.quantity - returned.received_quantity
+        returned.quantity = returned.received_quantity
+        returned.save()
+    voucher.shipping_cents = 0  # It goes with the return that completes the order, which this no longer is.

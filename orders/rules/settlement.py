@@ -1,0 +1,42 @@
+"""What happens after a voucher is issued: the parcel, the amount for what came back, and the deadline."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
+
+from orders.rules.pricing import PricedItem
+
+LEGAL_SENDING_DAYS = 14
+TRANSIT = timedelta(days=14)  # A parcel sent on the last day must still find its voucher.
+_REFUND = timedelta(days=14)
+_REPLACEMENT = timedelta(days=30)
+
+
+def needs_parcel(reason: str, items: Sequence[PricedItem], keep_under_cents: int) -> bool:
+    if reason == "damaged":
+        return any(item.cents >= keep_under_cents * item.quantity for item in items)
+    return reason != "missing"
+
+
+def legal_deadline(remedy: str, asked_on: date, received_on: date | None) -> date:
+    """Counted from the customer's request. The seller may wait for the goods, but no longer than that."""
+    deadline = asked_on + (_REPLACEMENT if remedy == "replacement" else _REFUND)
+    return max(deadline, received_on or deadline)
+
+
+def amount_for_part(received_cents: int, *, priced_cents: int, granted_cents: int) -> int:
+    """What came back, under the voucher's cap, and reduced in the proportion that staff chose."""
+    return min(received_cents, priced_cents) * granted_cents // priced_cents if priced_cents else 0
+
+
+def match_refunds(refunded_cents: int, vouchers: Iterable[tuple[int, int]]) -> list[int]:
+    """How much of the shop's refunds paid each refund voucher, given oldest first.
+
+    A voucher is (its amount, what the shop had refunded when it was issued). Shops do not say what a
+    refund was for, so it is taken to pay the oldest voucher that came before it.
+    """
+    matches, used = [], 0
+    for amount_cents, earlier_cents in vouchers:
+        used = max(used, earlier_cents)
+        matches.append(min(max(refunded_cents - used, 0), amount_cents))
+        used += matches[-1]
+    return matches
