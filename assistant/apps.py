@@ -12,6 +12,9 @@ class AssistantConfig(AppConfig):
     def ready(self) -> None:
         # These use models, so they cannot be imported before the apps are ready.
         import_module("assistant.audit.receivers")
+        import_module("assistant.shop.credit")
+        import_module("assistant.shop.events")
+        import_module("assistant.shop.sync")
         import_module("assistant.backoffice.admin")
         import_module("assistant.config.celery")
         import_module("assistant.config.checks")

@@ -6,11 +6,13 @@ from django.contrib.auth.models import Group, User
 from assistant.backoffice.access import AuditedGroupAdmin, AuditedUserAdmin
 from assistant.backoffice.approvals import ApprovalAdmin
 from assistant.backoffice.audit_log import AuditLogAdmin
+from assistant.backoffice.connections import ConnectionAdmin
 from assistant.backoffice.conversations import ConversationAdmin
 from assistant.backoffice.model_status import ModelStatusAdmin
 from assistant.backoffice.rules import RulesAdmin
 from assistant.backoffice.wording import WordingAdmin
 from assistant.models import Conversation, Entry, Request, Rules, Spending, Wording
+from orders.models import Connection
 
 admin.site.unregister([User, Group])
 admin.site.register(User, AuditedUserAdmin)
@@ -19,5 +21,6 @@ admin.site.register(Request, ApprovalAdmin)
 admin.site.register(Conversation, ConversationAdmin)
 admin.site.register(Entry, AuditLogAdmin)
 admin.site.register(Rules, RulesAdmin)
+admin.site.register(Connection, ConnectionAdmin)
 admin.site.register(Wording, WordingAdmin)
 admin.site.register(Spending, ModelStatusAdmin)

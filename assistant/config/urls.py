@@ -4,6 +4,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from django.views.i18n import set_language
 
+from assistant.api import pushed_orders, shop_webhooks  # noqa: F401 - the first adds its route to `api`
 from assistant.api.routes import api
 from assistant.demo import views as demo
 
@@ -11,6 +12,7 @@ urlpatterns = [
     path("", demo.welcome if settings.DEMO else RedirectView.as_view(pattern_name="chat:home"), name="home"),
     path("", include("assistant.chat.urls")),
     path("api/v1/", api.urls),
+    path("webhooks/<int:connection_id>", shop_webhooks.receive, name="shop_webhook"),
     path("admin/", admin.site.urls),
     path("language/", set_language, name="set_language"),
 ]

@@ -15,6 +15,8 @@ MINUTE = timedelta(minutes=1)
 LOGIN_WINDOW = timedelta(minutes=15)
 # For one name from anywhere, and one address with any name: wider, so that staff are hard to lock out.
 WIDE_LOGIN_FACTOR = 5
+SHOP_LOOKUPS = 10
+SHOP_LOOKUP_WINDOW = timedelta(minutes=10)
 
 
 class LimitReached(Exception):
@@ -39,6 +41,11 @@ def count_message(customer_id: int | None, address: str) -> None:
 def count_conversation(customer_id: int) -> None:
     limits = {key_of("conversations", customer_id): settings.MESSAGES_PER_CUSTOMER}
     _count(limits, MINUTE, _("That is a lot of new conversations at once. Please wait a minute."))
+
+
+def count_shop_lookup(customer_id: int) -> None:
+    message = _("That is a lot of orders to look for. Please wait a few minutes.")
+    _count({key_of("shop lookups", customer_id): SHOP_LOOKUPS}, SHOP_LOOKUP_WINDOW, message)
 
 
 def count_login(username: str, address: str) -> None:

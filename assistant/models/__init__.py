@@ -10,6 +10,7 @@ from assistant.models.prompts import PromptVersion
 from assistant.models.requests import Request, ReviewReason
 from assistant.models.rules import Autonomy, Permission, Rules, Wording
 from assistant.models.totals import AutomaticVouchers, Spending
+from assistant.models.voucher_events import VoucherEvent
 
 __all__ = [
     "CARD_EVENTS",
@@ -33,5 +34,6 @@ __all__ = [
     "Rules",
     "Spending",
     "Tally",
+    "VoucherEvent",
     "Wording",
 ]

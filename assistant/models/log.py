@@ -50,6 +50,12 @@ class Event(models.TextChoices):
     TRIAL_STARTED = "trial.started", _("Staff tried the chat as this customer")
     MAIL_SENT = "mail.sent", _("Mail sent")
     RULES_CHANGED = "rules.changed", _("Settings changed")
+    CONNECTION_ADDED = "connection.added", _("Connection added")
+    CONNECTION_CHANGED = "connection.changed", _("Connection changed")
+    CONNECTION_DELETED = "connection.deleted", _("Connection deleted")
+    CONNECTION_CHECKED = "connection.checked", _("Connection tested")
+    SYNC_REQUESTED = "connection.sync_requested", _("Sync requested")
+    EVENTS_RESENT = "connection.events_resent", _("Voucher events sent again")
     ACCESS_CHANGED = "access.changed", _("Staff access changed")
     STAFF_SIGNED_IN = "staff.signed_in", _("Staff signed in")
 

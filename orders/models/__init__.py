@@ -1,6 +1,6 @@
 """The shop's tables. Write to them through `orders.actions` only."""
 
-from orders.models.connections import Connection
+from orders.models.connections import Connection, SkippedOrder
 from orders.models.customers import Customer
 from orders.models.orders import Line, Order, Shipment
 from orders.models.vouchers import Reason, Remedy, Voucher, VoucherLine
@@ -13,6 +13,7 @@ __all__ = [
     "Reason",
     "Remedy",
     "Shipment",
+    "SkippedOrder",
     "Voucher",
     "VoucherLine",
 ]

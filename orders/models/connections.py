@@ -1,16 +1,90 @@
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from orders.encryption import decrypt
+
+
+class ConnectionQuerySet(models.QuerySet["Connection"]):
+    def active(self) -> "ConnectionQuerySet":
+        return self.filter(is_active=True)
+
+    def readable(self) -> "ConnectionQuerySet":
+        """Those whose shop can be asked, rather than only heard."""
+        return self.active().exclude(platform=Connection.Platform.OTHER)
 
 
 class Connection(models.Model):
     """A live link with a shop. It shares its source with that shop's files, so no order comes in twice."""
 
+    class Platform(models.TextChoices):
+        WOOCOMMERCE = "woocommerce", "WooCommerce"
+        SHOPIFY = "shopify", "Shopify"
+        OTHER = "other", _("Other shop")
+
+    class State(models.TextChoices):
+        OFF = "off", pgettext_lazy("connection", "Off")
+        WAITING = "waiting", pgettext_lazy("connection", "No contact yet")
+        WORKING = "working", pgettext_lazy("connection", "Works")
+        FAILING = "failing", pgettext_lazy("connection", "Failing")
+
     source = models.CharField(_("source"), max_length=64, unique=True)
     is_active = models.BooleanField(_("active"), default=True)
+    platform = models.CharField(max_length=16, choices=Platform, default=Platform.OTHER)
+    shop_url = models.CharField(max_length=500, blank=True)
+    events_url = models.CharField(max_length=500, blank=True)  # Where changes to vouchers are sent.
+    encrypted_secrets = models.TextField(blank=True)
+    # Raised when what was learnt from the shop is dropped, so that a call in flight cannot bring it back.
+    epoch = models.PositiveIntegerField(default=0)
+
+    encrypted_token = models.TextField(blank=True)  # An access token that expires.
+    cursor = models.JSONField(default=dict)  # How far the sync has got, in the connector's own terms.
+    credit_currency = models.CharField(max_length=3, blank=True)  # Blank if no code can be created.
+    synced_at = models.DateTimeField(null=True)  # When the sync last reached the end.
+    last_success_at = models.DateTimeField(null=True)
+    last_error_at = models.DateTimeField(null=True)
+    last_error = models.TextField(blank=True)
+
+    objects = ConnectionQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("connection")
         verbose_name_plural = _("connections")
+        default_permissions = ()  # Those of the settings apply.
 
     def __str__(self) -> str:
         return self.source
+
+    @property
+    def secrets(self) -> dict[str, str]:
+        return decrypt(self.encrypted_secrets)
+
+    @property
+    def has_connector(self) -> bool:
+        return self.platform != self.Platform.OTHER
+
+    @property
+    def state(self) -> "Connection.State":
+        if not self.is_active:
+            return self.State.OFF
+        if self.last_error_at and not (self.last_success_at and self.last_success_at > self.last_error_at):
+            return self.State.FAILING
+        return self.State.WORKING if self.last_success_at else self.State.WAITING
+
+
+class SkippedOrder(models.Model):
+    """An order of the shop that could not be saved. The row goes once it can."""
+
+    connection = models.ForeignKey(Connection, models.CASCADE, related_name="skipped_orders")
+    shop_id = models.CharField(max_length=100)
+    number = models.CharField(max_length=64, blank=True)
+    reason = models.TextField()
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["connection", "shop_id"], name="one_skip_per_order")]
+
+    def __str__(self) -> str:
+        return self.number or self.shop_id

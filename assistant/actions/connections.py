@@ -1,0 +1,117 @@
+"""What staff do to a connection. Entries name the fields that changed, and never their values."""
+
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from django.db import transaction
+
+from assistant import audit
+from assistant.models import Event, VoucherEvent
+from assistant.shop.events import request_delivery
+from assistant.shop.sync import request_sync
+from orders.actions.connections import record_error, record_success
+from orders.actors import Actor
+from orders.connectors.errors import ShopError
+from orders.connectors.interface import ShopFacts
+from orders.connectors.platforms import connector_for
+from orders.encryption import UnreadableSecrets, encrypt
+from orders.models import Connection
+
+CHECK_SECONDS = 20  # So that the page comes back before a proxy gives up on it.
+
+
+@transaction.atomic
+def add_connection(*, actor: Actor, secrets: Mapping[str, str], **values: Any) -> Connection:
+    connection = Connection.objects.create(encrypted_secrets=encrypt(secrets), **values)
+    _record(Event.CONNECTION_ADDED, connection, actor)
+    _start(connection)
+    return connection
+
+
+@transaction.atomic
+def change_connection(
+    connection: Connection, *, actor: Actor, secrets: Mapping[str, str], **values: Any
+) -> Connection:
+    """`secrets` replaces all those that are stored."""
+    connection = _lock(connection)
+    stored = stored_secrets(connection)
+    fields = [name for name, value in values.items() if getattr(connection, name) != value]
+    fields += sorted(name for name in {*secrets, *stored} if secrets.get(name) != stored.get(name))
+    if not fields:
+        return connection
+    for name, value in values.items():
+        setattr(connection, name, value)
+    if "shop_url" in fields:
+        connection.cursor, connection.credit_currency, connection.synced_at = {}, "", None
+    connection.encrypted_secrets, connection.encrypted_token = encrypt(secrets), ""
+    connection.epoch += 1
+    connection.save()
+    _record(Event.CONNECTION_CHANGED, connection, actor, fields=fields, is_active=connection.is_active)
+    _start(connection)
+    return connection
+
+
+@transaction.atomic
+def delete_connection(connection: Connection, *, actor: Actor) -> None:
+    """Its orders stay."""
+    connection = _lock(connection)
+    _record(Event.CONNECTION_DELETED, connection, actor)
+    connection.delete()
+
+
+@transaction.atomic
+def sync_now(connection: Connection, *, actor: Actor, from_start: bool = False) -> None:
+    connection = _lock(connection)
+    if from_start:
+        connection.cursor, connection.epoch = {}, connection.epoch + 1
+        connection.save(update_fields=["cursor", "epoch"])
+    _record(Event.SYNC_REQUESTED, connection, actor, from_start=from_start)
+    _start(connection)
+
+
+def check_connection(connection: Connection, *, actor: Actor) -> ShopFacts:
+    """Raises `ShopError`. Call it outside any transaction."""
+    try:
+        facts = connector_for(connection, deadline=time.monotonic() + CHECK_SECONDS).describe()
+    except ShopError as error:
+        with transaction.atomic():
+            record_error(connection, str(error))
+            _record(Event.CONNECTION_CHECKED, connection, actor, works=False)
+        raise
+    with transaction.atomic():
+        record_success(connection, credit_currency=facts.credit_currency)
+        _record(Event.CONNECTION_CHECKED, connection, actor, works=True)
+    return facts
+
+
+@transaction.atomic
+def resend_events(connection: Connection, *, actor: Actor) -> int:
+    events = list(VoucherEvent.objects.filter(connection=connection).defer("body").order_by("at"))
+    if events:
+        _record(Event.EVENTS_RESENT, connection, actor, events=len(events))
+    for event in events:
+        request_delivery(event)
+    return len(events)
+
+
+def stored_secrets(connection: Connection) -> dict[str, str]:
+    """Those that can no longer be decrypted are as good as gone."""
+    with suppress(UnreadableSecrets):
+        return connection.secrets
+    return {}
+
+
+def _lock(connection: Connection) -> Connection:
+    return Connection.objects.select_for_update(no_key=True).get(pk=connection.pk)
+
+
+def _start(connection: Connection) -> None:
+    if connection.is_active and connection.has_connector:
+        request_sync(connection)
+
+
+def _record(event: Event, connection: Connection, actor: Actor, **data: Any) -> None:
+    data = {"connection": connection.pk, "platform": connection.platform, **data}
+    audit.record(audit.SHOP_CHAIN, event, actor=actor, data=data, content={"text": connection.source})

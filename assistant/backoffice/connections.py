@@ -1,0 +1,126 @@
+"""The links with shops: their state, what they could not do, and their forms."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.db import IntegrityError
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.decorators import method_decorator
+from django.utils.translation import gettext as _
+from django.views.decorators.debug import sensitive_post_parameters
+
+from assistant.actions import connections as actions
+from assistant.backoffice.connection_forms import FORMS, ConnectionForm
+from assistant.backoffice.pages import SettingsAdmin, actor_of, require
+from assistant.models import Job
+from assistant.shop.events import EVENT_JOB
+from orders.connectors.errors import ShopError
+from orders.models import Connection
+
+LISTED_PROBLEMS = 20
+_LIST = "admin:orders_connection_changelist"
+_BADGES = {Connection.State.WORKING: "completed", Connection.State.FAILING: "refused"}
+
+
+class ConnectionAdmin(SettingsAdmin):
+    def settings_view(self, request: HttpRequest) -> HttpResponse:
+        if request.method == "POST":
+            return _act(request, self.viewable(request, request.POST.get("connection", "")))
+        return self.page(
+            request,
+            "backoffice/connections.html",
+            title=_("Connections"),
+            statuses=[_status(request, connection) for connection in Connection.objects.order_by("source")],
+            platforms=Connection.Platform.choices,
+        )
+
+    @method_decorator(sensitive_post_parameters())
+    def add_view(self, request: HttpRequest, *_args: Any, **_kwargs: Any) -> HttpResponse:
+        require(request, "assistant.change_rules")
+        if (platform := request.GET.get("platform", "")) not in FORMS:
+            return redirect(_LIST)
+        form = FORMS[platform](request.POST if request.method == "POST" else None)
+        if form.is_valid():
+            try:
+                actions.add_connection(actor=actor_of(request), platform=platform, **form.new_values())
+            except IntegrityError:  # A double click.
+                form.add_error("source", _("This source already has a connection."))
+            else:
+                return _saved(request)
+        return self._form_page(request, form, platform)
+
+    @method_decorator(sensitive_post_parameters())
+    def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
+        require(request, "assistant.change_rules")
+        connection = self.viewable(request, object_id)
+        form = FORMS[connection.platform](request.POST if request.method == "POST" else None, connection)
+        if form.is_valid():
+            actions.change_connection(connection, actor=actor_of(request), **form.new_values())
+            return _saved(request)
+        return self._form_page(request, form, connection.platform)
+
+    def history_view(self, request: HttpRequest, *_args: Any, **_kwargs: Any) -> HttpResponse:
+        raise Http404  # It is in the audit log.
+
+    def _form_page(self, request: HttpRequest, form: ConnectionForm, platform: str) -> HttpResponse:
+        title = Connection.Platform(platform).label
+        return self.page(request, "backoffice/connection.html", title=title, form=form)
+
+
+def _saved(request: HttpRequest) -> HttpResponse:
+    messages.success(request, _("The connection is saved."))
+    return redirect(_LIST)
+
+
+def _act(request: HttpRequest, connection: Connection) -> HttpResponse:
+    action, actor = request.POST.get("action"), actor_of(request)
+    if action == "test" and connection.has_connector:
+        _test(request, connection)
+    elif action in ("sync", "sync_all") and connection.has_connector and connection.is_active:
+        actions.sync_now(connection, actor=actor, from_start=action == "sync_all")
+        messages.success(request, _("The sync has started. Reload this page to follow it."))
+    elif action == "resend":
+        actions.resend_events(connection, actor=actor)
+        messages.success(request, _("The events are being sent again."))
+    elif action == "delete" and connection.is_active:
+        messages.error(request, _("Turn the connection off before deleting it."))
+    elif action == "delete":
+        actions.delete_connection(connection, actor=actor)
+        messages.success(request, _("The connection is deleted. Its orders stay."))
+    else:
+        return HttpResponseBadRequest(_("This connection cannot do that."))
+    return redirect(_LIST)
+
+
+def _test(request: HttpRequest, connection: Connection) -> None:
+    try:
+        facts = actions.check_connection(connection, actor=actor_of(request))
+    except ShopError as error:
+        messages.error(request, str(error))
+        return
+    messages.success(request, _("The shop answers, and its orders can be read."))
+    for warning in facts.warnings:
+        messages.warning(request, warning)
+
+
+def _status(request: HttpRequest, connection: Connection) -> dict[str, Any]:
+    route = "shop_webhook" if connection.has_connector else "api-1:push_order"
+    path = reverse(route, kwargs={"connection_id": connection.pk})
+    events = list(connection.voucher_events.select_related("voucher").order_by("at")[:LISTED_PROBLEMS])
+    queued = Job.objects.filter(kind=EVENT_JOB, subject__in=[str(event.pk) for event in events])
+    job_by_event = {job.subject: job for job in queued}
+    return {
+        "connection": connection,
+        "badge": _BADGES.get(connection.state, ""),
+        "address": settings.PUBLIC_URL.rstrip("/") + path
+        if settings.PUBLIC_URL
+        else request.build_absolute_uri(path),
+        "is_address_local": not settings.PUBLIC_URL,
+        "skipped": connection.skipped_orders.order_by("-at")[:LISTED_PROBLEMS],
+        "skipped_count": connection.skipped_orders.count(),
+        "events": [(event, job_by_event.get(str(event.pk))) for event in events],
+        "event_count": connection.voucher_events.count(),
+    }

@@ -1,0 +1,47 @@
+"""Keeps what is learnt from a shop: how far the sync has got, its token, and what went wrong."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from orders.actions.changes import announce
+from orders.actors import Actor
+from orders.encryption import encrypt
+from orders.models import Connection, Order
+
+
+def record_success(connection: Connection, **learnt: Any) -> bool:
+    """False if the connection was changed or deleted meanwhile, and so nothing was kept."""
+    return _update(connection, last_success_at=timezone.now(), **learnt)
+
+
+def record_error(connection: Connection, message: str) -> None:
+    _update(connection, last_error=message, last_error_at=timezone.now())
+
+
+def keep_token(connection: Connection, token: dict[str, str]) -> None:
+    _update(connection, encrypted_token=encrypt(token))
+
+
+def record_skip(connection: Connection, shop_id: str, number: str, reason: str) -> None:
+    fields = {"number": number, "reason": reason, "at": timezone.now()}
+    connection.skipped_orders.update_or_create(shop_id=shop_id, defaults=fields)
+
+
+def forget_skip(connection: Connection, shop_id: str) -> None:
+    connection.skipped_orders.filter(shop_id=shop_id).delete()
+
+
+@transaction.atomic
+def renumber_order(order: Order, number: str, *, actor: Actor) -> None:
+    """Plugins renumber orders. As a second order, the same goods could be refunded twice."""
+    order.number = number
+    order.save(update_fields=["number", "updated_at"])
+    announce("order.updated", order, actor=actor, total_cents=order.total_cents, currency=order.currency)
+
+
+def _update(connection: Connection, **fields: Any) -> bool:
+    for name, value in fields.items():
+        setattr(connection, name, value)
+    return bool(Connection.objects.filter(pk=connection.pk, epoch=connection.epoch).update(**fields))

@@ -1,0 +1,42 @@
+"""What can go wrong with a shop. Staff read the messages, so they hold no secret and no address."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.utils.translation import gettext as _
+
+WRONG_SHAPE = (LookupError, TypeError, AttributeError, ValueError, ArithmeticError)
+
+
+class ShopError(Exception):
+    """Only a person can mend it."""
+
+
+class ShopUnavailable(ShopError):
+    """It may pass."""
+
+
+class ShopFault(ShopUnavailable):
+    """The shop broke on this request, perhaps because of one order in it."""
+
+
+class ShopBusy(ShopUnavailable):
+    def __init__(self, wait_seconds: float) -> None:
+        super().__init__(_("The shop is limiting requests, and asks us to wait."))
+        self.wait_seconds = wait_seconds
+
+
+class BadSignature(Exception):
+    """The message is for the sender."""
+
+
+def other_terms() -> ShopError:
+    return ShopError(_("The shop has this code on other terms. Delete it there, then try again."))
+
+
+@contextmanager
+def expecting_documented_answers() -> Iterator[None]:
+    try:
+        yield
+    except WRONG_SHAPE:
+        raise ShopFault(_("The shop's answer is not in the documented form.")) from None

@@ -1,0 +1,51 @@
+"""Saves what a shop sent as the order that we may already have, from a file or under another number."""
+
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from orders.actions.connections import forget_skip, record_skip, renumber_order
+from orders.actions.customers import lock_customer
+from orders.actions.orders import InvalidOrder, OrderRecord, save_order
+from orders.actors import SYSTEM
+from orders.connectors.interface import Reading, UnreadableOrder
+from orders.models import Connection, Order
+
+
+def save_reading(connection: Connection, reading: Reading) -> Order:
+    """Raises as `save_order` does. An invalid order is also listed for staff, until it is mended."""
+    try:
+        if isinstance(reading, UnreadableOrder):
+            raise InvalidOrder(reading.reason)
+        order = save_record(connection, reading)
+    except InvalidOrder as fault:
+        record_skip(connection, reading.shop_id, reading.number, str(fault))
+        raise
+    forget_skip(connection, reading.shop_id)
+    return order
+
+
+@transaction.atomic
+def save_record(connection: Connection, record: OrderRecord) -> Order:
+    orders = Order.objects.filter(source=connection.source).select_related("customer")
+    if stored := orders.filter(number=record.number).first():
+        _check_is_same_order(stored, record)
+    elif record.email:
+        own = orders.filter(customer__email=record.email)
+        # One export writes #1042 where another writes 1042.
+        twin = record.number[1:] if record.number.startswith("#") else f"#{record.number}"
+        if own.filter(number=twin).exists():
+            record = replace(record, number=twin)
+        elif record.shop_id and (renumbered := own.filter(shop_id=record.shop_id).first()):
+            assert renumbered.customer_id
+            lock_customer(renumbered.customer_id)
+            renumber_order(renumbered, record.number, actor=SYSTEM)
+    return save_order(record, source=connection.source, actor=SYSTEM)
+
+
+def _check_is_same_order(stored: Order, record: OrderRecord) -> None:
+    """Two shops on one source, or one that reuses numbers, must not hand an order to someone else."""
+    has_other_id = stored.shop_id and record.shop_id and stored.shop_id != record.shop_id
+    if has_other_id and stored.customer and stored.customer.email != record.email:
+        raise InvalidOrder(_("Another customer's order already has this number, under another id."))

@@ -1,0 +1,89 @@
+"""Sends a document, and deals with tokens, throttling and errors that come with a 200."""
+
+import time
+from contextlib import suppress
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from orders.actions.connections import keep_token
+from orders.connectors.credentials import secrets_of
+from orders.connectors.errors import WRONG_SHAPE, ShopBusy, ShopError, ShopFault
+from orders.connectors.shopify.documents import API_VERSION
+from orders.connectors.transport import Answer, Transport, quoted
+from orders.encryption import UnreadableSecrets, decrypt
+from orders.models import Connection
+
+TOKEN_MARGIN_SECONDS = 300
+
+
+class Client:
+    def __init__(self, connection: Connection, transport: Transport) -> None:
+        self._connection, self._transport = connection, transport
+        self._secrets = secrets_of(connection)
+        self._token = self._secrets["access_token"]
+
+    def run(self, document: str, **variables: Any) -> Answer:
+        """The answer has all its data. With part of it, a hidden address would pass for none."""
+        return self._transport.patiently(lambda: self._run({"query": document, "variables": variables}))
+
+    def data(self, document: str, **variables: Any) -> Any:
+        return self.run(document, **variables).json()["data"]
+
+    def quote(self, text: object) -> str:
+        return quoted(text, [*self._secrets.values(), self._token])
+
+    def _run(self, body: dict[str, Any]) -> Answer:
+        can_renew = bool(self._secrets["client_id"])
+        if can_renew:
+            self._token = self._kept_token() or self._new_token()
+        answer = self._post(body)
+        if answer.status == 401 and can_renew:  # Revoked before its time.
+            self._token = self._new_token()
+            answer = self._post(body)
+        answer.raise_for_status()
+        self._raise_errors(answer.json())
+        return answer
+
+    def _post(self, body: dict[str, Any]) -> Answer:
+        url = f"{self._connection.shop_url}/admin/api/{API_VERSION}/graphql.json"
+        return self._transport.send("POST", url, json=body, headers={"X-Shopify-Access-Token": self._token})
+
+    def _kept_token(self) -> str:
+        with suppress(UnreadableSecrets):
+            kept = decrypt(self._connection.encrypted_token)
+            if kept and float(kept["expires_at"]) > time.time() + TOKEN_MARGIN_SECONDS:
+                return kept["token"]
+        return ""
+
+    def _new_token(self) -> str:
+        form = {name: self._secrets[name] for name in ("client_id", "client_secret")}
+        url = f"{self._connection.shop_url}/admin/oauth/access_token"
+        answer = self._transport.send("POST", url, data={"grant_type": "client_credentials", **form})
+        if answer.status in (400, 401, 403):
+            raise ShopError(
+                _("Shopify gave no token. Check the client ID and secret, and that the app is installed.")
+            )
+        answer.raise_for_status()
+        grant = answer.json()
+        token, expires_at = str(grant["access_token"]), time.time() + float(grant["expires_in"])
+        keep_token(self._connection, {"token": token, "expires_at": str(expires_at)})
+        return token
+
+    def _raise_errors(self, reply: dict[str, Any]) -> None:
+        if not (errors := reply.get("errors")):
+            return
+        codes = {error.get("extensions", {}).get("code") for error in errors}
+        if "THROTTLED" in codes:
+            raise ShopBusy(_refill_seconds(reply))
+        kind = ShopFault if "INTERNAL_SERVER_ERROR" in codes else ShopError
+        raise kind(_("Shopify answered: %(message)s") % {"message": self.quote(errors[0]["message"])})
+
+
+def _refill_seconds(reply: dict[str, Any]) -> float:
+    with suppress(*WRONG_SHAPE):
+        cost = reply["extensions"]["cost"]
+        bucket = cost["throttleStatus"]
+        missing = float(cost["requestedQueryCost"]) - float(bucket["currentlyAvailable"])
+        return min(max(missing / float(bucket["restoreRate"]), 0.1), 60)
+    return 2

@@ -1,0 +1,185 @@
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import timedelta
+from decimal import Decimal
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from orders.connectors.credentials import secrets_of
+from orders.connectors.errors import (
+    WRONG_SHAPE,
+    ShopError,
+    ShopFault,
+    ShopUnavailable,
+    expecting_documented_answers,
+    other_terms,
+)
+from orders.connectors.interface import (
+    ORDERS_SEARCHED,
+    Credit,
+    Cursor,
+    Page,
+    Reading,
+    ShopFacts,
+    currency_code,
+    cursor_after_pass,
+    plain_id,
+)
+from orders.connectors.shopify import documents
+from orders.connectors.shopify.client import Client
+from orders.connectors.shopify.records import Node, read_order
+from orders.connectors.signatures import check_platform_signature
+from orders.connectors.transport import Transport
+from orders.imports.limits import LINES_PER_ORDER
+from orders.models import Connection
+from orders.money import from_cents, plain_amount
+
+_ORDER_ID_BY_TOPIC = {"orders": "id", "refunds": "order_id", "fulfillments": "order_id"}
+_CLOCK_MARGIN = timedelta(hours=1)  # A code must not start in what is still the future for Shopify.
+
+
+class Shopify:
+    def __init__(self, connection: Connection, transport: Transport) -> None:
+        self._client = Client(connection, transport)
+        self._secrets = secrets_of(connection)
+
+    @expecting_documented_answers()
+    def describe(self) -> ShopFacts:
+        data = self._client.data(documents.SHOP)
+        scopes = {scope["handle"] for scope in data["currentAppInstallation"]["accessScopes"]}
+        scopes |= {scope.replace("write_", "read_") for scope in scopes}
+        if "read_orders" not in scopes:
+            raise ShopError(_("The app lacks the scope read_orders."))
+        warnings = []
+        if "read_all_orders" not in scopes:
+            warnings.append(_("Without the scope read_all_orders, Shopify shows only the last 60 days."))
+        if not {"write_discounts", "read_customers"} <= scopes:
+            warnings.append(_("Without the scopes write_discounts and read_customers, no code is created."))
+            return ShopFacts("", warnings)
+        return ShopFacts(currency_code(data["shop"]["currencyCode"]), warnings)
+
+    @expecting_documented_answers()
+    def changes(self, cursor: Cursor) -> Page:
+        """Shopify's own cursor marks an order, not an offset, so changes and ties move nothing past it."""
+        since = cursor.get("since", "").replace("+00:00", "Z")
+        variables = {"filter": f"updated_at:>='{since}'" if since else None, "after": cursor.get("after")}
+        try:
+            answer = self._client.run(documents.CHANGED_ORDERS, **variables)
+        except ShopFault:  # One order that breaks the page must not hide the rest.
+            answer = self._client.run(documents.CHANGED_ORDER_IDS, **variables)
+        orders = answer.json()["data"]["orders"]
+        cursor = {"started_at": answer.sent_at.isoformat(), **cursor, "after": _next_page(orders)}
+        return Page(
+            cursor if cursor["after"] else cursor_after_pass(cursor["started_at"]),
+            is_last=not cursor["after"],
+            readings=[read_order(node) for node in orders["nodes"] if _is_whole(node)],
+            unread_ids=[
+                plain_id(node["legacyResourceId"]) for node in orders["nodes"] if not _is_whole(node)
+            ],
+        )
+
+    @expecting_documented_answers()
+    def order(self, shop_id: str) -> Reading | None:
+        global_id = f"gid://shopify/Order/{plain_id(shop_id)}"
+        if not (node := self._client.data(documents.ORDER, id=global_id)["order"]):
+            return None
+        lines, after = node["lineItems"]["nodes"], _next_page(node["lineItems"])
+        while after and len(lines) <= LINES_PER_ORDER:
+            again = self._client.data(documents.ORDER, id=global_id, after=after)["order"]
+            if not (again and again["updatedAt"] == node["updatedAt"] and again["lineItems"]["nodes"]):
+                raise ShopUnavailable(_("The order changed while it was being read."))
+            lines += again["lineItems"]["nodes"]
+            after = _next_page(again["lineItems"])
+        return read_order(node)
+
+    @expecting_documented_answers()
+    def order_ids_of(self, email: str) -> dict[str, str]:
+        """A search is by words, so it can also find other people's orders."""
+        search = f"email:{json.dumps(email, ensure_ascii=False)}"  # Quoted, so that it stays one term.
+        nodes: list[Node] = []
+        after = None
+        while len(nodes) < ORDERS_SEARCHED:
+            orders = self._client.data(documents.ORDER_NUMBERS, filter=search, after=after)["orders"]
+            nodes += orders["nodes"]
+            if not (after := orders["nodes"] and _next_page(orders)):
+                break
+        own = (node for node in nodes if (node["email"] or "").lower() == email)
+        return {node["name"]: plain_id(node["legacyResourceId"]) for node in own}
+
+    @expecting_documented_answers()
+    def has_credit(self, credit: Credit) -> bool:
+        if not (node := self._client.data(documents.CODE, code=credit.code)["codeDiscountNodeByCode"]):
+            return False
+        discount = node["codeDiscount"]
+        if not (_has_terms_of(discount, credit) and self._is_open_to(discount["context"], credit.email)):
+            raise other_terms()
+        return True
+
+    @expecting_documented_answers()
+    def create_credit(self, credit: Credit) -> None:
+        customer_id = self._customer_id(credit.email)
+        amount = {"amount": plain_amount(credit.amount_cents, credit.currency), "appliesOnEachItem": False}
+        discount = {
+            "title": credit.label,
+            "code": credit.code,
+            "startsAt": (timezone.now() - _CLOCK_MARGIN).isoformat(timespec="seconds"),
+            "usageLimit": 1,
+            "context": {"customers": {"add": [customer_id]}} if customer_id else {"all": "ALL"},
+            "customerGets": {"items": {"all": True}, "value": {"discountAmount": amount}},
+            # It is money owed, so it must not cost the customer a promotion.
+            "combinesWith": {"orderDiscounts": True, "productDiscounts": True, "shippingDiscounts": True},
+        }
+        outcome = self._client.data(documents.CREATE_CODE, discount=discount)["discountCodeBasicCreate"]
+        errors = outcome["userErrors"]
+        if any(error["code"] == "TAKEN" for error in errors):
+            if not self.has_credit(credit):
+                raise ShopUnavailable(_("The shop says that the code exists, but does not show it."))
+        elif errors:
+            message = self._client.quote(errors[0]["message"])
+            raise ShopError(_("Shopify answered: %(message)s") % {"message": message})
+        elif not outcome["codeDiscountNode"]:
+            raise ValueError("neither a code nor an error")
+
+    def notified_order_id(self, headers: Mapping[str, str], body: bytes) -> str | None:
+        # An app's webhooks are signed with its secret, and those made in the shop's settings with another.
+        secrets = [self._secrets["client_secret"], self._secrets["webhook_secret"]]
+        check_platform_signature(headers.get("X-Shopify-Hmac-SHA256", ""), body, secrets)
+        if key := _ORDER_ID_BY_TOPIC.get(headers.get("X-Shopify-Topic", "").partition("/")[0]):
+            with suppress(*WRONG_SHAPE, RecursionError):
+                return plain_id(json.loads(body)[key])
+        return None
+
+    def _customer_id(self, email: str) -> str | None:
+        customer = self._client.data(documents.CUSTOMER, email=email)["customerByIdentifier"]
+        return customer["id"] if customer else None
+
+    def _is_open_to(self, context: Node, email: str) -> bool:
+        if context["__typename"] == "DiscountCustomers":
+            return [customer["id"] for customer in context["customers"]] == [self._customer_id(email)]
+        return context["__typename"] == "DiscountBuyerSelectionAll" and not self._customer_id(email)
+
+
+def _next_page(connection: Node) -> Any:
+    return connection["pageInfo"]["endCursor"] if connection["pageInfo"]["hasNextPage"] else None
+
+
+def _is_whole(node: Node) -> bool:
+    return bool(node.get("lineItems")) and not _next_page(node["lineItems"])
+
+
+def _has_terms_of(discount: Node, credit: Credit) -> bool:
+    if discount["__typename"] != "DiscountCodeBasic":
+        return False
+    items, value = discount["customerGets"]["items"], discount["customerGets"]["value"]
+    return bool(
+        discount["usageLimit"] == 1
+        and not discount["endsAt"]
+        and items["__typename"] == "AllDiscountItems"
+        and value["__typename"] == "DiscountAmount"
+        and not value["appliesOnEachItem"]
+        and value["amount"]["currencyCode"] == credit.currency
+        and Decimal(value["amount"]["amount"]) == from_cents(credit.amount_cents, credit.currency)
+    )
