@@ -62,6 +62,10 @@ def _ask(connection: Connection, deadline: float, work: Callable[[Connection, Co
         except ShopError as error:
             record_error(connection, str(error))
             return False
+        except Exception:
+            logger.exception("A shop could not be asked for an order")
+            record_error(connection, _("An unexpected error happened. The server's log has the details."))
+            return False
     record_success(connection)
     return outcome
 

@@ -13,6 +13,7 @@ from orders.connectors.readings import as_cells
 from orders.imports.cells import CellReader
 from orders.imports.drafts import draft_order
 from orders.imports.errors import BadRow
+from orders.imports.limits import FIRST_YEAR
 from orders.imports.table import Row
 
 CLOCK_MARGIN = timedelta(minutes=10)
@@ -27,6 +28,8 @@ _READER = CellReader(date_order="", decimal_mark="point")
 def read_pushed_order(order: Mapping[str, Any]) -> OrderRecord:
     if order["updated_at"] > timezone.now() + CLOCK_MARGIN:  # It would shut out every later update.
         raise InvalidOrder(_("updated_at is in the future. Check the shop's clock and time zone."))
+    if order["updated_at"].year < FIRST_YEAR:
+        raise InvalidOrder(_("updated_at is before the year %(year)s.") % {"year": FIRST_YEAR})
     try:
         return _with_extras(_record(order), order)
     except BadRow as fault:

@@ -1,0 +1,132 @@
+"""What the mock shops share: a loopback server, a clock, and ways to misbehave."""
+
+import base64
+import hmac
+import json
+import threading
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from email.message import Message
+from email.utils import format_datetime
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
+
+from assistant.actions.connections import add_connection, check_connection
+from orders.actors import SYSTEM
+from tests.support.staff import RemoteStaff
+
+HANG_UP = object()  # In place of a reply: close the connection.
+DRIBBLE = object()  # In place of a reply: send headers for ever.
+
+
+@dataclass
+class Call:
+    method: str
+    path: str
+    query: dict
+    headers: Message
+    body: bytes
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+
+@dataclass
+class Reply:
+    status: int = 200
+    body: object = b""
+    headers: dict = field(default_factory=dict)
+
+
+def platform_signature(secret, body):
+    return base64.b64encode(hmac.digest(secret.encode(), body, "sha256")).decode()
+
+
+class MockServer(ThreadingHTTPServer):
+    """Gives its queued replies first. `meddle(call, reply)` may act after each answer, or replace it."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.calls, self.queued, self.meddle = [], deque(), lambda _call, _reply: None
+        self.clock_offset = timedelta()
+        self.lock, self.closed = threading.RLock(), threading.Event()
+        threading.Thread(target=self.serve_forever, args=[0.005], daemon=True).start()
+
+    def now(self):
+        return datetime.now(UTC).replace(microsecond=0) + self.clock_offset
+
+    def wait(self, **delay):
+        self.clock_offset += timedelta(**delay)
+
+    def will(self, *replies):
+        self.queued.extend(replies)
+
+    def answer(self, call):
+        return Reply(204)
+
+    def close(self):
+        self.closed.set()
+        self.shutdown()
+        self.server_close()
+
+
+class MockShop(MockServer):
+    platform: str
+    secrets: dict
+
+    def connect(self, source="shop", **values):
+        """An active, tested Connection in this process's database. Its first sync is due."""
+        values = {"platform": self.platform, "shop_url": self.url, "secrets": self.secrets} | values
+        connection = add_connection(actor=SYSTEM, source=source, **values)
+        check_connection(connection, actor=SYSTEM)
+        return connection
+
+    def form(self, source="shop"):
+        """What an administrator types, by field name."""
+        return {"source": source, "is_active": "on", "shop_url": self.url, **self.secrets}
+
+    def connect_running_demo(self, url, source="shop"):
+        """Through the admin of `serve --demo`, which then syncs in the background."""
+        page = f"{url}/admin/orders/connection/add/?platform={self.platform}"
+        assert RemoteStaff(url, "admin")._post(page, **self.form(source)).is_redirect
+
+
+class _Handler(BaseHTTPRequestHandler):
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        server, address = self.server, urlsplit(self.path)
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        call = Call(self.command, address.path, dict(parse_qsl(address.query)), self.headers, body)
+        with server.lock:
+            server.calls.append(call)
+            self.answered_at = server.now()
+            reply = server.queued.popleft() if server.queued else server.answer(call)
+            reply = server.meddle(call, reply) or reply
+        with suppress(ConnectionError):
+            self._send(reply)
+
+    do_POST = do_GET
+
+    def _send(self, reply):
+        if reply is DRIBBLE:
+            self.wfile.write(b"HTTP/1.1 200 OK\r\nX-Slow: ")
+            while not self.server.closed.wait(0.02):
+                self.wfile.write(b".")
+        elif reply is not HANG_UP:
+            body = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
+            self.send_response(reply.status)
+            for name, value in {"Content-Length": len(body), **reply.headers}.items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(body)
+
+    def date_time_string(self, timestamp=None):
+        return format_datetime(self.answered_at, usegmt=True)
+
+    def log_message(self, *_arguments):
+        pass

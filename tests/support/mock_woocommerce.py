@@ -1,0 +1,157 @@
+"""A WooCommerce shop on loopback, as its documentation and source describe it, traps included."""
+
+import base64
+import json
+import random
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from tests.support.mock_shop import MockShop, Reply, platform_signature
+from tests.support.shop import EMAIL
+
+ZONE = timedelta(hours=9)  # The shop's, ahead of GMT.
+TAX_RATE = Decimal("0.2")
+
+
+def _error(status, code):
+    return Reply(status, {"code": code, "message": "Sorry.", "data": {"status": status}})
+
+
+def _stamp(moment):
+    return moment.replace(tzinfo=None).isoformat()
+
+
+class MockWooCommerce(MockShop):
+    platform = "woocommerce"
+    secrets = {
+        "consumer_key": "ck_an0invented0key",
+        "consumer_secret": "cs_an0invented0secret",
+        "webhook_secret": "anInventedWebhookSecret",
+    }
+
+    def __init__(self):
+        super().__init__()
+        self.orders, self.coupons, self.currency = {}, {}, "EUR"
+        self.drops_authorization = False
+        self.fatal_ids = set()  # Orders on which a plugin crashes.
+        self._shuffler = random.Random(0)
+
+    def add_order(self, number, *items, email=EMAIL, **fields):
+        """Items are (title, quantity, unit price before a tax of 20%). The id is not the number."""
+        lines = [_line(index, *item) for index, item in enumerate(items or [("Lamp", 1, "50.00")], 1)]
+        tax = sum(Decimal(line["total_tax"]) for line in lines)
+        created = self.now() - timedelta(days=3)
+        order = {
+            "id": max(self.orders, default=700) + 1,
+            "number": number,
+            "status": "completed",
+            "currency": self.currency,
+            "date_created": _stamp(created + ZONE),
+            "date_created_gmt": _stamp(created),
+            "date_modified_gmt": _stamp(self.now()),
+            "billing": {"email": email, "first_name": "Ana", "last_name": "Roy"},
+            "shipping_total": "0.00",
+            "shipping_tax": "0.00",
+            "total_tax": str(tax),
+            "total": str(sum(Decimal(line["total"]) for line in lines) + tax),
+            "line_items": lines,
+            "fee_lines": [],
+            "refunds": [],
+        } | fields
+        self.orders[order["id"]] = order
+        return order
+
+    def change(self, order, **fields):
+        self.wait(seconds=1)
+        order.update(fields, date_modified_gmt=_stamp(self.now()))
+
+    def refund(self, order, amount):
+        self.change(order, refunds=[*order["refunds"], {"id": 1, "total": f"-{amount}"}])
+
+    def webhook(self, order, topic="order.updated"):
+        """The body and the headers."""
+        body = json.dumps(order).encode()
+        signature = platform_signature(self.secrets["webhook_secret"], body)
+        return body, {"X-WC-Webhook-Topic": topic, "X-WC-Webhook-Signature": signature}
+
+    def redeem(self, code, email=EMAIL):
+        """What the checkout takes off, or None if it refuses the code."""
+        coupon = self.coupons.get(code.lower())
+        if not coupon or coupon["usage_count"] >= (coupon["usage_limit"] or float("inf")):
+            return None
+        if coupon["email_restrictions"] and email.lower() not in coupon["email_restrictions"]:
+            return None
+        coupon["usage_count"] += 1
+        return coupon["amount"]
+
+    def answer(self, call):
+        if not call.path.startswith("/wp-json/wc/v3/"):
+            return Reply(200, b"<html>Welcome to the shop</html>")
+        if not self._is_authorised(call):
+            return _error(401, "woocommerce_rest_cannot_view")
+        match call.method, call.path.split("/")[4:]:
+            case "GET", ["orders"]:
+                return self._list_orders(call.query)
+            case "GET", ["orders", order_id] if int(order_id) in self.fatal_ids:
+                return _error(500, "internal_server_error")
+            case "GET", ["orders", order_id] if int(order_id) in self.orders:
+                return Reply(200, self.orders[int(order_id)])
+            case "GET", ["orders", _]:
+                return _error(404, "woocommerce_rest_shop_order_invalid_id")
+            case "GET", ["data", "currencies", "current"]:
+                return Reply(200, {"code": self.currency})
+            case "GET", ["coupons"]:
+                return Reply(200, [each for code, each in self.coupons.items() if code == call.query["code"]])
+            case "POST", ["coupons"]:
+                return self._create_coupon(call.json)
+        return _error(404, "rest_no_route")
+
+    def _is_authorised(self, call):
+        keys = [self.secrets["consumer_key"], self.secrets["consumer_secret"]]
+        basic = "Basic " + base64.b64encode(":".join(keys).encode()).decode()
+        in_query = [call.query.get("consumer_key"), call.query.get("consumer_secret")] == keys
+        return in_query or (call.headers["Authorization"] == basic and not self.drops_authorization)
+
+    def _list_orders(self, query):
+        size = int(query.get("per_page", 10))
+        if size > 100:
+            return _error(400, "rest_invalid_param")
+        found = [order for order in self.orders.values() if _is_listed(order, query)]
+        self._shuffler.shuffle(found)  # Ties come in no fixed order.
+        key = {"id": "id", "modified": "date_modified_gmt"}.get(query.get("orderby"), "date_created_gmt")
+        found.sort(key=lambda order: order[key], reverse=query.get("order") != "asc")
+        start = int(query.get("offset", (int(query.get("page", 1)) - 1) * size))
+        page = found[start : start + size]
+        if "_fields" in query:
+            page = [{name: order[name] for name in query["_fields"].split(",")} for order in page]
+        elif any(order["id"] in self.fatal_ids for order in page):
+            return _error(500, "internal_server_error")
+        return Reply(200, page, {"X-WP-Total": len(found), "X-WP-TotalPages": -(-len(found) // size)})
+
+    def _create_coupon(self, fields):
+        code = fields["code"].lower()
+        if code in self.coupons:
+            return _error(400, "woocommerce_rest_coupon_code_already_exists")
+        defaults = {"usage_limit": None, "email_restrictions": [], "date_expires_gmt": None}
+        self.coupons[code] = defaults | fields | {"code": code, "usage_count": 0, "status": "publish"}
+        return Reply(201, self.coupons[code])
+
+
+def _line(index, title, quantity, price):
+    total = Decimal(price) * quantity
+    tax = f"{total * TAX_RATE:.2f}"
+    amounts = {"subtotal": str(total), "subtotal_tax": tax, "total": str(total), "total_tax": tax}
+    return {"name": title, "sku": f"SKU{index}", "quantity": quantity, "price": float(price), **amounts}
+
+
+def _is_listed(order, query):
+    if order["status"] == "trash":
+        return False
+    if "modified_after" in query:
+        after = datetime.fromisoformat(query["modified_after"])
+        if after.tzinfo:  # WordPress converts it to local time, whichever column it then compares.
+            after += ZONE - after.utcoffset()
+        modified = datetime.fromisoformat(order["date_modified_gmt"])
+        if _stamp(modified if query.get("dates_are_gmt") == "true" else modified + ZONE) <= _stamp(after):
+            return False
+    return query.get("search", "") in f"{order['id']} {order['billing']['email']}".lower()
