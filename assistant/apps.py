@@ -15,5 +15,7 @@ class AssistantConfig(AppConfig):
         import_module("assistant.backoffice.admin")
         import_module("assistant.config.celery")
         import_module("assistant.config.checks")
+        import_module("assistant.gate.follow_ups")
+        import_module("assistant.mail.sending")
         post_migrate.connect(import_module("assistant.audit.guards").install_guards, sender=self)
         post_migrate.connect(import_module("assistant.config.first_rows").add_first_rows, sender=self)

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from orders.models import Customer, Line, Order, Shipment, Voucher, VoucherLine
+from orders.models import Customer, Line, Order, Shipment
 from orders.money import local_amount
 
 
@@ -47,15 +47,14 @@ class Shipments(Part):
     model = Shipment
 
 
-class VoucherLines(Part):
-    model = VoucherLine
-    fields = ["line", "quantity"]
-
-
 @admin.register(Customer)
 class CustomerAdmin(ReadOnly, admin.ModelAdmin):
     list_display = ["email", "name", "created_at"]
     search_fields = ["email", "name"]
+    fields = ["email", "name", "created_at"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Customer]:
+        return super().get_queryset(request).filter(trial_of=None)
 
 
 @admin.register(Order)
@@ -64,8 +63,11 @@ class OrderAdmin(ReadOnly, admin.ModelAdmin):
     list_filter = ["status"]
     list_select_related = ["customer"]
     search_fields = ["number", "customer__email", "customer__name"]
-    fields = ["number", "customer", "ordered_on", "status", "total", "delivery", "source", "updated_at"]
+    fields = ["number", "customer", "ordered_on", "status", "total", "delivery", "source", "checked_at"]
     inlines = [Lines, Shipments]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Order]:
+        return super().get_queryset(request).filter(customer__trial_of=None)
 
     @admin.display(description=_("paid"))
     def total(self, order: Order) -> str:
@@ -74,18 +76,3 @@ class OrderAdmin(ReadOnly, admin.ModelAdmin):
     @admin.display(description=_("of which delivery"))
     def delivery(self, order: Order) -> str:
         return _money(order.shipping_cents, order.currency)
-
-
-@admin.register(Voucher)
-class VoucherAdmin(ReadOnly, admin.ModelAdmin):
-    list_display = fields = ("code", "customer", "order", "amount", "reason", "remedy", "state", "issued_at")
-    list_filter = ["remedy", "reason"]
-    search_fields = ["code", "order__number", "customer__email"]
-    inlines = [VoucherLines]
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Voucher]:
-        return super().get_queryset(request).select_related("customer", "order")
-
-    @admin.display(description=_("amount"))
-    def amount(self, voucher: Voucher) -> str:
-        return _money(voucher.amount_cents, voucher.currency)

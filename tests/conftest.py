@@ -1,3 +1,4 @@
+import gc
 from contextlib import closing
 from unittest.mock import patch
 
@@ -6,9 +7,11 @@ from django.db import connection
 from django.test import Client, TransactionTestCase
 from hypothesis import settings as hypothesis_settings
 
+from assistant.config import environment
 from assistant.harness import retries
 from tests.support.customers import Chat, token
 from tests.support.environment import ON_POSTGRESQL
+from tests.support.mailbox import Mailbox
 from tests.support.product import Product
 from tests.support.production import Production
 from tests.support.scripted import ScriptedModel
@@ -16,6 +19,7 @@ from tests.support.servers import PostgreSQL
 from tests.support.shop import add_staff
 from tests.support.tampering import empty_the_shop
 
+gc.set_threshold(50_000)  # As the `comptoir` command does.
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
@@ -66,6 +70,16 @@ def model(settings, monkeypatch):
     settings.MODEL, settings.MODEL_URL = "compatible:scripted", server.url
     yield server
     server.close()
+
+
+@pytest.fixture
+def mailbox(settings, monkeypatch):
+    with closing(Mailbox()) as server:
+        monkeypatch.setenv("EMAIL_URL", server.url)
+        for name, value in environment.mail_server("EMAIL_URL").items():
+            setattr(settings, name, value)
+        settings.EMAIL_URL, settings.EMAIL_BACKEND = server.url, "django.core.mail.backends.smtp.EmailBackend"
+        yield server
 
 
 @pytest.fixture

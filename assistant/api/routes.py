@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.db.models import Manager, Model
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.utils import translation
 from django.utils.translation import gettext as _
 from ninja import NinjaAPI, Status
@@ -13,10 +14,12 @@ from ninja.security import HttpBearer
 from assistant import gate
 from assistant.actions.conversations import start_conversation
 from assistant.actions.messages import post_message
-from assistant.actions.texts import InvalidText, TextTooLong
+from assistant.actions.texts import InvalidText, TextTooLong, storable
 from assistant.api import schemas
 from assistant.identity.tokens import InvalidToken, read_token
+from assistant.models import Rules
 from assistant.presentation.cards import RequestCard
+from assistant.presentation.sheets import VoucherSheet
 from assistant.presentation.timeline import cards_in, said_in
 from orders.models import Customer
 
@@ -82,6 +85,12 @@ def confirm_request(request: SignedRequest, id: str, choice: schemas.Confirmatio
 def cancel_request(request: SignedRequest, id: str) -> schemas.Request:
     cancelled = gate.cancel(_own(request.auth.requests, id), actor=request.auth.actor)
     return schemas.Request.of(RequestCard.of(cancelled))
+
+
+@api.get("/vouchers/{code}.pdf", response={200: None, 401: schemas.Problem, 404: schemas.Problem})
+def read_voucher_pdf(request: SignedRequest, code: str) -> HttpResponse:
+    voucher = get_object_or_404(request.auth.vouchers, code=storable(code))
+    return VoucherSheet(voucher, Rules.current()).as_download()
 
 
 def _own(rows: Manager[Row], row_id: str) -> Row:

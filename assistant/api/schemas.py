@@ -5,6 +5,9 @@ from ninja import Field, Schema
 
 from assistant.actions.messages import MAX_CLIENT_ID_CHARACTERS, MAX_MESSAGE_CHARACTERS
 from assistant.presentation.cards import RequestCard
+from assistant.presentation.progress import voucher_progress
+from orders import models
+from orders.progress import progress_of
 
 
 class Problem(Schema):
@@ -45,6 +48,20 @@ class Item(Schema):
     quantity: int
 
 
+class Voucher(Schema):
+    stage: str = Field(description="awaiting_parcel, to_settle, settled, cancelled or expired")
+    text: str = Field(description="Where the return stands, for the customer to read.")
+    credit_code: str | None = Field(description="Store credit's code for the checkout, once it is settled.")
+
+    @classmethod
+    def of(cls, voucher: models.Voucher) -> "Voucher":
+        return cls(
+            stage=progress_of(voucher)["stage"],
+            text=voucher_progress(voucher),
+            credit_code=voucher.usable_credit_code or None,
+        )
+
+
 class Request(Schema):
     id: UUID
     kind: str
@@ -52,6 +69,7 @@ class Request(Schema):
     amount: str | None
     currency: str | None
     voucher_code: str | None
+    voucher: Voucher | None
     order_number: str | None
     items: list[Item]
     question: str | None = Field(description="Show it with a proposed request: a typed yes answers it.")
@@ -69,6 +87,7 @@ class Request(Schema):
             amount=request.amount,
             currency=request.currency or None,
             voucher_code=request.voucher_code,
+            voucher=Voucher.of(request.voucher) if request.voucher else None,
             order_number=request.order.number if request.order else None,
             items=[
                 Item(line=row.line.number, title=row.line.title, quantity=row.quantity) for row in card.rows

@@ -8,14 +8,21 @@ from assistant.backoffice.approvals import ApprovalAdmin
 from assistant.backoffice.audit_log import AuditLogAdmin
 from assistant.backoffice.conversations import ConversationAdmin
 from assistant.backoffice.model_status import ModelStatusAdmin
+from assistant.backoffice.outbox import OutboxAdmin
 from assistant.backoffice.rules import RulesAdmin
+from assistant.backoffice.vouchers import VoucherAdmin
+from assistant.backoffice.withdrawals import WithdrawalAdmin
 from assistant.backoffice.wording import WordingAdmin
-from assistant.models import Conversation, Entry, Request, Rules, Spending, Wording
+from assistant.models import Conversation, Entry, Mail, Request, Rules, Spending, Withdrawal, Wording
+from orders.models import Voucher
 
 admin.site.unregister([User, Group])
 admin.site.register(User, AuditedUserAdmin)
 admin.site.register(Group, AuditedGroupAdmin)
 admin.site.register(Request, ApprovalAdmin)
+admin.site.register(Voucher, VoucherAdmin)
+admin.site.register(Withdrawal, WithdrawalAdmin)
+admin.site.register(Mail, OutboxAdmin)
 admin.site.register(Conversation, ConversationAdmin)
 admin.site.register(Entry, AuditLogAdmin)
 admin.site.register(Rules, RulesAdmin)

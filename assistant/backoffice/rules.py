@@ -15,9 +15,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from assistant.actions.rules import change_rules
-from assistant.backoffice.fields import AmountField, checked_cents
+from assistant.backoffice.fields import AmountField, PatternsField, checked_cents
 from assistant.backoffice.pages import SettingsAdmin, actor_of
-from assistant.models import Permission, Rules
+from assistant.models import Exclusion, Permission, Rules
 from assistant.tools import REGISTRY, Tool
 from orders.money import plain_amount
 
@@ -28,7 +28,12 @@ _SECTIONS = [
         _("Approvals"),
         ["threshold", "threshold_days", "other_thresholds", "daily_voucher_count", "daily_amount"],
     ),
-    (_("Deadlines"), ["withdrawal_days", "guarantee_months"]),
+    (_("Deadlines"), ["withdrawal_days", "guarantee_months", "sending_days"]),
+    (
+        _("Sending goods back"),
+        ["return_address", "return_instructions_en", "return_instructions_fr", "keep_under"],
+    ),
+    (_("Products with no change of mind"), [f"excluded_{ground}" for ground in Exclusion.values]),
     (_("Caps on the model"), ["tokens_per_turn", "tokens_per_customer", "tokens_per_day", "cost_per_day"]),
 ]
 
@@ -48,23 +53,39 @@ class RulesForm(forms.ModelForm):
         label=_("Amount a day without a person"),
         help_text=_("In the main currency. Further vouchers wait for staff."),
     )
+    keep_under = AmountField(
+        label=_("No parcel for a damaged item under"),
+        required=False,
+        help_text=_("For one unit, in the main currency. With 0, all damaged goods come back."),
+    )
 
     class Meta:
         model = Rules
         fields = [
             *("autonomy", "shop_name", "currency", "threshold_days", "daily_voucher_count"),
-            *("withdrawal_days", "guarantee_months", "country"),
+            *("withdrawal_days", "guarantee_months", "country", "sending_days"),
+            *("return_address", "return_instructions_en", "return_instructions_fr"),
             *("tokens_per_turn", "tokens_per_customer", "tokens_per_day", "cost_per_day"),
         ]
+        widgets = {name: forms.Textarea({"rows": 3}) for name in fields if name.startswith("return_")}
 
     def __init__(self, data: Any, rules: Rules) -> None:
         amounts = {currency: plain_amount(cents, currency) for currency, cents in rules.thresholds.items()}
         initial = {"threshold": amounts.pop(rules.currency)}
         initial["daily_amount"] = plain_amount(rules.daily_voucher_cents, rules.currency)
+        initial["keep_under"] = plain_amount(rules.keep_under_cents, rules.currency)
         initial["other_thresholds"] = "; ".join(
             f"{currency} {amount}" for currency, amount in amounts.items()
         )
         super().__init__(data, instance=rules, initial=initial)
+        for ground in Exclusion:
+            self.fields[f"excluded_{ground}"] = PatternsField(
+                label=ground.label, initial="\n".join(rules.excluded_products.get(ground, []))
+            )
+        self.fields[f"excluded_{Exclusion.PERSONALISED}"].help_text = gettext(
+            "One SKU, or words of a title, on each line; * stands for any text. "
+            "A change of mind then goes to staff. A fault is covered as usual."
+        )
         for name, tool in sorted(REGISTRY.items()):
             self.fields[f"tool_{name}"] = forms.ChoiceField(
                 label=gettext("Tool %(name)s") % {"name": name},
@@ -108,16 +129,22 @@ class RulesForm(forms.ModelForm):
     def clean(self) -> None:
         super().clean()
         entered = self.cleaned_data
-        if {"threshold", "currency", "other_thresholds", "daily_amount"} <= entered.keys():
+        if {"threshold", "currency", "other_thresholds", "daily_amount", "keep_under"} <= entered.keys():
             main = {entered["currency"]: checked_cents(entered["threshold"], entered["currency"])}
             entered["thresholds"] = entered["other_thresholds"] | main
             entered["daily_voucher_cents"] = checked_cents(entered["daily_amount"], entered["currency"])
+            entered["keep_under_cents"] = checked_cents(
+                entered["keep_under"] or Decimal(), entered["currency"]
+            )
 
     def new_values(self) -> dict[str, Any]:
         chosen = {name: self.cleaned_data[f"tool_{name}"] for name in REGISTRY}
         raised = {name: value for name, value in chosen.items() if value != REGISTRY[name].least_permission}
-        names = [*self.Meta.fields, "thresholds", "daily_voucher_cents"]
-        return {name: self.cleaned_data[name] for name in names} | {"tool_permissions": raised}
+        patterns = {ground: self.cleaned_data[f"excluded_{ground}"] for ground in Exclusion.values}
+        excluded = {ground: listed for ground, listed in patterns.items() if listed}
+        names = [*self.Meta.fields, "thresholds", "daily_voucher_cents", "keep_under_cents"]
+        composed = {"tool_permissions": raised, "excluded_products": excluded}
+        return {name: self.cleaned_data[name] for name in names} | composed
 
 
 def _allowed_permissions(tool: Tool) -> list[Permission]:

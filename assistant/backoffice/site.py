@@ -1,15 +1,24 @@
+from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from assistant import limits
+from assistant.actions.outbox import SEND
+from assistant.backoffice.checklist import checklist
 from assistant.harness.doctor import advice_for
 from assistant.harness.spending import with_rejected_keys
 from assistant.llm.types import Failure
-from assistant.models import Autonomy, Conversation, Request, Rules
+from assistant.models import Autonomy, Conversation, Job, Mail, Request, Rules, Withdrawal
+from orders.models import Voucher
+
+SLOW_MAIL = timedelta(minutes=15)
 
 
 class BackofficeSite(admin.AdminSite):
@@ -25,6 +34,9 @@ class BackofficeSite(admin.AdminSite):
             "waiting_conversations": Conversation.objects.exclude(handover="")
             .exclude(waiting_since=None)
             .count(),
+            "vouchers_to_settle": Voucher.objects.to_settle().filter(customer__trial_of=None).count(),
+            "waiting_withdrawals": Withdrawal.objects.filter(handled_at=None).count(),
+            "checklist": request.user.has_perm("assistant.change_rules") and checklist(),
         }
         return super().index(request, counts | (extra_context or {}))
 
@@ -50,5 +62,17 @@ def _banners() -> list[str]:
     banners = [
         f"{each.model.name} · {advice_for(Failure.KEY_REJECTED, each)}" for each in with_rejected_keys()
     ]
+    if not settings.DEMO and _owed_receipts().exists():
+        banners.append(
+            str(_("Withdrawal receipts are not going out. An administrator should see the outbox."))
+        )
     rules = Rules.current()
     return banners if rules.autonomy == Autonomy.NORMAL else [*banners, rules.get_autonomy_display()]
+
+
+def _owed_receipts() -> QuerySet[Mail]:
+    """Not those given up on, which would be a mistyped address and never go."""
+    unsent = Mail.objects.filter(
+        kind=Mail.Kind.RECEIPT, sent_at=None, queued_at__lt=timezone.now() - SLOW_MAIL
+    )
+    return unsent if Job.objects.filter(kind=SEND).exclude(due_at=None).exists() else unsent.none()

@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 
 from assistant.identity.cookies import read_visitor
 from assistant.models import Rules
+from assistant.presentation.sheets import shop_name
 from orders.models import Customer
 
 LISTED_CONVERSATIONS = 50
@@ -46,7 +47,7 @@ def problem(message: object, status: int) -> HttpResponse:
 
 
 def shop_context() -> dict[str, Any]:
-    return {"shop_name": Rules.current().shop_name or _("Customer service"), "is_demo": settings.DEMO}
+    return {"shop_name": shop_name(Rules.current()), "is_demo": settings.DEMO}
 
 
 def render_page(

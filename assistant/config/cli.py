@@ -1,5 +1,7 @@
 """The `comptoir` command: Django's own, with a database that is ready or a message that says why not."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -25,6 +27,7 @@ _NEED_NO_TABLES = {"migrate", "showmigrations", "sqlmigrate", "dbshell", "move_t
 
 
 def main() -> None:
+    _collect_garbage_less_often()
     arguments = sys.argv[1:]
     # The demo has a data folder of its own, so the flag must be known before the settings are read.
     if "--demo" in arguments:
@@ -41,6 +44,12 @@ def main() -> None:
     except ImproperlyConfigured as error:
         sys.exit(f"Comptoir cannot start. {error}")
     execute_from_command_line(["comptoir", *arguments])
+
+
+def _collect_garbage_less_often() -> None:
+    """With Python's defaults, a quarter of a command's time goes to scanning the modules that it imports."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def _prepare_sqlite(*, needs_tables: bool) -> None:

@@ -7,7 +7,8 @@ from collections.abc import Collection
 from decimal import Decimal
 from ipaddress import ip_network
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import Any
+from urllib.parse import unquote, urlsplit
 from zoneinfo import ZoneInfo
 
 import environ
@@ -17,6 +18,7 @@ from filelock import FileLock
 from assistant.llm.providers import remote_model
 
 DEMO_MARKER = "demo-shop"
+_MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 587, "smtp+ssl": 465}
 
 
 class WrongSetting(ImproperlyConfigured):
@@ -124,6 +126,31 @@ def redis_url(name: str, *, has_postgresql: bool) -> str:
         raise WrongSetting(name, "end it with a database number, as in redis://localhost:6379/0.")
     if value and not has_postgresql:
         raise WrongSetting(name, "workers need PostgreSQL too. Set DATABASE_URL, or unset this.")
+    return value
+
+
+def mail_server(name: str) -> dict[str, Any]:
+    """Django's own mail settings."""
+    example = "smtp+tls://USER:PASSWORD@smtp.example.com:587"
+    parts = urlsplit(url(name, _MAIL_PORTS, example))
+    if not parts.hostname:
+        raise WrongSetting(name, f"use an address such as {example}.")
+    port = parts.port or _MAIL_PORTS[parts.scheme]
+    is_ssl = parts.scheme == "smtp+ssl" or port == _MAIL_PORTS["smtp+ssl"]
+    return {
+        "EMAIL_HOST": parts.hostname,
+        "EMAIL_PORT": port,
+        "EMAIL_HOST_USER": unquote(parts.username or ""),
+        "EMAIL_HOST_PASSWORD": unquote(parts.password or ""),
+        "EMAIL_USE_SSL": is_ssl,
+        "EMAIL_USE_TLS": parts.scheme != "smtp" and not is_ssl,
+    }
+
+
+def address(name: str) -> str:
+    value = text(name)
+    if value and not re.fullmatch(r"[^\s@<>,]+@[^\s@<>,]+", value):
+        raise WrongSetting(name, f"use an address alone, such as help@example.com, not {value!r}.")
     return value
 
 

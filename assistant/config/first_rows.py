@@ -7,9 +7,11 @@ from django.db import connections
 
 from assistant.models import Rules
 
-_READING = ["view_request", "view_conversation", "view_customer", "view_order", "view_voucher"]
+_READING = [
+    f"view_{name}" for name in ("request", "conversation", "withdrawal", "customer", "order", "voucher")
+]
 GROUPS = {
-    "Agents": [*_READING, "decide_request", "reply_conversation"],
+    "Agents": [*_READING, "decide_request", "reply_conversation", "settle_voucher"],
     "Operators": [*_READING, "view_entry", "view_rules"],
 }
 

@@ -5,12 +5,15 @@ from django.views.generic import RedirectView
 from django.views.i18n import set_language
 
 from assistant.api.routes import api
+from assistant.backoffice import first_run
 from assistant.demo import views as demo
 
 urlpatterns = [
     path("", demo.welcome if settings.DEMO else RedirectView.as_view(pattern_name="chat:home"), name="home"),
     path("", include("assistant.chat.urls")),
     path("api/v1/", api.urls),
+    path("admin/trial/", admin.site.admin_view(first_run.trial), name="trial"),
+    path("admin/your-site/", admin.site.admin_view(first_run.your_site), name="your_site"),
     path("admin/", admin.site.urls),
     path("language/", set_language, name="set_language"),
 ]

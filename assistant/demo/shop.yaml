@@ -1,5 +1,9 @@
 # Everything here is invented: the shop, the people and their orders. Days count back from today.
 name: Maison Exemple
+address: |-
+  Maison Exemple, service des retours
+  1 rue Imaginaire
+  00000 Exempleville
 customers:
   - name: Camille Exemple
     email: camille@example.com

@@ -3,7 +3,8 @@
 from assistant.gate.calls import call_tool, only_reads
 from assistant.gate.confirmations import InvalidRemedy, cancel, confirm, expire_proposals
 from assistant.gate.decisions import InvalidDecision, approve, current_terms, reduce, refuse
-from assistant.gate.requests import Conflict
+from assistant.gate.requests import Conflict, refresh_order_of
+from assistant.gate.withdrawals import return_for_withdrawal
 
 __all__ = [
     "Conflict",
@@ -17,5 +18,7 @@ __all__ = [
     "expire_proposals",
     "only_reads",
     "reduce",
+    "refresh_order_of",
     "refuse",
+    "return_for_withdrawal",
 ]

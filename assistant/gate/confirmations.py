@@ -1,10 +1,13 @@
 """The customer's side of a request: confirm it, cancel it, or let it expire."""
 
+from dataclasses import replace
+
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant.actions.conversations import lock_conversation
+from assistant.actions.withdrawals import record_chat_withdrawal
 from assistant.gate.daily_cap import fits_daily_cap
 from assistant.gate.proposals import draft_request
 from assistant.gate.requests import (
@@ -14,6 +17,7 @@ from assistant.gate.requests import (
     execute,
     lock_request,
     reassess,
+    refresh_order_of,
     save_change,
     show_again,
 )
@@ -29,17 +33,22 @@ class InvalidRemedy(Exception):
     pass
 
 
-def confirm(request: Request, remedy: str, *, actor: Actor) -> Request:
-    """Run the request, or send it to staff. Confirming again with the same remedy changes nothing."""
+def confirm(request: Request, remedy: str, *, actor: Actor, is_refreshed: bool | None = None) -> Request:
+    """Run the request, or send it to staff. Confirming again with the same remedy changes nothing.
+
+    A caller that holds a transaction calls `refresh_order_of` before it, and passes on the answer.
+    """
     if not request.remedies:
         remedy = ""
     elif remedy not in request.remedies:
         raise InvalidRemedy(_("Choose one of: %(remedies)s.") % {"remedies": ", ".join(request.remedies)})
 
+    if is_refreshed is None:
+        is_refreshed = refresh_order_of(request)
     with transaction.atomic():
         request = lock_request(request)
         if request.state == State.PROPOSED:
-            _confirm_proposal(request, remedy, actor)
+            _confirm_proposal(request, remedy, actor, is_refreshed=is_refreshed)
     # Raised only now, so that an expiry and the card that replaces it are kept.
     if request.state not in (State.AWAITING_APPROVAL, State.COMPLETED):
         raise Conflict(_("This request can no longer be confirmed."))
@@ -67,7 +76,7 @@ def expire_proposals() -> None:
                 _expire(locked, "too_old")
 
 
-def _confirm_proposal(request: Request, remedy: str, actor: Actor) -> None:
+def _confirm_proposal(request: Request, remedy: str, actor: Actor, *, is_refreshed: bool) -> None:
     caller = caller_for(request, actor)
     if request.expires_at <= timezone.now():
         return _expire(request, "too_old")
@@ -77,6 +86,8 @@ def _confirm_proposal(request: Request, remedy: str, actor: Actor) -> None:
             return _expire(request, "tool_off")
         if _has_new_price(request, terms):
             return _propose_anew(caller, request, terms)
+        if not is_refreshed:
+            terms = replace(terms, doubts=(*terms.doubts, ReviewReason.SHOP_UNREACHABLE))
         return _carry_out_or_escalate(caller, request, terms, remedy)
     except Refusal as refusal:
         request.refresh_from_db()
@@ -101,13 +112,14 @@ def _carry_out_or_escalate(caller: Caller, request: Request, terms: Terms, remed
     else:
         result = execute(caller, request)
         save_change(request, Event.REQUEST_CONFIRMED, actor=caller.actor, result=result)
+    if request.is_withdrawal and caller.actor.kind == "customer":
+        record_chat_withdrawal(request)
 
 
 def _propose_anew(caller: Caller, stale: Request, terms: Terms) -> None:
     """Nobody is held to a price that they did not see."""
     _expire(stale, "price_changed")
     fresh = draft_request(caller, stale.tool, stale.arguments, terms)
-    fresh.proposed_at = stale.proposed_at  # Deadlines count from when the customer first asked.
     save_change(fresh, Event.REQUEST_PROPOSED, actor=SYSTEM)
     for conversation in conversations_showing(stale):
         if conversation.pk != fresh.conversation_id:

@@ -7,7 +7,7 @@ from assistant.models import AutomaticVouchers, Request, Rules
 
 def fits_daily_cap(request: Request, rules: Rules) -> bool:
     """Count the request if it fits. This is the last lock taken, since all customers share it."""
-    if request.amount_cents is None:
+    if request.amount_cents is None or request.customer.is_trial:
         return True
     today, _ = AutomaticVouchers.objects.select_for_update().get_or_create(day=timezone.localdate())
     today.count += 1

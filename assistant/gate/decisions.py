@@ -1,5 +1,8 @@
 """The staff's side of a request: approve it, reduce it or refuse it. The first decision wins."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -7,7 +10,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant.actions.texts import checked_text
-from assistant.gate.requests import Conflict, caller_for, execute, lock_request, reassess, save_change
+from assistant.gate.requests import (
+    Conflict,
+    caller_for,
+    execute,
+    lock_request,
+    reassess,
+    refresh_order_of,
+    save_change,
+)
 from assistant.models import Event, Request
 from assistant.tools import Refusal, Terms
 from orders.actors import SYSTEM, Actor
@@ -30,26 +41,22 @@ def current_terms(request: Request) -> Terms:
     return terms
 
 
-@transaction.atomic
 def approve(request: Request, *, seen_cents: int | None, staff: User) -> Request:
     """`seen_cents` is the amount that was on the approver's screen: they approve that, or nothing."""
-    request = _claim(request, staff)
-    terms = current_terms(request)
-    if terms.amount_cents != seen_cents:
-        raise Conflict(_("The amount has changed since you opened this page. Please check it again."))
-    request.amount_cents = terms.amount_cents
-    return _grant(request, terms, Event.REQUEST_APPROVED, staff)
+    with _granting(request, staff) as (request, terms):
+        if terms.amount_cents != seen_cents:
+            raise Conflict(_("The amount has changed since you opened this page. Please check it again."))
+        request.amount_cents = terms.amount_cents
+        return _grant(request, terms, Event.REQUEST_APPROVED, staff)
 
 
-@transaction.atomic
 def reduce(request: Request, amount_cents: int, reason: str, *, staff: User) -> Request:
-    request = _claim(request, staff)
-    terms = current_terms(request)
-    if not 0 < amount_cents < (terms.amount_cents or 0):
-        raise InvalidDecision(_("A reduced amount is above zero and below the full amount."))
-    request.staff_reason = checked_text(reason, MAX_REASON_CHARACTERS)
-    request.amount_cents, request.reduced_from_cents = amount_cents, terms.amount_cents
-    return _grant(request, terms, Event.REQUEST_REDUCED, staff)
+    with _granting(request, staff) as (request, terms):
+        if not 0 < amount_cents < (terms.amount_cents or 0):
+            raise InvalidDecision(_("A reduced amount is above zero and below the full amount."))
+        request.staff_reason = checked_text(reason, MAX_REASON_CHARACTERS)
+        request.amount_cents, request.reduced_from_cents = amount_cents, terms.amount_cents
+        return _grant(request, terms, Event.REQUEST_REDUCED, staff)
 
 
 @transaction.atomic
@@ -59,6 +66,14 @@ def refuse(request: Request, reason: str, *, staff: User) -> Request:
     request.state = Request.State.REFUSED
     save_change(request, Event.REQUEST_REFUSED, actor=Actor("staff", staff.pk))
     return request
+
+
+@contextmanager
+def _granting(request: Request, staff: User) -> Iterator[tuple[Request, Terms]]:
+    refresh_order_of(request)  # If the shop does not answer, the approver has seen how old the data is.
+    with transaction.atomic():
+        request = _claim(request, staff)
+        yield request, current_terms(request)
 
 
 def _claim(request: Request, staff: User) -> Request:

@@ -57,6 +57,7 @@ def draft_request(caller: Caller, tool_name: str, arguments: Json, terms: Terms)
         amount_cents=terms.amount_cents,
         currency=terms.order.currency if terms.order else "",
         rules=caller.rules,
+        asked_at=terms.asked_at or timezone.now(),
         expires_at=timezone.now() + PROPOSAL_LIFETIME,
     )
     request.review = review(request, terms, caller.rules)  # A forecast; confirmation decides.

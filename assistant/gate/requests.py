@@ -6,6 +6,7 @@ from assistant import audit
 from assistant.actions.conversations import append, lock_conversation, raise_epoch
 from assistant.llm.types import Json
 from assistant.models import Conversation, Entry, Event, Request, Rules
+from assistant.shop.refresh import refresh_order
 from assistant.tools import REGISTRY, Caller, Refusal, Result, Terms
 from orders.actions.customers import lock_customer
 from orders.actions.vouchers import lock_order
@@ -23,6 +24,11 @@ def lock_request(request: Request) -> Request:
     locked = Request.objects.select_for_update(no_key=True).get(pk=request.pk)
     locked.customer, locked.order = customer, order
     return locked
+
+
+def refresh_order_of(request: Request) -> bool:
+    """Whether its order is now as the shop has it. This calls the shop: never do it in a transaction."""
+    return not (request.is_open and request.order) or refresh_order(request.order)
 
 
 def caller_for(request: Request, actor: Actor) -> Caller:

@@ -13,11 +13,13 @@ from orders.models import Voucher
 
 def review(request: Request, terms: Terms, rules: Rules) -> Json:
     """The reasons to wait for staff, none if it can run at once, and the figures behind them."""
+    # Those that wait, and those that staff turned down in one way or another.
     others = list(
         Request.objects.filter(customer_id=request.customer_id)
         .filter(
             Q(state__in=[Request.State.AWAITING_APPROVAL, Request.State.REFUSED])
             | Q(reduced_from_cents__isnull=False)
+            | Q(voucher__state=Voucher.State.CANCELLED)
         )
         .exclude(pk=request.pk)
     )
@@ -25,7 +27,7 @@ def review(request: Request, terms: Terms, rules: Rules) -> Json:
     if request.amount_cents is not None:
         reason, figures = _check_threshold(_amounts_in_play(request, others, rules), rules)
         reasons += [reason] if reason else []
-    if any(_was_turned_down(other) and overlaps(request, other) for other in others):
+    if any(not other.is_open and overlaps(request, other) for other in others):
         reasons.append(ReviewReason.DECIDED_BEFORE)
     if REGISTRY[request.tool].permission(rules) == Permission.APPROVE or rules.autonomy != Autonomy.NORMAL:
         reasons.append(ReviewReason.ALWAYS_REVIEWED)
@@ -35,10 +37,6 @@ def review(request: Request, terms: Terms, rules: Rules) -> Json:
 def overlaps(one: Request, other: Request) -> bool:
     share_a_line = one.order_id == other.order_id and bool(one.quantities.keys() & other.quantities.keys())
     return share_a_line or one.fingerprint == other.fingerprint
-
-
-def _was_turned_down(request: Request) -> bool:
-    return request.state == Request.State.REFUSED or request.reduced_from_cents is not None
 
 
 def _amounts_in_play(request: Request, others: list[Request], rules: Rules) -> list[tuple[int, str]]:

@@ -49,9 +49,12 @@ def settle_card_answer(turn: Turn) -> bool:
     answer = read_answer(turn.message.text)
     if answer is None or turn.steps:
         return False
+    request = _card_being_answered(turn, answer)
+    if request is None:
+        return False
+    is_refreshed = answer != CANCEL and gate.refresh_order_of(request)
     with turn.writing() as conversation:
-        request = _card_being_answered(turn, answer)
-        if request is None:
+        if request != _card_being_answered(turn, answer):  # Again, now that nothing can change.
             return False
         if answer == CANCEL:
             gate.cancel(request, actor=turn.customer.actor)
@@ -59,7 +62,7 @@ def settle_card_answer(turn: Turn) -> bool:
             # The card asks about a refund, which the law makes the default. A plain yes never takes credit.
             remedy = Remedy.REFUND if answer == YES else answer
             with suppress(gate.Conflict):  # The card has expired instead, and the log tells the customer.
-                gate.confirm(request, remedy, actor=turn.customer.actor)
+                gate.confirm(request, remedy, actor=turn.customer.actor, is_refreshed=is_refreshed)
         conversation.refresh_from_db()  # The request's tool may have changed it.
         turn.finish(conversation)
     return True

@@ -98,6 +98,7 @@ def request_fact(entry: Entry) -> Fact:
             "currency": currency or None,
             "remedy": entry.data.get("remedy"),
             **{key: entry.content.get(key) for key in ("order_number", "voucher_code", "staff_reason")},
+            **({"progress": entry.content["progress"]} if "progress" in entry.content else {}),
         },
     )
 

@@ -37,7 +37,8 @@ def _worth_keeping(message: Message) -> tuple[str, object] | None:
         case Fact("staff_message", {"text": text}):
             return "staff_said", _quote(text)
         case Fact("request", {"state": "completed" | "refused"} as request):
-            known = {key: _quote(value) for key, value in request.items() if value and key != "request_id"}
+            request = request | request.get("progress", {}) | {"request_id": None, "progress": None}
+            known = {key: _quote(str(value)) for key, value in request.items() if value}
             return "settled_requests", known
         case ToolResult(_, "lookup_order", {"order_number": number}):
             return "orders_discussed", number

@@ -5,6 +5,7 @@ from assistant.limits.rates import (
     count_conversation,
     count_login,
     count_message,
+    count_withdrawal,
     forget_lapsed,
     forgive_login,
 )
@@ -14,6 +15,7 @@ __all__ = [
     "count_conversation",
     "count_login",
     "count_message",
+    "count_withdrawal",
     "forget_lapsed",
     "forgive_login",
 ]

@@ -41,6 +41,13 @@ def count_conversation(customer_id: int) -> None:
     _count(limits, MINUTE, _("That is a lot of new conversations at once. Please wait a minute."))
 
 
+def count_withdrawal(address: str) -> None:
+    """By network alone: a limit by e-mail would let a stranger use up someone's right."""
+    limits = {key_of("withdrawals from", network_of(address)): settings.WITHDRAWALS_PER_ADDRESS}
+    message = _("Too many statements came from your network. Try again in an hour, or write to the shop.")
+    _count(limits, 60 * MINUTE, message)
+
+
 def count_login(username: str, address: str) -> None:
     """Count before the password is checked, so that attempts made at the same moment all count."""
     message = _("Too many attempts to sign in. Please wait 15 minutes, then try again.")

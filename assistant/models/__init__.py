@@ -5,11 +5,13 @@ from assistant.models.conversations import Conversation, Handover
 from assistant.models.jobs import Job
 from assistant.models.limits import OpenStream, Tally
 from assistant.models.log import CARD_EVENTS, ERASED, Chain, Entry, Event, Payload
+from assistant.models.mails import Mail
 from assistant.models.notes import Note
 from assistant.models.prompts import PromptVersion
 from assistant.models.requests import Request, ReviewReason
-from assistant.models.rules import Autonomy, Permission, Rules, Wording
+from assistant.models.rules import Autonomy, Exclusion, Permission, Rules, Wording
 from assistant.models.totals import AutomaticVouchers, Spending
+from assistant.models.withdrawals import Withdrawal
 
 __all__ = [
     "CARD_EVENTS",
@@ -21,8 +23,10 @@ __all__ = [
     "Conversation",
     "Entry",
     "Event",
+    "Exclusion",
     "Handover",
     "Job",
+    "Mail",
     "Note",
     "OpenStream",
     "Payload",
@@ -33,5 +37,6 @@ __all__ = [
     "Rules",
     "Spending",
     "Tally",
+    "Withdrawal",
     "Wording",
 ]

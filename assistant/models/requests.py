@@ -8,7 +8,7 @@ from django.utils.translation import pgettext_lazy
 
 from assistant.models.conversations import Conversation
 from assistant.models.rules import Rules
-from orders.models import Customer, Order, Remedy, Voucher
+from orders.models import Customer, Order, Reason, Remedy, Voucher
 from orders.money import plain_amount
 from orders.rules.eligibility import Doubt
 
@@ -18,10 +18,12 @@ class ReviewReason(models.TextChoices):
 
     OVER_THRESHOLD = "over_threshold", _("Over the threshold")
     OTHER_CURRENCY = "other_currency", _("In a currency with no threshold, or in several")
-    DECIDED_BEFORE = "decided_before", _("Staff refused or reduced this before")
+    DECIDED_BEFORE = "decided_before", _("Staff refused, reduced or cancelled this before")
     ALWAYS_REVIEWED = "always_reviewed", _("The settings send all of these to staff")
     DAILY_CAP = "daily_cap", _("The day's cap on vouchers without a person is reached")
     ALREADY_REFUNDED = "already_refunded", _("The shop has already refunded what was paid")
+    SHOP_UNREACHABLE = "shop_unreachable", _("The order could not be checked with the shop")
+    EXCLUDED_PRODUCT = "excluded_product", _("The settings exclude this product from a change of mind")
     NOT_SHIPPED = Doubt.NOT_SHIPPED.value, _("Our data says that the order has not shipped")
     ORDER_CANCELLED = Doubt.ORDER_CANCELLED.value, _("Our data says that the order was cancelled")
     LATE = Doubt.LATE.value, _("Asked after the deadline")
@@ -68,6 +70,7 @@ class Request(models.Model):
     staff_reason = models.TextField(blank=True)
     decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
 
+    asked_at = models.DateTimeField(default=timezone.now)  # The customer's statement: deadlines count to it.
     proposed_at = models.DateTimeField(_("asked"), default=timezone.now)
     expires_at = models.DateTimeField()
     confirmed_at = models.DateTimeField(_("confirmed"), null=True)
@@ -94,6 +97,10 @@ class Request(models.Model):
     @property
     def voucher_code(self) -> str | None:
         return self.voucher.code if self.voucher else None
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return bool(self.quantities) and self.arguments.get("reason") == Reason.CHANGED_MIND
 
     @property
     def is_open(self) -> bool:

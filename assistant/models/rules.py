@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from orders.rules.eligibility import LEGAL_GUARANTEE_MONTHS, LEGAL_WITHDRAWAL_DAYS, Windows
+from orders.rules.settlement import LEGAL_SENDING_DAYS
 
 
 class Permission(models.TextChoices):
@@ -26,6 +27,15 @@ class Autonomy(models.TextChoices):
     NORMAL = "normal", _("Normal: vouchers within the rules are issued at once")
     STAFF_APPROVE = "staff_approve", _("Staff approve every request")
     PAUSED = "paused", _("Paused: every request and every conversation goes to staff")
+
+
+class Exclusion(models.TextChoices):
+    """The law's grounds for giving no right to a change of mind."""
+
+    PERSONALISED = "personalised", _("Personalised or made to order")
+    PERISHABLE = "perishable", _("Perishable")
+    SEALED = "sealed", _("Not returnable once unsealed (hygiene, software)")
+    OTHER = "other", _("Another exception in the law")
 
 
 def _default_thresholds() -> dict[str, int]:
@@ -63,7 +73,26 @@ class Rules(models.Model):
         default="FR",
         help_text=_("A two-letter code. Its public holidays extend the deadline for a change of mind."),
     )
+    excluded_products = models.JSONField(default=dict)  # Patterns, by ground.
     tool_permissions = models.JSONField(default=dict)
+
+    return_address = models.TextField(
+        _("return address"), max_length=500, blank=True, help_text=_("Printed on each voucher.")
+    )
+    return_instructions_en = models.TextField(
+        _("return instructions in English"),
+        max_length=2000,
+        blank=True,
+        help_text=_("Printed on each voucher that needs a parcel: the carrier, and who pays the postage."),
+    )
+    return_instructions_fr = models.TextField(_("return instructions in French"), max_length=2000, blank=True)
+    sending_days = models.PositiveIntegerField(
+        _("days to send the goods back"),
+        default=30,
+        validators=[MinValueValidator(LEGAL_SENDING_DAYS), MaxValueValidator(3650)],
+        help_text=_("The law gives 14 at least. A voucher with no parcel expires 14 days after this."),
+    )
+    keep_under_cents = models.PositiveBigIntegerField(default=0)  # For a unit, in the main currency.
 
     daily_voucher_count = models.PositiveIntegerField(
         _("vouchers a day without a person"), default=500, help_text=_("Further ones wait for staff.")
@@ -118,6 +147,10 @@ class Rules(models.Model):
     @property
     def windows(self) -> Windows:
         return Windows(self.withdrawal_days, self.guarantee_months, self.country)
+
+    def return_instructions(self, language: str) -> str:
+        english, french = self.return_instructions_en, self.return_instructions_fr
+        return (french or english) if language.startswith("fr") else (english or french)
 
 
 class Wording(Rules):

@@ -63,4 +63,4 @@ class RequestCard:
 
 
 def with_card_rows(requests: QuerySet[Request]) -> QuerySet[Request]:
-    return requests.select_related("order", "voucher").prefetch_related("order__lines")
+    return requests.select_related("order", "voucher").prefetch_related("order__lines", "voucher__lines")

@@ -5,9 +5,11 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from markdown_it import MarkdownIt
 
+from assistant.presentation.progress import voucher_progress
 from orders.money import local_amount
 
 register = template.Library()
+register.filter("progress", voucher_progress)
 
 # Only these rules are on, so a model can write no HTML, link or image.
 _markdown = MarkdownIt("zero", {"breaks": True}).enable(

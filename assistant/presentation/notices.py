@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 
 from assistant.models import ERASED, Entry, Event, Handover
 from assistant.presentation.filters import money
+from assistant.presentation.progress import progress_text
 from orders.models import Remedy
 
 
@@ -29,6 +30,8 @@ def notice_for(entry: Entry) -> str:
             return _("You have cancelled your request.")
         case Event.REQUEST_EXPIRED:
             return _expired(entry.data["cause"])
+        case Event.REQUEST_FOLLOWED_UP if not entry.is_erased:
+            return _followed_up(entry)
     return ""
 
 
@@ -61,6 +64,12 @@ def _granted(entry: Entry) -> str:
         "code": _detail(entry, "voucher_code"),
         "reason": _detail(entry, "staff_reason"),
     }
+
+
+def _followed_up(entry: Entry) -> str:
+    news = progress_text(entry.content["progress"], entry.data["remedy"], entry.data["currency"])
+    text = _("Return %(code)s: %(news)s") % {"code": entry.content["voucher_code"], "news": news}
+    return f"{text}\n{entry.content.get('cancel_reason', '')}".strip()
 
 
 def _expired(cause: str) -> str:

@@ -75,7 +75,7 @@ class Timeline:
     def items(self) -> list[Item]:
         order_ids = {entry.data.get("order") for entry in self.entries if entry.event == Event.TOOL_CALLED}
         own_orders = Order.objects.filter(customer=self.conversation.customer_id)
-        orders = own_orders.prefetch_related("lines", "shipments").in_bulk(order_ids - {None})
+        orders = own_orders.prefetch_related("lines", "shipments", "vouchers").in_bulk(order_ids - {None})
         items = []
         for entry in self.entries:
             if entry.event == Event.TOOL_CALLED and entry.data.get("order") in orders:

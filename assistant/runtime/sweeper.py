@@ -8,6 +8,7 @@ from django.conf import settings
 from assistant import gate, jobs, limits
 from assistant.audit.checkpoints import make_checkpoint
 from assistant.runtime import leases
+from orders.actions.settlements import expire_vouchers
 
 TURNS_PER_SWEEP = 500
 JOBS_PER_SWEEP = 100
@@ -27,3 +28,4 @@ def sweep(start_turn: Callable[[UUID], None], start_job: Callable[[int, str], No
 def upkeep() -> None:
     make_checkpoint()
     limits.forget_lapsed()
+    expire_vouchers()

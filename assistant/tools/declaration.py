@@ -1,5 +1,6 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +26,7 @@ class Caller:
     conversation: Conversation | None = None
     message_id: int | None = None
     request: Request | None = None  # Set when a stored request is being rechecked or carried out.
+    stated_at: datetime | None = None  # Set when staff act on what the customer stated earlier.
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Terms:
     amount_cents: int | None = None
     calculation: Json = field(default_factory=dict)
     doubts: tuple[ReviewReason, ...] = ()
+    asked_at: datetime | None = None
 
 
 class Refusal(Exception):

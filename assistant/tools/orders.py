@@ -5,20 +5,26 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant.llm.types import Json
 from assistant.models import Permission, Request
+from assistant.shop.refresh import fetch_order
 from assistant.tools.declaration import Caller, Refusal, Result, text_schema, tool
 from orders import queries
-from orders.models import Order
+from orders.models import Line, Order
 from orders.money import plain_amount
+from orders.progress import progress_of
 from orders.rules.eligibility import guarantee_deadline, withdrawal_deadline
+from orders.rules.exclusions import exclusion_of
 
 LISTED_ORDERS = 20
 ORDER_NUMBER = text_schema("As the customer typed it, or as list_orders gave it.", 100)
 
 
-def own_order(caller: Caller, order_number: str) -> Order:
+def own_order(caller: Caller, order_number: str, *, ask_the_shop: bool = False) -> Order:
+    """Ask the shop only from a read tool: the others run in a transaction."""
     try:
         return queries.find_order(caller.customer, order_number)
     except queries.OrderNotFound:
+        if ask_the_shop and fetch_order(caller.customer, order_number):
+            return own_order(caller, order_number)
         raise Refusal("order_not_found", "This customer has no order with this number.") from None
     except queries.AmbiguousOrder as error:
         message = "Several of the customer's orders fit; ask which one."
@@ -47,17 +53,19 @@ def list_orders(caller: Caller) -> Json:
 
 @tool(
     "Get one of the customer's orders: status, tracking, numbered lines with the quantity that can still "
-    "be returned, return deadlines, and earlier returns. The customer is shown a card of the order.",
+    "be returned, return deadlines, and where earlier returns stand. "
+    "The customer is shown a card of the order.",
     permission=Permission.READ,
     parameters={"order_number": ORDER_NUMBER},
     label=_("Looking up your order"),
 )
 def lookup_order(caller: Caller, order_number: str) -> Result:
-    order = own_order(caller, order_number)
+    order = own_order(caller, order_number, ask_the_shop=True)
     requests = list(
         order.requests.filter(customer=caller.customer)
         .exclude(state__in=[Request.State.CANCELLED, Request.State.EXPIRED])
         .select_related("voucher")
+        .prefetch_related("voucher__lines")
         .order_by("proposed_at")
     )
     balance = queries.balance_of(order, reserved_units(requests))
@@ -74,6 +82,7 @@ def lookup_order(caller: Caller, order_number: str) -> Result:
                 "quantity": line.quantity,
                 "returnable_quantity": balance.lines[line.number].returnable,
                 "paid": plain_amount(line.paid_cents, order.currency),
+                **_exclusion(caller, line),
             }
             for line in order.lines.all()
             if line.quantity
@@ -103,6 +112,11 @@ def _items(order: Order) -> list[Json]:
     return [{"line": line.number, "title": line.title, "quantity": line.quantity} for line in lines]
 
 
+def _exclusion(caller: Caller, line: Line) -> Json:
+    ground = exclusion_of(line.sku, line.title, caller.rules.excluded_products)
+    return {"staff_decide_a_change_of_mind": ground} if ground else {}
+
+
 def _return(request: Request) -> Json:
     return {
         "state": request.state,
@@ -111,4 +125,5 @@ def _return(request: Request) -> Json:
         "voucher_code": request.voucher_code,
         **({"staff_reason": request.staff_reason} if request.staff_reason else {}),
         "items": [{"line": line, "quantity": quantity} for line, quantity in request.quantities.items()],
+        **({"progress": progress_of(request.voucher)} if request.voucher else {}),
     }

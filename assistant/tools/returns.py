@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import asdict
+from datetime import datetime
 
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -10,10 +11,12 @@ from assistant.llm.types import Json
 from assistant.models import Permission, Request, ReviewReason
 from assistant.tools.declaration import Caller, Refusal, Terms, object_schema, tool
 from assistant.tools.orders import ORDER_NUMBER, own_order, reserved_units
+from assistant.tools.statements import statement_time
 from orders.actions.vouchers import issue_voucher
 from orders.models import Order, Reason
 from orders.queries import balance_of, orders_of
 from orders.rules.eligibility import find_doubt
+from orders.rules.exclusions import exclusion_of
 from orders.rules.pricing import ImpossibleReturn, Price, price_return
 
 _WHOLE_NUMBER = {"type": "integer", "minimum": 1, "maximum": 1_000_000}
@@ -37,6 +40,7 @@ def assess_return(
     except ImpossibleReturn as error:
         raise Refusal(error.code, f"{error} Tell the customer why, and offer a person.") from None
 
+    asked_at = statement_time(caller, order, reason, quantities)
     return Terms(
         identity=[order.pk, sorted(quantities.items()), reason],
         order=order,
@@ -46,7 +50,8 @@ def assess_return(
             "shipping_cents": price.shipping_cents,
             "capped_cents": price.uncapped_cents - price.total_cents,
         },
-        doubts=_doubts(caller, order, reason, price),
+        doubts=_doubts(caller, order, reason, price, asked_at),
+        asked_at=asked_at,
     )
 
 
@@ -82,8 +87,17 @@ def create_return_voucher(caller: Caller, reason: str, **_arguments: object) -> 
         amount_cents=request.amount_cents,
         idempotency_key=str(request.pk),
         actor=caller.actor,
+        asked_at=request.asked_at,
+        language=_language_of(request),
+        sending_days=caller.rules.sending_days,
+        keep_under_cents=caller.rules.keep_under_cents if request.currency == caller.rules.currency else 0,
     )
     return {"voucher_code": request.voucher.code}
+
+
+def _language_of(request: Request) -> str:
+    asked_in = request.conversation or getattr(request, "withdrawal", None)
+    return asked_in.language if asked_in else ""
 
 
 def _stored_order(caller: Caller, request: Request) -> Order:
@@ -97,12 +111,19 @@ def _asks_for(request: Request, quantities: dict[int, int], reason: str) -> bool
     return request.quantities == quantities and request.arguments.get("reason") == reason
 
 
-def _doubts(caller: Caller, order: Order, reason: str, price: Price) -> tuple[ReviewReason, ...]:
-    # The day of the customer's statement counts, not the day that someone confirms it.
-    asked_on = timezone.localdate(caller.request.proposed_at if caller.request else None)
+def _doubts(
+    caller: Caller, order: Order, reason: str, price: Price, asked_at: datetime
+) -> tuple[ReviewReason, ...]:
+    # A customer may withdraw before the parcel arrives, which makes no date odd once it has.
+    proposed_on = timezone.localdate(caller.request.proposed_at if caller.request else None)
+    asked_on = max(timezone.localdate(asked_at), min(order.journey.earliest_receipt, proposed_on))
     doubts = []
     if doubt := find_doubt(order.journey, reason, asked_on, caller.rules.windows):
         doubts.append(ReviewReason(doubt))
     if price.uncapped_cents and not price.total_cents:
         doubts.append(ReviewReason.ALREADY_REFUNDED)
+    if reason == Reason.CHANGED_MIND and caller.rules.excluded_products:
+        lines = order.lines.filter(number__in=[item.line for item in price.items])
+        if any(exclusion_of(line.sku, line.title, caller.rules.excluded_products) for line in lines):
+            doubts.append(ReviewReason.EXCLUDED_PRODUCT)
     return tuple(doubts)

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from orders.actors import Actor
@@ -16,6 +17,8 @@ class Customer(models.Model):
         verbose_name_plural = _("customers")
 
     def __str__(self) -> str:
+        if self.is_trial:
+            return gettext("%(name)s (trial)") % {"name": self.name or self.trial_of}
         return self.name or self.email
 
     @property

@@ -124,6 +124,11 @@ class Voucher(models.Model):
         return any(line.received_quantity < line.issued_quantity for line in lines)
 
     @property
+    def usable_credit_code(self) -> str:
+        """Shown to the customer only once the shop has it."""
+        return self.credit_code if self.state == self.State.SETTLED else ""
+
+    @property
     def settle_by(self) -> date:
         received_on = timezone.localdate(self.received_at) if self.received_at else None
         return settlement.legal_deadline(self.remedy, timezone.localdate(self.asked_at), received_on)

@@ -10,7 +10,7 @@ from tests.support.scripted import DONE, Pause, call, chunk, say, voucher_call
 @pytest.fixture
 def web(product, model):
     product.environment |= model.environment
-    product.load_invented_shop()
+    product.start_from_invented_shop()
     return product.serve()
 
 

@@ -34,7 +34,7 @@ WORDS = {
 
 @pytest.fixture
 def url(product):
-    product.load_invented_shop()
+    product.start_from_invented_shop()
     return product.serve().url
 
 

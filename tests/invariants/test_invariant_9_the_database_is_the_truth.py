@@ -17,7 +17,7 @@ from tests.support.shop import add_order
 
 def test_a_server_killed_in_mid_turn_answers_once_after_its_restart(product, model):
     product.environment |= model.environment
-    product.load_invented_shop()
+    product.start_from_invented_shop()
     web, pause = product.serve(), Pause()
     model.will(call("lookup_order", order_number="1042"), [pause])
     chat = RemoteChat(web.url, "camille@example.com")

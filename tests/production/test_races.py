@@ -15,7 +15,7 @@ from tests.support.waiting import at_once, eventually
 
 
 def test_50_simultaneous_confirmations_and_approvals_exceed_nothing(shop):
-    shop.load_invented_shop()
+    shop.start_from_invented_shop()
     shop.add_orders(EMAIL, *((number, 1, "30.00") for number in range(1, 26)))
     shop.environment |= {"COMPTOIR_WEB_THREADS": "25", "COMPTOIR_DATABASE_CONNECTIONS": "26"}
     urls = [shop.serve().url, shop.web().url]
@@ -63,7 +63,7 @@ def test_50_rival_claims_on_one_line_never_exceed_its_quantity(shop):
 
 @pytest.mark.parametrize("move", ["decision", "takeover"])
 def test_staff_who_act_in_mid_generation_win(shop, model, move):
-    shop.load_invented_shop()
+    shop.start_from_invented_shop()
     shop.add_orders(EMAIL, (1, 1, "240.00"), (2, 1, "10.00"))
     web, pause = shop.serve(), Pause()
     chat, staff = RemoteChat(web.url, EMAIL), RemoteStaff(web.url)

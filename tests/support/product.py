@@ -1,10 +1,15 @@
 """The product as its users run it: real commands, in processes of their own."""
 
+import atexit
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 
 import httpx
 
@@ -91,6 +96,10 @@ class Product:
     def load_invented_shop(self):
         self.python("from assistant.demo import shop; shop.load()")
 
+    def start_from_invented_shop(self):
+        """The same, from a copy that is made once."""
+        shutil.copytree(_invented_data_folder(), self.folder / "data")
+
     def serve(self, *arguments):
         """All that it takes to answer customers."""
         return self.web(*arguments)
@@ -107,3 +116,11 @@ class Product:
         for process in self.processes:
             process.stop()
             print(process.log)  # Pytest shows it if the test failed.
+
+
+@cache
+def _invented_data_folder():
+    folder = Path(tempfile.mkdtemp(prefix="comptoir-invented-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    Product(folder).load_invented_shop()
+    return folder / "data"

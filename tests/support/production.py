@@ -25,6 +25,12 @@ class Production(Product):
         self.database = database
         self.environment["DATABASE_URL"] = self.postgresql.url(database)
 
+    def start_from_invented_shop(self):
+        if not self.postgresql.invented_template:
+            self.load_invented_shop()
+            self.postgresql.invented_template = self.database
+        self.use(self.postgresql.new_database(self.postgresql.invented_template))
+
     def query(self, statement):
         return self.postgresql.query(statement, self.database)
 

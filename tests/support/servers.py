@@ -26,11 +26,8 @@ def program(name):
 class PostgreSQL(Process):
     def __init__(self, *, durable=False):
         initdb = program("initdb")
-        self.folder, self.port, self.template = (
-            Path(tempfile.mkdtemp(prefix="comptoir-pg-")),
-            free_port(),
-            None,
-        )
+        self.folder, self.port = Path(tempfile.mkdtemp(prefix="comptoir-pg-")), free_port()
+        self.template = self.invented_template = None
         options = {"cwd": self.folder}
         if hasattr(os, "geteuid") and os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             shutil.chown(self.folder, "nobody")

@@ -109,7 +109,16 @@ remedy_refund: You chose a refund.
 remedy_replacement: You chose a replacement.
 remedy_store_credit: You chose store credit.
 staff_reason: "My colleague wrote: “{reason}”"
-payment_unknown: I can't see whether the payment has been made.
+stage_awaiting_parcel: We haven't recorded your parcel yet. It should be sent by {send_by}, and the voucher says how.
+stage_to_settle: Our team is due to settle it by {settle_by}.
+stage_cancelled: Our team has since cancelled this voucher.
+stage_expired: This voucher has since expired, as no parcel reached us.
+goods_received: Your parcel reached us on {received_on}.
+goods_received_in_part: Part of the goods reached us on {received_on}.
+no_parcel: You have nothing to send back.
+settled_refund: Our team refunded {amount} on {settled_on}. Your bank may take a few days to show it.
+settled_replacement: Our team sent the replacement on {settled_on}.
+settled_store_credit: Your store credit of {amount} is ready, and its code is on the voucher.
 
 how_to_return: >-
   If something is wrong with an item, or you don't want to keep it, tell me the order and the item, and I'll prepare

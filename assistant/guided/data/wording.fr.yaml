@@ -115,7 +115,16 @@ remedy_refund: Vous avez choisi un remboursement.
 remedy_replacement: Vous avez choisi un remplacement.
 remedy_store_credit: Vous avez choisi un avoir.
 staff_reason: "Le conseiller a précisé : « {reason} »"
-payment_unknown: Je ne peux pas voir si le versement a été effectué.
+stage_awaiting_parcel: Nous n'avons pas encore enregistré votre colis. Il est à envoyer au plus tard le {send_by}, comme l'indique le bon.
+stage_to_settle: Notre équipe doit le régler au plus tard le {settle_by}.
+stage_cancelled: Notre équipe a depuis annulé ce bon.
+stage_expired: Ce bon a depuis expiré, car aucun colis ne nous est parvenu.
+goods_received: Votre colis nous est parvenu le {received_on}.
+goods_received_in_part: Une partie des articles nous est parvenue le {received_on}.
+no_parcel: Vous n'avez rien à renvoyer.
+settled_refund: Notre équipe a remboursé {amount} le {settled_on}. Votre banque peut mettre quelques jours à l'afficher.
+settled_replacement: Notre équipe a expédié le remplacement le {settled_on}.
+settled_store_credit: Votre avoir de {amount} est prêt, et son code figure sur le bon.
 
 how_to_return: >-
   Si un article pose problème, ou si vous ne souhaitez pas le garder, indiquez-moi la commande et l'article : je

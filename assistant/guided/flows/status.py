@@ -43,10 +43,8 @@ def refund_status(turn: Turn) -> Answer:
     ]
     if any(each["state"] == "awaiting_approval" for each in returns):
         texts.append(turn.say("no_estimate"))
-    if any(each["state"] == "completed" and each.get("remedy") == "refund" for each in returns):
-        return turn.with_person(" ".join([*texts, turn.say("payment_unknown")]))
-    is_refused = any(each["state"] == "refused" for each in returns)
-    return turn.with_person(" ".join(texts)) if is_refused else Answer(" ".join(texts))
+    may_want_a_person = any(_is_out_of_course(turn, each) for each in returns)
+    return turn.with_person(" ".join(texts)) if may_want_a_person else Answer(" ".join(texts))
 
 
 def return_window(turn: Turn) -> Answer:
@@ -83,4 +81,27 @@ def _describe_return(turn: Turn, request: Json, order: Json) -> str:
             texts.append(say("voucher", code=request["voucher_code"], amount=amount))
         if say.knows(remedy := f"remedy_{request.get('remedy')}"):
             texts.append(say(remedy))
+        texts += _describe_progress(turn, request, order)
     return " ".join(texts)
+
+
+def _describe_progress(turn: Turn, request: Json, order: Json) -> list[str]:
+    say, progress = turn.say, request.get("progress") or {}
+    facts = {name: say.date(day) for name, day in progress.items() if name.endswith(("_by", "_on"))}
+    keys = [f"stage_{progress.get('stage')}"]
+    if progress.get("stage") == "settled":
+        keys = [f"settled_{request.get('remedy')}"]
+        facts["amount"] = say.amount(progress["amount"], order["currency"])
+    if "received_on" in progress:
+        keys.insert(0, "goods_received_in_part" if progress["only_in_part"] else "goods_received")
+    elif progress.get("stage") == "to_settle":
+        keys.insert(0, "no_parcel")
+    return [say(key, **facts) for key in keys if say.knows(key)]
+
+
+def _is_out_of_course(turn: Turn, request: Json) -> bool:
+    """Our records may lag behind a parcel or a bank, and only a person can look further."""
+    progress = request.get("progress") or {}
+    if progress.get("stage") == "to_settle":
+        return bool(progress["settle_by"] < str(turn.transcript.turn.get("date", "")))
+    return request["state"] in ("refused", "completed")

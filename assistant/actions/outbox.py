@@ -1,0 +1,34 @@
+"""Queues mail in the transaction of what it tells of. `assistant.mail` words and sends it."""
+
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+
+from assistant import jobs
+from assistant.models import Mail
+from orders.models import Customer
+
+SEND = "mail.send"
+
+
+@transaction.atomic
+def queue_mail(
+    kind: Mail.Kind, recipient: str, *, language: str, customer: Customer | None = None, **about: Any
+) -> Mail | None:
+    if customer and customer.is_trial:
+        return None
+    if not settings.EMAIL_URL and kind != Mail.Kind.RECEIPT:  # A receipt is owed by law, so it waits.
+        return None
+    language = language or settings.LANGUAGE_CODE
+    mail = Mail.objects.create(kind=kind, recipient=recipient, language=language, customer=customer, **about)
+    jobs.enqueue(SEND, mail.pk)
+    return mail
+
+
+def send_again() -> int:
+    """Whatever has not gone out, now that its server may have been mended."""
+    unsent = Mail.objects.filter(sent_at=None).values_list("pk", flat=True)
+    for mail_id in unsent:
+        jobs.enqueue(SEND, mail_id)
+    return len(unsent)

@@ -1,0 +1,109 @@
+"""Records that a customer withdraws from an order, and sends them the receipt that the law requires."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import get_language
+
+from assistant import audit, limits
+from assistant.actions.outbox import queue_mail
+from assistant.models import Event, Mail, Request, Withdrawal
+from orders import queries
+from orders.actions.customers import lock_customer
+from orders.actors import Actor
+from orders.models import Customer, Order
+
+# Anyone can type any address, so the page must not become a way to fill a stranger's inbox.
+DAILY_RECEIPTS_WITHOUT_AN_ORDER = 5
+
+
+@transaction.atomic
+def state_withdrawal(
+    withdrawal_id: UUID, *, name: str, email: str, order_number: str, items: str, language: str, address: str
+) -> Withdrawal:
+    """From the public page. It stands whether or not we know the order, and the same id adds nothing."""
+    email = email.lower()
+    customer = Customer.objects.filter(email=email).first()
+    if customer:
+        lock_customer(customer.pk)
+    typed = {"name": name, "email": email, "order_number": order_number, "items": items, "language": language}
+    found = {"customer": customer, "order": _own_order(customer, order_number)}
+    withdrawal, is_new = Withdrawal.objects.get_or_create(pk=withdrawal_id, defaults=typed | found)
+    if is_new:
+        limits.count_withdrawal(address)
+        _record(withdrawal, actor=Actor("customer"))  # With no id, since nobody has signed in.
+    return withdrawal
+
+
+def record_chat_withdrawal(request: Request) -> None:
+    """Under the request's lock, once the customer has confirmed a change of mind on its card."""
+    assert request.order
+    titles = dict(request.order.lines.values_list("number", "title"))
+    withdrawal = Withdrawal.objects.create(
+        stated_at=request.asked_at,
+        language=request.conversation.language if request.conversation else get_language(),
+        name=str(request.customer)[:200],
+        email=request.customer.email,
+        order_number=request.order.number,
+        items="\n".join(f"{count} × {titles[line]}" for line, count in request.quantities.items()),
+        customer=request.customer,
+        order=request.order,
+        request=request,
+        handled_at=timezone.now(),  # The request carries it from here.
+    )
+    _record(withdrawal, actor=request.customer.actor)
+
+
+def lock_withdrawal(withdrawal: Withdrawal) -> Withdrawal:
+    if withdrawal.customer_id:
+        lock_customer(withdrawal.customer_id)
+    return Withdrawal.objects.select_for_update(no_key=True).get(pk=withdrawal.pk)
+
+
+@transaction.atomic
+def mark_handled(withdrawal: Withdrawal, *, actor: Actor, request: Request | None = None) -> None:
+    withdrawal = lock_withdrawal(withdrawal)
+    if withdrawal.handled_at is None:
+        withdrawal.handled_at, withdrawal.handled_by_id = timezone.now(), actor.id
+        withdrawal.request = request
+        withdrawal.save()
+        _audit(withdrawal, Event.WITHDRAWAL_HANDLED, actor)
+
+
+def order_of(withdrawal: Withdrawal) -> Order | None:
+    """Looked for again, since the order may have been imported after the statement."""
+    customer = Customer.objects.filter(email=withdrawal.email).first()
+    if withdrawal.order and customer and withdrawal.order.customer_id == customer.pk:
+        return withdrawal.order
+    return _own_order(customer, withdrawal.order_number)
+
+
+def _own_order(customer: Customer | None, number: str) -> Order | None:
+    try:
+        return queries.find_order(customer, number) if customer else None
+    except (queries.OrderNotFound, queries.AmbiguousOrder):
+        return None
+
+
+def _record(withdrawal: Withdrawal, *, actor: Actor) -> None:
+    said = {name: getattr(withdrawal, name) for name in ("name", "email", "order_number", "items")}
+    _audit(withdrawal, Event.WITHDRAWAL_STATED, actor, said)
+    today = Withdrawal.objects.filter(
+        email=withdrawal.email, stated_at__gt=timezone.now() - timedelta(days=1)
+    )
+    if withdrawal.order or today.filter(order=None).count() <= DAILY_RECEIPTS_WITHOUT_AN_ORDER:
+        queue_mail(
+            Mail.Kind.RECEIPT,
+            withdrawal.email,
+            language=withdrawal.language,
+            customer=withdrawal.customer,
+            withdrawal=withdrawal,
+        )
+
+
+def _audit(withdrawal: Withdrawal, event: Event, actor: Actor, content: dict[str, str] | None = None) -> None:
+    data = {"order": withdrawal.order_id, "stated_at": withdrawal.stated_at.isoformat()}
+    chain, customer_id = f"withdrawal:{withdrawal.pk}", withdrawal.customer_id
+    audit.record(chain, event, actor=actor, customer_id=customer_id, data=data, content=content)

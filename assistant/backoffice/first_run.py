@@ -1,0 +1,61 @@
+"""The two steps of the checklist that have no other page."""
+
+import time
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from assistant.actions.trials import start_trial
+from assistant.backoffice.pages import actor_of, require
+from assistant.identity import cookies
+from assistant.identity.tokens import SignIn
+from orders.models import Customer, Order
+
+TRIAL_SECONDS = 2 * 3600
+SUGGESTED_ORDERS = 5
+
+
+class TrialForm(forms.Form):
+    email = forms.EmailField(label=_("Another customer's e-mail address"), max_length=254)
+
+    def clean_email(self) -> str:
+        email: str = self.cleaned_data["email"].lower()
+        if not Customer.objects.filter(email=email, trial_of=None).exists():
+            raise forms.ValidationError(_("No customer has this address. Are their orders imported?"))
+        return email
+
+
+def trial(request: HttpRequest) -> HttpResponse:
+    require(request, "assistant.change_rules")
+    form = TrialForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        stand_in = start_trial(
+            Customer.objects.get(email=form.cleaned_data["email"]), actor=actor_of(request)
+        )
+        response = redirect("chat:home")
+        cookies.sign_in(response, SignIn(stand_in, int(time.time()) + TRIAL_SECONDS))
+        return response
+    sent = Order.objects.filter(status__in=[Order.Status.SHIPPED, Order.Status.DELIVERED])
+    recent = sent.filter(customer__isnull=False, customer__trial_of=None).order_by("-ordered_on")
+    orders = recent.select_related("customer")[:SUGGESTED_ORDERS]
+    return _page(request, "backoffice/trial.html", title=_("Try as a customer"), form=form, orders=orders)
+
+
+def your_site(request: HttpRequest) -> HttpResponse:
+    require(request, "assistant.change_rules")
+    base = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+    links = {name: base + reverse(f"chat:{name}") for name in ("home", "withdrawal")}
+    is_public = bool(settings.PUBLIC_URL)
+    return _page(
+        request, "backoffice/your_site.html", title=_("On your site"), links=links, is_public=is_public
+    )
+
+
+def _page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+    return render(request, template, admin.site.each_context(request) | context)

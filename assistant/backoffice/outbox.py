@@ -1,0 +1,47 @@
+"""Whether mail works: a test mail, and what has not gone out."""
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
+
+from assistant.actions.outbox import SEND, queue_mail, send_again
+from assistant.backoffice.pages import SettingsAdmin, staff_of
+from assistant.mail.sending import sender
+from assistant.models import Job, Mail
+
+LISTED_MAILS = 30
+
+
+class TestMailForm(forms.Form):
+    recipient = forms.EmailField(label=_("Send a test mail to"), max_length=254)
+
+
+class OutboxAdmin(SettingsAdmin):
+    def settings_view(self, request: HttpRequest) -> HttpResponse:
+        if "again" in request.POST:
+            send_again()
+            return redirect(request.path)
+        posted = request.POST if request.method == "POST" else None
+        form = TestMailForm(posted, initial={"recipient": staff_of(request).email})
+        if form.is_valid() and queue_mail(
+            Mail.Kind.TEST, form.cleaned_data["recipient"], language=get_language()
+        ):
+            messages.success(request, _("The test mail is in the outbox."))
+            return redirect(request.path)
+        unsent = list(Mail.objects.filter(sent_at=None).order_by("-queued_at")[:LISTED_MAILS])
+        attempts = Job.objects.filter(kind=SEND, subject__in=[str(mail.pk) for mail in unsent])
+        errors = dict(attempts.values_list("subject", "last_error"))
+        return self.page(
+            request,
+            "backoffice/outbox.html",
+            title=_("Outbox"),
+            form=form,
+            server=settings.EMAIL_URL and f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}",
+            sender=sender(),
+            unsent=[(mail, errors.get(str(mail.pk), "")) for mail in unsent],
+            sent=Mail.objects.exclude(sent_at=None).order_by("-sent_at")[:LISTED_MAILS],
+        )

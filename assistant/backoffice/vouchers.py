@@ -1,0 +1,160 @@
+"""The returns desk: find a voucher, receive its goods, and settle or cancel it."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from assistant import jobs
+from assistant.actions.settling import has_automatic_credit, retry_credit, settle
+from assistant.actions.texts import InvalidText, checked_text, storable
+from assistant.backoffice.deadlines import deadline_badge
+from assistant.backoffice.fields import UnitsForm
+from assistant.backoffice.pages import PageAdmin, WorkFirstFilter, actor_of, require
+from assistant.gate.decisions import MAX_REASON_CHARACTERS
+from assistant.models import Rules
+from assistant.presentation.filters import money
+from assistant.presentation.sheets import VoucherSheet
+from orders.actions.settlements import VoucherConflict, cancel_voucher, finish_settlement, receive_goods
+from orders.dues import due_on
+from orders.models import Voucher
+from orders.models.vouchers import VoucherQuerySet
+
+
+class CancellationForm(forms.Form):
+    reason = forms.CharField(
+        label=_("Reason, which the customer will read"), widget=forms.Textarea(attrs={"rows": 2})
+    )
+
+    def clean_reason(self) -> str:
+        try:
+            return checked_text(self.cleaned_data["reason"], MAX_REASON_CHARACTERS)
+        except InvalidText as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+class StageFilter(WorkFirstFilter):
+    title = _("state")
+    parameter_name = "stage"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [
+            ("open", _("Open")),
+            ("to_settle", _("To settle")),
+            ("awaiting_parcel", _("Awaiting the parcel")),
+            ("all", _("All")),
+            ("trials", _("Trials")),
+        ]
+
+    def value(self) -> str:
+        is_searching = self.request.GET.get("q") and self.parameter_name not in self.request.GET
+        return "all" if is_searching else super().value()
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> QuerySet[Voucher]:
+        vouchers: VoucherQuerySet = queryset.filter(customer__trial_of__isnull=self.value() != "trials")
+        stages = {
+            "open": vouchers.live().exclude(state=Voucher.State.SETTLED),
+            "to_settle": vouchers.to_settle(),
+            "awaiting_parcel": vouchers.awaiting_parcel(),
+        }
+        return stages.get(self.value(), vouchers)
+
+
+class VoucherAdmin(PageAdmin):
+    list_title = _("Return vouchers")
+    list_display = ["code", "customer", "order", "amount", "remedy", "stage", "deadline"]
+    list_filter = [StageFilter, "remedy", "reason"]
+    list_select_related = ["customer", "order"]
+    search_fields = ["code", "credit_code", "order__number", "customer__email", "customer__name"]
+    search_help_text = _("Scan or type a code, or search by order or customer.")
+
+    def get_ordering(self, request: HttpRequest) -> list[str]:
+        return ["asked_at"] if request.GET.get("stage") == "to_settle" else ["-issued_at"]
+
+    @admin.display(description=_("amount"), ordering="amount_cents")
+    def amount(self, voucher: Voucher) -> str:
+        return money(voucher.amount_cents, voucher.currency)
+
+    @admin.display(description=_("state"), ordering="state")
+    def stage(self, voucher: Voucher) -> str:
+        if voucher.state != Voucher.State.ISSUED:
+            return voucher.get_state_display()
+        return gettext("Awaiting the parcel") if voucher.needs_parcel else gettext("To settle")
+
+    @admin.display(description=_("legal deadline"))
+    def deadline(self, voucher: Voucher) -> str:
+        is_owed = voucher.can_be_settled or voucher.state == Voucher.State.SETTLING
+        return deadline_badge(voucher.settle_by) if is_owed else ""
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        code = _whole_code(request.GET.get("q", ""))
+        if (
+            code
+            and self.has_view_permission(request)
+            and (found := Voucher.objects.filter(code=code).first())
+        ):
+            return redirect("admin:orders_voucher_change", found.pk)
+        return super().changelist_view(request)
+
+    def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
+        voucher, step = self.viewable(request, object_id), request.POST.get("step")
+        lines = [
+            (each.line, each.quantity, each.received_quantity if voucher.received_at else each.quantity)
+            for each in voucher.lines.select_related("line")
+        ]
+        units = UnitsForm(request.POST if step == "receive" else None, lines)
+        cancellation = CancellationForm(request.POST if step == "cancel" else None)
+        if request.method == "POST":
+            require(request, "orders.settle_voucher")
+            if not (units.errors or cancellation.errors):
+                try:
+                    _take_step(request, voucher, units, cancellation)
+                except VoucherConflict as error:
+                    messages.warning(request, str(error))
+                return redirect(request.path)
+        is_settling = voucher.state == Voucher.State.SETTLING
+        return self.page(
+            request,
+            "backoffice/voucher.html",
+            title=voucher.code,
+            voucher=voucher,
+            sheet=VoucherSheet(voucher, Rules.current()),
+            stage=self.stage(voucher),
+            deadline=self.deadline(voucher),
+            due=due_on(voucher) if voucher.can_be_settled else None,
+            has_automatic_credit=has_automatic_credit(voucher),
+            credit_job=jobs.find("sync.credit", voucher.pk) if is_settling else None,
+            units=units,
+            cancellation=cancellation,
+        )
+
+
+def _take_step(request: HttpRequest, voucher: Voucher, units: UnitsForm, cancellation: forms.Form) -> None:
+    actor, seen = actor_of(request), request.POST.get("seen_cents", "")
+    match request.POST.get("step"):
+        case "receive":
+            receive_goods(voucher, units.quantities, actor=actor)
+        case "settle" if re.fullmatch("[0-9]{1,18}", seen):
+            settle(voucher, seen_cents=int(seen), actor=actor)
+        case "retry":
+            retry_credit(voucher)
+        case "made_by_hand":
+            finish_settlement(voucher, actor=actor)
+        case "cancel":
+            cancel_voucher(voucher, cancellation.cleaned_data["reason"], actor=actor)
+        case _:
+            raise PermissionDenied
+
+
+def _whole_code(typed: str) -> str:
+    """From a QR code's link, or as people copy it: in any case, with or without its prefix and hyphens."""
+    letters = re.sub(r"[\W_]", "", storable(typed[:500]).upper().rpartition("/VOUCHERS/")[2])
+    match = re.fullmatch(r"(RET|TRY)?(\w{4})(\w{4})(\w{4})(\w{4})", letters)
+    return "-".join(match.groups("RET")) if match else ""

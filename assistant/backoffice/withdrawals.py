@@ -1,0 +1,95 @@
+"""Statements of withdrawal. Those made on the page wait here for a person."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from assistant import gate
+from assistant.actions.withdrawals import mark_handled, order_of
+from assistant.backoffice.deadlines import deadline_badge
+from assistant.backoffice.fields import UnitsForm
+from assistant.backoffice.pages import PageAdmin, WorkFirstFilter, actor_of, require
+from assistant.models import Rules, Withdrawal
+from assistant.presentation.receipts import receipt_rows
+from assistant.tools.orders import reserved_units
+from orders.models import Line, Order
+from orders.queries import balance_of
+from orders.rules.eligibility import withdrawal_deadline
+
+
+class HandledFilter(WorkFirstFilter):
+    title = _("state")
+    parameter_name = "state"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("waiting", _("To handle")), ("all", _("All"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Withdrawal]) -> QuerySet[Withdrawal]:
+        return queryset.filter(handled_at=None) if self.value() == "waiting" else queryset
+
+
+class WithdrawalAdmin(PageAdmin):
+    list_title = _("Withdrawals")
+    list_display = ["name", "email", "order_number", "stated_at", "deadline"]
+    list_filter = [HandledFilter]
+    search_fields = ["name", "email", "order_number", "id__startswith"]
+
+    def get_ordering(self, request: HttpRequest) -> list[str]:
+        return ["-stated_at"] if request.GET.get("state") == "all" else ["stated_at"]
+
+    @admin.display(description=_("legal deadline"))
+    def deadline(self, withdrawal: Withdrawal) -> str:
+        return "" if withdrawal.handled_at else deadline_badge(withdrawal.refund_by)
+
+    def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
+        withdrawal, step = self.viewable(request, object_id), request.POST.get("step")
+        order = order_of(withdrawal)
+        units = UnitsForm(request.POST if step == "return" else None, _returnable(withdrawal, order))
+        if request.method == "POST":
+            require(request, "assistant.decide_request")
+            if step == "handled":
+                mark_handled(withdrawal, actor=actor_of(request))
+                return redirect("admin:assistant_withdrawal_changelist")
+            if order and units.is_valid():
+                return _make_return(request, withdrawal, order, units.quantities)
+        last_day = order and withdrawal_deadline(order.journey, Rules.current().windows)
+        return self.page(
+            request,
+            "backoffice/withdrawal.html",
+            title=str(withdrawal),
+            withdrawal=withdrawal,
+            rows=receipt_rows(withdrawal),
+            receipt=withdrawal.mails.first(),
+            deadline=self.deadline(withdrawal),
+            order=order,
+            last_day=last_day,
+            is_in_time=last_day and timezone.localdate(withdrawal.stated_at) <= last_day,
+            units=units,
+        )
+
+
+def _returnable(withdrawal: Withdrawal, order: Order | None) -> list[tuple[Line, int, int]]:
+    """All is filled in for the whole order. Where the customer named items, staff must read them."""
+    if order is None:
+        return []
+    balance = balance_of(order, reserved_units(order.requests.all()))
+    left = [(line, balance.lines[line.number].returnable) for line in order.lines.all()]
+    return [(line, count, 0 if withdrawal.items else count) for line, count in left if count]
+
+
+def _make_return(
+    request: HttpRequest, withdrawal: Withdrawal, order: Order, quantities: dict[int, int]
+) -> HttpResponse:
+    try:
+        claim = gate.return_for_withdrawal(withdrawal, order, quantities, actor=actor_of(request))
+    except gate.Conflict as error:
+        messages.warning(request, str(error))
+        return redirect(request.path)
+    if claim.voucher:
+        return redirect("admin:orders_voucher_change", claim.voucher.pk)
+    return redirect("admin:assistant_request_change", claim.pk)

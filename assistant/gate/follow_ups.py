@@ -1,0 +1,29 @@
+"""Tells the customer what becomes of their voucher: in the chat that shows its card, and by mail."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from assistant.actions.outbox import queue_mail
+from assistant.gate.requests import save_change
+from assistant.models import Event, Mail, Request
+from orders.actions.changes import Change, changed
+from orders.models import Voucher
+from orders.progress import progress_of
+
+_STEPS = (Event.VOUCHER_RECEIVED, Event.VOUCHER_SETTLED, Event.VOUCHER_CANCELLED, Event.VOUCHER_EXPIRED)
+
+
+@receiver(changed)
+def follow_up(change: Change, **_: Any) -> None:
+    if change.event not in (Event.VOUCHER_ISSUED, *_STEPS):
+        return
+    voucher = Voucher.objects.select_related("customer").get(pk=change.data["voucher"])
+    customer = voucher.customer
+    queue_mail(
+        Mail.Kind.VOUCHER, customer.email, language=voucher.language, customer=customer, voucher=voucher
+    )
+    if change.event in _STEPS and (request := Request.objects.filter(voucher=voucher).first()):
+        news = {"voucher_code": voucher.code, "progress": progress_of(voucher)}
+        news["cancel_reason"] = voucher.cancel_reason
+        save_change(request, Event.REQUEST_FOLLOWED_UP, actor=change.actor, result=news)

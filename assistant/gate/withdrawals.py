@@ -1,0 +1,41 @@
+"""Staff turn a statement from the withdrawal page into a return, through the same gate as a chat."""
+
+import json
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from assistant.actions.withdrawals import lock_withdrawal, mark_handled
+from assistant.gate.calls import call_tool
+from assistant.gate.confirmations import confirm
+from assistant.gate.requests import Conflict
+from assistant.llm.types import ToolCall
+from assistant.models import Request, Rules, Withdrawal
+from assistant.shop.refresh import refresh_order
+from assistant.tools import Caller
+from orders.actors import Actor
+from orders.models import Order, Reason, Remedy
+
+
+def return_for_withdrawal(
+    withdrawal: Withdrawal, order: Order, quantities: Mapping[int, int], *, actor: Actor
+) -> Request:
+    """The remedy is a refund: only the customer can choose another."""
+    assert order.customer, "A statement is matched to an order by its customer's address."
+    caller = Caller(order.customer, actor, Rules.current(), stated_at=withdrawal.stated_at)
+    arguments = {
+        "order_number": f"{order.source}/{order.number}",
+        "items": [{"line": line, "quantity": count} for line, count in quantities.items() if count],
+        "reason": Reason.CHANGED_MIND,
+    }
+    is_refreshed = refresh_order(order)
+    with transaction.atomic():
+        if lock_withdrawal(withdrawal).handled_at:
+            raise Conflict(_("A colleague has handled this statement meanwhile, so nothing was done."))
+        result = call_tool(caller, ToolCall("withdrawal", "create_return_voucher", json.dumps(arguments)))
+        if result.is_error or result.content["state"] != Request.State.PROPOSED:
+            raise Conflict(_("These items are in another return already, or returns are switched off."))
+        request = Request.objects.get(pk=result.content["request_id"])
+        mark_handled(withdrawal, actor=actor, request=request)
+        return confirm(request, Remedy.REFUND, actor=actor, is_refreshed=is_refreshed)

@@ -1,0 +1,58 @@
+"""Words each kind of mail, in the active language. Plain text, so that nobody's words become markup."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from assistant.models import Mail, Rules, Withdrawal
+from assistant.presentation.receipts import receipt_rows
+from assistant.presentation.sheets import VoucherSheet
+
+
+@dataclass(frozen=True)
+class Letter:
+    subject: str
+    paragraphs: list[str]
+    pdf: tuple[str, bytes] | None = None
+
+
+def letter_for(mail: Mail, rules: Rules) -> Letter:
+    if mail.withdrawal:
+        return _receipt(mail.withdrawal)
+    if mail.voucher:
+        return _voucher_news(VoucherSheet(mail.voucher, rules))
+    return Letter(_("Test mail"), [_("Comptoir can send mail to your customers.")])
+
+
+def _receipt(withdrawal: Withdrawal) -> Letter:
+    return Letter(
+        _("Receipt of your withdrawal %(reference)s") % {"reference": withdrawal.reference},
+        [
+            _("We have received your statement that you withdraw from this order."),
+            _listing(receipt_rows(withdrawal)),
+            _("Please keep this receipt: it proves the date and time. If this was not you, tell us."),
+        ],
+    )
+
+
+def _voucher_news(sheet: VoucherSheet) -> Letter:
+    voucher, code = sheet.voucher, sheet.voucher.usable_credit_code
+    return Letter(
+        _("Your return %(code)s") % {"code": voucher.code},
+        [
+            sheet.progress,
+            code and _("Your code for the checkout: %(code)s") % {"code": code},
+            _listing(sheet.facts),
+            _listing([*sheet.sums, (_("Amount"), sheet.amount)]),
+            *(f"{heading}\n{text}" for heading, text in sheet.sending),
+            sheet.link,
+        ],
+        pdf=(f"{voucher.code}.pdf", sheet.as_pdf()) if voucher.state == voucher.State.ISSUED else None,
+    )
+
+
+def _listing(rows: Iterable[tuple[str, str]]) -> str:
+    """Further lines of a value are indented, so that typed text cannot pass for a row of ours."""
+    lines = (_("%(label)s: %(value)s") % {"label": label, "value": value} for label, value in rows)
+    return "\n".join("\n    ".join(line.splitlines()) for line in lines)

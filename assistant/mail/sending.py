@@ -1,0 +1,87 @@
+import smtplib
+from datetime import timedelta
+from email.headerregistry import Address
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.db import connection, transaction
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from assistant import audit, jobs
+from assistant.actions.outbox import SEND
+from assistant.mail.letters import letter_for
+from assistant.models import Event, Mail, Rules
+from assistant.presentation.sheets import shop_name
+from orders.actors import SYSTEM
+
+WAIT_FOR_A_SERVER = timedelta(minutes=10)
+
+
+@jobs.job(SEND, most_attempts=80)  # About three days, to outlast a weekend.
+def send(mail_id: str) -> timedelta | None:
+    mail = Mail.objects.filter(pk=mail_id, sent_at=None).first()
+    if mail is None:
+        return None
+    if not settings.EMAIL_URL:
+        return WAIT_FOR_A_SERVER
+    with translation.override(mail.language):
+        message = _message(mail)
+    connection.close()
+    _deliver(message)
+    with transaction.atomic():
+        Mail.objects.filter(pk=mail.pk).update(sent_at=timezone.now())
+        data = {"kind": mail.kind, "voucher": mail.voucher_id}
+        audit.record(_chain(mail), Event.MAIL_SENT, actor=SYSTEM, customer_id=mail.customer_id, data=data)
+    return None
+
+
+def sender() -> str:
+    """Most servers accept only their own account as the sender."""
+    account = settings.EMAIL_HOST_USER if "@" in settings.EMAIL_HOST_USER else ""
+    return (
+        settings.MAIL_FROM or account or f"no-reply@{urlsplit(settings.PUBLIC_URL).hostname or 'localhost'}"
+    )
+
+
+def _message(mail: Mail) -> EmailMessage:
+    rules = Rules.current()
+    letter, name = letter_for(mail, rules), " ".join(shop_name(rules).split())
+    user, _at, domain = sender().rpartition("@")
+    message = EmailMessage(
+        letter.subject,
+        "\n\n".join(filter(None, [_("Hello,"), *letter.paragraphs, name])) + "\n",
+        str(Address(name, user, domain)),
+        [mail.recipient],
+        # The same id on a retry lets a mailbox drop the copy, if the first did arrive.
+        headers={"Message-ID": f"<{mail.pk}@comptoir.invalid>", "Auto-Submitted": "auto-generated"},
+    )
+    if letter.pdf:
+        message.attach(*letter.pdf, "application/pdf")
+    return message
+
+
+def _deliver(message: EmailMessage) -> None:
+    try:
+        message.send()
+    except smtplib.SMTPRecipientsRefused as error:
+        code = max(code for code, _text in error.recipients.values())
+        failure = jobs.GiveUp if code >= 500 else jobs.TryAgain
+        raise failure(_("The mail server refused the recipient (%(code)s).") % {"code": code}) from None
+    except smtplib.SMTPAuthenticationError:
+        raise jobs.TryAgain(_("The mail server refused the user or password in EMAIL_URL.")) from None
+    except smtplib.SMTPSenderRefused as error:
+        text = _("The mail server refused the sender %(sender)s (%(code)s). Check COMPTOIR_MAIL_FROM.")
+        raise jobs.TryAgain(text % {"sender": sender(), "code": error.smtp_code}) from None
+    except OSError as error:
+        text = _("The mail server in EMAIL_URL did not take the mail (%(cause)s).")
+        raise jobs.TryAgain(text % {"cause": getattr(error, "smtp_code", type(error).__name__)}) from None
+    except ValueError:
+        raise jobs.GiveUp(_("No mail can be sent to this address.")) from None
+
+
+def _chain(mail: Mail) -> str:
+    if mail.withdrawal_id:
+        return f"withdrawal:{mail.withdrawal_id}"
+    return audit.customer_chain(mail.customer_id) if mail.customer_id else audit.SHOP_CHAIN

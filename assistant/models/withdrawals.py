@@ -1,0 +1,45 @@
+import uuid
+from datetime import date
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from assistant.models.requests import Request
+from orders.models import Customer, Order, Remedy
+from orders.rules.settlement import legal_deadline
+
+
+class Withdrawal(models.Model):
+    """A customer's statement that they withdraw from an order, as they made it. Nobody has checked it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    stated_at = models.DateTimeField(_("stated"), default=timezone.now)
+    language = models.CharField(max_length=8)
+    name = models.CharField(_("name"), max_length=200)
+    email = models.EmailField(_("e-mail"), db_index=True)
+    order_number = models.CharField(_("order number"), max_length=100)
+    items = models.TextField(blank=True)  # Empty for the whole order.
+
+    customer = models.ForeignKey(Customer, models.PROTECT, null=True, related_name="withdrawals")
+    order = models.ForeignKey(Order, models.PROTECT, null=True, related_name="withdrawals")
+    request = models.OneToOneField(Request, models.PROTECT, null=True, related_name="withdrawal")
+    handled_at = models.DateTimeField(_("handled"), null=True, db_index=True)
+    handled_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        verbose_name = _("withdrawal")
+        verbose_name_plural = _("withdrawals")
+        default_permissions = ["view"]
+
+    def __str__(self) -> str:
+        return f"{self.name} · {self.order_number}"
+
+    @property
+    def reference(self) -> str:
+        return self.pk.hex[:10].upper()
+
+    @property
+    def refund_by(self) -> date:
+        return legal_deadline(Remedy.REFUND, timezone.localdate(self.stated_at), None)

@@ -1,0 +1,61 @@
+"""Words the facts of `orders.progress`, in the reader's language."""
+
+from datetime import date
+from decimal import Decimal
+
+from django.utils.dateformat import format as format_date
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from assistant.llm.types import Json
+from orders.models import Remedy, Voucher
+from orders.money import local_amount, to_cents
+from orders.progress import progress_of
+
+
+def voucher_progress(voucher: Voucher) -> str:
+    return progress_text(progress_of(voucher), voucher.remedy, voucher.currency)
+
+
+def progress_text(facts: Json, remedy: str, currency: str) -> str:
+    days = {name: _day(value) for name, value in facts.items() if name.endswith(("_by", "_on"))}
+    match facts["stage"]:
+        case "awaiting_parcel":
+            return _("Please send the goods back by %(send_by)s.") % days
+        case "to_settle":
+            return f"{_parcel(facts)} {_due(remedy)}" % days
+        case "settled":
+            amount = local_amount(to_cents(Decimal(facts["amount"]), currency), currency, get_language()[:2])
+            sentences = [_parcel(facts), _done(remedy)] if facts.get("only_in_part") else [_done(remedy)]
+            return " ".join(sentences) % {**days, "amount": amount}
+        case "cancelled":
+            return _("Our team has cancelled this voucher.")
+    return _("This voucher has expired, since no parcel reached us. If you sent one, please tell us.")
+
+
+def _day(text: str) -> str:
+    return format_date(date.fromisoformat(text), "j F Y")
+
+
+def _parcel(facts: Json) -> str:
+    if "received_on" not in facts:
+        return _("There is nothing to send back.")
+    if facts["only_in_part"]:
+        return _("We received part of the goods on %(received_on)s.")
+    return _("We received the goods on %(received_on)s.")
+
+
+def _due(remedy: str) -> str:
+    if remedy == Remedy.REFUND:
+        return _("Your refund is due by %(settle_by)s.")
+    if remedy == Remedy.REPLACEMENT:
+        return _("Your replacement is due by %(settle_by)s.")
+    return _("Your store credit is due by %(settle_by)s.")
+
+
+def _done(remedy: str) -> str:
+    if remedy == Remedy.REFUND:
+        return _("We refunded %(amount)s on %(settled_on)s.")
+    if remedy == Remedy.REPLACEMENT:
+        return _("We sent your replacement on %(settled_on)s.")
+    return _("Your store credit of %(amount)s is ready.")

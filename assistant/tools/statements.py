@@ -1,0 +1,50 @@
+"""When the customer asked for a return. That is what deadlines count to, however long the rest takes."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from assistant.models import Event, Request
+from assistant.tools.declaration import Caller
+from orders.models import Order, Reason
+
+SAME_EXCHANGE = timedelta(minutes=30)
+MOST_MESSAGES = 20
+STATEMENT_LIFETIME = timedelta(days=30)
+
+
+def statement_time(caller: Caller, order: Order, reason: str, quantities: Mapping[int, int]) -> datetime:
+    if caller.request:
+        return caller.request.asked_at
+    if caller.stated_at:
+        return caller.stated_at
+    earlier = _earlier_withdrawals(caller, order, quantities) if reason == Reason.CHANGED_MIND else ()
+    return min([_start_of_exchange(caller), *earlier])
+
+
+def _start_of_exchange(caller: Caller) -> datetime:
+    """Code cannot tell which message was the statement, so the customer has the benefit of the first."""
+    if not (caller.conversation and caller.message_id):
+        return timezone.now()
+    messages = caller.conversation.entries.filter(event=Event.MESSAGE_RECEIVED, pk__lte=caller.message_id)
+    start, *before = messages.reverse().values_list("at", flat=True)[:MOST_MESSAGES]
+    for sent_at in before:
+        if start - sent_at > SAME_EXCHANGE:
+            break
+        start = sent_at
+    return start
+
+
+def _earlier_withdrawals(caller: Caller, order: Order, quantities: Mapping[int, int]) -> Iterator[datetime]:
+    """On the page, for the whole order; or in a chat, on a card that was then left to expire."""
+    since = timezone.now() - STATEMENT_LIFETIME
+    stated = order.withdrawals.filter(customer=caller.customer, items="", stated_at__gte=since)
+    yield from stated.values_list("stated_at", flat=True)
+    for card in order.requests.filter(
+        customer=caller.customer,
+        state__in=[Request.State.PROPOSED, Request.State.EXPIRED],
+        asked_at__gte=since,
+    ):
+        if card.is_withdrawal and all(card.quantities.get(n, 0) >= count for n, count in quantities.items()):
+            yield card.asked_at

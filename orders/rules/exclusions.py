@@ -1,0 +1,24 @@
+"""Products for which the law gives no right to a change of mind. A fault is covered all the same."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
+
+
+def exclusion_of(sku: str, title: str, patterns_by_ground: Mapping[str, Sequence[str]]) -> str | None:
+    """The ground of the first pattern that is the whole SKU, or whole words of the title. `*` is any text."""
+    for ground, patterns in patterns_by_ground.items():
+        for pattern in patterns:
+            is_sku = sku and fnmatchcase(sku.casefold(), _only_stars_are_wild(pattern.casefold()))
+            if is_sku or fnmatchcase(f" {_words(title)} ", f"* {_words(pattern) or '#'} *"):
+                return ground
+    return None
+
+
+def _only_stars_are_wild(pattern: str) -> str:
+    return pattern.replace("[", "[[]").replace("?", "[?]")
+
+
+def _words(text: str) -> str:
+    letters = (c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    return " ".join("".join(c if c.isalnum() or c == "*" else " " for c in letters).split())

@@ -1,0 +1,184 @@
+from datetime import date, timedelta
+
+import pytest
+from django.utils import timezone
+from hypothesis import given
+from hypothesis import strategies as st
+
+from orders.actions.settlements import (
+    VoucherConflict,
+    begin_settlement,
+    cancel_voucher,
+    expire_vouchers,
+    finish_settlement,
+    receive_goods,
+)
+from orders.actions.vouchers import issue_voucher
+from orders.actors import SYSTEM
+from orders.dues import due_on
+from orders.models import Voucher
+from orders.queries import balance_of
+from orders.rules.exclusions import exclusion_of
+from orders.rules.settlement import legal_deadline, match_refunds
+from tests.support.clock import later
+from tests.support.shop import add_order
+
+pytestmark = pytest.mark.django_db
+
+
+def issue(order, quantities, reason="damaged", remedy="refund", **terms):
+    key = str(Voucher.objects.count())
+    return issue_voucher(
+        order, quantities, reason=reason, remedy=remedy, idempotency_key=key, actor=SYSTEM, **terms
+    )
+
+
+def receive(voucher, quantities):
+    return receive_goods(voucher, quantities, actor=SYSTEM)
+
+
+def due(voucher):
+    return due_on(Voucher.objects.get(pk=voucher.pk))
+
+
+def settle(voucher):
+    begin_settlement(voucher, seen_cents=due(voucher).amount_cents, actor=SYSTEM)
+    return finish_settlement(voucher, actor=SYSTEM)
+
+
+def test_a_part_is_paid_for_and_the_rest_with_delivery_can_come_back_later():
+    order = add_order("1", (3, 10_00), 20_00, discount_cents=1_00, shipping_cents=5_00)
+    first = settle(receive(issue(order, {1: 3, 2: 1}), {1: 2}))
+    assert (first.amount_cents, first.shipping_cents) == (19_60, 0)
+    assert first.amount_cents + issue(order, {1: 1, 2: 1}).amount_cents == order.total_cents
+
+
+def test_a_second_parcel_completes_the_first_and_the_units_are_held_meanwhile():
+    order = add_order("1", (2, 10_00), shipping_cents=5_00)
+    voucher = receive(issue(order, {1: 2}), {1: 1})
+    assert balance_of(order).lines[1].returnable == 0
+    assert settle(receive(voucher, {1: 2})).amount_cents == 25_00
+
+
+@pytest.mark.parametrize(("refunded", "granted", "paid"), [(0, 60_00, 30_00), (30_00, None, 50_00)])
+def test_a_part_keeps_the_proportion_of_a_reduction_but_not_of_a_cap(refunded, granted, paid):
+    order = add_order("1", (2, 50_00), shop_refunds_cents=refunded)
+    assert settle(receive(issue(order, {1: 2}, amount_cents=granted), {1: 1})).amount_cents == paid
+
+
+@pytest.mark.parametrize("quantities", [{}, {1: 0}, {1: 3}, {1: -1}, {2: 1}])
+def test_only_what_the_voucher_lists_can_be_received(quantities):
+    with pytest.raises(VoucherConflict):
+        receive(issue(add_order("1", (2, 10_00), 5_00), {1: 2}), quantities)
+
+
+@pytest.mark.parametrize(
+    ("reason", "quantities", "needs_parcel"),
+    [
+        ("missing", {2: 1}, False),
+        ("damaged", {1: 3}, False),
+        ("damaged", {2: 1}, True),
+        ("damaged", {1: 1, 2: 1}, True),
+        ("defective", {1: 1}, True),
+        ("changed_mind", {1: 1}, True),
+    ],
+)
+def test_what_is_missing_or_damaged_and_cheap_is_settled_with_no_parcel(reason, quantities, needs_parcel):
+    voucher = issue(add_order("1", (3, 14_99), 15_00), quantities, reason, keep_under_cents=15_00)
+    if needs_parcel:
+        with pytest.raises(VoucherConflict):
+            settle(voucher)
+    else:
+        assert settle(voucher).state == "settled"
+
+
+def test_a_voucher_is_settled_once_at_the_amount_seen_and_then_cannot_be_cancelled():
+    voucher = issue(add_order("1", 10_00), {1: 1}, "missing", "store_credit")
+    with pytest.raises(VoucherConflict, match="amount has changed"):
+        begin_settlement(voucher, seen_cents=9_00, actor=SYSTEM)
+    code = begin_settlement(voucher, seen_cents=10_00, actor=SYSTEM).credit_code
+    with pytest.raises(VoucherConflict):
+        begin_settlement(voucher, seen_cents=10_00, actor=SYSTEM)
+    with pytest.raises(VoucherConflict):
+        cancel_voucher(voucher, "No.", actor=SYSTEM)
+    assert Voucher.objects.get().usable_credit_code == ""
+    assert finish_settlement(voucher, actor=SYSTEM).usable_credit_code == code
+
+
+def test_a_refund_that_pays_a_voucher_is_not_taken_off_twice():
+    voucher = issue(add_order("1", 80_00, 20_00), {1: 1})
+    order = add_order("1", 80_00, 20_00, shop_refunds_cents=80_00)
+    assert (due(voucher).amount_cents, due(voucher).left_cents) == (80_00, 0)
+    assert balance_of(order).remaining_cents == 20_00
+    cancel_voucher(voucher, "Refunded already.", actor=SYSTEM)
+    assert balance_of(order).remaining_cents == 20_00
+
+
+def test_a_refund_made_before_a_voucher_does_not_pay_it():
+    order = add_order("1", 50_00, 50_00, shop_refunds_cents=30_00)
+    assert due(issue(order, {1: 1})).left_cents == 50_00
+    assert issue(order, {2: 1}).amount_cents == 20_00
+
+
+def test_store_credit_shrinks_if_the_shop_has_refunded_meanwhile():
+    voucher = issue(add_order("1", 80_00), {1: 1}, "missing", "store_credit")
+    add_order("1", 80_00, shop_refunds_cents=80_00)
+    with pytest.raises(VoucherConflict, match="Nothing is left"):
+        settle(voucher)
+    add_order("1", 80_00, shop_refunds_cents=50_00)
+    assert settle(voucher).amount_cents == 30_00
+
+
+@given(st.integers(0, 500), st.lists(st.tuples(st.integers(0, 200), st.integers(0, 300)), max_size=5))
+def test_no_cent_of_a_refund_pays_two_vouchers_or_a_later_one(refunded, vouchers):
+    matches = match_refunds(refunded, vouchers)
+    assert sum(matches) <= refunded
+    for cents, (amount, earlier) in zip(matches, vouchers, strict=True):
+        assert 0 <= cents <= min(amount, max(refunded - earlier, 0))
+
+
+def test_only_a_voucher_whose_parcel_never_came_expires_and_frees_its_lines():
+    order = add_order("1", 10_00, 10_00, 10_00)
+    issue(order, {1: 1})
+    issue(order, {2: 1}, "missing")
+    receive(issue(order, {3: 1}), {3: 1})
+    for days, returnable in [(27, [0, 0, 0]), (30, [1, 0, 0])]:
+        with later(days=days):
+            expire_vouchers()
+        assert [line.returnable for line in balance_of(order).lines.values()] == returnable
+
+
+def test_a_late_parcel_revives_its_voucher_unless_another_has_the_units():
+    order = add_order("1", 10_00, 20_00)
+    revived, overtaken = issue(order, {1: 1}, amount_cents=7_00), issue(order, {2: 1})
+    with later(days=40):
+        expire_vouchers()
+    issue(order, {2: 1})
+    assert settle(receive(revived, {1: 1})).amount_cents == 7_00
+    with pytest.raises(VoucherConflict, match="another voucher"):
+        receive(overtaken, {2: 1})
+
+
+@pytest.mark.parametrize(
+    ("remedy", "received", "deadline"),
+    [("refund", None, 15), ("store_credit", 5, 15), ("refund", 20, 20), ("replacement", 20, 31)],
+)
+def test_the_legal_deadline_counts_from_the_request_and_may_wait_for_the_goods(remedy, received, deadline):
+    received_on = received and date(2026, 3, received)
+    assert legal_deadline(remedy, date(2026, 3, 1), received_on) == date(2026, 3, deadline)
+
+
+def test_a_vouchers_deadline_counts_from_the_statement_not_from_its_issue():
+    voucher = issue(add_order("1", 10_00), {1: 1}, "missing", asked_at=timezone.now() - timedelta(days=10))
+    assert voucher.settle_by == timezone.localdate(voucher.asked_at) + timedelta(days=14)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "is_excluded"),
+    [
+        *((pattern, True) for pattern in ("grv-01", "GRV-*", "grave", "Bol GRAVÉ", "prenom", "grav*")),
+        *((pattern, False) for pattern in ("GRV", "GRV-0?", "GRV-0[12]", "ave", "bol prénom", "-")),
+    ],
+)
+def test_a_pattern_is_a_whole_sku_or_whole_words_of_a_title(pattern, is_excluded):
+    assert bool(exclusion_of("GRV-01", "Bol gravé (prénom)", {"personalised": [pattern]})) is is_excluded
