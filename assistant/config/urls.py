@@ -6,6 +6,7 @@ from django.views.i18n import set_language
 
 from assistant.api import pushed_orders, shop_webhooks  # noqa: F401 - the first adds its route to `api`
 from assistant.api.routes import api
+from assistant.backoffice import first_run
 from assistant.demo import views as demo
 
 urlpatterns = [
@@ -13,6 +14,8 @@ urlpatterns = [
     path("", include("assistant.chat.urls")),
     path("api/v1/", api.urls),
     path("webhooks/<int:connection_id>", shop_webhooks.receive, name="shop_webhook"),
+    path("admin/trial/", admin.site.admin_view(first_run.trial), name="trial"),
+    path("admin/your-site/", admin.site.admin_view(first_run.your_site), name="your_site"),
     path("admin/", admin.site.urls),
     path("language/", set_language, name="set_language"),
 ]

@@ -6,6 +6,7 @@ from assistant.limits.rates import (
     count_login,
     count_message,
     count_shop_lookup,
+    count_withdrawal,
     forget_lapsed,
     forgive_login,
 )
@@ -16,6 +17,7 @@ __all__ = [
     "count_login",
     "count_message",
     "count_shop_lookup",
+    "count_withdrawal",
     "forget_lapsed",
     "forgive_login",
 ]

@@ -5,12 +5,14 @@ from assistant.models.conversations import Conversation, Handover
 from assistant.models.jobs import Job
 from assistant.models.limits import OpenStream, Tally
 from assistant.models.log import CARD_EVENTS, ERASED, Chain, Entry, Event, Payload
+from assistant.models.mails import Mail
 from assistant.models.notes import Note
 from assistant.models.prompts import PromptVersion
 from assistant.models.requests import Request, ReviewReason
-from assistant.models.rules import Autonomy, Permission, Rules, Wording
+from assistant.models.rules import Autonomy, Exclusion, Permission, Rules, Wording
 from assistant.models.totals import AutomaticVouchers, Spending
 from assistant.models.voucher_events import VoucherEvent
+from assistant.models.withdrawals import Withdrawal
 
 __all__ = [
     "CARD_EVENTS",
@@ -22,8 +24,10 @@ __all__ = [
     "Conversation",
     "Entry",
     "Event",
+    "Exclusion",
     "Handover",
     "Job",
+    "Mail",
     "Note",
     "OpenStream",
     "Payload",
@@ -35,5 +39,6 @@ __all__ = [
     "Spending",
     "Tally",
     "VoucherEvent",
+    "Withdrawal",
     "Wording",
 ]
