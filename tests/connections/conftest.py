@@ -3,6 +3,7 @@ from contextlib import closing
 import pytest
 
 from orders.connectors import transport, woocommerce
+from tests.support.environment import ON_POSTGRESQL
 from tests.support.mock_shop import MockServer
 from tests.support.mock_shopify import MockShopify
 from tests.support.mock_woocommerce import MockWooCommerce
@@ -29,7 +30,8 @@ def shopify(transactional_db):
         yield server
 
 
-@pytest.fixture(params=["woo", "shopify"])
+# What differs between the platforms does not depend on the database.
+@pytest.fixture(params=["shopify"] if ON_POSTGRESQL else ["woo", "shopify"])
 def shop(request, transactional_db):
     return request.getfixturevalue(request.param)
 
