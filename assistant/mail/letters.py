@@ -43,7 +43,7 @@ def _voucher_news(sheet: VoucherSheet) -> Letter:
         [
             sheet.progress,
             code and _("Your code for the checkout: %(code)s") % {"code": code},
-            _listing(sheet.facts),
+            _listing([(_("Return voucher"), voucher.code), *sheet.facts]),
             _listing([*sheet.sums, (_("Amount"), sheet.amount)]),
             *(f"{heading}\n{text}" for heading, text in sheet.sending),
             sheet.link,

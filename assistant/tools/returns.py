@@ -115,8 +115,7 @@ def _doubts(
     caller: Caller, order: Order, reason: str, price: Price, asked_at: datetime
 ) -> tuple[ReviewReason, ...]:
     # A customer may withdraw before the parcel arrives, which makes no date odd once it has.
-    proposed_on = timezone.localdate(caller.request.proposed_at if caller.request else None)
-    asked_on = max(timezone.localdate(asked_at), min(order.journey.earliest_receipt, proposed_on))
+    asked_on = max(timezone.localdate(asked_at), min(order.journey.earliest_receipt, timezone.localdate()))
     doubts = []
     if doubt := find_doubt(order.journey, reason, asked_on, caller.rules.windows):
         doubts.append(ReviewReason(doubt))

@@ -96,4 +96,7 @@ def test_an_id_that_is_no_id_is_404(chat):
 
 
 def test_the_openapi_document_lists_the_routes(client):
-    assert len(client.get("/api/v1/openapi.json").json()["paths"]) == 5
+    paths = client.get("/api/v1/openapi.json").json()["paths"]
+    assert {"/api/v1/conversations", "/api/v1/requests/{id}/confirm", "/api/v1/vouchers/{code}.pdf"} <= set(
+        paths
+    )

@@ -77,10 +77,10 @@ def test_with_zero_days_only_this_order_counts(chat, model):
 
 @pytest.mark.parametrize("state", ["cancelled", "expired"])
 def test_a_dead_voucher_does_not_count(chat, model, state):
-    add_order("1", (2, 150_00))
+    add_order("1", 150_00, 150_00)
     chat.claim(model, "1")
     Voucher.objects.update(state=state)
-    assert chat.claim(model, "1")["state"] == ISSUED
+    assert chat.claim(model, "1", {2: 1})["state"] == ISSUED
 
 
 def test_other_customers_do_not_count(chat, model):

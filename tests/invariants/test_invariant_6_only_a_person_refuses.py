@@ -33,7 +33,7 @@ def test_a_shipped_order_within_the_window_from_its_order_date_is_granted(chat, 
 def test_the_day_of_asking_counts_not_the_day_of_confirming(chat, model):
     add_order("1", 10_00, days_ago=30)
     request = chat.propose(model, "1", reason="changed_mind")
-    Request.objects.update(proposed_at=F("proposed_at") - timedelta(days=20))
+    Request.objects.update(asked_at=F("asked_at") - timedelta(days=20))
     assert chat.confirm(request).json()["state"] == "completed"
 
 

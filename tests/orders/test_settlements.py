@@ -1,8 +1,10 @@
+from contextlib import suppress
 from datetime import date, timedelta
 
 import pytest
+from django.db import transaction
 from django.utils import timezone
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orders.actions.settlements import (
@@ -19,6 +21,7 @@ from orders.dues import due_on
 from orders.models import Voucher
 from orders.queries import balance_of
 from orders.rules.exclusions import exclusion_of
+from orders.rules.pricing import ImpossibleReturn
 from orders.rules.settlement import legal_deadline, match_refunds
 from tests.support.clock import later
 from tests.support.shop import add_order
@@ -135,6 +138,47 @@ def test_no_cent_of_a_refund_pays_two_vouchers_or_a_later_one(refunded, vouchers
     assert sum(matches) <= refunded
     for cents, (amount, earlier) in zip(matches, vouchers, strict=True):
         assert 0 <= cents <= min(amount, max(refunded - earlier, 0))
+
+
+STEPS = ["issue", "issue", "receive", "receive", "settle", "settle", "cancel", "expire", "shop refund"]
+
+
+@settings(max_examples=12)
+@given(st.lists(st.tuples(st.sampled_from(STEPS), st.integers(0, 59)), min_size=12, max_size=25))
+def test_in_any_order_of_steps_no_more_goes_out_than_was_paid(steps):
+    def shop_has_refunded(cents):
+        return add_order("1", (3, 10_01), 20_00, shipping_cents=5_00, shop_refunds_cents=cents)
+
+    refunded = credited = 0
+    with transaction.atomic():
+        order = shop_has_refunded(0)
+        for step, pick in steps:
+            vouchers = list(order.vouchers.order_by("pk"))
+            voucher = vouchers[pick % len(vouchers)] if vouchers else None
+            with suppress(VoucherConflict, ImpossibleReturn):
+                if step == "issue":
+                    reason, remedy = ["damaged", "missing"][pick % 2], ["refund", "store_credit"][pick // 30]
+                    issue(order, {1: pick % 3 + 1, 2: 1} if pick % 5 < 2 else {1: 1}, reason, remedy)
+                elif step == "shop refund":
+                    refunded += min(pick * 1_00, order.total_cents - refunded - credited)
+                elif step == "expire":
+                    with later(days=60):
+                        expire_vouchers()
+                elif voucher and step == "receive":
+                    receive(voucher, {1: pick % 3 + 1})
+                elif voucher and step == "cancel":
+                    cancel_voucher(voucher, "No.", actor=SYSTEM)
+                elif voucher:
+                    left = due(voucher).left_cents
+                    if settle(voucher).remedy == "refund":
+                        refunded += left
+                    else:
+                        credited += left
+            if refunded != order.shop_refunds_cents:
+                order = shop_has_refunded(refunded)
+            assert refunded + credited <= order.total_cents
+            assert all(line.returned <= line.bought for line in balance_of(order).lines.values())
+        transaction.set_rollback(True)
 
 
 def test_only_a_voucher_whose_parcel_never_came_expires_and_frees_its_lines():
