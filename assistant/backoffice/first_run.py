@@ -18,7 +18,7 @@ from assistant.identity.tokens import SignIn
 from orders.models import Customer, Order
 
 TRIAL_SECONDS = 2 * 3600
-SUGGESTED_ORDERS = 5
+SUGGESTED_CUSTOMERS = 5
 
 
 class TrialForm(forms.Form):
@@ -43,7 +43,10 @@ def trial(request: HttpRequest) -> HttpResponse:
         return response
     sent = Order.objects.filter(status__in=[Order.Status.SHIPPED, Order.Status.DELIVERED])
     recent = sent.filter(customer__isnull=False, customer__trial_of=None).order_by("-ordered_on")
-    orders = recent.select_related("customer")[:SUGGESTED_ORDERS]
+    latest: dict[int | None, Order] = {}
+    for order in recent.select_related("customer")[: 20 * SUGGESTED_CUSTOMERS]:
+        latest.setdefault(order.customer_id, order)
+    orders = list(latest.values())[:SUGGESTED_CUSTOMERS]
     return _page(request, "backoffice/trial.html", title=_("Try as a customer"), form=form, orders=orders)
 
 

@@ -23,7 +23,7 @@ from orders.money import plain_amount
 
 LISTED_VERSIONS = 50
 _SECTIONS = [
-    (_("Shop"), ["shop_name", "currency", "country", "autonomy"]),
+    (_("Shop"), ["shop_name", "return_address", "currency", "country", "autonomy"]),
     (
         _("Approvals"),
         ["threshold", "threshold_days", "other_thresholds", "daily_voucher_count", "daily_amount"],
@@ -31,7 +31,7 @@ _SECTIONS = [
     (_("Deadlines"), ["withdrawal_days", "guarantee_months", "sending_days"]),
     (
         _("Sending goods back"),
-        ["return_address", "return_instructions_en", "return_instructions_fr", "keep_under"],
+        ["return_instructions_en", "return_instructions_fr", "keep_under"],
     ),
     (_("Products with no change of mind"), [f"excluded_{ground}" for ground in Exclusion.values]),
     (_("Caps on the model"), ["tokens_per_turn", "tokens_per_customer", "tokens_per_day", "cost_per_day"]),

@@ -9,6 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -69,9 +70,9 @@ class StageFilter(WorkFirstFilter):
 
 class VoucherAdmin(PageAdmin):
     list_title = _("Return vouchers")
-    list_display = ["code", "customer", "order", "amount", "remedy", "stage", "deadline"]
+    list_display = ["code", "customer", "amount", "remedy", "standing"]
     list_filter = [StageFilter, "remedy", "reason"]
-    list_select_related = ["customer", "order"]
+    list_select_related = ["customer"]
     search_fields = ["code", "credit_code", "order__number", "customer__email", "customer__name"]
     search_help_text = _("Scan or type a code, or search by order or customer.")
 
@@ -82,16 +83,9 @@ class VoucherAdmin(PageAdmin):
     def amount(self, voucher: Voucher) -> str:
         return money(voucher.amount_cents, voucher.currency)
 
-    @admin.display(description=_("state"), ordering="state")
-    def stage(self, voucher: Voucher) -> str:
-        if voucher.state != Voucher.State.ISSUED:
-            return voucher.get_state_display()
-        return gettext("Awaiting the parcel") if voucher.needs_parcel else gettext("To settle")
-
-    @admin.display(description=_("legal deadline"))
-    def deadline(self, voucher: Voucher) -> str:
-        is_owed = voucher.can_be_settled or voucher.state == Voucher.State.SETTLING
-        return deadline_badge(voucher.settle_by) if is_owed else ""
+    @admin.display(description=_("state and legal deadline"), ordering="state")
+    def standing(self, voucher: Voucher) -> str:
+        return format_html("{} {}", _stage(voucher), _deadline(voucher))
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         code = _whole_code(request.GET.get("q", ""))
@@ -126,14 +120,25 @@ class VoucherAdmin(PageAdmin):
             title=voucher.code,
             voucher=voucher,
             sheet=VoucherSheet(voucher, Rules.current()),
-            stage=self.stage(voucher),
-            deadline=self.deadline(voucher),
+            stage=_stage(voucher),
+            deadline=_deadline(voucher),
             due=due_on(voucher) if voucher.can_be_settled else None,
             has_automatic_credit=has_automatic_credit(voucher),
             credit_job=jobs.find("sync.credit", voucher.pk) if is_settling else None,
             units=units,
             cancellation=cancellation,
         )
+
+
+def _stage(voucher: Voucher) -> str:
+    if voucher.state != Voucher.State.ISSUED:
+        return voucher.get_state_display()
+    return gettext("Awaiting the parcel") if voucher.needs_parcel else gettext("To settle")
+
+
+def _deadline(voucher: Voucher) -> str:
+    is_owed = voucher.can_be_settled or voucher.state == Voucher.State.SETTLING
+    return deadline_badge(voucher.settle_by) if is_owed else ""
 
 
 def _take_step(request: HttpRequest, voucher: Voucher, units: UnitsForm, cancellation: forms.Form) -> None:

@@ -68,8 +68,8 @@ def _granted(entry: Entry) -> str:
 
 def _followed_up(entry: Entry) -> str:
     news = progress_text(entry.content["progress"], entry.data["remedy"], entry.data["currency"])
-    text = _("Return %(code)s: %(news)s") % {"code": entry.content["voucher_code"], "news": news}
-    return f"{text}\n{entry.content.get('cancel_reason', '')}".strip()
+    title = _("Your return %(code)s") % {"code": entry.content["voucher_code"]}
+    return f"{title}\n{news}\n{entry.content.get('cancel_reason', '')}".strip()
 
 
 def _expired(cause: str) -> str:

@@ -25,7 +25,7 @@ def voucher_pdf(sheet: VoucherSheet) -> bytes:
     page.paragraph(shop_name(sheet.rules), width=beside_the_qr_code, grey=_QUIET_GREY)
     page.paragraph(_("Return voucher"), size=22, style="B", width=beside_the_qr_code)
     page.paragraph(voucher.code, size=15, style="B", width=beside_the_qr_code)
-    page.set_y(max(page.y, MARGIN_MM + QR_MM))
+    page.set_y(max(page.y, MARGIN_MM + QR_MM + LINE_MM))  # A scanner needs a blank border.
     page.paragraph(sheet.warning, style="B")
     page.paragraph(sheet.progress, style="B")
     if voucher.usable_credit_code:

@@ -55,7 +55,7 @@ class Voucher(models.Model):
     class State(models.TextChoices):
         ISSUED = "issued", pgettext_lazy("voucher", "Issued")
         RECEIVED = "received", pgettext_lazy("voucher", "Goods received")
-        SETTLING = "settling", pgettext_lazy("voucher", "Credit being created")
+        SETTLING = "settling", pgettext_lazy("voucher", "Being settled")
         SETTLED = "settled", pgettext_lazy("voucher", "Settled")
         CANCELLED = "cancelled", pgettext_lazy("voucher", "Cancelled")
         EXPIRED = "expired", pgettext_lazy("voucher", "Expired")
