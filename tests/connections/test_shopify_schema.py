@@ -20,7 +20,6 @@ from assistant.shop.refresh import fetch_order
 from orders.connectors.shopify import documents
 from orders.models import Order
 from tests.support.connections import settling, voucher_for
-from tests.support.environment import ON_POSTGRESQL
 from tests.support.jobs import run_jobs, run_jobs_later
 from tests.support.mock_graphql import Operation
 
@@ -29,8 +28,6 @@ DOCUMENTS = {text for name, text in vars(documents).items() if name[0] != "_" an
 
 @pytest.fixture
 def schema():
-    if ON_POSTGRESQL:
-        pytest.skip("Shopify's schema is checked in the first run")
     if not (path := os.environ.get("COMPTOIR_TEST_SHOPIFY_SCHEMA")):
         pytest.skip("COMPTOIR_TEST_SHOPIFY_SCHEMA is not set")
     assert documents.API_VERSION in Path(path).name
