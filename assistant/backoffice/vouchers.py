@@ -23,6 +23,7 @@ from assistant.gate.decisions import MAX_REASON_CHARACTERS
 from assistant.models import Rules
 from assistant.presentation.filters import money
 from assistant.presentation.sheets import VoucherSheet
+from assistant.shop.credit import CREDIT_JOB
 from orders.actions.settlements import VoucherConflict, cancel_voucher, finish_settlement, receive_goods
 from orders.dues import due_on
 from orders.models import Voucher
@@ -124,7 +125,7 @@ class VoucherAdmin(PageAdmin):
             deadline=_deadline(voucher),
             due=due_on(voucher) if voucher.can_be_settled else None,
             has_automatic_credit=has_automatic_credit(voucher),
-            credit_job=jobs.find("sync.credit", voucher.pk) if is_settling else None,
+            credit_job=jobs.find(CREDIT_JOB, voucher.pk) if is_settling else None,
             units=units,
             cancellation=cancellation,
         )
