@@ -1,25 +1,32 @@
 """Records the changes made by code that knows nothing of the trail: orders, and Django's sign-in."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.contrib.auth.signals import user_logged_in
 from django.dispatch import receiver
 
-from assistant.audit.trail import SHOP_CHAIN, record
-from assistant.models import Event
-from orders.actions.changes import Change, changed
+from assistant.audit.trail import SHOP_CHAIN, record, record_together
+from assistant.models import Entry, Event
+from orders.actions.changes import Change, changed_together
 from orders.actors import Actor
 
 
-@receiver(changed)
-def record_order_change(change: Change, **_: Any) -> None:
-    record(
-        f"order:{change.order.pk}",
-        change.event,
-        actor=change.actor,
-        customer_id=change.order.customer_id,
-        data={"order": change.order.pk, **change.data},
+@receiver(changed_together)
+def record_order_changes(changes: Sequence[Change], **_: Any) -> None:
+    record_together(
+        [
+            Entry(
+                chain_id=f"order:{change.order.pk}",
+                event=change.event,
+                actor_kind=change.actor.kind,
+                actor_id=change.actor.id,
+                customer_id=change.order.customer_id,
+                data={"order": change.order.pk, **change.data},
+            )
+            for change in changes
+        ]
     )
 
 

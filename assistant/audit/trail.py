@@ -1,5 +1,6 @@
 import json
 import secrets
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -8,6 +9,7 @@ from django.utils import timezone
 
 from assistant.audit.seals import SALT_BYTES, entry_seal, payload_digest
 from assistant.models import Chain, Entry, Payload
+from orders.actions import bulk
 from orders.actors import Actor
 
 SHOP_CHAIN = "shop"
@@ -38,8 +40,6 @@ def record(
     salt, text = secrets.token_hex(SALT_BYTES), _as_text(content)
     entry = Entry(
         chain=chain,
-        position=chain.length + 1,
-        at=timezone.now(),
         event=event,
         actor_kind=actor.kind,
         actor_id=actor.id,
@@ -49,12 +49,32 @@ def record(
         data=data or {},
         digest=payload_digest(salt, text) if content else "",
     )
-    entry.seal = entry_seal(entry, chain.head)
+    _append(entry, chain)
     entry.save(force_insert=True)
     if content:
         Payload.objects.create(entry=entry, salt=salt, text=text)
     Chain.objects.filter(key=chain_key).update(length=entry.position, head=entry.seal)
     return entry
+
+
+@transaction.atomic(savepoint=False)
+def record_together(entries: Sequence[Entry]) -> None:
+    """Append entries that have no content. Whoever starts a chain here holds the lock on what it is about."""
+    keys = {entry.chain_id for entry in entries}
+    known = Chain.objects.select_for_update(no_key=True).order_by("key").in_bulk(keys)
+    new = {key: Chain(key=key) for key in keys - known.keys()}
+    chains = known | new
+    for entry in entries:
+        _append(entry, chains[entry.chain_id])
+    bulk.insert(list(new.values()))
+    bulk.update(list(known.values()), ["length", "head"])
+    bulk.insert(entries)
+
+
+def _append(entry: Entry, chain: Chain) -> None:
+    entry.position, entry.at = chain.length + 1, timezone.now()
+    entry.seal = entry_seal(entry, chain.head)
+    chain.length, chain.head = entry.position, entry.seal
 
 
 def _as_text(content: dict[str, Any] | None) -> str:

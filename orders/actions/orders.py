@@ -1,63 +1,43 @@
-"""Creates and updates an order from what the shop says of it, whichever way that came in."""
+"""Creates and updates orders from what the shop says of them, whichever way that came in."""
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
-from datetime import date, datetime
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from django.db import models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from orders.actions.changes import announce
-from orders.actions.customers import ensure_customer
+from orders.actions import bulk
+from orders.actions.changes import Change, announce_together
+from orders.actions.customers import ensure_and_lock_customers, stored_email
+from orders.actions.numbering import number_items, paid_by_line
+from orders.actions.records import LineRecord, OrderRecord
 from orders.actors import Actor
-from orders.models import Connection, Line, Order, Shipment
-from orders.money import allocate, plain_amount
+from orders.models import Connection, Customer, Line, Order, Shipment, Voucher
+from orders.money import plain_amount
 
+__all__ = [
+    "InvalidOrder",
+    "LineRecord",
+    "OrderRecord",
+    "OutdatedOrder",
+    "Refusal",
+    "check_order",
+    "check_orders",
+    "save_order",
+    "save_orders",
+]
 
-@dataclass(frozen=True)
-class LineRecord:
-    title: str
-    quantity: int
-    unit_price_cents: int
-    sku: str = ""
-    paid_cents: int | None = None  # For all units, if the shop says. Else the discount is shared out.
+_FRESHNESS = ("shop_id", "shop_updated_at", "checked_at")  # These change without the order changing.
+_ORDER_FIELDS = (
+    *("customer", "status", "ordered_on", "currency", "discount_cents", "shipping_cents", "total_cents"),
+    *("shop_refunds_cents", "updated_at", *_FRESHNESS),
+)
+_LINE_FIELDS = ("title", "quantity", "unit_price_cents", "sku", "paid_cents")
 
-
-@dataclass(frozen=True)
-class OrderRecord:
-    """The whole of an order, as the shop has it now. Prices include tax."""
-
-    number: str
-    email: str
-    ordered_on: date
-    lines: Sequence[LineRecord]
-    name: str = ""
-    status: str = "delivered"
-    currency: str = "EUR"
-    delivered_on: date | None = None
-    discount_cents: int = 0
-    shipping_cents: int = 0
-    tracking_numbers: Sequence[str] = ()
-    shop_refunds_cents: int | None = None  # None if the shop says nothing of refunds.
-    shop_id: str = ""
-    shop_updated_at: datetime | None = None
-
-    @property
-    def items_cents(self) -> int:
-        return sum(line.quantity * line.unit_price_cents for line in self.lines)
-
-    @property
-    def states_line_payments(self) -> bool:
-        return all(line.paid_cents is not None for line in self.lines)
-
-    @property
-    def total_cents(self) -> int:
-        if self.states_line_payments:
-            return sum(line.paid_cents or 0 for line in self.lines) + self.shipping_cents
-        return self.items_cents - self.discount_cents + self.shipping_cents
+_Part = TypeVar("_Part", Line, Shipment)
 
 
 class InvalidOrder(Exception):
@@ -68,177 +48,242 @@ class OutdatedOrder(Exception):
     """What is stored is newer than the record, and stays."""
 
 
-@transaction.atomic
+Refusal = InvalidOrder | OutdatedOrder
+
+
 def save_order(record: OrderRecord, *, source: str, actor: Actor) -> Order:
     """Make the stored order match the record. Its vouchers, and the lines they point to, stay."""
-    _check_amounts(record)
-    fields = _order_fields(record)  # Before the order's lock: this may write to the customer's row.
-    order, is_new = Order.objects.select_for_update(no_key=True).get_or_create(
-        source=source, number=record.number, defaults=fields
-    )
-    _check_age(order, record, is_new=is_new)
-    _check_currency(order, record)
-    has_changed = [
-        _assign(order, **fields),
-        _save_lines(order, record, [] if is_new else list(order.lines.all())),
-        _save_shipments(order, record, [] if is_new else list(order.shipments.all())),
-    ]
-    amounts = {"total_cents": order.total_cents, "currency": order.currency}
-    if order.shop_refunds_cents:
-        amounts["shop_refunds_cents"] = order.shop_refunds_cents
-    order.shop_id = record.shop_id or order.shop_id
-    order.shop_updated_at = record.shop_updated_at or order.shop_updated_at
-    order.checked_at = timezone.now()
-    order.save(update_fields=None if any(has_changed) else ["shop_id", "shop_updated_at", "checked_at"])
-    if is_new:
-        announce("order.created", order, actor=actor, **amounts)
-    elif any(has_changed):
-        announce("order.updated", order, actor=actor, **amounts)
-    return order
+    (outcome,) = save_orders([record], source=source, actor=actor)
+    if isinstance(outcome, Order):
+        return outcome
+    raise outcome
+
+
+def save_orders(records: Sequence[OrderRecord], *, source: str, actor: Actor) -> list[Order | Refusal]:
+    """As `save_order` for each, in one transaction unless a number repeats. A refusal stops no other.
+
+    Their customers wait for that transaction, so give a few hundred at most.
+    """
+    outcomes: list[Order | Refusal] = []
+    for by_number in _without_repeats(records):
+        found = _save_or_refuse(by_number, source, actor)
+        outcomes += (found[number] for number in by_number)
+    return outcomes
 
 
 def check_order(record: OrderRecord, *, source: str) -> None:
     """Raise what `save_order` would, and write nothing."""
-    _check_amounts(record)
-    if order := Order.objects.filter(source=source, number=record.number).first():
-        _check_currency(order, record)
+    if refusal := check_orders([record], source=source)[0]:
+        raise refusal
 
 
-def _check_amounts(record: OrderRecord) -> None:
+def check_orders(records: Sequence[OrderRecord], *, source: str) -> list[Refusal | None]:
+    stored = Order.objects.filter(source=source, number__in=[record.number for record in records])
+    orders = {order.number: order for order in stored}
+    is_live = _has_live_link(source, orders.values())
+    return [
+        _wrong_amounts(record) or _conflict(orders.get(record.number), record, is_live=is_live)
+        for record in records
+    ]
+
+
+def _without_repeats(records: Iterable[OrderRecord]) -> Iterator[dict[str, OrderRecord]]:
+    run: dict[str, OrderRecord] = {}
+    for record in records:
+        if record.number in run:
+            yield run
+            run = {}
+        run[record.number] = record
+    yield run
+
+
+def _save_or_refuse(
+    records: Mapping[str, OrderRecord], source: str, actor: Actor
+) -> dict[str, Order | Refusal]:
+    outcomes: dict[str, Order | Refusal] = {
+        number: refusal for number, record in records.items() if (refusal := _wrong_amounts(record))
+    }
+    while left := {number: record for number, record in records.items() if number not in outcomes}:
+        with transaction.atomic():
+            customers = ensure_and_lock_customers((record.email, record.name) for record in left.values())
+            fields = {number: _order_fields(record, customers) for number, record in left.items()}
+            known, new = _lock_or_create(fields, source)
+            if conflicts := _conflicts(known, left, source):
+                # Start again without them, so that a refused order leaves no customer or name behind.
+                transaction.set_rollback(True)
+                outcomes |= conflicts
+            else:
+                _write(known, new, left, fields, actor)
+                outcomes |= known | new
+    return outcomes
+
+
+def _lock_or_create(
+    fields: Mapping[str, dict[str, Any]], source: str
+) -> tuple[dict[str, Order], dict[str, Order]]:
+    def make(number: str) -> Order:
+        return Order(source=source, number=number, **fields[number])
+
+    return bulk.lock_or_create(Order.objects.filter(source=source), "number", fields, make)
+
+
+def _wrong_amounts(record: OrderRecord) -> InvalidOrder | None:
     if not record.lines:
-        raise InvalidOrder(_("An order needs at least one item."))
+        return InvalidOrder(_("An order needs at least one item."))
     if not record.states_line_payments and record.discount_cents > record.items_cents:
-        raise InvalidOrder(
+        return InvalidOrder(
             _("discount “%(discount)s” is more than the items cost (%(items)s).")
             % {
                 "discount": plain_amount(record.discount_cents, record.currency),
                 "items": plain_amount(record.items_cents, record.currency),
             }
         )
+    return None
 
 
-def _check_age(order: Order, record: OrderRecord, *, is_new: bool) -> None:
-    if is_new or order.shop_updated_at is None:
-        return
-    if record.shop_updated_at:
-        is_older = record.shop_updated_at < order.shop_updated_at
-    else:  # A file says nothing of its age, and cannot know better than a live link.
-        is_older = Connection.objects.filter(source=order.source, is_active=True).exists()
-    if is_older:
-        raise OutdatedOrder
+def _conflicts(
+    orders: Mapping[str, Order], records: Mapping[str, OrderRecord], source: str
+) -> dict[str, Refusal]:
+    is_live = _has_live_link(source, orders.values())
+    found = {number: _conflict(order, records[number], is_live=is_live) for number, order in orders.items()}
+    return {number: refusal for number, refusal in found.items() if refusal}
 
 
-def _check_currency(order: Order, record: OrderRecord) -> None:
+def _has_live_link(source: str, orders: Iterable[Order]) -> bool:
+    is_needed = any(order.shop_updated_at for order in orders)
+    return is_needed and Connection.objects.filter(source=source, is_active=True).exists()
+
+
+def _conflict(order: Order | None, record: OrderRecord, *, is_live: bool) -> Refusal | None:
+    if order is None:
+        return None
+    # A file that says nothing of its age cannot know better than a live link.
+    if order.shop_updated_at and (
+        record.shop_updated_at < order.shop_updated_at if record.shop_updated_at else is_live
+    ):
+        return OutdatedOrder()
     # Vouchers are taken off what was paid, which means nothing across two currencies.
-    if order.currency != record.currency and order.vouchers.live().exists():
-        raise InvalidOrder(
+    if order.currency != record.currency and Voucher.objects.live().filter(order=order).exists():
+        return InvalidOrder(
             _("currency “%(new)s” cannot replace %(old)s, in which this order has a return voucher.")
             % {"new": record.currency, "old": order.currency}
         )
+    return None
 
 
-def _order_fields(record: OrderRecord) -> dict[str, Any]:
+def _order_fields(record: OrderRecord, customers: Mapping[str, Customer]) -> dict[str, Any]:
+    """What the record leaves unsaid is left out, and so stays as it is."""
+    customer, total_cents = customers.get(stored_email(record.email)), record.total_cents
     fields = {
-        "customer_id": ensure_customer(record.email, record.name).pk if record.email.strip() else None,
+        "customer_id": customer and customer.pk,
         "status": record.status,
         "ordered_on": record.ordered_on,
         "currency": record.currency,
         "discount_cents": record.discount_cents,
         "shipping_cents": record.shipping_cents,
-        "total_cents": record.total_cents,
+        "total_cents": total_cents,
     }
     if record.shop_refunds_cents is not None:
-        fields["shop_refunds_cents"] = min(record.shop_refunds_cents, record.total_cents)
+        fields["shop_refunds_cents"] = min(record.shop_refunds_cents, total_cents)
+    if record.shop_id:
+        fields["shop_id"] = record.shop_id
+    if record.shop_updated_at:
+        fields["shop_updated_at"] = record.shop_updated_at
     return fields
 
 
-def _save_lines(order: Order, record: OrderRecord, stored: Sequence[Line]) -> bool:
-    """Whether anything changed."""
-    items = _number_items(record.lines, stored)
-    paid = _paid_by_line(record, items)
-    wanted = {number: {**vars(items[number]), "paid_cents": cents} for number, cents in paid.items()}
-    removed = {"quantity": 0, "paid_cents": 0}
-    changed = [line for line in stored if _assign(line, **wanted.pop(line.number, removed))]
-    for line in changed:
-        line.save()
-    Line.objects.bulk_create(Line(order=order, number=number, **fields) for number, fields in wanted.items())
-    return bool(changed or wanted)
+@dataclass
+class _Parts:
+    """The lines and shipments of some locked orders, and what must be written to make them match."""
+
+    lines: Mapping[int, list[Line]]
+    shipments: Mapping[int, list[Shipment]]
+    new_lines: list[Line] = field(default_factory=list)
+    changed_lines: list[Line] = field(default_factory=list)
+    new_shipments: list[Shipment] = field(default_factory=list)
+    old_shipments: list[Shipment] = field(default_factory=list)
+
+    def match_lines(self, order: Order, record: OrderRecord) -> bool:
+        """Whether anything changes."""
+        stored = self.lines.get(order.pk, [])
+        items = number_items(record.lines, stored)
+        paid = paid_by_line(record, items)
+        wanted = {number: {**vars(items[number]), "paid_cents": cents} for number, cents in paid.items()}
+        removed = {"quantity": 0, "paid_cents": 0}
+        changed = [line for line in stored if _assign(line, wanted.pop(line.number, removed))]
+        self.changed_lines += changed
+        self.new_lines += (Line(order_id=order.pk, number=n, **fields) for n, fields in wanted.items())
+        return bool(changed or wanted)
+
+    def match_shipments(self, order: Order, record: OrderRecord) -> bool:
+        """Whether anything changes. A delivery without a tracking number is a shipment too."""
+        stored = self.shipments.get(order.pk, [])
+        numbers = record.tracking_numbers or ([""] if record.delivered_on else [])
+        wanted = dict.fromkeys(numbers, record.delivered_on)
+        if wanted == {shipment.tracking_number: shipment.delivered_on for shipment in stored}:
+            return False
+        self.old_shipments += stored
+        self.new_shipments += (
+            Shipment(order_id=order.pk, tracking_number=number, delivered_on=day)
+            for number, day in wanted.items()
+        )
+        return True
+
+    def save(self) -> None:
+        bulk.update(self.changed_lines, _LINE_FIELDS)
+        bulk.insert(self.new_lines)
+        if self.old_shipments:
+            Shipment.objects.filter(pk__in=[shipment.pk for shipment in self.old_shipments]).delete()
+        bulk.insert(self.new_shipments)
 
 
-def _paid_by_line(record: OrderRecord, items: dict[int, LineRecord]) -> dict[int, int]:
-    if record.states_line_payments:
-        return {number: item.paid_cents or 0 for number, item in sorted(items.items())}
-    # Shared out by line number, so that the odd cents stay put when the shop reorders its rows.
-    costs = {number: item.quantity * item.unit_price_cents for number, item in sorted(items.items())}
-    paid = allocate(record.items_cents - record.discount_cents, list(costs.values()))
-    return dict(zip(costs, paid, strict=True))
-
-
-# What makes an item the same as a stored line. The fuller likenesses come first, to tell repeats apart.
-_LIKENESSES: Sequence[Callable[[Line | LineRecord], Hashable]] = (
-    lambda line: (line.sku.casefold(), line.title.casefold(), line.unit_price_cents, line.quantity),
-    lambda line: (line.sku.casefold(), line.title.casefold(), line.unit_price_cents),
-    lambda line: (line.sku.casefold(), line.title.casefold()),
-    lambda line: line.sku.casefold() or None,
-    lambda line: line.title.casefold(),
-)
-
-
-def _number_items(items: Sequence[LineRecord], stored: Sequence[Line]) -> dict[int, LineRecord]:
-    """Items by line number. One that we know keeps its number, even if it was removed for a time."""
-    numbered: dict[int, LineRecord] = {}
-    present = [line for line in stored if line.quantity]
-    removed = [line for line in stored if not line.quantity]
-    for lines in filter(None, (present, removed)):
-        for likeness in _LIKENESSES:
-            free = [line for line in lines if line.number not in numbered]
-            matched, items = _match(items, free, likeness)
-            numbered |= matched
-    next_number = max((line.number for line in stored), default=0) + 1
-    return numbered | dict(enumerate(items, start=next_number))
-
-
-def _match(
-    items: Sequence[LineRecord], lines: Sequence[Line], likeness: Callable[[Line | LineRecord], Hashable]
-) -> tuple[dict[int, LineRecord], list[LineRecord]]:
-    """The items that are like a line, by its number, and the others."""
-    alike = defaultdict[Hashable, deque[Line]](deque)
-    for line in lines:
-        if key := likeness(line):
-            alike[key].append(line)
-    matched, others = {}, []
-    for item in items:
-        candidates = alike[likeness(item)]
-        if found := next((line for line in candidates if not _have_different_skus(line, item)), None):
-            candidates.remove(found)
-            matched[found.number] = item
+def _write(
+    known: Mapping[str, Order],
+    new: Mapping[str, Order],
+    records: Mapping[str, OrderRecord],
+    fields: Mapping[str, dict[str, Any]],
+    actor: Actor,
+) -> None:
+    parts, now = _Parts(_by_order(Line, known.values()), _by_order(Shipment, known.values())), timezone.now()
+    updated, redated, unchanged = [], [], []
+    for number, order in new.items():
+        parts.match_lines(order, records[number])
+        parts.match_shipments(order, records[number])
+    for number, order in known.items():
+        record, different = records[number], _assign(order, fields[number])
+        order.checked_at = now
+        has_other_parts = [parts.match_lines(order, record), parts.match_shipments(order, record)]
+        if any(has_other_parts) or different.difference(_FRESHNESS):
+            updated.append(order)
+        elif different:
+            redated.append(order)
         else:
-            others.append(item)
-    return matched, others
-
-
-def _have_different_skus(line: Line, item: LineRecord) -> bool:
-    """Two sizes of one shirt share a title, and are not the same product."""
-    return bool(line.sku and item.sku) and line.sku.casefold() != item.sku.casefold()
-
-
-def _save_shipments(order: Order, record: OrderRecord, stored: Sequence[Shipment]) -> bool:
-    """Whether anything changed. A delivery without a tracking number is a shipment too."""
-    numbers = record.tracking_numbers or ([""] if record.delivered_on else [])
-    wanted = dict.fromkeys(numbers, record.delivered_on)
-    if wanted == {shipment.tracking_number: shipment.delivered_on for shipment in stored}:
-        return False
-    if stored:
-        order.shipments.all().delete()
-    Shipment.objects.bulk_create(
-        Shipment(order=order, tracking_number=number, delivered_on=day) for number, day in wanted.items()
+            unchanged.append(order.pk)
+    bulk.update(updated, _ORDER_FIELDS)
+    bulk.update(redated, _FRESHNESS)
+    Order.objects.filter(pk__in=unchanged).update(checked_at=now)
+    parts.save()
+    announce_together(
+        [Change("order.created", order, actor, _amounts(order)) for order in new.values()]
+        + [Change("order.updated", order, actor, _amounts(order)) for order in updated]
     )
-    return True
 
 
-def _assign(row: models.Model, **fields: Any) -> bool:
-    """Set the fields without saving, and say whether any differed."""
-    different = {name: value for name, value in fields.items() if getattr(row, name) != value}
-    for name, value in different.items():
-        setattr(row, name, value)
-    return bool(different)
+def _by_order(model: type[_Part], orders: Iterable[Order]) -> dict[int, list[_Part]]:
+    parts = defaultdict(list)
+    for part in model.objects.filter(order_id__in=[order.pk for order in orders]):
+        parts[part.order_id].append(part)
+    return parts
+
+
+def _amounts(order: Order) -> dict[str, Any]:
+    refunds = {"shop_refunds_cents": order.shop_refunds_cents} if order.shop_refunds_cents else {}
+    return {"total_cents": order.total_cents, "currency": order.currency, **refunds}
+
+
+def _assign(row: models.Model, fields: Mapping[str, Any]) -> set[str]:
+    """Set the fields without saving, and name those that differed."""
+    different = {name for name, value in fields.items() if getattr(row, name) != value}
+    for name in different:
+        setattr(row, name, fields[name])
+    return different
