@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test setup lint messages bench-production
+.PHONY: demo test setup lint messages bench-production bench-import
 
 demo: $(READY)
 	$(BIN)/comptoir serve --demo $(if $(PORT),--port $(PORT))
@@ -13,6 +13,9 @@ test: lint
 
 bench-production: $(READY)-dev
 	$(BIN)/python -m tests.benchmarks.production
+
+bench-import: $(READY)-dev
+	$(BIN)/python -m tests.benchmarks.importing
 
 setup: $(READY)-dev
 

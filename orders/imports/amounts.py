@@ -9,6 +9,7 @@ from babel.numbers import get_currency_name, get_currency_precision, get_currenc
 from django.utils.translation import gettext as _
 
 from orders.imports import limits
+from orders.imports.advice import advice
 from orders.imports.errors import BadValue
 from orders.imports.text import keyword
 from orders.money import to_cents
@@ -30,6 +31,7 @@ _CURRENCIES = frozenset(list_currencies())
 _CURRENCY_NAMES = {"€": "EUR", "EURO": "EUR", "EUROS": "EUR", "£": "GBP"}  # "$" could be many.
 
 
+@lru_cache(maxsize=256)
 def read_currency(cell: str) -> str:
     code = (keyword(cell) or cell).upper()
     code = _CURRENCY_NAMES.get(code, code)
@@ -38,6 +40,7 @@ def read_currency(cell: str) -> str:
     return code
 
 
+@lru_cache(maxsize=4096)
 def read_quantity(cell: str, decimal_mark: str = "") -> int:
     quantity = _read_number(cell, decimal_mark)
     if _split(cell)[1] or not 1 <= quantity <= limits.QUANTITY or quantity % 1:
@@ -45,9 +48,12 @@ def read_quantity(cell: str, decimal_mark: str = "") -> int:
     return int(quantity)
 
 
+@lru_cache(maxsize=16384)
 def read_cents(cell: str, currency: str, decimal_mark: str = "", *, may_round: bool = False) -> int:
     amount = _read_number(cell, decimal_mark)
-    if _split(cell)[1] not in _units_of(currency):
+    if (unit := _split(cell)[1]) not in _units_of(currency):
+        if unit.upper() in _CURRENCIES or any(unicodedata.category(char) == "Sc" for char in unit):
+            raise BadValue(advice().other_currency(currency))
         raise BadValue(_("is not an amount in %(currency)s") % {"currency": currency})
     if amount > limits.AMOUNT:
         raise BadValue(_("is more than %(limit)s") % {"limit": limits.AMOUNT})
@@ -59,7 +65,7 @@ def read_cents(cell: str, currency: str, decimal_mark: str = "", *, may_round: b
         raise BadValue(_("has more decimals than %(currency)s allows") % {"currency": currency}) from None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def number_readings(cell: str) -> dict[str, Decimal]:
     """What the cell means under each decimal mark that can read it."""
     figure = _split(cell)[0]
@@ -81,10 +87,11 @@ def _read_number(cell: str, decimal_mark: str) -> Decimal:
     if len(numbers) == 1:
         return numbers.pop()
     if not decimal_mark:
-        raise BadValue(_("can be read two ways; use --decimal point or --decimal comma"))
+        raise BadValue(advice().ambiguous_number())
     return readings[decimal_mark]
 
 
+@lru_cache(maxsize=16)
 def _split(cell: str) -> tuple[str, str]:
     """The figure, and whatever is written around it."""
     parts = len(cell) <= _MAX_LENGTH and _FIGURE_AND_UNIT.fullmatch(unicodedata.normalize("NFKC", cell))

@@ -1,11 +1,11 @@
 """Reads each column as its own kind of value."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
 from orders.imports import amounts, dates, limits, text
-from orders.imports.conventions import shown_convention
+from orders.imports.conventions import Convention
 from orders.imports.errors import BadValue
 from orders.imports.options import Options
 from orders.imports.table import Row
@@ -28,6 +28,7 @@ _READERS = {
     "order_number": text.read_order_number,
     "email": text.read_email,
     "status": text.read_status,
+    "updated_at": dates.read_utc_moment,
     "currency": amounts.read_currency,
 }
 
@@ -38,12 +39,17 @@ class CellReader:
     decimal_mark: str
 
     @classmethod
-    def for_rows(cls, rows: Sequence[Row], options: Options) -> Self:
-        figures = _cells(rows, _AMOUNTS + _SHOP_AMOUNTS)
-        return cls(
-            options.date_order or shown_convention(_cells(rows, _DATES), dates.date_readings),
-            options.decimal_mark or shown_convention(figures, amounts.number_readings),
-        )
+    def for_rows(cls, rows: Iterable[Row], options: Options) -> Self:
+        date_order, decimal_mark = Convention(dates.date_readings), Convention(amounts.number_readings)
+        by_column: dict[str, Convention] = {}
+        if not options.date_order:
+            by_column |= dict.fromkeys(_DATES, date_order)
+        if not options.decimal_mark:
+            by_column |= dict.fromkeys(_AMOUNTS + _SHOP_AMOUNTS, decimal_mark)
+        for row in rows:
+            for column in row.cells.keys() & by_column.keys():
+                by_column[column].see(row.cells[column])
+        return cls(options.date_order or date_order.shown, options.decimal_mark or decimal_mark.shown)
 
     def read(self, column: str, cell: str, currency: str) -> Any:
         try:
@@ -63,7 +69,3 @@ class CellReader:
         if column in _MAX_LENGTHS:
             return text.read_text(cell, _MAX_LENGTHS[column])
         return _READERS[column](cell)
-
-
-def _cells(rows: Sequence[Row], columns: Sequence[str]) -> Iterator[str]:
-    return (row.cells[column] for row in rows for column in columns if column in row.cells)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 
 from babel.dates import get_month_names
@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from orders.imports import limits
+from orders.imports.advice import advice
 from orders.imports.errors import BadValue
 from orders.imports.text import keyword
 
@@ -32,7 +33,7 @@ _YEAR = r"(?P<year>\d{4}|\d\d)"
 _WEEKDAY = r"(?:[^\W\d]+[.,]* )?"
 _CLOCK = r"\d\d?[:h]\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?"
 _ZONE = r" ?(?:z|utc|gmt|[+-][01]\d(?::?[0-5]\d)?)"
-_TIME = rf"(?:(?:t|,? | à | at )(?P<time>{_CLOCK}(?:{_ZONE})?))?"
+_TIME = rf"(?:(?:t|,? | à | at )(?P<clock>{_CLOCK}(?:{_ZONE})?))?"
 
 
 def _layout(*parts: str) -> re.Pattern[str]:
@@ -48,6 +49,7 @@ _LAYOUTS = {
     "day-first": [*_PLAIN_LAYOUTS, _layout(_DAY, _MONTH, _YEAR)],
     "month-first": [*_PLAIN_LAYOUTS, _layout(_MONTH, _DAY, _YEAR)],
 }
+_CALENDAR = parser.parserinfo()
 _SERIAL = re.compile(r"(\d{5})(?:[.,]\d+)?")
 _SERIAL_EPOCH = datetime.fromisoformat("1899-12-30")  # Day 0 in spreadsheets.
 
@@ -55,12 +57,22 @@ _SERIAL_EPOCH = datetime.fromisoformat("1899-12-30")  # Day 0 in spreadsheets.
 def read_date(cell: str, date_order: str = "") -> date:
     moments = {moment for order, moment in date_readings(cell).items() if date_order in ("", order)}
     if not moments and date_readings(cell):
-        raise BadValue(_("is not a date with --dates %(order)s") % {"order": date_order})
+        raise BadValue(advice().date_in_other_order(date_order))
     if not moments:
         raise BadValue(_("is not a date, such as 2026-03-31"))
     if len(moments) > 1:
-        raise BadValue(_("can be read two ways; use --dates day-first or --dates month-first"))
+        raise BadValue(advice().ambiguous_date())
     return _plausible_day(moments.pop())
+
+
+def read_utc_moment(cell: str) -> datetime:
+    """A time from a shop's API, which is in UTC unless it says otherwise."""
+    try:
+        moment = datetime.fromisoformat(cell)
+    except ValueError:
+        raise BadValue(_("is not a date, such as 2026-03-31")) from None
+    _plausible_day(moment)  # One far ahead would hold back every later update.
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 @lru_cache(maxsize=4096)
@@ -82,11 +94,19 @@ def _parse(cell: str, date_order: str) -> datetime | None:
     return None
 
 
-def _assemble(year: str, month: str, day: str, time: str) -> datetime:
+def _assemble(year: str, month: str, day: str, clock: str) -> datetime:
     month_number = _MONTHS.get(keyword(month)) or int(month)
-    full_year = parser.parserinfo().convertyear(int(year), century_specified=len(year) == 4)
-    midnight = datetime.combine(date(full_year, month_number, int(day)), datetime.min.time())
-    return parser.parse(time.upper(), default=midnight) if time else midnight
+    full_year = _CALENDAR.convertyear(int(year), century_specified=len(year) == 4)
+    return datetime.combine(date(full_year, month_number, int(day)), _time_of_day(clock))
+
+
+@lru_cache(maxsize=4096)
+def _time_of_day(written: str) -> time:
+    if not written:
+        return time.min
+    with suppress(ValueError):  # Much faster than dateutil, and it covers most exports.
+        return time.fromisoformat(written)
+    return parser.parse(written.upper(), default=_SERIAL_EPOCH).timetz()
 
 
 def _plausible_day(moment: datetime) -> date:

@@ -3,15 +3,16 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 from django.utils.translation import gettext as _
 
 from orders.actions.orders import LineRecord, OrderRecord
 from orders.imports import limits
+from orders.imports.advice import advice
 from orders.imports.amounts import read_currency
 from orders.imports.cells import CellReader
-from orders.imports.errors import BadRow, BadValue, excerpt
+from orders.imports.errors import BadRow, BadValue, empty_cell, excerpt
 from orders.imports.table import Row
 from orders.models import Order
 from orders.money import from_cents
@@ -31,10 +32,15 @@ class Draft:
     record: OrderRecord | None = None
     faults: dict[int, str] = field(default_factory=dict)  # By row number.
     warnings: list[str] = field(default_factory=list)
+    written_number: str = ""  # As the file has it, to find a skipped order by.
+
+    @classmethod
+    def of(cls, rows: Sequence[Row]) -> Self:
+        return cls([row.number for row in rows], written_number=rows[0].cells.get("order_number", ""))
 
 
 def draft_order(rows: Sequence[Row], reader: CellReader, default_currency: str) -> Draft:
-    draft = Draft([row.number for row in rows])
+    draft = Draft.of(rows)
     currency = stated_currency(rows) or default_currency or DEFAULT_CURRENCY
     order: _Values = {}
     lines: list[_Values] = []
@@ -51,7 +57,7 @@ def draft_order(rows: Sequence[Row], reader: CellReader, default_currency: str) 
             order = values | order
             lines.append(values)
     if not draft.faults and "ordered_at" not in order:
-        draft.faults[rows[0].number] = _("%(column)s is empty.") % {"column": "ordered_at"}
+        draft.faults[rows[0].number] = str(empty_cell("ordered_at"))
     if not draft.faults:
         draft.record = _record(order, lines, currency)
         draft.warnings = [*assumptions(order, default_currency), *_oddities(rows, lines, draft.record)]
@@ -78,7 +84,7 @@ def _read_row(row: Row, reader: CellReader, currency: str) -> _Values:
     check_width(row)
     for column in _ON_EVERY_ROW:
         if column not in row.cells:
-            raise BadRow(_("%(column)s is empty.") % {"column": column})
+            raise empty_cell(column)
     # The currency comes first, or a wrong one would be blamed on the amounts.
     columns = sorted(row.cells, key=lambda column: column != "currency")
     return {column: reader.read(column, row.cells[column], currency) for column in columns}
@@ -105,7 +111,7 @@ def _check_agreement(row: Row, values: _Values, order: _Values, sound_rows: Iter
 
 
 def _are_alike(one: object, other: object) -> bool:
-    return str(one).casefold() == str(other).casefold()
+    return one == other or str(one).casefold() == str(other).casefold()
 
 
 def _record(order: _Values, lines: Sequence[_Values], currency: str) -> OrderRecord:
@@ -133,9 +139,7 @@ def assumptions(order: Container[str], default_currency: str) -> Iterator[str]:
     if "email" not in order:
         yield _("No e-mail address, so no customer can see the order.")
     if "currency" not in order and not default_currency:
-        yield _("No currency: taken as %(currency)s. Use --currency for another.") % {
-            "currency": DEFAULT_CURRENCY
-        }
+        yield advice().assumed_currency(DEFAULT_CURRENCY)
     if "status" not in order and "delivered_at" not in order:
         yield _("No status and no delivery date: taken as shipped.")
 

@@ -2,46 +2,64 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import IO
 
 from django.utils.translation import gettext as _
 
-from orders.imports import files, layouts, spreadsheet, workbooks
+from orders.imports import files, layouts, limits, spreadsheet, workbooks
 from orders.imports.drafts import Draft
 from orders.imports.errors import FileRefused, excerpt
+from orders.imports.headers import check_header
 from orders.imports.options import Options
 from orders.imports.shops import shopify, webtoffee, woocommerce_items, woocommerce_json
 from orders.imports.table import Table, read_csv, read_sheets
 
+WOOCOMMERCE_JSON = "woocommerce_json"  # The other formats go by their layout's name.
+
 _JSON = re.compile(r'\s*(?:\[\s*(?:[\[\]{]|\Z)|\{\s*["}])')  # Not a title such as "[Export]".
-_SHOP_READERS = {
+_READERS = {
+    layouts.SPREADSHEET: spreadsheet.read_orders,
     layouts.SHOPIFY: shopify.read_orders,
     layouts.WEBTOFFEE: webtoffee.read_orders,
     layouts.WOOCOMMERCE_ITEMS: woocommerce_items.read_orders,
 }
 
-_Reading = tuple[Iterator[Draft], list[str]]  # The orders, and warnings about the file as a whole.
+
+@dataclass(frozen=True)
+class Reading:
+    format: str
+    drafts: Iterator[Draft]  # A refusal may still be raised here, but only before the first order.
+    table: Table | None = None
+    warnings: list[str] = field(default_factory=list)  # About the file as a whole.
 
 
-def read_file(data: bytes, options: Options) -> _Reading:
-    """Any refusal is raised here, before the first order is handed over."""
-    if workbooks.is_workbook(data):
-        return _read_workbook(data, options)
-    text = files.decode(data, options.encoding)
-    if _JSON.match(text):
-        return woocommerce_json.read_orders(text, options), []
-    return _read_table(read_csv(text, options.columns), options)
+@contextmanager
+def read_file(file: IO[bytes], options: Options) -> Iterator[Reading]:
+    if workbooks.is_workbook(files.first_bytes(file)):
+        yield _read_workbook(file, options)
+        return
+    with files.open_text(file, options.encoding) as text:
+        head = text.read(limits.HEAD_CHARACTERS).removeprefix("\ufeff")
+        if _JSON.match(head):
+            # One character more than may be read is enough for the reader to refuse it.
+            document = head + text.read(limits.JSON_MEGABYTES * 1_000_000 + 1)
+            yield Reading(WOOCOMMERCE_JSON, woocommerce_json.read_orders(document, options))
+        else:
+            yield _read_table(read_csv(head, text, options), options)
 
 
-def _read_workbook(data: bytes, options: Options) -> _Reading:
-    sheets = workbooks.read_workbook(data)
-    name, table = read_sheets(sheets, options.columns)
-    drafts, warnings = _read_table(table, options)
+def _read_workbook(file: IO[bytes], options: Options) -> Reading:
+    sheets = workbooks.read_workbook(file)
+    name, table = read_sheets(sheets, options)
+    reading = _read_table(table, options)
     if len(sheets) > 1:
-        warnings.append(_("Only the sheet “%(sheet)s” was read.") % {"sheet": excerpt(name)})
-    return drafts, warnings
+        reading.warnings.append(_("Only the sheet “%(sheet)s” was read.") % {"sheet": excerpt(name)})
+    return reading
 
 
-def _read_table(table: Table, options: Options) -> _Reading:
+def _read_table(table: Table, options: Options) -> Reading:
     if table.layout is layouts.PRESTASHOP_GRID:
         raise FileRefused(
             _(
@@ -50,6 +68,10 @@ def _read_table(table: Table, options: Options) -> _Reading:
                 "customer's e-mail address."
             )
         )
-    if table.layout is layouts.SPREADSHEET:
-        return spreadsheet.read_orders(table, options), spreadsheet.column_warnings(table)
-    return _SHOP_READERS[table.layout](table, options), []
+    warnings = spreadsheet.column_warnings(table) if table.layout is layouts.SPREADSHEET else []
+    return Reading(table.layout.name, _drafts(table, options), table, warnings)
+
+
+def _drafts(table: Table, options: Options) -> Iterator[Draft]:
+    check_header(table.header, options.columns)  # Only now, so that its sender can be shown what was found.
+    yield from _READERS[table.layout](table, options)

@@ -1,7 +1,11 @@
 """Gathers the rows of each order, leaving out those that people add around a table."""
 
+import marshal
 import re
-from collections.abc import Iterable
+import sqlite3
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
 from orders.imports.table import Row
 from orders.imports.text import plain_order_number
@@ -12,8 +16,8 @@ _TOTAL = re.compile(
 )
 
 
-def order_rows(rows: Iterable[Row]) -> list[Row]:
-    return [row for row in rows if not (_is_total(row) or _is_remark(row))]
+def order_rows(rows: Iterable[Row]) -> Iterator[Row]:
+    return (row for row in rows if not (_is_total(row) or _is_remark(row)))
 
 
 def _is_total(row: Row) -> bool:
@@ -25,20 +29,46 @@ def _is_total(row: Row) -> bool:
 
 def _is_remark(row: Row) -> bool:
     """No item, no customer and no figure, as in a row of units under the header."""
-    has_figure = any(char.isdigit() for cell in row.cells.values() for char in cell)
-    return not (has_figure or row.cells.keys() & {"title", "sku", "email"})
+    if not row.cells.keys().isdisjoint(("title", "sku", "email")):
+        return False
+    return not any(char.isdigit() for cell in row.cells.values() for char in cell)
 
 
-def group_by_order(rows: Iterable[Row]) -> Iterable[list[Row]]:
-    groups: dict[str | int, list[Row]] = {}
-    key: str | int = 0
+class RowsByOrder:
+    """An order's last row may be the file's last, so all must wait. They do so on disk, not in memory."""
+
+    def __init__(self) -> None:
+        self._store = sqlite3.connect("")  # A private database, in a file that goes when it is closed.
+        self._store.execute("CREATE TABLE rows (first_row, number, row, PRIMARY KEY (first_row, number))")
+
+    def close(self) -> None:
+        self._store.close()
+
+    def add(self, rows: Iterable[Row]) -> None:
+        packed = (
+            (first, row.number, marshal.dumps((row.number, row.cells, row.surplus, row.is_short)))
+            for first, row in _with_first_row_of_order(rows)
+        )
+        self._store.executemany("INSERT INTO rows VALUES (?, ?, ?)", packed)
+
+    def rows(self) -> Iterator[Row]:
+        return (Row(*marshal.loads(row)) for (row,) in self._store.execute("SELECT row FROM rows"))
+
+    def orders(self) -> Iterator[list[Row]]:
+        packed = self._store.execute("SELECT first_row, row FROM rows ORDER BY first_row, number")
+        for _first, group in groupby(packed, itemgetter(0)):
+            yield [Row(*marshal.loads(row)) for _first, row in group]
+
+
+def _with_first_row_of_order(rows: Iterable[Row]) -> Iterator[tuple[int, Row]]:
+    first_rows: dict[str, int] = {}
+    first = 0
     for row in rows:
         if number := row.cells.get("order_number"):
-            key = plain_order_number(number).casefold()
+            first = first_rows.setdefault(plain_order_number(number).casefold(), row.number)
         elif not _may_continue_an_order(row):
-            key = row.number
-        groups.setdefault(key, []).append(row)
-    return groups.values()
+            first = row.number
+        yield first, row
 
 
 def _may_continue_an_order(row: Row) -> bool:

@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 
 from django.utils.translation import gettext as _
 
 from orders.imports import limits
+from orders.imports.advice import advice
 from orders.imports.errors import FileRefused, excerpt
 from orders.imports.layouts import LAYOUTS, SPREADSHEET, Layout
+from orders.imports.options import Options
 from orders.imports.text import keyword, tidy
 
 _UNIT = re.compile(r"\((?:[€$£]|EUR|USD|GBP|CHF|CAD)\)\s*$", re.IGNORECASE)
 _HEADERS_NAMED = 20
+_SURE_COLUMNS = 3
+_HEADER_WIDTH_SHARE = 0.6  # Of the widest row: a header may leave a few columns unnamed.
 
 
 @dataclass(frozen=True)
@@ -25,30 +29,50 @@ class Header:
     columns: dict[int, str]  # The known ones, by position.
 
     @property
+    def width(self) -> int:
+        return sum(bool(cell.strip()) for cell in self.cells)
+
+    @property
     def unknown(self) -> list[str]:
         others = (tidy(cell) for index, cell in enumerate(self.cells) if index not in self.columns)
         return list(filter(None, others))
 
 
-def find_header(grids: Mapping[str, Iterable[list[str]]], mapping: Mapping[str, str]) -> tuple[str, Header]:
+def find_header(grids: Mapping[str, Iterable[list[str]]], options: Options) -> tuple[str, Header]:
     """The row that shows the most known columns, and the key of the grid that it is in."""
     candidates = [
-        (key, _as_header(number, cells, mapping))
+        (key, _as_header(number, cells, options.columns))
         for key, rows in grids.items()
         for number, cells in enumerate(islice(rows, limits.ROWS_TO_HEADER), start=1)
     ]
-    best = max(candidates, key=lambda candidate: len(candidate[1].columns), default=None)
-    if best is None or not best[1].columns:
-        raise FileRefused(
-            _(
-                "No header was found in the first %(limit)s rows. The columns are: %(columns)s. "
-                "Name yours with --map 'Their header=our_column'."
-            )
-            % {"limit": limits.ROWS_TO_HEADER, "columns": ", ".join(SPREADSHEET.headers)}
-        )
-    _check_mapping(best[1], mapping)
-    _check_columns(best[1])
-    return best
+    if not candidates:
+        raise _no_header()
+    key, header = max(candidates, key=lambda candidate: len(candidate[1].columns))
+    if len(header.columns) < _SURE_COLUMNS:  # Then a title such as "Date" is no better a guess than any.
+        widest = max(each.width for _key, each in candidates)
+        key, header = next(each for each in candidates if each[1].width >= widest * _HEADER_WIDTH_SHARE)
+    placed = {
+        index: column
+        for index, column in options.positions.items()
+        if index < len(header.cells) and (not column or column in header.layout.headers)
+    }
+    columns = {index: column for index, column in sorted((header.columns | placed).items()) if column}
+    return key, replace(header, columns=columns)
+
+
+def check_header(header: Header, mapping: Mapping[str, str]) -> None:
+    if not header.columns:
+        raise _no_header()
+    _check_mapping(header, mapping)
+    _check_columns(header)
+
+
+def _no_header() -> FileRefused:
+    return FileRefused(advice().no_header(limits.ROWS_TO_HEADER, _named(SPREADSHEET.headers)))
+
+
+def _named(columns: Iterable[str]) -> str:
+    return ", ".join(map(advice().column_name, columns))
 
 
 def _as_header(row_number: int, cells: list[str], mapping: Mapping[str, str]) -> Header:
@@ -109,12 +133,10 @@ def _check_mapping(header: Header, mapping: Mapping[str, str]) -> None:
 def _check_columns(header: Header) -> None:
     found = list(header.columns.values())
     if repeated := [column for column in dict.fromkeys(found) if found.count(column) > 1]:
-        raise FileRefused(
-            _("The header has these columns twice: %(columns)s.") % {"columns": ", ".join(repeated)}
-        )
+        twice = _("The header has these columns twice: %(columns)s.") % {"columns": _named(repeated)}
+        raise FileRefused(f"{twice} {advice().repeated_column()}")
     if missing := [column for column in header.layout.required if column not in found]:
-        lack = _("The header lacks these columns: %(columns)s.") % {"columns": ", ".join(missing)}
-        advice = _("If one has another name, use --map 'Their header=%(column)s'.") % {"column": missing[0]}
+        lack = _("The header lacks these columns: %(columns)s.") % {"columns": _named(missing)}
         unknown = ", ".join(map(excerpt, header.unknown[:_HEADERS_NAMED]))
         others = _("Not recognised: %(headers)s.") % {"headers": unknown} if unknown else ""
-        raise FileRefused(f"{lack} {advice} {others}".strip())
+        raise FileRefused(f"{lack} {advice().missing_column(missing[0])} {others}".strip())

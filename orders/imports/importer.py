@@ -1,25 +1,35 @@
 """Runs an import, and accounts for every row."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from orders.actions.orders import InvalidOrder, OrderRecord, check_order, save_order
+from orders.actions.orders import InvalidOrder, OrderRecord, OutdatedOrder, check_orders, save_orders
 from orders.actors import Actor
-from orders.imports import files, formats
+from orders.imports import files, formats, limits
 from orders.imports.drafts import Draft
 from orders.imports.errors import FileRefused, excerpt
 from orders.imports.options import Options
-from orders.imports.report import Report, Skipped
+from orders.imports.report import Column, Report, Skipped
+from orders.imports.table import Table
+from orders.imports.text import tidy
 from orders.imports.twins import Twins
 
 # One for every format: a shop that changes its export must not get each order, and its refund, twice.
 DEFAULT_SOURCE = "shop"
+# One transaction's worth. Its customers, and on SQLite all writers, wait for it.
+BATCH_ORDERS, BATCH_LINES = 250, 2000
 _ORDERS_NAMED_IN_A_WARNING = 5
+_SAMPLES_PER_COLUMN = 3
+
+_Store = Callable[[Sequence[OrderRecord]], Sequence[object]]
 
 
 def import_file(
@@ -30,56 +40,115 @@ def import_file(
     dry_run: bool = False,
     options: Options | None = None,
 ) -> Report:
-    """Each order has its own transaction, so customers are served meanwhile and a rerun picks up the rest."""
-    options = options or Options()
-    try:
-        drafts, warnings = formats.read_file(files.read_bytes(path), options)
-    except FileRefused as refusal:
-        return Report(error=str(refusal))
-    store = (
-        partial(check_order, source=source) if dry_run else partial(save_order, source=source, actor=actor)
+    with TemporaryFile() as file:
+        try:
+            files.copy(path, file)
+        except FileRefused as refusal:
+            return Report(error=str(refusal))
+        return import_stream(file, actor=actor, source=source, dry_run=dry_run, options=options or Options())
+
+
+def import_stream(
+    file: IO[bytes],
+    *,
+    actor: Actor,
+    source: str,
+    dry_run: bool,
+    options: Options,
+    on_progress: Callable[[Report], None] = lambda _report: None,
+) -> Report:
+    """Each batch has its own transaction, so customers are served meanwhile and a rerun picks up the rest."""
+    store: _Store = (
+        partial(check_orders, source=source) if dry_run else partial(save_orders, source=source, actor=actor)
     )
-    report = Report(warnings=warnings)
-    _store_all(map(Twins(source).under_stored_number, drafts), store, report)
+    report, twins, warned = Report(), Twins(source), defaultdict[str, _Warned](_Warned)
+    try:
+        with formats.read_file(file, options) as reading:
+            report.format, report.columns = reading.format, _columns(reading.table)
+            for batch in _batches(reading.drafts):
+                _store_batch(batch, twins, store, report, warned)
+                on_progress(report)
+    except FileRefused as refusal:
+        report.error = str(refusal)
+        return report
+    report.warnings = reading.warnings + [orders.name_after(text) for text, orders in warned.items()]
     _conclude(report)
     return report
 
 
-def _store_all(drafts: Iterable[Draft], store: Callable[[OrderRecord], object], report: Report) -> None:
-    numbers_by_warning = defaultdict[str, list[str]](list)
+@dataclass
+class _Warned:
+    """The orders that share one warning."""
+
+    count: int = 0
+    first_numbers: list[str] = field(default_factory=list)
+
+    def add(self, number: str) -> None:
+        self.count += 1
+        if self.count <= _ORDERS_NAMED_IN_A_WARNING:
+            self.first_numbers.append(excerpt(number))
+
+    def name_after(self, warning: str) -> str:
+        named = self.first_numbers + ["…"] * (self.count > _ORDERS_NAMED_IN_A_WARNING)
+        return ngettext(
+            "%(warning)s (%(count)s order: %(numbers)s)",
+            "%(warning)s (%(count)s orders: %(numbers)s)",
+            self.count,
+        ) % {"warning": warning, "count": self.count, "numbers": ", ".join(named)}
+
+
+def _columns(table: Table | None) -> list[Column]:
+    if table is None:
+        return []
+    columns = []
+    for index, header in enumerate(table.header.cells[: limits.COLUMNS_SHOWN]):
+        cells = (excerpt(tidy(row[index])) for row in table.first_rows if index < len(row))
+        samples = list(dict.fromkeys(filter(None, cells)))[:_SAMPLES_PER_COLUMN]
+        columns.append(Column(excerpt(tidy(header)), table.header.columns.get(index, ""), samples))
+    return columns
+
+
+def _batches(drafts: Iterable[Draft]) -> Iterator[list[Draft]]:
+    batch, lines = [], 0
     for draft in drafts:
+        batch.append(draft)
+        lines += len(draft.record.lines) if draft.record else 0
+        if len(batch) >= BATCH_ORDERS or lines >= BATCH_LINES:
+            yield batch
+            batch, lines = [], 0
+    if batch:
+        yield batch
+
+
+def _store_batch(
+    drafts: Sequence[Draft], twins: Twins, store: _Store, report: Report, warned: Mapping[str, _Warned]
+) -> None:
+    records = twins.under_stored_numbers([draft.record for draft in drafts if draft.record])
+    outcomes = zip(records, store(records), strict=True)
+    for draft in drafts:
+        report.rows_done += len(draft.row_numbers)
         if draft.record is None:
-            report.skipped += _skipped_rows(draft.row_numbers, draft.faults)
+            report.skipped += _skipped_rows(draft, draft.faults)
             continue
-        try:
-            store(draft.record)
-        except InvalidOrder as fault:
-            report.skipped += _skipped_rows(draft.row_numbers, {draft.row_numbers[0]: str(fault)})
+        record, outcome = next(outcomes)
+        if isinstance(outcome, InvalidOrder):
+            report.skipped += _skipped_rows(draft, {draft.row_numbers[0]: str(outcome)})
             continue
-        report.count(draft.record)
-        for warning in draft.warnings:
-            numbers_by_warning[warning].append(draft.record.number)
-    report.warnings += [_name_orders(warning, numbers) for warning, numbers in numbers_by_warning.items()]
+        report.count(record)
+        if isinstance(outcome, OutdatedOrder):
+            warned[_("Orders left as they are, since newer data is stored.")].add(record.number)
+        else:
+            for warning in draft.warnings:
+                warned[warning].add(record.number)
 
 
-def _skipped_rows(row_numbers: Sequence[int], faults: dict[int, str]) -> Iterator[Skipped]:
-    first = min(faults)
+def _skipped_rows(draft: Draft, faults: dict[int, str]) -> Iterator[Skipped]:
+    first, order_number = min(faults), excerpt(draft.written_number)
     in_its_wake = _("Skipped with row %(row)s of the same order: %(reason)s") % {
         "row": first,
         "reason": faults[first],
     }
-    return (Skipped(number, faults.get(number, in_its_wake)) for number in row_numbers)
-
-
-def _name_orders(warning: str, numbers: Sequence[str]) -> str:
-    named = [excerpt(number) for number in numbers[:_ORDERS_NAMED_IN_A_WARNING]]
-    if len(named) < len(numbers):
-        named.append("…")
-    return ngettext(
-        "%(warning)s (%(count)s order: %(numbers)s)",
-        "%(warning)s (%(count)s orders: %(numbers)s)",
-        len(numbers),
-    ) % {"warning": warning, "count": len(numbers), "numbers": ", ".join(named)}
+    return (Skipped(row, faults.get(row, in_its_wake), order_number) for row in draft.row_numbers)
 
 
 def _conclude(report: Report) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, eq=False)
 class Layout:
+    name: str
     # By column, its other names, surest first and between bars. Its own name always comes before them.
     headers: Mapping[str, str]
     required: tuple[str, ...] = ()
@@ -15,6 +16,7 @@ class Layout:
 
 # Left out on purpose: "Livraison" and "Référence", which mean several things, and prices before tax.
 SPREADSHEET = Layout(
+    name="spreadsheet",
     headers={
         "order_number": "order no|order num|order ref|order reference|numéro de commande|numéro commande"
         "|n° de commande|n° commande|no de commande|no commande|num commande|n° cde|référence commande"
@@ -46,8 +48,10 @@ SPREADSHEET = Layout(
 )
 
 SHOPIFY = Layout(
+    name="shopify",
     signs=("Lineitem name|Lineitem quantity", "Lineitem price|Financial Status"),
     headers={
+        "id": "",
         "order_number": "Name",
         "email": "",
         "customer": "Billing Name",
@@ -76,6 +80,7 @@ SHOPIFY = Layout(
 )
 
 WEBTOFFEE = Layout(
+    name="webtoffee",
     signs=("line_item_1",),
     numbered="line_item",
     headers={
@@ -100,8 +105,10 @@ WEBTOFFEE = Layout(
 )
 
 WOOCOMMERCE_ITEMS = Layout(
+    name="woocommerce_items",
     signs=("Email (Billing)|Item #", "Email (Billing)|Item Cost"),
     headers={
+        "id": "Order ID",
         "order_number": "",
         "email": "Email (Billing)",
         "first_name": "First Name (Billing)",
@@ -125,6 +132,7 @@ WOOCOMMERCE_ITEMS = Layout(
 )
 
 PRESTASHOP_GRID = Layout(
+    name="prestashop_grid",
     signs=("Référence|Nouveau client|Paiement", "Reference|New client|Payment"),
     headers={"id": "", "reference": "", "customer": "Client", "total": "", "status": "État", "date": ""},
 )

@@ -11,3 +11,4 @@ class Options:
     decimal_mark: str = ""  # "point" or "comma"
     currency: str = ""
     columns: Mapping[str, str] = field(default_factory=dict)  # By the file's header. Blank ignores it.
+    positions: Mapping[int, str] = field(default_factory=dict)  # The same by place, from 0.

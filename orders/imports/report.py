@@ -1,17 +1,29 @@
 """What an import did, or would do."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from orders.actions.orders import OrderRecord
 from orders.money import plain_amount
+
+_ORDERS_SHOWN = 5
 
 
 @dataclass(frozen=True, order=True)
 class Skipped:
     row: int  # As a spreadsheet shows it.
     reason: str
+    order_number: str = ""
+
+
+@dataclass(frozen=True)
+class Column:
+    """One of the file's columns, and what it was taken for."""
+
+    header: str
+    read_as: str  # Blank if it was ignored.
+    samples: list[str]
 
 
 @dataclass
@@ -22,8 +34,14 @@ class Report:
     skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     error: str = ""  # Why the file was refused, if it was.
+    format: str = ""
+    columns: list[Column] = field(default_factory=list)
+    first_orders: list[OrderRecord] = field(default_factory=list)
+    rows_done: int = 0
 
     def count(self, record: OrderRecord) -> None:
+        if len(self.first_orders) < _ORDERS_SHOWN:
+            self.first_orders.append(record)
         self.orders += 1
         self.lines += len(record.lines)
         self.cents_by_currency[record.currency] += record.total_cents
@@ -37,7 +55,7 @@ class Report:
             "orders": self.orders,
             "lines": self.lines,
             "totals": self.totals,
-            "skipped": [asdict(skipped) for skipped in self.skipped],
+            "skipped": [{"row": skipped.row, "reason": skipped.reason} for skipped in self.skipped],
             "warnings": self.warnings,
             **({"error": self.error} if self.error else {}),
         }

@@ -5,6 +5,8 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
+from typing import TextIO
 
 from django.utils.translation import gettext as _
 
@@ -12,11 +14,12 @@ from orders.imports import limits
 from orders.imports.errors import FileRefused
 from orders.imports.headers import Header, find_header
 from orders.imports.layouts import Layout
+from orders.imports.options import Options
 from orders.imports.text import tidy
 
 _DELIMITERS = ",;\t|"
 _EXCEL_HINT = re.compile(r'\A"?sep=."?(?:\r\n|\r|\n)', re.IGNORECASE)  # Excel does not show this line.
-_HEAD_CHARACTERS = 100_000
+_SAMPLE_ROWS = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,46 +32,54 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    layout: Layout
-    columns: list[str]
-    unknown_columns: list[str]
-    rows: list[Row]
+    header: Header
+    first_rows: list[list[str]]  # As they are in the file, to show what each column holds.
+    rows: Iterator[Row]
+
+    @property
+    def layout(self) -> Layout:
+        return self.header.layout
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.header.columns.values())
 
 
-def read_csv(text: str, mapping: Mapping[str, str]) -> Table:
+def read_csv(head: str, rest: TextIO, options: Options) -> Table:
     """Takes the delimiter that shows the best header. Unlike sniffing, titles cannot fool that."""
-    text = _EXCEL_HINT.sub("", text)
-    heads = {delimiter: _split(text[:_HEAD_CHARACTERS], delimiter) for delimiter in _DELIMITERS}
-    delimiter, header = find_header(heads, mapping)
-    return _table(header, _numbered_rows(text, delimiter), delimiter)
+    head = _EXCEL_HINT.sub("", head)
+    heads = {delimiter: _split(io.StringIO(head, newline=""), delimiter) for delimiter in _DELIMITERS}
+    delimiter, header = find_header(heads, options)
+    lines = chain(io.StringIO(head + rest.readline(), newline=""), rest)
+    return _table(header, _numbered_rows(lines, delimiter), delimiter)
 
 
-def read_sheets(sheets: Mapping[str, list[list[str]]], mapping: Mapping[str, str]) -> tuple[str, Table]:
+def read_sheets(sheets: Mapping[str, Iterable[list[str]]], options: Options) -> tuple[str, Table]:
     """The sheet that shows the best header: its name, and its table."""
-    name, header = find_header(sheets, mapping)
+    name, header = find_header(sheets, options)
     return name, _table(header, enumerate(sheets[name], start=1))
 
 
 def _table(header: Header, numbered: Iterable[tuple[int, list[str]]], delimiter: str = "") -> Table:
-    rows = (
-        _name_cells(number, cells, header, delimiter)
+    body = (
+        (number, cells)
         for number, cells in numbered
         if number > header.row_number and cells != header.cells  # Joined exports repeat their header.
     )
-    return Table(header.layout, list(header.columns.values()), header.unknown, [r for r in rows if r.cells])
+    first = list(islice(body, _SAMPLE_ROWS))
+    rows = (_name_cells(number, cells, header, delimiter) for number, cells in chain(first, body))
+    return Table(header, [cells for _number, cells in first], (row for row in rows if row.cells))
 
 
-def _split(text: str, delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:
-    return csv.reader(
-        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict
-    )
+def _split(lines: Iterable[str], delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
-def _numbered_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _numbered_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
     number = 0
     try:
         # Strictly, or a quote left open would swallow the rows after it without a word.
-        for number, cells in enumerate(_split(text, delimiter, strict=True), start=1):
+        for number, cells in enumerate(_split(lines, delimiter, strict=True), start=1):
             if number > limits.ROWS:
                 raise FileRefused(
                     _("The file has more than %(limit)s rows. Split it between two orders.")
@@ -83,10 +94,10 @@ def _numbered_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]
 
 
 def _name_cells(number: int, cells: Sequence[str], header: Header, delimiter: str) -> Row:
-    named = {column: tidy(cells[index]) for index, column in header.columns.items() if index < len(cells)}
+    named = {column: cells[index] for index, column in header.columns.items() if index < len(cells)}
     surplus = tuple(map(tidy, cells[len(header.cells) :]))
     # Between commas even a blank surplus counts: an unquoted 80,50 would read as a price and a discount.
     if delimiter != "," and not any(surplus):
         surplus = ()
-    filled = {column: cell for column, cell in named.items() if cell}
+    filled = {column: tidied for column, cell in named.items() if cell and (tidied := tidy(cell))}
     return Row(number, filled, surplus, is_short=len(named) < len(header.columns))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -16,6 +17,8 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _FORCED_TEXT = re.compile(r"""^(?:'(.+)|="(.+)")$""")
 _FORMATTED_INTEGER = re.compile(r"(\d+|[1-9]\d{0,2}(?:[ ,.]\d{3})+)(?:[.,]00?)?")
 _ROUNDED_INTEGER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_SHOP_ID = re.compile("[0-9]{1,30}")
+_PADDED_ID = re.compile(r"\d{6,}0{6}")  # What 5.12346E+12 becomes when a spreadsheet saves it again.
 
 _SPELLINGS = {
     Order.Status.PENDING: [
@@ -37,9 +40,12 @@ _SPELLINGS = {
 
 def tidy(cell: str) -> str:
     """Without the differences that a reader cannot see."""
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
+    return " ".join(cell.split())
 
 
+@lru_cache(maxsize=4096)
 def keyword(cell: str) -> str:
     """Only the letters and digits, without case or accents, so that "E-mail :" is "email"."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", cell).casefold()))
@@ -73,9 +79,16 @@ def read_status(cell: str) -> str:
 
 def plain_order_number(cell: str) -> str:
     """Undo what a spreadsheet does to 1042 ('1042, 1042.0, 1,042), which would make it a second order."""
-    number = _FORCED_TEXT.sub(r"\1\2", cell)
+    forced = _FORCED_TEXT.fullmatch(cell)
+    number = (forced[1] or forced[2]) if forced else cell
     formatted = _FORMATTED_INTEGER.fullmatch(number)
     return re.sub(r"\D", "", formatted[1]) if formatted else number
+
+
+def read_shop_id(cell: str) -> str:
+    """Plain digits, or blank: a wrong id would send a connector to another order."""
+    digits = plain_order_number(cell)
+    return digits if _SHOP_ID.fullmatch(digits) and not _PADDED_ID.fullmatch(digits) else ""
 
 
 def read_order_number(cell: str) -> str:

@@ -1,21 +1,33 @@
 """One export writes #1042 where another writes 1042. As two orders, it could be refunded twice."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from orders.imports.drafts import Draft
+from orders.actions.orders import OrderRecord
 from orders.models import Order
 
 
 class Twins:
     def __init__(self, source: str) -> None:
-        self._emails = dict(Order.objects.filter(source=source).values_list("number", "customer__email"))
+        self._source = source
+        # Only what was there before the import, so that the size of a batch changes nothing.
+        self._last_id = Order.objects.order_by("pk").values_list("pk", flat=True).last() or 0
 
-    def under_stored_number(self, draft: Draft) -> Draft:
-        """The draft, renumbered if its customer already has the order under the other spelling."""
-        record = draft.record
-        if record is None or record.number in self._emails:
-            return draft
-        twin = record.number[1:] if record.number.startswith("#") else f"#{record.number}"
-        if self._emails.get(twin) != record.email:
-            return draft
-        return replace(draft, record=replace(record, number=twin))
+    def under_stored_numbers(self, records: Sequence[OrderRecord]) -> list[OrderRecord]:
+        """Each record, renumbered if its customer already has the order under the other spelling."""
+        emails = self._stored_emails(_twin(record.number) for record in records)
+        twinned = {record.number for record in records if emails.get(_twin(record.number)) == record.email}
+        twinned -= self._stored_emails(twinned).keys()
+        return [
+            replace(record, number=_twin(record.number)) if record.number in twinned else record
+            for record in records
+        ]
+
+    def _stored_emails(self, numbers: Iterable[str]) -> dict[str, str | None]:
+        orders = Order.objects.filter(source=self._source, number__in=list(numbers))
+        found = orders.values_list("pk", "number", "customer__email")
+        return {number: email for order_id, number, email in found if order_id <= self._last_id}
+
+
+def _twin(number: str) -> str:
+    return number[1:] if number.startswith("#") else f"#{number}"

@@ -1,72 +1,101 @@
 """Reads an xlsx workbook as sheets of text, once sure that it fits in memory."""
 
-import io
 import re
 import zipfile
 import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO
 
 from django.utils.translation import gettext as _
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from orders.imports import limits
 from orders.imports.errors import FileRefused
 
 _ROW_OR_CELL = re.compile(rb"<(?:\w+:)?(row|c)(?=[\s/>])([^<>]*)>")
 _ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})(\d{1,20})["']""")
+_PIECE_BYTES = 2**22
 _DAMAGE = (zipfile.BadZipFile, zlib.error, CalamineError, EOFError, OSError, RuntimeError, ValueError)
 
 
-def is_workbook(data: bytes) -> bool:
-    return data.startswith(b"PK\x03\x04")
+def is_workbook(first_bytes: bytes) -> bool:
+    return first_bytes.startswith(b"PK\x03\x04")
 
 
-def read_workbook(data: bytes) -> dict[str, list[list[str]]]:
+@dataclass(frozen=True)
+class _Rows:
+    """A sheet's rows from its first, even if empty, made into text only as they are asked for."""
+
+    sheet: CalamineSheet
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return (list(map(_as_text, row)) for row in self.sheet.iter_rows())
+
+
+def read_workbook(file: IO[bytes]) -> dict[str, Iterable[list[str]]]:
     """The visible sheets that hold something, by name."""
     try:
-        parts = _unpack(data)
-        _check_extents([_extent(xml) for xml in parts.values()])
-        book = CalamineWorkbook.from_filelike(_repack(parts))
-        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        return {name: rows for name in names if (rows := _read_sheet(book, name))}
+        with TemporaryDirectory() as folder:
+            path = Path(folder) / "workbook.xlsx"  # From a path, the reader does not load the archive whole.
+            _check_and_copy(file, path)
+            with CalamineWorkbook.from_path(path) as book:
+                visible = [each for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+                sheets = {each.name: book.get_sheet_by_name(each.name) for each in visible}
     except _DAMAGE:
         raise _not_a_workbook() from None
+    return {name: _Rows(sheet) for name, sheet in sheets.items() if sheet.height}
 
 
 def _not_a_workbook() -> FileRefused:
     return FileRefused(_("This is not an xlsx workbook, or it is damaged. Save it as CSV or xlsx."))
 
 
-def _unpack(data: bytes) -> dict[str, bytes]:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = archive.infolist()
-        if "xl/workbook.xml" not in archive.namelist():
-            raise _not_a_workbook()
-        megabytes = sum(part.file_size for part in parts) / 1_000_000
-        if megabytes > limits.WORKBOOK_UNPACKED_MEGABYTES or len(parts) > limits.WORKBOOK_PARTS:
-            raise FileRefused(
-                _("The workbook unpacks to more than %(limit)s MB or %(parts)s parts. Save it as CSV.")
-                % {"limit": limits.WORKBOOK_UNPACKED_MEGABYTES, "parts": limits.WORKBOOK_PARTS}
-            )
-        # No more is unpacked than a part declares, and one that understates its size fails its checksum.
-        return {part.filename: archive.open(part).read(part.file_size) for part in parts}
-
-
-def _repack(parts: dict[str, bytes]) -> io.BytesIO:
+def _check_and_copy(file: IO[bytes], path: Path) -> None:
     """With error cells as text. The reader would blank them, and a discount of #REF! would count as none."""
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        for name, xml in parts.items():
-            archive.writestr(name, xml.replace(b' t="e"', b' t="str"'))
-    file.seek(0)
-    return file
+    with zipfile.ZipFile(file) as archive, zipfile.ZipFile(path, "w") as copy:
+        _check_parts(archive)
+        extents = []
+        for part in {part.filename: part for part in archive.infolist()}.values():
+            # No more is unpacked than a part declares, and one that understates its size fails its checksum.
+            with archive.open(part) as source, copy.open(part.filename, "w") as target:
+                extents.append(_extent(_copied_pieces(source, target)))
+        _check_extents(extents)
 
 
-def _extent(xml: bytes) -> tuple[int, int]:
+def _check_parts(archive: zipfile.ZipFile) -> None:
+    if "xl/workbook.xml" not in archive.namelist():
+        raise _not_a_workbook()
+    parts = archive.infolist()
+    megabytes = sum(part.file_size for part in parts) / 1_000_000
+    if megabytes > limits.WORKBOOK_UNPACKED_MEGABYTES or len(parts) > limits.WORKBOOK_PARTS:
+        raise FileRefused(
+            _("The workbook unpacks to more than %(limit)s MB or %(parts)s parts. Save it as CSV.")
+            % {"limit": limits.WORKBOOK_UNPACKED_MEGABYTES, "parts": limits.WORKBOOK_PARTS}
+        )
+
+
+def _copied_pieces(source: IO[bytes], target: IO[bytes]) -> Iterator[bytes]:
+    """Each ends between two tags."""
+    rest = b""
+    while chunk := source.read(_PIECE_BYTES):
+        piece, bracket, tail = (rest + chunk).rpartition(b">")
+        piece, rest = piece + bracket, tail
+        target.write(piece.replace(b' t="e"', b' t="str"'))
+        yield piece
+    target.write(rest)
+
+
+def _extent(xml: Iterable[bytes]) -> tuple[int, int]:
     """The last row and the last column of a sheet. A row or cell without an address follows the previous."""
     row = column = last_row = last_column = 0
-    for tag in _ROW_OR_CELL.finditer(xml):
+    for tag in chain.from_iterable(map(_ROW_OR_CELL.finditer, xml)):
         address = _ADDRESS.search(tag[2])
         if tag[1] == b"row":
             row, column = int(address[2]) if address else row + 1, 0
@@ -78,6 +107,7 @@ def _extent(xml: bytes) -> tuple[int, int]:
     return last_row, last_column
 
 
+@lru_cache(maxsize=1024)
 def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
 
@@ -91,12 +121,9 @@ def _check_extents(extents: list[tuple[int, int]]) -> None:
         )
 
 
-def _read_sheet(book: CalamineWorkbook, name: str) -> list[list[str]]:
-    rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)  # So that rows keep their numbers.
-    return [list(map(_as_text, row)) for row in rows]
-
-
 def _as_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
     if isinstance(value, date):
         return value.isoformat()
     if not isinstance(value, float):

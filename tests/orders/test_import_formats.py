@@ -16,6 +16,10 @@ pytestmark = pytest.mark.django_db
 in_every_format = pytest.mark.parametrize("content", EVERY_FORMAT.values(), ids=EVERY_FORMAT)
 
 
+def stored():
+    return [order | {"checked_at": None} for order in Order.objects.values()], list(Voucher.objects.values())
+
+
 @in_every_format
 def test_recent_shipped_order_is_eligible_and_priced_with_its_tax(run, content):
     assert run(content)["totals"] == {"EUR": "102.00"}
@@ -31,10 +35,11 @@ def test_recent_shipped_order_is_eligible_and_priced_with_its_tax(run, content):
 def test_second_import_changes_nothing_and_leaves_vouchers_alone(run, announced, content):
     first = run(content)
     give_back(Order.objects.get(), {2: 1})
-    before = list(Order.objects.values()), list(Voucher.objects.values())
+    before, checked_at = stored(), Order.objects.get().checked_at
     announced.clear()
     assert run(content) == first
-    assert (list(Order.objects.values()), list(Voucher.objects.values())) == before
+    assert stored() == before
+    assert Order.objects.get().checked_at > checked_at
     assert not announced
 
 

@@ -3,13 +3,13 @@
 import html
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 from django.utils.translation import gettext as _
 
 from orders.imports.cells import CellReader
-from orders.imports.errors import BadRow, BadValue, excerpt
+from orders.imports.errors import BadValue, empty_cell, excerpt
 from orders.imports.table import Row
 from orders.imports.text import keyword, tidy
 
@@ -29,7 +29,7 @@ class Fields:
         return column in self.cells
 
     def with_cells(self, cells: Mapping[str, str]) -> Self:
-        return replace(self, cells=cells)
+        return type(self)(cells, self.reader, self.currency)
 
     def text(self, column: str) -> str:
         cell = self.cells.get(column, "")
@@ -39,7 +39,7 @@ class Fields:
 
     def required(self, column: str) -> Any:
         if not (cell := self.text(column)):
-            raise BadRow(_("%(column)s is empty.") % {"column": column})
+            raise empty_cell(column)
         return self.reader.read(column, cell, self.currency)
 
     def words(self, column: str) -> str:
@@ -60,7 +60,7 @@ def shared_cells(rows: Sequence[Row], item_columns: Collection[str]) -> dict[str
     for row in rows:
         for column in (column for column in row.cells if column not in item_columns):
             first = first_rows.setdefault(column, row)
-            if not _are_alike(column, first.cells[column], row.cells[column]):
+            if first is not row and not _are_alike(column, first.cells[column], row.cells[column]):
                 raise BadValue(
                     _("differs from “%(other)s” on row %(row)s, in the same order")
                     % {"other": excerpt(first.cells[column]), "row": first.number}
@@ -69,6 +69,6 @@ def shared_cells(rows: Sequence[Row], item_columns: Collection[str]) -> dict[str
 
 
 def _are_alike(column: str, one: str, other: str) -> bool:
-    if column == "order_number":  # The rows were grouped by it, however it is spelt.
+    if column in ("order_number", "id"):  # The rows were grouped by number, however it is spelt.
         return True
     return keyword(one) == keyword(other) if column == "status" else one.casefold() == other.casefold()

@@ -1,6 +1,7 @@
 """What every shop's reader works out of an order, and how that becomes a draft."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
@@ -10,10 +11,11 @@ from orders.imports import limits
 from orders.imports.cells import CellReader
 from orders.imports.drafts import DEFAULT_CURRENCY, Draft, assumptions, check_width, stated_currency
 from orders.imports.errors import BadRow, BadValue
-from orders.imports.grouping import group_by_order
+from orders.imports.grouping import RowsByOrder
 from orders.imports.options import Options
 from orders.imports.shops.fields import Fields, shared_cells
 from orders.imports.table import Row
+from orders.imports.text import read_shop_id
 from orders.money import plain_amount
 
 
@@ -35,28 +37,35 @@ SaleReader = Callable[[Fields, Sequence[Row]], Sale]
 
 
 def draft_sales(
-    rows: Sequence[Row], options: Options, read_sale: SaleReader, item_columns: Collection[str] = ()
+    rows: Iterable[Row], options: Options, read_sale: SaleReader, item_columns: Collection[str] = ()
 ) -> Iterator[Draft]:
-    reader = CellReader.for_rows(rows, options)
-    for group in group_by_order(rows):
-        draft = Draft([row.number for row in group])
-        currency = stated_currency(group) or options.currency or DEFAULT_CURRENCY
-        try:
-            _check_rows(group)
-            order = Fields(shared_cells(group, item_columns), reader, currency)
-            order.words("currency")  # First, or a wrong one would be blamed on the amounts.
-            sale = read_sale(order, group)
-            draft.record = _record(order, sale)
-        except BadRow as fault:
-            draft.faults[group[0].number] = str(fault)
-        else:
-            stated = {*order.cells, "status"}  # Each reader has its own rule for a blank status.
-            draft.warnings = [
-                *assumptions(stated, options.currency),
-                *sale.warnings,
-                *_oddities(draft.record),
-            ]
-        yield draft
+    with closing(RowsByOrder()) as gathered:
+        gathered.add(rows)
+        reader = CellReader.for_rows(gathered.rows(), options)
+        yield from (_draft(group, reader, options, read_sale, item_columns) for group in gathered.orders())
+
+
+def _draft(
+    rows: Sequence[Row],
+    reader: CellReader,
+    options: Options,
+    read_sale: SaleReader,
+    item_columns: Collection[str],
+) -> Draft:
+    draft = Draft.of(rows)
+    currency = stated_currency(rows) or options.currency or DEFAULT_CURRENCY
+    try:
+        _check_rows(rows)
+        order = Fields(shared_cells(rows, item_columns), reader, currency)
+        order.words("currency")  # First, or a wrong one would be blamed on the amounts.
+        sale = read_sale(order, rows)
+        draft.record = _record(order, sale)
+    except BadRow as fault:
+        draft.faults[rows[0].number] = str(fault)
+    else:
+        stated = {*order.cells, "status"}  # Each reader has its own rule for a blank status.
+        draft.warnings = [*assumptions(stated, options.currency), *sale.warnings, *_oddities(draft.record)]
+    return draft
 
 
 def does_not_add_up(order: Fields, column: str, cents: int) -> BadRow:
@@ -92,6 +101,8 @@ def _record(order: Fields, sale: Sale) -> OrderRecord:
         discount_cents=max(sum(sale.listed_cents) - sum(sale.paid_cents), 0),
         shipping_cents=sale.shipping_cents,
         shop_refunds_cents=sale.refunded_cents,
+        shop_id=read_shop_id(order.text("id")),
+        shop_updated_at=order.required("updated_at") if "updated_at" in order else None,
     )
 
 

@@ -29,7 +29,7 @@ _REFUND = re.compile(r"(?:^|[;|]) ?amount:([^|;]+)", re.IGNORECASE)
 
 
 def read_orders(table: Table, options: Options) -> Iterator[Draft]:
-    rows = [_with_email(row) for row in order_rows(table.rows)]
+    rows = map(_with_email, order_rows(table.rows))
     return draft_sales(rows, options, partial(_read_sale, has_refunds="refund_items" in table.columns))
 
 

@@ -19,8 +19,10 @@ from orders.imports.table import Row
 from orders.imports.text import tidy
 
 _ORDER_KEYS = {
+    "id": "id",
     "number": "order_number",  # What customers quote. The id can differ.
     "date_created": "ordered_at",
+    "date_modified_gmt": "updated_at",
     "status": "status",
     "currency": "currency",
     "shipping_total": "shipping",
@@ -48,7 +50,18 @@ def read_orders(text: str, options: Options) -> Iterator[Draft]:
     if orders and not any(isinstance(order, dict) and "line_items" in order for order in orders):
         raise FileRefused(_("This JSON is not a list of orders from WooCommerce's REST API."))
     rows = [Row(number, _order_cells(order)) for number, order in enumerate(orders, start=1)]
-    return draft_sales(rows, replace(options, decimal_mark="point"), partial(_read_sale, orders))
+    return draft_sales(_latest_copies(rows), replace(options, decimal_mark="point"), partial(_read_sale, orders))
+
+
+def _latest_copies(rows: Sequence[Row]) -> list[Row]:
+    """An order that changed while its list was being fetched can be on two pages."""
+    versions = [(row.cells.get("id"), row.cells.get("order_number"), row.cells.get("updated_at")) for row in rows]
+    latest = {(key, number): time for key, number, time in sorted(versions, key=lambda each: each[2] or "")}
+    return [
+        row
+        for row, (key, number, time) in zip(rows, versions, strict=True)
+        if not (number and time) or time == latest[key, number]
+    ]
 
 
 def _parse(text: str) -> Any:
