@@ -40,6 +40,8 @@ def record(
     salt, text = secrets.token_hex(SALT_BYTES), _as_text(content)
     entry = Entry(
         chain=chain,
+        position=chain.length + 1,
+        at=timezone.now(),
         event=event,
         actor_kind=actor.kind,
         actor_id=actor.id,
@@ -49,7 +51,7 @@ def record(
         data=data or {},
         digest=payload_digest(salt, text) if content else "",
     )
-    _append(entry, chain)
+    entry.seal = entry_seal(entry, chain.head)
     entry.save(force_insert=True)
     if content:
         Payload.objects.create(entry=entry, salt=salt, text=text)
@@ -60,21 +62,21 @@ def record(
 @transaction.atomic(savepoint=False)
 def record_together(entries: Sequence[Entry]) -> None:
     """Append entries that have no content. Whoever starts a chain here holds the lock on what it is about."""
-    keys = {entry.chain_id for entry in entries}
-    known = Chain.objects.select_for_update(no_key=True).order_by("key").in_bulk(keys)
-    new = {key: Chain(key=key) for key in keys - known.keys()}
-    chains = known | new
+    keys = bulk.among("key", {entry.chain_id for entry in entries})
+    known = Chain.objects.filter(keys).select_for_update(no_key=True).order_by("key")
+    chains = {chain["key"]: dict(chain) for chain in known.values("key", "length", "head")}
+    known_keys, now = set(chains), timezone.now()
     for entry in entries:
-        _append(entry, chains[entry.chain_id])
-    bulk.insert(list(new.values()))
-    bulk.update(list(known.values()), ["length", "head"])
-    bulk.insert(entries)
-
-
-def _append(entry: Entry, chain: Chain) -> None:
-    entry.position, entry.at = chain.length + 1, timezone.now()
-    entry.seal = entry_seal(entry, chain.head)
-    chain.length, chain.head = entry.position, entry.seal
+        chain: dict[str, Any] = chains.setdefault(
+            entry.chain_id, {"key": entry.chain_id, "length": 0, "head": ""}
+        )
+        entry.position, entry.at = chain["length"] + 1, now
+        entry.seal = entry_seal(entry, chain["head"])
+        chain.update(length=entry.position, head=entry.seal)
+    bulk.insert(Chain, [chain for key, chain in chains.items() if key not in known_keys])
+    bulk.update(Chain, [chains[key] for key in known_keys])
+    names = [field.attname for field in Entry._meta.concrete_fields]
+    bulk.insert(Entry, [{name: getattr(entry, name) for name in names} for entry in entries])
 
 
 def _as_text(content: dict[str, Any] | None) -> str:

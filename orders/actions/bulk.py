@@ -1,86 +1,98 @@
-"""Writes many rows of one table at once.
+"""Finds and writes many rows of one table at once.
 
 Django spends longer preparing a value than PostgreSQL does storing it, so there the rows go as one JSON list.
 """
 
 import json
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from django.db import connection
-from django.db.models import Field, Model, QuerySet
+from django.db import DEFAULT_DB_ALIAS, connection
+from django.db.models import F, Lookup, Model, Q, QuerySet
 
+Values = Mapping[str, Any]  # A row, by its fields' attribute names. The rows of one call may lack some.
 _Row = TypeVar("_Row", bound=Model)
 
 
-def insert(rows: Sequence[Model]) -> None:
-    """In the order given. Do not count on the rows having their ids afterwards."""
-    if rows and connection.vendor == "postgresql":
-        _insert(rows)
+class _IsAnyOf(Lookup):
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        column, parameters = self.process_lhs(compiler, connection)
+        return f"{column} = ANY(%s)", (*parameters, self.rhs)
+
+
+def among(field_name: str, values: Iterable[int] | Iterable[str]) -> Q:
+    """The same filter as `field__in`, with one parameter for the whole list."""
+    if (listed := list(values)) and connection.vendor == "postgresql":
+        return Q(_IsAnyOf(F(field_name), listed))
+    return Q(**{f"{field_name}__in": listed})
+
+
+def insert(model: type[Model], rows: Sequence[Values]) -> None:
+    """In the order given. A field's default is worked out once for all the rows that lack it."""
+    if connection.vendor != "postgresql":
+        model._default_manager.bulk_create(model(**row) for row in rows)
     elif rows:
-        type(rows[0])._default_manager.bulk_create(rows)
+        _insert(model, rows)
 
 
-def update(rows: Sequence[Model], field_names: Collection[str]) -> None:
+def update(model: type[Model], rows: Sequence[Values]) -> None:
+    """Each row has its primary key, and the same other fields."""
+    key, table = model._meta.pk.attname, model._meta.db_table
     if not rows or connection.vendor != "postgresql":
         for row in rows:
-            row.save(update_fields=field_names)
+            model._default_manager.filter(pk=row[key]).update(**row)
         return
-    meta = rows[0]._meta
-    fields = [field for field in meta.concrete_fields if field.name in field_names]
-    changes = ", ".join(f"{_column(field)} = given.{_column(field)}" for field in fields)
-    table, key = meta.db_table, _column(meta.pk)
+    changes = ", ".join(f'"{name}" = given."{name}"' for name in rows[0] if name != key)
     with connection.cursor() as cursor:
         cursor.execute(
             f"UPDATE {table} SET {changes} FROM json_populate_recordset(NULL::{table}, %s) AS given "
             # The list of keys keeps the planner on the index, whatever it believes of a growing table.
-            f"WHERE {table}.{key} = given.{key} AND {table}.{key} = ANY(%s)",
-            [_as_json(rows, [meta.pk, *fields], is_new=False), [row.pk for row in rows]],
+            f'WHERE {table}."{key}" = given."{key}" AND {table}."{key}" = ANY(%s)',
+            [_as_json(rows), [row[key] for row in rows]],
         )
 
 
-def lock_or_create(
-    among: QuerySet[_Row], key: str, values: Collection[str], make: Callable[[str], _Row]
-) -> tuple[dict[str, _Row], dict[str, _Row]]:
-    """The rows that were there and those that were made, by their unique `key`, all locked.
+def create_missing(stored: QuerySet, key: str, rows: Mapping[str, Values]) -> dict[str, int]:
+    """Insert the rows whose unique `key` is not in `stored`, and give their ids by key.
 
-    Every caller inserts before it locks, and does both in one order, so that two cannot deadlock.
+    They go in one order for every caller. So two that then call `lock` for the others cannot deadlock.
     """
-    known = set(among.filter(**{f"{key}__in": values}).values_list(key, flat=True))
-    missing = sorted(set(values) - known, key=lambda value: (len(value), value))
-    made = _insert_unless_taken({value: make(value) for value in missing}, key) if missing else {}
-    others = among.filter(**{f"{key}__in": [value for value in values if value not in made]})
-    return {getattr(row, key): row for row in others.select_for_update(no_key=True).order_by("pk")}, made
-
-
-def _insert_unless_taken(rows: dict[str, _Row], key: str) -> dict[str, _Row]:
+    known = stored.filter(among(key, rows)).values_list(key, flat=True)
+    missing = [rows[value] for value in sorted(rows.keys() - known, key=lambda value: (len(value), value))]
     if connection.vendor != "postgresql":  # SQLite has one writer at a time, so none can have been taken.
-        insert(list(rows.values()))
-        return rows
-    inserted = {}
-    for value, row_id in _insert(list(rows.values()), f"ON CONFLICT DO NOTHING RETURNING {key}, id"):
-        row = inserted[value] = rows[value]
-        row.pk, row._state.adding, row._state.db = row_id, False, connection.alias
-    return inserted
+        created = stored.bulk_create(stored.model(**row) for row in missing)
+        return {getattr(row, key): row.pk for row in created}
+    ending = f'ON CONFLICT DO NOTHING RETURNING "{key}", id'
+    return dict(_insert(stored.model, missing, ending)) if missing else {}
 
 
-def _insert(rows: Sequence[Model], ending: str = "") -> list[tuple[Any, ...]]:
-    meta = rows[0]._meta
+def lock(stored: QuerySet, key: str, values: Collection[str]) -> QuerySet:
+    return stored.filter(among(key, values)).select_for_update(no_key=True).order_by("pk")
+
+
+def as_stored(row: _Row) -> _Row:
+    """Tell Django that this instance is of a row that `create_missing` has inserted."""
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    return row
+
+
+def _insert(model: type[Model], rows: Sequence[Values], ending: str = "") -> list[Any]:
+    meta, blank = model._meta, model()
     fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
-    table, columns = meta.db_table, ", ".join(map(_column, fields))
+    always_given = set(rows[0]).intersection(*rows)
+    defaults = {f.attname: f.pre_save(blank, True) for f in fields if f.attname not in always_given}
+    defaults = json.loads(_as_json(defaults))  # So that a date is turned into text once.
+    table, columns = meta.db_table, ", ".join(f'"{field.column}"' for field in fields)
     with connection.cursor() as cursor:
         cursor.execute(
             f"INSERT INTO {table} ({columns}) "
             f"SELECT {columns} FROM json_populate_recordset(NULL::{table}, %s) {ending}",
-            [_as_json(rows, fields, is_new=True)],
+            [_as_json([{**defaults, **row} for row in rows] if defaults else rows)],
         )
         return list(cursor.fetchall()) if cursor.description else []
 
 
-def _as_json(rows: Sequence[Model], fields: Sequence[Field], *, is_new: bool) -> str:
-    values = [{field.column: field.pre_save(row, is_new) for field in fields} for row in rows]
-    return json.dumps(values, default=str, ensure_ascii=False)
-
-
-def _column(field: Field) -> str:
-    return connection.ops.quote_name(str(field.column))
+def _as_json(values: object) -> str:
+    return json.dumps(values, default=str, ensure_ascii=False, check_circular=False)

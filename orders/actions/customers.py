@@ -13,20 +13,19 @@ def ensure_customer(email: str, name: str = "") -> Customer:
     return customer
 
 
-def ensure_and_lock_customers(emails_and_names: Iterable[tuple[str, str]]) -> dict[str, Customer]:
-    """As `ensure_customer`, for many, by stored address. A blank address is nobody."""
+def ensure_and_lock_customers(emails_and_names: Iterable[tuple[str, str]]) -> dict[str, int]:
+    """As `ensure_customer`, for many. Gives their ids by stored address; a blank address is nobody."""
     names: dict[str, str] = {}
     for email, name in emails_and_names:
         if address := stored_email(email):
             names[address] = names.get(address) or name
-    known, new = bulk.lock_or_create(
-        Customer.objects.all(), "email", names, lambda email: Customer(email=email, name=names[email])
+    rows = {email: {"email": email, "name": name} for email, name in names.items()}
+    ids = bulk.create_missing(Customer.objects.all(), "email", rows)
+    known = bulk.lock(Customer.objects.all(), "email", rows.keys() - ids).values_list("email", "id", "name")
+    bulk.update(
+        Customer, [{"id": pk, "name": names[email]} for email, pk, name in known if names[email] and not name]
     )
-    unnamed = [customer for email, customer in known.items() if names[email] and not customer.name]
-    for customer in unnamed:
-        customer.name = names[customer.email]
-    bulk.update(unnamed, ["name"])
-    return known | new
+    return ids | {email: pk for email, pk, _name in known}
 
 
 def stored_email(email: str) -> str:

@@ -2,10 +2,21 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
+from operator import attrgetter
+from typing import NamedTuple
 
 from orders.actions.records import LineRecord, OrderRecord
-from orders.models import Line
 from orders.money import allocate
+
+
+class StoredLine(NamedTuple):
+    id: int
+    number: int
+    sku: str
+    title: str
+    quantity: int
+    unit_price_cents: int
+    paid_cents: int
 
 
 def paid_by_line(record: OrderRecord, items: dict[int, LineRecord]) -> dict[int, int]:
@@ -17,8 +28,9 @@ def paid_by_line(record: OrderRecord, items: dict[int, LineRecord]) -> dict[int,
     return dict(zip(costs, paid, strict=True))
 
 
+_as_written = attrgetter("sku", "title", "unit_price_cents", "quantity")
 # What makes an item the same as a stored line. The fuller likenesses come first, to tell repeats apart.
-_LIKENESSES: Sequence[Callable[[Line | LineRecord], Hashable]] = (
+_LIKENESSES: Sequence[Callable[[StoredLine | LineRecord], Hashable]] = (
     lambda line: (line.sku.casefold(), line.title.casefold(), line.unit_price_cents, line.quantity),
     lambda line: (line.sku.casefold(), line.title.casefold(), line.unit_price_cents),
     lambda line: (line.sku.casefold(), line.title.casefold()),
@@ -27,10 +39,12 @@ _LIKENESSES: Sequence[Callable[[Line | LineRecord], Hashable]] = (
 )
 
 
-def number_items(items: Sequence[LineRecord], stored: Sequence[Line]) -> dict[int, LineRecord]:
+def number_items(items: Sequence[LineRecord], stored: Sequence[StoredLine]) -> dict[int, LineRecord]:
     """Items by line number. One that we know keeps its number, even if it was removed for a time."""
-    numbered: dict[int, LineRecord] = {}
     present = [line for line in stored if line.quantity]
+    if list(map(_as_written, present)) == list(map(_as_written, items)):  # As most are, in a second import.
+        return {line.number: item for line, item in zip(present, items, strict=True)}
+    numbered: dict[int, LineRecord] = {}
     removed = [line for line in stored if not line.quantity]
     for lines in filter(None, (present, removed)):
         for likeness in _LIKENESSES:
@@ -44,10 +58,12 @@ def number_items(items: Sequence[LineRecord], stored: Sequence[Line]) -> dict[in
 
 
 def _match(
-    items: Sequence[LineRecord], lines: Sequence[Line], likeness: Callable[[Line | LineRecord], Hashable]
+    items: Sequence[LineRecord],
+    lines: Sequence[StoredLine],
+    likeness: Callable[[StoredLine | LineRecord], Hashable],
 ) -> tuple[dict[int, LineRecord], list[LineRecord]]:
     """The items that are like a line, by its number, and the others."""
-    alike = defaultdict[Hashable, deque[Line]](deque)
+    alike = defaultdict[Hashable, deque[StoredLine]](deque)
     for line in lines:
         if key := likeness(line):
             alike[key].append(line)
@@ -62,6 +78,6 @@ def _match(
     return matched, others
 
 
-def _have_different_skus(line: Line, item: LineRecord) -> bool:
+def _have_different_skus(line: StoredLine, item: LineRecord) -> bool:
     """Two sizes of one shirt share a title, and are not the same product."""
     return bool(line.sku and item.sku) and line.sku.casefold() != item.sku.casefold()

@@ -1,9 +1,7 @@
 """Creates and updates orders from what the shop says of them, whichever way that came in."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import models, transaction
 from django.utils import timezone
@@ -12,10 +10,10 @@ from django.utils.translation import gettext as _
 from orders.actions import bulk
 from orders.actions.changes import Change, announce_together
 from orders.actions.customers import ensure_and_lock_customers, stored_email
-from orders.actions.numbering import number_items, paid_by_line
+from orders.actions.parts import Parts
 from orders.actions.records import LineRecord, OrderRecord
 from orders.actors import Actor
-from orders.models import Connection, Customer, Line, Order, Shipment, Voucher
+from orders.models import Connection, Order, Voucher
 from orders.money import plain_amount
 
 __all__ = [
@@ -32,12 +30,9 @@ __all__ = [
 
 _FRESHNESS = ("shop_id", "shop_updated_at", "checked_at")  # These change without the order changing.
 _ORDER_FIELDS = (
-    *("customer", "status", "ordered_on", "currency", "discount_cents", "shipping_cents", "total_cents"),
+    *("customer_id", "status", "ordered_on", "currency", "discount_cents", "shipping_cents", "total_cents"),
     *("shop_refunds_cents", "updated_at", *_FRESHNESS),
 )
-_LINE_FIELDS = ("title", "quantity", "unit_price_cents", "sku", "paid_cents")
-
-_Part = TypeVar("_Part", Line, Shipment)
 
 
 class InvalidOrder(Exception):
@@ -78,7 +73,7 @@ def check_order(record: OrderRecord, *, source: str) -> None:
 
 
 def check_orders(records: Sequence[OrderRecord], *, source: str) -> list[Refusal | None]:
-    stored = Order.objects.filter(source=source, number__in=[record.number for record in records])
+    stored = Order.objects.filter(bulk.among("number", (record.number for record in records)), source=source)
     orders = {order.number: order for order in stored}
     is_live = _has_live_link(source, orders.values())
     return [
@@ -121,10 +116,13 @@ def _save_or_refuse(
 def _lock_or_create(
     fields: Mapping[str, dict[str, Any]], source: str
 ) -> tuple[dict[str, Order], dict[str, Order]]:
-    def make(number: str) -> Order:
-        return Order(source=source, number=number, **fields[number])
-
-    return bulk.lock_or_create(Order.objects.filter(source=source), "number", fields, make)
+    """The orders that were there, and those that are new."""
+    now, stored = timezone.now(), Order.objects.filter(source=source)
+    common = {"source": source, "checked_at": now, "updated_at": now}
+    rows = {number: {"number": number, **common, **values} for number, values in fields.items()}
+    ids = bulk.create_missing(stored, "number", rows)
+    known = {order.number: order for order in bulk.lock(stored, "number", rows.keys() - ids)}
+    return known, {number: bulk.as_stored(Order(id=pk, **rows[number])) for number, pk in ids.items()}
 
 
 def _wrong_amounts(record: OrderRecord) -> InvalidOrder | None:
@@ -171,11 +169,11 @@ def _conflict(order: Order | None, record: OrderRecord, *, is_live: bool) -> Ref
     return None
 
 
-def _order_fields(record: OrderRecord, customers: Mapping[str, Customer]) -> dict[str, Any]:
+def _order_fields(record: OrderRecord, customer_ids: Mapping[str, int]) -> dict[str, Any]:
     """What the record leaves unsaid is left out, and so stays as it is."""
-    customer, total_cents = customers.get(stored_email(record.email)), record.total_cents
+    total_cents = record.total_cents
     fields = {
-        "customer_id": customer and customer.pk,
+        "customer_id": customer_ids.get(stored_email(record.email)),
         "status": record.status,
         "ordered_on": record.ordered_on,
         "currency": record.currency,
@@ -192,51 +190,6 @@ def _order_fields(record: OrderRecord, customers: Mapping[str, Customer]) -> dic
     return fields
 
 
-@dataclass
-class _Parts:
-    """The lines and shipments of some locked orders, and what must be written to make them match."""
-
-    lines: Mapping[int, list[Line]]
-    shipments: Mapping[int, list[Shipment]]
-    new_lines: list[Line] = field(default_factory=list)
-    changed_lines: list[Line] = field(default_factory=list)
-    new_shipments: list[Shipment] = field(default_factory=list)
-    old_shipments: list[Shipment] = field(default_factory=list)
-
-    def match_lines(self, order: Order, record: OrderRecord) -> bool:
-        """Whether anything changes."""
-        stored = self.lines.get(order.pk, [])
-        items = number_items(record.lines, stored)
-        paid = paid_by_line(record, items)
-        wanted = {number: {**vars(items[number]), "paid_cents": cents} for number, cents in paid.items()}
-        removed = {"quantity": 0, "paid_cents": 0}
-        changed = [line for line in stored if _assign(line, wanted.pop(line.number, removed))]
-        self.changed_lines += changed
-        self.new_lines += (Line(order_id=order.pk, number=n, **fields) for n, fields in wanted.items())
-        return bool(changed or wanted)
-
-    def match_shipments(self, order: Order, record: OrderRecord) -> bool:
-        """Whether anything changes. A delivery without a tracking number is a shipment too."""
-        stored = self.shipments.get(order.pk, [])
-        numbers = record.tracking_numbers or ([""] if record.delivered_on else [])
-        wanted = dict.fromkeys(numbers, record.delivered_on)
-        if wanted == {shipment.tracking_number: shipment.delivered_on for shipment in stored}:
-            return False
-        self.old_shipments += stored
-        self.new_shipments += (
-            Shipment(order_id=order.pk, tracking_number=number, delivered_on=day)
-            for number, day in wanted.items()
-        )
-        return True
-
-    def save(self) -> None:
-        bulk.update(self.changed_lines, _LINE_FIELDS)
-        bulk.insert(self.new_lines)
-        if self.old_shipments:
-            Shipment.objects.filter(pk__in=[shipment.pk for shipment in self.old_shipments]).delete()
-        bulk.insert(self.new_shipments)
-
-
 def _write(
     known: Mapping[str, Order],
     new: Mapping[str, Order],
@@ -244,24 +197,25 @@ def _write(
     fields: Mapping[str, dict[str, Any]],
     actor: Actor,
 ) -> None:
-    parts, now = _Parts(_by_order(Line, known.values()), _by_order(Shipment, known.values())), timezone.now()
+    parts, now = Parts([order.pk for order in known.values()]), timezone.now()
     updated, redated, unchanged = [], [], []
     for number, order in new.items():
-        parts.match_lines(order, records[number])
-        parts.match_shipments(order, records[number])
+        parts.match_lines(order.pk, records[number])
+        parts.match_shipments(order.pk, records[number])
     for number, order in known.items():
         record, different = records[number], _assign(order, fields[number])
         order.checked_at = now
-        has_other_parts = [parts.match_lines(order, record), parts.match_shipments(order, record)]
+        has_other_parts = [parts.match_lines(order.pk, record), parts.match_shipments(order.pk, record)]
         if any(has_other_parts) or different.difference(_FRESHNESS):
+            order.updated_at = now
             updated.append(order)
         elif different:
             redated.append(order)
         else:
             unchanged.append(order.pk)
-    bulk.update(updated, _ORDER_FIELDS)
-    bulk.update(redated, _FRESHNESS)
-    Order.objects.filter(pk__in=unchanged).update(checked_at=now)
+    _update(updated, _ORDER_FIELDS)
+    _update(redated, _FRESHNESS)
+    Order.objects.filter(bulk.among("id", unchanged)).update(checked_at=now)
     parts.save()
     announce_together(
         [Change("order.created", order, actor, _amounts(order)) for order in new.values()]
@@ -269,11 +223,8 @@ def _write(
     )
 
 
-def _by_order(model: type[_Part], orders: Iterable[Order]) -> dict[int, list[_Part]]:
-    parts = defaultdict(list)
-    for part in model.objects.filter(order_id__in=[order.pk for order in orders]):
-        parts[part.order_id].append(part)
-    return parts
+def _update(orders: Sequence[Order], names: Sequence[str]) -> None:
+    bulk.update(Order, [{name: getattr(order, name) for name in ("id", *names)} for order in orders])
 
 
 def _amounts(order: Order) -> dict[str, Any]:

@@ -29,7 +29,9 @@ class Advice:
         }
 
     def wrong_encoding(self, line: int, encoding: str) -> str:
-        return _("Line %(line)s is not %(encoding)s text. Save the file as CSV in UTF-8, or use --encoding.") % {
+        return _(
+            "Line %(line)s is not %(encoding)s text. Save the file as CSV in UTF-8, or use --encoding."
+        ) % {
             "line": line,
             "encoding": encoding,
         }

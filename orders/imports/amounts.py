@@ -24,6 +24,7 @@ def _notation(mark: str, group: str) -> re.Pattern[str]:
 
 _NOTATIONS = {"point": _notation(".", ","), "comma": _notation(",", ".")}
 _FIGURE_AND_UNIT = re.compile(r"(?P<before>[^\d.,]*)(?P<figure>[.,]?\d(?:.*\d)?)(?P<after>\D*)")
+_PLAIN_AMOUNT = re.compile(r"([0-9]{1,9})[.,]([0-9]{2})")  # Nearly all are, and it reads one way only.
 _MINUS = re.compile(r"^\D*[-−–]|[-−–]\D*$|^\(.*\)$")
 _FLOAT_NOISE = 9  # Spreadsheets write 19.99 as 19.989999999999998; from this decimal on, it is noise.
 _MAX_LENGTH = 50
@@ -40,7 +41,6 @@ def read_currency(cell: str) -> str:
     return code
 
 
-@lru_cache(maxsize=4096)
 def read_quantity(cell: str, decimal_mark: str = "") -> int:
     quantity = _read_number(cell, decimal_mark)
     if _split(cell)[1] or not 1 <= quantity <= limits.QUANTITY or quantity % 1:
@@ -48,8 +48,9 @@ def read_quantity(cell: str, decimal_mark: str = "") -> int:
     return int(quantity)
 
 
-@lru_cache(maxsize=16384)
 def read_cents(cell: str, currency: str, decimal_mark: str = "", *, may_round: bool = False) -> int:
+    if (plain := _PLAIN_AMOUNT.fullmatch(cell)) and _has_cents(currency):
+        return int(plain[1] + plain[2])
     amount = _read_number(cell, decimal_mark)
     if (unit := _split(cell)[1]) not in _units_of(currency):
         if unit.upper() in _CURRENCIES or any(unicodedata.category(char) == "Sc" for char in unit):
@@ -68,6 +69,8 @@ def read_cents(cell: str, currency: str, decimal_mark: str = "", *, may_round: b
 @lru_cache(maxsize=16384)
 def number_readings(cell: str) -> dict[str, Decimal]:
     """What the cell means under each decimal mark that can read it."""
+    if plain := _PLAIN_AMOUNT.fullmatch(cell):
+        return {"point" if "." in cell else "comma": Decimal(f"{plain[1]}.{plain[2]}")}
     figure = _split(cell)[0]
     matches = {mark: notation.fullmatch(figure) for mark, notation in _NOTATIONS.items() if figure}
     return {mark: _assemble(**parts.groupdict("")) for mark, parts in matches.items() if parts}
@@ -100,6 +103,11 @@ def _split(cell: str) -> tuple[str, str]:
 
 def _unit(text: str) -> str:
     return "".join(text.casefold().split())
+
+
+@cache
+def _has_cents(currency: str) -> bool:
+    return get_currency_precision(currency) == 2
 
 
 @cache

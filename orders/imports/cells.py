@@ -1,7 +1,8 @@
 """Reads each column as its own kind of value."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, Self
 
 from orders.imports import amounts, dates, limits, text
@@ -11,6 +12,8 @@ from orders.imports.options import Options
 from orders.imports.table import Row
 from orders.models import Customer, Line, Shipment
 
+_ROWS_AT_ONCE = 5000
+_CELLS_REMEMBERED = 50_000
 _DATES = ("ordered_at", "delivered_at")
 _AMOUNTS = ("unit_price", "discount", "shipping")
 # Shops compute these, and may keep fractions of a cent.
@@ -37,25 +40,30 @@ _READERS = {
 class CellReader:
     date_order: str
     decimal_mark: str
+    # Most cells repeat: a product, a price, a status.
+    _known: dict[tuple[str, str, str], Any] = field(default_factory=dict, init=False, compare=False)
 
     @classmethod
     def for_rows(cls, rows: Iterable[Row], options: Options) -> Self:
         date_order, decimal_mark = Convention(dates.date_readings), Convention(amounts.number_readings)
-        by_column: dict[str, Convention] = {}
-        if not options.date_order:
-            by_column |= dict.fromkeys(_DATES, date_order)
-        if not options.decimal_mark:
-            by_column |= dict.fromkeys(_AMOUNTS + _SHOP_AMOUNTS, decimal_mark)
-        for row in rows:
-            for column in row.cells.keys() & by_column.keys():
-                by_column[column].see(row.cells[column])
+        unread = iter(rows)
+        while some := [row.cells for row in islice(unread, _ROWS_AT_ONCE)]:
+            if not options.date_order:
+                date_order.see(_distinct_cells(some, _DATES))
+            if not options.decimal_mark:
+                decimal_mark.see(_distinct_cells(some, _AMOUNTS + _SHOP_AMOUNTS))
         return cls(options.date_order or date_order.shown, options.decimal_mark or decimal_mark.shown)
 
     def read(self, column: str, cell: str, currency: str) -> Any:
+        if (value := self._known.get((column, cell, currency))) is not None:
+            return value
+        if len(self._known) >= _CELLS_REMEMBERED:
+            self._known.clear()
         try:
-            return self._read(column, cell, currency)
+            value = self._known[column, cell, currency] = self._read(column, cell, currency)
         except BadValue as problem:
             raise problem.in_cell(column, cell) from None
+        return value
 
     def _read(self, column: str, cell: str, currency: str) -> Any:
         if column in _DATES:
@@ -69,3 +77,8 @@ class CellReader:
         if column in _MAX_LENGTHS:
             return text.read_text(cell, _MAX_LENGTHS[column])
         return _READERS[column](cell)
+
+
+def _distinct_cells(rows: Sequence[Mapping[str, str]], columns: Sequence[str]) -> set[str]:
+    present = set().union(*rows).intersection(columns)
+    return {row[column] for column in present for row in rows if column in row}

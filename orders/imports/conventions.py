@@ -1,6 +1,6 @@
 """Some cells read two ways, such as 03/04/2026 and 1.234. The rest of their file may say which is meant."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 
 class Convention:
@@ -8,9 +8,8 @@ class Convention:
         self._readings = readings
         self._shown: set[str] = set()
 
-    def see(self, cell: str) -> None:
-        if len(fits := self._readings(cell)) == 1:
-            self._shown.update(fits)
+    def see(self, cells: Iterable[str]) -> None:
+        self._shown.update(*(fits for fits in map(self._readings, cells) if len(fits) == 1))
 
     @property
     def shown(self) -> str:

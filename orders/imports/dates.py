@@ -79,14 +79,14 @@ def read_utc_moment(cell: str) -> datetime:
 def date_readings(cell: str) -> dict[str, datetime]:
     """What the cell means under each date order that can read it."""
     cell = unicodedata.normalize("NFKC", cell)
+    if serial := _SERIAL.fullmatch(cell):
+        return dict.fromkeys(DATE_ORDERS, _SERIAL_EPOCH + timedelta(days=int(serial[1])))
+    with suppress(ValueError):
+        return dict.fromkeys(DATE_ORDERS, datetime.fromisoformat(cell))
     return {order: moment for order in DATE_ORDERS if (moment := _parse(cell, order))}
 
 
 def _parse(cell: str, date_order: str) -> datetime | None:
-    if serial := _SERIAL.fullmatch(cell):
-        return _SERIAL_EPOCH + timedelta(days=int(serial[1]))
-    with suppress(ValueError):
-        return datetime.fromisoformat(cell)
     for layout in _LAYOUTS[date_order]:
         if parts := layout.fullmatch(cell):
             with suppress(ValueError, OverflowError):
@@ -110,7 +110,7 @@ def _time_of_day(written: str) -> time:
 
 
 def _plausible_day(moment: datetime) -> date:
-    last_year = timezone.now().year + limits.YEARS_AHEAD
+    last_year = datetime.now(UTC).year + limits.YEARS_AHEAD
     if not limits.FIRST_YEAR <= moment.year <= last_year:
         years = {"first": limits.FIRST_YEAR, "last": last_year}
         raise BadValue(_("is not between the years %(first)s and %(last)s") % years)

@@ -86,15 +86,17 @@ def _read_row(row: Row, reader: CellReader, currency: str) -> _Values:
         if column not in row.cells:
             raise empty_cell(column)
     # The currency comes first, or a wrong one would be blamed on the amounts.
-    columns = sorted(row.cells, key=lambda column: column != "currency")
-    return {column: reader.read(column, row.cells[column], currency) for column in columns}
+    if "currency" in row.cells:
+        reader.read("currency", row.cells["currency"], currency)
+    return {column: reader.read(column, cell, currency) for column, cell in row.cells.items()}
 
 
 def _check_limits(row: Row, values: _Values, currency: str, *, lines_before: int) -> None:
     if lines_before >= limits.LINES_PER_ORDER:
         problem = BadValue(_("has more than %(limit)s lines") % {"limit": limits.LINES_PER_ORDER})
         raise problem.in_cell("order_number", row.cells["order_number"])
-    if from_cents(values["quantity"] * values["unit_price"], currency) > limits.AMOUNT:
+    cents = values["quantity"] * values["unit_price"]
+    if cents > limits.AMOUNT and from_cents(cents, currency) > limits.AMOUNT:
         problem = BadValue(_("makes the line cost more than %(limit)s") % {"limit": limits.AMOUNT})
         raise problem.in_cell("quantity", row.cells["quantity"])
 
@@ -102,7 +104,7 @@ def _check_limits(row: Row, values: _Values, currency: str, *, lines_before: int
 def _check_agreement(row: Row, values: _Values, order: _Values, sound_rows: Iterable[Row]) -> None:
     for column in _ONE_PER_ORDER:
         # Under a discount or a shipping cost, a zero says no more than a blank.
-        if column in order and values.get(column) and not _are_alike(values[column], order[column]):
+        if column in order and (value := values.get(column)) and not _are_alike(value, order[column]):
             first = next(other for other in sound_rows if column in other.cells)
             raise BadValue(
                 _("differs from “%(other)s” on row %(row)s, in the same order")

@@ -23,6 +23,8 @@ def order_rows(rows: Iterable[Row]) -> Iterator[Row]:
 def _is_total(row: Row) -> bool:
     if _TOTAL.fullmatch(row.cells.get("id", "")):  # A shop's first column, left of every label.
         return True
+    if "order_number" in row.cells and "title" in row.cells:
+        return False
     labels = [row.cells[column] for column in _LABELS if column in row.cells]
     return len(labels) == 1 and bool(_TOTAL.fullmatch(labels[0]))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 
 from django.utils.translation import gettext as _
@@ -27,6 +27,10 @@ class Header:
     row_number: int
     cells: list[str]
     columns: dict[int, str]  # The known ones, by position.
+
+    @cached_property
+    def last_position(self) -> int:
+        return max(self.columns, default=0)
 
     @property
     def width(self) -> int:

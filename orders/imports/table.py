@@ -22,7 +22,7 @@ _EXCEL_HINT = re.compile(r'\A"?sep=."?(?:\r\n|\r|\n)', re.IGNORECASE)  # Excel d
 _SAMPLE_ROWS = 50
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Row:
     number: int  # As a spreadsheet shows it: empty rows count, line breaks inside a cell do not.
     cells: dict[str, str]  # By column; blank cells are left out.
@@ -94,10 +94,15 @@ def _numbered_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, 
 
 
 def _name_cells(number: int, cells: Sequence[str], header: Header, delimiter: str) -> Row:
-    named = {column: cells[index] for index, column in header.columns.items() if index < len(cells)}
+    if is_short := len(cells) <= header.last_position:
+        cells = [*cells, *[""] * (header.last_position + 1 - len(cells))]
+    filled = {
+        column: tidied
+        for index, column in header.columns.items()
+        if (cell := cells[index]) and (tidied := tidy(cell))
+    }
     surplus = tuple(map(tidy, cells[len(header.cells) :]))
     # Between commas even a blank surplus counts: an unquoted 80,50 would read as a price and a discount.
     if delimiter != "," and not any(surplus):
         surplus = ()
-    filled = {column: tidied for column, cell in named.items() if cell and (tidied := tidy(cell))}
-    return Row(number, filled, surplus, is_short=len(named) < len(header.columns))
+    return Row(number, filled, surplus, is_short)

@@ -17,6 +17,7 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _FORCED_TEXT = re.compile(r"""^(?:'(.+)|="(.+)")$""")
 _FORMATTED_INTEGER = re.compile(r"(\d+|[1-9]\d{0,2}(?:[ ,.]\d{3})+)(?:[.,]00?)?")
 _ROUNDED_INTEGER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 _SHOP_ID = re.compile("[0-9]{1,30}")
 _PADDED_ID = re.compile(r"\d{6,}0{6}")  # What 5.12346E+12 becomes when a spreadsheet saves it again.
 
@@ -79,6 +80,9 @@ def read_status(cell: str) -> str:
 
 def plain_order_number(cell: str) -> str:
     """Undo what a spreadsheet does to 1042 ('1042, 1042.0, 1,042), which would make it a second order."""
+    if cell.removeprefix("#").isalnum() and cell.isascii():
+        return cell
+    cell = cell.translate(_WIDE_DIGITS)
     forced = _FORCED_TEXT.fullmatch(cell)
     number = (forced[1] or forced[2]) if forced else cell
     formatted = _FORMATTED_INTEGER.fullmatch(number)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from orders.actions.bulk import among
 from orders.actions.orders import OrderRecord
 from orders.models import Order
 
@@ -15,7 +16,7 @@ class Twins:
 
     def under_stored_numbers(self, records: Sequence[OrderRecord]) -> list[OrderRecord]:
         """Each record, renumbered if its customer already has the order under the other spelling."""
-        emails = self._stored_emails(_twin(record.number) for record in records)
+        emails = self._stored_emails(_twin(record.number) for record in records) if self._last_id else {}
         twinned = {record.number for record in records if emails.get(_twin(record.number)) == record.email}
         twinned -= self._stored_emails(twinned).keys()
         return [
@@ -24,7 +25,7 @@ class Twins:
         ]
 
     def _stored_emails(self, numbers: Iterable[str]) -> dict[str, str | None]:
-        orders = Order.objects.filter(source=self._source, number__in=list(numbers))
+        orders = Order.objects.filter(among("number", numbers), source=self._source)
         found = orders.values_list("pk", "number", "customer__email")
         return {number: email for order_id, number, email in found if order_id <= self._last_id}
 

@@ -9,7 +9,18 @@ from datetime import datetime, timedelta
 from orders.imports.spreadsheet import COLUMNS
 from tests.orders.exports import sheet_xml, workbook
 
-_ADDRESS = ("Name", "Street", "Address1", "Address2", "Company", "City", "Zip", "Province", "Country", "Phone")
+_ADDRESS = (
+    "Name",
+    "Street",
+    "Address1",
+    "Address2",
+    "Company",
+    "City",
+    "Zip",
+    "Province",
+    "Country",
+    "Phone",
+)
 _ITEM = ("quantity", "name", "price", "compare at price", "sku", "requires shipping", "taxable")
 SHOPIFY_COLUMNS = [
     *("Name", "Email", "Financial Status", "Paid at", "Fulfillment Status", "Fulfilled at"),

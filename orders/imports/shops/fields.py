@@ -19,7 +19,7 @@ _GUARDED_PROSE = re.compile(r"^'(?=[-+=@]|\d+$)")
 _ENTITY = re.compile(r"&#?\w{1,30};")  # With its semicolon, or "Cut&copy" would get a ©.
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Fields:
     cells: Mapping[str, str]  # Blank ones are left out.
     reader: CellReader
@@ -35,6 +35,8 @@ class Fields:
         cell = self.cells.get(column, "")
         if column not in _PROSE:
             return cell.removeprefix("'")
+        if "&" not in cell and "'" not in cell:
+            return tidy(cell)
         return tidy(_ENTITY.sub(lambda entity: html.unescape(entity[0]), _GUARDED_PROSE.sub("", cell)))
 
     def required(self, column: str) -> Any:
@@ -43,10 +45,10 @@ class Fields:
         return self.reader.read(column, cell, self.currency)
 
     def words(self, column: str) -> str:
-        return str(self.required(column)) if self.text(column) else ""
+        return str(self.reader.read(column, cell, self.currency)) if (cell := self.text(column)) else ""
 
     def cents(self, column: str) -> int:
-        return int(self.required(column)) if column in self else 0
+        return int(self.required(column)) if column in self.cells else 0
 
     def signed_cents(self, column: str) -> int:
         if (cell := self.text(column)).startswith("-"):
@@ -58,7 +60,9 @@ def shared_cells(rows: Sequence[Row], item_columns: Collection[str]) -> dict[str
     """What belongs to the order, whether it is on one of its rows or repeated."""
     first_rows: dict[str, Row] = {}
     for row in rows:
-        for column in (column for column in row.cells if column not in item_columns):
+        for column in row.cells:
+            if column in item_columns:
+                continue
             first = first_rows.setdefault(column, row)
             if first is not row and not _are_alike(column, first.cells[column], row.cells[column]):
                 raise BadValue(

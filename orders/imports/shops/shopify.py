@@ -32,9 +32,10 @@ def _read_sale(order: Fields, rows: Sequence[Row]) -> Sale:
     items = [line for line in lines if not _is_tip(line)]
     check_items(items)
     extras = sum(_cost(line) for line in lines if _is_tip(line)) + order.cents("duties")
-    paid = _share_subtotal(order, items)
-    shipping, added_tax = _shipping_and_added_tax(order, sum(map(_cost, items)), extras)
-    sale = Sale(items, paid, list(map(_cost, items)), shipping)
+    listed = list(map(_cost, items))
+    paid = _share_subtotal(order, items, listed)
+    shipping, added_tax = _shipping_and_added_tax(order, sum(listed), extras)
+    sale = Sale(items, paid, listed, shipping)
     if added_tax:
         _add_tax(sale, added_tax, _tax_rate(lines))
     sale.shipping_cents += extras
@@ -45,18 +46,18 @@ def _read_sale(order: Fields, rows: Sequence[Row]) -> Sale:
 
 
 def _is_tip(line: Fields) -> bool:
-    return keyword(line.text("title")) in _TIPS and "sku" not in line
+    return "sku" not in line and keyword(line.text("title")) in _TIPS
 
 
 def _cost(line: Fields) -> int:
     return int(line.required("quantity") * line.required("unit_price"))
 
 
-def _share_subtotal(order: Fields, items: Sequence[Fields]) -> list[int]:
+def _share_subtotal(order: Fields, items: Sequence[Fields], prices: Sequence[int]) -> list[int]:
     """An item keeps its own discount, and the order's is shared. `discount` may or may not count both."""
     subtotal, discount = order.required("subtotal"), order.cents("discount")
-    costs = [max(_cost(item) - item.cents("line_discount"), 0) for item in items]
-    listed = sum(map(_cost, items))
+    costs = [max(price - item.cents("line_discount"), 0) for item, price in zip(items, prices, strict=True)]
+    listed = sum(prices)
     on_shipping = discount - (listed - subtotal)
     is_explained = subtotal == sum(costs) - discount or 0 <= on_shipping <= order.cents("shipping")
     if subtotal > sum(costs) or not is_explained:

@@ -50,12 +50,16 @@ def read_orders(text: str, options: Options) -> Iterator[Draft]:
     if orders and not any(isinstance(order, dict) and "line_items" in order for order in orders):
         raise FileRefused(_("This JSON is not a list of orders from WooCommerce's REST API."))
     rows = [Row(number, _order_cells(order)) for number, order in enumerate(orders, start=1)]
-    return draft_sales(_latest_copies(rows), replace(options, decimal_mark="point"), partial(_read_sale, orders))
+    return draft_sales(
+        _latest_copies(rows), replace(options, decimal_mark="point"), partial(_read_sale, orders)
+    )
 
 
 def _latest_copies(rows: Sequence[Row]) -> list[Row]:
     """An order that changed while its list was being fetched can be on two pages."""
-    versions = [(row.cells.get("id"), row.cells.get("order_number"), row.cells.get("updated_at")) for row in rows]
+    versions = [
+        (row.cells.get("id"), row.cells.get("order_number"), row.cells.get("updated_at")) for row in rows
+    ]
     latest = {(key, number): time for key, number, time in sorted(versions, key=lambda each: each[2] or "")}
     return [
         row

@@ -1,3 +1,4 @@
+import gc
 import json
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
@@ -47,7 +48,11 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **flags: Any) -> None:
-        report = _run(flags)
+        gc.freeze()  # Else each collection goes through all that start-up loaded: a tenth of a long import.
+        try:
+            report = _run(flags)
+        finally:
+            gc.unfreeze()
         if flags["json"]:
             self.stdout.write(json.dumps(report.as_json()))
         else:
