@@ -12,6 +12,7 @@ class AssistantConfig(AppConfig):
     def ready(self) -> None:
         # These use models, so they cannot be imported before the apps are ready.
         import_module("assistant.audit.receivers")
+        import_module("assistant.uploads.work")
         import_module("assistant.backoffice.admin")
         import_module("assistant.config.celery")
         import_module("assistant.config.checks")

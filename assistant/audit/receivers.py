@@ -6,24 +6,27 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.contrib.auth.signals import user_logged_in
 from django.dispatch import receiver
+from django.utils import timezone
 
-from assistant.audit.trail import SHOP_CHAIN, record, record_together
-from assistant.models import Entry, Event
+from assistant.audit.trail import SHOP_CHAIN, BareEntry, record, record_together
+from assistant.models import Event
 from orders.actions.changes import Change, changed_together
 from orders.actors import Actor
 
 
 @receiver(changed_together)
 def record_order_changes(changes: Sequence[Change], **_: Any) -> None:
+    now = timezone.now()
     record_together(
         [
-            Entry(
+            BareEntry(
                 chain_id=f"order:{change.order.pk}",
                 event=change.event,
                 actor_kind=change.actor.kind,
                 actor_id=change.actor.id,
                 customer_id=change.order.customer_id,
                 data={"order": change.order.pk, **change.data},
+                at=now,
             )
             for change in changes
         ]

@@ -1,7 +1,9 @@
 import json
 import secrets
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, cast
 from uuid import UUID
 
 from django.db import transaction
@@ -59,24 +61,39 @@ def record(
     return entry
 
 
+@dataclass
+class BareEntry:
+    """An entry without content: the fields that a seal covers, but quicker to make than a model."""
+
+    chain_id: str
+    event: str
+    actor_kind: str
+    actor_id: int | None
+    customer_id: int | None
+    data: dict[str, Any]
+    at: datetime
+    position: int = 0
+    request_id: None = None
+    idempotency_key: str = ""
+    digest: str = ""
+    seal: str = ""
+
+
 @transaction.atomic(savepoint=False)
-def record_together(entries: Sequence[Entry]) -> None:
-    """Append entries that have no content. Whoever starts a chain here holds the lock on what it is about."""
-    keys = bulk.among("key", {entry.chain_id for entry in entries})
-    known = Chain.objects.filter(keys).select_for_update(no_key=True).order_by("key")
-    chains = {chain["key"]: dict(chain) for chain in known.values("key", "length", "head")}
-    known_keys, now = set(chains), timezone.now()
+def record_together(entries: Sequence[BareEntry]) -> None:
+    """Whoever starts a chain here holds the lock on what it is about."""
+    stored = bulk.lock(Chain.objects.all(), "key", {entry.chain_id for entry in entries})
+    known = {chain["key"]: chain for chain in stored.values("key", "length", "head")}
+    new: dict[str, dict[str, Any]] = {}
     for entry in entries:
-        chain: dict[str, Any] = chains.setdefault(
-            entry.chain_id, {"key": entry.chain_id, "length": 0, "head": ""}
-        )
-        entry.position, entry.at = chain["length"] + 1, now
-        entry.seal = entry_seal(entry, chain["head"])
+        key = entry.chain_id
+        chain = known.get(key) or new.setdefault(key, {"key": key, "length": 0, "head": ""})
+        entry.position = chain["length"] + 1
+        entry.seal = entry_seal(cast(Entry, entry), chain["head"])
         chain.update(length=entry.position, head=entry.seal)
-    bulk.insert(Chain, [chain for key, chain in chains.items() if key not in known_keys])
-    bulk.update(Chain, [chains[key] for key in known_keys])
-    names = [field.attname for field in Entry._meta.concrete_fields]
-    bulk.insert(Entry, [{name: getattr(entry, name) for name in names} for entry in entries])
+    bulk.insert(Chain, list(new.values()))
+    bulk.update(Chain, list(known.values()))
+    bulk.insert(Entry, list(map(vars, entries)))
 
 
 def _as_text(content: dict[str, Any] | None) -> str:

@@ -9,8 +9,9 @@ from assistant.backoffice.audit_log import AuditLogAdmin
 from assistant.backoffice.conversations import ConversationAdmin
 from assistant.backoffice.model_status import ModelStatusAdmin
 from assistant.backoffice.rules import RulesAdmin
+from assistant.backoffice.uploads import UploadAdmin
 from assistant.backoffice.wording import WordingAdmin
-from assistant.models import Conversation, Entry, Request, Rules, Spending, Wording
+from assistant.models import Conversation, Entry, Request, Rules, Spending, Upload, Wording
 
 admin.site.unregister([User, Group])
 admin.site.register(User, AuditedUserAdmin)
@@ -18,6 +19,7 @@ admin.site.register(Group, AuditedGroupAdmin)
 admin.site.register(Request, ApprovalAdmin)
 admin.site.register(Conversation, ConversationAdmin)
 admin.site.register(Entry, AuditLogAdmin)
+admin.site.register(Upload, UploadAdmin)
 admin.site.register(Rules, RulesAdmin)
 admin.site.register(Wording, WordingAdmin)
 admin.site.register(Spending, ModelStatusAdmin)

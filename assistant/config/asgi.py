@@ -15,7 +15,10 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "assistant.config.settings")
 _pages: Any = WSGIMiddleware(get_wsgi_application(), workers=settings.WEB_THREADS)  # type: ignore[arg-type]
 
 from assistant.chat import stream  # noqa: E402 - these need the apps to be ready
+from assistant.config.middleware import is_upload  # noqa: E402
 from assistant.runtime.startup import start_runtime  # noqa: E402
+
+UPLOAD_SILENCE_SECONDS = 60
 
 
 async def application(scope: dict[str, Any], receive: stream.Receive, send: stream.Send) -> None:
@@ -27,6 +30,8 @@ async def application(scope: dict[str, Any], receive: stream.Receive, send: stre
         await stream.answer(send, 200, {"status": "ok"})
     elif match := stream.PATH.fullmatch(scope["path"]):
         await stream.serve(match["id"], scope, receive, send)
+    elif _declares_a_large_body(scope) and is_upload(scope["method"], scope["path"]):
+        await _serve_upload(scope, receive, send)
     else:
         await _serve_page(scope, receive, send)
 
@@ -39,6 +44,24 @@ async def _lifespan(receive: stream.Receive, send: stream.Send) -> None:
     await receive()
     counting.cancel()
     await send({"type": "lifespan.shutdown.complete"})
+
+
+def _declares_a_large_body(scope: dict[str, Any]) -> bool:
+    headers = dict(scope["headers"])
+    size = 0 if b"transfer-encoding" in headers else int(headers.get(b"content-length", 0))
+    return size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+
+
+async def _serve_upload(scope: dict[str, Any], receive: stream.Receive, send: stream.Send) -> None:
+    """Leave the body on the wire. Django reads it, to a temporary file, only if its sender may upload."""
+
+    async def next_piece() -> Any:
+        try:
+            return await asyncio.wait_for(receive(), UPLOAD_SILENCE_SECONDS)
+        except TimeoutError:  # A thread is waiting for it.
+            return {"type": "http.disconnect"}
+
+    await _pages(scope, next_piece, send)
 
 
 async def _serve_page(scope: dict[str, Any], receive: stream.Receive, send: stream.Send) -> None:

@@ -6,9 +6,10 @@ import time
 from collections.abc import Callable
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils import translation
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
@@ -16,6 +17,8 @@ from django.utils.translation import gettext as _
 from assistant import logs, metrics
 from assistant.limits import LimitReached
 from assistant.monitoring import prometheus, readiness
+from orders.imports import files
+from orders.imports import limits as file_limits
 
 logger = logging.getLogger("assistant.requests")
 View = Callable[[HttpRequest], HttpResponse]
@@ -46,15 +49,41 @@ def request_log(get_response: View) -> View:
     return middleware
 
 
+def is_upload(method: str | None, path: str) -> bool:
+    """The one route whose body may be large. `_admit_upload` decides for whom, before any of it is read."""
+    return method == "POST" and path == reverse("admin:assistant_upload_add")
+
+
 def body_limit(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
-        if int(request.META.get("CONTENT_LENGTH") or 0) <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        size, limit = _body_bytes(request), settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if size <= limit:
+            return get_response(request)
+        # Without a declared length, the body has been cut at the usual limit.
+        has_file = is_upload(request.method, request.path) and "Transfer-Encoding" not in request.headers
+        if has_file and size <= file_limits.FILE_MEGABYTES * 1_000_000 + limit:
             return get_response(request)
         with translation.override(translation.get_language_from_request(request)):
-            message = _("This request is too large: the limit is %(size)s KiB.")
-            return _refusal(request, message % {"size": settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 1024}, 413)
+            message = _("This request is too large: the limit is %(size)s KiB.") % {"size": limit // 1024}
+            return _refusal(request, files.too_large() if has_file else message, 413)
 
+    # Django calls it once the sign-in can be read, and before the CSRF check reads the body.
+    middleware.process_view = _admit_upload  # type: ignore[attr-defined]
     return middleware
+
+
+def _admit_upload(request: HttpRequest, *_view: object) -> HttpResponse | None:
+    if _body_bytes(request) <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        return None
+    if not (request.user.is_staff and request.user.has_perm("assistant.add_upload")):
+        return _refusal(request, _("Sign in as an administrator, then send the file again."), 403)
+    if not connection.in_atomic_block:
+        connection.close()  # The file may take minutes to arrive.
+    return None
+
+
+def _body_bytes(request: HttpRequest) -> int:
+    return int(request.META.get("CONTENT_LENGTH") or 0)
 
 
 class PlainRefusals(MiddlewareMixin):

@@ -10,6 +10,7 @@ from assistant.models.prompts import PromptVersion
 from assistant.models.requests import Request, ReviewReason
 from assistant.models.rules import Autonomy, Permission, Rules, Wording
 from assistant.models.totals import AutomaticVouchers, Spending
+from assistant.models.uploads import Upload, UploadChunk
 
 __all__ = [
     "CARD_EVENTS",
@@ -33,5 +34,7 @@ __all__ = [
     "Rules",
     "Spending",
     "Tally",
+    "Upload",
+    "UploadChunk",
     "Wording",
 ]

@@ -5,6 +5,7 @@ Django spends longer preparing a value than PostgreSQL does storing it, so there
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection
@@ -83,7 +84,6 @@ def _insert(model: type[Model], rows: Sequence[Values], ending: str = "") -> lis
     fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
     always_given = set(rows[0]).intersection(*rows)
     defaults = {f.attname: f.pre_save(blank, True) for f in fields if f.attname not in always_given}
-    defaults = json.loads(_as_json(defaults))  # So that a date is turned into text once.
     table, columns = meta.db_table, ", ".join(f'"{field.column}"' for field in fields)
     with connection.cursor() as cursor:
         cursor.execute(
@@ -95,4 +95,5 @@ def _insert(model: type[Model], rows: Sequence[Values], ending: str = "") -> lis
 
 
 def _as_json(values: object) -> str:
-    return json.dumps(values, default=str, ensure_ascii=False, check_circular=False)
+    as_text = cache(str)  # Most of a batch's dates are the same.
+    return json.dumps(values, default=as_text, ensure_ascii=False, check_circular=False)

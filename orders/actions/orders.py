@@ -128,7 +128,11 @@ def _lock_or_create(
 def _wrong_amounts(record: OrderRecord) -> InvalidOrder | None:
     if not record.lines:
         return InvalidOrder(_("An order needs at least one item."))
-    if not record.states_line_payments and record.discount_cents > record.items_cents:
+    if (
+        record.discount_cents
+        and not record.states_line_payments
+        and record.discount_cents > record.items_cents
+    ):
         return InvalidOrder(
             _("discount “%(discount)s” is more than the items cost (%(items)s).")
             % {

@@ -43,6 +43,7 @@ class OrderRecord:
 
     @property
     def total_cents(self) -> int:
-        if self.states_line_payments:
-            return sum(line.paid_cents or 0 for line in self.lines) + self.shipping_cents
+        paid = [line.paid_cents for line in self.lines if line.paid_cents is not None]
+        if len(paid) == len(self.lines):
+            return sum(paid) + self.shipping_cents
         return self.items_cents - self.discount_cents + self.shipping_cents

@@ -1,8 +1,8 @@
 """Reads each column as its own kind of value."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import Any, Self
 
 from orders.imports import amounts, dates, limits, text
@@ -27,7 +27,7 @@ _MAX_LENGTHS = {
     "title": limits.max_length(Line, "title"),
     "tracking_number": limits.max_length(Shipment, "tracking_number"),
 }
-_READERS = {
+_READERS: dict[str, Callable[[str], Any]] = {
     "order_number": text.read_order_number,
     "email": text.read_email,
     "status": text.read_status,
@@ -45,11 +45,12 @@ class CellReader:
 
     @classmethod
     def for_rows(cls, rows: Iterable[Row], options: Options) -> Self:
+        """Goes through all the rows, whatever the options settle."""
         date_order, decimal_mark = Convention(dates.date_readings), Convention(amounts.number_readings)
         unread = iter(rows)
         while some := [row.cells for row in islice(unread, _ROWS_AT_ONCE)]:
             if not options.date_order:
-                date_order.see(_distinct_cells(some, _DATES))
+                date_order.see(filterfalse(dates.starts_with_year, _distinct_cells(some, _DATES)))
             if not options.decimal_mark:
                 decimal_mark.see(_distinct_cells(some, _AMOUNTS + _SHOP_AMOUNTS))
         return cls(options.date_order or date_order.shown, options.decimal_mark or decimal_mark.shown)

@@ -65,6 +65,11 @@ def read_date(cell: str, date_order: str = "") -> date:
     return _plausible_day(moments.pop())
 
 
+def starts_with_year(cell: str) -> bool:
+    """Such a date reads one way only, and so says nothing of the others."""
+    return cell[:4].isdigit()
+
+
 def read_utc_moment(cell: str) -> datetime:
     """A time from a shop's API, which is in UTC unless it says otherwise."""
     try:
@@ -81,9 +86,10 @@ def date_readings(cell: str) -> dict[str, datetime]:
     cell = unicodedata.normalize("NFKC", cell)
     if serial := _SERIAL.fullmatch(cell):
         return dict.fromkeys(DATE_ORDERS, _SERIAL_EPOCH + timedelta(days=int(serial[1])))
-    with suppress(ValueError):
+    try:
         return dict.fromkeys(DATE_ORDERS, datetime.fromisoformat(cell))
-    return {order: moment for order in DATE_ORDERS if (moment := _parse(cell, order))}
+    except ValueError:
+        return {order: moment for order in DATE_ORDERS if (moment := _parse(cell, order))}
 
 
 def _parse(cell: str, date_order: str) -> datetime | None:
@@ -114,4 +120,4 @@ def _plausible_day(moment: datetime) -> date:
     if not limits.FIRST_YEAR <= moment.year <= last_year:
         years = {"first": limits.FIRST_YEAR, "last": last_year}
         raise BadValue(_("is not between the years %(first)s and %(last)s") % years)
-    return timezone.localdate(moment, timezone.get_default_timezone()) if moment.tzinfo else moment.date()
+    return moment.astimezone(timezone.get_default_timezone()).date() if moment.tzinfo else moment.date()

@@ -4,12 +4,13 @@ import marshal
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 
 from orders.imports.table import Row
 from orders.imports.text import plain_order_number
 
+_ROWS_AT_ONCE = 1000
 _LABELS = ("order_number", "email", "name", "ordered_at", "sku", "title")
 _TOTAL = re.compile(
     r"(grand |sub-?|sous[- ])?(totals?|totaux|sum|somme)( général| ttc| \(.*\))? ?:?", re.IGNORECASE
@@ -46,15 +47,16 @@ class RowsByOrder:
     def close(self) -> None:
         self._store.close()
 
-    def add(self, rows: Iterable[Row]) -> None:
-        packed = (
-            (first, row.number, marshal.dumps((row.number, row.cells, row.surplus, row.is_short)))
-            for first, row in _with_first_row_of_order(rows)
-        )
-        self._store.executemany("INSERT INTO rows VALUES (?, ?, ?)", packed)
-
-    def rows(self) -> Iterator[Row]:
-        return (Row(*marshal.loads(row)) for (row,) in self._store.execute("SELECT row FROM rows"))
+    def add(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """Hands each row on once it is kept, so that one pass also serves to learn the file's conventions."""
+        keyed = _with_first_row_of_order(rows)
+        while some := list(islice(keyed, _ROWS_AT_ONCE)):
+            packed = [
+                (first, row.number, marshal.dumps((row.number, row.cells, row.surplus, row.is_short)))
+                for first, row in some
+            ]
+            self._store.executemany("INSERT INTO rows VALUES (?, ?, ?)", packed)
+            yield from (row for _first, row in some)
 
     def orders(self) -> Iterator[list[Row]]:
         packed = self._store.execute("SELECT first_row, row FROM rows ORDER BY first_row, number")

@@ -25,7 +25,7 @@ from orders.imports.twins import Twins
 # One for every format: a shop that changes its export must not get each order, and its refund, twice.
 DEFAULT_SOURCE = "shop"
 # One transaction's worth. Its customers, and on SQLite all writers, wait for it.
-BATCH_ORDERS, BATCH_LINES = 250, 2000
+BATCH_ORDERS, BATCH_LINES = 500, 2000
 _ORDERS_NAMED_IN_A_WARNING = 5
 _SAMPLES_PER_COLUMN = 3
 

@@ -30,6 +30,5 @@ def column_warnings(table: Table) -> list[str]:
 
 def read_orders(table: Table, options: Options) -> Iterator[Draft]:
     with closing(RowsByOrder()) as gathered:
-        gathered.add(order_rows(table.rows))
-        reader = CellReader.for_rows(gathered.rows(), options)
+        reader = CellReader.for_rows(gathered.add(order_rows(table.rows)), options)
         yield from (draft_order(rows, reader, options.currency) for rows in gathered.orders())

@@ -19,6 +19,13 @@ from orders.imports.text import tidy
 
 _DELIMITERS = ",;\t|"
 _EXCEL_HINT = re.compile(r'\A"?sep=."?(?:\r\n|\r|\n)', re.IGNORECASE)  # Excel does not show this line.
+# People type a dash for "none", and a spreadsheet's accounting format saves a zero as one.
+_BLANKS = frozenset(
+    tidy(layout.format(dash, sign))
+    for dash in "-–—"
+    for sign in ("", *"€$£")
+    for layout in ("", "{0} {1}", "{1} {0}", "{0}{1}", "{1}{0}")
+)
 _SAMPLE_ROWS = 50
 
 
@@ -99,7 +106,7 @@ def _name_cells(number: int, cells: Sequence[str], header: Header, delimiter: st
     filled = {
         column: tidied
         for index, column in header.columns.items()
-        if (cell := cells[index]) and (tidied := tidy(cell))
+        if (cell := cells[index]) and (tidied := tidy(cell)) not in _BLANKS
     }
     surplus = tuple(map(tidy, cells[len(header.cells) :]))
     # Between commas even a blank surplus counts: an unquoted 80,50 would read as a price and a discount.

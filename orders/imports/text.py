@@ -16,7 +16,9 @@ _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _FORCED_TEXT = re.compile(r"""^(?:'(.+)|="(.+)")$""")
 _FORMATTED_INTEGER = re.compile(r"(\d+|[1-9]\d{0,2}(?:[ ,.]\d{3})+)(?:[.,]00?)?")
-_ROUNDED_INTEGER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_ROUNDED_INTEGER = re.compile(r"(\d)(?:[.,](?=\d))?(\d*)E\+(\d{1,3})", re.IGNORECASE)
+_PLAIN_EMAIL = re.compile(r"[a-z0-9_+-]+(?:\.[a-z0-9_+-]+)*@[a-z0-9]{1,63}\.[a-z]{2,63}")  # Surely valid.
+_FAILED_FORMULA = re.compile(r"#(?:N/A|[A-ZÉ/0]+[!?]|#+)|NaN")
 _WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 _SHOP_ID = re.compile("[0-9]{1,30}")
 _PADDED_ID = re.compile(r"\d{6,}0{6}")  # What 5.12346E+12 becomes when a spreadsheet saves it again.
@@ -65,6 +67,8 @@ def read_text(cell: str, max_length: int) -> str:
 
 def read_email(cell: str) -> str:
     email = read_text(cell.lower(), limits.max_length(Customer, "email"))
+    if _PLAIN_EMAIL.fullmatch(email):
+        return email
     try:
         validate_email(email)
     except ValidationError:
@@ -85,6 +89,8 @@ def plain_order_number(cell: str) -> str:
     cell = cell.translate(_WIDE_DIGITS)
     forced = _FORCED_TEXT.fullmatch(cell)
     number = (forced[1] or forced[2]) if forced else cell
+    if (exponent := _ROUNDED_INTEGER.fullmatch(number)) and len(exponent[2]) == int(exponent[3]):
+        return exponent[1] + exponent[2]  # Every digit is still there.
     formatted = _FORMATTED_INTEGER.fullmatch(number)
     return re.sub(r"\D", "", formatted[1]) if formatted else number
 
@@ -96,6 +102,9 @@ def read_shop_id(cell: str) -> str:
 
 
 def read_order_number(cell: str) -> str:
-    if _ROUNDED_INTEGER.fullmatch(cell):
+    number = plain_order_number(cell)
+    if _FAILED_FORMULA.fullmatch(number):
+        raise BadValue(_("is a spreadsheet's error, not a value"))
+    if _ROUNDED_INTEGER.fullmatch(number):
         raise BadValue(_("has lost digits in a spreadsheet; format the column as text"))
-    return read_text(plain_order_number(cell), limits.max_length(Order, "number"))
+    return read_text(number, limits.max_length(Order, "number"))

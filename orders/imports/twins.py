@@ -1,11 +1,11 @@
-"""One export writes #1042 where another writes 1042. As two orders, it could be refunded twice."""
+"""One file writes #01042 where another writes 1042. As two orders, it could be refunded twice."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from orders.actions.bulk import among
 from orders.actions.orders import OrderRecord
-from orders.models import Order
+from orders.models import Customer, Order
 
 
 class Twins:
@@ -14,21 +14,32 @@ class Twins:
         # Only what was there before the import, so that the size of a batch changes nothing.
         self._last_id = Order.objects.order_by("pk").values_list("pk", flat=True).last() or 0
 
-    def under_stored_numbers(self, records: Sequence[OrderRecord]) -> list[OrderRecord]:
-        """Each record, renumbered if its customer already has the order under the other spelling."""
-        emails = self._stored_emails(_twin(record.number) for record in records) if self._last_id else {}
-        twinned = {record.number for record in records if emails.get(_twin(record.number)) == record.email}
-        twinned -= self._stored_emails(twinned).keys()
+    def under_stored_numbers(self, records: list[OrderRecord]) -> list[OrderRecord]:
+        """Each record, renumbered if its customer already has the order under another spelling."""
+        if not self._last_id:
+            return records
+        numbers = among("number", (record.number for record in records))
+        known = set(Order.objects.filter(numbers, source=self._source).values_list("number", flat=True))
+        twins = self._stored_numbers([record.email for record in records if record.number not in known])
         return [
-            replace(record, number=_twin(record.number)) if record.number in twinned else record
+            replace(record, number=twin)
+            if record.number not in known and (twin := twins.get((record.email, _bare(record.number))))
+            else record
             for record in records
         ]
 
-    def _stored_emails(self, numbers: Iterable[str]) -> dict[str, str | None]:
-        orders = Order.objects.filter(among("number", numbers), source=self._source)
-        found = orders.values_list("pk", "number", "customer__email")
-        return {number: email for order_id, number, email in found if order_id <= self._last_id}
+    def _stored_numbers(self, emails: Sequence[str]) -> dict[tuple[str, str], str]:
+        """By address and bare number."""
+        customers = Customer.objects.filter(among("email", emails)).values_list("pk", "email")
+        email_of = dict(customers)
+        orders = Order.objects.filter(among("customer_id", email_of))
+        return {
+            (email_of[customer_id], _bare(number)): number
+            # Sifted here, since the planner would walk a whole source while its statistics are stale.
+            for pk, source, customer_id, number in orders.values_list("pk", "source", "customer", "number")
+            if source == self._source and pk <= self._last_id
+        }
 
 
-def _twin(number: str) -> str:
-    return number[1:] if number.startswith("#") else f"#{number}"
+def _bare(number: str) -> str:
+    return number.removeprefix("#").lstrip("0").casefold()

@@ -11,6 +11,7 @@ from orders.rules.pricing import price_return
 from tests.orders.exports import DAY, EVERY_FORMAT, french_csv, rest, shopify, webtoffee, woocommerce_items
 from tests.orders.importing import paid
 from tests.orders.shop import give_back
+from tests.support.customers import Chat
 
 pytestmark = pytest.mark.django_db
 in_every_format = pytest.mark.parametrize("content", EVERY_FORMAT.values(), ids=EVERY_FORMAT)
@@ -111,3 +112,45 @@ def test_figures_that_do_not_add_up_are_reported_and_not_guessed(run, content):
 def test_prestashop_grid_is_refused_with_its_cause(run, header):
     error = run(f"{header}\n1;ABC;1;France;Z. Martin;9,90 €;Chèque;Livré;2025-03-04")["error"]
     assert "PrestaShop" in error and "no e-mail and no items" in error
+
+
+@pytest.mark.django_db(transaction=True)
+@in_every_format
+def test_recent_shipped_order_gets_a_small_voucher_with_no_person_involved(run, model, content):
+    run(content)
+    request = Chat("zoe@example.com").claim(model, "1042", {2: 1})
+    assert (request["state"], request["amount"]) == ("completed", "12.00")
+    assert request["voucher_code"] == Voucher.objects.get().code
+
+
+@pytest.mark.parametrize(
+    ("content", "shop_id"),
+    [
+        *((rest(), "77"), (webtoffee(), "77"), (woocommerce_items({"Order ID": "77"}), "77")),
+        *((shopify({"Id": cell}), "5123456789012") for cell in ("5123456789012", "5,123,456,789,012.00")),
+        *((shopify({"Id": cell}), "") for cell in ("5.12346E+12", "5123460000000", "")),
+    ],
+    ids=lambda value: value if len(value) < 20 else "file",
+)
+def test_shops_own_id_is_kept_unless_a_spreadsheet_mangled_it(run, content, shop_id):
+    run(content)
+    assert Order.objects.get().shop_id == shop_id
+
+
+@pytest.mark.parametrize("flags", [[], ["--dry-run"]])
+def test_export_older_than_what_is_stored_leaves_it_with_a_warning(run, flags):
+    run(rest(date_modified_gmt=f"{DAY}T15:00:00"))
+    result = run(rest(date_modified_gmt=f"{DAY}T14:00:00", status="processing"), *flags)
+    assert result["warnings"] == ["Orders left as they are, since newer data is stored. (1 order: 1042)"]
+    assert (result["orders"], result["skipped"]) == (1, [])
+    order = Order.objects.get()
+    assert (order.status, order.shop_updated_at.isoformat()) == ("shipped", f"{DAY}T15:00:00+00:00")
+
+
+@pytest.mark.parametrize("between", ["", "\n"])
+def test_pages_saved_one_after_the_other_are_read_and_the_latest_copy_wins(run, between):
+    newer = rest(date_modified_gmt=f"{DAY}T15:00:00", refunds=[{"total": "-5.00"}])
+    pages = [newer, rest(date_modified_gmt=f"{DAY}T14:00:00"), rest(id=78, number="1043")]
+    result = run(between.join(pages))
+    assert (result["orders"], result["skipped"]) == (2, [])
+    assert Order.objects.get(number="1042").shop_refunds_cents == 500

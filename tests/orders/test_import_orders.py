@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 from django.core.management import call_command
 
-from orders.imports import limits
+from orders.imports import files, importer, limits
 from orders.imports.spreadsheet import COLUMNS
 from orders.models import Customer, Line, Order
 from tests.orders.importing import reasons, run_on
@@ -286,3 +286,38 @@ def test_summary_is_readable_even_on_an_ascii_terminal(tmp_path):
         "Total: 10.00 EUR",
         "This was a dry run: nothing was saved.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("first", "then"), [("00042", "42"), ("CMD-1", "cmd-1"), ("1042", "1.042E+03"), ("1042", "１０４２")]
+)
+def test_number_spelt_another_way_is_not_a_second_order(run, first, then):
+    run(table({"order_number": first}))
+    run(table({"order_number": then, "status": "delivered"}))
+    assert list(Order.objects.values_list("number", "status")) == [(first, "delivered")]
+
+
+def test_dash_is_a_blank(run):
+    result = run(table({"delivered_at": "-", "discount": " -   € ", "shipping": "$-", "sku": "—"}))
+    assert (result["totals"], Line.objects.get().sku) == ({"EUR": "10.00"}, "")
+
+
+def test_failed_formula_is_no_order_number(run):
+    assert "“#N/A” is a spreadsheet's error" in run(table({"order_number": "#N/A"}))["error"]
+
+
+def test_result_does_not_depend_on_where_the_file_is_cut(run, monkeypatch):
+    monkeypatch.setattr(importer, "BATCH_ORDERS", 1)
+    monkeypatch.setattr(files, "_CHUNK_BYTES", 7)
+    for characters in range(len(HEADER) + 1, len(HEADER) + 5):  # Also between a CR and its LF.
+        monkeypatch.setattr(limits, "HEAD_CHARACTERS", characters)
+        assert run(CLEAN.replace("\n", "\r\n")) == CLEAN_RESULT
+        assert list(reasons(run(table({}, {"order_number": ""}).replace("\n", "\r\n")))) == [3]
+    assert "Line 5 is not utf-8" in run(CLEAN.encode() + b"\xe9")["error"]
+
+
+def test_fault_at_the_end_of_a_file_refuses_it_before_any_batch_is_saved(run, monkeypatch):
+    monkeypatch.setattr(importer, "BATCH_ORDERS", 1)
+    orders = [{"order_number": str(number)} for number in range(60)]
+    assert "Row 62 has a misplaced" in run(table(*orders, {"title": '"Bol'}))["error"]
+    assert not Order.objects.exists()

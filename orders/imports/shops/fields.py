@@ -32,7 +32,8 @@ class Fields:
         return type(self)(cells, self.reader, self.currency)
 
     def text(self, column: str) -> str:
-        cell = self.cells.get(column, "")
+        if not (cell := self.cells.get(column, "")):
+            return ""
         if column not in _PROSE:
             return cell.removeprefix("'")
         if "&" not in cell and "'" not in cell:
@@ -58,18 +59,18 @@ class Fields:
 
 def shared_cells(rows: Sequence[Row], item_columns: Collection[str]) -> dict[str, str]:
     """What belongs to the order, whether it is on one of its rows or repeated."""
-    first_rows: dict[str, Row] = {}
+    shared: dict[str, str] = {}
     for row in rows:
-        for column in row.cells:
+        for column, cell in row.cells.items():
             if column in item_columns:
                 continue
-            first = first_rows.setdefault(column, row)
-            if first is not row and not _are_alike(column, first.cells[column], row.cells[column]):
+            if (other := shared.setdefault(column, cell)) != cell and not _are_alike(column, other, cell):
+                first = next(each for each in rows if column in each.cells)
                 raise BadValue(
                     _("differs from “%(other)s” on row %(row)s, in the same order")
-                    % {"other": excerpt(first.cells[column]), "row": first.number}
-                ).in_cell(column, row.cells[column])
-    return {column: row.cells[column] for column, row in first_rows.items()}
+                    % {"other": excerpt(other), "row": first.number}
+                ).in_cell(column, cell)
+    return shared
 
 
 def _are_alike(column: str, one: str, other: str) -> bool:

@@ -40,8 +40,7 @@ def draft_sales(
     rows: Iterable[Row], options: Options, read_sale: SaleReader, item_columns: Collection[str] = ()
 ) -> Iterator[Draft]:
     with closing(RowsByOrder()) as gathered:
-        gathered.add(rows)
-        reader = CellReader.for_rows(gathered.rows(), options)
+        reader = CellReader.for_rows(gathered.add(rows), options)
         yield from (_draft(group, reader, options, read_sale, item_columns) for group in gathered.orders())
 
 
@@ -113,5 +112,5 @@ def _line(item: Fields, listed_cents: int, paid_cents: int) -> LineRecord:
 
 
 def _oddities(record: OrderRecord) -> Iterator[str]:
-    if (record.shop_refunds_cents or 0) > record.total_cents:
+    if record.shop_refunds_cents and record.shop_refunds_cents > record.total_cents:
         yield _("Refunds exceed what was paid: taken as refunded in full.")

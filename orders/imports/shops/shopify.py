@@ -24,7 +24,7 @@ _PAID = ("", "paid", "partiallyrefunded", "refunded")
 
 
 def read_orders(table: Table, options: Options) -> Iterator[Draft]:
-    return draft_sales(order_rows(table.rows), options, _read_sale, _ITEM_COLUMNS + _TAX_NAMES)
+    return draft_sales(order_rows(table.rows), options, _read_sale, {*_ITEM_COLUMNS, *_TAX_NAMES})
 
 
 def _read_sale(order: Fields, rows: Sequence[Row]) -> Sale:

@@ -1,6 +1,7 @@
 """Orders as WooCommerce's REST API gives them. An order's place in the list stands for its row."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -41,12 +42,12 @@ _ITEM_KEYS = {
     "subtotal_tax": "line_subtotal_tax",
 }
 _FEE_KEYS = {"total": "fee", "total_tax": "fee_tax"}
+_NEXT_PAGE = re.compile(r"\S")
 _LISTS = ("line_items", "fee_lines", "refunds")
 
 
 def read_orders(text: str, options: Options) -> Iterator[Draft]:
-    document = _parse(text)
-    orders = document if isinstance(document, list) else [document]
+    orders = [order for page in _parse(text) for order in (page if isinstance(page, list) else [page])]
     if orders and not any(isinstance(order, dict) and "line_items" in order for order in orders):
         raise FileRefused(_("This JSON is not a list of orders from WooCommerce's REST API."))
     rows = [Row(number, _order_cells(order)) for number, order in enumerate(orders, start=1)]
@@ -68,26 +69,31 @@ def _latest_copies(rows: Sequence[Row]) -> list[Row]:
     ]
 
 
-def _parse(text: str) -> Any:
+def _parse(text: str) -> list[Any]:
+    """The API gives a hundred orders at most, so its pages are often saved one after the other."""
     if len(text) > limits.JSON_MEGABYTES * 1_000_000:
         raise FileRefused(
             _("The JSON is larger than %(limit)s MB. Split it between two orders.")
             % {"limit": limits.JSON_MEGABYTES}
         )
+    # Numbers stay as written, so that no amount passes through a float.
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
+    pages, end = [], 0
     try:
-        # Numbers stay as written, so that no amount passes through a float.
-        document = json.loads(text, parse_float=str, parse_int=str, parse_constant=str)
+        while start := _NEXT_PAGE.search(text, end):
+            page, end = decoder.raw_decode(text, start.start())
+            pages.append(page)
     except json.JSONDecodeError as error:
         place = {"line": error.lineno, "column": error.colno}
         raise FileRefused(_("The JSON is broken at line %(line)s, column %(column)s.") % place) from None
     except RecursionError:
         raise _too_deep() from None
-    _check_depth(document)
-    return document
+    _check_depth(pages)
+    return pages
 
 
-def _check_depth(document: Any) -> None:
-    level = [document]
+def _check_depth(pages: list[Any]) -> None:
+    level = [page for page in pages if isinstance(page, dict | list)]
     for _depth in range(limits.JSON_DEPTH):
         children = (child for node in level for child in (node.values() if isinstance(node, dict) else node))
         level = [child for child in children if isinstance(child, dict | list)]

@@ -2,6 +2,7 @@ import gc
 import json
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from orders.imports.text import read_text
 from orders.models import Order
 
 _SKIPPED_ROWS_SHOWN = 50
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Command(BaseCommand):
@@ -48,11 +50,8 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **flags: Any) -> None:
-        gc.freeze()  # Else each collection goes through all that start-up loaded: a tenth of a long import.
-        try:
+        with _fewer_collections():
             report = _run(flags)
-        finally:
-            gc.unfreeze()
         if flags["json"]:
             self.stdout.write(json.dumps(report.as_json()))
         else:
@@ -62,6 +61,17 @@ class Command(BaseCommand):
                 self.stdout.write(line.encode(encoding, "replace").decode(encoding))
         if report.error:
             raise CommandError(report.error)
+
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """At its usual pace, the garbage collector takes a tenth of a long import and finds nothing."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _run(flags: dict[str, Any]) -> Report:

@@ -1,0 +1,146 @@
+"""The choice of a file of orders, and the controls that settle what the file leaves in doubt."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext_lazy as _
+
+from assistant.models import Upload
+from assistant.uploads.labels import CONTROLS, column_label
+from orders.imports import files, layouts, limits
+from orders.imports.amounts import read_currency
+from orders.imports.errors import BadValue, FileRefused
+from orders.imports.text import read_text
+
+_DETECT = ("", _("Detect automatically"))
+_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "windows-1252": "Windows-1252",
+    "iso-8859-15": "ISO-8859-15",
+    "mac-roman": "Mac Roman",
+    "cp850": "MS-DOS 850",
+    "windows-1250": "Windows-1250",
+    "windows-1251": "Windows-1251",
+}
+_LAYOUTS = {layout.name: layout for layout in (layouts.SPREADSHEET, *layouts.LAYOUTS)}
+_OPTIONS = ("date_order", "decimal_mark", "currency", "encoding")
+
+
+class FileForm(forms.Form):
+    file = forms.FileField(label=_("File of orders"), max_length=limits.max_length(Upload, "file_name"))
+
+    def __init__(self, data: Any = None, uploaded: Any = None) -> None:
+        super().__init__(data, uploaded, label_suffix="")
+        self.fields["file"].help_text = _("CSV, xlsx or JSON, up to %(limit)s MB.") % {
+            "limit": limits.FILE_MEGABYTES
+        }
+        self.fields["file"].widget.attrs = {
+            "data-most-bytes": limits.FILE_MEGABYTES * 1_000_000,
+            "data-too-large": files.too_large(),
+        }
+
+    def clean_file(self) -> UploadedFile:
+        file: UploadedFile = self.cleaned_data["file"]
+        try:
+            files.check_size(file.size or 0)
+        except FileRefused as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+        return file
+
+
+class ReadingForm(forms.Form):
+    date_order = forms.ChoiceField(
+        required=False,
+        choices=[
+            _DETECT,
+            ("day-first", _("Day first: 03/04 is 3 April")),
+            ("month-first", _("Month first: 03/04 is 4 March")),
+        ],
+    )
+    decimal_mark = forms.ChoiceField(
+        required=False, choices=[_DETECT, ("point", _("Point: 1,234.50")), ("comma", _("Comma: 1.234,50"))]
+    )
+    currency = forms.CharField(
+        required=False,
+        max_length=3,
+        widget=forms.TextInput({"size": 6, "placeholder": "EUR"}),
+        help_text=_("For orders that name none."),
+    )
+    encoding = forms.ChoiceField(
+        required=False,
+        choices=[_DETECT, *_ENCODINGS.items()],
+        help_text=_("Change it if accents look wrong."),
+    )
+    source = forms.CharField(
+        max_length=limits.max_length(Upload, "source"),
+        help_text=_("With several shops, give each its own name and keep to it. Else leave this as it is."),
+    )
+
+    def __init__(self, data: Any, upload: Upload) -> None:
+        super().__init__(data, initial={"source": upload.source, **upload.options}, label_suffix="")
+        self._upload = upload
+        self._asked_for = upload.findings.get("controls", [])
+        for name, field in self.fields.items():
+            field.label = CONTROLS[name]
+        self._layout = _LAYOUTS.get(upload.findings.get("format", ""))
+        # A shop's export has dozens of columns that matter to nobody, unless one of ours is missing.
+        is_mapped = self._layout is layouts.SPREADSHEET or upload.options.get("positions")
+        self._columns = upload.findings.get("columns", []) if is_mapped or self.needs_columns else []
+        for index, column in enumerate(self._columns):
+            if column["header"] or column["samples"]:
+                self.fields[f"column_{index}"] = self._column_field(index, column)
+
+    def _column_field(self, index: int, column: dict[str, Any]) -> forms.ChoiceField:
+        assert self._layout, "Only a table has columns."
+        names = dict.fromkeys(filter(None, [*self._layout.headers, column["read_as"]]))
+        return forms.ChoiceField(
+            label=column["header"] or _("Column %(number)s") % {"number": index + 1},
+            required=False,
+            initial=column["read_as"],
+            choices=[("", _("Ignore")), *((name, column_label(name)) for name in names)],
+        )
+
+    @property
+    def needs_columns(self) -> bool:
+        return "columns" in self._asked_for
+
+    @property
+    def has_ignored_columns(self) -> bool:
+        return any(column["samples"] and not column["read_as"] for column in self._columns)
+
+    def columns(self) -> list[tuple[forms.BoundField, list[str]]]:
+        named = ((f"column_{index}", column) for index, column in enumerate(self._columns))
+        return [(self[name], column["samples"]) for name, column in named if name in self.fields]
+
+    def questions(self) -> list[forms.BoundField]:
+        """The controls that a message names. One that has been set stays in view."""
+        return [self[name] for name in _OPTIONS if name in self._asked_for or self.initial.get(name)]
+
+    def other_controls(self) -> Iterator[forms.BoundField]:
+        return (self[name] for name in (*_OPTIONS, "source") if self[name] not in self.questions())
+
+    def clean_currency(self) -> str:
+        code = self.cleaned_data["currency"]
+        try:
+            return read_currency(code) if code else ""
+        except BadValue as problem:
+            raise forms.ValidationError(str(problem.in_cell(str(CONTROLS["currency"]), code))) from None
+
+    def clean_source(self) -> str:
+        name = self.cleaned_data["source"]
+        try:
+            return read_text(name, len(name))
+        except BadValue as problem:
+            raise forms.ValidationError(str(problem.in_cell(str(CONTROLS["source"]), name))) from None
+
+    def options(self) -> dict[str, Any]:
+        """Only the columns that staff chose are pinned: the others may read better in another encoding."""
+        chosen = {
+            name.removeprefix("column_"): self.cleaned_data[name]
+            for name in self.changed_data
+            if name.startswith("column_")
+        }
+        positions = self._upload.options.get("positions", {}) | chosen
+        return {name: self.cleaned_data[name] for name in _OPTIONS} | {"positions": positions}

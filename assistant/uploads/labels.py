@@ -1,0 +1,48 @@
+"""What the upload's pages call formats, columns and their own controls."""
+
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from orders.imports import layouts
+from orders.imports.formats import WOOCOMMERCE_JSON
+
+FORMATS = {
+    layouts.SPREADSHEET.name: _("Spreadsheet"),
+    layouts.SHOPIFY.name: "Shopify",
+    layouts.WEBTOFFEE.name: "WooCommerce (WebToffee)",
+    layouts.WOOCOMMERCE_ITEMS.name: "WooCommerce (CSV)",
+    WOOCOMMERCE_JSON: "WooCommerce (JSON)",
+}
+CONTROLS = {
+    "columns": _("Columns"),
+    "date_order": _("Date format"),
+    "decimal_mark": _("Decimal mark"),
+    "currency": _("Default currency"),
+    "encoding": _("Encoding"),
+    "source": _("Shop"),
+}
+_COLUMNS = {
+    "order_number": pgettext_lazy("column", "Order number"),
+    "email": pgettext_lazy("column", "E-mail"),
+    "name": pgettext_lazy("column", "Customer name"),
+    "ordered_at": pgettext_lazy("column", "Order date"),
+    "delivered_at": pgettext_lazy("column", "Delivery date"),
+    "status": pgettext_lazy("column", "Status"),
+    "currency": pgettext_lazy("column", "Currency"),
+    "sku": pgettext_lazy("column", "SKU"),
+    "title": pgettext_lazy("column", "Item"),
+    "quantity": pgettext_lazy("column", "Quantity"),
+    "unit_price": pgettext_lazy("column", "Unit price"),
+    "discount": pgettext_lazy("column", "Order discount"),
+    "shipping": pgettext_lazy("column", "Delivery cost"),
+    "tracking_number": pgettext_lazy("column", "Tracking number"),
+    "subtotal": pgettext_lazy("column", "Subtotal"),
+    "tax": pgettext_lazy("column", "Tax"),
+    "total": pgettext_lazy("column", "Total"),
+    "refunded": pgettext_lazy("column", "Refunded amount"),
+}
+
+
+def column_label(column: str) -> str:
+    """Those that only a shop's export has keep its English name."""
+    return str(_COLUMNS.get(column) or column.replace("_", " ").capitalize())

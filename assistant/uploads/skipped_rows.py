@@ -1,0 +1,27 @@
+"""The list of skipped rows, as a CSV file that a spreadsheet opens safely."""
+
+import codecs
+import csv
+from collections.abc import Iterable
+from typing import IO
+
+from django.utils.translation import get_language, pgettext
+from django.utils.translation import gettext as _
+
+from orders.imports.report import Skipped
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def write_csv(skipped: Iterable[Skipped], file: IO[bytes]) -> None:
+    """With the byte-order mark and the delimiter that Excel expects in the reader's language."""
+    delimiter = ";" if get_language().startswith("fr") else ","
+    writer = csv.writer(
+        codecs.getwriter("utf-8-sig")(file), delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC
+    )
+    writer.writerow([_("Row"), pgettext("column", "Order number"), _("Why it was skipped")])
+    writer.writerows((each.row, _as_text(each.order_number), _as_text(each.reason)) for each in skipped)
+
+
+def _as_text(cell: str) -> str:
+    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell
