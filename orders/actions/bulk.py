@@ -43,7 +43,8 @@ def update(model: type[Model], rows: Sequence[Values]) -> None:
     key, table = model._meta.pk.attname, model._meta.db_table
     if not rows or connection.vendor != "postgresql":
         for row in rows:
-            model._default_manager.filter(pk=row[key]).update(**row)
+            values = {name: value for name, value in row.items() if name != key}
+            model._default_manager.filter(pk=row[key]).update(**values)
         return
     changes = ", ".join(f'"{name}" = given."{name}"' for name in rows[0] if name != key)
     with connection.cursor() as cursor:

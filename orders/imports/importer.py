@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
+from django.db import connection
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -24,8 +25,8 @@ from orders.imports.twins import Twins
 
 # One for every format: a shop that changes its export must not get each order, and its refund, twice.
 DEFAULT_SOURCE = "shop"
-# One transaction's worth. Its customers, and on SQLite all writers, wait for it.
-BATCH_ORDERS, BATCH_LINES = 500, 2000
+# One transaction's worth. Its customers wait for it, and on SQLite every writer does.
+BATCH_ORDERS, BATCH_ORDERS_ON_SQLITE, BATCH_LINES = 500, 100, 2000
 _ORDERS_NAMED_IN_A_WARNING = 5
 _SAMPLES_PER_COLUMN = 3
 
@@ -109,11 +110,12 @@ def _columns(table: Table | None) -> list[Column]:
 
 
 def _batches(drafts: Iterable[Draft]) -> Iterator[list[Draft]]:
+    most_orders = BATCH_ORDERS if connection.vendor == "postgresql" else BATCH_ORDERS_ON_SQLITE
     batch, lines = [], 0
     for draft in drafts:
         batch.append(draft)
         lines += len(draft.record.lines) if draft.record else 0
-        if len(batch) >= BATCH_ORDERS or lines >= BATCH_LINES:
+        if len(batch) >= most_orders or lines >= BATCH_LINES:
             yield batch
             batch, lines = [], 0
     if batch:

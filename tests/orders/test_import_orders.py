@@ -307,7 +307,7 @@ def test_failed_formula_is_no_order_number(run):
 
 
 def test_result_does_not_depend_on_where_the_file_is_cut(run, monkeypatch):
-    monkeypatch.setattr(importer, "BATCH_ORDERS", 1)
+    monkeypatch.setattr(importer, "BATCH_LINES", 1)
     monkeypatch.setattr(files, "_CHUNK_BYTES", 7)
     for characters in range(len(HEADER) + 1, len(HEADER) + 5):  # Also between a CR and its LF.
         monkeypatch.setattr(limits, "HEAD_CHARACTERS", characters)
@@ -317,7 +317,7 @@ def test_result_does_not_depend_on_where_the_file_is_cut(run, monkeypatch):
 
 
 def test_fault_at_the_end_of_a_file_refuses_it_before_any_batch_is_saved(run, monkeypatch):
-    monkeypatch.setattr(importer, "BATCH_ORDERS", 1)
+    monkeypatch.setattr(importer, "BATCH_LINES", 1)
     orders = [{"order_number": str(number)} for number in range(60)]
     assert "Row 62 has a misplaced" in run(table(*orders, {"title": '"Bol'}))["error"]
     assert not Order.objects.exists()

@@ -97,7 +97,7 @@ def test_progress_follows_the_batches_and_ends_in_a_reload(desk, monkeypatch):
         seen.append(desk.client.get(address).text)
         return save(*args, **options)
 
-    monkeypatch.setattr(importer, "BATCH_ORDERS", 1)
+    monkeypatch.setattr(importer, "BATCH_LINES", 1)
     monkeypatch.setattr(importer, "save_orders", save_and_look)
     desk.finish()
     assert "Rows done: 0 of 2" in seen[0] and "Rows done: 1 of 2" in seen[1]
@@ -185,7 +185,7 @@ def test_interrupted_import_resumes_and_adds_nothing_twice(desk, monkeypatch):
             raise failure
         return save(*args, **options)
 
-    monkeypatch.setattr(importer, "BATCH_ORDERS", 1)
+    monkeypatch.setattr(importer, "BATCH_LINES", 1)
     monkeypatch.setattr(importer, "save_orders", save_or_fail)
     desk.send(TWO_ORDERS).wait()
     desk.finish()
