@@ -15,6 +15,7 @@ class AssistantConfig(AppConfig):
         import_module("assistant.shop.credit")
         import_module("assistant.shop.events")
         import_module("assistant.shop.sync")
+        import_module("assistant.uploads.work")
         import_module("assistant.backoffice.admin")
         import_module("assistant.config.celery")
         import_module("assistant.config.checks")

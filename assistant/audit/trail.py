@@ -1,6 +1,9 @@
 import json
 import secrets
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, cast
 from uuid import UUID
 
 from django.db import transaction
@@ -8,6 +11,7 @@ from django.utils import timezone
 
 from assistant.audit.seals import SALT_BYTES, entry_seal, payload_digest
 from assistant.models import Chain, Entry, Payload
+from orders.actions import bulk
 from orders.actors import Actor
 
 SHOP_CHAIN = "shop"
@@ -55,6 +59,41 @@ def record(
         Payload.objects.create(entry=entry, salt=salt, text=text)
     Chain.objects.filter(key=chain_key).update(length=entry.position, head=entry.seal)
     return entry
+
+
+@dataclass
+class BareEntry:
+    """An entry without content: the fields that a seal covers, but quicker to make than a model."""
+
+    chain_id: str
+    event: str
+    actor_kind: str
+    actor_id: int | None
+    customer_id: int | None
+    data: dict[str, Any]
+    at: datetime
+    position: int = 0
+    request_id: None = None
+    idempotency_key: str = ""
+    digest: str = ""
+    seal: str = ""
+
+
+@transaction.atomic(savepoint=False)
+def record_together(entries: Sequence[BareEntry]) -> None:
+    """Whoever starts a chain here holds the lock on what it is about."""
+    stored = bulk.lock(Chain.objects.all(), "key", {entry.chain_id for entry in entries})
+    known = {chain["key"]: chain for chain in stored.values("key", "length", "head")}
+    new: dict[str, dict[str, Any]] = {}
+    for entry in entries:
+        key = entry.chain_id
+        chain = known.get(key) or new.setdefault(key, {"key": key, "length": 0, "head": ""})
+        entry.position = chain["length"] + 1
+        entry.seal = entry_seal(cast(Entry, entry), chain["head"])
+        chain.update(length=entry.position, head=entry.seal)
+    bulk.insert(Chain, list(new.values()))
+    bulk.update(Chain, list(known.values()))
+    bulk.insert(Entry, list(map(vars, entries)))
 
 
 def _as_text(content: dict[str, Any] | None) -> str:

@@ -11,10 +11,11 @@ from assistant.backoffice.conversations import ConversationAdmin
 from assistant.backoffice.model_status import ModelStatusAdmin
 from assistant.backoffice.outbox import OutboxAdmin
 from assistant.backoffice.rules import RulesAdmin
+from assistant.backoffice.uploads import UploadAdmin
 from assistant.backoffice.vouchers import VoucherAdmin
 from assistant.backoffice.withdrawals import WithdrawalAdmin
 from assistant.backoffice.wording import WordingAdmin
-from assistant.models import Conversation, Entry, Mail, Request, Rules, Spending, Withdrawal, Wording
+from assistant.models import Conversation, Entry, Mail, Request, Rules, Spending, Upload, Withdrawal, Wording
 from orders.models import Connection, Voucher
 
 admin.site.unregister([User, Group])
@@ -26,6 +27,7 @@ admin.site.register(Withdrawal, WithdrawalAdmin)
 admin.site.register(Mail, OutboxAdmin)
 admin.site.register(Conversation, ConversationAdmin)
 admin.site.register(Entry, AuditLogAdmin)
+admin.site.register(Upload, UploadAdmin)
 admin.site.register(Rules, RulesAdmin)
 admin.site.register(Connection, ConnectionAdmin)
 admin.site.register(Wording, WordingAdmin)

@@ -11,6 +11,7 @@ from assistant.models.prompts import PromptVersion
 from assistant.models.requests import Request, ReviewReason
 from assistant.models.rules import Autonomy, Exclusion, Permission, Rules, Wording
 from assistant.models.totals import AutomaticVouchers, Spending
+from assistant.models.uploads import Upload, UploadChunk
 from assistant.models.voucher_events import VoucherEvent
 from assistant.models.withdrawals import Withdrawal
 
@@ -38,6 +39,8 @@ __all__ = [
     "Rules",
     "Spending",
     "Tally",
+    "Upload",
+    "UploadChunk",
     "VoucherEvent",
     "Withdrawal",
     "Wording",

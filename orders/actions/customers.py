@@ -1,13 +1,35 @@
+from collections.abc import Iterable
+
+from orders.actions import bulk
 from orders.models import Customer
 
 
 def ensure_customer(email: str, name: str = "") -> Customer:
     """The customer with this address, in any letter case. A name fills a blank, and replaces none."""
-    customer, _ = Customer.objects.get_or_create(email=email.strip().lower(), defaults={"name": name})
+    customer, _ = Customer.objects.get_or_create(email=stored_email(email), defaults={"name": name})
     if name and not customer.name:
         customer.name = name
         customer.save(update_fields=["name"])
     return customer
+
+
+def ensure_and_lock_customers(emails_and_names: Iterable[tuple[str, str]]) -> dict[str, int]:
+    """As `ensure_customer`, for many. Gives their ids by stored address; a blank address is nobody."""
+    names: dict[str, str] = {}
+    for email, name in emails_and_names:
+        if address := stored_email(email):
+            names[address] = names.get(address) or name
+    rows = {email: {"email": email, "name": name} for email, name in names.items()}
+    ids = bulk.create_missing(Customer.objects.all(), "email", rows)
+    known = bulk.lock(Customer.objects.all(), "email", rows.keys() - ids).values_list("email", "id", "name")
+    bulk.update(
+        Customer, [{"id": pk, "name": names[email]} for email, pk, name in known if names[email] and not name]
+    )
+    return ids | {email: pk for email, pk, _name in known}
+
+
+def stored_email(email: str) -> str:
+    return email.strip().lower()
 
 
 def lock_customer(customer_id: int) -> Customer:

@@ -9,6 +9,7 @@ from babel.numbers import get_currency_name, get_currency_precision, get_currenc
 from django.utils.translation import gettext as _
 
 from orders.imports import limits
+from orders.imports.advice import advice
 from orders.imports.errors import BadValue
 from orders.imports.text import keyword
 from orders.money import to_cents
@@ -23,6 +24,7 @@ def _notation(mark: str, group: str) -> re.Pattern[str]:
 
 _NOTATIONS = {"point": _notation(".", ","), "comma": _notation(",", ".")}
 _FIGURE_AND_UNIT = re.compile(r"(?P<before>[^\d.,]*)(?P<figure>[.,]?\d(?:.*\d)?)(?P<after>\D*)")
+_PLAIN_AMOUNT = re.compile(r"([0-9]{1,9})[.,]([0-9]{2})")  # Nearly all are, and it reads one way only.
 _MINUS = re.compile(r"^\D*[-−–]|[-−–]\D*$|^\(.*\)$")
 _FLOAT_NOISE = 9  # Spreadsheets write 19.99 as 19.989999999999998; from this decimal on, it is noise.
 _MAX_LENGTH = 50
@@ -30,6 +32,7 @@ _CURRENCIES = frozenset(list_currencies())
 _CURRENCY_NAMES = {"€": "EUR", "EURO": "EUR", "EUROS": "EUR", "£": "GBP"}  # "$" could be many.
 
 
+@lru_cache(maxsize=256)
 def read_currency(cell: str) -> str:
     code = (keyword(cell) or cell).upper()
     code = _CURRENCY_NAMES.get(code, code)
@@ -46,8 +49,12 @@ def read_quantity(cell: str, decimal_mark: str = "") -> int:
 
 
 def read_cents(cell: str, currency: str, decimal_mark: str = "", *, may_round: bool = False) -> int:
+    if (plain := _PLAIN_AMOUNT.fullmatch(cell)) and _has_cents(currency):
+        return int(plain[1] + plain[2])
     amount = _read_number(cell, decimal_mark)
-    if _split(cell)[1] not in _units_of(currency):
+    if (unit := _split(cell)[1]) not in _units_of(currency):
+        if unit.upper() in _CURRENCIES or any(unicodedata.category(char) == "Sc" for char in unit):
+            raise BadValue(advice().other_currency(currency))
         raise BadValue(_("is not an amount in %(currency)s") % {"currency": currency})
     if amount > limits.AMOUNT:
         raise BadValue(_("is more than %(limit)s") % {"limit": limits.AMOUNT})
@@ -59,9 +66,11 @@ def read_cents(cell: str, currency: str, decimal_mark: str = "", *, may_round: b
         raise BadValue(_("has more decimals than %(currency)s allows") % {"currency": currency}) from None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def number_readings(cell: str) -> dict[str, Decimal]:
     """What the cell means under each decimal mark that can read it."""
+    if plain := _PLAIN_AMOUNT.fullmatch(cell):
+        return {"point" if "." in cell else "comma": Decimal(f"{plain[1]}.{plain[2]}")}
     figure = _split(cell)[0]
     matches = {mark: notation.fullmatch(figure) for mark, notation in _NOTATIONS.items() if figure}
     return {mark: _assemble(**parts.groupdict("")) for mark, parts in matches.items() if parts}
@@ -81,10 +90,11 @@ def _read_number(cell: str, decimal_mark: str) -> Decimal:
     if len(numbers) == 1:
         return numbers.pop()
     if not decimal_mark:
-        raise BadValue(_("can be read two ways; use --decimal point or --decimal comma"))
+        raise BadValue(advice().ambiguous_number())
     return readings[decimal_mark]
 
 
+@lru_cache(maxsize=16)
 def _split(cell: str) -> tuple[str, str]:
     """The figure, and whatever is written around it."""
     parts = len(cell) <= _MAX_LENGTH and _FIGURE_AND_UNIT.fullmatch(unicodedata.normalize("NFKC", cell))
@@ -93,6 +103,11 @@ def _split(cell: str) -> tuple[str, str]:
 
 def _unit(text: str) -> str:
     return "".join(text.casefold().split())
+
+
+@cache
+def _has_cents(currency: str) -> bool:
+    return get_currency_precision(currency) == 2
 
 
 @cache

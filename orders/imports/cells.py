@@ -1,16 +1,19 @@
 """Reads each column as its own kind of value."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import filterfalse, islice
 from typing import Any, Self
 
 from orders.imports import amounts, dates, limits, text
-from orders.imports.conventions import shown_convention
+from orders.imports.conventions import Convention
 from orders.imports.errors import BadValue
 from orders.imports.options import Options
 from orders.imports.table import Row
 from orders.models import Customer, Line, Shipment
 
+_ROWS_AT_ONCE = 5000
+_CELLS_REMEMBERED = 50_000
 _DATES = ("ordered_at", "delivered_at")
 _AMOUNTS = ("unit_price", "discount", "shipping")
 # Shops compute these, and may keep fractions of a cent.
@@ -24,10 +27,11 @@ _MAX_LENGTHS = {
     "title": limits.max_length(Line, "title"),
     "tracking_number": limits.max_length(Shipment, "tracking_number"),
 }
-_READERS = {
+_READERS: dict[str, Callable[[str], Any]] = {
     "order_number": text.read_order_number,
     "email": text.read_email,
     "status": text.read_status,
+    "updated_at": dates.read_utc_moment,
     "currency": amounts.read_currency,
 }
 
@@ -36,20 +40,31 @@ _READERS = {
 class CellReader:
     date_order: str
     decimal_mark: str
+    # Most cells repeat: a product, a price, a status.
+    _known: dict[tuple[str, str, str], Any] = field(default_factory=dict, init=False, compare=False)
 
     @classmethod
-    def for_rows(cls, rows: Sequence[Row], options: Options) -> Self:
-        figures = _cells(rows, _AMOUNTS + _SHOP_AMOUNTS)
-        return cls(
-            options.date_order or shown_convention(_cells(rows, _DATES), dates.date_readings),
-            options.decimal_mark or shown_convention(figures, amounts.number_readings),
-        )
+    def for_rows(cls, rows: Iterable[Row], options: Options) -> Self:
+        """Goes through all the rows, whatever the options settle."""
+        date_order, decimal_mark = Convention(dates.date_readings), Convention(amounts.number_readings)
+        unread = iter(rows)
+        while some := [row.cells for row in islice(unread, _ROWS_AT_ONCE)]:
+            if not options.date_order:
+                date_order.see(filterfalse(dates.starts_with_year, _distinct_cells(some, _DATES)))
+            if not options.decimal_mark:
+                decimal_mark.see(_distinct_cells(some, _AMOUNTS + _SHOP_AMOUNTS))
+        return cls(options.date_order or date_order.shown, options.decimal_mark or decimal_mark.shown)
 
     def read(self, column: str, cell: str, currency: str) -> Any:
+        if (value := self._known.get((column, cell, currency))) is not None:
+            return value
+        if len(self._known) >= _CELLS_REMEMBERED:
+            self._known.clear()
         try:
-            return self._read(column, cell, currency)
+            value = self._known[column, cell, currency] = self._read(column, cell, currency)
         except BadValue as problem:
             raise problem.in_cell(column, cell) from None
+        return value
 
     def _read(self, column: str, cell: str, currency: str) -> Any:
         if column in _DATES:
@@ -65,5 +80,6 @@ class CellReader:
         return _READERS[column](cell)
 
 
-def _cells(rows: Sequence[Row], columns: Sequence[str]) -> Iterator[str]:
-    return (row.cells[column] for row in rows for column in columns if column in row.cells)
+def _distinct_cells(rows: Sequence[Mapping[str, str]], columns: Sequence[str]) -> set[str]:
+    present = set().union(*rows).intersection(columns)
+    return {row[column] for column in present for row in rows if column in row}

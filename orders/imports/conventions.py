@@ -3,7 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping
 
 
-def shown_convention(cells: Iterable[str], readings: Callable[[str], Mapping[str, object]]) -> str:
-    """The convention of the cells that fit only one, if they all agree on it; else blank."""
-    shown = {convention for fits in map(readings, set(cells)) if len(fits) == 1 for convention in fits}
-    return shown.pop() if len(shown) == 1 else ""
+class Convention:
+    def __init__(self, readings: Callable[[str], Mapping[str, object]]) -> None:
+        self._readings = readings
+        self._shown: set[str] = set()
+
+    def see(self, cells: Iterable[str]) -> None:
+        self._shown.update(*(fits for fits in map(self._readings, cells) if len(fits) == 1))
+
+    @property
+    def shown(self) -> str:
+        """The convention of the cells that fit only one, if they all agree on it; else blank."""
+        return next(iter(self._shown)) if len(self._shown) == 1 else ""

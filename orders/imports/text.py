@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -15,7 +16,12 @@ _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _FORCED_TEXT = re.compile(r"""^(?:'(.+)|="(.+)")$""")
 _FORMATTED_INTEGER = re.compile(r"(\d+|[1-9]\d{0,2}(?:[ ,.]\d{3})+)(?:[.,]00?)?")
-_ROUNDED_INTEGER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_ROUNDED_INTEGER = re.compile(r"(\d)(?:[.,](?=\d))?(\d*)E\+(\d{1,3})", re.IGNORECASE)
+_PLAIN_EMAIL = re.compile(r"[a-z0-9_+-]+(?:\.[a-z0-9_+-]+)*@[a-z0-9]{1,63}\.[a-z]{2,63}")  # Surely valid.
+_FAILED_FORMULA = re.compile(r"#(?:N/A|[A-ZÉ/0]+[!?]|#+)|NaN")
+_WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
+_SHOP_ID = re.compile("[0-9]{1,30}")
+_PADDED_ID = re.compile(r"\d{6,}0{6}")  # What 5.12346E+12 becomes when a spreadsheet saves it again.
 
 _SPELLINGS = {
     Order.Status.PENDING: [
@@ -37,9 +43,12 @@ _SPELLINGS = {
 
 def tidy(cell: str) -> str:
     """Without the differences that a reader cannot see."""
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
+    return " ".join(cell.split())
 
 
+@lru_cache(maxsize=4096)
 def keyword(cell: str) -> str:
     """Only the letters and digits, without case or accents, so that "E-mail :" is "email"."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", cell).casefold()))
@@ -58,6 +67,8 @@ def read_text(cell: str, max_length: int) -> str:
 
 def read_email(cell: str) -> str:
     email = read_text(cell.lower(), limits.max_length(Customer, "email"))
+    if _PLAIN_EMAIL.fullmatch(email):
+        return email
     try:
         validate_email(email)
     except ValidationError:
@@ -73,12 +84,27 @@ def read_status(cell: str) -> str:
 
 def plain_order_number(cell: str) -> str:
     """Undo what a spreadsheet does to 1042 ('1042, 1042.0, 1,042), which would make it a second order."""
-    number = _FORCED_TEXT.sub(r"\1\2", cell)
+    if cell.removeprefix("#").isalnum() and cell.isascii():
+        return cell
+    cell = cell.translate(_WIDE_DIGITS)
+    forced = _FORCED_TEXT.fullmatch(cell)
+    number = (forced[1] or forced[2]) if forced else cell
+    if (exponent := _ROUNDED_INTEGER.fullmatch(number)) and len(exponent[2]) == int(exponent[3]):
+        return exponent[1] + exponent[2]  # Every digit is still there.
     formatted = _FORMATTED_INTEGER.fullmatch(number)
     return re.sub(r"\D", "", formatted[1]) if formatted else number
 
 
+def read_shop_id(cell: str) -> str:
+    """Plain digits, or blank: a wrong id would send a connector to another order."""
+    digits = plain_order_number(cell)
+    return digits if _SHOP_ID.fullmatch(digits) and not _PADDED_ID.fullmatch(digits) else ""
+
+
 def read_order_number(cell: str) -> str:
-    if _ROUNDED_INTEGER.fullmatch(cell):
+    number = plain_order_number(cell)
+    if _FAILED_FORMULA.fullmatch(number):
+        raise BadValue(_("is a spreadsheet's error, not a value"))
+    if _ROUNDED_INTEGER.fullmatch(number):
         raise BadValue(_("has lost digits in a spreadsheet; format the column as text"))
-    return read_text(plain_order_number(cell), limits.max_length(Order, "number"))
+    return read_text(number, limits.max_length(Order, "number"))

@@ -1,21 +1,45 @@
-"""One export writes #1042 where another writes 1042. As two orders, it could be refunded twice."""
+"""One file writes #01042 where another writes 1042. As two orders, it could be refunded twice."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from orders.imports.drafts import Draft
-from orders.models import Order
+from orders.actions.bulk import among
+from orders.actions.orders import OrderRecord
+from orders.models import Customer, Order
 
 
 class Twins:
     def __init__(self, source: str) -> None:
-        self._emails = dict(Order.objects.filter(source=source).values_list("number", "customer__email"))
+        self._source = source
+        # Only what was there before the import, so that the size of a batch changes nothing.
+        self._last_id = Order.objects.order_by("pk").values_list("pk", flat=True).last() or 0
 
-    def under_stored_number(self, draft: Draft) -> Draft:
-        """The draft, renumbered if its customer already has the order under the other spelling."""
-        record = draft.record
-        if record is None or record.number in self._emails:
-            return draft
-        twin = record.number[1:] if record.number.startswith("#") else f"#{record.number}"
-        if self._emails.get(twin) != record.email:
-            return draft
-        return replace(draft, record=replace(record, number=twin))
+    def under_stored_numbers(self, records: list[OrderRecord]) -> list[OrderRecord]:
+        """Each record, renumbered if its customer already has the order under another spelling."""
+        if not self._last_id:
+            return records
+        numbers = among("number", (record.number for record in records))
+        known = set(Order.objects.filter(numbers, source=self._source).values_list("number", flat=True))
+        twins = self._stored_numbers([record.email for record in records if record.number not in known])
+        return [
+            replace(record, number=twin)
+            if record.number not in known and (twin := twins.get((record.email, _bare(record.number))))
+            else record
+            for record in records
+        ]
+
+    def _stored_numbers(self, emails: Sequence[str]) -> dict[tuple[str, str], str]:
+        """By address and bare number."""
+        customers = Customer.objects.filter(among("email", emails)).values_list("pk", "email")
+        email_of = dict(customers)
+        orders = Order.objects.filter(among("customer_id", email_of))
+        return {
+            (email_of[customer_id], _bare(number)): number
+            # Sifted here, since the planner would walk a whole source while its statistics are stale.
+            for pk, source, customer_id, number in orders.values_list("pk", "source", "customer", "number")
+            if source == self._source and pk <= self._last_id
+        }
+
+
+def _bare(number: str) -> str:
+    return number.removeprefix("#").lstrip("0").casefold()

@@ -25,6 +25,12 @@ def open_admin(page, url, login):
     return page
 
 
+def go_to(page, link):
+    """From the admin's first page."""
+    page.locator("#site-name a").click()
+    page.locator("#content").get_by_role("link", name=link, exact=True).first.click()
+
+
 def approve_the_oldest(page):
     page.locator(".work a").first.click()
     page.locator("#result_list tbody a").first.click()

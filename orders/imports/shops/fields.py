@@ -3,13 +3,13 @@
 import html
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 from django.utils.translation import gettext as _
 
 from orders.imports.cells import CellReader
-from orders.imports.errors import BadRow, BadValue, excerpt
+from orders.imports.errors import BadValue, empty_cell, excerpt
 from orders.imports.table import Row
 from orders.imports.text import keyword, tidy
 
@@ -19,7 +19,7 @@ _GUARDED_PROSE = re.compile(r"^'(?=[-+=@]|\d+$)")
 _ENTITY = re.compile(r"&#?\w{1,30};")  # With its semicolon, or "Cut&copy" would get a ©.
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Fields:
     cells: Mapping[str, str]  # Blank ones are left out.
     reader: CellReader
@@ -29,24 +29,27 @@ class Fields:
         return column in self.cells
 
     def with_cells(self, cells: Mapping[str, str]) -> Self:
-        return replace(self, cells=cells)
+        return type(self)(cells, self.reader, self.currency)
 
     def text(self, column: str) -> str:
-        cell = self.cells.get(column, "")
+        if not (cell := self.cells.get(column, "")):
+            return ""
         if column not in _PROSE:
             return cell.removeprefix("'")
+        if "&" not in cell and "'" not in cell:
+            return tidy(cell)
         return tidy(_ENTITY.sub(lambda entity: html.unescape(entity[0]), _GUARDED_PROSE.sub("", cell)))
 
     def required(self, column: str) -> Any:
         if not (cell := self.text(column)):
-            raise BadRow(_("%(column)s is empty.") % {"column": column})
+            raise empty_cell(column)
         return self.reader.read(column, cell, self.currency)
 
     def words(self, column: str) -> str:
-        return str(self.required(column)) if self.text(column) else ""
+        return str(self.reader.read(column, cell, self.currency)) if (cell := self.text(column)) else ""
 
     def cents(self, column: str) -> int:
-        return int(self.required(column)) if column in self else 0
+        return int(self.required(column)) if column in self.cells else 0
 
     def signed_cents(self, column: str) -> int:
         if (cell := self.text(column)).startswith("-"):
@@ -56,19 +59,21 @@ class Fields:
 
 def shared_cells(rows: Sequence[Row], item_columns: Collection[str]) -> dict[str, str]:
     """What belongs to the order, whether it is on one of its rows or repeated."""
-    first_rows: dict[str, Row] = {}
+    shared: dict[str, str] = {}
     for row in rows:
-        for column in (column for column in row.cells if column not in item_columns):
-            first = first_rows.setdefault(column, row)
-            if not _are_alike(column, first.cells[column], row.cells[column]):
+        for column, cell in row.cells.items():
+            if column in item_columns:
+                continue
+            if (other := shared.setdefault(column, cell)) != cell and not _are_alike(column, other, cell):
+                first = next(each for each in rows if column in each.cells)
                 raise BadValue(
                     _("differs from “%(other)s” on row %(row)s, in the same order")
-                    % {"other": excerpt(first.cells[column]), "row": first.number}
-                ).in_cell(column, row.cells[column])
-    return {column: row.cells[column] for column, row in first_rows.items()}
+                    % {"other": excerpt(other), "row": first.number}
+                ).in_cell(column, cell)
+    return shared
 
 
 def _are_alike(column: str, one: str, other: str) -> bool:
-    if column == "order_number":  # The rows were grouped by it, however it is spelt.
+    if column in ("order_number", "id"):  # The rows were grouped by number, however it is spelt.
         return True
     return keyword(one) == keyword(other) if column == "status" else one.casefold() == other.casefold()
