@@ -58,6 +58,9 @@ def test_an_uploaded_shopify_order_ends_as_a_code_at_the_shops_checkout(product,
         expect(card).to_contain_text("En attente")
 
         admin.locator("#site-name a").click()
+        admin.locator(".work a").first.click()
+        expect(admin.locator("#result_list .field-why")).to_have_text("Over the threshold")
+        admin.locator("#site-name a").click()
         approve_the_oldest(admin)
         code = card.locator("code").inner_text()
         go_to(admin, "Return vouchers")

@@ -8,11 +8,10 @@ from typing import Any
 from orders.actions.orders import OrderRecord
 from orders.connectors.interface import Reading, plain_id
 from orders.connectors.readings import as_cells, only_record, reading_of
-from orders.imports import layouts
 from orders.imports.cells import CellReader
 from orders.imports.options import Options
 from orders.imports.shops import shopify
-from orders.imports.table import Row, Table
+from orders.imports.table import Row
 from orders.imports.text import keyword
 from orders.models import Order
 
@@ -30,8 +29,7 @@ def read_order(node: Node) -> Reading:
 def _record(node: Node) -> OrderRecord:
     order = _order_cells(node)
     rows = [Row(number, order | item) for number, item in enumerate(_items(node) or [{}], start=1)]
-    table = Table(layouts.SHOPIFY, columns=[], unknown_columns=[], rows=rows)
-    record = only_record(shopify.read_orders(table, Options(decimal_mark="point")))
+    record = only_record(shopify.read_rows(rows, Options(decimal_mark="point")))
     if record.status == Order.Status.SHIPPED and _has_unrefunded_removals(node):
         record = replace(record, status=Order.Status.PENDING)
     return _with_parcels(replace(record, shop_updated_at=datetime.fromisoformat(node["updatedAt"])), node)

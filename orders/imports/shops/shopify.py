@@ -1,7 +1,7 @@
 """Shopify's export: one row for each item, with the order's figures on the first."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from django.utils.translation import gettext as _
@@ -24,7 +24,11 @@ _PAID = ("", "paid", "partiallyrefunded", "refunded")
 
 
 def read_orders(table: Table, options: Options) -> Iterator[Draft]:
-    return draft_sales(order_rows(table.rows), options, _read_sale, {*_ITEM_COLUMNS, *_TAX_NAMES})
+    return read_rows(order_rows(table.rows), options)
+
+
+def read_rows(rows: Iterable[Row], options: Options) -> Iterator[Draft]:
+    return draft_sales(rows, options, _read_sale, {*_ITEM_COLUMNS, *_TAX_NAMES})
 
 
 def _read_sale(order: Fields, rows: Sequence[Row]) -> Sale:
