@@ -32,9 +32,7 @@ def among(field_name: str, values: Iterable[int] | Iterable[str]) -> Q:
 
 def insert(model: type[Model], rows: Sequence[Values]) -> None:
     """In the order given. A field's default is worked out once for all the rows that lack it."""
-    if connection.vendor != "postgresql":
-        model._default_manager.bulk_create(model(**row) for row in rows)
-    elif rows:
+    if rows:
         _insert(model, rows)
 
 
@@ -63,11 +61,12 @@ def create_missing(stored: QuerySet, key: str, rows: Mapping[str, Values]) -> di
     """
     known = stored.filter(among(key, rows)).values_list(key, flat=True)
     missing = [rows[value] for value in sorted(rows.keys() - known, key=lambda value: (len(value), value))]
-    if connection.vendor != "postgresql":  # SQLite has one writer at a time, so none can have been taken.
-        created = stored.bulk_create(stored.model(**row) for row in missing)
-        return {getattr(row, key): row.pk for row in created}
-    ending = f'ON CONFLICT DO NOTHING RETURNING "{key}", id'
-    return dict(_insert(stored.model, missing, ending)) if missing else {}
+    if not missing:
+        return {}
+    if connection.vendor == "postgresql":
+        return dict(_insert(stored.model, missing, f'ON CONFLICT DO NOTHING RETURNING "{key}", id'))
+    _insert(stored.model, missing)  # SQLite has one writer at a time, so none can have been taken.
+    return dict(stored.filter(among(key, (row[key] for row in missing))).values_list(key, "id"))
 
 
 def lock(stored: QuerySet, key: str, values: Collection[str]) -> QuerySet:
@@ -86,12 +85,15 @@ def _insert(model: type[Model], rows: Sequence[Values], ending: str = "") -> lis
     always_given = set(rows[0]).intersection(*rows)
     defaults = {f.attname: f.pre_save(blank, True) for f in fields if f.attname not in always_given}
     table, columns = meta.db_table, ", ".join(f'"{field.column}"' for field in fields)
+    rows = [{**defaults, **row} for row in rows] if defaults else rows
+    statement = f"INSERT INTO {table} ({columns})"
     with connection.cursor() as cursor:
-        cursor.execute(
-            f"INSERT INTO {table} ({columns}) "
-            f"SELECT {columns} FROM json_populate_recordset(NULL::{table}, %s) {ending}",
-            [_as_json([{**defaults, **row} for row in rows] if defaults else rows)],
-        )
+        if connection.vendor == "postgresql":
+            given = f"json_populate_recordset(NULL::{table}, %s)"
+            cursor.execute(f"{statement} SELECT {columns} FROM {given} {ending}", [_as_json(rows)])
+        else:
+            values = [[f.get_db_prep_save(row[f.attname], cursor.db) for f in fields] for row in rows]
+            cursor.executemany(f"{statement} VALUES ({', '.join(['%s'] * len(fields))})", values)
         return list(cursor.fetchall()) if cursor.description else []
 
 

@@ -69,7 +69,7 @@ def test_deleted_payloads_read_as_erased_and_the_conversation_goes_on(story, mod
 def test_a_voucher_is_not_issued_if_its_entry_cannot_be_written(chat, model, monkeypatch):
     add_order("1", 80_00)
     request = chat.propose(model, "1")
-    monkeypatch.setattr(receivers, "record", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(receivers, "record_together", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         chat.confirm(request)
     assert (Voucher.objects.count(), Request.objects.get().state) == (0, "proposed")

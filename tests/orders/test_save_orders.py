@@ -117,7 +117,6 @@ def test_late_news_never_overwrites_newer(sent_at, is_live, is_outdated):
 
 def test_fresher_copy_of_the_same_order_is_no_change(announced):
     (first,) = save_all(record(1, shop_updated_at=NOON))
-    first.refresh_from_db()
     save_all(record(1, shop_updated_at=NOON + SECOND, shop_id="77"))
     order = Order.objects.get()
     assert (order.shop_updated_at, order.shop_id, order.updated_at) == (NOON + SECOND, "77", first.updated_at)
