@@ -64,6 +64,17 @@ def balance_of(order: Order, reserved: Mapping[int, int] | None = None) -> Balan
     )
 
 
+def includes_refunded_units(order: Order, quantities: Mapping[int, int]) -> bool:
+    """Whether a return asks for units that the shop has refunded, other than for a voucher."""
+    for line in order.lines.filter(number__in=quantities, refunded_quantity__gt=0):
+        returned = line.returns.filter(voucher__in=order.vouchers.live()).select_related("voucher")
+        to_refund = sum(each.quantity for each in returned if each.voucher.remedy == Remedy.REFUND)
+        otherwise = sum(each.quantity for each in returned) - to_refund
+        if quantities[line.number] > line.quantity - otherwise - max(to_refund, line.refunded_quantity):
+            return True
+    return False
+
+
 def refunds_by_voucher(order: Order, live_vouchers: Iterable[Voucher]) -> dict[int, int]:
     """What the shop has refunded towards each voucher, by its id."""
     refunds = sorted((each for each in live_vouchers if each.remedy == Remedy.REFUND), key=lambda v: v.pk)

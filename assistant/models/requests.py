@@ -21,7 +21,7 @@ class ReviewReason(models.TextChoices):
     DECIDED_BEFORE = "decided_before", _("Staff refused, reduced or cancelled this before")
     ALWAYS_REVIEWED = "always_reviewed", _("The settings send all of these to staff")
     DAILY_CAP = "daily_cap", _("The day's cap on vouchers without a person is reached")
-    ALREADY_REFUNDED = "already_refunded", _("The shop has already refunded what was paid")
+    ALREADY_REFUNDED = "already_refunded", _("The shop has already refunded these items")
     SHOP_UNREACHABLE = "shop_unreachable", _("The order could not be checked with the shop")
     EXCLUDED_PRODUCT = "excluded_product", _("The settings exclude this product from a change of mind")
     NOT_SHIPPED = Doubt.NOT_SHIPPED.value, _("Our data says that the order has not shipped")

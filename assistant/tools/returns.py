@@ -14,7 +14,7 @@ from assistant.tools.orders import ORDER_NUMBER, own_order, reserved_units
 from assistant.tools.statements import statement_time
 from orders.actions.vouchers import issue_voucher
 from orders.models import Order, Reason
-from orders.queries import balance_of, orders_of
+from orders.queries import balance_of, includes_refunded_units, orders_of
 from orders.rules.eligibility import find_doubt
 from orders.rules.exclusions import exclusion_of
 from orders.rules.pricing import ImpossibleReturn, Price, price_return
@@ -119,10 +119,11 @@ def _doubts(
     doubts = []
     if doubt := find_doubt(order.journey, reason, asked_on, caller.rules.windows):
         doubts.append(ReviewReason(doubt))
-    if price.uncapped_cents and not price.total_cents:
+    quantities = {item.line: item.quantity for item in price.items}
+    if (price.uncapped_cents and not price.total_cents) or includes_refunded_units(order, quantities):
         doubts.append(ReviewReason.ALREADY_REFUNDED)
     if reason == Reason.CHANGED_MIND and caller.rules.excluded_products:
-        lines = order.lines.filter(number__in=[item.line for item in price.items])
+        lines = order.lines.filter(number__in=quantities)
         if any(exclusion_of(line.sku, line.title, caller.rules.excluded_products) for line in lines):
             doubts.append(ReviewReason.EXCLUDED_PRODUCT)
     return tuple(doubts)

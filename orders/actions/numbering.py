@@ -17,6 +17,7 @@ class StoredLine(NamedTuple):
     quantity: int
     unit_price_cents: int
     paid_cents: int
+    refunded_quantity: int
 
 
 def paid_by_line(record: OrderRecord, items: dict[int, LineRecord]) -> dict[int, int]:

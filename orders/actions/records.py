@@ -12,6 +12,7 @@ class LineRecord:
     unit_price_cents: int
     sku: str = ""
     paid_cents: int | None = None  # For all units, if the shop says. Else the discount is shared out.
+    refunded_quantity: int = 0  # Units that the shop has refunded, if it names them.
 
 
 @dataclass(frozen=True)

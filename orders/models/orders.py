@@ -65,6 +65,7 @@ class Line(models.Model):
     quantity = models.PositiveIntegerField(_("quantity"))
     unit_price_cents = models.PositiveBigIntegerField()
     paid_cents = models.PositiveBigIntegerField()  # For all units, after discount, with tax.
+    refunded_quantity = models.PositiveIntegerField(default=0)  # By the shop. Only Shopify's API says.
 
     class Meta:
         verbose_name = _("line")

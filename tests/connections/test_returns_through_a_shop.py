@@ -36,3 +36,16 @@ def test_a_return_goes_to_staff_while_the_shop_is_down(woo, chat, model):
     woo.meddle = lambda _call, _reply: Reply(503)
 
     assert chat.claim(model, "1001", {1: 1})["state"] == "awaiting_approval"
+
+
+def test_units_that_shopify_has_refunded_go_to_staff_though_the_order_could_pay_for_them(
+    shopify, chat, model
+):
+    order = shopify.add_order("#1001", ("Lamp", 2, "20.00"), ("Rug", 1, "90.00"))
+    shopify.connect()
+    run_jobs()
+    order["lines"][0]["refundableQuantity"] = 1
+    shopify.refund(order, "20.00")
+
+    assert chat.claim(model, "1001", {1: 2})["state"] == "awaiting_approval"
+    assert chat.claim(model, "1001", {2: 1})["state"] == "completed"

@@ -44,7 +44,14 @@ def _stamp(moment):
 
 def _line(title, quantity, price, sku=None, discount=0, taxable=True):
     prices = {"originalUnitPriceSet": money(price), "totalDiscountSet": money(discount)}
-    return {"name": title, "sku": sku, "quantity": quantity, "taxable": taxable, **prices}
+    return {
+        "name": title,
+        "sku": sku,
+        "quantity": quantity,
+        "refundableQuantity": quantity,
+        "taxable": taxable,
+        **prices,
+    }
 
 
 class MockShopify(MockShop):

@@ -7,7 +7,7 @@ fragment Amount on MoneyBag { shopMoney { amount } }
 
 fragment Lines on LineItemConnection {
   nodes {
-    name sku quantity taxable
+    name sku quantity refundableQuantity taxable
     originalUnitPriceSet { ...Amount }
     totalDiscountSet { ...Amount }
   }

@@ -1,5 +1,6 @@
 """Lays an order out as Shopify's export does, in the shop's currency, and adds what only the API knows."""
 
+from collections import Counter
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
@@ -12,7 +13,7 @@ from orders.imports.cells import CellReader
 from orders.imports.options import Options
 from orders.imports.shops import shopify
 from orders.imports.table import Row
-from orders.imports.text import keyword
+from orders.imports.text import keyword, tidy
 from orders.models import Order
 
 Node = dict[str, Any]
@@ -32,7 +33,8 @@ def _record(node: Node) -> OrderRecord:
     record = only_record(shopify.read_rows(rows, Options(decimal_mark="point")))
     if record.status == Order.Status.SHIPPED and _has_unrefunded_removals(node):
         record = replace(record, status=Order.Status.PENDING)
-    return _with_parcels(replace(record, shop_updated_at=datetime.fromisoformat(node["updatedAt"])), node)
+    record = replace(record, shop_updated_at=datetime.fromisoformat(node["updatedAt"]))
+    return _with_parcels(_with_refunded_units(record, node), node)
 
 
 def _order_cells(node: Node) -> dict[str, str]:
@@ -84,6 +86,17 @@ def _has_unrefunded_removals(node: Node) -> bool:
     """Lines and totals still count what an edit or an exchange took off, so only a person can price it."""
     removed = _amount(node, "totalPriceSet") - _amount(node, "currentTotalPriceSet")
     return removed > _amount(node, "totalRefundedSet")
+
+
+def _with_refunded_units(record: OrderRecord, node: Node) -> OrderRecord:
+    refunded = Counter[str]()  # By title, which names the variant too.
+    for line in node["lineItems"]["nodes"]:
+        refunded[tidy(line["name"])] += max(int(line["quantity"]) - int(line["refundableQuantity"]), 0)
+    lines = []
+    for line in record.lines:
+        lines.append(replace(line, refunded_quantity=min(refunded[line.title], line.quantity)))
+        refunded[line.title] -= lines[-1].refunded_quantity
+    return replace(record, lines=lines)
 
 
 def _with_parcels(record: OrderRecord, node: Node) -> OrderRecord:
