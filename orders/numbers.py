@@ -41,3 +41,8 @@ def matching_numbers(typed: str, numbers: Sequence[str]) -> list[str]:
 def _is_led_in(typed: str, number: str) -> bool:
     """Whether `typed` is a lead-in and then a number that starts with letters, as in "n° FR-1042"."""
     return typed.endswith(number) and _LEAD_IN.sub("", typed.removesuffix(number) + "0") == "0" != number
+
+
+def bare_number(number: str) -> str:
+    """Equal for the ways in which one shop's exports write one number, such as #01042 and 1042."""
+    return number.removeprefix("#").lstrip("0").casefold()

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from orders.dues import amount_for_what_came
 from orders.models import Voucher
 from orders.money import plain_amount
 
@@ -15,11 +16,11 @@ def progress_of(voucher: Voucher) -> dict[str, Any]:
         return {"stage": str(voucher.state)}
     if voucher.awaits_parcel:
         return {"stage": "awaiting_parcel", "send_by": str(voucher.send_by)}
+    facts: dict[str, Any] = {"amount": plain_amount(amount_for_what_came(voucher), voucher.currency)}
     if voucher.state == Voucher.State.SETTLED:
-        amount = plain_amount(voucher.amount_cents, voucher.currency)
-        facts: dict[str, Any] = {"stage": "settled", "settled_on": _day(voucher.settled_at), "amount": amount}
+        facts |= {"stage": "settled", "settled_on": _day(voucher.settled_at)}
     else:
-        facts = {"stage": "to_settle", "settle_by": str(voucher.settle_by)}
+        facts |= {"stage": "to_settle", "settle_by": str(voucher.settle_by)}
     if voucher.received_at:
         facts |= {"received_on": _day(voucher.received_at), "only_in_part": voucher.is_partly_received}
     return facts

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from orders.models import Customer, Order, Remedy, Voucher, VoucherLine
 from orders.numbers import matching_numbers
 from orders.rules.pricing import Balance, LineBalance
-from orders.rules.settlement import match_refunds
+from orders.rules.refunds import Owed, Refunds
 
 
 class OrderNotFound(Exception):
@@ -31,6 +31,9 @@ def find_order(customer: Customer, typed_number: str) -> Order:
     if not found:
         numbers = matching_numbers(typed_number, [number for _, _, number in rows])
         found = [row for row in rows if row[2] in numbers]
+    if not found:  # People who ask after a return often quote its voucher instead.
+        quoted = set(customer.vouchers.filter(code=typed_number.upper()).values_list("order", flat=True))
+        found = [row for row in rows if row[0] in quoted]
     if not found:
         raise OrderNotFound
     if len(found) > 1:
@@ -60,7 +63,7 @@ def balance_of(order: Order, reserved: Mapping[int, int] | None = None) -> Balan
         shipping_cents=order.shipping_cents,
         is_shipping_returned=any(voucher.shipping_cents for voucher in vouchers),
         vouchers_cents=sum(voucher.amount_cents for voucher in vouchers),
-        shop_refunds_cents=order.shop_refunds_cents - sum(refunds_by_voucher(order, vouchers).values()),
+        shop_refunds_cents=refunds_of(order, vouchers).unmatched_cents(),
     )
 
 
@@ -75,9 +78,10 @@ def includes_refunded_units(order: Order, quantities: Mapping[int, int]) -> bool
     return False
 
 
-def refunds_by_voucher(order: Order, live_vouchers: Iterable[Voucher]) -> dict[int, int]:
-    """What the shop has refunded towards each voucher, by its id."""
-    refunds = sorted((each for each in live_vouchers if each.remedy == Remedy.REFUND), key=lambda v: v.pk)
-    amounts = [(voucher.amount_cents, voucher.earlier_refunds_cents) for voucher in refunds]
-    matches = match_refunds(order.shop_refunds_cents, amounts)
-    return {voucher.pk: cents for voucher, cents in zip(refunds, matches, strict=True)}
+def refunds_of(order: Order, live_vouchers: Iterable[Voucher]) -> Refunds:
+    owed = (
+        Owed(each.pk, each.amount_cents, each.earlier_refunds_cents, not each.is_open, each.awaits_parcel)
+        for each in live_vouchers
+        if each.remedy == Remedy.REFUND
+    )
+    return Refunds(order.shop_refunds_cents, owed)

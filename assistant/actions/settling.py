@@ -1,33 +1,61 @@
-"""Settles a voucher, through the shop's connector where there is one."""
+"""Settles or cancels a voucher, minding the shop's connector where there is one."""
 
 from django.db import transaction
 
-from assistant.shop.credit import can_create_credit, request_credit
+from assistant import jobs
+from assistant.shop.credit import CREDIT_JOB, can_create_credit, request_credit
 from assistant.shop.refresh import refresh_order
-from orders.actions.settlements import begin_settlement, finish_settlement
+from orders.actions.settlements import begin_settlement, cancel_voucher, finish_settlement, lock_voucher
 from orders.actors import Actor
 from orders.models import Remedy, Voucher
 
 
+class OrderNotChecked(Exception):
+    """The shop did not answer, so it may have refunded the order unknown to us."""
+
+
 def has_automatic_credit(voucher: Voucher) -> bool:
-    is_real_credit = voucher.remedy == Remedy.STORE_CREDIT and not voucher.customer.is_trial
-    return is_real_credit and can_create_credit(voucher)
+    return voucher.remedy == Remedy.STORE_CREDIT and can_create_credit(voucher)
 
 
-def settle(voucher: Voucher, *, seen_cents: int, actor: Actor) -> Voucher:
+def is_creating_credit(voucher: Voucher) -> bool:
+    job = jobs.find(CREDIT_JOB, voucher.pk)
+    return bool(job and job.due_at)
+
+
+def settle(
+    voucher: Voucher,
+    *,
+    seen_cents: int,
+    actor: Actor,
+    explained_cents: int = 0,
+    is_checked_by_hand: bool = False,
+) -> Voucher:
     """A refund or replacement has been made by then. Store credit has its code drawn, and is made next."""
-    if voucher.remedy == Remedy.STORE_CREDIT:
-        refresh_order(voucher.order)  # A refund made in the shop meanwhile lowers the credit.
+    is_credit = voucher.remedy == Remedy.STORE_CREDIT
+    if is_credit and not (refresh_order(voucher.order) or is_checked_by_hand):
+        raise OrderNotChecked
     with transaction.atomic():
-        voucher = begin_settlement(voucher, seen_cents=seen_cents, actor=actor)
+        voucher = begin_settlement(
+            voucher, seen_cents=seen_cents, explained_cents=explained_cents, actor=actor
+        )
         if has_automatic_credit(voucher):
             request_credit(voucher)
-        elif voucher.remedy != Remedy.STORE_CREDIT or voucher.customer.is_trial:
+        elif not is_credit or voucher.customer.is_trial:
             voucher = finish_settlement(voucher, actor=actor)
     return voucher
 
 
 @transaction.atomic
 def retry_credit(voucher: Voucher) -> None:
+    voucher = lock_voucher(voucher)
     if voucher.state == Voucher.State.SETTLING and has_automatic_credit(voucher):
         request_credit(voucher)
+
+
+@transaction.atomic
+def cancel(voucher: Voucher, reason: str, *, seen_state: str, actor: Actor) -> Voucher:
+    """Staff who see a code that nothing is still creating are told to make sure that the shop lacks it."""
+    voucher = lock_voucher(voucher)
+    is_abandoned = seen_state == Voucher.State.SETTLING and not is_creating_credit(voucher)
+    return cancel_voucher(voucher, reason, actor=actor, is_code_abandoned=is_abandoned)

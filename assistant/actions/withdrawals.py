@@ -12,7 +12,7 @@ from assistant.actions.outbox import queue_mail
 from assistant.models import Event, Mail, Request, Withdrawal
 from orders import queries
 from orders.actions.customers import lock_customer
-from orders.actors import Actor
+from orders.actors import SYSTEM, Actor
 from orders.models import Customer, Order
 
 # Anyone can type any address, so the page must not become a way to fill a stranger's inbox.
@@ -38,22 +38,33 @@ def state_withdrawal(
 
 
 def record_chat_withdrawal(request: Request) -> None:
-    """Under the request's lock, once the customer has confirmed a change of mind on its card."""
+    """Under the customer's lock, when a change of mind is proposed: the statement needs no confirmation."""
     assert request.order
     titles = dict(request.order.lines.values_list("number", "title"))
+    items = "\n".join(f"{count} × {titles[line]}" for line, count in sorted(request.quantities.items()))
+    same = Withdrawal.objects.filter(order=request.order, items=items, stated_at=request.asked_at)
+    if earlier := same.filter(handled_at=None).exclude(request__state__in=Request.CONFIRMED).first():
+        earlier.request = request  # A new card for the same statement.
+        earlier.save()
+        return
     withdrawal = Withdrawal.objects.create(
         stated_at=request.asked_at,
         language=request.conversation.language if request.conversation else get_language(),
         name=str(request.customer)[:200],
         email=request.customer.email,
         order_number=request.order.number,
-        items="\n".join(f"{count} × {titles[line]}" for line, count in request.quantities.items()),
+        items=items,
         customer=request.customer,
         order=request.order,
         request=request,
-        handled_at=timezone.now(),  # The request carries it from here.
     )
     _record(withdrawal, actor=request.customer.actor)
+
+
+def close_statements(order: Order) -> None:
+    """Call it when all of an order is in returns, which leaves staff nothing to do about them."""
+    for withdrawal in Withdrawal.objects.waiting().about(order):
+        mark_handled(withdrawal, actor=SYSTEM)
 
 
 def lock_withdrawal(withdrawal: Withdrawal) -> Withdrawal:
@@ -67,17 +78,26 @@ def mark_handled(withdrawal: Withdrawal, *, actor: Actor, request: Request | Non
     withdrawal = lock_withdrawal(withdrawal)
     if withdrawal.handled_at is None:
         withdrawal.handled_at, withdrawal.handled_by_id = timezone.now(), actor.id
-        withdrawal.request = request
+        withdrawal.request = request or withdrawal.request
         withdrawal.save()
         _audit(withdrawal, Event.WITHDRAWAL_HANDLED, actor)
 
 
+@transaction.atomic
+def link_order(withdrawal: Withdrawal, order: Order, *, actor: Actor) -> None:
+    """Staff have found which order was meant. Its voucher will go to the order's own customer."""
+    withdrawal = lock_withdrawal(withdrawal)
+    if withdrawal.is_waiting:
+        withdrawal.order, withdrawal.customer = order, order.customer
+        withdrawal.save()
+        _audit(withdrawal, Event.WITHDRAWAL_LINKED, actor)
+
+
 def order_of(withdrawal: Withdrawal) -> Order | None:
     """Looked for again, since the order may have been imported after the statement."""
-    customer = Customer.objects.filter(email=withdrawal.email).first()
-    if withdrawal.order and customer and withdrawal.order.customer_id == customer.pk:
+    if withdrawal.order and withdrawal.order.customer_id == withdrawal.customer_id:
         return withdrawal.order
-    return _own_order(customer, withdrawal.order_number)
+    return _own_order(Customer.objects.filter(email=withdrawal.email).first(), withdrawal.order_number)
 
 
 def _own_order(customer: Customer | None, number: str) -> Order | None:

@@ -35,7 +35,7 @@ class BackofficeSite(admin.AdminSite):
             .exclude(waiting_since=None)
             .count(),
             "vouchers_to_settle": Voucher.objects.to_settle().filter(customer__trial_of=None).count(),
-            "waiting_withdrawals": Withdrawal.objects.filter(handled_at=None).count(),
+            "waiting_withdrawals": Withdrawal.objects.waiting().filter(customer__trial_of=None).count(),
             "checklist": request.user.has_perm("assistant.change_rules") and checklist(),
         }
         return super().index(request, counts | (extra_context or {}))

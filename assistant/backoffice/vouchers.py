@@ -14,7 +14,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from assistant import jobs
-from assistant.actions.settling import has_automatic_credit, retry_credit, settle
+from assistant.actions import settling
 from assistant.actions.texts import InvalidText, checked_text, storable
 from assistant.backoffice.deadlines import deadline_badge
 from assistant.backoffice.fields import UnitsForm
@@ -24,10 +24,21 @@ from assistant.models import Rules
 from assistant.presentation.filters import money
 from assistant.presentation.sheets import VoucherSheet
 from assistant.shop.credit import CREDIT_JOB
-from orders.actions.settlements import VoucherConflict, cancel_voucher, finish_settlement, receive_goods
+from orders.actions.settlements import VoucherConflict, finish_settlement, receive_goods
 from orders.dues import due_on
 from orders.models import Voucher
 from orders.models.vouchers import VoucherQuerySet
+
+
+class SettlementForm(forms.Form):
+    """What was on the screen, and which of its warnings were ticked."""
+
+    seen_cents = forms.IntegerField()
+    explained_cents = forms.IntegerField(required=False)
+    is_checked_by_hand = forms.BooleanField(required=False)
+
+    def clean_explained_cents(self) -> int:
+        return self.cleaned_data["explained_cents"] or 0
 
 
 class CancellationForm(forms.Form):
@@ -111,6 +122,8 @@ class VoucherAdmin(PageAdmin):
             if not (units.errors or cancellation.errors):
                 try:
                     _take_step(request, voucher, units, cancellation)
+                except settling.OrderNotChecked:
+                    return redirect(f"{request.path}?unchecked")
                 except VoucherConflict as error:
                     messages.warning(request, str(error))
                 return redirect(request.path)
@@ -124,7 +137,8 @@ class VoucherAdmin(PageAdmin):
             stage=_stage(voucher),
             deadline=_deadline(voucher),
             due=due_on(voucher) if voucher.can_be_settled else None,
-            has_automatic_credit=has_automatic_credit(voucher),
+            has_automatic_credit=settling.has_automatic_credit(voucher),
+            is_unchecked="unchecked" in request.GET,
             credit_job=jobs.find(CREDIT_JOB, voucher.pk) if is_settling else None,
             units=units,
             cancellation=cancellation,
@@ -143,18 +157,19 @@ def _deadline(voucher: Voucher) -> str:
 
 
 def _take_step(request: HttpRequest, voucher: Voucher, units: UnitsForm, cancellation: forms.Form) -> None:
-    actor, seen = actor_of(request), request.POST.get("seen_cents", "")
+    actor, seen = actor_of(request), SettlementForm(request.POST)
     match request.POST.get("step"):
         case "receive":
             receive_goods(voucher, units.quantities, actor=actor)
-        case "settle" if re.fullmatch("[0-9]{1,18}", seen):
-            settle(voucher, seen_cents=int(seen), actor=actor)
+        case "settle" if seen.is_valid():
+            settling.settle(voucher, **seen.cleaned_data, actor=actor)
         case "retry":
-            retry_credit(voucher)
+            settling.retry_credit(voucher)
         case "made_by_hand":
             finish_settlement(voucher, actor=actor)
         case "cancel":
-            cancel_voucher(voucher, cancellation.cleaned_data["reason"], actor=actor)
+            reason, state = cancellation.cleaned_data["reason"], request.POST.get("seen_state", "")
+            settling.cancel(voucher, reason, seen_state=state, actor=actor)
         case _:
             raise PermissionDenied
 

@@ -1,25 +1,30 @@
 """Statements of withdrawal. Those made on the page wait here for a person."""
 
+import re
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from assistant import gate
-from assistant.actions.withdrawals import mark_handled, order_of
+from assistant.actions.texts import storable
+from assistant.actions.withdrawals import link_order, mark_handled, order_of
 from assistant.backoffice.deadlines import deadline_badge
 from assistant.backoffice.fields import UnitsForm
 from assistant.backoffice.pages import PageAdmin, WorkFirstFilter, actor_of, require
 from assistant.models import Rules, Withdrawal
+from assistant.models.withdrawals import WithdrawalQuerySet
 from assistant.presentation.receipts import receipt_rows
 from assistant.tools.orders import reserved_units
 from orders.models import Line, Order
 from orders.queries import balance_of
 from orders.rules.eligibility import withdrawal_deadline
+
+LISTED_ORDERS = 10
 
 
 class HandledFilter(WorkFirstFilter):
@@ -29,14 +34,16 @@ class HandledFilter(WorkFirstFilter):
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
         return [("waiting", _("To handle")), ("all", _("All"))]
 
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Withdrawal]) -> QuerySet[Withdrawal]:
-        return queryset.filter(handled_at=None) if self.value() == "waiting" else queryset
+    def queryset(self, request: HttpRequest, queryset: Any) -> QuerySet[Withdrawal]:
+        every: WithdrawalQuerySet = queryset
+        return every.waiting().filter(customer__trial_of=None) if self.value() == "waiting" else every
 
 
 class WithdrawalAdmin(PageAdmin):
     list_title = _("Withdrawals")
     list_display = ["name", "email", "order_number", "stated_at", "deadline"]
     list_filter = [HandledFilter]
+    list_select_related = ["request"]
     search_fields = ["name", "email", "order_number", "id__startswith"]
 
     def get_ordering(self, request: HttpRequest) -> list[str]:
@@ -44,7 +51,7 @@ class WithdrawalAdmin(PageAdmin):
 
     @admin.display(description=_("legal deadline"))
     def deadline(self, withdrawal: Withdrawal) -> str:
-        return "" if withdrawal.handled_at else deadline_badge(withdrawal.refund_by)
+        return deadline_badge(withdrawal.refund_by) if withdrawal.is_waiting else ""
 
     def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
         withdrawal, step = self.viewable(request, object_id), request.POST.get("step")
@@ -55,6 +62,9 @@ class WithdrawalAdmin(PageAdmin):
             if step == "handled":
                 mark_handled(withdrawal, actor=actor_of(request))
                 return redirect("admin:assistant_withdrawal_changelist")
+            if step == "link":
+                link_order(withdrawal, _chosen_order(request), actor=actor_of(request))
+                return redirect(request.path)
             if order and units.is_valid():
                 return _make_return(request, withdrawal, order, units.quantities)
         last_day = order and withdrawal_deadline(order.journey, Rules.current().windows)
@@ -67,10 +77,28 @@ class WithdrawalAdmin(PageAdmin):
             receipt=withdrawal.mails.first(),
             deadline=self.deadline(withdrawal),
             order=order,
+            sought=(sought := storable(request.GET.get("q", withdrawal.order_number))[:254].strip()),
+            candidates=() if order else _candidates(sought, withdrawal),
             last_day=last_day,
             is_in_time=last_day and timezone.localdate(withdrawal.stated_at) <= last_day,
             units=units,
         )
+
+
+def _candidates(sought: str, withdrawal: Withdrawal) -> QuerySet[Order]:
+    """By what staff typed, as a number or an address, and by the statement's own address."""
+    numbers = {prefix + sought.removeprefix("#") for prefix in ("", "#")}
+    is_close = Q(number__in=numbers) | Q(customer__email__in=[sought.lower(), withdrawal.email])
+    return _real_orders().filter(is_close).select_related("customer").order_by("-ordered_on")[:LISTED_ORDERS]
+
+
+def _chosen_order(request: HttpRequest) -> Order:
+    chosen = request.POST.get("order", "")
+    return get_object_or_404(_real_orders(), pk=chosen if re.fullmatch("[0-9]{1,18}", chosen) else 0)
+
+
+def _real_orders() -> QuerySet[Order]:
+    return Order.objects.filter(customer__isnull=False, customer__trial_of=None)
 
 
 def _returnable(withdrawal: Withdrawal, order: Order | None) -> list[tuple[Line, int, int]]:

@@ -13,6 +13,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_http_methods
 
 from assistant.actions.card_numbers import mask_card_numbers
@@ -52,6 +53,8 @@ class StatementForm(forms.Form):
         if customer:
             initial |= {"name": customer.name, "email": customer.email}
         super().__init__(data, initial=initial, label_suffix="")
+        # A trial speaks for its stand-in alone, whatever address is typed.
+        self.fields["email"].disabled = bool(customer and customer.is_trial)
 
     def clean_items(self) -> str:
         return mask_card_numbers(storable(self.cleaned_data["items"])).strip()
@@ -63,11 +66,13 @@ class StatementForm(forms.Form):
         return UUID(bytes=salted_hmac("withdrawal", json.dumps(typed), algorithm="sha256").digest()[:16])
 
 
+@csrf_exempt  # Anyone may post this anyway, and a browser that blocks cookies must lose no statement.
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def page(request: HttpRequest) -> HttpResponse:
     posted = request.POST if request.method == "POST" else None
-    form = StatementForm(posted, signed_in_customer(request), request.GET.get("order", "")[:100])
+    customer = signed_in_customer(request)
+    form = StatementForm(posted, customer, request.GET.get("order", "")[:100])
     status = 200
     if form.is_valid():
         typed = {name: form.cleaned_data[name] for name in ("name", "email", "order_number", "items")}
@@ -78,7 +83,9 @@ def page(request: HttpRequest) -> HttpResponse:
         except LimitReached as limit:
             form.add_error(None, str(limit))
             status = 429
-    return render(request, "chat/withdrawal.html", shop_context() | {"form": form}, status=status)
+    return render(
+        request, "chat/withdrawal.html", shop_context() | {"form": form, "customer": customer}, status=status
+    )
 
 
 @require_GET

@@ -7,9 +7,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant.actions.conversations import lock_conversation
-from assistant.actions.withdrawals import record_chat_withdrawal
+from assistant.actions.withdrawals import close_statements
 from assistant.gate.daily_cap import fits_daily_cap
-from assistant.gate.proposals import draft_request
+from assistant.gate.proposals import draft_request, save_proposal
 from assistant.gate.requests import (
     Conflict,
     caller_for,
@@ -24,7 +24,10 @@ from assistant.gate.requests import (
 from assistant.gate.review import review
 from assistant.models import Event, Permission, Request, ReviewReason
 from assistant.tools import REGISTRY, Caller, Refusal, Terms
+from assistant.tools.orders import reserved_units
 from orders.actors import SYSTEM, Actor
+from orders.models import Order
+from orders.queries import balance_of
 
 State = Request.State
 
@@ -112,15 +115,20 @@ def _carry_out_or_escalate(caller: Caller, request: Request, terms: Terms, remed
     else:
         result = execute(caller, request)
         save_change(request, Event.REQUEST_CONFIRMED, actor=caller.actor, result=result)
-    if request.is_withdrawal and caller.actor.kind == "customer":
-        record_chat_withdrawal(request)
+    if request.is_withdrawal and request.order and _is_all_claimed(request.order):
+        close_statements(request.order)
+
+
+def _is_all_claimed(order: Order) -> bool:
+    balance = balance_of(order, reserved_units(order.requests.all()))
+    return not any(line.returnable for line in balance.lines.values())
 
 
 def _propose_anew(caller: Caller, stale: Request, terms: Terms) -> None:
     """Nobody is held to a price that they did not see."""
     _expire(stale, "price_changed")
     fresh = draft_request(caller, stale.tool, stale.arguments, terms)
-    save_change(fresh, Event.REQUEST_PROPOSED, actor=SYSTEM)
+    save_proposal(caller, fresh, actor=SYSTEM)
     for conversation in conversations_showing(stale):
         if conversation.pk != fresh.conversation_id:
             show_again(lock_conversation(conversation), fresh, actor=SYSTEM)

@@ -6,13 +6,14 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from assistant.actions.withdrawals import record_chat_withdrawal
 from assistant.gate.requests import save_change, show_again
 from assistant.gate.review import overlaps, review
 from assistant.llm.types import Json
 from assistant.models import Event, Request
 from assistant.tools import Caller, Terms, Tool
 from orders.actions.customers import lock_customer
-from orders.actors import SYSTEM
+from orders.actors import SYSTEM, Actor
 
 PROPOSAL_LIFETIME = timedelta(hours=24)
 _NEXT_STEP = {
@@ -31,7 +32,7 @@ def propose(caller: Caller, tool: Tool, arguments: Json) -> Json:
         if caller.conversation:
             show_again(caller.conversation, request, actor=caller.actor)
     else:
-        save_change(request, Event.REQUEST_PROPOSED, actor=caller.actor)
+        save_proposal(caller, request, actor=caller.actor)
     return {
         "state": request.state,
         "request_id": str(request.pk),
@@ -41,6 +42,12 @@ def propose(caller: Caller, tool: Tool, arguments: Json) -> Json:
         "needs_staff": bool(request.review_reasons),
         "next": _NEXT_STEP[Request.State(request.state)],
     }
+
+
+def save_proposal(caller: Caller, request: Request, *, actor: Actor) -> None:
+    save_change(request, Event.REQUEST_PROPOSED, actor=actor)
+    if request.is_withdrawal and not caller.stated_at:
+        record_chat_withdrawal(request)
 
 
 def draft_request(caller: Caller, tool_name: str, arguments: Json, terms: Terms) -> Request:

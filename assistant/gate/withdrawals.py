@@ -14,6 +14,7 @@ from assistant.llm.types import ToolCall
 from assistant.models import Request, Rules, Withdrawal
 from assistant.shop.refresh import refresh_order
 from assistant.tools import Caller
+from orders.actions.customers import lock_customer
 from orders.actors import Actor
 from orders.models import Order, Reason, Remedy
 
@@ -31,7 +32,8 @@ def return_for_withdrawal(
     }
     is_refreshed = refresh_order(order)
     with transaction.atomic():
-        if lock_withdrawal(withdrawal).handled_at:
+        lock_customer(order.customer.pk)
+        if not lock_withdrawal(withdrawal).is_waiting:
             raise Conflict(_("A colleague has handled this statement meanwhile, so nothing was done."))
         result = call_tool(caller, ToolCall("withdrawal", "create_return_voucher", json.dumps(arguments)))
         if result.is_error or result.content["state"] != Request.State.PROPOSED:

@@ -45,6 +45,10 @@ def classify(said: Utterance, classifier: Classifier) -> Intent:
         return Intent("order_status", LIKELY)
     if said.is_only("agreement"):
         return Intent("smalltalk.okay", LIKELY)
+    if said.has("follows_a_return") and said.reason in (None, "changed_mind") and not said.asks_for_a_person:
+        return Intent("refund_status")
+    if said.has("withdraws") and not (said.is_hypothetical or said.has("about_whereabouts")):
+        return Intent("return")
     if lookalike := _only_looks_like_a_return(said):
         return lookalike
     intent = _predict(_without_denials(said), classifier)

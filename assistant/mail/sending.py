@@ -26,6 +26,12 @@ def send(mail_id: str) -> timedelta | None:
         return None
     if not settings.EMAIL_URL:
         return WAIT_FOR_A_SERVER
+    if (
+        mail.voucher_id
+        and Mail.objects.filter(voucher=mail.voucher_id, queued_at__gt=mail.queued_at).exists()
+    ):
+        mail.delete()  # Both would tell where the return stands now.
+        return None
     with translation.override(mail.language):
         message = _message(mail)
     connection.close()

@@ -49,6 +49,7 @@ class Event(models.TextChoices):
     VOUCHER_EXPIRED = "voucher.expired", _("Voucher expired")
     VOUCHER_REINSTATED = "voucher.reinstated", _("Expired voucher reinstated")
     WITHDRAWAL_STATED = "withdrawal.stated", _("Withdrawal stated")
+    WITHDRAWAL_LINKED = "withdrawal.linked", _("Withdrawal linked to an order")
     WITHDRAWAL_HANDLED = "withdrawal.handled", _("Withdrawal handled")
     TRIAL_STARTED = "trial.started", _("Staff tried the chat as this customer")
     MAIL_SENT = "mail.sent", _("Mail sent")

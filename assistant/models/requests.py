@@ -43,6 +43,7 @@ class Request(models.Model):
         EXPIRED = "expired", pgettext_lazy("request", "Expired")
 
     OPEN = (State.PROPOSED, State.AWAITING_APPROVAL)
+    CONFIRMED = (State.AWAITING_APPROVAL, State.COMPLETED, State.REFUSED)
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     customer = models.ForeignKey(

@@ -8,7 +8,25 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant.models.requests import Request
 from orders.models import Customer, Order, Remedy
+from orders.numbers import matching_numbers
 from orders.rules.settlement import legal_deadline
+
+
+class WithdrawalQuerySet(models.QuerySet["Withdrawal"]):
+    def waiting(self) -> "WithdrawalQuerySet":
+        """For staff: those from the page, and those from a chat whose card was left to expire."""
+        is_left = models.Q(request=None) | models.Q(request__state=Request.State.EXPIRED)
+        return self.filter(is_left, handled_at=None)
+
+    def about(self, order: Order) -> list["Withdrawal"]:
+        """Also those made before the order was imported."""
+        unlinked = models.Q(order=None, email=order.customer.email if order.customer else "")
+        found = self.filter(models.Q(order=order, customer=order.customer_id) | unlinked).order_by(
+            "stated_at"
+        )
+        return [
+            each for each in found if each.order_id or matching_numbers(each.order_number, [order.number])
+        ]
 
 
 class Withdrawal(models.Model):
@@ -24,9 +42,11 @@ class Withdrawal(models.Model):
 
     customer = models.ForeignKey(Customer, models.PROTECT, null=True, related_name="withdrawals")
     order = models.ForeignKey(Order, models.PROTECT, null=True, related_name="withdrawals")
-    request = models.OneToOneField(Request, models.PROTECT, null=True, related_name="withdrawal")
+    request = models.ForeignKey(Request, models.PROTECT, null=True, related_name="withdrawals")
     handled_at = models.DateTimeField(_("handled"), null=True, db_index=True)
     handled_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+
+    objects = WithdrawalQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("withdrawal")
@@ -39,6 +59,10 @@ class Withdrawal(models.Model):
     @property
     def reference(self) -> str:
         return self.pk.hex[:10].upper()
+
+    @property
+    def is_waiting(self) -> bool:
+        return not self.handled_at and (self.request is None or self.request.state == Request.State.EXPIRED)
 
     @property
     def refund_by(self) -> date:

@@ -18,16 +18,19 @@ def voucher_progress(voucher: Voucher) -> str:
 
 
 def progress_text(facts: Json, remedy: str, currency: str) -> str:
-    days = {name: _day(value) for name, value in facts.items() if name.endswith(("_by", "_on"))}
+    values = {name: _day(value) for name, value in facts.items() if name.endswith(("_by", "_on"))}
+    if "amount" in facts:
+        values["amount"] = local_amount(
+            to_cents(Decimal(facts["amount"]), currency), currency, get_language()[:2]
+        )
     match facts["stage"]:
         case "awaiting_parcel":
-            return _("Please send the goods back by %(send_by)s.") % days
+            return _("Please send the goods back by %(send_by)s.") % values
         case "to_settle":
-            return f"{_parcel(facts)} {_due(remedy)}" % days
+            return f"{_parcel(facts)} {_due(remedy)}" % values
         case "settled":
-            amount = local_amount(to_cents(Decimal(facts["amount"]), currency), currency, get_language()[:2])
             sentences = [_parcel(facts), _done(remedy)] if facts.get("only_in_part") else [_done(remedy)]
-            return " ".join(sentences) % {**days, "amount": amount}
+            return " ".join(sentences) % values
         case "cancelled":
             return _("Our team has cancelled this voucher.")
     return _("This voucher has expired, since no parcel reached us. If you sent one, please tell us.")
@@ -41,7 +44,7 @@ def _parcel(facts: Json) -> str:
     if "received_on" not in facts:
         return _("There is nothing to send back.")
     if facts["only_in_part"]:
-        return _("We received part of the goods on %(received_on)s.")
+        return _("We received part of the goods, worth %(amount)s, on %(received_on)s.")
     return _("We received the goods on %(received_on)s.")
 
 

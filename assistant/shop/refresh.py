@@ -17,7 +17,7 @@ from orders.connectors.interface import Connector, Reading
 from orders.connectors.platforms import connector_for
 from orders.connectors.saving import save_reading
 from orders.models import Connection, Customer, Order
-from orders.numbers import matching_numbers
+from orders.numbers import bare_number, matching_numbers
 
 logger = logging.getLogger(__name__)
 
@@ -80,8 +80,8 @@ def _refresh(order: Order, connection: Connection, connector: Connector) -> bool
 
 def _id_of_imported(order: Order, connector: Connector) -> str | None:
     ids = connector.order_ids_of(order.customer.email) if order.customer else {}
-    bare = order.number.removeprefix("#")
-    return ids.get(order.number) or ids.get(bare) or ids.get(f"#{bare}")
+    by_bare_number = {bare_number(number): shop_id for number, shop_id in ids.items()}
+    return ids.get(order.number) or by_bare_number.get(bare_number(order.number))
 
 
 def _fetch(email: str, typed_number: str, connection: Connection, connector: Connector) -> bool:

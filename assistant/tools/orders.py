@@ -1,10 +1,11 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from assistant.llm.types import Json
-from assistant.models import Permission, Request
+from assistant.models import Permission, Request, Withdrawal
 from assistant.shop.refresh import fetch_order
 from assistant.tools.declaration import Caller, Refusal, Result, text_schema, tool
 from orders import queries
@@ -94,6 +95,8 @@ def lookup_order(caller: Caller, order_number: str) -> Result:
         },
         "returns": [_return(request) for request in requests],
     }
+    if waiting := Withdrawal.objects.waiting().about(order):
+        details["withdrawal_with_staff_since"] = timezone.localdate(waiting[0].stated_at).isoformat()
     return Result(_summary(order) | details, order)
 
 

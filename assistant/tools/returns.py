@@ -96,7 +96,7 @@ def create_return_voucher(caller: Caller, reason: str, **_arguments: object) -> 
 
 
 def _language_of(request: Request) -> str:
-    asked_in = request.conversation or getattr(request, "withdrawal", None)
+    asked_in = request.conversation or request.withdrawals.first()
     return asked_in.language if asked_in else ""
 
 

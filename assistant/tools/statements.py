@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from assistant.models import Event, Request
+from assistant.models import Event, Request, Withdrawal
 from assistant.tools.declaration import Caller
 from orders.models import Order, Reason
 
@@ -39,8 +39,8 @@ def _start_of_exchange(caller: Caller) -> datetime:
 def _earlier_withdrawals(caller: Caller, order: Order, quantities: Mapping[int, int]) -> Iterator[datetime]:
     """On the page, for the whole order; or in a chat, on a card that was then left to expire."""
     since = timezone.now() - STATEMENT_LIFETIME
-    stated = order.withdrawals.filter(customer=caller.customer, items="", stated_at__gte=since)
-    yield from stated.values_list("stated_at", flat=True)
+    for stated in Withdrawal.objects.filter(items="", stated_at__gte=since).about(order):
+        yield stated.stated_at
     for card in order.requests.filter(
         customer=caller.customer,
         state__in=[Request.State.PROPOSED, Request.State.EXPIRED],

@@ -45,7 +45,8 @@ class Parts:
         stored = self._shipments.get(order_id, {})
         numbers = record.tracking_numbers or ([""] if record.delivered_on else [])
         wanted = dict.fromkeys(numbers, record.delivered_on)
-        if wanted == stored:
+        # WooCommerce has no field for either, so its silence must not wipe what a spreadsheet gave.
+        if wanted == stored or (record.shop_id and not wanted):
             return False
         if stored:
             self._reshipped_order_ids.append(order_id)

@@ -27,7 +27,7 @@ class VoucherConflict(Exception):
 @transaction.atomic
 def receive_goods(voucher: Voucher, quantities: Mapping[int, int], *, actor: Actor) -> Voucher:
     """Record all that has come back so far, by line number. It can be corrected until settlement."""
-    voucher = _lock(voucher)
+    voucher = lock_voucher(voucher)
     if not voucher.needs_parcel or not (voucher.is_open or voucher.state == State.EXPIRED):
         raise _has_moved_on()
     lines = {returned.line.number: returned for returned in voucher.lines.select_related("line")}
@@ -49,14 +49,19 @@ def receive_goods(voucher: Voucher, quantities: Mapping[int, int], *, actor: Act
 
 
 @transaction.atomic
-def begin_settlement(voucher: Voucher, *, seen_cents: int, actor: Actor) -> Voucher:
-    """Fix the amount at what the screen showed, free the units that never came, and draw a credit's code."""
-    voucher = _lock(voucher)
+def begin_settlement(voucher: Voucher, *, seen_cents: int, actor: Actor, explained_cents: int = 0) -> Voucher:
+    """Fix the amount at what the screen showed, free the units that never came, and draw a credit's code.
+
+    `explained_cents` is the shop's refunds since its issue that staff say were for something else.
+    """
+    voucher = lock_voucher(voucher)
     if not voucher.can_be_settled:
         raise _has_moved_on()
     due = due_on(voucher)
     if due.amount_cents != seen_cents:
         raise VoucherConflict(_("The amount has changed since you opened this page. Please check it again."))
+    if due.other_refunds_cents > explained_cents:
+        raise VoucherConflict(_("The shop has made a refund on this order. Please check what it was for."))
     if voucher.remedy == Remedy.STORE_CREDIT:
         if not due.amount_cents:
             raise VoucherConflict(_("Nothing is left to credit. Cancel the voucher instead."))
@@ -72,7 +77,7 @@ def begin_settlement(voucher: Voucher, *, seen_cents: int, actor: Actor) -> Vouc
 @transaction.atomic
 def finish_settlement(voucher: Voucher, *, actor: Actor) -> Voucher:
     """The money, the goods or the code have gone out. Saying so twice changes nothing."""
-    voucher = _lock(voucher)
+    voucher = lock_voucher(voucher)
     if voucher.state == State.SETTLED:
         return voucher
     if voucher.state != State.SETTLING:
@@ -84,10 +89,12 @@ def finish_settlement(voucher: Voucher, *, actor: Actor) -> Voucher:
 
 
 @transaction.atomic
-def cancel_voucher(voucher: Voucher, reason: str, *, actor: Actor) -> Voucher:
-    """Not once settlement has begun: the shop may have the code already, whatever we heard."""
-    voucher = _lock(voucher)
-    if not voucher.is_open:
+def cancel_voucher(
+    voucher: Voucher, reason: str, *, actor: Actor, is_code_abandoned: bool = False
+) -> Voucher:
+    """Once settlement has begun the shop may have the code, so the caller must know that it has not."""
+    voucher = lock_voucher(voucher)
+    if not (voucher.is_open or (is_code_abandoned and voucher.state == State.SETTLING)):
         raise _has_moved_on()
     voucher.state, voucher.cancel_reason = State.CANCELLED, reason
     voucher.save()
@@ -100,14 +107,14 @@ def expire_vouchers() -> None:
     overdue = Voucher.objects.awaiting_parcel().filter(send_by__lt=timezone.localdate() - TRANSIT)
     for candidate in overdue[:1000]:
         with transaction.atomic():
-            voucher = _lock(candidate)
+            voucher = lock_voucher(candidate)
             if voucher.awaits_parcel:
                 voucher.state = State.EXPIRED
                 voucher.save()
                 announce_voucher("voucher.expired", voucher, actor=SYSTEM)
 
 
-def _lock(voucher: Voucher) -> Voucher:
+def lock_voucher(voucher: Voucher) -> Voucher:
     """The order's lock guards its vouchers."""
     customer, order = lock_customer(voucher.customer_id), lock_order(voucher.order_id)
     locked = Voucher.objects.get(pk=voucher.pk)
@@ -136,6 +143,7 @@ def _reinstate(voucher: Voucher, actor: Actor) -> None:
     )
     voucher.priced_cents = min(voucher.priced_cents, price.total_cents)
     voucher.shipping_cents = min(voucher.shipping_cents, price.shipping_cents)
+    voucher.earlier_refunds_cents = voucher.order.shop_refunds_cents  # The new price has allowed for them.
     voucher.state = State.ISSUED
     voucher.save()
     announce_voucher("voucher.reinstated", voucher, actor=actor)

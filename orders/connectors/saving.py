@@ -11,6 +11,7 @@ from orders.actions.orders import InvalidOrder, OrderRecord, save_order
 from orders.actors import SYSTEM
 from orders.connectors.interface import Reading, UnreadableOrder
 from orders.models import Connection, Order
+from orders.numbers import bare_number
 
 
 def save_reading(connection: Connection, reading: Reading) -> Order:
@@ -33,9 +34,8 @@ def save_record(connection: Connection, record: OrderRecord) -> Order:
         _check_is_same_order(stored, record)
     elif record.email:
         own = orders.filter(customer__email=record.email)
-        # One export writes #1042 where another writes 1042.
-        twin = record.number[1:] if record.number.startswith("#") else f"#{record.number}"
-        if own.filter(number=twin).exists():
+        spellings = {bare_number(number): number for number in own.values_list("number", flat=True)}
+        if twin := spellings.get(bare_number(record.number)):
             record = replace(record, number=twin)
         elif record.shop_id and (renumbered := own.filter(shop_id=record.shop_id).first()):
             assert renumbered.customer_id

@@ -6,6 +6,7 @@ from dataclasses import replace
 from orders.actions.bulk import among
 from orders.actions.orders import OrderRecord
 from orders.models import Customer, Order
+from orders.numbers import bare_number
 
 
 class Twins:
@@ -23,7 +24,7 @@ class Twins:
         twins = self._stored_numbers([record.email for record in records if record.number not in known])
         return [
             replace(record, number=twin)
-            if record.number not in known and (twin := twins.get((record.email, _bare(record.number))))
+            if record.number not in known and (twin := twins.get((record.email, bare_number(record.number))))
             else record
             for record in records
         ]
@@ -34,12 +35,8 @@ class Twins:
         email_of = dict(customers)
         orders = Order.objects.filter(among("customer_id", email_of))
         return {
-            (email_of[customer_id], _bare(number)): number
+            (email_of[customer_id], bare_number(number)): number
             # Sifted here, since the planner would walk a whole source while its statistics are stale.
             for pk, source, customer_id, number in orders.values_list("pk", "source", "customer", "number")
             if source == self._source and pk <= self._last_id
         }
-
-
-def _bare(number: str) -> str:
-    return number.removeprefix("#").lstrip("0").casefold()

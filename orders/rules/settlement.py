@@ -1,6 +1,6 @@
 """What happens after a voucher is issued: the parcel, the amount for what came back, and the deadline."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import date, timedelta
 
 from orders.rules.pricing import PricedItem
@@ -26,17 +26,3 @@ def legal_deadline(remedy: str, asked_on: date, received_on: date | None) -> dat
 def amount_for_part(received_cents: int, *, priced_cents: int, granted_cents: int) -> int:
     """What came back, under the voucher's cap, and reduced in the proportion that staff chose."""
     return min(received_cents, priced_cents) * granted_cents // priced_cents if priced_cents else 0
-
-
-def match_refunds(refunded_cents: int, vouchers: Iterable[tuple[int, int]]) -> list[int]:
-    """How much of the shop's refunds paid each refund voucher, given oldest first.
-
-    A voucher is (its amount, what the shop had refunded when it was issued). Shops do not say what a
-    refund was for, so it is taken to pay the oldest voucher that came before it.
-    """
-    matches, used = [], 0
-    for amount_cents, earlier_cents in vouchers:
-        used = max(used, earlier_cents)
-        matches.append(min(max(refunded_cents - used, 0), amount_cents))
-        used += matches[-1]
-    return matches

@@ -22,7 +22,8 @@ from orders.models import Voucher
 from orders.queries import balance_of
 from orders.rules.exclusions import exclusion_of
 from orders.rules.pricing import ImpossibleReturn
-from orders.rules.settlement import legal_deadline, match_refunds
+from orders.rules.refunds import Owed, Refunds
+from orders.rules.settlement import legal_deadline
 from tests.support.clock import later
 from tests.support.shop import add_order
 
@@ -45,7 +46,10 @@ def due(voucher):
 
 
 def settle(voucher):
-    begin_settlement(voucher, seen_cents=due(voucher).amount_cents, actor=SYSTEM)
+    seen = due(voucher)
+    begin_settlement(
+        voucher, seen_cents=seen.amount_cents, explained_cents=seen.other_refunds_cents, actor=SYSTEM
+    )
     return finish_settlement(voucher, actor=SYSTEM)
 
 
@@ -117,6 +121,43 @@ def test_a_refund_that_pays_a_voucher_is_not_taken_off_twice():
     assert balance_of(order).remaining_cents == 20_00
 
 
+def test_a_refund_is_matched_to_the_voucher_that_it_was_most_likely_for():
+    order = add_order("1", 60_00, 40_00, 25_00)
+    awaited, ready, other = (
+        issue(order, {1: 1}),
+        issue(order, {2: 1}, "missing"),
+        issue(order, {3: 1}, "missing"),
+    )
+    for refunded, left in [
+        (25_00, [60_00, 40_00, 0]),
+        (60_00, [0, 40_00, 25_00]),
+        (10_00, [60_00, 30_00, 25_00]),
+    ]:
+        add_order("1", 60_00, 40_00, 25_00, shop_refunds_cents=refunded, shop_updated_at=timezone.now())
+        assert [due(each).left_cents for each in (awaited, ready, other)] == left
+    settle(ready)
+    add_order("1", 60_00, 40_00, 25_00, shop_refunds_cents=40_00)
+    assert due(receive(awaited, {1: 1})).left_cents == 60_00
+
+
+def test_a_parcel_that_may_never_come_bears_an_excess_first():
+    order = add_order("1", 60_00, 40_00)
+    awaited, ready = (
+        issue(order, {1: 1}, remedy="store_credit"),
+        issue(order, {2: 1}, "missing", "store_credit"),
+    )
+    add_order("1", 60_00, 40_00, shop_refunds_cents=30_00)
+    assert [settle(ready).amount_cents, settle(receive(awaited, {1: 1})).amount_cents] == [40_00, 30_00]
+
+
+def test_a_refund_made_while_a_voucher_had_expired_is_taken_off_once():
+    voucher = issue(add_order("1", 100_00), {1: 1})
+    with later(days=40):
+        expire_vouchers()
+    add_order("1", 100_00, shop_refunds_cents=30_00)
+    assert due(receive(voucher, {1: 1})).left_cents == 70_00
+
+
 def test_a_refund_made_before_a_voucher_does_not_pay_it():
     order = add_order("1", 50_00, 50_00, shop_refunds_cents=30_00)
     assert due(issue(order, {1: 1})).left_cents == 50_00
@@ -134,8 +175,9 @@ def test_store_credit_shrinks_if_the_shop_has_refunded_meanwhile():
 
 @given(st.integers(0, 500), st.lists(st.tuples(st.integers(0, 200), st.integers(0, 300)), max_size=5))
 def test_no_cent_of_a_refund_pays_two_vouchers_or_a_later_one(refunded, vouchers):
-    matches = match_refunds(refunded, vouchers)
-    assert sum(matches) <= refunded
+    refunds = Refunds(refunded, [Owed(index, *each) for index, each in enumerate(vouchers)])
+    matches = [refunds.paid_towards[index] for index in range(len(vouchers))]
+    assert sum(matches) + refunds.unmatched_cents() == refunded
     for cents, (amount, earlier) in zip(matches, vouchers, strict=True):
         assert 0 <= cents <= min(amount, max(refunded - earlier, 0))
 
@@ -145,11 +187,11 @@ STEPS = ["issue", "issue", "receive", "receive", "settle", "settle", "cancel", "
 
 @settings(max_examples=12)
 @given(st.lists(st.tuples(st.sampled_from(STEPS), st.integers(0, 59)), min_size=12, max_size=25))
-def test_in_any_order_of_steps_no_more_goes_out_than_was_paid(steps):
+def test_in_any_order_of_steps_what_is_settled_goes_out_and_no_more_than_was_paid(steps):
     def shop_has_refunded(cents):
         return add_order("1", (3, 10_01), 20_00, shipping_cents=5_00, shop_refunds_cents=cents)
 
-    refunded = credited = 0
+    refunded = credited = goodwill = 0
     with transaction.atomic():
         order = shop_has_refunded(0)
         for step, pick in steps:
@@ -160,6 +202,7 @@ def test_in_any_order_of_steps_no_more_goes_out_than_was_paid(steps):
                     reason, remedy = ["damaged", "missing"][pick % 2], ["refund", "store_credit"][pick // 30]
                     issue(order, {1: pick % 3 + 1, 2: 1} if pick % 5 < 2 else {1: 1}, reason, remedy)
                 elif step == "shop refund":
+                    goodwill += 1
                     refunded += min(pick * 1_00, order.total_cents - refunded - credited)
                 elif step == "expire":
                     with later(days=60):
@@ -177,6 +220,8 @@ def test_in_any_order_of_steps_no_more_goes_out_than_was_paid(steps):
             if refunded != order.shop_refunds_cents:
                 order = shop_has_refunded(refunded)
             assert refunded + credited <= order.total_cents
+            settled = sum(order.vouchers.filter(state="settled").values_list("amount_cents", flat=True))
+            assert refunded + credited >= settled if goodwill else refunded + credited == settled
             assert all(line.returned <= line.bought for line in balance_of(order).lines.values())
         transaction.set_rollback(True)
 

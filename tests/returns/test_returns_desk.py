@@ -49,7 +49,7 @@ def test_the_customer_follows_a_refund_in_the_chat_by_mail_and_by_asking(chat, m
     run_jobs()
 
     received, settled = chat.texts("notice")[-2:]
-    assert "part of the goods" in received and "Your refund is due by" in received
+    assert "part of the goods, worth €40.00" in received and "Your refund is due by" in received
     assert "We refunded €40.00" in settled
     assert [len(list(message.iter_attachments())) for message in mailbox.messages] == [1, 0, 0]
     assert "We refunded €40.00" in mailbox.texts[-1]
@@ -82,6 +82,21 @@ def test_the_built_in_model_says_where_a_return_stands(
             assert answer in each.texts("assistant")[-1]
 
 
+def test_the_built_in_model_takes_questions_on_a_parcel_sent_back_for_what_they_are(chat, model, settings):
+    add_order("1042", 80_00)
+    code = chat.claim(model, "1042")["voucher_code"]
+    settings.MODEL = "guided"
+    for question in (
+        "Vous avez reçu mon colis ?",
+        "Did you get my parcel back?",
+        f"What's the status of {code}?",
+        "À quelle adresse je renvoie le vase ?",
+    ):
+        asking = Chat()
+        asking.say(question)
+        assert code in asking.texts("assistant")[-1], question
+
+
 def test_credit_made_by_hand_reaches_the_customer_only_once_staff_say_it_exists(chat, model, desk):
     add_order("1", 80_00)
     chat.confirm(chat.propose(model, "1", reason="missing"), "store_credit")
@@ -94,6 +109,29 @@ def test_credit_made_by_hand_reaches_the_customer_only_once_staff_say_it_exists(
     model.will(call("lookup_order", order_number="1"), say("See the card."))
     chat.say("My credit?")
     assert code not in str(model.requests)
+
+
+def test_a_refund_made_in_the_shop_since_must_be_explained_before_credit_is_given(chat, model, desk):
+    add_order("1", 40_00, 60_00)
+    chat.confirm(chat.propose(model, "1", reason="missing"), "store_credit")
+    add_order("1", 30_00, 70_00, shop_refunds_cents=40_00)
+    page = desk("settle", seen_cents=40_00)
+    assert "has refunded €40.00 on this order since" in page and "lowered or removed" in page
+    assert Voucher.objects.get().state == "issued"
+    desk("settle", seen_cents=40_00, explained_cents=40_00)
+
+    desk("cancel", reason="From a page that showed no code.", seen_state="issued")
+    assert Voucher.objects.get().state == "settling"
+    desk("cancel", reason="The shop refuses the code.", seen_state="settling")
+    assert Voucher.objects.get().state == "cancelled"
+
+
+def test_a_backlog_of_news_is_one_mail(chat, model, desk, mailbox):
+    add_order("1", 80_00)
+    chat.claim(model, "1")
+    desk("receive", line_1=1)
+    run_jobs()
+    assert ["We received the goods" in text for text in mailbox.texts] == [True]
 
 
 def test_what_staff_cancelled_is_free_again_but_goes_back_to_staff(chat, model, desk):

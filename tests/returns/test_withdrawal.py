@@ -7,9 +7,9 @@ from django.utils import timezone
 from assistant.models import Entry, Event, Job, Mail, Request, Withdrawal
 from orders.models import Voucher
 from tests.support.clock import later
-from tests.support.customers import run_due_turns
+from tests.support.customers import Chat, run_due_turns
 from tests.support.jobs import run_jobs, run_jobs_later
-from tests.support.scripted import say, voucher_call
+from tests.support.scripted import call, say, voucher_call
 from tests.support.shop import EMAIL, OTHER_EMAIL, add_order, add_staff
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -17,7 +17,9 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 def state(language="en", **typed):
     form = {"name": "Ana", "email": EMAIL, "order_number": "n° 1042", "visit": "1"} | typed
-    return Client().post("/withdrawal/", form, follow=True, headers={"Accept-Language": language})
+    return Client(enforce_csrf_checks=True).post(
+        "/withdrawal/", form, follow=True, headers={"Accept-Language": language}
+    )
 
 
 def staff_page():
@@ -98,10 +100,34 @@ def test_a_large_withdrawal_still_needs_approval_and_an_operator_cannot_make_it(
 
 @pytest.mark.parametrize(("items", "outcome"), [("", "completed"), ("One of them", "awaiting_approval")])
 def test_a_statement_for_the_whole_order_counts_in_a_later_chat(chat, model, items, outcome):
-    add_order("1042", 80_00, days_ago=13)
     state(items=items)
+    add_order("1042", 80_00, days_ago=13)
+    model.will(call("lookup_order", order_number="1042"), say("It is with our team."))
+    chat.say("Where is my refund?")
+    assert model.results[-1]["withdrawal_with_staff_since"] == str(timezone.localdate())
     with later(days=10):
         assert chat.claim(model, "1042", reason="changed_mind")["state"] == outcome
+    assert not Withdrawal.objects.waiting().exists()
+
+
+def test_staff_find_the_order_of_a_statement_made_from_another_address(agent, signed_in):
+    order = add_order("#1042", 80_00, email=OTHER_EMAIL)
+    state(order_number="1042")
+    client = signed_in(agent)
+    assert OTHER_EMAIL in client.get(staff_page()).text
+    client.post(staff_page(), {"step": "link", "order": order.pk})
+    client.post(staff_page(), {"step": "return", "line_1": 1})
+    assert Voucher.objects.get().customer.email == OTHER_EMAIL
+
+
+def test_a_trial_cannot_withdraw_for_the_real_customer(signed_in, mailbox):
+    add_order("1042", 80_00)
+    admin = signed_in(add_staff("admin"))
+    admin.post("/admin/trial/", {"email": EMAIL})
+    admin.post("/withdrawal/", {"name": "Ana", "email": EMAIL, "order_number": "1042"})
+    assert Withdrawal.objects.get().customer.is_trial
+    assert not Mail.objects.exists()
+    assert admin.get("/admin/").context["waiting_withdrawals"] == 0
 
 
 def test_in_the_chat_the_message_counts_however_late_the_turn_and_the_receipt_bears_it(chat, model, mailbox):
@@ -119,6 +145,32 @@ def test_in_the_chat_the_message_counts_however_late_the_turn_and_the_receipt_be
     assert sum(f"{timezone.localtime(stated_at):%Y, %H:%M:%S}" in text for text in mailbox.texts) == 1
 
 
+@pytest.mark.parametrize(
+    ("text", "is_statement"),
+    [
+        ("I hereby withdraw from the contract", True),
+        ("I withdraw from my order 1042", True),
+        ("Je renonce au contrat", True),
+        ("Je renonce à ma commande 1042", True),
+        ("Je vous notifie par la présente ma rétractation du contrat", True),
+        ("What if I withdraw from the contract?", False),
+        ("Je ne renonce pas à ma commande 1042", False),
+    ],
+)
+def test_the_built_in_model_knows_a_statement_in_the_laws_words(text, is_statement):
+    add_order("1042", 80_00)
+    Chat().say(text)
+    assert Withdrawal.objects.exists() is is_statement
+
+
+def test_the_built_in_model_knows_of_a_statement_made_on_the_page():
+    add_order("1042", 80_00)
+    state()
+    chat = Chat(lang="fr")
+    chat.say("Où en est ma rétractation ?")
+    assert "Nous avons enregistré votre rétractation" in chat.texts("assistant")[-1]
+
+
 def test_an_earlier_talk_about_something_else_is_no_statement(chat, model):
     add_order("1042", 80_00, days_ago=13)
     model.will(say("Hello."))
@@ -128,11 +180,15 @@ def test_an_earlier_talk_about_something_else_is_no_statement(chat, model):
     assert Withdrawal.objects.get().stated_at > timezone.now() + timedelta(days=9)
 
 
-def test_a_card_left_to_expire_keeps_the_day_of_its_statement(chat, model):
+def test_a_card_left_to_expire_has_its_receipt_reaches_staff_and_keeps_its_day(chat, model):
     add_order("1042", 80_00, days_ago=13)
     chat.propose(model, "1042", reason="changed_mind")
+    assert (Mail.objects.count(), Withdrawal.objects.waiting().count()) == (1, 0)
     with later(days=10):
+        run_due_turns()
+        assert Withdrawal.objects.waiting().count() == 1
         assert chat.claim(model, "1042", reason="changed_mind")["state"] == "completed"
+    assert (Mail.objects.count(), Withdrawal.objects.waiting().count()) == (1, 0)
 
 
 def test_a_receipt_waits_for_a_mail_server_and_then_for_it_to_accept(mailbox, settings, signed_in):

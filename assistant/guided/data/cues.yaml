@@ -45,6 +45,17 @@ changed_mind:
   - changed? (?:of |my |our )?(?:mind|heart)|(?:not|no longer) (?:really )?(?:like|want|need|fit|suit)s?(?! a refund| to| store)
   - moches?|ugly|hate (?:it|them|the)|not (?:my style|for me)|pas a mon gout
   - too (?:big|small|large|tight|long|short|loose)|by mistake|(?:ordered|picked) the wrong|unwanted|withdrawal
+  - withdraw\w* from|renonc\w+ (?:au contrat|a (?:\w+ )?(?:commande|achat|contrat))
+withdraws:
+  - (?:je|nous) (?:\w+ ){0,2}(?:retract\w+|renonc\w+ (?:au contrat|a (?:\w+ )?(?:commande|achat|contrat)))|(?:exerce\w*|notifie\w*|valoir) (?:\w+ ){0,5}retractation
+  - (?:i|we) (?:\w+ ){0,3}withdraw(?:ing)? from|(?:exercis\w+|use|using) (?:\w+ ){0,2}right (?:of withdrawal|to withdraw)
+follows_a_return:
+  - ret (?:\w{4} ){3}\w{4}
+  - (?:avez vous|vous avez|avez) (?:bien |deja )?(?:recu|receptionne) (?:mon|mes|le|les|l) (?:colis|paquet|envoi|retour|articles?)
+  - (?:did|have|do) you (?:\w+ )?(?:get|got|received?) (?:my|the) (?:parcel|package|box|return|items?)
+  - (?:ou en est|nouvelles de|suite a|status of|update on|news of|about) (?:ma|my) (?:retractation|withdrawal)
+  - code (?:de mon |de l |d )?avoir|(?:my|the) (?:store )?credit code|where is my (?:store )?credit|ou est mon avoir
+  - (?:quelle adresse|ou) (?:\w+ ){0,3}renvo\w+|adresse de retour|return address|(?:where|what address) (?:do|should) i (?:send|post|ship)
 
 # What a clause says about its goods
 trouble:

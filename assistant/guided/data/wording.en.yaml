@@ -104,12 +104,14 @@ return_refused: Your return request for order {number} was refused.
 return_cancelled: Your return request for order {number} was cancelled.
 return_expired: Your return request for order {number} expired before it was confirmed.
 return_unknown: There is a return request for order {number}.
-voucher: Its code is {code}, for {amount}.
+voucher: The voucher's code is {code}, for {amount}.
 remedy_refund: You chose a refund.
 remedy_replacement: You chose a replacement.
 remedy_store_credit: You chose store credit.
 staff_reason: "My colleague wrote: “{reason}”"
-stage_awaiting_parcel: We haven't recorded your parcel yet. It should be sent by {send_by}, and the voucher says how.
+stage_awaiting_parcel: We haven't recorded your parcel yet. It should be sent by {send_by}, and the voucher gives the address.
+withdrawal_with_staff: We recorded your withdrawal from order {number} on {date}. Our team will tell you how to send the goods back.
+formal_withdrawal: For a dated receipt, you can also use “Withdraw from contract here” in the menu.
 stage_to_settle: Our team is due to settle it by {settle_by}.
 stage_cancelled: Our team has since cancelled this voucher.
 stage_expired: This voucher has since expired, as no parcel reached us.
@@ -118,7 +120,7 @@ goods_received_in_part: Part of the goods reached us on {received_on}.
 no_parcel: You have nothing to send back.
 settled_refund: Our team refunded {amount} on {settled_on}. Your bank may take a few days to show it.
 settled_replacement: Our team sent the replacement on {settled_on}.
-settled_store_credit: Your store credit of {amount} is ready, and its code is on the voucher.
+settled_store_credit: Your store credit of {amount} is ready, and its code for the checkout is on the voucher's page.
 
 how_to_return: >-
   If something is wrong with an item, or you don't want to keep it, tell me the order and the item, and I'll prepare

@@ -115,7 +115,9 @@ remedy_refund: Vous avez choisi un remboursement.
 remedy_replacement: Vous avez choisi un remplacement.
 remedy_store_credit: Vous avez choisi un avoir.
 staff_reason: "Le conseiller a précisé : « {reason} »"
-stage_awaiting_parcel: Nous n'avons pas encore enregistré votre colis. Il est à envoyer au plus tard le {send_by}, comme l'indique le bon.
+stage_awaiting_parcel: Nous n'avons pas encore enregistré votre colis. Il est à envoyer au plus tard le {send_by}, à l'adresse indiquée sur le bon.
+withdrawal_with_staff: Nous avons enregistré votre rétractation pour la commande {number} le {date}. Notre équipe vous dira comment renvoyer les articles.
+formal_withdrawal: Pour un accusé de réception daté, vous pouvez aussi utiliser « Renoncer au contrat ici » dans le menu.
 stage_to_settle: Notre équipe doit le régler au plus tard le {settle_by}.
 stage_cancelled: Notre équipe a depuis annulé ce bon.
 stage_expired: Ce bon a depuis expiré, car aucun colis ne nous est parvenu.
@@ -124,7 +126,7 @@ goods_received_in_part: Une partie des articles nous est parvenue le {received_o
 no_parcel: Vous n'avez rien à renvoyer.
 settled_refund: Notre équipe a remboursé {amount} le {settled_on}. Votre banque peut mettre quelques jours à l'afficher.
 settled_replacement: Notre équipe a expédié le remplacement le {settled_on}.
-settled_store_credit: Votre avoir de {amount} est prêt, et son code figure sur le bon.
+settled_store_credit: Votre avoir de {amount} est prêt, et son code à saisir au paiement figure sur la page du bon.
 
 how_to_return: >-
   Si un article pose problème, ou si vous ne souhaitez pas le garder, indiquez-moi la commande et l'article : je

@@ -30,7 +30,8 @@ def cancel_order(turn: Turn) -> Answer:
     status = f"status_{order['status']}"
     facts = turn.say(status if turn.say.knows(status) else "status_unknown", number=number, date=date)
     total = turn.say.amount(order["total"], order["currency"])
-    return _hand_off(turn, f"{turn.say('staff_cancel', total=total)} {facts}")
+    handed_off = _hand_off(turn, f"{turn.say('staff_cancel', total=total)} {facts}")
+    return Answer(f"{handed_off.text} {turn.say('formal_withdrawal')}")
 
 
 def _hand_off(turn: Turn, summary: str) -> Answer:

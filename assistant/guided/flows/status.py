@@ -35,6 +35,9 @@ def refund_status(turn: Turn) -> Answer:
         order = find_order(turn)
     known = [each for each in requests if each["order_number"] == order["order_number"]]
     returns = order.get("returns") or known[-1:]
+    if since := order.get("withdrawal_with_staff_since"):
+        text = turn.say("withdrawal_with_staff", number=order["order_number"], date=turn.say.date(since))
+        return turn.with_person(text)
     if not returns:
         return turn.with_person(turn.say("no_return", number=order["order_number"]))
     texts = [_describe_return(turn, each, order) for each in returns]
