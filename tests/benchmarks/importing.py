@@ -22,6 +22,7 @@ WRITERS = {
     "xlsx": export_files.write_xlsx,
     "json": export_files.write_json,
 }
+MOST_JSON_ORDERS = 80_000  # More would pass the importer's limit on the size of JSON.
 PASSES = {"first import": False, "again, unchanged": False, "again, all changed": True}  # Whether shipped.
 # The process reports its own peak. What `wait4` gives would count this one's memory, from before the exec.
 MEASURED = """
@@ -67,7 +68,8 @@ def main():
     flags = parser.parse_args()
     with closing(PostgreSQL(durable=True)) as postgresql, tempfile.TemporaryDirectory() as folder:
         for name in flags.formats:
-            bench(name, flags.orders, postgresql, Path(folder))
+            orders = min(flags.orders, MOST_JSON_ORDERS) if name == "json" else flags.orders
+            bench(name, orders, postgresql, Path(folder))
 
 
 if __name__ == "__main__":
