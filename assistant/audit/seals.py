@@ -11,6 +11,7 @@ from django.conf import settings
 from assistant.models import Checkpoint, Entry, Payload
 
 SALT_BYTES = 16
+_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
 def payload_digest(salt: str, text: str) -> str:
@@ -23,8 +24,7 @@ def is_payload_of(entry: Entry, payload: Payload) -> bool:
 
 
 def sign(*parts: Any) -> str:
-    canonical = json.dumps(parts, sort_keys=True, separators=(",", ":"))
-    return hmac.new(settings.AUDIT_KEY.encode(), canonical.encode(), "sha256").hexdigest()
+    return hmac.new(settings.AUDIT_KEY.encode(), _canonical(parts).encode(), "sha256").hexdigest()
 
 
 def sealed_time(at: datetime) -> str:

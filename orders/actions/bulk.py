@@ -3,11 +3,10 @@
 Django spends longer preparing a value than PostgreSQL does storing it, so there the rows go as one JSON list.
 """
 
-import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache
 from typing import Any, TypeVar
 
+import orjson
 from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import F, Lookup, Model, Q, QuerySet
 
@@ -73,10 +72,11 @@ def lock(stored: QuerySet, key: str, values: Collection[str]) -> QuerySet:
     return stored.filter(among(key, values)).select_for_update(no_key=True).order_by("pk")
 
 
-def as_stored(row: _Row) -> _Row:
-    """Tell Django that this instance is of a row that `create_missing` has inserted."""
-    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
-    return row
+def as_stored(model: type[_Row], rows: Iterable[Values]) -> list[_Row]:
+    """Instances of rows that `create_missing` has inserted, made as a query makes them, which is quicker."""
+    blank = model()
+    defaults = {field.attname: getattr(blank, field.attname) for field in model._meta.concrete_fields}
+    return [model.from_db(DEFAULT_DB_ALIAS, defaults, list({**defaults, **row}.values())) for row in rows]
 
 
 def _insert(model: type[Model], rows: Sequence[Values], ending: str = "") -> list[Any]:
@@ -98,5 +98,4 @@ def _insert(model: type[Model], rows: Sequence[Values], ending: str = "") -> lis
 
 
 def _as_json(values: object) -> str:
-    as_text = cache(str)  # Most of a batch's dates are the same.
-    return json.dumps(values, default=as_text, ensure_ascii=False, check_circular=False)
+    return orjson.dumps(values).decode()

@@ -22,7 +22,6 @@ __all__ = [
     "OrderRecord",
     "OutdatedOrder",
     "Refusal",
-    "check_order",
     "check_orders",
     "save_order",
     "save_orders",
@@ -66,13 +65,8 @@ def save_orders(records: Sequence[OrderRecord], *, source: str, actor: Actor) ->
     return outcomes
 
 
-def check_order(record: OrderRecord, *, source: str) -> None:
-    """Raise what `save_order` would, and write nothing."""
-    if refusal := check_orders([record], source=source)[0]:
-        raise refusal
-
-
 def check_orders(records: Sequence[OrderRecord], *, source: str) -> list[Refusal | None]:
+    """What `save_orders` would refuse. It writes nothing."""
     stored = Order.objects.filter(bulk.among("number", (record.number for record in records)), source=source)
     orders = {order.number: order for order in stored}
     is_live = _has_live_link(source, orders.values())
@@ -122,7 +116,8 @@ def _lock_or_create(
     rows = {number: {"number": number, **common, **values} for number, values in fields.items()}
     ids = bulk.create_missing(stored, "number", rows)
     known = {order.number: order for order in bulk.lock(stored, "number", rows.keys() - ids)}
-    return known, {number: bulk.as_stored(Order(id=pk, **rows[number])) for number, pk in ids.items()}
+    new = bulk.as_stored(Order, ({"id": pk, **rows[number]} for number, pk in ids.items()))
+    return known, {order.number: order for order in new}
 
 
 def _wrong_amounts(record: OrderRecord) -> InvalidOrder | None:
@@ -207,7 +202,12 @@ def _write(
         parts.match_lines(order.pk, records[number])
         parts.match_shipments(order.pk, records[number])
     for number, order in known.items():
-        record, different = records[number], _assign(order, fields[number])
+        record, values = records[number], fields[number]
+        if record.shop_refunds_cents is not None and not record.shop_updated_at:
+            # A refund is not undone, so a file with less is an older file.
+            refunded = max(order.shop_refunds_cents, record.shop_refunds_cents)
+            values["shop_refunds_cents"] = min(refunded, values["total_cents"])
+        different = _assign(order, values)
         order.checked_at = now
         has_other_parts = [parts.match_lines(order.pk, record), parts.match_shipments(order.pk, record)]
         if any(has_other_parts) or different.difference(_FRESHNESS):

@@ -15,6 +15,7 @@ from orders.models import Customer, Line, Shipment
 _ROWS_AT_ONCE = 5000
 _CELLS_REMEMBERED = 50_000
 _DATES = ("ordered_at", "delivered_at")
+_SELDOM_REPEATED = frozenset(("order_number", "email", "name", "tracking_number", "updated_at"))
 _AMOUNTS = ("unit_price", "discount", "shipping")
 # Shops compute these, and may keep fractions of a cent.
 _SHOP_AMOUNTS = (
@@ -40,7 +41,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
 class CellReader:
     date_order: str
     decimal_mark: str
-    # Most cells repeat: a product, a price, a status.
+    # Values by column, cell and currency. Most cells repeat, and reading one costs more than finding it.
     _known: dict[tuple[str, str, str], Any] = field(default_factory=dict, init=False, compare=False)
 
     @classmethod
@@ -58,12 +59,14 @@ class CellReader:
     def read(self, column: str, cell: str, currency: str) -> Any:
         if (value := self._known.get((column, cell, currency))) is not None:
             return value
-        if len(self._known) >= _CELLS_REMEMBERED:
-            self._known.clear()
         try:
-            value = self._known[column, cell, currency] = self._read(column, cell, currency)
+            value = self._read(column, cell, currency)
         except BadValue as problem:
             raise problem.in_cell(column, cell) from None
+        if column not in _SELDOM_REPEATED:
+            if len(self._known) >= _CELLS_REMEMBERED:
+                self._known.clear()
+            self._known[column, cell, currency] = value
         return value
 
     def _read(self, column: str, cell: str, currency: str) -> Any:

@@ -2,14 +2,20 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
+_CELLS_REMEMBERED = 100_000
+
 
 class Convention:
     def __init__(self, readings: Callable[[str], Mapping[str, object]]) -> None:
         self._readings = readings
         self._shown: set[str] = set()
+        self._seen: set[str] = set()
 
     def see(self, cells: Iterable[str]) -> None:
-        self._shown.update(*(fits for fits in map(self._readings, cells) if len(fits) == 1))
+        unseen = set(cells) - self._seen
+        self._shown.update(*(fits for fits in map(self._readings, unseen) if len(fits) == 1))
+        if len(self._seen) < _CELLS_REMEMBERED:
+            self._seen |= unseen
 
     @property
     def shown(self) -> str:

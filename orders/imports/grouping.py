@@ -4,7 +4,7 @@ import marshal
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from operator import itemgetter
 
 from orders.imports.table import Row
@@ -42,26 +42,42 @@ class RowsByOrder:
 
     def __init__(self) -> None:
         self._store = sqlite3.connect("")  # A private database, in a file that goes when it is closed.
-        self._store.execute("CREATE TABLE rows (first_row, number, row, PRIMARY KEY (first_row, number))")
+        # Most rows follow their order's first, and are kept many to a block. The others are kept by order.
+        self._store.execute("CREATE TABLE blocks (rows)")
+        self._store.execute("CREATE TABLE strays (first_row, number, row, PRIMARY KEY (first_row, number))")
+        self._with_strays: set[int] = set()
 
     def close(self) -> None:
         self._store.close()
 
     def add(self, rows: Iterable[Row]) -> Iterator[Row]:
         """Hands each row on once it is kept, so that one pass also serves to learn the file's conventions."""
-        keyed = _with_first_row_of_order(rows)
+        keyed, newest = _with_first_row_of_order(rows), 0
         while some := list(islice(keyed, _ROWS_AT_ONCE)):
-            packed = [
-                (first, row.number, marshal.dumps((row.number, row.cells, row.surplus, row.is_short)))
-                for first, row in some
-            ]
-            self._store.executemany("INSERT INTO rows VALUES (?, ?, ?)", packed)
+            block, strays = [], []
+            for first, row in some:
+                packed = (row.number, row.cells, row.surplus, row.is_short)
+                newest = max(newest, first)
+                if first == newest:
+                    block.append((first, packed))
+                else:
+                    strays.append((first, row.number, marshal.dumps(packed)))
+                    self._with_strays.add(first)
+            self._store.execute("INSERT INTO blocks VALUES (?)", [marshal.dumps(block)])
+            self._store.executemany("INSERT INTO strays VALUES (?, ?, ?)", strays)
             yield from (row for _first, row in some)
 
     def orders(self) -> Iterator[list[Row]]:
-        packed = self._store.execute("SELECT first_row, row FROM rows ORDER BY first_row, number")
-        for _first, group in groupby(packed, itemgetter(0)):
-            yield [Row(*marshal.loads(row)) for _first, row in group]
+        blocks = self._store.execute("SELECT rows FROM blocks ORDER BY rowid")
+        keyed = chain.from_iterable(marshal.loads(block) for (block,) in blocks)
+        for first, group in groupby(keyed, itemgetter(0)):
+            rows = [Row(*packed) for _first, packed in group]
+            if first in self._with_strays:
+                strays = self._store.execute(
+                    "SELECT row FROM strays WHERE first_row = ? ORDER BY number", [first]
+                )
+                rows += (Row(*marshal.loads(packed)) for (packed,) in strays)
+            yield rows
 
 
 def _with_first_row_of_order(rows: Iterable[Row]) -> Iterator[tuple[int, Row]]:

@@ -1,7 +1,8 @@
 """Runs an import, and accounts for every row."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -17,20 +18,22 @@ from orders.actors import Actor
 from orders.imports import files, formats, limits
 from orders.imports.drafts import Draft
 from orders.imports.errors import FileRefused, excerpt
+from orders.imports.lanes import Lanes, Store
 from orders.imports.options import Options
 from orders.imports.report import Column, Report, Skipped
 from orders.imports.table import Table
 from orders.imports.text import tidy
 from orders.imports.twins import Twins
+from orders.models import Order
 
 # One for every format: a shop that changes its export must not get each order, and its refund, twice.
 DEFAULT_SOURCE = "shop"
-# One transaction's worth. Its customers wait for it, and on SQLite every writer does.
-BATCH_ORDERS, BATCH_ORDERS_ON_SQLITE, BATCH_LINES = 500, 100, 2000
+# Its customers wait for it, and on SQLite every writer does.
+BATCH_ORDERS, BATCH_ORDERS_ON_SQLITE, BATCH_LINES = 1000, 100, 4000
 _ORDERS_NAMED_IN_A_WARNING = 5
 _SAMPLES_PER_COLUMN = 3
 
-_Store = Callable[[Sequence[OrderRecord]], Sequence[object]]
+_Outcomes = Iterator[tuple[OrderRecord, object]]
 
 
 def import_file(
@@ -59,15 +62,15 @@ def import_stream(
     on_progress: Callable[[Report], None] = lambda _report: None,
 ) -> Report:
     """Each batch has its own transaction, so customers are served meanwhile and a rerun picks up the rest."""
-    store: _Store = (
+    store: Store = (
         partial(check_orders, source=source) if dry_run else partial(save_orders, source=source, actor=actor)
     )
     report, twins, warned = Report(), Twins(source), defaultdict[str, _Warned](_Warned)
     try:
-        with formats.read_file(file, options) as reading:
+        with formats.read_file(file, options) as reading, closing(Lanes(store)) as lanes:
             report.format, report.columns = reading.format, _columns(reading.table)
-            for batch in _batches(reading.drafts):
-                _store_batch(batch, twins, store, report, warned)
+            for batch, outcomes in _stored(_batches(reading.drafts), twins, lanes):
+                _account_for(batch, outcomes, report, warned)
                 on_progress(report)
     except FileRefused as refusal:
         report.error = str(refusal)
@@ -122,11 +125,27 @@ def _batches(drafts: Iterable[Draft]) -> Iterator[list[Draft]]:
         yield batch
 
 
-def _store_batch(
-    drafts: Sequence[Draft], twins: Twins, store: _Store, report: Report, warned: Mapping[str, _Warned]
+def _stored(
+    batches: Iterable[list[Draft]], twins: Twins, lanes: Lanes
+) -> Iterator[tuple[list[Draft], _Outcomes]]:
+    """Each batch with its outcomes. The next is begun before one is waited for, so the lanes never idle."""
+
+    def start(batch: list[Draft]) -> Callable[[], tuple[list[Draft], _Outcomes]]:
+        records = twins.under_stored_numbers([draft.record for draft in batch if draft.record])
+        wait = lanes.start(records)
+        return lambda: (batch, zip(records, wait(), strict=True))
+
+    begun = deque[Callable[[], tuple[list[Draft], _Outcomes]]]()
+    for batch in batches:
+        begun.append(start(batch))
+        if len(begun) > lanes.batches_ahead:
+            yield begun.popleft()()
+    yield from (finish() for finish in begun)
+
+
+def _account_for(
+    drafts: Sequence[Draft], outcomes: _Outcomes, report: Report, warned: Mapping[str, _Warned]
 ) -> None:
-    records = twins.under_stored_numbers([draft.record for draft in drafts if draft.record])
-    outcomes = zip(records, store(records), strict=True)
     for draft in drafts:
         report.rows_done += len(draft.row_numbers)
         if draft.record is None:
@@ -140,8 +159,18 @@ def _store_batch(
         if isinstance(outcome, OutdatedOrder):
             warned[_("Orders left as they are, since newer data is stored.")].add(record.number)
         else:
+            if _states_lower_refunds(record, outcome):
+                warned[_("The file shows lower refunds than an earlier one. The higher were kept.")].add(
+                    record.number
+                )
             for warning in draft.warnings:
                 warned[warning].add(record.number)
+
+
+def _states_lower_refunds(record: OrderRecord, stored: object) -> bool:
+    if record.shop_refunds_cents is None or not isinstance(stored, Order):
+        return False
+    return record.shop_refunds_cents < stored.shop_refunds_cents
 
 
 def _skipped_rows(draft: Draft, faults: dict[int, str]) -> Iterator[Skipped]:

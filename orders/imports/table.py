@@ -3,8 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 from typing import TextIO
 
@@ -27,6 +28,7 @@ _BLANKS = frozenset(
     for layout in ("", "{0} {1}", "{1} {0}", "{0}{1}", "{1}{0}")
 )
 _SAMPLE_ROWS = 50
+_CELLS_REMEMBERED = 30_000
 
 
 @dataclass(slots=True)
@@ -74,7 +76,8 @@ def _table(header: Header, numbered: Iterable[tuple[int, list[str]]], delimiter:
         if number > header.row_number and cells != header.cells  # Joined exports repeat their header.
     )
     first = list(islice(body, _SAMPLE_ROWS))
-    rows = (_name_cells(number, cells, header, delimiter) for number, cells in chain(first, body))
+    clean = lru_cache(_CELLS_REMEMBERED)(_clean)  # Most cells repeat: a product, a price, a status.
+    rows = (_name_cells(number, cells, header, delimiter, clean) for number, cells in chain(first, body))
     return Table(header, [cells for _number, cells in first], (row for row in rows if row.cells))
 
 
@@ -100,13 +103,19 @@ def _numbered_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, 
         ) from None
 
 
-def _name_cells(number: int, cells: Sequence[str], header: Header, delimiter: str) -> Row:
+def _clean(cell: str) -> str:
+    return "" if (tidied := tidy(cell)) in _BLANKS else tidied
+
+
+def _name_cells(
+    number: int, cells: Sequence[str], header: Header, delimiter: str, clean: Callable[[str], str]
+) -> Row:
     if is_short := len(cells) <= header.last_position:
         cells = [*cells, *[""] * (header.last_position + 1 - len(cells))]
     filled = {
         column: tidied
         for index, column in header.columns.items()
-        if (cell := cells[index]) and (tidied := tidy(cell)) not in _BLANKS
+        if (cell := cells[index]) and (tidied := clean(cell))
     }
     surplus = tuple(map(tidy, cells[len(header.cells) :]))
     # Between commas even a blank surplus counts: an unquoted 80,50 would read as a price and a discount.

@@ -58,7 +58,7 @@ class Order(models.Model):
 class Line(models.Model):
     """One product of an order. A line that the shop removes stays at quantity 0, and keeps its number."""
 
-    order = models.ForeignKey(Order, models.CASCADE, related_name="lines")
+    order = models.ForeignKey(Order, models.CASCADE, related_name="lines", db_index=False)
     number = models.PositiveIntegerField(_("line"))
     sku = models.CharField(_("SKU"), max_length=100, blank=True)
     title = models.CharField(_("item"), max_length=500)

@@ -67,3 +67,9 @@ def test_only_what_was_shipped_and_paid_for_counts_as_shipped(run, changes, stat
 def test_order_without_an_address_is_kept_with_a_warning(run):
     assert "No e-mail address" in run(shopify({"Email": ""}))["warnings"][0]
     assert Order.objects.get().customer is None
+
+
+def test_an_older_export_does_not_undo_a_refund(run):
+    run(shopify({"Refunded Amount": "22.00", "Financial Status": "partially_refunded"}))
+    assert "lower refunds" in run(shopify())["warnings"][0]
+    assert Order.objects.get().shop_refunds_cents == 22_00

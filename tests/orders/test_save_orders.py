@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from assistant.audit.verification import verify
 from assistant.models import Entry
 from orders.actions.changes import changed
-from orders.actions.orders import InvalidOrder, OrderRecord, OutdatedOrder, check_order, save_orders
+from orders.actions.orders import InvalidOrder, OrderRecord, OutdatedOrder, check_orders, save_orders
 from orders.actors import SYSTEM
 from orders.models import Connection, Customer, Line, Order, Voucher
 from tests.orders.shop import GLASSES, LAMP, give_back, save
@@ -100,13 +100,11 @@ def test_late_news_never_overwrites_newer(sent_at, is_live, is_outdated):
     Connection.objects.create(source="test", is_active=is_live)
     save_all(record(1, shop_updated_at=NOON, shop_id="77"))
     late = record(1, shop_updated_at=sent_at, status="cancelled")
+    assert isinstance(check_orders([late], source="test")[0], OutdatedOrder) is is_outdated
     if is_outdated:
-        with pytest.raises(OutdatedOrder):
-            check_order(late, source="test")
         with pytest.raises(OutdatedOrder):
             save(number="1", shop_updated_at=sent_at, status="cancelled")
     else:
-        check_order(late, source="test")
         save_all(late)
     assert Order.objects.values_list("status", "shop_id", "shop_updated_at").get() == (
         "delivered" if is_outdated else "cancelled",

@@ -169,7 +169,7 @@ def test_store_credit_shrinks_if_the_shop_has_refunded_meanwhile():
     add_order("1", 80_00, shop_refunds_cents=80_00)
     with pytest.raises(VoucherConflict, match="Nothing is left"):
         settle(voucher)
-    add_order("1", 80_00, shop_refunds_cents=50_00)
+    add_order("1", 80_00, shop_refunds_cents=50_00, shop_updated_at=timezone.now())
     assert settle(voucher).amount_cents == 30_00
 
 

@@ -93,12 +93,12 @@ def test_progress_follows_the_batches_and_ends_in_a_reload(desk, monkeypatch):
     desk.send(TWO_ORDERS).wait()
     address, seen = reverse("admin:assistant_upload_progress", args=[Upload.objects.get().pk]), []
 
-    def save_and_look(*args, save=importer.save_orders, **options):
+    def look_and_count(*args, count=importer._account_for):
         seen.append(desk.client.get(address).text)
-        return save(*args, **options)
+        count(*args)
 
     monkeypatch.setattr(importer, "BATCH_LINES", 1)
-    monkeypatch.setattr(importer, "save_orders", save_and_look)
+    monkeypatch.setattr(importer, "_account_for", look_and_count)
     desk.finish()
     assert "Rows done: 0 of 2" in seen[0] and "Rows done: 1 of 2" in seen[1]
     assert desk.client.get(address).headers["HX-Refresh"] == "true"

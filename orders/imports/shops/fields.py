@@ -37,7 +37,7 @@ class Fields:
         if column not in _PROSE:
             return cell.removeprefix("'")
         if "&" not in cell and "'" not in cell:
-            return tidy(cell)
+            return cell.strip()  # Its reader has tidied it, but two names may have been joined since.
         return tidy(_ENTITY.sub(lambda entity: html.unescape(entity[0]), _GUARDED_PROSE.sub("", cell)))
 
     def required(self, column: str) -> Any:
