@@ -2,14 +2,20 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test setup lint messages bench-production bench-import
+.PHONY: demo test test-sqlite test-postgresql setup lint messages bench-production bench-import
 
 demo: $(READY)
 	$(BIN)/comptoir serve --demo $(if $(PORT),--port $(PORT))
 
-test: lint
-	$(BIN)/pytest -n 2
-	COMPTOIR_TEST_DATABASE=postgresql $(BIN)/pytest -n 2
+# Side by side, since the tests on PostgreSQL spend much of their time waiting for processes and leases.
+test: $(READY)-dev
+	$(MAKE) -j2 test-sqlite test-postgresql
+
+test-sqlite: lint
+	$(BIN)/pytest -q
+
+test-postgresql: $(READY)-dev
+	COMPTOIR_TEST_DATABASE=postgresql $(BIN)/pytest -q -n 2
 
 bench-production: $(READY)-dev
 	$(BIN)/python -m tests.benchmarks.production

@@ -1,4 +1,5 @@
 import gc
+import os
 from contextlib import closing
 from unittest.mock import patch
 
@@ -40,8 +41,14 @@ def pytest_collection_modifyitems(items):
             or "production" in item.path.parts[-2:]
         )
 
+    def is_for_this_run(item):
+        only = item.get_closest_marker("slow_so_only_on")
+        return not only or only.args == ("postgresql" if ON_POSTGRESQL else "sqlite",)
+
     if ON_POSTGRESQL:
         items[:] = filter(uses_the_database, items)
+    if not os.environ.get("COMPTOIR_TEST_ALL"):
+        items[:] = filter(is_for_this_run, items)
 
 
 @pytest.fixture(scope="session")

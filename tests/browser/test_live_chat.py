@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.support.pages import open_admin, open_chat, write
 from tests.support.scripted import DONE, Pause, call, chunk, say, voucher_call
 
+pytestmark = pytest.mark.slow_so_only_on("postgresql")
+
 
 @pytest.fixture
 def web(product, model):

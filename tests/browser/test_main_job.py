@@ -38,7 +38,13 @@ def url(product):
     return product.serve().url
 
 
-@pytest.mark.parametrize(("language", "screen"), [("fr", PHONE), ("en", {})])
+@pytest.mark.parametrize(
+    ("language", "screen"),
+    [
+        pytest.param("fr", PHONE, marks=pytest.mark.slow_so_only_on("sqlite")),
+        pytest.param("en", {}, marks=pytest.mark.slow_so_only_on("postgresql")),
+    ],
+)
 def test_80_is_issued_and_240_is_approved_in_a_second_browser(url, new_page, language, screen):
     words = WORDS[language]
     page = open_chat(new_page(**screen), url, words["email"], lang=language)
@@ -69,6 +75,7 @@ def test_80_is_issued_and_240_is_approved_in_a_second_browser(url, new_page, lan
     expect(page.locator("code")).to_have_text(code)
 
 
+@pytest.mark.slow_so_only_on("sqlite")
 def test_a_note_is_used_in_the_next_conversation_and_gone_once_deleted(url, new_page):
     page = open_chat(new_page(), url)
     reply = page.locator("#log .said.assistant")

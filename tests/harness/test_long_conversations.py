@@ -35,6 +35,7 @@ def size(request):
     return len(json.dumps(request, ensure_ascii=False).encode()) / 3.3
 
 
+@pytest.mark.slow_so_only_on("sqlite")
 def test_500_turns_stay_within_8000_tokens_and_cost_no_more_queries(chat, model):
     add_order("1", 240_00)
     waiting = chat.claim(model, "1")
@@ -103,6 +104,7 @@ def talk(conversation, text):
 TURNS = st.tuples(st.sampled_from([5, 400, 3900]), st.lists(st.integers(1, 3), max_size=2), st.booleans())
 
 
+@pytest.mark.slow_so_only_on("sqlite")
 @hypothesis_settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(turns=st.lists(TURNS, min_size=4, max_size=8), budget_tokens=st.integers(3500, 6000))
 def test_no_budget_parts_a_call_from_its_result(recorder, settings, turns, budget_tokens):

@@ -4,11 +4,12 @@ import json
 from collections import Counter
 
 import pytest
+from django.db import transaction
 
+from orders.actions.vouchers import issue_voucher
+from orders.actors import SYSTEM
 from orders.models import Order
 from orders.money import plain_amount
-from orders.queries import balance_of
-from orders.rules.pricing import price_return
 from tests.orders.exports import as_csv
 from tests.orders.importing import run_on
 from tests.support.environment import outside_data
@@ -51,9 +52,11 @@ def test_retail_orders_import_and_their_returns_price_to_the_cent(run):
 
     returns = [json.loads(line) for line in (folder / "returns.jsonl").read_text("utf-8").splitlines()]
     assert len(returns) == 32
-    for wanted in returns:  # Pricing writes nothing, so each meets an untouched order.
+    for wanted in returns:
         order = Order.objects.get(number=wanted["order"])
         quantities = Counter(order.lines.get(sku=sku).number for sku in wanted["item_ids"])
-        assert (
-            plain_amount(price_return(balance_of(order), quantities).total_cents, "USD") == wanted["amount"]
-        )
+        with transaction.atomic():  # Rolled back, so that each return meets the import as it came.
+            terms = {"reason": "changed_mind", "remedy": "refund", "idempotency_key": "1", "actor": SYSTEM}
+            voucher = issue_voucher(order, quantities, **terms)
+            assert plain_amount(voucher.amount_cents, "USD") == wanted["amount"]
+            transaction.set_rollback(True)

@@ -10,7 +10,7 @@ from orders.models import Order
 from tests.stateful.machine import Shop
 from tests.support.shop import add_staff
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow_so_only_on("sqlite")]
 
 SEED = 1
 RUNS = 18

@@ -2,8 +2,10 @@ import os
 import socket
 from itertools import cycle
 
+from tests.support.environment import ON_POSTGRESQL
+
 # Below the range from which the system gives ports to clients, so a restarted server finds its own free.
-_FIRST = 10_000 + os.getpid() % 100 * 200
+_FIRST = 10_000 + (os.getpid() % 50 * 2 + ON_POSTGRESQL) * 200
 _candidates = cycle(range(_FIRST, _FIRST + 200))
 
 
