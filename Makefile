@@ -12,7 +12,7 @@ test: $(READY)-dev
 	$(MAKE) -j2 test-sqlite test-postgresql
 
 test-sqlite: lint
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n 2
 
 test-postgresql: $(READY)-dev
 	COMPTOIR_TEST_DATABASE=postgresql $(BIN)/pytest -q -n 2

@@ -13,7 +13,7 @@ from tests.orders.importing import paid
 from tests.orders.shop import give_back
 from tests.support.customers import Chat
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow_so_only_on("sqlite")]
 in_every_format = pytest.mark.parametrize("content", EVERY_FORMAT.values(), ids=EVERY_FORMAT)
 
 

@@ -4,7 +4,7 @@ from orders.models import Order
 from tests.orders.exports import shopify, shopify_item
 from tests.orders.importing import paid
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow_so_only_on("sqlite")]
 
 FIGURES = {
     "order discount": ({"Discount Amount": "9.60", "Subtotal": "86.40", "Total": "92.40"}, [6480, 2160], 600),

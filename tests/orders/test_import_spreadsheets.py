@@ -7,7 +7,7 @@ from orders.models import Line
 from tests.orders.exports import EVERY_FORMAT, FRENCH_ROWS, french_csv, sheet_xml, workbook
 from tests.orders.importing import paid, reasons
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow_so_only_on("sqlite")]
 
 ENGLISH = "Order No.,E-mail address,ORDER DATE,Product,Qty,Price\n1,zoe@example.com,2025-03-04,Bol,2,10"
 

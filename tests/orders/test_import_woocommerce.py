@@ -8,7 +8,7 @@ from orders.models import Line, Order
 from tests.orders.exports import rest, rest_order, webtoffee, woocommerce_items
 from tests.orders.importing import paid, reasons
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow_so_only_on("sqlite")]
 
 LAMP = {"name": "Lampe", "quantity": 1, "total": "60.00", "total_tax": "12.00"}
 BOOK = {"name": "Livre", "quantity": 3, "subtotal": "30", "total": "22.748815", "total_tax": "1.251185"}
