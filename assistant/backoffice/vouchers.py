@@ -59,7 +59,7 @@ class StageFilter(WorkFirstFilter):
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
         return [
-            ("open", _("Open")),
+            ("open", _("In progress")),
             ("to_settle", _("To settle")),
             ("awaiting_parcel", _("Awaiting the parcel")),
             ("all", _("All")),
