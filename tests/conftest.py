@@ -8,10 +8,12 @@ from django.db import connection
 from django.test import Client, TransactionTestCase
 from hypothesis import settings as hypothesis_settings
 
+from assistant import embedders
 from assistant.config import environment
+from assistant.embedding import EmbedderUnavailable
 from assistant.harness import retries
 from tests.support.customers import Chat, token
-from tests.support.environment import ON_POSTGRESQL
+from tests.support.environment import ON_POSTGRESQL, missing
 from tests.support.mailbox import Mailbox
 from tests.support.product import Product
 from tests.support.production import Production
@@ -77,6 +79,23 @@ def model(settings, monkeypatch):
     settings.MODEL, settings.MODEL_URL = "compatible:scripted", server.url
     yield server
     server.close()
+
+
+@pytest.fixture(scope="session")
+def sentence_model():
+    """The real one, downloaded if need be."""
+    try:
+        embedders.LOCAL.wait()
+    except EmbedderUnavailable:
+        missing("The sentence model")
+    return embedders.LOCAL
+
+
+@pytest.fixture
+def local_embedder(settings, sentence_model):
+    """Tests run without an embedder unless they ask for one."""
+    settings.EMBEDDER = "local"
+    return sentence_model
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 os.environ.update(
     COMPTOIR_ENV_FILE=os.devnull,
     COMPTOIR_DATA_DIR=_folder,
+    COMPTOIR_EMBEDDER="off",
     COMPTOIR_SHOP_SECRET=SHOP_SECRET,
     COMPTOIR_AUDIT_KEY=AUDIT_KEY,
 )

@@ -15,6 +15,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
+from assistant.embedding import remote_embedder
 from assistant.llm.providers import remote_model
 
 DEMO_MARKER = "demo-shop"
@@ -93,6 +94,21 @@ def model(name: str, url: str, key: str, default: str) -> str:
     except ValueError as error:
         raise WrongSetting(name, str(error).replace("COMPTOIR_MODEL", name)) from None
     return value
+
+
+def embedder(name: str, model: str, model_url: str, model_key: str) -> tuple[str, str, str]:
+    """With its address and key. The model's own stand in only where they lead to the same server."""
+    value, key = text(name, "local"), text(f"{name}_KEY")
+    address = url(f"{name}_URL", ["http", "https"], "http://127.0.0.1:11434/v1")
+    provider = value.partition(":")[0]
+    if not address and (model.partition(":")[0] in (provider, "guided") or provider == "compatible"):
+        address, key = model_url, key or model_key
+    try:
+        if value not in ("local", "off"):
+            remote_embedder(value, address, key)
+    except ValueError as error:
+        raise WrongSetting(name, str(error)) from None
+    return value, address, key
 
 
 def public_url(name: str) -> str:

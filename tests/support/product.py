@@ -78,6 +78,7 @@ class Product:
         self.environment = {name: value for name, value in os.environ.items() if not is_product_setting(name)}
         self.environment |= {
             "COMPTOIR_ENV_FILE": os.devnull,
+            "COMPTOIR_EMBEDDER": "off",
             "COMPTOIR_DATA_DIR": str(folder / "data"),
             "COMPTOIR_SHOP_SECRET": SHOP_SECRET,
             "COMPTOIR_AUDIT_KEY": AUDIT_KEY,

@@ -1,0 +1,28 @@
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+
+
+class EmbedderUnavailable(Exception):
+    """Callers go on without vectors. The message is for operators, and never holds the key."""
+
+
+class Embedder(Protocol):
+    @property
+    def name(self) -> str:
+        """Vectors can be compared only if they were made under the same name."""
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """A row of length 1 for each text, so that a dot product is a cosine."""
+
+    def wait(self) -> None:
+        """Return once nothing is left to download. Raises `EmbedderUnavailable`."""
+
+
+def unit_rows(vectors: Vectors) -> Vectors:
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / np.maximum(lengths, 1e-12), dtype=np.float32)
