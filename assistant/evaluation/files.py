@@ -49,8 +49,9 @@ def _files(paths: Sequence[Path]) -> Iterator[Path]:
 
 def _documents(path: Path) -> list[Any]:
     """A file holds one scenario, a list of them, or several of either between `---` lines."""
+    data = read_limited(path, MAX_FILE_BYTES)
     try:
-        documents = [each for each in yaml.load_all(_read(path), StrictLoader) if each is not None]
+        documents = [each for each in yaml.load_all(data, StrictLoader) if each is not None]
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise FaultyFile(path, _("line %(number)s") % {"number": line}, error.problem) from None
@@ -64,15 +65,15 @@ def _documents(path: Path) -> list[Any]:
     return scenarios
 
 
-def _read(path: Path) -> bytes:
+def read_limited(path: Path, max_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(max_bytes + 1)
     except OSError as error:
         raise FaultyFile(path, error.strerror) from None
-    if len(data) > MAX_FILE_BYTES:
+    if len(data) > max_bytes:
         cause = _("this file is over the limit of %(limit)s KiB; split it")
-        raise FaultyFile(path, cause % {"limit": MAX_FILE_BYTES // 1024})
+        raise FaultyFile(path, cause % {"limit": max_bytes // 1024})
     return data
 
 
@@ -80,14 +81,14 @@ def _checked(fields: Any, path: Path, position: int) -> Scenario:
     if error := next(Draft202012Validator(SCENARIO).iter_errors(fields), None):
         name = fields.get("name") if isinstance(fields, dict) else None
         label = name or _("scenario %(number)s") % {"number": position}
-        raise FaultyFile(path, label, _field(error.absolute_path), _cause(error))
+        raise FaultyFile(path, label, field_at(error.absolute_path), cause_of(error))
     scenario = scenario_from(fields)
     if fault := next(_contradictions(scenario), None):
         raise FaultyFile(path, scenario.name, *fault)
     return scenario
 
 
-def _field(steps: Iterable[str | int]) -> str:
+def field_at(steps: Iterable[str | int]) -> str:
     """Lists count from 1, as an order's lines do."""
     field = ""
     for step in steps:
@@ -96,7 +97,7 @@ def _field(steps: Iterable[str | int]) -> str:
     return field.removeprefix(".")
 
 
-def _cause(error: ValidationError) -> str:
+def cause_of(error: ValidationError) -> str:
     if error.validator == "type" and error.validator_value == "string":
         return _("this must be text; put it in quotes")
     if error.validator == "multipleOf" or (error.validator == "type" and error.validator_value == "number"):

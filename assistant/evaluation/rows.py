@@ -1,0 +1,51 @@
+"""Reads a JSON Lines file of test cases. A fault is reported with its file, its line and its cause."""
+
+import codecs
+import json
+import re
+from pathlib import Path
+
+from django.utils.translation import gettext as _
+from jsonschema import Draft202012Validator
+
+from assistant.evaluation.files import FaultyFile, cause_of, field_at, read_limited
+from assistant.llm.types import Json
+
+MAX_FILE_BYTES = 8 * 1024 * 1024
+
+
+def read_rows(path: Path, schema: Json) -> list[Json]:
+    """The rows in their order, each valid under the schema. Blank lines are skipped, but counted."""
+    validator = Draft202012Validator(schema)
+    # Not `splitlines`, which also splits at characters that JSON allows within a string.
+    lines = enumerate(re.split(r"\r\n?|\n", _text(path)), start=1)
+    rows = [_row(line, validator, path, number) for number, line in lines if line.strip()]
+    if not rows:
+        raise FaultyFile(path, _("this file holds no row"))
+    return rows
+
+
+def _text(path: Path) -> str:
+    data = read_limited(path, MAX_FILE_BYTES)
+    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        place = _place(error.object.count(b"\n", 0, error.start) + 1)
+        raise FaultyFile(path, place, _("this is not plain text in UTF-8; save it as UTF-8")) from None
+
+
+def _row(line: str, validator: Draft202012Validator, path: Path, number: int) -> Json:
+    try:
+        row = json.loads(line)
+    except (ValueError, RecursionError):
+        row = None
+    if not isinstance(row, dict):
+        raise FaultyFile(path, _place(number), _("each line must be one whole JSON object"))
+    if error := next(validator.iter_errors(row), None):
+        raise FaultyFile(path, _place(number), field_at(error.absolute_path), cause_of(error))
+    return row
+
+
+def _place(number: int) -> str:
+    return _("line %(number)s") % {"number": number}
