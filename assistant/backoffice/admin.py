@@ -8,6 +8,7 @@ from assistant.backoffice.approvals import ApprovalAdmin
 from assistant.backoffice.audit_log import AuditLogAdmin
 from assistant.backoffice.connections import ConnectionAdmin
 from assistant.backoffice.conversations import ConversationAdmin
+from assistant.backoffice.examples import ExampleAdmin
 from assistant.backoffice.model_status import ModelStatusAdmin
 from assistant.backoffice.outbox import OutboxAdmin
 from assistant.backoffice.rules import RulesAdmin
@@ -15,7 +16,18 @@ from assistant.backoffice.uploads import UploadAdmin
 from assistant.backoffice.vouchers import VoucherAdmin
 from assistant.backoffice.withdrawals import WithdrawalAdmin
 from assistant.backoffice.wording import WordingAdmin
-from assistant.models import Conversation, Entry, Mail, Request, Rules, Spending, Upload, Withdrawal, Wording
+from assistant.models import (
+    Conversation,
+    Entry,
+    Example,
+    Mail,
+    Request,
+    Rules,
+    Spending,
+    Upload,
+    Withdrawal,
+    Wording,
+)
 from orders.models import Connection, Voucher
 
 admin.site.unregister([User, Group])
@@ -31,4 +43,5 @@ admin.site.register(Upload, UploadAdmin)
 admin.site.register(Rules, RulesAdmin)
 admin.site.register(Connection, ConnectionAdmin)
 admin.site.register(Wording, WordingAdmin)
+admin.site.register(Example, ExampleAdmin)
 admin.site.register(Spending, ModelStatusAdmin)

@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,8 +15,9 @@ from django.utils.translation import gettext as _
 
 from assistant.evaluation.scenarios import Scenario
 from assistant.evaluation.scores import Run
+from assistant.harness.model_choice import vector_folder
 from assistant.llm.types import Json
-from assistant.models import Rules
+from assistant.models import Example, Rules
 
 _CHILD = "import django; django.setup(); from assistant.evaluation.scratch_shop import main; main()"
 _WITHHELD = ("COMPTOIR_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL", "SECRET_KEY")
@@ -39,11 +41,12 @@ class Job:
     scenarios: Sequence[Scenario]
     k: int
     wording: Json
+    examples: dict[str, str]
 
 
 def play_in_scratch_shop(scenarios: Sequence[Scenario], k: int) -> Iterator[list[Run]]:
     """Yield each scenario's k runs as soon as they are over."""
-    job = Job(scenarios, k, _shop_wording())
+    job = Job(scenarios, k, _shop_wording(), Example.intents())
     with TemporaryDirectory(prefix="comptoir-evaluation-") as folder, _start_child(Path(folder)) as child:
         assert child.stdin and child.stdout
         try:
@@ -64,6 +67,10 @@ def _shop_wording() -> Json:
 
 
 def _start_child(folder: Path) -> subprocess.Popen[bytes]:
+    if vectors := vector_folder():  # Shared, or each evaluation would embed the examples again.
+        with suppress(OSError):
+            vectors.mkdir(exist_ok=True)
+            (folder / vectors.name).symlink_to(vectors, target_is_directory=True)
     return subprocess.Popen(
         [sys.executable, "-P", "-c", _CHILD],
         env=_environment(folder),

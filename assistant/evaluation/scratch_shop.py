@@ -6,14 +6,19 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, redirect_stdout
 
+from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 
 from assistant.actions.rules import change_rules
 from assistant.evaluation.isolation import Job
 from assistant.evaluation.play import play
+from assistant.evaluation.readiness import wait_for
 from assistant.evaluation.scenarios import Scenario
 from assistant.evaluation.scores import Run
+from assistant.guided import GuidedModel
+from assistant.harness.model_choice import guided_model
+from assistant.models import Example
 from orders.actors import SYSTEM
 
 
@@ -30,6 +35,11 @@ def _play_all(job: Job) -> Iterator[list[Run]]:
         cursor.execute("PRAGMA journal_mode=WAL")
     call_command("migrate", verbosity=0, interactive=False)
     change_rules(actor=SYSTEM, **job.wording)
+    if GuidedModel.name == settings.MODEL:
+        Example.objects.bulk_create(
+            Example(text=text, intent=intent) for text, intent in reversed(job.examples.items())
+        )
+        wait_for(guided_model())
     with closing(sqlite3.connect(":memory:")) as new_shop:
         _database().backup(new_shop)
         for scenario in job.scenarios:

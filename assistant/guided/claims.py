@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from assistant.guided import lexicon
 from assistant.guided.clauses import Clause, Stance
-from assistant.guided.quantities import ALL, count_alone, count_before, counts_pieces
+from assistant.guided.quantities import ALL, DOUBTFUL, count_alone, count_before, counts_in, counts_pieces
 from assistant.guided.titles import Match, Titles
 from assistant.guided.utterance import Utterance
 from assistant.llm.types import Json
@@ -16,6 +16,7 @@ class Mention:
     stance: Stance
     quantity: int | None = None
     reason: str | None = None
+    bought: int | None = None  # How many the customer says that they bought.
 
 
 @dataclass
@@ -64,6 +65,9 @@ class Claim:
             return available
         return wanted if wanted and 0 < wanted <= available else None
 
+    def is_too_many(self, number: int) -> bool:
+        return bool((self.items[number].quantity or 0) > self.lines[number]["returnable_quantity"])
+
     def uncounted(self) -> list[int]:
         return [number for number in self.items if self.quantity(number) is None]
 
@@ -81,6 +85,7 @@ class Claim:
         if not adds and not elaborates:
             self.items = {}
         self.candidates = ()
+        counted: dict[int, Mention] = {}
         for mention in wanted:
             if len(mention.lines) > 1 and mention.quantity not in (ALL, len(mention.lines)):
                 self.candidates = mention.lines
@@ -90,6 +95,10 @@ class Claim:
                 shared_out = len(mention.lines) > 1 and mention.quantity != ALL
                 item.quantity = 1 if shared_out else mention.quantity or item.quantity
                 item.reason = mention.reason or item.reason
+                if mention.quantity and mention.stance is Stance.CLAIMED:
+                    first = counted.setdefault(line, mention)
+                    if (first.quantity, first.reason) != (mention.quantity, mention.reason):
+                        item.quantity = DOUBTFUL  # Two counts, which may or may not add up.
         if not self.items.keys().isdisjoint(self.candidates):
             self.candidates = ()  # "The vase" again, after "the blue vase".
 
@@ -105,12 +114,18 @@ class Claim:
         if len(targets) != 1:
             return
         expects_count = asked == "ask_quantity" or said.has("correction")
+        mention = Mention((targets[0],), Stance.BACKGROUND)
         for clause in said.clauses:
-            if clause.stance is Stance.CLAIMED or (expects_count and clause.stance is Stance.NEUTRAL):
-                words = clause.text.split()
-                count = count_alone(words) or (count_before(words, len(words) - 1) if expects_count else None)
-                item = self.items[targets[0]]
-                item.quantity = self._units(targets[0], count, clause) or item.quantity
+            words = clause.text.split()
+            if expects_count and clause.stance is Stance.NEUTRAL and not mention.quantity:
+                count = count_alone(words) or count_before(words, len(words) - 1)
+                mention.quantity = self._units(mention, count, clause, words)
+            elif clause.stance is Stance.BACKGROUND:
+                mention.bought = mention.bought or max(counts_in(words), default=None)
+            else:
+                self._refer_back([mention], clause)
+        item = self.items[targets[0]]
+        item.quantity = mention.quantity or item.quantity
 
     def _mentions(self, said: Utterance, asked: str | None) -> list[Mention]:
         if exact := self._titles.named_exactly(said.words):
@@ -122,39 +137,68 @@ class Claim:
                 continue  # "The one with the coffee" says nothing of what is wrong in it.
             words = _about_the_order(clause, self._titles)
             matches = self._titles.find(words)
-            mentions += [self._mention(match, words, clause, alone=len(matches) == 1) for match in matches]
+            for match in matches:
+                mentions.append(self._mention(match, words, clause, mentions, alone=len(matches) == 1))
             if not matches and mentions:
                 self._refer_back(mentions, clause)
         return mentions
 
-    def _mention(self, match: Match, words: list[str], clause: Clause, *, alone: bool) -> Mention:
+    def _mention(
+        self, match: Match, words: list[str], clause: Clause, earlier: list[Mention], *, alone: bool
+    ) -> Mention:
         line = match.lines[0]
+        bought = next((each.bought for each in earlier if each.lines == match.lines and each.bought), None)
+        mention = Mention(match.lines, clause.stance, reason=clause.reason, bought=bought)
+        others = [word for word in words[match.position :] if not self._titles.has_word(line, word)]
         count = count_before(words, match.position)
         if count is None and alone:
-            count = count_alone(
-                [word for word in words[match.position :] if not self._titles.has_word(line, word)]
-            )
+            count = count_alone(others)
         if clause.stance is Stance.BACKGROUND:
-            count = None  # How many were bought is not how many are broken.
-        if count and count > 1 and counts_pieces(words, self.lines[line]["title"]):
-            count = None
-        return Mention(match.lines, clause.stance, self._units(line, count, clause), clause.reason)
+            mention.bought = count  # How many were bought is not how many are broken.
+        elif count and count > 1 and counts_pieces(words, self.lines[line]["title"]):
+            mention.quantity = DOUBTFUL
+        elif clause.is_shortfall and not counts_in(words) and not count:
+            mention.stance = Stance.EXCLUDED  # "I only got the vase": it is the rest that is missing.
+        elif clause.is_shortfall and self.lines[line]["quantity"] == count == 1 and len(self.lines) > 1:
+            mention.stance = Stance.EXCLUDED
+        else:
+            mention.quantity = self._units(mention, count, clause, words[: match.position] + others)
+        return mention
 
     def _refer_back(self, mentions: list[Mention], clause: Clause) -> None:
         """In "I bought four glasses, two are broken", the second clause is about the glasses."""
         last, words = mentions[-1], clause.text.split()
-        if last.stance is Stance.EXCLUDED and clause.reason == "changed_mind" and len(mentions) == 1:
-            last.stance = clause.stance  # "The vase is fine, but I don't like it."
+        if last.stance is Stance.EXCLUDED:
+            if clause.reason == "changed_mind" and len(mentions) == 1:
+                last.stance = clause.stance  # "The vase is fine, but I don't like it."
+            elif clause.stance is Stance.CLAIMED and last.quantity and count_alone(words):
+                last.stance, last.quantity = Stance.BACKGROUND, None  # "Two glasses are fine, two are not."
+            if last.stance is not Stance.BACKGROUND:
+                last.reason = last.reason or clause.reason
+                return
+        count = self._units(last, count_alone(words), clause, words)
         is_a_precision = clause.stance is Stance.NEUTRAL and clause.is_chained and len(words) <= 3
-        if last.stance is not Stance.EXCLUDED and (clause.stance is Stance.CLAIMED or is_a_precision):
+        if clause.stance is Stance.CLAIMED or is_a_precision:
+            is_another = lexicon.has("one_more", clause.text) and clause.reason is not None
+            is_recounted = count and (count != last.quantity or clause.reason not in (None, last.reason))
+            if last.reason and last.quantity and (is_recounted or is_another):
+                last.quantity = DOUBTFUL
+            elif count:
+                last.quantity = count  # It outweighs the "six" of "six jars, five of them broken".
             last.reason = last.reason or clause.reason
-            last.quantity = last.quantity or self._units(last.lines[0], count_alone(words), clause)
+        elif clause.stance is Stance.EXCLUDED and last.quantity == ALL and counts_in(words):
+            last.quantity = DOUBTFUL  # "All the glasses, except one."
 
-    def _units(self, line: int, count: int | None, clause: Clause) -> int | None:
-        """Who "only received three" of four claims one."""
-        if count and count != ALL and lexicon.has("shortfall", clause.text):
-            return max(self.lines[line]["quantity"] - count, 0) or None
-        return count
+    def _units(self, mention: Mention, count: int | None, clause: Clause, words: list[str]) -> int | None:
+        if lexicon.has("vague_count", clause.text):
+            return DOUBTFUL
+        if not clause.is_shortfall:
+            return count
+        # Who "only received three" of four claims one, provided that we agree on the four.
+        ordered: int = self.lines[mention.lines[0]]["quantity"]
+        counts = {*counts_in(words), *filter(None, [mention.bought])} or {count or ordered}
+        received = counts - {ordered}
+        return ordered - min(received) if len(received) == 1 and 0 < min(received) < ordered else DOUBTFUL
 
 
 def _about_the_order(clause: Clause, titles: Titles) -> list[str]:

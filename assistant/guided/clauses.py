@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
 
-from assistant.guided.lexicon import cue, has
+from assistant.guided.lexicon import cue, has, is_good
+from assistant.guided.quantities import counts_in
 
 # In order of precedence within a clause.
 REASONS = ("damaged", "wrong_item", "missing", "defective", "changed_mind")
@@ -31,23 +32,74 @@ class Clause:
     stance: Stance
     reason: str | None = None
     is_chained: bool = False  # Follows a comma or an "and", so it may be part of a list.
+    is_shortfall: bool = False  # Its count is of the units that came: "I only got five".
 
 
 def read_clauses(normalized: str) -> list[Clause]:
     clauses = []
-    start, is_chained = 0, False
+    start, is_chained, goes_on_supposing = 0, False, False
     for boundary in BOUNDARY.finditer(normalized + " ."):
         if text := normalized[start : boundary.start()].strip():
-            clauses.append(Clause(text, *_judge(text), is_chained))
+            clause = _read(text, is_chained=is_chained)
+            if goes_on_supposing and clause.reason:
+                clause = replace(clause, stance=Stance.SUPPOSED)
+            clauses.append(clause)
             is_chained = boundary[2] is not None
+            # "If I order a vase and it arrives broken"
+            goes_on_supposing = boundary[2] in ("et", "and") and (
+                goes_on_supposing or has("supposition", text)
+            )
         start = boundary.end()
-    return _share_stances(_turn_exceptions(clauses))
+    return _share_stances(_compare_counts(_turn_exceptions(clauses)))
 
 
 def main_reason(clauses: list[Clause]) -> str | None:
     """The first fault claimed. "It is broken, I no longer want it" is not a change of mind."""
     reasons = [clause.reason for clause in clauses if clause.reason and clause.stance is Stance.CLAIMED]
     return min(reasons, key=lambda reason: reason == "changed_mind", default=None)
+
+
+def _read(text: str, *, is_chained: bool) -> Clause:
+    stance, reason = _judge(text)
+    is_open = reason is None and stance is not Stance.EXCLUDED
+    if (is_open and _tells_what_came(text)) or (reason in (None, "wrong_item") and _got_fewer(text)):
+        stance = Stance.SUPPOSED if has("supposition", text) else Stance.CLAIMED
+        return Clause(text, stance, "missing", is_chained, is_shortfall=True)
+    return Clause(text, stance, reason, is_chained)
+
+
+def _tells_what_came(text: str) -> bool:
+    """Not "I only got it yesterday", nor "only two days"."""
+    if not has("shortfall", text) or has("service", text) or has("about_money", text):
+        return False
+    words = text.split()
+    return bool(counts_in(words)) or (any(map(is_good, words)) and not has("a_moment", text))
+
+
+def _got_fewer(text: str) -> bool:
+    """As in "I got five instead of six", or "five of the six came"."""
+    counts = counts_in(text.split())
+    is_compared = has("instead_of", text) or has("out_of", text)
+    if len(counts) != 2 or counts[0] >= counts[1] or not is_compared or not has("got", text):
+        return False
+    return not (has("never_came", text) or has("a_size", text) or has("excluded", text))
+
+
+def _compare_counts(clauses: list[Clause]) -> list[Clause]:
+    """In "I ordered six and got five", neither clause is a complaint without the other."""
+    plain = (Stance.NEUTRAL, Stance.BACKGROUND)
+    counts = [counts_in(each.text.split()) if not has("a_size", each.text) else [] for each in clauses]
+    expected = [
+        max(found)
+        for each, found in zip(clauses, counts, strict=True)
+        if found and has("expected", each.text)
+    ]
+    if not expected or any(clause.reason not in (None, "missing") for clause in clauses):
+        return clauses
+    for index, (clause, found) in enumerate(zip(clauses, counts, strict=True)):
+        if clause.stance in plain and found and min(found) < max(expected) and has("got", clause.text):
+            clauses[index] = replace(clause, stance=Stance.CLAIMED, reason="missing", is_shortfall=True)
+    return clauses
 
 
 def _judge(text: str) -> tuple[Stance, str | None]:
@@ -94,9 +146,10 @@ def _share_stances(clauses: list[Clause]) -> list[Clause]:
     # "j'ai commandé un vase et un miroir", "je garde le vase et le miroir"
     for index in range(1, len(clauses)):
         before, clause = clauses[index - 1], clauses[index]
-        opens_a_list = before.stance is Stance.BACKGROUND or has("list_opener", before.text)
+        also_came = before.is_shortfall and any(map(is_good, clause.text.split()))
+        opens_a_list = also_came or before.stance is Stance.BACKGROUND or has("list_opener", before.text)
         if clause.stance is Stance.NEUTRAL and clause.is_chained and opens_a_list:
-            clauses[index] = replace(clause, stance=before.stance, reason=before.reason)
+            clauses[index] = replace(before, text=clause.text, is_chained=True)
     # "le vase et le miroir sont intacts"
     for index in reversed(range(len(clauses) - 1)):
         clause, after = clauses[index], clauses[index + 1]

@@ -1,99 +1,86 @@
-"""Decides what a message is after, from a classifier's scores and a few rules."""
-
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Protocol
+"""Decides what a message is after. The classifier does, but for what its wording settles beyond doubt."""
 
 from assistant.guided import lexicon
-from assistant.guided.text import sentences
+from assistant.guided.gist import gist
+from assistant.guided.labels import IDLE, LIKELY, UNSURE, Intent
+from assistant.guided.reader import Reader
 from assistant.guided.utterance import Utterance
 
-LIKELY = 0.35
-CONFIDENT = 0.65
-MAX_SENTENCES = 8
-MAX_CHARACTERS = 500
-IDLE = {"smalltalk", "other", "unsure"}
 
-
-class Classifier(Protocol):
-    def scores(self, texts: Sequence[str]) -> list[dict[str, float]]:
-        """For each text, the probability of each label of the examples."""
-
-
-@dataclass(frozen=True)
-class Intent:
-    label: str  # The name, or the name and a detail: "smalltalk.thanks".
-    confidence: float = 1.0
-
-    @property
-    def name(self) -> str:
-        return self.label.partition(".")[0]
-
-    @property
-    def is_confident(self) -> bool:
-        return self.confidence >= CONFIDENT
-
-
-UNSURE = Intent("unsure", 0.0)
-
-
-def classify(said: Utterance, classifier: Classifier) -> Intent:
+def classify(said: Utterance, reader: Reader) -> Intent:
     if not said.words:
         return UNSURE
+    if settled := reader.taught(said) or _settled_by_wording(said):
+        return settled
+    intent = reader.predict(said)
+    if _is_a_supposition(said, intent):
+        return Intent("question.fault")
+    if lookalike := _only_looks_like_a_return(said, intent):
+        return lookalike
+    if _claims_a_fault(said, intent):
+        return Intent("return")
+    if _awaits_goods(said, intent):
+        return Intent("order_status")
+    return intent if intent.is_confident and intent.name != "unsure" else _second_opinion(said, intent)
+
+
+def _settled_by_wording(said: Utterance) -> Intent | None:
     if said.order_number and len(said.words) <= 2 and not said.reason and not said.has("about_action"):
         return Intent("order_status", LIKELY)
-    if said.is_only("agreement"):
+    if said.is_only("agreement") or not gist(said):
         return Intent("smalltalk.okay", LIKELY)
+    if said.has("demands_a_person"):
+        return Intent("human")
     if said.has("follows_a_return") and said.reason in (None, "changed_mind") and not said.asks_for_a_person:
         return Intent("refund_status")
     if said.has("withdraws") and not (said.is_hypothetical or said.has("about_whereabouts")):
-        return Intent("return")
-    if lookalike := _only_looks_like_a_return(said):
-        return lookalike
-    intent = _predict(_without_denials(said), classifier)
-    if said.is_hypothetical and intent.name in {"return", *IDLE}:
-        return Intent("question.fault")
-    if _claims_a_fault(said, intent):
-        return Intent("return")
-    if said.has("trouble") and said.names_goods and (intent.name in IDLE or not intent.is_confident):
+        return Intent("return")  # A statement with legal effect, which must never be missed.
+    return None
+
+
+def _second_opinion(said: Utterance, intent: Intent) -> Intent:
+    """Where the classifier hesitates, a telling word decides."""
+    if said.has("trouble") and said.names_goods:
         return Intent("return")  # Its next question, on the reason, is the one to ask.
     if said.has("about_refusal"):
         return Intent("refund_status")
     if intent.name in IDLE and said.has("disagreement"):
         return Intent("dispute", LIKELY)
-    if _awaits_goods(said, intent):
-        return Intent("order_status")
-    if _is_a_shop_question(said, intent):
+    if intent.confidence >= LIKELY:
+        return intent
+    is_about_the_shop = said.names_goods or said.has("about_shopping") or said.has("about_policy")
+    if is_about_the_shop and said.is_a_question and not said.has("about_mine"):
         return Intent("question.shop", LIKELY)
-    return intent if intent.confidence >= LIKELY else UNSURE
+    return UNSURE
+
+
+def _is_a_supposition(said: Utterance, intent: Intent) -> bool:
+    if said.has("what_if") and not said.claims_a_fault:
+        return intent.name in {"return", "order_status", "refund_status", "cancel_order", "unsure"}
+    return said.is_hypothetical and intent.name in {"return", *IDLE}
 
 
 def _awaits_goods(said: Utterance, intent: Intent) -> bool:
     """Only the order's status tells a late item from a missing one."""
     if not (said.has("never_came") or said.has("asks_where")) or said.reason or said.has("about_returning"):
         return False
-    return intent.name == "return" or (
-        said.names_goods and (intent.name in IDLE or intent.confidence < LIKELY)
+    if intent.name == "return":
+        return not said.has("remedy") or said.has("no_return")
+    return (
+        said.names_goods and (intent.name in IDLE or not intent.is_confident) and not said.has("about_money")
     )
 
 
-def _only_looks_like_a_return(said: Utterance) -> Intent | None:
-    if said.asks_for_a_person:
+def _only_looks_like_a_return(said: Utterance, intent: Intent) -> Intent | None:
+    if said.asks_for_a_person or (intent.name == "other" and intent.is_confident and not said.names_goods):
         return None
     if _is_an_accident(said):
         return Intent("accident")
     if said.has("redirection") and not said.reason and not said.has("about_returning"):
-        return Intent("change_order")
+        return None if intent.name == "question" and said.is_a_question else Intent("change_order")
     faults = [clause.text for clause in said.clauses if clause.reason]
-    if (
-        faults
-        and said.has("all_is_well")
-        and not said.has("exception")
-        and all(map(_is_about_packaging, faults))
-    ):
-        return Intent("smalltalk.no_harm")
-    return None
+    is_harmless = said.has("all_is_well") and not said.has("exception")
+    return Intent("smalltalk.no_harm") if faults and is_harmless and all(map(_is_packaging, faults)) else None
 
 
 def _is_an_accident(said: Utterance) -> bool:
@@ -103,22 +90,8 @@ def _is_an_accident(said: Utterance) -> bool:
     return said.has("accident") and not said.reason and not said.is_hypothetical
 
 
-def _is_about_packaging(clause: str) -> bool:
+def _is_packaging(clause: str) -> bool:
     return lexicon.has("packaging", clause) and not any(map(lexicon.is_good, clause.split()))
-
-
-def _without_denials(said: Utterance) -> str:
-    """To a classifier, "I don't want to return anything" is much like its opposite."""
-    if not said.has("no_return"):
-        return said.text
-    return ", ".join(clause.text for clause in said.clauses if not lexicon.has("no_return", clause.text))
-
-
-def _is_a_shop_question(said: Utterance, intent: Intent) -> bool:
-    """Questions about products and policies are too varied for examples to cover."""
-    is_unplaced = intent.confidence < LIKELY or (intent.name in IDLE and not intent.is_confident)
-    is_about_the_shop = said.names_goods or said.has("about_shopping") or said.has("about_policy")
-    return is_unplaced and is_about_the_shop and "?" in said.text and not said.has("about_mine")
 
 
 def _claims_a_fault(said: Utterance, intent: Intent) -> bool:
@@ -126,37 +99,15 @@ def _claims_a_fault(said: Utterance, intent: Intent) -> bool:
     if not said.claims_a_fault or said.has("about_pending_refund"):
         return False
     if intent.name == "human":
-        return not said.has("about_person")
+        return not said.has("about_person") and not said.has("about_talking")
+    if intent.name == "cancel_order" and said.reason not in ("damaged", "defective"):
+        return False
+    faults = " , ".join(clause.text for clause in said.clauses if clause.reason)
+    names_it = any(map(lexicon.is_good, faults.split())) or lexicon.has("about_shopping", faults)
     if intent.name == "other" and intent.confidence >= LIKELY:
-        return said.names_goods or said.has("about_shopping")
-    if intent.name in {"order_status", "cancel_order", "change_order"} and intent.is_confident:
+        return names_it
+    if intent.name == "question":  # "A cream for cracked heels", "is it leak-proof?"
+        return (names_it or not intent.is_confident) and lexicon.has("states_a_fact", faults)
+    if intent.name in {"order_status", "refund_status", "change_order"} and intent.is_confident:
         return said.reason in ("damaged", "defective")  # "My parcel is missing" is about its whereabouts.
     return True
-
-
-def _predict(text: str, classifier: Classifier) -> Intent:
-    """The intent of the whole text or, if that is unclear, of its most telling sentence."""
-    whole = _best(classifier.scores([_ends(text)])[0])
-    parts = sentences(text)
-    if len(parts) < 2 or (whole.is_confident and whole.name not in IDLE):
-        return whole
-    if len(parts) > MAX_SENTENCES:
-        parts = parts[: MAX_SENTENCES // 2] + parts[-MAX_SENTENCES // 2 :]
-    intents = [_best(scores) for scores in classifier.scores([part[:200] for part in parts])]
-    telling = [intent for intent in intents if intent.is_confident and intent.name not in IDLE]
-    return max(telling, key=lambda intent: intent.confidence, default=whole)
-
-
-def _ends(text: str) -> str:
-    """People say what they want first or last."""
-    half = MAX_CHARACTERS // 2
-    return text if len(text) <= MAX_CHARACTERS else f"{text[:half]} {text[-half:]}"
-
-
-def _best(scores: dict[str, float]) -> Intent:
-    """The details of one intent pool their scores, rather than split the vote."""
-    families: dict[str, list[str]] = defaultdict(list)
-    for label in scores:
-        families[Intent(label).name].append(label)
-    labels = max(families.values(), key=lambda family: sum(scores[label] for label in family))
-    return Intent(max(labels, key=scores.__getitem__), sum(scores[label] for label in labels))

@@ -1,5 +1,6 @@
-"""Tells French from English, by the words that only one language's examples use."""
+"""Tells French from English, by the words that one language's examples use."""
 
+from collections import Counter
 from functools import cache
 
 from assistant.guided import lexicon
@@ -7,6 +8,7 @@ from assistant.guided.resources import LANGUAGES, examples
 from assistant.guided.text import normalize, tokens
 
 SAMPLE_CHARACTERS = 600
+OWN_SHARE = 0.9  # Of the uses of a word.
 
 
 def detect(text: str) -> str | None:
@@ -16,19 +18,30 @@ def detect(text: str) -> str | None:
 
 
 def _likeliest(words: list[str]) -> str | None:
-    scores = {language: sum(word in _markers()[language] for word in words) for language in LANGUAGES}
+    scores = {language: sum(_markers()[language].get(word, 0) for word in words) for language in LANGUAGES}
     best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
-    return best if scores[best] > scores[second] else None
+    return best if scores[best] - scores[second] >= 1 else None
 
 
 @cache
-def _markers() -> dict[str, set[str]]:
+def _markers() -> dict[str, dict[str, float]]:
+    """A word that the examples use once may be a product's name, and is not enough alone."""
     used = {
-        language: {word for text, _ in examples(language) for word in tokens(text) if _is_telling(word)}
+        language: Counter(
+            word for text, _ in examples(language) for word in tokens(text) if _is_telling(word)
+        )
         for language in LANGUAGES
     }
-    shared = set.intersection(*used.values()) | lexicon.word_set("international")
-    return {language: words - shared | lexicon.word_set(language) for language, words in used.items()}
+    everywhere = sum(used.values(), Counter())
+    return {
+        language: {
+            word: 1.0 if count > 1 else 0.5
+            for word, count in counts.items()
+            if count >= OWN_SHARE * everywhere[word] and word not in lexicon.word_set("international")
+        }
+        | dict.fromkeys(lexicon.word_set(language), 1.0)
+        for language, counts in used.items()
+    }
 
 
 def _is_telling(word: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from functools import cache
 
-from assistant.guided.resources import LANGUAGES, examples, load
+from assistant.guided.resources import LANGUAGES, load, service_examples
 from assistant.guided.text import normalize, stem
 
 
@@ -61,7 +61,7 @@ def is_everyday(word: str) -> bool:
 
 @cache
 def _example_words() -> frozenset[str]:
-    texts = (text for language in LANGUAGES for text, _ in examples(language))
+    texts = (text for language in LANGUAGES for text in service_examples(language))
     return frozenset(word for text in texts for word in normalize(text).split())
 
 

@@ -2,51 +2,84 @@
 
 import hashlib
 import json
-import threading
 from collections.abc import Callable, Iterator
-from functools import cache
+from copy import copy
 from itertools import count
+from pathlib import Path
 
+from assistant.embedding import Embedder
 from assistant.guided import language, options
-from assistant.guided.intents import Classifier, classify
+from assistant.guided.intents import classify
 from assistant.guided.note_requests import split_note
 from assistant.guided.planner import plan
-from assistant.guided.resources import LANGUAGES, examples
+from assistant.guided.reader import Reader
+from assistant.guided.resources import LANGUAGES
+from assistant.guided.shop_examples import Examples
 from assistant.guided.topics import current_topic
-from assistant.guided.transcript import Transcript
+from assistant.guided.training import Meanings
+from assistant.guided.transcript import MAX_CHARACTERS, Transcript
 from assistant.guided.turn import CallsNeeded, Turn
-from assistant.guided.utterance import Utterance
-from assistant.guided.wording import Wording
+from assistant.guided.utterance import heard
+from assistant.guided.wording import Wording, language_of_reply
 from assistant.llm.types import CustomerMessage, Prompt, Reply, ToolCall
-
-_training = threading.Lock()
 
 
 class GuidedModel:
     name = "guided"
     writes_markdown = False
 
+    def __init__(self, embedder: Embedder | None = None, folder: Path | None = None) -> None:
+        """The examples' vectors are kept in the folder, if there is one and it can be written to."""
+        self._meanings = Meanings(embedder, folder) if embedder else None
+        self._examples: Examples = {}
+
+    def with_examples(self, examples: Examples) -> "GuidedModel":
+        """This model, knowing a shop's examples too. It shares what has been learnt, so it costs nothing."""
+        taught = copy(self)
+        taught._examples = examples
+        return taught
+
+    @property
+    def reads_meaning(self) -> bool:
+        """False while spelling serves alone."""
+        return self._meanings is not None and self._meanings.classifier is not None
+
     def warm_up(self) -> None:
-        """Load the data and train the classifier, so that the first customer does not wait for it."""
-        _answer(Prompt("", (), (CustomerMessage("Bonjour"),)))
+        """Load the data and start to train, so that the first customer does not wait for it."""
+        for text in ("Bonjour", "Le vase est cassé, il en manque deux. Où est ma commande ?"):
+            _answer(Prompt("", (), (CustomerMessage(text),)), self._reader())
+
+    def wait(self) -> None:
+        """Return once the model is at its best. Raises `EmbedderUnavailable`."""
+        if self._meanings:
+            self._meanings.learn(list(self._examples))
 
     def intent_of(self, text: str) -> str:
-        """The name of a message's intent, out of any conversation."""
-        note, rest = split_note(text)
-        return "remember" if note and not rest else classify(Utterance(rest), _classifier()).name
+        """The public name of a message's intent, out of any conversation."""
+        note, rest = split_note(text[-MAX_CHARACTERS:])
+        reader, said = self._reader(), heard(rest)
+        if note and not rest:
+            return taught.public_name if (taught := reader.taught(heard(text))) else "remember"
+        reader.prepare([said])
+        return classify(said, reader).public_name
 
     def reply(self, prompt: Prompt, *, on_text: Callable[[str], None], timeout_seconds: float) -> Reply:
-        reply = _answer(prompt)
+        reply = _answer(prompt, self._reader())
         if reply.text:
             on_text(reply.text)
         return reply
 
+    def _reader(self) -> Reader:
+        if self._meanings:
+            self._meanings.catch_up(list(self._examples))
+        return Reader(self._meanings, self._examples)
 
-def _answer(prompt: Prompt) -> Reply:
-    classifier = _classifier()
+
+def _answer(prompt: Prompt, reader: Reader) -> Reply:
     transcript = Transcript(prompt.messages)
     tools = frozenset(tool.name for tool in prompt.tools)
-    turn = Turn(transcript, current_topic(transcript, classifier), tools, Wording(_language(transcript)))
+    topic, latest = current_topic(transcript, reader)
+    turn = Turn(transcript, topic, latest, tools, Wording(_language(transcript)))
     try:
         answer = plan(turn)
     except CallsNeeded as needed:
@@ -62,8 +95,11 @@ def _answer(prompt: Prompt) -> Reply:
 def _language(transcript: Transcript) -> str:
     """That of the latest text to show one. Quoted titles and options do not count."""
     quoted = transcript.titles() + options.listed_in(transcript.previous.answer)
+    quoted += [passage["title"] for passage in transcript.previous.passages]
     for exchange in reversed(transcript.exchanges):
-        for text in (exchange.answer.partition("\n")[0], *reversed(exchange.texts)):
+        if found := language_of_reply(exchange.answer):
+            return found
+        for text in reversed(exchange.texts):
             for words in quoted:
                 text = text.replace(words, "")
             if found := language.detect(text):
@@ -79,16 +115,3 @@ def _new_call_ids(prompt: Prompt) -> Iterator[str]:
         key = hashlib.sha256(f"{len(prompt.messages)}:{attempt}".encode()).hexdigest()[:9]
         if key not in taken:
             yield key
-
-
-def _classifier() -> Classifier:
-    with _training:
-        return _train()
-
-
-@cache
-def _train() -> Classifier:
-    # Every command imports this package, and scikit-learn takes a second to import.
-    from assistant.guided.classifier import NgramClassifier  # noqa: PLC0415
-
-    return NgramClassifier([example for each in LANGUAGES for example in examples(each)])

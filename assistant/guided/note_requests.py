@@ -2,43 +2,79 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
 
 from assistant.guided import lexicon
 from assistant.guided.text import fold, sentences
 from assistant.guided.utterance import Utterance
 
+NAME = re.compile(r" ((?:(?:M|Mme|Mrs?|Ms|Dr)\.? )?[^\W\d_][\w-]+(?: [A-Z][\w-]+)?)")
+CLAUSE_END = re.compile(r"[,;]|\b(?:and|but|et|mais)\b")
 
-def split_note(text: str) -> tuple[str | None, str]:
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    is_requested: bool  # Or else only stated.
+
+
+@lru_cache(maxsize=256)
+def split_note(text: str) -> tuple[Note | None, str]:
     """The note, if there is one, and the rest of the message."""
     parts = sentences(unicodedata.normalize("NFC", text))
     for index, sentence in enumerate(parts):
-        if note := _note_in(sentence):
-            rest = "\n".join(parts[:index] + parts[index + 1 :])
-            return note, "" if Utterance(rest).is_only("courtesy") else rest
+        if found := _note_in(sentence):
+            note, opening = found
+            rest = "\n".join(filter(None, [*parts[:index], opening, *parts[index + 1 :]]))
+            is_idle = Utterance(rest).is_only("courtesy") or Utterance(rest).is_only("by_the_way")
+            return note, "" if is_idle else rest
     return None, text
 
 
-def _note_in(sentence: str) -> str | None:
+def name_in(note: str) -> str | None:
+    """The name by which a note says to call the customer."""
+    found = lexicon.cue("call_me").search(_fold_in_place(note))
+    name = NAME.match(note, found.end()) if found else None
+    if not name or not name[1][0].isupper() or name[1].isupper():
+        return None
+    return None if fold(name[1].split()[0]) in lexicon.word_set("not_names") else name[1]
+
+
+def _note_in(sentence: str) -> tuple[Note, str] | None:
+    """The note, and the clauses that come before it."""
     folded = _fold_in_place(sentence)
     if found := lexicon.cue("remember_that").search(folded):
-        note = sentence[found.end() :]
-    elif (found := lexicon.cue("preference").search(folded)) and _is_lasting(sentence):
-        note = sentence[found.start() :]
+        text, is_requested = sentence[found.end() :], True
+    elif found := _stated_preference(sentence, folded):
+        text, is_requested = sentence[found.start() :], False
     else:
         return None
-    if courtesy := lexicon.cue("closing_courtesy").search(_fold_in_place(note)):
-        note = note[: courtesy.start()]
-    note = note.lstrip("'’").strip(" ,:;.!?\N{NO-BREAK SPACE}")
-    said = Utterance(note)
+    if courtesy := lexicon.cue("closing_courtesy").search(_fold_in_place(text)):
+        text = text[: courtesy.start()]
+    said = Utterance(text.lstrip("'’").strip(" ,:;.!?\N{NO-BREAK SPACE}"))
     # "Please note that the vase is broken" is a claim.
-    is_a_claim = said.reason in ("damaged", "defective", "missing", "wrong_item") or said.has("give_back")
-    return note if len(said.words) > 1 and not is_a_claim else None
+    if len(said.words) < 2 or said.claims_a_fault or said.has("give_back"):
+        return None
+    opening_end = max((each.start() for each in CLAUSE_END.finditer(folded, 0, found.start())), default=0)
+    return Note(said.text, is_requested), sentence[:opening_end].strip(" ,;")
 
 
-def _is_lasting(sentence: str) -> bool:
-    said = Utterance(sentence)
-    is_for_now = said.order_number or said.has("remedy") or said.has("about_person") or "?" in sentence
-    return said.has("preference_subject") and not is_for_now and not said.has("about_forgetting")
+def _stated_preference(sentence: str, folded: str) -> re.Match[str] | None:
+    """One that will still hold at the next order."""
+    if found := lexicon.cue("preference").search(folded):
+        is_lasting = Utterance(sentence[found.start() :]).has("preference_subject")
+    elif found := lexicon.cue("call_me").search(folded):
+        is_lasting = name_in(sentence) is not None
+    else:
+        found, is_lasting = lexicon.cue("lasting_fact").search(folded), True
+    if not found or not is_lasting or "?" in sentence:
+        return None
+    said = Utterance(sentence[found.start() :])
+    is_for_now = said.order_number or said.reason or said.is_a_question
+    cues = ("remedy", "about_person", "about_action", "this_time", "asks_for_more")
+    is_for_now = is_for_now or any(map(said.has, cues)) or Utterance(sentence).has("about_forgetting")
+    return None if is_for_now else found
 
 
 def _fold_in_place(text: str) -> str:

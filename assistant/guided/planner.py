@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from assistant.guided.flows import cards, handoffs, memory, returns, status
-from assistant.guided.intents import Intent
+from assistant.guided.flows import articles, cards, handoffs, history, memory, returns, status
+from assistant.guided.labels import Intent
 from assistant.guided.topics import SLOT_QUESTIONS
 from assistant.guided.turn import Answer, Interrupted, Turn
 
@@ -19,40 +19,58 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "smalltalk.no_harm": lambda turn: Answer(turn.say("no_harm")),
     "order_status": status.order_status,
     "refund_status": status.refund_status,
-    "question.window": status.return_window,
+    "question.window": articles.return_window,
     "cancel_order": handoffs.cancel_order,
     "human": handoffs.ask_for_person,
+    "human.contact": articles.how_to_reach_us,
+    "history": history.quote_earlier_words,
     "recall": memory.recall,
     "forget": memory.forget,
     "noted": lambda turn: Answer(""),
     "remember": lambda turn: Answer(turn.say("how_to_remember")),
     "never_mind": lambda turn: Answer(turn.say("dropped")),
-    "change_order": lambda turn: turn.with_person(turn.say("cannot_change")),
-    "question.shop": lambda turn: turn.with_person(turn.say("do_not_know")),
-    "question.fault": lambda turn: Answer(f"{turn.say('how_to_return')} {turn.say('legal_window')}"),
-    "smalltalk.greeting": lambda turn: turn.menu(turn.say("hello")),
+    "change_order": articles.change_order,
+    "question.shop": articles.answer_question,
+    "question.fault": articles.what_if,
+    "smalltalk.greeting": memory.greet,
     "smalltalk.bot": lambda turn: Answer(turn.say("i_am_a_bot")),
     "smalltalk.abilities": lambda turn: turn.menu(turn.say("i_am_a_bot")),
     "smalltalk.thanks": lambda turn: Answer(turn.say("welcome")),
     "smalltalk.bye": lambda turn: Answer(turn.say("bye")),
     "smalltalk.okay": lambda turn: Answer(turn.say("okay")),
     "unsure.vague": lambda turn: _missed(turn, turn.menu(""), "tell_me_more"),
-    "other": lambda turn: _missed(turn, turn.menu(""), "off_topic"),
+    "unsure": lambda turn: _unplaced(turn, "not_understood", may_search=True),
+    "other": lambda turn: _unplaced(turn, "off_topic", may_search=not _is_plainly_off_topic(turn)),
 }
-MISSES = {"not_understood", "off_topic", "tell_me_more", "still_lost"}
+MISSES = {"not_understood", "off_topic", "tell_me_more", "not_sure", "still_lost"}
+PLAINLY = 0.8
 
 
 def plan(turn: Turn) -> Answer:
     """The answer to the customer. Raises `CallsNeeded` if a tool must run first."""
-    topic = turn.topic
-    noted = memory.remember(turn, topic.note) if topic.note else ""
+    topic, note = turn.topic, turn.latest.note
+    noted = memory.remember(turn, note) if note else ""
     answer = _run(turn, topic.intent)
     if topic.aside:
-        is_greeting = topic.aside.label in ("smalltalk.greeting", "smalltalk.abilities")
-        answer = answer.after("" if is_greeting else _run(turn, topic.aside).text)
+        answer = _after_aside(turn, topic.aside, answer)
     elif _is_asking_again(turn, answer):
         answer = _missed(turn, answer, "not_understood")
+    elif topic.intent.name == "question" and turn.latest.asked == "see_card":
+        answer = cards.with_reminder(turn, answer)
     return answer.after(memory.reminder(turn), noted)
+
+
+def _after_aside(turn: Turn, aside: Intent, question: Answer) -> Answer:
+    """Answer what was said in passing, then ask the open question again."""
+    if aside.label in ("smalltalk.greeting", "smalltalk.abilities", "smalltalk.okay"):
+        return question
+    if aside.name in ("other", "unsure"):
+        may_search = aside.label != "unsure.vague" and not _is_plainly_off_topic(turn)
+        found = articles.look_up(turn) if may_search else None
+        return question.after(found.text) if found else _missed(turn, question, "not_understood")
+    answer = _run(turn, aside)
+    person = tuple(choice for choice in answer.choices if choice == turn.say("button_person"))
+    return Answer(question.after(answer.text).text, tuple(dict.fromkeys(question.choices + person)))
 
 
 def _run(turn: Turn, intent: Intent) -> Answer:
@@ -63,6 +81,18 @@ def _run(turn: Turn, intent: Intent) -> Answer:
         return flow(turn) if flow else _missed(turn, turn.menu(""), "not_understood")
     except Interrupted as interruption:
         return interruption.answer
+
+
+def _unplaced(turn: Turn, apology: str, *, may_search: bool) -> Answer:
+    """The shop's help pages know subjects that the classifier does not."""
+    found = articles.look_up(turn) if may_search else None
+    return found or _missed(turn, turn.menu(""), apology)
+
+
+def _is_plainly_off_topic(turn: Turn) -> bool:
+    """Not worth a search, which staff would see listed as a gap in their help pages."""
+    intent = turn.topic.aside or turn.topic.intent
+    return intent.name == "other" and intent.confidence >= PLAINLY
 
 
 def _is_asking_again(turn: Turn, answer: Answer) -> bool:

@@ -4,6 +4,8 @@ from assistant.guided import lexicon
 from assistant.guided.text import bare, stem
 
 ALL = -1
+DOUBTFUL = -2  # Something was said of the count, but not enough to move money on.
+MOST_UNITS = 99
 
 
 def count_before(words: list[str], position: int) -> int | None:
@@ -36,10 +38,33 @@ def count_alone(words: list[str]) -> int | None:
     return None
 
 
+def counts_in(words: list[str]) -> list[int]:
+    """Every number that may count units: no price, date, duration or order number."""
+    return [
+        value
+        for index in range(len(words))
+        if (value := _value(words, index)) and 0 < value <= MOST_UNITS and not _is_no_count(words, index)
+    ]
+
+
 def counts_pieces(words: list[str], title: str) -> bool:
     """Two broken cups of a "Set of 4 cups" may be in one set or in two."""
     is_a_set = lexicon.has("set_of_several", bare(title))
     return is_a_set and not any(map(_is_pack, words))
+
+
+def _is_no_count(words: list[str], index: int) -> bool:
+    word, before, after = words[index], words[index - 1] if index else "", " ".join(words[index + 1 :][:1])
+    if word in ("seul", "seule", "single"):
+        return before in ("un", "une") or after in ("le", "la", "l") or bool(lexicon.cardinal(after))
+    if word in ("un", "une", "one") and after and after not in lexicon.word_set("after_count"):
+        is_counting = (
+            before in ("qu", "only", "just", "seulement") or lexicon.is_good(after) or _is_pack(after)
+        )
+        if not is_counting and after not in ("instead", "au", "came", "short"):
+            return True
+    is_pronoun = word in ("one", "un") and not _may_precede_a_count(before)
+    return is_pronoun or before in ("€", "$", "£") or lexicon.has("no_unit", after)
 
 
 def _leads_to_a_noun(word: str, *, is_next_to_it: bool) -> bool:

@@ -1,6 +1,6 @@
 """Reads the messages that only make sense after the last answer, or beside a request's card."""
 
-from assistant.guided.intents import Intent
+from assistant.guided.labels import Intent
 from assistant.guided.quantities import count_alone
 from assistant.guided.remedies import wished_remedy
 from assistant.guided.titles import Titles

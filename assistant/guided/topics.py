@@ -1,23 +1,28 @@
 """Works out what the customer is after, by replaying the exchanges since the subject last changed."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from assistant.guided import options
-from assistant.guided.intents import IDLE, UNSURE, Classifier, Intent, classify
-from assistant.guided.note_requests import split_note
+from assistant.guided.intents import classify
+from assistant.guided.labels import IDLE, UNSURE, Intent
+from assistant.guided.note_requests import Note, split_note
 from assistant.guided.quantities import count_alone
 from assistant.guided.reactions import reaction
+from assistant.guided.reader import Reader
 from assistant.guided.titles import Titles
 from assistant.guided.transcript import Exchange, Transcript
-from assistant.guided.utterance import Utterance
+from assistant.guided.utterance import Utterance, heard
+from assistant.guided.wording import is_a_button
 
 RETURN_QUESTIONS = ("ask_item", "ask_quantity", "ask_reason", "ask_another")
 SLOT_QUESTIONS = ("ask_order", "ask_order_number", "ask_note", *RETURN_QUESTIONS)
-ABOUT_A_CARD = ("see_card", "card_again", "several_cards", "remedies_explained")
+ABOUT_A_CARD = ("see_card", "card_again", "several_cards", "remedies_explained", "card_still_open")
 # After any of these phrases, the next message may carry on the same subject.
 OPENINGS = (*SLOT_QUESTIONS, *ABOUT_A_CARD, "menu")
 MAX_EXCHANGES = 10
 SHORT_WORDS = 6
+IN_PASSING = ("question", "smalltalk", "noted", "history")
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,7 @@ class Move:
     asked: str | None
     exchange: Exchange
     is_pick: bool = False  # One of the options offered, so not the customer's own words.
+    note: Note | None = None  # To remember, whatever else the message is about.
 
 
 @dataclass(frozen=True)
@@ -35,31 +41,28 @@ class Topic:
     intent: Intent
     moves: tuple[Move, ...]
     aside: Intent | None = None  # To answer in passing, before asking the open question again.
-    note: str | None = None  # To remember, whatever else the message is about.
 
     @property
     def said(self) -> Utterance:
         return self.moves[-1].said
 
 
-def current_topic(transcript: Transcript, classifier: Classifier) -> Topic:
+def current_topic(transcript: Transcript, reader: Reader) -> tuple[Topic, Move]:
+    """The topic, and the latest move, which is no part of it if it was made in passing."""
     exchanges = [Exchange(), *transcript.exchanges]
     start = len(exchanges) - 1
     while len(exchanges) - start < MAX_EXCHANGES and _asked(exchanges[start - 1]):
         start -= 1
+    moves = [(before, _move(before, exchange)) for before, exchange in pairwise(exchanges[start - 1 :])]
+    # The latest message matters most, then the one that opened the topic.
+    reader.prepare([move.said for _, move in (moves[-1], *moves[:-1]) if not move.is_pick])
     topic = Topic(UNSURE, ())
-    for before, exchange in zip(exchanges[start - 1 :], exchanges[start:], strict=False):
-        # A note quoted so that it be forgotten is not one to keep.
-        note, rest = (None, exchange.text) if _asked(before) == "ask_note" else split_note(exchange.text)
-        move, known = _move(rest, before, exchange), transcript.as_of(exchange)
+    for before, move in moves:
+        known = transcript.as_of(move.exchange)
         if topic.moves and move.asked in (*RETURN_QUESTIONS, "see_card"):
             topic = replace(topic, intent=Intent("return"))  # However it began, it has become one.
-        if note and not move.said.words:
-            intent = Intent("noted")
-        else:
-            intent = _reaction(topic, move, before, known) or classify(move.said, classifier)
-        topic = replace(_advance(topic, move, intent, known), note=note)
-    return topic
+        topic = _advance(topic, move, _intent(topic, move, before, known, reader), known)
+    return topic, moves[-1][1]
 
 
 def _asked(exchange: Exchange) -> str | None:
@@ -67,11 +70,34 @@ def _asked(exchange: Exchange) -> str | None:
     return "see_card" if opening in ABOUT_A_CARD else opening
 
 
-def _move(text: str, before: Exchange, exchange: Exchange) -> Move:
+def _move(before: Exchange, exchange: Exchange) -> Move:
     asked = _asked(before)
+    # A note quoted so that it be forgotten is not one to keep, nor is an article's title.
+    is_quoted = asked == "ask_note" or _picks_an_article(exchange.text, before)
+    note, text = (None, exchange.text) if is_quoted else split_note(exchange.text)
     offered = options.listed_in(before.answer) if asked else []
     text = options.spell_out(text, offered, newest_first=asked == "ask_order")
-    return Move(Utterance(text), asked, exchange, is_pick=text in offered)
+    return Move(heard(text), asked, exchange, is_pick=text in offered, note=note)
+
+
+def _picks_an_article(text: str, before: Exchange) -> bool:
+    return any(text == passage["title"] for passage in before.passages) and not is_a_button(text)
+
+
+def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, reader: Reader) -> Intent:
+    if move.note and not move.said.words:
+        return Intent("noted")
+    if _picks_an_article(move.said.text, before) and not move.is_pick:
+        return Intent("question.shop")
+    found, reacts = classify(move.said, reader), _reaction(topic, move, before, transcript)
+    # "Are refunds made to my card?" names a remedy, but asks for none.
+    is_about_policy = found.label in ("question.shop", "question.window") and found.is_confident
+    is_a_wish = move.said.has("asks_to_have")
+    if reacts and is_about_policy and move.said.is_a_question and not is_a_wish and not move.is_pick:
+        is_about_the_card = reacts.label in ("card.explain", "card.cancel") or move.said.has("what_next")
+        is_a_wait = reacts.name == "refund_status" and not transcript.open_proposals()
+        return reacts if is_about_the_card or is_a_wait else found
+    return reacts or found
 
 
 def _reaction(topic: Topic, move: Move, before: Exchange, transcript: Transcript) -> Intent | None:
@@ -96,13 +122,15 @@ def _advance(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -
     if topic.moves and move.asked in SLOT_QUESTIONS:
         if _answers(topic, move, intent, transcript):
             return carried_on
-        if intent.name in ("question", "smalltalk", "noted") and intent.label != "smalltalk.bye":
+        if intent.name in (*IN_PASSING, "other", "unsure") and intent.label != "smalltalk.bye":
             return Topic(topic.intent, topic.moves, aside=intent)
     if topic.moves and move.asked == "see_card":
         if intent.name == "card":
             return Topic(intent, topic.moves)
         if _amends(move.said, intent, transcript):
             return replace(carried_on, intent=Intent("return"))
+        if intent.name == "question" and transcript.open_proposals():
+            return Topic(intent, topic.moves)  # The card can still be corrected afterwards.
     if move.asked == "menu":  # "A problem with order 1042", then "Return an item".
         return replace(carried_on, intent=intent)
     return Topic(intent, (replace(move, asked=None),))
@@ -113,8 +141,15 @@ def _answers(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -
     said = move.said
     if intent.name == "accident" or (intent.name == "human" and said.has("about_person")):
         return False
+    if move.is_pick or (intent == UNSURE and not said.is_a_question):
+        return True
+    if intent.name in ("question", "other", "unsure") and said.is_a_question and move.asked != "ask_note":
+        is_a_guess = not intent.is_confident or len(said.words) <= 3  # "The vase?"
+        return is_a_guess and _fills_a_slot(said, transcript)
     if intent.name in (topic.intent.name, "unsure", "other") or not intent.is_confident:
         return True
+    if intent.name in IN_PASSING and not said.is_a_question and _gives_what_was_asked(move, transcript):
+        return True  # Whatever else it talks of: "Sorry, that was the invoice. It's 1042."
     if move.asked == "ask_note":
         return intent.name in ("remember", "question", "change_order") and "?" not in said.text
     if move.asked == "ask_reason" and said.reason:
@@ -125,13 +160,28 @@ def _answers(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -
 
 def _amends(said: Utterance, intent: Intent, transcript: Transcript) -> bool:
     """Whether a message corrects the card just shown, or adds to it."""
-    if not transcript.open_proposals() or (intent.is_confident and intent.name not in {"return", *IDLE}):
-        return False
     is_marked = said.has("correction") or said.has("addition")
+    if not transcript.open_proposals() or (intent.name == "question" and said.is_a_question):
+        return False
+    if intent.is_confident and intent.name not in {"return", *IDLE}:
+        is_terse = len(said.words) <= SHORT_WORDS and not said.has("about_action")
+        return is_marked and (is_terse or intent.name == "question") and _fills_a_slot(said, transcript)
     return (is_marked or intent.name != "return") and _fills_a_slot(said, transcript)
+
+
+def _gives_what_was_asked(move: Move, transcript: Transcript) -> bool:
+    if move.asked in ("ask_order", "ask_order_number") and move.said.order_number:
+        return True
+    if move.asked == "ask_quantity":
+        return any(count_alone(clause.text.split()) for clause in move.said.clauses)
+    return move.asked in ("ask_order", "ask_item") and _names_a_title(move.said, transcript)
 
 
 def _fills_a_slot(said: Utterance, transcript: Transcript) -> bool:
     if said.order_number or said.reason or said.names_goods or count_alone(said.words):
         return True
+    return _names_a_title(said, transcript)
+
+
+def _names_a_title(said: Utterance, transcript: Transcript) -> bool:
     return bool(Titles(dict(enumerate(transcript.titles()))).find(said.words))

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from assistant.guided.utterance import Utterance
-from assistant.guided.wording import recognise
+from assistant.guided.wording import recognise, without_quotation
 from assistant.llm.types import CustomerMessage, Fact, Json, Message, Reply, ToolCall, ToolResult
 
 ERASED = "[erased]"
@@ -28,7 +28,7 @@ class Outcome:
 class Exchange:
     texts: list[str] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)
-    answer: str = ""
+    answer: str = ""  # Without what it quotes from articles or earlier conversations.
     steps: int = 0
     requests: dict[object, Json] | None = None  # As they stood when the model first answered.
 
@@ -39,6 +39,12 @@ class Exchange:
     @property
     def is_handed_off(self) -> bool:
         return any(outcome.content.get("handed_off") for outcome in self.outcomes)
+
+    @property
+    def passages(self) -> list[Json]:
+        """What the shop's help pages gave."""
+        searches = (outcome.content for outcome in self.outcomes if outcome.tool == "search_help")
+        return [passage for found in searches for passage in found.get("passages") or []]
 
     @cached_property
     def phrases(self) -> frozenset[str]:
@@ -51,7 +57,6 @@ class Transcript:
         self.turn: Json = {}
         self.requests: dict[object, Json] = {}  # By id, the most recently changed last.
         self.exchanges = [Exchange()]
-        self.has_answered = any(isinstance(message, Reply) and message.text for message in messages)
         self._calls: dict[str, ToolCall] = {}
         start = _start(messages)
         for index, message in enumerate(messages):
@@ -108,7 +113,7 @@ class Transcript:
                 if not self.current.steps:
                     self.current.requests = dict(self.requests)
                 self.current.steps += 1
-                self.current.answer = "" if calls else text
+                self.current.answer = "" if calls else without_quotation(text)
                 self._calls |= {call.id: call for call in calls}
             case ToolResult(call_id, name, content) if call_id in self._calls:
                 self._read_result(Outcome(name, _arguments(self._calls[call_id]), content))

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from assistant.guided import options
-from assistant.guided.topics import Topic
+from assistant.guided.topics import Move, Topic
 from assistant.guided.transcript import Exchange, Transcript
-from assistant.guided.wording import Wording
+from assistant.guided.wording import QUOTATION_BREAK, Wording
 from assistant.llm.types import Json
 
 MAX_STEPS = 6
@@ -48,6 +48,7 @@ class Interrupted(Exception):
 class Turn:
     transcript: Transcript
     topic: Topic
+    latest: Move
     tools: frozenset[str]
     say: Wording
 
@@ -76,14 +77,19 @@ class Turn:
         described = [options.DETAIL_SEPARATOR.join(pair) for pair in zip(labels, details, strict=False)]
         return Answer(question + options.numbered(described or labels), tuple(labels))
 
-    def menu(self, lead: str) -> Answer:
-        labels = [self.say(key) for key, tool in MENU.items() if tool in self.tools]
+    def menu(self, lead: str, *, first: str = "") -> Answer:
+        keys = [first, *(key for key, tool in MENU.items() if tool in self.tools)]
+        labels = [self.say(key) for key in keys if key]
         return self.ask(self.say("menu"), labels).after(lead) if labels else Answer(lead)
+
+    def quote(self, lead: str, text: str, closing: Answer) -> Answer:
+        """Outside text, set apart so that it is never read back as the model's own."""
+        return Answer(QUOTATION_BREAK.join((lead, text, closing.text)), closing.choices)
 
     def with_person(self, text: str) -> Answer:
         if "handoff" not in self.tools:
-            return Answer(f"{text} {self.say('contact_shop')}")
-        return Answer(f"{text} {self.say('offer_person')}", (self.say("button_person"),))
+            return Answer(self.say("contact_shop")).after(text)
+        return Answer(self.say("offer_person"), (self.say("button_person"),)).after(text)
 
     def failure(self, result: Json) -> Answer:
         key = f"error_{result.get('error')}"

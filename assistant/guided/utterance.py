@@ -1,8 +1,8 @@
 """What the customer said, read lazily: each reading is paid for only if a flow asks for it."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 from assistant.guided import lexicon
 from assistant.guided.clauses import Clause, Stance, main_reason, read_clauses
@@ -13,6 +13,7 @@ from assistant.guided.text import normalize
 @dataclass(frozen=True)
 class Utterance:
     text: str
+    _cues: dict[str, bool] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
     def normalized(self) -> str:
@@ -48,11 +49,23 @@ class Utterance:
         return Stance.SUPPOSED in stances and Stance.CLAIMED not in stances
 
     @property
+    def is_a_question(self) -> bool:
+        return "?" in self.text or self.has("opens_a_question")
+
+    @cached_property
     def names_goods(self) -> bool:
         return any(lexicon.is_good(word) for word in self.words)
 
     def has(self, cue: str) -> bool:
-        return lexicon.has(cue, self.normalized)
+        if cue not in self._cues:
+            self._cues[cue] = lexicon.has(cue, self.normalized)
+        return self._cues[cue]
 
     def is_only(self, cue: str) -> bool:
         return len(self.words) <= 12 and lexicon.is_only(cue, self.normalized)
+
+
+@lru_cache(maxsize=256)
+def heard(text: str) -> Utterance:
+    """Every step of a turn reads the same messages again, and finds their readings done."""
+    return Utterance(text)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from babel.dates import format_date
 from babel.lists import format_list
@@ -13,6 +13,7 @@ from babel.numbers import format_currency
 from assistant.guided.resources import LANGUAGES, load
 
 LOCALES = {"fr": "fr_FR", "en": "en_GB"}
+QUOTATION_BREAK = "\n\n"
 NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
@@ -42,19 +43,54 @@ def phrases(language: str) -> dict[str, str]:
     return {key: _typeset(text, language) for key, text in load(f"wording.{language}").items()}
 
 
+@lru_cache(maxsize=256)
 def recognise(reply: str) -> frozenset[str]:
     """The keys of the phrases that a reply holds. This is how the model recalls what it asked."""
     return frozenset(key for key, signature in _signatures() if signature in reply)
 
 
+def language_of_reply(reply: str) -> str | None:
+    """That of its longest phrase, whatever the titles and notes that it names."""
+    found = [
+        (len(signature), language)
+        for key in recognise(reply)
+        for language in LANGUAGES
+        if (signature := _signature(phrases(language)[key])) in reply
+    ]
+    return max(found)[1] if found else None
+
+
+def is_a_button(text: str) -> bool:
+    """Whether a message is the label of one of the model's own buttons."""
+    return _buttons().fullmatch(text) is not None
+
+
+def without_quotation(reply: str) -> str:
+    """The model's own words. What it quotes is outside text, which may imitate them.
+
+    A quotation runs from its lead to the reply's last blank line, since the model writes none of its own.
+    """
+    leads = (reply.find(signature) for key, signature in _signatures() if key.startswith("quote_"))
+    start = min((position for position in leads if position >= 0), default=None)
+    if start is None or QUOTATION_BREAK not in reply[start:]:
+        return reply
+    return reply[:start] + reply.rpartition(QUOTATION_BREAK)[2]
+
+
+@cache
+def _buttons() -> re.Pattern[str]:
+    labels = (text for each in LANGUAGES for key, text in phrases(each).items() if key.startswith("button_"))
+    return re.compile("|".join(re.escape(label).replace(r"\{number\}", r"\S*\d\S*") for label in labels))
+
+
 @cache
 def _signatures() -> list[tuple[str, str]]:
+    return [(key, _signature(text)) for language in LANGUAGES for key, text in phrases(language).items()]
+
+
+def _signature(phrase: str) -> str:
     """Each phrase is known by its longest run of fixed text."""
-    return [
-        (key, max(re.split(r"\{\w+\}", text), key=len))
-        for language in LANGUAGES
-        for key, text in phrases(language).items()
-    ]
+    return max(re.split(r"\{\w+\}", phrase), key=len)
 
 
 def _typeset(text: str, language: str) -> str:

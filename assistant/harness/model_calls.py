@@ -27,9 +27,10 @@ MAX_REPLY_CHARACTERS = 20_000
 def call_model(turn: Turn, candidate: Candidate, context: Context, seconds: float) -> Reply:
     draft = _Draft(turn, context)
     data = context.recipe | {"estimated_tokens": context.tokens}
+    model = candidate.briefed()
     connection.close()  # No connection is held across a network call.
     try:
-        reply = candidate.model.reply(context.prompt, on_text=draft.extend, timeout_seconds=seconds)
+        reply = model.reply(context.prompt, on_text=draft.extend, timeout_seconds=seconds)
         if reply.is_empty:
             raise ModelError(
                 "The model returned neither text nor a call.", Failure.UNUSABLE, usage=reply.usage

@@ -1,14 +1,19 @@
 """The models that the settings name: the main one, and perhaps a fallback."""
 
+import os
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
+from pathlib import Path
 
 from django.conf import settings
 
+from assistant import embedders
+from assistant.embedding import Embedder
 from assistant.guided import GuidedModel
 from assistant.llm.providers import remote_model
 from assistant.llm.types import Model, Usage
+from assistant.models import Example
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,12 @@ class Candidate:
     def setting(self) -> str:
         return "COMPTOIR_FALLBACK_MODEL" if self.is_fallback else "COMPTOIR_MODEL"
 
+    def briefed(self) -> Model:
+        """The guided model cannot reach the database, so it is handed the shop's examples for each call."""
+        return (
+            self.model.with_examples(Example.intents()) if isinstance(self.model, GuidedModel) else self.model
+        )
+
     def cost_micros(self, usage: Usage) -> int:
         fresh = max(usage.input_tokens - usage.cached_tokens, 0)
         counts = (fresh, usage.cached_tokens, usage.output_tokens)
@@ -39,6 +50,27 @@ def candidates() -> list[Candidate]:
     return found
 
 
-@cache
+def guided_model() -> GuidedModel:
+    """With the shop's examples, whichever model answers its customers."""
+    return _guided(embedders.local(), vector_folder()).with_examples(Example.intents())
+
+
+def vector_folder() -> Path | None:
+    """In production the data folder may not exist, and nothing requires it to."""
+    return settings.DATA_DIR / "guided" if os.access(settings.DATA_DIR, os.W_OK) else None
+
+
 def _model(name: str, url: str, key: str) -> Model:
-    return GuidedModel() if name == GuidedModel.name else remote_model(name, url, key)
+    return (
+        _guided(embedders.local(), vector_folder()) if name == GuidedModel.name else _remote(name, url, key)
+    )
+
+
+@cache
+def _guided(embedder: Embedder | None, folder: Path | None) -> GuidedModel:
+    return GuidedModel(embedder, folder)
+
+
+@cache
+def _remote(name: str, url: str, key: str) -> Model:
+    return remote_model(name, url, key)

@@ -2,6 +2,7 @@
 
 from assistant.models.checkpoints import Checkpoint
 from assistant.models.conversations import Conversation, Handover
+from assistant.models.examples import Example
 from assistant.models.jobs import Job
 from assistant.models.limits import OpenStream, Tally
 from assistant.models.log import CARD_EVENTS, ERASED, Chain, Entry, Event, Payload
@@ -25,6 +26,7 @@ __all__ = [
     "Conversation",
     "Entry",
     "Event",
+    "Example",
     "Exclusion",
     "Handover",
     "Job",

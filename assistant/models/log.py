@@ -54,6 +54,8 @@ class Event(models.TextChoices):
     TRIAL_STARTED = "trial.started", _("Staff tried the chat as this customer")
     MAIL_SENT = "mail.sent", _("Mail sent")
     RULES_CHANGED = "rules.changed", _("Settings changed")
+    EXAMPLE_SAVED = "example.saved", _("Example message saved")
+    EXAMPLE_DELETED = "example.deleted", _("Example message deleted")
     CONNECTION_ADDED = "connection.added", _("Connection added")
     CONNECTION_CHANGED = "connection.changed", _("Connection changed")
     CONNECTION_DELETED = "connection.deleted", _("Connection deleted")

@@ -8,6 +8,7 @@ from assistant.guided import GuidedModel
 from assistant.llm.types import CustomerMessage, Fact, Prompt, ToolResult, ToolSpec
 
 TOOLS = ("list_orders", "lookup_order", "create_return_voucher", "remember", "forget", "handoff")
+SEARCHES = ("search_help", "search_history")
 
 
 def order(number, *lines, status="delivered", returns=()):
@@ -36,8 +37,33 @@ ORDERS = (
 )
 
 
+def article(title, text, *keywords, language="en"):
+    """It answers the queries that hold one of its keywords, or its title."""
+    passage = {
+        "article": title,
+        "title": title,
+        "heading": "",
+        "text": text,
+        "url": "https://shop.example/help/1",
+    }
+    return (title, *keywords), passage | {"language": language}
+
+
 class Chat:
-    def __init__(self, orders=ORDERS, *, notes=(), tools=TOOLS, language="fr", results=None):
+    model = GuidedModel()
+
+    def __init__(
+        self,
+        orders=ORDERS,
+        *,
+        notes=(),
+        tools=(*TOOLS, *SEARCHES),
+        language="fr",
+        results=None,
+        articles=(),
+        earlier=(),
+    ):
+        self.articles, self.earlier = articles, earlier
         self.orders, self.tools, self.language = orders, tools, language
         self.notes = dict(enumerate(notes, 1))
         self.results = results or {}  # By tool, to replace its usual result.
@@ -53,7 +79,7 @@ class Chat:
         self.calls, self.news = [], []
         for _ in range(6):
             streamed = []
-            reply = GuidedModel().reply(self.prompt(), on_text=streamed.append, timeout_seconds=5)
+            reply = self.model.reply(self.prompt(), on_text=streamed.append, timeout_seconds=5)
             assert not reply.is_empty and "".join(streamed) == reply.text
             self.messages.append(reply)
             for call in reply.calls:
@@ -67,7 +93,7 @@ class Chat:
         self.messages += [Fact("turn", {"language": self.language}), CustomerMessage(text)]
         self.calls = []
         for step in range(after_steps + 1):
-            reply = GuidedModel().reply(self.prompt(), on_text=lambda text: None, timeout_seconds=5)
+            reply = self.model.reply(self.prompt(), on_text=lambda text: None, timeout_seconds=5)
             self.messages.append(reply)
             for call in reply.calls:
                 if step < after_steps:
@@ -143,6 +169,16 @@ class Chat:
     def _forget(self, note_id):
         del self.notes[note_id]
         return {"forgotten": True}
+
+    def _search_help(self, query):
+        assert 0 < len(query) <= 500
+        found = [
+            each for words, each in self.articles if any(word.lower() in query.lower() for word in words)
+        ]
+        return {"passages": found[:3]} if found else {"passages": [], "message": "Nothing answers."}
+
+    def _search_history(self, query):
+        return {"passages": list(self.earlier)}
 
     def _handoff(self, reason):
         assert len(reason) <= 1000

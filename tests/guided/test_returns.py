@@ -151,7 +151,7 @@ def test_different_reasons_make_different_requests():
 def test_hypothetical_fault_is_a_question(message):
     chat = Chat()
     assert "14" in chat.say(message).text
-    assert not chat.calls
+    assert chat.called == ["search_help"]
 
 
 @pytest.mark.parametrize("answer", ["oui", "un remboursement svp", "I'd prefer a replacement"])

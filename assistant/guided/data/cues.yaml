@@ -36,9 +36,28 @@ missing:
   - vous avez oublie (?:un|une|le|la|les|de mettre)|(?:y|n y) (?:etait|etaient) pas|you forgot (?:an?|the|to (?:put|include|pack|send))|(?:was|were) not there
   - missing|not in(?:side)? (?:the|my) (?:box|parcel|package)|not included|left out|(?:box|parcel|package) was empty
   - (?:no|pas de|pas d|aucune?) (?!damage|problem|souci|rien)(?:\w+ ){1,3}(?:in(?:side)? (?:the|my) (?:box|parcel|package)|dans (?:le|mon) (?:colis|carton|paquet))
-  - &shortfall recu (?:que|qu|seulement)|seulement recu|n y (?:en )?(?:a|avait) (?:que|qu)|only (?:got|received)|(?:got|received|were|was) only
+  - (?:one|two|three|\d+) (?:\w+ )?short|short by|(?:de|en) moins
+# What follows these is what did come, and not what is missing.
 shortfall:
-  - *shortfall
+  - (?:recu|eu|livre|envoye|mis|trouve|compte|contient|contenait) (?:que(?! (?:je?|vous|le colis) )|qu(?! (?:ils?|elles?|on) )|seulement|juste)|seulement (?:recu|eu)|n (?:y )?(?:en )?(?:a|ai|avait) (?:que|qu)|y (?:en )?(?:a|avait) (?:que|qu|seulement)
+  - 'only (?:got|received?|sent|had|contain\w*|found|delivered|have|count\w*)|(?:got|received?|were|was|there (?:are|is|s)|sent(?: me)?|contain\w*|had|found) (?:only|just)'
+  - (?:only|just|seule?s?|seulement) (?:\w+ ){1,5}(?:came|arrived|turned up|showed up|delivered|in the (?:box|parcel|package)|arrivee?s?|livree?s?|dans le (?:colis|carton))
+out_of:
+  - (?:sur|of|des) (?:the |my |les |mes )?(?:\d+|two|three|four|five|six|seven|eight|nine|ten|twelve|deux|trois|quatre|cinq|sept|huit|dix|douze)
+a_size:
+  - taille|pointure|size|(?:du|en|an?|uk|eu) \d+
+a_moment:
+  - today|yesterday|now|ago|this (?:morning|week)|last \w+|\w+day|hier|aujourdhui|ce matin|maintenant|lundi|mardi|mercredi|jeudi|vendredi|samedi
+got:
+  - recu|eu|livre\w*|envoye\w*|arrive\w*|y (?:en )?(?:a|avait)|contenait|contient|got|received?|came|sent|delivered|there (?:are|were|is|was)|contain\w*|box (?:has|had)
+expected:
+  - commande\w*(?! \d{3})|paye\w*|achete\w*|facture\w*|pris|devai\w+|ordered|paid|bought|charged|billed|should (?:be|have)|supposed to
+vague_count:
+  - some(?! reason)|several|a few|most|half|plusieurs|certaine?s|quelques|moitie|plupart|au moins|at least|peut etre|maybe|environ|or so|presque|almost|nearly
+  - (?:\d{1,2}|one|two|three|four|une?|deux|trois|quatre) (?:ou|or|voire|to) (?:\d{1,2}|two|three|four|five|deux|trois|quatre|cinq)|(?:about|around) (?:\d{1,2}|two|three|four|five)(?! (?:days?|weeks?|months?|hours?))
+  - all but|(?:not|pas) (?:all|tou(?:te)?s)
+one_more:
+  - another|(?:une?|deux|\d+) autres?|the (?:other|others|rest)|l autre|les autres|le reste|a (?:second|third)|une? (?:deuxieme|troisieme|seconde?)
 changed_mind:
   - change\w* d avis|retract\w+|(?:plait|plaisent|convient|conviennent|vont) (?:finalement |vraiment )?(?:pas|plus)|me va pas
   - veux plus|plus besoin|(?:aime|aimons) pas|trop (?:grand|petit|serre|large|long|court|etroit)\w*|par erreur|me suis trompee?|en double
@@ -61,8 +80,8 @@ follows_a_return:
 trouble:
   - (?:un|petit|gros) (?:souci|probleme|pb) (?:avec|sur)|(?:an?|some|having) (?:problem|issue|trouble) with
 supposition:
-  - (?:si|s ils?)(?! (?:possible|je (?:peux|pouvais)|vous pou\w+|c est possible|bien))|au cas ou|en cas d|en cas de|supposons|imaginons
-  - if(?! (?:possible|i (?:can|could)|you (?:can|could)))|in case|suppos(?:e|ing)|should (?:it|the|my|an)|what happens when|policy
+  - (?:si|s ils?)(?! (?:possible|je (?:peux|pouvais)|vous pou\w+|c est possible|bien))|au cas ou|en cas d|en cas de|supposons|imaginons|admettons
+  - if(?! (?:possible|i (?:can|could)|you (?:can|could|look|see|check|do not|must)))|in case|suppos(?:e|ing)|should (?:it|the|my|an)|imagine|let s say|what happens when|policy
 denial:
   - '(?:pas|not|rien|aucune?|nothing|never|sans|ni|jamais|neither|nor|none)(?: (?:du tout|ete|been|really|vraiment|de|d|is|was|est|n|at all|actually))* $'
 excluded:
@@ -74,7 +93,7 @@ give_back:
   - retourner|renvoyer|rendre|echanger|(?:to|i|please|can|could) return|returning|send\w* (?:\w+ ){0,4}back
   - to exchange
 purchase:
-  - (?:ai|avais|avons|a) (?:bien )?(?:commande|achete|pris|recu)\w*|ordered|bought|purchased|received
+  - (?:ai|avais|avons|a) (?:bien )?(?:commande|achete|pris|recu|paye)\w*|factures?(?= \d)|paid for|(?:charged|billed) (?:me )?for|ordered|bought|purchased|received
   - contenait|contained
 no_return:
   - (?:not|no) (?:want|wish|need|trying|looking|asking) to (?:return|send (?:\w+ )?back)|(?:am|m) not returning|not (?:a|about a) return
@@ -83,7 +102,7 @@ no_return:
 never_came:
   - (?:pas|jamais) (?:encore |ete )?(?:recu|arrive\w*|livre\w*)|(?:not|never) (?:yet |been )?(?:received?|arrived?|got|get|came|come|delivered)
 asks_where:
-  - where (?:is |are )?my|ou (?:est|sont) m(?:on|a|es)
+  - where (?:is |are )?my|ou (?:est|sont) m(?:on|a|es)|where my
 receipt:
   - recu|arrive\w*|received|got|came|est la|was there
 exception:
@@ -142,6 +161,29 @@ correction:
   - en fait|pardon|plutot|finalement|trompee?|erreur|^non|oups|je voulais dire|seulement|juste|pas
   - actually|sorry|i meant?|rather|mistake|^no|oops|wait|make (?:it|that)|only|just|not
 
+# Kinds of sentence
+opens_a_question:
+  - ^(?:(?:hi|hello|hey|and|also|ok|btw|by the way|sorry|wait|bonjour|et|au fait|sinon|pardon) (?:, )?)*(?:how|what|when|which|who|why|where|(?:do|does|can|could|will|is|are) (?:you|i|we|it|there|this|the|they|returns)|est ce|comment|combien|quel(?:le)?s?|quand|pourquoi|puis je|peut on|faut il|c est quoi|\w+ez vous)
+asks_to_have:
+  - (?:can|could|may) (?:i|we) (?:get|have)|(?:can|could|would) you (?:send|refund|replace|give)|instead|rather|(?:puis je|je peux) (?:avoir|etre)|pouvez vous (?:me|m|le|la)|plutot
+what_if:
+  - what (?:if|happens (?:if|when)|would happen)|hypothetically|^suppos(?:e|ing)|^et si|se passe\w* (?:t il |quoi )?si|supposons|imaginons|admettons|si jamais
+  - ^(?:if|si) (?:i|je|j) (?:order|buy|place|commande|achete|passe)
+states_a_fact:
+  - (?<!^)(?<!, )(?:is|are|s)(?! it| this| there)|was|were|has|arrived|came|got|received|stopped|not|my
+  - est(?! ce| il| elle)|sont(?! ils| elles)|etaient|etait|arrive\w*|recu|pas|plus|manque|m(?:on|a|es)
+demands_a_person:
+  - (?<!not )(?:(?:want|like|need|wish) to|let me|(?:can|could|may) i) (?:speak|talk) (?:to|with) (?:an? |the |your |some )?(?:real |actual |live )?(?:human|person|someone|somebody|manager|supervisor|advis[eo]r|agent)
+  - (?:veux|voudrais|souhaite|exige de|aimerais|puis je) parler (?:a|au|avec) (?:une? |votre )?(?:vraie? )?(?:humain|personne|quelqu un|conseill\w+|responsable)
+no_answer:
+  - (?:no ?one|nobody|never|not) (?:\w+ )?(?:answer|repl|respon|pick)\w*|no (?:answer|reply|response)|(?:repond|decroche)\w* (?:pas|jamais)|personne ne|(?:pas de|aucune|sans) reponse
+own_goods:
+  - (?:my|mon|ma|mes) (?!money|mind|rights?|droits?|argent|avis)\w+|i (?:bought|ordered|received)|j ai (?:achete|commande|recu)
+own_case:
+  - do i (?:still )?have|(?:can|am) i|ai je|j ai|puis je|je peux|suis je|me reste|too late|trop tard
+i_said:
+  - (?:did|have|had) i|i (?:\w+ )?(?:said|told|wrote|mentioned|asked|gave)|j (?:ai|avais)|(?:ai|avais) je|je (?:vous|t) (?:ai|avais)
+
 # Order numbers. These match folded text just before, or from the start of, a number.
 before_order_number:
   - '(?<!ai )(?<!avais )(?<!avons )(?<!to )(?:com+[ae]nde|cmd|cde|order|ref|reference|n ?[°o]|num|numero|number|nr)\.?(?: (?:est|is|was|c''est)(?: l[ae])?)?[\s:#]*$'
@@ -158,6 +200,9 @@ before_price_or_year:
 measure:
   - ^\d+ ?(?:[€$£%]|(?:e|eur|euros?|balles|dollars?|pounds?|usd|gbp|chf|[cm]m|[cm]l|k?g|w|h\d*|go|gb|x|er|eme|st|nd|rd|th)(?!\w))
   - ^\d+ (?:jours?|semaines?|mois|ans?|fois|heures?|days?|weeks?|months?|years?|times|hours?|articles?|items?|pieces?|rue|avenue)
+no_unit:
+  - '[€$£%]|eur|euros?|balles|dollars?|pounds?|[cm]m|[cm]l|k?g|h|jours?|semaines?|mois|ans?|fois|heures?|minutes?|days?|weeks?|months?|years?|times|hours?'
+  - janvier|fevrier|mars|avril|mai|juin|juillet|aout|septembre|octobre|novembre|decembre|january|february|march|april|june|july|august|september|october|november|december|e?mails?|messages?|appels?
 latest_order:
   - derniere commande|dernier (?:achat|colis)|plus recente?|(?:last|latest|newest) (?:order|purchase|parcel)
   - most recent|latest
@@ -229,16 +274,38 @@ courtesy:
 
 # Notes. The first three match a sentence folded letter for letter, with its punctuation where it was.
 remember_that:
-  - '(?:retenez|retiens|retenir|notez|noter|memorise[rz]?|(?:souvenez|rappelez) vous|(?:souviens|rappelle) toi|vous (?:souvenir|rappeler)|n oublie[sz]? pas|gardez? en (?:tete|memoire))(?: bien| aussi| svp)?(?: (?:que|qu)| ?:)'
+  - '(?:retenez|retiens|retenir|notez|noter|memorise[rz]?|(?:souvenez|rappelez) vous|(?:souviens|rappelle) toi|vous (?:souvenir|rappeler)|n oublie[sz]? pas|gardez? en (?:tete|memoire))(?: bien| aussi| svp| quelque part| dans mon (?:dossier|compte)|,? pour (?:l[ae]s? |mes )?(?:prochaines? \w+|avenir|l avenir|suite|plus tard),?)*(?: (?:que|qu)| ?:)'
   - ^note (?:que|qu)|^(?:retenez|retiens|notez|memorisez)(?= m(?:on|a|es) )|a retenir ?:|pour (?:la prochaine fois|l avenir)(?= ?,)
-  - '(?:^|(?<=please )|(?<=pls )|(?<=also )|(?<=and )|(?<=, )|(?<=can you )|(?<=could you )|(?<=you to ))(?:remember|note|make a note|keep in mind|bear in mind|don t forget|do not forget)(?: that| ?:|(?=,? (?:i|my|to|we) ))'
+  - '(?:^|(?<=please )|(?<=pls )|(?<=also )|(?<=and )|(?<=, )|(?<=can you )|(?<=could you )|(?<=you to ))(?:remember|note|make a note|keep in mind|bear in mind|don t forget|do not forget)(?: (?:down|somewhere|on my (?:file|account)|for (?:next time|later|the future|future \w+|my next \w+)))*(?: that| ?:|(?=,? (?:i|my|to|we) ))'
   - for (?:future reference|next time)(?= ?[,:])
 preference:
-  - je prefere|nous preferons|je souhaite toujours|je suis allergique|a l avenir|desormais|dorenavant|ne m appelez (?:pas|jamais)|appelez moi(?= m)|(?:livrez|contactez) moi toujours
+  - je prefere|nous preferons|je souhaite toujours|je suis allergique|a l avenir|desormais|dorenavant|ne m appelez (?:pas|jamais)|(?:livrez|contactez) moi toujours|je (?:me fais|veux) toujours|j aime mieux|je prends toujours
+  - i (?:always|usually) (?:use|want|collect|pick|choose|have)|my preferred
   - i (?:always |generally |usually |would |d )?prefer|i (?:d|would) rather|i (?:a?m) allergic|from now on|in (?:the )?future|(?:please )?(?:always|never) (?:deliver|leave|contact|call|email|send|ring)
+lasting_fact:
+  - 'je (?:fais|porte|chausse|taille) (?:toujours |habituellement |en general )?(?:du|une taille|la taille) (?:\d\d|x*[sml])|ma (?:taille|pointure)(?: habituelle)?,? (?:est|c est)'
+  - (?:vous pouvez|tu peux|merci de) me (?:tutoyer|vouvoyer)|(?:tutoyez|tutoie|vouvoyez) moi|je suis (?:vegetarien\w*|vegane?|gauchere?)
+  - i (?:(?:always|usually|normally) )?(?:a?m|wear|take) (?:(?:usually|normally) )?(?:an? )?(?:size (?:\d+|x*[sml]|small|medium|large)|medium|uk \d+)|my (?:usual |shoe |dress )*size is
+  - i a?m (?:a )?(?:vegetarian|vegan|left handed)|my pronouns are
+call_me:
+  - (?:you can |please |just )?(?:call me|address me as)|i go by|(?:vous pouvez|tu peux) m appeler|appele[zr] moi|appelle moi
+this_time:
+  - this (?:time|order|parcel|one)|today|tomorrow|cette (?:fois|commande)|ce colis|aujourdhui|demain
+asks_for_more:
+  - (?:,|and|et|so|donc) (?:which|what|do you|can you|will|quel\w*|je prends|avez vous|est ce)|looking for|je cherche
+by_the_way:
+  - by the way|btw|also|fyi|for info|au fait|pour info|sinon|d ailleurs
+on_delivery:
+  - livr\w+|relais|colis|voisine?|gardien\w*|sonne\w*|absente?|deliver\w*|pick ?up|locker|parcels?|neighbou?r|doorbell|shipping|courier
+on_contact:
+  - contact\w*|e?mails?|courriel|sms|telephone|appel\w*|phone|text|call
+on_size:
+  - taille\w*|pointure|chausse\w*|fais du|trop (?:petit|grand|serre)\w*|siz(?:es?|ing)|fits?|medium|too (?:small|big|tight|large)
+on_diet:
+  - allerg\w+|gluten|vegan\w*|vegetari\w+|ingredients?|composition|contien\w+|contains?|nuts?|arachides?|lactose
 preference_subject:
-  - contact\w*|livr\w+|relais|e?mails?|courriel|sms|telephone|appel\w*|matin|soir|emballages?|allergi\w+|tuto\w+|voisine?|francais|anglais
-  - deliver\w*|pick ?up|locker|phone|text\w*|call\w*|mornings?|evenings?|packaging|neighbou?r|parcels|packages|english|french
+  - contact\w*|livr\w+|relais|e?mails?|courriel|sms|telephone|appel\w*|matin|soir|emballages?|allergi\w+|tuto\w+|voisine?|francais|anglais|consigne|taille|pointure
+  - deliver\w*|pick ?up|locker|phone|text\w*|call\w*|mornings?|evenings?|packaging|neighbou?r|parcels|packages|english|french|size|collection point
 closing_courtesy:
   - '(?:svp|stp|s il (?:vous|te) plait|merci|please|thanks|thank you)[\s.!?]*$'
 all_notes:

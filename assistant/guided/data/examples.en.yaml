@@ -60,6 +60,66 @@ return:
   - I'd like an exchange
   - the paint is already peeling
   - just got the coat and I won't be keeping it
+  - the blender I received is making a burning smell
+  - shoes too narrow, need to send them back
+  - i want return this product
+  - product is not good i want to give back
+  - received damage item
+  - wrong product delivered
+  - I ordered vanilla and got strawberry
+  - the seal was already open when it arrived
+  - how can I exchange the shirt you sent, it's huge
+  - not satisfied with the item, need my money back
+  - please arrange pickup for return
+  - the sofa has a leg missing
+  - screen went black on day two
+  - there's a big scratch on the side of the fridge
+  - the plant was dead on arrival
+  - half the bottles had leaked
+  - I was sent someone else's order
+  - need replacement
+  - exchange size
+  - want refund for this
+  - the cream gave me a rash, can you take it back
+  - these aren't the ones in the picture
+  - paid for three and got two
+  - the cheese was past its date when it came
+  - one earbud has no sound
+  - the stitching is coming away after one wear
+  - my watch strap snapped
+  - the book has pages missing
+  - it's a fake, I want to return it
+  - the battery drains in an hour, I'd like a new one
+  - I've tried it for a week and it's not for me, please collect it
+  - this was a gift and she already has one, can I send it back
+  - kindly replace my item
+  - quality very bad return it
+  - item not working
+  - defective piece received
+  - the charger wasn't in the box
+  - I got 2 left shoes
+  - looks used, there are marks all over it
+  - start a return
+  - the drill you delivered won't hold a charge
+  - I'd like to swap the blue for the grey, just received it
+  - it doesn't fit through my door so it has to go back
+  - I want to claim under the guarantee, the motor has gone
+  - opened the box and the glass was in bits
+  - the trousers are way too long
+  - give me my money back, it's rubbish
+  - the toy fell apart within minutes
+  - the pump is rattling and won't drain
+  - less quantity received
+  - my new boots let water in
+  - package was tampered and one item is gone
+  - the print on the hoodie is upside down
+  - can u take this back pls
+  - I'm returning the tent
+  - it arrived yesterday but I regret buying it
+  - Worst shop ever. Nobody replies and the table came with a split top. Sort it out.
+  - the lid doesn't close properly
+  - my necklace turned green in a week
+  - the flowers came wilted
 
 order_status:
   - my parcel has gone missing
@@ -111,8 +171,71 @@ order_status:
   - nothing in my mailbox
   - who is delivering my package?
   - hi, just checking where my items have got to, thanks
+  - order not received
+  - not delivered yet
+  - my order status
+  - track
+  - tracking id
+  - tracking number pls
+  - delivery status
+  - when i will get my order
+  - when my product will come
+  - why my order is delay
+  - i not get my parcel till now
+  - still waiting for my shoes
+  - how many more days for my package
+  - where has my shipment reached
+  - is my order confirmed
+  - I paid but got no confirmation email
+  - what's taking so long with my order
+  - order placed 5 days back no update
+  - can you tell me when the sofa I ordered is coming
+  - has it left the warehouse
+  - it says out for delivery since yesterday
+  - will it come today
+  - what time will the courier come with my parcel
+  - I missed the delivery, where is it now
+  - my package is held at customs
+  - the status shows returned to sender, why
+  - only one of my two parcels has come, where's the other
+  - when will you dispatch my order
+  - please deliver my order fast, it is urgent
+  - eta on my order?
+  - I can't find my tracking details
+  - did you get my order
+  - check order
+  - my orders
+  - order history
+  - details of my recent order
+  - expected arrival for order 58213
+  - it's been a fortnight and no books
+  - marked as delivered but it isn't here
+  - which courier has my order
+  - courier number for my delivery
+  - I ordered vitamins last week, have they been sent
+  - my preorder hasn't shipped
+  - why is it still pending
+  - need update on the shipment
+  - parcel not come
+  - whens my delivery
+  - are my glasses ready to be sent yet
+  - I bought a bike from you on the 3rd, when should I expect it
+  - could you chase the carrier for me
+  - nobody came with my order today
+  - I want to know about my order
+  - was my order successful
+  - I've been home all day and no delivery. This is a joke. Where is it?
+  - has my stuff been posted
+  - delay in delivery
+  - can you speed up my order
+  - I'm going away Friday, will my parcel be here by then
+  - locate my package
+  - the tracking number you gave is invalid
+  - haven't got my item
+  - I don't want a refund, I just want my parcel
 
 cancel_order:
+  - Cancel an order
   - I want to cancel my order
   - please cancel order 1042
   - is it still possible to cancel my purchase?
@@ -137,6 +260,42 @@ cancel_order:
   - stop the shipment
   - if it hasn't shipped, cancel it
   - I want to undo tonight's purchase before it leaves
+  - cancel
+  - cancel order
+  - cancellation
+  - i want cancel
+  - pls cancel my booking of the sofa
+  - how to cancel my order
+  - need to cancel one item from my order
+  - kindly cancel the order placed today
+  - I don't need this order now
+  - cancle my order
+  - wrongly ordered, cancel it
+  - can I cancel before it ships
+  - order was placed accidentally
+  - my son ordered this without asking, please stop it
+  - I found it cheaper, scrap my order
+  - do not deliver, I'm not interested any more
+  - void my purchase
+  - can you take the socks off my order
+  - I want to back out of this order
+  - cancel my preorder
+  - it won't arrive in time so don't bother sending it
+  - I'd like to cancel and reorder with my code
+  - duplicate order, drop the second
+  - abort the order
+  - please don't process my order
+  - where is the cancel button for my order
+  - I've waited a month, I'm done, cancel it and give me my money
+  - revoke order 7731
+  - cancel the next delivery of my subscription box
+  - I need to call off my purchase
+  - not required anymore, don't dispatch
+  - can the order I made this morning be stopped
+  - request for cancellation
+  - I picked the wrong model, cancel before you send it
+  - hold on, I don't want to go ahead with that order
+  - is it too late to cancel 4410
 
 refund_status:
   - Check on a refund
@@ -171,6 +330,43 @@ refund_status:
   - you still owe me 80 euros
   - track my return
   - what's happening with my replacement
+  - refund status
+  - refund not received
+  - my refund
+  - money not refunded yet
+  - when refund will come
+  - i cancelled my order but no money back
+  - order was cancelled, when do I get the amount
+  - amount not credited to my account
+  - refund is showing complete but bank has nothing
+  - how many days more for my refund
+  - the courier picked up my return last week, any update
+  - has the warehouse checked my return
+  - I posted the shoes back on the 2nd
+  - why is my refund less than I paid
+  - which card did you refund
+  - refund reference number please
+  - still waiting for my money
+  - wheres my money
+  - you said 5 days for the refund and it's been 12
+  - has my exchange been sent out
+  - did my return get there
+  - no news since I dropped off my return
+  - check my refund
+  - return status
+  - is my refund on its way
+  - I was refunded the item but not the postage
+  - PayPal shows no refund from you
+  - when will the replacement you promised ship
+  - what happened to my claim
+  - I'm chasing a refund
+  - you have my goods and my money, when do I get paid back
+  - the credit note hasn't come
+  - is my return accepted or not
+  - any progress on the reimbursement
+  - I returned two items and was only repaid for one
+  - pending refund for the cancelled order
+  - Three weeks since I sent it back. Three weeks! Still not a penny.
 
 human:
   - Talk to a person
@@ -203,6 +399,80 @@ human:
   - enough automated answers
   - pass my case to a colleague
   - representative
+  - talk to agent
+  - connect to executive
+  - customer care
+  - i want to talk customer care
+  - live chat
+  - real human please
+  - can someone ring me
+  - please call back
+  - need to speak with someone about this
+  - chat with support
+  - get me out of this bot
+  - is anyone real there, I need help from staff
+  - put a person on
+  - I want to talk to the owner
+  - can I speak with a sales adviser
+  - transfer my chat
+  - escalate this
+  - I want to make a complaint to a manager
+  - operator
+  - speak to somebody
+  - this bot is useless, human please
+  - arrange a callback
+  - I need a person not a machine
+  - have someone from your team contact me
+  - can i talk with your expert
+  - contact support
+  - connect me
+  - someone who can actually help
+  - I'd like to discuss this by phone with one of you
+  - who can I talk to about this
+  - hand me over
+  - support team please
+  - let me talk to whoever is in charge
+  - assign an agent
+  - can your staff get in touch with me
+  - no more bot
+  - I want to talk to you on call
+  - talk 2 someone
+  - may I have a word with an employee
+  - raise a ticket with your team
+  - I need human assistance
+  - ring me on my mobile
+  - forward this to a real colleague
+  - helpdesk
+  - I'd like to speak to a specialist before choosing
+  - can I book a call with an adviser
+  - put me in touch with a consultant
+  - I want to chat with someone
+  - need to talk
+  - can we talk on the phone
+  - I'm waiting for someone to call me
+  - nobody has called me back
+  - when will an agent reply
+  - is any agent online
+  - I have a complaint to register
+  - I want to ask a real person my question
+  - connect me to the returns department
+  - please get a colleague to look at my order
+  - I need to speak with someone about my refund
+  - can a person check where my parcel is
+
+human.contact:
+  - your phone number
+  - what's your email address
+  - how can I contact you
+  - is there a number I can ring
+  - contact details
+  - helpline
+  - customer service number please
+  - how do I get in touch with the shop
+  - can I reach you on WhatsApp
+  - give me a contact
+  - your support line never picks up
+  - I emailed twice and nobody has answered me
 
 change_order:
   - I want to change the delivery address on my order
@@ -213,6 +483,20 @@ change_order:
   - I've moved, send the parcel somewhere else
   - reschedule my delivery
   - correct the name on my order
+  - change my address
+  - wrong postcode on my order
+  - update the phone number for my delivery
+  - can I swap the colour before you send it
+  - I need it delivered on another day
+  - please deliver after 6pm
+  - I forgot to add my discount code to the order
+  - can you combine my two orders
+  - upgrade my order to express
+  - I want two instead of one in my order
+  - edit order
+  - hold my parcel until next week
+  - can I switch the payment method on my order
+  - I left out the flat number
 
 question.window:
   - what is the return window?
@@ -231,6 +515,20 @@ question.window:
   - can I still return something from three weeks ago
   - how many years does the guarantee cover
   - last day to return
+  - return policy
+  - warranty
+  - guarantee period
+  - how many days for return
+  - is there any warranty on this
+  - do you have a trial period
+  - can I return after 30 days
+  - what does the warranty cover
+  - refund policy
+  - exchange policy
+  - is the return period longer at Christmas
+  - does the guarantee start from delivery
+  - warranty details for laptops
+  - time limit for exchange
 
 question.fault:
   - what if it arrives broken?
@@ -247,6 +545,21 @@ question.fault:
   - if a glass breaks in transit, is it replaced?
   - can you get a refund if you change your mind
   - how to return an item
+  - what if I don't like the taste
+  - if it doesn't fit can I swap it
+  - can I send it back if it's not comfortable
+  - in case it stops working who repairs it
+  - what if my parcel gets lost
+  - is exchange possible
+  - will I get a full refund if I'm not happy
+  - supposing it came scratched, what would you do
+  - would you replace it if it broke in a month
+  - is it returnable
+  - what's the procedure if an item is wrong
+  - I haven't ordered yet, but what if the colour is off
+  - just wondering, can things be sent back
+  - what would happen if a bottle leaked on the way
+  - if I order two sizes can I return one
 
 question.shop:
   - how long will that take?
@@ -304,6 +617,302 @@ question.shop:
   - does it work with induction?
   - I'm looking for a gift idea in your range
   - what happens if I'm out when the courier comes
+  - cash on delivery?
+  - do you take paypal
+  - can i pay by bank transfer
+  - monthly payment plan
+  - is finance available
+  - buy now pay later
+  - card not accepted at checkout
+  - payment failed but money was taken
+  - payment options
+  - is there interest on instalments
+  - can I pay when it arrives
+  - why was I charged extra
+  - can I split between two cards
+  - which currencies do you accept
+  - when is my card charged
+  - checkout page keeps freezing
+  - can't place order
+  - unable to add to cart
+  - is it safe to pay here
+  - I need a VAT receipt
+  - send me the bill
+  - invoice in my company's name
+  - any offers?
+  - discount
+  - coupon code
+  - is there a first order discount
+  - student discount
+  - current deals
+  - promo not applying
+  - do you price match
+  - black friday sale
+  - can you do a better price
+  - how do I use my points
+  - where do I enter the voucher
+  - my gift card balance
+  - referral bonus
+  - I didn't get my cashback
+  - any combo offer
+  - is there a free sample
+  - can I use two codes together
+  - my coupon has expired
+  - membership benefits
+  - do you have a clearance section
+  - it's too expensive
+  - why did the price go up
+  - free gift with purchase?
+  - delivery charges
+  - shipping time
+  - do you deliver to my area
+  - can you ship to 60614
+  - is delivery available in Leeds
+  - international shipping
+  - same day delivery?
+  - if I order today when will it arrive
+  - next day option
+  - do you deliver on weekends
+  - can I choose a time slot
+  - do you ship to PO boxes
+  - will you carry it upstairs
+  - is assembly included
+  - do you take away the old one
+  - is the packaging discreet
+  - do I need to sign for it
+  - how are frozen goods shipped
+  - where do you ship from
+  - free shipping?
+  - can I send it to a different address as a gift
+  - how soon can you deliver to Dublin
+  - do you use lockers
+  - check my postcode
+  - store near me
+  - where is your shop
+  - showroom address
+  - are you open on Sunday
+  - can I try it before buying
+  - who owns this company
+  - tell me about your brand
+  - are you hiring
+  - wholesale enquiry
+  - I want to become a reseller
+  - bulk order price
+  - do you do trade accounts
+  - franchise information
+  - I'm an influencer, can we collaborate
+  - do you sell on Amazon too
+  - are your products genuine
+  - why should I buy from you
+  - is this company legit
+  - do you have an app
+  - customer reviews
+  - catalogue please
+  - how do I leave a review
+  - do you have branches in other cities
+  - is your packaging recyclable
+  - create account
+  - login problem
+  - not getting the verification code
+  - change my email
+  - reset password
+  - update my mobile number
+  - my account is locked
+  - stop sending me emails
+  - how do I edit my profile
+  - where is my wishlist
+  - remove my saved card
+  - how do I sign up
+  - the app keeps crashing
+  - how do I pause my subscription
+  - how does the subscription work
+  - verify my account
+  - website not loading
+  - how to order
+  - I want to buy
+  - I'd like to place an order
+  - can I order by phone
+  - how do I purchase this
+  - minimum order quantity
+  - order again
+  - can I preorder
+  - what is your cancellation policy
+  - is there a fee for cancelling
+  - how are refunds paid
+  - do you refund to the original card
+  - where do I drop off returns
+  - can I return in store
+  - can underwear be returned
+  - do you do repairs
+  - do you sell spare parts
+  - can I trade in my old one
+  - can it be personalised
+  - do you make custom sizes
+  - can I add a gift message
+  - do you rent equipment
+  - price
+  - how much
+  - cost of this
+  - price list
+  - what's the rate for the large one
+  - how much is the oak desk
+  - cheapest model
+  - anything under 50
+  - is it in stock
+  - availability
+  - out of stock, when is it back
+  - notify me when available
+  - what do you sell
+  - show me products
+  - new arrivals
+  - best sellers
+  - what brands do you carry
+  - more details about this product
+  - features
+  - specifications
+  - other colours?
+  - what sizes are there
+  - send me photos
+  - show me more options
+  - what's the difference between the two models
+  - which one is best
+  - compare standard and premium
+  - what's included in the box
+  - how heavy is it
+  - size chart
+  - how do I measure myself
+  - how to use
+  - how long does it last
+  - is it waterproof
+  - shelf life
+  - instructions manual
+  - do you have running shoes
+  - looking for a winter coat
+  - I need a dress for a wedding
+  - what size should I take, I'm usually a 12
+  - is this pure cotton
+  - will it shrink in the wash
+  - do you do plus sizes
+  - kids trainers
+  - leather belts
+  - are these boots good for wide feet
+  - can I tumble dry the hoodie
+  - are the jeans stretchy
+  - men's shirts
+  - is the ring real silver
+  - can you engrave it
+  - will the chain tarnish
+  - do the sunglasses block UV
+  - do you fit prescription lenses
+  - is the strap adjustable
+  - does the suitcase fit as cabin luggage
+  - does this sofa come in velvet
+  - I need a bed frame for a small room
+  - is the mattress firm or soft
+  - which pillow suits side sleepers
+  - how thick is the topper
+  - what weight can the shelf hold
+  - is the wardrobe solid wood
+  - curtains
+  - double duvet price
+  - how do I assemble the cot
+  - how do I get a stain out of the rug
+  - is the chair good for a bad back
+  - can the table stay outside
+  - what bulb does the lamp take
+  - how do I clean it
+  - do you have fabric swatches
+  - are the covers removable
+  - how much paint do I need for one room
+  - is the worktop scratch resistant
+  - can the mugs go in the microwave
+  - is the phone unlocked
+  - does it work with iPhone
+  - battery life?
+  - which laptop is good for students
+  - does it come with a charger
+  - how do I pair the speaker
+  - do you have a cable for this camera
+  - is the TV wall mountable
+  - how much memory does it have
+  - refurbished tablets
+  - is the printer wireless
+  - how noisy is the washing machine
+  - what's the energy rating
+  - how do I descale the coffee machine
+  - which filter fits my vacuum
+  - how do I update the firmware
+  - gaming headset
+  - will it run on 110 volts
+  - I need a case for a broken-in old Kindle
+  - do you stock screens for cracked phones
+  - is it suitable for sensitive skin
+  - what do you recommend for dry hair
+  - something for acne
+  - which shampoo for damaged hair
+  - is it tested on animals
+  - what are the ingredients
+  - any side effects
+  - can I use it while pregnant
+  - how many capsules a day
+  - which supplement should I take for energy
+  - I want to build muscle, what do you suggest
+  - do you have anything for joint pain
+  - should I take it before or after meals
+  - how soon will I see results
+  - is it safe for children
+  - which foundation shade matches me
+  - perfume for men
+  - I have oily skin, suggest a product
+  - is it ok for diabetics
+  - do I need a prescription
+  - vitamin D
+  - what helps with sleep in your range
+  - cream for cracked heels
+  - can I get advice on which product suits me
+  - is it gluten free
+  - do you have vegan options
+  - does it contain nuts
+  - is your coffee organic
+  - how should I store the cheese
+  - what flavours are there
+  - which wine goes with fish in your selection
+  - how many servings in a tub
+  - is the meat halal
+  - green tea
+  - how much sugar is in your granola
+  - where do the beans come from
+  - can I order a birthday cake
+  - do you sell hampers
+  - is there a bigger pack
+  - which food for a senior cat
+  - dog harness sizes
+  - is this toy ok for a two year old
+  - are batteries included
+  - does the pushchair fold flat
+  - is the car seat approved
+  - do you have this book in paperback
+  - is the ebook downloadable
+  - what frame size for someone 180 cm
+  - is the tent easy to put up
+  - yoga mats
+  - will these brake pads fit my Golf
+  - which drill for concrete
+  - when should I plant these bulbs
+  - how often do I water this plant
+  - do you deliver flowers for Mother's Day
+  - guitar strings
+  - is the flask leak proof
+  - does the lawnmower come with a bag
+  - can you print my logo on them
+  - gift for my dad
+  - I want something for a beginner
+  - which helmet would you recommend
+  - need a new rucksack
+  - I'm interested in your candles
+  - tell me more about the starter kit
+  - can my wife and I both use it
+  - I am 45 and new to this, which pack is right for me
 
 smalltalk.greeting:
   - hello
@@ -320,6 +929,23 @@ smalltalk.greeting:
   - yo
   - howdy
   - morning, hope you're well
+  - hii
+  - helo
+  - hello sir
+  - hi team
+  - hey, anyone there
+  - good day
+  - greetings
+  - how are you
+  - how are you doing today
+  - what's up
+  - hello dear
+  - nice to meet you
+  - hi, I'm Sam
+  - hey bot
+  - evening
+  - how's your day going
+  - hello again, it's me
 
 smalltalk.thanks:
   - thanks
@@ -336,6 +962,26 @@ smalltalk.thanks:
   - many thanks
   - very helpful
   - well done, that was quick
+  - thank u
+  - thanks a lot
+  - ok thanks
+  - thank you so much dear
+  - nice
+  - great
+  - cool
+  - wonderful
+  - that helps
+  - you're the best
+  - good job
+  - love it
+  - I appreciate it
+  - cheers mate
+  - excellent service
+  - thanks for the quick reply
+  - that answers my question
+  - I'm grateful
+  - lovely, ta
+  - very happy with my purchase
 
 smalltalk.bye:
   - goodbye
@@ -346,6 +992,20 @@ smalltalk.bye:
   - that's all for now
   - bye
   - happy holidays
+  - bye bye
+  - talk later
+  - take care
+  - good night
+  - nothing else
+  - I'm done, thanks
+  - gotta go
+  - see you next time
+  - have a good weekend
+  - no that's it
+  - catch you later
+  - it was nice chatting
+  - end chat
+  - merry Christmas
 
 smalltalk.bot:
   - are you a robot?
@@ -360,6 +1020,16 @@ smalltalk.bot:
   - are you human?
   - are you a real agent or a program?
   - who am I speaking to?
+  - who made you
+  - how old are you
+  - where do you live
+  - do you have feelings
+  - what should I call you
+  - are you alive
+  - tell me about yourself
+  - is this a real person typing
+  - do you ever sleep
+  - what kind of bot are you
 
 smalltalk.abilities:
   - what can you do?
@@ -368,6 +1038,38 @@ smalltalk.abilities:
   - help
   - what are my options
   - menu
+  - what can I ask you
+  - what do you help with
+  - how does this chat work
+  - start
+  - main menu
+  - show me what you can do
+  - what languages do you speak
+
+smalltalk.okay:
+  - ok
+  - okay then
+  - fine
+  - I see
+  - understood
+  - alright
+  - hmm
+  - got it
+  - noted
+  - no problem
+  - makes sense
+  - no thanks
+  - not now
+  - lol
+  - sorry
+  - one moment
+  - let me think about it
+  - yes
+  - no
+  - sure
+  - never mind
+  - oh right
+  - I'll check and come back
 
 remember:
   - can you remember something for me
@@ -375,6 +1077,10 @@ remember:
   - I'd like to leave you a note
   - remember this
   - save my preference
+  - could you keep a note for next time
+  - can you save something about me
+  - make a note on my file
+  - will you remember what I tell you
 
 recall:
   - what do you know about me?
@@ -386,6 +1092,22 @@ recall:
   - what did you note down
   - do you remember how I prefer to be contacted?
   - list what's in your memory
+  - what notes do you have on me
+  - what did I ask you to remember
+  - do you know my size
+  - remind me what preferences you saved
+
+history:
+  - what did I tell you last time
+  - what did you tell me last time about the lamp
+  - what did we talk about before
+  - did I already mention my size in an earlier chat
+  - remind me what you said about delivery last week
+  - what did your colleague say in our previous conversation
+  - find what I wrote about the sofa the other day
+  - I asked about this before, what was the answer
+  - what was said in my last chat
+  - last time we spoke, what did you advise
 
 forget:
   - forget my preference
@@ -453,6 +1175,228 @@ other:
   - my wifi is slow
   - convert ten miles to kilometres
   - is it going to rain
+  - set an alarm for six
+  - start a ten minute timer
+  - remind me to ring my mum
+  - what's on my calendar tomorrow
+  - turn off the kitchen lights
+  - turn the volume down
+  - skip this track
+  - text John that I'm late
+  - call my sister
+  - add eggs to my grocery list
+  - what's on my to-do list
+  - find my phone
+  - what day is it today
+  - how many days until Easter
+  - lock the front door
+  - make the heating warmer
+  - read my emails
+  - schedule a meeting with Priya
+  - take a selfie
+  - put on a podcast
+  - flip a coin
+  - pick a random number
+  - wake me up early
+  - share my location with Tom
+  - how much is in my savings account
+  - send 50 dollars to my brother
+  - pay my electricity bill
+  - what's my credit score
+  - how do I get a mortgage
+  - my bank card was stolen
+  - what's the euro to dollar rate
+  - how are Tesla shares doing
+  - how do pensions work
+  - when is my tax rebate due
+  - compare car insurance
+  - how do I make a household budget
+  - what is inflation
+  - when is payday
+  - how much annual leave do I have left
+  - ask my boss for a raise
+  - prepare me for a job interview
+  - how do I start a business
+  - what's the interest on my student loan
+  - where's the nearest cash machine
+  - how much should I tip a waiter
+  - when is my rent due
+  - is my flight on time
+  - cancel my dinner reservation
+  - book a table for four
+  - find a hotel in Rome
+  - get me a taxi
+  - directions to the station
+  - how's the traffic
+  - do I need a visa for Vietnam
+  - the airline lost my luggage
+  - when is the next bus
+  - things to do in Lisbon
+  - how far is Paris from Berlin
+  - renew my passport
+  - what jabs do I need for Kenya
+  - best time to visit Iceland
+  - I want to hire a car in Spain
+  - cancel my gym class
+  - where did I park
+  - how long is the drive to Boston
+  - what plug do they use in Japan
+  - nearest petrol station
+  - tickets for the concert on Saturday
+  - how do I make lasagne
+  - what can I cook with leftovers
+  - how long to boil an egg
+  - how many calories in a banana
+  - what can replace butter in a cake
+  - suggest dinner for tonight
+  - how many cups in a litre
+  - is it safe to refreeze chicken
+  - how do you mix a mojito
+  - where can I get sushi around here
+  - what temperature do you roast lamb at
+  - why did my bread not rise
+  - who invented the telephone
+  - how tall is the Eiffel tower
+  - when did the Romans leave Britain
+  - how far away is the moon
+  - what do pandas eat
+  - how do volcanoes form
+  - what is a black hole
+  - who painted the Mona Lisa
+  - how many bones are in the body
+  - what language is spoken in Brazil
+  - why do cats purr
+  - biggest desert on earth
+  - what caused the first world war
+  - how do vaccines work
+  - are there aliens
+  - how deep is the ocean
+  - what is the speed of light
+  - how long do elephants live
+  - who was Cleopatra
+  - explain quantum physics simply
+  - which planet is hottest
+  - tell me a fun fact
+  - how does an engine work
+  - what is the population of Canada
+  - when is the next eclipse
+  - how are rainbows made
+  - who is the richest man in the world
+  - what killed the dinosaurs
+  - who won the world cup
+  - basketball scores
+  - when do Arsenal play next
+  - explain the offside rule
+  - who is the best tennis player ever
+  - how do you castle in chess
+  - what's on TV tonight
+  - who sings this song
+  - how old is Tom Cruise
+  - when does the new Marvel film come out
+  - who won the Oscar
+  - how does Game of Thrones end
+  - latest celebrity gossip
+  - how do I beat this level in Zelda
+  - lottery numbers
+  - let's play a game
+  - tell me a bedtime story
+  - give me a riddle
+  - name the Beatles
+  - which team should I bet on
+  - is the new season any good
+  - lyrics to Yesterday
+  - write my essay on climate change
+  - draft an email to my landlord
+  - fix the grammar in this paragraph
+  - how do you spell necessary
+  - what does ubiquitous mean
+  - how do you say cat in German
+  - synonym for happy
+  - solve x squared minus 4
+  - what's the square root of 144
+  - 15 percent of 80
+  - debug my JavaScript
+  - how do I make a pivot table
+  - write a SQL query
+  - write a wedding speech
+  - think of a name for my puppy
+  - make a study plan
+  - draw me a dragon
+  - summarise this article
+  - pretend you are a pirate
+  - help me with my thesis
+  - write a rap about cheese
+  - teach me Italian
+  - convert 70 fahrenheit to celsius
+  - what's happening in the news
+  - who is the prime minister
+  - is God real
+  - what's your view on immigration
+  - where do I vote
+  - will there be a recession
+  - is global warming real
+  - how do I get divorced
+  - can my landlord evict me
+  - how do I appeal a parking fine
+  - register a birth
+  - how do I apply to university
+  - what are house prices like in Bristol
+  - how do I get a driving licence
+  - what time does the library close
+  - is tomorrow a bank holiday
+  - when are the bins collected
+  - call the police
+  - my girlfriend left me
+  - I feel lonely
+  - how do I make friends
+  - I'm bored
+  - should I quit my job
+  - how do I ask someone out
+  - my toddler won't stop crying
+  - what does my dream mean
+  - how do I meditate
+  - what are the symptoms of flu
+  - find a doctor near me
+  - I think I broke my toe
+  - how do I train for a marathon
+  - how do I stop procrastinating
+  - teach my dog to sit
+  - I went hiking at the weekend
+  - my brother is getting married
+  - how do I tie a tie
+  - motivate me
+  - how to give first aid for a burn
+  - what should I do this weekend
+  - how do I unblock a drain
+  - find me a plumber
+  - when should I change my car's oil
+  - my engine light is on
+  - how do I jump start a car
+  - how do I get rid of ants
+  - the power is out in my street
+  - how do I delete my Facebook
+  - Netflix won't load
+  - how much mobile data have I used
+  - how do I take a screenshot
+  - my computer has a virus
+  - how do I get more followers
+  - search the web for otters
+  - open YouTube
+  - how do I build a treehouse
+  - how to fold a paper plane
+  - how do I knit a scarf
+  - who is calling from this number
+  - check my tyre pressure
+  - will it snow this week
+  - how hot is it in Dubai
+  - do I need an umbrella today
+  - what time is sunset
+  - pollen count
+  - is a storm coming
+  - what time zone is Chicago in
+  - air quality today
+  - how windy is it outside
+  - when is high tide
 
 unsure.vague:
   - I have a problem
@@ -467,3 +1411,25 @@ unsure.vague:
   - can you help me
   - I don't know
   - I'm writing regarding my purchase
+  - problem
+  - issue
+  - query
+  - I have a doubt
+  - one question
+  - need some information
+  - it's not right
+  - hello I need help with something
+  - urgent
+  - please respond
+  - very bad service
+  - I'm so disappointed
+  - what?
+  - I don't understand
+  - that's not what I meant
+  - about the thing from before
+  - can I ask something
+  - useless
+  - asdf
+  - why
+  - this one
+  - please do something

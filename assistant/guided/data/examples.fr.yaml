@@ -60,6 +60,56 @@ return:
   - je souhaite un échange
   - la peinture s'écaille déjà
   - je viens de recevoir le manteau et je ne vais pas le garder
+  - le mixeur que j'ai reçu sent le brûlé
+  - chaussures trop étroites, je dois les renvoyer
+  - je veu rendre ce produit
+  - article reçu endommagé
+  - mauvais produit livré
+  - j'avais pris vanille et j'ai eu fraise
+  - le flacon était déjà ouvert à l'arrivée
+  - pas satisfaite de l'article, je veux récupérer mon argent
+  - merci d'organiser la reprise du meuble
+  - il manque un pied au canapé
+  - l'écran est devenu noir dès le deuxième jour
+  - grosse rayure sur le côté du frigo
+  - la plante est arrivée morte
+  - la moitié des bouteilles ont coulé
+  - j'ai reçu la commande de quelqu'un d'autre
+  - échange de taille
+  - la crème me donne des boutons, vous pouvez la reprendre ?
+  - rien à voir avec la photo, je n'en veux pas
+  - j'en ai payé trois et j'en ai eu deux
+  - la date du fromage était dépassée à la réception
+  - un des écouteurs ne donne aucun son
+  - la couture lâche après une seule sortie
+  - le bracelet de ma montre a cédé
+  - c'est une contrefaçon, je vous la renvoie
+  - la batterie se vide en une heure, changez-la-moi
+  - essayé une semaine, ça ne me convient pas
+  - c'était un cadeau et elle l'a déjà, je voudrais le rendre
+  - produit HS
+  - le chargeur n'était pas dans la boîte
+  - on dirait un article d'occasion, il est plein de traces
+  - faire un retour
+  - le meuble ne passe pas ma porte, il faut le reprendre
+  - le moteur a grillé, je demande une prise en charge sous garantie
+  - le pantalon est beaucoup trop long
+  - rendez-moi mon argent, c'est de la camelote
+  - le jouet s'est démonté en cinq minutes
+  - mes bottes neuves prennent l'eau
+  - colis ouvert et un article a disparu
+  - le flocage est à l'envers
+  - reçu hier mais je regrette mon achat
+  - Boutique lamentable. Personne ne répond et la table est arrivée fendue. Faites quelque chose.
+  - le couvercle ferme mal
+  - mon collier a noirci en une semaine
+  - les fleurs sont arrivées fanées
+  - g recu le mauvais modele
+  - sa marche pa je veu etre rembourser
+  - le sac est arriver tout abimer
+  - je me rétracte
+  - je voudrais la même en 40, celle-ci me serre
+  - l'appareil fait un bruit anormal depuis le déballage
 
 order_status:
   - Suivre une commande
@@ -110,8 +160,54 @@ order_status:
   - rien dans ma boîte aux lettres
   - qui livre mon colis ?
   - bonjour, je voudrais savoir où se trouve mon paquet, merci
+  - commande non reçue
+  - pas encore livré
+  - suivi
+  - numéro de suivi svp
+  - état de ma livraison
+  - c pour quand mon colis
+  - ma commande arrive kan
+  - pourquoi ma commande traîne
+  - j'attends toujours mes baskets
+  - encore combien de jours pour mon paquet
+  - ma commande est confirmée ?
+  - j'ai payé mais je n'ai pas reçu de confirmation
+  - commande passée il y a 5 jours et silence radio
+  - quand arrive le canapé que j'ai commandé
+  - il a quitté l'entrepôt ?
+  - c'est marqué en cours de livraison depuis hier
+  - je serai livré aujourd'hui ?
+  - à quelle heure passe le livreur pour mon colis
+  - j'ai raté le livreur, où est le paquet maintenant
+  - mon envoi est retenu en douane
+  - le suivi dit retour à l'expéditeur, pourquoi
+  - un seul de mes deux colis est arrivé, et l'autre ?
+  - quand comptez-vous expédier ma commande
+  - c'est urgent, il me faut ma commande
+  - je ne retrouve pas mon lien Colissimo
+  - avez-vous bien enregistré ma commande
+  - historique de mes commandes
+  - détail de mon dernier achat
+  - quinze jours et toujours pas de livres
+  - noté distribué mais ma boîte est vide
+  - Mondial Relay n'a aucune trace de mon colis
+  - ma précommande n'est pas partie
+  - pourquoi c'est encore en attente
+  - j'ai acheté un vélo chez vous le 3, je peux l'espérer quand
+  - pouvez-vous relancer le transporteur
+  - J'ai posé ma journée et personne n'est venu. C'est une blague. Il est où, ce colis ?
+  - retard de livraison
+  - je pars vendredi, mon paquet sera là avant ?
+  - localiser mon colis
+  - le numéro Chronopost est invalide
+  - g tjr rien recu
+  - ou es ma comande
+  - je ne veux pas de remboursement, je veux mon colis
+  - ça en est où mon achat
+  - vous l'avez posté ?
 
 cancel_order:
+  - Annuler une commande
   - je veux annuler ma commande
   - annulez la commande 1042 svp
   - est-il encore possible d'annuler mon achat ?
@@ -136,6 +232,34 @@ cancel_order:
   - arrêtez l'expédition
   - si elle n'est pas partie, annulez-la
   - je veux revenir sur mon achat de ce soir avant qu'il parte
+  - annuler
+  - annulation
+  - annuler commande
+  - je veu anuler
+  - comment faire pour annuler mon achat
+  - retirer un article de ma commande
+  - merci d'annuler la commande de ce matin
+  - je n'ai plus besoin de cette commande
+  - commande faite par erreur
+  - mon fils a commandé sans me demander, arrêtez tout
+  - trouvé moins cher, laissez tomber ma commande
+  - ne livrez pas, ça ne m'intéresse plus
+  - enlevez les chaussettes de ma commande
+  - je souhaite me désister avant l'envoi
+  - annulez ma précommande
+  - ça n'arrivera pas à temps, inutile de l'expédier
+  - j'aimerais annuler pour recommander avec mon code
+  - commande en doublon, enlevez la seconde
+  - ne préparez pas ma commande
+  - où est le bouton pour annuler ma commande
+  - un mois d'attente, ça suffit, annulez et rendez-moi l'argent
+  - annulez la prochaine box de mon abonnement
+  - peut-on encore stopper ma commande de ce midi
+  - demande d'annulation
+  - je me suis trompée de modèle, annulez avant de l'envoyer
+  - je ne donne pas suite à ma commande
+  - c'est trop tard pour annuler la 4410 ?
+  - faites sauter ma commande svp
 
 refund_status:
   - Suivre un remboursement
@@ -170,6 +294,34 @@ refund_status:
   - vous me devez toujours 80 euros
   - suivi de mon retour
   - et mon remplacement, il en est où
+  - remboursement non reçu
+  - mon remboursement
+  - suivi remboursement
+  - j'ai annulé ma commande mais je n'ai pas revu mon argent
+  - commande annulée, je récupère la somme quand
+  - montant non recrédité
+  - c'est marqué remboursé mais ma banque n'a rien
+  - encore combien de jours pour mon remboursement
+  - le transporteur a repris mon retour la semaine dernière, du nouveau ?
+  - l'entrepôt a contrôlé mon retour ?
+  - j'ai posté les chaussures le 2, et depuis rien
+  - pourquoi mon remboursement est inférieur à ce que j'ai payé
+  - sur quelle carte m'avez-vous remboursé
+  - j'attends toujours mes sous
+  - il est où mon argent
+  - vous aviez dit 5 jours pour me rembourser, on en est à 12
+  - mon échange est parti ?
+  - pas de nouvelles depuis le dépôt de mon retour
+  - l'article est remboursé mais pas les frais de port
+  - rien sur PayPal de votre part
+  - qu'est devenue ma réclamation
+  - je vous relance pour mon remboursement
+  - je n'ai pas reçu l'avoir promis
+  - deux articles renvoyés, un seul remboursé
+  - Trois semaines que je l'ai renvoyé. Trois semaines ! Pas un centime.
+  - c kan le remboursement
+  - tjr pas rembourser
+  - mon dossier de retour avance ?
 
 human:
   - Parler à un conseiller
@@ -202,6 +354,59 @@ human:
   - assez de réponses automatiques
   - faites remonter mon dossier à un collègue
   - conseillère
+  - parler à un agent
+  - un humain svp
+  - je veux le service clientèle
+  - chat en direct
+  - quelqu'un peut m'appeler ?
+  - merci de me recontacter
+  - j'ai besoin d'en parler avec quelqu'un
+  - sortez-moi de ce robot
+  - je veux parler au gérant
+  - puis-je échanger avec une vendeuse
+  - transférez la conversation
+  - je veux faire remonter à un supérieur
+  - opérateur
+  - ce bot est nul, une personne svp
+  - je demande un rappel téléphonique
+  - il me faut une personne, pas une machine
+  - qu'un membre de l'équipe me contacte
+  - je peux parler à un de vos experts ?
+  - contacter l'assistance
+  - quelqu'un qui puisse vraiment m'aider
+  - je préfère régler ça de vive voix
+  - à qui puis-je m'adresser directement
+  - passez la main
+  - le support svp
+  - je veux votre chef
+  - stop le robot
+  - ya qqn de réel pour m'aider
+  - ouvrez un ticket auprès de l'équipe
+  - un conseillé svp
+  - mise en relation
+  - je veux avoir affaire à un être humain
+  - un technicien peut me joindre ?
+  - j'aimerais l'avis d'un spécialiste de vive voix
+  - prendre un rendez-vous téléphonique avec un conseiller
+  - je veux discuter avec quelqu'un
+  - on peut s'appeler ?
+  - j'attends qu'on me rappelle
+  - un agent est-il en ligne
+  - je veux faire une réclamation auprès d'un responsable
+  - passez-moi le service des retours
+  - je veux parler à quelqu'un de mon remboursement
+  - une personne peut-elle regarder ma commande
+
+human.contact:
+  - votre numéro de téléphone
+  - quelle est votre adresse mail
+  - comment vous contacter
+  - y a-t-il un numéro à appeler
+  - vos coordonnées
+  - numéro du service client
+  - on peut vous joindre sur WhatsApp ?
+  - votre standard ne décroche jamais
+  - j'ai écrit deux mails et personne ne me répond
 
 change_order:
   - je veux changer l'adresse de livraison de ma commande
@@ -212,6 +417,18 @@ change_order:
   - j'ai déménagé, envoyez le colis ailleurs
   - décaler la date de livraison
   - corriger le nom sur ma commande
+  - changer mon adresse
+  - mauvais code postal sur ma commande
+  - modifier le téléphone pour la livraison
+  - je peux changer de couleur avant l'envoi ?
+  - il me faudrait une livraison un autre jour
+  - j'ai oublié de mettre mon code promo sur la commande
+  - pouvez-vous regrouper mes deux commandes
+  - passer ma commande en express
+  - j'en voudrais deux au lieu d'un dans ma commande
+  - changer de point relais
+  - gardez mon colis jusqu'à la semaine prochaine
+  - j'ai oublié le numéro d'appartement
 
 question.window:
   - quel est le délai de retour ?
@@ -230,6 +447,17 @@ question.window:
   - puis-je encore retourner un achat d'il y a trois semaines
   - la garantie couvre combien d'années
   - date limite de retour
+  - politique de retour
+  - garantie
+  - combien de jours pour un retour
+  - il y a une garantie dessus ?
+  - avez-vous une période d'essai
+  - retour possible après 30 jours ?
+  - que couvre la garantie
+  - conditions d'échange
+  - le délai est-il prolongé à Noël
+  - la garantie part de la livraison ?
+  - satisfait ou remboursé ?
 
 question.fault:
   - et si le colis arrive cassé ?
@@ -246,6 +474,19 @@ question.fault:
   - si un verre se casse pendant le transport, il est remplacé ?
   - peut-on être remboursé si on change d'avis
   - comment retourner un article
+  - et si je n'aime pas le goût
+  - si ça ne me va pas je pourrai échanger ?
+  - en cas de panne qui répare
+  - et si mon colis se perd
+  - l'échange est possible ?
+  - serai-je remboursé en entier si je suis déçu
+  - imaginons qu'il arrive rayé, vous faites quoi
+  - vous le remplaceriez s'il cassait dans un mois ?
+  - quelle est la marche à suivre en cas d'erreur d'article
+  - je n'ai pas encore commandé, mais si la couleur ne va pas ?
+  - simple curiosité, on peut renvoyer un achat ?
+  - si je prends deux tailles, je peux en rendre une ?
+  - admettons qu'une bouteille fuie en route
 
 question.shop:
   - ça va prendre combien de temps ?
@@ -303,6 +544,218 @@ question.shop:
   - c'est compatible avec l'induction ?
   - je cherche une idée de cadeau dans votre catalogue
   - que se passe-t-il si je suis absent à la livraison
+  - paiement à la livraison ?
+  - vous acceptez paypal
+  - je peux régler par virement
+  - paiement en 3 fois sans frais
+  - financement possible ?
+  - ma carte ne passe pas
+  - paiement échoué mais somme prélevée
+  - modes de règlement
+  - prenez-vous les chèques vacances
+  - pourquoi ce supplément
+  - quand suis-je débité
+  - la page de paiement plante
+  - impossible de valider mon panier
+  - il me faut une facture avec TVA
+  - facture au nom de ma société
+  - mandat administratif accepté ?
+  - des promos en ce moment ?
+  - réduction
+  - code de bienvenue
+  - tarif étudiant
+  - la remise ne s'applique pas
+  - vous vous alignez sur la concurrence ?
+  - vous faites le black friday
+  - un petit geste sur le prix ?
+  - comment utiliser mes points
+  - où saisir mon bon de réduction
+  - solde de ma carte cadeau
+  - comment marche le parrainage
+  - échantillons gratuits ?
+  - les codes sont cumulables ?
+  - mon bon a expiré
+  - avantages du club
+  - c'est trop cher
+  - pourquoi le prix a augmenté
+  - frais de port
+  - délai de livraison
+  - vous livrez dans ma commune ?
+  - livraison en Corse
+  - envoi vers les DOM-TOM
+  - livraison le jour même ?
+  - si je commande aujourd'hui je l'aurai quand
+  - peut-on choisir un créneau
+  - vous montez à l'étage ?
+  - le montage est compris ?
+  - reprenez-vous l'ancien appareil
+  - l'emballage est discret ?
+  - faut-il une signature
+  - comment voyagent les produits frais
+  - d'où partent les colis
+  - port gratuit ?
+  - je peux faire livrer chez quelqu'un d'autre
+  - c combien la livraison en suisse
+  - combien de temps un colis reste en relais
+  - boutique près de chez moi
+  - adresse du showroom
+  - ouvert le dimanche ?
+  - peut-on essayer avant d'acheter
+  - parlez-moi de votre marque
+  - vous recrutez ?
+  - tarifs professionnels
+  - devenir revendeur
+  - devis pour une grosse quantité
+  - je suis créatrice de contenu, un partenariat ?
+  - vos produits sont authentiques ?
+  - votre site est fiable ?
+  - avez-vous une appli
+  - recevoir le catalogue
+  - comment laisser un avis
+  - vos emballages sont recyclables ?
+  - c'est fabriqué en France ?
+  - créer un compte
+  - problème de connexion
+  - je ne reçois pas le code de vérification
+  - changer mon e-mail
+  - réinitialiser mon mot de passe
+  - mon compte est bloqué
+  - arrêtez de m'envoyer des pubs
+  - où est ma liste d'envies
+  - retirer ma carte enregistrée
+  - l'appli se ferme toute seule
+  - suspendre mon abonnement
+  - le site ne charge pas
+  - comment commander
+  - je voudrais acheter
+  - je souhaite passer commande
+  - on peut commander par téléphone ?
+  - y a-t-il un minimum d'achat
+  - précommande possible ?
+  - quelles sont vos conditions d'annulation
+  - sous quelle forme remboursez-vous
+  - où déposer un retour
+  - retour en magasin possible ?
+  - les sous-vêtements sont-ils repris
+  - faites-vous des réparations
+  - vendez-vous des pièces détachées
+  - c'est personnalisable ?
+  - faites-vous du sur-mesure
+  - ajouter un mot pour un cadeau
+  - vous faites de la location ?
+  - prix
+  - c'est combien
+  - tarif du grand modèle
+  - combien coûte le bureau en chêne
+  - le moins cher
+  - quelque chose à moins de 50 euros
+  - c'est dispo ?
+  - rupture de stock, ça revient quand
+  - prévenez-moi du réassort
+  - vous vendez quoi
+  - nouveautés
+  - meilleures ventes
+  - quelles marques avez-vous
+  - plus d'infos sur ce produit
+  - fiche technique
+  - d'autres coloris ?
+  - quelle différence entre les deux modèles
+  - lequel me conseillez-vous
+  - que contient le coffret
+  - ça pèse combien
+  - comment prendre mes mesures
+  - mode d'emploi
+  - ça dure combien de temps à l'usage
+  - c'est étanche ?
+  - où trouver la notice
+  - avez-vous des chaussures de randonnée
+  - je cherche un manteau chaud
+  - il me faut une tenue pour un baptême
+  - je fais du 40, je prends quelle taille
+  - c'est du pur lin ?
+  - ça rétrécit au lavage ?
+  - grandes tailles
+  - baskets enfant
+  - ça chausse petit ?
+  - le sweat passe au sèche-linge ?
+  - comment entretenir le cuir
+  - la bague est en or massif ?
+  - gravure possible ?
+  - la valise passe en cabine ?
+  - maillots de bain
+  - le canapé existe en velours ?
+  - je cherche un lit pour une petite chambre
+  - le matelas est ferme ?
+  - quel oreiller pour les cervicales
+  - quelle charge supporte l'étagère
+  - c'est du bois massif ?
+  - rideaux occultants
+  - comment monter la commode
+  - comment enlever une tache sur le tapis
+  - la table peut rester dehors ?
+  - quelle ampoule pour cette lampe
+  - comment je le nettoie
+  - la housse se retire ?
+  - le plan de travail résiste aux rayures ?
+  - les bols vont au micro-ondes ?
+  - combien d'heures brûle la bougie
+  - le téléphone est débloqué ?
+  - ça marche avec un Mac ?
+  - autonomie ?
+  - quel ordinateur pour une étudiante
+  - le chargeur est fourni ?
+  - comment appairer l'enceinte
+  - tablettes reconditionnées
+  - le lave-linge est bruyant ?
+  - classe énergétique
+  - comment détartrer la machine
+  - quel sac pour mon aspirateur
+  - vous avez des vitres pour téléphone cassé ?
+  - ça convient aux peaux sensibles ?
+  - que conseillez-vous pour des cheveux abîmés
+  - un soin contre les rides
+  - c'est testé sur les animaux ?
+  - quelle est la composition
+  - des effets indésirables ?
+  - utilisable pendant la grossesse ?
+  - combien de gélules par jour
+  - quel complément contre la fatigue
+  - je veux mincir, quel produit prendre chez vous
+  - avez-vous quelque chose pour la digestion
+  - à prendre matin ou soir ?
+  - à partir de quel âge
+  - quelle teinte pour une peau mate
+  - huiles essentielles
+  - faut-il une ordonnance
+  - c'est sans gluten ?
+  - des produits végans ?
+  - contient de l'arachide ?
+  - votre miel est bio ?
+  - comment conserver le foie gras
+  - quels parfums proposez-vous
+  - quel vin de votre cave avec un gibier
+  - c'est pour combien de personnes
+  - thé en vrac
+  - quelle est la date limite de consommation
+  - paniers garnis
+  - existe-t-il en grand format
+  - quelles croquettes pour un chiot
+  - ce jeu convient à un enfant de 4 ans ?
+  - les piles sont incluses ?
+  - la poussette se plie d'une main ?
+  - vous l'avez en poche, ce roman ?
+  - quelle taille de vélo pour 1m70
+  - ces essuie-glaces vont sur une Clio ?
+  - quelle perceuse pour du béton
+  - quand semer ces graines
+  - la gourde est anti-fuite ?
+  - vous pouvez imprimer mon logo ?
+  - un cadeau pour ma mère
+  - du matériel pour débuter
+  - j'ai besoin d'un cartable
+  - vos savons m'intéressent
+  - dites-m'en plus sur le kit découverte
+  - combien de pelotes pour un pull
 
 smalltalk.greeting:
   - bonjour
@@ -319,6 +772,18 @@ smalltalk.greeting:
   - bien le bonjour
   - hey
   - bonsoir, j'espère que vous allez bien
+  - bonjour monsieur
+  - hello
+  - cc
+  - salut toi
+  - y a quelqu'un ?
+  - comment ça va
+  - vous allez bien ?
+  - enchanté
+  - bonjour, moi c'est Léa
+  - wesh
+  - quoi de neuf
+  - rebonjour c'est encore moi
 
 smalltalk.thanks:
   - merci
@@ -335,6 +800,20 @@ smalltalk.thanks:
   - mille mercis
   - très aimable à vous
   - bravo, c'était rapide
+  - merci bcp
+  - ok merci
+  - merci infiniment
+  - super
+  - génial
+  - cool
+  - impeccable
+  - ça m'aide beaucoup
+  - vous êtes au top
+  - beau travail
+  - merci pour la réponse rapide
+  - ça répond à ma question
+  - ravie de mon achat
+  - c'est sympa
 
 smalltalk.bye:
   - au revoir
@@ -345,6 +824,18 @@ smalltalk.bye:
   - c'est tout pour moi
   - à plus
   - joyeuses fêtes
+  - à plus tard
+  - bonne nuit
+  - rien d'autre
+  - j'ai fini, merci
+  - je dois y aller
+  - à la prochaine
+  - bon week-end
+  - non c'est bon
+  - ciao
+  - bonne continuation
+  - cordialement
+  - bonne année
 
 smalltalk.bot:
   - êtes-vous un robot ?
@@ -359,6 +850,13 @@ smalltalk.bot:
   - tu es humain ?
   - vous êtes un vrai conseiller ou un programme ?
   - à qui je parle ?
+  - qui t'a créé
+  - tu as quel âge
+  - tu habites où
+  - tu as des sentiments ?
+  - présente-toi
+  - c'est une vraie personne qui écrit ?
+  - tu dors parfois ?
 
 smalltalk.abilities:
   - que savez-vous faire ?
@@ -367,6 +865,32 @@ smalltalk.abilities:
   - aide
   - quelles sont les options
   - que peux-tu faire pour moi
+  - qu'est-ce que je peux vous demander
+  - comment fonctionne ce chat
+  - menu principal
+  - montre-moi ce que tu sais faire
+  - vous parlez quelles langues
+
+smalltalk.okay:
+  - d'accord
+  - ok ça marche
+  - très bien
+  - je vois
+  - compris
+  - entendu
+  - hum
+  - c'est noté
+  - pas de souci
+  - non merci
+  - pas maintenant
+  - mdr
+  - désolé
+  - un instant
+  - je vais réfléchir
+  - oui
+  - non
+  - ah bon
+  - je regarde et je reviens
 
 remember:
   - pouvez-vous retenir quelque chose
@@ -374,6 +898,10 @@ remember:
   - j'aimerais vous laisser une note
   - retenez ceci
   - enregistrez ma préférence
+  - pourriez-vous garder une note pour la prochaine fois
+  - je peux vous faire enregistrer une info ?
+  - mettez une note dans mon dossier
+  - vous retiendrez ce que je vous dis ?
 
 recall:
   - que savez-vous de moi ?
@@ -385,6 +913,22 @@ recall:
   - qu'avez-vous noté
   - vous rappelez-vous comment je préfère être contacté ?
   - liste ce que tu as en mémoire
+  - quelles notes avez-vous sur moi
+  - que vous ai-je demandé de retenir
+  - vous connaissez ma taille ?
+  - rappelez-moi mes préférences enregistrées
+
+history:
+  - qu'est-ce que je vous ai dit la dernière fois
+  - que m'aviez-vous répondu la dernière fois pour la lampe
+  - de quoi avions-nous parlé
+  - vous avais-je donné ma taille dans une ancienne conversation
+  - rappelez-moi ce que vous m'avez dit sur la livraison la semaine passée
+  - qu'avait dit votre collègue lors de notre précédent échange
+  - retrouvez ce que j'ai écrit sur le canapé l'autre jour
+  - j'avais déjà posé la question, quelle était la réponse
+  - on s'était dit quoi dans ma dernière discussion
+  - la dernière fois, tu m'avais conseillé quoi
 
 forget:
   - oubliez ma préférence
@@ -452,6 +996,157 @@ other:
   - mon wifi est lent
   - convertis dix miles en kilomètres
   - est-ce qu'il va pleuvoir
+  - mets un réveil à sept heures
+  - lance un minuteur
+  - rappelle-moi d'arroser les plantes
+  - qu'ai-je dans mon agenda lundi
+  - éteins le salon
+  - monte le son
+  - chanson suivante
+  - envoie un SMS à Paul
+  - appelle maman
+  - ajoute du lait à ma liste de courses
+  - on est quel jour
+  - ferme les volets
+  - baisse le chauffage
+  - lis mes messages
+  - organise une réunion jeudi
+  - lance un dé
+  - mets France Inter
+  - quel est le solde de mon livret A
+  - fais un virement à ma sœur
+  - payer ma facture d'électricité
+  - comment obtenir un prêt immobilier
+  - faire opposition à ma carte bancaire
+  - cours du dollar
+  - que fait le CAC 40
+  - calculer ma retraite
+  - quand la Sécu va me rembourser
+  - quelle mutuelle choisir
+  - quand tombe la CAF
+  - combien de congés me reste-t-il
+  - négocier mon salaire
+  - créer une auto-entreprise
+  - résilier mon assurance auto
+  - c'est quoi le SMIC
+  - mon TGV est en retard ?
+  - annule ma réservation au restaurant
+  - trouve un hôtel à Nice
+  - appelle-moi un taxi
+  - itinéraire pour la gare
+  - il y a des bouchons sur le périph ?
+  - faut-il un visa pour l'Inde
+  - ma valise est perdue à l'aéroport
+  - prochain métro
+  - que visiter à Prague
+  - distance entre Lille et Marseille
+  - refaire ma carte d'identité
+  - annuler mon rendez-vous chez le coiffeur
+  - où me garer en ville
+  - des places pour le match
+  - la pharmacie de garde
+  - recette de la blanquette
+  - que cuisiner avec des courgettes
+  - temps de cuisson d'un rôti
+  - combien de calories dans un croissant
+  - par quoi remplacer les œufs
+  - une idée de repas ce soir
+  - comment réussir une mayonnaise
+  - un bon kebab dans le coin
+  - qui a inventé l'imprimerie
+  - hauteur du mont Blanc
+  - quand est mort Napoléon
+  - à quelle distance est le soleil
+  - que mangent les hérissons
+  - comment naissent les séismes
+  - c'est quoi l'ADN
+  - qui a peint Guernica
+  - combien de pays en Afrique
+  - pourquoi la mer est salée
+  - les causes de la guerre froide
+  - les extraterrestres existent ?
+  - combien de temps vit une tortue
+  - qui était Jeanne d'Arc
+  - explique la relativité
+  - apprends-moi quelque chose
+  - comment vole un avion
+  - quelle est la monnaie du Japon
+  - qui a gagné le Tour de France
+  - score du PSG
+  - quand joue le XV de France
+  - les règles de la belote
+  - qu'y a-t-il à la télé
+  - qui chante ce morceau
+  - quel âge a Omar Sy
+  - les sorties ciné
+  - résultats du loto
+  - on joue à un jeu ?
+  - raconte une histoire
+  - pose-moi une devinette
+  - une astuce pour Minecraft
+  - les paroles de la Marseillaise
+  - fais ma dissertation de philo
+  - écris une lettre à mon propriétaire
+  - corrige mes fautes
+  - comment s'écrit accueil
+  - que veut dire procrastiner
+  - comment dit-on chien en italien
+  - conjugue le verbe aller
+  - résous cette équation
+  - racine carrée de 81
+  - corrige mon script PHP
+  - une formule Excel
+  - écris un discours de mariage
+  - un prénom pour mon bébé
+  - dessine un mouton
+  - résume ce texte
+  - fais semblant d'être un pirate
+  - apprends-moi le japonais
+  - les infos du jour
+  - qui est le premier ministre
+  - Dieu existe-t-il
+  - ton avis sur la réforme des retraites
+  - pour qui voter
+  - comment divorcer
+  - contester une amende
+  - s'inscrire sur Parcoursup
+  - prix de l'immobilier à Nantes
+  - passer le permis
+  - horaires de la mairie
+  - demain c'est férié ?
+  - dates des vacances scolaires
+  - il y a grève demain ?
+  - ma copine m'a quitté
+  - je me sens seul
+  - je m'ennuie
+  - dois-je démissionner
+  - mon bébé ne fait pas ses nuits
+  - que signifie mon rêve
+  - comment gérer le stress
+  - les symptômes de la grippe
+  - trouver un médecin
+  - je me suis cassé le poignet
+  - préparer un semi-marathon
+  - dresser mon chien
+  - je suis allé à la pêche dimanche
+  - arrêter de fumer
+  - que faire ce week-end
+  - déboucher un évier
+  - trouve-moi un électricien
+  - quand faire la vidange
+  - un voyant s'allume sur ma voiture
+  - se débarrasser des moustiques
+  - coupure de courant dans mon quartier
+  - supprimer mon Instagram
+  - ma box internet est en panne
+  - faire une capture d'écran
+  - cherche sur Google
+  - construire une cabane
+  - il va neiger ?
+  - température à Marrakech
+  - à quelle heure se couche le soleil
+  - horaires des marées
+  - météo
 
 unsure.vague:
   - j'ai un problème
@@ -466,3 +1161,23 @@ unsure.vague:
   - pouvez-vous m'aider
   - je ne sais pas
   - je vous écris concernant mon achat
+  - problème
+  - souci
+  - question
+  - un renseignement
+  - petite question
+  - bonjour j'aurais besoin d'aide
+  - urgent
+  - répondez svp
+  - service déplorable
+  - je suis très déçue
+  - hein ?
+  - je ne comprends pas
+  - ce n'est pas ce que je voulais dire
+  - pour le truc de tout à l'heure
+  - je peux vous demander quelque chose
+  - nul
+  - azerty
+  - pourquoi
+  - celui-là
+  - faites quelque chose

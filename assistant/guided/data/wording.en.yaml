@@ -2,6 +2,7 @@
 # text, so keep that distinct from one phrase to another.
 
 hello: Hello!
+hello_by_name: Hello {name}!
 listening: I'm listening.
 menu: "Here is what I can help with:"
 welcome: You're welcome. I'm here if you need anything else.
@@ -13,6 +14,7 @@ i_am_a_bot: >-
   and answer from the shop's records.
 not_understood: Sorry, I didn't understand that.
 tell_me_more: Tell me a little more, and I'll do my best.
+not_sure: I'm not certain what you would like.
 off_topic: Sorry, I'm not sure I understand. I only know about this shop's orders.
 still_lost: Sorry, I still haven't understood.
 offer_person: I can pass you to a person if you'd like.
@@ -27,6 +29,7 @@ confirm_on_card: Please confirm on the card above.
 button_return: Return an item
 button_track: Track an order
 button_refund: Check on a refund
+button_cancel: Cancel an order
 button_person: Talk to a person
 button_order: Order {number}
 button_everything: Everything
@@ -61,6 +64,7 @@ card_replacement: Replacement
 card_store_credit: Store credit
 card_cancel: Cancel this request
 card_again: Here is your request again. Nothing is confirmed yet.
+card_still_open: Your request is still open on its card.
 several_cards: Several requests are open, so a typed answer can't confirm one. Please use the buttons on the right card.
 press_button: To choose that, press “{button}” on the card.
 press_any: "Press the button that suits you on the card: “{refund}”, “{replacement}” or “{store_credit}”."
@@ -122,6 +126,18 @@ settled_refund: Our team refunded {amount} on {settled_on}. Your bank may take a
 settled_replacement: Our team sent the replacement on {settled_on}.
 settled_store_credit: Your store credit of {amount} is ready, and its code for the checkout is on the voucher's page.
 
+# A quotation's lead starts with its longest run of fixed text, which is where the quotation is known to begin.
+quote_article: "Here is what our help page “{title}” says:"
+quote_customer: "In an earlier conversation, on {date}, you wrote:"
+quote_assistant: "In an earlier conversation, on {date}, I wrote:"
+quote_staff: "In an earlier conversation, on {date}, a colleague wrote:"
+hope_it_helps: I hope that this answers your question.
+other_articles: I hope that this helps. Other pages may be useful too.
+back_to_it: Now, back to your request.
+may_have_changed: Things may have changed since then.
+nothing_earlier: I found nothing about that in our earlier conversations.
+no_history: I can't look through our earlier conversations.
+
 how_to_return: >-
   If something is wrong with an item, or you don't want to keep it, tell me the order and the item, and I'll prepare
   a return request.
@@ -138,7 +154,10 @@ ask_note: Which note should I forget?
 forgotten: Done, I've forgotten that.
 how_to_remember: To leave me a note, start with “Remember that”, followed by what I should keep.
 cannot_remember: Sorry, I can't keep that note.
-too_many_notes: I can't keep any more notes. Ask me to forget one first.
+replaces_a_note: It replaces an earlier one.
+note_memory_off: Your memory setting is off, so I keep no notes. You can turn it on again on your notes page.
+note_sensitive: I don't keep sensitive details of that kind.
+note_too_many_notes: I can't keep any more notes. Ask me to forget one first.
 
 error: Sorry, something went wrong on my side. You can try again in a moment.
 error_order_not_found: I can't find that order any more.

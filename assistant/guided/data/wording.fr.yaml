@@ -2,6 +2,7 @@
 # on loading. A product title has no known gender, so nothing may agree with one.
 
 hello: Bonjour !
+hello_by_name: Bonjour {name} !
 listening: Je vous écoute.
 menu: "Voici ce que je peux faire pour vous :"
 welcome: Avec plaisir. Je reste à votre disposition.
@@ -13,6 +14,7 @@ i_am_a_bot: >-
   les retours et les remboursements, et je réponds d'après les données de la boutique.
 not_understood: Pardon, je n'ai pas compris.
 tell_me_more: Dites-m'en un peu plus, je ferai de mon mieux.
+not_sure: Je ne sais pas exactement ce que vous souhaitez.
 off_topic: Pardon, cette demande m'échappe. Je ne connais que les commandes de cette boutique.
 still_lost: Pardon, je n'ai toujours pas compris.
 offer_person: Je peux vous mettre en relation avec un conseiller si vous le souhaitez.
@@ -27,6 +29,7 @@ confirm_on_card: Merci de confirmer sur la carte ci-dessus.
 button_return: Retourner un article
 button_track: Suivre une commande
 button_refund: Suivre un remboursement
+button_cancel: Annuler une commande
 button_person: Parler à un conseiller
 button_order: Commande {number}
 button_everything: Tout
@@ -63,6 +66,7 @@ card_replacement: Remplacement
 card_store_credit: Avoir
 card_cancel: Annuler cette demande
 card_again: Voici de nouveau votre demande. Rien n'est encore confirmé.
+card_still_open: Votre demande reste ouverte sur sa carte.
 several_cards: >-
   Plusieurs demandes sont ouvertes : une réponse écrite ne peut pas en confirmer une. Utilisez les boutons de la bonne
   carte.
@@ -128,6 +132,17 @@ settled_refund: Notre équipe a remboursé {amount} le {settled_on}. Votre banqu
 settled_replacement: Notre équipe a expédié le remplacement le {settled_on}.
 settled_store_credit: Votre avoir de {amount} est prêt, et son code à saisir au paiement figure sur la page du bon.
 
+quote_article: "Voici ce que dit notre page d'aide « {title} » :"
+quote_customer: "Dans une conversation précédente, le {date}, vous avez écrit :"
+quote_assistant: "Dans une conversation précédente, le {date}, j'ai écrit :"
+quote_staff: "Dans une conversation précédente, le {date}, un conseiller a écrit :"
+hope_it_helps: J'espère que cela répond à votre question.
+other_articles: J'espère que cela vous aide. D'autres pages peuvent aussi vous être utiles.
+back_to_it: Revenons à votre demande.
+may_have_changed: La situation a pu changer depuis.
+nothing_earlier: Je n'ai rien trouvé à ce sujet dans nos conversations précédentes.
+no_history: Je ne peux pas consulter nos conversations précédentes.
+
 how_to_return: >-
   Si un article pose problème, ou si vous ne souhaitez pas le garder, indiquez-moi la commande et l'article : je
   préparerai une demande de retour.
@@ -147,7 +162,10 @@ ask_note: Quelle note dois-je oublier ?
 forgotten: Voilà, c'est oublié.
 how_to_remember: Pour me laisser une note, commencez par « Retenez que », suivi de ce que je dois garder.
 cannot_remember: Je ne peux malheureusement pas garder cette note.
-too_many_notes: Je ne peux pas garder davantage de notes. Demandez-moi d'abord d'en oublier une.
+replaces_a_note: Cette note en remplace une plus ancienne.
+note_memory_off: "Vous avez désactivé la mémoire : je ne garde aucune note. Vous pouvez la réactiver sur la page de vos notes."
+note_sensitive: Je ne garde pas ce genre d'information sensible.
+note_too_many_notes: Je ne peux pas garder davantage de notes. Demandez-moi d'abord d'en oublier une.
 
 error: Pardon, un problème est survenu de mon côté. Vous pouvez réessayer dans un instant.
 error_order_not_found: Je ne retrouve plus cette commande.

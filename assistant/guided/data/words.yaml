@@ -128,3 +128,4 @@ en: the i my is are it and yes both all one two three four five first third last
 international: >-
   ok okay no on me an as or super cool stop top email mail sms cmd fr second six lol bye service code question
   article option point client contact message possible robot bot agent information note notes double
+not_names: back now asap please later today tomorrow on at when svp vite demain au sur des monday tuesday wednesday thursday friday

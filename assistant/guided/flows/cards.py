@@ -24,6 +24,13 @@ def explain_remedies(turn: Turn) -> Answer:
     return Answer(turn.say("remedies_explained"))
 
 
+def with_reminder(turn: Turn, answer: Answer) -> Answer:
+    """After a question in passing. With an offer of a person, a "yes" must keep one meaning."""
+    if not turn.transcript.open_proposals() or turn.say("button_person") in answer.choices:
+        return answer
+    return Answer(f"{answer.text} {turn.say('card_still_open')}", answer.choices)
+
+
 def point_to_cancel(turn: Turn) -> Answer:
     how = turn.say("cannot_cancel", button=turn.say("card_cancel"))
     if turn.transcript.returns("awaiting_approval"):

@@ -9,6 +9,8 @@ QUOTED_EXCHANGES = 3
 
 
 def ask_for_person(turn: Turn) -> Answer:
+    if not turn.topic.intent.is_confident and not turn.topic.said.has("about_person"):
+        return turn.with_person(turn.say("tell_me_more"))  # A handoff cannot be taken back.
     number = typed_number(turn) or recent_number(turn)
     about = turn.say("staff_order", number=number) if number else ""
     return _hand_off(turn, f"{turn.say('staff_person')} {about}".strip())
@@ -17,6 +19,10 @@ def ask_for_person(turn: Turn) -> Answer:
 def cancel_order(turn: Turn) -> Answer:
     if "handoff" not in turn.tools:
         return turn.with_person(turn.say("cannot"))
+    if not turn.topic.intent.is_confident and not any(
+        move.said.has("about_cancelling") for move in turn.topic.moves
+    ):
+        return turn.menu(turn.say("not_sure"), first="button_cancel")
     try:
         order = find_order(turn, likely_statuses=("pending",))
     except Interrupted as interruption:

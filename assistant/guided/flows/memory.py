@@ -1,24 +1,37 @@
 """Keeps, lists, forgets and brings up the customer's notes."""
 
 from assistant.guided import lexicon, options
-from assistant.guided.text import bare, clip, stem
+from assistant.guided.labels import Intent
+from assistant.guided.note_requests import Note, name_in
+from assistant.guided.text import bare, stem
 from assistant.guided.turn import Answer, Turn
+from assistant.guided.utterance import Utterance, heard
 from assistant.llm.types import Json
 
 MAX_NOTE = 300
 MAX_OFFERED = 8
 
 
-def remember(turn: Turn, note: str) -> str:
-    note = clip(note, MAX_NOTE)
-    if "remember" not in turn.tools:
-        return turn.say("cannot_remember")
-    if any(bare(known["text"]) == bare(note) for known in _earlier_notes(turn)):
-        return turn.say("noted", note=note)
-    result = turn.call("remember", note=note)
+def remember(turn: Turn, note: Note) -> str:
+    text = note.text if len(note.text) <= MAX_NOTE else note.text[: MAX_NOTE + 1].rsplit(" ", 1)[0][:MAX_NOTE]
+    if any(bare(known["text"]) == bare(text) for known in _earlier_notes(turn)):
+        return turn.say("noted", note=text)
+    result = turn.call("remember", note=text) if "remember" in turn.tools else {"error": "off"}
     if "error" in result:
-        return turn.say("too_many_notes" if result["error"] == "too_many_notes" else "cannot_remember")
-    return turn.say("confirm_on_card") if result.get("state") == "proposed" else turn.say("noted", note=note)
+        if not note.is_requested and turn.latest.said.words:
+            return ""  # They asked for no note, and have something else to be answered.
+        key = f"note_{result['error']}"
+        return turn.say(key if turn.say.knows(key) else "cannot_remember")
+    if result.get("state") == "proposed":
+        return turn.say("confirm_on_card")
+    noted = turn.say("noted", note=text)
+    return f"{noted} {turn.say('replaces_a_note')}" if result.get("replaced") else noted
+
+
+def greet(turn: Turn) -> Answer:
+    names = (name for note in reversed(turn.transcript.notes) if (name := name_in(note["text"])))
+    name = next(names, None)
+    return turn.menu(turn.say("hello_by_name", name=name) if name else turn.say("hello"))
 
 
 def recall(turn: Turn) -> Answer:
@@ -44,14 +57,31 @@ def forget(turn: Turn) -> Answer:
 
 
 def reminder(turn: Turn) -> str:
-    """A conversation's first answer shows that earlier ones were heard."""
-    notes = _earlier_notes(turn)
-    if turn.transcript.has_answered or not notes or turn.topic.intent.name in ("recall", "forget"):
+    """A note that bears on the subject, once in a conversation."""
+    intent = turn.topic.aside or turn.topic.intent
+    if intent.name not in ("return", "order_status", "change_order", "question", "human") or turn.latest.note:
         return ""
-    subjects = _subjects(turn.transcript.current.text)
-    note = max(reversed(notes), key=lambda note: len(subjects & _subjects(note["text"])))
-    # The answer may close a proposal, and must then hold no question mark.
-    return turn.say("reminder", note=note["text"].replace("?", "").strip())
+    told = " ".join(exchange.answer for exchange in turn.transcript.exchanges)
+    for note in reversed(_earlier_notes(turn)):
+        # The answer may close a proposal, and must then hold no question mark.
+        text = note["text"].replace("?", "").strip()
+        if text not in told and _is_relevant(heard(text), turn.latest.said, intent):
+            return turn.say("reminder", note=text)
+    return ""
+
+
+def _is_relevant(note: Utterance, said: Utterance, intent: Intent) -> bool:
+    if note.has("on_delivery"):
+        return intent.name in ("order_status", "change_order") or (
+            intent.name == "question" and said.has("on_delivery")
+        )
+    if note.has("on_contact") and not name_in(note.text):
+        return intent.name == "human"
+    return any(note.has(cue) and said.has(cue) for cue in ("on_size", "on_diet")) or any(
+        not lexicon.meanings(word).isdisjoint(lexicon.meanings(other))
+        for word in filter(lexicon.is_good, note.words)
+        for other in set(said.words)
+    )
 
 
 def _earlier_notes(turn: Turn) -> list[Json]:

@@ -60,7 +60,7 @@ def _ask_quantity(turn: Turn, claim: Claim, number: int) -> Answer:
     most = line["returnable_quantity"]
     counts = sorted({*range(1, min(most, MAX_QUANTITY_BUTTONS)), most})
     answer = Answer(turn.say("ask_quantity", title=line["title"], most=most), tuple(map(str, counts)))
-    return answer.after(turn.say("too_many", most=most)) if claim.items[number].quantity else answer
+    return answer.after(turn.say("too_many", most=most)) if claim.is_too_many(number) else answer
 
 
 def _calls(turn: Turn, order: Json, claim: Claim) -> list[Json]:

@@ -1,7 +1,7 @@
 """Says where an order or a refund stands, and until when goods can be returned."""
 
 from assistant.guided import lexicon
-from assistant.guided.flows.finding import find_order, look_up, recent_number, typed_number
+from assistant.guided.flows.finding import find_order, look_up, typed_number
 from assistant.guided.flows.returns import start_return
 from assistant.guided.titles import Titles
 from assistant.guided.turn import Answer, Turn
@@ -50,12 +50,7 @@ def refund_status(turn: Turn) -> Answer:
     return turn.with_person(" ".join(texts)) if may_want_a_person else Answer(" ".join(texts))
 
 
-def return_window(turn: Turn) -> Answer:
-    # In the middle of another flow, a lookup could raise a second question.
-    number = None if turn.topic.aside else typed_number(turn) or recent_number(turn)
-    if not number or "lookup_order" not in turn.tools:
-        return Answer(turn.say("legal_window"))
-    order = look_up(turn, number)
+def deadlines_of(turn: Turn, order: Json) -> Answer:
     deadlines = order.get("deadlines") or {}
     if not deadlines.get("changed_mind") or not deadlines.get("fault"):
         return Answer(turn.say("legal_window"))

@@ -8,11 +8,15 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.utils.translation import gettext as _
 
+from assistant.evaluation import intents
 from assistant.evaluation.files import SHIPPED, FaultyFile, load_scenarios
 from assistant.evaluation.isolation import EvaluationStopped, play_in_scratch_shop
+from assistant.evaluation.readiness import wait_for
 from assistant.evaluation.report import scenario_report, summary_report
+from assistant.evaluation.rows import read_rows
 from assistant.evaluation.scenarios import Scenario
 from assistant.evaluation.scores import Run, summarise
+from assistant.harness.model_choice import guided_model
 
 
 class Command(BaseCommand):
@@ -29,15 +33,26 @@ class Command(BaseCommand):
             "--only", action="append", metavar="NAME", help="a name, or a pattern such as 'fr-*'; repeatable"
         )
         scenarios.add_argument("--json", action="store_true", dest="as_json")
+        labelled = subjects.add_parser("intents", help="see how the guided model reads labelled messages")
+        labelled.add_argument(
+            "path", nargs="?", type=Path, metavar="FILE", help="JSON Lines (default: built-in)"
+        )
+        labelled.add_argument("--json", action="store_true", dest="as_json")
 
     def handle(self, *args: Any, subject: str, **options: Any) -> None:
-        evaluate = {"scenarios": self._scenarios}[subject]
+        evaluate = {"scenarios": self._scenarios, "intents": self._intents}[subject]
         try:
             evaluate(**options)
         except (FaultyFile, EvaluationStopped) as error:
             if options["as_json"]:
                 self.stdout.write(json.dumps({"error": str(error)}))
             raise CommandError(error) from None
+
+    def _intents(self, path: Path | None, as_json: bool, **_: Any) -> None:
+        rows, model = read_rows(path or intents.SHIPPED, intents.ROW), guided_model()
+        wait_for(model)
+        scores = intents.measure(rows, model)
+        self.stdout.write(json.dumps(scores) if as_json else intents.report(scores))
 
     def _scenarios(self, paths: list[Path], k: int, only: list[str] | None, as_json: bool, **_: Any) -> None:
         scenarios = _chosen(load_scenarios(paths or [SHIPPED]), only or ["*"])

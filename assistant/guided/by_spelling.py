@@ -9,17 +9,16 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import FeatureUnion
 from sklearn.svm import LinearSVC
 
+from assistant.embedding import Vectors
 from assistant.guided import lexicon
 from assistant.guided.clauses import read_clauses
 from assistant.guided.resources import load
 from assistant.guided.text import normalize
 
-# Turns margins into shares that behave like probabilities. Trains ten times faster than a regression.
-SHARPNESS = 4.0
 GREETING_WORDS = 5  # A longer message is more than a greeting.
 
 
-class NgramClassifier:
+class SpellingClassifier:
     def __init__(self, examples: Sequence[tuple[str, str]]) -> None:
         texts, labels = zip(*examples, strict=True)
         self._features = FeatureUnion(
@@ -32,14 +31,14 @@ class NgramClassifier:
         )
         vectors = self._features.fit_transform([normalize(text) for text in texts])
         machine = LinearSVC(random_state=0).fit(vectors, labels)
-        self._labels = [str(label) for label in machine.classes_]
+        self.labels = [str(label) for label in machine.classes_]
         self._weights = np.ascontiguousarray(machine.coef_.T)
         self._biases = machine.intercept_
 
-    def scores(self, texts: Sequence[str]) -> list[dict[str, float]]:
+    def margins(self, texts: Sequence[str]) -> Vectors:
+        """A row for each text and a column for each label: about 1 where it fits, and -1 where not."""
         vectors = self._features.transform([normalize(text) for text in texts])
-        odds = np.exp(SHARPNESS * (vectors @ self._weights + self._biases))
-        return [dict(zip(self._labels, (row / row.sum()).tolist(), strict=True)) for row in odds]
+        return np.asarray(vectors @ self._weights + self._biases, dtype=np.float32)
 
 
 def _words(normalized: str) -> list[str]:

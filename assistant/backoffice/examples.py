@@ -1,0 +1,72 @@
+"""The shop's examples for the guided model, and a box to see how it reads a message."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from assistant.actions.examples import delete_example, save_example
+from assistant.actions.texts import InvalidText
+from assistant.backoffice.pages import SettingsAdmin, actor_of
+from assistant.harness.model_choice import guided_model
+from assistant.models import Example
+
+ABOUT_MEMORY = _("About notes or earlier conversations")  # The intents that a shop cannot assign.
+
+
+class ExampleForm(forms.Form):
+    text = forms.CharField(
+        label=_("Message"), max_length=Example.MAX_CHARACTERS, widget=forms.Textarea(attrs={"rows": 2})
+    )
+    intent = forms.ChoiceField(label=_("What it means"), choices=Example.Intent.choices)
+
+
+class TryForm(forms.Form):
+    message = forms.CharField(
+        label=_("Message to try"), max_length=Example.MAX_CHARACTERS, widget=forms.Textarea(attrs={"rows": 2})
+    )
+
+
+class ExampleAdmin(SettingsAdmin):
+    def settings_view(self, request: HttpRequest) -> HttpResponse:
+        if "delete" in request.POST:
+            return self._delete(request)
+        trial = TryForm(request.GET if "message" in request.GET else None)
+        tried = trial.cleaned_data["message"] if trial.is_valid() else ""
+        form = ExampleForm(request.POST if request.method == "POST" else None, initial={"text": tried})
+        if form.is_valid():
+            try:
+                save_example(**form.cleaned_data, actor=actor_of(request))
+            except InvalidText as error:
+                form.add_error("text", str(error))
+            else:
+                messages.success(request, _("The example is saved, and counts from the next message."))
+                return redirect(request.path)
+        return self.page(
+            request,
+            "backoffice/examples.html",
+            title=_("Example messages"),
+            form=form,
+            trial=trial,
+            examples=list(Example.objects.all()),
+            limit=Example.MAX_COUNT,
+            is_guided="guided" in (settings.MODEL, settings.FALLBACK_MODEL),
+            **(_reading(tried) if tried else {}),
+        )
+
+    def _delete(self, request: HttpRequest) -> HttpResponse:
+        if (key := request.POST["delete"]).isdecimal() and len(key) < 19:
+            delete_example(int(key), actor=actor_of(request))
+            messages.success(request, _("The example is deleted."))
+        return redirect(request.path)
+
+
+def _reading(message: str) -> dict[str, Any]:
+    model = guided_model()
+    is_by_spelling = not model.reads_meaning
+    label = dict(Example.Intent.choices).get(model.intent_of(message), ABOUT_MEMORY)
+    return {"reading": label, "is_by_spelling": is_by_spelling}

@@ -1,0 +1,68 @@
+"""Cuts a long message down to the sentences that say what it is after. This bounds what is embedded."""
+
+import re
+import textwrap
+from functools import lru_cache
+
+from assistant.guided.labels import IDLE, likeliest
+from assistant.guided.text import sentences
+from assistant.guided.training import by_spelling
+from assistant.guided.utterance import Utterance
+
+MAX_CHARACTERS = 160
+MAX_PIECES = 24
+COMPANION_SHARE = 0.6  # Of the best piece's weight. Below it, a piece would only blur that one.
+
+
+@lru_cache(maxsize=256)
+def gist(said: Utterance) -> str:
+    text = _without_denials(said)
+    if len(text) <= MAX_CHARACTERS:
+        return text
+    weights = _weigh(_pieces(text))
+    kept: list[str] = []
+    for piece in sorted(weights, key=weights.__getitem__, reverse=True):
+        fits = len(" ".join([*kept, piece])) <= MAX_CHARACTERS
+        if fits and weights[piece] >= COMPANION_SHARE * max(weights.values()):
+            kept.append(piece)
+    return " ".join(piece for piece in weights if piece in kept)
+
+
+def _without_denials(said: Utterance) -> str:
+    """To a classifier, "I don't want to return anything" is much like its opposite."""
+    if not said.has("no_return") and not said.has("keep_request"):
+        return said.text
+    kept = [
+        part
+        for part in re.split(r"(?<=[.,;!?\n])|\b(?=but |mais |just |juste )", said.text)
+        if not any(map(Utterance(part).has, ("no_return", "keep_request")))
+    ]
+    return "".join(kept).strip()
+
+
+def _pieces(text: str) -> list[str]:
+    """People say what they want first or last, or else with the words for it."""
+    pieces = list(
+        dict.fromkeys(piece for each in sentences(text) for piece in textwrap.wrap(each, MAX_CHARACTERS))
+    )
+    by_interest = sorted(
+        range(len(pieces)),
+        key=lambda index: (not _is_explicit(pieces[index]), min(index, len(pieces) - index)),
+    )
+    return [pieces[index] for index in sorted(by_interest[:MAX_PIECES])]
+
+
+def _weigh(pieces: list[str]) -> dict[str, float]:
+    if not pieces:
+        return {}
+    classifier, weights = by_spelling(), {}
+    for piece, margins in zip(pieces, classifier.margins(pieces), strict=True):
+        intent = likeliest(classifier.labels, margins)
+        is_telling = intent.name not in IDLE and intent.label != "human.contact"
+        weights[piece] = intent.confidence * is_telling + 0.5 * _is_explicit(piece) + 0.3 * ("?" in piece)
+    return weights
+
+
+def _is_explicit(piece: str) -> bool:
+    said = Utterance(piece)
+    return said.asks_for_a_person or said.has("about_action") or said.has("not_received")

@@ -1,0 +1,47 @@
+"""The intents' names, and the step from a classifier's margins to one of them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from assistant.embedding import Vectors
+
+LIKELY = 0.35
+CONFIDENT = 0.65
+SHARPNESS = 4.5  # Turns margins into shares that behave like probabilities.
+IDLE = {"smalltalk", "other", "unsure"}
+# These are answered as questions are, or with an offer of a person.
+_PUBLIC_NAMES = {"change_order": "question", "accident": "question", "dispute": "unsure"}
+
+
+@dataclass(frozen=True)
+class Intent:
+    label: str  # The name, or the name and a detail: "smalltalk.thanks".
+    confidence: float = 1.0
+
+    @property
+    def name(self) -> str:
+        return self.label.partition(".")[0]
+
+    @property
+    def public_name(self) -> str:
+        return _PUBLIC_NAMES.get(self.name, self.name)
+
+    @property
+    def is_confident(self) -> bool:
+        return self.confidence >= CONFIDENT
+
+
+UNSURE = Intent("unsure", 0.0)
+
+
+def likeliest(labels: Sequence[str], margins: Vectors) -> Intent:
+    """The details of one intent pool their shares, rather than split the vote."""
+    odds = np.exp(SHARPNESS * margins)
+    families: dict[str, dict[str, float]] = defaultdict(dict)
+    for label, share in zip(labels, (odds / odds.sum()).tolist(), strict=True):
+        families[Intent(label).name][label] = share
+    family = max(families.values(), key=lambda shares: sum(shares.values()))
+    return Intent(max(family, key=family.__getitem__), sum(family.values()))

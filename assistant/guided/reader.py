@@ -1,0 +1,68 @@
+"""Reads a message with whatever is ready: spelling always, meaning once it is learnt, the shop's examples."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+from assistant.embedding import EmbedderUnavailable, Vectors
+from assistant.guided import shop_examples
+from assistant.guided.gist import gist
+from assistant.guided.labels import Intent, likeliest
+from assistant.guided.training import Meanings, by_spelling
+from assistant.guided.utterance import Utterance
+from assistant.guided.wording import is_a_button
+
+MEANING_SHARE = 0.65
+# A turn embeds no more than this, however long the conversation. Most earlier messages are remembered.
+EMBEDDED_BYTES = 240
+
+
+class Reader:
+    def __init__(self, meanings: Meanings | None, examples: shop_examples.Examples) -> None:
+        self._meanings = meanings
+        self._by_meaning = meanings.classifier if meanings else None
+        self._examples = examples
+
+    def prepare(self, messages: Sequence[Utterance]) -> None:
+        """Embed the first message, and those of the others that fit. Spelling alone reads the rest."""
+        if not self._meanings or not self._by_meaning:
+            return
+        texts: list[str] = []
+        for text in (gist(said) for said in messages if _is_worth_embedding(said)):
+            if not texts or len(" ".join([*texts, text]).encode()) <= EMBEDDED_BYTES:
+                texts.append(text)
+        with suppress(EmbedderUnavailable):
+            self._meanings.embed_messages(texts)
+
+    def predict(self, said: Utterance) -> Intent:
+        margins = _spelling_margins(gist(said))
+        if self._by_meaning and (vector := self._vector(said)) is not None:
+            margins = MEANING_SHARE * self._by_meaning.margins(vector) + (1 - MEANING_SHARE) * margins
+        return likeliest(by_spelling().labels, margins)
+
+    def taught(self, said: Utterance) -> Intent | None:
+        """What the shop says that this message means. Our own buttons keep their meaning."""
+        if not self._examples or is_a_button(said.text):
+            return None
+        name = shop_examples.by_words(said.text, self._examples)
+        if not name and self._meanings and (vector := self._vector(said)) is not None:
+            name = shop_examples.by_meaning(gist(said), vector, self._examples, self._meanings.shop_vectors)
+        if name == "smalltalk":  # The classifier may know which kind.
+            found = self.predict(said)
+            return Intent(found.label if found.name == name else "smalltalk.okay")
+        return (
+            Intent({"question": "question.shop", "unsure": "unsure.vague"}.get(name, name)) if name else None
+        )
+
+    def _vector(self, said: Utterance) -> Vectors | None:
+        return self._meanings.vector_of(gist(said)) if self._meanings else None
+
+
+def _is_worth_embedding(said: Utterance) -> bool:
+    return any(word.isalpha() for word in said.words) and not is_a_button(said.text)
+
+
+@lru_cache(maxsize=1024)
+def _spelling_margins(text: str) -> Vectors:
+    margins: Vectors = by_spelling().margins([text])[0]
+    return margins

@@ -1,0 +1,106 @@
+"""Trains the classifiers. What needs the sentence model is done in the background, never in a turn."""
+
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from assistant.embedding import Embedder, EmbedderUnavailable, Vectors
+from assistant.guided.by_meaning import MeaningClassifier
+from assistant.guided.resources import all_examples
+from assistant.guided.vector_files import vectors_of
+
+if TYPE_CHECKING:
+    from assistant.guided.by_spelling import SpellingClassifier
+
+RETRY_SECONDS = 60
+REMEMBERED_MESSAGES = 2048
+
+_spelling_lock = threading.Lock()
+
+
+def by_spelling() -> "SpellingClassifier":
+    with _spelling_lock:
+        return _train_on_spelling()
+
+
+@cache
+def _train_on_spelling() -> "SpellingClassifier":
+    # Every command imports this package, and scikit-learn takes a second to import.
+    from assistant.guided.by_spelling import SpellingClassifier  # noqa: PLC0415
+
+    return SpellingClassifier(all_examples())
+
+
+class Meanings:
+    """What one process has learnt through the sentence model, shared by its turns."""
+
+    def __init__(self, embedder: Embedder, folder: Path | None = None) -> None:
+        self.embedder = embedder
+        self.classifier: MeaningClassifier | None = None
+        self.shop_vectors: dict[str, Vectors] = {}  # Replaced whole, so that turns need no lock.
+        self._folder = folder
+        self._messages: OrderedDict[str, Vectors] = OrderedDict()
+        self._thread: threading.Thread | None = None
+        self._retry_at = 0.0
+        self._lock, self._learning = threading.Lock(), threading.Lock()
+
+    def catch_up(self, shop_texts: Sequence[str]) -> None:
+        """Start to learn what is new, and return at once."""
+        with self._lock:
+            is_busy = self._thread is not None and self._thread.is_alive()
+            if not (self._knows(shop_texts) or is_busy or time.monotonic() < self._retry_at):
+                self._thread = threading.Thread(
+                    target=self._try_to_learn, args=(shop_texts,), name="examples", daemon=True
+                )
+                self._thread.start()
+
+    def learn(self, shop_texts: Sequence[str]) -> None:
+        """Waits for the download too. Raises `EmbedderUnavailable`."""
+        with self._learning:
+            self.embedder.wait()
+            if self.classifier is None:
+                texts, labels = zip(*all_examples(), strict=True)
+                self.classifier = MeaningClassifier(self._stored("examples", texts), labels)
+            if not self._knows(shop_texts):
+                self.shop_vectors = dict(zip(shop_texts, self._stored("shop", shop_texts), strict=True))
+
+    def embed_messages(self, texts: Sequence[str]) -> None:
+        """In one batch, as half the cost of a short text is that of the call."""
+        if missing := [text for text in dict.fromkeys(texts) if self.vector_of(text) is None]:
+            vectors = self.embedder.embed([_quiet(text) for text in missing])
+            with self._lock:
+                self._messages.update(zip(missing, vectors, strict=True))
+                while len(self._messages) > REMEMBERED_MESSAGES:
+                    self._messages.popitem(last=False)
+
+    def vector_of(self, message: str) -> Vectors | None:
+        with self._lock:
+            if message in self._messages:
+                self._messages.move_to_end(message)
+            return self._messages.get(message)
+
+    def _knows(self, shop_texts: Sequence[str]) -> bool:
+        return self.classifier is not None and self.shop_vectors.keys() >= set(shop_texts)
+
+    def _try_to_learn(self, shop_texts: Sequence[str]) -> None:
+        pause = RETRY_SECONDS  # Also after a bug, which must not start again with every message.
+        try:
+            self.learn(shop_texts)
+            pause = 0
+        except EmbedderUnavailable:
+            pass  # The embedder has logged why.
+        finally:
+            self._retry_at = time.monotonic() + pause
+
+    def _stored(self, name: str, texts: Sequence[str]) -> Vectors:
+        path = self._folder / f"{name}.npz" if self._folder else None
+        return vectors_of([_quiet(text) for text in texts], self.embedder, path)
+
+
+def _quiet(text: str) -> str:
+    """The sentence model hardly knows words in capitals, and spends a token on every other letter."""
+    return " ".join(word.lower() if word.isupper() and len(word) > 1 else word for word in text.split())
