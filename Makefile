@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test test-sqlite test-postgresql setup lint messages bench-production bench-import
+.PHONY: demo test test-sqlite test-postgresql setup lint messages bench-production bench-import bench-guided
 
 demo: $(READY)
 	$(BIN)/comptoir serve --demo $(if $(PORT),--port $(PORT))
@@ -22,6 +22,9 @@ bench-production: $(READY)-dev
 
 bench-import: $(READY)-dev
 	$(BIN)/python -m tests.benchmarks.importing
+
+bench-guided: $(READY)-dev
+	$(BIN)/python -m tests.benchmarks.guided_turn
 
 setup: $(READY)-dev
 

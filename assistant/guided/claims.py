@@ -171,8 +171,8 @@ class Claim:
         if last.stance is Stance.EXCLUDED:
             if clause.reason == "changed_mind" and len(mentions) == 1:
                 last.stance = clause.stance  # "The vase is fine, but I don't like it."
-            elif clause.stance is Stance.CLAIMED and last.quantity and count_alone(words):
-                last.stance, last.quantity = Stance.BACKGROUND, None  # "Two glasses are fine, two are not."
+            elif clause.stance is Stance.CLAIMED and last.quantity and _is_about_the_rest(clause):
+                last.stance, last.quantity = Stance.BACKGROUND, None  # "Two glasses are fine, two broken."
             if last.stance is not Stance.BACKGROUND:
                 last.reason = last.reason or clause.reason
                 return
@@ -199,6 +199,10 @@ class Claim:
         counts = {*counts_in(words), *filter(None, [mention.bought])} or {count or ordered}
         received = counts - {ordered}
         return ordered - min(received) if len(received) == 1 and 0 < min(received) < ordered else DOUBTFUL
+
+
+def _is_about_the_rest(clause: Clause) -> bool:
+    return bool(count_alone(clause.text.split())) or lexicon.has("one_more", clause.text)
 
 
 def _about_the_order(clause: Clause, titles: Titles) -> list[str]:

@@ -110,6 +110,8 @@ def _judge(text: str) -> tuple[Stance, str | None]:
         before = text[: found.start()]
         if has("supposition", before):
             return Stance.SUPPOSED, reason
+        if has("not_that_one", before) and reason != "wrong_item":
+            return Stance.EXCLUDED, reason  # The fault is real, and the next clause says whose.
         if not has("denial", before):
             return Stance.CLAIMED, reason
         is_denied = True
@@ -131,6 +133,8 @@ def _turn_exceptions(clauses: list[Clause]) -> list[Clause]:
     """An exception to what is fine, or to what came, is the complaint."""
     has_reason = any(clause.reason for clause in clauses)
     for index, (before, clause) in enumerate(pairwise(clauses), 1):
+        if before.stance is Stance.EXCLUDED and before.reason and clause.stance is Stance.NEUTRAL:
+            clauses[index] = replace(clause, stance=Stance.CLAIMED, reason=before.reason)
         if clause.stance is not Stance.EXCLUDED:
             continue
         is_exception = cue("exception").match(clause.text) is not None

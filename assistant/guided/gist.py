@@ -7,11 +7,13 @@ from functools import lru_cache
 from assistant.guided.labels import IDLE, likeliest
 from assistant.guided.text import sentences
 from assistant.guided.training import by_spelling
-from assistant.guided.utterance import Utterance
+from assistant.guided.utterance import Utterance, heard
 
 MAX_CHARACTERS = 160
 MAX_PIECES = 24
-COMPANION_SHARE = 0.6  # Of the best piece's weight. Below it, a piece would only blur that one.
+DENIALS = ("no_return", "keep_request", "no_person")
+REQUESTS = ("about_action", "asks_where", "not_received")
+COMPANION_SHARE = 0.7  # Of the best piece's weight. Below it, a piece would only blur that one.
 
 
 @lru_cache(maxsize=256)
@@ -30,12 +32,12 @@ def gist(said: Utterance) -> str:
 
 def _without_denials(said: Utterance) -> str:
     """To a classifier, "I don't want to return anything" is much like its opposite."""
-    if not said.has("no_return") and not said.has("keep_request"):
+    if not any(map(said.has, DENIALS)):
         return said.text
     kept = [
         part
         for part in re.split(r"(?<=[.,;!?\n])|\b(?=but |mais |just |juste )", said.text)
-        if not any(map(Utterance(part).has, ("no_return", "keep_request")))
+        if not any(map(Utterance(part).has, DENIALS))
     ]
     return "".join(kept).strip()
 
@@ -58,11 +60,12 @@ def _weigh(pieces: list[str]) -> dict[str, float]:
     classifier, weights = by_spelling(), {}
     for piece, margins in zip(pieces, classifier.margins(pieces), strict=True):
         intent = likeliest(classifier.labels, margins)
-        is_telling = intent.name not in IDLE and intent.label != "human.contact"
-        weights[piece] = intent.confidence * is_telling + 0.5 * _is_explicit(piece) + 0.3 * ("?" in piece)
+        is_a_grievance = intent.name == "question" and "?" not in piece or intent.label == "human.contact"
+        is_telling = intent.name not in IDLE and not is_a_grievance
+        weights[piece] = intent.confidence * is_telling + 0.7 * _is_explicit(piece) + 0.3 * ("?" in piece)
     return weights
 
 
 def _is_explicit(piece: str) -> bool:
-    said = Utterance(piece)
-    return said.asks_for_a_person or said.has("about_action") or said.has("not_received")
+    said = heard(piece)
+    return any(map(said.has, REQUESTS)) or (said.has("about_person") and not said.has("no_answer"))

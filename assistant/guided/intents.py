@@ -4,7 +4,7 @@ from assistant.guided import lexicon
 from assistant.guided.gist import gist
 from assistant.guided.labels import IDLE, LIKELY, UNSURE, Intent
 from assistant.guided.reader import Reader
-from assistant.guided.utterance import Utterance
+from assistant.guided.utterance import Utterance, heard
 
 
 def classify(said: Utterance, reader: Reader) -> Intent:
@@ -96,18 +96,26 @@ def _is_packaging(clause: str) -> bool:
 
 def _claims_a_fault(said: Utterance, intent: Intent) -> bool:
     """A fault is easily drowned by the rest of a long message, yet is nearly always its point."""
-    if not said.claims_a_fault or said.has("about_pending_refund"):
+    if not said.claims_a_fault or said.has("about_pending_refund") or said.asks_for_a_person:
         return False
+    faults = heard(" , ".join(clause.text for clause in said.clauses if clause.reason))
+    names_it = faults.names_goods or faults.has("about_shopping")
+    is_broken = said.reason in ("damaged", "defective")
     if intent.name == "human":
-        return not said.has("about_person") and not said.has("about_talking")
-    if intent.name == "cancel_order" and said.reason not in ("damaged", "defective"):
-        return False
-    faults = " , ".join(clause.text for clause in said.clauses if clause.reason)
-    names_it = any(map(lexicon.is_good, faults.split())) or lexicon.has("about_shopping", faults)
-    if intent.name == "other" and intent.confidence >= LIKELY:
-        return names_it
+        return names_it or not (said.has("about_person") or said.has("about_talking"))
+    if intent.name == "other":
+        return names_it or not intent.is_confident or said.reason == "missing"
+    if any(clause.is_shortfall for clause in said.clauses):
+        return True
+    if not names_it and intent.is_confident and not heard(gist(said)).claims_a_fault:
+        return False  # A figure of speech, in a long message that asks for something else.
     if intent.name == "question":  # "A cream for cracked heels", "is it leak-proof?"
-        return (names_it or not intent.is_confident) and lexicon.has("states_a_fact", faults)
-    if intent.name in {"order_status", "refund_status", "change_order"} and intent.is_confident:
-        return said.reason in ("damaged", "defective")  # "My parcel is missing" is about its whereabouts.
-    return True
+        is_asked = faults.has("opens_a_question") and not faults.has("about_returning")
+        return (names_it or not intent.is_confident) and faults.has("states_a_fact") and not is_asked
+    if intent.name == "refund_status" and intent.is_confident:
+        return is_broken and not said.has("was_promised")
+    if intent.name == "cancel_order" or (
+        intent.name in ("order_status", "change_order") and intent.is_confident
+    ):
+        return is_broken  # "My parcel is missing" is about its whereabouts.
+    return intent.name not in ("forget", "recall", "history") or not intent.is_confident

@@ -8,9 +8,9 @@ import numpy as np
 
 from assistant.embedding import Vectors
 
-LIKELY = 0.35
+LIKELY = 0.3
 CONFIDENT = 0.65
-SHARPNESS = 4.5  # Turns margins into shares that behave like probabilities.
+SHARPNESS = 5.0  # Turns margins into shares that behave like probabilities.
 IDLE = {"smalltalk", "other", "unsure"}
 # These are answered as questions are, or with an offer of a person.
 _PUBLIC_NAMES = {"change_order": "question", "accident": "question", "dispute": "unsure"}

@@ -14,6 +14,11 @@ def cue(name: str) -> re.Pattern[str]:
     return re.compile(r"(?<!\w)(?:{})(?!\w)".format("|".join(load("cues")[name])))
 
 
+def compile_cues() -> None:
+    for name in load("cues"):
+        cue(name)
+
+
 def has(name: str, normalized: str) -> bool:
     return cue(name).search(normalized) is not None
 

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from assistant.embedding import Embedder
-from assistant.guided import language, options
+from assistant.guided import language, lexicon, options
 from assistant.guided.intents import classify
 from assistant.guided.note_requests import split_note
 from assistant.guided.planner import plan
@@ -46,8 +46,10 @@ class GuidedModel:
 
     def warm_up(self) -> None:
         """Load the data and start to train, so that the first customer does not wait for it."""
-        for text in ("Bonjour", "Le vase est cassé, il en manque deux. Où est ma commande ?"):
-            _answer(Prompt("", (), (CustomerMessage(text),)), self._reader())
+        lexicon.compile_cues()
+        lexicon.is_everyday("bonjour")
+        _answer(Prompt("", (), (CustomerMessage("Bonjour"),)), Reader(None, {}))
+        self._reader()  # Last, or it would compete with the above.
 
     def wait(self) -> None:
         """Return once the model is at its best. Raises `EmbedderUnavailable`."""

@@ -43,7 +43,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "other": lambda turn: _unplaced(turn, "off_topic", may_search=not _is_plainly_off_topic(turn)),
 }
 MISSES = {"not_understood", "off_topic", "tell_me_more", "not_sure", "still_lost"}
-PLAINLY = 0.8
+PLAINLY = 0.85
 
 
 def plan(turn: Turn) -> Answer:
@@ -92,7 +92,9 @@ def _unplaced(turn: Turn, apology: str, *, may_search: bool) -> Answer:
 def _is_plainly_off_topic(turn: Turn) -> bool:
     """Not worth a search, which staff would see listed as a gap in their help pages."""
     intent = turn.topic.aside or turn.topic.intent
-    return intent.name == "other" and intent.confidence >= PLAINLY
+    said = turn.latest.said
+    may_be_ours = len(said.words) <= 2 or said.names_goods or said.has("about_shopping")
+    return intent.name == "other" and intent.confidence >= PLAINLY and not may_be_ours
 
 
 def _is_asking_again(turn: Turn, answer: Answer) -> bool:

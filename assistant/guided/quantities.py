@@ -68,6 +68,8 @@ def _is_no_count(words: list[str], index: int) -> bool:
 
 
 def _leads_to_a_noun(word: str, *, is_next_to_it: bool) -> bool:
+    if is_next_to_it and any(lexicon.has(fault, word) for fault in ("damaged", "defective", "missing")):
+        return True  # "two broken plates"
     if is_next_to_it and (lexicon.is_good(word) or not lexicon.is_everyday(word)):
         return True  # "two dinner plates"
     return word in lexicon.word_set("before_noun") or lexicon.is_quality(word) or _is_pack(word)
@@ -94,4 +96,5 @@ def _value(words: list[str], index: int) -> int | None:
         return None if before[-1:] in (["du"], ["at"], ["pas"], ["not"]) else ALL
     is_pack_size = len(before) == 2 and _is_pack(before[0]) and before[1] in ("de", "of")
     is_order_number = before[-1:] in (["commande"], ["order"], ["n"], ["numero"])
+    is_order_number = is_order_number and before[0] not in ("ai", "avais", "avons")  # "j'ai commandé 6"
     return None if is_pack_size or is_order_number else lexicon.cardinal(word) or None

@@ -71,7 +71,8 @@ def _weigh(words: list[str]) -> dict[str, int]:
     """What the thing is outweighs what it is like: a "Vase en verre" is first of all a vase."""
     head: list[str] = []
     for word in words:
-        if head and word in lexicon.word_set("prepositions"):
+        # A "Pot de miel" is honey as much as it is a jar.
+        if word in lexicon.word_set("prepositions") and not set(head) <= lexicon.word_set("packs"):
             break
         if _is_significant(word) and word.isalpha() and len(word) > 2:
             head.append(word)
@@ -94,6 +95,7 @@ def _describes_another(words: list[str], position: int) -> bool:
         lexicon.is_good(head)
         and (word in lexicon.word_set("drinks") or not lexicon.is_quality(head))
         and head not in lexicon.word_set("parts")
+        and head != "short"  # "Two glasses short" names no shorts.
         and lexicon.meanings(head).isdisjoint(lexicon.meanings(word))
         for head in after
     )

@@ -41,7 +41,7 @@ class Utterance:
 
     @property
     def asks_for_a_person(self) -> bool:
-        return self.has("about_person") and self.has("about_talking")
+        return self.has("about_person") and self.has("about_talking") and not self.has("no_person")
 
     @property
     def is_hypothetical(self) -> bool:
@@ -65,7 +65,7 @@ class Utterance:
         return len(self.words) <= 12 and lexicon.is_only(cue, self.normalized)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def heard(text: str) -> Utterance:
     """Every step of a turn reads the same messages again, and finds their readings done."""
     return Utterance(text)

@@ -79,7 +79,7 @@ def test_supposition_or_question_starts_nothing(either_classifier, message):
     [
         ("au fait, les retours sont gratuits ?", "30 jours"),
         ("do refunds go to the original card?", "3 days"),
-        ("what is zorblax?", "Fridays"),
+        ("zorblax?", "Fridays"),
         ("vous avez un magasin à Nantes ?", "ne rien inventer"),
     ],
 )

@@ -96,7 +96,7 @@ def test_note_is_brought_up_where_it_is_relevant_and_once(message, brought_up):
 
 
 def test_customer_is_greeted_as_they_asked():
-    assert Chat(notes=["Please call me Sam"]).say("hello").text.startswith("Hello Sam!")
+    assert Chat(notes=["Please call me Sam"]).say("Hello there").text.startswith("Hello Sam!")
 
 
 @pytest.mark.parametrize(

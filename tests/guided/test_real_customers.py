@@ -77,7 +77,7 @@ def test_conversation_ends_where_it_should(messages, expected):
     chat = Chat()
     replies = [chat.say(message) for message in messages]
     found = outcome(chat, replies[-1])
-    assert found == expected if isinstance(expected, tuple) else expected in found, replies
+    assert found == expected if isinstance(expected, tuple) else expected in found, (messages, found)
 
 
 @pytest.mark.parametrize(

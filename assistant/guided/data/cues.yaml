@@ -4,7 +4,7 @@
 # Reasons for a return
 damaged:
   - casse[er]?s?|brise[er]?s?|abime[er]?s?|endommage\w*|fele\w*|fissur\w+|fendue?s?|ebreche\w*|rayee?s?|rayures?
-  - dechire\w*|ecrase\w*|cabosse\w*|enfonce\w*|defonce\w*|explose\w*|eclat\w*|tordue?s?|trouee?s?|tachee?s?|trous?
+  - dechire\w*|ecrase\w*|cabosse\w*|enfonce\w*|defonce\w*|explosee?s?|eclat(?:ee?)?s?|tordue?s?|trouee?s?|tachee?s?|trous?
   - fichue?s?|trempee?s?|mouillee?s?|(?:pris|recu) un (?:choc|coup)|deformee?s?|soaked|squashed|scuff\w*|warped
   - en (?:mille |\d+ |deux )?(?:morceaux|miettes)|manque un (?:morceau|bout)|mauvais etat|pete\w*|foutue?s?|deteriore\w*
   - broken?(?! down)|damaged?|crack(?:ed|s)?|smashed|shattered|chip(?:ped)?|scratch\w*|torn|ripped|crushed|dent(?:ed)?|bent
@@ -15,13 +15,13 @@ defective:
   - perimee?s?|moisie?s?|moisissures?|pourrie?s?|rances?|avariee?s?|decollee?s?|deteint|bloquee?s?(?! (?:a|au|en|chez|depuis|dans) )
   - (?:is|are|was|were|already|arrived) (?:expired|stale)|out of date|mou?ldy?|rotten|rancid|gone (?:off|bad)|(?:come|came|coming|fell) (?:undone|off|loose|unstitched)
   - (?:avanc|roul|ouvr|affich|appair|sonn|aspir|gonfl|vol)(?:e|ent) (?:pas|plus)|not (?:pair|boot|sync|move|spin|inflate|hold (?:a |its )?charge)
-  - defectu\w+|defauts?|en panne|hs|hors service|dysfonction\w*|fuit|fuient|fuite|gresille\w*|surchauffe|decousue?s?
+  - defectu\w+|defauts?|en panne|hs|hors service|dysfonction\w*|fuit|fuient|(?<!anti )fuite|gresille\w*|surchauffe|decousue?s?
   - (?:march|fonctionn|allum|charg|demarr|chauff|ferm|connect|tourn|repond)\w* (?:toujours |meme |deja )?(?:pas|plus|mal|jamais)
   - (?:jamais|cesse de|arrete de) (?:march|fonctionn)\w+|s (?:eteint|arrete)|clignote|tient (?:pas|plus) la charge|aucun son
   - bancale?s?|wobbl\w+|coincee?s?|inutilisables?|retreci\w*|s ecaille|unusable|jammed|shr[au]nk|peeling|broken? down
-  - defect\w*|faulty|malfunction\w*|dead|died|leak\w*|flicker\w*|overheat\w*|no sound|(?:fell|falling|came) apart
+  - defect\w*|faulty|malfunction\w*|dead|died|leak(?:s|ed|ing|y)?(?! proof)|flicker\w*|overheat\w*|no sound|(?:fell|falling|came) apart
   - (?:not|never|no longer|stopped|stops|quit) (?:even |really )?(?:work|charg|start|function|heat|connect|clos)\w*
-  - not (?:even )?(?:turn|switch|power|light)\w* (?:on|up)|keeps (?:turning|switching|cutting|shutting)
+  - not (?:even )?(?:(?:turn|switch)\w* on|(?:power|light)\w* (?:on|up))|keeps (?:turning|switching|cutting|shutting)
 wrong_item:
   - mauvaise?s? (?:article|produit|couleur|taille|modele|reference|pointure|colis|commande)s?|recu (?:le|la|les) mauvaise?s?
   - pas (?:le bon|la bonne|les bon(?:ne)?s)|pas (?:du tout )?(?:ce|celui|celle) que j (?:ai|avais) commande\w*
@@ -84,9 +84,12 @@ supposition:
   - if(?! (?:possible|i (?:can|could)|you (?:can|could|look|see|check|do not|must)))|in case|suppos(?:e|ing)|should (?:it|the|my|an)|imagine|let s say|what happens when|policy
 denial:
   - '(?:pas|not|rien|aucune?|nothing|never|sans|ni|jamais|neither|nor|none)(?: (?:du tout|ete|been|really|vraiment|de|d|is|was|est|n|at all|actually))* $'
+  - ^(?:ni|neither|none of|aucune? de[s]?)
+not_that_one:
+  - (?:pas|not) (?:le|la|les|l|mon|ma|mes|the|my) (?:\w+ ){1,3}(?:qui|that|which)
 excluded:
   - intacte?s?|impeccables?|nickel|parfaite?s?|(?:va|vont|marche|fonctionne) (?:tres )?bien|(?:bon|parfait) etat|n (?:a|ont) rien
-  - (?:est|sont|is|are|was|were|s) (?:tres |very |just )?(?:ok|okay|bien|good|great|lovely)|fine|perfect|undamaged|unharmed|no damage|survived
+  - (?:est|sont|is|are|was|were|s) (?:tres |very |just )?(?:ok|okay|bien|good|great|lovely)|fine|perfect|undamaged|unharmed|no damage|survived|nothing wrong|no (?:problem|issue)s? with|(?:aucun|pas de) (?:probleme|souci) (?:avec|pour|sur)
   - garder?|conserver?|keep(?:ing)?|^sauf|^except|^a part|^apart from
   - ^(?:non |no )?(?:ce n est |c est |c etait |it s |it is |it was )?(?:pas|not) (?:le|la|les|l|the|my|\d+|deux|two|trois|three)
 give_back:
@@ -99,10 +102,13 @@ no_return:
   - (?:not|no) (?:want|wish|need|trying|looking|asking) to (?:return|send (?:\w+ )?back)|(?:am|m) not returning|not (?:a|about a) return
   - (?:veux|souhaite|compte|voudrais) (?:pas|rien) (?:\w+ ){0,2}(?:retour\w*|renvoyer|rendre)|rien a (?:retourner|renvoyer)|pas (?:pour )?un retour
   - (?:not|no) (?:want|need) (?:a|any) refund|(?:veux pas|pas besoin|demande pas) de remboursement
+no_person:
+  - (?:not|no) (?:want|need|wish) (?:to (?:talk|speak) (?:to|with) )?(?:an? |the )?(?:person|human|agent|advis[eo]r|anyone|someone|manager)
+  - '(?:veux pas|pas besoin|inutile)(?: de| d)? (?:parler a |me passer )?(?:une? )?(?:conseill\w+|humain|quelqu un|agent|responsable)'
 never_came:
-  - (?:pas|jamais) (?:encore |ete )?(?:recu|arrive\w*|livre\w*)|(?:not|never) (?:yet |been )?(?:received?|arrived?|got|get|came|come|delivered)
+  - (?:pas|jamais) (?:encore |ete )?(?:recu|arrive\w*|livre\w*)|(?:not|never) (?:yet |been )?(?:received?|arrived?|got|get|came|come|delivered|(?:turned|show[ne]d?) up)
 asks_where:
-  - where (?:is |are )?my|ou (?:est|sont) m(?:on|a|es)|where my
+  - where (?:is |are )?my|ou (?:est|sont) m(?:on|a|es)|where (?:my|the) \w+ (?:is|are)
 receipt:
   - recu|arrive\w*|received|got|came|est la|was there
 exception:
@@ -175,6 +181,8 @@ states_a_fact:
 demands_a_person:
   - (?<!not )(?:(?:want|like|need|wish) to|let me|(?:can|could|may) i) (?:speak|talk) (?:to|with) (?:an? |the |your |some )?(?:real |actual |live )?(?:human|person|someone|somebody|manager|supervisor|advis[eo]r|agent)
   - (?:veux|voudrais|souhaite|exige de|aimerais|puis je) parler (?:a|au|avec) (?:une? |votre )?(?:vraie? )?(?:humain|personne|quelqu un|conseill\w+|responsable)
+was_promised:
+  - promis\w*|agreed|meant to|supposed to|you said|deviez|aviez dit|still|toujours
 no_answer:
   - (?:no ?one|nobody|never|not) (?:\w+ )?(?:answer|repl|respon|pick)\w*|no (?:answer|reply|response)|(?:repond|decroche)\w* (?:pas|jamais)|personne ne|(?:pas de|aucune|sans) reponse
 own_goods:
@@ -304,8 +312,8 @@ on_size:
 on_diet:
   - allerg\w+|gluten|vegan\w*|vegetari\w+|ingredients?|composition|contien\w+|contains?|nuts?|arachides?|lactose
 preference_subject:
-  - contact\w*|livr\w+|relais|e?mails?|courriel|sms|telephone|appel\w*|matin|soir|emballages?|allergi\w+|tuto\w+|voisine?|francais|anglais|consigne|taille|pointure
-  - deliver\w*|pick ?up|locker|phone|text\w*|call\w*|mornings?|evenings?|packaging|neighbou?r|parcels|packages|english|french|size|collection point
+  - contact\w*|livr\w+|relais|e?mails?|courriel|sms|telephone|appel\w*|matin|soir|emballages?|allergi\w+|tuto\w+|voisine?|francais|anglais|consigne|(?:taille|pointure) (?:\d+|x*[sml])
+  - deliver\w*|pick ?up|locker|phone|text\w*|call\w*|mornings?|evenings?|packaging|neighbou?r|parcels|packages|english|french|size (?:\d+|x*[sml])|collection point
 closing_courtesy:
   - '(?:svp|stp|s il (?:vous|te) plait|merci|please|thanks|thank you)[\s.!?]*$'
 all_notes:
@@ -320,7 +328,7 @@ about_order:
 about_mine:
   - (?:ma|mon|mes|my|our|notre) (?:\w+ )?(?:commandes?|colis|paquet|achat|livraison|orders?|parcel|package|purchase|shipment|delivery|stuff)
 about_cancelling:
-  - annul\w+|stoppe[rz]|cancel\w*|call off|(?:not|pas) (?:ship|send|expedier|envoyer)
+  - ann?ul\w+|stoppe[rz]|cancel\w*|call off|(?:not|pas) (?:ship|send|expedier|envoyer)
 about_returning:
   - retour\w*|renvo\w+|rendre|echang\w+|reprendre|return\w*|send\w* (?:\w+ ){0,3}back|exchange|swap
 about_money:

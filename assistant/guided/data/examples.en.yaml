@@ -120,6 +120,31 @@ return:
   - the lid doesn't close properly
   - my necklace turned green in a week
   - the flowers came wilted
+  - the cushions have gone flat already
+  - the fabric is see-through, refund please
+  - the sole is separating
+  - it smells of chemicals, I can't use it
+  - powder all over the box, the tub was open
+  - the colour ran in the first wash
+  - the frame creaks and sags after a month
+  - it keeps disconnecting, I've had enough of it
+  - this is not the flavour I chose
+  - the size I received is different
+  - I am not happy with the product and want to return
+  - I want to change this product, not suitable
+  - pls exchange it
+  - product expired
+  - refund my amount, the item is useless
+  - how do I return my order
+  - return request
+  - need to send this back
+  - I received only one of the two
+  - the food tastes off
+  - it's too firm for me, I want to send it back
+  - can you collect the item and refund me
+  - I want to replace it with another model
+  - my order was incomplete
+  - I bought this last week and it has already failed
 
 order_status:
   - my parcel has gone missing
@@ -233,6 +258,36 @@ order_status:
   - the tracking number you gave is invalid
   - haven't got my item
   - I don't want a refund, I just want my parcel
+  - has the cat food been sent
+  - where is my blanket
+  - where are my trainers
+  - just tell me where my chairs are
+  - my vitamins haven't turned up
+  - any sign of my curtains
+  - shipment info
+  - is it dispatched
+  - delivery date?
+  - when is it coming
+  - it has been 8 days since I ordered
+  - I ordered but didn't receive
+  - not got it yet
+  - my product not reached
+  - courier hasn't called me
+  - order is not showing in my account
+  - I have already paid, when you send
+  - how long more I have to wait
+  - why you are not delivering my order
+  - tell me my order details
+  - I want to know when my order will be shipped
+  - wen is it coming
+  - the pickup shop says they don't have my parcel
+  - my order is taking forever
+  - order update
+  - it's late
+  - delivery is overdue
+  - I need my order number
+  - what is happening with the lamp I bought
+  - please check the status
 
 cancel_order:
   - Cancel an order
@@ -296,6 +351,15 @@ cancel_order:
   - I picked the wrong model, cancel before you send it
   - hold on, I don't want to go ahead with that order
   - is it too late to cancel 4410
+  - don't send me anything after all
+  - I want to cancel it
+  - please cancel this
+  - stop the delivery, I don't want it
+  - I have changed my mind about the order I just made
+  - remove my order
+  - can I cancel my order
+  - cancel the shoes
+  - i ordered twice by mistake
 
 refund_status:
   - Check on a refund
@@ -367,6 +431,16 @@ refund_status:
   - I returned two items and was only repaid for one
   - pending refund for the cancelled order
   - Three weeks since I sent it back. Three weeks! Still not a penny.
+  - have you got the coat I sent back
+  - the 30 pounds hasn't come back to me
+  - when will you send my refund
+  - you took the item back but kept my money
+  - my refund hasn't landed
+  - when will the replacement arrive
+  - any news on my exchange
+  - I got the refund email but no cash
+  - did the refund go through
+  - you agreed to refund the faulty lamp and nothing has come
 
 human:
   - Talk to a person
@@ -459,6 +533,28 @@ human:
   - please get a colleague to look at my order
   - I need to speak with someone about my refund
   - can a person check where my parcel is
+  - I don't want canned replies
+  - want to speak
+  - speak to representative
+  - talk to expert
+  - I need to consult someone
+  - connect with a person
+  - can I chat to your staff
+  - please call me on this number
+  - I want a call from your side
+  - need a callback
+  - call
+  - get someone to help me
+  - is there someone I can message directly
+  - I want to contact your team
+  - live support
+  - you're not helping, I need a real one
+  - can you put me through
+  - I'd like to speak with a pharmacist
+  - who is the person in charge
+  - I want to complain
+  - customer support
+  - talk to sales
 
 human.contact:
   - your phone number
@@ -913,6 +1009,48 @@ question.shop:
   - tell me more about the starter kit
   - can my wife and I both use it
   - I am 45 and new to this, which pack is right for me
+  - I want to know about your products
+  - information about the serum
+  - need details of the recliner
+  - which is good for hair fall
+  - product for back pain
+  - i need something for my knees
+  - suggest me a good one
+  - what is the use of this
+  - is it effective
+  - does it really work
+  - can I take both together
+  - what is the dose
+  - which size for 5 year old
+  - is it available in single
+  - price of small pack
+  - do you have it in black
+  - want to purchase a heater
+  - bedsheets
+  - headphones
+  - face wash
+  - lipstick
+  - office chair
+  - cat litter
+  - running shorts
+  - is installation free
+  - what's the material
+  - how many days you take for delivery
+  - do you deliver outside the country
+  - can I pay after delivery
+  - no offer for old customers?
+  - how to get discount
+  - where can I buy it offline
+  - I am not able to order
+  - link for the product
+  - how do I check if it's authentic
+  - how is it better than other brands
+  - can I cancel an order once it's placed, as a rule?
+  - if I order tonight could I still cancel tomorrow
+  - do you let people cancel for free
+  - how does order tracking work with you
+  - will I get a tracking number if I order
+  - how do I use my store credit
 
 smalltalk.greeting:
   - hello
@@ -1030,6 +1168,8 @@ smalltalk.bot:
   - is this a real person typing
   - do you ever sleep
   - what kind of bot are you
+  - who is this
+  - who am I chatting with
 
 smalltalk.abilities:
   - what can you do?
@@ -1397,6 +1537,89 @@ other:
   - air quality today
   - how windy is it outside
   - when is high tide
+  - how much does a plumber charge
+  - what does a wedding cost
+  - how expensive is living in London
+  - price of gold today
+  - how much are train tickets to York
+  - what's my house worth
+  - how much does a nurse earn
+  - what are the fees at Harvard
+  - cancel my meeting
+  - cancel the timer
+  - cancel my hotel booking
+  - stop the music
+  - delete my reminder
+  - track my run
+  - where is my train
+  - status of my visa application
+  - when will my tax refund come
+  - where are my keys
+  - has my salary been paid
+  - when does my passport expire
+  - change my ringtone
+  - return to the previous song
+  - how do I return a serve in tennis
+  - order me a takeaway
+  - buy some shares
+  - can you switch on the fan
+  - could you open the garage
+  - can you read me a book
+  - please connect to my bluetooth
+  - will you wake me at noon
+  - can you do my homework
+  - are you able to predict the future
+  - put the radio on
+  - can you check my spelling
+  - could you plan my trip
+  - I need directions home
+  - I need a lawyer
+  - I want to learn to swim
+  - I'm looking for a flat to rent
+  - I'd like to open a savings account
+  - I want to watch a comedy
+  - help me find a job
+  - show me funny videos
+  - give me a quote from Shakespeare
+  - what should I say at an interview
+  - what should I name my band
+  - what is the best university
+  - which is better, cats or dogs
+  - which city is the safest
+  - is coffee bad for you
+  - is it legal to record a call
+  - do fish sleep
+  - does Spain use the euro
+  - are tomatoes a fruit
+  - can humans live on Mars
+  - is the museum open on Monday
+  - what size is a football pitch
+  - what colour is a giraffe's tongue
+  - what is glass made of
+  - how long does a cold last
+  - how heavy is a blue whale
+  - how many players in a rugby team
+  - where was Mozart born
+  - when is Ramadan
+  - why do we yawn
+  - what does NATO mean
+  - what's the difference between a virus and bacteria
+  - how does the stock market work
+  - how are laws passed
+  - how often should I exercise
+  - who owns Twitter
+  - what happened in 1969
+  - tell me about ancient Egypt
+  - information on the Amazon rainforest
+  - history of jazz
+  - define entropy
+  - list the planets
+  - facts about owls
+  - top ten films of the decade
+  - latest on the election
+  - has the Senate voted yet
+  - how many goals has Messi scored
+  - is it safe to travel to Egypt
 
 unsure.vague:
   - I have a problem

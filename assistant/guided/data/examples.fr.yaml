@@ -110,6 +110,20 @@ return:
   - je me rétracte
   - je voudrais la même en 40, celle-ci me serre
   - l'appareil fait un bruit anormal depuis le déballage
+  - les coussins sont déjà tout plats
+  - le tissu est transparent, remboursez
+  - la semelle se détache
+  - ça sent le produit chimique, inutilisable
+  - de la poudre plein le carton, le pot était ouvert
+  - la couleur a bavé au premier lavage
+  - le sommier grince et s'affaisse au bout d'un mois
+  - ce n'est pas le parfum que j'avais choisi
+  - je souhaite changer cet article, il ne convient pas
+  - comment renvoyer ma commande
+  - demande de retour
+  - ma commande est incomplète
+  - acheté la semaine dernière et déjà en rade
+  - venez le récupérer et remboursez-moi
 
 order_status:
   - Suivre une commande
@@ -205,6 +219,21 @@ order_status:
   - je ne veux pas de remboursement, je veux mon colis
   - ça en est où mon achat
   - vous l'avez posté ?
+  - les croquettes sont parties ?
+  - où est mon plaid
+  - où sont mes baskets
+  - dites-moi juste où sont mes chaises
+  - c'est expédié ?
+  - date de livraison ?
+  - ça fait 8 jours que j'ai commandé
+  - j'ai commandé mais rien reçu
+  - le relais dit ne pas avoir mon colis
+  - ma commande n'apparaît pas dans mon compte
+  - je dois attendre encore longtemps ?
+  - pourquoi vous ne me livrez pas
+  - c ou mon colis
+  - la lampe que j'ai achetée n'est toujours pas là
+  - je veux juste savoir quand ça arrive
 
 cancel_order:
   - Annuler une commande
@@ -260,6 +289,11 @@ cancel_order:
   - je ne donne pas suite à ma commande
   - c'est trop tard pour annuler la 4410 ?
   - faites sauter ma commande svp
+  - ne m'envoyez plus rien finalement
+  - annulez-la svp
+  - stoppez la livraison, je n'en veux plus
+  - puis-je annuler ma commande
+  - annulez les chaussures
 
 refund_status:
   - Suivre un remboursement
@@ -322,6 +356,12 @@ refund_status:
   - c kan le remboursement
   - tjr pas rembourser
   - mon dossier de retour avance ?
+  - avez-vous eu le manteau que j'ai renvoyé
+  - les 30 euros ne me sont pas revenus
+  - vous avez repris l'article mais gardé mon argent
+  - mon produit de remplacement arrive quand
+  - j'ai eu le mail de remboursement mais pas l'argent
+  - le remboursement est passé ?
 
 human:
   - Parler à un conseiller
@@ -396,6 +436,13 @@ human:
   - passez-moi le service des retours
   - je veux parler à quelqu'un de mon remboursement
   - une personne peut-elle regarder ma commande
+  - pas de réponses toutes faites svp
+  - j'ai besoin de consulter quelqu'un
+  - je souhaite être contacté
+  - je voudrais m'entretenir avec la direction
+  - vous ne m'aidez pas, je veux quelqu'un de vrai
+  - je veux me plaindre
+  - passez-moi un responsable
 
 human.contact:
   - votre numéro de téléphone
@@ -756,6 +803,24 @@ question.shop:
   - vos savons m'intéressent
   - dites-m'en plus sur le kit découverte
   - combien de pelotes pour un pull
+  - puissance de l'appareil
+  - infos sur le sérum
+  - un produit contre la chute des cheveux
+  - c'est efficace ?
+  - quelle est la posologie
+  - vous l'avez en noir ?
+  - draps
+  - écouteurs
+  - rouge à lèvres
+  - fauteuil de bureau
+  - l'installation est comprise ?
+  - en quoi est-ce mieux que les autres marques
+  - si je commande ce soir, je pourrai encore annuler demain ?
+  - en règle générale, peut-on annuler sans frais ?
+  - aurai-je un numéro de suivi si je commande
+  - comment utiliser un avoir
+  - vous livrez en combien de temps
+  - peut-on se faire livrer au travail
 
 smalltalk.greeting:
   - bonjour
@@ -1147,6 +1212,32 @@ other:
   - à quelle heure se couche le soleil
   - horaires des marées
   - météo
+  - combien coûte un avocat
+  - prix de l'essence
+  - combien gagne un professeur
+  - annule mon réveil
+  - annuler mon billet d'avion
+  - où en est ma demande de passeport
+  - quand serai-je remboursé par les impôts
+  - où sont mes clés
+  - commande-moi des sushis
+  - peux-tu allumer la télé
+  - tu peux organiser mon voyage ?
+  - je cherche un appartement
+  - je cherche du travail
+  - je voudrais ouvrir un compte en banque
+  - le café est-il mauvais pour la santé
+  - les poissons dorment-ils
+  - le Louvre est ouvert le mardi ?
+  - quelle différence entre un virus et une bactérie
+  - comment fonctionne la bourse
+  - parle-moi de l'Égypte antique
+  - que s'est-il passé en 1968
+  - quelle est la meilleure université
+  - où est né Mozart
+  - définition de l'entropie
+  - comment se déroule une élection
+  - ma voiture est en panne sur l'autoroute
 
 unsure.vague:
   - j'ai un problème

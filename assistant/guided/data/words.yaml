@@ -34,13 +34,28 @@ spellings:
   beaucoup: bcp
   probleme: pb pbm prob
   j ai: jai
-  je veux: jveux jve jveu
+  je veux: jveux jve jveu jvx
   je voudrais: jvoudrais
-  veux: ve veu
+  veux: ve veu vx
   c est: cest
   marche: march
   rembourse: rembourser remboursee rembourses
   remboursement: rbt rembt
+  annuler: anuler anule annuller anuller anulez
+  il y a: ya
+  rien: ri1 rian
+  demain: 2m1
+  combien: cb cbn cmb
+  comment: cmt komen koman
+  encore: enkor encor
+  order: ordr oder odr orde
+  when: wen whn
+  coming: comin
+  the: teh
+  not: nt
+  received: rcvd recd
+  money: mony
+  someone: sum1 some1
   oui: ouais ouai wi
   please: pls plz pleas
   thanks: thx thanx ty tks
