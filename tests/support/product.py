@@ -13,20 +13,24 @@ from pathlib import Path
 
 import httpx
 
+from tests.support import forks
 from tests.support.environment import AUDIT_KEY, ROOT, SHOP_SECRET, is_product_setting
 from tests.support.ports import free_port
 from tests.support.waiting import eventually
+
+# Shared, since each new client loads every certificate authority.
+_client = httpx.Client(limits=httpx.Limits(max_keepalive_connections=0))
 
 
 class Process:
     def __init__(self, command, environment, log_path, **options):
         self.command, self.environment, self.log_path = command, environment, log_path
-        self.options = {"cwd": ROOT, "start_new_session": True} | options
+        self.options = options
         self.start()
 
     def start(self):
         with self.log_path.open("a") as log:
-            self._process = subprocess.Popen(
+            self._process = forks.start(
                 self.command, env=self.environment, stdout=log, stderr=log, **self.options
             )
 
@@ -67,7 +71,7 @@ class Web(Process):
 
     def _answers(self):
         with suppress(httpx.TransportError):
-            return httpx.get(f"{self.url}/healthz").is_success
+            return _client.get(f"{self.url}/healthz").is_success
 
 
 class Product:
@@ -86,7 +90,7 @@ class Product:
 
     def run(self, *arguments, check=True, **settings):
         command, environment = [*self.command, *map(str, arguments)], self.environment | settings
-        done = subprocess.run(command, env=environment, cwd=ROOT, capture_output=True, text=True, timeout=120)
+        done = _run_to_its_end(command, environment)
         assert not (check and done.returncode), done.stdout + done.stderr
         return done
 
@@ -116,6 +120,19 @@ class Product:
         for process in self.processes:
             process.stop()
             print(process.log)  # Pytest shows it if the test failed.
+
+
+def _run_to_its_end(command, environment):
+    with tempfile.TemporaryFile("w+") as stdout, tempfile.TemporaryFile("w+") as stderr:
+        process = forks.start(command, env=environment, stdout=stdout, stderr=stderr)
+        try:
+            code = process.wait(120)
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+        stdout.seek(0)
+        stderr.seek(0)
+        return subprocess.CompletedProcess(command, code, stdout.read(), stderr.read())
 
 
 @cache
