@@ -7,14 +7,14 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.environment import missing
 
 expect.set_options(timeout=45_000)
+# The headless shell is the same engine without the browser's own interface, and takes a third less CPU.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 
 @pytest.fixture
 def new_page():
     """Each page is a browser of its own, with its own cookies. A script error or CSP violation fails."""
-    path = os.environ.get("COMPTOIR_TEST_CHROMIUM") or next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
+    path = os.environ.get("COMPTOIR_TEST_CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
     if not path:
         missing("Chromium")
     faults = []
