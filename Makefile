@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+INSTALL := $(BIN)/pip install
 
 .PHONY: demo test test-sqlite test-postgresql setup lint messages bench-production bench-import
 
@@ -39,10 +40,10 @@ messages: $(READY)
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Comptoir needs Python 3.11 or later. Try: make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -r requirements.txt
-	$(BIN)/pip install --quiet --no-deps --editable .
+	$(INSTALL) --quiet -r requirements.txt
+	$(INSTALL) --quiet --no-deps --editable .
 	touch $@
 
 $(READY)-dev: $(READY) requirements-dev.txt
-	$(BIN)/pip install --quiet -r requirements-dev.txt
+	$(INSTALL) --quiet -r requirements-dev.txt
 	touch $@
