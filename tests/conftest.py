@@ -1,6 +1,7 @@
 import gc
 import os
-from contextlib import closing
+import sqlite3
+from contextlib import ExitStack, closing
 from unittest.mock import patch
 
 import pytest
@@ -51,6 +52,10 @@ def pytest_collection_modifyitems(items):
         items[:] = filter(is_for_this_run, items)
 
 
+def pytest_collection_finish():
+    gc.freeze()  # What is loaded by now lasts the whole run, so it is not worth scanning.
+
+
 @pytest.fixture(scope="session")
 def postgresql():
     with closing(PostgreSQL()) as server:
@@ -67,6 +72,16 @@ def django_db_modify_db_settings(request):
     if ON_POSTGRESQL:
         connection.settings_dict["PORT"] = request.getfixturevalue("postgresql").port
     with patch.object(TransactionTestCase, "_fixture_teardown", lambda _case: empty_the_shop()):
+        yield
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup):
+    """As `serve` does, keep a connection open: when its last one closes, SQLite writes its journal back."""
+    with ExitStack() as stack:
+        if not ON_POSTGRESQL:
+            idle = stack.enter_context(closing(sqlite3.connect(connection.settings_dict["NAME"])))
+            idle.execute("PRAGMA schema_version").fetchall()
         yield
 
 
