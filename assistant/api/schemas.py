@@ -6,6 +6,7 @@ from ninja import Field, Schema
 from assistant.actions.messages import MAX_CLIENT_ID_CHARACTERS, MAX_MESSAGE_CHARACTERS
 from assistant.presentation.cards import RequestCard
 from assistant.presentation.progress import voucher_progress
+from assistant.presentation.timeline import Said
 from orders import models
 from orders.progress import progress_of
 
@@ -35,11 +36,23 @@ class Confirmation(Schema):
     remedy: str | None = Field(None, description="One of the request's `remedies`, if it has any.")
 
 
+class Source(Schema):
+    title: str
+    url: str
+
+
 class Message(Schema):
     role: str = Field(description="customer, assistant, staff or notice")
     text: str
     at: datetime
     choices: list[str] = Field(description="Suggested answers, to send back as text.")
+    sources: list[Source] = Field(description="The help articles that it rests on. They also end `text`.")
+
+    @staticmethod
+    def resolve_text(said: Said) -> str:
+        """So that a client that shows only the text still cites."""
+        cited = (f"{each['title']}: {each['url']}" for each in said.sources if each["url"] not in said.text)
+        return "\n\n".join([said.text, *cited])
 
 
 class Item(Schema):

@@ -5,9 +5,11 @@ from django.contrib.auth.models import Group, User
 
 from assistant.backoffice.access import AuditedGroupAdmin, AuditedUserAdmin
 from assistant.backoffice.approvals import ApprovalAdmin
+from assistant.backoffice.articles import ArticleAdmin
 from assistant.backoffice.audit_log import AuditLogAdmin
 from assistant.backoffice.connections import ConnectionAdmin
 from assistant.backoffice.conversations import ConversationAdmin
+from assistant.backoffice.gaps import GapAdmin
 from assistant.backoffice.model_status import ModelStatusAdmin
 from assistant.backoffice.outbox import OutboxAdmin
 from assistant.backoffice.rules import RulesAdmin
@@ -15,7 +17,19 @@ from assistant.backoffice.uploads import UploadAdmin
 from assistant.backoffice.vouchers import VoucherAdmin
 from assistant.backoffice.withdrawals import WithdrawalAdmin
 from assistant.backoffice.wording import WordingAdmin
-from assistant.models import Conversation, Entry, Mail, Request, Rules, Spending, Upload, Withdrawal, Wording
+from assistant.models import (
+    Article,
+    Conversation,
+    Entry,
+    Gap,
+    Mail,
+    Request,
+    Rules,
+    Spending,
+    Upload,
+    Withdrawal,
+    Wording,
+)
 from orders.models import Connection, Voucher
 
 admin.site.unregister([User, Group])
@@ -27,6 +41,8 @@ admin.site.register(Withdrawal, WithdrawalAdmin)
 admin.site.register(Mail, OutboxAdmin)
 admin.site.register(Conversation, ConversationAdmin)
 admin.site.register(Entry, AuditLogAdmin)
+admin.site.register(Article, ArticleAdmin)
+admin.site.register(Gap, GapAdmin)
 admin.site.register(Upload, UploadAdmin)
 admin.site.register(Rules, RulesAdmin)
 admin.site.register(Connection, ConnectionAdmin)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from assistant.harness.model_choice import candidates
 from assistant.harness.spending import model_scope
-from assistant.models import Conversation, Mail, Rules, Spending
+from assistant.models import Article, Conversation, Mail, Rules, Spending
 from orders.models import Customer, Order
 
 
@@ -56,9 +56,9 @@ def checklist() -> Checklist:
             ),
             Step(
                 _("Help"),
-                _("Write down what a language model should know of your shop, such as delivery times."),
-                bool(rules.instructions),
-                "admin:assistant_wording_changelist",
+                _("Import or write the articles that the assistant answers from, such as delivery times."),
+                Article.objects.filter(is_published=True).exists(),
+                "admin:assistant_article_changelist",
             ),
             Step(
                 _("Mail"),

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from assistant.backoffice.pages import SettingsAdmin, actor_of
+from assistant.backoffice.search_status import search_status
 from assistant.harness.doctor import examine_models
 from assistant.harness.model_choice import Candidate, candidates
 from assistant.harness.spending import model_scope
@@ -25,7 +26,8 @@ class ModelStatusAdmin(SettingsAdmin):
         if request.method == "POST":
             findings = examine_models(actor=actor_of(request), timeout_seconds=CHECK_SECONDS)
         models = [_status(candidate) for candidate in candidates()]
-        return self.page(request, "backoffice/model.html", title=_("Model"), models=models, findings=findings)
+        context = {"models": models, "findings": findings, "search_status": search_status}
+        return self.page(request, "backoffice/model.html", title=_("Model"), **context)
 
 
 def _status(candidate: Candidate) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from assistant.chat import conversations, notes, requests, sessions, vouchers, withdrawals
+from assistant.chat import conversations, help, notes, requests, sessions, vouchers, withdrawals
 
 app_name = "chat"
 urlpatterns = [
@@ -16,6 +16,8 @@ urlpatterns = [
     path("chat/notes/<int:note_id>/", notes.change, name="note"),
     path("vouchers/<slug:code>/", vouchers.page, name="voucher"),
     path("vouchers/<slug:code>.pdf", vouchers.pdf, name="voucher_pdf"),
+    path("help/", help.contents, name="help"),
+    path("help/<slug:slug>/", help.article, name="article"),
     path("withdrawal/", withdrawals.page, name="withdrawal"),
     path("withdrawal/<uuid:withdrawal_id>/", withdrawals.receipt, name="receipt"),
 ]

@@ -8,7 +8,8 @@ from django.db import connections
 from assistant.models import Rules
 
 _READING = [
-    f"view_{name}" for name in ("request", "conversation", "withdrawal", "customer", "order", "voucher")
+    f"view_{name}"
+    for name in ("request", "conversation", "withdrawal", "customer", "order", "voucher", "article")
 ]
 GROUPS = {
     "Agents": [*_READING, "decide_request", "reply_conversation", "settle_voucher"],

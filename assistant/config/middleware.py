@@ -24,6 +24,10 @@ logger = logging.getLogger("assistant.requests")
 View = Callable[[HttpRequest], HttpResponse]
 
 _PROBES: dict[str, View] = {"/readyz": readiness.readyz, "/metrics": prometheus.report}
+_UPLOAD_PERMISSIONS = {
+    "admin:assistant_upload_add": "assistant.add_upload",
+    "admin:assistant_article_import": "assistant.add_article",
+}
 _CONVERSATION_PATH = re.compile(r"/(?:chat|conversations?)/([0-9a-f-]{36})")
 
 
@@ -50,8 +54,8 @@ def request_log(get_response: View) -> View:
 
 
 def is_upload(method: str | None, path: str) -> bool:
-    """The one route whose body may be large. `_admit_upload` decides for whom, before any of it is read."""
-    return method == "POST" and path == reverse("admin:assistant_upload_add")
+    """The routes whose body may be large. `_admit_upload` decides for whom, before any of it is read."""
+    return method == "POST" and path in map(reverse, _UPLOAD_PERMISSIONS)
 
 
 def body_limit(get_response: View) -> View:
@@ -65,7 +69,13 @@ def body_limit(get_response: View) -> View:
             return get_response(request)
         with translation.override(translation.get_language_from_request(request)):
             message = _("This request is too large: the limit is %(size)s KiB.") % {"size": limit // 1024}
-            return _refusal(request, files.too_large() if has_file else message, 413)
+            if has_file and request.path == reverse("admin:assistant_upload_add"):
+                message = files.too_large()
+            elif has_file:
+                message = _("These files are over %(limit)s MB together. Send fewer at a time.") % {
+                    "limit": file_limits.FILE_MEGABYTES
+                }
+            return _refusal(request, message, 413)
 
     # Django calls it once the sign-in can be read, and before the CSRF check reads the body.
     middleware.process_view = _admit_upload  # type: ignore[attr-defined]
@@ -75,7 +85,8 @@ def body_limit(get_response: View) -> View:
 def _admit_upload(request: HttpRequest, *_view: object) -> HttpResponse | None:
     if _body_bytes(request) <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
         return None
-    if not (request.user.is_staff and request.user.has_perm("assistant.add_upload")):
+    permission = next(each for name, each in _UPLOAD_PERMISSIONS.items() if reverse(name) == request.path)
+    if not (request.user.is_staff and request.user.has_perm(permission)):
         return _refusal(request, _("Sign in as an administrator, then send the file again."), 403)
     if not connection.in_atomic_block:
         connection.close()  # The file may take minutes to arrive.

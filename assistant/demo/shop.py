@@ -11,7 +11,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from assistant.actions.rules import change_rules
-from assistant.models import Rules
+from assistant.knowledge.importing import Importer
+from assistant.models import Article, Rules
 from orders.actions.orders import LineRecord, OrderRecord, save_order
 from orders.actors import SYSTEM
 
@@ -32,6 +33,8 @@ def load() -> None:
     for customer in description()["customers"]:
         for order in customer["orders"]:
             save_order(_record(customer, order), source="demo", actor=SYSTEM)
+    if not Article.objects.exists():
+        Importer(actor=SYSTEM).add_path(Path(__file__).with_name("help"))
     for login, group in GROUPS_BY_LOGIN.items():
         if not User.objects.filter(username=login).exists():
             user = User.objects.create_user(login, password=PASSWORD, is_staff=True, is_superuser=not group)

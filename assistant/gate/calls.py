@@ -11,7 +11,7 @@ from assistant.actions.conversations import append
 from assistant.gate.arguments import are_same_call, valid_arguments
 from assistant.gate.proposals import propose
 from assistant.llm.types import Json, ToolCall, ToolResult
-from assistant.models import Event, Permission
+from assistant.models import Entry, Event, Permission
 from assistant.tools import REGISTRY, Caller, Refusal, Result, Tool, offered_tools
 
 logger = logging.getLogger(__name__)
@@ -33,7 +33,9 @@ def call_tool(
     outcome = _decide(caller, call, earlier_calls) if only_reads(caller, call) else None
     with writing():
         decision, result = outcome or _decide(caller, call, earlier_calls)
-        _audit(caller, call, decision, result)
+        entry = _audit(caller, call, decision, result)
+        if result.on_logged:
+            result.on_logged(entry)
     return ToolResult(call.id, call.name, result.content)
 
 
@@ -95,17 +97,16 @@ def _run(caller: Caller, tool: Tool, permission: Permission, arguments: Json) ->
     return result if isinstance(result, Result) else Result(result)
 
 
-def _audit(caller: Caller, call: ToolCall, decision: Json, result: Result) -> None:
+def _audit(caller: Caller, call: ToolCall, decision: Json, result: Result) -> Entry:
     # An invented name is the model's own text, so it stays out of the part that is kept for good.
     data = {"tool": call.name if call.name in REGISTRY else None, **decision, "rules": caller.rules.pk}
     if result.order:
         data["order"] = result.order.pk
     content = {"name": call.name, "arguments": call.arguments, "result": result.content}
     if caller.conversation:
-        append(caller.conversation, Event.TOOL_CALLED, actor=caller.actor, data=data, content=content)
-    else:
-        customer_id = caller.customer.pk
-        chain = audit.customer_chain(customer_id)
-        audit.record(
-            chain, Event.TOOL_CALLED, actor=caller.actor, customer_id=customer_id, data=data, content=content
-        )
+        return append(caller.conversation, Event.TOOL_CALLED, actor=caller.actor, data=data, content=content)
+    customer_id = caller.customer.pk
+    chain = audit.customer_chain(customer_id)
+    return audit.record(
+        chain, Event.TOOL_CALLED, actor=caller.actor, customer_id=customer_id, data=data, content=content
+    )

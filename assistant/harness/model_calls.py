@@ -8,7 +8,7 @@ from django.db import connection
 
 from assistant import live, metrics
 from assistant.actions.conversations import append
-from assistant.harness import spending
+from assistant.harness import citations, spending
 from assistant.harness.context import Context
 from assistant.harness.model_choice import Candidate
 from assistant.harness.output_guard import OutputGuard
@@ -65,7 +65,7 @@ def _describe(candidate: Candidate, usage: Usage) -> Json:
 
 def _store(turn: Turn, candidate: Candidate, reply: Reply, context: Context, data: Json) -> None:
     guard = OutputGuard(context.prompt, turn.conversation.language)
-    text = guard.clean(reply.text).strip()
+    text, exchange = guard.clean(reply.text).strip(), turn.history.exchanges[-1].messages
     data = data | {
         "covers": turn.message.position,
         "tools": [call.name for call in reply.calls if call.name in REGISTRY],
@@ -73,7 +73,8 @@ def _store(turn: Turn, candidate: Candidate, reply: Reply, context: Context, dat
         "removed": guard.removed,
     }
     content = {
-        "text": text,
+        "text": citations.without_links_to_help(text),
+        "sources": not reply.calls and citations.sources_of(text, exchange),
         "unguarded_text": guard.removed and reply.text,
         "calls": [asdict(call) for call in reply.calls],
         "choices": reply.choices,

@@ -3,6 +3,7 @@
 from assistant.models.checkpoints import Checkpoint
 from assistant.models.conversations import Conversation, Handover
 from assistant.models.jobs import Job
+from assistant.models.knowledge import Article, Embedding, Gap, Link, Passage
 from assistant.models.limits import OpenStream, Tally
 from assistant.models.log import CARD_EVENTS, ERASED, Chain, Entry, Event, Payload
 from assistant.models.mails import Mail
@@ -18,19 +19,24 @@ from assistant.models.withdrawals import Withdrawal
 __all__ = [
     "CARD_EVENTS",
     "ERASED",
+    "Article",
     "AutomaticVouchers",
     "Autonomy",
     "Chain",
     "Checkpoint",
     "Conversation",
+    "Embedding",
     "Entry",
     "Event",
     "Exclusion",
+    "Gap",
     "Handover",
     "Job",
+    "Link",
     "Mail",
     "Note",
     "OpenStream",
+    "Passage",
     "Payload",
     "Permission",
     "PromptVersion",

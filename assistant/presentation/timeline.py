@@ -6,6 +6,7 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 
+from assistant.llm.types import Json
 from assistant.models import CARD_EVENTS, Conversation, Entry, Event, Request
 from assistant.presentation.cards import RequestCard, with_card_rows
 from assistant.presentation.notices import notice_for
@@ -27,6 +28,7 @@ class Said:
     choices: Sequence[str] = ()
     is_markdown: bool = False
     client_id: str = ""
+    sources: Sequence[Json] = ()  # The title and address of each help article that it rests on.
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ def said_in(entry: Entry) -> Said | None:
         choices=entry.content.get("choices", ()),
         is_markdown=entry.data.get("markdown", False),
         client_id=entry.content.get("client_id", ""),
+        sources=entry.content.get("sources", ()),
     )
 
 

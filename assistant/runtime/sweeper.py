@@ -7,6 +7,7 @@ from django.conf import settings
 
 from assistant import gate, jobs, limits
 from assistant.audit.checkpoints import make_checkpoint
+from assistant.knowledge import vectors
 from assistant.runtime import leases
 from orders.actions.settlements import expire_vouchers
 
@@ -29,3 +30,4 @@ def upkeep() -> None:
     make_checkpoint()
     limits.forget_lapsed()
     expire_vouchers()
+    vectors.catch_up()

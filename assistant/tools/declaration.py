@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from jsonschema import Draft202012Validator
 
 from assistant.llm.types import Json, ToolSpec
-from assistant.models import Conversation, Permission, Request, ReviewReason, Rules
+from assistant.models import Conversation, Entry, Permission, Request, ReviewReason, Rules
 from orders.actors import Actor
 from orders.models import Customer, Order
 
@@ -31,10 +31,11 @@ class Caller:
 
 @dataclass(frozen=True)
 class Result:
-    """What a tool returns when, beside its content, the customer should see an order's card."""
+    """What a tool returns when there is more to it than its content."""
 
     content: Json
-    order: Order | None = None
+    order: Order | None = None  # The customer sees its card.
+    on_logged: Callable[[Entry], None] | None = None  # Runs in the transaction that logs the call.
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ LIBRARIES = """
     django.core.management.commands.migrate django.db.backends.postgresql.psycopg_any django.test environ
     filelock fpdf holidays.countries httpcore httpx jsonschema jwt kombu.transport.redis markdown_it
     prometheus_client psycopg psycopg_pool pydantic.main pydantic.types python_calamine rapidfuzz redis segno
-    sklearn.feature_extraction.text sklearn.pipeline sklearn.svm uvicorn yaml
+    sklearn.feature_extraction.text sklearn.pipeline sklearn.svm spellchecker Stemmer tokenizers uvicorn yaml
 """
 
 

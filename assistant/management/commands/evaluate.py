@@ -13,6 +13,7 @@ from assistant.evaluation.isolation import EvaluationStopped, play_in_scratch_sh
 from assistant.evaluation.report import scenario_report, summary_report
 from assistant.evaluation.scenarios import Scenario
 from assistant.evaluation.scores import Run, summarise
+from assistant.evaluation.search import evaluate_search, search_report
 
 
 class Command(BaseCommand):
@@ -29,9 +30,13 @@ class Command(BaseCommand):
             "--only", action="append", metavar="NAME", help="a name, or a pattern such as 'fr-*'; repeatable"
         )
         scenarios.add_argument("--json", action="store_true", dest="as_json")
+        search = subjects.add_parser("search", help="search the shop's help, and count the right articles")
+        search.add_argument("file", type=Path, metavar="FILE", help='JSON Lines: {"query", "relevant"}')
+        search.add_argument("--no-graph", action="store_false", dest="use_graph", help="for comparison")
+        search.add_argument("--json", action="store_true", dest="as_json")
 
     def handle(self, *args: Any, subject: str, **options: Any) -> None:
-        evaluate = {"scenarios": self._scenarios}[subject]
+        evaluate = getattr(self, f"_{subject}")
         try:
             evaluate(**options)
         except (FaultyFile, EvaluationStopped) as error:
@@ -49,6 +54,10 @@ class Command(BaseCommand):
             runs += group
         summary = summarise(runs, model=settings.MODEL, k=k)
         self.stdout.write(json.dumps(summary) if as_json else f"\n{summary_report(summary)}")
+
+    def _search(self, file: Path, use_graph: bool, as_json: bool, **_: Any) -> None:
+        rows, summary = evaluate_search(file, use_graph=use_graph)
+        self.stdout.write(json.dumps(summary) if as_json else search_report(rows, summary))
 
 
 def _chosen(scenarios: list[Scenario], patterns: list[str]) -> list[Scenario]:

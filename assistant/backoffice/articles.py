@@ -1,0 +1,116 @@
+"""The help articles: their list and editor, importing files, and trying a search."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
+
+from assistant.backoffice.article_forms import ArticleForm, HelpFilesForm, SearchForm
+from assistant.backoffice.pages import actor_of, require
+from assistant.backoffice.search_status import search_status
+from assistant.knowledge import articles, gaps, graph
+from assistant.knowledge.importing import Importer
+from assistant.knowledge.search import search
+from assistant.models import Article
+
+SHOWN_CANDIDATES = 8
+SHOWN_SKIPPED = 100
+
+
+class ArticleAdmin(admin.ModelAdmin):
+    form = ArticleForm
+    list_display = ["title", "language", "is_published", "changed_at"]
+    list_filter = ["language", "is_published"]
+    search_fields = ["title", "key", "body"]
+    ordering = ["title"]
+    change_list_template = "backoffice/articles.html"
+    change_form_template = "backoffice/article.html"
+
+    def get_urls(self) -> list[URLPattern]:
+        ours = {"import": self.import_view, "search": self.search_view}
+        return [
+            *(
+                path(f"{name}/", self.admin_site.admin_view(view), name=f"assistant_article_{name}")
+                for name, view in ours.items()
+            ),
+            *super().get_urls(),
+        ]
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        return ["title", "body", "language", "is_published", *(["key"] if obj else ["gap"])]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["key"] if obj else []
+
+    def view_on_site(self, obj: Article) -> str | None:
+        return obj.get_absolute_url() if obj.is_published else None
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": _("Help articles"), "search_status": search_status})
+
+    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
+        if article := context["original"]:
+            context["links"] = graph.describe(article)
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        if request.user.has_perm("assistant.view_conversation") and (
+            group := gaps.group_with(request.GET.get("gap", ""))
+        ):
+            return {"title": group.wordings[0][:300], "language": group.language, "gap": group.ids[0]}
+        return {"language": get_language()}
+
+    def save_model(self, request: HttpRequest, obj: Article, form: Any, change: bool) -> None:
+        actor, group = actor_of(request), gaps.group_with(str(form.cleaned_data.get("gap")))
+        articles.save_article(obj, form.document, is_published=obj.is_published, actor=actor)
+        if group and obj.is_published:
+            gaps.close_gaps(group.ids, actor=actor)
+
+    def delete_model(self, request: HttpRequest, obj: Article) -> None:
+        articles.delete_article(obj, actor=actor_of(request))
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Article]) -> None:
+        for article in queryset:
+            self.delete_model(request, article)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would list each passage, link and vector, too."""
+        return [str(each) for each in objs], {self.opts.verbose_name_plural: len(objs)}, set(), []
+
+    def import_view(self, request: HttpRequest) -> HttpResponse:
+        require(request, "assistant.add_article")
+        require(request, "assistant.change_article")
+        form, skipped = HelpFilesForm(request.POST, request.FILES) if request.POST else HelpFilesForm(), []
+        if form.is_valid():
+            importer = Importer(actor=actor_of(request))
+            for file in form.cleaned_data["documents"]:
+                importer.add_file(file.name, file.read())
+            skipped = importer.report.skipped
+            if importer.report.articles:
+                messages.success(request, str(importer.report))
+        context = {"form": form, "skipped": skipped[:SHOWN_SKIPPED], "skipped_count": len(skipped)}
+        return self._page(request, "backoffice/help_files.html", _("Import files"), context)
+
+    def search_view(self, request: HttpRequest) -> HttpResponse:
+        require(request, "assistant.view_article")
+        form = SearchForm(request.GET or None, may_see_orders=request.user.has_perm("orders.view_order"))
+        context: dict[str, Any] = {"form": form, "search_status": search_status}
+        if form.is_valid():
+            found = search(form.cleaned_data["query"], language=get_language(), background=form.background)
+            quoted = found.passages
+            others = [each for each in found.ranked if each.passage not in quoted]
+            context |= {
+                "found": found,
+                "quoted": [each for each in found.ranked if each.passage in quoted],
+                "others": others[: SHOWN_CANDIDATES - len(quoted)],
+            }
+        return self._page(request, "backoffice/help_search.html", _("Try a search"), context)
+
+    def _page(self, request: HttpRequest, template: str, title: object, context: Any) -> TemplateResponse:
+        frame = {**self.admin_site.each_context(request), "opts": self.opts, "title": title}
+        return TemplateResponse(request, template, frame | context)

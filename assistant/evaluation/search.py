@@ -1,0 +1,88 @@
+"""How often a search of the shop's help gives a right article among its first three."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from assistant.evaluation.isolation import EvaluationStopped
+from assistant.evaluation.rows import read_rows
+from assistant.knowledge import limits
+from assistant.knowledge.graph import Background, Purchase
+from assistant.knowledge.search import search
+from assistant.knowledge.vectors import embed_now
+from assistant.llm.types import Json
+from assistant.models import Article
+
+_TEXT = {"type": "string", "maxLength": 500}
+_PURCHASE = {"type": "object", "properties": {"sku": _TEXT, "title": _TEXT}, "required": ["title"]}
+ROW = {
+    "type": "object",
+    "properties": {
+        "query": {"type": "string", "maxLength": 20 * limits.QUERY_CHARACTERS},
+        "relevant": {"type": "array", "items": {"type": ["string", "integer"]}},
+        "bought": {"type": "array", "items": _PURCHASE, "maxItems": 20},
+        "carrier": _TEXT,
+    },
+    "required": ["query", "relevant"],
+}
+
+
+def evaluate_search(path: Path, *, use_graph: bool) -> tuple[list[Json], Json]:
+    """The rows, and their summary. A question with no relevant article is scored apart."""
+    rows = read_rows(path, ROW)
+    if not Article.objects.filter(is_published=True).exists():
+        raise EvaluationStopped(_("There are no help articles. Load some with import_help."))
+    warnings = [*filter(None, [embed_now()]), *_unknown_articles(rows)]
+    results = [_found(row, use_graph=use_graph) for row in rows]
+    pairs = [(set(map(str, row["relevant"])), found) for row, found in zip(rows, results, strict=True)]
+    answerable = [(relevant, found) for relevant, found in pairs if relevant]
+    return rows, {
+        "hit_at_3": _share([not relevant.isdisjoint(found[:3]) for relevant, found in answerable]),
+        "hit_at_1": _share([not relevant.isdisjoint(found[:1]) for relevant, found in answerable]),
+        "off_topic_unanswered": _share([not found for relevant, found in pairs if not relevant]),
+        "answerable": len(answerable),
+        "off_topic": len(pairs) - len(answerable),
+        "embedder": settings.EMBEDDER,
+        "warnings": warnings,
+        "results": results,
+    }
+
+
+def search_report(rows: Sequence[Json], summary: Json) -> str:
+    lines = [
+        f"✗ {row['query']!r} → {', '.join(found) or _('no answer')}"
+        for row, found in zip(rows, summary["results"], strict=True)
+        if (set(map(str, row["relevant"])).isdisjoint(found) if row["relevant"] else found)
+    ]
+    figures = [
+        (_("Right article in the top 3"), "hit_at_3", "answerable"),
+        (_("Right article first"), "hit_at_1", "answerable"),
+        (_("Off-topic questions left unanswered"), "off_topic_unanswered", "off_topic"),
+    ]
+    for label, share, count in figures:
+        if summary[count]:
+            lines.append(
+                f"{label:<45}{summary[share]:.3f} ({round(summary[share] * summary[count])}/{summary[count]})"
+            )
+    return "\n".join([*lines, *summary["warnings"]])
+
+
+def _found(row: Json, *, use_graph: bool) -> list[str]:
+    purchases = [Purchase(each.get("sku", ""), each["title"]) for each in row.get("bought", ())]
+    background = Background(purchases, {row.get("carrier", "").lower()} - {""})
+    found = search(row["query"], language=settings.LANGUAGE_CODE, background=background, use_graph=use_graph)
+    return list(dict.fromkeys(passage.article.key for passage in found.passages))
+
+
+def _unknown_articles(rows: Sequence[Json]) -> list[str]:
+    unknown = {str(key) for row in rows for key in row["relevant"]} - {
+        *Article.objects.values_list("key", flat=True)
+    }
+    ids = ", ".join(map(repr, sorted(unknown)[:10]))
+    return [_("No article has these ids: %(ids)s.") % {"ids": ids}] if unknown else []
+
+
+def _share(outcomes: Sequence[bool]) -> float | None:
+    return sum(outcomes) / len(outcomes) if outcomes else None

@@ -1,0 +1,38 @@
+"""Which help articles a reply rests on. The links come from the search's result, never from the model."""
+
+import re
+from collections.abc import Sequence
+
+from assistant import words
+from assistant.llm.types import Json, Message, ToolResult
+
+LEAST_SHARED_WORDS = 0.5
+MOST_SOURCES = 3
+
+
+def sources_of(reply: str, exchange: Sequence[Message]) -> list[Json]:
+    """A reply that shares no words with any passage, as a translation would, rests on the best one."""
+    results = [
+        each.content for each in exchange if isinstance(each, ToolResult) and each.name == "search_help"
+    ]
+    passages = [passage for result in results for passage in result.get("passages", ()) if "url" in passage]
+    used = [passage for passage in passages if _is_used(passage, reply)]
+    best = [result["passages"][0] for result in results if result.get("match") == "good"]
+    sources: dict[str, Json] = {}
+    for passage in used or best[-1:]:
+        sources.setdefault(
+            passage["url"].partition("#")[0], {"title": passage["title"], "url": passage["url"]}
+        )
+    return list(sources.values())[:MOST_SOURCES]
+
+
+def without_links_to_help(reply: str) -> str:
+    """`[Returns](/help/returns/)` becomes `Returns`: the chat shows no link that a model wrote."""
+    return re.sub(r"\[([^\[\]\n]{1,300})\]\([^\s()]{0,200}/help/[^\s()]{0,200}\)", r"\1", reply)
+
+
+def _is_used(passage: Json, reply: str) -> bool:
+    if passage["url"].partition("#")[0] in reply:
+        return True
+    said, written = (set(words.terms(text, passage["language"])) for text in (reply, passage["text"]))
+    return len(said & written) >= max(LEAST_SHARED_WORDS * min(len(said), len(written)), 2)

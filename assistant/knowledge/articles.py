@@ -1,0 +1,116 @@
+"""All writes to articles. Each earlier text stays in the audit trail."""
+
+import re
+import unicodedata
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from itertools import count
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from assistant import audit, words
+from assistant.knowledge import limits, vectors
+from assistant.knowledge.indexing import index_article
+from assistant.knowledge.stamps import HELP_CHAIN
+from assistant.llm.unicode import well_formed
+from assistant.models import Article, Event
+from orders.actors import Actor
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff\u00ad\u200b]")
+
+
+class BadArticle(Exception):
+    """The message is for whoever wrote it."""
+
+
+class Change(StrEnum):
+    CREATED = "created"
+    UPDATED = "updated"
+    UNCHANGED = "unchanged"
+
+
+@dataclass(frozen=True)
+class Document:
+    """An article as a file or a form gives it."""
+
+    key: str
+    title: str
+    body: str
+    language: str
+
+    def checked(self) -> "Document":
+        key, title, body = " ".join(_tidy(self.key).split()), _tidy(self.title), _tidy(self.body)
+        title = " ".join(title.split())
+        if not title or not words.words(body):
+            raise BadArticle(_("It has no text.") if title else _("It has no title."))
+        sizes = [
+            (_("id"), key, Article._meta.get_field("key").max_length or 0),
+            (_("title"), title, Article._meta.get_field("title").max_length or 0),
+            (_("text"), body, limits.BODY_CHARACTERS),
+        ]
+        for name, value, limit in sizes:
+            if len(value) > limit:
+                message = _("Its %(field)s has more than %(limit)s characters.")
+                raise BadArticle(message % {"field": name, "limit": limit})
+        return Document(key, title, body, self.language)
+
+
+@transaction.atomic
+def import_article(document: Document, *, actor: Actor) -> tuple[Article, Change]:
+    """Updates the article of the same id and language. One that staff have unpublished stays so."""
+    audit.lock_chain(HELP_CHAIN)
+    document = document.checked()
+    article = Article.objects.filter(key=document.key, language=document.language).first() or Article()
+    return article, save_article(article, document, is_published=article.is_published, actor=actor)
+
+
+@transaction.atomic
+def save_article(article: Article, document: Document, *, is_published: bool, actor: Actor) -> Change:
+    audit.lock_chain(HELP_CHAIN)
+    values = asdict(document.checked()) | {"is_published": is_published}
+    change = Change.UPDATED if article.pk else Change.CREATED
+    if Article.objects.filter(pk=article.pk, **values).exists():
+        return Change.UNCHANGED
+    if not article.pk:
+        ensure_room()
+        article.slug = _free_slug(document.key or document.title)
+    for name, value in values.items():
+        setattr(article, name, value)
+    article.key = article.key or article.slug
+    article.changed_at = article.indexed_at = timezone.now()
+    article.save()
+    index_article(article)
+    vectors.ask_for_vectors()
+    _record(article, Event.ARTICLE_SAVED, actor)
+    return change
+
+
+@transaction.atomic
+def delete_article(article: Article, *, actor: Actor) -> None:
+    _record(article, Event.ARTICLE_DELETED, actor)
+    article.delete()
+
+
+def ensure_room() -> None:
+    if Article.objects.count() >= limits.ARTICLES:
+        raise BadArticle(_("The help is full: it holds %(limit)s articles.") % {"limit": limits.ARTICLES})
+
+
+def _record(article: Article, event: Event, actor: Actor) -> None:
+    data = {"article": article.pk, "published": article.is_published}
+    content = {"text": article.title, "id": article.key, "language": article.language, "body": article.body}
+    audit.record(HELP_CHAIN, event, actor=actor, data=data, content=content)
+
+
+def _free_slug(name: str) -> str:
+    base = slugify(re.sub(r"[/.'’]", " ", words.fold(name)))[:80].strip("-_") or "article"
+    taken = set(Article.objects.filter(slug__startswith=base).values_list("slug", flat=True))
+    return next(slug for n in count(1) if (slug := base if n == 1 else f"{base}-{n}") not in taken)
+
+
+def _tidy(text: str) -> str:
+    lines = re.sub(r"\r\n?|[\x0b\x0c]", "\n", well_formed(text))
+    return unicodedata.normalize("NFC", _CONTROL.sub("", lines)).strip()

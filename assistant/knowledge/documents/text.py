@@ -1,0 +1,113 @@
+"""Markdown and plain text, in whichever encoding they were saved."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+import yaml
+from django.utils.translation import gettext as _
+
+from assistant.knowledge.documents.drafts import Draft, Unreadable
+
+HEADING_CHARACTERS = 100
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",  # Before UTF-16, whose mark starts the same way.
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_UTF8_ACCENT = re.compile(rb"\xc3[\x80-\xbf]")
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(\w+:.{0,5000}?)\n---[ \t]*\n", re.DOTALL)
+_TITLE = re.compile(r"\A\s*(?:#[ \t]+(.+)|(.+)\n=+[ \t]*)(?:\n|\Z)")
+_LIST_ITEM = re.compile(r"[-*•·–]\s+|\d{1,2}[.)]\s+")
+
+
+def decode(data: bytes, declared: str = "") -> str:
+    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), "")
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        # UTF-8 with a stray byte must fail, rather than have all its accents garbled.
+        text = "\0" if encoding or _UTF8_ACCENT.search(data) else _decode_older(data, declared)
+    if "\0" in text:
+        raise Unreadable(_("It is not text, or is damaged. Save it again as UTF-8."))
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def _decode_older(data: bytes, declared: str) -> str:
+    for encoding in (re.sub(r"(?i)^(iso-8859-1|latin-?1)$", "", declared), "windows-1252"):
+        with suppress(LookupError, ValueError):
+            return data.decode(encoding)
+    return "\0"
+
+
+def read_markdown(data: bytes) -> Iterator[Draft]:
+    text, fields = decode(data), {}
+    if front := _FRONT_MATTER.match(text):
+        text, fields = text[front.end() :], _front_matter(front[1])
+    title, body = split_title(text, fields.get("title", ""))
+    yield Draft(title, body, fields.get("id", ""), fields.get("lang") or fields.get("language", ""))
+
+
+def split_title(markdown: str, title: str = "") -> tuple[str, str]:
+    """The opening heading, unless it is only the first of several of its rank, or another title is given."""
+    if heading := _TITLE.match(markdown):
+        found, rest = (heading[1] or heading[2]).strip("#*_ \t"), markdown[heading.end() :]
+        if title == found or not (title or re.search(r"^#[ \t]", rest, re.MULTILINE)):
+            return re.sub(r"\\(?=\W|_)", "", found), rest
+    return title, markdown
+
+
+def _front_matter(text: str) -> dict[str, str]:
+    try:
+        fields = yaml.load(text, yaml.BaseLoader)  # Builds nothing but strings, lists and mappings.
+    except (yaml.YAMLError, RecursionError):
+        raise Unreadable(_("The lines between its two “---” are not valid YAML.")) from None
+    found = fields.items() if isinstance(fields, dict) else ()
+    return {name: value for name, value in found if isinstance(value, str)}
+
+
+def read_text(data: bytes) -> Iterator[Draft]:
+    """The first line is the title. A question, or a short line that opens a paragraph, is a heading."""
+    paragraphs = [each.strip().split("\n") for each in re.split(r"\n\s*\n", decode(data).strip())]
+    first, title = paragraphs[0], ""
+    has_more = len(first) > 1 or len(paragraphs) > 1
+    is_one_of_many_questions = sum(each[0].rstrip().endswith("?") for each in paragraphs) > 1
+    if has_more and _is_heading(first[0], first[1:]) and not (is_one_of_many_questions and "?" in first[0]):
+        title = first.pop(0).strip("#= \t")
+    blocks = []
+    for place, lines in enumerate(filter(None, paragraphs), start=1):
+        if (lines[1:] or place < len(paragraphs) - (not first)) and _is_heading(lines[0], lines[1:]):
+            blocks.append(f"## {escaped(lines.pop(0).strip('#= '))}")
+        blocks.append(paragraph([line for line in lines if line.strip("=-_* \t")]))
+    yield Draft(title, "\n\n".join(filter(None, blocks)))
+
+
+def _is_heading(line: str, next_lines: list[str]) -> bool:
+    line = line.strip()
+    if len(line) > HEADING_CHARACTERS or re.match(r"[-*•·–]\s", line) or line.endswith(tuple(".,;:!")):
+        return False
+    is_carried_on = next_lines and next_lines[0].strip()[:1].islower()
+    # A line of its own with a figure in it, such as a price, is content.
+    return line.endswith("?") or not (is_carried_on or len(line) > 60 or re.search(r"[:€$£]|\d\d\D*$", line))
+
+
+def paragraph(lines: list[str]) -> str:
+    """As Markdown. A line that was only wrapped is joined to the one before."""
+    joined: list[str] = []
+    for line in map(str.strip, lines):
+        item = _LIST_ITEM.match(line)
+        if item:
+            joined.append((item[0] if line[0].isdigit() else "- ") + escaped(line[item.end() :]))
+        elif joined and (line[:1].islower() or (len(joined[-1]) > 60 and joined[-1][-1] not in ".:!?")):
+            joined[-1] += f" {escaped(line)}"
+        else:
+            joined.append(escaped(line))
+    return "\n".join(joined)
+
+
+def escaped(text: str) -> str:
+    """So that "2*3*4" and "#1" stay as they were written."""
+    return re.sub(r"[\\`*\[<]|(?<!\w)_|^[#>]|&(?=#?\w+;)", r"\\\g<0>", text)

@@ -1,0 +1,101 @@
+"""The questions that the help did not answer, in groups that one article each would fill."""
+
+import json
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from django.conf import settings
+from django.db import transaction
+
+from assistant import audit, words
+from assistant.knowledge.search import Meaning
+from assistant.knowledge.stamps import HELP_CHAIN, index_stamp
+from assistant.knowledge.yardstick import yardstick
+from assistant.llm.unicode import well_formed
+from assistant.models import Entry, Event, Gap
+from orders.actors import Actor
+
+LISTED_GAPS = 500
+SAME_WORDS = 0.5
+SAME_MEANING = 0.7
+
+
+@dataclass
+class Unanswered:
+    gap: Gap
+    text: str
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return set(words.terms(self.text, words.language_of(self.text, "fr")))
+
+    def resembles(self, other: "Unanswered", stamp: object) -> bool:
+        if len(self.terms & other.terms) >= SAME_WORDS * len(self.terms | other.terms):
+            return True
+        scale = self.gap.space and self.gap.space == other.gap.space and yardstick(self.gap.space, stamp)
+        return bool(scale and scale.closeness(self.gap.vector, other.gap.vector) >= SAME_MEANING)
+
+
+@dataclass
+class Group:
+    members: list[Unanswered] = field(default_factory=list)  # The latest first.
+
+    @property
+    def wordings(self) -> list[str]:
+        """The commonest first."""
+        return [text for text, _count in Counter(each.text for each in self.members).most_common()]
+
+    @property
+    def customers(self) -> int:
+        return len({each.gap.call.customer_id for each in self.members})
+
+    @property
+    def last_call(self) -> Entry:
+        return self.members[0].gap.call
+
+    @property
+    def conversation_id(self) -> str:
+        kind, _, key = self.last_call.chain_id.partition(":")
+        return key if kind == "conversation" else ""
+
+    @property
+    def language(self) -> str:
+        return words.language_of(" ".join(self.wordings), settings.LANGUAGE_CODE)
+
+    @property
+    def ids(self) -> list[int]:
+        return [each.gap.pk for each in self.members]
+
+
+def note_gap(call: Entry, meaning: Meaning | None) -> None:
+    Gap.objects.create(call=call, space=meaning.space if meaning else "", vector=meaning and meaning.vector)
+
+
+def gap_groups() -> list[Group]:
+    """Of the latest gaps, with the group that the most customers met first."""
+    groups, stamp = list[Group](), index_stamp()
+    gaps = Gap.objects.filter(call__payload__isnull=False).select_related("call__payload")
+    for gap in gaps.order_by("-pk")[:LISTED_GAPS]:
+        query = json.loads(gap.call.content["arguments"].strip())["query"]
+        question = Unanswered(gap, " ".join(well_formed(query).split()))
+        group = next((each for each in groups if question.resembles(each.members[0], stamp)), None)
+        if not group:
+            groups.append(group := Group())
+        group.members.append(question)
+    return sorted(groups, key=lambda group: (-group.customers, -len(group.members)))
+
+
+def group_with(gap_id: str) -> Group | None:
+    return (
+        next((each for each in gap_groups() if gap_id in map(str, each.ids)), None)
+        if gap_id.isdigit()
+        else None
+    )
+
+
+@transaction.atomic
+def close_gaps(gap_ids: Collection[int], *, actor: Actor) -> None:
+    if closed := Gap.objects.filter(pk__in=gap_ids).delete()[0]:
+        audit.record(HELP_CHAIN, Event.GAPS_CLOSED, actor=actor, data={"questions": closed})

@@ -1,0 +1,71 @@
+"""Finds the topics and carriers that a text names, whichever of their words it uses."""
+
+import re
+from collections import Counter, defaultdict
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from assistant import words
+
+DATA = Path(__file__).with_name("data")
+LONGEST_PHRASE = 4
+Phrases = dict[tuple[str, ...], set[str]]
+
+
+def topics_in(text: str, language: str) -> Counter[str]:
+    return _count(_stems(text, language), _topic_phrases(language))
+
+
+def carriers_in(text: str) -> Counter[str]:
+    return _count(tuple(words.words(text)), _carrier_phrases())
+
+
+def carrier_of(tracking_number: str) -> str:
+    """Orders name no carrier, so this is a guess. Blank if the number does not tell."""
+    number = tracking_number.upper().replace(" ", "")
+    forms = ((name, each.get("tracking", "(?!)")) for name, each in _load("carriers").items())
+    return next((name for name, form in forms if re.fullmatch(form, number)), "")
+
+
+def topic_label(topic: str, language: str) -> str:
+    """Its first word."""
+    return str(_load("topics").get(topic, {}).get(language, topic)).partition(",")[0]
+
+
+def topic_words(language: str) -> str:
+    return ", ".join(each[language] for each in _load("topics").values())
+
+
+def _count(found: tuple[str, ...], phrases: Phrases) -> Counter[str]:
+    counts = Counter[str]()
+    for start in range(len(found)):
+        ends = range(start + 1, min(start + LONGEST_PHRASE, len(found)) + 1)
+        counts.update({name for end in ends for name in phrases.get(found[start:end], ())})
+    return counts
+
+
+def _stems(text: str, language: str) -> tuple[str, ...]:
+    return tuple(words.stem(word, language) for word in words.words(text))
+
+
+@cache
+def _topic_phrases(language: str) -> Phrases:
+    phrases: Phrases = defaultdict(set)
+    for topic, each in _load("topics").items():
+        for phrase in each[language].split(","):
+            phrases[_stems(phrase, language)].add(topic)
+    return phrases
+
+
+@cache
+def _carrier_phrases() -> Phrases:
+    carriers = _load("carriers").items()
+    return {tuple(words.words(name)): {carrier} for carrier, each in carriers for name in each["names"]}
+
+
+@cache
+def _load(name: str) -> dict[str, Any]:
+    return dict(yaml.safe_load((DATA / f"{name}.yaml").read_text(encoding="utf-8")))

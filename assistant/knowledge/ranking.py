@@ -1,0 +1,98 @@
+"""Fuses what is known of each candidate into one score, and judges whether the best one answers.
+
+Scores are added, not ranks: the first rank says nothing of whether a passage is any good. The weights and
+thresholds were fitted to invented help centres, which `docs/evaluation.md` describes.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from assistant.knowledge.questions import Question
+from assistant.knowledge.vocabulary import Vocabulary
+from assistant.models import Passage
+
+# What says that a passage answers, and what only chooses between passages that do.
+EVIDENCE = {"words": 0.15, "coverage": 3.5, "code": 4, "topic": 0.55, "text": 10.5, "heading": 3}
+EVIDENCE_WITHOUT_VECTORS = {"words": 0.35, "coverage": 2, "code": 4, "topic": 0.7}
+PREFERENCES = {"language": 2, "product": 2.5, "carrier": 2}
+MOST_ARTICLES = 3
+_K1, _B = 1.2, 0.75  # BM25's usual ones.
+
+
+class Match(StrEnum):
+    GOOD = "good"
+    WEAK = "weak"  # The closest that there is, and about as often wrong as right.
+    NONE = "none"
+
+
+@dataclass
+class Candidate:
+    passage: Passage
+    signals: dict[str, float]
+
+    @classmethod
+    def of(cls, passage: Passage, question: Question, vocabulary: Vocabulary) -> "Candidate":
+        counts, asked = Counter(passage.terms.split()), question.terms[vocabulary.language]
+        damping = _K1 * (1 - _B + _B * counts.total() / vocabulary.mean_length)
+        found = {term: vocabulary.rarity(term) for term in asked if term in counts}
+        bm25 = (
+            rarity * counts[term] * (_K1 + 1) / (counts[term] + damping) for term, rarity in found.items()
+        )
+        signals = {
+            "words": sum(bm25),
+            "coverage": sum(found.values()) / (sum(map(vocabulary.rarity, asked)) or 1),
+            "code": float(not question.codes.isdisjoint(found)),
+            "language": float(vocabulary.language == question.language),
+        }
+        return cls(passage, signals)
+
+    @property
+    def has_vectors(self) -> bool:
+        return "text" in self.signals
+
+    @property
+    def evidence(self) -> float:
+        return self._sum(EVIDENCE if self.has_vectors else EVIDENCE_WITHOUT_VECTORS)
+
+    @property
+    def score(self) -> float:
+        return self.evidence + self._sum(PREFERENCES)
+
+    def _sum(self, weights: Mapping[str, float]) -> float:
+        return sum(weight * self.signals.get(name, 0) for name, weight in weights.items())
+
+
+def judge(ranked: Sequence[Candidate], question: Question, on_topic: float) -> Match:
+    """`on_topic` runs from about -1, for the weather, to 1, for a question to a shop."""
+    if not (leaders := ranked[:MOST_ARTICLES]):
+        return Match.NONE
+    best = {name: max(each.signals.get(name, 0) for each in leaders) for name in EVIDENCE}
+    if leaders[0].has_vectors:
+        floor, good = 3.5, 7.0
+        length = math.log(max(len(question.terms[question.language]), 1))  # A long one has words to spare.
+        odds = 3.7 * on_topic + 4.9 * best["text"] + 3.5 * best["coverage"] + 0.14 * best["topic"]
+        is_for_the_shop = odds + 0.8 * length > 2.6
+    else:
+        floor, good = 1.8, 4.0
+        is_for_the_shop = best["topic"] > 0 or best["coverage"] >= 0.3
+    if not (is_for_the_shop or best["code"]) or max(each.evidence for each in leaders) < floor:
+        return Match.NONE
+    is_about_the_order = leaders[0].signals.get("product", 0) or leaders[0].signals.get("carrier", 0)
+    return Match.GOOD if leaders[0].evidence + is_about_the_order >= good else Match.WEAK
+
+
+def quotable(ranked: Sequence[Candidate]) -> list[Passage]:
+    """The best passage of each leading article, and any other that is among the leaders."""
+    best = ranked[0]
+    # Where the help is in both languages, the other one would only say the same again.
+    rivals = [each for each in ranked if each.signals["language"] >= best.signals["language"]]
+    chosen: list[Passage] = []
+    for place, each in enumerate(rivals):
+        articles = {passage.article_id for passage in chosen}
+        is_another_article = each.passage.article_id not in articles and len(articles) < MOST_ARTICLES
+        if (is_another_article or place < MOST_ARTICLES) and each.score >= 0.4 * best.score:
+            chosen.append(each.passage)
+    return chosen

@@ -1,0 +1,109 @@
+"""Hybrid search: keywords, vectors and the graph each bring candidates, and `ranking` fuses their scores."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable
+from dataclasses import dataclass, field
+
+from django.db import connection
+
+from assistant import embedders
+from assistant.embedding import EmbedderUnavailable, Vectors
+from assistant.knowledge import graph, keywords, limits, nearest, ranking, vectors
+from assistant.knowledge.graph import Background
+from assistant.knowledge.questions import Question
+from assistant.knowledge.ranking import Candidate, Match
+from assistant.knowledge.stamps import index_stamp
+from assistant.knowledge.vocabulary import Vocabulary, vocabularies
+from assistant.knowledge.yardstick import yardstick
+from assistant.models import Embedding, Passage
+
+CANDIDATES = 20  # From each source.
+VECTORS_PER_PASSAGE = 2
+
+
+@dataclass(frozen=True)
+class Meaning:
+    space: str
+    vector: Vectors
+
+
+@dataclass(frozen=True)
+class Findings:
+    match: Match = Match.NONE
+    ranked: list[Candidate] = field(default_factory=list)  # Whether they answer or not.
+    meaning: Meaning | None = None
+
+    @property
+    def passages(self) -> list[Passage]:
+        return [] if self.match == Match.NONE else ranking.quotable(self.ranked)
+
+
+def search(
+    text: str, *, language: str, background: Background | None = None, use_graph: bool = True
+) -> Findings:
+    """`language` is the customer's usual one, for a question that is too short to show its own."""
+    stamp = index_stamp()
+    known = vocabularies(stamp)
+    question = Question.read(text[: limits.QUERY_CHARACTERS], known, language)
+    if not known or not any(question.terms.values()):
+        return Findings()
+    meaning = _meaning(question)
+    hops = graph.hop_from(question, background or Background(), known) if use_graph else {}
+
+    passage_ids = set(keywords.matching_passages(_rarities(question, known), CANDIDATES))
+    if meaning:
+        most = CANDIDATES * VECTORS_PER_PASSAGE
+        passage_ids.update(nearest.nearest_passages(meaning.space, meaning.vector, most, stamp))
+    for scores in hops.values():
+        passage_ids.update(passage_id for passage_id, _score in Counter(scores).most_common(CANDIDATES))
+
+    passages = Passage.objects.filter(pk__in=passage_ids, article__language__in=known)
+    candidates = [
+        Candidate.of(passage, question, known[passage.article.language])
+        for passage in passages.select_related("article").defer("article__body")
+    ]
+    for candidate in candidates:
+        candidate.signals |= {hop: scores.get(candidate.passage.pk, 0) for hop, scores in hops.items()}
+    on_topic = _compare(candidates, meaning, stamp) if meaning else 0
+    candidates.sort(key=lambda candidate: -candidate.score)
+    return Findings(ranking.judge(candidates, question, on_topic), candidates, meaning)
+
+
+def _meaning(question: Question) -> Meaning | None:
+    if not (embedder := embedders.configured()):
+        return None
+    if not connection.in_atomic_block:
+        connection.close()  # Not held across a network call.
+    try:
+        vector = question.embedded(embedder)
+    except EmbedderUnavailable:
+        return None
+    return Meaning(vectors.space_of(embedder, len(vector)), vector)
+
+
+def _rarities(question: Question, known: dict[str, Vocabulary]) -> dict[str, float]:
+    return {
+        term: vocabulary.rarity(term)
+        for language, vocabulary in known.items()
+        for term in sorted(question.terms[language])
+        if vocabulary.has(term)
+    }
+
+
+def _compare(candidates: Collection[Candidate], meaning: Meaning, stamp: Hashable) -> float:
+    """Sets how close each candidate is to the question, and gives how much that is on topic.
+
+    While any lacks its vectors, none is compared, since it would lose to all the others.
+    """
+    if not (scale := yardstick(meaning.space, stamp)):
+        vectors.move_to(meaning.space)
+        return 0
+    closest: dict[int, dict[str, float]] = defaultdict(dict)
+    rows = Embedding.objects.filter(space=meaning.space, passage__in=[each.passage for each in candidates])
+    for passage_id, kind, vector in rows.values_list("passage", "kind", "vector"):
+        closeness = scale.closeness(vector, meaning.vector)
+        closest[passage_id][kind] = max(closest[passage_id].get(kind, closeness), closeness)
+    if len(closest) == len(candidates):
+        for candidate in candidates:
+            candidate.signals |= closest[candidate.passage.pk]
+    return scale.on_topic(meaning.vector)

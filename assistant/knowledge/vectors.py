@@ -1,0 +1,116 @@
+"""Gives each passage its vectors, in the background. Another embedder's are dropped, never mixed in."""
+
+import hashlib
+from collections.abc import Iterator
+
+from django.db import connection, transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from assistant import audit, embedders, jobs
+from assistant.embedding import Embedder, EmbedderUnavailable
+from assistant.knowledge import nearest, yardstick
+from assistant.knowledge.splitting import pieces
+from assistant.knowledge.stamps import HELP_CHAIN
+from assistant.models import Article, Embedding, Passage
+
+EMBED = "indexing.embed"
+BATCH_PASSAGES = 32
+WINDOW_CHARACTERS = 420  # With its heading, about all that the local model reads.
+
+
+def space_of(embedder: Embedder, dimensions: int | str = "") -> str:
+    """With no size, the start that all of this embedder's spaces share."""
+    return f"{hashlib.sha256(embedder.name.encode()).hexdigest()[:12]}_{dimensions}"
+
+
+def without_vectors(embedder: Embedder) -> QuerySet[Passage]:
+    own = Embedding.objects.filter(passage=OuterRef("pk"), space__startswith=space_of(embedder))
+    return Passage.objects.filter(~Exists(own))
+
+
+def ask_for_vectors() -> None:
+    if embedders.configured():
+        jobs.enqueue(EMBED, "")
+
+
+def catch_up() -> None:
+    """After a change of embedder, or a failure that outlasted the job's attempts."""
+    embedder, job = embedders.configured(), jobs.find(EMBED, "")
+    if embedder and not (job and job.due_at) and without_vectors(embedder).exists():
+        ask_for_vectors()
+
+
+def move_to(space: str) -> None:
+    """For a server that now gives vectors of another size under the same name."""
+    same_name = Embedding.objects.filter(space__startswith=space.rstrip("0123456789"))
+    if same_name.exclude(space=space).exists():
+        same_name.exclude(space=space).delete()
+    catch_up()
+
+
+@jobs.job(EMBED)
+def _embed(_subject: str) -> None:
+    embedder = embedders.configured()
+    try:
+        if embedder:
+            embed_all(embedder)
+    except EmbedderUnavailable as error:
+        raise jobs.TryAgain(str(error)) from None
+
+
+def embed_now() -> str:
+    """For a command, which waits where the server would not. A warning if keywords must serve alone."""
+    embedder = embedders.configured()
+    try:
+        if embedder:
+            embed_all(embedder)
+            embedder.wait()
+    except EmbedderUnavailable as error:
+        return _("The embedder is unavailable, so keywords serve alone. %(cause)s") % {"cause": error}
+    return ""
+
+
+def embed_all(embedder: Embedder) -> None:
+    """Waits for a download, if there is anything to embed. Raises `EmbedderUnavailable`."""
+    while batch := list(without_vectors(embedder).select_related("article")[:BATCH_PASSAGES]):
+        wanted: list[tuple[int | None, str, str]] = [
+            (passage.pk, kind, text) for passage in batch for kind, text in _texts(passage)
+        ]
+        if not _examples(embedder).exists():
+            wanted += [(None, kind, text) for kind, text in yardstick.examples()]
+        if not connection.in_atomic_block:
+            connection.close()  # Not held across a download or a network call.
+        embedder.wait()
+        found = embedder.embed([text for _passage, _kind, text in wanted])
+        space = space_of(embedder, found.shape[1])
+        rows = [
+            Embedding(space=space, passage_id=passage_id, kind=kind, vector=vector)
+            for (passage_id, kind, _text), vector in zip(wanted, found, strict=True)
+        ]
+        _store(embedder, rows, space)
+
+
+def _texts(passage: Passage) -> Iterator[tuple[str, str]]:
+    yield Embedding.Kind.HEADING, str(passage)
+    for window in pieces(passage.text, WINDOW_CHARACTERS):
+        yield Embedding.Kind.TEXT, f"{passage}. {window}"
+
+
+def _examples(embedder: Embedder) -> QuerySet[Embedding]:
+    return Embedding.objects.filter(passage=None, space__startswith=space_of(embedder))
+
+
+@transaction.atomic
+def _store(embedder: Embedder, rows: list[Embedding], space: str) -> None:
+    audit.lock_chain(HELP_CHAIN)
+    Embedding.objects.exclude(space=space).delete()
+    nearest.keep_index_for(space)
+    # Meanwhile an article may have changed, or another process may have done the same work.
+    waiting = without_vectors(embedder).filter(pk__in={row.passage_id for row in rows})
+    wanted: set[int | None] = set(waiting.values_list("pk", flat=True))
+    Article.objects.filter(passages__in=wanted).update(indexed_at=timezone.now())
+    if not _examples(embedder).exists():
+        wanted.add(None)
+    Embedding.objects.bulk_create(row for row in rows if row.passage_id in wanted)

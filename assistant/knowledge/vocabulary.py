@@ -1,0 +1,83 @@
+"""The words that the shop's help uses, and how rare each is. Each process keeps it until the help changes."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from functools import cache, lru_cache
+
+from django.db.models import Count
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+from spellchecker import SpellChecker
+
+from assistant import words
+from assistant.knowledge import names
+from assistant.models import Link, Passage
+
+LETTERS = re.compile(r"(?<![\w-])[^\W\d_]{3,40}(?!\w|-\d)")
+SHORTEST_TYPO = 4
+SHORTEST_DOUBLE_TYPO = 9
+
+
+class Vocabulary:
+    """Of one language, so that a word's rarity does not depend on how much has been translated."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self._passages_with = Counter[str]()
+        spellings = set(LETTERS.findall(names.topic_words(language)))
+        lengths = []
+        passages = Passage.objects.filter(article__language=language)
+        for terms, *texts in passages.values_list("terms", "article__title", "heading", "text").iterator():
+            lengths.append(terms.count(" ") + 1)
+            self._passages_with.update(set(terms.split()))
+            spellings.update(LETTERS.findall(" ".join(texts).lower()))
+        self.size = len(lengths)
+        self.mean_length = sum(lengths) / max(self.size, 1)
+        links = Link.objects.filter(kind=Link.Kind.TOPIC, passage__article__language=language)
+        self._passages_on = dict(links.values_list("name").annotate(Count("pk")))
+        self._spellings: dict[str, dict[str, str]] = defaultdict(
+            dict
+        )  # By first letter, then without accents.
+        for word in sorted(spellings):
+            folded = words.fold(word)
+            self._spellings[folded[:1]][folded] = word
+
+    def has(self, term: str) -> bool:
+        return term in self._passages_with
+
+    def rarity(self, term: str) -> float:
+        return self._rarity(self._passages_with[term])
+
+    def topic_rarity(self, topic: str) -> float:
+        return self._rarity(self._passages_on.get(topic, 0))
+
+    def respelled(self, word: str) -> str:
+        """As the help writes it, if the word only lacks its accents or is a slip of the finger away."""
+        folded = words.fold(word)
+        known = self._spellings.get(folded[:1], {})
+        if folded in words.STOP_WORDS[self.language] or known.get(folded) == word:
+            return word
+        if folded in known or self.has(words.stem(folded, self.language)):
+            return known.get(folded, word) if word == folded else word
+        if word in _dictionary(self.language):
+            return word  # "joues" is no slip for "jours".
+        slips = (len(folded) >= SHORTEST_TYPO) + (len(folded) >= SHORTEST_DOUBLE_TYPO)
+        closest = process.extractOne(folded, list(known), scorer=OSA.distance, score_cutoff=slips)
+        return known[closest[0]] if closest else word
+
+    def _rarity(self, passages: int) -> float:
+        """BM25's, as if there were a few more passages: in a help of two, every word would seem common."""
+        return math.log(1 + (max(self.size, 20) - passages + 0.5) / (passages + 0.5))
+
+
+@cache
+def _dictionary(language: str) -> frozenset[str]:
+    return frozenset(SpellChecker(language=language).word_frequency.dictionary)
+
+
+@lru_cache(maxsize=1)
+def vocabularies(stamp: Hashable) -> dict[str, Vocabulary]:
+    """For each language that has a passage."""
+    return {language: each for language in words.LANGUAGES if (each := Vocabulary(language)).size}
