@@ -60,7 +60,7 @@ def _weigh(pieces: list[str]) -> dict[str, float]:
     classifier, weights = by_spelling(), {}
     for piece, margins in zip(pieces, classifier.margins(pieces), strict=True):
         intent = likeliest(classifier.labels, margins)
-        is_a_grievance = intent.name == "question" and "?" not in piece or intent.label == "human.contact"
+        is_a_grievance = (intent.name == "question" and "?" not in piece) or intent.label == "human.contact"
         is_telling = intent.name not in IDLE and not is_a_grievance
         weights[piece] = intent.confidence * is_telling + 0.7 * _is_explicit(piece) + 0.3 * ("?" in piece)
     return weights
