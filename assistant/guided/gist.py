@@ -57,9 +57,9 @@ def _pieces(text: str) -> list[str]:
 def _weigh(pieces: list[str]) -> dict[str, float]:
     if not pieces:
         return {}
-    classifier, weights = by_spelling(), {}
-    for piece, margins in zip(pieces, classifier.margins(pieces), strict=True):
-        intent = likeliest(classifier.labels, margins)
+    weights = {}
+    for piece, margins in zip(pieces, by_spelling().margins(pieces), strict=True):
+        intent = likeliest(margins)
         is_a_grievance = (intent.name == "question" and "?" not in piece) or intent.label == "human.contact"
         is_telling = intent.name not in IDLE and not is_a_grievance
         weights[piece] = intent.confidence * is_telling + 0.7 * _is_explicit(piece) + 0.3 * ("?" in piece)

@@ -1,16 +1,19 @@
 """The intents' names, and the step from a classifier's margins to one of them."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from assistant.embedding import Vectors
+from assistant.guided.resources import all_examples
 
 LIKELY = 0.3
 CONFIDENT = 0.65
 SHARPNESS = 5.0  # Turns margins into shares that behave like probabilities.
+HANDICAP = 0.15
+MANY_EXAMPLES = 150
 IDLE = {"smalltalk", "other", "unsure"}
 # These are answered as questions are, or with an offer of a person.
 _PUBLIC_NAMES = {"change_order": "question", "accident": "question", "dispute": "unsure"}
@@ -37,11 +40,23 @@ class Intent:
 UNSURE = Intent("unsure", 0.0)
 
 
-def likeliest(labels: Sequence[str], margins: Vectors) -> Intent:
+def likeliest(margins: Vectors) -> Intent:
     """The details of one intent pool their shares, rather than split the vote."""
-    odds = np.exp(SHARPNESS * margins)
+    handicaps = _handicaps()
+    odds = np.exp(SHARPNESS * (margins - np.array(list(handicaps.values()))))
     families: dict[str, dict[str, float]] = defaultdict(dict)
-    for label, share in zip(labels, (odds / odds.sum()).tolist(), strict=True):
+    for label, share in zip(handicaps, (odds / odds.sum()).tolist(), strict=True):
         families[Intent(label).name][label] = share
     family = max(families.values(), key=lambda shares: sum(shares.values()))
     return Intent(max(family, key=family.__getitem__), sum(family.values()))
+
+
+@cache
+def _handicaps() -> dict[str, float]:
+    """By label, in the classifiers' order. Many examples make an intent varied, not likely."""
+    labels = [label for _, label in all_examples()]
+    sizes = Counter(Intent(label).name for label in labels)
+    return {
+        label: HANDICAP * float(np.log(max(sizes[Intent(label).name], MANY_EXAMPLES)))
+        for label in sorted(set(labels))
+    }

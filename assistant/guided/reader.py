@@ -38,7 +38,7 @@ class Reader:
         margins = _spelling_margins(gist(said))
         if self._by_meaning and (vector := self._vector(said)) is not None:
             margins = MEANING_SHARE * self._by_meaning.margins(vector) + (1 - MEANING_SHARE) * margins
-        return likeliest(by_spelling().labels, margins)
+        return likeliest(margins)
 
     def taught(self, said: Utterance) -> Intent | None:
         """What the shop says that this message means. Our own buttons keep their meaning."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from assistant.embedding import Embedder, EmbedderUnavailable, Vectors
 from assistant.guided.by_meaning import MeaningClassifier
-from assistant.guided.resources import all_examples
+from assistant.guided.resources import all_examples, load
 from assistant.guided.vector_files import vectors_of
 
 if TYPE_CHECKING:
@@ -64,7 +64,8 @@ class Meanings:
             self.embedder.wait()
             if self.classifier is None:
                 texts, labels = zip(*all_examples(), strict=True)
-                self.classifier = MeaningClassifier(self._stored("examples", texts), labels)
+                goods = self._stored("goods", [names.split()[-1] for names in load("goods")["goods"]])
+                self.classifier = MeaningClassifier(self._stored("examples", texts), labels, goods)
             if not self._knows(shop_texts):
                 self.shop_vectors = dict(zip(shop_texts, self._stored("shop", shop_texts), strict=True))
 

@@ -137,3 +137,10 @@ def test_options_of_the_open_question_outweigh_a_list_in_the_article():
     chat.say("are returns free?")
     chat.say("1")
     assert chat.proposals == [("1042", {1: 1}, "damaged")]
+
+
+def test_page_that_only_comes_close_is_offered_but_not_quoted():
+    chat = Chat(results={"search_help": {"match": "weak", "passages": [ARTICLES[0][1]]}})
+    reply = chat.say("Do you ship to Peru?")
+    assert DELIVERY not in reply.text and reply.choices == ("Delivery abroad", "Talk to a person")
+    assert DELIVERY in chat.say("Delivery abroad").text

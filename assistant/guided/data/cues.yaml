@@ -379,3 +379,18 @@ about_refusal:
   - (?:demande|retour|remboursement) (?:\w+ ){0,4}(?:refuse|rejete)e?|(?:return|request|claim|refund) (?:\w+ ){0,2}(?:refused|rejected|denied|declined)
 about_thanks:
   - merci|remercie|thanks?|cheers
+about_waiting:
+  - still|yet|since|ago|waiting|(?:it s|it has|has) been|(?:was|were) (?:due|meant|supposed)|no (?:sign|news|update|word)|nothing|overdue|till now
+  - toujours (?:pas|rien|aucune?|en)|depuis|ca fait|il y a \w+ (?:jours|semaines?|mois)|attend\w*|devai\w+|aucune? (?:nouvelle|trace|signe)|rien
+about_a_purchase_made:
+  - (?:i|we) (?:ve |have |had |just |already )*(?:ordered|bought|purchased|paid|placed|made)|(?:ai|avons|avais) (?:deja |bien )?(?:commande|achete|paye|passe|regle)|viens de|commandee?s
+about_goods_sent_back:
+  - returned|(?:sent|posted|went|gone|got|had|handed|took|taken) (?:\w+ ){0,3}back|my return|(?:the|your) (?:return|refund)|collected|picked up
+  - renvoyee?s?|retournee?s?|rendue?s?|reexpedie\w*|repris|mon (?:colis (?:de )?)?retour
+about_amounts:
+  - \d+ (?:€|euros?|pounds|quid|dollars|balles)|[$£€] \d+|bank|banque|statement|releve|credit\w*|paid back|owe|devez|cash|amount|somme|montant
+about_stopping:
+  - stop\w*|undo|scrap|void|block|abort|call off|(?:do not|not to) (?:\w+ )?(?:go ahead|process|dispatch|deliver|send|ship)|before (?:it|they|you)|no longer|any ?more|after all
+  - arret\w+|bloque[rz]|renonce\w*|revenir sur|(?:envoyez|expediez|livrez|preparez|lancez|faites) (?:pas|plus|rien)|avant (?:l envoi|l expedition|qu)|(?:veux|souhaite) plus
+about_contact:
+  - call(?:back)?|ring|phone|contact|reach|in touch|chat|appel\w*|rappel\w*|telephone\w*|contacte\w*|joindre|team|equipe|colleague|collegue|employee?|expert|executive

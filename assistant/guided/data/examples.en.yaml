@@ -145,6 +145,16 @@ return:
   - I want to replace it with another model
   - my order was incomplete
   - I bought this last week and it has already failed
+  - the coat looked lovely online but it swamps me
+  - I unpacked the monitor and there's a line down the screen
+  - my son had it for an hour before the wheel came off
+  - these are two different sizes in the same box
+  - it's just not what I hoped, what do I do to send it back
+  - the box says six and there are four inside
+  - we've decided the rug is wrong for the room
+  - tried the boots on indoors and they pinch
+  - it makes a grinding noise and then cuts out
+  - the screws weren't in the pack
 
 order_status:
   - my parcel has gone missing
@@ -288,6 +298,34 @@ order_status:
   - I need my order number
   - what is happening with the lamp I bought
   - please check the status
+  - I bought a birthday present from you and the party is on Saturday, will I have it
+  - got the dispatch email last Tuesday and nothing since
+  - the carrier's site just says label created
+  - DPD claim they tried to deliver but I was in
+  - I'm starting to wonder if you ever sent my boots
+  - no sign of the cot and the baby is due next week
+  - there was a card through the door, where do I collect my parcel
+  - my neighbour hasn't got it either, so where was it left
+  - it's been sitting at the depot for six days
+  - should I be worried that my desk hasn't moved from the sorting centre
+  - any idea when the rest of my order will follow
+  - you took my money ten days ago and I have nothing to show for it
+  - roughly what day should I expect the wardrobe
+  - do I need to stay in tomorrow for my delivery
+  - the estimated date has come and gone
+  - am I ever going to get this jacket
+  - just checking my purchase from Sunday is being prepared
+  - the photo of the delivery isn't my front door
+  - has the printer I paid for left yet
+  - I keep checking the letterbox and it's still empty
+  - how far along is 20871
+  - is there a hold-up with my tea
+  - my daughter's costume was meant to be here yesterday
+  - where have my books got to
+  - still nothing
+  - anything on my package?
+  - I purchased a kettle last week, please update me
+  - I was told 48 hours and it's been a week
 
 cancel_order:
   - Cancel an order
@@ -360,6 +398,26 @@ cancel_order:
   - can I cancel my order
   - cancel the shoes
   - i ordered twice by mistake
+  - I've just found the same lamp locally so please don't send mine
+  - my husband already bought one, can you pull the order before it's packed
+  - I hit pay twice and only want one of them
+  - on reflection I can't afford it, please stop it going out
+  - the event is off so I won't need the chairs I ordered for next month
+  - if it's still in your warehouse, keep it and give me my money
+  - scrap the purchase I made ten minutes ago
+  - I'd rather not wait for the backorder, take me off it
+  - forget the order, I'll buy elsewhere
+  - can you kill order 6612
+  - I regret last night's purchase, nothing has shipped yet
+  - I didn't mean to check out
+  - please withdraw my order for the desk
+  - drop the whole thing, the delivery date is too far off
+  - is there still time to stop the boots being sent
+  - I never authorised this order, block it
+  - take the order out of your system
+  - I no longer wish to receive it
+  - my toddler bought this on my phone, undo it please
+  - don't bother dispatching the rest
 
 refund_status:
   - Check on a refund
@@ -441,6 +499,26 @@ refund_status:
   - I got the refund email but no cash
   - did the refund go through
   - you agreed to refund the faulty lamp and nothing has come
+  - the post office says you signed for my return on Monday, so when am I paid
+  - I sent the dress back in November and my card still hasn't been credited
+  - my statement shows the charge but no credit
+  - it's been a fortnight since the courier collected the heater
+  - you confirmed the cancellation but the 60 euros is still gone
+  - when should the money reappear in my account
+  - has anyone opened the parcel I returned
+  - I was expecting 89 back and only 70 came
+  - my bank says nothing has been sent by you
+  - the jacket went back weeks ago, am I getting paid or not
+  - just checking the trainers got back to you safely
+  - how long until I see the money for the lamp I returned
+  - I'm still out of pocket for the returned chair
+  - your email said refunded, my balance says otherwise
+  - Klarna is still billing me for something I sent back
+  - any word on the money you owe me
+  - has the credit gone through
+  - I handed the return in at the shop and have had no confirmation
+  - was I paid back for 7730
+  - the voucher was approved but no money yet
 
 human:
   - Talk to a person
@@ -555,6 +633,34 @@ human:
   - I want to complain
   - customer support
   - talk to sales
+  - I've been going round in circles with you, is there a colleague
+  - this is too complicated to type, can someone phone
+  - I'd feel better explaining it to an actual employee
+  - no offence but I need someone with a pulse
+  - who do I have to shout at to get this fixed
+  - get somebody who knows what they're doing
+  - I'll wait for a member of the team
+  - can this go to whoever handles complaints
+  - is the shop owner around
+  - stop sending me menus and fetch someone
+  - could one of your people look into it personally
+  - i want talk with your person
+  - please give call
+  - kindly connect with concerned team
+  - want to discuss on phone
+  - how i can talk to you directly
+  - tell your staff to contact me
+  - any number to call
+  - my number is 07700 900123, ring me
+  - can I have a chat with an expert about which to choose
+  - I need to talk to you
+  - are any staff available now
+  - I want an answer from a human
+  - can I get help from your team
+  - please reach out to me
+  - how do I get hold of someone
+  - schedule a call for tomorrow
+  - message me on WhatsApp
 
 human.contact:
   - your phone number
@@ -1051,6 +1157,9 @@ question.shop:
   - how does order tracking work with you
   - will I get a tracking number if I order
   - how do I use my store credit
+  - what time do you shut
+  - when do you open
+  - I'm after a frying pan
 
 smalltalk.greeting:
   - hello
@@ -1084,6 +1193,9 @@ smalltalk.greeting:
   - evening
   - how's your day going
   - hello again, it's me
+  - hi, hope you're having a good day
+  - hello, first time here
+  - morning!
 
 smalltalk.thanks:
   - thanks
@@ -1120,6 +1232,10 @@ smalltalk.thanks:
   - I'm grateful
   - lovely, ta
   - very happy with my purchase
+  - that's sorted it, you're a star
+  - brilliant, that was easier than I expected
+  - the parcel came this morning and I love it
+  - ok that's all I needed to know
 
 smalltalk.bye:
   - goodbye
@@ -1144,6 +1260,9 @@ smalltalk.bye:
   - it was nice chatting
   - end chat
   - merry Christmas
+  - right, I'll leave you to it
+  - enjoy the rest of your day
+  - speak soon
 
 smalltalk.bot:
   - are you a robot?

@@ -124,6 +124,15 @@ return:
   - ma commande est incomplète
   - acheté la semaine dernière et déjà en rade
   - venez le récupérer et remboursez-moi
+  - le manteau était joli en ligne mais je nage dedans
+  - j'ai déballé l'écran et il y a un trait au milieu
+  - mon fils a joué une heure et la roue est partie
+  - deux pointures différentes dans la même boîte
+  - ce n'est pas ce que j'espérais, je fais comment pour le rendre
+  - finalement le tapis ne va pas dans la pièce
+  - ça fait un bruit de ferraille puis ça se coupe
+  - il manque la visserie
+  - le robot ne mixe rien du tout
 
 order_status:
   - Suivre une commande
@@ -234,6 +243,31 @@ order_status:
   - c ou mon colis
   - la lampe que j'ai achetée n'est toujours pas là
   - je veux juste savoir quand ça arrive
+  - c'est un cadeau pour samedi, je l'aurai à temps ?
+  - j'ai eu le mail d'expédition mardi dernier et plus rien
+  - le site du transporteur indique seulement étiquette créée
+  - DPD prétend être passé alors que j'étais là
+  - je commence à me demander si vous avez envoyé mes bottes
+  - toujours pas de lit et le bébé arrive la semaine prochaine
+  - j'ai un avis de passage, où retirer mon colis
+  - ma voisine ne l'a pas non plus, il a été déposé où
+  - il dort au dépôt depuis six jours
+  - mon bureau ne bouge plus du centre de tri, je dois m'inquiéter ?
+  - le reste de ma commande suit quand
+  - vous m'avez débité il y a dix jours et je n'ai rien
+  - je dois rester chez moi demain pour ma livraison ?
+  - la date annoncée est dépassée
+  - je vais la recevoir un jour, cette veste ?
+  - mon achat de dimanche est en préparation ?
+  - l'imprimante que j'ai payée est partie ?
+  - je guette le facteur tous les matins, en vain
+  - ça avance, la 20871 ?
+  - le déguisement de ma fille devait être là hier
+  - où sont passés mes livres
+  - toujours rien
+  - on m'avait annoncé 48 h et ça fait une semaine
+  - je ne vois rien venir
+  - mon colis se fait attendre
 
 cancel_order:
   - Annuler une commande
@@ -294,6 +328,24 @@ cancel_order:
   - stoppez la livraison, je n'en veux plus
   - puis-je annuler ma commande
   - annulez les chaussures
+  - j'ai trouvé la même lampe en ville, ne m'envoyez pas la vôtre
+  - mon mari en a déjà acheté un, retirez la commande avant l'emballage
+  - j'ai cliqué deux fois sur payer, je n'en veux qu'une
+  - réflexion faite je n'ai pas les moyens, bloquez l'envoi
+  - la fête n'a plus lieu, je n'aurai pas besoin des chaises commandées
+  - si c'est encore chez vous, gardez-le et rendez-moi l'argent
+  - effacez l'achat que je viens de faire
+  - je ne veux pas attendre le réassort, on arrête là
+  - oubliez ma commande, j'irai ailleurs
+  - je regrette mon achat d'hier soir, rien n'est encore parti
+  - je ne voulais pas valider le panier
+  - on laisse tomber la commande, le délai est trop long
+  - est-il encore temps d'empêcher le départ des bottes
+  - je n'ai jamais autorisé cette commande, bloquez-la
+  - je ne souhaite plus la recevoir
+  - inutile d'expédier le reste
+  - je fais marche arrière pour la 6612
+  - résiliez ma commande
 
 refund_status:
   - Suivre un remboursement
@@ -362,6 +414,24 @@ refund_status:
   - mon produit de remplacement arrive quand
   - j'ai eu le mail de remboursement mais pas l'argent
   - le remboursement est passé ?
+  - La Poste dit que vous avez mon retour depuis lundi, je suis payé quand
+  - robe renvoyée en novembre et ma carte n'est toujours pas créditée
+  - mon relevé montre le débit mais aucun crédit
+  - quinze jours que le transporteur a repris le radiateur
+  - annulation confirmée mais les 60 euros ne sont pas revenus
+  - quand l'argent doit-il réapparaître sur mon compte
+  - quelqu'un a ouvert le colis que j'ai retourné ?
+  - j'attendais 89 euros et je n'en ai eu que 70
+  - ma banque n'a rien vu passer de votre part
+  - la veste est repartie il y a des semaines, vous me payez ou pas
+  - les baskets vous sont bien revenues ?
+  - j'en suis toujours de ma poche pour la chaise rendue
+  - votre mail dit remboursé, mon solde dit le contraire
+  - Alma me prélève encore pour un article renvoyé
+  - et l'argent que vous me devez ?
+  - le virement est parti ?
+  - j'ai déposé le retour en relais et aucune confirmation
+  - je n'ai pas vu la couleur de mon argent
 
 human:
   - Parler à un conseiller
@@ -443,6 +513,18 @@ human:
   - vous ne m'aidez pas, je veux quelqu'un de vrai
   - je veux me plaindre
   - passez-moi un responsable
+  - je tourne en rond avec vous, il y a un collègue ?
+  - trop compliqué à écrire, on peut me téléphoner ?
+  - je préfère expliquer ça à un employé
+  - sans vous vexer, il me faut quelqu'un en chair et en os
+  - trouvez-moi quelqu'un qui s'y connaît
+  - j'attendrai un membre de l'équipe
+  - transmettez à la personne qui gère les litiges
+  - le patron est là ?
+  - arrêtez vos menus et allez chercher quelqu'un
+  - mon numéro est le 06 39 98 12 34, appelez
+  - comment joindre quelqu'un chez vous
+  - j'ai besoin de vous parler
 
 human.contact:
   - votre numéro de téléphone
@@ -821,6 +903,8 @@ question.shop:
   - comment utiliser un avoir
   - vous livrez en combien de temps
   - peut-on se faire livrer au travail
+  - vous fermez à quelle heure
+  - je cherche une cocotte
 
 smalltalk.greeting:
   - bonjour
@@ -849,6 +933,8 @@ smalltalk.greeting:
   - wesh
   - quoi de neuf
   - rebonjour c'est encore moi
+  - coucou, j'espère que la journée est bonne
+  - bonjour, c'est ma première visite
 
 smalltalk.thanks:
   - merci
@@ -879,6 +965,10 @@ smalltalk.thanks:
   - ça répond à ma question
   - ravie de mon achat
   - c'est sympa
+  - c'est réglé, vous êtes un ange
+  - plus simple que prévu, bravo
+  - colis arrivé ce matin, j'adore
+  - c'est tout ce que je voulais savoir
 
 smalltalk.bye:
   - au revoir
@@ -901,6 +991,9 @@ smalltalk.bye:
   - bonne continuation
   - cordialement
   - bonne année
+  - allez, je vous laisse
+  - bonne fin de journée
+  - bon courage
 
 smalltalk.bot:
   - êtes-vous un robot ?

@@ -131,6 +131,7 @@ quote_article: "Here is what our help page “{title}” says:"
 quote_customer: "In an earlier conversation, on {date}, you wrote:"
 quote_assistant: "In an earlier conversation, on {date}, I wrote:"
 quote_staff: "In an earlier conversation, on {date}, a colleague wrote:"
+only_close: I found no sure answer to that, but one of these help pages may come close.
 hope_it_helps: I hope that this answers your question.
 other_articles: I hope that this helps. Other pages may be useful too.
 back_to_it: Now, back to your request.

@@ -136,6 +136,7 @@ quote_article: "Voici ce que dit notre page d'aide « {title} » :"
 quote_customer: "Dans une conversation précédente, le {date}, vous avez écrit :"
 quote_assistant: "Dans une conversation précédente, le {date}, j'ai écrit :"
 quote_staff: "Dans une conversation précédente, le {date}, un conseiller a écrit :"
+only_close: Je n'ai pas trouvé de réponse certaine, mais l'une de ces pages d'aide s'en approche peut-être.
 hope_it_helps: J'espère que cela répond à votre question.
 other_articles: J'espère que cela vous aide. D'autres pages peuvent aussi vous être utiles.
 back_to_it: Revenons à votre demande.

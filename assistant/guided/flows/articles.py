@@ -10,7 +10,7 @@ MAX_QUERY = 500
 
 
 def answer_question(turn: Turn) -> Answer:
-    return look_up(turn) or turn.with_person(turn.say("do_not_know"))
+    return look_up(turn) or _do_not_know(turn)
 
 
 def what_if(turn: Turn) -> Answer:
@@ -19,7 +19,7 @@ def what_if(turn: Turn) -> Answer:
     said = turn.latest.said
     if said.is_hypothetical or said.has("about_returning") or said.has("remedy"):
         return Answer(f"{turn.say('how_to_return')} {turn.say('legal_window')}")
-    return turn.with_person(turn.say("do_not_know"))
+    return _do_not_know(turn)
 
 
 def return_window(turn: Turn) -> Answer:
@@ -56,8 +56,8 @@ def how_to_reach_us(turn: Turn) -> Answer:
 
 def look_up(turn: Turn, closing: Answer | None = None) -> Answer | None:
     """The best passage, word for word. The harness adds the link to its article."""
-    passages = _search(turn)
-    if not passages:
+    passages, do_they_answer = _search(turn)
+    if not passages or not do_they_answer:
         return None
     best = passages[0]
     others = tuple(dict.fromkeys(each["title"] for each in passages if each["title"] != best["title"]))
@@ -67,14 +67,24 @@ def look_up(turn: Turn, closing: Answer | None = None) -> Answer | None:
     return turn.quote(turn.say("quote_article", title=best["title"]), best["text"], closing)
 
 
-def _search(turn: Turn) -> list[Json]:
+def _do_not_know(turn: Turn) -> Answer:
+    """Pages that only come close are offered by their titles, and never quoted as the answer."""
+    titles = () if turn.topic.aside else tuple(dict.fromkeys(each["title"] for each in _search(turn)[0]))
+    offer = turn.with_person(turn.say("only_close" if titles else "do_not_know"))
+    return Answer(offer.text, titles + offer.choices)
+
+
+def _search(turn: Turn) -> tuple[list[Json], bool]:
+    """The passages, and whether they answer."""
     query = _query(turn)
     if "search_help" not in turn.tools or not any(map(str.isalpha, query)):
-        return []
-    found = turn.call("search_help", query=query).get("passages") or []
-    # A title that was offered leads to its own article, wherever a search for it would.
-    picked = [each for each in (*turn.transcript.previous.passages, *found) if each["title"] == query]
-    return [each for each in (*picked[:1], *found) if each.get("text")]
+        return [], False
+    result = turn.call("search_help", query=query)
+    found = result.get("passages") or []
+    # A title that was offered leads to the passage that it was offered for.
+    if picked := [each for each in turn.transcript.previous.passages if each["title"] == query]:
+        return picked[:1], True
+    return found, result.get("match", "good") == "good"
 
 
 def _query(turn: Turn) -> str:
