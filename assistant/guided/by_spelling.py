@@ -15,7 +15,7 @@ from assistant.embedding import Vectors
 from assistant.guided import lexicon
 from assistant.guided.clauses import read_clauses
 from assistant.guided.resources import load
-from assistant.guided.text import normalize
+from assistant.guided.text import intended, normalize
 
 GREETING_WORDS = 5  # A longer message is more than a greeting.
 COMMON_WORD_USES = 8
@@ -26,6 +26,7 @@ class SpellingClassifier:
         texts, labels = zip(*examples, strict=True)
         normalized = [normalize(text) for text in texts]
         uses = Counter(word for text in normalized for word in set(_words(text)))
+        self._known = dict.fromkeys(uses).keys()
         self._common = {word for word, count in uses.items() if count >= COMMON_WORD_USES}
         self._features = FeatureUnion(
             [
@@ -42,9 +43,14 @@ class SpellingClassifier:
         self._biases = machine.intercept_
 
     def margins(self, texts: Sequence[str]) -> Vectors:
-        """A row for each text and a column for each label, sorted: about 1 where it fits, and -1 where not."""
+        """A row a text and a column a label, sorted: about 1 where it fits, and -1 where not."""
         vectors = self._features.transform([normalize(text) for text in texts])
         return np.asarray(vectors @ self._weights + self._biases, dtype=np.float32)
+
+    def knows_any(self, words: Sequence[str]) -> bool:
+        return any(
+            word in self._known or lexicon.is_good(word) or intended(word, self._known) for word in words[:10]
+        )
 
     def _outline(self, normalized: str) -> list[str]:
         """The turn of phrase without its subject, "where is my _", which holds for any shop's goods."""

@@ -113,7 +113,7 @@ class Claim:
         targets = self.uncounted()[:1] if asked == "ask_quantity" else list(self.items)
         if len(targets) != 1:
             return
-        expects_count = asked == "ask_quantity" or said.has("correction")
+        expects_count = asked == "ask_quantity" or said.has("correction") or len(said.words) == 1
         mention = Mention((targets[0],), Stance.BACKGROUND)
         for clause in said.clauses:
             words = clause.text.split()
@@ -192,10 +192,12 @@ class Claim:
     def _units(self, mention: Mention, count: int | None, clause: Clause, words: list[str]) -> int | None:
         if lexicon.has("vague_count", clause.text):
             return DOUBTFUL
-        if not clause.is_shortfall:
-            return count
-        # Who "only received three" of four claims one, provided that we agree on the four.
         ordered: int = self.lines[mention.lines[0]]["quantity"]
+        if not clause.is_shortfall:
+            compared = clause.text.split() if clause.reason == "wrong_item" else words
+            others = set(counts_in(compared)) - {ordered, count} and not lexicon.has("a_size", clause.text)
+            return DOUBTFUL if count and others else count
+        # Who "only received three" of four claims one, provided that we agree on the four.
         counts = {*counts_in(words), *filter(None, [mention.bought])} or {count or ordered}
         received = counts - {ordered}
         return ordered - min(received) if len(received) == 1 and 0 < min(received) < ordered else DOUBTFUL

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import pairwise
 
 from assistant.guided.lexicon import cue, has, is_good
@@ -13,7 +14,7 @@ REASONS = ("damaged", "wrong_item", "missing", "defective", "changed_mind")
 BOUNDARY = re.compile(
     r"([.;!?\n]|(?<!\w)(?:mais|but|par contre|however|alors que|whereas|parce que|because"
     r"|car(?= (?:je?|ils?|elles?|on|c|ca|ce|l|le|la|les|mon|ma|mes|une?|trop|pas) ))(?!\w))"
-    r"|([,:&]|(?<!\w)(?:et|and|ainsi que|as well as)(?!\w))"
+    r"|([,:&]|(?<!\w)(?:et|and|ainsi que|as well as|dont|of which)(?!\w))"
     r"|(?<= )(?=(?:sauf|except|a part|apart from|c est l[ea]s?|it s the|seule?s? l[ea]s?|only the) )"
 )
 
@@ -59,6 +60,7 @@ def main_reason(clauses: list[Clause]) -> str | None:
     return min(reasons, key=lambda reason: reason == "changed_mind", default=None)
 
 
+@lru_cache(maxsize=1024)  # The sentences of a long message are also read one by one.
 def _read(text: str, *, is_chained: bool) -> Clause:
     stance, reason = _judge(text)
     is_open = reason is None and stance is not Stance.EXCLUDED
@@ -78,15 +80,17 @@ def _tells_what_came(text: str) -> bool:
 
 def _got_fewer(text: str) -> bool:
     """As in "I got five instead of six", or "five of the six came"."""
-    counts = counts_in(text.split())
-    is_compared = has("instead_of", text) or has("out_of", text)
-    if len(counts) != 2 or counts[0] >= counts[1] or not is_compared or not has("got", text):
+    if len(counts := counts_in(text.split())) != 2 or counts[0] >= counts[1]:
+        return False
+    if not (has("instead_of", text) or has("out_of", text)) or not has("got", text):
         return False
     return not (has("never_came", text) or has("a_size", text) or has("excluded", text))
 
 
 def _compare_counts(clauses: list[Clause]) -> list[Clause]:
     """In "I ordered six and got five", neither clause is a complaint without the other."""
+    if not any(has("expected", clause.text) for clause in clauses):
+        return clauses
     plain = (Stance.NEUTRAL, Stance.BACKGROUND)
     counts = [counts_in(each.text.split()) if not has("a_size", each.text) else [] for each in clauses]
     expected = [
@@ -94,7 +98,7 @@ def _compare_counts(clauses: list[Clause]) -> list[Clause]:
         for each, found in zip(clauses, counts, strict=True)
         if found and has("expected", each.text)
     ]
-    if not expected or any(clause.reason not in (None, "missing") for clause in clauses):
+    if not expected or any(clause.reason in ("wrong_item", "changed_mind") for clause in clauses):
         return clauses
     for index, (clause, found) in enumerate(zip(clauses, counts, strict=True)):
         if clause.stance in plain and found and min(found) < max(expected) and has("got", clause.text):

@@ -9,8 +9,8 @@ from assistant.guided.text import sentences
 from assistant.guided.training import by_spelling
 from assistant.guided.utterance import Utterance, heard
 
-MAX_CHARACTERS = 160
-MAX_PIECES = 24
+MAX_CHARACTERS = 140
+MAX_PIECES = 12
 DENIALS = ("no_return", "keep_request", "no_person")
 REQUESTS = ("about_action", "asks_where", "not_received")
 COMPANION_SHARE = 0.7  # Of the best piece's weight. Below it, a piece would only blur that one.
@@ -32,12 +32,13 @@ def gist(said: Utterance) -> str:
 
 def _without_denials(said: Utterance) -> str:
     """To a classifier, "I don't want to return anything" is much like its opposite."""
-    if not any(map(said.has, DENIALS)):
+    denials = (*DENIALS, "no_fault") if said.has("wants_to_know") else DENIALS
+    if not any(map(said.has, denials)):
         return said.text
     kept = [
         part
         for part in re.split(r"(?<=[.,;!?\n])|\b(?=but |mais |just |juste )", said.text)
-        if not any(map(Utterance(part).has, DENIALS))
+        if not any(map(Utterance(part).has, denials))
     ]
     return "".join(kept).strip()
 

@@ -65,7 +65,9 @@ def _awaits_goods(said: Utterance, intent: Intent) -> bool:
     if not (said.has("never_came") or said.has("asks_where")) or said.reason or said.has("about_returning"):
         return False
     if intent.name == "return":
-        return not said.has("remedy") or said.has("no_return")
+        return True
+    if intent.name == "refund_status":
+        return said.has("demands_a_refund") and not said.has("about_goods_sent_back")
     return (
         said.names_goods and (intent.name in IDLE or not intent.is_confident) and not said.has("about_money")
     )

@@ -1,5 +1,6 @@
 """The intents' names, and the step from a classifier's margins to one of them."""
 
+import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache
@@ -53,10 +54,6 @@ def likeliest(margins: Vectors) -> Intent:
 
 @cache
 def _handicaps() -> dict[str, float]:
-    """By label, in the classifiers' order. Many examples make an intent varied, not likely."""
-    labels = [label for _, label in all_examples()]
-    sizes = Counter(Intent(label).name for label in labels)
-    return {
-        label: HANDICAP * float(np.log(max(sizes[Intent(label).name], MANY_EXAMPLES)))
-        for label in sorted(set(labels))
-    }
+    """By label, in the classifiers' order. Many examples make a label varied, not likely."""
+    sizes = Counter(label for _, label in all_examples())
+    return {label: HANDICAP * math.log(max(sizes[label], MANY_EXAMPLES)) for label in sorted(sizes)}

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 
 from assistant.guided.resources import LANGUAGES, load, service_examples
 from assistant.guided.text import normalize, stem
@@ -34,6 +34,7 @@ def word_set(name: str) -> frozenset[str]:
     return frozenset(load("words")[name].split())
 
 
+@lru_cache(maxsize=4096)
 def cardinal(word: str) -> int | None:
     if re.fullmatch(r"x?\d{1,3}x?", word):
         return int(word.strip("x"))

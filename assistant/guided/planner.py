@@ -30,7 +30,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "remember": lambda turn: Answer(turn.say("how_to_remember")),
     "never_mind": lambda turn: Answer(turn.say("dropped")),
     "change_order": articles.change_order,
-    "question.shop": articles.answer_question,
+    "question.shop": lambda turn: _question(turn),
     "question.fault": articles.what_if,
     "smalltalk.greeting": memory.greet,
     "smalltalk.bot": lambda turn: Answer(turn.say("i_am_a_bot")),
@@ -81,6 +81,12 @@ def _run(turn: Turn, intent: Intent) -> Answer:
         return flow(turn) if flow else _missed(turn, turn.menu(""), "not_understood")
     except Interrupted as interruption:
         return interruption.answer
+
+
+def _question(turn: Turn) -> Answer:
+    if turn.topic.aside or turn.topic.intent.is_confident or turn.latest.said.is_a_question:
+        return articles.answer_question(turn)
+    return _unplaced(turn, "not_understood", may_search=True)  # It may be no question at all.
 
 
 def _unplaced(turn: Turn, apology: str, *, may_search: bool) -> Answer:

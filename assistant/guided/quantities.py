@@ -1,5 +1,7 @@
 """Reads how many units a clause is about."""
 
+from functools import cache
+
 from assistant.guided import lexicon
 from assistant.guided.text import bare, stem
 
@@ -76,7 +78,12 @@ def _leads_to_a_noun(word: str, *, is_next_to_it: bool) -> bool:
 
 
 def _is_pack(word: str) -> bool:
-    return stem(word) in {stem(pack) for pack in lexicon.word_set("packs")}
+    return stem(word) in _packs()
+
+
+@cache
+def _packs() -> frozenset[str]:
+    return frozenset(map(stem, lexicon.word_set("packs")))
 
 
 def _is_an_article(words: list[str], index: int) -> bool:
@@ -94,7 +101,9 @@ def _value(words: list[str], index: int) -> int | None:
     before, word = words[max(0, index - 2) : index], words[index]
     if word in lexicon.word_set("all"):
         return None if before[-1:] in (["du"], ["at"], ["pas"], ["not"]) else ALL
+    if not (count := lexicon.cardinal(word)):
+        return None
     is_pack_size = len(before) == 2 and _is_pack(before[0]) and before[1] in ("de", "of")
     is_order_number = before[-1:] in (["commande"], ["order"], ["n"], ["numero"])
     is_order_number = is_order_number and before[0] not in ("ai", "avais", "avons")  # "j'ai commandé 6"
-    return None if is_pack_size or is_order_number else lexicon.cardinal(word) or None
+    return None if is_pack_size or is_order_number else count

@@ -7,14 +7,15 @@ from functools import lru_cache
 from assistant.embedding import EmbedderUnavailable, Vectors
 from assistant.guided import shop_examples
 from assistant.guided.gist import gist
-from assistant.guided.labels import Intent, likeliest
+from assistant.guided.labels import UNSURE, Intent, likeliest
 from assistant.guided.training import Meanings, by_spelling
 from assistant.guided.utterance import Utterance
 from assistant.guided.wording import is_a_button
 
 MEANING_SHARE = 0.65
 # A turn embeds no more than this, however long the conversation. Most earlier messages are remembered.
-EMBEDDED_BYTES = 240
+EMBEDDED_BYTES = 220
+USUAL_DETAILS = {"question": "question.shop", "smalltalk": "smalltalk.okay", "unsure": "unsure.vague"}
 
 
 class Reader:
@@ -35,24 +36,28 @@ class Reader:
             self._meanings.embed_messages(texts)
 
     def predict(self, said: Utterance) -> Intent:
-        margins = _spelling_margins(gist(said))
-        if self._by_meaning and (vector := self._vector(said)) is not None:
+        margins, vector = _spelling_margins(gist(said)), self._vector(said)
+        if self._by_meaning and vector is not None:
             margins = MEANING_SHARE * self._by_meaning.margins(vector) + (1 - MEANING_SHARE) * margins
-        return likeliest(margins)
+        intent = likeliest(margins)
+        # Keys struck at random look like small talk, being short and about nothing.
+        is_a_guess = intent.name == "smalltalk" or vector is None
+        return UNSURE if is_a_guess and not by_spelling().knows_any(said.words) else intent
 
     def taught(self, said: Utterance) -> Intent | None:
         """What the shop says that this message means. Our own buttons keep their meaning."""
         if not self._examples or is_a_button(said.text):
             return None
-        name = shop_examples.by_words(said.text, self._examples)
-        if not name and self._meanings and (vector := self._vector(said)) is not None:
-            name = shop_examples.by_meaning(gist(said), vector, self._examples, self._meanings.shop_vectors)
-        if name == "smalltalk":  # The classifier may know which kind.
-            found = self.predict(said)
-            return Intent(found.label if found.name == name else "smalltalk.okay")
-        return (
-            Intent({"question": "question.shop", "unsure": "unsure.vague"}.get(name, name)) if name else None
-        )
+        example = shop_examples.by_words(said.text, tuple(self._examples))
+        if not example and self._meanings and (vector := self._vector(said)) is not None:
+            alike = shop_examples.by_meaning(gist(said), vector, self._meanings.shop)
+            example = next((each for each in alike if each in self._examples), None)  # Not one since deleted.
+        if not example:
+            return None
+        name = self._examples[example]
+        if name == "smalltalk" and (found := self.predict(said)).name == name:
+            return Intent(found.label)
+        return Intent(USUAL_DETAILS.get(name, name))
 
     def _vector(self, said: Utterance) -> Vectors | None:
         return self._meanings.vector_of(gist(said)) if self._meanings else None

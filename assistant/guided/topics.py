@@ -87,13 +87,15 @@ def _picks_an_article(text: str, before: Exchange) -> bool:
 def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, reader: Reader) -> Intent:
     if move.note and not move.said.words:
         return Intent("noted")
-    if _picks_an_article(move.said.text, before) and not move.is_pick:
+    if move.is_pick and move.asked in SLOT_QUESTIONS:
+        return UNSURE
+    if _picks_an_article(move.said.text, before):
         return Intent("question.shop")
     found, reacts = classify(move.said, reader), _reaction(topic, move, before, transcript)
     # "Are refunds made to my card?" names a remedy, but asks for none.
     is_about_policy = found.label in ("question.shop", "question.window") and found.is_confident
     is_a_wish = move.said.has("asks_to_have")
-    if reacts and is_about_policy and move.said.is_a_question and not is_a_wish and not move.is_pick:
+    if reacts and is_about_policy and move.said.is_a_question and not is_a_wish:
         is_about_the_card = reacts.label in ("card.explain", "card.cancel") or move.said.has("what_next")
         is_a_wait = reacts.name == "refund_status" and not transcript.open_proposals()
         return reacts if is_about_the_card or is_a_wait else found
@@ -103,8 +105,6 @@ def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, 
 def _reaction(topic: Topic, move: Move, before: Exchange, transcript: Transcript) -> Intent | None:
     """The intent of a message that only makes sense after what came before. `UNSURE` carries a topic on."""
     said, is_asked = move.said, move.asked in SLOT_QUESTIONS
-    if is_asked and move.is_pick:
-        return UNSURE
     if found := reaction(said, before, transcript, is_asked=is_asked):
         return found
     if move.asked == "ask_another" and any(map(said.has, ("affirmation", "another_unit", "same_unit"))):

@@ -8,9 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from assistant.embedding import Embedder, EmbedderUnavailable, Vectors
 from assistant.guided.by_meaning import MeaningClassifier
 from assistant.guided.resources import all_examples, load
+from assistant.guided.shop_examples import Embedded
 from assistant.guided.vector_files import vectors_of
 
 if TYPE_CHECKING:
@@ -41,7 +44,7 @@ class Meanings:
     def __init__(self, embedder: Embedder, folder: Path | None = None) -> None:
         self.embedder = embedder
         self.classifier: MeaningClassifier | None = None
-        self.shop_vectors: dict[str, Vectors] = {}  # Replaced whole, so that turns need no lock.
+        self.shop = Embedded((), np.empty(0, np.float32))  # Replaced whole, so that turns need no lock.
         self._folder = folder
         self._messages: OrderedDict[str, Vectors] = OrderedDict()
         self._thread: threading.Thread | None = None
@@ -67,7 +70,7 @@ class Meanings:
                 goods = self._stored("goods", [names.split()[-1] for names in load("goods")["goods"]])
                 self.classifier = MeaningClassifier(self._stored("examples", texts), labels, goods)
             if not self._knows(shop_texts):
-                self.shop_vectors = dict(zip(shop_texts, self._stored("shop", shop_texts), strict=True))
+                self.shop = Embedded(shop_texts, self._stored("shop", shop_texts))
 
     def embed_messages(self, texts: Sequence[str]) -> None:
         """In one batch, as half the cost of a short text is that of the call."""
@@ -85,7 +88,7 @@ class Meanings:
             return self._messages.get(message)
 
     def _knows(self, shop_texts: Sequence[str]) -> bool:
-        return self.classifier is not None and self.shop_vectors.keys() >= set(shop_texts)
+        return self.classifier is not None and set(self.shop.texts) >= set(shop_texts)
 
     def _try_to_learn(self, shop_texts: Sequence[str]) -> None:
         pause = RETRY_SECONDS  # Also after a bug, which must not start again with every message.

@@ -26,6 +26,7 @@ from assistant.models import Event, Example  # noqa: E402
 from assistant.runtime.turns import run_due_turn  # noqa: E402
 from orders.actions.orders import LineRecord  # noqa: E402
 from tests.support.environment import ROOT  # noqa: E402
+from tests.support.jobs import run_jobs  # noqa: E402
 from tests.support.shop import add_order  # noqa: E402
 
 GRIEVANCES = (
@@ -88,6 +89,7 @@ def prepare():
     (settings.DATA_DIR / "guided").symlink_to(vectors)
     _prepare_sqlite(needs_tables=True)
     shop.load()
+    run_jobs()  # The articles' vectors.
     texts = (
         f"Le coffret {size} de la gamme {name} existe-t-il ?"
         for size, name in product(range(50), "ABCDEFGHIJ")
@@ -112,7 +114,8 @@ def play(messages, milliseconds):
 
 
 def figures(times):
-    return f"{statistics.median(times):6.0f} {statistics.quantiles(times, n=20, method='inclusive')[-1]:6.0f} {max(times):6.0f}"
+    p95 = statistics.quantiles(times, n=20, method="inclusive")[-1]
+    return f"{statistics.median(times):6.0f} {p95:6.0f} {max(times):6.0f}"
 
 
 def main():

@@ -67,6 +67,9 @@ def test_count_of_damage_is_no_shortfall(message, items):
         "I ordered 3 glasses and only got 1",
         "je n'ai reçu que 5 verres",
         "I only got 3 glasses, 2 are missing",
+        "j'ai commandé 4 verres, j'en ai reçu 3 dont un cassé",
+        "j'ai reçu 5 verres au lieu de 4",
+        "of the 3 glasses I unpacked 2 were cracked and 1 chipped",
         "3 glasses are fine, the rest are broken",
     ],
 )

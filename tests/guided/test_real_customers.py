@@ -67,6 +67,9 @@ def outcome(chat, reply):
         (["I want to return something", "actually, where is order 1043?"], "TRACK1043"),
         (["je veux faire un retour", "non en fait annulez plutôt la 1044"], "annulation"),
         (["order 1042 is damaged", "forget it, let me talk to someone"], "asks for a person"),
+        (["trois verres sont cassés", "2"], ("1042", {3: 2}, "damaged")),
+        (["Mon plaid n'est jamais arrivé, remboursez-moi"], "pas encore été expédiée"),
+        (["rien n'est cassé, je voulais juste savoir comment entretenir le miroir"], "ne rien inventer"),
         (["where is order 1042?", "and 1043?"], "TRACK1043"),
         (["où en est mon remboursement ?", "celle de la lampe"], "pour la commande 1043"),
         (["bonjour", "sorry, do you speak English? where is my order"], "1044, placed"),
@@ -81,7 +84,12 @@ def test_conversation_ends_where_it_should(messages, expected):
 
 
 @pytest.mark.parametrize(
-    "messages", [("who won the world cup?", "tell me a joke"), ("j'ai un souci", "ça va pas du tout")]
+    "messages",
+    [
+        ("who won the world cup?", "tell me a joke"),
+        ("j'ai un souci", "ça va pas du tout"),
+        ("asdkj", "qwe rty"),
+    ],
 )
 def test_first_miss_offers_choices_and_the_second_a_person(messages):
     chat = Chat()

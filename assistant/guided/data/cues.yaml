@@ -105,6 +105,10 @@ no_return:
 no_person:
   - (?:not|no) (?:want|need|wish) (?:to (?:talk|speak) (?:to|with) )?(?:an? |the )?(?:person|human|agent|advis[eo]r|anyone|someone|manager)
   - '(?:veux pas|pas besoin|inutile)(?: de| d)? (?:parler a |me passer )?(?:une? )?(?:conseill\w+|humain|quelqu un|agent|responsable)'
+no_fault:
+  - (?:rien n est|rien de|nothing (?:is |s )?|not|pas) ?(?:casse|abime|broken|damaged|wrong|defectu|faulty)\w*
+wants_to_know:
+  - savoir|me demand\w+|une question|to know|wonder\w*|a question|to ask
 never_came:
   - (?:pas|jamais) (?:encore |ete )?(?:recu|arrive\w*|livre\w*)|(?:not|never) (?:yet |been )?(?:received?|arrived?|got|get|came|come|delivered|(?:turned|show[ne]d?) up)
 asks_where:
@@ -181,6 +185,8 @@ states_a_fact:
 demands_a_person:
   - (?<!not )(?:(?:want|like|need|wish) to|let me|(?:can|could|may) i) (?:speak|talk) (?:to|with) (?:an? |the |your |some )?(?:real |actual |live )?(?:human|person|someone|somebody|manager|supervisor|advis[eo]r|agent)
   - (?:veux|voudrais|souhaite|exige de|aimerais|puis je) parler (?:a|au|avec) (?:une? |votre )?(?:vraie? )?(?:humain|personne|quelqu un|conseill\w+|responsable)
+demands_a_refund:
+  - remboursez|refund me|(?:want|like|veux|voudrais|exige) (?:a |un |etre |my )?(?:refund|rembours\w+|money back)
 was_promised:
   - promis\w*|agreed|meant to|supposed to|you said|deviez|aviez dit|still|toujours
 no_answer:
@@ -210,7 +216,7 @@ measure:
   - ^\d+ (?:jours?|semaines?|mois|ans?|fois|heures?|days?|weeks?|months?|years?|times|hours?|articles?|items?|pieces?|rue|avenue)
 no_unit:
   - '[€$£%]|eur|euros?|balles|dollars?|pounds?|[cm]m|[cm]l|k?g|h|jours?|semaines?|mois|ans?|fois|heures?|minutes?|days?|weeks?|months?|years?|times|hours?'
-  - janvier|fevrier|mars|avril|mai|juin|juillet|aout|septembre|octobre|novembre|decembre|january|february|march|april|june|july|august|september|october|november|december|e?mails?|messages?|appels?
+  - janvier|fevrier|mars|avril|mai|juin|juillet|aout|septembre|octobre|novembre|decembre|january|february|march|april|june|july|august|september|october|november|december|e?mails?|messages?|appels?|pieces?|morceaux|endroits?|places
 latest_order:
   - derniere commande|dernier (?:achat|colis)|plus recente?|(?:last|latest|newest) (?:order|purchase|parcel)
   - most recent|latest

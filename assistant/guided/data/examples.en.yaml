@@ -326,6 +326,12 @@ order_status:
   - anything on my package?
   - I purchased a kettle last week, please update me
   - I was told 48 hours and it's been a week
+  - they said Monday and now it's Thursday
+  - it was apparently left with someone but not with me
+  - I hope my skis arrive before we leave, will they?
+  - paid two weeks ago, so?
+  - I bought a fryer days ago, any update
+  - what's holding up 55012
 
 cancel_order:
   - Cancel an order
@@ -418,6 +424,8 @@ cancel_order:
   - I no longer wish to receive it
   - my toddler bought this on my phone, undo it please
   - don't bother dispatching the rest
+  - please don't go ahead with the wardrobe
+  - I got two confirmation emails but only wanted one order
 
 refund_status:
   - Check on a refund
@@ -661,6 +669,7 @@ human:
   - how do I get hold of someone
   - schedule a call for tomorrow
   - message me on WhatsApp
+  - is there anyone behind this screen
 
 human.contact:
   - your phone number
@@ -731,6 +740,9 @@ question.window:
   - does the guarantee start from delivery
   - warranty details for laptops
   - time limit for exchange
+  - how long do I have to send my purchase back
+  - can I still return my order or is it too late
+  - when does the guarantee on my kettle run out
 
 question.fault:
   - what if it arrives broken?
@@ -1160,6 +1172,12 @@ question.shop:
   - what time do you shut
   - when do you open
   - I'm after a frying pan
+  - is the return postage on me
+  - who pays to send it back
+  - how long does a refund usually take to show
+  - I just wanted to know how to look after the leather
+  - I was wondering how to care for my new pan
+  - quick question, is the wood treated
 
 smalltalk.greeting:
   - hello

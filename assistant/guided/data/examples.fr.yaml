@@ -268,6 +268,9 @@ order_status:
   - on m'avait annoncé 48 h et ça fait une semaine
   - je ne vois rien venir
   - mon colis se fait attendre
+  - vous aviez annoncé lundi et nous sommes jeudi
+  - il aurait été remis à un voisin, qui n'a rien
+  - payé il y a quinze jours, et alors ?
 
 cancel_order:
   - Annuler une commande
@@ -536,6 +539,7 @@ human.contact:
   - on peut vous joindre sur WhatsApp ?
   - votre standard ne décroche jamais
   - j'ai écrit deux mails et personne ne me répond
+  - comment vous joindre
 
 change_order:
   - je veux changer l'adresse de livraison de ma commande
@@ -587,6 +591,8 @@ question.window:
   - le délai est-il prolongé à Noël
   - la garantie part de la livraison ?
   - satisfait ou remboursé ?
+  - j'ai combien de temps pour renvoyer ma commande
+  - jusqu'à quand ma bouilloire est-elle garantie
 
 question.fault:
   - et si le colis arrive cassé ?
@@ -905,6 +911,13 @@ question.shop:
   - peut-on se faire livrer au travail
   - vous fermez à quelle heure
   - je cherche une cocotte
+  - le retour est à mes frais ?
+  - qui paie le renvoi
+  - d'habitude, vous remboursez en combien de jours
+  - je voulais juste savoir comment entretenir mon tapis
+  - je voudrais savoir comment laver le plaid
+  - je me demandais si le bois est traité
+  - conseils d'entretien
 
 smalltalk.greeting:
   - bonjour
@@ -935,6 +948,8 @@ smalltalk.greeting:
   - rebonjour c'est encore moi
   - coucou, j'espère que la journée est bonne
   - bonjour, c'est ma première visite
+  - ça roule ?
+  - la forme ?
 
 smalltalk.thanks:
   - merci

@@ -144,3 +144,4 @@ international: >-
   ok okay no on me an as or super cool stop top email mail sms cmd fr second six lol bye service code question
   article option point client contact message possible robot bot agent information note notes double
 not_names: back now asap please later today tomorrow on at when svp vite demain au sur des monday tuesday wednesday thursday friday
+auxiliaries: can could will do does did may possible pouvez pourriez peux puis peut aimerais

@@ -7,6 +7,7 @@ from assistant.guided.turn import Answer, Turn
 from assistant.llm.types import Json
 
 MAX_QUERY = 500
+WHOLE_CHARACTERS = 250
 
 
 def answer_question(turn: Turn) -> Answer:
@@ -88,8 +89,9 @@ def _search(turn: Turn) -> tuple[list[Json], bool]:
 
 
 def _query(turn: Turn) -> str:
+    """Of a long message, its last question: the rest would blur the search, and slow it."""
     said = turn.latest.said
-    if len(said.text) <= MAX_QUERY:
+    if len(said.text) <= WHOLE_CHARACTERS:
         return said.text
-    questions = " ".join(each for each in sentences(said.text) if each.endswith("?"))
-    return questions if 0 < len(questions) <= MAX_QUERY else gist(said)
+    questions = [each for each in sentences(said.text) if each.endswith("?") and len(each.split()) > 3]
+    return questions[-1] if questions and len(questions[-1]) <= MAX_QUERY else gist(said)
