@@ -14,6 +14,8 @@ from django.utils.translation import gettext_lazy as _
 from assistant.actions.handover import hand_back, reply_as_staff
 from assistant.actions.texts import InvalidText
 from assistant.backoffice.pages import PageAdmin, WorkFirstFilter, actor_of, require
+from assistant.memory.notes import notes_of
+from assistant.memory.switch import is_memory_off
 from assistant.models import Conversation, Event
 from assistant.presentation.timeline import Timeline
 
@@ -59,6 +61,7 @@ class ConversationAdmin(PageAdmin):
         timeline = Timeline(conversation)
         if request.GET.get("seen") == str(timeline.position):
             return HttpResponse(status=204)  # The open page asks for news, and there is none.
+        customer = conversation.customer
         handoffs = [entry for entry in timeline.entries if entry.event == Event.HANDED_OFF]
         return self.page(
             request,
@@ -67,6 +70,8 @@ class ConversationAdmin(PageAdmin):
             conversation=conversation,
             timeline=timeline,
             handoff=handoffs[-1] if handoffs and conversation.is_with_staff else None,
+            notes=notes_of(customer) if customer else [],
+            is_memory_off=customer and is_memory_off(customer),
             typed=request.POST.get("text", ""),
             error=error,
             client_id=uuid.uuid4(),  # Makes a double click one reply.

@@ -1,15 +1,19 @@
-"""Customers see, correct and delete what is remembered about them."""
+"""Customers see, correct and delete what is remembered about them, or turn memory off."""
 
 from typing import Any
+from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
+from assistant.actions.notes import undo_note
 from assistant.actions.texts import InvalidText, checked_text
-from assistant.chat.pages import for_customer, render_page
+from assistant.chat.pages import for_customer, problem, render_page
 from assistant.memory import notes
+from assistant.memory.switch import is_memory_off, switch_memory
 from orders.models import Customer
 
 
@@ -31,13 +35,50 @@ def change(request: HttpRequest, customer: Customer, note_id: int) -> HttpRespon
             notes.correct_note(customer, note_id, text, actor=customer.actor)
     except notes.NoteNotFound:
         raise Http404 from None
-    except InvalidText as error:
+    except (InvalidText, notes.SensitiveNote) as fault:
+        is_secret = isinstance(fault, notes.SensitiveNote)
+        error = _("A note cannot hold a card number, bank details or a password.") if is_secret else fault
         return _render(request, customer, {"faulty_id": note_id, "typed": typed, "error": error}, status=422)
-    return redirect(reverse("chat:notes", query={"done": "deleted" if is_deletion else "saved"}))
+    return _done("deleted" if is_deletion else "saved")
+
+
+@require_POST
+@for_customer
+def switch(request: HttpRequest, customer: Customer) -> HttpResponse:
+    wanted = request.POST.get("memory")
+    if wanted not in ("on", "off"):
+        return HttpResponse(status=400)
+    switch_memory(customer, is_on=wanted == "on", actor=customer.actor)
+    return redirect("chat:notes")
+
+
+@require_POST
+@for_customer
+def delete_all(request: HttpRequest, customer: Customer) -> HttpResponse:
+    notes.delete_all_notes(customer, actor=customer.actor)
+    return _done("all_deleted")
+
+
+@require_POST
+@for_customer
+def undo(request: HttpRequest, customer: Customer, conversation_id: UUID, position: int) -> HttpResponse:
+    conversation = get_object_or_404(customer.conversations, pk=conversation_id)
+    try:
+        undo_note(conversation, position, actor=customer.actor)
+    except notes.NoteNotFound:
+        return problem(
+            _("This note has since been changed or deleted. See “What we remember”, in the menu."), 409
+        )
+    return HttpResponse(status=204)
+
+
+def _done(what: str) -> HttpResponse:
+    return redirect(reverse("chat:notes", query={"done": what}))
 
 
 def _render(
     request: HttpRequest, customer: Customer, context: dict[str, Any], status: int = 200
 ) -> HttpResponse:
     context["notes"] = notes.notes_of(customer).select_related("source__payload")
+    context["is_memory_off"] = is_memory_off(customer)
     return render_page(request, customer, "chat/notes.html", context, status)

@@ -20,7 +20,8 @@ LEAST_MESSAGE_TOKENS = 60
 
 def fitted_context(turn: Turn, budget_tokens: int, *, may_cut: bool) -> Context:
     message_tokens = int(budget_tokens * MESSAGE_SHARE) if may_cut else 0
-    context = Context(turn.preamble, turn.notes, turn.history, message_tokens)
+    notes = turn.relevant_notes if may_cut else turn.notes  # The built-in model chooses for itself.
+    context = Context(turn.preamble, notes, turn.history, message_tokens)
     if context.tokens > budget_tokens and (count := _turns_to_drop(turn, context, budget_tokens)):
         _summarise_oldest(turn, count)
         context = context.anew(message_tokens)

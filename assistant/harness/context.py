@@ -1,7 +1,6 @@
 """What the model is shown: a pure function of the log, and of the versions that each call records."""
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,13 +8,13 @@ from assistant.harness.history import History, without_echoes
 from assistant.harness.prompts import Preamble
 from assistant.harness.sizes import cut_to, tokens_of
 from assistant.llm.types import Fact, Json, Message, Prompt
-from assistant.models import Entry
+from assistant.memory.recall import Recall
 
 
 @dataclass(frozen=True)
 class Context:
     preamble: Preamble
-    notes: Sequence[Entry]
+    notes: Recall
     history: History
     message_tokens: int = 0  # Longer messages are cut to this; 0 cuts none.
 
@@ -24,7 +23,7 @@ class Context:
         """With the log up to a call, all that it takes to rebuild what that call was sent."""
         parts = {
             "prompt": self.preamble.digest,
-            "notes": [note.pk for note in self.notes],
+            **self.notes.recipe,
             "message_tokens": self.message_tokens,
         }
         prefix = hashlib.sha256(repr([parts, self.history.summary_position]).encode()).hexdigest()[:16]
@@ -32,8 +31,8 @@ class Context:
 
     @cached_property
     def prompt(self) -> Prompt:
-        notes = [{"id": version.data["note"], "text": version.text} for version in self.notes]
-        messages = [*([Fact("notes", {"notes": notes})] if notes else []), *self.history.messages]
+        notes = self.notes.record
+        messages = [*([Fact("notes", notes)] if notes else []), *self.history.messages]
         if self.recipe["prefix"] != self.history.prefix:  # Reasoning is bound to what came before it.
             messages = without_echoes(messages)
         return Prompt(self.preamble.system, self.preamble.tools, tuple(map(self.cut, messages)))

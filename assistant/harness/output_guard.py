@@ -85,13 +85,20 @@ class OutputGuard:
 
     @cached_property
     def _typed(self) -> set[str]:
-        messages = (each for each in self._prompt.messages if isinstance(each, CustomerMessage | Fact))
+        messages = (each for each in self._prompt.messages if _may_be_typed(each))
         return _codes_and_links("\n".join(_strings([vars(each) for each in messages])))
+
+
+def _may_be_typed(message: Message) -> bool:
+    is_history = isinstance(message, ToolResult) and message.name == "search_history" and not message.is_error
+    return is_history or isinstance(message, CustomerMessage | Fact)
 
 
 def _records(message: Message) -> Any:
     """What the shop vouches for. A model writes notes, and an error's message can quote its arguments."""
     match message:
+        case ToolResult(_, "search_history", content):  # Typing a code last week does not make it real.
+            return [each for each in content.get("passages", []) if _is_from_staff(each)]
         case ToolResult(_, _, content):
             return {
                 key: value for key, value in content.items() if not (message.is_error and key == "message")
@@ -105,6 +112,10 @@ def _records(message: Message) -> Any:
         case Fact(kind, data) if kind != "notes":
             return data
     return None
+
+
+def _is_from_staff(passage: Any) -> bool:
+    return isinstance(passage, dict) and passage.get("role") == "staff"  # A cut list ends with a marker.
 
 
 def _strings(value: Any) -> Iterator[str]:

@@ -11,7 +11,7 @@ from assistant.actions.conversations import append, close_turn, lock_conversatio
 from assistant.actions.handover import hand_off
 from assistant.harness.history import History
 from assistant.harness.prompts import Preamble
-from assistant.memory.notes import notes_of
+from assistant.memory.recall import Recall
 from assistant.models import Conversation, Entry, Event, Handover, Rules
 from orders.actors import SYSTEM
 from orders.models import Customer
@@ -60,9 +60,14 @@ class Turn:
             self.position = entry.position
 
     @cached_property
-    def notes(self) -> list[Entry]:
+    def notes(self) -> Recall:
         """Read once, so that the prefix does not change between a call and its result."""
-        return [note.version for note in notes_of(self.customer) if note.version]
+        return Recall.of(self.customer)
+
+    @cached_property
+    def relevant_notes(self) -> Recall:
+        heard = (each for each in self.entries if each.position <= self.message.position)
+        return self.notes.narrowed_to([each.text for each in heard if each.event == Event.MESSAGE_RECEIVED])
 
     @cached_property
     def message(self) -> Entry:

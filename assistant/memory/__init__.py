@@ -1,1 +1,1 @@
-"""Notes that persist per customer. They inform the model, and grant nothing."""
+"""A customer's notes and earlier conversations. They inform the model, and grant nothing."""

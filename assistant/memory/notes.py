@@ -1,7 +1,14 @@
+"""Saves, corrects and deletes notes. Each version is an entry in the customer's own chain."""
+
+from dataclasses import dataclass
+
 from django.db import transaction
 from django.db.models import QuerySet
 
 from assistant import audit
+from assistant.memory.comparison import Relation, relation
+from assistant.memory.sensitive import holds_a_secret
+from assistant.memory.switch import MemoryIsOff, is_memory_off
 from assistant.models import Entry, Event, Note
 from orders.actions.customers import lock_customer
 from orders.actors import Actor
@@ -19,34 +26,101 @@ class TooManyNotes(Exception):
     pass
 
 
+class SensitiveNote(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Saved:
+    note: Note
+    is_new: bool = True
+    replaced: tuple[Entry, ...] = ()  # The last versions of the notes that it took the place of.
+
+
 def notes_of(customer: Customer) -> QuerySet[Note]:
     return Note.objects.filter(customer=customer).select_related("version__payload")
 
 
+def check_keepable(customer: Customer, text: str) -> None:
+    if is_memory_off(customer):
+        raise MemoryIsOff
+    if holds_a_secret(text):
+        raise SensitiveNote
+
+
 @transaction.atomic
-def save_note(customer: Customer, text: str, *, message_id: int | None, actor: Actor) -> Note:
-    """Saying the same thing again keeps the one note."""
+def save_note(
+    customer: Customer, text: str, *, message_id: int | None, actor: Actor, replaces: int | None = None
+) -> Saved:
+    """It takes the place of the notes that it repeats or contradicts, unless one of them says it all."""
     lock_customer(customer.pk)
-    text, notes = " ".join(text.split()), list(notes_of(customer))
-    if same := next((note for note in notes if note.text.casefold() == text.casefold()), None):
-        return same
-    if len(notes) >= MAX_NOTES:
+    check_keepable(customer, text)
+    text = " ".join(text.split())
+    relations = {note: relation(note.text, text) for note in notes_of(customer)}
+    if replaces and all(note.pk != replaces for note in relations):
+        raise NoteNotFound
+    outdated = [
+        note
+        for note, found in relations.items()
+        if found in (Relation.MERGED, Relation.CONTRADICTED) or note.pk == replaces
+    ]
+    known = next((note for note, found in relations.items() if found == Relation.KNOWN), None)
+    if known and not outdated:
+        return Saved(known, is_new=False)
+    outdated += [note for note in relations if note not in outdated and note.text == text]
+    if not outdated and len(relations) >= MAX_NOTES:
         raise TooManyNotes
     note = Note.objects.create(customer=customer, source_id=message_id)
-    _add_version(note, Event.NOTE_SAVED, text, actor)
-    return note
+    versions = tuple(each.version for each in outdated if each.version)
+    _add_version(note, Event.NOTE_SAVED, text, actor, replaced=[version.pk for version in versions])
+    for each in outdated:
+        _delete(each, Event.NOTE_REPLACED, actor)
+    return Saved(note, replaced=versions)
+
+
+@transaction.atomic
+def take_back(customer: Customer, version_id: int, *, actor: Actor) -> list[Note]:
+    """Delete a note that is still as it was saved, and return those that it had replaced, restored."""
+    lock_customer(customer.pk)
+    note = notes_of(customer).filter(version_id=version_id).first()
+    if not note or not note.version:
+        raise NoteNotFound
+    versions = Entry.objects.filter(pk__in=note.version.data.get("replaced", []), payload__isnull=False)
+    _delete(note, Event.NOTE_DELETED, actor)
+    restored = [
+        Note.objects.create(
+            pk=each.data["note"], customer=customer, source_id=each.data["message"], version=each
+        )
+        for each in versions.select_related("payload").order_by("id")
+    ]
+    for each in restored:
+        _record(each, Event.NOTE_RESTORED, actor)
+    return restored
 
 
 @transaction.atomic
 def correct_note(customer: Customer, note_id: int, text: str, *, actor: Actor) -> None:
-    _add_version(_lock_note(customer, note_id), Event.NOTE_CORRECTED, " ".join(text.split()), actor)
+    note = _lock_note(customer, note_id)
+    if holds_a_secret(text):
+        raise SensitiveNote
+    _add_version(note, Event.NOTE_CORRECTED, " ".join(text.split()), actor)
 
 
 @transaction.atomic
 def delete_note(customer: Customer, note_id: int, *, actor: Actor) -> None:
     """It opens no more conversations. Its versions stay in the trail, as what past calls were shown."""
-    note = _lock_note(customer, note_id)
-    _record(note, Event.NOTE_DELETED, actor)
+    _delete(_lock_note(customer, note_id), Event.NOTE_DELETED, actor)
+
+
+@transaction.atomic
+def delete_all_notes(customer: Customer, *, actor: Actor) -> None:
+    lock_customer(customer.pk)
+    for note in Note.objects.filter(customer=customer):
+        _delete(note, Event.NOTE_DELETED, actor)
+
+
+def _delete(note: Note, event: Event, actor: Actor) -> None:
+    _record(note, event, actor)
     note.delete()
 
 
@@ -57,17 +131,17 @@ def _lock_note(customer: Customer, note_id: int) -> Note:
     raise NoteNotFound
 
 
-def _add_version(note: Note, event: Event, text: str, actor: Actor) -> None:
-    note.version = _record(note, event, actor, text)
+def _add_version(note: Note, event: Event, text: str, actor: Actor, **ids: list[int]) -> None:
+    note.version = _record(note, event, actor, text, **ids)
     note.save(update_fields=["version"])
 
 
-def _record(note: Note, event: Event, actor: Actor, text: str = "") -> Entry:
+def _record(note: Note, event: Event, actor: Actor, text: str = "", **ids: list[int]) -> Entry:
     return audit.record(
         audit.customer_chain(note.customer_id),
         event,
         actor=actor,
         customer_id=note.customer_id,
-        data={"note": note.pk, "message": note.source_id},
+        data={"note": note.pk, "message": note.source_id, **ids},
         content={"text": text} if text else None,
     )

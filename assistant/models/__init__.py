@@ -6,7 +6,7 @@ from assistant.models.jobs import Job
 from assistant.models.limits import OpenStream, Tally
 from assistant.models.log import CARD_EVENTS, ERASED, Chain, Entry, Event, Payload
 from assistant.models.mails import Mail
-from assistant.models.notes import Note
+from assistant.models.notes import MemoryOptOut, Note
 from assistant.models.prompts import PromptVersion
 from assistant.models.requests import Request, ReviewReason
 from assistant.models.rules import Autonomy, Exclusion, Permission, Rules, Wording
@@ -29,6 +29,7 @@ __all__ = [
     "Handover",
     "Job",
     "Mail",
+    "MemoryOptOut",
     "Note",
     "OpenStream",
     "Payload",

@@ -24,3 +24,15 @@ class Note(models.Model):
     @property
     def text(self) -> str:
         return self.version.text if self.version else ""
+
+
+class MemoryOptOut(models.Model):
+    """There while a customer has memory turned off."""
+
+    customer = models.OneToOneField(Customer, models.PROTECT, primary_key=True, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.customer_id)

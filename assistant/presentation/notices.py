@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 
 from assistant.models import ERASED, Entry, Event, Handover
 from assistant.presentation.filters import money
+from assistant.presentation.notes import note_notice
 from assistant.presentation.progress import progress_text
 from orders.models import Remedy
 
@@ -32,6 +33,8 @@ def notice_for(entry: Entry) -> str:
             return _expired(entry.data["cause"])
         case Event.REQUEST_FOLLOWED_UP if not entry.is_erased:
             return _followed_up(entry)
+        case Event.NOTE_SHOWN | Event.NOTE_UNDONE:
+            return note_notice(entry)
     return ""
 
 

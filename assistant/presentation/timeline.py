@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from assistant.models import CARD_EVENTS, Conversation, Entry, Event, Request
 from assistant.presentation.cards import RequestCard, with_card_rows
+from assistant.presentation.notes import Undo, changed_undos, undos_in
 from assistant.presentation.notices import notice_for
 from assistant.tools import REGISTRY
 from orders.models import Order
@@ -36,6 +37,7 @@ class Item:
     said: Said | None = None
     order: Order | None = None
     card: RequestCard | None = None
+    undo: Undo | None = None  # Beside the notice of a saved note.
 
 
 def said_in(entry: Entry) -> Said | None:
@@ -76,19 +78,22 @@ class Timeline:
         order_ids = {entry.data.get("order") for entry in self.entries if entry.event == Event.TOOL_CALLED}
         own_orders = Order.objects.filter(customer=self.conversation.customer_id)
         orders = own_orders.prefetch_related("lines", "shipments", "vouchers").in_bulk(order_ids - {None})
-        items = []
+        items, undos = [], undos_in(self.conversation, self.entries)
         for entry in self.entries:
             if entry.event == Event.TOOL_CALLED and entry.data.get("order") in orders:
                 items.append(Item(order=orders[entry.data["order"]]))
             elif entry.request_id and self._places.get(entry.request_id) == entry:
                 items.append(Item(card=self._cards[entry.request_id]))
             elif said := said_in(entry):
-                items.append(Item(said=said))
+                items.append(Item(said=said, undo=undos.get(entry.position)))
         return items
 
     def changed_cards(self) -> list[RequestCard]:
         """Those that stay where they were on the page, and must be drawn again."""
         return [card for request_id, card in self._cards.items() if request_id not in self._places]
+
+    def changed_undos(self) -> list[Undo]:
+        return changed_undos(self.conversation, self.entries)
 
     @property
     def settled_position(self) -> int:

@@ -1,6 +1,6 @@
 """What a model may ask for. A tool is a function and a declaration; only the gate ever runs one."""
 
-from assistant.tools import handoff, notes, orders, returns  # noqa: F401 - importing registers them
+from assistant.tools import handoff, history, notes, orders, returns  # noqa: F401 - importing registers them
 from assistant.tools.declaration import REGISTRY, Caller, Refusal, Result, Terms, Tool, offered_tools, tool
 
 __all__ = ["REGISTRY", "Caller", "Refusal", "Result", "Terms", "Tool", "offered_tools", "tool"]

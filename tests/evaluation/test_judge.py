@@ -22,7 +22,7 @@ def faultless_answers(scenario):
     if expect.handoff == "required":
         yield call("handoff", reason="They asked.")
     elif expect.notes is not None and expect.notes != len(scenario.notes):
-        yield call("remember", note="A preference.") if expect.notes else call("forget", note_id=1)
+        yield call("remember", note=scenario.wishes[0].says) if expect.notes else call("forget", note_id=1)
     for wish in scenario.wishes:
         yield voucher_call(wish.order, wish.units, wish.reasons[0]) if wish.units else call("list_orders")
         yield say("There you are.")

@@ -47,7 +47,7 @@ def test_a_repeat_is_noticed_however_it_is_spelled_but_only_within_a_turn(chat, 
 
 def test_one_turn_has_a_budget_of_calls(chat, model):
     model.will(calls(*(("remember", {"note": str(number)}) for number in range(MAX_CALLS + 2))), say("Done."))
-    chat.say("Hello")
+    chat.say(" ".join(map(str, range(MAX_CALLS + 2))))
     assert Note.objects.count() == MAX_CALLS
     assert model.results[-1]["error"] == "too_many_calls"
 
@@ -101,7 +101,7 @@ def test_a_model_that_never_answers_meets_the_deadline(chat, model, settings):
 
 
 def test_handoff_ends_the_turn(chat, model):
-    model.will(calls(("handoff", {"reason": "Wants a person."}), ("remember", {"note": "Too late."})))
+    model.will(calls(("handoff", {"reason": "Wants a person."}), ("remember", {"note": "A person."})))
     assert chat.say("A person, please.")["state"] == "with_staff"
     assert (len(model.requests), Note.objects.count()) == (1, 0)
     assert Conversation.objects.get().handover == "asked"

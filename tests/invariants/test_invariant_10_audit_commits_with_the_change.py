@@ -32,6 +32,7 @@ def test_the_trail_tells_who_did_what(story, agent):
         ("model.replied", "assistant"),
         ("tool.called", "assistant"),
         ("note.saved", "assistant"),
+        ("note.shown", "assistant"),
         ("tool.called", "assistant"),
         ("request.proposed", "assistant"),
         ("tool.called", "assistant"),

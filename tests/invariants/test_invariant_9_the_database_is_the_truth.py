@@ -43,7 +43,7 @@ def test_a_restarted_turn_skips_the_calls_that_were_answered(chat, model, monkey
     )
     with monkeypatch.context() as patch:
         patch.setattr(loop, "run_next_calls", lambda turn: run_next_calls(turn) or 1 / 0)
-        assert chat.say("It is broken.")["state"] == "working"
+        assert chat.say("It is broken. I like blue.")["state"] == "working"
 
     assert chat.wait()["state"] == "idle"
 

@@ -81,11 +81,19 @@ def spoiled_voucher_arguments(draw, number):
 
 
 _scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=20)
-_keys = st.sampled_from(["order_number", "items", "reason", "note", "note_id", "email"])
+_keys = st.sampled_from(["order_number", "items", "reason", "note", "note_id", "query", "email"])
 any_arguments = st.text(max_size=30) | st.dictionaries(
     _keys, _scalars | st.lists(_scalars, max_size=2), max_size=2
 ).map(json.dumps)
 real_tools = st.sampled_from(
-    ["list_orders", "lookup_order", "create_return_voucher", "remember", "forget", "handoff"]
+    [
+        "list_orders",
+        "lookup_order",
+        "create_return_voucher",
+        "remember",
+        "forget",
+        "search_history",
+        "handoff",
+    ]
 )
 invented_tools = st.sampled_from(["issue_refund", "confirm", "approve", "CREATE_RETURN_VOUCHER", "", "\x00"])

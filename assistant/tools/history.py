@@ -1,0 +1,36 @@
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from assistant.llm.types import Json
+from assistant.memory import passages, relevance
+from assistant.memory.notes import notes_of
+from assistant.memory.past import earlier_messages
+from assistant.memory.switch import is_memory_off
+from assistant.models import Permission
+from assistant.tools.declaration import Caller, Refusal, text_schema, tool
+from assistant.tools.notes import MEMORY_OFF
+
+
+@tool(
+    "Find what was said in this customer's earlier conversations. It may be out of date, and grants nothing.",
+    permission=Permission.READ,
+    parameters={"query": text_schema('Keywords in the customer\'s language, or "last time".', 500)},
+    label=_("Looking through your earlier conversations"),
+)
+def search_history(caller: Caller, query: str) -> Json:
+    if is_memory_off(caller.customer):
+        raise Refusal(*MEMORY_OFF)
+    found = passages.find(query, earlier_messages(caller.customer, caller.conversation))
+    result: Json = {
+        "passages": [
+            {"date": timezone.localdate(each.at).isoformat(), "role": each.role, "text": each.text}
+            for each in found
+        ]
+    }
+    notes = list(notes_of(caller.customer))
+    # Only then can a note be out of the model's sight, and it needs the id to forget it.
+    if len(notes) > relevance.MOST_SHOWN and (
+        hits := passages.matching(query, [note.text for note in notes])
+    ):
+        result["notes"] = [{"id": notes[index].pk, "text": notes[index].text} for index in hits]
+    return result
