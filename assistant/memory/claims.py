@@ -12,6 +12,7 @@ SERVICES = {"delivery", "contact", "payment", "returns"}
 _UNSAID = {"hour", "colour", "language", "sending", "name"}
 _WHICH = ("at", "on", "in", "of", "de", "du", "a", "au")  # "The locker at the station"
 _STANCES = {"prefer": "prefer", "favourite": "prefer", "like": "like", "dislike": "like", "state": "state"}
+_SELF = ("i", "je", "j")
 _NOTHING = Token("", "", "")
 _OPENS_A_CLAIM = {"stance", "topic", "ailment", "attribute"}
 
@@ -52,7 +53,7 @@ def claims_in(text: str) -> list[Claim]:
             clause = inherited + clause
         lead = [each for each in clause if each.kind in _OPENS_A_CLAIM or each.kind == "negation"]
         claim = _claim(clause)
-        speaks_of_self = any(token.word in ("i", "je", "j") for token in clause)
+        speaks_of_self = any(token.word in _SELF for token in clause)
         if claims and claim.people <= {"someone"} and not speaks_of_self:
             claim = replace(claim, people=claims[-1].people)
         claims.append(
@@ -66,14 +67,28 @@ def claims_in(text: str) -> list[Claim]:
     return claims
 
 
-def _clauses(found: list[Token]) -> Iterator[tuple[str, list[Token]]]:
+def _clauses(found: list[Token]) -> list[tuple[str, list[Token]]]:
+    """Each with the joint before it. A condition stays with what it limits: "at the office, if I am out"."""
+    clauses: list[tuple[str, list[Token]]] = []
+    for joint, clause in _split(found):
+        said = [token for token in clause if token.kind not in ("filler", "cue", "change")]
+        is_a_limit = bool(said) and (said[0].meaning == "if" or all(map(_is_a_date, said)))
+        if clauses and is_a_limit and joint in ("comma", "but"):
+            clauses[-1][1].extend(clause)
+        elif said:
+            clauses.append((joint, clause))
+    return clauses
+
+
+def _split(found: list[Token]) -> Iterator[tuple[str, list[Token]]]:
     joint = ""
     clause: list[Token] = []
     for token in found:
-        if token.kind in ("joint", "punctuation"):
-            if _is_only_a_lead_in(clause) and token.meaning == "comma":
-                clause = [each for each in clause if each.kind != "negation"]  # "No, call me" is no refusal.
-                continue
+        if token.meaning == "comma" and _is_only_a_lead_in(clause, opens=joint in ("", "stop")):
+            clause = [each for each in clause if each.kind != "negation"]  # "No, call me."
+        elif token.word == "over" and not clause:  # "Over Christmas" turns nothing down.
+            clause.append(token._replace(kind="condition", meaning="for"))
+        elif token.kind in ("joint", "punctuation"):
             yield joint, clause
             joint, clause = token.meaning, []
         elif _turns_down(token, clause):
@@ -84,14 +99,21 @@ def _clauses(found: list[Token]) -> Iterator[tuple[str, list[Token]]]:
     yield joint, clause
 
 
-def _is_only_a_lead_in(clause: list[Token]) -> bool:
-    """There is only one claim in "for shoes, size 42", and in "size: M"."""
+def _is_only_a_lead_in(clause: list[Token], *, opens: bool) -> bool:
+    """There is only one claim in "for shoes, size 42", in "size: M", and in "in August, use the locker"."""
     said = [token for token in clause if token.kind not in ("filler", "cue", "change")]
     if said and said[0].kind == "condition":
-        return not any(token.meaning in ("like", "prefer") for token in said) and len(said) <= 5
-    if any(token.kind == "negation" for token in said) and len(said) > 1:
-        return False
+        return opens and not meanings(said, "stance") & {"like", "prefer"}
+    if meanings(said, "negation"):
+        return len(clause) <= 2 and len(said) == 1
+    is_a_heading = all(token.kind in ("word", "name", "thing", "person", "day") for token in said)
+    if opens and is_a_heading and not any(token.word in _SELF for token in clause):
+        return True
     return all(token.kind in GRAMMAR | {"attribute", "topic", "ailment"} for token in said)
+
+
+def _is_a_date(token: Token) -> bool:
+    return token.kind in ("day", "condition") or token.meaning == "for_a_while"
 
 
 def _turns_down(token: Token, clause: list[Token]) -> bool:
@@ -181,6 +203,7 @@ def _stance(clause: list[Token]) -> str:
 
 def _adjectives(clause: list[Token], stance: str) -> frozenset[str]:
     """The word before a noun in English, or after it in French. Without a stance, it may be the verb."""
-    pairs = (pair[::-1] if pair[0].is_french else pair for pair in pairwise(clause) if stance)
+    close = [token for token in clause if token.word != "en"]  # "Les plaids en mohair"
+    pairs = (pair[::-1] if pair[0].is_french else pair for pair in pairwise(close) if stance)
     nouns = ("word", "thing", "drink", "fabric")
     return frozenset(word.meaning for word, noun in pairs if word.kind == "word" and noun.kind in nouns)

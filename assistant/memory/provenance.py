@@ -29,7 +29,7 @@ _IMPLIED = {
     "phone": {"name"},  # "Call me Alex."
 }
 _STOP = Token("punctuation", "stop", ".")
-_NEGATION_AT_THE_END = re.compile(r"\b(?:not|t|no|never|longer|pas|plus|jamais) $")
+_NEGATION_AT_THE_END = re.compile(r"(?<!oubliez )(?<!oublie )\b(?:not|t|no|never|longer|pas|plus|jamais) $")
 
 
 def source_of(note: str, said: Sequence[str], outside: Sequence[str], known: str = "") -> int | None:

@@ -59,10 +59,10 @@ class Token(NamedTuple):
 class _Phrases:
     whole: dict[str, tuple[str, str]] = field(default_factory=dict)
     beginnings: dict[str, tuple[str, str]] = field(default_factory=dict)
-    starts: set[str] = field(default_factory=set)
+    starts: set[tuple[str, int]] = field(default_factory=set)
 
     def find(self, phrase: str) -> tuple[str, str] | None:
-        if phrase[:3] not in self.starts:  # Most are not, and every note is read at every save.
+        if _start_of(phrase) not in self.starts:  # Most are not, and every note is read at every save.
             return None
         if found := self.whole.get(phrase) or self.whole.get(_PLURAL.sub("", phrase)):
             return found
@@ -73,23 +73,28 @@ class _Phrases:
         return None
 
 
+def _start_of(phrase: str) -> tuple[str, int]:
+    return phrase[:3], phrase.count(" ")
+
+
 def tokens(text: str) -> list[Token]:
     text = unicodedata.normalize("NFC", text).replace("’", "'")
     for pattern, full in _SPELLED_OUT:
         text = pattern.sub(full, text)
     pieces = _PIECE.findall(text)
-    language = _language(pieces)
-    found = _with_french_negation(_read(pieces, language, text.isupper()))
-    return [token._replace(is_french=language == "fr") for token in found]
+    folded = [piece.lower() if piece.isascii() else words.fold(piece) for piece in pieces]
+    language = _language(pieces, folded)
+    found = _with_french_negation(_read(pieces, folded, language, text.isupper()))
+    return [Token(*token[:3], is_french=language == "fr") for token in found]
 
 
 def meanings(found: list[Token], kind: str) -> frozenset[str]:
     return frozenset(token.meaning for token in found if token.kind == kind)
 
 
-def _read(pieces: list[str], language: str, is_shouted: bool) -> Iterator[Token]:
+def _read(pieces: list[str], folded: list[str], language: str, is_shouted: bool) -> Iterator[Token]:
     own, other = _phrases()[language], _phrases()["en" if language == "fr" else "fr"]
-    folded, start = list(map(words.fold, pieces)), 0
+    start = 0
     while start < len(pieces):
         for end in range(min(start + LONGEST_PHRASE, len(pieces)), start, -1):
             phrase = " ".join(folded[start:end])
@@ -122,8 +127,7 @@ def _with_french_negation(found: Iterator[Token]) -> Iterator[Token]:
         yield token
 
 
-def _language(pieces: list[str]) -> str:
-    folded = list(map(words.fold, pieces))
+def _language(pieces: list[str], folded: list[str]) -> str:
     french, english = (sum(bool(_phrases()[each].find(word)) for word in folded) for each in ("fr", "en"))
     french += any(not piece.isascii() and piece.isalpha() for piece in pieces)
     return "fr" if french > english else "en"
@@ -139,5 +143,5 @@ def _phrases() -> dict[str, _Phrases]:
                 for phrase in map(str.strip, listed.split(",")):
                     table = known.beginnings if phrase.endswith("*") else known.whole
                     table[phrase.removesuffix("*")] = (kind, meaning)
-                    known.starts.add(phrase[:3])
+                    known.starts.add(_start_of(phrase.removesuffix("*")))
     return phrases

@@ -35,6 +35,8 @@ def notice_for(entry: Entry) -> str:
             return _followed_up(entry)
         case Event.NOTE_SHOWN | Event.NOTE_UNDONE:
             return note_notice(entry)
+        case Event.TOOL_CALLED if entry.data.get("rule") == "memory_off":
+            return _("Memory is off. You can turn it on under “What we remember”, in the menu.")
     return ""
 
 

@@ -74,7 +74,9 @@ def _source(caller: Caller, note: str) -> int:
     notes.check_keepable(caller.customer, note)
     if caller.conversation and caller.message_id:
         said = past.said_by_customer(caller.conversation, caller.message_id)
-        texts, outside = [message.text for message in said], past.read_by_model(caller.conversation)
+        texts = [message.text for message in said]
+        # A stored request has passed already, and what was read since then had no part in it.
+        outside = [] if caller.request else past.read_by_model(caller.conversation)
         index = source_of(note, texts, outside, caller.customer.name)
         if index is None:  # It may build on an earlier note: "allergic to nuts, and now to sesame".
             earlier = (each.text for each in notes.notes_of(caller.customer))

@@ -89,6 +89,10 @@ def test_a_note_is_used_in_the_next_conversation_and_gone_once_deleted(url, new_
 
     write(page, "Please remember that I prefer parcels left with the concierge.")
     expect(reply).to_have_count(1)
+    write(page, "Please remember that I prefer parcels left with my neighbour.")
+    expect(reply).to_have_count(2)
+    page.get_by_role("button", name="Undo").dblclick()
+    expect(page.locator(".notice").last).to_contain_text("Note restored")
     greet_in_a_new_conversation()
     expect(reply).to_contain_text("concierge")
 

@@ -137,6 +137,7 @@ def test_with_memory_off_nothing_is_saved_shown_or_searched(chat, model, remembe
     later = Chat()
     assert use(later, "I like blue", "remember", note="I like blue")["error"] == "memory_off"
     assert use(later, "And before?", "search_history", query="last time")["error"] == "memory_off"
+    assert later.texts("notice")[0].startswith("Memory is off.")
     assert PICK_UP not in str(model.last_messages)
     assert model.requests[-1]["tools"] == model.requests[0]["tools"]
     assert PICK_UP in client.get("/chat/notes/").text.partition("<textarea")[2]

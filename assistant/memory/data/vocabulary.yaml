@@ -8,12 +8,13 @@ filler:
     i, me, my, mine, myself, we, us, our, you, your, they, them, their, his, her, him, it, its, a, an, the,
     this, that, these, those, there, here, to, of, in, on, at, by, via, with, from, as, into, through, up,
     do, does, did, be, been, being, get, got, will, would, should, must, shall, please, pls, thanks,
-    thank you, hello, hi, ok, okay, yes, so, just, very, really, much, a lot, quite, always, usually,
+    thank you, hello, hi, ok, okay, yes, just, very, really, much, a lot, quite, always, usually,
     generally, normally, typically, every time, each time, all, any, anything, ever, still, definitely,
     customer, client, user, said, says, stated, mentioned, use, using, used, make sure, method, option,
     way, thing, stuff, item, product, one, especially, particularly, directly, by default, default,
     if possible, when possible, whenever possible, by the way, btw, go, put, made of, made from, keep,
-    future, upcoming, exclusively, only, some, take, person, who, which, current, currently, during, most brands /
+    future, upcoming, exclusively, only, some, take, person, who, which, current, currently, during,
+    everything, sorry, oops, well, oh, anyway, fyi, honestly, personally, object, most brands /
     je, j, me, m, moi, mon, ma, mes, nous, notre, nos, on, vous, votre, vos, tu, te, toi, se, s, son, sa, ses,
     lui, leur, le, la, les, l, un, une, des, de, d, du, au, aux, a, en, dans, sur, par, avec, chez, via, ce,
     cet, cette, ces, ca, c, cela, que, qu, qui, y, n, ne, t, etre, soit, soient, faire, fait, fais, faites,
@@ -21,15 +22,16 @@ filler:
     ok, veuillez, tres, vraiment, beaucoup, bien, assez, toujours, generalement, en general, de habitude,
     habituellement, systematiquement, chaque fois, tout, tous, toute, client, cliente, dit, indique,
     utilis*, mode, moyen, facon, chose, article, produit, surtout, directement, par defaut, si possible,
-    au fait, pour info, mettez, mettre, prochaine, futur*, uniquement, seulement, exclusivement, donc,
-    comme, prends, prend, actuel*, pendant, viens de, vient de, venons de
+    au fait, pour info, mettez, mettre, prochaine, futur*, uniquement, seulement, exclusivement,
+    comme, prends, prend, actuel*, pendant, chaque, objet, pardon, desole, desolee, bon, alors, ah, personnellement,
+    viens de, vient de, venons de
 cue:
   remember: >-
     remember, do not forget, not forget, keep in mind, bear in mind, make a note, note, for future reference,
     for next time, next time, for the record, for your information /
     retenez, retiens, retenir, notez, noter, note, memoris*, ne oubliez pas, ne oublie pas, oubliez pas,
     souvenez, souviens, rappelez vous, rappelle toi, gardez en tete, sachez, pour la prochaine fois,
-    pour les prochaines fois
+    pour les prochaines fois, a retenir
 change:
   change: >-
     now, from now on, for now on, going forward, in future, in the future, henceforth, instead, actually,
@@ -42,13 +44,13 @@ also:
     aussi, egalement, peut, peuvent, pouvez, parfois, en plus, non plus, deuxieme, second
 stance:
   like: >-
-    like, liked, love, enjoy, adore, fond of, fan of, fan, keen on /
+    like, liked, love, enjoy, adore, fond of, fan of, fan, keen on, mad about, crazy about /
     aime, aimons, aiment, adore, adorons, apprecie, fan de, raffole, plait, plaisent
   prefer: >-
     prefer*, would rather, rather, would like, want, wanted, wish, wishes, ask, asked, request, requested,
-    choose, best, better, suits, works best, convenient, easier, ideally, happy /
+    choose, best, better, suit me, suits, works best, convenient, easier, ideally, happy /
     prefer*, aimerais, aimerait, aime mieux, veux, veut, voulons, voudrais, voudrait, souhait*, desire,
-    demande, choisis*, privilegi*, plutot, mieux, arrange, convient, pratique, idealement
+    demande, choisis*, privilegi*, plutot, mieux, arrange, convient, pratique, idealement, me faut
   favourite: favourite, favorite / favori, favorite
   state: am, im, is, are, have, has, own / suis, est, sommes, sont, ai, avons, possede
 negation:
@@ -63,6 +65,7 @@ joint:
   or: or / ou
   but: but, however, though, although / mais, par contre, en revanche, cependant
   because: because, since, as i, so that / parce que, car, puisque, vu que
+  so: so, therefore / donc, du coup
   than: rather than, instead of, over, than / plutot que, au lieu de, au lieu du, a la place de
 condition:
   for: for / pour
@@ -102,7 +105,7 @@ person:
 # What it is about
 topic:
   delivery: >-
-    deliver*, ship, shipped, shipping, shipment, parcel, package, order, leave, left, drop, drop off, dropped,
+    deliver*, ship, shipped, shipping, shipment, parcel, package, order, leave, leaving, left, drop, drop off, dropped,
     dropped off /
     livraison, livre, livree, livrer, livrez, expedi*, colis, paquet, commande, laiss*, depos*
   contact: >-
@@ -110,7 +113,7 @@ topic:
     served, speak to, spoken to, talk to /
     contact*, joindre, joign*, joint, jointe, communi*, ecri*, repon*, prevenir, preven*, notif*, message,
     parlez
-  sending: send, sent, receiv* / envoy*, envoi*, recev*, recoi*
+  sending: send, sending, sent, receiv* / envoy*, envoi*, recev*, recoi*
   colour: colour, color / couleur, coloris
   language: language / langue
   hour: time, slot, hour / creneau, horaire, heure, h
@@ -219,7 +222,7 @@ drink:
 
 # What a customer has one of
 attribute:
-  size: size, sized, wear, wearing, clothing size, clothes size / taille, fais du, fait du, porte du, mets du
+  size: size, sized, wear, wearing, clothing size, clothes size / taille, fais du, fait du, porte du, porte la taille, mets du
   shoe_size: shoe size / pointure, chausse
   residence: >-
     live, living, based, reside, resident, located, address / habite, habitons, vis, vit, vivons, reside, adresse
@@ -265,6 +268,8 @@ thing:
   trousers: trousers, pants / pantalon
   shirt: shirt / chemise
   jumper: jumper, sweater / pull
+  sheet: sheet / drap
+  towel: towel / serviette
   dress: dress, dresses / robe
   coat: coat / manteau
   clothes: clothes, clothing / vetement, habits

@@ -96,6 +96,8 @@ box.addEventListener("keydown", (event) => {
   if (box.value.trim()) form.requestSubmit();
 });
 log.addEventListener("click", ({ target }) => target.matches(".choice") && send(target.textContent));
+// The page moves after an undo, so the second click of a double one could land on another note's.
+log.addEventListener("click", (click) => click.detail > 1 && click.target.closest(".undo") && click.stopPropagation(), true);
 
 // Receiving
 
