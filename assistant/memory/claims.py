@@ -13,6 +13,7 @@ _UNSAID = {"hour", "colour", "language", "sending", "name"}
 _WHICH = ("at", "on", "in", "of", "de", "du", "a", "au")  # "The locker at the station"
 _STANCES = {"prefer": "prefer", "favourite": "prefer", "like": "like", "dislike": "like", "state": "state"}
 _SELF = ("i", "je", "j")
+_OWN = ("me", "moi", "my", "mine", "mon", "ma", "mes")
 _NOTHING = Token("", "", "")
 _OPENS_A_CLAIM = {"stance", "topic", "ailment", "attribute"}
 
@@ -53,7 +54,7 @@ def claims_in(text: str) -> list[Claim]:
             clause = inherited + clause
         lead = [each for each in clause if each.kind in _OPENS_A_CLAIM or each.kind == "negation"]
         claim = _claim(clause)
-        speaks_of_self = any(token.word in _SELF for token in clause)
+        speaks_of_self = any(token.word in _SELF + _OWN for token in clause)
         if claims and claim.people <= {"someone"} and not speaks_of_self:
             claim = replace(claim, people=claims[-1].people)
         claims.append(

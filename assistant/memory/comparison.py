@@ -62,6 +62,8 @@ def _only_sharpens(added: frozenset[str], claim: Claim) -> bool:
 def _overturns(new: Claim, old: Claim) -> bool:
     if not _are_comparable(new, old):
         return False
+    if new.is_aside and old.stance == "like":  # Whoever prefers coffee to tea may still like tea.
+        return False
     if new.is_negative != old.is_negative:
         added = _content(old) - _content(new)
         is_covered = not added or (new.is_negative and not old.ailments and _only_sharpens(added, old))
