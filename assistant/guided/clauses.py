@@ -157,7 +157,8 @@ def _share_stances(clauses: list[Clause]) -> list[Clause]:
         also_came = before.is_shortfall and any(map(is_good, clause.text.split()))
         opens_a_list = also_came or before.stance is Stance.BACKGROUND or has("list_opener", before.text)
         if clause.stance is Stance.NEUTRAL and clause.is_chained and opens_a_list:
-            clauses[index] = replace(before, text=clause.text, is_chained=True)
+            is_shortfall = before.is_shortfall and not has("none_of_it", clause.text)
+            clauses[index] = replace(before, text=clause.text, is_chained=True, is_shortfall=is_shortfall)
     # "le vase et le miroir sont intacts"
     for index in reversed(range(len(clauses) - 1)):
         clause, after = clauses[index], clauses[index + 1]

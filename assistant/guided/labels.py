@@ -10,7 +10,7 @@ import numpy as np
 from assistant.embedding import Vectors
 from assistant.guided.resources import all_examples
 
-LIKELY = 0.3
+LIKELY = 0.25
 CONFIDENT = 0.65
 SHARPNESS = 5.0  # Turns margins into shares that behave like probabilities.
 HANDICAP = 0.15

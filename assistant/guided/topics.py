@@ -92,6 +92,8 @@ def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, 
     if _picks_an_article(move.said.text, before):
         return Intent("question.shop")
     found, reacts = classify(move.said, reader), _reaction(topic, move, before, transcript)
+    if before.query and move.said.follows_on and found.name in ("other", "unsure", "question"):
+        return Intent("question.shop")
     # "Are refunds made to my card?" names a remedy, but asks for none.
     is_about_policy = found.label in ("question.shop", "question.window") and found.is_confident
     is_a_wish = move.said.has("asks_to_have")

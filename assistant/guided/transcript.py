@@ -46,6 +46,13 @@ class Exchange:
         searches = (outcome.content for outcome in self.outcomes if outcome.tool == "search_help")
         return [passage for found in searches for passage in found.get("passages") or []]
 
+    @property
+    def query(self) -> str:
+        """What the help pages were searched for, if they were."""
+        return next(
+            (each.arguments.get("query", "") for each in self.outcomes if each.tool == "search_help"), ""
+        )
+
     @cached_property
     def phrases(self) -> frozenset[str]:
         return recognise(self.answer)

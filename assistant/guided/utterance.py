@@ -52,6 +52,13 @@ class Utterance:
     def is_a_question(self) -> bool:
         return "?" in self.text or self.has("opens_a_question")
 
+    @property
+    def follows_on(self) -> bool:
+        """Whether it leaves its subject to the message before, as "and to Spain?" does."""
+        return (
+            len(self.words) <= 4 and self.has("follows_on") and self.is_a_question and not self.order_number
+        )
+
     @cached_property
     def names_goods(self) -> bool:
         return any(lexicon.is_good(word) for word in self.words)

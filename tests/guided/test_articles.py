@@ -144,3 +144,10 @@ def test_page_that_only_comes_close_is_offered_but_not_quoted():
     reply = chat.say("Do you ship to Peru?")
     assert DELIVERY not in reply.text and reply.choices == ("Delivery abroad", "Talk to a person")
     assert DELIVERY in chat.say("Delivery abroad").text
+
+
+def test_follow_up_is_searched_with_the_question_before_it(either_classifier):
+    chat = Chat(articles=ARTICLES)
+    chat.say("Vous livrez au Canada ?")
+    chat.say("Et au Pérou ?")
+    assert chat.calls == [("search_help", {"query": "Vous livrez au Canada ? Et au Pérou ?"})]

@@ -127,7 +127,7 @@ EXAMPLES = {
     ("message", "intent"),
     [
         ("Ma box du mois joue les fantômes", "order_status"),
-        ("bonjour, la box du mois joue les fantomess !", "order_status"),
+        ("bonjour, la box du mois joue les fantommes !", "order_status"),
         ("My screen is cracked. Could you repair it please?", "question"),
     ],
 )

@@ -25,6 +25,7 @@ HONEY, GLASSES, VASE = 1, 2, 3
         ("I'm two glasses short", {GLASSES: 2}),
         ("sur 6 pots de miel il en manque 2", {HONEY: 2}),
         ("I only got 3 glasses and 4 jars of honey", {GLASSES: 1, HONEY: 2}),
+        ("il n'y avait que 2 verres et pas de vase", {GLASSES: 2, VASE: 1}),
         ("I waited 3 weeks, paid 40 euros and only received 1 glass", {GLASSES: 3}),
     ],
 )

@@ -48,6 +48,8 @@ a_size:
   - taille|pointure|size|(?:du|en|an?|uk|eu) \d+
 a_moment:
   - today|yesterday|now|ago|this (?:morning|week)|last \w+|\w+day|hier|aujourdhui|ce matin|maintenant|lundi|mardi|mercredi|jeudi|vendredi|samedi
+none_of_it:
+  - ^(?:pas d[eu]?|aucune?|no)
 got:
   - recu|eu|livre\w*|envoye\w*|arrive\w*|y (?:en )?(?:a|avait)|contenait|contient|got|received?|came|sent|delivered|there (?:are|were|is|was)|contain\w*|box (?:has|had)
 expected:
@@ -176,6 +178,8 @@ opens_a_question:
   - ^(?:(?:hi|hello|hey|and|also|ok|btw|by the way|sorry|wait|bonjour|et|au fait|sinon|pardon) (?:, )?)*(?:how|what|when|which|who|why|where|(?:do|does|can|could|will|is|are) (?:you|i|we|it|there|this|the|they|returns)|est ce|comment|combien|quel(?:le)?s?|quand|pourquoi|puis je|peut on|faut il|c est quoi|\w+ez vous)
 asks_to_have:
   - (?:can|could|may) (?:i|we) (?:get|have)|(?:can|could|would) you (?:send|refund|replace|give)|instead|rather|(?:puis je|je peux) (?:avoir|etre)|pouvez vous (?:me|m|le|la)|plutot
+follows_on:
+  - ^(?:et|and|what about|how about|pareil|same)
 what_if:
   - what (?:if|happens (?:if|when)|would happen)|hypothetically|^suppos(?:e|ing)|^et si|se passe\w* (?:t il |quoi )?si|supposons|imaginons|admettons|si jamais
   - ^(?:if|si) (?:i|je|j) (?:order|buy|place|commande|achete|passe)

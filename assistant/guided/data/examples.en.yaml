@@ -155,6 +155,10 @@ return:
   - tried the boots on indoors and they pinch
   - it makes a grinding noise and then cuts out
   - the screws weren't in the pack
+  - lovely jumper but it itches, can it go back
+  - the hinge snapped the first time I used it
+  - the light flickers non stop
+  - I ordered oak and this is pine
 
 order_status:
   - my parcel has gone missing
@@ -332,6 +336,31 @@ order_status:
   - paid two weeks ago, so?
   - I bought a fryer days ago, any update
   - what's holding up 55012
+  - Hello, I ordered a desk lamp on the 3rd and would like to know where it's at
+  - can you see if my rug has been picked up by the carrier
+  - the link you emailed opens a blank page, where's the parcel
+  - is there a problem with my order? it hasn't moved
+  - how come my friend got hers and I didn't
+  - I chose express and it's been four days
+  - the courier texted a time and never came
+  - someone signed for it and it wasn't me
+  - my parcel seems to be going round in circles
+  - I think my package has been stolen
+  - should I have had a dispatch email by now
+  - is it normal that it's still being prepared
+  - which day is the fridge coming
+  - has it been handed to Royal Mail
+  - I'm away next week, do you know if it'll come before
+  - where is the second box
+  - I never saw the delivery
+  - I'm still without my glasses
+  - I need the tracking for the trainers
+  - can u check where my hoodie is
+  - it was sent to a locker but I have no code
+  - how's my order coming along
+  - the tracking stopped updating at the border
+  - any movement on my purchase
+  - has it gone out
 
 cancel_order:
   - Cancel an order
@@ -426,6 +455,21 @@ cancel_order:
   - don't bother dispatching the rest
   - please don't go ahead with the wardrobe
   - I got two confirmation emails but only wanted one order
+  - I've made a mistake with my order and would rather start again, please delete it
+  - we no longer need the high chair, don't post it
+  - is it possible to stop this before it leaves you
+  - could you put a stop to order 3390
+  - I want to pull out of the purchase
+  - my plans have changed, I won't be needing what I ordered yesterday
+  - keep the goods, I don't want them delivered
+  - I bought the wrong thing a minute ago, can you reverse it
+  - it's taking too long so just forget it and refund me
+  - please take the blender off, I don't want it sent
+  - can we undo this order
+  - I've had second thoughts about this morning's order
+  - bin the order
+  - halt the shipment please, I've changed my mind
+  - I placed two orders and only want the first
 
 refund_status:
   - Check on a refund
@@ -527,6 +571,21 @@ refund_status:
   - I handed the return in at the shop and have had no confirmation
   - was I paid back for 7730
   - the voucher was approved but no money yet
+  - I'd like to know where things stand with the boots I returned
+  - you should have my return by now
+  - how much longer for my money
+  - I have proof of postage for the return and still no payment
+  - the refund was supposed to take a week
+  - has the amount been put back on my card
+  - did the parcel I sent you arrive
+  - nothing has appeared in my account since I cancelled
+  - I got a message saying my return was received, when's the payment
+  - am I going to see that 120 euros again
+  - I'm waiting to be paid back
+  - only half the money has come through
+  - has my return been dealt with
+  - I sent everything back before Christmas
+  - could you check whether I've been reimbursed
 
 human:
   - Talk to a person
@@ -1214,6 +1273,9 @@ smalltalk.greeting:
   - hi, hope you're having a good day
   - hello, first time here
   - morning!
+  - hey, you alright?
+  - good afternoon to you
+  - hello hello
 
 smalltalk.thanks:
   - thanks
@@ -1254,6 +1316,9 @@ smalltalk.thanks:
   - brilliant, that was easier than I expected
   - the parcel came this morning and I love it
   - ok that's all I needed to know
+  - you've been very kind
+  - thanks for your patience
+  - I just wanted to say I love your shop
 
 smalltalk.bye:
   - goodbye
@@ -1347,6 +1412,12 @@ smalltalk.okay:
   - never mind
   - oh right
   - I'll check and come back
+  - haha fair enough
+  - ah ok that explains it
+  - sorry for being rude
+  - no worries
+  - good to know
+  - just browsing
 
 remember:
   - can you remember something for me

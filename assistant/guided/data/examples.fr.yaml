@@ -133,6 +133,10 @@ return:
   - ça fait un bruit de ferraille puis ça se coupe
   - il manque la visserie
   - le robot ne mixe rien du tout
+  - joli pull mais il gratte, je peux le rendre
+  - la charnière a cédé à la première utilisation
+  - la lumière scintille sans arrêt
+  - j'avais commandé du chêne et c'est du pin
 
 order_status:
   - Suivre une commande
@@ -271,6 +275,31 @@ order_status:
   - vous aviez annoncé lundi et nous sommes jeudi
   - il aurait été remis à un voisin, qui n'a rien
   - payé il y a quinze jours, et alors ?
+  - Bonjour, j'ai commandé une lampe le 3 et j'aimerais savoir où elle en est
+  - mon tapis a été pris en charge par le transporteur ?
+  - le lien du mail ouvre une page blanche, il est où le colis
+  - il y a un souci avec ma commande ? elle n'avance pas
+  - ma sœur a eu le sien et pas moi
+  - j'ai payé l'express et ça fait quatre jours
+  - le livreur a donné une heure et n'est jamais venu
+  - quelqu'un a signé à ma place
+  - mon paquet fait le tour de France
+  - je crois qu'on m'a volé mon colis
+  - j'aurais dû recevoir un mail d'envoi, non ?
+  - le frigo arrive quel jour
+  - il a été remis à La Poste ?
+  - je m'absente la semaine prochaine, il arrivera avant ?
+  - où est le deuxième carton
+  - je n'ai pas vu l'ombre d'un livreur
+  - je suis toujours sans mes lunettes
+  - il me faudrait le suivi des baskets
+  - tu peux regarder où est mon sweat
+  - il est en consigne mais je n'ai pas de code
+  - le suivi s'est arrêté à la frontière
+  - du neuf pour mon achat ?
+  - c'est parti ?
+  - pas de colis à l'horizon
+  - ma commande s'est volatilisée
 
 cancel_order:
   - Annuler une commande
@@ -349,6 +378,20 @@ cancel_order:
   - inutile d'expédier le reste
   - je fais marche arrière pour la 6612
   - résiliez ma commande
+  - je me suis emmêlé dans ma commande, effacez-la, je la referai
+  - plus besoin de la chaise haute, ne la postez pas
+  - on peut l'arrêter avant que ça parte ?
+  - mettez fin à la commande 3390
+  - je souhaite me retirer de cet achat avant l'envoi
+  - changement de programme, je n'aurai pas besoin de ce que j'ai commandé hier
+  - gardez la marchandise, je ne veux pas être livré
+  - je viens d'acheter le mauvais article, on peut revenir en arrière ?
+  - c'est trop long, laissez tomber et remboursez
+  - enlevez le mixeur, je ne veux pas qu'il parte
+  - j'ai des regrets pour la commande de ce matin
+  - suspendez l'envoi, j'ai changé d'avis
+  - j'ai passé deux commandes, je ne garde que la première
+  - ne tenez pas compte de ma commande
 
 refund_status:
   - Suivre un remboursement
@@ -435,6 +478,20 @@ refund_status:
   - le virement est parti ?
   - j'ai déposé le retour en relais et aucune confirmation
   - je n'ai pas vu la couleur de mon argent
+  - où en est-on pour les bottes que j'ai retournées
+  - vous devez avoir mon retour à l'heure qu'il est
+  - encore longtemps pour mon argent ?
+  - j'ai la preuve de dépôt du retour et toujours aucun paiement
+  - le remboursement devait prendre une semaine
+  - la somme a été remise sur ma carte ?
+  - le paquet que je vous ai envoyé est arrivé ?
+  - rien sur mon compte depuis l'annulation
+  - retour bien réceptionné d'après votre mail, et le paiement ?
+  - je vais les revoir, mes 120 euros ?
+  - seule la moitié de la somme est arrivée
+  - j'ai tout réexpédié avant Noël
+  - pouvez-vous vérifier si j'ai été remboursée
+  - je n'ai toujours pas récupéré mes sous
 
 human:
   - Parler à un conseiller
@@ -984,6 +1041,9 @@ smalltalk.thanks:
   - plus simple que prévu, bravo
   - colis arrivé ce matin, j'adore
   - c'est tout ce que je voulais savoir
+  - vous êtes adorable
+  - merci de votre patience
+  - je voulais juste dire que j'adore votre boutique
 
 smalltalk.bye:
   - au revoir
@@ -1064,6 +1124,11 @@ smalltalk.okay:
   - non
   - ah bon
   - je regarde et je reviens
+  - haha pas faux
+  - ah d'accord, ça s'explique
+  - pardon de m'être énervé
+  - bon à savoir
+  - je regarde juste
 
 remember:
   - pouvez-vous retenir quelque chose

@@ -156,7 +156,7 @@ forgotten: Done, I've forgotten that.
 how_to_remember: To leave me a note, start with “Remember that”, followed by what I should keep.
 cannot_remember: Sorry, I can't keep that note.
 replaces_a_note: It replaces an earlier one.
-note_memory_off: Your memory setting is off, so I keep no notes. You can turn it on again on your notes page.
+note_memory_off: Your memory setting is off, so I keep and recall nothing. You can turn it on under “What we remember”.
 note_sensitive: I don't keep sensitive details of that kind.
 note_too_many_notes: I can't keep any more notes. Ask me to forget one first.
 

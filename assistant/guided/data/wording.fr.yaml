@@ -164,7 +164,7 @@ forgotten: Voilà, c'est oublié.
 how_to_remember: Pour me laisser une note, commencez par « Retenez que », suivi de ce que je dois garder.
 cannot_remember: Je ne peux malheureusement pas garder cette note.
 replaces_a_note: Cette note en remplace une plus ancienne.
-note_memory_off: "Vous avez désactivé la mémoire : je ne garde aucune note. Vous pouvez la réactiver sur la page de vos notes."
+note_memory_off: "Vous avez désactivé la mémoire : je ne garde et ne consulte rien. Vous pouvez la réactiver dans « Ce que nous retenons »."
 note_sensitive: Je ne garde pas ce genre d'information sensible.
 note_too_many_notes: Je ne peux pas garder davantage de notes. Demandez-moi d'abord d'en oublier une.
 

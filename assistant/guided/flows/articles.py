@@ -91,6 +91,8 @@ def _search(turn: Turn) -> tuple[list[Json], bool]:
 def _query(turn: Turn) -> str:
     """Of a long message, its last question: the rest would blur the search, and slow it."""
     said = turn.latest.said
+    if said.follows_on and (earlier := turn.transcript.previous.query):
+        return f"{earlier} {said.text}"[-WHOLE_CHARACTERS:]
     if len(said.text) <= WHOLE_CHARACTERS:
         return said.text
     questions = [each for each in sentences(said.text) if each.endswith("?") and len(each.split()) > 3]

@@ -13,6 +13,8 @@ def quote_earlier_words(turn: Turn) -> Answer:
     if "search_history" not in turn.tools:
         return turn.with_person(turn.say("no_history"))
     result = turn.call("search_history", query=said.text[:MAX_QUERY])
+    if result.get("error") == "memory_off":
+        return Answer(turn.say("note_memory_off"))
     if "error" in result:
         return turn.with_person(turn.say("no_history"))
     passages = [each for each in result.get("passages") or [] if each.get("role") in ROLES]
