@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 INSTALL := $(BIN)/pip install
 
-.PHONY: demo test test-sqlite test-postgresql setup lint messages bench-production bench-import
+.PHONY: demo test test-sqlite test-postgresql setup lint messages bench-production bench-import bench-search
 
 demo: $(READY)
 	$(BIN)/comptoir serve --demo $(if $(PORT),--port $(PORT))
@@ -23,6 +23,9 @@ bench-production: $(READY)-dev
 
 bench-import: $(READY)-dev
 	$(BIN)/python -m tests.benchmarks.importing
+
+bench-search: $(READY)-dev
+	$(BIN)/python -m tests.benchmarks.search
 
 setup: $(READY)-dev
 

@@ -14,6 +14,7 @@ from assistant.config import environment
 from assistant.embedding import EmbedderUnavailable
 from assistant.harness import retries
 from tests.support.customers import Chat, token
+from tests.support.embeddings import ScriptedEmbedder
 from tests.support.environment import ON_POSTGRESQL, missing
 from tests.support.mailbox import Mailbox
 from tests.support.product import Product
@@ -164,3 +165,11 @@ def production(tmp_path, postgresql):
 def product(request):
     """Embedded on the SQLite run; with Redis, a worker and beat on the PostgreSQL run."""
     return request.getfixturevalue("production" if ON_POSTGRESQL else "embedded")
+
+
+@pytest.fixture
+def endpoint(settings):
+    """An embedder behind HTTP."""
+    with closing(ScriptedEmbedder()) as server:
+        settings.EMBEDDER, settings.EMBEDDER_URL = "compatible:first", server.url
+        yield server

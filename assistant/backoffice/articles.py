@@ -85,7 +85,7 @@ class ArticleAdmin(admin.ModelAdmin):
     def import_view(self, request: HttpRequest) -> HttpResponse:
         require(request, "assistant.add_article")
         require(request, "assistant.change_article")
-        form, skipped = HelpFilesForm(request.POST, request.FILES) if request.POST else HelpFilesForm(), []
+        form, skipped = HelpFilesForm(files=request.FILES if request.method == "POST" else None), []
         if form.is_valid():
             importer = Importer(actor=actor_of(request))
             for file in form.cleaned_data["documents"]:

@@ -2,6 +2,16 @@
 
 from assistant.embedding.local import LocalEmbedder
 from assistant.embedding.remote import RemoteEmbedder, remote_embedder
-from assistant.embedding.types import Embedder, EmbedderUnavailable, Vectors
+from assistant.embedding.tokens import Tokens
+from assistant.embedding.types import Embedder, EmbedderUnavailable, Encoded, Vectors
 
-__all__ = ["Embedder", "EmbedderUnavailable", "LocalEmbedder", "RemoteEmbedder", "Vectors", "remote_embedder"]
+__all__ = [
+    "Embedder",
+    "EmbedderUnavailable",
+    "Encoded",
+    "LocalEmbedder",
+    "RemoteEmbedder",
+    "Tokens",
+    "Vectors",
+    "remote_embedder",
+]

@@ -1,13 +1,14 @@
 """BERT's forward pass in numpy, which spares every shop a gigabyte of torch."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from assistant.embedding.types import Vectors, unit_rows
+from assistant.embedding.tokens import Tokens
+from assistant.embedding.types import Encoded, Vectors, unit_rows
 
 MAX_TOKENS = 128  # What the model was trained on.
 MAX_CHARACTERS = 2000  # Always more than that many tokens.
@@ -23,13 +24,10 @@ class Encoder:
         self._weights = _mapped_weights(folder / "model.safetensors")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        tokens = [self._tokens(text) for text in texts]
-        vectors = np.empty((len(texts), self.size), dtype=np.float32)
-        for batch in _batches(tokens):
-            states = self._states([tokens[index] for index in batch])
-            vectors[batch] = [each.mean(axis=0) for each in states]
-        return unit_rows(vectors)
+    def encode(self, texts: Sequence[str]) -> Iterator[Encoded]:
+        for batch in _batches(map(self._tokens, texts)):
+            for ids, states in zip(batch, self._states(batch), strict=True):
+                yield Encoded(unit_rows(states.mean(axis=0)), Tokens.of(ids, unit_rows(states)))
 
     def _tokens(self, text: str) -> list[int]:
         readable = text[:MAX_CHARACTERS].encode(errors="replace").decode()
@@ -82,15 +80,15 @@ def _gelu(states: Vectors) -> Vectors:
     return 0.5 * states * (1 + gate)
 
 
-def _batches(tokens: Sequence[Sequence[int]]) -> Iterator[list[int]]:
-    batch: list[int] = []
-    size = 0
-    for index, ids in enumerate(tokens):
-        batch.append(index)
-        size += len(ids)
-        if size >= BATCH_TOKENS or index == len(tokens) - 1:
+def _batches(texts: Iterable[list[int]]) -> Iterator[list[list[int]]]:
+    batch: list[list[int]] = []
+    for ids in texts:
+        batch.append(ids)
+        if sum(map(len, batch)) >= BATCH_TOKENS:
             yield batch
-            batch, size = [], 0
+            batch = []
+    if batch:
+        yield batch
 
 
 def _mapped_weights(path: Path) -> dict[str, Vectors]:

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+
 from assistant.embedding.encoder import Encoder
-from assistant.embedding.types import EmbedderUnavailable, Vectors
+from assistant.embedding.types import EmbedderUnavailable, Encoded, Vectors
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +49,11 @@ class LocalEmbedder:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """Never waits for the download."""
-        return self._loaded().embed(texts)
+        encoder = self._loaded()
+        return np.array([each.vector for each in encoder.encode(texts)], np.float32).reshape(-1, encoder.size)
+
+    def encode(self, texts: Sequence[str]) -> list[Encoded]:
+        return list(self._loaded().encode(texts))
 
     def wait(self) -> None:
         with suppress(EmbedderUnavailable):

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
-from assistant.embedding.types import EmbedderUnavailable, Vectors, unit_rows
+from assistant.embedding.types import EmbedderUnavailable, Encoded, Vectors, unit_rows
 from assistant.llm.providers import PROVIDERS
 from assistant.llm.quirks import Quirks
 from assistant.llm.transport import post
@@ -44,6 +44,9 @@ class RemoteEmbedder:
         if len({batch.shape[1] for batch in batches}) > 1:
             raise EmbedderUnavailable("The endpoint's vectors differ in size.")
         return unit_rows(np.concatenate(batches)) if batches else np.empty((0, 0), dtype=np.float32)
+
+    def encode(self, texts: Sequence[str]) -> list[Encoded]:
+        return [Encoded(vector) for vector in self.embed(texts)]
 
     def wait(self) -> None:
         pass

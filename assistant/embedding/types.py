@@ -1,10 +1,17 @@
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from assistant.embedding.tokens import Tokens
+
 Vectors = NDArray[np.float32]
+
+
+class Encoded(NamedTuple):
+    vector: Vectors
+    tokens: Tokens | None = None  # An endpoint gives none.
 
 
 class EmbedderUnavailable(Exception):
@@ -18,6 +25,9 @@ class Embedder(Protocol):
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """A row of length 1 for each text, so that a dot product is a cosine."""
+
+    def encode(self, texts: Sequence[str]) -> list[Encoded]:
+        """The same, with a vector for each token where the model gives them."""
 
     def wait(self) -> None:
         """Return once nothing is left to download. Raises `EmbedderUnavailable`."""

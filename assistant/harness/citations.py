@@ -12,9 +12,7 @@ MOST_SOURCES = 3
 
 def sources_of(reply: str, exchange: Sequence[Message]) -> list[Json]:
     """A reply that shares no words with any passage, as a translation would, rests on the best one."""
-    results = [
-        each.content for each in exchange if isinstance(each, ToolResult) and each.name == "search_help"
-    ]
+    results = _searches(exchange)
     passages = [passage for result in results for passage in result.get("passages", ()) if "url" in passage]
     used = [passage for passage in passages if _is_used(passage, reply)]
     best = [result["passages"][0] for result in results if result.get("match") == "good"]
@@ -26,9 +24,18 @@ def sources_of(reply: str, exchange: Sequence[Message]) -> list[Json]:
     return list(sources.values())[:MOST_SOURCES]
 
 
+def found_no_answer(exchange: Sequence[Message]) -> bool:
+    matches = {result.get("match") for result in _searches(exchange)}
+    return bool(matches) and "good" not in matches
+
+
 def without_links_to_help(reply: str) -> str:
     """`[Returns](/help/returns/)` becomes `Returns`: the chat shows no link that a model wrote."""
     return re.sub(r"\[([^\[\]\n]{1,300})\]\([^\s()]{0,200}/help/[^\s()]{0,200}\)", r"\1", reply)
+
+
+def _searches(exchange: Sequence[Message]) -> list[Json]:
+    return [each.content for each in exchange if isinstance(each, ToolResult) and each.name == "search_help"]
 
 
 def _is_used(passage: Json, reply: str) -> bool:

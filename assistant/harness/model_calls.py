@@ -5,6 +5,8 @@ import time
 from dataclasses import asdict
 
 from django.db import connection
+from django.utils import translation
+from django.utils.translation import gettext as _
 
 from assistant import live, metrics
 from assistant.actions.conversations import append
@@ -77,7 +79,7 @@ def _store(turn: Turn, candidate: Candidate, reply: Reply, context: Context, dat
         "sources": not reply.calls and citations.sources_of(text, exchange),
         "unguarded_text": guard.removed and reply.text,
         "calls": [asdict(call) for call in reply.calls],
-        "choices": reply.choices,
+        "choices": reply.choices or _way_to_a_person(turn, reply, context),
         "reasoning": reply.reasoning,
         "echo": reply.echo,
     }
@@ -86,6 +88,15 @@ def _store(turn: Turn, candidate: Candidate, reply: Reply, context: Context, dat
         append(conversation, Event.MODEL_REPLIED, actor=ASSISTANT, data=data, content=content)
         if not reply.calls:
             turn.finish(conversation)
+
+
+def _way_to_a_person(turn: Turn, reply: Reply, context: Context) -> list[str]:
+    """When the help has no answer there is a button, whether or not the model thinks to offer it."""
+    can_hand_off = any(tool.name == "handoff" for tool in context.prompt.tools)
+    if reply.calls or not can_hand_off or not citations.found_no_answer(turn.history.exchanges[-1].messages):
+        return []
+    with translation.override(turn.conversation.language):
+        return [_("Talk to a person")]
 
 
 class _Draft:

@@ -29,7 +29,9 @@ class Unanswered:
 
     @cached_property
     def terms(self) -> set[str]:
-        return set(words.terms(self.text, words.language_of(self.text, "fr")))
+        """By their first letters, since a few words seldom show which language to stem them in."""
+        small_words = frozenset[str]().union(*words.STOP_WORDS.values())
+        return {word.removesuffix("s")[:5] for word in words.words(self.text) if word not in small_words}
 
     def resembles(self, other: "Unanswered", stamp: object) -> bool:
         if len(self.terms & other.terms) >= SAME_WORDS * len(self.terms | other.terms):

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from assistant import words
-from assistant.embedding import Embedder, Vectors
+from assistant.embedding import Embedder, Encoded
 from assistant.embedding.types import unit_rows
 from assistant.knowledge import names
-from assistant.knowledge.vocabulary import LETTERS, Vocabulary
+from assistant.knowledge.vocabulary import Vocabulary
 
 _SPACED_CODE = re.compile(r"(?<!\w)(?=([^\W\d_]{1,6}) (\d\w*))")
 
@@ -22,29 +22,32 @@ class Question:
 
     @classmethod
     def read(cls, text: str, vocabularies: dict[str, Vocabulary], usual_language: str) -> "Question":
-        language = words.language_of(text) or _language_by_help(text, vocabularies, usual_language)
+        language = words.language_of(text) or _language_by_help(text.lower(), vocabularies, usual_language)
         text = " ".join(text.lower().split())
         if vocabulary := vocabularies.get(language):
-            text = LETTERS.sub(lambda word: vocabulary.respelled(word[0]), text)
+            text = vocabulary.respell(text)
         spaced = {words.fold(letters + digits) for letters, digits in _SPACED_CODE.findall(text)}
         codes = {*words.codes(text), *(c for c in spaced if any(v.has(c) for v in vocabularies.values()))}
         kept = " ".join(word for word in words.words(text) if word not in words.STOP_WORDS[language])
         terms = {each: {*words.terms(kept, each), *codes} for each in {language, *vocabularies}}
         return cls(text, language, terms, codes, set(names.topics_in(text, language)))
 
-    def embedded(self, embedder: Embedder) -> Vectors:
+    def embedded(self, embedder: Embedder) -> Encoded:
         """With its telling words once more, or the model would match the turn of phrase as much as them."""
         small_words = words.STOP_WORDS[self.language]
         telling = " ".join(
             each for each in re.findall(r"\w+", self.text) if words.fold(each) not in small_words
         )
-        return unit_rows(embedder.embed([self.text, telling or self.text]).mean(axis=0))
+        whole, gist = embedder.encode([self.text, telling or self.text])
+        return Encoded(unit_rows(whole.vector + gist.vector), whole.tokens)
 
 
 def _language_by_help(text: str, vocabularies: dict[str, Vocabulary], usual_language: str) -> str:
     """For a few words with no small ones among them."""
 
     def known_words(language: str) -> tuple[int, bool]:
-        return sum(map(vocabularies[language].has, words.terms(text, language))), language == usual_language
+        vocabulary = vocabularies[language]
+        terms = words.terms(vocabulary.respell(text), language)
+        return sum(map(vocabulary.has, terms)), language == usual_language
 
     return max(vocabularies, key=known_words, default=usual_language)

@@ -17,8 +17,11 @@ from assistant.models import Passage
 # What says that a passage answers, and what only chooses between passages that do.
 EVIDENCE = {"words": 0.15, "coverage": 3.5, "code": 4, "topic": 0.55, "text": 10.5, "heading": 3}
 EVIDENCE_WITHOUT_VECTORS = {"words": 0.35, "coverage": 2, "code": 4, "topic": 0.7}
+# Tokens put passages in a better order than the text's one vector does, but tell less of whether any answers.
+ORDER_BY_TOKENS = EVIDENCE | {"words": 0.1, "coverage": 2.5, "text": 1.5, "tokens": 19}
 PREFERENCES = {"language": 2, "product": 2.5, "carrier": 2}
 MOST_ARTICLES = 3
+WIDEST_GAP = 8
 _K1, _B = 1.2, 0.75  # BM25's usual ones.
 
 
@@ -59,7 +62,8 @@ class Candidate:
 
     @property
     def score(self) -> float:
-        return self.evidence + self._sum(PREFERENCES)
+        fit = self._sum(ORDER_BY_TOKENS) if "tokens" in self.signals else self.evidence
+        return fit + self._sum(PREFERENCES)
 
     def _sum(self, weights: Mapping[str, float]) -> float:
         return sum(weight * self.signals.get(name, 0) for name, weight in weights.items())
@@ -93,6 +97,6 @@ def quotable(ranked: Sequence[Candidate]) -> list[Passage]:
     for place, each in enumerate(rivals):
         articles = {passage.article_id for passage in chosen}
         is_another_article = each.passage.article_id not in articles and len(articles) < MOST_ARTICLES
-        if (is_another_article or place < MOST_ARTICLES) and each.score >= 0.4 * best.score:
+        if (is_another_article or place < MOST_ARTICLES) and each.score >= best.score - WIDEST_GAP:
             chosen.append(each.passage)
     return chosen

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from django.db import connection
 
 from assistant import embedders
-from assistant.embedding import EmbedderUnavailable, Vectors
+from assistant.embedding import EmbedderUnavailable, Tokens, Vectors
 from assistant.knowledge import graph, keywords, limits, nearest, ranking, vectors
 from assistant.knowledge.graph import Background
 from assistant.knowledge.questions import Question
@@ -25,6 +25,7 @@ VECTORS_PER_PASSAGE = 2
 class Meaning:
     space: str
     vector: Vectors
+    tokens: Tokens | None
 
 
 @dataclass(frozen=True)
@@ -75,10 +76,10 @@ def _meaning(question: Question) -> Meaning | None:
     if not connection.in_atomic_block:
         connection.close()  # Not held across a network call.
     try:
-        vector = question.embedded(embedder)
+        vector, tokens = question.embedded(embedder)
     except EmbedderUnavailable:
         return None
-    return Meaning(vectors.space_of(embedder, len(vector)), vector)
+    return Meaning(vectors.space_of(embedder, len(vector)), vector, tokens)
 
 
 def _rarities(question: Question, known: dict[str, Vocabulary]) -> dict[str, float]:
@@ -98,11 +99,17 @@ def _compare(candidates: Collection[Candidate], meaning: Meaning, stamp: Hashabl
     if not (scale := yardstick(meaning.space, stamp)):
         vectors.move_to(meaning.space)
         return 0
-    closest: dict[int, dict[str, float]] = defaultdict(dict)
     rows = Embedding.objects.filter(space=meaning.space, passage__in=[each.passage for each in candidates])
-    for passage_id, kind, vector in rows.values_list("passage", "kind", "vector"):
-        closeness = scale.closeness(vector, meaning.vector)
-        closest[passage_id][kind] = max(closest[passage_id].get(kind, closeness), closeness)
+    found = [(row.passage_id, row.kind, scale.closeness(row.vector, meaning.vector)) for row in rows]
+    if meaning.tokens:
+        texts = [
+            (row.passage_id, Tokens.from_bytes(row.tokens, len(row.vector))) for row in rows if row.tokens
+        ]
+        likenesses = meaning.tokens.likeness_to([tokens for _id, tokens in texts])
+        found += [(key, "tokens", each) for (key, _tokens), each in zip(texts, likenesses, strict=True)]
+    closest: dict[int | None, dict[str, float]] = defaultdict(dict)
+    for passage_id, signal, value in sorted(found, key=lambda each: each[2]):  # The best of each comes last.
+        closest[passage_id][signal] = value
     if len(closest) == len(candidates):
         for candidate in candidates:
             candidate.signals |= closest[candidate.passage.pk]

@@ -83,12 +83,11 @@ def embed_all(embedder: Embedder) -> None:
         if not connection.in_atomic_block:
             connection.close()  # Not held across a download or a network call.
         embedder.wait()
-        found = embedder.embed([text for _passage, _kind, text in wanted])
-        space = space_of(embedder, found.shape[1])
-        rows = [
-            Embedding(space=space, passage_id=passage_id, kind=kind, vector=vector)
-            for (passage_id, kind, _text), vector in zip(wanted, found, strict=True)
-        ]
+        found = embedder.encode([text for _passage, _kind, text in wanted])
+        space, rows = space_of(embedder, len(found[0].vector)), []
+        for (passage_id, kind, _text), (vector, tokens) in zip(wanted, found, strict=True):
+            kept = tokens.to_bytes() if tokens and kind == Embedding.Kind.TEXT else None
+            rows.append(Embedding(space=space, passage_id=passage_id, kind=kind, vector=vector, tokens=kept))
         _store(embedder, rows, space)
 
 

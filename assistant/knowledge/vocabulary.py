@@ -53,7 +53,10 @@ class Vocabulary:
     def topic_rarity(self, topic: str) -> float:
         return self._rarity(self._passages_on.get(topic, 0))
 
-    def respelled(self, word: str) -> str:
+    def respell(self, text: str) -> str:
+        return LETTERS.sub(lambda word: self._respelled(word[0]), text)
+
+    def _respelled(self, word: str) -> str:
         """As the help writes it, if the word only lacks its accents or is a slip of the finger away."""
         folded = words.fold(word)
         known = self._spellings.get(folded[:1], {})

@@ -121,6 +121,7 @@ class Migration(migrations.Migration):
                 ('space', models.CharField(db_index=True, max_length=24)),
                 ('kind', models.CharField(choices=[('heading', 'Heading'), ('text', 'Text'), ('on_topic', 'On Topic'), ('off_topic', 'Off Topic')], max_length=16)),
                 ('vector', assistant.models.knowledge.VectorField()),
+                ('tokens', models.BinaryField(null=True)),
                 ('passage', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='embeddings', to='assistant.passage')),
             ],
             options={

@@ -104,6 +104,7 @@ class Embedding(models.Model):
     passage = models.ForeignKey(Passage, models.CASCADE, null=True, related_name="embeddings")
     kind = models.CharField(max_length=16, choices=Kind)
     vector = VectorField()
+    tokens = models.BinaryField(null=True)  # Of a text, by the local model.
 
     class Meta:
         default_permissions = ()

@@ -7,7 +7,9 @@ from contextlib import suppress
 
 import yaml
 from django.utils.translation import gettext as _
+from markdown_it.token import Token
 
+from assistant.knowledge import limits, markup
 from assistant.knowledge.documents.drafts import Draft, Unreadable
 
 HEADING_CHARACTERS = 100
@@ -55,9 +57,13 @@ def split_title(markdown: str, title: str = "") -> tuple[str, str]:
     """The opening heading, unless it is only the first of several of its rank, or another title is given."""
     if heading := _TITLE.match(markdown):
         found, rest = (heading[1] or heading[2]).strip("#*_ \t"), markdown[heading.end() :]
-        if title == found or not (title or re.search(r"^#[ \t]", rest, re.MULTILINE)):
+        if title == found or not (title or any(token.tag == "h1" for token in _tokens(rest))):
             return re.sub(r"\\(?=\W|_)", "", found), rest
     return title, markdown
+
+
+def _tokens(markdown: str) -> list[Token]:
+    return markup.parse(markdown[: limits.BODY_CHARACTERS])
 
 
 def _front_matter(text: str) -> dict[str, str]:

@@ -1,0 +1,156 @@
+import pytest
+from django.db import connection
+
+from assistant import embedders
+from assistant.backoffice.search_status import search_status
+from assistant.knowledge import names, nearest, vectors
+from assistant.knowledge.articles import Document, delete_article, save_article
+from assistant.knowledge.graph import Background, Purchase
+from assistant.knowledge.search import search
+from assistant.knowledge.stamps import index_stamp
+from assistant.models import Embedding
+from assistant.runtime.sweeper import upkeep
+from orders.actors import SYSTEM
+from tests.support.help import add_article, found
+from tests.support.jobs import run_jobs, run_jobs_later
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture
+def shop():
+    add_article("cats", "Beds for cats", "Cats like our round beds.")
+    add_article("small", "Filter VX-200", "The filter lasts a month.")
+    add_article("large", "Filter VX-2000", "The filter lasts a year.")
+    add_article("refunds", "Refunds", "We reimburse you within five days of receiving the goods.")
+    add_article("broderie", "Écussons brodés", "Nous brodons vos initiales à la main.", "fr")
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("ECUSSON BRODE", "broderie"),
+        ("broder une initiale", "broderie"),
+        ("ecusons", "broderie"),
+        ("refunded", "refunds"),
+        ("I want my money back", "refunds"),
+        ("vx200", "small"),
+        ("filter vx 2000", "large"),
+        ("how long does the VX-200 last?", "small"),
+    ],
+)
+def test_keywords_are_stemmed_blind_to_accents_and_exact_on_codes(shop, query, first):
+    assert found(query)[0] == first
+
+
+def test_what_the_help_does_not_hold_is_not_found(shop):
+    for query in ("Who won the marathon?", "VX-20", "", "the of", "\" OR * NEAR( '; -- & | ! :*", "\ud800"):
+        assert found(query) == [], query
+
+
+def test_search_follows_each_change_at_once():
+    article = add_article("a", "Engraving", "We engrave pens.")
+    assert found("pens") == ["a"]
+    changed = Document("a", "Engraving", "We engrave watches.", "en")
+    save_article(article, changed, is_published=True, actor=SYSTEM)
+    assert (found("pens"), found("watches")) == ([], ["a"])
+    save_article(article, changed, is_published=False, actor=SYSTEM)
+    assert found("watches") == []
+    save_article(article, changed, is_published=True, actor=SYSTEM)
+    delete_article(article, actor=SYSTEM)
+    assert found("watches") == []
+
+
+def test_a_bilingual_help_answers_in_the_questions_language():
+    add_article("pay", "Payment", "We take PayPal.")
+    add_article("pay", "Paiement", "Nous acceptons PayPal.", "fr")
+    for query, usual, expected in [("Do you take PayPal?", "fr", "en"), ("paypal", "fr", "fr")]:
+        assert [each.article.language for each in search(query, language=usual).passages] == [expected]
+
+
+def test_the_graph_leads_from_the_order_to_its_product_and_carrier():
+    add_article("pan", "Your cast iron pan", "## Cleaning\nWipe it with oil.")
+    add_article("rug", "Wool rugs", "## Cleaning\nShake it outside.")
+    add_article("mat", "The blue one", "## Cleaning\nFor MAT-77, use soap.")
+    add_article("ups", "UPS", "If you miss the driver, he comes again.")
+    add_article("dpd", "DPD", "If you miss the driver, go to the depot.")
+    for purchase, expected in [
+        (("", "Wool rug, 2 m"), "rug"),
+        (("", "Iron pan"), "pan"),
+        (("mat77", "X"), "mat"),
+    ]:
+        assert found("how do I clean it?", background=Background([Purchase(*purchase)]))[0] == expected
+    rug = Background([Purchase("", "Wool rug")])
+    assert found("how do I clean a cast iron pan?", background=rug)[0] == "pan"
+    for number, expected in [("1z 999 aa1 01 2345 6784", "ups"), ("01234567890123", "dpd")]:
+        assert (
+            found("I missed the driver", background=Background((), {names.carrier_of(number)}))[0] == expected
+        )
+
+
+def spaces():
+    return set(Embedding.objects.values_list("space", flat=True))
+
+
+def test_vectors_find_what_keywords_cannot(endpoint, shop):
+    assert search("kitties", language="en").ranked == []
+    assert "5 passages are being indexed" in search_status()
+    run_jobs()
+    assert search("kitties", language="en").ranked[0].passage.article.key == "cats"
+    assert search_status() == ""
+
+
+def test_a_change_of_embedder_reindexes_and_never_mixes_vectors(endpoint, shop, settings):
+    run_jobs()
+    (first,) = spaces()
+    settings.EMBEDDER = "compatible:second"
+    assert not any(each.has_vectors for each in search("beds for cats", language="en").ranked)
+    assert found("beds for cats") == ["cats"]
+    upkeep()
+    run_jobs()
+    (second,) = spaces()
+    assert second != first
+    assert search("kitties", language="en").ranked[0].passage.article.key == "cats"
+
+    endpoint.dimensions = 48  # The server has another model under the same name.
+    assert found("beds for cats") == ["cats"]
+    run_jobs()
+    assert spaces() == {second.replace("_64", "_48")}
+    assert search("kitties", language="en").ranked[0].passage.article.key == "cats"
+
+
+def test_a_new_article_does_not_lose_for_lack_of_vectors(endpoint, shop):
+    run_jobs()
+    add_article("dogs", "Beds for dogs", "Dogs like our square beds.")
+    assert found("beds for dogs")[0] == "dogs"
+
+
+def test_keywords_serve_while_the_endpoint_is_down_and_staff_are_told(endpoint, shop):
+    endpoint.failure = (503, '{"error": {"message": "Overloaded"}}')
+    run_jobs()
+    assert found("beds for cats") == ["cats"]
+    assert "Overloaded" in search_status()
+    endpoint.failure = None
+    run_jobs_later()
+    assert not vectors.without_vectors(embedders.configured()).exists()
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="Only PostgreSQL has an HNSW index")
+def test_postgresql_searches_through_its_hnsw_index(endpoint, shop):
+    run_jobs()
+    row = Embedding.objects.filter(kind="heading").first()
+    statements = []
+
+    def note(execute, sql, params, *rest):
+        statements.append((sql, params))
+        return execute(sql, params, *rest)
+
+    with connection.execute_wrapper(note):
+        assert nearest.nearest_passages(row.space, row.vector, 3, index_stamp())[0] == row.passage_id
+    sql, params = statements[-1]
+    with connection.cursor() as cursor:
+        cursor.execute("SET enable_sort = off")  # The table is too small for the planner to choose it.
+        cursor.execute(f"EXPLAIN {sql}", params)
+        plan = str(cursor.fetchall())
+        cursor.execute("RESET enable_sort")
+    assert f"help_hnsw_{row.space}" in plan
