@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 INSTALL := $(BIN)/pip install
 
-.PHONY: demo test test-sqlite test-postgresql setup lint messages bench-production bench-import bench-guided
+.PHONY: demo test test-sqlite test-postgresql setup lint messages bench-production bench-import bench-guided bench-search
 
 demo: $(READY)
 	$(BIN)/comptoir serve --demo $(if $(PORT),--port $(PORT))
@@ -26,6 +26,9 @@ bench-import: $(READY)-dev
 
 bench-guided: $(READY)-dev
 	$(BIN)/python -m tests.benchmarks.guided_turn
+
+bench-search: $(READY)-dev
+	$(BIN)/python -m tests.benchmarks.search
 
 setup: $(READY)-dev
 
