@@ -108,7 +108,7 @@ def _claims_a_fault(said: Utterance, intent: Intent) -> bool:
     if intent.name == "other":
         return names_it or not intent.is_confident or said.reason == "missing"
     if any(clause.is_shortfall for clause in said.clauses):
-        return intent.name != "refund_status" or not intent.is_confident  # Money can fall short too.
+        return intent.name != "refund_status" or faults.names_goods  # Money can fall short too.
     if not names_it and intent.is_confident and not heard(gist(said)).claims_a_fault:
         return False  # A figure of speech, in a long message that asks for something else.
     if intent.name == "question":  # "A cream for cracked heels", "is it leak-proof?"

@@ -80,11 +80,11 @@ def test_a_note_is_used_in_the_next_conversation_and_gone_once_deleted(url, new_
     page = open_chat(new_page(), url)
     reply = page.locator("#log .said.assistant")
 
-    def greet_in_a_new_conversation():
+    def ask_in_a_new_conversation():
         page.get_by_role("button", name="New conversation").click()
         expect(page.locator("#log .said")).to_have_count(0)
         page.wait_for_load_state()
-        write(page, "Hello")
+        write(page, "Where is my parcel?")
         expect(reply).to_have_count(1)
 
     write(page, "Please remember that I prefer parcels left with the concierge.")
@@ -93,13 +93,13 @@ def test_a_note_is_used_in_the_next_conversation_and_gone_once_deleted(url, new_
     expect(reply).to_have_count(2)
     page.get_by_role("button", name="Undo").dblclick()
     expect(page.locator(".notice").last).to_contain_text("Note restored")
-    greet_in_a_new_conversation()
+    ask_in_a_new_conversation()
     expect(reply).to_contain_text("concierge")
 
     page.get_by_role("link", name="What we remember").click()
     page.get_by_role("button", name="Delete").click()
     expect(page.get_by_text("There are no notes about you.")).to_be_visible()
-    greet_in_a_new_conversation()
+    ask_in_a_new_conversation()
     expect(reply).not_to_contain_text("concierge")
 
 

@@ -314,7 +314,7 @@ asks_for_more:
 by_the_way:
   - by the way|btw|also|fyi|for info|au fait|pour info|sinon|d ailleurs
 on_delivery:
-  - livr\w+|relais|colis|voisine?|gardien\w*|sonne\w*|absente?|deliver\w*|pick ?up|locker|parcels?|neighbou?r|doorbell|shipping|courier
+  - livr\w+|relais|colis|voisine?|gardien\w*|concierge|sonne\w*|absente?|deliver\w*|pick ?up|locker|parcels?|neighbou?r|doorbell|shipping|courier
 on_contact:
   - contact\w*|e?mails?|courriel|sms|telephone|appel\w*|phone|text|call
 on_size:
