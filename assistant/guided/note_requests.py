@@ -79,5 +79,10 @@ def _stated_preference(sentence: str, folded: str) -> re.Match[str] | None:
 
 def _fold_in_place(text: str) -> str:
     """Fold letter for letter, so that positions in the result are positions in the text."""
-    folded = text.lower() if text.isascii() else "".join(fold(letter)[:1] or " " for letter in text)
+    folded = text.lower() if text.isascii() else "".join(map(_fold_letter, text))
     return re.sub(r"['-]", " ", folded)
+
+
+@lru_cache(maxsize=512)
+def _fold_letter(letter: str) -> str:
+    return fold(letter)[:1] or " "

@@ -21,12 +21,11 @@ USUAL_DETAILS = {"question": "question.shop", "smalltalk": "smalltalk.okay", "un
 class Reader:
     def __init__(self, meanings: Meanings | None, examples: shop_examples.Examples) -> None:
         self._meanings = meanings
-        self._by_meaning = meanings.classifier if meanings else None
         self._examples = examples
 
     def prepare(self, messages: Sequence[Utterance]) -> None:
         """Embed the first message, and those of the others that fit. Spelling alone reads the rest."""
-        if not self._meanings or not self._by_meaning:
+        if not self._meanings or not self._meanings.classifier:
             return
         texts: list[str] = []
         for text in (gist(said) for said in messages if _is_worth_embedding(said)):
@@ -36,10 +35,8 @@ class Reader:
             self._meanings.embed_messages(texts)
 
     def predict(self, said: Utterance) -> Intent:
-        margins, vector = _spelling_margins(gist(said)), self._vector(said)
-        if self._by_meaning and vector is not None:
-            margins = MEANING_SHARE * self._by_meaning.margins(vector) + (1 - MEANING_SHARE) * margins
-        intent = likeliest(margins)
+        vector = self._vector(said)
+        intent = _predict(gist(said), None if vector is None else self._meanings)
         # Keys struck at random look like small talk, being short and about nothing.
         is_a_guess = intent.name == "smalltalk" or vector is None
         return UNSURE if is_a_guess and not by_spelling().knows_any(said.words) else intent
@@ -68,6 +65,9 @@ def _is_worth_embedding(said: Utterance) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _spelling_margins(text: str) -> Vectors:
-    margins: Vectors = by_spelling().margins([text])[0]
-    return margins
+def _predict(text: str, meanings: Meanings | None) -> Intent:
+    """Remembered, since each step of a turn goes over the earlier messages again."""
+    margins = by_spelling().margins([text])[0]
+    if meanings and meanings.classifier and (vector := meanings.vector_of(text)) is not None:
+        margins = MEANING_SHARE * meanings.classifier.margins(vector) + (1 - MEANING_SHARE) * margins
+    return likeliest(margins)
