@@ -25,7 +25,7 @@ bench-import: $(READY)-dev
 	$(BIN)/python -m tests.benchmarks.importing
 
 bench-search: $(READY)-dev
-	$(BIN)/python -m tests.benchmarks.search
+	COMPTOIR_TEST_DATABASE=postgresql $(BIN)/python -m tests.benchmarks.search
 
 setup: $(READY)-dev
 

@@ -11,7 +11,7 @@ RUN /opt/comptoir/bin/pip install --no-cache-dir --no-deps .
 FROM python:3.11-slim
 RUN useradd --create-home --uid 10001 comptoir && install -d -o comptoir /data
 COPY --from=build /opt/comptoir /opt/comptoir
-ENV PATH=/opt/comptoir/bin:$PATH PYTHONUNBUFFERED=1 COMPTOIR_DATA_DIR=/data COMPTOIR_HOST=0.0.0.0
+ENV PATH=/opt/comptoir/bin:$PATH PYTHONUNBUFFERED=1 COMPTOIR_DATA_DIR=/data COMPTOIR_HOST=0.0.0.0 HF_HOME=/data/models
 USER comptoir
 WORKDIR /home/comptoir
 EXPOSE 8000

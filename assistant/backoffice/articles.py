@@ -1,5 +1,6 @@
 """The help articles: their list and editor, importing files, and trying a search."""
 
+from datetime import date
 from typing import Any
 
 from django.contrib import admin, messages
@@ -7,6 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
+from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
@@ -24,7 +26,7 @@ SHOWN_SKIPPED = 100
 
 class ArticleAdmin(admin.ModelAdmin):
     form = ArticleForm
-    list_display = ["title", "language", "is_published", "changed_at"]
+    list_display = ["title", "language", "is_published", "day"]
     list_filter = ["language", "is_published"]
     search_fields = ["title", "key", "body"]
     ordering = ["title"]
@@ -47,6 +49,10 @@ class ArticleAdmin(admin.ModelAdmin):
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["key"] if obj else []
 
+    @admin.display(description=_("updated"), ordering="changed_at")
+    def day(self, article: Article) -> date:
+        return timezone.localdate(article.changed_at)
+
     def view_on_site(self, obj: Article) -> str | None:
         return obj.get_absolute_url() if obj.is_published else None
 
@@ -54,6 +60,7 @@ class ArticleAdmin(admin.ModelAdmin):
         return super().changelist_view(request, {"title": _("Help articles"), "search_status": search_status})
 
     def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
+        context["title"] = _("Help article")
         if article := context["original"]:
             context["links"] = graph.describe(article)
         return super().render_change_form(request, context, *args, **kwargs)

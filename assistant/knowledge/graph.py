@@ -48,11 +48,20 @@ def hop_from(
     question: Question, background: Background, known: dict[str, Vocabulary]
 ) -> dict[str, dict[int, float]]:
     """Links between articles are not followed: when measured, they helped no search."""
+    topics, products = by_topic(question, known), by_product(background.purchases, known)
+    is_about_it = bool(products.keys() & topics.keys()) and not _names_a_subject(question)
     return {
-        "topic": by_topic(question, known),
-        "product": by_product(background.purchases, known),
+        "topic": topics,
+        "product": products,
+        "it": {key: products[key] for key in products.keys() & topics.keys() if is_about_it},
         "carrier": by_carrier(background.carriers),
     }
+
+
+def _names_a_subject(question: Question) -> bool:
+    """As "how do I clean the mirror?" does, and "how do I clean it?" does not."""
+    own_words = question.terms[question.language] - names.topic_terms(question.language)
+    return Link.objects.filter(kind=Link.Kind.PRODUCT, name__in=own_words).exists()
 
 
 def by_topic(question: Question, known: dict[str, Vocabulary]) -> dict[int, float]:
@@ -119,7 +128,7 @@ def describe(article: Article) -> dict[str, Any]:
         ],
         "carriers": [name.title() for name in _named_in(article, Link.Kind.CARRIER)],
         "topics": [
-            names.topic_label(name, article.language) for name in _named_in(article, Link.Kind.TOPIC)[:6]
+            names.topic_label(name, article.language) for name in _named_in(article, Link.Kind.TOPIC)[:3]
         ],
         "articles": [each.title for each in linked_articles(article).values()],
     }

@@ -1,6 +1,7 @@
 """Finds the topics and carriers that a text names, whichever of their words it uses."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
@@ -39,6 +40,13 @@ def topic_words(language: str) -> str:
     return ", ".join(each[language] for each in _load("topics").values())
 
 
+@cache
+def topic_terms(language: str) -> set[str]:
+    """Of single words only: a longer phrase may well hold a product's name."""
+    phrases = (phrase.strip() for phrase in topic_words(language).split(","))
+    return {term for phrase in phrases if " " not in phrase for term in words.terms(phrase, language)}
+
+
 def _count(found: tuple[str, ...], phrases: Phrases) -> Counter[str]:
     counts = Counter[str]()
     for start in range(len(found)):
@@ -48,7 +56,18 @@ def _count(found: tuple[str, ...], phrases: Phrases) -> Counter[str]:
 
 
 def _stems(text: str, language: str) -> tuple[str, ...]:
-    return tuple(words.stem(word, language) for word in words.words(text))
+    lookalikes = _lookalikes(language)
+    return tuple(
+        f"={plain}"
+        if (plain := word.removesuffix("s")) in lookalikes
+        else words.stem(words.fold(word), language)
+        for word in re.findall(r"[^\W_]{1,40}", unicodedata.normalize("NFC", text.lower()))
+    )
+
+
+@cache
+def _lookalikes(language: str) -> set[str]:
+    return {word.removesuffix("s") for word in _load("lookalikes")[language].split()}
 
 
 @cache

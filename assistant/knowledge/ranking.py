@@ -19,7 +19,7 @@ EVIDENCE = {"words": 0.15, "coverage": 3.5, "code": 4, "topic": 0.55, "text": 10
 EVIDENCE_WITHOUT_VECTORS = {"words": 0.35, "coverage": 2, "code": 4, "topic": 0.7}
 # Tokens put passages in a better order than the text's one vector does, but tell less of whether any answers.
 ORDER_BY_TOKENS = EVIDENCE | {"words": 0.1, "coverage": 2.5, "text": 1.5, "tokens": 19}
-PREFERENCES = {"language": 2, "product": 2.5, "carrier": 2}
+PREFERENCES = {"language": 2, "product": 2.5, "it": 3.5, "carrier": 2}
 MOST_ARTICLES = 3
 WIDEST_GAP = 8
 _K1, _B = 1.2, 0.75  # BM25's usual ones.

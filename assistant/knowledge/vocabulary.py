@@ -60,12 +60,10 @@ class Vocabulary:
         """As the help writes it, if the word only lacks its accents or is a slip of the finger away."""
         folded = words.fold(word)
         known = self._spellings.get(folded[:1], {})
-        if folded in words.STOP_WORDS[self.language] or known.get(folded) == word:
-            return word
+        if folded in words.STOP_WORDS[self.language] or word in _dictionary(self.language):
+            return word  # "joues" is no slip for "jours", nor "livre" for "livré".
         if folded in known or self.has(words.stem(folded, self.language)):
             return known.get(folded, word) if word == folded else word
-        if word in _dictionary(self.language):
-            return word  # "joues" is no slip for "jours".
         slips = (len(folded) >= SHORTEST_TYPO) + (len(folded) >= SHORTEST_DOUBLE_TYPO)
         closest = process.extractOne(folded, list(known), scorer=OSA.distance, score_cutoff=slips)
         return known[closest[0]] if closest else word

@@ -8,6 +8,7 @@ from assistant.models import AutomaticVouchers, Entry, Event, Job, Request, Rule
 from orders.actors import SYSTEM
 from orders.models import Customer, Voucher
 from tests.support.customers import Chat
+from tests.support.help import add_article
 from tests.support.jobs import run_jobs
 from tests.support.scripted import call, say
 from tests.support.shop import EMAIL, add_order, add_staff
@@ -26,7 +27,8 @@ def test_the_checklist_is_ticked_by_what_is_done_and_each_step_opens(admin, sign
     assert done(admin) == ["Model"]
     assert 'checklist" open' in admin.get("/admin/").text
 
-    change_rules(actor=SYSTEM, shop_name="Shop", return_address="Here", instructions="We ship in a day.")
+    change_rules(actor=SYSTEM, shop_name="Shop", return_address="Here")
+    add_article("delivery", "Delivery", "We ship in a day.")
     add_order("1", 10_00)
     admin.post("/admin/assistant/mail/", {"recipient": "owner@example.com"})
     run_jobs()

@@ -1,18 +1,18 @@
 """HNSW against an exact scan, over seeded, clustered vectors on PostgreSQL: `make bench-search`."""
 
 import argparse
-import os
 import statistics
-import tempfile
 import time
 from contextlib import closing
-from pathlib import Path
 
-import django
 import numpy as np
+from django.core.management import call_command
+from django.db import connection, transaction
 
-from tests.support.product import Product
-from tests.support.production import SECRET_KEY
+from assistant.knowledge import nearest, search
+from assistant.models import Embedding, Passage
+from tests.support.environment import ON_POSTGRESQL
+from tests.support.help import add_article
 from tests.support.servers import PostgreSQL
 
 DIMENSIONS, CLUSTERS, QUERIES = 384, 200, 100
@@ -39,12 +39,6 @@ def timed(search, queries):
 
 
 def bench(count):
-    from django.db import connection, transaction  # noqa: PLC0415 - after the settings are known
-
-    from assistant.knowledge import nearest, search  # noqa: PLC0415
-    from assistant.models import Embedding, Passage  # noqa: PLC0415
-    from tests.support.help import add_article  # noqa: PLC0415
-
     random, most = np.random.default_rng(1), search.CANDIDATES * search.VECTORS_PER_PASSAGE
     article = add_article("a", "A", "Text.")
     passages = Passage.objects.bulk_create((Passage(article=article) for _ in range(count)), batch_size=5000)
@@ -79,11 +73,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--vectors", type=int, default=100_000)
     count = parser.parse_args().vectors
-    with tempfile.TemporaryDirectory() as folder, closing(PostgreSQL()) as server:
-        shop = Product(Path(folder), DATABASE_URL=server.url(server.new_database()), SECRET_KEY=SECRET_KEY)
-        shop.run("migrate")
-        os.environ.update(shop.environment, DJANGO_SETTINGS_MODULE="assistant.config.settings")
-        django.setup()
+    assert ON_POSTGRESQL, "Set COMPTOIR_TEST_DATABASE=postgresql"
+    with closing(PostgreSQL()) as server:
+        connection.settings_dict.update(PORT=server.port, NAME=server.new_database())
+        call_command("migrate", verbosity=0)
         bench(count)
 
 

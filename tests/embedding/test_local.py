@@ -13,7 +13,8 @@ def test_a_translation_is_nearer_than_another_subject(sentence_model):
     french, english, other = sentence_model.embed(texts)
     assert french @ english > 0.9
     assert french @ other < 0.3
-    assert np.linalg.norm(french) == pytest.approx(1)
+    # As the sentence-transformers library computes it, with torch.
+    assert french[:5] == pytest.approx([0.0609, 0.0487, 0.1140, 0.0300, 0.0144], abs=3e-4)
 
 
 def test_a_text_has_the_same_vector_whatever_stands_beside_it(sentence_model):

@@ -88,6 +88,28 @@ def test_the_graph_leads_from_the_order_to_its_product_and_carrier():
         )
 
 
+def test_it_is_what_was_bought_even_if_another_page_has_the_questions_very_word():
+    add_article("pan", "Iron pan", "## How to clean it\nClean it with oil, and keep it clean.")
+    add_article("rug", "Wool rug", "Wash it cold.")
+    rug = Background([Purchase("", "Wool rug")])
+    assert found("how do I clean it?", background=rug)[0] == "rug"
+    assert found("how do I clean the pan?", background=rug)[0] == "pan"
+
+
+@pytest.mark.parametrize(
+    ("language", "lookalike", "real", "topic"),
+    [
+        ("fr", "mes livres", "bien livrés", "delivery"),
+        ("fr", "vous devez", "vos devis", "quote"),
+        ("fr", "Comptez deux jours", "mon compte", "account"),
+        ("en", "our customers", "the customs", "abroad"),
+    ],
+)
+def test_a_word_that_only_shares_a_stem_names_no_topic(language, lookalike, real, topic):
+    assert topic not in names.topics_in(lookalike, language)
+    assert topic in names.topics_in(real, language)
+
+
 def spaces():
     return set(Embedding.objects.values_list("space", flat=True))
 
