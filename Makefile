@@ -28,7 +28,7 @@ bench-guided: $(READY)-dev
 	$(BIN)/python -m tests.benchmarks.guided_turn
 
 bench-search: $(READY)-dev
-	$(BIN)/python -m tests.benchmarks.search
+	COMPTOIR_TEST_DATABASE=postgresql $(BIN)/python -m tests.benchmarks.search
 
 setup: $(READY)-dev
 
