@@ -61,6 +61,7 @@ class Exchange:
 class Transcript:
     def __init__(self, messages: Sequence[Message]) -> None:
         self.notes: list[Json] = []
+        self.is_memory_off = False
         self.turn: Json = {}
         self.requests: dict[object, Json] = {}  # By id, the most recently changed last.
         self.exchanges = [Exchange()]
@@ -137,6 +138,7 @@ class Transcript:
 
     def _read_fact(self, kind: str, data: Json) -> None:
         if kind == "notes":
+            self.is_memory_off = bool(data.get("memory_off"))
             self.notes = [note for note in data.get("notes") or [] if note.get("text") not in (None, ERASED)]
         elif kind == "turn":
             self.turn = data

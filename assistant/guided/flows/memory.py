@@ -36,7 +36,7 @@ def greet(turn: Turn) -> Answer:
 
 def recall(turn: Turn) -> Answer:
     if not turn.transcript.notes:
-        return Answer(turn.say("no_notes"))
+        return _nothing_noted(turn)
     return Answer(turn.say("notes") + options.numbered([note["text"] for note in turn.transcript.notes]))
 
 
@@ -45,7 +45,7 @@ def forget(turn: Turn) -> Answer:
     calls = [outcome.arguments for outcome in turn.transcript.current.outcomes if outcome.tool == "forget"]
     notes = turn.transcript.notes
     if not calls and not notes:
-        return Answer(turn.say("no_notes"))
+        return _nothing_noted(turn)
     calls = calls or [{"note_id": note["id"]} for note in _meant(turn, notes)]
     if not calls:
         return turn.ask(turn.say("ask_note"), [note["text"] for note in notes[-MAX_OFFERED:]])
@@ -82,6 +82,11 @@ def _is_relevant(note: Utterance, said: Utterance, intent: Intent) -> bool:
         for word in filter(lexicon.is_good, note.words)
         for other in set(said.words)
     )
+
+
+def _nothing_noted(turn: Turn) -> Answer:
+    """With memory off there may well be notes, which the model is not shown."""
+    return Answer(turn.say("note_memory_off" if turn.transcript.is_memory_off else "no_notes"))
 
 
 def _earlier_notes(turn: Turn) -> list[Json]:
