@@ -48,7 +48,10 @@ def hop_from(
     question: Question, background: Background, known: dict[str, Vocabulary]
 ) -> dict[str, dict[int, float]]:
     """Links between articles are not followed: when measured, they helped no search."""
-    topics, products = by_topic(question, known), by_product(background.purchases, known)
+    # A question on delivery or payment has the same answer whatever was bought.
+    is_on_policy = question.topics and question.topics.isdisjoint(names.topics_of_products())
+    topics = by_topic(question, known)
+    products = {} if is_on_policy else by_product(background.purchases, known)
     is_about_it = bool(products.keys() & topics.keys()) and not _names_a_subject(question)
     return {
         "topic": topics,

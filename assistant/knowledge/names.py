@@ -31,6 +31,11 @@ def carrier_of(tracking_number: str) -> str:
     return next((name for name, form in forms if re.fullmatch(form, number)), "")
 
 
+@cache
+def topics_of_products() -> set[str]:
+    return {name for name, each in _load("topics").items() if each.get("of_products")}
+
+
 def topic_label(topic: str, language: str) -> str:
     """Its first word."""
     return str(_load("topics").get(topic, {}).get(language, topic)).partition(",")[0]

@@ -1,7 +1,7 @@
 """Fuses what is known of each candidate into one score, and judges whether the best one answers.
 
 Scores are added, not ranks: the first rank says nothing of whether a passage is any good. The weights and
-thresholds were fitted to invented help centres, which `docs/evaluation.md` describes.
+thresholds were fitted to invented help centres, which `docs/help.md` describes.
 """
 
 import math
@@ -21,7 +21,7 @@ EVIDENCE_WITHOUT_VECTORS = {"words": 0.35, "coverage": 2, "code": 4, "topic": 0.
 ORDER_BY_TOKENS = EVIDENCE | {"words": 0.1, "coverage": 2.5, "text": 1.5, "tokens": 19}
 PREFERENCES = {"language": 2, "product": 2.5, "it": 3.5, "carrier": 2}
 MOST_ARTICLES = 3
-WIDEST_GAP = 8
+WIDEST_GAP = 5
 _K1, _B = 1.2, 0.75  # BM25's usual ones.
 
 

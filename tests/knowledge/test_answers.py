@@ -99,7 +99,7 @@ def test_staff_import_edit_try_and_delete(transactional_db, signed_in):
     fields = {"title": "Gift wrap", "body": "With ribbons.", "language": "en", "is_published": "on"}
     assert "It has no text" in admin.post(editor, fields | {"body": "---"}).text
     admin.post(editor, fields)
-    page = admin.get(f"{ARTICLES}search/", {"query": "gift ribbon", "order": "1"}).text
+    page = admin.get(f"{ARTICLES}search/", {"query": "ribbon", "order": "1"}).text
     assert "With ribbons." in page
     assert "Product of the order" in page
 

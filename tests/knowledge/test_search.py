@@ -96,6 +96,12 @@ def test_it_is_what_was_bought_even_if_another_page_has_the_questions_very_word(
     assert found("how do I clean the pan?", background=rug)[0] == "pan"
 
 
+def test_a_question_on_policy_is_not_drawn_to_the_product():
+    add_article("damage", "Our promise", "We replace what is broken.")
+    add_article("mug", "Clay mug", "A broken mug can be glued.")
+    assert found("what if it is broken?", background=Background([Purchase("", "Clay mug")]))[0] == "damage"
+
+
 @pytest.mark.parametrize(
     ("language", "lookalike", "real", "topic"),
     [

@@ -139,6 +139,13 @@ def test_an_erased_note_is_in_no_notice_and_does_not_come_back(chat, remember, s
     assert (texts(), chat.texts("notice")[1:]) == ([], ["Note saved: “[erased]”", "Note removed: “[erased]”"])
 
 
+def test_with_memory_off_the_guided_model_does_not_claim_to_have_no_notes(remember, signed_in, settings):
+    remember(PICK_UP)
+    signed_in(EMAIL).post("/chat/notes/switch/", {"memory": "off"})
+    settings.MODEL = "guided"
+    assert "is off" in Chat().say("What do you remember about me?")["messages"][-1]["text"]
+
+
 def test_with_memory_off_nothing_is_saved_shown_or_searched(chat, model, remember, use, signed_in, agent):
     remember(PICK_UP)
     client = signed_in(EMAIL)

@@ -1,5 +1,6 @@
 # What shops and their customers talk about, and their several words for it. A passage and a question that
 # name the same topic meet, whichever word each uses. Phrases match by stem, without accents.
+# `of_products` marks the topics on which the answer depends on what was bought.
 delivery:
   fr: livraison, livrer, livreur, expédier, expédition, envoi, envoyer, acheminement, transport, transporteur, colis, paquet, port
   en: delivery, deliver, ship, shipping, shipment, dispatch, send, postage, courier, carrier, parcel, package, driver
@@ -88,15 +89,18 @@ damage:
   fr: abîmé, cassé, casse, endommagé, dommage, brisé, fêlé, fissuré, rayé, rayure, déchiré, écrasé, enfoncé, défoncé, tordu, plié, mouillé, détérioré, choc, mauvais état, avarie
   en: damaged, damage, broken, broke, cracked, smashed, shattered, scratched, torn, crushed, dented, bent
 fault:
+  of_products: true
   fr: défaut, défectueux, panne, marche pas, marche plus, fonctionne pas, fonctionne plus, s allume, dysfonctionnement, malfaçon, non conforme, hs, mauvaise qualité
   en: defect, defective, faulty, fault, not working, t work, stopped working, malfunction, dead, died, turn on
 warranty:
   fr: garantie, garanti, couvert, sav, après vente, prise en charge
   en: warranty, guarantee, covered, coverage, protection plan
 repair:
+  of_products: true
   fr: réparer, réparation, dépanner, atelier, révision, sav
   en: repair, fix, mend, servicing, workshop
 missing:
+  of_products: true
   fr: manque, manquant, incomplet, oublié, partiel, pas tout, moitié
   en: missing, incomplete, partial, only got, only received, left out
 wrong_item:
@@ -106,6 +110,7 @@ complaint:
   fr: réclamation, plainte, plaindre, litige, mécontent, déçu, médiateur, médiation, contester, insatisfait
   en: complaint, complain, dispute, unhappy, disappointed, claim
 spare_parts:
+  of_products: true
   fr: pièce détachée, pièce de rechange, rechange, vis, visserie, recharge, accessoire
   en: spare, replacement part, screw, refill, accessory
 ordering:
@@ -151,18 +156,23 @@ business:
   fr: professionnel, pro, entreprise, société, association, revendeur, collectivité, siret, b2b, mairie
   en: business, company, corporate, trade, reseller, b2b, organisation, organization, school
 size:
+  of_products: true
   fr: taille, dimension, format, mesure, pointure, hauteur, largeur, longueur, épaisseur, trop grand, trop petit, cm
   en: size, sizing, dimension, measurement, fit, height, width, length, too big, too small
 weight:
+  of_products: true
   fr: poids, lourd, léger, kg, kilo, gramme, peser, charge maximale
   en: weight, heavy, weigh, kg, lbs
 colour:
+  of_products: true
   fr: couleur, coloris, teinte, nuance, ton sur ton, foncé, clair
   en: colour, color, shade, darker, lighter
 material:
+  of_products: true
   fr: matière, matériau, composition, ingrédient, fabriqué en, finition
   en: material, made of, composition, ingredient, finish, fabric
 origin:
+  of_products: true
   fr: origine, provenance, fabriqué, fabrication, production, usine, made in, provient, vient
   en: origin, made in, manufactured, manufacturing, production, factory, come from, sourced
 environment:
@@ -172,9 +182,11 @@ packaging:
   fr: emballage, emballer, carton, boîte, conditionnement, protéger
   en: packaging, packed, box, wrapping, wrap
 care:
+  of_products: true
   fr: entretien, entretenir, nettoyer, nettoyage, laver, lavage, lavable, tache, taché, sale, lave vaisselle, lave linge, sécher, rouille
   en: care, clean, cleaning, wash, washable, stain, dirty, dishwasher, maintain, maintenance, look after, rust
 assembly:
+  of_products: true
   fr: montage, monter, assembler, assemblage, installer, installation, fixer, accrocher, poser, notice, mode d emploi, manuel
   en: assembly, assemble, install, installation, set up, setup, put together, mount, hang, instructions, manual
 custom:
