@@ -1,8 +1,9 @@
 """Builds up what the customer wants to return from one order, message by message."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from assistant.guided import lexicon
+from assistant.guided.bystanders import is_in_passing, with_spared_goods
 from assistant.guided.clauses import Clause, Stance
 from assistant.guided.quantities import ALL, DOUBTFUL, count_alone, count_before, counts_in, counts_pieces
 from assistant.guided.titles import Match, Titles
@@ -17,6 +18,8 @@ class Mention:
     quantity: int | None = None
     reason: str | None = None
     bought: int | None = None  # How many the customer says that they bought.
+    is_kept: bool = False  # "Except the vase", which is firmer than "the vase is fine".
+    is_in_passing: bool = False
 
 
 @dataclass
@@ -29,8 +32,11 @@ class Item:
 class Claim:
     lines: dict[int, Json]
     items: dict[int, Item] = field(default_factory=dict)
-    candidates: tuple[int, ...] = ()  # Lines that fit the customer's words equally.
     reason: str | None = None
+    elsewhere: list[str] = field(default_factory=list)  # The titles of the customer's other orders.
+    unsettled: list[Mention] = field(default_factory=list)  # Each fits several lines equally.
+    left_out: set[int] = field(default_factory=set)  # Named, but maybe not complained of.
+    in_other_orders: set[str] = field(default_factory=set)  # Titles complained of, that need their own card.
 
     def __post_init__(self) -> None:
         self._titles = Titles({number: line["title"] for number, line in self.lines.items()})
@@ -38,19 +44,32 @@ class Claim:
             self.items = {number: Item() for number in self.lines}
 
     def hear(self, said: Utterance, *, asked: str | None) -> None:
+        if asked == "see_card":
+            self.left_out, self.in_other_orders = set(), set()  # The card's answer has named them.
         mentions = self._mentions(said, asked)
         if said.reason and (not mentions or asked == "ask_reason" or self.reason is None):
             self._set_reason(said.reason, overrides=not mentions and said.has("correction"))
         excluded = {line for each in mentions if each.stance is Stance.EXCLUDED for line in each.lines}
-        if wanted := _wanted(mentions):
-            self._select(wanted, adds=said.has("addition") or bool(self.candidates), asked=asked)
+        wanted = _wanted(mentions)
+        if any(each.stance is Stance.CLAIMED and not each.is_in_passing for each in wanted):
+            self.left_out |= {line for each in wanted if each.is_in_passing for line in each.lines} - excluded
+            wanted = [each for each in wanted if not each.is_in_passing]
+        if self.unsettled and asked in ("ask_item", "ask_order") and self._settle(said, mentions, asked):
+            return
+        if wanted:
+            self._select(wanted, adds=said.has("addition") or bool(self.unsettled), asked=asked)
         elif asked != "ask_quantity" and (everything := self._everything(said, asked)):
             self.items = {line: Item(ALL) for line in everything}
-            self.candidates = ()
-        else:
+            self.unsettled = []
+        elif not excluded or asked != "see_card":
             self._hear_a_count(said, asked)
         for line in excluded - {line for each in wanted for line in each.lines}:
             self.items.pop(line, None)
+
+    @property
+    def candidates(self) -> tuple[int, ...]:
+        """The lines to choose from next."""
+        return self.unsettled[0].lines if self.unsettled else ()
 
     def returnable(self) -> list[int]:
         return [number for number, line in self.lines.items() if line["returnable_quantity"] > 0]
@@ -78,17 +97,53 @@ class Claim:
             for item in self.items.values():
                 item.reason = None
 
+    def _settle(self, said: Utterance, mentions: list[Mention], asked: str) -> bool:
+        """Take "the blue one", "not the red" or "one of each" as the choice between look-alike lines."""
+        vague, words = self.unsettled[0], self._titles.join_sizes(said.words)
+        named = _wanted(mentions)
+        chosen: list[Mention] = []
+        if asked == "ask_order" and said.has("points_to_order"):
+            return False
+        if said.has("one_of_each"):
+            chosen = [Mention((line,), Stance.NEUTRAL, 1) for line in vague.lines]
+        elif named:
+            chosen = [replace(each, lines=tuple(n for n in each.lines if n in vague.lines)) for each in named]
+        elif hinted := self._titles.hinted(words, vague.lines):
+            is_denied = any(each.stance is Stance.EXCLUDED for each in with_spared_goods(said.clauses))
+            lines = tuple(line for line in vague.lines if (line in hinted) != is_denied)
+            chosen = [Mention(lines, Stance.NEUTRAL)]
+        elif self._everything(said, asked):
+            # After "two cups", all the kinds of cup are not all the cups.
+            count = None if vague.quantity or not said.has("everything") else ALL
+            chosen = [Mention((line,), Stance.NEUTRAL, count) for line in vague.lines]
+        if not chosen or not all(each.lines for each in chosen):
+            return False
+        # Two cups may be one of each, whichever is picked first.
+        count = 1 if vague.quantity == 1 and len(chosen) == 1 else None
+        chosen = [
+            replace(each, quantity=each.quantity or count, reason=each.reason or vague.reason)
+            for each in chosen
+        ]
+        later = self.unsettled[1:]
+        self._select(chosen, adds=True, asked=asked)
+        self.unsettled += later
+        return True
+
     def _select(self, wanted: list[Mention], *, adds: bool, asked: str | None) -> None:
         named = {line for mention in wanted for line in mention.lines}
         elaborates = asked in ("ask_quantity", "ask_reason") and named <= self.items.keys()
         known = self.items
-        if not adds and not elaborates:
+        recounts = named <= known.keys() and any(
+            each.quantity not in (None, known[each.lines[0]].quantity) for each in wanted
+        )
+        if not adds and not elaborates and not (recounts and asked == "see_card"):
             self.items = {}
-        self.candidates = ()
+        self.unsettled = []
         counted: dict[int, Mention] = {}
         for mention in wanted:
-            if len(mention.lines) > 1 and mention.quantity not in (ALL, len(mention.lines)):
-                self.candidates = mention.lines
+            if len(mention.lines) > 1 and not self._takes_every_line(mention):
+                if all(set(mention.lines).isdisjoint(each.lines) for each in self.unsettled):
+                    self.unsettled.append(mention)
                 continue
             for line in mention.lines:
                 item = self.items.setdefault(line, known.get(line, Item()))
@@ -99,14 +154,21 @@ class Claim:
                     first = counted.setdefault(line, mention)
                     if (first.quantity, first.reason) != (mention.quantity, mention.reason):
                         item.quantity = DOUBTFUL  # Two counts, which may or may not add up.
-        if not self.items.keys().isdisjoint(self.candidates):
-            self.candidates = ()  # "The vase" again, after "the blue vase".
+        # "The vase" again, after "the blue vase".
+        self.unsettled = [each for each in self.unsettled if self.items.keys().isdisjoint(each.lines)]
+
+    def _takes_every_line(self, mention: Mention) -> bool:
+        """Two cups are one of each colour only if no more were bought."""
+        bought = sum(self.lines[line]["quantity"] for line in mention.lines)
+        return mention.quantity == ALL or mention.quantity == bought == len(mention.lines)
 
     def _everything(self, said: Utterance, asked: str | None) -> list[int]:
         options = list(self.candidates) or self.returnable() or list(self.lines)
         is_both = asked == "ask_item" and len(options) == 2 and said.has("both")
-        claimed = (clause.text for clause in said.clauses if clause.stance is not Stance.EXCLUDED)
-        return options if is_both or any(lexicon.has("everything", text) for text in claimed) else []
+        claimed = [clause for clause in said.clauses if clause.stance is not Stance.EXCLUDED]
+        is_the_rest = said.has("kept") and any(lexicon.has("the_rest", clause.text) for clause in claimed)
+        is_all = any(lexicon.has("everything", clause.text) for clause in claimed)
+        return options if is_both or is_the_rest or is_all else []
 
     def _hear_a_count(self, said: Utterance, asked: str | None) -> None:
         """A count with no item answers the question asked, or is about the only item."""
@@ -132,16 +194,42 @@ class Claim:
             line = max(exact, key=lambda number: self.lines[number]["returnable_quantity"] > 0)
             return [Mention((line,), Stance.NEUTRAL)]
         mentions: list[Mention] = []
-        for clause in said.clauses:
+        foreign = self._about_other_orders(said)
+        for clause in with_spared_goods(said.clauses):
+            if clause.text in foreign:
+                self.in_other_orders |= foreign[clause.text] if clause.reason else set()
+                continue
             if asked == "ask_order" and not clause.reason and lexicon.has("points_to_order", clause.text):
                 continue  # "The one with the coffee" says nothing of what is wrong in it.
-            words = _about_the_order(clause, self._titles)
+            words = self._titles.join_sizes(_about_the_order(clause, self._titles))
             matches = self._titles.find(words)
             for match in matches:
-                mentions.append(self._mention(match, words, clause, mentions, alone=len(matches) == 1))
+                mention = self._mention(match, words, clause, mentions, alone=len(matches) == 1)
+                mention.is_kept = lexicon.has("kept", clause.text) or lexicon.has("struck_out", clause.text)
+                mention.is_in_passing = is_in_passing(match, matches, words, clause, self._titles)
+                mentions.append(mention)
             if not matches and mentions:
                 self._refer_back(mentions, clause)
         return mentions
+
+    def _about_other_orders(self, said: Utterance) -> dict[str, set[str]]:
+        """The clauses that better fit goods of another order, in a message that is about this one too."""
+        if not self.elsewhere or len(said.clauses) < 2:
+            return {}
+        others = {-key: title for key, title in enumerate(self.elsewhere, 1)}
+        titles = Titles({number: line["title"] for number, line in self.lines.items()} | others)
+        named = {
+            clause.text: {line for match in titles.find(clause.text.split()) for line in match.lines}
+            for clause in said.clauses
+            if clause.reason != "wrong_item"  # What came instead may be anything.
+        }
+        if all(lines <= others.keys() for lines in named.values()):
+            return {}
+        return {
+            text: {others[line] for line in lines}
+            for text, lines in named.items()
+            if lines and lines <= others.keys()
+        }
 
     def _mention(
         self, match: Match, words: list[str], clause: Clause, earlier: list[Mention], *, alone: bool
@@ -153,7 +241,9 @@ class Claim:
         count = count_before(words, match.position)
         if count is None and alone:
             count = count_alone(others)
-        if clause.stance is Stance.BACKGROUND:
+        if lexicon.has("none_works", clause.text):
+            mention.quantity = ALL
+        elif clause.stance is Stance.BACKGROUND:
             mention.bought = count  # How many were bought is not how many are broken.
         elif count and count > 1 and counts_pieces(words, self.lines[line]["title"]):
             mention.quantity = DOUBTFUL
@@ -169,7 +259,8 @@ class Claim:
         """In "I bought four glasses, two are broken", the second clause is about the glasses."""
         last, words = mentions[-1], clause.text.split()
         if last.stance is Stance.EXCLUDED:
-            if clause.reason == "changed_mind" and len(mentions) == 1:
+            is_about_others = last.is_kept or lexicon.has("the_rest", clause.text)
+            if clause.reason == "changed_mind" and len(mentions) == 1 and not is_about_others:
                 last.stance = clause.stance  # "The vase is fine, but I don't like it."
             elif clause.stance is Stance.CLAIMED and last.quantity and _is_about_the_rest(clause):
                 last.stance, last.quantity = Stance.BACKGROUND, None  # "Two glasses are fine, two broken."
@@ -185,9 +276,12 @@ class Claim:
                 last.quantity = DOUBTFUL
             elif count:
                 last.quantity = count  # It outweighs the "six" of "six jars, five of them broken".
+            last.is_in_passing = last.is_in_passing and bool(last.reason or not clause.reason)
             last.reason = last.reason or clause.reason
         elif clause.stance is Stance.EXCLUDED and last.quantity == ALL and counts_in(words):
             last.quantity = DOUBTFUL  # "All the glasses, except one."
+        elif clause.stance is Stance.EXCLUDED and clause.is_chained and last.stance is Stance.NEUTRAL:
+            last.is_in_passing = last.is_in_passing or not last.reason  # "Le casque, rien à dire."
 
     def _units(self, mention: Mention, count: int | None, clause: Clause, words: list[str]) -> int | None:
         if lexicon.has("vague_count", clause.text):

@@ -18,6 +18,8 @@ BOUNDARY = re.compile(
     r"|(?<= )(?=(?:sauf|except|a part|apart from|c est l[ea]s?|it s the|seule?s? l[ea]s?|only the) )"
 )
 
+ALL_BUT = re.compile(r"(?<=everything )but(?= (?:the|my) )")
+
 
 class Stance(Enum):
     NEUTRAL = auto()  # "le miroir"
@@ -37,6 +39,7 @@ class Clause:
 
 
 def read_clauses(normalized: str) -> list[Clause]:
+    normalized = ALL_BUT.sub("except", normalized)
     clauses = []
     start, is_chained, goes_on_supposing = 0, False, False
     for boundary in BOUNDARY.finditer(normalized + " ."):
@@ -107,6 +110,8 @@ def _compare_counts(clauses: list[Clause]) -> list[Clause]:
 
 
 def _judge(text: str) -> tuple[Stance, str | None]:
+    if has("none_works", text) and not _is_about_the_service("defective", text):
+        return Stance.CLAIMED, "defective"
     is_denied = False
     for reason in REASONS:
         if (found := cue(reason).search(text)) is None or _is_about_the_service(reason, text):
@@ -123,7 +128,7 @@ def _judge(text: str) -> tuple[Stance, str | None]:
         return Stance.EXCLUDED, None
     if has("no_return", text):
         return Stance.BACKGROUND, None
-    if has("give_back", text) or has("never_came", text):
+    if has("give_back", text) or has("sends_back", text) or has("never_came", text):
         return Stance.CLAIMED, None
     return Stance.BACKGROUND if has("purchase", text) else Stance.NEUTRAL, None
 
@@ -156,7 +161,8 @@ def _share_stances(clauses: list[Clause]) -> list[Clause]:
         before, clause = clauses[index - 1], clauses[index]
         also_came = before.is_shortfall and any(map(is_good, clause.text.split()))
         opens_a_list = also_came or before.stance is Stance.BACKGROUND or has("list_opener", before.text)
-        if clause.stance is Stance.NEUTRAL and clause.is_chained and opens_a_list:
+        is_a_contrast = has("no_return", before.text) and has("this_alone", clause.text)
+        if clause.stance is Stance.NEUTRAL and clause.is_chained and opens_a_list and not is_a_contrast:
             is_shortfall = before.is_shortfall and not has("none_of_it", clause.text)
             clauses[index] = replace(before, text=clause.text, is_chained=True, is_shortfall=is_shortfall)
     # "le vase et le miroir sont intacts"

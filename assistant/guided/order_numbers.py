@@ -6,6 +6,7 @@ from assistant.guided.lexicon import has, is_good
 from assistant.guided.text import fold
 
 CANDIDATE = re.compile(r"(?<![\w@/-])(?<!\d[.,:])#?[A-Za-z0-9]+(?:[-_][A-Za-z0-9]+)*(?![\w@/-]|[.,:]\d)")
+DIMENSIONS = re.compile(r"\d{2,3}x\d{2,3}[a-z]{0,2}")
 CONTEXT_CHARACTERS = 40
 MAX_LENGTH = 24
 
@@ -30,7 +31,7 @@ def _rank(word: str, before: str, after: str) -> int:
     """0 for what is no order number, 1 for what looks like one, more for what is said to be one."""
     if has("before_other_number", before) or re.fullmatch(r"\d{4}-\d\d-\d\d|\d\d-\d\d-\d{2,4}", word):
         return 0
-    is_measure = has("measure", word + after)
+    is_measure = has("measure", word + after) or bool(DIMENSIONS.fullmatch(word))
     counts_goods = word.isdigit() and len(word) < 4 and any(is_good(w) for w in re.findall(r"^ (\w+)", after))
     if word.startswith(("#", "cmd")) or has("before_order_number", before):
         return 0 if (is_measure and len(word) < 4) or counts_goods else 2

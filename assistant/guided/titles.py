@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,6 +11,9 @@ from assistant.guided.text import bare, intended, stem
 
 NOUN, DETAIL = 3, 1
 MODEL_CODE = re.compile(r"[a-z]{2}\d|[a-z]\d{3}")  # "X200", but not "500ml" or "x2"
+UNITS = frozenset({"m", "cm", "mm", "l", "cl", "ml", "g", "kg", "w", "v", "go", "gb", "ans"})
+SIZE_WORDS = ("taille", "size", "pointure")
+LETTER_SIZES = ("s", "m", "l")  # Also what is left of "it's", "m'a" and "l'article".
 Fit = dict[int, int]  # How strongly a word points to each line.
 
 
@@ -27,7 +30,11 @@ class Titles:
         self._stems: dict[str, Fit] = defaultdict(dict)
         self._meanings: dict[str, Fit] = defaultdict(dict)
         self._spellings: dict[str, str] = {}  # The stem of each form that a typo may be of.
+        self._sizes = {line: _sizes_of(title.split()) for line, title in self._titles.items()}
+        self._all_sizes = {size for sizes in self._sizes.values() for size in sizes}
         for line, title in self._titles.items():
+            for size in self._sizes[line]:
+                self._stems[stem(size)][line] = DETAIL
             for pair in pairwise(filter(_is_significant, title.split())):  # "powerbank"
                 self._stems[stem("".join(pair))][line] = NOUN
             for word, weight in _weigh(title.split()).items():
@@ -40,10 +47,33 @@ class Titles:
         return [line for line, title in self._titles.items() if title.split() == words]
 
     def has_word(self, line: int, word: str) -> bool:
-        return word in self._titles[line].split()
+        return word in self._titles[line].split() or word in self._sizes[line]
+
+    def join_sizes(self, words: list[str]) -> list[str]:
+        """Make one word of a title's "3 m" or "size L", which then tells lines apart and counts nothing."""
+        joined: list[str] = []
+        for position, word in enumerate(words):
+            before = joined[-1] if joined else ""
+            if word in UNITS and before + word in self._all_sizes:
+                joined[-1] += word
+            elif f"size{word}" not in self._all_sizes:
+                joined.append(word)
+            elif before in SIZE_WORDS:
+                joined[-1] = f"size{word}"
+            else:
+                joined.append(f"size{word}" if _is_a_letter_size(words, position) else word)
+        return joined
+
+    def hinted(self, words: list[str], among: Collection[int]) -> list[int]:
+        """Those of some lines that the words fit best, if only by a detail: "celle en fonte"."""
+        fits = [self._fit(word) for word in self.join_sizes(words)]
+        scores = {line: sum(fit.get(line, 0) for fit in fits) for line in among}
+        best = max([DETAIL, *scores.values()])
+        return [line for line, score in scores.items() if score == best]
 
     def find(self, words: list[str]) -> list[Match]:
         """Take the best title, set its words aside, and go on while a noun is left."""
+        words = self.join_sizes(words)
         fits = {position: fit for position, word in enumerate(words) if (fit := self._fit(word))}
         matches: list[Match] = []
         while fits:
@@ -65,6 +95,24 @@ class Titles:
             if meant := intended(stem(word), spellings) or intended(word, spellings):
                 fits = [self._stems[self._spellings[meant]]]
         return {line: max(fit.get(line, 0) for fit in fits) for fit in fits for line in fit}
+
+
+def _sizes_of(title: list[str]) -> set[str]:
+    sizes = {word for word in title if word[0].isdigit() and word.lstrip("0123456789") in UNITS}
+    for position, (before, word) in enumerate(pairwise(title), 2):
+        is_placed = position == len(title) or before in SIZE_WORDS
+        if before.isdigit() and word in UNITS:
+            sizes.add(before + word)
+        elif is_placed and (word in LETTER_SIZES or (word.isdigit() and not _is_significant(word))):
+            sizes.add(f"size{word}")
+    return sizes
+
+
+def _is_a_letter_size(words: list[str], position: int) -> bool:
+    before, after = " ".join(words[:position][-1:]), " ".join(words[position + 1 :][:1])
+    if words[position] not in LETTER_SIZES:
+        return False
+    return before in ("en", "in", "du", "le", "la", "the") or after in ("", "is", "was", "has", "ne", "n")
 
 
 def _weigh(words: list[str]) -> dict[str, int]:
@@ -102,7 +150,8 @@ def _describes_another(words: list[str], position: int) -> bool:
 
 
 def _is_significant(word: str) -> bool:
-    return word not in lexicon.word_set("fillers") and (lexicon.cardinal(word) or 99) > 12
+    is_idle = word in lexicon.word_set("fillers") or word in LETTER_SIZES
+    return not is_idle and (lexicon.cardinal(word) or 99) > 12
 
 
 def _best_match(fits: dict[int, Fit], words: list[str]) -> Match:

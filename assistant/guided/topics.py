@@ -165,6 +165,8 @@ def _amends(said: Utterance, intent: Intent, transcript: Transcript) -> bool:
     is_marked = said.has("correction") or said.has("addition")
     if not transcript.open_proposals() or (intent.name == "question" and said.is_a_question):
         return False
+    if said.has("struck_out") and not said.has("about_order") and _names_a_title(said, transcript):
+        return True  # "Remove the lamp" cancels no order.
     if intent.is_confident and intent.name not in {"return", *IDLE}:
         is_terse = len(said.words) <= SHORT_WORDS and not said.has("about_action")
         return is_marked and (is_terse or intent.name == "question") and _fills_a_slot(said, transcript)

@@ -163,7 +163,7 @@ instead_of:
   - au lieu|a la place|instead of
 everything:
   - '^(?:non |oui |no |yes )?(?:tout|tous|toutes|all)(?: svp| please| merci)?$|tout (?:est|etait|a ete|renvoyer|retourner|rendre|le contenu|le colis)'
-  - (?:retourner|renvoyer|rendre) (?:le )?tout|toute (?:la|ma) commande|tous (?:les|mes) (?:articles|produits)|commande (?:entiere|complete)|totalite|integralite
+  - (?:retourner?|renvoyer|renvoie|rendre|rends) (?:le )?tout|toute (?:la|ma) commande|tous (?:les|mes) (?:articles|produits)|commande (?:entiere|complete)|totalite|integralite
   - everything|(?:whole|entire|full) (?:order|lot|thing)|all (?:of )?(?:the |my )?(?:items|products|them|it)|(?:it|them) all
 both:
   - les (?:deux|2)|both
@@ -404,3 +404,24 @@ about_stopping:
   - arret\w+|bloque[rz]|renonce\w*|revenir sur|(?:envoyez|expediez|livrez|preparez|lancez|faites) (?:pas|plus|rien)|avant (?:l envoi|l expedition|qu)|(?:veux|souhaite) plus
 about_contact:
   - call(?:back)?|ring|phone|contact|reach|in touch|chat|appel\w*|rappel\w*|telephone\w*|contacte\w*|joindre|team|equipe|colleague|collegue|employee?|expert|executive
+
+# Which of the goods that a message names are meant
+kept:
+  - garder?|conserver?|keep(?:ing)?|^sauf|^except|^a part|^apart from
+struck_out:
+  - ^(?:(?:en fait|finalement|pardon|non|ah|oh|euh|actually|sorry|no|wait|oops|please) )*(?:pas|not|sans|without|enleve[rz]?|retire[rz]?|remove|take (?:off|out)|leave out) (?:le|la|les|l|celui|celle|mon|ma|mes|the|my)
+pleased:
+  - ca va|rien a (?:dire|redire|signaler)|ras|(?:j|on|il|elle) (?:l |les )?adore|(?:est|sont) (?:super|top|genial\w*|tres (?:belle|beau|joli)\w*)|(?<!ne )(?:marche|fonctionne)(?:nt)?$
+  - 'loves?|happy with|no complaints?|(?:is|are) (?:brilliant|excellent|nice|beautiful|alright|all right)|works?(?: well| great| perfectly| though)?$'
+likewise:
+  - aussi|egalement|pareil|idem|de meme|meme (?:chose|probleme|souci)|also|too|as well|same|likewise|ditto|^so (?:is|are|was|were|do|does)
+the_rest:
+  - (?:le|du) reste|les autres articles|the rest|everything else|the other items
+one_of_each:
+  - une? de chaque|(?:one|1) of each|1 de chaque
+none_works:
+  - ^(?:neither|none of) (?:\w+ ){1,4}(?:works?|working|charges?)|^aucune? (?:\w+ ){1,4}ne (?:marche|fonctionne|s allume|charge)\w*
+sends_back:
+  - je (?:vous )?(?:renvoie|retourne|rends)|i (?:ll |will )return
+this_alone:
+  - ^(?:juste|seulement|uniquement|just|only)

@@ -55,6 +55,8 @@ see_card: I've prepared your return request. Please check it on the card above, 
 card_per_reason: There is one card for each reason.
 needs_staff: Once you have confirmed, a colleague will review it.
 partly_proposed: I couldn't include everything you mentioned, so please check the items.
+left_out: "You also mentioned: {titles}. I left that out, so tell me if I should add it."
+in_other_order: "Another order needs its own request, so tell me about this again afterwards: {titles}."
 earlier_card: The earlier card is still open. If it no longer applies, press “{button}” on it.
 already_waiting: This request is already with a colleague for review. The card above will show the decision.
 

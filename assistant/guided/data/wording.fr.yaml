@@ -57,6 +57,8 @@ see_card: >-
 card_per_reason: Il y a une carte par motif.
 needs_staff: Une fois votre choix confirmé, un conseiller examinera la demande.
 partly_proposed: "Je n'ai pas pu inclure tout ce que vous avez signalé : vérifiez bien les articles."
+left_out: "Vous avez aussi mentionné : {titles}. Je ne l'ai pas inclus : dites-moi s'il faut l'ajouter."
+in_other_order: "Une autre commande demande un retour distinct. Reparlez-moi ensuite de ceci : {titles}."
 earlier_card: La carte précédente reste ouverte. Si elle n'a plus lieu d'être, appuyez-y sur « {button} ».
 already_waiting: Cette demande attend déjà l'examen d'un conseiller. La carte ci-dessus affichera sa décision.
 

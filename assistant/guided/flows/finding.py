@@ -34,7 +34,7 @@ def typed_number(turn: Turn) -> str | None:
     for move in reversed(turn.topic.moves):
         if move.asked == "ask_order" and move.is_pick:
             return move.said.text.partition(" ")[2]  # The label, whatever the number looks like.
-        if move.said.order_number and not _is_part_of_a_title(turn, move.said):
+        if move.said.order_number and not _is_part_of_a_title(turn, move.said, move.asked):
             return move.said.order_number
         if move.asked == "ask_order_number" and move.said.text.strip().isdigit():
             return move.said.text.strip()
@@ -51,9 +51,11 @@ def recent_number(turn: Turn) -> str | None:
     return lookups[-1].content.get("order_number") if lookups else None
 
 
-def _is_part_of_a_title(turn: Turn, said: Utterance) -> bool:
+def _is_part_of_a_title(turn: Turn, said: Utterance, asked: str | None) -> bool:
     """The 500 of "Puzzle 500", once that title is known."""
     number = bare(said.order_number or "")
+    if asked == "ask_item" and any(number in bare(title).split() for title in turn.transcript.titles()):
+        return not said.has("about_order")
     pairs = {pair for pair in pairwise(said.words) if number in pair} | set(pairwise(number.split()))
     return any(not pairs.isdisjoint(pairwise(bare(title).split())) for title in turn.transcript.titles())
 
@@ -67,6 +69,8 @@ def _infer_number(turn: Turn, likely_statuses: Collection[str]) -> str:
     if recent and any(each.has("other_order") for each in said):
         orders = [order for order in orders if not same_number(order["order_number"], recent)] or orders
     named = next((fitting for each in reversed(said) if (fitting := _fitting(orders, each))), [])
+    if len(named) > 1 and turn.topic.moves[-1].asked == "ask_order":
+        named = _hinted(named, said) or named
     candidates = named or orders
     if candidates and any(each.has("latest_order") for each in said):
         return str(candidates[0]["order_number"])
@@ -102,6 +106,17 @@ def _fitting(orders: list[Json], said: Utterance) -> list[Json]:
                 scores[index] += match.score
     best = max([NOUN, *scores])
     return [order for order, score in zip(orders, scores, strict=True) if score == best]
+
+
+def _hinted(orders: list[Json], said: list[Utterance]) -> list[Json]:
+    """After "my teapot", a detail is enough to tell the orders apart: "the glass one"."""
+    owners = [(order, item["title"]) for order in orders for item in order["items"]]
+    titles = Titles({key: title for key, (_, title) in enumerate(owners)})
+    named = {key for each in said[:-1] for match in titles.find(each.words) for key in match.lines}
+    hinted = set(titles.hinted(said[-1].words, named))
+    if hinted and said[-1].has("struck_out"):
+        hinted = named - hinted
+    return [order for order in orders if any(owners[key][0] is order for key in hinted)]
 
 
 def _ask_which(turn: Turn, orders: list[Json]) -> Answer:

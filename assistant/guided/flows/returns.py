@@ -19,13 +19,24 @@ def start_return(turn: Turn) -> Answer:
     if "create_return_voucher" not in turn.tools:
         return turn.with_person(turn.say("cannot"))
     order = find_order(turn)
-    claim = _claim(order, turn.topic.moves)
+    claim = _claim(order, turn.topic.moves, _titles_elsewhere(turn, order))
     leave_out_repeats(turn, order, claim)
-    return _next_question(turn, claim) or _propose(turn, _calls(turn, order, claim))
+    return _next_question(turn, claim) or _propose(turn, _calls(turn, order, claim), claim)
 
 
-def _claim(order: Json, moves: tuple[Move, ...]) -> Claim:
-    claim = Claim({line["line"]: line for line in order["lines"]})
+def _titles_elsewhere(turn: Turn, order: Json) -> list[str]:
+    listings = turn.transcript.outcomes("list_orders")[:1]
+    orders = (each for listing in listings for each in listing.content.get("orders", []))
+    return [
+        item["title"]
+        for each in orders
+        if each["order_number"] != order["order_number"]
+        for item in each["items"]
+    ]
+
+
+def _claim(order: Json, moves: tuple[Move, ...], elsewhere: list[str]) -> Claim:
+    claim = Claim({line["line"]: line for line in order["lines"]}, elsewhere=elsewhere)
     for index, move in enumerate(moves):
         # A count given before the order was corrected was a count of something else.
         is_stale = move.asked == "ask_quantity" and any(
@@ -79,7 +90,7 @@ def _calls(turn: Turn, order: Json, claim: Claim) -> list[Json]:
     ]
 
 
-def _propose(turn: Turn, calls: list[Json]) -> Answer:
+def _propose(turn: Turn, calls: list[Json], claim: Claim) -> Answer:
     results = turn.call_each("create_return_voucher", calls)
     proposed = [result for result in results if result.get("state") == "proposed"]
     if not proposed:
@@ -92,10 +103,19 @@ def _propose(turn: Turn, calls: list[Json]) -> Answer:
         texts.append(turn.say("needs_staff"))
     if len(proposed) < len(results):
         texts.append(turn.say("partly_proposed"))
+    if left_out := [claim.lines[line]["title"] for line in sorted(claim.left_out - claim.items.keys())]:
+        texts.append(turn.say("left_out", titles=_named(turn, left_out)))
+    if claim.in_other_orders:
+        texts.append(turn.say("in_other_order", titles=_named(turn, sorted(claim.in_other_orders))))
     if _leaves_a_card_behind(turn):
         texts.append(turn.say("earlier_card", button=turn.say("card_cancel")))
     is_bad_news = len(turn.topic.moves) == 1 and turn.topic.said.claims_a_fault
     return Answer(" ".join(texts)).after(turn.say("sorry") if is_bad_news else "")
+
+
+def _named(turn: Turn, titles: list[str]) -> str:
+    """Beside a card, a question mark would stop code from taking a typed yes."""
+    return turn.say.listing(titles).replace("?", "")
 
 
 def _leaves_a_card_behind(turn: Turn) -> bool:

@@ -1,0 +1,121 @@
+"""Which lines go on the card, when a message names more than it claims or titles look alike."""
+
+import pytest
+
+from tests.guided.shop import Chat, order
+
+BIKES = (
+    order(
+        "5101",
+        ("Chambre à air 700x25", 4),
+        ("Chambre à air 700x32", 2),
+        ("Casque urbain", 1),
+        ("Bidon 750 ml", 3),
+        ("Pompe à pied", 1),
+    ),
+)
+MUSIC = (
+    order(
+        "7301", ("Guitar strap", 1), ("Jack cable 3 m", 2), ("Jack cable 6 m", 3), ("Tuner", 1), ("Capo", 2)
+    ),
+)
+TEA = (
+    order("5201", ("Théière en fonte", 1), ("Tasse bleue", 4), ("Tasse blanche", 2), ("Thé noir", 2)),
+    order("5150", ("Théière en verre", 1), ("Boîte à thé", 3)),
+)
+SHIRTS = (
+    order(
+        "3001",
+        ("T-shirt - S", 1),
+        ("T-shirt - M", 1),
+        ("T-shirt - L", 1),
+        ("Bougie 200 g", 3),
+        ("Bougie 500 g", 2),
+    ),
+)
+
+
+def talk(orders, *texts):
+    chat = Chat(orders)
+    return chat, [chat.say(text) for text in texts][-1]
+
+
+def card(orders, *texts):
+    chat, _ = talk(orders, *texts)
+    return {line: count for _, items, _ in chat.proposals for line, count in items.items()}
+
+
+@pytest.mark.parametrize(
+    ("orders", "texts", "lines"),
+    [
+        (BIKES, ["Je veux tout renvoyer sauf le casque, j'ai changé d'avis"], {1: 4, 2: 2, 4: 3, 5: 1}),
+        (BIKES, ["je garde le casque, je renvoie le reste, ça ne me plaît pas"], {1: 4, 2: 2, 4: 3, 5: 1}),
+        (BIKES, ["je garde le casque, je renvoie la pompe", "J'ai changé d'avis"], {5: 1}),
+        (MUSIC, ["I want to return everything but the strap, changed my mind"], {2: 2, 3: 3, 4: 1, 5: 2}),
+        (MUSIC, ["I received everything but the strap"], {1: 1}),
+        (MUSIC, ["The strap is fine but I don't like it"], {1: 1}),
+        (
+            TEA,
+            ["5201 : je ne veux pas renvoyer la théière, juste les 2 thés noirs, ils ne me plaisent pas"],
+            {4: 2},
+        ),
+        (BIKES, ["le casque et la pompe sont cassés", "en fait pas la pompe"], {3: 1}),
+        (MUSIC, ["the tuner and 2 capos are broken", "remove the tuner"], {5: 2}),
+    ],
+)
+def test_what_is_kept_stays_off_the_card(orders, texts, lines):
+    assert card(orders, *texts) == lines
+
+
+@pytest.mark.parametrize(
+    ("orders", "text", "lines"),
+    [
+        (BIKES, "Le casque est cassé. La pompe ça va, les bidons aussi.", {3: 1}),
+        (BIKES, "La pompe est cassée. Le casque, rien à dire.", {5: 1}),
+        (BIKES, "la pompe a rayé le casque dans le carton", {3: 1}),
+        (MUSIC, "The tuner is broken. I love the strap though.", {4: 1}),
+        (MUSIC, "The tuner is broken so I can't use my capos", {4: 1}),
+        (MUSIC, "The tuner is broken. So is the strap.", {1: 1, 4: 1}),
+        (BIKES, "le casque est cassé et la pompe fait un bruit bizarre", {3: 1, 5: 1}),
+        (MUSIC, "neither capo works", {5: 2}),
+    ],
+)
+def test_only_what_is_complained_of_is_claimed(orders, text, lines):
+    assert card(orders, text) == lines
+
+
+def test_what_is_left_out_in_doubt_is_named_and_can_be_added():
+    chat, reply = talk(BIKES, "La pompe est cassée. Du coup je ne peux pas mettre mon casque.")
+    assert chat.proposals == [("5101", {5: 1}, "damaged")] and "Casque urbain" in reply.text
+    assert "Casque urbain" not in chat.say("ajoutez le casque").text
+    assert chat.proposals == [("5101", {3: 1, 5: 1}, "damaged")]
+
+
+def test_goods_of_another_order_are_not_taken_for_their_look_alike():
+    chat, reply = talk(TEA, "la théière en fonte est cassée et deux boîtes à thé sont cabossées")
+    assert chat.proposals == [("5150", {2: 2}, "damaged")] and "Théière en fonte" in reply.text
+
+
+@pytest.mark.parametrize(
+    ("orders", "texts", "lines"),
+    [
+        (MUSIC, ["two of the 6 m cables are dead and one capo is snapped"], {3: 2, 5: 1}),
+        (MUSIC, ["one of the cables is faulty", "the 3m one"], {2: 1}),
+        (BIKES, ["une chambre à air est percée", "la 700x32"], {2: 1}),
+        (SHIRTS, ["le t-shirt taille L est troué"], {3: 1}),
+        (SHIRTS, ["un t-shirt est troué et une bougie est cassée", "le S", "200g"], {1: 1, 4: 1}),
+        (SHIRTS, ["le t-shirt m'est arrivé troué"], {}),
+        (TEA, ["ma théière est cassée", "celle en fonte"], {1: 1}),
+        (TEA, ["une tasse est cassée", "pas la bleue"], {3: 1}),
+        (TEA, ["deux tasses sont cassées"], {}),
+        (TEA, ["deux tasses sont cassées", "Tout"], {}),
+        (TEA, ["deux tasses sont cassées", "une de chaque"], {2: 1, 3: 1}),
+    ],
+)
+def test_look_alike_lines_are_told_apart_or_asked_about(orders, texts, lines):
+    assert card(orders, *texts) == lines
+
+
+def test_a_recount_keeps_the_rest_of_the_card():
+    assert card(MUSIC, "the tuner and 2 capos are broken", "sorry, only 1 capo") == {4: 1, 5: 1}
+    assert card(MUSIC, "the tuner and 2 capos are broken", "sorry, only the tuner") == {4: 1}
