@@ -13,7 +13,7 @@ def with_spared_goods(clauses: list[Clause]) -> list[Clause]:
     for clause in clauses:
         follows_suit = bool(read) and read[-1].stance is Stance.EXCLUDED and clause.is_chained
         is_spared = clause.stance is Stance.NEUTRAL and (
-            lexicon.has("pleased", clause.text)
+            (lexicon.has("pleased", clause.text) and not lexicon.has("grudging", clause.text))
             or lexicon.has("struck_out", clause.text)
             or (follows_suit and lexicon.has("likewise", clause.text))
         )

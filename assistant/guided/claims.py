@@ -51,11 +51,13 @@ class Claim:
             self._set_reason(said.reason, overrides=not mentions and said.has("correction"))
         excluded = {line for each in mentions if each.stance is Stance.EXCLUDED for line in each.lines}
         wanted = _wanted(mentions)
-        if any(each.stance is Stance.CLAIMED and not each.is_in_passing for each in wanted):
+        if any((each.reason or each.stance is Stance.CLAIMED) and not each.is_in_passing for each in wanted):
             self.left_out |= {line for each in wanted if each.is_in_passing for line in each.lines} - excluded
             wanted = [each for each in wanted if not each.is_in_passing]
         if self.unsettled and asked in ("ask_item", "ask_order") and self._settle(said, mentions, asked):
             return
+        if asked == "see_card" and not said.has("addition"):
+            wanted = list(map(self._on_the_card, wanted))
         if wanted:
             self._select(wanted, adds=said.has("addition") or bool(self.unsettled), asked=asked)
         elif asked != "ask_quantity" and (everything := self._everything(said, asked)):
@@ -96,6 +98,11 @@ class Claim:
         if overrides:
             for item in self.items.values():
                 item.reason = None
+
+    def _on_the_card(self, mention: Mention) -> Mention:
+        """In a correction, "the cups" are those of the card."""
+        shown = tuple(line for line in mention.lines if line in self.items)
+        return replace(mention, lines=shown) if len(shown) == 1 and mention.quantity != ALL else mention
 
     def _settle(self, said: Utterance, mentions: list[Mention], asked: str) -> bool:
         """Take "the blue one", "not the red" or "one of each" as the choice between look-alike lines."""

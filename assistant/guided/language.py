@@ -1,24 +1,29 @@
 """Tells French from English, by the words that one language's examples use."""
 
+import re
 from collections import Counter
 from functools import cache
 
 from assistant.guided import lexicon
 from assistant.guided.resources import LANGUAGES, examples
-from assistant.guided.text import normalize, tokens
+from assistant.guided.text import fold, normalize, tokens
 
 SAMPLE_CHARACTERS = 600
+ACCENTED = re.compile(r"\b\w*[àâçéèêëîïôùû]\w*")
 OWN_SHARE = 0.9  # Of the uses of a word.
 
 
 def detect(text: str) -> str | None:
     """The language of a text, or None if it shows none, like "1042" or "ok"."""
     sample = text[:SAMPLE_CHARACTERS]
-    return _likeliest(tokens(sample)) or _likeliest(normalize(sample).split())
+    # An accent is French, unless it is in the name of a product, which anyone may quote.
+    accented = sum(not lexicon.meanings(fold(word)) for word in ACCENTED.findall(sample) if word.islower())
+    return _likeliest(tokens(sample), accented) or _likeliest(normalize(sample).split(), accented)
 
 
-def _likeliest(words: list[str]) -> str | None:
+def _likeliest(words: list[str], accented: int) -> str | None:
     scores = {language: sum(_markers()[language].get(word, 0) for word in words) for language in LANGUAGES}
+    scores["fr"] += accented
     best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
     return best if scores[best] - scores[second] >= 1 else None
 

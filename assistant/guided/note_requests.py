@@ -11,6 +11,8 @@ from assistant.guided.utterance import Utterance
 
 NAME = re.compile(r" ((?:(?:M|Mme|Mrs?|Ms|Dr)\.? )?[^\W\d_][\w-]+(?: [A-Z][\w-]+)?)")
 CLAUSE_END = re.compile(r"[,;]|\b(?:and|but|et|mais)\b")
+# Where a sentence really starts, past any "actually".
+SUBSTANCE = re.compile(r"\b(?!(?:actually|also|and|but|oh|ok|please|finalement|et|mais|alors)\b)\w")
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ def _note_in(sentence: str) -> tuple[Note, str] | None:
         text = text[: courtesy.start()]
     said = Utterance(text.lstrip("'’").strip(" ,:;.!?\N{NO-BREAK SPACE}"))
     # "Please note that the vase is broken" is a claim.
-    if len(said.words) < 2 or said.claims_a_fault or said.has("give_back"):
+    if len(said.words) < 2 or _complains(said) or said.has("give_back"):
         return None
     opening_end = max((each.start() for each in CLAUSE_END.finditer(folded, 0, found.start())), default=0)
     return Note(said.text, is_requested), sentence[:opening_end].strip(" ,;")
@@ -62,7 +64,13 @@ def _note_in(sentence: str) -> tuple[Note, str] | None:
 
 def _stated_preference(sentence: str, folded: str) -> re.Match[str] | None:
     """One that will still hold at the next order."""
-    if found := lexicon.cue("preference").search(folded):
+    closing = lexicon.cue("henceforth").search(folded)
+    found = lexicon.cue("preference").search(folded)
+    if closing and found and found.start() == closing.start():
+        found = SUBSTANCE.search(
+            folded, folded.rfind(",", 0, max(0, closing.start() - 2)) + 1
+        )  # "Phone me from now on": the wish comes first.
+    if found:
         is_lasting = Utterance(sentence[found.start() :]).has("preference_subject")
     elif found := lexicon.cue("call_me").search(folded):
         is_lasting = name_in(sentence) is not None
@@ -71,10 +79,16 @@ def _stated_preference(sentence: str, folded: str) -> re.Match[str] | None:
     if not found or not is_lasting or "?" in sentence:
         return None
     said = Utterance(sentence[found.start() :])
-    is_for_now = said.order_number or said.reason or said.is_a_question
+    is_for_now = said.order_number or said.reason == "changed_mind" or _complains(said) or said.is_a_question
     cues = ("remedy", "about_person", "about_action", "this_time", "asks_for_more")
     is_for_now = is_for_now or any(map(said.has, cues)) or Utterance(sentence).has("about_forgetting")
     return None if is_for_now else found
+
+
+def _complains(said: Utterance) -> bool:
+    """A call "instead of an e-mail" is no wrong item."""
+    is_a_choice = said.reason == "wrong_item" and said.has("instead_of") and not said.has("got")
+    return said.claims_a_fault and not is_a_choice
 
 
 def _fold_in_place(text: str) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from assistant.guided.flows import articles, cards, handoffs, history, memory, returns, status
 from assistant.guided.labels import Intent
-from assistant.guided.topics import SLOT_QUESTIONS
+from assistant.guided.topics import OPENINGS, SLOT_QUESTIONS
 from assistant.guided.turn import Answer, Interrupted, Turn
+from assistant.guided.wording import recognise
 
 FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "return": returns.start_return,
@@ -55,9 +56,15 @@ def plan(turn: Turn) -> Answer:
         answer = _after_aside(turn, topic.aside, answer)
     elif _is_asking_again(turn, answer):
         answer = _missed(turn, answer, "not_understood")
-    elif topic.intent.name == "question" and turn.latest.asked == "see_card":
+    elif _leaves_a_card_open(turn, answer):
         answer = cards.with_reminder(turn, answer)
     return answer.after(memory.reminder(turn), noted)
+
+
+def _leaves_a_card_open(turn: Turn, answer: Answer) -> bool:
+    if turn.topic.paused:
+        return recognise(answer.text).isdisjoint(OPENINGS)  # Or the reminder would hide its question.
+    return turn.topic.intent.name == "question" and turn.latest.asked == "see_card"
 
 
 def _after_aside(turn: Turn, aside: Intent, question: Answer) -> Answer:

@@ -41,6 +41,7 @@ class Topic:
     intent: Intent
     moves: tuple[Move, ...]
     aside: Intent | None = None  # To answer in passing, before asking the open question again.
+    paused: tuple[Move, ...] = ()  # The moves that led to a card which may still be corrected.
 
     @property
     def said(self) -> Utterance:
@@ -59,10 +60,20 @@ def current_topic(transcript: Transcript, reader: Reader) -> tuple[Topic, Move]:
     topic = Topic(UNSURE, ())
     for before, move in moves:
         known = transcript.as_of(move.exchange)
+        is_resumed = bool(topic.paused) and "card_still_open" in before.phrases
+        if is_resumed and _names_only_an_order(move.said):
+            topic = replace(topic, moves=(replace(move, asked=None),))  # "And 1043?" corrects no card.
+            continue
         if topic.moves and move.asked in (*RETURN_QUESTIONS, "see_card"):
-            topic = replace(topic, intent=Intent("return"))  # However it began, it has become one.
+            # However it began, it has become one.
+            topic = Topic(Intent("return"), topic.paused if is_resumed else topic.moves)
         topic = _advance(topic, move, _intent(topic, move, before, known, reader), known)
     return topic, moves[-1][1]
+
+
+def _names_only_an_order(said: Utterance) -> bool:
+    is_terse = len(said.words) <= SHORT_WORDS and not said.has("about_action")
+    return bool(said.order_number) and is_terse and not said.reason and not said.names_goods
 
 
 def _asked(exchange: Exchange) -> str | None:
@@ -120,12 +131,12 @@ def _reaction(topic: Topic, move: Move, before: Exchange, transcript: Transcript
 
 
 def _advance(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -> Topic:
-    carried_on = Topic(topic.intent, (*topic.moves, move))
+    carried_on = replace(topic, moves=(*topic.moves, move), aside=None)
     if topic.moves and move.asked in SLOT_QUESTIONS:
         if _answers(topic, move, intent, transcript):
             return carried_on
         if intent.name in (*IN_PASSING, "other", "unsure") and intent.label != "smalltalk.bye":
-            return Topic(topic.intent, topic.moves, aside=intent)
+            return replace(topic, aside=intent)
     if topic.moves and move.asked == "see_card":
         if intent.name == "card":
             return Topic(intent, topic.moves)
@@ -133,6 +144,8 @@ def _advance(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -
             return replace(carried_on, intent=Intent("return"))
         if intent.name == "question" and transcript.open_proposals():
             return Topic(intent, topic.moves)  # The card can still be corrected afterwards.
+        if intent.name == "order_status" and transcript.open_proposals():
+            return Topic(intent, (replace(move, asked=None),), paused=topic.moves)
     if move.asked == "menu":  # "A problem with order 1042", then "Return an item".
         return replace(carried_on, intent=intent)
     return Topic(intent, (replace(move, asked=None),))

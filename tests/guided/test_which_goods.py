@@ -119,3 +119,9 @@ def test_look_alike_lines_are_told_apart_or_asked_about(orders, texts, lines):
 def test_a_recount_keeps_the_rest_of_the_card():
     assert card(MUSIC, "the tuner and 2 capos are broken", "sorry, only 1 capo") == {4: 1, 5: 1}
     assert card(MUSIC, "the tuner and 2 capos are broken", "sorry, only the tuner") == {4: 1}
+
+
+def test_an_order_chosen_by_a_detail_stays_chosen():
+    orders = (order("7401", ("Ceramic bowl", 4)), order("7350", ("Steel bowl", 2)))
+    chat, _ = talk(orders, "my bowl arrived cracked", "not the steel one", "3")
+    assert chat.proposals == [("7401", {1: 3}, "damaged")]

@@ -225,7 +225,7 @@ latest_order:
   - derniere commande|dernier (?:achat|colis)|plus recente?|(?:last|latest|newest) (?:order|purchase|parcel)
   - most recent|latest
 other_order:
-  - autre commande|l autre|(?:other|another) (?:order|one)
+  - autre (?:commande|colis)|l autre|(?:other|another) (?:order|one|parcel|package)
 not_received:
   - (?:pas|rien|jamais) (?:encore )?(?:recu|arrive\w*|livre\w*)|retard|perdu|vole
   - (?:not|never) (?:yet |been )?(?:received|arrived|got|came|here|delivered)|late|lost|stolen|nothing
@@ -417,6 +417,8 @@ likewise:
   - aussi|egalement|pareil|idem|de meme|meme (?:chose|probleme|souci)|also|too|as well|same|likewise|ditto|^so (?:is|are|was|were|do|does)
 the_rest:
   - (?:le|du) reste|les autres articles|the rest|everything else|the other items
+grudging:
+  - not|never|barely|hardly|only|sometimes|pas|jamais|a peine|parfois
 one_of_each:
   - une? de chaque|(?:one|1) of each|1 de chaque
 none_works:
@@ -425,3 +427,7 @@ sends_back:
   - je (?:vous )?(?:renvoie|retourne|rends)|i (?:ll |will )return
 this_alone:
   - ^(?:juste|seulement|uniquement|just|only)
+
+# Ends a sentence that states a preference, folded letter for letter.
+henceforth:
+  - (?:from now on|in (?:the )?future|a l avenir|desormais|dorenavant)(?=[\s,.!]*(?:please|thanks|svp|merci)?[\s.!]*$)

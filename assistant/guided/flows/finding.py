@@ -69,8 +69,9 @@ def _infer_number(turn: Turn, likely_statuses: Collection[str]) -> str:
     if recent and any(each.has("other_order") for each in said):
         orders = [order for order in orders if not same_number(order["order_number"], recent)] or orders
     named = next((fitting for each in reversed(said) if (fitting := _fitting(orders, each))), [])
-    if len(named) > 1 and turn.topic.moves[-1].asked == "ask_order":
-        named = _hinted(named, said) or named
+    for index, move in enumerate(turn.topic.moves):
+        if len(named) > 1 and move.asked == "ask_order":
+            named = _hinted(named, said[: index + 1]) or named
     candidates = named or orders
     if candidates and any(each.has("latest_order") for each in said):
         return str(candidates[0]["order_number"])

@@ -7,6 +7,7 @@ from assistant.guided.flows.finding import find_order
 from assistant.guided.flows.repeats import leave_out_repeats
 from assistant.guided.text import clip
 from assistant.guided.topics import Move
+from assistant.guided.transcript import Outcome
 from assistant.guided.turn import Answer, Turn
 from assistant.llm.types import Json
 
@@ -123,7 +124,9 @@ def _leaves_a_card_behind(turn: Turn) -> bool:
     if turn.topic.moves[-1].asked != "see_card":
         return False
     new = {unit for outcome in turn.transcript.current.outcomes for unit in _lines(outcome.arguments)}
-    earlier = (each for each in turn.transcript.previous.outcomes if each.tool == "create_return_voucher")
+    shown = (move.exchange.outcomes for move in reversed(turn.topic.moves[:-1]))
+    calls = ([each for each in outcomes if each.tool == "create_return_voucher"] for outcomes in shown)
+    earlier: list[Outcome] = next(filter(None, calls), [])
     return any(new.isdisjoint(_lines(outcome.arguments)) for outcome in earlier)
 
 

@@ -40,7 +40,7 @@ def refund_status(turn: Turn) -> Answer:
         return turn.with_person(text)
     if not returns:
         return turn.with_person(turn.say("no_return", number=order["order_number"]))
-    texts = [_describe_return(turn, each, order) for each in returns]
+    texts = list(dict.fromkeys(_describe_return(turn, each, order) for each in returns))
     texts += [
         turn.say("staff_reason", reason=each["staff_reason"]) for each in known if each.get("staff_reason")
     ]
