@@ -61,3 +61,11 @@ def test_a_lasting_wish_is_noted_whatever_its_word_order(text, notes):
 def test_accents_show_french_when_the_words_do_not():
     assert "préparé" in Chat(ORDERS, language="en").say("3 tasses bleues cassées").text
     assert "prepared" in Chat(ORDERS, language="fr").say("théière arrived broken").text
+
+
+def test_no_longer_wanting_delivered_goods_is_a_return_and_no_handoff():
+    chat = Chat([order("5101", ("Casque", 1), ("Pompe", 1))])
+    chat.say("je garde le casque, je n'en veux plus du reste")
+    assert chat.proposals == [("5101", {2: 1}, "changed_mind")]
+    chat.say("annulez ma commande 5101")
+    assert "handoff" in chat.called

@@ -1,6 +1,7 @@
 """Passes the conversation to a person, with the facts that they will need."""
 
 from assistant.guided.flows.finding import find_order, recent_number, typed_number
+from assistant.guided.flows.returns import start_return
 from assistant.guided.text import clip
 from assistant.guided.turn import Answer, Interrupted, Turn
 
@@ -19,9 +20,8 @@ def ask_for_person(turn: Turn) -> Answer:
 def cancel_order(turn: Turn) -> Answer:
     if "handoff" not in turn.tools:
         return turn.with_person(turn.say("cannot"))
-    if not turn.topic.intent.is_confident and not any(
-        move.said.has("about_cancelling") for move in turn.topic.moves
-    ):
+    is_explicit = any(move.said.has("about_cancelling") for move in turn.topic.moves)
+    if not turn.topic.intent.is_confident and not is_explicit:
         return turn.menu(turn.say("not_sure"), first="button_cancel")
     try:
         order = find_order(turn, likely_statuses=("pending",))
@@ -33,6 +33,10 @@ def cancel_order(turn: Turn) -> Answer:
     number, date = order["order_number"], turn.say.date(order["ordered_on"])
     if order["status"] == "cancelled":
         return Answer(turn.say("status_cancelled", number=number, date=date))
+    if order["status"] == "delivered" and not is_explicit:  # A handoff cannot be taken back.
+        if any(move.said.reason == "changed_mind" for move in turn.topic.moves):
+            return start_return(turn)
+        return turn.menu(turn.say("not_sure"), first="button_cancel")
     status = f"status_{order['status']}"
     facts = turn.say(status if turn.say.knows(status) else "status_unknown", number=number, date=date)
     total = turn.say.amount(order["total"], order["currency"])
