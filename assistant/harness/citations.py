@@ -10,18 +10,14 @@ LEAST_SHARED_WORDS = 0.5
 MOST_SOURCES = 3
 
 
-def sources_of(reply: str, exchange: Sequence[Message]) -> list[Json]:
+def quoted_in(reply: str, messages: Sequence[Message]) -> list[Json]:
+    return _sources([passage for passage in _passages(messages) if passage["text"] in reply])
+
+
+def used_in(reply: str, exchange: Sequence[Message]) -> list[Json]:
     """A reply that shares no words with any passage, as a translation would, rests on the best one."""
-    results = _searches(exchange)
-    passages = [passage for result in results for passage in result.get("passages", ()) if "url" in passage]
-    used = [passage for passage in passages if _is_used(passage, reply)]
-    best = [result["passages"][0] for result in results if result.get("match") == "good"]
-    sources: dict[str, Json] = {}
-    for passage in used or best[-1:]:
-        sources.setdefault(
-            passage["url"].partition("#")[0], {"title": passage["title"], "url": passage["url"]}
-        )
-    return list(sources.values())[:MOST_SOURCES]
+    best = [result["passages"][0] for result in _searches(exchange) if result.get("match") == "good"]
+    return _sources([passage for passage in _passages(exchange) if _is_used(passage, reply)] or best[-1:])
 
 
 def found_no_answer(exchange: Sequence[Message]) -> bool:
@@ -36,6 +32,18 @@ def without_links_to_help(reply: str) -> str:
 
 def _searches(exchange: Sequence[Message]) -> list[Json]:
     return [each.content for each in exchange if isinstance(each, ToolResult) and each.name == "search_help"]
+
+
+def _passages(messages: Sequence[Message]) -> list[Json]:
+    return [passage for result in _searches(messages) for passage in result.get("passages", ())]
+
+
+def _sources(passages: Sequence[Json]) -> list[Json]:
+    """One for each article, which leads to its first passage."""
+    sources: dict[str, Json] = {}
+    for each in passages:
+        sources.setdefault(each["url"].partition("#")[0], {"title": each["title"], "url": each["url"]})
+    return list(sources.values())[:MOST_SOURCES]
 
 
 def _is_used(passage: Json, reply: str) -> bool:

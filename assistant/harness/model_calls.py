@@ -68,7 +68,7 @@ def _describe(candidate: Candidate, usage: Usage) -> Json:
 
 def _store(turn: Turn, candidate: Candidate, reply: Reply, context: Context, data: Json) -> None:
     guard = OutputGuard(context.prompt, turn.conversation.language)
-    text, exchange = guard.clean(reply.text).strip(), turn.history.exchanges[-1].messages
+    text = guard.clean(reply.text).strip()
     data = data | {
         "covers": turn.message.position,
         "tools": [call.name for call in reply.calls if call.name in REGISTRY],
@@ -77,10 +77,10 @@ def _store(turn: Turn, candidate: Candidate, reply: Reply, context: Context, dat
     }
     content = {
         "text": citations.without_links_to_help(text),
-        "sources": not reply.calls and citations.sources_of(text, exchange),
+        "sources": not reply.calls and _sources(turn, candidate, text),
         "unguarded_text": guard.removed and reply.text,
         "calls": [asdict(call) for call in reply.calls],
-        "choices": reply.choices or _way_to_a_person(turn, reply, context),
+        "choices": reply.choices if candidate.is_built_in else _way_to_a_person(turn, reply, context),
         "reasoning": reply.reasoning,
         "echo": reply.echo,
     }
@@ -89,6 +89,14 @@ def _store(turn: Turn, candidate: Candidate, reply: Reply, context: Context, dat
         append(conversation, Event.MODEL_REPLIED, actor=ASSISTANT, data=data, content=content)
         if not reply.calls:
             turn.finish(conversation)
+
+
+def _sources(turn: Turn, candidate: Candidate, text: str) -> list[Json]:
+    if candidate.is_built_in:  # It may quote a page that it offered in the exchange before.
+        return citations.quoted_in(
+            text, [each for one in turn.history.exchanges[-2:] for each in one.messages]
+        )
+    return citations.used_in(text, turn.history.exchanges[-1].messages)
 
 
 def _way_to_a_person(turn: Turn, reply: Reply, context: Context) -> list[str]:

@@ -112,3 +112,8 @@ def test_the_demos_first_page_leads_to_a_card_and_choices_are_buttons(embedded, 
     write(page, "Je voudrais retourner un article de la commande 1043, il est cassé")
     page.locator("#log .said:last-child .choice", has_text="Miroir").click()
     expect(page.locator(".request").nth(1)).to_contain_text("240,00")
+
+    write(page, "Comment je le nettoie ?")
+    with page.expect_popup() as opened:
+        page.locator(".sources a", has_text="Miroir").click()
+    expect(opened.value.locator("h2:target")).to_have_text("Nettoyage")

@@ -47,6 +47,7 @@ def test_requests_in_the_same_state_are_told_once():
             "Désormais contactez-moi par SMS au lieu du mail",
             ["Désormais contactez-moi par SMS au lieu du mail"],
         ),
+        ("Actually, deliver to my home from now on", ["deliver to my home from now on"]),
         ("livrez-moi en point relais dorénavant svp", ["livrez-moi en point relais dorénavant"]),
         ("your delivery is terrible, I'll shop elsewhere from now on", []),
         ("please note that I received a mug instead of the lamp", []),

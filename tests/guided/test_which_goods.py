@@ -125,3 +125,16 @@ def test_an_order_chosen_by_a_detail_stays_chosen():
     orders = (order("7401", ("Ceramic bowl", 4)), order("7350", ("Steel bowl", 2)))
     chat, _ = talk(orders, "my bowl arrived cracked", "not the steel one", "3")
     assert chat.proposals == [("7401", {1: 3}, "damaged")]
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("la boîte à thé est intacte, c'est le casque qui est cassé", "5101"),
+        ("la théière est cassée, pas la boîte à thé", "5150"),
+    ],
+)
+def test_the_order_is_that_of_the_faulty_item_and_a_sound_one_only_settles_a_tie(text, number):
+    chat = Chat([*TEA, *BIKES])
+    chat.say(text)
+    assert chat.proposals[0][0] == number

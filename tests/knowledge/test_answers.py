@@ -38,6 +38,18 @@ def test_a_reply_links_to_the_article_that_it_used(chat, model, signed_in, setti
     assert not Gap.objects.exists()
 
 
+def test_the_guided_model_cites_what_it_quotes_and_nothing_else(chat, settings):
+    settings.MODEL = "guided"
+    add_article(
+        "pay", "Payment", "We take **PayPal** and cards.\n\nSee https://pay.example.com, code VX-200."
+    )
+    add_article("cards", "Gift cards", "We take PayPal for gift cards.")
+    reply = chat.say("Can I pay with PayPal?")["messages"][-1]
+    assert "See https://pay.example.com, code VX-200." in reply["text"]
+    assert reply["sources"] == [{"title": "Payment", "url": "/help/pay/"}]
+    assert chat.say("Do you engrave pens?")["messages"][-1]["sources"] == []
+
+
 def test_it_means_the_order_in_hand_and_never_another_customers(chat, model):
     for key, title in [("pan", "Iron pan"), ("rug", "Wool rug"), ("mug", "Clay mug")]:
         add_article(key, title, "## Cleaning\nWith water.")

@@ -312,7 +312,7 @@ this_time:
 asks_for_more:
   - (?:,|and|et|so|donc) (?:which|what|do you|can you|will|quel\w*|je prends|avez vous|est ce)|looking for|je cherche
 by_the_way:
-  - by the way|btw|also|fyi|for info|au fait|pour info|sinon|d ailleurs
+  - by the way|btw|also|fyi|for info|au fait|pour info|sinon|d ailleurs|actually|finalement|en fait
 on_delivery:
   - livr\w+|relais|colis|voisine?|gardien\w*|concierge|sonne\w*|absente?|deliver\w*|pick ?up|locker|parcels?|neighbou?r|doorbell|shipping|courier
 on_contact:

@@ -97,11 +97,17 @@ def _orders(turn: Turn) -> list[Json]:
 
 
 def _fitting(orders: list[Json], said: Utterance) -> list[Json]:
-    """The orders that best fit the items named."""
+    """The orders that best fit the items named. One that is said to be fine only settles a tie."""
+    meant = [each.text for each in said.clauses if each.stance not in (Stance.SUPPOSED, Stance.EXCLUDED)]
+    named = [each.text for each in said.clauses if each.stance is not Stance.SUPPOSED]
+    return _best_for(_best_for(orders, set(meant)) or orders, set(named))
+
+
+def _best_for(orders: list[Json], clauses: set[str]) -> list[Json]:
     owners = [(index, item["title"]) for index, order in enumerate(orders) for item in order["items"]]
     titles = Titles({key: title for key, (_, title) in enumerate(owners)})
     scores = [0] * len(orders)
-    for text in {clause.text for clause in said.clauses if clause.stance is not Stance.SUPPOSED}:
+    for text in clauses:
         for match in titles.find(text.split()):
             for index in {owners[key][0] for key in match.lines}:
                 scores[index] += match.score
