@@ -14,7 +14,7 @@ def search_status() -> str:
     if not embedder:
         return _("COMPTOIR_EMBEDDER is off, so the assistant goes by keywords alone.")
     waiting, job = vectors.without_vectors(embedder).count(), jobs.find(vectors.EMBED, "")
-    failure = job.last_error if job and waiting else ""
+    failure = job.last_error if job else ""
     if isinstance(embedder, LocalEmbedder) and (embedder.failure or not embedder.is_downloaded):
         failure = failure or embedder.failure
         if not failure and (embedder.is_downloading or waiting):

@@ -3,11 +3,19 @@
 import re
 from collections.abc import Sequence
 
+from django.conf import settings
+from django.urls import reverse
+
 from assistant import words
 from assistant.llm.types import Json, Message, ToolResult
 
 LEAST_SHARED_WORDS = 0.5
 MOST_SOURCES = 3
+_NO_ANSWER = re.compile(
+    r"(?:not|n.t|cannot|unable to) (?:find|know|say|mention|cover|have (?:that|this|any|the))|no information"
+    r"|ne (?:sais|trouve|dispose|precise\w*|mentionne\w*|dit) (?:pas|rien)|(?:pas|rien) trouve"
+    r"|(?:pas (?:d.|cette |l.)|aucune )information"
+)
 
 
 def quoted_in(reply: str, messages: Sequence[Message]) -> list[Json]:
@@ -17,17 +25,18 @@ def quoted_in(reply: str, messages: Sequence[Message]) -> list[Json]:
 def used_in(reply: str, exchange: Sequence[Message]) -> list[Json]:
     """A reply that shares no words with any passage, as a translation would, rests on the best one."""
     best = [result["passages"][0] for result in _searches(exchange) if result.get("match") == "good"]
-    return _sources([passage for passage in _passages(exchange) if _is_used(passage, reply)] or best[-1:])
+    used = [passage for passage in _passages(exchange) if _is_used(passage, reply)]
+    return _sources(used or ([] if _NO_ANSWER.search(words.fold(reply)) else best[-1:]))
 
 
-def found_no_answer(exchange: Sequence[Message]) -> bool:
-    matches = {result.get("match") for result in _searches(exchange)}
-    return bool(matches) and "good" not in matches
+def without_markdown_links(reply: str) -> str:
+    """The chat draws no link that a model wrote. Ours are sources, and another's address stays as text."""
 
+    def plain(link: re.Match[str]) -> str:
+        is_ours = link[2].removeprefix(settings.PUBLIC_URL).startswith(reverse("chat:help"))
+        return link[1] if is_ours else link[0]
 
-def without_links_to_help(reply: str) -> str:
-    """`[Returns](/help/returns/)` becomes `Returns`: the chat shows no link that a model wrote."""
-    return re.sub(r"\[([^\[\]\n]{1,300})\]\([^\s()]{0,200}/help/[^\s()]{0,200}\)", r"\1", reply)
+    return re.sub(r"\[([^\[\]\n]{1,300})\]\(([^\s()]{1,500})\)", plain, reply)
 
 
 def _searches(exchange: Sequence[Message]) -> list[Json]:

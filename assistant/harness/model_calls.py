@@ -16,8 +16,9 @@ from assistant.harness.model_choice import Candidate
 from assistant.harness.output_guard import OutputGuard
 from assistant.harness.sizes import tokens_of
 from assistant.harness.turn import Turn
+from assistant.knowledge import gaps
 from assistant.llm.types import Failure, Json, ModelError, Reply, Usage
-from assistant.models import Event
+from assistant.models import Entry, Event
 from assistant.tools import REGISTRY
 from orders.actors import ASSISTANT
 
@@ -69,6 +70,8 @@ def _describe(candidate: Candidate, usage: Usage) -> Json:
 def _store(turn: Turn, candidate: Candidate, reply: Reply, context: Context, data: Json) -> None:
     guard = OutputGuard(context.prompt, turn.conversation.language)
     text = guard.clean(reply.text).strip()
+    sources = [] if reply.calls else _sources(turn, candidate, text)
+    unanswered = _search_in_vain(turn, candidate, reply, sources)
     data = data | {
         "covers": turn.message.position,
         "tools": [call.name for call in reply.calls if call.name in REGISTRY],
@@ -76,17 +79,19 @@ def _store(turn: Turn, candidate: Candidate, reply: Reply, context: Context, dat
         "removed": guard.removed,
     }
     content = {
-        "text": citations.without_links_to_help(text),
-        "sources": not reply.calls and _sources(turn, candidate, text),
+        "text": citations.without_markdown_links(text),
+        "sources": sources,
         "unguarded_text": guard.removed and reply.text,
         "calls": [asdict(call) for call in reply.calls],
-        "choices": reply.choices if candidate.is_built_in else _way_to_a_person(turn, reply, context),
+        "choices": _way_to_a_person(turn, context) if unanswered else reply.choices,
         "reasoning": reply.reasoning,
         "echo": reply.echo,
     }
     with turn.writing() as conversation:
         content = {name: value for name, value in content.items() if value}
         append(conversation, Event.MODEL_REPLIED, actor=ASSISTANT, data=data, content=content)
+        if unanswered:
+            gaps.note_gap(unanswered)
         if not reply.calls:
             turn.finish(conversation)
 
@@ -99,13 +104,18 @@ def _sources(turn: Turn, candidate: Candidate, text: str) -> list[Json]:
     return citations.used_in(text, turn.history.exchanges[-1].messages)
 
 
-def _way_to_a_person(turn: Turn, reply: Reply, context: Context) -> list[str]:
-    """When the help has no answer there is a button, whether or not the model thinks to offer it."""
-    can_hand_off = any(tool.name == "handoff" for tool in context.prompt.tools)
-    if reply.calls or not can_hand_off or not citations.found_no_answer(turn.history.exchanges[-1].messages):
-        return []
+def _search_in_vain(turn: Turn, candidate: Candidate, reply: Reply, sources: list[Json]) -> Entry | None:
+    """A language model reads the passages, so it knows better than their scores whether they answer."""
+    if reply.calls or sources or candidate.is_built_in:
+        return None
+    calls = (each for each in reversed(turn.logged(Event.TOOL_CALLED)) if each.data["decision"] == "ran")
+    return next((each for each in calls if each.data["tool"] == "search_help"), None)
+
+
+def _way_to_a_person(turn: Turn, context: Context) -> list[str]:
+    """A button, whether or not the model thinks to offer it."""
     with translation.override(turn.conversation.language):
-        return [_("Talk to a person")]
+        return [_("Talk to a person") for tool in context.prompt.tools if tool.name == "handoff"]
 
 
 class _Draft:

@@ -11,7 +11,7 @@ from django.db import transaction
 
 from assistant import audit, words
 from assistant.knowledge.search import Meaning
-from assistant.knowledge.stamps import HELP_CHAIN, index_stamp
+from assistant.knowledge.stamps import HELP_CHAIN, stamps
 from assistant.knowledge.yardstick import yardstick
 from assistant.llm.unicode import well_formed
 from assistant.models import Entry, Event, Gap
@@ -26,6 +26,10 @@ SAME_MEANING = 0.7
 class Unanswered:
     gap: Gap
     text: str
+
+    @property
+    def call(self) -> Entry:
+        return self.gap.call.entry
 
     @cached_property
     def terms(self) -> set[str]:
@@ -51,11 +55,11 @@ class Group:
 
     @property
     def customers(self) -> int:
-        return len({each.gap.call.customer_id for each in self.members})
+        return len({each.call.customer_id for each in self.members})
 
     @property
     def last_call(self) -> Entry:
-        return self.members[0].gap.call
+        return self.members[0].call
 
     @property
     def conversation_id(self) -> str:
@@ -71,16 +75,17 @@ class Group:
         return [each.gap.pk for each in self.members]
 
 
-def note_gap(call: Entry, meaning: Meaning | None) -> None:
-    Gap.objects.create(call=call, space=meaning.space if meaning else "", vector=meaning and meaning.vector)
+def note_gap(call: Entry, meaning: Meaning | None = None) -> None:
+    found = {"space": meaning.space, "vector": meaning.vector} if meaning else {}
+    Gap.objects.get_or_create(call_id=call.pk, defaults=found)
 
 
 def gap_groups() -> list[Group]:
     """Of the latest gaps, with the group that the most customers met first."""
-    groups, stamp = list[Group](), index_stamp()
-    gaps = Gap.objects.filter(call__payload__isnull=False).select_related("call__payload")
+    groups, stamp = list[Group](), stamps().vectors
+    gaps = Gap.objects.select_related("call__entry")
     for gap in gaps.order_by("-pk")[:LISTED_GAPS]:
-        query = json.loads(gap.call.content["arguments"].strip())["query"]
+        query = json.loads(gap.call.entry.content["arguments"].strip())["query"]
         question = Unanswered(gap, " ".join(well_formed(query).split()))
         group = next((each for each in groups if question.resembles(each.members[0], stamp)), None)
         if not group:

@@ -11,7 +11,7 @@ from assistant import words
 from assistant.knowledge import markup, names
 from assistant.knowledge.indexing import HEADING_WEIGHT
 from assistant.knowledge.questions import Question
-from assistant.knowledge.stamps import index_stamp
+from assistant.knowledge.stamps import stamps
 from assistant.knowledge.vocabulary import Vocabulary, vocabularies
 from assistant.models import Article, Link
 from orders.models import Line, Order
@@ -120,7 +120,7 @@ def describe(article: Article) -> dict[str, Any]:
     """Its links, for staff to read. The products are those of the latest orders."""
     if not (passage_ids := set(article.passages.values_list("pk", flat=True))):
         return {}
-    known, named = vocabularies(index_stamp()), set(_named_in(article, Link.Kind.PRODUCT))
+    known, named = vocabularies(stamps().text), set(_named_in(article, Link.Kind.PRODUCT))
     sold = dict.fromkeys(Line.objects.order_by("-pk").values_list("sku", "title")[:RECENT_LINES])
     purchases = (Purchase(sku, title) for sku, title in sold)
     likely = [each for each in purchases if named & {_code_of(each), *_name_of(each, article.language)}]

@@ -1,6 +1,6 @@
 """The passages nearest to a vector: by an exact scan when embedded, and by pgvector's HNSW on PostgreSQL."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from functools import lru_cache
 
 import numpy as np
@@ -21,22 +21,30 @@ def nearest_passages(space: str, vector: Vectors, most_vectors: int, stamp: Hash
     return [passage_ids[row] for row in np.argsort(-(matrix @ vector))[:most_vectors]] if passage_ids else []
 
 
-def keep_index_for(space: str) -> None:
-    """An HNSW index needs a size, which only the embedder knows, so no migration can make it."""
+def lacks_an_index(spaces: Collection[str]) -> bool:
+    return connection.vendor == "postgresql" and not _indexed_spaces().issuperset(spaces)
+
+
+def keep_indexes(spaces: Collection[str]) -> None:
+    """For these spaces alone. An HNSW index needs the embedder's size, so no migration can make it."""
     if connection.vendor != "postgresql":
         return
+    indexed = _indexed_spaces()
     with connection.cursor() as cursor:
-        existing = connection.introspection.get_constraints(cursor, _TABLE)
-        if _INDEX + space in existing:
-            return
         cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")  # A table with checks pending cannot be indexed.
-        for name in existing:
-            if name.startswith(_INDEX):
-                cursor.execute(f"DROP INDEX {name}")
-        cursor.execute(
-            f"CREATE INDEX {_INDEX}{space} ON {_TABLE} "
-            f"USING hnsw (({_sized('vector', space)}) halfvec_ip_ops) WHERE {_rows_of(space)}"
-        )
+        for space in indexed.difference(spaces):
+            cursor.execute(f"DROP INDEX {_INDEX}{space}")
+        for space in set(spaces) - indexed:
+            cursor.execute(
+                f"CREATE INDEX {_INDEX}{space} ON {_TABLE} "
+                f"USING hnsw (({_sized('vector', space)}) halfvec_ip_ops) WHERE {_rows_of(space)}"
+            )
+
+
+def _indexed_spaces() -> set[str]:
+    with connection.cursor() as cursor:
+        names = connection.introspection.get_constraints(cursor, _TABLE)
+    return {name.removeprefix(_INDEX) for name in names if name.startswith(_INDEX)}
 
 
 @lru_cache(maxsize=1)

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from assistant.knowledge import names
 from assistant.knowledge.questions import Question
 from assistant.knowledge.vocabulary import Vocabulary
 from assistant.models import Passage
@@ -57,6 +58,10 @@ class Candidate:
         return "text" in self.signals
 
     @property
+    def tie_to_the_order(self) -> float:
+        return max(self.signals.get("product", 0), self.signals.get("carrier", 0))
+
+    @property
     def evidence(self) -> float:
         return self._sum(EVIDENCE if self.has_vectors else EVIDENCE_WITHOUT_VECTORS)
 
@@ -75,17 +80,49 @@ def judge(ranked: Sequence[Candidate], question: Question, on_topic: float) -> M
         return Match.NONE
     best = {name: max(each.signals.get(name, 0) for each in leaders) for name in EVIDENCE}
     if leaders[0].has_vectors:
-        floor, good = 3.5, 7.0
+        floor, good = 3.5, 6.0
         length = math.log(max(len(question.terms[question.language]), 1))  # A long one has words to spare.
         odds = 3.7 * on_topic + 4.9 * best["text"] + 3.5 * best["coverage"] + 0.14 * best["topic"]
         is_for_the_shop = odds + 0.8 * length > 2.6
     else:
-        floor, good = 1.8, 4.0
+        floor, good = 1.8, 3.3
         is_for_the_shop = best["topic"] > 0 or best["coverage"] >= 0.3
     if not (is_for_the_shop or best["code"]) or max(each.evidence for each in leaders) < floor:
         return Match.NONE
-    is_about_the_order = leaders[0].signals.get("product", 0) or leaders[0].signals.get("carrier", 0)
-    return Match.GOOD if leaders[0].evidence + is_about_the_order >= good else Match.WEAK
+    is_sure = _sureness(leaders[0], question) >= good and not _is_one_product_of_several(ranked, question)
+    return Match.GOOD if is_sure else Match.WEAK
+
+
+def _sureness(best: Candidate, question: Question) -> float:
+    """Less if the passage ignores a topic of the question, or is headed by one that was not asked about."""
+    passage, language = best.passage, best.passage.article.language
+    headed = _headed_by(passage)
+    ignored = question.topics - headed - names.topics_in(passage.text, language).keys()
+    doubt = 1.6 * len(ignored) / max(len(question.topics), 1)
+    doubt += 1.8 * len(headed - question.topics) / max(len(headed), 1)
+    return best.evidence + best.tie_to_the_order - doubt
+
+
+def _is_one_product_of_several(ranked: Sequence[Candidate], question: Question) -> bool:
+    """As when several pages say how to clean something, and nothing tells which thing is meant."""
+    best = ranked[0]
+    if (
+        best.tie_to_the_order
+        or best.signals["code"]
+        or question.topics.isdisjoint(names.topics_of_products())
+    ):
+        return False
+    language = best.passage.article.language
+    is_named = question.terms[language].intersection(best.passage.terms.split()) - names.topic_terms(language)
+    near = (each.passage for each in ranked[:10] if each.score > best.score - WIDEST_GAP)
+    rivals = {
+        each.article_id for each in near if _headed_by(each) & question.topics & names.topics_of_products()
+    }
+    return not is_named and len(rivals) >= MOST_ARTICLES
+
+
+def _headed_by(passage: Passage) -> set[str]:
+    return set(names.topics_in(str(passage), passage.article.language))
 
 
 def quotable(ranked: Sequence[Candidate]) -> list[Passage]:

@@ -4,15 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass, field
 
-from django.db import connection
-
 from assistant import embedders
 from assistant.embedding import EmbedderUnavailable, Tokens, Vectors
 from assistant.knowledge import graph, keywords, limits, nearest, ranking, vectors
 from assistant.knowledge.graph import Background
 from assistant.knowledge.questions import Question
 from assistant.knowledge.ranking import Candidate, Match
-from assistant.knowledge.stamps import index_stamp
+from assistant.knowledge.stamps import stamps
 from assistant.knowledge.vocabulary import Vocabulary, vocabularies
 from assistant.knowledge.yardstick import yardstick
 from assistant.models import Embedding, Passage
@@ -43,8 +41,8 @@ def search(
     text: str, *, language: str, background: Background | None = None, use_graph: bool = True
 ) -> Findings:
     """`language` is the customer's usual one, for a question that is too short to show its own."""
-    stamp = index_stamp()
-    known = vocabularies(stamp)
+    stamp = stamps()
+    known = vocabularies(stamp.text)
     question = Question.read(text[: limits.QUERY_CHARACTERS], known, language)
     if not known or not any(question.terms.values()):
         return Findings()
@@ -54,7 +52,7 @@ def search(
     passage_ids = set(keywords.matching_passages(_rarities(question, known), CANDIDATES))
     if meaning:
         most = CANDIDATES * VECTORS_PER_PASSAGE
-        passage_ids.update(nearest.nearest_passages(meaning.space, meaning.vector, most, stamp))
+        passage_ids.update(nearest.nearest_passages(meaning.space, meaning.vector, most, stamp.vectors))
     for scores in hops.values():
         passage_ids.update(passage_id for passage_id, _score in Counter(scores).most_common(CANDIDATES))
 
@@ -65,7 +63,7 @@ def search(
     ]
     for candidate in candidates:
         candidate.signals |= {hop: scores.get(candidate.passage.pk, 0) for hop, scores in hops.items()}
-    on_topic = _compare(candidates, meaning, stamp) if meaning else 0
+    on_topic = _compare(candidates, meaning, stamp.vectors) if meaning else 0
     candidates.sort(key=lambda candidate: -candidate.score)
     return Findings(ranking.judge(candidates, question, on_topic), candidates, meaning)
 
@@ -73,11 +71,11 @@ def search(
 def _meaning(question: Question) -> Meaning | None:
     if not (embedder := embedders.configured()):
         return None
-    if not connection.in_atomic_block:
-        connection.close()  # Not held across a network call.
+    vectors.release_connection()
     try:
         vector, tokens = question.embedded(embedder)
     except EmbedderUnavailable:
+        vectors.ask_unless_asked()  # The job tries it too, and keeps the cause for staff.
         return None
     return Meaning(vectors.space_of(embedder, len(vector)), vector, tokens)
 

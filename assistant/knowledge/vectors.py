@@ -1,10 +1,10 @@
-"""Gives each passage its vectors, in the background. Another embedder's are dropped, never mixed in."""
+"""Gives each passage its vectors, in the background. Those of two embedders are never compared."""
 
 import hashlib
 from collections.abc import Iterator
 
 from django.db import connection, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -35,11 +35,22 @@ def ask_for_vectors() -> None:
         jobs.enqueue(EMBED, "")
 
 
-def catch_up() -> None:
-    """After a change of embedder, or a failure that outlasted the job's attempts."""
-    embedder, job = embedders.configured(), jobs.find(EMBED, "")
-    if embedder and not (job and job.due_at) and without_vectors(embedder).exists():
+def ask_unless_asked() -> None:
+    job = jobs.find(EMBED, "")
+    if not (job and job.due_at):
         ask_for_vectors()
+
+
+def catch_up() -> None:
+    """After a change of embedder or of database, or a failure that outlasted the job's attempts."""
+    if not (embedder := embedders.configured()):
+        return
+    if without_vectors(embedder).exists():
+        ask_unless_asked()
+    if nearest.lacks_an_index(_spaces()):
+        with transaction.atomic():
+            audit.lock_chain(HELP_CHAIN)
+            nearest.keep_indexes(_spaces())
 
 
 def move_to(space: str) -> None:
@@ -66,29 +77,43 @@ def embed_now() -> str:
     try:
         if embedder:
             embed_all(embedder)
-            embedder.wait()
     except EmbedderUnavailable as error:
         return _("The embedder is unavailable, so keywords serve alone. %(cause)s") % {"cause": error}
     return ""
 
 
 def embed_all(embedder: Embedder) -> None:
-    """Waits for a download, if there is anything to embed. Raises `EmbedderUnavailable`."""
-    while batch := list(without_vectors(embedder).select_related("article")[:BATCH_PASSAGES]):
+    """In one pass, whatever another process deletes meanwhile. Raises `EmbedderUnavailable`."""
+    release_connection()
+    embedder.wait()
+    embedder.embed(["?"])  # So that a failure shows, even with nothing to embed.
+    waiting, last = without_vectors(embedder).select_related("article").defer("article__body"), 0
+    while batch := list(waiting.filter(pk__gt=last)[:BATCH_PASSAGES]):
+        last = batch[-1].pk
         wanted: list[tuple[int | None, str, str]] = [
             (passage.pk, kind, text) for passage in batch for kind, text in _texts(passage)
         ]
         if not _examples(embedder).exists():
             wanted += [(None, kind, text) for kind, text in yardstick.examples()]
-        if not connection.in_atomic_block:
-            connection.close()  # Not held across a download or a network call.
-        embedder.wait()
+        release_connection()
         found = embedder.encode([text for _passage, _kind, text in wanted])
         space, rows = space_of(embedder, len(found[0].vector)), []
         for (passage_id, kind, _text), (vector, tokens) in zip(wanted, found, strict=True):
             kept = tokens.to_bytes() if tokens and kind == Embedding.Kind.TEXT else None
             rows.append(Embedding(space=space, passage_id=passage_id, kind=kind, vector=vector, tokens=kept))
         _store(embedder, rows, space)
+
+
+def release_connection() -> None:
+    """None is held across a download or a network call."""
+    if not connection.in_atomic_block:
+        connection.close()
+
+
+def _spaces() -> list[str]:
+    """The latest to be begun comes first. Each has the yardstick's examples."""
+    begun = Embedding.objects.filter(passage=None).values_list("space").annotate(last=Max("pk"))
+    return [space for space, _last in begun.order_by("-last")]
 
 
 def _texts(passage: Passage) -> Iterator[tuple[str, str]]:
@@ -104,8 +129,11 @@ def _examples(embedder: Embedder) -> QuerySet[Embedding]:
 @transaction.atomic
 def _store(embedder: Embedder, rows: list[Embedding], space: str) -> None:
     audit.lock_chain(HELP_CHAIN)
-    Embedding.objects.exclude(space=space).delete()
-    nearest.keep_index_for(space)
+    if space not in _spaces():
+        # One other stays, or two processes with different settings would undo each other's work for ever.
+        kept = [space, *_spaces()[:1]]
+        Embedding.objects.exclude(space__in=kept).delete()
+        nearest.keep_indexes(kept)
     # Meanwhile an article may have changed, or another process may have done the same work.
     waiting = without_vectors(embedder).filter(pk__in={row.passage_id for row in rows})
     wanted: set[int | None] = set(waiting.values_list("pk", flat=True))

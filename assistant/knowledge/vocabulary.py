@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from functools import cache, lru_cache
+from threading import Lock
 
 from django.db.models import Count
 from rapidfuzz import process
@@ -18,6 +19,7 @@ from assistant.models import Link, Passage
 LETTERS = re.compile(r"(?<![\w-])[^\W\d_]{3,40}(?!\w|-\d)")
 SHORTEST_TYPO = 4
 SHORTEST_DOUBLE_TYPO = 9
+_reading = Lock()
 
 
 class Vocabulary:
@@ -78,7 +80,12 @@ def _dictionary(language: str) -> frozenset[str]:
     return frozenset(SpellChecker(language=language).word_frequency.dictionary)
 
 
-@lru_cache(maxsize=1)
 def vocabularies(stamp: Hashable) -> dict[str, Vocabulary]:
     """For each language that has a passage."""
+    with _reading:  # Or every waiting turn would read the whole help for itself.
+        return _read(stamp)
+
+
+@lru_cache(maxsize=1)
+def _read(stamp: Hashable) -> dict[str, Vocabulary]:
     return {language: each for language in words.LANGUAGES if (each := Vocabulary(language)).size}

@@ -64,11 +64,12 @@ class Migration(migrations.Migration):
                 ('body', models.TextField(verbose_name='text')),
                 ('is_published', models.BooleanField(default=True, verbose_name='published')),
                 ('changed_at', models.DateTimeField(verbose_name='updated')),
-                ('indexed_at', models.DateTimeField(db_index=True)),
+                ('indexed_at', models.DateTimeField()),
             ],
             options={
                 'verbose_name': 'help article',
                 'verbose_name_plural': 'help articles',
+                'indexes': [models.Index(fields=['changed_at', 'indexed_at'], name='help_stamps')],
                 'constraints': [models.UniqueConstraint(fields=('key', 'language'), name='one_article_per_key')],
             },
         ),
@@ -78,7 +79,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('space', models.CharField(blank=True, max_length=24)),
                 ('vector', assistant.models.knowledge.VectorField(null=True)),
-                ('call', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='assistant.entry')),
+                ('call', models.OneToOneField(db_constraint=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='assistant.payload')),
             ],
             options={
                 'verbose_name': 'unanswered question',

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from assistant.embedding import Vectors
-from assistant.models.log import Entry
+from assistant.models.log import Payload
 
 
 class Article(models.Model):
@@ -20,12 +20,13 @@ class Article(models.Model):
     body = models.TextField(_("text"))  # Markdown.
     is_published = models.BooleanField(_("published"), default=True)
     changed_at = models.DateTimeField(_("updated"))
-    indexed_at = models.DateTimeField(db_index=True)  # Tells each process that what it has cached is old.
+    indexed_at = models.DateTimeField()  # When its passages or their vectors last changed.
 
     class Meta:
         verbose_name = _("help article")
         verbose_name_plural = _("help articles")
         constraints = [models.UniqueConstraint(fields=["key", "language"], name="one_article_per_key")]
+        indexes = [models.Index(fields=["changed_at", "indexed_at"], name="help_stamps")]
 
     def __str__(self) -> str:
         return self.title
@@ -114,9 +115,9 @@ class Embedding(models.Model):
 
 
 class Gap(models.Model):
-    """A search that nothing answered. Its words are in the call's payload, and are erased with it."""
+    """A search that nothing answered. Its words are in the call's payload, and it is erased with them."""
 
-    call = models.OneToOneField(Entry, models.PROTECT, related_name="+")
+    call = models.OneToOneField(Payload, models.CASCADE, related_name="+", db_constraint=False)
     space = models.CharField(max_length=24, blank=True)
     vector = VectorField(null=True)
 

@@ -48,7 +48,7 @@ def bench(count):
     cursor, started = connection.cursor(), time.monotonic()
     cursor.execute("SET maintenance_work_mem = '512MB'")
     with transaction.atomic():
-        nearest.keep_index_for(SPACE)
+        nearest.keep_indexes([SPACE])
     print(f"{count:,} vectors; index built in {time.monotonic() - started:.0f} s")
     cursor.execute("VACUUM ANALYZE")
 

@@ -38,6 +38,15 @@ def test_a_reply_links_to_the_article_that_it_used(chat, model, signed_in, setti
     assert not Gap.objects.exists()
 
 
+def test_a_model_that_finds_no_answer_in_the_passages_cites_none_and_leaves_a_gap(chat, model):
+    add_article("cards", "Gift cards", "They last a year. See https://bank.example.com/help/cards")
+    reply = ask(chat, model, "gift cards", "Sorry, I couldn't find that.")
+    assert model.results[-1]["match"] == "good"
+    assert (reply["sources"], reply["choices"], Gap.objects.count()) == ([], ["Talk to a person"], 1)
+    link = "[here](https://bank.example.com/help/cards)"
+    assert link in ask(chat, model, "gift cards", f"They last a year: see {link}")["text"]
+
+
 def test_the_guided_model_cites_what_it_quotes_and_nothing_else(chat, settings):
     settings.MODEL = "guided"
     add_article(
@@ -83,10 +92,10 @@ def test_unanswered_questions_are_grouped_and_closed_by_an_article(chat, model, 
     verify()
 
 
-def test_an_erased_question_is_no_longer_listed(chat, model):
+def test_a_gap_and_its_vector_are_erased_with_the_question(chat, model):
     ask(chat, model, "Do you engrave pens?")
-    Payload.objects.filter(entry=Gap.objects.get().call).delete()
-    assert gap_groups() == []
+    Payload.objects.filter(entry__data__tool="search_help").delete()
+    assert not Gap.objects.exists()
 
 
 def test_staff_import_edit_try_and_delete(transactional_db, signed_in):

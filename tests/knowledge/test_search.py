@@ -1,5 +1,5 @@
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 
 from assistant import embedders
 from assistant.backoffice.search_status import search_status
@@ -7,7 +7,7 @@ from assistant.knowledge import names, nearest, vectors
 from assistant.knowledge.articles import Document, delete_article, save_article
 from assistant.knowledge.graph import Background, Purchase
 from assistant.knowledge.search import search
-from assistant.knowledge.stamps import index_stamp
+from assistant.knowledge.stamps import stamps
 from assistant.models import Embedding
 from assistant.runtime.sweeper import upkeep
 from orders.actors import SYSTEM
@@ -96,6 +96,15 @@ def test_it_is_what_was_bought_even_if_another_page_has_the_questions_very_word(
     assert found("how do I clean the pan?", background=rug)[0] == "pan"
 
 
+def test_an_it_that_could_be_any_product_is_only_a_weak_match():
+    for key in ("pan", "rug", "mug"):
+        add_article(key, f"Your {key}", "## How to clean\nClean it with water.")
+    sofa, rug = (Background([Purchase("", title)]) for title in ("Sofa", "Rug"))
+    cases = [("it", sofa), ("my sofa", None), ("it", rug), ("my rug", None)]
+    matches = [search(f"how do I clean {it}?", language="en", background=order).match for it, order in cases]
+    assert matches == ["weak", "weak", "good", "good"]
+
+
 def test_a_question_on_policy_is_not_drawn_to_the_product():
     add_article("damage", "Our promise", "We replace what is broken.")
     add_article("mug", "Clay mug", "A broken mug can be glued.")
@@ -136,15 +145,25 @@ def test_a_change_of_embedder_reindexes_and_never_mixes_vectors(endpoint, shop, 
     assert found("beds for cats") == ["cats"]
     upkeep()
     run_jobs()
-    (second,) = spaces()
-    assert second != first
+    (second,) = spaces() - {first}
     assert search("kitties", language="en").ranked[0].passage.article.key == "cats"
 
     endpoint.dimensions = 48  # The server has another model under the same name.
     assert found("beds for cats") == ["cats"]
     run_jobs()
-    assert spaces() == {second.replace("_64", "_48")}
+    assert spaces() == {first, second.replace("_64", "_48")}
     assert search("kitties", language="en").ranked[0].passage.article.key == "cats"
+
+
+def test_two_embedders_do_not_undo_each_others_work_and_a_third_drops_the_oldest(endpoint, shop, settings):
+    def texts_sent_for(name):
+        settings.EMBEDDER = f"compatible:{name}"
+        endpoint.requests.clear()
+        vectors.embed_now()
+        return sum(len(body["input"]) for *_, body in endpoint.requests)
+
+    assert [texts_sent_for(name) > 1 for name in "ababcba"] == [True, True, False, False, True, False, True]
+    assert len(spaces()) == 2
 
 
 def test_a_new_article_does_not_lose_for_lack_of_vectors(endpoint, shop):
@@ -162,11 +181,20 @@ def test_keywords_serve_while_the_endpoint_is_down_and_staff_are_told(endpoint, 
     run_jobs_later()
     assert not vectors.without_vectors(embedders.configured()).exists()
 
+    endpoint.failure = (401, '{"error": {"message": "Revoked"}}')  # With nothing left to index.
+    assert found("beds for cats") == ["cats"]
+    run_jobs()
+    assert "Revoked" in search_status()
+    assert "Revoked" in vectors.embed_now()
+
 
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="Only PostgreSQL has an HNSW index")
 def test_postgresql_searches_through_its_hnsw_index(endpoint, shop):
     run_jobs()
     row = Embedding.objects.filter(kind="heading").first()
+    with transaction.atomic():
+        nearest.keep_indexes([])  # As after `move_to_postgres`.
+    upkeep()
     statements = []
 
     def note(execute, sql, params, *rest):
@@ -174,7 +202,7 @@ def test_postgresql_searches_through_its_hnsw_index(endpoint, shop):
         return execute(sql, params, *rest)
 
     with connection.execute_wrapper(note):
-        assert nearest.nearest_passages(row.space, row.vector, 3, index_stamp())[0] == row.passage_id
+        assert nearest.nearest_passages(row.space, row.vector, 3, stamps().vectors)[0] == row.passage_id
     sql, params = statements[-1]
     with connection.cursor() as cursor:
         cursor.execute("SET enable_sort = off")  # The table is too small for the planner to choose it.

@@ -30,7 +30,7 @@ pick_up:
   en: pick up, pickup, collect, collection, locker, click and collect, parcel shop, drop off
 abroad:
   fr: étranger, international, pays, europe, hors de france, outre mer, dom tom, dom, corse, belgique, suisse, luxembourg, canada, québec, allemagne, espagne, italie, portugal, angleterre, royaume uni, états unis, usa, maroc, algérie, tunisie, afrique, la réunion, guadeloupe, martinique, guyane, nouvelle calédonie, douane, export
-  en: abroad, international, overseas, worldwide, country, countries, europe, outside the, canada, australia, ireland, germany, france, spain, italy, india, japan, china, mexico, brazil, usa, uk, customs, duties
+  en: abroad, international, overseas, worldwide, country, countries, europe, outside the, canada, australia, ireland, germany, belgium, netherlands, switzerland, portugal, poland, sweden, norway, denmark, new zealand, united states, united kingdom, france, spain, italy, india, japan, china, mexico, brazil, usa, uk, customs, duties
 address:
   fr: adresse, déménager, déménagement, code postal, destinataire, domicile
   en: address, moved house, moving, postcode, zip code, recipient

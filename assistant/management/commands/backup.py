@@ -46,7 +46,7 @@ class Command(BaseCommand):
 def _copy_data_folder(target: Path) -> None:
     name = Path(connection.settings_dict["NAME"]).name
     target.mkdir(mode=0o700, parents=True)
-    left_out = shutil.ignore_patterns(f"{name}*", "*.lock", "demo")
+    left_out = shutil.ignore_patterns(f"{name}*", "*.lock", "demo", "models")
     shutil.copytree(settings.DATA_DIR, target, ignore=left_out, dirs_exist_ok=True)
     target.chmod(0o700)
     connection.ensure_connection()
