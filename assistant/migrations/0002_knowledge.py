@@ -119,13 +119,14 @@ class Migration(migrations.Migration):
             name='Embedding',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('space', models.CharField(db_index=True, max_length=24)),
+                ('space', models.CharField(max_length=24)),
                 ('kind', models.CharField(choices=[('heading', 'Heading'), ('text', 'Text'), ('on_topic', 'On Topic'), ('off_topic', 'Off Topic')], max_length=16)),
                 ('vector', assistant.models.knowledge.VectorField()),
                 ('tokens', models.BinaryField(null=True)),
                 ('passage', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='embeddings', to='assistant.passage')),
             ],
             options={
+                'indexes': [models.Index(fields=['space', 'passage'], name='help_vectors')],
                 'default_permissions': (),
             },
         ),

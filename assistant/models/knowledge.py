@@ -101,7 +101,7 @@ class Embedding(models.Model):
         ON_TOPIC = "on_topic"  # These two belong to no passage: they are the yardstick's examples.
         OFF_TOPIC = "off_topic"
 
-    space = models.CharField(max_length=24, db_index=True)  # The embedder and its size. Never mixed.
+    space = models.CharField(max_length=24)  # The embedder and its size. Never mixed.
     passage = models.ForeignKey(Passage, models.CASCADE, null=True, related_name="embeddings")
     kind = models.CharField(max_length=16, choices=Kind)
     vector = VectorField()
@@ -109,6 +109,7 @@ class Embedding(models.Model):
 
     class Meta:
         default_permissions = ()
+        indexes = [models.Index(fields=["space", "passage"], name="help_vectors")]
 
     def __str__(self) -> str:
         return f"{self.kind} in {self.space}"
