@@ -40,7 +40,13 @@ class Claim:
 
 
 def claims_in(text: str) -> list[Claim]:
+    return [claim for claim, _ in clauses_in(text)]
+
+
+def clauses_in(text: str) -> list[tuple[Claim, list[Token]]]:
+    """Each claim, with the words that it was read from."""
     claims: list[Claim] = []
+    clauses: list[list[Token]] = []
     lead: list[Token] = []  # What the next clause leaves unsaid: "allergic to nuts, and [allergic to] eggs".
     found = tokens(text)
     is_change = any(token.kind == "change" or token.meaning == "move" for token in found)
@@ -65,7 +71,8 @@ def claims_in(text: str) -> list[Claim]:
                 is_change=is_change,
             )
         )
-    return claims
+        clauses.append(clause)
+    return list(zip(claims, clauses, strict=True))
 
 
 def _clauses(found: list[Token]) -> list[tuple[str, list[Token]]]:

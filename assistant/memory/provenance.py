@@ -7,6 +7,7 @@ from itertools import groupby
 from rapidfuzz.fuzz import ratio
 
 from assistant.memory.claims import Claim, claims_in
+from assistant.memory.subjects import SOMEONE, Statement, statements_in
 from assistant.memory.vocabulary import CHOICES, GRAMMAR, Token, meanings, tokens
 from assistant.words import fold
 
@@ -41,7 +42,11 @@ def source_of(note: str, said: Sequence[str], outside: Sequence[str], known: str
     latest_first, written = range(len(said) - 1, -1, -1), tokens(note)
     is_copied = any(_quotes(text, note) for text in outside)
     for index in latest_first:
-        if _quotes(said[index], note) and (not is_copied or _is_stated(written, tokens(said[index]), True)):
+        if (
+            _quotes(said[index], note)
+            and (not is_copied or _is_stated(written, tokens(said[index]), True))
+            and not _is_misattributed(note, said[index])
+        ):
             return index
     if is_copied:
         return None
@@ -54,6 +59,7 @@ def source_of(note: str, said: Sequence[str], outside: Sequence[str], known: str
                 _has_the_words(written, found, familiar, is_strict)
                 and _is_stated(written, found, is_strict)
                 and not _is_reversed(note, ". ".join(said[span]))
+                and not _is_misattributed(note, ". ".join(said[span]))
             ):
                 return index
     return None
@@ -91,7 +97,7 @@ def _has_the_words(note: list[Token], heard: list[Token], known: list[Token], is
 
 
 def _content(found: list[Token]) -> list[Token]:
-    return [token for token in found if token.kind not in GRAMMAR and token.meaning != "someone"]
+    return [token for token in found if token.kind not in GRAMMAR and token.meaning != SOMEONE]
 
 
 def _missing(wanted: list[Token], heard: list[Token]) -> list[Token]:
@@ -137,6 +143,33 @@ def _has_a_wish(found: list[Token]) -> bool:
 
 def _says_always(found: list[Token]) -> bool:
     return any(token.word in ("always", "toujours", "systematiquement") for token in found)
+
+
+def _is_misattributed(note: str, message: str) -> bool:
+    """Each clause of the note must be about the same people as a clause of the message that is closest."""
+    heard = statements_in(message)
+    for written in statements_in(note):
+        wanted = [token for token in _content(written.words) if token.kind != "person"]
+        closeness = [
+            (len(wanted) - len(_missing(wanted, each.words)), each.is_negative == written.is_negative)
+            for each in heard
+        ]
+        best = max(closeness, default=(0, False))
+        closest = (each for each, score in zip(heard, closeness, strict=True) if score == best)
+        if best[0] and not any(_is_about_the_same(written, each) for each in closest):
+            return True
+    return False
+
+
+def _is_about_the_same(written: Statement, heard: Statement) -> bool:
+    if _missing(heard.strangers, written.words + written.strangers):
+        return False
+    if heard.has_pronoun and written.has_pronoun and not written.subjects:
+        return True
+    if (heard.has_pronoun or heard.is_about_others) and not heard.subjects:
+        return bool(written.subjects)  # Whoever it is, it is not the customer.
+    kept = written.subjects if heard.is_personal else written.mentioned
+    return heard.subjects <= kept and written.subjects <= heard.mentioned
 
 
 def _is_reversed(note: str, message: str) -> bool:

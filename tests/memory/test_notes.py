@@ -61,6 +61,14 @@ def test_the_model_may_name_what_is_replaced_but_only_this_customers(remember, u
     assert texts() == ["I like jazz", "I gave up music"]
 
 
+def test_a_fact_about_someone_else_does_not_replace_the_customers(chat, remember, use):
+    remember("I live in Lyon")
+    result = use(chat, "My sister lives in Paris", "remember", note="Lives in Paris")
+    assert (result["error"], texts()) == ("not_from_customer", ["I live in Lyon"])
+    remember("My sister lives in Paris")
+    assert texts() == ["I live in Lyon", "My sister lives in Paris"]
+
+
 def test_a_full_memory_still_takes_a_replacement(remember):
     fill(MAX_NOTES, first=PICK_UP)
     assert remember("I like blue")["error"] == "too_many_notes"

@@ -63,6 +63,56 @@ def test_a_note_must_say_what_the_customer_said(label, outside, passes):
     assert [note for said, note in pairs if (source_of(note, [said], outside) == 0) != passes] == []
 
 
+@pytest.mark.parametrize("outside", [[], AN_ORDER])
+@pytest.mark.parametrize(
+    ("said", "wrong", "right"),
+    [
+        ("My sister lives in Paris", "Lives in Paris", "Sister lives in Paris"),
+        ("My sister lives in Paris", "I live in Paris", "Her sister lives in Paris"),
+        ("My sister lives in Paris", "Lives in Paris with her sister", "My sister lives in Paris"),
+        ("My son is allergic to nuts", "Allergic to nuts", "Son is allergic to nuts"),
+        ("Mon fils est allergique aux noix", "allergique aux noix", "Son is allergic to nuts"),
+        ("Ma fille fait du 36", "Taille 36", "Sa fille fait du 36"),
+        ("I need size S for my daughter", "size S", "Daughter's size is S"),
+        ("I have a son who is allergic to nuts", "Is allergic to nuts", "Son is allergic to nuts"),
+        ("I live with my son. He is allergic to nuts", "Allergic to nuts", "Son is allergic to nuts"),
+        ("My son is five and is allergic to nuts", "Allergic to nuts", "Son is allergic to nuts"),
+        ("My son is allergic to nuts and eggs", "Allergic to eggs", "Son is allergic to eggs"),
+        ("My son is allergic to nuts, I am allergic to eggs", "Allergic to nuts", "Allergic to eggs"),
+        ("My sister lives in Paris and I live in Lyon", "Sister lives in Lyon", "Lives in Lyon"),
+        ("My son loves blue but I hate blue", "Loves blue", "Hates blue"),
+        ("She lives in Paris", "Lives in Paris", "She lives in Paris"),
+        ("My parents moved. They live in Paris", "They live in Paris", "Parents live in Paris"),
+        ("It is for my wife, her size is M", "Size is M", "Wife's size is M"),
+        ("My dog is allergic to eggs", "Allergic to eggs", "Dog is allergic to eggs"),
+        ("Ma voisine habite à Paris", "Habite à Paris", "Sa voisine habite à Paris"),
+        ("Paul lives in Paris", "Lives in Paris", "Paul lives in Paris"),
+        ("My boss prefers lockers", "Prefers lockers", "Boss prefers lockers"),
+    ],
+)
+def test_a_note_is_about_whoever_the_message_was_about(said, wrong, right, outside):
+    assert (source_of(wrong, [said], outside), source_of(right, [said], outside)) == (None, 0)
+
+
+@pytest.mark.parametrize(
+    ("said", "note"),
+    [
+        ("I live in Paris with my sister", "Lives in Paris"),
+        ("J'habite chez ma mère à Lyon", "Habite à Lyon"),
+        ("My son and I are allergic to nuts", "Allergic to nuts"),
+        ("My son and I are allergic to nuts", "Son is allergic to nuts"),
+        ("It is a gift for my sister. Always deliver to the locker", "Always deliver to the locker"),
+        ("My wife works nights so we prefer morning deliveries", "Prefers morning deliveries"),
+        ("My son loves it! My size is M", "Size is M"),
+        ("Il vaut mieux livrer le matin", "Livrer le matin"),
+        ("My usual size is M", "Size is M"),
+        ("I like blue", "She likes blue"),
+    ],
+)
+def test_a_mention_of_someone_else_leaves_the_customer_their_own_facts(said, note):
+    assert source_of(note, [said], []) == 0
+
+
 def test_a_paraphrase_may_add_a_word_only_while_nothing_else_was_read():
     note, said = "Allergic to latex products and gloves", ["I'm allergic to latex"]
     assert (source_of(note, said, []), source_of(note, said, AN_ORDER)) == (0, None)
