@@ -69,6 +69,10 @@ def undo(request: HttpRequest, customer: Customer, conversation_id: UUID, positi
         return problem(
             _("This note has since been changed or deleted. See “What we remember”, in the menu."), 409
         )
+    except notes.TooManyNotes:
+        return problem(
+            _("There is no room for this note. Delete another under “What we remember”, in the menu."), 409
+        )
     return HttpResponse(status=204)
 
 

@@ -113,6 +113,8 @@ def _news(entry: Entry) -> Message | None:
             return Fact("handed_off", {})
         case Event.HANDED_BACK:
             return Fact("handed_back", {})
+        case Event.NOTE_UNDONE if "deletion" in entry.data:
+            return Fact("note_restored_by_customer", {"note_id": entry.data["note"]})
         case Event.NOTE_UNDONE:
             return Fact("note_undone_by_customer", {"note_id": entry.data["note"]})
     return request_fact(entry) if entry.request_id and entry.event != Event.REQUEST_SHOWN else None

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from assistant import audit
 from assistant.memory.comparison import Relation, relation
 from assistant.memory.sensitive import holds_a_secret
-from assistant.memory.switch import MemoryIsOff, is_memory_off
+from assistant.memory.switch import check_memory_on
 from assistant.models import Entry, Event, Note
 from orders.actions.customers import lock_customer
 from orders.actors import Actor
@@ -42,8 +42,7 @@ def notes_of(customer: Customer) -> QuerySet[Note]:
 
 
 def check_keepable(customer: Customer, text: str) -> None:
-    if is_memory_off(customer):
-        raise MemoryIsOff
+    check_memory_on(customer)
     if holds_a_secret(text):
         raise SensitiveNote
 
@@ -87,15 +86,7 @@ def take_back(customer: Customer, version_id: int, *, actor: Actor) -> list[Note
         raise NoteNotFound
     versions = Entry.objects.filter(pk__in=note.version.data.get("replaced", []), payload__isnull=False)
     _delete(note, Event.NOTE_DELETED, actor)
-    restored = [
-        Note.objects.create(
-            pk=each.data["note"], customer=customer, source_id=each.data["message"], version=each
-        )
-        for each in versions.select_related("payload").order_by("id")
-    ]
-    for each in restored:
-        _record(each, Event.NOTE_RESTORED, actor)
-    return restored
+    return [_restore(customer, each, actor) for each in versions.select_related("payload").order_by("id")]
 
 
 @transaction.atomic
@@ -107,9 +98,27 @@ def correct_note(customer: Customer, note_id: int, text: str, *, actor: Actor) -
 
 
 @transaction.atomic
-def delete_note(customer: Customer, note_id: int, *, actor: Actor) -> None:
-    """It opens no more conversations. Its versions stay in the trail, as what past calls were shown."""
-    _delete(_lock_note(customer, note_id), Event.NOTE_DELETED, actor)
+def delete_note(customer: Customer, note_id: int, *, actor: Actor) -> Entry | None:
+    """Return its last version. That stays in the trail, with the others, as what past calls were shown."""
+    note = _lock_note(customer, note_id)
+    _delete(note, Event.NOTE_DELETED, actor)
+    return note.version
+
+
+@transaction.atomic
+def bring_back(customer: Customer, version_id: int, *, actor: Actor) -> Note:
+    """Restore a deleted note, unless a newer one says it all."""
+    lock_customer(customer.pk)
+    version = Entry.objects.filter(pk=version_id, customer=customer, payload__isnull=False).first()
+    if not version:
+        raise NoteNotFound
+    standing = list(notes_of(customer))
+    for note in standing:
+        if relation(note.text, version.text) == Relation.KNOWN:
+            return note
+    if len(standing) >= MAX_NOTES:
+        raise TooManyNotes
+    return _restore(customer, version, actor)
 
 
 @transaction.atomic
@@ -117,6 +126,14 @@ def delete_all_notes(customer: Customer, *, actor: Actor) -> None:
     lock_customer(customer.pk)
     for note in Note.objects.filter(customer=customer):
         _delete(note, Event.NOTE_DELETED, actor)
+
+
+def _restore(customer: Customer, version: Entry, actor: Actor) -> Note:
+    note = Note.objects.create(
+        pk=version.data["note"], customer=customer, source_id=version.data["message"], version=version
+    )
+    _record(note, Event.NOTE_RESTORED, actor)
+    return note
 
 
 def _delete(note: Note, event: Event, actor: Actor) -> None:

@@ -19,6 +19,11 @@ def is_memory_off(customer: Customer) -> bool:
     return MemoryOptOut.objects.filter(customer=customer).exists()
 
 
+def check_memory_on(customer: Customer) -> None:
+    if is_memory_off(customer):
+        raise MemoryIsOff
+
+
 @transaction.atomic
 def switch_memory(customer: Customer, *, is_on: bool, actor: Actor) -> None:
     """The notes stay as they are, unused while it is off."""

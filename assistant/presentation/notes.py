@@ -17,6 +17,10 @@ class Undo:
 
 
 def note_notice(entry: Entry) -> str:
+    if entry.data.get("deleted"):
+        return _("Note deleted: “%(note)s”") % {"note": entry.text}
+    if "deletion" in entry.data:
+        return _("Note restored: “%(note)s”") % {"note": entry.text}
     if entry.event == Event.NOTE_SHOWN:
         first, others = _("Note saved: “%(note)s”"), _("It replaces: “%(note)s”")
     else:
@@ -26,17 +30,21 @@ def note_notice(entry: Entry) -> str:
 
 
 def undos_in(conversation: Conversation, entries: Iterable[Entry]) -> dict[int, Undo]:
-    """By position. A note that has since been replaced, corrected or deleted cannot be undone."""
+    """By position. A save can be undone while its note stands unchanged, and a deletion once."""
     shown = [entry for entry in entries if entry.event == Event.NOTE_SHOWN]
     if not shown:
         return {}
     standing = set(Note.objects.filter(customer=conversation.customer_id).values_list("version", flat=True))
-    return {entry.position: Undo(entry.position, entry.data["version"] in standing) for entry in shown}
+    possible = {entry.position: entry.data["version"] in standing for entry in shown}
+    if deletions := [entry for entry in shown if entry.data.get("deleted")]:
+        undone = {each.data.get("deletion") for each in conversation.entries.filter(event=Event.NOTE_UNDONE)}
+        possible |= {each.position: each.position not in undone and not each.is_erased for each in deletions}
+    return {position: Undo(position, is_possible) for position, is_possible in possible.items()}
 
 
 def changed_undos(conversation: Conversation, news: Sequence[Entry]) -> list[Undo]:
     """The buttons that are on the page already, if the news may have changed them."""
-    if not any(entry.event in NOTE_EVENTS or entry.data.get("tool") == "forget" for entry in news):
+    if not any(entry.event in NOTE_EVENTS for entry in news):
         return []
     earlier = conversation.entries.filter(event=Event.NOTE_SHOWN, position__lt=news[0].position)
     return list(undos_in(conversation, earlier).values())

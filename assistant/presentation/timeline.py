@@ -39,7 +39,7 @@ class Item:
     said: Said | None = None
     order: Order | None = None
     card: RequestCard | None = None
-    undo: Undo | None = None  # Beside the notice of a saved note.
+    undo: Undo | None = None  # Beside the notice of a saved or deleted note.
 
 
 def said_in(entry: Entry) -> Said | None:

@@ -3,12 +3,12 @@ from contextlib import contextmanager
 
 from django.utils.translation import gettext_lazy as _
 
-from assistant.actions.notes import show_note
+from assistant.actions.notes import show_deletion, show_note
 from assistant.llm.types import Json
 from assistant.memory import notes, past
 from assistant.memory.comparison import Relation, relation
 from assistant.memory.provenance import source_of
-from assistant.memory.switch import MemoryIsOff
+from assistant.memory.switch import MemoryIsOff, check_memory_on
 from assistant.models import Permission
 from assistant.tools.declaration import Caller, Refusal, Terms, text_schema, tool
 
@@ -57,15 +57,25 @@ def remember(caller: Caller, note: str, replaces: int | None = None) -> Json:
     return {"note_id": saved.note.pk} | ({"replaced": replaced} if replaced else {})
 
 
+def _assess_deletion(caller: Caller, note_id: int) -> Terms:
+    with _refusing():
+        check_memory_on(caller.customer)
+    return Terms(identity={"note_id": note_id})
+
+
 @tool(
-    "Delete a note that is wrong, or that the customer wants forgotten.",
+    "Delete a note that is wrong, or that the customer wants forgotten. The chat shows it, with Undo.",
     permission=Permission.WRITE,
     parameters={"note_id": _NOTE_ID},
     label=_("Deleting a note"),
+    assess=_assess_deletion,
 )
 def forget(caller: Caller, note_id: int) -> Json:
     with _refusing():
-        notes.delete_note(caller.customer, note_id, actor=caller.actor)
+        check_memory_on(caller.customer)
+        version = notes.delete_note(caller.customer, note_id, actor=caller.actor)
+    if version and caller.conversation:
+        show_deletion(caller.conversation, version, actor=caller.actor)
     return {"forgotten": True}
 
 
