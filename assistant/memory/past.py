@@ -1,10 +1,13 @@
 """Reads what was said from the log itself. No copy is kept, so what is erased there is gone here."""
 
 import json
+from datetime import datetime
 
+from assistant import audit
 from assistant.memory.passages import Passage
+from assistant.memory.provenance import shares_a_fact
 from assistant.memory.switch import past_pauses
-from assistant.models import Conversation, Entry, Event
+from assistant.models import Conversation, Entry, Event, Note
 from orders.models import Customer
 
 MAX_SEARCHED_MESSAGES = 10_000
@@ -29,17 +32,51 @@ def earlier_messages(customer: Customer, current: Conversation | None) -> list[P
         if (room := room - len(payload)) < 0:
             break
         # A reply's payload also holds its calls and its reasoning, which the customer never saw.
-        if (text := json.loads(payload).get("text")) and not any(start <= at <= end for start, end in pauses):
+        if (text := json.loads(payload).get("text")) and not _is_in_a_pause(at, pauses):
             messages.append(Passage(chain_key, at, _ROLES[event], text))
     return messages
 
 
-def said_by_customer(conversation: Conversation, last_message_id: int) -> list[Entry]:
-    """The latest messages, oldest first."""
+def sources_for(
+    note: str, customer: Customer, conversation: Conversation, last_message_id: int
+) -> list[Entry]:
+    """The customer's latest messages that this note may come from, oldest first."""
     messages = conversation.entries.filter(
         event=Event.MESSAGE_RECEIVED, pk__lte=last_message_id, payload__isnull=False
     )
-    return list(messages.reverse()[:MESSAGES_BEHIND_A_NOTE])[::-1]
+    latest = list(messages.reverse()[:MESSAGES_BEHIND_A_NOTE])[::-1]
+    if not latest:
+        return []
+    pauses, withdrawn = past_pauses(customer), _withdrawn_up_to(note, customer, latest[0].pk, last_message_id)
+    return [each for each in latest if each.pk > withdrawn and not _is_in_a_pause(each.at, pauses)]
+
+
+def _withdrawn_up_to(note: str, customer: Customer, first_message_id: int, last_message_id: int) -> int:
+    """The id of the last entry that is out of date because a note like this one was removed, or 0."""
+    trail = Entry.objects.filter(chain_id=audit.customer_chain(customer.pk))
+    removals = trail.filter(event__in=(Event.NOTE_DELETED, Event.NOTE_CORRECTED), pk__gt=first_message_id)
+    last_removals = {each.data["note"]: each for each in removals.order_by("id")}
+    if not last_removals:
+        return 0
+    versions = trail.filter(
+        event__in=(Event.NOTE_SAVED, Event.NOTE_CORRECTED),
+        data__note__in=list(last_removals),
+        payload__isnull=False,
+    ).exclude(pk__in=Note.objects.filter(customer=customer, version__isnull=False).values("version"))
+    ends = [0]
+    for version in versions.select_related("payload"):
+        removal = last_removals[version.data["note"]]
+        if not shares_a_fact(note, version.text):
+            continue
+        if removal.actor_kind == "customer":
+            ends.append(removal.pk)
+        else:  # The assistant may delete a note in order to reword it from what was said since.
+            ends.append(min(removal.data["message"] or 0, last_message_id - 1))
+    return max(ends)
+
+
+def _is_in_a_pause(at: datetime, pauses: list[tuple[datetime, datetime]]) -> bool:
+    return any(start <= at <= end for start, end in pauses)
 
 
 def read_by_model(conversation: Conversation) -> list[str]:

@@ -65,6 +65,14 @@ def source_of(note: str, said: Sequence[str], outside: Sequence[str], known: str
     return None
 
 
+def shares_a_fact(note: str, other: str) -> bool:
+    """Loosely, so that rewording does not hide it. Two allergies, or two wishes about delivery, are two facts."""
+    written, earlier = _content(tokens(note)), _content(tokens(other))
+    general = ("topic", "attribute", "ailment", "person")
+    particular = [token for token in written if token.kind not in general] or written
+    return _missing(particular, earlier) != particular
+
+
 def _quotes(text: str, note: str) -> bool:
     plain, quote = _plain(text), _plain(note)
     if note.endswith("…"):  # Cut, perhaps inside a word.

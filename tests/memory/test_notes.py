@@ -242,6 +242,44 @@ def test_with_memory_off_nothing_is_saved_shown_or_searched(chat, model, remembe
     assert_every_call_is_rebuilt(model)
 
 
+def test_what_was_said_while_memory_was_off_is_not_saved_later(chat, remember, use, signed_in):
+    client, note = signed_in(EMAIL), "I am allergic to nuts"
+    chat.say("I like blue")
+    client.post("/chat/notes/switch/", {"memory": "off"})
+    chat.say(note)
+    client.post("/chat/notes/switch/", {"memory": "on"})
+    assert use(chat, "hello again", "remember", note=note)["error"] == "not_from_customer"
+    use(chat, "hello again", "remember", note="I like blue")
+    remember(note)
+    assert texts() == ["I like blue", note]
+
+
+@pytest.mark.parametrize("how", ["undo", "delete", "delete_all", "correct", "forget"])
+def test_a_removed_note_is_saved_again_only_if_it_is_said_again(chat, remember, use, signed_in, how):
+    client, note = signed_in(EMAIL), "I am allergic to nuts"
+    chat.say(note)
+    note_id = use(chat, f"{note}. I like blue.", "remember", note=note)["note_id"]
+    {
+        "undo": lambda: client.post(undo_path(chat)),
+        "delete": lambda: client.post(f"/chat/notes/{note_id}/", {"delete": "1"}),
+        "delete_all": lambda: client.post("/chat/notes/delete/"),
+        "correct": lambda: client.post(f"/chat/notes/{note_id}/", {"text": "I am allergic to eggs"}),
+        "forget": lambda: use(chat, "Forget that", "forget", note_id=note_id),
+    }[how]()
+    for wording in (note, "Has a nut allergy"):
+        assert use(chat, "Thanks", "remember", note=wording)["error"] == "not_from_customer"
+    assert "note_id" in use(chat, "Thanks", "remember", note="I like blue")
+    remember(note)
+    assert note in texts()
+
+
+def test_the_assistant_may_delete_a_note_to_reword_it(chat, model, remember):
+    note_id, fuller = remember("I play the oboe")["note_id"], "I teach the oboe"
+    model.will(call("forget", note_id=note_id), call("remember", note=fuller), say("Done."))
+    chat.say(fuller)
+    assert texts() == [fuller]
+
+
 def test_deleting_all_notes_spares_other_customers(remember, use, signed_in):
     use(Chat("other@example.com"), "I like jazz", "remember", note="I like jazz")
     remember(PICK_UP)
