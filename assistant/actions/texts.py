@@ -4,7 +4,7 @@ import re
 
 from django.utils.translation import gettext as _
 
-from assistant.actions.card_numbers import mask_card_numbers
+from assistant.card_numbers import mask_card_numbers
 
 # Control characters other than tab and newline, and halves of surrogate pairs: PostgreSQL rejects some.
 _UNSTORABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")

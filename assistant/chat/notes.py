@@ -36,8 +36,8 @@ def change(request: HttpRequest, customer: Customer, note_id: int) -> HttpRespon
     except notes.NoteNotFound:
         raise Http404 from None
     except (InvalidText, notes.SensitiveNote) as fault:
-        is_secret = isinstance(fault, notes.SensitiveNote)
-        error = _("A note cannot hold a card number, bank details or a password.") if is_secret else fault
+        refusal = _("A note cannot hold a card number, bank details, a password or a medical condition.")
+        error = refusal if isinstance(fault, notes.SensitiveNote) else fault
         return _render(request, customer, {"faulty_id": note_id, "typed": typed, "error": error}, status=422)
     return _done("deleted" if is_deletion else "saved")
 

@@ -16,9 +16,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_http_methods
 
-from assistant.actions.card_numbers import mask_card_numbers
 from assistant.actions.texts import storable
 from assistant.actions.withdrawals import state_withdrawal
+from assistant.card_numbers import mask_card_numbers
 from assistant.chat.pages import shop_context, signed_in_customer
 from assistant.limits import LimitReached
 from assistant.models import Withdrawal

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from assistant import audit
 from assistant.memory.comparison import Relation, relation
-from assistant.memory.sensitive import holds_a_secret
+from assistant.memory.sensitive import is_sensitive
 from assistant.memory.switch import check_memory_on
 from assistant.models import Entry, Event, Note
 from orders.actions.customers import lock_customer
@@ -43,7 +43,7 @@ def notes_of(customer: Customer) -> QuerySet[Note]:
 
 def check_keepable(customer: Customer, text: str) -> None:
     check_memory_on(customer)
-    if holds_a_secret(text):
+    if is_sensitive(text):
         raise SensitiveNote
 
 
@@ -92,7 +92,7 @@ def take_back(customer: Customer, version_id: int, *, actor: Actor) -> list[Note
 @transaction.atomic
 def correct_note(customer: Customer, note_id: int, text: str, *, actor: Actor) -> None:
     note = _lock_note(customer, note_id)
-    if holds_a_secret(text):
+    if is_sensitive(text):
         raise SensitiveNote
     _add_version(note, Event.NOTE_CORRECTED, " ".join(text.split()), actor)
 

@@ -66,7 +66,7 @@ def source_of(note: str, said: Sequence[str], outside: Sequence[str], known: str
 
 
 def shares_a_fact(note: str, other: str) -> bool:
-    """Loosely, so that rewording does not hide it. Two allergies, or two wishes about delivery, are two facts."""
+    """Loosely, so that rewording does not hide it. But two allergies are two facts."""
     written, earlier = _content(tokens(note)), _content(tokens(other))
     general = ("topic", "attribute", "ailment", "person")
     particular = [token for token in written if token.kind not in general] or written

@@ -2,11 +2,12 @@
 
 import re
 
+from assistant.card_numbers import may_hold_a_card_number
 from assistant.words import fold
 
 _SECRET = re.compile(
     r"""
-      (?<![\d+])(?:\d[\s.-]{0,3}){14,}                  # a card, even mistyped; no phone number is as long
+      \b(?:card|carte|cb|visa|mastercard|amex)\b\D{0,20}(?:\d[\s.-]{0,3}){13,}   # said to be a card
     | •{4}                                              # a card that was masked in the message
     | \b[a-z]{2}\d\d(?=(?:[ -]?[a-z]){0,4}[ -]?\d)(?:[ -]?[a-z]){0,4}(?:[ -]?[a-z]?\d){10,}   # an IBAN
     | \b(?:iban|rib|cvv2?|cvc|cryptogramme|sort\ code|account\ number|numero\ de\ (?:compte|carte)
@@ -16,7 +17,20 @@ _SECRET = re.compile(
     """,
     re.VERBOSE,
 )
+# Allergies, intolerances and what a driver must know, such as a wheelchair, are left out on purpose.
+_CONDITION = re.compile(
+    r"""\b(?:
+      diabet\w+ | hiv | vih | sida | seropositi\w+ | (?:have|has|with)\ aids | hepatit\w+
+    | cancers? | tumou?rs? | tumeurs? | leuka?emia | leucemie | chemo | chimio | ch[ei]mi?otherap\w+
+    | epilep\w+ | asthm\w+ | hypertension | high\ blood\ pressure | heart\ (?:disease|condition) | cardiaque
+    | multiple\ sclerosis | sclerose | alzheimer\w* | parkinson['’]?s | de\ parkinson | crohn\w*
+    | dementia | demence | depression | depressi(?:f|ve) | bipola(?:r|ire) | schizophren\w+
+    | pregnan(?:t|cy) | grossesse | (?:suis|est|etant)\ enceinte | enceinte\ de\ \w+\ (?:mois|semaines)
+    )\b""",
+    re.VERBOSE,
+)
 
 
-def holds_a_secret(text: str) -> bool:
-    return bool(_SECRET.search(fold(text)))
+def is_sensitive(text: str) -> bool:
+    plain = fold(text)
+    return may_hold_a_card_number(plain) or bool(_SECRET.search(plain) or _CONDITION.search(plain))

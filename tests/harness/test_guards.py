@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant import live
-from assistant.actions.card_numbers import mask_card_numbers
 from assistant.actions.rules import change_rules
+from assistant.card_numbers import mask_card_numbers
 from assistant.harness.output_guard import OutputGuard
 from assistant.harness.prompts import EXAMPLES_TITLE
 from assistant.llm.types import CustomerMessage, Fact, Prompt, ToolResult

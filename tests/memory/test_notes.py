@@ -112,6 +112,14 @@ def test_a_secret_is_refused_from_the_model_and_from_the_page(remember, signed_i
     assert (page.status_code, texts()) == (422, [PICK_UP])
 
 
+def test_a_medical_condition_is_refused_but_not_an_allergy_or_a_siret(remember):
+    assert remember("I am diabetic and HIV positive")["error"] == "sensitive"
+    kept = ["I am allergic to nuts", "My SIRET is 38012986600014"]
+    for note in kept:
+        remember(note)
+    assert texts() == kept
+
+
 def test_undo_brings_the_earlier_note_back_once(chat, model, remember, signed_in):
     first, client = remember(PICK_UP), signed_in(EMAIL)
     remember(HOME)

@@ -11,7 +11,7 @@ from assistant.memory import passages
 from assistant.memory.comparison import Relation, relation
 from assistant.memory.provenance import source_of
 from assistant.memory.relevance import MOST_SHOWN, relevant
-from assistant.memory.sensitive import holds_a_secret
+from assistant.memory.sensitive import is_sensitive
 from tests.support.note_pairs import label_of, read_pairs
 
 PAIRS = read_pairs(Path(__file__).with_name("pairs.txt"))
@@ -139,17 +139,58 @@ def test_the_source_is_the_message_that_said_it():
         "Mon mot de passe : soleil",
         "PIN: 1234",
         "cvv 123",
+        "4242 4242 4242 4241",
+        "42 42 42 42 42 42 42 42",
+        "Use 4111111111111111 12/27",
+        "30569309025904",
+        "My card is 4242 4242 4242 424",
+        "SIRET 38012986600014, 4111 1111 1111 1111",
     ],
 )
 def test_secrets_are_recognised(note):
-    assert holds_a_secret(note)
+    assert is_sensitive(note)
 
 
 @pytest.mark.parametrize(
-    "note", ["Call +33 6 12 34 56 78", "Digicode 45A12", "J'aime les meubles en pin", "I pay by card"]
+    "note",
+    [
+        "I am diabetic and HIV positive",
+        "Je suis diabétique",
+        "Séropositive",
+        "My son has epilepsy",
+        "Suit une chimiothérapie",
+        "Has chemotherapy on Mondays",
+        "Je suis enceinte",
+        "Allergic to nuts, and asthmatic",
+    ],
+)
+def test_plain_medical_conditions_are_recognised(note):
+    assert is_sensitive(note)
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Call +33 6 12 34 56 78",
+        "Digicode 45A12",
+        "J'aime les meubles en pin",
+        "I pay by card",
+        "SIRET 732 829 320 00074",
+        "Facturer à 73282932000074",
+        "Mon SIRET est le 38012986600014",
+        "06 12 34 56 78 01 23 45 67 89",
+        "0612345678 - 0123456789",
+        "+33 6 12 34 56 78 / +33 1 23 45 67 89",
+        "Allergic to nuts",
+        "Intolérante au gluten",
+        "I use a wheelchair and hearing aids",
+        "Mon enceinte est une Bose",
+        "Je préfère être livré au bureau en hiver",
+        "Call me Mrs Parkinson",
+    ],
 )
 def test_other_details_are_no_secrets(note):
-    assert not holds_a_secret(note)
+    assert not is_sensitive(note)
 
 
 @pytest.mark.parametrize(
