@@ -10,10 +10,11 @@ _SELF = {"i", "je", "j", "we", "nous", "on", "me", "moi"}
 _OWN = {"my", "our", "mon", "ma", "mes", "notre", "nos"}
 _OTHERS = {"they", "their", "his", "her", "ils", "elles", "leur", "sa", "son"}
 _BESIDE = {"with", "like", "near", "next to", "avec", "chez", "comme", "pres de"}
-_PERSONAL = {"residence", "move", "size", "shoe_size", "like", "dislike"}
-_HAS = {"is", "has", "est", "a"}
+_STATES = {"allergy", "intolerance", "vegan", "vegetarian", "wheelchair", "deaf", "left_handed"}
+_PERSONAL = {"residence", "move", "size", "shoe_size", "like", "dislike", *_STATES}
+_HAS = {"is", "are", "has", "have", "uses", "est", "sont", "a", "ont"}
 _DOES = {
-    *("lives", "wears", "likes", "loves", "hates", "prefers", "wants"),
+    *("lives", "wears", "likes", "loves", "hates", "prefers", "wants", "eats", "speaks", "works"),
     *("habite", "vit", "chausse", "fait du", "porte du", "aime", "adore", "deteste", "prefere"),
 }
 
@@ -75,8 +76,7 @@ def _is_self(token: Token) -> bool:
 
 
 def _is_personal(token: Token) -> bool:
-    is_a_trait = token.meaning in _PERSONAL and token.kind != "word"
-    return is_a_trait or token.kind == "ailment" or token.word in _DOES
+    return (token.meaning in _PERSONAL and token.kind != "word") or token.word in _DOES
 
 
 def _is_beside(person: str, clause: list[Token]) -> bool:
@@ -90,7 +90,7 @@ def _is_beside(person: str, clause: list[Token]) -> bool:
 def _strangers(head: list[Token], trait: Token) -> list[Token]:
     """It takes a verb to make a subject: "my usual size" and "recently moved" have none of their own."""
     words = {token.word for token in head}
-    is_a_verb = trait.meaning in ("move", "like") or trait.word == "live"
-    if trait.word in _DOES or (trait.kind == "ailment" and words & _HAS) or (is_a_verb and words & _OWN):
+    is_a_verb = trait.meaning in ("move", "like") or trait.word in ("live", "vivent")
+    if trait.word in _DOES or (trait.meaning in _STATES and words & _HAS) or (is_a_verb and words & _OWN):
         return [token for token in head if token.kind in ("word", "name", "thing", "keeper")][-1:]
     return []

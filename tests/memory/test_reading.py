@@ -87,6 +87,9 @@ def test_a_note_must_say_what_the_customer_said(label, outside, passes):
         ("My dog is allergic to eggs", "Allergic to eggs", "Dog is allergic to eggs"),
         ("Ma voisine habite à Paris", "Habite à Paris", "Sa voisine habite à Paris"),
         ("Paul lives in Paris", "Lives in Paris", "Paul lives in Paris"),
+        ("My twins are allergic to nuts", "Allergic to nuts", "Twins are allergic to nuts"),
+        ("My husband is vegan and uses a wheelchair", "Uses a wheelchair", "Husband uses a wheelchair"),
+        ("My boss is vegan", "Is vegan", "Boss is vegan"),
         ("My boss prefers lockers", "Prefers lockers", "Boss prefers lockers"),
     ],
 )
