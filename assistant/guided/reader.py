@@ -12,7 +12,7 @@ from assistant.guided.training import Meanings, by_spelling
 from assistant.guided.utterance import Utterance
 from assistant.guided.wording import is_a_button
 
-MEANING_SHARE = 0.65
+MEANING_SHARE = 0.58
 # A turn embeds no more than this, however long the conversation. Most earlier messages are remembered.
 EMBEDDED_BYTES = 220
 USUAL_DETAILS = {"question": "question.shop", "smalltalk": "smalltalk.okay", "unsure": "unsure.vague"}

@@ -12,6 +12,7 @@ import numpy as np
 
 from assistant.embedding import Embedder, EmbedderUnavailable, Vectors
 from assistant.guided.by_meaning import MeaningClassifier
+from assistant.guided.legible import legible
 from assistant.guided.resources import all_examples, load
 from assistant.guided.shop_examples import Embedded
 from assistant.guided.vector_files import vectors_of
@@ -75,7 +76,7 @@ class Meanings:
     def embed_messages(self, texts: Sequence[str]) -> None:
         """In one batch, as half the cost of a short text is that of the call."""
         if missing := [text for text in dict.fromkeys(texts) if self.vector_of(text) is None]:
-            vectors = self.embedder.embed([_quiet(text) for text in missing])
+            vectors = self.embedder.embed([legible(text) for text in missing])
             with self._lock:
                 self._messages.update(zip(missing, vectors, strict=True))
                 while len(self._messages) > REMEMBERED_MESSAGES:
@@ -102,9 +103,4 @@ class Meanings:
 
     def _stored(self, name: str, texts: Sequence[str]) -> Vectors:
         path = self._folder / f"{name}.npz" if self._folder else None
-        return vectors_of([_quiet(text) for text in texts], self.embedder, path)
-
-
-def _quiet(text: str) -> str:
-    """The sentence model hardly knows words in capitals, and spends a token on every other letter."""
-    return " ".join(word.lower() if word.isupper() and len(word) > 1 else word for word in text.split())
+        return vectors_of([legible(text) for text in texts], self.embedder, path)

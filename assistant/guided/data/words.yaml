@@ -1,7 +1,7 @@
 # Word lists, in lower case and without accents.
 
 # Written with a hyphen, an apostrophe or a space, but read as one word.
-compounds: ['t[- ]shirt', 'tee[- ]shirt', 'e-mail', "aujourd'hui", 'week-end', "s'il (?:vous|te) plait", 'sweat-shirt',
+compounds: ['t[- ]shirt', 'tee[- ]shirt', 'e-mail', "aujourd'hui", 'week-end', "s'il (?:vous|te) plait", 'sweat-shirt', "(?:i|we)'ve",
   'coffee[- ](?:maker|machine|pot)', 'french press', 'espresso machine', 'machines? a cafe']
 
 # Words that would be mistaken for another without their accents, and what stands for them.
@@ -25,7 +25,7 @@ spellings:
   que: ke
   qui: ki
   quoi: koi kwa
-  quelqu un: qqn qqun kelkun quelquun
+  quelqu un: qqn qqun qq1 qlq qlqn kelkun kelk1 quelquun quelqun quelquin
   pour: pr
   avec: avc
   dans: ds
@@ -36,12 +36,22 @@ spellings:
   j ai: jai
   je veux: jveux jve jveu jvx
   je voudrais: jvoudrais
+  je peux: jpeux jpeu jpe
+  je suis: jsuis chui chuis
+  j attends: jattends jattend jatend jatends
+  n ai: nai
+  plus: plu
+  aujourdhui: ajd auj
+  maintenant: mtn
+  quelque chose: qqch qqc
+  d accord: dacc dak daccord
+  livraison: livr livrezon
   veux: ve veu vx
   c est: cest
   marche: march
   rembourse: rembourser remboursee rembourses
-  remboursement: rbt rembt
-  annuler: anuler anule annuller anuller anulez
+  remboursement: rbt rembt rbst rmbt remb
+  annuler: annul anuler anule annuller anuller anulez
   il y a: ya
   rien: ri1 rian
   demain: 2m1
@@ -55,7 +65,20 @@ spellings:
   not: nt
   received: rcvd recd
   money: mony
-  someone: sum1 some1
+  someone: sum1 some1 somone someon
+  anyone: any1 ne1
+  speak: spk speek
+  talk: tlk
+  back: bk bck
+  will: wil
+  still: stil
+  delivery: dlvry delivry
+  customer: cust custmer costumer
+  account: acct acnt
+  amount: amt
+  tomorrow: tmrw tmr 2moro
+  today: 2day
+  about: abt
   oui: ouais ouai wi
   please: pls plz pleas
   thanks: thx thanx ty tks
@@ -72,6 +95,9 @@ spellings:
   'no': nope nah
   i m: im
   i ve: ive
+  we ve: weve
+  ok: oki okk okey kk
+  trop: tro
   do not: dont
   does not: doesnt dosnt doesent
   did not: didnt
@@ -90,11 +116,12 @@ keywords: >-
   commande commander remboursement livraison annuler annulez annulation retourner renvoyer conseiller endommage defectueux
   defectueuse fonctionne fonctionnent manquant ebreche dechire abime broken damaged defective faulty missing
   cracked shattered scratched refund return cancel received arrived delivery delivered tracking parcel package
-  replacement remplacement order
+  replacement remplacement order representative customer interlocuteur
 not_typos: >-
   demande recommande older arrive arriver arrivee arrives arriving receive deliver delivers damage damages
   dommage broke broker cancer faults fault tracing trucking mission messing conseil conseille conseils annule annulee
   retourne renvoye renvoyee renvoie retrouver crackers anime packaging remplacer placement detective
+  returned retournee retournees retournes renvoyes annules commence commencer conseillez conseillee desactive directive ordre
 
 cardinals: {1: un une one seul seule single, 2: deux two both couple, 3: trois three, 4: quatre four, 5: cinq five,
   6: six, 7: sept seven, 8: huit eight, 9: nine, 10: dix ten, 11: onze eleven, 12: douze twelve}
