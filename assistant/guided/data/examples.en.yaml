@@ -159,6 +159,38 @@ return:
   - the hinge snapped the first time I used it
   - the light flickers non stop
   - I ordered oak and this is pine
+  - this parcel is meant for another customer
+  - just send me one that works
+  - the fabric is already pilling
+  - smells of burning when I plug it in
+  - it gave me a rash, take it back
+  - I'm swimming in this jumper
+  - need the next size up, it came yesterday
+  - it was a gift and I already own one
+  - the item has clearly been used
+  - this is a fake
+  - delivered without the cable
+  - battery lasts ten minutes
+  - not satisfied with product want refund
+  - I asked for whole beans and you sent ground
+  - nothing happens when you press the button
+  - unboxed it this morning and it does nothing at all
+  - the fan makes a horrible rattling noise
+  - the two shoes are different sizes
+  - there's a big mark on the table top
+  - the strap wasn't supplied with the bag
+  - the book is misprinted
+  - the parts don't fit together
+  - it finally came, and what a state it's in
+  - the vacuum gave up after three days
+  - the ring turned green in a week
+  - there are bugs in the flour
+  - the mattress is sagging already
+  - ordered a dog collar, got a cat toy
+  - way too small
+  - the meat arrived warm and smells
+  - we can't keep it in this state
+  - same for the mouse from my other order
 
 order_status:
   - my parcel has gone missing
@@ -361,6 +393,69 @@ order_status:
   - the tracking stopped updating at the border
   - any movement on my purchase
   - has it gone out
+  - eta
+  - eta on my order
+  - what's the ETA for the desk
+  - awb no
+  - send me the consignment number
+  - docket number for my shipment
+  - you charged my card and never shipped anything
+  - money deducted but order not delivered
+  - payment went out ten days ago, no goods
+  - amount debited, is my order placed or not
+  - any news on the wardrobe
+  - order not came yet
+  - kindly update delivery status
+  - still not dispatch why
+  - how many more days it will take
+  - my order details
+  - the courier cancelled the delivery, when is it coming now
+  - tracking shows an exception
+  - tracking doesn't work
+  - the driver keeps rescheduling
+  - is my click and collect ready
+  - this month's box never showed
+  - were the flowers delivered to my mum
+  - I still want it, I only need a date
+  - can someone tell me where my parcel has got to
+  - nobody can tell me when it will be delivered
+  - did you forget about my order
+  - is it coming by donkey
+  - the perfume was for her birthday, which was yesterday
+  - porch is empty though the app says delivered
+  - delivery boy not came
+  - I booked a mattress last week, what's the status
+  - I'm fed up of waiting for this order
+  - this order is taking forever
+  - so tired of chasing this delivery
+  - hello? order 3318?
+  - just following up on 55031
+  - it was delivered to an address that isn't mine
+  - the driver left it at the wrong house
+  - it's not the money I want, it's the pram
+  - you took my money and I never saw the product
+  - I paid straight away and since then nothing at all
+  - when do I get my things
+  - I was wondering whether my purchase has been sent out
+  - please find out what's going on with my parcel
+  - if it's not here tomorrow I'll cancel, where is it?
+  - deliver it soon or I will cancel
+  - what's the hold-up with my shipment
+  - the site promised a week and I still don't have my furniture
+  - my supplements are ten days overdue
+  - the delivery photo shows someone else's door
+  - my slot was 8 to 1 and it's now 4
+  - my groceries haven't come
+  - I'm running out of patience, three weeks now
+  - my order is stuck
+  - what stage is my order at
+  - when can I expect my package
+  - what day is the dishwasher coming
+  - I need my prescription, why is it taking so long
+  - keep the refund, send the goods
+  - Yodel say they attempted delivery, they didn't
+  - I paid for next day and that was five days ago
+  - what's taking so long
 
 cancel_order:
   - Cancel an order
@@ -470,6 +565,26 @@ cancel_order:
   - bin the order
   - halt the shipment please, I've changed my mind
   - I placed two orders and only want the first
+  - I hit buy by accident
+  - accidental purchase
+  - the cancel link doesn't work
+  - I can't cancel my order on the site
+  - a month and no delivery, cancel it and refund me
+  - still not shipped, I don't want it now
+  - picked the wrong size, cancel it
+  - keep your parcel, I'm done waiting
+  - order placed wrongly kindly cancel
+  - I'm pulling out of this order
+  - not required now, stop the delivery
+  - nothing has left yet, so I'd like to call it off
+  - take one item off before dispatch
+  - why won't it let me cancel
+  - oops, didn't mean to buy that
+  - I've been given one since, no need to deliver
+  - scratch that order
+  - the delivery date is too late for me, I'll pass
+  - I've gone off the idea, don't send it
+  - could you stop it going through
 
 refund_status:
   - Check on a refund
@@ -586,6 +701,48 @@ refund_status:
   - has my return been dealt with
   - I sent everything back before Christmas
   - could you check whether I've been reimbursed
+  - nothing in my paypal so far
+  - still nothing on my card
+  - my bank shows no credit from you
+  - the courier collected it on Monday, what happens next
+  - you've had the item for ten days, what's going on
+  - I sent the photos a week ago, have you decided
+  - I reported the breakage last week, where is my claim at
+  - any progress on my warranty claim
+  - I returned the faulty toaster on the 5th and am waiting to be paid
+  - sent back the dress that was too small, heard nothing
+  - my return still shows as processing
+  - return delivered to you according to the tracking
+  - you cancelled my order, so where's the money
+  - cancelled last week and the charge is still there
+  - my refund is 15 short
+  - the refunded amount is wrong
+  - the voucher you promised never arrived
+  - product picked up but amount not refunded
+  - when my money will come back
+  - refund initiated but not credited
+  - quick to take my money, slow to give it back
+  - I refused the parcel, when do I get repaid
+  - has the new size gone out since I sent the other back
+  - refund?
+  - return update
+  - are you ever going to pay me back
+  - dropped it at the post office two weeks ago, has it reached you
+  - returned the cracked lamp, any update
+  - faulty item went back, waiting to hear
+  - I posted the broken heater back, have you examined it
+  - it was faulty, you agreed to refund it, and nothing since
+  - you approved the refund and the courier took it away on the 3rd
+  - I'd like to know when I can expect my 65 pounds
+  - I check my account every day and there's nothing
+  - cancelled from your side, amount still on hold
+  - I want my refund, it has been a month
+  - why was I refunded in credit and not to my card
+  - I'm still being billed for what I sent back
+  - what's become of my exchange
+  - any verdict on my return
+  - when should it appear on my statement
+  - it was too big, so I sent it back as you asked
 
 human:
   - Talk to a person
@@ -729,6 +886,58 @@ human:
   - schedule a call for tomorrow
   - message me on WhatsApp
   - is there anyone behind this screen
+  - an adviser about my refund please
+  - agent for my late delivery
+  - someone call me about my parcel
+  - I want a manager to look at this return
+  - get me a person to cancel this
+  - take this higher up
+  - I want this escalated to your boss
+  - this chat is no use, who do I turn to
+  - no robots please
+  - I don't talk to machines
+  - I don't want to chat with an AI
+  - does anyone actually work there
+  - a phone call would be easier
+  - you can reach me after 5
+  - rep
+  - customer service rep
+  - tech support
+  - support
+  - after sales service
+  - complaints department
+  - can somebody take over
+  - my case is unusual, a person needs to see it
+  - you don't get it, somebody else please
+  - chat with agent
+  - connect to live person
+  - need to connect with you
+  - I am not getting any call from your team
+  - please ask someone to call back urgently
+  - can I get a call
+  - get in touch
+  - I want to speak to your senior
+  - request a call
+  - is there a coach I can talk to
+  - I need help from an actual person
+  - help desk
+  - are you a bot? then get me a human
+  - if you're not a real person, find me one
+  - it would be simpler with one of your colleagues
+  - is there not one employee who could phone me
+  - have a manager ring me
+  - I expect a call from a supervisor today
+  - I'm tired of typing the same thing into this box
+  - anything but a bot
+  - point me to the right person
+  - can i speak to anyone
+  - i want to talk
+  - call me back regarding this
+  - how to talk with customer executive
+  - chat with a person
+  - give me a ring
+  - stop the automatic replies
+  - a member of staff about my broken screen please
 
 human.contact:
   - your phone number
@@ -1237,6 +1446,18 @@ question.shop:
   - I just wanted to know how to look after the leather
   - I was wondering how to care for my new pan
   - quick question, is the wood treated
+  - are orders cancellable once paid
+  - what's your cancellation policy
+  - do refunds go to the card or as credit
+  - do orders come with tracking
+  - I need a gift idea for my mother
+  - what would you recommend
+  - can customers cancel after ordering if they change their mind
+  - are your shipments insured
+  - before I order, how long is delivery
+  - how are refunds made on gift card payments
+  - got any in green
+  - what's the cut off for next day delivery
 
 smalltalk.greeting:
   - hello
@@ -1276,6 +1497,9 @@ smalltalk.greeting:
   - hey, you alright?
   - good afternoon to you
   - hello hello
+  - gm
+  - how's it going
+  - hru
 
 smalltalk.thanks:
   - thanks
@@ -1346,6 +1570,7 @@ smalltalk.bye:
   - right, I'll leave you to it
   - enjoy the rest of your day
   - speak soon
+  - goodnight
 
 smalltalk.bot:
   - are you a robot?
@@ -1418,6 +1643,10 @@ smalltalk.okay:
   - no worries
   - good to know
   - just browsing
+  - hmm ok
+  - hang on a moment
+  - fair enough
+  - k
 
 remember:
   - can you remember something for me
@@ -1828,6 +2057,7 @@ other:
   - has the Senate voted yet
   - how many goals has Messi scored
   - is it safe to travel to Egypt
+  - my manager at work is driving me mad
 
 unsure.vague:
   - I have a problem

@@ -137,6 +137,68 @@ return:
   - la charnière a cédé à la première utilisation
   - la lumière scintille sans arrêt
   - j'avais commandé du chêne et c'est du pin
+  - seulement deux articles sur quatre dans le colis
+  - le colis reçu est celui d'un autre client
+  - envoyez-m'en un qui fonctionne
+  - je veux le même en bon état
+  - ce n'est pas la couleur de la photo
+  - la qualité est très décevante, je veux le rendre
+  - le tissu bouloche déjà
+  - la fermeture éclair a sauté
+  - ça sent le brûlé quand je le branche
+  - le produit m'a donné des boutons, reprenez-le
+  - je nage dedans
+  - je ne rentre pas dans le pantalon
+  - il me faudrait la taille au-dessus, je l'ai reçu hier
+  - le meuble ne passe pas dans mon salon, reprenez-le
+  - on me l'a offert et je l'ai déjà
+  - l'article a visiblement déjà servi
+  - c'est une contrefaçon
+  - livré sans la notice ni le câble
+  - bon de retour svp
+  - je veux me faire rembourser cet article
+  - article reçu pas bon
+  - la batterie tient dix minutes
+  - les fruits sont immangeables
+  - j'avais pris du café en grains et vous avez mis du moulu
+  - il ne se passe rien quand on appuie sur le bouton
+  - je l'ai déballé ce matin et il ne fait rien du tout
+  - comment je vous rends cet article
+  - je voudrais vous le rendre, reçu lundi
+  - sachet de litière éventré
+  - le ventilateur fait un bruit épouvantable
+  - les deux chaussures ne sont pas de la même pointure
+  - il y a une grosse marque sur le plateau
+  - trop petit pour ma fille
+  - envoyez-en un autre qui marche
+  - la sangle n'était pas fournie avec le sac
+  - le livre est mal imprimé
+  - les pièces ne s'emboîtent pas
+  - j'ai ouvert le colis et ce n'est pas ça du tout
+  - le colis est enfin arrivé, mais dans quel état
+  - ça ne me va pas
+  - je ne suis pas satisfaite de l'article, je le renvoie
+  - l'aspirateur a rendu l'âme au bout de trois jours
+  - le bijou a noirci en une semaine
+  - il y a des bêtes dans le paquet de farine
+  - le matelas s'affaisse déjà
+  - la semelle se décolle
+  - j'ai eu du 38 pour du 40
+  - le lait avait tourné
+  - commandé un collier pour chien, reçu un jouet pour chat
+  - c'est beaucoup trop petit
+  - bien trop grand
+  - la viande est arrivée tiède et sent mauvais
+  - nous ne pouvons pas le garder dans cet état
+  - en le dépliant j'ai vu une zone décolorée
+  - la lampe n'est pas abîmée, mais je n'en veux plus
+  - je l'ai bien reçu mais je n'en veux plus
+  - le miroir est intact, seulement je n'en veux plus
+  - même chose pour la souris de mon autre commande
+  - pareil pour le pull, il est sur une autre commande
+  - idem pour les gants de la 7340
+  - pareil pour l'écran de la 7341, c'est une commande à part
+  - même demande pour l'enceinte, pas besoin de refaire tout le dossier
 
 order_status:
   - Suivre une commande
@@ -300,6 +362,121 @@ order_status:
   - c'est parti ?
   - pas de colis à l'horizon
   - ma commande s'est volatilisée
+  - commande pas reçue
+  - colis pas reçu
+  - pas reçu ma commande
+  - livraison non effectuée
+  - colis non livré
+  - état de l'expédition
+  - statut expédition
+  - avancement commande
+  - info livraison de ma commande
+  - des nouvelles du matelas ?
+  - du nouveau pour ma table basse ?
+  - mon fauteuil est sorti de votre entrepôt ?
+  - vous avez encaissé mon paiement mais rien n'est parti
+  - l'argent a été prélevé et je n'ai toujours pas la marchandise
+  - débitée le 4 et aucun colis
+  - je suis sans retour de votre part sur l'expédition de ma commande
+  - je reviens vers vous au sujet de ma livraison qui n'a pas eu lieu
+  - je me permets de vous relancer, mon achat ne m'est pas parvenu
+  - sauf erreur de ma part, je n'ai pas été livrée
+  - à ce jour je n'ai pas réceptionné les articles commandés
+  - pourriez-vous m'indiquer la date d'acheminement de mon colis
+  - ma commande est au point mort
+  - le statut n'a pas changé depuis une semaine
+  - ça dit en transit depuis neuf jours
+  - moi commandé téléphone, pas arrivé, quand venir
+  - bonjour je pas recevoir colis
+  - y arrive quand mon truc
+  - il en met du temps ce colis
+  - vous le faites venir à pied, mon colis ?
+  - je désespère de recevoir mes rideaux
+  - le parfum devait arriver pour son anniversaire, c'était hier
+  - on m'a dit 3 à 5 jours, on en est à onze
+  - GLS indique adresse introuvable, que devient mon paquet
+  - le transporteur a reporté trois fois la livraison
+  - livraison annulée par le transporteur, elle est reprogrammée quand
+  - le suivi affiche une anomalie
+  - mon numéro de suivi ne donne rien
+  - le suivi ne marche pas
+  - je n'arrive pas à suivre mon colis
+  - il manque toujours mon colis à l'appel
+  - ma commande est passée ou pas ?
+  - je peux aller chercher ma commande, elle est prête ?
+  - mon retrait en magasin est disponible ?
+  - ma box de ce mois-ci n'est pas arrivée
+  - les fleurs ont été livrées à ma mère ?
+  - vous pouvez accélérer l'envoi de ma commande
+  - je la veux toujours, je demande juste quand elle part
+  - pas question d'annuler, je veux être livré
+  - quelqu'un sait où est passé mon colis ?
+  - personne ne peut me dire quand je serai livrée
+  - c'est normal que je n'aie encore rien ?
+  - ça vient ou quoi
+  - délai dépassé pour ma commande
+  - quel est le délai restant pour ma commande
+  - mon colis est indiqué livré, c'est faux
+  - le livreur l'a laissé où ?
+  - je n'ai reçu aucun SMS du transporteur
+  - ma cmd de samedi elle en est ou
+  - mes pneus sont prévus pour quel jour
+  - vous avez oublié ma commande ?
+  - marchandise toujours pas là
+  - j'aimerais savoir si mon envoi a bien été fait
+  - la montre achetée la semaine dernière, je la reçois quand
+  - ma livraison
+  - j'en ai assez d'attendre cette commande
+  - cette commande met un temps fou
+  - cette commande n'arrive pas, c'est pénible
+  - ras le bol, toujours pas de colis
+  - ma commande est bloquée
+  - colis coincé à l'aéroport
+  - je viens aux nouvelles de ma commande
+  - je vous relance pour la 55031
+  - allô, et ma commande 3318 ?
+  - mon colis a été livré à une autre adresse que la mienne
+  - le livreur s'est trompé de maison
+  - un colis sur deux est arrivé, le second est prévu quand
+  - ce n'est pas l'argent que je veux, c'est ma poussette
+  - vous avez pris mon argent et je n'ai jamais vu le produit
+  - j'ai payé tout de suite et depuis plus rien
+  - je reçois mes articles quand ?
+  - je me demandais si mon achat avait été envoyé
+  - merci de voir ce que devient mon colis
+  - si je ne l'ai pas demain j'annule, il est où ?
+  - livrez-moi vite sinon j'annule
+  - qu'est-ce qui bloque avec mon envoi
+  - le site promettait une semaine et je n'ai toujours pas mon salon
+  - j'ai besoin de ma commande pour samedi, ce sera bon ?
+  - mes gélules ont dix jours de retard
+  - le parquet sera livré quel jour
+  - mon collier a été posté ?
+  - toujours en cours de traitement, pourquoi
+  - la photo de dépôt ne montre pas ma maison
+  - le transporteur ne reconnaît pas mon numéro de colis
+  - vous avez bien eu ma commande d'hier ?
+  - ma commande a été prise en compte ?
+  - le facteur n'avait encore rien pour moi ce matin
+  - déjà trois semaines, ça commence à faire long
+  - je commence à m'impatienter
+  - mon paquet a disparu des radars
+  - il est reparti chez l'expéditeur sans que je sois prévenu
+  - j'ai passé commande le 12 et je voudrais savoir si tout est en ordre
+  - je peux savoir à quelle étape en est ma commande
+  - l'heure de passage pour ma livraison de demain ?
+  - on devait me livrer entre 8 h et 13 h, il est 16 h
+  - mes courses ne sont pas arrivées
+  - je peux espérer mon colis cette semaine ?
+  - le lave-vaisselle vient quel jour
+  - mes crampons débarquent quand
+  - la télé est prévue pour quand
+  - mon sèche-linge doit venir quand
+  - ma raquette n'est toujours pas là
+  - il me faut mes médicaments, pourquoi c'est si long
+  - gardez votre remboursement, envoyez la marchandise
+  - UPS prétend avoir tenté deux livraisons, c'est faux
+  - j'ai payé la livraison en 24 h il y a cinq jours
 
 cancel_order:
   - Annuler une commande
@@ -392,6 +569,41 @@ cancel_order:
   - suspendez l'envoi, j'ai changé d'avis
   - j'ai passé deux commandes, je ne garde que la première
   - ne tenez pas compte de ma commande
+  - j'ai payé sans le vouloir
+  - j'ai validé la commande sans faire attention
+  - plus besoin de ce colis, ne l'envoyez pas
+  - je n'ai plus l'utilité de ce que j'ai commandé
+  - je me désiste de ma commande
+  - désistement
+  - le bouton d'annulation ne fonctionne pas
+  - je n'arrive pas à annuler ma commande
+  - un mois sans rien recevoir, annulez tout et remboursez
+  - toujours pas livré, je n'en veux plus
+  - j'ai acheté ailleurs entre-temps, annulez et rendez l'argent
+  - je vous prie de bien vouloir procéder à l'annulation
+  - merci de considérer ma commande comme nulle
+  - mauvaise taille commandée, annulez-la
+  - virez ma commande
+  - je ne veux plus être livrée
+  - vous pouvez garder votre colis
+  - achat involontaire
+  - j'abandonne cette commande
+  - moi pas vouloir commande, stop
+  - ne la faites pas partir
+  - rien n'est encore parti, je voudrais en rester là
+  - comme ce n'est pas expédié, je préfère tout arrêter
+  - enlever un article avant l'expédition
+  - j'ai pris la mauvaise couleur, pouvez-vous stopper l'envoi
+  - pourquoi je ne peux pas annuler
+  - oups, je ne voulais pas acheter ça
+  - finalement ne m'envoyez pas le tapis
+  - on me l'a offert entre-temps, inutile de me livrer
+  - le délai est trop long pour moi, je passe mon tour
+  - ça ne me dit plus rien, ne l'envoyez pas
+  - je souhaite ne pas recevoir cette commande
+  - annuler svp
+  - annulation svp
+  - comment on annule
 
 refund_status:
   - Suivre un remboursement
@@ -492,6 +704,105 @@ refund_status:
   - j'ai tout réexpédié avant Noël
   - pouvez-vous vérifier si j'ai été remboursée
   - je n'ai toujours pas récupéré mes sous
+  - suivi retour
+  - état de mon retour
+  - retour reçu ?
+  - retour bien arrivé ?
+  - statut remboursement
+  - remboursement en attente
+  - attente de remboursement
+  - relance remboursement
+  - retard de remboursement
+  - remboursement pas reçu
+  - remboursement ?
+  - pas remboursé
+  - j'ai annulé et je suis quand même débité
+  - ma commande a été annulée mais le prélèvement est toujours là
+  - vous avez annulé ma commande, et mon argent ?
+  - annulation faite mardi, le virement est prévu quand
+  - suite à l'annulation je n'ai pas été recréditée
+  - mon avoir n'est pas arrivé
+  - j'attends toujours mon bon d'achat
+  - le bon d'achat promis pour mon retour n'a jamais été envoyé
+  - quand est-ce que je serai payé
+  - je suis recréditée quand
+  - le coursier a récupéré l'article lundi, quelle est la suite
+  - vous avez le produit depuis dix jours, il se passe quoi
+  - j'ai transmis les photos il y a huit jours, avez-vous pris une décision
+  - j'ai déclaré la casse la semaine dernière, où en est le dossier
+  - ma demande de prise en charge a été étudiée ?
+  - mon dossier SAV avance ?
+  - des nouvelles de l'appareil que je vous ai expédié
+  - j'ai renvoyé la robe trop petite et je n'ai rien reçu en retour
+  - le grille-pain défectueux vous a été retourné le 5, j'attends d'être remboursé
+  - j'ai rendu les bottes abîmées, toujours pas d'argent
+  - colis déposé chez Mondial Relay pour retour, vous l'avez ?
+  - le suivi de mon renvoi indique livré chez vous
+  - mon retour est toujours marqué en cours de traitement
+  - mon retour n'apparaît pas dans mon espace client
+  - ça fait un mois que j'ai fait mon retour
+  - je me suis rétracté il y a vingt jours et je n'ai pas été remboursé
+  - le délai légal de 14 jours est dépassé, où est la somme
+  - sauf erreur, le remboursement annoncé ne m'est pas parvenu
+  - je vous mets en demeure de me verser le remboursement dû
+  - à ce jour aucune somme ne m'a été restituée
+  - mon compte n'a pas été crédité
+  - aucune trace du virement
+  - toujours rien sur ma carte
+  - rien sur mon compte en banque
+  - mon banquier ne voit aucun crédit
+  - il manque 15 euros sur mon remboursement
+  - le montant remboursé n'est pas le bon
+  - moi renvoyé colis, argent pas reçu
+  - j'ai rendu article, quand argent
+  - elle est où ma thune
+  - vous comptez me rembourser un jour ?
+  - vous êtes plus rapides pour encaisser que pour rembourser
+  - ça traîne ce remboursement
+  - c'est pour quand le remboursement
+  - ça en est où pour mon retour
+  - j'ai rapporté l'article en boutique, le crédit arrive quand
+  - j'ai refusé le colis, quand serai-je remboursé
+  - la nouvelle taille est partie depuis que j'ai renvoyé l'autre ?
+  - avez-vous procédé au remboursement
+  - à quelle date le remboursement a été émis
+  - pouvez-vous me confirmer la bonne réception de mon retour
+  - mon renvoi a été pris en compte ?
+  - je n'ai pas eu de confirmation pour les articles renvoyés
+  - quel délai encore pour mon remboursement
+  - le geste commercial promis n'a pas été versé
+  - j'attends le retour de mes fonds
+  - lampe cassée renvoyée, du nouveau ?
+  - article défectueux retourné, j'attends la suite
+  - la cafetière en panne est repartie chez vous, vous l'avez examinée ?
+  - le produit était défectueux, vous avez accepté de le rembourser, et depuis rien
+  - vous avez validé le remboursement et le transporteur a emporté l'article le 3
+  - j'aimerais savoir quand je peux compter sur mes 65 euros
+  - je regarde mon compte tous les jours et il n'y a rien
+  - commande annulée de votre côté, la somme est toujours retenue
+  - commande annulée et pourtant prélevée
+  - annulée depuis dix jours, toujours débité
+  - j'ai reçu le mail pour l'avoir mais il n'y a pas de code dedans
+  - je n'ai jamais eu mon avoir
+  - il est où mon avoir
+  - mon remboursement est bloqué
+  - pourquoi m'avoir remboursé en bon d'achat et pas sur ma carte
+  - je veux mon remboursement, ça fait un mois
+  - je cours après mon argent depuis des semaines
+  - on me facture encore ce que j'ai rendu
+  - que devient mon échange
+  - j'ai fait un retour, et après ?
+  - j'ai rendu les articles et je suis sans nouvelles
+  - vous avez eu mon paquet avec le pull à échanger ?
+  - j'ai exercé mon droit de rétractation il y a trois semaines et j'attends le virement
+  - ma demande d'hier a-t-elle reçu une réponse
+  - verdict pour mon retour ?
+  - les fonds ont été débloqués ?
+  - ça doit apparaître quand sur mon relevé
+  - je serai remboursé quand exactement
+  - le pantalon vous est bien parvenu ?
+  - mon renvoi vous est parvenu ?
+  - il était trop grand donc je l'ai renvoyé comme demandé
 
 human:
   - Parler à un conseiller
@@ -585,6 +896,82 @@ human:
   - mon numéro est le 06 39 98 12 34, appelez
   - comment joindre quelqu'un chez vous
   - j'ai besoin de vous parler
+  - SAV
+  - le sav svp
+  - service après-vente
+  - assistance
+  - support client
+  - je veux le service réclamations
+  - faites remonter à la hiérarchie
+  - je veux que ça remonte plus haut
+  - escaladez ma demande
+  - ce chat ne sert à rien, vers qui me tourner
+  - à qui dois-je m'adresser
+  - un conseiller pour mon remboursement
+  - un conseiller au sujet de ma livraison
+  - un humain pour mon retour svp
+  - qu'on m'appelle au sujet de mon colis
+  - je veux un responsable pour cette commande en retard
+  - passez-moi quelqu'un pour annuler
+  - rappel svp
+  - demande de rappel
+  - rappelez-moi demain matin
+  - un coup de fil serait plus simple
+  - pouvez-vous me passer un coup de téléphone
+  - je suis joignable après 17 h
+  - je veux une voix, pas un écran
+  - je ne parle pas aux machines
+  - pas de robot svp
+  - je n'ai pas envie de discuter avec une IA
+  - y a-t-il des gens qui travaillent chez vous
+  - il n'y a personne pour me répondre pour de vrai ?
+  - quelqu'un de dispo ?
+  - une personne physique
+  - un vrai conseiller, pas un programme
+  - je veux le directeur
+  - votre supérieur
+  - qui est responsable ici
+  - j'exige un interlocuteur
+  - je souhaiterais un échange téléphonique
+  - serait-il possible d'être mise en contact avec un membre du personnel
+  - merci de transmettre mon message à une personne compétente
+  - moi vouloir parler monsieur ou madame
+  - parler quelqu'un
+  - parler conseiller
+  - téléconseiller
+  - un commercial peut me contacter ?
+  - basculez-moi vers un agent
+  - file-moi un humain
+  - tu piges rien, je veux un vrai gars
+  - vous ne comprenez pas ma demande, quelqu'un d'autre svp
+  - mon cas est particulier, il faut qu'une personne le voie
+  - je veux porter réclamation
+  - je voudrais écrire à un vrai employé
+  - est-ce qu'une dame de la boutique peut me répondre
+  - quelqu'un peut prendre le relais ?
+  - je veux que quelqu'un s'occupe de moi
+  - un conseillé pour mon retour
+  - vous avez une ligne d'assistance ?
+  - la hotline svp
+  - vous êtes un robot ? alors passez-moi un humain
+  - si tu n'es pas une vraie personne, trouve-m'en une
+  - ce serait plus simple avec un de vos collègues
+  - n'y a-t-il pas un employé qui puisse m'appeler
+  - qu'un responsable me téléphone
+  - j'attends un appel de votre direction aujourd'hui
+  - j'en ai assez de taper la même chose dans cette fenêtre
+  - pas moyen d'avoir quelqu'un ?
+  - vos réponses sont à côté de la plaque, un humain
+  - être rappelée
+  - téléphonez-moi
+  - le standard
+  - je veux autre chose qu'un bot
+  - dirigez-moi vers la bonne personne
+  - je voudrais qu'on me réponde en personne
+  - je peux avoir un contact direct ?
+  - une aide humaine svp
+  - arrêtez les réponses automatiques
+  - un vendeur pour mon écran cassé svp
 
 human.contact:
   - votre numéro de téléphone
@@ -975,6 +1362,24 @@ question.shop:
   - je voudrais savoir comment laver le plaid
   - je me demandais si le bois est traité
   - conseils d'entretien
+  - est-il possible en général d'annuler une commande après paiement
+  - y a-t-il des frais d'annulation
+  - comment se passent les remboursements chez vous
+  - vous remboursez sur la carte ou en avoir
+  - fournissez-vous un suivi pour les envois
+  - sous quel délai expédiez-vous d'habitude
+  - je cherche une idée de cadeau pour ma mère
+  - que me conseillez-vous
+  - les échanges sont gratuits ?
+  - peut-on annuler une commande si on change d'avis
+  - reçoit-on un numéro de suivi après un achat
+  - vos envois sont-ils assurés
+  - avant de commander, j'aimerais connaître vos délais
+  - les colis sont livrés contre signature ?
+  - le remboursement se fait comment si on paie par carte cadeau
+  - quels sont les délais de livraison
+  - les remboursements sont rapides chez vous ?
+  - les retours sont traités en combien de temps
 
 smalltalk.greeting:
   - bonjour
@@ -1007,6 +1412,9 @@ smalltalk.greeting:
   - bonjour, c'est ma première visite
   - ça roule ?
   - la forme ?
+  - cv
+  - ça va ?
+  - re
 
 smalltalk.thanks:
   - merci
@@ -1129,6 +1537,12 @@ smalltalk.okay:
   - pardon de m'être énervé
   - bon à savoir
   - je regarde juste
+  - d'acc
+  - euh
+  - ça roule
+  - entendu, c'est noté
+  - okidoki
+  - ah je vois
 
 remember:
   - pouvez-vous retenir quelque chose
@@ -1411,6 +1825,15 @@ other:
   - définition de l'entropie
   - comment se déroule une élection
   - ma voiture est en panne sur l'autoroute
+  - réserve un restaurant pour ce soir
+  - mon propriétaire refuse de faire les travaux
+  - appelle mon frère
+  - mon train est en retard
+  - où en est le match
+  - mon voisin fait trop de bruit
+  - quand tombe le remboursement des impôts
+  - mon patron m'agace
+  - mon collègue ne me parle plus
 
 unsure.vague:
   - j'ai un problème
