@@ -27,13 +27,14 @@ def classify(said: Utterance, reader: Reader) -> Intent:
 def _settled_by_wording(said: Utterance) -> Intent | None:
     if said.order_number and len(said.words) <= 2 and not said.reason and not said.has("about_action"):
         return Intent("order_status", LIKELY)
-    if said.is_only("agreement") or not gist(said):
-        return Intent("smalltalk.okay", LIKELY)
     if said.has("demands_a_person"):
         return Intent("human")
+    if said.is_only("agreement") or not gist(said):
+        return Intent("smalltalk.okay", LIKELY)
     if said.has("follows_a_return") and said.reason in (None, "changed_mind") and not said.asks_for_a_person:
         return Intent("refund_status")
-    if said.has("withdraws") and not (said.is_hypothetical or said.has("about_whereabouts")):
+    is_a_reminder = said.has("about_whereabouts") or (said.has("withdrew") and said.has("about_waiting"))
+    if said.has("withdraws") and not (said.is_hypothetical or is_a_reminder):
         return Intent("return")  # A statement with legal effect, which must never be missed.
     return None
 
@@ -100,10 +101,16 @@ def _claims_a_fault(said: Utterance, intent: Intent) -> bool:
     """A fault is easily drowned by the rest of a long message, yet is nearly always its point."""
     if not said.claims_a_fault or said.has("about_pending_refund") or said.asks_for_a_person:
         return False
+    if intent.name == "refund_status" and said.has("about_goods_sent_back"):
+        return False  # The fault is why they went back.
     faults = heard(" , ".join(clause.text for clause in said.clauses if clause.reason))
+    if intent.name == "order_status" and intent.is_confident and faults.has("another_time"):
+        return False
     names_it = faults.names_goods or faults.has("about_shopping")
     is_broken = said.reason in ("damaged", "defective")
     if intent.name == "human":
+        if intent.is_confident and heard(gist(said)).has("about_person") and not said.has("remedy"):
+            return False  # Someone who names a remedy may only be quoting staff.
         return names_it or not (said.has("about_person") or said.has("about_talking"))
     if intent.name == "other":
         return names_it or not intent.is_confident or said.reason == "missing"

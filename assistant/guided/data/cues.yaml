@@ -7,13 +7,13 @@ damaged:
   - dechire\w*|ecrase\w*|cabosse\w*|enfonce\w*|defonce\w*|explosee?s?|eclat(?:ee?)?s?|tordue?s?|trouee?s?|tachee?s?|trous?
   - fichue?s?|trempee?s?|mouillee?s?|(?:pris|recu) un (?:choc|coup)|deformee?s?|soaked|squashed|scuff\w*|warped
   - en (?:mille |\d+ |deux )?(?:morceaux|miettes)|manque un (?:morceau|bout)|mauvais etat|pete\w*|foutue?s?|deteriore\w*
-  - broken?(?! down)|damaged?|crack(?:ed|s)?|smashed|shattered|chip(?:ped)?|scratch\w*|torn|ripped|crushed|dent(?:ed)?|bent
+  - broken?(?! down)|damaged?|crack(?:ed|s)?|smashed|shattered|chip(?:ped)?|scratch\w*(?! (?:that|my) order)|torn|ripped|crushed|dent(?:ed)?|bent
   - stain(?:ed|s)?|in (?:a \w+ )?(?:pieces|bits)|snapped|busted|destroyed|ruined|holes?
   - accrocs?|arrachee?s?|fondue?s?|percee?s?|eventree?s?|pliee?s?|gondolee?s?|griffee?s?|rouillee?s?|renversee?s?|(?:a|ont) (?:coule|fui)
   - melted|split|burst|punctured|snag\w*|frayed|rust[ye]d?|creased|mangled|spil(?:led|t)|a (?:tear|rip)
 defective:
   - perimee?s?|moisie?s?|moisissures?|pourrie?s?|rances?|avariee?s?|decollee?s?|deteint|bloquee?s?(?! (?:a|au|en|chez|depuis|dans) )
-  - (?:is|are|was|were|already|arrived) (?:expired|stale)|out of date|mou?ldy?|rotten|rancid|gone (?:off|bad)|(?:come|came|coming|fell) (?:undone|off|loose|unstitched)
+  - (?:is|are|was|were|already|arrived) (?:expired|stale)|out of date|mou?ldy?|rotten|rancid|gone (?:off(?! the idea)|bad)|(?:come|came|coming|fell) (?:undone|off|loose|unstitched)
   - (?:avanc|roul|ouvr|affich|appair|sonn|aspir|gonfl|vol)(?:e|ent) (?:pas|plus)|not (?:pair|boot|sync|move|spin|inflate|hold (?:a |its )?charge)
   - defectu\w+|defauts?|en panne|hs|hors service|dysfonction\w*|fuit|fuient|(?<!anti )fuite|gresille\w*|surchauffe|decousue?s?
   - (?:march|fonctionn|allum|charg|demarr|chauff|ferm|connect|tourn|repond)\w* (?:toujours |meme |deja )?(?:pas|plus|mal|jamais)
@@ -65,11 +65,13 @@ changed_mind:
   - veux plus|plus besoin|(?:aime|aimons) pas|trop (?:grand|petit|serre|large|long|court|etroit)\w*|par erreur|me suis trompee?|en double
   - changed? (?:of |my |our )?(?:mind|heart)|(?:not|no longer) (?:really )?(?:like|want|need|fit|suit)s?(?! a refund| to| store)
   - moches?|ugly|hate (?:it|them|the)|not (?:my style|for me)|pas a mon gout
-  - too (?:big|small|large|tight|long|short|loose)|by mistake|(?:ordered|picked) the wrong|unwanted|withdrawal
+  - to (?:big|small|tight)(?= *[.,!]| *$| for)|too (?:big|small|large|tight|long|short|loose)|by mistake|(?:ordered|picked) the wrong|unwanted|withdrawal
   - withdraw\w* from|renonc\w+ (?:au contrat|a (?:\w+ )?(?:commande|achat|contrat))
 withdraws:
   - (?:je|nous) (?:\w+ ){0,2}(?:retract\w+|renonc\w+ (?:au contrat|a (?:\w+ )?(?:commande|achat|contrat)))|(?:exerce\w*|notifie\w*|valoir) (?:\w+ ){0,5}retractation
   - (?:i|we) (?:\w+ ){0,3}withdraw(?:ing)? from|(?:exercis\w+|use|using) (?:\w+ ){0,2}right (?:of withdrawal|to withdraw)
+withdrew:
+  - ai (?:deja )?(?:exerce|notifie)|suis (?:deja )?retractee?|exercised
 follows_a_return:
   - ret (?:\w{4} ){3}\w{4}
   - (?:avez vous|vous avez|avez) (?:bien |deja )?(?:recu|receptionne) (?:mon|mes|le|les|l) (?:colis|paquet|envoi|retour|articles?)
@@ -157,8 +159,11 @@ plural_verb:
 service:
   - service client|sav|customer service|standard|site|page|lien|appli\w*|code|promo|coupon|mot de passe|suivi|paiement|compte|connexion|facture|adresse|numero de
   - website|link|app|password|tracking|payment|checkout|account|login|invoice|address|english|anglais|chat|chatbot
+  - cancel\w* (?:button|option)|bouton (?:d |pour )?annul\w+
 lost_parcel:
   - (?:parcel|package|order|delivery) (?:is |has |went |s )(?:gone |still )?missing|missing (?:parcel|package)|colis (?:est )?manquant
+  - (?:colis|paquet|commande|livraison|retour|remboursement) (?:est |reste |semble |toujours |encore )*(?:bloque|coince)e?s?
+  - manque (?:toujours |encore )?(?:un|mon|le) (?:colis|remboursement)|(?:refund|money) (?:is |s )?(?:still )?missing|missing refund
 instead_of:
   - au lieu|a la place|instead of
 everything:
@@ -193,6 +198,19 @@ demands_a_refund:
   - remboursez|refund me|(?:want|like|veux|voudrais|exige) (?:a |un |etre |my )?(?:refund|rembours\w+|money back)
 was_promised:
   - promis\w*|agreed|meant to|supposed to|you said|deviez|aviez dit|still|toujours
+threat:
+  - (?:if|unless|otherwise|or) (?:\w+ |, ){0,12}(?:i|we) (?:will|ll|shall|am going to|m going to) (?:\w+ ){0,3}(?:cancel\w*|refund|dispute)
+  - (?:si|s ils?|sinon|sans quoi|faute de quoi) (?:\w+ |, ){0,12}(?:j annule(?:rai)?|je demanderai|je (?:vais|devrai) annuler)
+another_time:
+  - last time|in the past|previous (?:order|purchase)|(?:another|other) (?:shop|store|site)s?|my old|from you before
+  - (?:derniere|precedente) fois|par le passe|commande precedente|autre (?:site|boutique|magasin)|experience ailleurs|m(?:on|a) (?:vie(?:ux|il|ille)|ancien(?:ne)?)
+wants:
+  - j attends|simpler|plus simple|want|need|like|demand|expect|get me|give me|please|veux|voudrais|souhaite\w*|exige|aimerais|besoin|faut|svp|merci de
+has_come:
+  - (?:finally|eventually) (?:came|arrived|got here|turned up|received)|enfin (?:arrive\w*|recu|livre\w*)|fini par arriver
+  - delivery was (?:very )?(?:quick|fast|fine|on time)|livraison (?:a ete |etait )?(?:tres )?rapide
+contrast:
+  - ^(?:but|however|sadly|unfortunately|mais|helas|malheureusement|or|cependant|pourtant|par contre)
 no_answer:
   - (?:no ?one|nobody|never|not) (?:\w+ )?(?:answer|repl|respon|pick)\w*|no (?:answer|reply|response)|(?:repond|decroche)\w* (?:pas|jamais)|personne ne|(?:pas de|aucune|sans) reponse
 own_goods:
@@ -251,7 +269,7 @@ solved:
 cancel_request:
   - (?:annul\w+|retire[rz]?|cancel\w*|withdraw) (?:\w+ ){0,2}(?:demande|retour|reclamation|request|return|claim)
 keep_request:
-  - (?:not|pas) (?:want to )?(?:cancel|annuler)|n annule[rz]? (?:surtout )?(?:pas|rien)
+  - (?<!can )(?<!could )(?<!peux )(?<!peut )(?:not|pas) (?:want to )?(?:cancel|annuler)|(?:n annule[rz]?|annulez) (?:surtout )?(?:pas|rien)(?! besoin| recu| de)
 forget_that:
   - (?:oublie|efface|supprime)[zr]? (?:ca|cela|le|la)|oubliez?|(?:forget|delete|erase|remove) (?:about )?(?:it|that|this)
 
@@ -355,10 +373,11 @@ about_whereabouts:
   - where (?:is|s|are)|still (?:not|no|waiting|nothing)|(?:has|have) not
 about_person:
   - conseill(?:er|ere)s?|humaine?|quelqu un|vraie personne|une personne|operateur|responsable|agent|vendeur|service client|sav
-  - human|person|someone|somebody|manager|supervisor|advis[eo]r|representative|operator|staff|customer (?:service|support)
+  - interlocut\w+|superieure?|superviseur|direct(?:eur|rice)|gerante?|patron|operatrice|vendeuse|boss|customer care|employee|un employe|your colleagues?|vos collegues
+  - human|person|(?:someone|somebody)(?! elses| else s)|manager|supervisor|advis[eo]r|representative|operator|staff|customer (?:service|support)
 about_talking:
-  - m appelle|parler|discuter|joindre|passe[zr]|relation|transfer\w*|appele[rz]|rappele[rz]|speak|talk|connect|put me
-  - call me|reach
+  - m appelle|parler|discuter|joindre|passe[zr]|relation|transfer\w*|appele[rz]|rappele[rz]|speak|talk|connect|put me(?! in (?:a|the) queue| on hold)
+  - (?:call|ring|phone|contact) me|reach|m appeler|me (?:telephone|rappelle|contacte|recontacte)r?
 about_machine:
   - robot|bot|chatbot|ia|(?<=an )ai|(?<=une )machine|(?<=a )machine|intelligence|chatgpt|automat\w+
 about_time:
