@@ -1,5 +1,6 @@
 """An article's Markdown, as tokens and as a page. It can hold no HTML, script or image."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
@@ -8,10 +9,11 @@ from urllib.parse import unquote, urlsplit
 
 from django.utils.safestring import SafeString
 from django.utils.text import slugify
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-_markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
+from assistant.knowledge import dialect
+
+_markdown = dialect.parser()
 
 
 def parse(body: str) -> list[Token]:
@@ -26,19 +28,34 @@ def parse(body: str) -> list[Token]:
 
 
 def plain(inline: Token) -> str:
-    """The words of a line of Markdown. A link to another site keeps its address."""
+    """The words of a line of Markdown, but for those struck out. A link elsewhere keeps its address."""
     parts, address, start = list[str](), "", 0
-    for token in inline.children or ():
+    for token in _standing(inline):
         if token.type == "link_open":
             address, start = str(token.attrGet("href")), len(parts)
         elif token.type == "link_close":
-            if address.startswith("http") and "".join(parts[start:]).rstrip("/") not in unquote(address):
-                parts.append(f" ({address})")
+            parts.append(_address_after("".join(parts[start:]), address))
         elif token.type.endswith("break"):
             parts.append("\n")
         elif token.type != "image":
             parts.append(token.content)
-    return "".join(parts).strip()
+    return re.sub(r"\n{2,}", "\n", re.sub(" {2,}", " ", "".join(parts))).strip()
+
+
+def _standing(inline: Token) -> Iterator[Token]:
+    struck = 0
+    for token in inline.children or ():
+        if token.tag == "s":
+            struck += token.nesting
+        elif not struck:
+            yield token
+
+
+def _address_after(label: str, address: str) -> str:
+    if contact := re.match(r"(?i)(?:mailto|tel|sms):([^?]+)", unquote(address)):
+        is_said = re.sub(r"[\s.()-]", "", contact[1]).lower() in re.sub(r"[\s.()-]", "", label).lower()
+        return "" if is_said else f" ({contact[1]})"
+    return f" ({address})" if address.startswith("http") and label.rstrip("/") not in unquote(address) else ""
 
 
 def links_in(inline: Token) -> Iterator[Token]:

@@ -32,10 +32,14 @@ def sections(body: str) -> list[Section]:
     tokens = iter(markup.parse(body))
     for token in tokens:
         if token.type == "heading_open":
+            heading = " ".join(markup.plain(next(tokens)).split())
+            if not heading and not found[-1].blocks:
+                continue
+            if headings and token.tag <= max(headings):
+                _keep_bare_heading(found, headings)
             headings = {tag: text for tag, text in headings.items() if tag < token.tag}
-            headings[token.tag] = " ".join(markup.plain(next(tokens)).split())
-            path = " › ".join(filter(None, headings.values()))
-            found.append(Section(path[-HEADING_CHARACTERS:], str(token.attrGet("id"))))
+            headings[token.tag] = heading
+            found.append(Section(_path(headings.values()), str(token.attrGet("id"))))
         elif token.type == "list_item_open":
             prefix = f"{token.info}. " if token.info else "• "
         elif token.type == "table_open":
@@ -44,10 +48,23 @@ def sections(body: str) -> list[Section]:
             found[-1].blocks.append(prefix + text)
             found[-1].linked_articles += filter(None, map(markup.target_of, markup.links_in(token)))
             prefix = ""
-    # An article of headings alone still says something.
-    return [each for each in found if each.blocks] or [
-        Section(blocks=[each.heading for each in found if each.heading])
-    ]
+    if headings:
+        _keep_bare_heading(found, headings)
+    return [each for each in found if each.blocks]
+
+
+def _path(headings: Iterable[str]) -> str:
+    return " › ".join(filter(None, headings))[-HEADING_CHARACTERS:]
+
+
+def _keep_bare_heading(found: list[Section], headings: dict[str, str]) -> None:
+    """A heading with nothing under it is a statement: it becomes text of the heading above."""
+    *above, own = headings.values()
+    if own and not found[-1].blocks:
+        anchor = found.pop().anchor
+        if found[-1].heading != _path(above):
+            found.append(Section(_path(above), anchor))
+        found[-1].blocks.append(own)
 
 
 def _rows(tokens: Iterator[Token]) -> list[str]:
@@ -61,6 +78,8 @@ def _rows(tokens: Iterator[Token]) -> list[str]:
         elif token.type == "inline":
             rows[-1].append(markup.plain(token))
     header, *body = rows
+    if not any(header):
+        return [(": " if len(row) == 2 else " | ").join(filter(None, row)) for row in body]
     named = (zip(header, row, strict=False) for row in body)
     lines = [", ".join(f"{name}: {cell}" if name else cell for name, cell in row if cell) for row in named]
     return lines or [", ".join(header)]
