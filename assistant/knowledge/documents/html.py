@@ -14,11 +14,15 @@ if TYPE_CHECKING:
     from bs4 import BeautifulSoup, Tag
 
 _NOT_CONTENT = (
-    "head, title, script, style, noscript, template, nav, aside, iframe, svg, img, input, select, textarea, "
+    "title, script, style, noscript, template, nav, iframe, svg, img, input, select, textarea, "
     "dialog, [role=navigation], [role=dialog], [role=banner], [role=contentinfo]"
 )
+_HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
+_UNFOLDS = re.compile(r"accord[ie]on|collaps|faq", re.IGNORECASE)
+_QUESTION_CHARACTERS = 300
+_DEEPEST = 200  # Well within what the converter can recurse into.
 _CHARSET = re.compile(rb"""<meta[^>]{0,200}charset=["']?([\w-]{1,30})""", re.IGNORECASE)
-_ELEMENT = re.compile(r"</(?:p|div|li|h[1-6]|a|b|strong|em|span|td)>|<br ?/?>", re.IGNORECASE)
+_ELEMENT = re.compile(r"</(?:p|div|li|h[1-6]|a|b|strong|em|span|td)>|<(?:br ?/?|p|li|td)>", re.IGNORECASE)
 
 
 def read_html(data: bytes) -> Iterator[Draft]:
@@ -28,16 +32,25 @@ def read_html(data: bytes) -> Iterator[Draft]:
     language = str(page.html.get("lang") or "") if page.html else ""
     for clutter in page.select(_NOT_CONTENT):
         clutter.extract()
-    only_article = page.article if len(page.find_all("article")) == 1 else None
-    content = page.select_one("main, [role=main]") or only_article
-    if not content:
-        content = page
-        for frame in page.select("header:not(article *, section *), footer:not(article *, section *)"):
-            frame.extract()
+    content = page.select_one("main, [role=main]") or _without_frame(page)
     headings = content.find_all("h1")
     heading = headings[0].extract().get_text() if len(headings) == 1 else ""
     title, body = split_title(_markdown(content), " ".join(heading.split()))
     yield Draft(title or tab_title, body, language=language)
+
+
+def _without_frame(page: "BeautifulSoup") -> "Tag":
+    for frame in page.select(":is(header, footer):not(article *, section *), aside:not(article *)"):
+        frame.extract()
+    articles = page.find_all("article")
+    # Themes also make an <article> of a teaser for another page.
+    if len(articles) == 1 and articles[0].h1 and 2 * _length(articles[0]) > _length(page):
+        return articles[0]
+    return page
+
+
+def _length(element: "Tag") -> int:
+    return len(element.get_text(strip=True))
 
 
 def markdown_of(cell: str) -> str:
@@ -55,23 +68,71 @@ def _parse(html: str) -> "BeautifulSoup":
 
     if html.count("<") > limits.HTML_TAGS:
         raise Unreadable(_("It has more than %(limit)s tags.") % {"limit": limits.HTML_TAGS})
-    return BeautifulSoup(html, "html.parser")
+    # Without an XML declaration, over which Beautiful Soup would print a warning.
+    page = BeautifulSoup(re.sub(r"\A\s*<\?xml[^>]*>", "", html), "lxml")
+    depths = {id(page): 0}
+    for tag in page.find_all():
+        depths[id(tag)] = depths[id(tag.parent)] + 1
+    if max(depths.values()) > _DEEPEST:
+        raise Unreadable(_("Its tags are nested too deeply."))
+    return page
 
 
 def _markdown(content: "Tag") -> str:
-    from markdownify import MarkdownConverter  # noqa: PLC0415 - as above
+    from assistant.knowledge.documents.converter import Converter  # noqa: PLC0415 - as above
 
-    # Questions that unfold are headings. Their answers are often hidden until then, so hidden text stays.
-    for question in content.select("summary, dt, button[aria-expanded]:not(h2 *, h3 *, h4 *)"):
-        question.name = "h3"
-    for answer in content.select("dd"):
-        answer.name = "div"
-    for button in content.select("button:not(h2 *, h3 *, h4 *)"):
-        button.extract()
-    converter = MarkdownConverter(
-        heading_style="ATX", bullets="-", table_infer_header=True, wrap=True, wrap_width=None
-    )
-    try:
-        return re.sub(r"\n{3,}", "\n\n", converter.convert_soup(content)).strip()
-    except RecursionError:
-        raise Unreadable(_("Its tags are nested too deeply.")) from None
+    _join_terms(content)
+    _mark_questions(content)
+    _undo_layout_tables(content)
+    for struck in content.select("span[style*=line-through]"):
+        struck.name = "s"
+    for block in content.select("dd, aside"):
+        block.name = "div"
+    for button in content.find_all("button"):
+        if not button.find_parent(_HEADINGS) and not button.find(_HEADINGS):
+            button.extract()
+    return re.sub(r"\n{3,}", "\n\n", Converter().convert_soup(content)).strip()
+
+
+def _join_terms(content: "Tag") -> None:
+    """Terms that follow each other share their definition."""
+    terms = [(term, term.find("dt") or term.find_next_sibling()) for term in content.find_all("dt")]
+    first = expected = None
+    for term, following in terms:
+        if first and term is expected:
+            term.name = "span"
+            first.extend([", ", term.extract()])
+        else:
+            first = term
+        expected = following
+
+
+def _mark_questions(content: "Tag") -> None:
+    """Questions that unfold are headings. Their answers are often hidden until then, so hidden text stays."""
+    level = 3
+    for element in content.select("h1, h2, h3, h4, h5, h6, summary, dt, button, [role=button]"):
+        if element.name in _HEADINGS:
+            if not element.get_text().rstrip().endswith("?") and not element.find_parent(["summary", "dt"]):
+                level = min(max(int(element.name[1]) + 1, 3), 6)
+        elif _is_question(element) and not element.find_parent(_HEADINGS):
+            for inner in element.find_all(_HEADINGS):
+                inner.name = "span"
+            element.name = f"h{level}"
+
+
+def _is_question(element: "Tag") -> bool:
+    if element.name in ("summary", "dt"):
+        return True
+    text = element.get_text(strip=True)
+    unfolds = element.has_attr("aria-expanded") or _UNFOLDS.search(str(element.get("class")))
+    return bool(unfolds or text.endswith("?")) and 1 < len(text) <= _QUESTION_CHARACTERS
+
+
+def _undo_layout_tables(content: "Tag") -> None:
+    """A table that holds others, or sections, only places them on the page."""
+    for table in content.find_all("table"):
+        if table.find("table") or table.select_one("td :is(h1, h2, h3) ~ p"):
+            table.name = "div"
+    for part in content.find_all(["tr", "td", "th"]):
+        if not part.find_parent("table") or (part.name != "tr" and not part.find_parent("tr")):
+            part.name = "div"

@@ -32,6 +32,7 @@ _NAMES = {  # Where a file has several, the first is used.
     "key": ("id", "identifiant", "slug"),
     "language": ("lang", "language", "langue", "locale"),
 }
+_LAST_ROW = "\0"  # No decoded text holds it.
 _DELIMITERS = ",;\t|"
 
 
@@ -40,14 +41,17 @@ def read_csv(data: bytes) -> Iterator[Draft]:
     csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.BODY_CHARACTERS))
     delimiter, header_line = _layout(text)
     lines = io.StringIO(text).readlines()[header_line:]
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    # A quotation mark that is never closed swallows the added last row.
+    reader = csv.reader([*lines, _LAST_ROW], delimiter=delimiter, skipinitialspace=True)
     try:
         header, *rows = reader
     except csv.Error as error:
         parts = {"line": header_line + reader.line_num, "cause": error}
         raise Unreadable(_("Line %(line)s is not valid CSV (%(cause)s).") % parts) from None
-    if "".join(lines).count('"') % 2 and rows and "\n" in "".join(rows[-1]).strip():
-        raise Unreadable(_("A quotation mark in row %(row)s is never closed.") % {"row": len(rows) + 1})
+    if not rows or rows.pop() != [_LAST_ROW]:
+        raise Unreadable(
+            _("A quotation mark in row %(row)s is never closed.") % {"row": header_line + len(rows) + 2}
+        )
     while not header[-1].strip():
         header.pop()
     _check_count(len(rows))
@@ -72,7 +76,7 @@ def read_json(data: bytes) -> Iterator[Draft]:
     text = decode(data)
     whole = _value(text)
     if isinstance(whole, list | dict):
-        rows = list(enumerate(whole if isinstance(whole, list) else [whole], start=1))
+        rows = list(enumerate(whole if isinstance(whole, list) else _rows_in(whole), start=1))
     else:
         lines = [(number, line) for number, line in enumerate(text.split("\n"), start=1) if line.strip()]
         _check_count(len(lines))
@@ -87,6 +91,13 @@ def read_json(data: bytes) -> Iterator[Draft]:
         )
 
 
+def _rows_in(whole: dict[str, Any]) -> list[Any]:
+    """It is one row itself, or wraps them: `{"faqs": [...]}`."""
+    lists = [each for each in whole.values() if isinstance(each, list) and each and isinstance(each[0], dict)]
+    is_row = isinstance(whole.get(_columns(whole).get("body", "")), str)
+    return [row for each in lists for row in each] if lists and not is_row else [whole]
+
+
 def _value(text: str) -> Any:
     try:
         return json.loads(text, parse_int=str, parse_float=str, strict=False)
@@ -95,13 +106,19 @@ def _value(text: str) -> Any:
 
 
 def _draft(row: Mapping[str, Any], number: int) -> Draft:
-    fields = {}
-    for field, name in _columns(row).items():
+    fields, columns = dict[str, Any](), _columns(row)
+    for field, name in columns.items():
         if not isinstance(row[name], str | None):
             return Draft(row=number, fault=_("Its “%(name)s” is not text.") % {"name": name})
         fields[field] = (row[name] or "").strip()
+    fields["unread_columns"] = tuple(
+        name
+        for name, value in row.items()
+        if name not in columns.values() and isinstance(value, str) and any(map(str.isalpha, value))
+    )
     try:
-        return Draft(**fields | {"body": markdown_of(fields.get("body", ""))}, row=number)
+        fields["body"] = markdown_of(fields.get("body", ""))
+        return Draft(**fields, row=number)
     except Unreadable as error:
         return Draft(row=number, fault=str(error))
 
