@@ -3,14 +3,19 @@
 from datetime import date
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin, messages
+from django.core.exceptions import TooManyFilesSent
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils import timezone
+from django.utils.decorators import method_decorator
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 from assistant.backoffice.article_forms import ArticleForm, HelpFilesForm, SearchForm
 from assistant.backoffice.pages import actor_of, require
@@ -89,18 +94,34 @@ class ArticleAdmin(admin.ModelAdmin):
         """Django would list each passage, link and vector, too."""
         return [str(each) for each in objs], {self.opts.verbose_name_plural: len(objs)}, set(), []
 
+    @method_decorator(csrf_exempt)
     def import_view(self, request: HttpRequest) -> HttpResponse:
+        """The CSRF check comes second, since it would meet too many files with a bare 400."""
+        try:
+            request.FILES  # noqa: B018 - reads the body
+        except TooManyFilesSent:
+            message = _("Nothing was imported: send at most %(limit)s files at a time.")
+            messages.error(request, message % {"limit": settings.DATA_UPLOAD_MAX_NUMBER_FILES})
+            return redirect(request.path)
+        return csrf_protect(self._import_files)(request)
+
+    def _import_files(self, request: HttpRequest) -> HttpResponse:
         require(request, "assistant.add_article")
         require(request, "assistant.change_article")
-        form, skipped = HelpFilesForm(files=request.FILES if request.method == "POST" else None), []
+        form = HelpFilesForm(files=request.FILES if request.method == "POST" else None)
+        importer = Importer(actor=actor_of(request))
         if form.is_valid():
-            importer = Importer(actor=actor_of(request))
             for file in form.cleaned_data["documents"]:
                 importer.add_file(file.name, file.read())
-            skipped = importer.report.skipped
             if importer.report.articles:
                 messages.success(request, str(importer.report))
-        context = {"form": form, "skipped": skipped[:SHOWN_SKIPPED], "skipped_count": len(skipped)}
+        skipped, warnings = importer.report.skipped, importer.report.warnings
+        context = {
+            "form": form,
+            "skipped": skipped[:SHOWN_SKIPPED],
+            "skipped_count": len(skipped),
+            "warnings": warnings,
+        }
         return self._page(request, "backoffice/help_files.html", _("Import files"), context)
 
     def search_view(self, request: HttpRequest) -> HttpResponse:

@@ -16,7 +16,7 @@ from assistant.knowledge import limits, vectors
 from assistant.knowledge.indexing import index_article
 from assistant.knowledge.stamps import HELP_CHAIN
 from assistant.llm.unicode import well_formed
-from assistant.models import Article, Event
+from assistant.models import Article, Entry, Event
 from orders.actors import Actor
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff\u00ad\u200b]")
@@ -59,12 +59,13 @@ class Document:
 
 
 @transaction.atomic
-def import_article(document: Document, *, actor: Actor) -> tuple[Article, Change]:
+def import_article(document: Document, *, actor: Actor, is_published: bool = True) -> tuple[Article, Change]:
     """Updates the article of the same id and language. One that staff have unpublished stays so."""
     audit.lock_chain(HELP_CHAIN)
     document = document.checked()
     article = Article.objects.filter(key=document.key, language=document.language).first() or Article()
-    return article, save_article(article, document, is_published=article.is_published, actor=actor)
+    is_published = is_published and article.is_published
+    return article, save_article(article, document, is_published=is_published, actor=actor)
 
 
 @transaction.atomic
@@ -92,6 +93,12 @@ def save_article(article: Article, document: Document, *, is_published: bool, ac
 def delete_article(article: Article, *, actor: Actor) -> None:
     _record(article, Event.ARTICLE_DELETED, actor)
     article.delete()
+
+
+def last_saved_by_staff() -> set[int]:
+    saves = Entry.objects.filter(chain=HELP_CHAIN, event=Event.ARTICLE_SAVED).order_by("position")
+    latest = {data["article"]: kind for data, kind in saves.values_list("data", "actor_kind").iterator()}
+    return {article for article, kind in latest.items() if kind == "staff"}
 
 
 def ensure_room() -> None:

@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
 from pathlib import Path, PurePosixPath
 
 from django.conf import settings
@@ -13,10 +15,11 @@ from django.utils.translation import ngettext
 
 from assistant import words
 from assistant.knowledge import documents, limits
-from assistant.knowledge.articles import BadArticle, Change, Document, import_article
+from assistant.knowledge.articles import BadArticle, Change, Document, import_article, last_saved_by_staff
 from assistant.knowledge.documents import Draft, Unreadable
 from assistant.llm.types import Json
 from assistant.llm.unicode import well_formed
+from assistant.models import Article
 from orders.actors import Actor
 
 _LANGUAGE_NAMES = {
@@ -92,30 +95,49 @@ class Importer:
         except Unreadable as error:
             return self._skip(name, None, str(error))
         usual = words.language_of(" ".join(each.body[:200] for each in drafts[:10]), settings.LANGUAGE_CODE)
+        in_file: dict[tuple[str, str], Document] = {}
         for draft in drafts:
             try:
-                self._add(_document(draft, PurePosixPath(name), usual).checked())
+                document = _document(draft, PurePosixPath(name), usual).checked()
+                self._add(document if draft.key else _numbered(document, in_file), draft, name)
             except BadArticle as error:
                 self._skip(name, draft.row, str(error))
+        if unread := list(dict.fromkeys(column for draft in drafts for column in draft.unread_columns)):
+            columns = Truncator(well_formed(", ".join(unread))).chars(300)
+            message = _("%(file)s: the text in these columns was left out: %(columns)s.")
+            self.report.warnings.append(message % {"file": name, "columns": columns})
         return None
 
-    def _add(self, document: Document) -> None:
+    def _add(self, document: Document, draft: Draft, file: str) -> None:
         earlier = self._seen.get((document.key, document.language))
         if earlier and earlier != document:
             message = _("Another article of this import has the id “%(id)s”. Give each its own.")
             raise BadArticle(message % {"id": document.key})
-        if not earlier:
-            _article, change = import_article(document, actor=self._actor)
-            self._seen[document.key, document.language] = document
-            self.report.changes[change] += 1
+        if earlier:
+            return
+        stored = Article.objects.filter(key=document.key, language=document.language).first()
+        is_precious = stored and (stored.title != document.title or stored.pk in self._saved_by_staff)
+        _article, change = import_article(document, actor=self._actor, is_published=draft.is_published)
+        self._seen[document.key, document.language] = document
+        self.report.changes[change] += 1
+        if stored and is_precious and (stored.title, stored.body) != (document.title, document.body):
+            message = _("%(file)s: “%(new)s” replaced “%(old)s”; the earlier text is in the audit log.")
+            self.report.warnings.append(message % {"file": file, "new": document.title, "old": stored.title})
+        if not draft.is_published and change != Change.UNCHANGED:
+            message = _("%(file)s is marked as a draft, so it is unpublished. Publish it in the admin.")
+            self.report.warnings.append(message % {"file": file})
+
+    @cached_property
+    def _saved_by_staff(self) -> set[int]:
+        return last_saved_by_staff()
 
     def _skip(self, name: str, row: int | None, reason: str) -> None:
         self.report.skipped.append(Skipped(name, row, reason))
 
     def _files_under(self, folder: Path) -> Iterable[Path]:
         files, others = [], Counter[str]()
-        for count, file in enumerate(_visible_files(folder)):
-            if count >= limits.FILES:
+        for number, file in enumerate(_visible_files(folder)):
+            if number >= limits.FILES:
                 self._skip(
                     folder.name, None, _("It holds more than %(limit)s files.") % {"limit": limits.FILES}
                 )
@@ -125,7 +147,7 @@ class Importer:
             else:
                 others[well_formed(file.suffix or file.name)] += 1
         if others:
-            kinds = ", ".join(f"{ending} ({count})" for ending, count in others.most_common(10))
+            kinds = ", ".join(f"{ending} ({total})" for ending, total in others.most_common(10))
             self.report.warnings.append(
                 _("Files of other kinds were left out: %(kinds)s.") % {"kinds": kinds}
             )
@@ -152,6 +174,13 @@ def _document(draft: Draft, file: PurePosixPath, usual_language: str) -> Documen
         title = title.strip() or re.sub(r"[-_\s]+", " ", file.stem).strip().capitalize()
         key = key or str(file.with_suffix(""))
     return Document(key, title, draft.body, _language(draft, usual_language))
+
+
+def _numbered(document: Document, in_file: dict[tuple[str, str], Document]) -> Document:
+    """A file without ids may ask one question twice, with two answers."""
+    keys = (document.key if n == 1 else f"{document.key[:190]}-{n}" for n in count(1))
+    key = next(key for key in keys if in_file.setdefault((key, document.language), document) == document)
+    return replace(document, key=key)
 
 
 def _language(draft: Draft, usual: str) -> str:

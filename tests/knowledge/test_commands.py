@@ -3,10 +3,14 @@ import json
 from pathlib import Path
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
+from django.test import Client
+from django.urls import reverse
 
 from assistant.models import Article
 from tests.support.help import add_article
+from tests.support.shop import add_staff
 
 pytestmark = pytest.mark.django_db(transaction=True)
 DATA = Path(__file__).with_name("data")
@@ -26,7 +30,9 @@ def test_a_folder_loads_and_loads_again(tmp_path):
     folder = tmp_path / "help"
     (folder / "fr").mkdir(parents=True)
     (folder / "fr" / "delais-de-retour.md").write_text("Vous avez quatorze jours.")
-    (folder / "faq.csv").write_text("question,answer\nDo you wrap?,Yes we do.\nDo you wrap?,No.\nEmpty?,\n")
+    (folder / "faq.csv").write_text(
+        "question,answer\nDo you wrap?,Yes we do.\nDo you wrap?,No,never\nEmpty?,\n"
+    )
     (folder / ".draft.md").write_text("Hidden.")
     (folder / "logo.png").write_bytes(b"\x89PNG")
     (tmp_path / "private.md").write_text("Not for customers.")
@@ -52,6 +58,51 @@ def test_ids_that_look_alike_get_pages_of_their_own(tmp_path):
     report = run("import_help", write_rows(tmp_path / "a.jsonl", *rows, rows[0] | {"lang": "de"}))
     assert sorted(Article.objects.values_list("slug", flat=True)) == ["a-b", "a-b-2", "article", "article-2"]
     assert "fr or en" in report["skipped"][0]["reason"]
+
+
+def upload(client, *files):
+    documents = [SimpleUploadedFile(name, text.encode()) for name, text in files]
+    return client.post(reverse("admin:assistant_article_import"), {"documents": documents}, follow=True)
+
+
+def test_replacing_another_article_or_the_work_of_staff_is_said(tmp_path, client, endpoint):
+    def warnings(title, body):
+        row = {"id": "1", "title": title, "body": body, "lang": "en"}
+        return run("import_help", write_rows(tmp_path / "a.jsonl", row))["warnings"]
+
+    assert warnings("Returns", "14 days.") == warnings("Returns", "30 days.") == []
+    assert warnings("Delivery", "By road.") == [
+        "a.jsonl: “Delivery” replaced “Returns”; the earlier text is in the audit log."
+    ]
+    client.force_login(add_staff("ann"))
+    page = upload(client, ("b.csv", "id,title,body,lang\n1,Gifts,We wrap.,en"))
+    assert "“Gifts” replaced “Delivery”" in page.text
+    assert "“Gifts” replaced “Gifts”" in warnings("Gifts", "We do not wrap.")[0]
+    assert warnings("Gifts", "We wrap again.") == []
+
+
+def test_the_admin_names_its_limit_on_files_and_still_checks_csrf(client):
+    client.force_login(staff := add_staff("ann"))
+    assert "at most 100 files" in upload(client, *[("a.md", "Text.")] * 101).text
+    (strict := Client(enforce_csrf_checks=True)).force_login(staff)
+    assert upload(strict, ("a.md", "Text.")).status_code == 403
+    assert not Article.objects.exists()
+
+
+@pytest.mark.parametrize("mark", ["draft: true", "published: false"])
+def test_a_draft_is_not_published(tmp_path, mark):
+    (tmp_path / "a.md").write_text(f"---\n{mark}\n---\nSoon.")
+    assert "draft" in run("import_help", tmp_path)["warnings"][0]
+    assert list(Article.objects.values_list("is_published", "passages")) == [(False, None)]
+
+
+def test_a_question_asked_twice_is_numbered_and_unread_columns_are_named(tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "question,answer,answer_en,rank\nDélai ?,Un jour.,A day.,1\nDélai ?,Un mois.,,2\nDélai ?,Un jour.,,3"
+    )
+    report = run("import_help", tmp_path)
+    assert dict(Article.objects.values_list("key", "body")) == {"delai": "Un jour.", "delai-2": "Un mois."}
+    assert report["warnings"][0] == "a.csv: the text in these columns was left out: answer_en."
 
 
 def test_importing_nothing_is_an_error(tmp_path):
