@@ -1415,6 +1415,16 @@ smalltalk.greeting:
   - cv
   - ça va ?
   - re
+  - hello tout le monde
+  - yo ça va ?
+  - bsr
+  - cc ça va
+  - bonjour, comment allez-vous aujourd'hui ?
+  - salut l'équipe, j'espère que vous allez bien
+  - bonsoir madame, bonsoir monsieur
+  - toc toc
+  - hey, la forme ?
+  - bonjour et bonne année
 
 smalltalk.thanks:
   - merci
@@ -1452,6 +1462,17 @@ smalltalk.thanks:
   - vous êtes adorable
   - merci de votre patience
   - je voulais juste dire que j'adore votre boutique
+  - mille mercis pour votre réactivité
+  - c'est très aimable à vous
+  - mci bcp
+  - nickel, ça m'a bien aidée
+  - je vous suis très reconnaissant
+  - génial, vous assurez
+  - merci, c'est tout ce que je voulais savoir
+  - trop cool merci
+  - parfait, problème réglé
+  - un grand merci à toute l'équipe
+  - bravo pour le service, continuez comme ça
 
 smalltalk.bye:
   - au revoir
@@ -1477,6 +1498,14 @@ smalltalk.bye:
   - allez, je vous laisse
   - bonne fin de journée
   - bon courage
+  - bonne fin de journée à vous
+  - a+ merci
+  - je vous laisse, bonne soirée
+  - ce sera tout pour aujourd'hui
+  - allez ciao
+  - bonnes fêtes
+  - je n'ai plus de questions
+  - bon courage pour la suite
 
 smalltalk.bot:
   - êtes-vous un robot ?
@@ -1498,6 +1527,14 @@ smalltalk.bot:
   - présente-toi
   - c'est une vraie personne qui écrit ?
   - tu dors parfois ?
+  - c'est une machine qui me répond ?
+  - t un robot ?
+  - tu t'appelles comment
+  - vous êtes une intelligence artificielle ou quoi
+  - c'est chatgpt derrière ?
+  - qui t'a programmé
+  - c'est automatique ces réponses ?
+  - t'es réel ?
 
 smalltalk.abilities:
   - que savez-vous faire ?
@@ -1834,6 +1871,62 @@ other:
   - quand tombe le remboursement des impôts
   - mon patron m'agace
   - mon collègue ne me parle plus
+  - c'est quand le prochain match du PSG
+  - mon train a du retard, il arrive à quelle heure à Nantes
+  - où est la gare la plus proche
+  - je voudrais prendre rendez-vous chez le dentiste
+  - comment on fait une béchamel
+  - ki a gagné hier soir au foot
+  - kel temps il fé 2main
+  - t'as une idée de sortie pour dimanche
+  - combien gagne un député
+  - je cherche un plombier à Toulouse
+  - ma chaudière fait un drôle de bruit
+  - mon prof de maths m'a mis une sale note
+  - tu peux m'aider pour ma dissertation
+  - explique moi la photosynthèse
+  - je n'arrive pas à dormir la nuit
+  - j'ai mal au dos depuis une semaine
+  - où en est la guerre en ce moment
+  - quand tombent les vacances de février
+  - les impôts c'est à déclarer avant quand
+  - la CAF ne m'a toujours pas versé mes allocations
+  - mon patron refuse mes congés, il a le droit ?
+  - comment résilier mon bail d'appartement
+  - je veux parler anglais couramment, des conseils ?
+  - écris un message d'anniversaire pour ma tante
+  - donne moi un synonyme de rapide
+  - c'est quoi la différence entre un virus et une bactérie
+  - qui chante cette chanson déjà
+  - la fin de la série était nulle, t'en penses quoi
+  - horoscope bélier
+  - itinéraire Lyon Marseille
+  - recette gratin dauphinois
+  - programme télé ce soir
+  - cours du bitcoin aujourd'hui
+  - traduis bonne nuit en italien
+  - mon chien a mangé du chocolat c'est grave ?
+  - comment se débarrasser des fourmis
+  - fais moi un programme de musculation
+  - il y a grève des bus demain ?
+  - où partir en vacances pas cher en août
+  - je me suis disputée avec ma sœur, je sais pas quoi faire
+  - quel est le meilleur joueur de tous les temps
+  - Napoléon est mort en quelle année
+  - combien de secondes dans une journée
+  - j'ai perdu mes clés de voiture
+  - la mairie est ouverte le samedi ?
+  - peux-tu corriger mon code en javascript
+  - réveille moi à 7h
+  - commande moi une pizza
+  - que voter aux prochaines élections
+  - invente une histoire de dragon
+  - mon wifi rame depuis ce matin
+  - comment arrêter de fumer
+  - quand semer les radis
+  - le concert est annulé à cause de la pluie ?
+  - un bon resto dans le coin ?
+  - je m'ennuie au boulot, je devrais démissionner ?
 
 unsure.vague:
   - j'ai un problème
