@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from assistant import embedders
 from assistant.embedding import EmbedderUnavailable, Tokens, Vectors
-from assistant.knowledge import graph, keywords, limits, nearest, ranking, vectors
+from assistant.knowledge import graph, keywords, limits, names, nearest, ranking, vectors
 from assistant.knowledge.graph import Background
 from assistant.knowledge.questions import Question
 from assistant.knowledge.ranking import Candidate, Match
@@ -66,6 +66,13 @@ def search(
     on_topic = _compare(candidates, meaning, stamp.vectors) if meaning else 0
     candidates.sort(key=lambda candidate: -candidate.score)
     return Findings(ranking.judge(candidates, question, on_topic), candidates, meaning)
+
+
+def warm_up() -> None:
+    """Read the help's words, which would take the first search most of a second."""
+    known = vocabularies(stamps().text)
+    for language, vocabulary in known.items():
+        names.topics_in(vocabulary.respell("anything"), language)
 
 
 def _meaning(question: Question) -> Meaning | None:

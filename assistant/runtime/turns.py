@@ -1,8 +1,9 @@
 import logging
+from contextlib import suppress
 from threading import Thread
 from uuid import UUID
 
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.utils import timezone
 
 from assistant import logs, metrics
@@ -11,6 +12,7 @@ from assistant.guided import GuidedModel
 from assistant.harness.loop import run_turn
 from assistant.harness.model_choice import candidates
 from assistant.harness.turn import Superseded, Turn, fenced
+from assistant.knowledge import search
 from assistant.models import Conversation, Handover
 from assistant.runtime import leases
 from orders.actors import SYSTEM
@@ -38,10 +40,17 @@ def run_due_turn(conversation_id: UUID) -> None:
 
 
 def warm_up() -> None:
-    """Load the built-in model in the background, so that the first customer does not wait for it."""
+    """Load the built-in model and the help in the background, so that the first customer does not wait."""
+    Thread(target=_read_the_help, name="warm-up", daemon=True).start()
     for candidate in candidates():
         if isinstance(candidate.model, GuidedModel):
             Thread(target=candidate.model.warm_up, name="warm-up", daemon=True).start()
+
+
+def _read_the_help() -> None:
+    with suppress(DatabaseError):  # The first search will do it.
+        search.warm_up()
+    connection.close()
 
 
 def _report(conversation: Conversation) -> None:

@@ -22,6 +22,7 @@ from assistant.actions.messages import post_message  # noqa: E402
 from assistant.config.cli import _collect_garbage_less_often, _prepare_sqlite  # noqa: E402
 from assistant.demo import shop  # noqa: E402
 from assistant.harness.model_choice import guided_model  # noqa: E402
+from assistant.knowledge import search  # noqa: E402
 from assistant.models import Event, Example  # noqa: E402
 from assistant.runtime.turns import run_due_turn  # noqa: E402
 from orders.actions.orders import LineRecord  # noqa: E402
@@ -98,6 +99,7 @@ def prepare():
     model = guided_model()
     model.wait()
     model.warm_up()
+    search.warm_up()
 
 
 def play(messages, milliseconds):
