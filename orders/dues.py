@@ -45,7 +45,7 @@ def due_on(voucher: Voucher) -> Due:
         excess_cents=excess,
         amount_cents=amount - excess,
         refunded_cents=min(refunds.paid_towards.get(voucher.pk, 0), amount - excess),
-        other_refunds_cents=0 if is_refund else refunds.unmatched_cents(voucher.earlier_refunds_cents),
+        other_refunds_cents=0 if is_refund else refunds.unmatched_cents(None, voucher.earlier_refunds_cents),
         has_cheaper_lines=any(line.returned_cents > line.paid_cents for line in lines),
     )
 

@@ -113,4 +113,4 @@ def refunds_of(order: Order, live_vouchers: Iterable[Voucher]) -> Refunds:
         for each in live_vouchers
         if each.remedy == Remedy.REFUND
     )
-    return Refunds(order.shop_refunds_cents, owed)
+    return Refunds(order.refund_parts, owed)

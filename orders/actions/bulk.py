@@ -3,7 +3,7 @@
 Django spends longer preparing a value than PostgreSQL does storing it, so there the rows go as one JSON list.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import orjson
@@ -53,13 +53,18 @@ def update(model: type[Model], rows: Sequence[Values]) -> None:
         )
 
 
-def create_missing(stored: QuerySet, key: str, rows: Mapping[str, Values]) -> dict[str, int]:
-    """Insert the rows whose unique `key` is not in `stored`, and give their ids by key.
+def create_missing(
+    stored: QuerySet, key: str, values: Collection[str], row_for: Callable[[str], Values]
+) -> dict[str, int]:
+    """Insert a row for each of the values of a unique `key` that is not in `stored`, and give their ids.
 
     They go in one order for every caller. So two that then call `lock` for the others cannot deadlock.
     """
-    known = stored.filter(among(key, rows)).values_list(key, flat=True)
-    missing = [rows[value] for value in sorted(rows.keys() - known, key=lambda value: (len(value), value))]
+    known = stored.filter(among(key, values)).values_list(key, flat=True)
+    missing = [
+        row_for(value)
+        for value in sorted(set(values).difference(known), key=lambda value: (len(value), value))
+    ]
     if not missing:
         return {}
     if connection.vendor == "postgresql":

@@ -27,7 +27,7 @@ def ensure_and_lock_customers(emails_and_names: Iterable[tuple[str, str]]) -> di
         if address := stored_email(email):
             names[address] = names.get(address) or name
     rows = {email: {"email": email, "name": name} for email, name in names.items()}
-    ids = bulk.create_missing(Customer.objects.all(), "email", rows)
+    ids = bulk.create_missing(Customer.objects.all(), "email", rows, rows.__getitem__)
     known = bulk.lock(Customer.objects.all(), "email", rows.keys() - ids).values_list("email", "id", "name")
     bulk.update(
         Customer, [{"id": pk, "name": names[email]} for email, pk, name in known if names[email] and not name]

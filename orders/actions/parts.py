@@ -1,60 +1,51 @@
-"""Makes the lines and shipments of locked orders match their records."""
+"""Reads and writes the lines and shipments of many orders at once.
+
+They go as plain values: a model for each line would double an import's time.
+"""
 
 from collections import defaultdict
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Mapping
+from datetime import date
 
 from orders.actions import bulk
-from orders.actions.numbering import StoredLine, number_items, paid_by_line
-from orders.actions.records import OrderRecord
-from orders.models import Line, Shipment
+from orders.actions.numbering import StoredLine
+from orders.actions.revisions import Revision, Stored
+from orders.models import Line, Order, Shipment
 
 
-class Parts:
-    """Gathers what must be written, as plain values: a model for each line would double an import's time."""
+def with_parts(orders: Mapping[str, Order]) -> dict[str, Stored]:
+    lines, parcels = defaultdict[int, list[StoredLine]](list), defaultdict[int, dict[str, date | None]](dict)
+    of_orders = bulk.among("order_id", (order.pk for order in orders.values()))
+    for order_id, *line in Line.objects.filter(of_orders).values_list("order_id", *StoredLine._fields):
+        lines[order_id].append(StoredLine(*line))
+    shipments = Shipment.objects.filter(of_orders).order_by()
+    for order_id, number, day in shipments.values_list("order_id", "tracking_number", "delivered_on"):
+        parcels[order_id][number] = day
+    return {number: Stored(order, lines[order.pk], parcels[order.pk]) for number, order in orders.items()}
 
-    def __init__(self, stored_order_ids: Collection[int]) -> None:
-        self._lines = defaultdict[int, list[StoredLine]](list)
-        self._shipments = defaultdict[int, dict[str, Any]](dict)
-        of_orders = bulk.among("order_id", stored_order_ids)
-        for order_id, *line in Line.objects.filter(of_orders).values_list("order_id", *StoredLine._fields):
-            self._lines[order_id].append(StoredLine(*line))
-        shipments = Shipment.objects.filter(of_orders).order_by()
-        for order_id, number, day in shipments.values_list("order_id", "tracking_number", "delivered_on"):
-            self._shipments[order_id][number] = day
+
+class PartsToWrite:
+    def __init__(self) -> None:
         self._new_lines: list[bulk.Values] = []
         self._changed_lines: list[bulk.Values] = []
         self._new_shipments: list[bulk.Values] = []
         self._reshipped_order_ids: list[int] = []
 
-    def match_lines(self, order_id: int, record: OrderRecord) -> bool:
-        """Whether anything changes."""
-        stored = self._lines.get(order_id, [])
-        items = number_items(record.lines, stored)
-        paid = paid_by_line(record, items)
-        wanted = {number: {**vars(items[number]), "paid_cents": cents} for number, cents in paid.items()}
-        removed = {"quantity": 0, "paid_cents": 0}
-        matched = [line._replace(**wanted.pop(line.number, removed)) for line in stored]
-        changed = [line._asdict() for line, before in zip(matched, stored, strict=True) if line != before]
-        self._changed_lines += changed
-        self._new_lines += [{"order_id": order_id, "number": n, **fields} for n, fields in wanted.items()]
-        return bool(changed or wanted)
-
-    def match_shipments(self, order_id: int, record: OrderRecord) -> bool:
-        """Whether anything changes. A delivery without a tracking number is a shipment too."""
-        stored = self._shipments.get(order_id, {})
-        numbers = record.tracking_numbers or ([""] if record.delivered_on else [])
-        wanted = dict.fromkeys(numbers, record.delivered_on)
-        # WooCommerce has no field for either, so its silence must not wipe what a spreadsheet gave.
-        if wanted == stored or (record.shop_id and not wanted):
-            return False
+    def add(self, order_id: int, revision: Revision, stored: Stored | None) -> None:
+        for line in revision.lines:
+            if not line.id:
+                self._new_lines.append(dict(zip(_NEW_LINE, (order_id, *line[1:]), strict=True)))
         if stored:
+            pairs = zip(revision.lines, stored.lines, strict=False)  # New lines have the last numbers.
+            self._changed_lines += (line._asdict() for line, before in pairs if line != before)
+        if stored and revision.parcels == stored.parcels:
+            return
+        if stored and stored.parcels:
             self._reshipped_order_ids.append(order_id)
         self._new_shipments += [
             {"order_id": order_id, "tracking_number": number, "delivered_on": day}
-            for number, day in wanted.items()
+            for number, day in revision.parcels.items()
         ]
-        return True
 
     def save(self) -> None:
         bulk.update(Line, self._changed_lines)
@@ -62,3 +53,6 @@ class Parts:
         if self._reshipped_order_ids:
             Shipment.objects.filter(bulk.among("order_id", self._reshipped_order_ids)).delete()
         bulk.insert(Shipment, self._new_shipments)
+
+
+_NEW_LINE = ("order_id", *StoredLine._fields[1:])

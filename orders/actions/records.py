@@ -1,8 +1,13 @@
-"""An order as a shop describes it, before it is stored."""
+"""An order as a shop describes it, before it is stored.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+None means that the source does not say. What is stored then stays as it is.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date, datetime
+
+from orders.rules.flaws import Flaws
 
 
 @dataclass(frozen=True)
@@ -11,13 +16,21 @@ class LineRecord:
     quantity: int
     unit_price_cents: int
     sku: str = ""
-    paid_cents: int | None = None  # For all units, if the shop says. Else the discount is shared out.
-    refunded_quantity: int = 0  # Units that the shop has refunded, if it names them.
+    paid_cents: int | None = None  # For all units, after every discount. Else the order's is shared out.
+    shop_id: str = ""
+    options: str = ""  # As "Size: M; Colour: Blue".
+    is_worth_known: bool = True  # Not that of a gift card, which may be spent, or of a bundle's part.
+    paid_quantity: int | None = None
+    shipped_quantity: int | None = None
+    refunded_quantity: int | None = None
+    refunded_cents: int | None = None  # If only the units are named, their share is taken as refunded.
+    returning_quantity: int | None = None  # Units in a return that is open in the shop.
+    code_cents: Mapping[str, int] | None = None  # What each of the order's codes took off this line.
 
 
 @dataclass(frozen=True)
 class OrderRecord:
-    """The whole of an order, as the shop has it now. Prices include tax."""
+    """The whole of an order, as the shop has it now. Amounts include tax."""
 
     number: str
     email: str
@@ -30,7 +43,19 @@ class OrderRecord:
     discount_cents: int = 0
     shipping_cents: int = 0
     tracking_numbers: Sequence[str] = ()
-    shop_refunds_cents: int | None = None  # None if the shop says nothing of refunds.
+    # Which of the six fields above the source lacks. Their values then serve only for a new order.
+    unsaid: frozenset[str] = frozenset()
+    is_in_transit: bool | None = None  # True if the source follows parcels, and this one has not arrived.
+
+    shop_total_cents: int | None = None  # With what gift cards paid, and what is still unpaid.
+    unpaid_cents: int | None = None
+    gift_card_cents: int | None = None
+    # The discount codes used, in capitals, each with what it took off the goods if the source says.
+    codes: Mapping[str, int | None] | None = None
+    shop_refunds_cents: int | None = None  # All of them, whatever they name.
+    refunded_shipping_cents: int | None = None
+    flaws: Flaws = field(default_factory=dict)  # Those that its reader found. Saving checks the total.
+
     shop_id: str = ""
     shop_updated_at: datetime | None = None
 
@@ -44,7 +69,7 @@ class OrderRecord:
 
     @property
     def total_cents(self) -> int:
-        paid = [line.paid_cents for line in self.lines if line.paid_cents is not None]
-        if len(paid) == len(self.lines):
-            return sum(paid) + self.shipping_cents
-        return self.items_cents - self.discount_cents + self.shipping_cents
+        """By its own figures. The stored order also counts what our store credit paid."""
+        if self.states_line_payments:
+            return sum(line.paid_cents or 0 for line in self.lines) + self.shipping_cents
+        return max(self.items_cents - self.discount_cents, 0) + self.shipping_cents

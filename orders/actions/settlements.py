@@ -11,13 +11,12 @@ from orders.actions.vouchers import announce_voucher, lock_order
 from orders.actors import SYSTEM, Actor
 from orders.dues import due_on, received_value
 from orders.models import Remedy, Voucher
-from orders.models.vouchers import random_letters
+from orders.models.vouchers import new_credit_code
 from orders.queries import balance_of
 from orders.rules.pricing import ImpossibleReturn, price_return
 from orders.rules.settlement import TRANSIT, amount_for_part
 
 State = Voucher.State
-CREDIT_CODE_LETTERS = 16
 
 
 class VoucherConflict(Exception):
@@ -65,7 +64,7 @@ def begin_settlement(voucher: Voucher, *, seen_cents: int, actor: Actor, explain
     if voucher.remedy == Remedy.STORE_CREDIT:
         if not due.amount_cents:
             raise VoucherConflict(_("Nothing is left to credit. Cancel the voucher instead."))
-        voucher.credit_code = random_letters(CREDIT_CODE_LETTERS)
+        voucher.credit_code = new_credit_code()
     if voucher.is_partly_received:
         _free_what_never_came(voucher)
     voucher.state, voucher.amount_cents = State.SETTLING, due.amount_cents

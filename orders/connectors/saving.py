@@ -46,7 +46,7 @@ def save_record(connection: Connection, record: OrderRecord) -> Order:
             assert renumbered.customer_id
             lock_customer(renumbered.customer_id)
             renumber_order(renumbered, record.number, actor=SYSTEM)
-    return save_order(record, source=connection.source, actor=SYSTEM)
+    return save_order(record, source=connection.source, actor=SYSTEM, may_change_owner=True)
 
 
 def _check_is_same_order(stored: Order, record: OrderRecord) -> None:

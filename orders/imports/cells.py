@@ -9,6 +9,7 @@ from orders.imports import amounts, dates, limits, text
 from orders.imports.conventions import Convention
 from orders.imports.errors import BadValue
 from orders.imports.options import Options
+from orders.imports.statuses import status_key
 from orders.imports.table import Row
 from orders.models import Customer, Line, Shipment
 
@@ -26,12 +27,12 @@ _MAX_LENGTHS = {
     "name": limits.max_length(Customer, "name"),
     "sku": limits.max_length(Line, "sku"),
     "title": limits.max_length(Line, "title"),
+    "options": limits.max_length(Line, "options"),
     "tracking_number": limits.max_length(Shipment, "tracking_number"),
 }
 _READERS: dict[str, Callable[[str], Any]] = {
     "order_number": text.read_order_number,
     "email": text.read_email,
-    "status": text.read_status,
     "updated_at": dates.read_utc_moment,
     "currency": amounts.read_currency,
 }
@@ -41,6 +42,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
 class CellReader:
     date_order: str
     decimal_mark: str
+    statuses: Mapping[str, str] = field(default_factory=dict)  # Those that the shop mapped, by `status_key`.
     # Values by column, cell and currency. Most cells repeat, and reading one costs more than finding it.
     _known: dict[tuple[str, str, str], Any] = field(default_factory=dict, init=False, compare=False)
 
@@ -54,7 +56,10 @@ class CellReader:
                 date_order.see(filterfalse(dates.starts_with_year, _distinct_cells(some, _DATES)))
             if not options.decimal_mark:
                 decimal_mark.see(_distinct_cells(some, _AMOUNTS + _SHOP_AMOUNTS))
-        return cls(options.date_order or date_order.shown, options.decimal_mark or decimal_mark.shown)
+        statuses = {status_key(word): status for word, status in options.statuses.items()}
+        return cls(
+            options.date_order or date_order.shown, options.decimal_mark or decimal_mark.shown, statuses
+        )
 
     def read(self, column: str, cell: str, currency: str) -> Any:
         if (value := self._known.get((column, cell, currency))) is not None:
@@ -76,6 +81,8 @@ class CellReader:
             return amounts.read_cents(cell, currency, self.decimal_mark)
         if column in _SHOP_AMOUNTS:
             return amounts.read_cents(cell, currency, self.decimal_mark, may_round=True)
+        if column == "status":
+            return self.statuses.get(status_key(cell)) or text.read_status(cell)
         if column == "quantity":
             return amounts.read_quantity(cell, self.decimal_mark)
         if column in _MAX_LENGTHS:

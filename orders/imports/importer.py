@@ -18,6 +18,7 @@ from orders.actions.orders import (
     InvalidOrder,
     OrderRecord,
     OutdatedOrder,
+    Saved,
     check_orders,
     save_orders,
 )
@@ -31,7 +32,6 @@ from orders.imports.report import Column, Report, Skipped
 from orders.imports.table import Table
 from orders.imports.text import tidy
 from orders.imports.twins import Twins
-from orders.models import Order
 
 # One for every format: a shop that changes its export must not get each order, and its refund, twice.
 DEFAULT_SOURCE = "shop"
@@ -177,9 +177,9 @@ def _account_for(
 
 
 def _states_lower_refunds(record: OrderRecord, stored: object) -> bool:
-    if record.shop_refunds_cents is None or not isinstance(stored, Order):
+    if record.shop_refunds_cents is None or not isinstance(stored, Saved):
         return False
-    return record.shop_refunds_cents < stored.shop_refunds_cents
+    return record.shop_refunds_cents < stored.order.shop_refunds_cents
 
 
 def _skipped_rows(draft: Draft, faults: dict[int, str]) -> Iterator[Skipped]:

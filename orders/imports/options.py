@@ -12,3 +12,4 @@ class Options:
     currency: str = ""
     columns: Mapping[str, str] = field(default_factory=dict)  # By the file's header. Blank ignores it.
     positions: Mapping[int, str] = field(default_factory=dict)  # The same by place, from 0.
+    statuses: Mapping[str, str] = field(default_factory=dict)  # Ours, by the shop's own word.

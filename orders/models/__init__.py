@@ -2,18 +2,22 @@
 
 from orders.models.connections import Connection, SkippedOrder
 from orders.models.customers import Customer
+from orders.models.habits import ColumnMapping, StatusMapping
 from orders.models.orders import Line, Order, Shipment
-from orders.models.vouchers import Reason, Remedy, Voucher, VoucherLine
+from orders.models.vouchers import Reason, Remainder, Remedy, Voucher, VoucherLine
 
 __all__ = [
+    "ColumnMapping",
     "Connection",
     "Customer",
     "Line",
     "Order",
     "Reason",
+    "Remainder",
     "Remedy",
     "Shipment",
     "SkippedOrder",
+    "StatusMapping",
     "Voucher",
     "VoucherLine",
 ]

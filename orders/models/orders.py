@@ -1,3 +1,4 @@
+import re
 from datetime import date
 
 from django.db import models
@@ -5,8 +6,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from orders.flaws import reasons_for
 from orders.models.customers import Customer
 from orders.rules.eligibility import Journey
+from orders.rules.flaws import Flaw
+from orders.rules.refunds import UNNAMED, Parts
 
 
 class Order(models.Model):
@@ -23,13 +27,21 @@ class Order(models.Model):
         Customer, models.PROTECT, null=True, related_name="orders", verbose_name=_("customer")
     )
     status = models.CharField(_("status"), max_length=16, choices=Status)
+    is_in_transit = models.BooleanField(default=False)  # The shop follows the parcel, which has not arrived.
     ordered_on = models.DateField(_("ordered on"))
     currency = models.CharField(_("currency"), max_length=3)
     discount_cents = models.PositiveBigIntegerField(default=0)
     shipping_cents = models.PositiveBigIntegerField(default=0)
-    total_cents = models.PositiveBigIntegerField()  # What was paid: the lines' `paid_cents`, plus shipping.
-    # All of them, matched to a voucher or not.
-    shop_refunds_cents = models.PositiveBigIntegerField(default=0)
+    total_cents = models.PositiveBigIntegerField()  # The lines' `paid_cents`, plus shipping.
+    # The parts of that total which were not paid in money.
+    unpaid_cents = models.PositiveBigIntegerField(default=0)
+    gift_card_cents = models.PositiveBigIntegerField(default=0)
+    credit_cents = models.PositiveBigIntegerField(default=0)  # With our own store-credit codes.
+    shop_total_cents = models.PositiveBigIntegerField(null=True)  # It takes those codes for discounts.
+    flaws = models.JSONField(null=True)  # As `Flaws`. None unless the order is doubtful.
+    knows_refunds = models.BooleanField(default=False)  # Whether its source has ever told of refunds.
+    shop_refunds_cents = models.PositiveBigIntegerField(default=0)  # Matched to a voucher or not.
+    named_refunds = models.JSONField(null=True)  # As `refund_parts`, if any names a line or delivery.
     shop_id = models.CharField(max_length=100, blank=True)  # The shop's own key, which is not the number.
     shop_updated_at = models.DateTimeField(null=True)  # By the shop's clock, if it says.
     checked_at = models.DateTimeField(_("data as of"), default=timezone.now)  # Also if nothing had changed.
@@ -52,7 +64,27 @@ class Order(models.Model):
 
     @property
     def journey(self) -> Journey:
-        return Journey(self.status, self.ordered_on, self.delivered_on)
+        parcels = len(self.shipments.all())
+        return Journey(self.status, self.ordered_on, self.delivered_on, self.is_in_transit, parcels)
+
+    @property
+    def may_have_shipped(self) -> bool:
+        if self.status in (self.Status.SHIPPED, self.Status.DELIVERED):
+            return True
+        return Flaw.UNKNOWN_STATUS in (self.flaws or ()) or bool(self.shipments.all())
+
+    @property
+    def prepaid_cents(self) -> int:
+        """What cannot go back as money."""
+        return self.gift_card_cents + self.credit_cents
+
+    @property
+    def refund_parts(self) -> Parts:
+        return self.named_refunds or ([[UNNAMED, self.shop_refunds_cents]] if self.shop_refunds_cents else [])
+
+    @property
+    def why_doubtful(self) -> list[str]:
+        return reasons_for(self.flaws, self.currency)
 
 
 class Line(models.Model):
@@ -60,12 +92,19 @@ class Line(models.Model):
 
     order = models.ForeignKey(Order, models.CASCADE, related_name="lines", db_index=False)
     number = models.PositiveIntegerField(_("line"))
+    shop_id = models.CharField(max_length=100, blank=True)
     sku = models.CharField(_("SKU"), max_length=100, blank=True)
     title = models.CharField(_("item"), max_length=500)
+    options = models.CharField(_("options"), max_length=500, blank=True)
     quantity = models.PositiveIntegerField(_("quantity"))
     unit_price_cents = models.PositiveBigIntegerField()
     paid_cents = models.PositiveBigIntegerField()  # For all units, after discount, with tax.
-    refunded_quantity = models.PositiveIntegerField(default=0)  # By the shop. Only Shopify's API says.
+    is_worth_known = models.BooleanField(default=True)
+    # None where the shop tells only of the whole order.
+    paid_quantity = models.PositiveIntegerField(null=True)
+    shipped_quantity = models.PositiveIntegerField(null=True)
+    refunded_quantity = models.PositiveIntegerField(default=0)  # By the shop.
+    returning_quantity = models.PositiveIntegerField(default=0)  # In a return that is open in the shop.
 
     class Meta:
         verbose_name = _("line")
@@ -74,7 +113,28 @@ class Line(models.Model):
         constraints = [models.UniqueConstraint(fields=["order", "number"], name="one_line_per_number")]
 
     def __str__(self) -> str:
-        return self.title
+        return self.name
+
+    @property
+    def name(self) -> str:
+        """Its title, with the options that tell it from another variation, unless the title has them."""
+        values = (option.rpartition(":")[2].strip() for option in self.options.split(";"))
+        title_words = set(re.findall(r"\w+", self.title.casefold()))
+        is_told = all(title_words.issuperset(re.findall(r"\w+", value.casefold())) for value in values)
+        return self.title if is_told else f"{self.title} ({self.options})"
+
+    @property
+    def paid_units(self) -> int:
+        """While part of the order is unpaid, only those that the shop names are known to be paid."""
+        if self.paid_quantity is None:
+            return 0 if self.order.unpaid_cents else self.quantity
+        return self.paid_quantity
+
+    @property
+    def shipped_units(self) -> int:
+        if self.shipped_quantity is None:
+            return self.quantity if self.order.may_have_shipped else 0
+        return self.shipped_quantity
 
 
 class Shipment(models.Model):

@@ -14,13 +14,21 @@ from orders.rules import settlement
 _CODE_ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
 
 
-def random_letters(count: int) -> str:
+CREDIT_CODE_LETTERS = 16
+
+
+def _random_letters(count: int) -> str:
     return "".join(secrets.choice(_CODE_ALPHABET) for _ in range(count))
 
 
 def new_code(prefix: str = "RET") -> str:
     """80 random bits, as RET-XXXX-XXXX-XXXX-XXXX."""
-    return "-".join([prefix, *(random_letters(4) for _ in range(4))])
+    return "-".join([prefix, *(_random_letters(4) for _ in range(4))])
+
+
+def new_credit_code() -> str:
+    """Shopify's codes may have no hyphen."""
+    return _random_letters(CREDIT_CODE_LETTERS)
 
 
 class Reason(models.TextChoices):
@@ -76,6 +84,8 @@ class Voucher(models.Model):
     shipping_cents = models.PositiveBigIntegerField(default=0)
     priced_cents = models.PositiveBigIntegerField(default=0)  # The amount before any reduction by staff.
     earlier_refunds_cents = models.PositiveBigIntegerField(default=0)  # The shop's, when this was issued.
+    # What goes back as a code: all of a store credit, and the part of a refund that was not paid in money.
+    credit_cents = models.PositiveBigIntegerField(default=0)
     language = models.CharField(max_length=8, blank=True)
     credit_code = models.CharField(max_length=32, blank=True)  # Stored before the shop is asked to create it.
     cancel_reason = models.TextField(blank=True)
@@ -83,6 +93,7 @@ class Voucher(models.Model):
     asked_at = models.DateTimeField(default=timezone.now)  # Legal deadlines count from this.
     issued_at = models.DateTimeField(_("issued"), default=timezone.now)
     send_by = models.DateField(null=True)  # None if no parcel is needed.
+    was_unshipped = models.BooleanField(default=False)  # Some of its units had not left the shop, at issue.
     received_at = models.DateTimeField(null=True)
     settled_at = models.DateTimeField(null=True)
 
@@ -96,6 +107,7 @@ class Voucher(models.Model):
             models.Index(fields=["state", "send_by"], name="vouchers_by_state"),
             models.Index(fields=["issued_at", "id"], name="latest_vouchers"),
             models.Index(fields=["asked_at", "-id"], condition=_TO_SETTLE, name="vouchers_to_settle"),
+            models.Index(fields=["credit_code"], condition=~models.Q(credit_code=""), name="credit_codes"),
         ]
         constraints = [
             models.UniqueConstraint(
@@ -152,6 +164,7 @@ class VoucherLine(models.Model):
     received_quantity = models.PositiveIntegerField(default=0)
     freed_quantity = models.PositiveIntegerField(default=0)  # What settlement took off.
     value_cents = models.PositiveBigIntegerField()  # The units' full share, before any reduction.
+    refunded_cents = models.PositiveBigIntegerField(default=0)  # The part of it that the shop had refunded.
     # The line as it was, since the shop can change it. Vouchers of earlier releases have no price here.
     issued_title = models.CharField(max_length=500, blank=True)
     issued_unit_price_cents = models.PositiveBigIntegerField(null=True)
@@ -167,3 +180,23 @@ class VoucherLine(models.Model):
     @property
     def issued_quantity(self) -> int:
         return self.quantity + self.freed_quantity
+
+
+class Remainder(models.Model):
+    """What an order left of a credit code. A code works once, so the rest is issued under a new one."""
+
+    voucher = models.ForeignKey(Voucher, models.PROTECT, related_name="remainders")
+    order = models.ForeignKey(Order, models.PROTECT, related_name="+")  # The one that spent the old code.
+    spent_code = models.CharField(max_length=32)
+    spent_cents = models.PositiveBigIntegerField()
+    code = models.CharField(max_length=32, unique=True, default=new_credit_code)
+    cents = models.PositiveBigIntegerField()
+    made_at = models.DateTimeField(null=True, db_index=True)  # None until the shop has the new code.
+
+    class Meta:
+        default_permissions = ()
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["spent_code", "order"], name="one_remainder_per_use")]
+
+    def __str__(self) -> str:
+        return str(self.voucher)

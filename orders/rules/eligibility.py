@@ -34,6 +34,8 @@ class Journey:
     status: str
     ordered_on: date
     delivered_on: date | None
+    is_in_transit: bool = False
+    parcels: int = 1
 
     @property
     def earliest_receipt(self) -> date:

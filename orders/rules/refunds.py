@@ -1,7 +1,38 @@
-"""Works out which voucher a shop's refunds paid. Shops give a running total, and never say what for."""
+"""Works out which vouchers a shop's refunds paid. A shop may name a refund's items, but never a voucher."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+# What a refund was for: a line's number, or one of these two.
+DELIVERY, UNNAMED = 0, -1
+Parts = Sequence[Sequence[int]]  # The refunds so far, oldest first: what each part was for, and its cents.
+
+
+def cents_by_target(parts: Parts) -> Counter[int]:
+    totals = Counter[int]()
+    for target, cents in parts:
+        totals[target] += cents
+    return totals
+
+
+def updated_parts(parts: Parts, named: Mapping[int, int], total_cents: int) -> list[list[int]]:
+    """Shops give running totals. Each known cent keeps its place, which tells if it came before a voucher."""
+    wanted = Counter(named) + Counter({UNNAMED: total_cents - sum(named.values())})
+    places = []
+    for target, cents in parts:
+        kept = min(cents, wanted[target])
+        wanted[target] -= kept
+        places.append((target, kept, cents - kept))
+    updated = []
+    # Cents that are no longer for what they were have been named since. New ones go last.
+    for target, kept, free in [*places, (UNNAMED, 0, total_cents)]:
+        updated.append([target, kept])
+        for other in sorted(+wanted):
+            moved = min(free, wanted[other])
+            wanted[other], free = wanted[other] - moved, free - moved
+            updated.append([other, moved])
+    return [part for part in updated if part[1]]
 
 
 @dataclass(frozen=True)
@@ -13,31 +44,62 @@ class Owed:
     earlier_cents: int  # What the shop had refunded when it was issued. None of that paid it.
     is_settled: bool = False
     awaits_parcel: bool = False
+    shares: Mapping[int, int] = field(default_factory=dict)  # Its cents by line, and for delivery.
+    credit_cents: int = 0  # The part that may yet go back as a code instead.
 
 
 class Refunds:
-    def __init__(self, refunded_cents: int, vouchers: Iterable[Owed]) -> None:
-        self._free = [range(refunded_cents)]  # The cents that no voucher has taken, numbered as they came.
-        self.paid_towards: dict[int, int] = {}
-        left = list(vouchers)
-        while left:
-            left.remove(likeliest := min(left, key=self._unlikeliness))
-            self.paid_towards[likeliest.id] = self._take(likeliest)
+    def __init__(self, parts: Parts, vouchers: Iterable[Owed]) -> None:
+        # The cents that no voucher has taken, by what they were for, and numbered as they came.
+        self._free, start = defaultdict[int, list[range]](list), 0
+        for target, cents in parts:
+            self._free[target].append(range(start, start := start + cents))
+        self._vouchers = list(vouchers)
+        self.paid_towards = Counter[int]()  # By voucher.
+        self._taken = Counter[tuple[int, int]]()  # By voucher, and what the cents were for.
+        for target in sorted(self._free, reverse=True):  # The unnamed last, since they suit any voucher.
+            left = [each for each in self._vouchers if target == UNNAMED or target in each.shares]
+            while left:
+                left.remove(likeliest := min(left, key=lambda each: self._unlikeliness(each, target)))
+                self._take(likeliest, target)
 
-    def unmatched_cents(self, since_cents: int = 0) -> int:
-        return sum(len(range(max(free.start, since_cents), free.stop)) for free in self._free)
+    def unmatched_cents(self, targets: Iterable[int] | None = None, since_cents: int = 0) -> int:
+        """What paid no voucher: in all, or of the refunds that were for these."""
+        ranges = (
+            free for target in (self._free if targets is None else targets) for free in self._free[target]
+        )
+        return sum(len(range(max(free.start, since_cents), free.stop)) for free in ranges)
 
-    def _unlikeliness(self, voucher: Owed) -> tuple[bool, bool, bool, int]:
-        is_exact = self.unmatched_cents(voucher.earlier_cents) == voucher.cents
+    def has_paid(self, voucher_id: int, target: int) -> bool:
+        return self._taken[voucher_id, target] > 0
+
+    @property
+    def unexplained_cents(self) -> int:
+        """What names no item, and matches no voucher. Part of an open voucher's amount is only a guess."""
+        guessed = (
+            self._taken[each.id, UNNAMED]
+            for each in self._vouchers
+            if not each.is_settled
+            and self.paid_towards[each.id] not in (each.cents, each.cents - each.credit_cents)
+        )
+        return self.unmatched_cents([UNNAMED]) + sum(guessed)
+
+    def _wanted(self, voucher: Owed, target: int) -> int:
+        left = voucher.cents - self.paid_towards[voucher.id]
+        return min(left, voucher.shares.get(target, left))
+
+    def _unlikeliness(self, voucher: Owed, target: int) -> tuple[bool, bool, bool, int]:
+        is_exact = self.unmatched_cents([target], voucher.earlier_cents) == self._wanted(voucher, target)
         return not voucher.is_settled, not is_exact, voucher.awaits_parcel, voucher.id
 
-    def _take(self, voucher: Owed) -> int:
+    def _take(self, voucher: Owed, target: int) -> None:
         """The earliest cents that it can, since the later ones suit more vouchers."""
-        taken, rest = 0, []
-        for free in self._free:
+        wanted, taken, rest = self._wanted(voucher, target), 0, []
+        for free in self._free[target]:
             start = min(max(free.start, voucher.earlier_cents), free.stop)
-            stop = min(start + voucher.cents - taken, free.stop)
+            stop = min(start + wanted - taken, free.stop)
             taken += stop - start
             rest += [range(free.start, start), range(stop, free.stop)]
-        self._free = [free for free in rest if free]
-        return taken
+        self._free[target] = [free for free in rest if free]
+        self._taken[voucher.id, target] = taken
+        self.paid_towards[voucher.id] += taken

@@ -30,10 +30,10 @@ def test_free_items_and_a_full_discount_pay_nothing():
     assert lines_of(order, "paid_cents") == [(1, 0), (2, 0)]
 
 
-def test_discount_above_the_items_saves_nothing():
-    with pytest.raises(InvalidOrder, match=r"80\.01"):
-        save(LAMP, discount_cents=8001)
-    assert not Customer.objects.exists()
+def test_discount_above_the_items_makes_the_order_doubtful():
+    order = save(LAMP, discount_cents=8001)
+    assert order.total_cents == 0
+    assert order.why_doubtful == ["The discount of 80.01 EUR is more than the items cost (80.00 EUR)."]
 
 
 def test_order_without_email_belongs_to_nobody():
@@ -58,7 +58,7 @@ def test_changes_are_announced_with_amounts_only(announced):
     ]
 
 
-@pytest.mark.parametrize("change", [{"tracking_numbers": ["6A1"]}, {"email": "bo@example.com"}])
+@pytest.mark.parametrize("change", [{"tracking_numbers": ["6A1"]}, {"status": "cancelled"}])
 def test_change_that_leaves_the_total_is_announced_too(announced, change):
     save()
     save(**change)
@@ -109,17 +109,19 @@ def test_item_that_comes_back_cannot_be_returned_twice():
     [
         (LAMP, replace(LAMP, title="Lamp", quantity=2)),
         (LAMP, replace(LAMP, sku="")),
+        (LAMP, replace(LAMP, sku="LAM-2", unit_price_cents=1)),
+        (replace(LAMP, shop_id="7"), LineRecord("Light", 1, 1, sku="L", shop_id="7")),
         (replace(LAMP, sku=""), replace(LAMP, title="LAMPE", unit_price_cents=1)),
     ],
 )
-def test_line_is_recognised_by_sku_or_else_by_title(before, after):
+def test_line_is_recognised_by_its_id_its_sku_or_its_title(before, after):
     save(before, GLASSES)
     assert lines_of(save(GLASSES, after), "title") == [(1, after.title), (2, "Verre")]
 
 
-def test_same_title_under_another_sku_is_another_line():
+def test_line_with_another_sku_and_another_title_is_another_line():
     save(LAMP)
-    assert lines_of(save(replace(LAMP, sku="LAM-XL")), "quantity") == [(1, 0), (2, 1)]
+    assert lines_of(save(replace(LAMP, sku="LAM-XL", title="Lampadaire")), "quantity") == [(1, 0), (2, 1)]
 
 
 def test_repeats_of_one_sku_keep_their_own_numbers():

@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from assistant.audit.verification import verify
 from assistant.models import Entry
 from orders.actions.changes import changed
-from orders.actions.orders import InvalidOrder, OrderRecord, OutdatedOrder, check_orders, save_orders
+from orders.actions.orders import InvalidOrder, OrderRecord, OutdatedOrder, Saved, check_orders, save_orders
 from orders.actors import SYSTEM
 from orders.models import Connection, Customer, Line, Order, Voucher
 from tests.orders.shop import GLASSES, LAMP, give_back, save
@@ -29,7 +29,8 @@ def record(number, **fields):
 
 
 def save_all(*records):
-    return save_orders(records, source="test", actor=SYSTEM)
+    outcomes = save_orders(records, source="test", actor=SYSTEM)
+    return [each.order if isinstance(each, Saved) else each for each in outcomes]
 
 
 def test_each_order_of_a_batch_has_its_own_outcome_and_entry():
@@ -38,7 +39,7 @@ def test_each_order_of_a_batch_has_its_own_outcome_and_entry():
         record(1),
         record(2, shipping_cents=500, lines=[GLASSES], tracking_numbers=["6A"]),
         record(3, shop_updated_at=NOON - SECOND, email="new@example.com"),
-        record(4, discount_cents=10**6),
+        record(4, lines=[]),
         record(5, name='Zoé "Z" \\ %s'),
     )
     assert list(map(type, outcomes)) == [Order, Order, OutdatedOrder, InvalidOrder, Order]

@@ -22,7 +22,7 @@ from orders.models import Voucher
 from orders.queries import balance_of
 from orders.rules.exclusions import exclusion_of
 from orders.rules.pricing import ImpossibleReturn
-from orders.rules.refunds import Owed, Refunds
+from orders.rules.refunds import UNNAMED, Owed, Refunds
 from orders.rules.settlement import legal_deadline
 from tests.support.clock import later
 from tests.support.shop import add_order
@@ -175,7 +175,7 @@ def test_store_credit_shrinks_if_the_shop_has_refunded_meanwhile():
 
 @given(st.integers(0, 500), st.lists(st.tuples(st.integers(0, 200), st.integers(0, 300)), max_size=5))
 def test_no_cent_of_a_refund_pays_two_vouchers_or_a_later_one(refunded, vouchers):
-    refunds = Refunds(refunded, [Owed(index, *each) for index, each in enumerate(vouchers)])
+    refunds = Refunds([(UNNAMED, refunded)], [Owed(index, *each) for index, each in enumerate(vouchers)])
     matches = [refunds.paid_towards[index] for index in range(len(vouchers))]
     assert sum(matches) + refunds.unmatched_cents() == refunded
     for cents, (amount, earlier) in zip(matches, vouchers, strict=True):

@@ -2,7 +2,7 @@
 
 import re
 
-from orders.actions.settlements import CREDIT_CODE_LETTERS
+from orders.models.vouchers import CREDIT_CODE_LETTERS
 
 _WORD = r"[^\W\d_][\w'’-]{0,30}"
 _CAPITALISED = r"(?-i:[A-ZÀ-ÖØ-Þ])(?:[^\W\d_]|['’-]){1,30}(?!\w)"

@@ -95,7 +95,7 @@ def _with_refunded_units(record: OrderRecord, node: Node) -> OrderRecord:
     lines = []
     for line in record.lines:
         lines.append(replace(line, refunded_quantity=min(refunded[line.title], line.quantity)))
-        refunded[line.title] -= lines[-1].refunded_quantity
+        refunded[line.title] -= lines[-1].refunded_quantity or 0
     return replace(record, lines=lines)
 
 
@@ -104,7 +104,7 @@ def _with_parcels(record: OrderRecord, node: Node) -> OrderRecord:
     parcels = [parcel for parcel in node["fulfillments"] if parcel["status"] == "SUCCESS"]
     tracked = [as_cells(tracking).get("number") for parcel in parcels for tracking in parcel["trackingInfo"]]
     numbers = [reader.read("tracking_number", number, "") for number in dict.fromkeys(tracked) if number]
-    record = replace(record, tracking_numbers=numbers)
+    record = replace(record, tracking_numbers=numbers, unsaid=frozenset())
     arrivals = [parcel["deliveredAt"] for parcel in parcels]
     if record.status != Order.Status.SHIPPED or not (arrivals and all(arrivals)):
         return record

@@ -1,8 +1,9 @@
 """What every shop's reader works out of an order, and how that becomes a draft."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from typing import TypedDict
 
 from django.utils.translation import gettext as _
 
@@ -18,10 +19,37 @@ from orders.imports.table import Row
 from orders.imports.text import read_shop_id
 from orders.money import plain_amount
 
+_NO_PARCELS = frozenset(("delivered_on", "tracking_numbers"))
+
+
+class LineFacts(TypedDict, total=False):
+    """The fields of a `LineRecord` that only some exports have."""
+
+    shop_id: str
+    options: str
+    is_worth_known: bool
+    paid_quantity: int
+    shipped_quantity: int
+    refunded_quantity: int
+    refunded_cents: int
+    returning_quantity: int
+    code_cents: Mapping[str, int]
+
+
+class OrderFacts(TypedDict, total=False):
+    """The same, for an `OrderRecord`."""
+
+    is_in_transit: bool
+    shop_total_cents: int
+    unpaid_cents: int
+    gift_card_cents: int
+    codes: Mapping[str, int | None]
+    refunded_shipping_cents: int
+
 
 @dataclass
 class Sale:
-    """Amounts include tax, and add up to the shop's total."""
+    """Amounts include tax."""
 
     items: Sequence[Fields]
     paid_cents: Sequence[int]  # By item.
@@ -30,6 +58,9 @@ class Sale:
     name: str = ""
     status: str = ""
     refunded_cents: int | None = None
+    line_facts: Sequence[LineFacts] = ()  # By item.
+    facts: OrderFacts = field(default_factory=OrderFacts)
+    flaws: dict[str, Sequence[int | str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
 
@@ -89,6 +120,7 @@ def _check_rows(rows: Sequence[Row]) -> None:
 
 
 def _record(order: Fields, sale: Sale) -> OrderRecord:
+    line_facts = sale.line_facts or [LineFacts()] * len(sale.items)
     return OrderRecord(
         number=order.required("order_number"),
         email=order.words("email"),
@@ -96,19 +128,24 @@ def _record(order: Fields, sale: Sale) -> OrderRecord:
         ordered_on=order.required("ordered_at"),
         status=sale.status,
         currency=order.currency,
-        lines=list(map(_line, sale.items, sale.listed_cents, sale.paid_cents)),
+        lines=list(map(_line, sale.items, sale.listed_cents, sale.paid_cents, line_facts)),
         discount_cents=max(sum(sale.listed_cents) - sum(sale.paid_cents), 0),
         shipping_cents=sale.shipping_cents,
+        unsaid=_NO_PARCELS if "currency" in order else _NO_PARCELS | {"currency"},
+        flaws=sale.flaws,
+        **sale.facts,
         shop_refunds_cents=sale.refunded_cents,
         shop_id=read_shop_id(order.text("id")),
         shop_updated_at=order.required("updated_at") if "updated_at" in order else None,
     )
 
 
-def _line(item: Fields, listed_cents: int, paid_cents: int) -> LineRecord:
+def _line(item: Fields, listed_cents: int, paid_cents: int, facts: LineFacts) -> LineRecord:
     quantity = item.required("quantity")
     unit_price_cents = (listed_cents + quantity // 2) // quantity
-    return LineRecord(item.required("title"), quantity, unit_price_cents, item.words("sku"), paid_cents)
+    return LineRecord(
+        item.required("title"), quantity, unit_price_cents, item.words("sku"), paid_cents, **facts
+    )
 
 
 def _oddities(record: OrderRecord) -> Iterator[str]:

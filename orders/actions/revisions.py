@@ -1,0 +1,204 @@
+"""Works out what an order becomes, from a record and from what is stored. It writes nothing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from orders.actions.numbering import StoredLine, number_items
+from orders.actions.records import LineRecord, OrderRecord
+from orders.actions.worth import Worth, check_total, count_credit, worth_of
+from orders.models import Order
+from orders.money import allocate, share_of_units
+from orders.rules.flaws import Flaw
+from orders.rules.refunds import DELIVERY, UNNAMED, cents_by_target, updated_parts
+
+Parcels = Mapping[str, date | None]  # The day of delivery, by tracking number.
+
+_NO_LINE = StoredLine()
+_KEPT_IF_UNSAID = ("shop_total_cents", "unpaid_cents", "gift_card_cents", "shop_updated_at")
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    order: Order
+    lines: Sequence[StoredLine]
+    parcels: Parcels
+
+
+@dataclass(slots=True)
+class Revision:
+    fields: dict[str, Any]  # The order's. Those that are left out stay as they are.
+    lines: list[StoredLine]
+    parcels: Parcels
+    spent: Mapping[str, int]  # By code of ours, what it paid.
+
+
+def revise(record: OrderRecord, stored: Stored | None, credits: Mapping[str, int]) -> Revision:
+    """`credits` gives the value of those of the record's codes that we issued."""
+    before = {line.number: line for line in stored.lines} if stored else {}
+    items = number_items(record.lines, stored.lines if stored else ())
+    worth = _worth(record, items, stored, credits)
+    fields = {
+        "status": _status(record, stored),
+        "ordered_on": record.ordered_on,
+        "currency": stored.order.currency if stored and "currency" in record.unsaid else record.currency,
+        "discount_cents": worth.discount_cents,
+        "shipping_cents": worth.shipping_cents,
+        "credit_cents": worth.credit_cents,
+        "total_cents": worth.total_cents,
+        "flaws": _flaws(record, stored, worth) or None,
+    }
+    fields |= {name: value for name in _KEPT_IF_UNSAID if (value := getattr(record, name)) is not None}
+    if record.shop_id:
+        fields["shop_id"] = record.shop_id
+    has_moved = stored is None or fields["status"] != stored.order.status
+    if has_moved or record.is_in_transit is not None:
+        fields["is_in_transit"] = bool(record.is_in_transit) and fields["status"] == Order.Status.SHIPPED
+
+    lines = [
+        _line(record, item, before.pop(number, _NO_LINE), number, cents, has_moved=has_moved)
+        for (number, item), cents in zip(items.items(), worth.lines, strict=True)
+    ]
+    fields |= _refunds(record, items, lines, stored, worth.total_cents)
+    if before:
+        lines += (line._replace(quantity=0, paid_cents=0) for line in before.values())
+        lines.sort(key=lambda line: line.number)
+    return Revision(fields, lines, _parcels(record, stored), worth.spent)
+
+
+def _status(record: OrderRecord, stored: Stored | None) -> str:
+    if stored is None:
+        return record.status
+    if "status" in record.unsaid:
+        has_arrived = record.delivered_on and stored.order.status != Order.Status.CANCELLED
+        return Order.Status.DELIVERED if has_arrived else stored.order.status
+    # A source with no delivery dates goes on calling a delivered order shipped.
+    is_behind = record.status == Order.Status.SHIPPED and "delivered_on" in record.unsaid
+    return Order.Status.DELIVERED if is_behind and any(stored.parcels.values()) else record.status
+
+
+def _worth(
+    record: OrderRecord, items: Mapping[int, LineRecord], stored: Stored | None, credits: Mapping[str, int]
+) -> Worth:
+    listed, shop_total = list(items.values()), record.shop_total_cents
+    discount, shipping = record.discount_cents, record.shipping_cents
+    if stored:
+        order = stored.order
+        shop_total = order.shop_total_cents if shop_total is None else shop_total
+        discount = (
+            order.discount_cents + order.credit_cents if "discount_cents" in record.unsaid else discount
+        )
+        shipping = order.shipping_cents if "shipping_cents" in record.unsaid else shipping
+    if stored and not credits and _adds_nothing_to_prices(record, items, stored, discount):
+        paid = [line.paid_cents for line in stored.lines if line.quantity]
+        worth = Worth(paid, shipping, stored.order.discount_cents, stored.order.credit_cents)
+    else:
+        worth = worth_of(record, listed, discount, shipping)
+        if record.codes and credits:
+            worth.spent = count_credit(worth, listed, record.codes, credits)
+        elif record.codes is None and stored and stored.order.credit_cents:
+            as_one_code = {"": stored.order.credit_cents}
+            count_credit(worth, listed, as_one_code, as_one_code)
+    if shop_total is not None:
+        check_total(worth, shop_total)
+    return worth
+
+
+def _adds_nothing_to_prices(
+    record: OrderRecord, items: Mapping[int, LineRecord], stored: Stored, discount_cents: int
+) -> bool:
+    """Whether the stored worth of each line stays. It may have come from a source that knew it exactly."""
+    order = stored.order
+    if record.states_line_payments or discount_cents != order.discount_cents + order.credit_cents:
+        return False
+    if order.flaws and "discount_cents" not in record.unsaid:
+        return False
+    known = [(line.number, line.quantity, line.unit_price_cents) for line in stored.lines if line.quantity]
+    return known == [(number, item.quantity, item.unit_price_cents) for number, item in items.items()]
+
+
+def _flaws(record: OrderRecord, stored: Stored | None, worth: Worth) -> dict[str, list[int | str]]:
+    """A stored flaw goes only once a record tells of its subject."""
+    found = {flaw: list(figures) for flaw, figures in record.flaws.items()} | worth.flaws
+    if not (stored and stored.order.flaws):
+        return found
+    is_silent: dict[str, bool] = {
+        Flaw.REFUND_UNSURE: record.shop_refunds_cents is None,
+        Flaw.PAYMENT_UNSURE: record.unpaid_cents is None,
+        Flaw.UNKNOWN_STATUS: "status" in record.unsaid,
+    }
+    has_no_prices = "discount_cents" in record.unsaid and not record.states_line_payments
+    kept = {flaw: each for flaw, each in stored.order.flaws.items() if is_silent.get(flaw, has_no_prices)}
+    return kept | found
+
+
+def _line(
+    record: OrderRecord, item: LineRecord, was: StoredLine, number: int, cents: int, *, has_moved: bool
+) -> StoredLine:
+    """Counts of units that the record lacks stay, unless its news of the whole order outdates them."""
+    paid, shipped, refunded = item.paid_quantity, item.shipped_quantity, item.refunded_quantity
+    if refunded is None or (refunded < was.refunded_quantity and not record.shop_updated_at):
+        refunded = was.refunded_quantity
+    return StoredLine(
+        id=was.id,
+        number=number,
+        shop_id=item.shop_id or was.shop_id,
+        sku=item.sku or was.sku,
+        title=item.title,
+        options=item.options or was.options,
+        quantity=item.quantity,
+        unit_price_cents=item.unit_price_cents,
+        paid_cents=cents,
+        is_worth_known=item.is_worth_known and was.is_worth_known,
+        paid_quantity=was.paid_quantity if paid is None and record.unpaid_cents is None else paid,
+        shipped_quantity=was.shipped_quantity if shipped is None and not has_moved else shipped,
+        refunded_quantity=min(refunded, item.quantity),
+        returning_quantity=was.returning_quantity
+        if item.returning_quantity is None
+        else item.returning_quantity,
+    )
+
+
+def _refunds(
+    record: OrderRecord,
+    items: Mapping[int, LineRecord],
+    lines: Sequence[StoredLine],
+    stored: Stored | None,
+    most_cents: int,
+) -> dict[str, Any]:
+    said = {} if record.refunded_shipping_cents is None else {DELIVERY: record.refunded_shipping_cents}
+    for item, line in zip(items.values(), lines, strict=True):
+        if item.refunded_cents is not None:
+            said[line.number] = item.refunded_cents
+        elif item.refunded_quantity is not None:
+            said[line.number] = share_of_units(line.paid_cents, line.quantity, line.refunded_quantity)
+    fields: dict[str, Any] = {"knows_refunds": True} if said or record.shop_refunds_cents is not None else {}
+    parts = stored.order.refund_parts if stored else []
+    if not (parts or record.shop_refunds_cents or any(said.values())):
+        return fields
+
+    known = cents_by_target(parts)
+    named = {target: said.get(target, known[target]) for target in (DELIVERY, *items)}
+    total = record.shop_refunds_cents
+    if total is None:
+        total = max(known.total(), sum(named.values()))
+    if not record.shop_updated_at:  # A refund is not undone, so a file with less is an older file.
+        named = {target: max(cents, known[target]) for target, cents in named.items()}
+        total = max(total, known.total())
+    total = min(total, most_cents)
+    if sum(named.values()) > total:
+        named = dict(zip(named, allocate(total, list(named.values())), strict=True))
+    parts = updated_parts(parts, named, total)
+    is_any_named = any(target != UNNAMED for target, _cents in parts)
+    return fields | {"shop_refunds_cents": total, "named_refunds": parts if is_any_named else None}
+
+
+def _parcels(record: OrderRecord, stored: Stored | None) -> Parcels:
+    """A delivery without a tracking number is a parcel too."""
+    numbers, day = record.tracking_numbers, record.delivered_on
+    if stored and "tracking_numbers" in record.unsaid:
+        numbers = list(filter(None, stored.parcels))
+    if stored and "delivered_on" in record.unsaid:
+        day = max(filter(None, stored.parcels.values()), default=None)
+    return dict.fromkeys(numbers or ([""] if day else []), day)

@@ -1,0 +1,27 @@
+"""Tells staff why an order is doubtful."""
+
+from django.utils.translation import gettext_lazy as _
+
+from orders.money import plain_amount
+from orders.rules.flaws import Flaw, Flaws
+
+_REASONS = {
+    Flaw.TOTAL_DIFFERS: _("The shop's total is {0}, but the order's other figures come to {1}."),
+    Flaw.FIGURES_DIFFER: _("A subtotal or a line's total is {0}, but its prices and discounts come to {1}."),
+    Flaw.DISCOUNT_ABOVE_GOODS: _("The discount of {0} is more than the items cost ({1})."),
+    Flaw.DISCOUNT_UNSURE: _("The data does not show how much of the discount was for each item."),
+    Flaw.TAX_UNSURE: _("The data does not show how much of the tax was for each item."),
+    Flaw.CREDIT_UNSURE: _("The data does not show how much of each item was paid with store credit."),
+    Flaw.ITEMS_REMOVED: _("Items were taken off the order with no refund, by an edit or an exchange."),
+    Flaw.PAYMENT_UNSURE: _("The data does not show that the order was paid in full."),
+    Flaw.REFUND_UNSURE: _("The shop has made a refund whose amount is unknown."),
+    Flaw.UNKNOWN_STATUS: _("The status “{0}” is unknown, so the order may or may not have shipped."),
+}
+
+
+def reasons_for(flaws: Flaws | None, currency: str) -> list[str]:
+    def quoted(figure: int | str) -> str:
+        return figure if isinstance(figure, str) else f"{plain_amount(figure, currency)} {currency}"
+
+    found = flaws or {}
+    return [reason.format(*map(quoted, found[flaw])) for flaw, reason in _REASONS.items() if flaw in found]

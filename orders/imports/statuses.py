@@ -1,0 +1,35 @@
+"""A shop's own statuses, such as a carrier's plugin adds, and what the shop says that they mean."""
+
+from collections.abc import Mapping
+
+from django.utils.translation import gettext as _
+
+from orders.imports.errors import BadValue
+from orders.imports.text import keyword, read_status, read_text, tidy
+from orders.models import StatusMapping
+
+MOST_STATUSES = 100
+STATUS_CHARACTERS = 100
+
+
+def read_meaning(written: str) -> tuple[str, str]:
+    """The shop's word and our status, from "At the relay point=shipped"."""
+    word, _sign, status = tidy(written).rpartition("=")
+    if not keyword(word):
+        raise BadValue(_("is not written as 'their status=shipped'"))
+    return read_text(word.strip(), STATUS_CHARACTERS), read_status(status)
+
+
+def statuses_of(source: str) -> dict[str, str]:
+    mapping = StatusMapping.objects.filter(source=source).first()
+    return mapping.statuses if mapping else {}
+
+
+def keep_statuses(source: str, statuses: Mapping[str, str]) -> None:
+    """In place of all those that the source had."""
+    StatusMapping.objects.update_or_create(source=source, defaults={"statuses": dict(statuses)})
+
+
+def status_key(word: str) -> str:
+    """WooCommerce writes one status with or without its prefix."""
+    return keyword(word.lower().removeprefix("wc-"))

@@ -1,0 +1,20 @@
+"""Why an order cannot be priced exactly. An order with any flaw is doubtful, and its returns go to staff."""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+
+
+class Flaw(StrEnum):
+    TOTAL_DIFFERS = "total_differs"  # With the shop's total, and what the other figures come to.
+    FIGURES_DIFFER = "figures_differ"  # The same, for a subtotal or a line's total.
+    DISCOUNT_ABOVE_GOODS = "discount_above_goods"  # With the discount, and what the goods cost.
+    DISCOUNT_UNSURE = "discount_unsure"
+    TAX_UNSURE = "tax_unsure"
+    CREDIT_UNSURE = "credit_unsure"
+    ITEMS_REMOVED = "items_removed"
+    PAYMENT_UNSURE = "payment_unsure"
+    REFUND_UNSURE = "refund_unsure"
+    UNKNOWN_STATUS = "unknown_status"  # With the shop's word for it.
+
+
+Flaws = Mapping[str, Sequence[int | str]]  # By flaw, the cents or the word that its reason quotes.
