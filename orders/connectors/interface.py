@@ -67,6 +67,9 @@ class Connector(Protocol):
 
     def create_credit(self, credit: Credit) -> None: ...
 
+    def lower_credit(self, credit: Credit) -> None:
+        """Leave the existing code worth no more than this amount. It may be gone, or lowered already."""
+
     def notified_order_id(self, headers: Mapping[str, str], body: bytes) -> str | None:
         """The order that a webhook is about, if any. Raises `BadSignature`."""
 

@@ -111,9 +111,7 @@ class WooCommerce:
 
     @expecting_documented_answers()
     def has_credit(self, credit: Credit) -> bool:
-        code = credit.code.lower()  # As WooCommerce stores it.
-        coupons = self._call("GET", "coupons", {"code": code}).json()
-        coupon = next((each for each in coupons if each["code"].lower() == code), None)
+        coupon = self._coupon(credit.code)
         if coupon and not _has_terms_of(coupon, credit):
             raise other_terms()
         return coupon is not None
@@ -135,6 +133,16 @@ class WooCommerce:
         elif not self.has_credit(credit):
             raise ShopUnavailable(_("The shop says that the code exists, but does not show it."))
 
+    @expecting_documented_answers()
+    def lower_credit(self, credit: Credit) -> None:
+        """WooCommerce makes a single-use coupon usable again when its order is cancelled."""
+        coupon, amount = self._coupon(credit.code), from_cents(credit.amount_cents, credit.currency)
+        if coupon is None or Decimal(coupon["amount"]) <= amount:
+            return
+        lowered = self._call("PUT", f"coupons/{plain_id(coupon['id'])}", body={"amount": f"{amount:f}"})
+        if Decimal(lowered.json()["amount"]) > amount:
+            raise ShopError(_("The shop did not lower the amount of the code."))
+
     def notified_order_id(self, headers: Mapping[str, str], body: bytes) -> str | None:
         if _PING.fullmatch(body):  # Sent unsigned when the webhook is saved, and must get a 200.
             return None
@@ -144,6 +152,11 @@ class WooCommerce:
             with suppress(*WRONG_SHAPE, RecursionError):
                 return plain_id(json.loads(body)["id"])
         return None
+
+    def _coupon(self, code: str) -> dict[str, Any] | None:
+        code = code.lower()  # As WooCommerce stores it.
+        coupons = self._call("GET", "coupons", {"code": code}).json()
+        return next((each for each in coupons if each["code"].lower() == code), None)
 
     def _changed_orders(self, since: str | None, offset: int) -> tuple[Answer, bool]:
         """The page, and whether it has whole orders. One that breaks the shop must not hide the rest."""

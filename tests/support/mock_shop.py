@@ -99,7 +99,7 @@ class _Handler(QuietHandler):
         with suppress(ConnectionError):
             self._send(reply)
 
-    do_POST = do_GET
+    do_POST = do_PUT = do_GET
 
     def _send(self, reply):
         if reply is DRIBBLE:

@@ -1,6 +1,7 @@
 """A WooCommerce shop on loopback, as its documentation and source describe it, traps included."""
 
 import base64
+import itertools
 import json
 import random
 from datetime import datetime, timedelta
@@ -34,7 +35,7 @@ class MockWooCommerce(MockShop):
         self.orders, self.coupons, self.currency = {}, {}, "EUR"
         self.drops_authorization = False
         self.fatal_ids = set()  # Orders on which a plugin crashes.
-        self._shuffler = random.Random(0)
+        self._shuffler, self._ids = random.Random(0), itertools.count(5001)
 
     def add_order(self, number, *items, email=EMAIL, **fields):
         """Items are (title, quantity, unit price before a tax of 20%). The id is not the number."""
@@ -104,6 +105,8 @@ class MockWooCommerce(MockShop):
                 return Reply(200, [each for code, each in self.coupons.items() if code == call.query["code"]])
             case "POST", ["coupons"]:
                 return self._create_coupon(call.json)
+            case "PUT", ["coupons", coupon_id]:
+                return self._change_coupon(int(coupon_id), call.json)
         return _error(404, "rest_no_route")
 
     def _is_authorised(self, call):
@@ -133,8 +136,16 @@ class MockWooCommerce(MockShop):
         if code in self.coupons:
             return _error(400, "woocommerce_rest_coupon_code_already_exists")
         defaults = {"usage_limit": None, "email_restrictions": [], "date_expires_gmt": None}
-        self.coupons[code] = defaults | fields | {"code": code, "usage_count": 0, "status": "publish"}
+        made = {"id": next(self._ids), "code": code, "usage_count": 0, "status": "publish"}
+        self.coupons[code] = defaults | fields | made
         return Reply(201, self.coupons[code])
+
+    def _change_coupon(self, coupon_id, fields):
+        for coupon in self.coupons.values():
+            if coupon["id"] == coupon_id:
+                coupon.update(fields)
+                return Reply(200, coupon)
+        return _error(400, "woocommerce_rest_shop_coupon_invalid_id")
 
 
 def _line(index, title, quantity, price):
