@@ -143,6 +143,9 @@ class Shopify:
         elif not outcome["codeDiscountNode"]:
             raise ValueError("neither a code nor an error")
 
+    def lower_credit(self, credit: Credit) -> None:
+        """Nothing to do: on Shopify a code stays used, even if its order is then cancelled or refunded."""
+
     def notified_order_id(self, headers: Mapping[str, str], body: bytes) -> str | None:
         # An app's webhooks are signed with its secret, and those made in the shop's settings with another.
         secrets = [self._secrets["client_secret"], self._secrets["webhook_secret"]]
