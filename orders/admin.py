@@ -8,7 +8,7 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.text import smart_split, unescape_string_literal
-from django.utils.translation import get_language
+from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from orders.models import Customer, Line, Order, Shipment
@@ -79,11 +79,30 @@ class Part(ReadOnly, admin.TabularInline):
 
 class Lines(Part):
     model = Line
-    fields = readonly_fields = ("number", "sku", "title", "quantity", "paid")
+    fields = readonly_fields = ("number", "sku", "item", "quantity", "paid", "remarks")
 
-    @admin.display(description=_("paid"))
+    @admin.display(description=_("item"))
+    def item(self, line: Line) -> str:
+        return line.name
+
+    @admin.display(description=_("amount"))
     def paid(self, line: Line) -> str:
         return _money(line.paid_cents, line.order.currency)
+
+    @admin.display(description=_("remarks"))
+    def remarks(self, line: Line) -> str:
+        return " · ".join(line.remarks)
+
+
+class DoubtFilter(admin.SimpleListFilter):
+    title = _("figures")
+    parameter_name = "figures"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("doubtful", pgettext_lazy("orders", "Doubtful"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Order]) -> QuerySet[Order]:
+        return queryset.filter(flaws__isnull=False) if self.value() == "doubtful" else queryset
 
 
 class Shipments(Part):
@@ -105,19 +124,56 @@ class CustomerAdmin(SearchesByIndex, ListAdmin):
 class OrderAdmin(SearchesByIndex, ListAdmin):
     list_title = _("Orders")
     list_display = ["number", "customer", "ordered_on", "status", "total"]
-    list_filter = ["status"]
+    list_filter = ["status", DoubtFilter]
     list_select_related = ["customer"]
     search_fields = ["number", "customer__email", "customer__name"]
-    fields = ["number", "customer", "ordered_on", "status", "total", "delivery", "source", "checked_at"]
     inlines = [Lines, Shipments]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Order]:
         return super().get_queryset(request).filter(customer__trial_of=None)
 
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        shown = {
+            "doubts": obj.flaws,
+            **dict.fromkeys(["number", "customer", "ordered_on", "status", "total", "delivery"], True),
+            "by_gift_card": obj.gift_card_cents,
+            "with_credit": obj.credit_cents,
+            "unpaid": obj.unpaid_cents,
+            "shop_total": obj.shop_total_cents is not None,
+            **dict.fromkeys(["refunded", "source", "checked_at"], True),
+        }
+        return [name for name, is_shown in shown.items() if is_shown]
+
+    @admin.display(description=_("doubtful: its returns wait for staff"))
+    def doubts(self, order: Order) -> str:
+        return " ".join(order.why_doubtful)
+
     @admin.display(description=_("paid"))
     def total(self, order: Order) -> str:
-        return _money(order.total_cents, order.currency)
+        return _money(order.paid_cents, order.currency)
 
     @admin.display(description=_("of which delivery"))
     def delivery(self, order: Order) -> str:
         return _money(order.shipping_cents, order.currency)
+
+    @admin.display(description=_("of which by gift card"))
+    def by_gift_card(self, order: Order) -> str:
+        return _money(order.gift_card_cents, order.currency)
+
+    @admin.display(description=_("of which with store credit"))
+    def with_credit(self, order: Order) -> str:
+        return _money(order.credit_cents, order.currency)
+
+    @admin.display(description=_("still unpaid"))
+    def unpaid(self, order: Order) -> str:
+        return _money(order.unpaid_cents, order.currency)
+
+    @admin.display(description=_("the shop's own total"))
+    def shop_total(self, order: Order) -> str:
+        return _money(order.shop_total_cents or 0, order.currency)
+
+    @admin.display(description=_("refunded by the shop"))
+    def refunded(self, order: Order) -> str:
+        if not order.knows_refunds:
+            return str(_("Its source tells nothing of refunds."))
+        return _money(order.shop_refunds_cents, order.currency)

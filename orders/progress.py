@@ -5,8 +5,8 @@ from typing import Any
 
 from django.utils import timezone
 
-from orders.dues import amount_for_what_came
-from orders.models import Voucher
+from orders.dues import amount_to_expect
+from orders.models import Remedy, Voucher
 from orders.money import plain_amount
 
 
@@ -16,11 +16,16 @@ def progress_of(voucher: Voucher) -> dict[str, Any]:
         return {"stage": str(voucher.state)}
     if voucher.awaits_parcel:
         return {"stage": "awaiting_parcel", "send_by": str(voucher.send_by)}
-    facts: dict[str, Any] = {"amount": plain_amount(amount_for_what_came(voucher), voucher.currency)}
+    cents = amount_to_expect(voucher)
+    facts: dict[str, Any] = {"amount": plain_amount(cents, voucher.currency)}
     if voucher.state == Voucher.State.SETTLED:
         facts |= {"stage": "settled", "settled_on": _day(voucher.settled_at)}
     else:
         facts |= {"stage": "to_settle", "settle_by": str(voucher.settle_by)}
+    if voucher.remedy == Remedy.REFUND and voucher.credit_cents:
+        facts["as_store_credit"] = plain_amount(min(voucher.credit_cents, cents), voucher.currency)
+    if remainder := voucher.remainder:
+        facts["credit_left"] = plain_amount(remainder.cents, voucher.currency)
     if voucher.received_at:
         facts |= {"received_on": _day(voucher.received_at), "only_in_part": voucher.is_partly_received}
     return facts

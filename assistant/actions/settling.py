@@ -14,10 +14,6 @@ class OrderNotChecked(Exception):
     """The shop did not answer, so it may have refunded the order unknown to us."""
 
 
-def has_automatic_credit(voucher: Voucher) -> bool:
-    return voucher.remedy == Remedy.STORE_CREDIT and can_create_credit(voucher)
-
-
 def is_creating_credit(voucher: Voucher) -> bool:
     job = jobs.find(CREDIT_JOB, voucher.pk)
     return bool(job and job.due_at)
@@ -28,28 +24,35 @@ def settle(
     *,
     seen_cents: int,
     actor: Actor,
+    seen_credit_cents: int = 0,
     explained_cents: int = 0,
+    may_keep_goods: bool = False,
     is_checked_by_hand: bool = False,
 ) -> Voucher:
-    """A refund or replacement has been made by then. Store credit has its code drawn, and is made next."""
-    is_credit = voucher.remedy == Remedy.STORE_CREDIT
-    if is_credit and not (refresh_order(voucher.order) or is_checked_by_hand):
+    """Money or a replacement has gone out by then. Any credit has its code drawn, and is made next."""
+    has_credit = voucher.remedy == Remedy.STORE_CREDIT or seen_credit_cents
+    if has_credit and not (refresh_order(voucher.order) or is_checked_by_hand):
         raise OrderNotChecked
     with transaction.atomic():
         voucher = begin_settlement(
-            voucher, seen_cents=seen_cents, explained_cents=explained_cents, actor=actor
+            voucher,
+            seen_cents=seen_cents,
+            seen_credit_cents=seen_credit_cents,
+            explained_cents=explained_cents,
+            may_keep_goods=may_keep_goods,
+            actor=actor,
         )
-        if has_automatic_credit(voucher):
-            request_credit(voucher)
-        elif not is_credit or voucher.customer.is_trial:
+        if not voucher.credit_code or voucher.customer.is_trial:
             voucher = finish_settlement(voucher, actor=actor)
+        elif can_create_credit(voucher):
+            request_credit(voucher)
     return voucher
 
 
 @transaction.atomic
 def retry_credit(voucher: Voucher) -> None:
     voucher = lock_voucher(voucher)
-    if voucher.state == Voucher.State.SETTLING and has_automatic_credit(voucher):
+    if voucher.state == Voucher.State.SETTLING and can_create_credit(voucher):
         request_credit(voucher)
 
 

@@ -40,7 +40,7 @@ def state_withdrawal(
 def record_chat_withdrawal(request: Request) -> None:
     """Under the customer's lock, when a change of mind is proposed: the statement needs no confirmation."""
     assert request.order
-    titles = dict(request.order.lines.values_list("number", "title"))
+    titles = {line.number: line.name for line in request.order.lines.all()}
     items = "\n".join(f"{count} × {titles[line]}" for line, count in sorted(request.quantities.items()))
     same = Withdrawal.objects.filter(order=request.order, items=items, stated_at=request.asked_at)
     if earlier := same.filter(handled_at=None).exclude(request__state__in=Request.CONFIRMED).first():

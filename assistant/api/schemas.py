@@ -144,7 +144,7 @@ class Request(Schema):
             voucher=Voucher.of(request.voucher) if request.voucher else None,
             order_number=request.order.number if request.order else None,
             items=[
-                Item(line=row.line.number, title=row.line.title, quantity=row.quantity) for row in card.rows
+                Item(line=row.line.number, title=row.line.name, quantity=row.quantity) for row in card.rows
             ],
             question=card.question if request.state == request.State.PROPOSED else None,
             remedies=[remedy.value for remedy in request.remedies],

@@ -44,7 +44,7 @@ class UnitsForm(forms.Form):
         super().__init__(data, label_suffix="")
         for line, most, initial in lines:
             self.fields[f"line_{line.number}"] = forms.IntegerField(
-                label=f"{line.title} ({line.sku})" if line.sku else line.title,
+                label=f"{line.name} ({line.sku})" if line.sku else line.name,
                 help_text=_("of %(count)s") % {"count": most},
                 min_value=0,
                 max_value=most,

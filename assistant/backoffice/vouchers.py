@@ -8,7 +8,7 @@ from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.utils.html import format_html
 from django.utils.translation import gettext
@@ -19,18 +19,25 @@ from assistant.actions import settling
 from assistant.actions.texts import InvalidText, checked_text, storable
 from assistant.backoffice.deadlines import deadline_badge
 from assistant.backoffice.fields import UnitsForm
-from assistant.backoffice.pages import PageAdmin, WorkFirstFilter, actor_of, require
+from assistant.backoffice.pages import PageAdmin, WorkFirstFilter, actor_of, require, whole_number
 from assistant.backoffice.work import OF_A_TRIAL
 from assistant.gate.decisions import MAX_REASON_CHARACTERS
 from assistant.models import Rules
 from assistant.presentation.filters import money
 from assistant.presentation.sheets import VoucherSheet
 from assistant.presentation.voucher_receipts import DecisionReceipt
-from assistant.shop.credit import CREDIT_JOB
-from orders.actions.settlements import VoucherConflict, finish_settlement, receive_goods
+from assistant.shop.credit import CREDIT_JOB, REMAINDER_JOB, can_create_credit, reissue
+from orders.actions.credits import finish_remainder
+from orders.actions.settlements import (
+    VoucherConflict,
+    ask_for_parcel,
+    finish_settlement,
+    receive_goods,
+    waive_parcel,
+)
 from orders.admin import SearchesByIndex
 from orders.dues import due_on
-from orders.models import Voucher
+from orders.models import Remainder, Voucher
 from orders.models.vouchers import VoucherQuerySet
 
 
@@ -38,8 +45,13 @@ class SettlementForm(forms.Form):
     """What was on the screen, and which of its warnings were ticked."""
 
     seen_cents = forms.IntegerField()
+    seen_credit_cents = forms.IntegerField(required=False)
     explained_cents = forms.IntegerField(required=False)
+    may_keep_goods = forms.BooleanField(required=False)
     is_checked_by_hand = forms.BooleanField(required=False)
+
+    def clean_seen_credit_cents(self) -> int:
+        return self.cleaned_data["seen_credit_cents"] or 0
 
     def clean_explained_cents(self) -> int:
         return self.cleaned_data["explained_cents"] or 0
@@ -77,11 +89,11 @@ class StageFilter(WorkFirstFilter):
     def queryset(self, request: HttpRequest, queryset: Any) -> QuerySet[Voucher]:
         vouchers: VoucherQuerySet = queryset.filter(OF_A_TRIAL if self.value() == "trials" else ~OF_A_TRIAL)
         stages = {
-            "open": vouchers.live().exclude(state=Voucher.State.SETTLED),
-            "to_settle": vouchers.to_settle(),
-            "awaiting_parcel": vouchers.awaiting_parcel(),
+            "open": vouchers.unsettled,
+            "to_settle": vouchers.to_settle,
+            "awaiting_parcel": vouchers.awaiting_parcel,
         }
-        return stages.get(self.value(), vouchers)
+        return stages.get(self.value(), vouchers.all)()
 
 
 class VoucherAdmin(SearchesByIndex, PageAdmin):
@@ -101,6 +113,9 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
         receipt = DecisionReceipt.find(Voucher.objects.all(), code, names_staff=True)
         title = _("Decision receipt")
         return self.page(request, "backoffice/decision_receipt.html", title=title, receipt=receipt)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Voucher]:
+        return super().get_queryset(request).prefetch_related("remainders")
 
     def get_ordering(self, request: HttpRequest) -> list[str]:
         return ["asked_at"] if request.GET.get("stage") == "to_settle" else ["-issued_at"]
@@ -151,15 +166,22 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
             stage=_stage(voucher),
             deadline=_deadline(voucher),
             due=due_on(voucher) if voucher.can_be_settled else None,
-            has_automatic_credit=settling.has_automatic_credit(voucher),
+            has_automatic_credit=can_create_credit(voucher),
             is_unchecked="unchecked" in request.GET,
             credit_job=jobs.find(CREDIT_JOB, voucher.pk) if is_settling else None,
+            remainders=[
+                (each, jobs.find(REMAINDER_JOB, each.pk))
+                for each in voucher.remainders.select_related("order")
+            ],
+            unshipped=[line for line, count, _initial in lines if count > line.shipped_units],
             units=units,
             cancellation=cancellation,
         )
 
 
 def _stage(voucher: Voucher) -> str:
+    if voucher.owes_a_remainder:
+        return gettext("Rest of the credit to issue")
     if voucher.state != Voucher.State.ISSUED:
         return voucher.get_state_display()
     return gettext("Awaiting the parcel") if voucher.needs_parcel else gettext("To settle")
@@ -175,17 +197,29 @@ def _take_step(request: HttpRequest, voucher: Voucher, units: UnitsForm, cancell
     match request.POST.get("step"):
         case "receive":
             receive_goods(voucher, units.quantities, actor=actor)
+        case "waive":
+            waive_parcel(voucher, actor=actor)
+        case "ask_for_parcel":
+            ask_for_parcel(voucher, sending_days=Rules.current().sending_days, actor=actor)
         case "settle" if seen.is_valid():
             settling.settle(voucher, **seen.cleaned_data, actor=actor)
         case "retry":
             settling.retry_credit(voucher)
         case "made_by_hand":
             finish_settlement(voucher, actor=actor)
+        case "retry_remainder":
+            reissue(_remainder(request, voucher))
+        case "remainder_made_by_hand":
+            finish_remainder(_remainder(request, voucher), actor=actor)
         case "cancel":
             reason, state = cancellation.cleaned_data["reason"], request.POST.get("seen_state", "")
             settling.cancel(voucher, reason, seen_state=state, actor=actor)
         case _:
             raise PermissionDenied
+
+
+def _remainder(request: HttpRequest, voucher: Voucher) -> Remainder:
+    return get_object_or_404(voucher.remainders.all(), pk=whole_number(request.POST.get("remainder")) or 0)
 
 
 def _whole_code(typed: str) -> str:

@@ -20,8 +20,8 @@ from assistant.models import Rules, Withdrawal
 from assistant.models.withdrawals import WithdrawalQuerySet
 from assistant.presentation.withdrawal_receipts import receipt_rows
 from assistant.tools.orders import reserved_units
+from orders.balances import balance_of
 from orders.models import Line, Order
-from orders.queries import balance_of
 from orders.rules.eligibility import withdrawal_deadline
 
 LISTED_ORDERS = 10

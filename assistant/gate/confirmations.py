@@ -29,8 +29,8 @@ from assistant.models import Event, Request, ReviewReason
 from assistant.tools import Caller, Refusal, Terms
 from assistant.tools.orders import reserved_units
 from orders.actors import SYSTEM, Actor
+from orders.balances import balance_of
 from orders.models import Order
-from orders.queries import balance_of
 
 State = Request.State
 

@@ -11,7 +11,15 @@ from orders.actions.changes import Change, changed
 from orders.models import Voucher
 from orders.progress import progress_of
 
-_STEPS = (Event.VOUCHER_RECEIVED, Event.VOUCHER_SETTLED, Event.VOUCHER_CANCELLED, Event.VOUCHER_EXPIRED)
+_STEPS = (
+    Event.VOUCHER_RECEIVED,
+    Event.VOUCHER_SETTLED,
+    Event.VOUCHER_CANCELLED,
+    Event.VOUCHER_EXPIRED,
+    Event.PARCEL_WAIVED,
+    Event.PARCEL_ASKED,
+    Event.CREDIT_REISSUED,
+)
 _DECISIONS = (Event.REQUEST_APPROVED, Event.REQUEST_REDUCED, Event.REQUEST_REFUSED, Event.REQUEST_FOUND_DONE)
 _OUTCOMES = (Event.REQUEST_CARRIED_OUT, Event.REQUEST_FAILED)
 

@@ -10,7 +10,7 @@ from assistant.gate.photos import lacks_photo
 from assistant.llm.types import Json
 from assistant.models import Autonomy, Permission, Request, ReviewReason, Rules
 from assistant.tools import Terms, Tool, find_tool
-from orders.models import Voucher
+from orders.models import Remedy, Voucher
 from orders.precompiled import precompiled
 
 
@@ -25,6 +25,8 @@ def review(request: Request, terms: Terms, rules: Rules) -> Json:
         reasons += [reason] if reason else []
         if lacks_photo(request, amounts, rules):
             reasons.append(ReviewReason.NO_PHOTO)
+    if terms.calculation.get("credit_cents") and request.remedy in ("", Remedy.REFUND):
+        reasons.append(ReviewReason.PAID_WITH_CREDIT)
     if any(not other.is_open and overlaps(request, other) for other in others):
         reasons.append(ReviewReason.DECIDED_BEFORE)
     if any(other.is_outcome_unknown and other.tool == request.tool for other in others):

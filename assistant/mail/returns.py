@@ -50,7 +50,7 @@ def summary_of(request: Request) -> str:
     card = RequestCard.of(request)
     rows = [(_("Request"), card.title), *card.details]
     rows += [(_("Order"), request.order.number)] if request.order else []
-    rows += [(f"{row.quantity} × {row.line.title}", money(row.cents, request.currency)) for row in card.rows]
+    rows += [(f"{row.quantity} × {row.line.name}", money(row.cents, request.currency)) for row in card.rows]
     if request.amount_cents is not None:
         rows.append((_("Amount"), money(request.amount_cents, request.currency)))
     return listing(rows)

@@ -78,7 +78,7 @@ def _withdrawals(soon: datetime) -> Iterator[Work]:
 
 
 def _vouchers(soon: datetime) -> Iterator[Work]:
-    for each in Voucher.objects.to_settle().filter(customer__trial_of=None):
+    for each in Voucher.objects.to_settle().filter(customer__trial_of=None, settled_at=None):
         deadline = end_of(each.settle_by)
         yield Work(
             f"voucher:{each.pk}", each, "orders.settle_voucher", deadline, _stage(None, deadline, soon)

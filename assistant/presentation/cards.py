@@ -12,7 +12,7 @@ from assistant.presentation.arguments import argument_rows
 from assistant.presentation.filters import money
 from assistant.tools import find_tool
 from assistant.tools.declaration import in_words
-from orders.models import Line, Reason
+from orders.models import Line, Reason, Remedy
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,12 @@ class RequestCard:
         return full - (self.request.amount_cents or 0) if full else 0
 
     @property
+    def credit_cents(self) -> int:
+        """The part of a refund that was not paid in money. Once there is a voucher, its progress says so."""
+        is_foreseen = self.request.is_open and self.request.remedy in ("", Remedy.REFUND)
+        return int(self.calculation.get("credit_cents", 0)) if is_foreseen else 0
+
+    @property
     def question(self) -> str:
         """What a typed "yes" agrees to."""
         if not self.request.remedies:
@@ -78,4 +84,4 @@ def title_of(tool_name: str) -> str:
 
 def with_card_rows(requests: QuerySet[Request]) -> QuerySet[Request]:
     joined = requests.select_related("customer", "order", "voucher")
-    return joined.prefetch_related("order__lines", "voucher__lines")
+    return joined.prefetch_related("order__lines", "voucher__lines", "voucher__remainders")

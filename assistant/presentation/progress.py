@@ -19,18 +19,21 @@ def voucher_progress(voucher: Voucher) -> str:
 
 def progress_text(facts: Json, remedy: str, currency: str) -> str:
     values = {name: _day(value) for name, value in facts.items() if name.endswith(("_by", "_on"))}
-    if "amount" in facts:
-        values["amount"] = local_amount(
-            to_cents(Decimal(facts["amount"]), currency), currency, get_language()[:2]
-        )
+    for name in facts.keys() & {"amount", "as_store_credit", "credit_left"}:
+        values[name] = local_amount(to_cents(Decimal(facts[name]), currency), currency, get_language()[:2])
     match facts["stage"]:
         case "awaiting_parcel":
             return _("Please send the goods back by %(send_by)s.") % values
         case "to_settle":
-            return f"{_parcel(facts)} {_due(remedy)}" % values
+            return " ".join([_parcel(facts), _due(remedy), *_credit(facts)]) % values
+        case "settled" if "credit_left" in facts:
+            return (
+                _("You have spent part of your store credit. A new code holds the other %(credit_left)s.")
+                % values
+            )
         case "settled":
-            sentences = [_parcel(facts), _done(remedy)] if facts.get("only_in_part") else [_done(remedy)]
-            return " ".join(sentences) % values
+            parcel = [_parcel(facts)] if facts.get("only_in_part") else []
+            return " ".join([*parcel, _done(remedy), *_credit(facts)]) % values
         case "cancelled":
             return _("Our team has cancelled this voucher.")
     return _("This voucher has expired, since no parcel reached us. If you sent one, please tell us.")
@@ -62,3 +65,9 @@ def _done(remedy: str) -> str:
     if remedy == Remedy.REPLACEMENT:
         return _("We sent your replacement on %(settled_on)s.")
     return _("Your store credit of %(amount)s is ready.")
+
+
+def _credit(facts: Json) -> list[str]:
+    if "as_store_credit" not in facts:
+        return []
+    return [_("Of this refund, %(as_store_credit)s is store credit: you had paid it by gift card or credit.")]

@@ -84,7 +84,10 @@ class Export:
             "files": files,
         }
         # Whoever has a store credit's code can spend it, and a notice or a tool's result may quote one.
-        codes = list(self.holdings.vouchers.exclude(credit_code="").values_list("credit_code", flat=True))
+        credits = self.holdings.vouchers.exclude(credit_code="").values_list(
+            "credit_code", "remainders__code"
+        )
+        codes = {code for pair in credits for code in pair if code}
         for piece in _as_object(parts):
             for code in codes:
                 piece = piece.replace(code, HIDDEN)

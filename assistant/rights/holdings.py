@@ -75,7 +75,7 @@ class Holdings:
 
     @property
     def unsettled_vouchers(self) -> QuerySet[Voucher]:
-        return self.vouchers.live().exclude(state=Voucher.State.SETTLED)
+        return self.vouchers.unsettled()
 
     @property
     def mails(self) -> QuerySet[Mail]:

@@ -174,6 +174,7 @@ def _loose_texts(customers: list[Customer | None]) -> list[tuple[QuerySet[Any], 
     admin_log = LogEntry.objects.exclude(content_type__app_label="auth")
     return [
         (lines, "title"),  # As on something engraved.
+        (lines, "options"),
         (lines, "sku"),
         (VoucherLine.objects.filter(voucher__customer__in=customers), "issued_title"),
         (VoucherEvent.objects.filter(voucher__customer__in=customers), "body"),

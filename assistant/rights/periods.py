@@ -58,7 +58,7 @@ class Period:
 
 def _has_nothing_open(customer: str) -> Q:
     theirs = {"customer": OuterRef(customer)}
-    unsettled = Voucher.objects.live().exclude(state=Voucher.State.SETTLED)
+    unsettled = Voucher.objects.unsettled()
     return Q(
         ~Exists(Request.objects.filter(**theirs, state__in=Request.OPEN)),
         ~Exists(unsettled.filter(**theirs)),

@@ -68,8 +68,9 @@ def _order(order: Order) -> Json:
     return {
         **_fields(order, "source", "number", "status", "ordered_on", "currency"),
         **_amounts(order, order.currency, "total", "discount", "shipping", "shop_refunds"),
+        **_amounts(order, order.currency, "unpaid", "gift_card", "credit"),
         "lines": [
-            _fields(line, "number", "sku", "title", "quantity")
+            _fields(line, "number", "sku", "title", "options", "quantity")
             | _amounts(line, order.currency, "unit_price", "paid")
             for line in order.lines.all()
         ],
@@ -101,7 +102,7 @@ def _request(request: Request) -> Json:
 def _voucher(voucher: Voucher) -> Json:
     return {
         **_fields(voucher, "code", "state", "reason", "remedy", "currency", "cancel_reason"),
-        **_amounts(voucher, voucher.currency, "amount", "shipping", "priced"),
+        **_amounts(voucher, voucher.currency, "amount", "shipping", "priced", "credit"),
         **_fields(voucher, "issued_at", "send_by", "received_at", "settled_at"),
         "order_number": voucher.order.number,
         "lines": [

@@ -1,18 +1,25 @@
 """Store credit, as a single-use code at the shop's checkout."""
 
+from typing import Any
+
+from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from assistant import jobs
+from assistant.models import Event
 from assistant.shop.failures import failing_the_job
+from orders.actions.changes import Change, changed
 from orders.actions.connections import record_success
+from orders.actions.credits import finish_remainder
 from orders.actions.settlements import finish_settlement
 from orders.actors import SYSTEM
 from orders.connectors.errors import ShopError
-from orders.connectors.interface import Connector, Credit
+from orders.connectors.interface import Credit
 from orders.connectors.platforms import connector_for
-from orders.models import Connection, Voucher
+from orders.models import Connection, Remainder, Voucher
 
 CREDIT_JOB = "sync.credit"
+REMAINDER_JOB = "sync.remainder"
 
 
 def can_create_credit(voucher: Voucher) -> bool:
@@ -26,31 +33,53 @@ def request_credit(voucher: Voucher) -> None:
     jobs.enqueue(CREDIT_JOB, voucher.pk)
 
 
+@receiver(changed)
+def request_remainder(change: Change, **_kwargs: Any) -> None:
+    """Where no connection can create it, staff find it on their list to settle."""
+    if change.event == Event.CREDIT_LEFT_OVER:
+        reissue(Remainder.objects.get(pk=change.data["remainder"]))
+
+
+def reissue(remainder: Remainder) -> None:
+    if can_create_credit(remainder.voucher):
+        jobs.enqueue(REMAINDER_JOB, remainder.pk)
+
+
 @jobs.job(CREDIT_JOB)
 def create_credit(voucher_id: str) -> None:
     settling = Voucher.objects.filter(pk=int(voucher_id), state=Voucher.State.SETTLING)
-    if not (voucher := settling.exclude(credit_code="").select_related("order", "customer").first()):
-        return
+    if voucher := settling.exclude(credit_code="").select_related("order", "customer").first():
+        _create(voucher, _credit(voucher, voucher.credit_code, voucher.credit_cents))
+        finish_settlement(voucher, actor=SYSTEM)
+
+
+@jobs.job(REMAINDER_JOB)
+def create_remainder(remainder_id: str) -> None:
+    if remainder := Remainder.objects.filter(pk=int(remainder_id), made_at=None).first():
+        voucher = remainder.voucher
+        spent = _credit(voucher, remainder.spent_code, remainder.spent_cents)
+        _create(voucher, _credit(voucher, remainder.code, remainder.cents), left_by=spent)
+        finish_remainder(remainder, actor=SYSTEM)
+
+
+def _credit(voucher: Voucher, code: str, cents: int) -> Credit:
+    label = _("Store credit for %(code)s") % {"code": voucher.code}
+    return Credit(code, cents, voucher.currency, voucher.customer.email, label)
+
+
+def _create(voucher: Voucher, credit: Credit, left_by: Credit | None = None) -> None:
     if not (connection := _connection_of(voucher)):
         raise jobs.GiveUp(_("This order's shop has no active connection that can create a code."))
-    credit = Credit(
-        code=voucher.credit_code,
-        amount_cents=voucher.amount_cents,
-        currency=voucher.currency,
-        email=voucher.customer.email,
-        label=_("Store credit for %(code)s") % {"code": voucher.code},
-    )
     with failing_the_job(connection):
-        _ensure_code(connector_for(connection), credit)
-    finish_settlement(voucher, actor=SYSTEM)
+        connector = connector_for(connection)
+        if connector.describe().credit_currency != credit.currency:
+            message = _("The shop cannot create a code in %(currency)s.")
+            raise ShopError(message % {"currency": credit.currency})
+        if left_by:  # If its order is cancelled, the shop revives it. It must not hold the rest as well.
+            connector.lower_credit(left_by)
+        if not connector.has_credit(credit):  # An attempt that timed out may have created it.
+            connector.create_credit(credit)
     record_success(connection)
-
-
-def _ensure_code(connector: Connector, credit: Credit) -> None:
-    if connector.describe().credit_currency != credit.currency:
-        raise ShopError(_("The shop cannot create a code in %(currency)s.") % {"currency": credit.currency})
-    if not connector.has_credit(credit):  # An attempt that timed out may have created it.
-        connector.create_credit(credit)
 
 
 def _connection_of(voucher: Voucher) -> Connection | None:

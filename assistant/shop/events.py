@@ -83,12 +83,14 @@ def _body(event: VoucherEvent) -> dict[str, Any]:
             "amount": plain_amount(voucher.amount_cents, voucher.currency),
             "shipping": plain_amount(voucher.shipping_cents, voucher.currency),
             "currency": voucher.currency,
+            "credit_amount": plain_amount(voucher.credit_cents, voucher.currency),
             "credit_code": voucher.credit_code or None,
             "lines": [
                 {
                     "line": returned.line.number,
                     "sku": returned.line.sku,
                     "title": returned.line.title,
+                    "options": returned.line.options,
                     "quantity": returned.quantity,
                     "received_quantity": returned.received_quantity,
                 }

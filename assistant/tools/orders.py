@@ -13,6 +13,7 @@ from assistant.models import Permission, Request, Withdrawal
 from assistant.shop.refresh import fetch_order
 from assistant.tools.declaration import Audience, Caller, Refusal, Result, text_schema, tool
 from orders import queries
+from orders.balances import balance_of
 from orders.models import Line, Order
 from orders.money import plain_amount
 from orders.precompiled import precompiled
@@ -83,7 +84,7 @@ def _requests_for(order_id: int, customer_id: int) -> QuerySet[Request]:
 def _details(caller: Caller, order: Order) -> Json:
     requests = _requests_for(order.pk, caller.customer.pk)
     prefetch_related_objects(requests, "voucher__lines")
-    balance = queries.balance_of(order, reserved_units(requests))
+    balance = balance_of(order, reserved_units(requests))
     journey, windows = order.journey, caller.rules.windows
     details = {
         "delivered_on": journey.delivered_on and journey.delivered_on.isoformat(),
@@ -93,7 +94,7 @@ def _details(caller: Caller, order: Order) -> Json:
             {
                 "line": line.number,
                 "sku": line.sku,
-                "title": line.title,
+                "title": line.name,
                 "quantity": line.quantity,
                 "returnable_quantity": balance.lines[line.number].returnable,
                 "paid": plain_amount(line.paid_cents, order.currency),
@@ -109,6 +110,8 @@ def _details(caller: Caller, order: Order) -> Json:
         },
         "returns": [_return(request) for request in requests],
     }
+    if order.unpaid_cents:
+        details["unpaid"] = plain_amount(order.unpaid_cents, order.currency)
     if waiting := [each for each in Withdrawal.about(order) if each.is_waiting]:
         details["withdrawal_with_staff_since"] = timezone.localdate(waiting[0].stated_at).isoformat()
     return _summary(order) | details
@@ -149,7 +152,7 @@ def _summary(order: Order) -> Json:
 
 def _items(order: Order) -> list[Json]:
     lines = (line for line in order.lines.all() if line.quantity)
-    return [{"line": line.number, "title": line.title, "quantity": line.quantity} for line in lines]
+    return [{"line": line.number, "title": line.name, "quantity": line.quantity} for line in lines]
 
 
 def _exclusion(caller: Caller, line: Line) -> Json:

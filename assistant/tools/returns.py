@@ -1,7 +1,6 @@
 """The tool that moves money. The model names units and a reason; code does the rest."""
 
 from collections import Counter
-from dataclasses import asdict
 from datetime import datetime
 
 from django.db.models import QuerySet
@@ -14,12 +13,14 @@ from assistant.tools.declaration import Audience, Caller, Refusal, Terms, object
 from assistant.tools.orders import ORDER_NUMBER, own_order, reserved_units
 from assistant.tools.statements import statement_time
 from orders.actions.vouchers import issue_voucher
+from orders.balances import balance_of
 from orders.models import Order, Reason
 from orders.precompiled import precompiled
-from orders.queries import balance_of, includes_refunded_units, orders_of
-from orders.rules.eligibility import find_doubt
+from orders.queries import orders_of
+from orders.rules.eligibility import Doubt, find_doubt
 from orders.rules.exclusions import exclusion_of
-from orders.rules.pricing import ImpossibleReturn, Price, price_return
+from orders.rules.pricing import Balance, ImpossibleReturn, Price, price_return
+from orders.rules.proof import doubt_about_missing, unproved
 
 _WHOLE_NUMBER = {"type": "integer", "minimum": 1, "maximum": 1_000_000}
 
@@ -37,22 +38,27 @@ def assess_return(
         others = [request for request in waiting if request != caller.request]
     else:  # Asking again for what waits must find that request, not trip over the units that it holds.
         others = [request for request in waiting if not _asks_for(request, quantities, reason)]
+    balance = balance_of(order, reserved_units(others))
     try:
-        price = price_return(balance_of(order, reserved_units(others)), quantities)
+        price = price_return(balance, quantities)
     except ImpossibleReturn as error:
         raise Refusal(error.code, f"{error} Tell the customer why, and offer a person.") from None
 
     asked_at = statement_time(caller, order, reason, quantities)
+    credit_cents = balance.beyond_money(price.total_cents)
     return Terms(
         identity=[order.pk, sorted(quantities.items()), reason],
         order=order,
         amount_cents=price.total_cents,
         calculation={
-            "items": [asdict(item) for item in price.items],
+            "items": [
+                {"line": each.line, "quantity": each.quantity, "cents": each.cents} for each in price.items
+            ],
             "shipping_cents": price.shipping_cents,
             "capped_cents": price.uncapped_cents - price.total_cents,
+            **({"credit_cents": credit_cents} if credit_cents else {}),  # If the remedy is a refund.
         },
-        doubts=_doubts(caller, order, reason, price, asked_at),
+        doubts=_doubts(caller, order, balance, price, reason, asked_at, others),
         asked_at=asked_at,
     )
 
@@ -120,16 +126,22 @@ def _asks_for(request: Request, quantities: dict[int, int], reason: str) -> bool
 
 
 def _doubts(
-    caller: Caller, order: Order, reason: str, price: Price, asked_at: datetime
+    caller: Caller,
+    order: Order,
+    balance: Balance,
+    price: Price,
+    reason: str,
+    asked_at: datetime,
+    waiting: list[Request],
 ) -> tuple[ReviewReason, ...]:
+    journey, quantities = order.journey, Counter({item.line: item.quantity for item in price.items})
     # A customer may withdraw before the parcel arrives, which makes no date odd once it has.
-    asked_on = max(timezone.localdate(asked_at), min(order.journey.earliest_receipt, timezone.localdate()))
-    doubts = []
-    if doubt := find_doubt(order.journey, reason, asked_on, caller.rules.windows):
-        doubts.append(ReviewReason(doubt))
-    quantities = {item.line: item.quantity for item in price.items}
-    if (price.uncapped_cents and not price.total_cents) or includes_refunded_units(order, quantities):
-        doubts.append(ReviewReason.ALREADY_REFUNDED)
+    asked_on = max(timezone.localdate(asked_at), min(journey.earliest_receipt, timezone.localdate()))
+    found = [find_doubt(journey, reason, asked_on, caller.rules.windows), *unproved(balance, price)]
+    if reason == Reason.MISSING and Doubt.NOT_SHIPPED not in found:
+        alike = reserved_units(each for each in waiting if each.arguments.get("reason") == reason)
+        found.append(doubt_about_missing(balance, journey, quantities + alike, asked_on))
+    doubts = [ReviewReason(doubt) for doubt in dict.fromkeys(found) if doubt]
     if reason == Reason.CHANGED_MIND and caller.rules.excluded_products:
         lines = order.lines.filter(number__in=quantities)
         if any(exclusion_of(line.sku, line.title, caller.rules.excluded_products) for line in lines):

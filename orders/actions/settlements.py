@@ -1,20 +1,21 @@
 """The rest of a voucher's life: its goods come back and it is settled, or it is cancelled, or it expires."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from orders.actions.customers import lock_customer
-from orders.actions.vouchers import announce_voucher, lock_order
+from orders.actions.vouchers import announce_voucher, credit_part, lock_order
 from orders.actors import SYSTEM, Actor
+from orders.balances import balance_of
 from orders.dues import due_on, received_value
 from orders.models import Remedy, Voucher
 from orders.models.vouchers import new_credit_code
-from orders.queries import balance_of
 from orders.rules.pricing import ImpossibleReturn, price_return
-from orders.rules.settlement import TRANSIT, amount_for_part
+from orders.rules.settlement import TRANSIT
 
 State = Voucher.State
 
@@ -48,26 +49,73 @@ def receive_goods(voucher: Voucher, quantities: Mapping[int, int], *, actor: Act
 
 
 @transaction.atomic
-def begin_settlement(voucher: Voucher, *, seen_cents: int, actor: Actor, explained_cents: int = 0) -> Voucher:
-    """Fix the amount at what the screen showed, free the units that never came, and draw a credit's code.
+def waive_parcel(voucher: Voucher, *, actor: Actor) -> Voucher:
+    """Staff need nothing back, or nothing more, so the whole voucher is to settle."""
+    voucher = lock_voucher(voucher)
+    if not voucher.can_waive_parcel:
+        raise _has_moved_on()
+    if voucher.state == State.EXPIRED:
+        _reinstate(voucher, actor)
+    voucher.lines.update(received_quantity=0)
+    voucher.state, voucher.send_by, voucher.received_at = State.ISSUED, None, None
+    voucher.was_unshipped = False
+    voucher.save()
+    announce_voucher("voucher.parcel_waived", voucher, actor=actor)
+    return voucher
 
-    `explained_cents` is the shop's refunds since its issue that staff say were for something else.
+
+@transaction.atomic
+def ask_for_parcel(voucher: Voucher, *, sending_days: int, actor: Actor) -> Voucher:
+    """The goods have shipped after all, or the parcel was waived by mistake."""
+    voucher = lock_voucher(voucher)
+    if not voucher.can_ask_for_parcel:
+        raise _has_moved_on()
+    voucher.send_by = timezone.localdate() + timedelta(days=sending_days)
+    voucher.save()
+    announce_voucher("voucher.parcel_asked", voucher, actor=actor)
+    return voucher
+
+
+@transaction.atomic
+def begin_settlement(
+    voucher: Voucher,
+    *,
+    seen_cents: int,
+    actor: Actor,
+    seen_credit_cents: int = 0,
+    explained_cents: int = 0,
+    may_keep_goods: bool = False,
+) -> Voucher:
+    """Fix the amounts at what the screen showed, free the units that never came, and draw a credit's code.
+
+    `seen_credit_cents` is the part of a refund that the screen gave as credit. `explained_cents` is the
+    shop's refunds since its issue that staff say were for something else.
     """
     voucher = lock_voucher(voucher)
     if not voucher.can_be_settled:
         raise _has_moved_on()
     due = due_on(voucher)
-    if due.amount_cents != seen_cents:
+    has_other_split = voucher.remedy == Remedy.REFUND and due.credit_cents != seen_credit_cents
+    if due.amount_cents != seen_cents or has_other_split:
         raise VoucherConflict(_("The amount has changed since you opened this page. Please check it again."))
     if due.other_refunds_cents > explained_cents:
         raise VoucherConflict(_("The shop has made a refund on this order. Please check what it was for."))
-    if voucher.remedy == Remedy.STORE_CREDIT:
-        if not due.amount_cents:
-            raise VoucherConflict(_("Nothing is left to credit. Cancel the voucher instead."))
-        voucher.credit_code = new_credit_code()
-    if voucher.is_partly_received:
-        _free_what_never_came(voucher)
+    if due.has_shipped_since and not may_keep_goods:
+        raise VoucherConflict(_("These items have shipped meanwhile. Please check the voucher again."))
+    if voucher.remedy == Remedy.STORE_CREDIT and not due.amount_cents:
+        raise VoucherConflict(_("Nothing is left to credit. Cancel the voucher instead."))
+    is_partly_received = voucher.is_partly_received
+    for returned in voucher.lines.select_related("line"):
+        if is_partly_received:  # The units that never came take with them what the shop had refunded.
+            value = received_value(returned)
+            returned.refunded_cents = max(returned.refunded_cents - (returned.value_cents - value), 0)
+            returned.freed_quantity = returned.quantity - returned.received_quantity
+            returned.quantity, returned.value_cents = returned.received_quantity, value
+        returned.refunded_cents += due.refunded_by_line[returned.line.number]
+        returned.save()
     voucher.state, voucher.amount_cents = State.SETTLING, due.amount_cents
+    voucher.shipping_cents, voucher.credit_cents = due.shipping_cents, due.credit_cents
+    voucher.credit_code = new_credit_code() if due.credit_cents else ""
     voucher.save()
     announce_voucher("settlement.begun", voucher, actor=actor)
     return voucher
@@ -126,32 +174,28 @@ def _has_moved_on() -> VoucherConflict:
 
 
 def _reinstate(voucher: Voucher, actor: Actor) -> None:
-    """A late parcel revives its voucher, priced again, if nothing else has claimed the units since."""
+    """Revive an expired voucher, priced again, if nothing else has claimed the units since."""
     lines = {returned.line.number: returned for returned in voucher.lines.select_related("line")}
+    balance = balance_of(voucher.order)
     try:
-        price = price_return(balance_of(voucher.order), {line: each.quantity for line, each in lines.items()})
+        price = price_return(balance, {line: each.quantity for line, each in lines.items()})
     except ImpossibleReturn:
         price = None
-    if price is None or voucher.order.currency != voucher.currency:
+    is_traceable = all(line.holds_its_returns for line in balance.lines.values())
+    if price is None or not is_traceable or voucher.order.currency != voucher.currency:
         raise VoucherConflict(_("These items are on another voucher by now, or the order has changed."))
     for item in price.items:
-        lines[item.line].value_cents = item.cents
-        lines[item.line].save(update_fields=["value_cents"])
-    voucher.amount_cents = amount_for_part(
-        price.total_cents, priced_cents=voucher.priced_cents, granted_cents=voucher.amount_cents
+        lines[item.line].value_cents, lines[item.line].refunded_cents = item.cents, item.refunded_cents
+        lines[item.line].save(update_fields=["value_cents", "refunded_cents"])
+    # It is worth no more than it was, except for delivery if it now completes the order.
+    priced = min(
+        voucher.priced_cents + max(price.shipping_cents - voucher.shipping_cents, 0), price.total_cents
     )
-    voucher.priced_cents = min(voucher.priced_cents, price.total_cents)
-    voucher.shipping_cents = min(voucher.shipping_cents, price.shipping_cents)
+    if voucher.priced_cents:
+        voucher.amount_cents = priced * voucher.amount_cents // voucher.priced_cents
+    voucher.priced_cents, voucher.shipping_cents = priced, price.shipping_cents
+    voucher.credit_cents = credit_part(balance, voucher.remedy, voucher.amount_cents)
     voucher.earlier_refunds_cents = voucher.order.shop_refunds_cents  # The new price has allowed for them.
     voucher.state = State.ISSUED
     voucher.save()
     announce_voucher("voucher.reinstated", voucher, actor=actor)
-
-
-def _free_what_never_came(voucher: Voucher) -> None:
-    for returned in voucher.lines.all():
-        returned.value_cents = received_value(returned)
-        returned.freed_quantity = returned.quantity - returned.received_quantity
-        returned.quantity = returned.received_quantity
-        returned.save()
-    voucher.shipping_cents = 0  # It goes with the return that completes the order, which this no longer is.

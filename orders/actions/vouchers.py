@@ -9,10 +9,11 @@ from django.utils import timezone
 from orders.actions.changes import announce
 from orders.actions.customers import lock_customer
 from orders.actors import Actor
-from orders.models import Order, Voucher, VoucherLine
+from orders.balances import balance_of
+from orders.models import Order, Reason, Remedy, Voucher, VoucherLine
 from orders.models.vouchers import new_code
-from orders.queries import OrderNotFound, balance_of
-from orders.rules.pricing import ImpossibleReturn, price_return
+from orders.queries import OrderNotFound
+from orders.rules.pricing import Balance, ImpossibleReturn, price_return
 from orders.rules.settlement import LEGAL_SENDING_DAYS, needs_parcel
 
 
@@ -44,13 +45,18 @@ def issue_voucher(
         raise OrderNotFound
     if existing := Voucher.objects.filter(idempotency_key=idempotency_key).first():
         return existing
-    price = price_return(balance_of(order), quantities)
+    balance = balance_of(order)
+    price = price_return(balance, quantities)
     if amount_cents is None:
         amount_cents = price.total_cents
     if not 0 <= amount_cents <= price.total_cents:
         raise ImpossibleReturn("more_than_paid", "A voucher cannot be worth more than was paid.")
 
     send_by = timezone.localdate() + timedelta(days=sending_days)
+    # Whoever reports a fault has the goods, whatever the shop's status says.
+    may_lack_them = reason in (Reason.CHANGED_MIND, Reason.MISSING)
+    was_unshipped = may_lack_them and not balance.has_shipped_any(quantities)
+    has_parcel = not was_unshipped and needs_parcel(reason, price.items, keep_under_cents)
     voucher = Voucher.objects.create(
         code=new_code("TRY") if customer.is_trial else new_code(),
         idempotency_key=idempotency_key,
@@ -63,9 +69,11 @@ def issue_voucher(
         shipping_cents=price.shipping_cents,
         priced_cents=price.total_cents,
         earlier_refunds_cents=order.shop_refunds_cents,
+        credit_cents=credit_part(balance, remedy, amount_cents),
         language=language,
         asked_at=asked_at or timezone.now(),
-        send_by=send_by if needs_parcel(reason, price.items, keep_under_cents) else None,
+        send_by=send_by if has_parcel else None,
+        was_unshipped=was_unshipped,
     )
     lines = {line.number: line for line in order.lines.all()}
     VoucherLine.objects.bulk_create(
@@ -74,6 +82,7 @@ def issue_voucher(
             line=lines[item.line],
             quantity=item.quantity,
             value_cents=item.cents,
+            refunded_cents=item.refunded_cents,
             issued_title=lines[item.line].title,
             issued_unit_price_cents=lines[item.line].unit_price_cents,
         )
@@ -81,6 +90,12 @@ def issue_voucher(
     )
     announce_voucher("voucher.issued", voucher, actor=actor)
     return voucher
+
+
+def credit_part(balance: Balance, remedy: str, amount_cents: int) -> int:
+    if remedy == Remedy.REFUND:
+        return balance.beyond_money(amount_cents)
+    return amount_cents if remedy == Remedy.STORE_CREDIT else 0
 
 
 def announce_voucher(event: str, voucher: Voucher, *, actor: Actor, **data: object) -> None:

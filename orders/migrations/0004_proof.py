@@ -155,4 +155,8 @@ class Migration(migrations.Migration):
             model_name='remainder',
             constraint=models.UniqueConstraint(fields=('spent_code', 'order'), name='one_remainder_per_use'),
         ),
+        migrations.AddIndex(
+            model_name='order',
+            index=models.Index(condition=models.Q(('flaws__isnull', False)), fields=['source'], name='doubtful_orders'),
+        ),
     ]

@@ -3,14 +3,15 @@ from datetime import date
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from orders.flaws import reasons_for
 from orders.models.customers import Customer
+from orders.money import local_amount
 from orders.rules.eligibility import Journey
 from orders.rules.flaws import Flaw
-from orders.rules.refunds import UNNAMED, Parts
+from orders.rules.refunds import UNNAMED, Parts, cents_by_target
 
 
 class Order(models.Model):
@@ -52,6 +53,9 @@ class Order(models.Model):
         verbose_name = _("order")
         verbose_name_plural = _("orders")
         constraints = [models.UniqueConstraint(fields=["source", "number"], name="one_order_per_number")]
+        indexes = [
+            models.Index(fields=["source"], condition=models.Q(flaws__isnull=False), name="doubtful_orders")
+        ]
 
     def __str__(self) -> str:
         return self.number
@@ -59,19 +63,23 @@ class Order(models.Model):
     @property
     def delivered_on(self) -> date | None:
         """The receipt of the last parcel, from which the law counts."""
-        days = [shipment.delivered_on for shipment in self.shipments.all() if shipment.delivered_on]
-        return max(days, default=None)
+        return self.journey.delivered_on
 
     @property
     def journey(self) -> Journey:
-        parcels = len(self.shipments.all())
-        return Journey(self.status, self.ordered_on, self.delivered_on, self.is_in_transit, parcels)
+        days = [shipment.delivered_on for shipment in self.shipments.all()]
+        last_day = max(filter(None, days), default=None)
+        return Journey(self.status, self.ordered_on, last_day, self.is_in_transit, parcels=len(days))
 
     @property
     def may_have_shipped(self) -> bool:
         if self.status in (self.Status.SHIPPED, self.Status.DELIVERED):
             return True
         return Flaw.UNKNOWN_STATUS in (self.flaws or ()) or bool(self.shipments.all())
+
+    @property
+    def paid_cents(self) -> int:
+        return max(self.total_cents - self.unpaid_cents, 0)
 
     @property
     def prepaid_cents(self) -> int:
@@ -135,6 +143,26 @@ class Line(models.Model):
         if self.shipped_quantity is None:
             return self.quantity if self.order.may_have_shipped else 0
         return self.shipped_quantity
+
+    @property
+    def remarks(self) -> list[str]:
+        """What staff should know of it before they grant or pay anything."""
+        cents, currency = cents_by_target(self.order.refund_parts)[self.number], self.order.currency
+        counts = [
+            (self.paid_quantity is not None and self.quantity - self.paid_quantity, _("unpaid: %(count)s")),
+            (
+                self.shipped_quantity is not None and self.quantity - self.shipped_quantity,
+                _("not shipped: %(count)s"),
+            ),
+            (self.refunded_quantity, _("refunded by the shop: %(count)s")),
+            (self.returning_quantity, _("in a return in the shop: %(count)s")),
+        ]
+        remarks = [text % {"count": count} for count, text in counts if count > 0]
+        if cents:
+            remarks.append(
+                _("%(amount)s refunded") % {"amount": local_amount(cents, currency, get_language())}
+            )
+        return remarks
 
 
 class Shipment(models.Model):

@@ -56,7 +56,15 @@ class VoucherQuerySet(models.QuerySet["Voucher"]):
         return self.filter(state=Voucher.State.ISSUED, send_by__isnull=False)
 
     def to_settle(self) -> "VoucherQuerySet":
-        return self.filter(_TO_SETTLE)
+        return self.filter(_TO_SETTLE | _owing_a_remainder())
+
+    def unsettled(self) -> "VoucherQuerySet":
+        return self.live().filter(~models.Q(state=Voucher.State.SETTLED) | _owing_a_remainder())
+
+
+def _owing_a_remainder() -> models.Q:
+    """Reads their few ids first: under an OR, a subquery would keep the indexes from serving."""
+    return models.Q(pk__in=list(Remainder.objects.filter(made_at=None).values_list("voucher", flat=True)))
 
 
 class Voucher(models.Model):
@@ -93,7 +101,7 @@ class Voucher(models.Model):
     asked_at = models.DateTimeField(default=timezone.now)  # Legal deadlines count from this.
     issued_at = models.DateTimeField(_("issued"), default=timezone.now)
     send_by = models.DateField(null=True)  # None if no parcel is needed.
-    was_unshipped = models.BooleanField(default=False)  # Some of its units had not left the shop, at issue.
+    was_unshipped = models.BooleanField(default=False)  # None of its units had left the shop, at issue.
     received_at = models.DateTimeField(null=True)
     settled_at = models.DateTimeField(null=True)
 
@@ -133,6 +141,16 @@ class Voucher(models.Model):
         return self.is_open and not self.awaits_parcel
 
     @property
+    def can_waive_parcel(self) -> bool:
+        is_incomplete = self.state == self.State.RECEIVED and self.is_partly_received
+        return self.awaits_parcel or is_incomplete or self.state == self.State.EXPIRED
+
+    @property
+    def can_ask_for_parcel(self) -> bool:
+        may_have_goods = self.reason != Reason.MISSING or self.was_unshipped
+        return self.state == self.State.ISSUED and not self.needs_parcel and may_have_goods
+
+    @property
     def is_open(self) -> bool:
         return self.state in (self.State.ISSUED, self.State.RECEIVED)
 
@@ -144,7 +162,23 @@ class Voucher(models.Model):
     @property
     def usable_credit_code(self) -> str:
         """Shown to the customer only once the shop has it."""
+        if remainder := self.remainder:
+            return remainder.code
         return self.credit_code if self.state == self.State.SETTLED else ""
+
+    @property
+    def remainder(self) -> "Remainder | None":
+        """The latest rest of its credit that the shop has a code for."""
+        made = [each for each in self.remainders.all() if each.made_at] if self.credit_code else []
+        return made[-1] if made else None
+
+    @property
+    def owes_a_remainder(self) -> bool:
+        return bool(self.credit_code) and any(not each.made_at for each in self.remainders.all())
+
+    @property
+    def money_cents(self) -> int:
+        return self.amount_cents - self.credit_cents if self.remedy == Remedy.REFUND else 0
 
     @property
     def settle_by(self) -> date:

@@ -1,4 +1,4 @@
-"""Whether a return can be granted without a person. These rules never refuse: they grant or doubt."""
+"""Whether an order's state and dates allow a return. These rules never refuse: they grant or doubt."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -10,6 +10,7 @@ from dateutil.relativedelta import relativedelta
 
 LEGAL_WITHDRAWAL_DAYS = 14
 LEGAL_GUARANTEE_MONTHS = 24
+USUAL_JOURNEY = timedelta(days=7)  # From the order to the door, where the shop follows no parcel.
 
 
 class Doubt(StrEnum):
@@ -18,6 +19,15 @@ class Doubt(StrEnum):
     LATE = "late"
     POSSIBLY_LATE = "possibly_late"
     ODD_DATES = "odd_dates"
+    DOUBTFUL_ORDER = "doubtful_order"
+    LINES_CHANGED = "lines_changed"
+    UNEXPLAINED_REFUND = "unexplained_refund"
+    UNPAID = "unpaid"
+    UNKNOWN_WORTH = "unknown_worth"
+    ALREADY_REFUNDED = "already_refunded"
+    RETURN_IN_SHOP = "return_in_shop"
+    IN_TRANSIT = "in_transit"
+    WHOLE_PARCEL = "whole_parcel"
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,11 @@ class Journey:
     def earliest_receipt(self) -> date:
         """Nothing arrives before it is ordered, so a window counted from that day is safe to grant."""
         return self.delivered_on or self.ordered_on
+
+    def has_arrived_by(self, day: date) -> bool:
+        if self.status == "delivered" or self.delivered_on:
+            return True
+        return not self.is_in_transit and day >= self.ordered_on + USUAL_JOURNEY
 
 
 def withdrawal_deadline(journey: Journey, windows: Windows) -> date:

@@ -1,6 +1,6 @@
 """What a return is worth, from what was paid and what has already gone back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from orders.money import share_of_units
@@ -13,6 +13,14 @@ class LineBalance:
     returned: int = 0
     returned_cents: int = 0  # The full share of the returned units, even if their voucher was reduced.
     reserved: int = 0  # Units in requests that wait for staff.
+    missing: int = 0  # Those of the returned units that never arrived.
+    unpaid: int = 0
+    unshipped: int = 0
+    refunded: int = 0  # By the shop, wholly or in part, and for no voucher.
+    refunded_cents: int = 0  # Those refunds, less what vouchers have already allowed for.
+    returning: int = 0  # In a return that is open in the shop.
+    is_worth_known: bool = True
+    is_another_item: bool = False  # It is not the item that it was when a voucher was issued for it.
 
     @property
     def kept(self) -> int:
@@ -21,6 +29,21 @@ class LineBalance:
     @property
     def returnable(self) -> int:
         return max(self.kept - self.reserved, 0)
+
+    @property
+    def has_known_worth(self) -> bool:
+        """What cost nothing may be part of something dear, or its replacement."""
+        return self.is_worth_known and self.paid_cents > 0
+
+    @property
+    def holds_its_returns(self) -> bool:
+        """If not, units that have a voucher may be on another line now, and be claimed again there."""
+        return self.returned <= self.bought and not self.is_another_item
+
+    @property
+    def overpaid_cents(self) -> int:
+        """What the shop has refunded for units that are also on a voucher."""
+        return max(self.refunded_cents - max(self.paid_cents - self.returned_cents, 0), 0)
 
 
 @dataclass(frozen=True)
@@ -32,20 +55,38 @@ class Balance:
     is_shipping_returned: bool = False
     vouchers_cents: int = 0
     shop_refunds_cents: int = 0  # Those that match no voucher.
+    refunded_shipping_cents: int = 0  # The part of them that was for delivery.
+    unexplained_cents: int = 0
+    unpaid_cents: int = 0
+    prepaid_cents: int = 0  # Paid by gift card or with store credit.
+    money_on_vouchers_cents: int = 0
+    adds_up: bool = True
 
     @property
     def remaining_cents(self) -> int:
-        return max(self._net_cents, 0)
+        return max(self._unrefunded_cents - self.vouchers_cents, 0)
 
     @property
     def excess_cents(self) -> int:
         """Above zero if the shop refunded, or lowered the order, after its vouchers were issued."""
-        return max(-self._net_cents, 0)
+        return max(self.vouchers_cents - self._unrefunded_cents, 0)
 
     @property
-    def _net_cents(self) -> int:
-        paid = sum(line.paid_cents for line in self.lines.values()) + self.shipping_cents
-        return paid - self.vouchers_cents - self.shop_refunds_cents
+    def shipping_left_cents(self) -> int:
+        return max(self.shipping_cents - self.refunded_shipping_cents, 0)
+
+    def beyond_money(self, cents: int) -> int:
+        """The part of a refund that goes back as credit: money goes first, but no more than was paid."""
+        money_left = self._unrefunded_cents - self.prepaid_cents - self.money_on_vouchers_cents
+        return min(max(cents - max(money_left, 0), 0), self.prepaid_cents)
+
+    def has_shipped_any(self, lines: Iterable[int]) -> bool:
+        return any(self.lines[line].unshipped < self.lines[line].bought for line in lines)
+
+    @property
+    def _unrefunded_cents(self) -> int:
+        total = sum(line.paid_cents for line in self.lines.values()) + self.shipping_cents
+        return total - self.unpaid_cents - self.shop_refunds_cents
 
 
 @dataclass(frozen=True)
@@ -53,6 +94,7 @@ class PricedItem:
     line: int
     quantity: int
     cents: int
+    refunded_cents: int = 0  # The part of that which the shop has already refunded.
 
 
 @dataclass(frozen=True)
@@ -67,7 +109,7 @@ class Price:
 
     @property
     def total_cents(self) -> int:
-        return min(self.uncapped_cents, self.cap_cents)
+        return min(self.uncapped_cents - sum(item.refunded_cents for item in self.items), self.cap_cents)
 
 
 class ImpossibleReturn(Exception):
@@ -84,7 +126,9 @@ def price_return(balance: Balance, quantities: Mapping[int, int]) -> Price:
         raise ImpossibleReturn("no_items", "A return needs at least one item.")
     items = tuple(_price_item(balance, line, quantity) for line, quantity in sorted(quantities.items()))
     completes_order = all(line.kept == quantities.get(number, 0) for number, line in balance.lines.items())
-    shipping_cents = balance.shipping_cents if completes_order and not balance.is_shipping_returned else 0
+    shipping_cents = (
+        balance.shipping_left_cents if completes_order and not balance.is_shipping_returned else 0
+    )
     return Price(items, shipping_cents, cap_cents=balance.remaining_cents)
 
 
@@ -100,4 +144,13 @@ def _price_item(balance: Balance, number: int, quantity: int) -> PricedItem:
         raise ImpossibleReturn("already_waiting", f"{line.reserved} of line {number} already wait for staff.")
     # Sharing out what is left, not what was paid, keeps the odd cents right when a voucher is cancelled.
     cents_left = max(line.paid_cents - line.returned_cents, 0)
-    return PricedItem(number, quantity, share_of_units(cents_left, line.kept, quantity))
+    cents = share_of_units(cents_left, line.kept, quantity)
+    return PricedItem(number, quantity, cents, min(max(cents + line.refunded_cents - cents_left, 0), cents))
+
+
+def units_worth(cents: int, line_cents: int, bought: int) -> int:
+    """How many of a line's units an amount reaches into. The shop may round each of them up."""
+    if not (cents and bought):
+        return 0
+    most_for_one = line_cents // bought + 1
+    return min(-(-cents // most_for_one), bought)

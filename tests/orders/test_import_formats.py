@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
+from orders.balances import balance_of
 from orders.models import Order, Voucher
-from orders.queries import balance_of
 from orders.rules.eligibility import Windows, find_doubt
 from orders.rules.pricing import price_return
 from tests.orders.exports import DAY, EVERY_FORMAT, french_csv, rest, shopify, webtoffee, woocommerce_items

@@ -2,7 +2,8 @@ from datetime import date
 
 import pytest
 
-from orders.queries import AmbiguousOrder, OrderNotFound, balance_of, find_order, orders_of
+from orders.balances import balance_of
+from orders.queries import AmbiguousOrder, OrderNotFound, find_order, orders_of
 from orders.rules.pricing import LineBalance
 from tests.orders.shop import cancel, give_back, save
 

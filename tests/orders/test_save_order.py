@@ -8,8 +8,8 @@ from django.db import connection
 from orders.actions.changes import changed
 from orders.actions.orders import InvalidOrder, LineRecord
 from orders.actors import SYSTEM
+from orders.balances import balance_of
 from orders.models import Customer, Order, Voucher, VoucherLine
-from orders.queries import balance_of
 from tests.orders.shop import GLASSES, LAMP, VASE, give_back, save
 
 pytestmark = pytest.mark.django_db

@@ -17,9 +17,9 @@ from orders.actions.settlements import (
 )
 from orders.actions.vouchers import issue_voucher
 from orders.actors import SYSTEM
+from orders.balances import balance_of
 from orders.dues import due_on
 from orders.models import Voucher
-from orders.queries import balance_of
 from orders.rules.exclusions import exclusion_of
 from orders.rules.pricing import ImpossibleReturn
 from orders.rules.refunds import UNNAMED, Owed, Refunds

@@ -4,8 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
+from orders.balances import balance_of
 from orders.models import Voucher
-from orders.queries import OrderNotFound, balance_of
+from orders.queries import OrderNotFound
 from orders.rules.pricing import ImpossibleReturn, price_return
 from tests.orders.shop import GLASSES, LAMP, give_back, save
 

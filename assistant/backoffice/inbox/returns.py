@@ -15,8 +15,8 @@ from assistant.backoffice.pages import actor_of, whole_number
 from assistant.models import Conversation, Request
 from assistant.presentation.cards import RequestCard
 from assistant.tools.orders import reserved_units
+from orders.balances import balance_of
 from orders.models import Order, Reason
-from orders.queries import balance_of
 
 
 class ReasonForm(forms.Form):

@@ -1,0 +1,109 @@
+"""What is left of an order, once its live vouchers and the shop's refunds are set against it."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from orders.models import Line, Order, Reason, Remedy, Voucher, VoucherLine
+from orders.precompiled import precompiled
+from orders.rules.pricing import Balance, LineBalance, units_worth
+from orders.rules.refunds import DELIVERY, Owed, Refunds
+
+
+@precompiled
+def _live_vouchers(order_id: int) -> QuerySet[Voucher]:
+    return Voucher.objects.live().filter(order=order_id)
+
+
+def balance_of(order: Order, reserved: Mapping[int, int] | None = None) -> Balance:
+    """`reserved` gives, by line number, the units promised elsewhere."""
+    return Account.of(order).balance(reserved)
+
+
+@dataclass(frozen=True)
+class Account:
+    order: Order
+    lines: Sequence[Line]
+    vouchers: Mapping[int, Voucher]  # The live ones, by id.
+    returned: Sequence[VoucherLine]  # Their lines.
+
+    @classmethod
+    def of(cls, order: Order) -> "Account":
+        vouchers = {voucher.pk: voucher for voucher in _live_vouchers(order.pk)}
+        returned = list(VoucherLine.objects.filter(voucher__in=vouchers)) if vouchers else []
+        return cls(order, list(order.lines.all()), vouchers, returned)
+
+    def refunds(self) -> Refunds:
+        number_of = {line.pk: line.number for line in self.lines}
+        shares = {pk: {DELIVERY: voucher.shipping_cents} for pk, voucher in self.vouchers.items()}
+        for each in self.returned:
+            shares[each.voucher_id][number_of[each.line_id]] = each.value_cents - each.refunded_cents
+        owed = (
+            Owed(
+                id=pk,
+                cents=each.amount_cents if each.is_open else each.money_cents,
+                earlier_cents=each.earlier_refunds_cents,
+                is_settled=not each.is_open,
+                awaits_parcel=each.awaits_parcel,
+                shares=shares[pk],
+                credit_cents=each.credit_cents,
+            )
+            for pk, each in self.vouchers.items()
+            if each.remedy == Remedy.REFUND
+        )
+        return Refunds(self.order.refund_parts, owed)
+
+    def balance(self, reserved: Mapping[int, int] | None = None) -> Balance:
+        order, vouchers, refunds = self.order, self.vouchers.values(), self.refunds()
+        by_line = defaultdict[int, list[VoucherLine]](list)
+        for each in self.returned:
+            by_line[each.line_id].append(each)
+        return Balance(
+            lines={
+                line.number: self._line(line, by_line[line.pk], refunds, (reserved or {}).get(line.number, 0))
+                for line in self.lines
+            },
+            shipping_cents=order.shipping_cents,
+            is_shipping_returned=any(voucher.shipping_cents for voucher in vouchers),
+            vouchers_cents=sum(voucher.amount_cents for voucher in vouchers),
+            shop_refunds_cents=refunds.unmatched_cents(),
+            refunded_shipping_cents=refunds.unmatched_cents([DELIVERY]),
+            unexplained_cents=refunds.unexplained_cents,
+            unpaid_cents=order.unpaid_cents,
+            prepaid_cents=order.prepaid_cents,
+            money_on_vouchers_cents=sum(voucher.money_cents for voucher in vouchers),
+            adds_up=not order.flaws,
+        )
+
+    def _line(self, line: Line, returned: list[VoucherLine], refunds: Refunds, reserved: int) -> LineBalance:
+        # The shop may name units, or only an amount on the line. Those that paid a voucher are counted there.
+        refunded_cents = refunds.unmatched_cents([line.number])
+        for_vouchers = sum(
+            each.quantity for each in returned if refunds.has_paid(each.voucher_id, line.number)
+        )
+        by_amount = units_worth(refunded_cents, line.paid_cents, line.quantity)
+        return LineBalance(
+            bought=line.quantity,
+            paid_cents=line.paid_cents,
+            returned=sum(each.quantity for each in returned),
+            returned_cents=sum(each.value_cents for each in returned),
+            reserved=reserved,
+            missing=sum(
+                each.quantity for each in returned if self.vouchers[each.voucher_id].reason == Reason.MISSING
+            ),
+            unpaid=max(line.quantity - line.paid_units, 0),
+            unshipped=max(line.quantity - line.shipped_units, 0),
+            refunded=max(line.refunded_quantity - for_vouchers, by_amount),
+            refunded_cents=max(refunded_cents - sum(each.refunded_cents for each in returned), 0),
+            returning=line.returning_quantity,
+            is_worth_known=line.is_worth_known,
+            is_another_item=any(_is_another_item(line, each) for each in returned),
+        )
+
+
+def _is_another_item(line: Line, returned: VoucherLine) -> bool:
+    """A title gets translated and a price corrected. With both changed, an import may have mixed lines up."""
+    has_other_price = returned.issued_unit_price_cents not in (None, line.unit_price_cents)
+    return has_other_price and returned.issued_title.casefold() != line.title.casefold()
