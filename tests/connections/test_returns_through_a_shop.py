@@ -3,6 +3,7 @@
 from django.utils import timezone
 
 from orders.actions.orders import LineRecord, OrderRecord, save_order
+from orders.actions.settlements import waive_parcel
 from orders.actors import SYSTEM
 from orders.models import Order, Voucher
 from tests.support.jobs import run_jobs
@@ -63,7 +64,8 @@ def test_no_credit_is_created_on_an_order_that_cannot_be_checked_unless_staff_ha
     woo.add_order("1001")
     woo.connect()
     run_jobs()
-    chat.confirm(chat.propose(model, "1001", {1: 1}, "missing"), "store_credit")
+    chat.confirm(chat.propose(model, "1001", {1: 1}), "store_credit")
+    waive_parcel(Voucher.objects.get(), actor=SYSTEM)
     woo.meddle = lambda _call, _reply: Reply(503)
     client, page = signed_in(agent), f"/admin/orders/voucher/{Voucher.objects.get().pk}/change/"
     form = {"step": "settle", "seen_cents": 60_00}

@@ -48,7 +48,7 @@ def test_each_change_is_sent_as_the_voucher_then_was(order, listener):
     last = events[-1]["voucher"]
     assert (last["amount"], last["credit_code"]) == ("30.00", settled.credit_code)
     assert last["lines"] == [
-        {"line": 1, "sku": "SKU1", "title": "Item 1", "quantity": 1, "received_quantity": 1}
+        {"line": 1, "sku": "SKU1", "title": "Item 1", "options": "", "quantity": 1, "received_quantity": 1}
     ]
     assert len({event["id"] for event in events}) == 7
     assert not any(EMAIL.encode() in call.body for call in listener.calls)

@@ -98,7 +98,7 @@ def test_the_built_in_model_takes_questions_on_a_parcel_sent_back_for_what_they_
 
 
 def test_credit_made_by_hand_reaches_the_customer_only_once_staff_say_it_exists(chat, model, desk):
-    add_order("1", 80_00)
+    add_order("1", 80_00, 5_00)
     chat.confirm(chat.propose(model, "1", reason="missing"), "store_credit")
     page = desk("settle", seen_cents=80_00)
     code = Voucher.objects.get().credit_code
@@ -178,7 +178,7 @@ def test_staff_find_a_voucher_however_its_code_is_typed_or_scanned(chat, model, 
 
 
 def test_a_task_past_its_legal_deadline_is_marked(chat, model, desk):
-    add_order("1", 80_00)
+    add_order("1", 80_00, 5_00)
     chat.claim(model, "1", reason="missing")
     Voucher.objects.update(asked_at="2020-01-01T12:00Z")
     assert "Overdue: 15 January 2020" in desk.client.get(LIST, {"stage": "to_settle"}).text

@@ -99,6 +99,7 @@ class Books:
             or purchase.status in ("pending", "cancelled")
             or age >= too_late
             or self._was_turned_down(claim)
+            or (claim.reason == "missing" and not self._has_partly_arrived(claim))
             or (claim.amount == 0 and not self.money_left(purchase))
             or self.is_over_threshold(claim, now)
         ):
@@ -122,3 +123,10 @@ class Books:
             other.was_turned_down and other.purchase is claim.purchase and other.units & claim.units
             for other in self.claims
         )
+
+    def _has_partly_arrived(self, claim):
+        purchase = claim.purchase
+        standing = self.claims_in("awaiting_approval", "completed", on=purchase)
+        missing = sum((each.units for each in [claim, *standing] if each.reason == "missing"), Counter())
+        has_had_time = purchase.delivered_on or (claim.asked_on - purchase.ordered_on).days >= 7
+        return has_had_time and Counter(purchase.quantities) - missing

@@ -5,20 +5,23 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from assistant.gate import review
-from orders import queries
+from orders import balances, queries
 from orders.models import Order
+from orders.rules.pricing import LineBalance
 from tests.stateful.machine import Shop
+from tests.stateful.paying_once import PayingOnce
 from tests.support.shop import add_staff
 
 pytestmark = [pytest.mark.django_db, pytest.mark.slow_so_only_on("sqlite")]
 
 SEED = 1
 RUNS = 18
+PAYING_RUNS = 30
 MOST_RUNS_TO_FAIL = 200
 STEPS = 30
 
 
-def play(*, runs=RUNS):
+def play(machine=Shop, *, runs=RUNS):
     """Returns how often each outcome was reached."""
     staff, seen = add_staff("agent", "Agents"), Counter()
     options = settings(
@@ -28,7 +31,7 @@ def play(*, runs=RUNS):
         report_multiple_bugs=False,
         suppress_health_check=[HealthCheck.too_slow],
     )
-    run_state_machine_as_test(seed(SEED)(lambda: Shop(staff, seen)), settings=options)
+    run_state_machine_as_test(seed(SEED)(lambda: machine(staff, seen)), settings=options)
     return seen
 
 
@@ -48,3 +51,24 @@ def test_it_fails_without_the_customer_scope(monkeypatch):
     monkeypatch.setattr(queries, "orders_of", lambda customer: Order.objects.order_by("-id"))
     with pytest.raises(AssertionError, match="Invariant 2:"):
         play(runs=MOST_RUNS_TO_FAIL)
+
+
+def test_no_shop_refund_or_changed_import_gets_a_unit_paid_twice():
+    seen = play(PayingOnce, runs=PAYING_RUNS)
+
+    doubts = {"already_refunded", "unexplained_refund", "lines_changed", "paid_with_credit"}
+    assert seen.keys() >= {"granted", "granted after news", "settled", *doubts}
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "blind"),
+    [
+        (LineBalance, "holds_its_returns", True),
+        (balances, "LineBalance", lambda **facts: LineBalance(**facts | {"refunded": 0, "refunded_cents": 0})),
+    ],
+    ids=["renamed lines", "refunds by line"],
+)
+def test_it_fails_when_blind_to(monkeypatch, owner, name, blind):
+    monkeypatch.setattr(owner, name, blind)
+    with pytest.raises(AssertionError, match="Invariant 3:"):
+        play(PayingOnce, runs=MOST_RUNS_TO_FAIL)

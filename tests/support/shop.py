@@ -18,7 +18,8 @@ def add_order(number, *prices, email=EMAIL, days_ago=3, **fields):
     lines = [LineRecord(f"Item {index}", *pair, sku=f"SKU{index}") for index, pair in enumerate(pairs, 1)]
     day = timezone.localdate() - timedelta(days=days_ago)
     fields = {"lines": lines, "ordered_on": day - timedelta(days=2), "delivered_on": day} | fields
-    return save_order(OrderRecord(number=number, email=email, **fields), source="test", actor=SYSTEM)
+    record = OrderRecord(number=number, email=email, **fields)
+    return save_order(record, source="test", actor=SYSTEM, may_change_owner=True)
 
 
 def add_staff(name, group=None):

@@ -1,0 +1,234 @@
+"""For invariant 3: the shop refunds and imports again, while vouchers are granted, paid and cancelled.
+
+The books follow the real goods, whatever the shop calls them, and each cent that goes out on either side.
+"""
+
+import json
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+from assistant import gate
+from assistant.actions.conversations import lock_conversation
+from assistant.llm.types import ToolCall
+from assistant.models import Conversation, Request, Rules
+from assistant.tools import Caller
+from orders.actions import settlements
+from orders.actions.orders import LineRecord, OrderRecord, save_order
+from orders.actors import ASSISTANT, SYSTEM
+from orders.dues import due_on
+from orders.models import Voucher
+from tests.stateful import strategies as some
+from tests.stateful.machine import VOUCHER_TOOL, chosen
+from tests.support.customers import Chat
+from tests.support.shop import EMAIL
+
+DELIVERY_CENTS = 4_90
+
+
+@dataclass(eq=False)
+class Product:
+    sku: str
+    title: str
+    bought: int
+    price: int
+    on_vouchers: int = 0  # Units.
+    refunded_directly: int = 0  # Units that the shop paid back, for no voucher.
+    refunded_units: int = 0  # As the shop shows them: those, and the ones that it refunded for vouchers.
+    cents_out: int = 0
+
+    @property
+    def kept(self):
+        return self.bought - self.on_vouchers - self.refunded_directly
+
+
+class PayingOnce(RuleBasedStateMachine):
+    """One order, under the threshold. Staff approve whatever they are shown, unless told of a change."""
+
+    def __init__(self, staff, seen):
+        super().__init__()
+        self.staff, self.seen = staff, seen
+        self._undo = ExitStack()
+        self._undo.enter_context(transaction.atomic())
+        self._undo.callback(transaction.set_rollback, True)
+
+    def teardown(self):
+        self._undo.close()
+
+    @initialize(
+        goods=st.lists(
+            st.tuples(st.integers(1, 3), st.sampled_from([10_00, 10_00, 7_33, 19_99])), min_size=2, max_size=3
+        ),
+        gift_card=st.sampled_from([0, 0, 15_00, 45_00]),
+        history=st.lists(st.tuples(some.picks, some.remedies), min_size=1, max_size=2),
+    )
+    def place_order(self, goods, gift_card, history):
+        self.products = [Product(f"SKU{n}", f"Item {n}", *each) for n, each in enumerate(goods)]
+        self.total = sum(each.bought * each.price for each in self.products) + DELIVERY_CENTS
+        self.gift_card = min(gift_card, self.total)
+        self.money_out = self.credit_out = 0
+        self.is_untouched, self.open, self.steps = True, {}, 0
+        self._import()
+        self.chat = Chat()
+        for pick, remedy in history:
+            self.customer_claims(pick, 1, remedy)
+
+    # The customer
+
+    @rule(pick=some.picks, units=st.integers(1, 2), remedy=some.remedies)
+    def customer_claims(self, pick, units, remedy):
+        product = chosen(self.products, pick)
+        line = self.order.lines.get(sku=product.sku, title=product.title, quantity__gt=0)
+        arguments = some.voucher_arguments("1", [(line.number, units)], "damaged")
+        conversation = lock_conversation(Conversation.objects.get(pk=self.chat.id))
+        caller = Caller(conversation.customer, ASSISTANT, Rules.current(), conversation)
+        result = gate.call_tool(caller, ToolCall("call", VOUCHER_TOOL, json.dumps(arguments))).content
+        is_clean = self.is_untouched and not self.gift_card and units <= product.kept
+        if "error" in result:
+            assert not is_clean, "Invariant 6: a clean return was declined"
+            return
+        request = gate.confirm(Request.objects.get(pk=result["request_id"]), remedy, actor=SYSTEM)
+        if request.state == "completed":
+            assert units <= product.kept, "Invariant 3: a unit was granted twice, with no person"
+            self.seen["granted after news" if not self.is_untouched else "granted"] += 1
+        else:
+            assert not is_clean, "Invariant 6: a clean return went to staff"
+            self.seen.update(request.review["reasons"])
+            if "lines_changed" in request.review_reasons:  # Only they can tell what the new name stands for.
+                gate.refuse(request, "It has a voucher already.", staff=self.staff)
+                return
+            request = gate.approve(request, seen_cents=request.amount_cents, staff=self.staff)
+        product.on_vouchers += units
+        self.open[request.voucher] = (product, units)
+
+    @rule(pick=some.picks, news=st.sampled_from(["refund", "rename", "amount"]), remedy=some.remedies)
+    def customer_claims_what_the_shop_has_just_touched(self, pick, news, remedy):
+        """By chance alone, the two would seldom meet on one product."""
+        if news == "refund":
+            self.shop_refunds_a_unit(pick)
+        elif news == "rename":
+            self.shop_renames_a_product(pick, ["sku", "title"])
+        else:
+            self.shop_refunds_an_amount(chosen(self.products, pick).price)
+        self.customer_claims(pick, chosen(self.products, pick).bought, remedy)
+
+    # Staff
+
+    @precondition(lambda shop: shop.open)
+    @rule(pick=some.picks, is_by_line=st.booleans())
+    def staff_settle(self, pick, is_by_line):
+        voucher = chosen(list(self.open), pick)
+        product, units = self.open[voucher]
+        voucher = settlements.waive_parcel(voucher, actor=SYSTEM)
+        due = due_on(voucher)
+        if due.has_cheaper_lines or (voucher.remedy == "store_credit" and not due.amount_cents):
+            self.staff_cancel(pick)  # The desk warns them, or tells them to.
+            return
+        settlements.begin_settlement(
+            voucher,
+            seen_cents=due.amount_cents,
+            seen_credit_cents=due.credit_cents,
+            explained_cents=due.other_refunds_cents,
+            actor=SYSTEM,
+        )
+        settlements.finish_settlement(voucher, actor=SYSTEM)
+        del self.open[voucher]
+        self.seen["settled"] += 1
+        if voucher.remedy == "replacement":
+            return
+        for_goods = max(due.left_cents - due.shipping_cents, 0)
+        product.cents_out += for_goods
+        self.money_out += due.money_cents
+        self.credit_out += due.credit_cents
+        if is_by_line and for_goods == units * product.price and not due.credit_cents:
+            product.refunded_units += units
+        self._import()
+
+    @precondition(lambda shop: shop.open)
+    @rule(pick=some.picks)
+    def staff_cancel(self, pick):
+        voucher = chosen(list(self.open), pick)
+        product, units = self.open.pop(voucher)
+        settlements.cancel_voucher(voucher, "It was not broken.", actor=SYSTEM)
+        product.on_vouchers -= units
+        self.is_untouched = False
+
+    # The shop
+
+    @rule(pick=some.picks)
+    def shop_refunds_a_unit(self, pick):
+        product = chosen(self.products, pick)
+        is_unpaid = product.cents_out + product.price <= product.bought * product.price
+        if is_unpaid and product.refunded_units < product.bought and self._can_refund(product.price):
+            # With a refund voucher open for it, this is the shop paying that voucher early.
+            owed = sum(n for each, (to, n) in self.open.items() if to is product and each.remedy == "refund")
+            product.refunded_directly += not owed
+            product.refunded_units += 1
+            product.cents_out += product.price
+            self._refund(product.price)
+
+    @rule(cents=st.sampled_from([1, 5_00, 10_00]))
+    def shop_refunds_an_amount(self, cents):
+        if self._can_refund(cents):
+            self._refund(cents)
+
+    @rule(pick=some.picks, names=st.sampled_from([["sku"], ["title"], ["sku", "title"]]))
+    def shop_renames_a_product(self, pick, names):
+        product = chosen(self.products, pick)
+        for name in names:
+            setattr(product, name, f"{getattr(product, name)}-{self.steps}")
+        self.is_untouched &= len(names) == 1
+        self._import()
+
+    @rule()
+    def shop_lists_its_rows_the_other_way(self):
+        self.products.reverse()
+        self._import()
+
+    @rule()
+    def shop_sends_a_file_with_fewer_columns(self):
+        lines = [LineRecord(each.title, each.bought, each.price) for each in self.products]
+        unsaid = frozenset(("status", "delivered_on", "discount_cents", "shipping_cents"))
+        self._save(lines=lines, status="shipped", unsaid=unsaid)
+
+    # After every step
+
+    @invariant()
+    def nothing_is_paid_twice(self):
+        for each in self.products:
+            assert each.cents_out <= each.bought * each.price, "Invariant 3: a unit was paid twice"
+        assert self.money_out + self.credit_out <= self.total, "Invariant 3: more went back than was paid"
+        assert self.money_out <= self.total - self.gift_card, "Invariant 3: a gift card went back as money"
+        assert Voucher.objects.live().filter(shipping_cents__gt=0).count() <= 1
+
+    def _can_refund(self, cents):
+        """A shop checks only its own total. This one also knows what credit went out."""
+        return self.money_out + max(self.credit_out, self.gift_card) + cents <= self.total
+
+    def _refund(self, cents):
+        self.money_out, self.is_untouched = self.money_out + cents, False
+        self._import()
+
+    def _import(self):
+        lines = [
+            LineRecord(each.title, each.bought, each.price, each.sku, refunded_quantity=each.refunded_units)
+            for each in self.products
+        ]
+        self._save(
+            lines=lines,
+            delivered_on=timezone.localdate(),
+            shipping_cents=DELIVERY_CENTS,
+            shop_total_cents=self.total,
+            gift_card_cents=self.gift_card,
+            shop_refunds_cents=self.money_out,
+        )
+
+    def _save(self, **fields):
+        self.steps += 1
+        record = OrderRecord("1", EMAIL, timezone.localdate() - timedelta(days=2), **fields)
+        self.order = save_order(record, source="test", actor=SYSTEM)
