@@ -1,6 +1,5 @@
 """Reads a JSON Lines file of test cases. A fault is reported with its file, its line and its cause."""
 
-import codecs
 import json
 import re
 from pathlib import Path
@@ -10,6 +9,7 @@ from jsonschema import Draft202012Validator
 
 from assistant.evaluation.files import FaultyFile, cause_of, field_at, read_limited
 from assistant.llm.types import Json
+from orders.encodings import decode
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
 
@@ -27,12 +27,10 @@ def read_rows(path: Path, schema: Json) -> list[Json]:
 
 def _text(path: Path) -> str:
     data = read_limited(path, MAX_FILE_BYTES)
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        place = _place(error.object.count(b"\n", 0, error.start) + 1)
-        raise FaultyFile(path, place, _("this is not plain text in UTF-8; save it as UTF-8")) from None
+        return decode(data)
+    except UnicodeError:
+        raise FaultyFile(path, _("this is not plain text in UTF-8; save it as UTF-8")) from None
 
 
 def _row(line: str, validator: Draft202012Validator, path: Path, number: int) -> Json:

@@ -2,28 +2,19 @@
 
 import codecs
 import io
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, TextIO
 
 from django.utils.translation import gettext as _
 
+from orders.encodings import encoding_of
 from orders.imports import limits
 from orders.imports.advice import advice
 from orders.imports.errors import FileRefused
 
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32",  # Before UTF-16, whose mark starts the same way.
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _BINARY_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff")
-_UTF8_ACCENT = re.compile(rb"\xc3[\x80-\xbf]")
 _CHUNK_BYTES = 2**20
 
 
@@ -63,7 +54,9 @@ def open_text(file: IO[bytes], encoding: str = "") -> TextIO:
     """Checked to its end. Closing it closes the file."""
     if first_bytes(file).startswith(_BINARY_SIGNATURES):
         raise FileRefused(_("This is an old workbook or another binary file. Save it as CSV or xlsx."))
-    encoding = encoding or _detect_encoding(file)
+    encoding = encoding or encoding_of(file) or ""
+    if not encoding:
+        raise FileRefused(_("It is not text, or is damaged. Save it again as UTF-8."))
     _check_text(file, encoding)
     file.seek(0)
     return io.TextIOWrapper(file, encoding, newline="")
@@ -72,24 +65,6 @@ def open_text(file: IO[bytes], encoding: str = "") -> TextIO:
 def _chunks(file: IO[bytes]) -> Iterator[bytes]:
     file.seek(0)
     return iter(partial(file.read, _CHUNK_BYTES), b"")
-
-
-def _detect_encoding(file: IO[bytes]) -> str:
-    """By rule, not by statistics, which take a few French accents for Baltic or Czech ones."""
-    start = first_bytes(file)
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if start.startswith(mark):
-            return encoding
-    # In UTF-16, every other byte of a header is zero.
-    even, odd = start[0::2], start[1::2]
-    if any(even) != any(odd) and odd:
-        return "utf-16-le" if any(even) else "utf-16-be"
-    with suppress(UnicodeDecodeError):
-        for _text in codecs.iterdecode(_chunks(file), "utf-8"):
-            pass
-        return "utf-8"
-    # UTF-8 with a stray byte must fail there, rather than have all its accents garbled.
-    return "utf-8" if any(map(_UTF8_ACCENT.search, _chunks(file))) else "windows-1252"
 
 
 def _check_text(file: IO[bytes], encoding: str) -> None:

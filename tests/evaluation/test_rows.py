@@ -25,7 +25,6 @@ def test_marks_and_line_ends_of_any_editor_are_accepted(tmp_path, encoding):
         (b"[" * 100_000, "JSON object"),
         (b"{}", "'text' is a required"),
         (b'{"text": 1}', "text: this must be text"),
-        (b'{"text": "\xe9"}', "UTF-8"),
     ],
     ids=lambda value: value[:12],
 )

@@ -90,7 +90,7 @@ def test_aliases_and_tags_are_neither_expanded_nor_built():
         (skill_text(more="disable-model-invocation: true\n"), "forbids a model"),
         (skill_text(body="x" * limits.FILE_BYTES), "over 100 kB"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not text"),
-        (FRENCH.encode() + b"\xff", "not text"),
+        ((FRENCH + "Un été.\n" * 600).encode() + b"\xff", "not text"),
         (b"x" * 10_000_001, "over 10 MB"),
         (zipped({"SKILL.md": FRENCH})[:-30], "zip is damaged"),
         (zipped({"SKILL.md": FRENCH}, zipfile.ZIP_STORED).replace(b"papier", b"carton"), "zip is damaged"),
@@ -112,7 +112,7 @@ def test_a_zips_bad_files_are_left_out_and_named():
     link = zipfile.ZipInfo("link.md")
     link.external_attr = stat.S_IFLNK << 16
     files = {"SKILL.md": FRENCH, "sizes.md": "S, M", "bomb.md": b"0" * 20_000_000, link: "sizes.md"}
-    skill = upload(zipped(files | {"scripts/run.md": "x", "logo.png": b"\x89PNG", "raw.txt": b"a\0\0b"}))
+    skill = upload(zipped(files | {"scripts/run.md": "x", "logo.png": b"\x89PNG", "raw.txt": b"ab\0\0cd"}))
     assert skill.files == {"sizes.md": "S, M"}
     assert {name: cause[:15] for name, cause in causes(skill.warnings).items()} == {
         "bomb.md": "It is over 100 ",

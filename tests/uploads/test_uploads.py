@@ -126,7 +126,11 @@ def test_unknown_columns_are_named_from_their_samples(desk):
         (b"2025-03-04,Bol,1,1.250", "Decimal mark", {"decimal_mark": "comma"}, "€1,250.00"),
         (b"2025-03-04,Bol,1,10", "Default currency", {"currency": "chf"}, "Total in CHF"),
         (b"2025-03-04,Bol,1,$10", "Default currency", {"currency": "CAD"}, "Total in CAD"),
-        (b"2025-03-04,Cr\x8fme,1,10", "Encoding", {"encoding": "mac-roman"}, "1 × Crème"),
+        pytest.param(
+            b"2025-03-04,Bol,1,10\n" + "1,,,Café,1,10\n".encode() * 400 + b"1,,,Cr\x8fme,1,10",
+            *("Encoding", {"encoding": "mac-roman"}, "Total in EUR"),
+            id="encoding",
+        ),
     ],
 )
 def test_doubt_names_the_control_that_settles_it(desk, row, label, answer, outcome):

@@ -1,10 +1,8 @@
 """Markdown and plain text, in whichever encoding they were saved."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 import yaml
 from django.utils.translation import gettext as _
@@ -13,16 +11,9 @@ from markdown_it.token import Token
 from assistant import words
 from assistant.knowledge import dialect, limits, markup
 from assistant.knowledge.documents.drafts import Draft, Unreadable, too_long
+from orders import encodings
 
 HEADING_CHARACTERS = 100
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",  # Before UTF-16, whose mark starts the same way.
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_UTF8_ACCENT = re.compile(rb"\xc3[\x80-\xbf]")
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(\w+:.{0,5000}?)\n---[ \t]*\n", re.DOTALL)
 _HARD_SPACE_AFTER_HASH = re.compile("^(#{1,6})\xa0", re.MULTILINE)  # A slip on French keyboards.
 _TITLE = re.compile(r"\A\s*+(?:#[ \t]+(.+)|(.+)\n=+[ \t]*)(?:\n|\Z)")
@@ -36,22 +27,13 @@ _LIST_ITEM = re.compile(r"[-*•·–]\s+|\d{1,2}[.)]\s+")
 
 
 def decode(data: bytes, declared: str = "") -> str:
-    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), "")
     try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        # UTF-8 with a stray byte must fail, rather than have all its accents garbled.
-        text = "\0" if encoding or _UTF8_ACCENT.search(data) else _decode_older(data, declared)
+        text = encodings.decode(data, declared)
+    except UnicodeError:
+        text = "\0"
     if "\0" in text:
         raise Unreadable(_("It is not text, or is damaged. Save it again as UTF-8."))
     return re.sub(r"\r\n?", "\n", text)
-
-
-def _decode_older(data: bytes, declared: str) -> str:
-    for encoding in (re.sub(r"(?i)^(iso-8859-1|latin-?1)$", "", declared), "windows-1252"):
-        with suppress(LookupError, ValueError):
-            return data.decode(encoding)
-    return "\0"
 
 
 def read_markdown(data: bytes) -> Iterator[Draft]:

@@ -40,7 +40,7 @@ class Command(BaseCommand):
         parser.add_argument("--dates", choices=DATE_ORDERS, default="", help="How to read 03/04/2026.")
         parser.add_argument("--decimal", choices=DECIMAL_MARKS, default="", help="How to read 1.234.")
         parser.add_argument("--currency", default="", metavar="CODE", help="For orders that name none.")
-        parser.add_argument("--encoding", default="", metavar="NAME", help="If not Unicode or Windows-1252.")
+        parser.add_argument("--encoding", default="", metavar="NAME", help="If the accents come out wrong.")
         parser.add_argument(
             "--map",
             action="append",
