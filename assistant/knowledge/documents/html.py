@@ -15,14 +15,27 @@ if TYPE_CHECKING:
     from bs4 import BeautifulSoup, Tag
 
 _NOT_CONTENT = (
-    "title, script, style, noscript, template, nav, iframe, svg, img, input, select, textarea, "
-    "dialog, [role=navigation], [role=dialog], [role=banner], [role=contentinfo]"
+    "title, script, style, noscript, template, nav, search, iframe, svg, img, input, select, textarea, "
+    "dialog, [role~=navigation i], [role~=dialog i], [role~=alertdialog i], [role~=banner i], "
+    "[role~=contentinfo i], [role~=search i], [role~=menu i], [role~=menubar i], [aria-modal=true]"
+)
+_BESIDE_CONTENT = ":is(footer, aside, [role~=complementary i]):not([role~=note i], [role^=doc-])"
+_ASIDE = "aside:not([role])"
+# Not "cookie" alone, which also names the sections of a cookie policy.
+_FRAME_NAME = re.compile(
+    r"(?:cookies?|consent|gdpr|rgpd)[_-]*(?:consent|banner|bar|notice|popup|modal)(?:[_-]|$)"
+    r"|(?:bandeau|banni[eè]re)[_-]*cookies?|^(?:site|page)[_-]*footer$",
+    re.IGNORECASE,
 )
 _HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 _UNFOLDS = re.compile(r"accord[ie]on|collaps|faq", re.IGNORECASE)
 _QUESTION_CHARACTERS = 300
 _DEEPEST = 200  # Well within what the converter can recurse into.
-_CHARSET = re.compile(rb"""<meta[^>]{0,200}charset=["']?([\w-]{1,30})""", re.IGNORECASE)
+# Editors write UTF-8 and Latin-1 there whatever they save, so these tell nothing.
+_CHARSET = re.compile(
+    rb"""<meta[^>]{0,200}charset=["']?(?!utf|iso-8859-1\b|latin-?1|(?:us-)?ascii)([\w-]{1,30})""",
+    re.IGNORECASE,
+)
 _ELEMENT = re.compile(r"</(?:p|div|li|h[1-6]|a|b|strong|em|span|td)>|<(?:br ?/?|p|li|td)>", re.IGNORECASE)
 
 
@@ -34,10 +47,34 @@ def read_html(data: bytes) -> Iterator[Draft]:
     for clutter in page.select(_NOT_CONTENT):
         clutter.extract()
     content = page.select_one("main, [role=main]") or _without_frame(page)
+    _remove_surroundings(content)
     headings = content.find_all("h1")
     heading = headings[0].extract().get_text() if len(headings) == 1 else ""
     title, body = split_title(_markdown(content), " ".join(heading.split()))
     yield Draft(title or tab_title, body, language=language)
+
+
+def _remove_surroundings(content: "Tag") -> None:
+    """Themes also put the site's frame inside <main>. The article's own notes stay."""
+    owners = {id(each) for each in content.select("article, section, blockquote, figure, details")}
+    if content.name == "article":
+        owners.add(id(content))
+    beside = []
+    for block in content.select(_BESIDE_CONTENT):
+        if not owners.isdisjoint(map(id, block.parents)):
+            is_note = 2 * sum(map(_length, block.find_all("a"))) <= _length(block)
+        else:
+            is_note = block.css.match(_ASIDE) and not block.find(["a", "button", "form", *_HEADINGS])
+        if not is_note:
+            beside.append(block)
+    named = [
+        each
+        for each in content.select("div, section, aside, footer, form")
+        if any(map(_FRAME_NAME.search, [str(each.get("id", "")), *each.get_attribute_list("class")]))
+    ]
+    for frame in beside + named:
+        if not frame.h1:  # Or it wraps the article itself.
+            frame.extract()
 
 
 def _without_frame(page: "BeautifulSoup") -> "Tag":
