@@ -11,6 +11,7 @@ from django.utils.text import smart_split, unescape_string_literal
 from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
+from orders.mailboxes import spellings
 from orders.models import Customer, Line, Order, Shipment
 from orders.money import local_amount
 from orders.search import MOST_WORDS, holding
@@ -63,6 +64,17 @@ class SearchesByIndex:
             text = unescape_string_literal(word) if word[0] == word[-1] and word[0] in "\"'" else word
             queryset = queryset.filter(holding(queryset.model, self.search_fields, text))
         return queryset, False
+
+
+class SearchesEachSpelling(admin.ModelAdmin):
+    """Django's search, for a list that holds e-mail addresses."""
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        found, may_repeat = super().get_search_results(request, queryset, search_term)
+        if len(emails := spellings(search_term)) > 1:
+            for email in emails:
+                found |= super().get_search_results(request, queryset, email)[0]
+        return found, may_repeat
 
 
 class ListAdmin(ReadOnly, CountsAFewPages, admin.ModelAdmin):

@@ -6,6 +6,8 @@ from typing import Any
 
 from django.db.models import CharField, Lookup, Model, Q, QuerySet
 
+from orders.mailboxes import spellings
+
 FEW = 1000
 MOST_WORDS = 12
 
@@ -36,12 +38,18 @@ def holding(model: type[Model], fields: Iterable[str], text: str) -> Q:
     by_relation: dict[str, Q] = defaultdict(Q)
     for field in fields:
         relation, _, name = field.rpartition("__")
-        by_relation[relation] |= Q((f"{name}__icontains", text), (f"{name}__may_hold", text))
+        for each in _addresses(text) if name == "email" else [text]:
+            by_relation[relation] |= Q((f"{name}__icontains", each), (f"{name}__may_hold", each))
     found = by_relation.pop("", Q())
     for relation, condition in by_relation.items():
         related: Any = model._meta.get_field(relation).related_model
         found |= one_of(relation, related.objects.filter(condition).values_list("pk", flat=True))
     return found
+
+
+def _addresses(text: str) -> list[str]:
+    """Both spellings of an address, or of its domain alone."""
+    return spellings(text) if "@" in text else [each[1:] for each in spellings(f"@{text}")]
 
 
 def one_of(relation: str, ids: QuerySet[Any, Any]) -> Q:

@@ -11,8 +11,9 @@ from assistant import audit, limits
 from assistant.actions.outbox import queue_mail
 from assistant.models import Event, Mail, Request, Withdrawal
 from orders import queries
-from orders.actions.customers import lock_customer
+from orders.actions.customers import lock_customer, stored_email
 from orders.actors import SYSTEM, Actor
+from orders.mailboxes import spellings
 from orders.models import Customer, Order
 
 # Anyone can type any address, so the page must not become a way to fill a stranger's inbox.
@@ -24,7 +25,7 @@ def state_withdrawal(
     withdrawal_id: UUID, *, name: str, email: str, order_number: str, items: str, language: str, address: str
 ) -> Withdrawal:
     """From the public page. It stands whether or not we know the order, and the same id adds nothing."""
-    email = email.lower()
+    email = stored_email(email)
     customer = Customer.objects.filter(email=email).first()
     if customer and lock_customer(customer.pk).erased_at:
         customer = None
@@ -97,7 +98,9 @@ def order_of(withdrawal: Withdrawal) -> Order | None:
     """Looked for again, since the order may have been imported after the statement."""
     if withdrawal.order and withdrawal.order.customer_id == withdrawal.customer_id:
         return withdrawal.order
-    return _own_order(Customer.objects.filter(email=withdrawal.email).first(), withdrawal.order_number)
+    return _own_order(
+        Customer.objects.filter(email=stored_email(withdrawal.email)).first(), withdrawal.order_number
+    )
 
 
 def _own_order(customer: Customer | None, number: str) -> Order | None:
@@ -111,7 +114,7 @@ def _record(withdrawal: Withdrawal, *, actor: Actor) -> None:
     said = {name: getattr(withdrawal, name) for name in ("name", "email", "order_number", "items")}
     _audit(withdrawal, Event.WITHDRAWAL_STATED, actor, said)
     today = Withdrawal.objects.filter(
-        email=withdrawal.email, stated_at__gt=timezone.now() - timedelta(days=1)
+        email__in=spellings(withdrawal.email), stated_at__gt=timezone.now() - timedelta(days=1)
     )
     if withdrawal.order or today.filter(order=None).count() <= DAILY_RECEIPTS_WITHOUT_AN_ORDER:
         queue_mail(

@@ -12,6 +12,7 @@ from assistant.actions.trials import start_trial
 from assistant.backoffice.pages import actor_of, require
 from assistant.identity import passes
 from assistant.identity.tokens import SignIn
+from orders.actions.customers import stored_email
 from orders.models import Customer, Order
 
 TRIAL_SECONDS = 2 * 3600
@@ -22,7 +23,7 @@ class TrialForm(forms.Form):
     email = forms.EmailField(label=_("Another customer's e-mail address"), max_length=254)
 
     def clean_email(self) -> str:
-        email: str = self.cleaned_data["email"].lower()
+        email = stored_email(self.cleaned_data["email"])
         if not Customer.objects.filter(email=email, trial_of=None, erased_at=None).exists():
             raise forms.ValidationError(_("No customer has this address. Are their orders imported?"))
         return email

@@ -20,7 +20,9 @@ from assistant.models import Rules, Withdrawal
 from assistant.models.withdrawals import WithdrawalQuerySet
 from assistant.presentation.withdrawal_receipts import receipt_rows
 from assistant.tools.orders import reserved_units
+from orders.admin import SearchesEachSpelling
 from orders.balances import balance_of
+from orders.mailboxes import spellings
 from orders.models import Line, Order
 from orders.rules.eligibility import withdrawal_deadline
 
@@ -39,7 +41,7 @@ class HandledFilter(WorkFirstFilter):
         return every.waiting().exclude(OF_A_TRIAL) if self.value() == "waiting" else every
 
 
-class WithdrawalAdmin(PageAdmin):
+class WithdrawalAdmin(SearchesEachSpelling, PageAdmin):
     list_title = _("Withdrawals")
     list_display = ["name", "email", "order_number", "stated_at", "deadline"]
     list_filter = [HandledFilter]
@@ -88,7 +90,7 @@ class WithdrawalAdmin(PageAdmin):
 def _candidates(sought: str, withdrawal: Withdrawal) -> QuerySet[Order]:
     """By what staff typed, as a number or an address, and by the statement's own address."""
     numbers = {prefix + sought.removeprefix("#") for prefix in ("", "#")}
-    is_close = Q(number__in=numbers) | Q(customer__email__in=[sought.lower(), withdrawal.email])
+    is_close = Q(number__in=numbers) | Q(customer__email__in=spellings(sought) + spellings(withdrawal.email))
     return _real_orders().filter(is_close).select_related("customer").order_by("-ordered_on")[:LISTED_ORDERS]
 
 

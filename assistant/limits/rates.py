@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from assistant.limits.keys import key_of, network_of
 from assistant.models import OpenStream, Tally
+from orders.mailboxes import mailbox
 from orders.precompiled import inserting, write
 
 MINUTE = timedelta(minutes=1)
@@ -72,15 +73,15 @@ def count_guest_message(address: str) -> None:
 @transaction.atomic(savepoint=False)
 def count_code(email: str, address: str) -> None:
     """It spares the mailbox, and leaves whoever guesses 30 chances in a million a day."""
-    name, _at, domain = email.lower().rpartition("@")
-    mailbox = name.partition("+")[0].replace(".", ""), domain  # Many servers deliver all these as one.
+    name, _at, domain = mailbox(email).rpartition("@")
+    inbox = name.partition("+")[0].replace(".", ""), domain  # Many servers deliver all these as one.
     message = _("Too many codes were asked for. Please try again later, or ask for a person.")
     hourly = {
-        key_of("codes to", mailbox): CODES_AN_HOUR,
+        key_of("codes to", inbox): CODES_AN_HOUR,
         key_of("codes from", network_of(address)): settings.CODES_PER_ADDRESS,
     }
     _count(hourly, HOUR, message)
-    _count({key_of("codes today to", mailbox): CODES_A_DAY}, 24 * HOUR, message)
+    _count({key_of("codes today to", inbox): CODES_A_DAY}, 24 * HOUR, message)
 
 
 def count_shop_lookup(customer_id: int) -> None:

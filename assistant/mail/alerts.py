@@ -21,6 +21,7 @@ from assistant.mail.work import Work, waiting_work
 from assistant.models import Alert, Conversation, Mail, Request, Rules, Withdrawal
 from assistant.presentation.filters import money
 from assistant.presentation.promises import day_and_time
+from orders.mailboxes import mailbox
 
 WATCH_EVERY = timedelta(seconds=30)
 BETWEEN_MAILS = timedelta(minutes=5)  # Anyone can make work, so this is what bounds a flood.
@@ -48,7 +49,7 @@ def watch(_subject: str) -> timedelta | None:
 def staff_with(permission: str) -> dict[int, str]:
     """The address of each active member of staff who has one."""
     users = User.objects.with_perm(permission).filter(is_staff=True).exclude(email="")
-    return {user.pk: user.email.lower() for user in users}
+    return {user.pk: mailbox(user.email) for user in users}
 
 
 def _tell(news: list[Work], rules: Rules) -> None:
@@ -68,7 +69,7 @@ def _tell(news: list[Work], rules: Rules) -> None:
 
 
 def _addresses(work: Work, staff: dict[int, str], rules: Rules) -> set[str]:
-    team = {rules.team_email.lower()} if rules.team_email else set(staff.values())
+    team = {mailbox(rules.team_email)} if rules.team_email else set(staff.values())
     if work.assignee_id is None or work.assignee_id not in staff:
         return team
     own = {staff[work.assignee_id]}

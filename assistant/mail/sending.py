@@ -17,6 +17,7 @@ from assistant.mail.paper import Letter
 from assistant.models import Event, Mail, Rules
 from assistant.presentation.sheets import shop_name
 from orders.actors import SYSTEM
+from orders.mailboxes import mailbox
 
 WAIT_FOR_A_SERVER = timedelta(minutes=10)
 
@@ -59,13 +60,13 @@ def _message(mail: Mail, letter: Letter, rules: Rules) -> EmailMessage:
     is_for_staff = mail.kind == Mail.Kind.WORK
     reply_to = "" if is_for_staff else rules.team_email
     footer = "" if is_for_staff or reply_to else _("Replies to this mail are not read.")
-    user, _at, domain = sender().rpartition("@")
+    user, _at, domain = _in_ascii(sender()).rpartition("@")
     message = EmailMessage(
         " ".join(letter.subject.split()),
         "\n\n".join(filter(None, [_("Hello,"), *letter.paragraphs, name, footer])) + "\n",
         str(Address(name, user, domain)),
-        [mail.recipient],
-        reply_to=[reply_to] if reply_to else [],
+        [_in_ascii(mail.recipient)],
+        reply_to=[_in_ascii(reply_to)] if reply_to else [],
         headers={
             # The same id on a retry lets a mailbox drop the copy, if the first did arrive.
             "Message-ID": f"<{mail.pk}@comptoir.invalid>",
@@ -76,6 +77,11 @@ def _message(mail: Mail, letter: Letter, rules: Rules) -> EmailMessage:
     if letter.pdf:
         message.attach(*letter.pdf, "application/pdf")
     return message
+
+
+def _in_ascii(email: str) -> str:
+    """Django would send mail for straße.de to strasse.de, which is someone else's."""
+    return email if email.isascii() else mailbox(email)
 
 
 def _deliver(message: EmailMessage) -> None:

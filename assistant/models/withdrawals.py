@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from assistant.models.requests import Request
+from orders.mailboxes import spellings
 from orders.models import Customer, Order, Remedy
 from orders.numbers import matching_numbers
 from orders.precompiled import precompiled
@@ -57,7 +58,9 @@ class Withdrawal(models.Model):
                 return stated.customer_id == order.customer_id
             return bool(matching_numbers(stated.order_number, [order.number]))
 
-        return [*filter(is_about_it, _maybe_about(order.pk, order.customer.email if order.customer else ""))]
+        emails = spellings(order.customer.email if order.customer else "")
+        found = {each.pk: each for email in emails for each in _maybe_about(order.pk, email)}
+        return sorted(filter(is_about_it, found.values()), key=lambda each: each.stated_at)
 
     @property
     def reference(self) -> str:

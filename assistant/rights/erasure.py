@@ -40,9 +40,10 @@ def erase_on_request(holdings: Holdings, *, actor: Actor) -> None:
     if customer.erased_at:
         return
     _empty_uploads()
-    erase_mentions(customer, actor=actor)
-    erase_records(customer, actor=actor, up_to=timezone.localdate(), cause="request")
-    erase_mentions(customer, actor=actor)  # What was written about them meanwhile.
+    for each in (*holdings.others, customer):
+        erase_mentions(each, actor=actor)
+        erase_records(each, actor=actor, up_to=timezone.localdate(), cause="request")
+        erase_mentions(each, actor=actor)  # What was written about them meanwhile.
 
 
 @transaction.atomic
@@ -109,7 +110,7 @@ def _end_access(holdings: Holdings, customer: Customer, actor: Actor) -> None:
     for visit_id in visits.values_list("pk", flat=True):
         live.dismiss_visit(visit_id)
     visits.delete()
-    Code.objects.filter(email=holdings.email).delete()
+    Code.objects.filter(email__in=holdings.emails).delete()
     tokens = AccessToken.objects.filter(customer=customer)
     for token in tokens.order_by("pk"):
         revoke_token(token, actor=actor)

@@ -9,6 +9,7 @@ from assistant import audit
 from assistant.models import Attachment, Conversation, Entry, Mail, Note, Request, Withdrawal
 from orders.actions.bulk import among
 from orders.actions.customers import stored_email
+from orders.mailboxes import spellings
 from orders.models import Customer, Order, Voucher
 from orders.models.vouchers import VoucherQuerySet
 
@@ -17,20 +18,36 @@ from orders.models.vouchers import VoucherQuerySet
 class Holdings:
     email: str
     customer: Customer | None  # None for someone who has only stated a withdrawal, or asked for a code.
+    others: tuple[Customer, ...] = ()  # Stored apart, under another spelling of the address.
 
     @classmethod
     def of(cls, customer: Customer) -> "Holdings":
-        return cls(customer.email, customer)
+        emails = [each for each in spellings(customer.email) if each != customer.email]
+        return cls(customer.email, customer, tuple(Customer.objects.filter(email__in=emails)))
 
     @classmethod
     def with_stand_ins(cls, customer: Customer) -> list["Holdings"]:
         """Theirs first, then those of the copies that staff made to try the chat."""
-        return list(map(cls.of, [customer, *customer.trials.order_by("pk")]))
+        return [cls(each.email, each) for each in (customer, *customer.trials.order_by("pk"))]
 
     @classmethod
     def at(cls, email: str) -> "Holdings":
         email = stored_email(email)
-        return cls(email, Customer.objects.filter(email=email, erased_at=None).first())
+        customer = Customer.objects.filter(email=email, erased_at=None).first()
+        return cls.of(customer) if customer else cls(email, None)
+
+    @property
+    def customers(self) -> list[Customer]:
+        return [*self.others, self.customer] if self.customer else []
+
+    @cached_property
+    def emails(self) -> list[str]:
+        """Each spelling of the address, but for one that belongs to a customer who is not held here."""
+        emails = set(spellings(self.email))
+        unclaimed = emails - {self.email, *(each.email for each in self.others)}
+        return sorted(
+            emails - set(Customer.objects.filter(email__in=unclaimed).values_list("email", flat=True))
+        )
 
     @property
     def is_empty(self) -> bool:
@@ -38,7 +55,7 @@ class Holdings:
 
     @property
     def _theirs(self) -> Q:
-        return Q(customer=self.customer) if self.customer else Q(pk__in=[])
+        return Q(customer__in=self.customers)
 
     @property
     def orders(self) -> QuerySet[Order]:
@@ -66,12 +83,12 @@ class Holdings:
 
     @property
     def withdrawals(self) -> QuerySet[Withdrawal]:
-        return Withdrawal.objects.filter(self._theirs | Q(email=self.email))
+        return Withdrawal.objects.filter(self._theirs | Q(email__in=self.emails))
 
     @property
     def waiting_withdrawals(self) -> QuerySet[Withdrawal]:
         """Not one that staff have matched to another customer's order."""
-        return Withdrawal.objects.waiting().filter(self._theirs | Q(email=self.email, customer=None))
+        return Withdrawal.objects.waiting().filter(self._theirs | Q(email__in=self.emails, customer=None))
 
     @property
     def unsettled_vouchers(self) -> QuerySet[Voucher]:
@@ -80,7 +97,7 @@ class Holdings:
     @property
     def mails(self) -> QuerySet[Mail]:
         """Not the team's, though a member of staff may also be a customer."""
-        about = Q(recipient=self.email) | Q(
+        about = Q(recipient__in=self.emails) | Q(
             withdrawal__in=list(self.withdrawals.values_list("pk", flat=True))
         )
         return Mail.objects.filter(self._theirs | about).exclude(kind=Mail.Kind.WORK)
@@ -90,7 +107,7 @@ class Holdings:
         """The chains that are about them alone. An order's is not: the shop can give it to someone else."""
         return sorted(
             [
-                *([audit.customer_chain(self.customer.pk)] if self.customer else []),
+                *(audit.customer_chain(each.pk) for each in self.customers),
                 *(f"conversation:{pk}" for pk in self.conversations.values_list("pk", flat=True)),
                 *(f"withdrawal:{pk}" for pk in self.withdrawals.values_list("pk", flat=True)),
             ]

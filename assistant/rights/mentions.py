@@ -37,6 +37,7 @@ from assistant.models import (
 from assistant.rights.holdings import Holdings
 from assistant.rights.texts import delete_payloads, erase_conversation
 from orders.actors import Actor
+from orders.mailboxes import spellings
 from orders.models import Connection, Customer, Line, SkippedOrder, VoucherLine
 
 SHORTEST_SEARCH = 3
@@ -56,8 +57,10 @@ class Names:
     @cached_property
     def address(self) -> re.Pattern[str]:
         """Not as part of another, as ana@example.com is of diana@example.com."""
-        spelled = "(?:@|%40)".join(map(re.escape, self.email.split("@")))
-        return re.compile(rf"{_START}(?<!\w[._+-]){spelled}(?![\w-]|\.\w)", re.IGNORECASE)
+        spelled = "|".join(
+            "(?:@|%40)".join(map(re.escape, each.split("@"))) for each in spellings(self.email)
+        )
+        return re.compile(rf"{_START}(?<!\w[._+-])(?:{spelled})(?![\w-]|\.\w)", re.IGNORECASE)
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -65,8 +68,8 @@ class Names:
         words = self.name.split()
         if len(words) < 2:
             return self.address
-        spellings = (f"(?:{re.escape(word)}|{re.escape(folded(word))})" for word in words)
-        name = r"(?:[\s+_-]|%20)+".join(spellings)
+        written = (f"(?:{re.escape(word)}|{re.escape(folded(word))})" for word in words)
+        name = r"(?:[\s+_-]|%20)+".join(written)
         return re.compile(rf"{self.address.pattern}|{_START}{name}(?![^\W_])", re.IGNORECASE)
 
     def are_in(self, text: str) -> bool:
@@ -160,12 +163,15 @@ def _plain(text: str) -> str:
 
 def _guests_conversations(names: Names) -> QuerySet[Conversation]:
     """Of guests who gave this address, in a message or to get a code, and never proved it."""
+    emails = spellings(names.email)
+    # SQLite ignores the case of ASCII letters only, so a Unicode domain is left to the pattern.
+    sought = names.email if len(emails) == 1 else names.email.rpartition("@")[0] + "@"
     typed = Payload.objects.filter(
-        entry__customer=None, entry__event=Event.MESSAGE_RECEIVED, text__icontains=names.email
+        entry__customer=None, entry__event=Event.MESSAGE_RECEIVED, text__icontains=sought
     )
     found = typed.values_list("entry__chain", "text")
     ids = {key.removeprefix("conversation:") for key, text in found if names.address.search(text)}
-    visits = list(Code.objects.filter(email=names.email).values_list("visit", flat=True))
+    visits = list(Code.objects.filter(email__in=emails).values_list("visit", flat=True))
     return Conversation.objects.filter(Q(pk__in=ids) | Q(guest__in=visits), customer=None, erased_at=None)
 
 

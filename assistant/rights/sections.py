@@ -31,7 +31,7 @@ def sections(holdings: Holdings, *, is_complete: bool) -> dict[str, Any]:
     orders = holdings.orders.prefetch_related("lines", "shipments").order_by("ordered_on", "pk")
     vouchers = holdings.vouchers.select_related("order").prefetch_related("lines__line").order_by("pk")
     conversations = holdings.conversations.order_by("started_at")
-    to_them = holdings.mails.filter(recipient=holdings.email).order_by("queued_at")
+    to_them = holdings.mails.filter(recipient__in=holdings.emails).order_by("queued_at")
     return {
         "profile": _profile(holdings),
         "orders": map(_order, orders),
@@ -115,7 +115,7 @@ def _voucher(voucher: Voucher) -> Json:
 
 def _withdrawal(withdrawal: Withdrawal, holdings: Holdings) -> Json:
     """Staff may have matched someone else's statement to their order."""
-    author = _fields(withdrawal, "name", "email") if withdrawal.email == holdings.email else {}
+    author = _fields(withdrawal, "name", "email") if withdrawal.email in holdings.emails else {}
     return _fields(withdrawal, "id", "stated_at", "order_number", "items", "handled_at") | author
 
 

@@ -17,6 +17,7 @@ from orders.connectors.errors import ShopError
 from orders.connectors.interface import Connector, Reading
 from orders.connectors.platforms import connector_for
 from orders.connectors.saving import save_reading
+from orders.mailboxes import mailbox
 from orders.models import Connection, Customer, Order
 from orders.numbers import bare_number, matching_numbers
 
@@ -95,7 +96,7 @@ def _fetch(email: str, typed_number: str, connection: Connection, connector: Con
     is_found = False
     for number in matching_numbers(typed_number, list(ids))[:MOST_MATCHES]:
         reading = connector.order(ids[number])
-        if reading and not (isinstance(reading, OrderRecord) and reading.email != email):
+        if reading and not (isinstance(reading, OrderRecord) and mailbox(reading.email) != mailbox(email)):
             with suppress(ErasedOrder):
                 _save(connection, reading)
                 is_found = True

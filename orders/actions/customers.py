@@ -3,6 +3,7 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 
 from orders.actions import bulk
+from orders.mailboxes import spellings
 from orders.models import Customer
 from orders.precompiled import precompiled
 
@@ -12,7 +13,7 @@ class Erased(Exception):
 
 
 def ensure_customer(email: str, name: str = "") -> Customer:
-    """The customer with this address, in any letter case. A name fills a blank, and replaces none."""
+    """The customer with this address, however it is spelled. A name fills a blank, and replaces none."""
     customer, _ = Customer.objects.get_or_create(email=stored_email(email), defaults={"name": name})
     if name and not customer.name:
         customer.name = name
@@ -38,7 +39,13 @@ def ensure_and_lock_customers(emails_and_names: Iterable[tuple[str, str]]) -> di
 
 
 def stored_email(email: str) -> str:
-    return email.strip().lower()
+    """The spelling that a customer already has, or else punycode. Only a Unicode domain costs a query."""
+    known = spellings(email)
+    if len(known) == 1:
+        return known[0]
+    stored = set(Customer.objects.filter(email__in=known).values_list("email", flat=True))
+    # There may be a customer under each spelling. Each then keeps their own.
+    return next((each for each in (email.strip().lower(), *known) if each in stored), known[0])
 
 
 def lock_customer(customer_id: int) -> Customer:

@@ -13,17 +13,19 @@ from django.utils import timezone
 from orders.actions import bulk
 from orders.actions.customers import Erased, ensure_customer, stored_email
 from orders.actions.records import OrderRecord
+from orders.mailboxes import mailbox, spellings
 from orders.models import Customer, Order, Shipment, SkippedOrder
 from orders.numbers import bare_number
 
 
 def address_key(email: str) -> str:
-    """All that is kept of an erased address. Stored rows depend on every byte of this format."""
-    return hmac.digest(_secret(settings.AUDIT_KEY), stored_email(email).encode(), "sha256").hex()
+    """All that is kept of an erased spelling. Stored rows depend on every byte of this format."""
+    return hmac.digest(_secret(settings.AUDIT_KEY), email.encode(), "sha256").hex()
 
 
 def erased_at_address(email: str) -> QuerySet[Customer]:
-    return Customer.objects.filter(erased_at__isnull=False, erased_key=address_key(email))
+    keys = [address_key(each) for each in spellings(email)]
+    return Customer.objects.filter(erased_at__isnull=False, erased_key__in=keys)
 
 
 def signed_in_customer(email: str, name: str, *, may_return: bool) -> Customer:
@@ -38,7 +40,7 @@ def signed_in_customer(email: str, name: str, *, may_return: bool) -> Customer:
 
 def numbers_erased(records: Iterable[OrderRecord]) -> set[str]:
     """Those placed by someone who has been erased since. One query, unless there are some."""
-    keyed = [(address_key(record.email), record) for record in records]
+    keyed = [(address_key(each), record) for record in records for each in spellings(record.email)]
     erased = Customer.objects.filter(bulk.among("erased_key", dict(keyed)), erased_at__isnull=False)
     days = dict(erased.values_list("erased_key").annotate(Max("erased_up_to")))
     if not days:
@@ -76,7 +78,7 @@ def anonymise_customer(customer: Customer, *, up_to: date | None) -> None:
         email=f"erased-{secrets.token_hex(8)}@erased.invalid",
         name="",
         erased_at=timezone.now(),
-        erased_key=address_key(customer.email),
+        erased_key=address_key(mailbox(customer.email)),
         erased_up_to=up_to,
     )
 

@@ -10,6 +10,7 @@ from orders.actions.customers import lock_customer
 from orders.actions.orders import ErasedOrder, InvalidOrder, OrderRecord, save_order
 from orders.actors import SYSTEM
 from orders.connectors.interface import Reading, UnreadableOrder
+from orders.mailboxes import mailbox, spellings
 from orders.models import Connection, Order
 from orders.numbers import bare_number
 
@@ -38,9 +39,9 @@ def save_record(connection: Connection, record: OrderRecord) -> Order:
     if stored := orders.filter(number=record.number).first():
         _check_is_same_order(stored, record)
     elif record.email:
-        own = orders.filter(customer__email=record.email)
-        spellings = {bare_number(number): number for number in own.values_list("number", flat=True)}
-        if twin := spellings.get(bare_number(record.number)):
+        own = orders.filter(customer__email__in=spellings(record.email))
+        numbers = {bare_number(number): number for number in own.values_list("number", flat=True)}
+        if twin := numbers.get(bare_number(record.number)):
             record = replace(record, number=twin)
         elif record.shop_id and (renumbered := own.filter(shop_id=record.shop_id).first()):
             assert renumbered.customer_id
@@ -52,5 +53,5 @@ def save_record(connection: Connection, record: OrderRecord) -> Order:
 def _check_is_same_order(stored: Order, record: OrderRecord) -> None:
     """Two shops on one source, or one that reuses numbers, must not hand an order to someone else."""
     has_other_id = stored.shop_id and record.shop_id and stored.shop_id != record.shop_id
-    if has_other_id and stored.customer and stored.customer.email != record.email:
+    if has_other_id and stored.customer and mailbox(stored.customer.email) != mailbox(record.email):
         raise InvalidOrder(_("Another customer's order already has this number, under another id."))

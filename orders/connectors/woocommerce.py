@@ -37,6 +37,7 @@ from orders.connectors.signatures import check_platform_signature
 from orders.connectors.transport import Answer, Transport, quoted
 from orders.imports.options import Options
 from orders.imports.shops import woocommerce_json
+from orders.mailboxes import mailbox, spellings
 from orders.models import Connection
 from orders.money import from_cents, plain_amount
 
@@ -99,14 +100,15 @@ class WooCommerce:
     def order_ids_of(self, email: str) -> dict[str, str]:
         """There is no filter by number, and a search also finds other people's orders."""
         found: dict[str, str] = {}
-        query = {"search": email, "per_page": PAGE_SIZE, "_fields": "id,number,billing"}
-        for offset in range(0, ORDERS_SEARCHED, PAGE_SIZE):
-            nodes = self._call("GET", "orders", {**query, "offset": offset}).json()
-            for node in nodes:
-                if (node["billing"].get("email") or "").strip().lower() == email:
-                    found.setdefault(str(node["number"]), plain_id(node["id"]))
-            if len(nodes) < PAGE_SIZE:
-                break
+        for spelling in spellings(email):
+            query = {"search": spelling, "per_page": PAGE_SIZE, "_fields": "id,number,billing"}
+            for offset in range(0, ORDERS_SEARCHED, PAGE_SIZE):
+                nodes = self._call("GET", "orders", {**query, "offset": offset}).json()
+                for node in nodes:
+                    if mailbox(node["billing"].get("email") or "") == mailbox(email):
+                        found.setdefault(str(node["number"]), plain_id(node["id"]))
+                if len(nodes) < PAGE_SIZE:
+                    break
         return found
 
     @expecting_documented_answers()
@@ -124,7 +126,7 @@ class WooCommerce:
             "discount_type": "fixed_cart",
             "amount": plain_amount(credit.amount_cents, credit.currency),
             "usage_limit": 1,
-            "email_restrictions": [credit.email],
+            "email_restrictions": [mailbox(credit.email)],
         }
         answer = self._call("POST", "coupons", body=coupon, tolerated=_CODE_TAKEN)
         if answer.status < 300:
@@ -221,7 +223,7 @@ def _has_terms_of(coupon: dict[str, Any], credit: Credit) -> bool:
         coupon["discount_type"] == "fixed_cart"
         and Decimal(coupon["amount"]) == from_cents(credit.amount_cents, credit.currency)
         and coupon["usage_limit"] == 1
-        and [email.lower() for email in coupon["email_restrictions"]] == [credit.email]
+        and list(map(mailbox, coupon["email_restrictions"])) == [mailbox(credit.email)]
         and coupon.get("status", "publish") == "publish"
         and not coupon.get("date_expires_gmt")
     )

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from django.db import connection
 from django.utils import translation
 
-from orders.actions.customers import stored_email
 from orders.actions.orders import OrderRecord
+from orders.mailboxes import mailbox
 
 Store = Callable[[Sequence[OrderRecord]], Sequence[object]]
 LANES = 2
@@ -29,7 +29,7 @@ class Lanes:
         if not self._threads:
             outcomes = self._store(records)
             return lambda: outcomes
-        lanes = [zlib.crc32(stored_email(record.email).encode()) % LANES for record in records]
+        lanes = [zlib.crc32(mailbox(record.email).encode()) % LANES for record in records]
         futures = []
         for lane, thread in enumerate(self._threads):
             own = [record for record, taken in zip(records, lanes, strict=True) if taken == lane]

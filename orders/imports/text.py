@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 
+from orders.actions.customers import stored_email
 from orders.imports import limits
 from orders.imports.errors import BadValue
 from orders.models import Customer, Order
@@ -73,7 +74,7 @@ def read_email(cell: str) -> str:
         validate_email(email)
     except ValidationError:
         raise BadValue(_("is not an e-mail address")) from None
-    return email
+    return stored_email(email)
 
 
 def read_status(cell: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from orders.actions.bulk import among
 from orders.actions.orders import OrderRecord
+from orders.mailboxes import mailbox, spellings
 from orders.models import Customer, Order
 from orders.numbers import bare_number
 
@@ -21,18 +22,21 @@ class Twins:
             return records
         numbers = among("number", (record.number for record in records))
         known = set(Order.objects.filter(numbers, source=self._source).values_list("number", flat=True))
-        twins = self._stored_numbers([record.email for record in records if record.number not in known])
+        twins = self._stored_numbers(
+            [each for record in records if record.number not in known for each in spellings(record.email)]
+        )
         return [
             replace(record, number=twin)
-            if record.number not in known and (twin := twins.get((record.email, bare_number(record.number))))
+            if record.number not in known
+            and (twin := twins.get((mailbox(record.email), bare_number(record.number))))
             else record
             for record in records
         ]
 
     def _stored_numbers(self, emails: Sequence[str]) -> dict[tuple[str, str], str]:
-        """By address and bare number."""
+        """By mailbox and bare number."""
         customers = Customer.objects.filter(among("email", emails)).values_list("pk", "email")
-        email_of = dict(customers)
+        email_of = {pk: mailbox(email) for pk, email in customers}
         orders = Order.objects.filter(among("customer_id", email_of))
         return {
             (email_of[customer_id], bare_number(number)): number

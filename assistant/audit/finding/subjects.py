@@ -12,6 +12,7 @@ from django.db.models.expressions import RawSQL
 from assistant.audit.finding.words import name_patterns, words_in
 from assistant.models import Conversation, Entry, Event, Request
 from assistant.models.log_keys import data_is
+from orders.mailboxes import spellings
 from orders.models import Customer, Order, Voucher
 from orders.search import MayHold
 
@@ -54,7 +55,7 @@ def subject_of(sought: str) -> Subject:
 def customers_called(typed: str) -> list[Customer]:
     """By address, or by whole words of their name."""
     if "@" in typed:
-        return list(Customer.objects.filter(email=typed.lower()))
+        return list(Customer.objects.filter(email__in=spellings(typed)))
     if number := re.search(r" ([0-9]{1,18})$", typed):  # As the log names someone who was erased.
         erased = Customer.objects.filter(pk=number[1], erased_at__isnull=False).first()
         if erased and str(erased).casefold() == typed.casefold():

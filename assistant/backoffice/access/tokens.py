@@ -24,6 +24,7 @@ from assistant.backoffice.pages import PageAdmin, actor_of, require, staff_of
 from assistant.models import AccessToken, Rules
 from assistant.tools import Audience, offered_tools
 from orders.actions.customers import stored_email
+from orders.admin import SearchesEachSpelling
 from orders.models import Customer
 
 NAME_CHARACTERS = 80
@@ -92,7 +93,7 @@ class TokenForm(forms.Form):
         return timedelta(days=int(days)) if (days := self.cleaned_data["days"]) else None
 
 
-class AccessTokenAdmin(PageAdmin):
+class AccessTokenAdmin(SearchesEachSpelling, PageAdmin):
     list_title = _("MCP tokens")
     list_display = ["name", "holder", "standing", "last_use", "expiry"]
     search_fields = ["name", "staff__username", "customer__email"]

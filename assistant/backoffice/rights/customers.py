@@ -18,8 +18,8 @@ from assistant.rights import free_pages
 from assistant.rights.erasure import erase_on_request, uploads_with_contents
 from assistant.rights.export import Export
 from assistant.rights.holdings import Holdings
-from orders.actions.customers import stored_email
 from orders.admin import CustomerAdmin
+from orders.mailboxes import mailbox
 from orders.models import Customer
 
 LISTED = 20
@@ -38,7 +38,7 @@ class ErasureForm(forms.Form):
         self._customer = customer
 
     def clean_email(self) -> None:
-        if stored_email(self.cleaned_data["email"]) != self._customer.email:
+        if mailbox(self.cleaned_data["email"]) != mailbox(self._customer.email):
             raise forms.ValidationError(_("That is not this customer's address, so nothing was erased."))
 
 

@@ -34,6 +34,7 @@ from orders.connectors.shopify.records import Node, read_order
 from orders.connectors.signatures import check_platform_signature
 from orders.connectors.transport import Transport
 from orders.imports.limits import LINES_PER_ORDER
+from orders.mailboxes import mailbox, spellings
 from orders.models import Connection
 from orders.money import from_cents, plain_amount
 
@@ -98,7 +99,8 @@ class Shopify:
     @expecting_documented_answers()
     def order_ids_of(self, email: str) -> dict[str, str]:
         """A search is by words, so it can also find other people's orders."""
-        search = f"email:{json.dumps(email, ensure_ascii=False)}"  # Quoted, so that it stays one term.
+        # Quoted, so that each stays one term.
+        search = " OR ".join(f"email:{json.dumps(each, ensure_ascii=False)}" for each in spellings(email))
         nodes: list[Node] = []
         after = None
         while len(nodes) < ORDERS_SEARCHED:
@@ -106,7 +108,7 @@ class Shopify:
             nodes += orders["nodes"]
             if not (after := orders["nodes"] and _next_page(orders)):
                 break
-        own = (node for node in nodes if (node["email"] or "").lower() == email)
+        own = (node for node in nodes if mailbox(node["email"] or "") == mailbox(email))
         return {node["name"]: plain_id(node["legacyResourceId"]) for node in own}
 
     @expecting_documented_answers()
@@ -156,8 +158,10 @@ class Shopify:
         return None
 
     def _customer_id(self, email: str) -> str | None:
-        customer = self._client.data(documents.CUSTOMER, email=email)["customerByIdentifier"]
-        return customer["id"] if customer else None
+        for each in spellings(email):
+            if customer := self._client.data(documents.CUSTOMER, email=each)["customerByIdentifier"]:
+                return str(customer["id"])
+        return None
 
     def _is_open_to(self, context: Node, email: str) -> bool:
         if context["__typename"] == "DiscountCustomers":
