@@ -99,15 +99,15 @@ class Shopify:
     @expecting_documented_answers()
     def order_ids_of(self, email: str) -> dict[str, str]:
         """A search is by words, so it can also find other people's orders."""
-        # Quoted, so that each stays one term.
-        search = " OR ".join(f"email:{json.dumps(each, ensure_ascii=False)}" for each in spellings(email))
         nodes: list[Node] = []
-        after = None
-        while len(nodes) < ORDERS_SEARCHED:
-            orders = self._client.data(documents.ORDER_NUMBERS, filter=search, after=after)["orders"]
-            nodes += orders["nodes"]
-            if not (after := orders["nodes"] and _next_page(orders)):
-                break
+        for spelling in spellings(email):
+            search = f"email:{json.dumps(spelling, ensure_ascii=False)}"  # Quoted, so that it stays one term.
+            after = None
+            while len(nodes) < ORDERS_SEARCHED:
+                orders = self._client.data(documents.ORDER_NUMBERS, filter=search, after=after)["orders"]
+                nodes += orders["nodes"]
+                if not (after := orders["nodes"] and _next_page(orders)):
+                    break
         own = (node for node in nodes if mailbox(node["email"] or "") == mailbox(email))
         return {node["name"]: plain_id(node["legacyResourceId"]) for node in own}
 
