@@ -1,6 +1,7 @@
 """Asks charset-normalizer how a text file was saved: UTF-8, UTF-16, Windows-1252 or Mac Roman."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from functools import partial
 from io import BytesIO
@@ -12,14 +13,18 @@ from charset_normalizer import from_bytes
 # Without ASCII in the list, the library does not stop at plausible UTF-8.
 _UNICODE = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be"]
 _OLDER = ["cp1252", "mac_roman"]
+# Any bytes pass for an older encoding. Read so, UTF-8 with one stray byte would have every "é" garbled.
+_UTF8_SIGN = re.compile(rb"\xc3[\x80-\xbf]|\xc2[\xa0-\xbf]|\xe2[\x80-\x84][\x80-\xbf]")
 _CHUNK_BYTES = 2**16
 _BLOCK_BYTES = 64
 _ACCENTED_BLOCKS = 16
 
 
-def encoding_of(file: IO[bytes], declared: str = "") -> str | None:
-    """None if it is not text. An older encoding that the file declares replaces the two usual ones."""
+def encoding_of(file: IO[bytes], declared: str = "") -> str:
+    """UTF-8 if none fits, so that decoding shows where. One that is `declared` replaces the older two."""
     excerpt = _excerpt(file)
+    if _UTF8_SIGN.search(excerpt):
+        return "utf-8"
     # The library scores pieces. In long ones "Vase®" counts as noise, and a cut within "Zoé" hides the clue.
     first_accent = len(list(takewhile(lambda byte: byte < 128, excerpt)))
     piece_bytes = next((size for size in (32, 30, 28) if first_accent % size > 3), 32)
@@ -33,16 +38,12 @@ def encoding_of(file: IO[bytes], declared: str = "") -> str | None:
         language_threshold=2,  # Out of reach: on names, letter frequencies take Windows-1252 for Mac Roman.
         preemptive_behaviour=False,  # "encoding: …" in a cell declares nothing.
     ).best()
-    if match is None:
-        return None
-    return "utf-8" if match.encoding == "ascii" else codecs.lookup(match.encoding).name
+    return "utf-8" if match is None or match.encoding == "ascii" else codecs.lookup(match.encoding).name
 
 
 def decode(data: bytes, declared: str = "") -> str:
     """Without its byte-order mark. Raises `UnicodeError` if it is not text, or is damaged."""
-    if not (encoding := encoding_of(BytesIO(data), declared)):
-        raise UnicodeError("no encoding fits")
-    return data.decode(encoding).removeprefix("\ufeff")
+    return data.decode(encoding_of(BytesIO(data), declared)).removeprefix("\ufeff")
 
 
 def _excerpt(file: IO[bytes]) -> bytes:

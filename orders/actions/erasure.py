@@ -14,7 +14,7 @@ from orders.actions import bulk
 from orders.actions.customers import Erased, ensure_customer, stored_email
 from orders.actions.records import OrderRecord
 from orders.mailboxes import mailbox, spellings
-from orders.models import Customer, Order, Shipment, SkippedOrder
+from orders.models import Customer, Line, Order, Shipment, SkippedOrder
 from orders.numbers import bare_number
 
 
@@ -67,6 +67,9 @@ def anonymise_orders(customer: Customer) -> None:
     """Under the customer's lock. Numbers, dates, items and amounts stay, for the accounts."""
     customer.orders.update(erased_at=timezone.now())
     Shipment.objects.filter(order__customer=customer).update(tracking_number="")
+    Line.objects.filter(order__customer=customer).update(
+        options=""
+    )  # They may hold an engraving or a message.
     customer.vouchers.update(cancel_reason="")
     for source, number in customer.orders.values_list("source", "number"):
         SkippedOrder.objects.filter(connection__source=source, number=number).delete()

@@ -54,9 +54,7 @@ def open_text(file: IO[bytes], encoding: str = "") -> TextIO:
     """Checked to its end. Closing it closes the file."""
     if first_bytes(file).startswith(_BINARY_SIGNATURES):
         raise FileRefused(_("This is an old workbook or another binary file. Save it as CSV or xlsx."))
-    encoding = encoding or encoding_of(file) or ""
-    if not encoding:
-        raise FileRefused(_("It is not text, or is damaged. Save it again as UTF-8."))
+    encoding = encoding or encoding_of(file)
     _check_text(file, encoding)
     file.seek(0)
     return io.TextIOWrapper(file, encoding, newline="")

@@ -22,18 +22,6 @@ from tests.support.shop import EMAIL, OTHER_EMAIL, add_order, add_staff
 LIST = "/admin/orders/voucher/"
 
 
-@pytest.fixture
-def desk(agent, signed_in):
-    client = signed_in(agent)
-
-    def take_step(step, **form):
-        page = f"{LIST}{Voucher.objects.latest('pk').pk}/change/"
-        return (client.post(page, {"step": step, **form}, follow=True) if step else client.get(page)).text
-
-    take_step.client = client
-    return take_step
-
-
 def voucher_in(chat):
     return chat.read()["requests"][-1]["voucher"]
 

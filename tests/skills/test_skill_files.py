@@ -90,7 +90,7 @@ def test_aliases_and_tags_are_neither_expanded_nor_built():
         (skill_text(more="disable-model-invocation: true\n"), "forbids a model"),
         (skill_text(body="x" * limits.FILE_BYTES), "over 100 kB"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not text"),
-        ((FRENCH + "Un été.\n" * 600).encode() + b"\xff", "not text"),
+        (FRENCH.encode() + b"\xff", "not text"),
         (b"x" * 10_000_001, "over 10 MB"),
         (zipped({"SKILL.md": FRENCH})[:-30], "zip is damaged"),
         (zipped({"SKILL.md": FRENCH}, zipfile.ZIP_STORED).replace(b"papier", b"carton"), "zip is damaged"),

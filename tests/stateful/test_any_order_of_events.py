@@ -64,7 +64,11 @@ def test_no_shop_refund_or_changed_import_gets_a_unit_paid_twice():
     ("owner", "name", "blind"),
     [
         (LineBalance, "holds_its_returns", True),
-        (balances, "LineBalance", lambda **facts: LineBalance(**facts | {"refunded": 0, "refunded_cents": 0})),
+        (
+            balances,
+            "LineBalance",
+            lambda **facts: LineBalance(**facts | {"refunded": 0, "refunded_cents": 0}),
+        ),
     ],
     ids=["renamed lines", "refunds by line"],
 )
