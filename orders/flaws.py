@@ -14,7 +14,9 @@ _REASONS = {
     Flaw.CREDIT_UNSURE: _("The data does not show how much of each item was paid with store credit."),
     Flaw.ITEMS_REMOVED: _("Items were taken off the order with no refund, by an edit or an exchange."),
     Flaw.PAYMENT_UNSURE: _("The data does not show that the order was paid in full."),
+    Flaw.GIFT_CARD_UNSURE: _("A gift card or store credit paid part of the order, for an unknown amount."),
     Flaw.REFUND_UNSURE: _("The shop has made a refund whose amount is unknown."),
+    Flaw.REFUND_PENDING: _("The shop has begun a refund that is not paid out yet."),
     Flaw.UNKNOWN_STATUS: _("The status “{0}” is unknown, so the order may or may not have shipped."),
 }
 

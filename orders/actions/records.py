@@ -44,6 +44,7 @@ class OrderRecord:
     shipping_cents: int = 0
     tracking_numbers: Sequence[str] = ()
     # Which of the six fields above the source lacks. Their values then serve only for a new order.
+    # "unpaid_cents" here means "paid", with no balance given. A stored balance on a part then stays.
     unsaid: frozenset[str] = frozenset()
     is_in_transit: bool | None = None  # True if the source follows parcels, and this one has not arrived.
 

@@ -1,7 +1,7 @@
 """Works out what an order becomes, from a record and from what is stored. It writes nothing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -36,6 +36,12 @@ class Revision:
 
 def revise(record: OrderRecord, stored: Stored | None, credits: Mapping[str, int]) -> Revision:
     """`credits` gives the value of those of the record's codes that we issued."""
+    if (
+        stored
+        and "unpaid_cents" in record.unsaid
+        and 0 < stored.order.unpaid_cents < stored.order.total_cents
+    ):
+        record = replace(record, unpaid_cents=None)
     before = {line.number: line for line in stored.lines} if stored else {}
     items = number_items(record.lines, stored.lines if stored else ())
     worth = _worth(record, items, stored, credits)
@@ -126,6 +132,7 @@ def _flaws(record: OrderRecord, stored: Stored | None, worth: Worth) -> dict[str
     is_silent: dict[str, bool] = {
         Flaw.REFUND_UNSURE: record.shop_refunds_cents is None,
         Flaw.PAYMENT_UNSURE: record.unpaid_cents is None,
+        Flaw.GIFT_CARD_UNSURE: record.gift_card_cents is None,
         Flaw.UNKNOWN_STATUS: "status" in record.unsaid,
     }
     has_no_prices = "discount_cents" in record.unsaid and not record.states_line_payments

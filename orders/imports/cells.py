@@ -21,6 +21,7 @@ _AMOUNTS = ("unit_price", "discount", "shipping")
 # Shops compute these, and may keep fractions of a cent.
 _SHOP_AMOUNTS = (
     *("total", "subtotal", "tax", "duties", "refunded", "fee", "fee_tax", "shipping_tax"),
+    "balance",
     *("item_cost", "line_discount", "line_total", "line_tax", "line_subtotal", "line_subtotal_tax"),
 )
 _MAX_LENGTHS = {

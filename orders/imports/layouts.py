@@ -68,6 +68,9 @@ SHOPIFY = Layout(
         **{f"tax_{number}_name": "" for number in range(1, 6)},
         "duties": "",
         "total": "",
+        "balance": "Outstanding Balance",
+        "payment_method": "",
+        "codes": "Discount Code",
         "refunded": "Refunded Amount",
         "title": "Lineitem name",
         "sku": "Lineitem sku",
@@ -75,6 +78,8 @@ SHOPIFY = Layout(
         "unit_price": "Lineitem price",
         "line_discount": "Lineitem discount",
         "taxable": "Lineitem taxable",
+        "requires_shipping": "Lineitem requires shipping",
+        "line_status": "Lineitem fulfillment status",
     },
     required=(*SPREADSHEET.required, "status", "subtotal", "total"),
 )

@@ -13,7 +13,9 @@ class Flaw(StrEnum):
     CREDIT_UNSURE = "credit_unsure"
     ITEMS_REMOVED = "items_removed"
     PAYMENT_UNSURE = "payment_unsure"
+    GIFT_CARD_UNSURE = "gift_card_unsure"
     REFUND_UNSURE = "refund_unsure"
+    REFUND_PENDING = "refund_pending"
     UNKNOWN_STATUS = "unknown_status"  # With the shop's word for it.
 
 

@@ -49,10 +49,9 @@ def test_units_that_shopify_has_refunded_go_to_staff_though_the_order_could_pay_
     shopify, chat, model
 ):
     order = shopify.add_order("#1001", ("Lamp", 2, "20.00"), ("Rug", 1, "90.00"))
+    shopify.refund(order, "20.00", (order["lines"][0], 1, "20.00", "0"))
     shopify.connect()
     run_jobs()
-    order["lines"][0]["refundableQuantity"] = 1
-    shopify.refund(order, "20.00")
 
     assert chat.claim(model, "1001", {1: 2})["state"] == "awaiting_approval"
     assert chat.claim(model, "1001", {2: 1})["state"] == "completed"

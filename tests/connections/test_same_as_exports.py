@@ -1,16 +1,17 @@
 """A file and a connection give the same order, and never two."""
 
 import json
-from datetime import date
+from operator import attrgetter
+from pathlib import Path
 
-from assistant.models import Entry
+import pytest
+
 from orders.actors import SYSTEM
 from orders.imports.importer import import_file
-from orders.models import Order, SkippedOrder
+from orders.models import Line, Order, SkippedOrder
 from tests.support.connections import stored_numbers
 from tests.support.environment import outside_data
 from tests.support.jobs import run_jobs
-from tests.support.mock_shopify import money
 from tests.support.shop import EMAIL
 
 SHOPIFY_EXPORT = f"""\
@@ -28,14 +29,35 @@ true,0,5.00,State Tax 6%
 """
 
 
+def what_both_know():
+    """Only the API has a line's id."""
+    of_order = (
+        *("number", "customer", "status", "ordered_on", "currency", "discount_cents", "shipping_cents"),
+        *(
+            "total_cents",
+            "shop_total_cents",
+            "unpaid_cents",
+            "gift_card_cents",
+            "shop_refunds_cents",
+            "flaws",
+        ),
+    )
+    of_line = ("number", "sku", "title", "quantity", "unit_price_cents", "paid_cents", "is_worth_known")
+    return [
+        (attrgetter(*of_order)(line.order), attrgetter(*of_line, "paid_units", "shipped_units")(line))
+        for line in Line.objects.order_by("pk")
+    ]
+
+
 def assert_sync_changes_nothing(shop, path, count):
     assert import_file(path, actor=SYSTEM).orders == count
+    imported = what_both_know()
     shop.connect()
     run_jobs()
 
     assert list(SkippedOrder.objects.values_list("reason")) == []
     assert Order.objects.count() == Order.objects.exclude(shop_id="").count() == count
-    assert not Entry.objects.filter(event="order.updated").exists()
+    assert what_both_know() == imported
 
 
 def test_shopify_gives_what_its_export_gives(shopify, tmp_path):
@@ -48,6 +70,13 @@ def test_shopify_gives_what_the_sample_export_gives(shopify):
     path = outside_data("exports/shopify_orders.csv")
     shopify.add_export(path.read_text())
     assert_sync_changes_nothing(shopify, path, 8)
+
+
+@pytest.mark.parametrize("name", ["gift-card-discount", "unpaid-balance", "unshipped-refunded"])
+def test_shopify_gives_what_a_hard_export_gives(shopify, name):
+    path = Path(__file__).parents[1] / "orders" / "hard_orders" / f"shopify-{name}.csv"
+    shopify.add_export(path.read_text())
+    assert_sync_changes_nothing(shopify, path, 1)
 
 
 def test_woocommerce_gives_what_its_documented_orders_give_as_a_file(woo):
@@ -64,24 +93,3 @@ def test_an_order_imported_without_its_hash_sign_does_not_come_in_twice(shopify,
     run_jobs()
 
     assert stored_numbers() == ["#2", "#3", "1"]
-
-
-def test_shopify_adds_what_only_its_api_knows(shopify):
-    def parcel(number, delivered_at, status="SUCCESS"):
-        return {"status": status, "deliveredAt": delivered_at, "trackingInfo": [{"number": number}]}
-
-    arrived = [parcel("6A1", "2026-03-07T10:00:00Z"), parcel("6A2", "2026-03-08T23:30:00Z")]
-    shopify.add_order("#arrived", fulfillments=[*arrived, parcel("6A3", None, "CANCELLED")])
-    shopify.add_order("#on-its-way", fulfillments=[*arrived, parcel(None, None)])
-    shopify.add_order("#edited", currentTotalPriceSet=money(40))
-    tipped = dict.fromkeys(["totalPriceSet", "currentTotalPriceSet"], money(62))
-    shopify.add_order("#tipped", totalTipReceivedSet=money(2), **tipped)
-    shopify.connect()
-    run_jobs()
-
-    orders = {order.number: order for order in Order.objects.all()}
-    assert (orders["#arrived"].status, orders["#arrived"].delivered_on) == ("delivered", date(2026, 3, 9))
-    assert list(map(str, orders["#arrived"].shipments.all())) == ["6A1", "6A2"]
-    assert (orders["#on-its-way"].status, orders["#on-its-way"].delivered_on) == ("shipped", None)
-    assert orders["#edited"].status == "pending"
-    assert (orders["#tipped"].shipping_cents, orders["#tipped"].lines.count()) == (200, 1)

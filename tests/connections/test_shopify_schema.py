@@ -3,16 +3,22 @@
 import gzip
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
 from graphql import (
     NoDeprecatedCustomRule,
+    TypeInfo,
+    TypeInfoVisitor,
+    Visitor,
     build_client_schema,
+    get_named_type,
     graphql_sync,
     parse,
     specified_rules,
     validate,
+    visit,
 )
 
 from assistant.shop.credit import request_credit
@@ -22,6 +28,7 @@ from orders.models import Order
 from tests.support.connections import settling, voucher_for
 from tests.support.jobs import run_jobs, run_jobs_later
 from tests.support.mock_graphql import Operation
+from tests.support.shopify_orders import discount, line, parcel, shop_return, tax
 
 DOCUMENTS = {text for name, text in vars(documents).items() if name[0] != "_" and "{" in str(text)}
 
@@ -37,8 +44,12 @@ def schema():
 
 
 def send_every_document(shopify):
-    parcel = {"status": "SUCCESS", "deliveredAt": None, "trackingInfo": [{"number": "6A1"}]}
-    shopify.add_order("#1", ("Cup", 2, "5.00"), fulfillments=[parcel], taxLines=[{"ratePercentage": 20.0}])
+    cups = line("Cup", 3, "5.00", discounts=[discount("1", "A"), discount("2")], taxes=[tax("2")])
+    fields = {"fulfillments": [parcel("6A1", holds=[(cups, 3)])], "returns": [shop_return(cups, 1)]}
+    shopify.add_order("#1", ("Cup", 2, "5.00"))
+    returned = shopify.add_order("#3", cups, shipping="6", total="18", returnStatus="IN_PROGRESS", **fields)
+    shopify.refund(returned, "10", (cups, 1, "4", "0.67"), shipping=("5", "1"))
+    shopify.scopes.add("read_returns")
     shopify.fatal_ids.add(shopify.add_order("#2", *[("Pin", 1, "1.00")] * 101)["legacyResourceId"])
     shopify.connect()
     run_jobs()
@@ -76,4 +87,31 @@ def test_every_document_its_variables_and_the_mocks_answers_fit_the_schema(schem
 
 def test_no_document_costs_more_than_shopify_allows():
     costs = [Operation(document, {}).cost() for document in DOCUMENTS]
-    assert len(costs) == 8 and 500 < max(costs) < 1000
+    assert len(costs) == 11 and 500 < max(costs) < 1000
+
+
+def test_only_the_returns_document_needs_a_scope_that_a_shop_may_not_have_granted(schema):
+    path = Path(os.environ["COMPTOIR_TEST_SHOPIFY_SCHEMA"])
+    types = json.loads(gzip.decompress(path.read_bytes()))["data"]["__schema"]["types"]
+    needs = {(each["name"], ""): each.get("requiredAccess") for each in types} | {
+        (each["name"], field["name"]): field.get("requiredAccess")
+        for each in types
+        for field in each["fields"] or ()
+    }
+
+    def lacks_a_scope(document):
+        info, used = TypeInfo(schema), []
+
+        class Fields(Visitor):
+            def enter_field(self, node, *_):
+                parent, kind = info.get_parent_type().name, get_named_type(info.get_type()).name
+                used.extend([(parent, node.name.value), (kind, "")])
+
+        visit(parse(document), TypeInfoVisitor(info, Fields()))
+        return any(
+            "access scope" in (needs.get(key) or "") and "`read_orders`" not in needs[key] for key in used
+        )
+
+    about_orders = [text for text in DOCUMENTS if re.search(r"\borders?\(", text)]
+    assert len(about_orders) == 7
+    assert list(filter(lacks_a_scope, about_orders)) == [documents.RETURNS]

@@ -13,7 +13,7 @@ from orders.models import Order, SkippedOrder
 from tests.support.connections import stored_connection, stored_numbers
 from tests.support.jobs import run_jobs, run_jobs_later
 from tests.support.mock_shop import HANG_UP, Reply
-from tests.support.mock_shopify import OLD_TOKEN, money
+from tests.support.mock_shopify import OLD_TOKEN
 from tests.support.shop import EMAIL, OTHER_EMAIL
 
 
@@ -118,18 +118,17 @@ def test_an_interrupted_sync_shows_its_error_and_resumes(shop):
 
 
 def test_a_bad_order_is_listed_until_it_is_mended(shop):
-    good_total = {"total": "60.00"} if shop.platform == "woocommerce" else {"totalPriceSet": money(60)}
-    bad_total = {"total": "99.00"} if shop.platform == "woocommerce" else {"totalPriceSet": money(99)}
-    bad = shop.add_order("A00", **bad_total)
+    currency = "currency" if shop.platform == "woocommerce" else "currencyCode"
+    bad = shop.add_order("A00", **{currency: "ZZZ"})
     shop.add_order("A01", ("Lamp\x00", 1, "1.00"))
     shop.add_order("A02", line_items="none", billingAddress=None, createdAt="9999")
     shop.add_order("A03")
     shop.connect()
     run_jobs()
     assert stored_numbers() == ["A03"]
-    assert "does not match" in SkippedOrder.objects.get(number="A00").reason
+    assert "not a currency" in SkippedOrder.objects.get(number="A00").reason
 
-    shop.change(bad, **good_total)
+    shop.change(bad, **{currency: "EUR"})
     run_jobs_later()
     assert stored_numbers() == ["A00", "A03"]
     assert sorted(map(str, SkippedOrder.objects.all())) == ["A01", "A02"]

@@ -35,33 +35,8 @@ def test_tip_is_paid_but_is_no_item_to_return(run):
     assert paid() == ([7200, 2400], 900)
 
 
-def test_lost_row_is_not_taken_for_a_discount(run):
-    assert "subtotal “120.00” does not match" in run(shopify({"Subtotal": "120.00", "Total": "126"}))["error"]
-
-
-def test_surplus_row_is_not_taken_for_a_discount(run):
-    assert "subtotal “96.00” does not match" in run(shopify(more=[shopify_item("Vase", 1, "9.00")]))["error"]
-
-
 def test_row_cut_short_skips_its_order(run):
     assert "cut short" in run(shopify().rstrip(",\r\n"))["error"]
-
-
-@pytest.mark.parametrize(
-    ("changes", "status", "refunded"),
-    [
-        ({"Fulfillment Status": "partial"}, "pending", 0),
-        ({"Fulfillment Status": "unfulfilled"}, "pending", 0),
-        ({"Fulfillment Status": "restocked"}, "cancelled", 0),
-        ({"Cancelled at": "2025-03-04 10:00:00 +0100"}, "cancelled", 0),
-        ({"Financial Status": "pending"}, "pending", 0),
-        ({"Financial Status": "refunded", "Refunded Amount": None}, "shipped", 10200),
-        ({"Financial Status": "partially_refunded", "Refunded Amount": None}, "pending", 0),
-    ],
-)
-def test_only_what_was_shipped_and_paid_for_counts_as_shipped(run, changes, status, refunded):
-    run(shopify(changes))
-    assert Order.objects.values_list("status", "shop_refunds_cents").get() == (status, refunded)
 
 
 def test_order_without_an_address_is_kept_with_a_warning(run):

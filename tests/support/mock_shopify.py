@@ -1,57 +1,30 @@
 """A Shopify store on loopback, as its documentation and schema describe it, traps included."""
 
 import base64
-import csv
-import io
 import json
 import re
 import secrets
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import partial
-from itertools import groupby
 from urllib.parse import parse_qsl
 
 from tests.support.mock_graphql import Operation
 from tests.support.mock_shop import MockShop, Reply, platform_signature
 from tests.support.shop import EMAIL
+from tests.support.shopify_orders import amount_of, carriage, exported_orders, line, money, transaction
 
 OLD_TOKEN = "shpat_an0invented0lasting0token"
 MOST_COST = 1000
 _SCOPES = ("read_orders", "read_all_orders", "read_customers", "write_discounts")
-_EXPORTED_AMOUNTS = {
-    "subtotalPriceSet": "Subtotal",
-    "totalDiscountsSet": "Discount Amount",
-    "totalShippingPriceSet": "Shipping",
-    "totalTaxSet": "Taxes",
-    "totalPriceSet": "Total",
-    "currentTotalPriceSet": "Total",
-    "totalRefundedSet": "Refunded Amount",
-}
 
 
 class _Refusal(Exception):
     """Its arguments are a code and a message."""
 
 
-def money(amount):
-    return {"shopMoney": {"amount": str(float(amount or 0))}}  # Shopify writes 12.0, even for yen.
-
-
 def _stamp(moment):
     return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
-
-
-def _line(title, quantity, price, sku=None, discount=0, taxable=True):
-    prices = {"originalUnitPriceSet": money(price), "totalDiscountSet": money(discount)}
-    return {
-        "name": title,
-        "sku": sku,
-        "quantity": quantity,
-        "refundableQuantity": quantity,
-        "taxable": taxable,
-        **prices,
-    }
 
 
 class MockShopify(MockShop):
@@ -66,10 +39,15 @@ class MockShopify(MockShop):
         self.fatal_ids, self.hides_emails = set(), False
         self.exchanges = []  # Each document that ran, with its variables.
 
-    def add_order(self, name, *items, email=EMAIL, shipping="0", days_ago=3, **fields):
-        """A paid, shipped order. Items are (title, quantity, unit price with tax), and optionally a SKU."""
-        items = items or [("Lamp", 1, "60.00")]
-        subtotal = sum(item[1] * Decimal(item[2]) for item in items)
+    def add_order(self, name, *items, email=EMAIL, shipping="0", total=None, days_ago=3, **fields):
+        """A paid, shipped order. Items are lines, or (title, quantity, unit price) and optionally a SKU.
+
+        With any discount or added tax, state the `total`: it is not worked out from the lines.
+        """
+        lines = [line(*item) if isinstance(item, tuple) else item for item in items or [("Lamp", 1, "60.00")]]
+        if total is None:
+            goods = sum(each["quantity"] * amount_of(each["originalUnitPriceSet"]) for each in lines)
+            total = goods + Decimal(shipping)
         order = {
             "legacyResourceId": str(max(map(int, self.orders), default=5_000_000_000) + 1),
             "name": name,
@@ -78,52 +56,79 @@ class MockShopify(MockShop):
             "updatedAt": _stamp(self.now()),
             "cancelledAt": None,
             "currencyCode": self.currency,
+            "presentmentCurrencyCode": self.currency,
             "displayFinancialStatus": "PAID",
             "displayFulfillmentStatus": "FULFILLED",
             "billingAddress": {"name": "Ana Roy"},
             "shippingAddress": None,
-            "subtotalPriceSet": money(subtotal),
-            "totalShippingPriceSet": money(shipping),
-            **dict.fromkeys(["totalPriceSet", "currentTotalPriceSet"], money(subtotal + Decimal(shipping))),
-            **dict.fromkeys(["totalDiscountsSet", "totalTaxSet", "totalRefundedSet"], money(0)),
+            "returnStatus": "NO_RETURN",
+            "taxesIncluded": True,
+            "dutiesIncluded": False,
+            **dict.fromkeys(["totalPriceSet", "currentTotalPriceSet"], money(total)),
+            **dict.fromkeys(["totalTaxSet", "totalRefundedSet", "totalOutstandingSet"], money(0)),
             "totalTipReceivedSet": money(0),
             "originalTotalDutiesSet": None,
             "originalTotalAdditionalFeesSet": None,
-            "taxLines": [],
-            "fulfillments": [],
-            "lines": [_line(*item) for item in items],
+            **{name: [] for name in ("discountCodes", "fulfillments", "refunds", "returns")},
+            "transactions": [transaction(total)],
+            "shippingLines": [carriage(shipping)],
+            "lines": lines,
         } | fields
         self.orders[order["legacyResourceId"]] = order
         return order
 
     def add_export(self, text):
         """Hold the orders of a Shopify CSV, as the store that exported it would."""
-        for name, group in groupby(csv.DictReader(io.StringIO(text)), key=lambda row: row["Name"]):
-            rows = list(group)
-            first = rows[0]
+        for first, fields in exported_orders(text):
             fulfilment = first["Fulfillment Status"].replace("partial", "partially_fulfilled")
             cancelled_at = first.get("Cancelled at")
-            rates = re.findall(r"([\d.]+)%", first.get("Tax 1 Name") or "")
             self.add_order(
-                name,
+                first["Name"],
                 email=first["Email"] or None,
+                total=first["Total"],
                 createdAt=_stamp(datetime.fromisoformat(first["Created at"])),
                 cancelledAt=_stamp(datetime.fromisoformat(cancelled_at)) if cancelled_at else None,
-                currencyCode=first.get("Currency") or self.currency,
                 displayFinancialStatus=(first.get("Financial Status") or "paid").upper(),
                 displayFulfillmentStatus=fulfilment.upper() or "UNFULFILLED",
                 billingAddress={"name": first.get("Billing Name")},
-                taxLines=[{"ratePercentage": float(rate)} for rate in rates],
-                lines=list(map(_exported_line, rows)),
-                **{field: money(first.get(column)) for field, column in _EXPORTED_AMOUNTS.items()},
+                **dict.fromkeys(["currencyCode", "presentmentCurrencyCode"], first["Currency"]),
+                **fields,
             )
 
     def change(self, order, **fields):
         self.wait(seconds=1)
         order.update(fields, updatedAt=_stamp(self.now()))
 
-    def refund(self, order, amount):
-        self.change(order, totalRefundedSet=money(amount), displayFinancialStatus="PARTIALLY_REFUNDED")
+    def refund(self, order, amount, *items, shipping=None, status="SUCCESS"):
+        """Items are (line, quantity, subtotal, tax), and `shipping` is (subtotal, tax).
+
+        With no amount, it is how an edit removes units.
+        """
+        refunded_items, named = [], Decimal()
+        for item, quantity, subtotal, tax in items:
+            item["currentQuantity"] = item["refundableQuantity"] = item["currentQuantity"] - quantity
+            item["unfulfilledQuantity"] = max(item["unfulfilledQuantity"] - quantity, 0)
+            amounts = {"subtotalSet": money(subtotal), "totalTaxSet": money(tax)}
+            refunded_items.append({"lineItem": item, "quantity": quantity, **amounts})
+            named += Decimal(subtotal) + (0 if order["taxesIncluded"] else Decimal(tax))
+        delivery = shipping and {"subtotalAmountSet": money(shipping[0]), "taxAmountSet": money(shipping[1])}
+        transactions = [transaction(amount, kind="REFUND", status=status)] if amount else []
+        paid = Decimal(amount) if amount and status == "SUCCESS" else 0
+        refund = {
+            "id": f"gid://shopify/Refund/{len(order['refunds']) + 1}",
+            "totalRefundedSet": money(amount),
+            "transactions": transactions,
+            "refundLineItems": refunded_items,
+            "refundShippingLines": [delivery] if delivery else [],
+        }
+        self.change(
+            order,
+            refunds=[*order["refunds"], refund],
+            transactions=order["transactions"] + transactions,
+            currentTotalPriceSet=money(amount_of(order["currentTotalPriceSet"]) - named),
+            totalRefundedSet=money(amount_of(order["totalRefundedSet"]) + paid),
+            displayFinancialStatus="PARTIALLY_REFUNDED" if paid else order["displayFinancialStatus"],
+        )
 
     def webhook(self, order, topic="orders/updated"):
         """The body and the headers."""
@@ -214,12 +219,25 @@ class MockShopify(MockShop):
 
     def _node(self, order):
         hidden = {"email": None} if self.hides_emails else {}
-        return order | hidden | {"lineItems": partial(self._lines, order)}
+        paged = {
+            "lineItems": partial(self._lines, order),
+            "returns": partial(self._returns, order),
+            "fulfillments": [_paged(each, "fulfillmentLineItems") for each in order["fulfillments"]],
+            "refunds": [
+                _paged(each, "transactions", "refundLineItems", "refundShippingLines")
+                for each in order["refunds"]
+            ],
+        }
+        return _paged(order, "shippingLines") | hidden | paged
+
+    def _returns(self, order, **page):
+        self._require("read_returns")
+        return _page([_paged(each, "returnLineItems") for each in order["returns"]], **page)
 
     def _lines(self, order, first, after=None, reverse=False):
         if order["legacyResourceId"] in self.fatal_ids:
             raise _Refusal("INTERNAL_SERVER_ERROR", "Internal error.")
-        return _connection(list(enumerate(order["lines"])), first, after, reverse)
+        return _page(order["lines"], first, after, reverse)
 
     def _customer(self, identifier):
         self._require("read_customers")
@@ -258,17 +276,6 @@ class MockShopify(MockShop):
         return {"codeDiscountNode": node, "userErrors": []}
 
 
-def _exported_line(row):
-    return _line(
-        row["Lineitem name"],
-        int(row["Lineitem quantity"]),
-        row["Lineitem price"],
-        row.get("Lineitem sku") or None,
-        row.get("Lineitem discount"),
-        row.get("Lineitem taxable") != "false",
-    )
-
-
 def _error(code, message):
     return {"message": message, "extensions": {"code": code}}
 
@@ -279,6 +286,15 @@ def _matches(order, query):
     if email := re.fullmatch(r'email:(".+")', query or ""):
         return json.loads(email[1]) in (order["email"] or "").lower()  # Not an exact match.
     return True  # A filter that is not understood is ignored.
+
+
+def _paged(node, *names):
+    """The node, with these lists as connections."""
+    return node | {name: partial(_page, node[name]) for name in names}
+
+
+def _page(nodes, first, after=None, reverse=False, **_filters):
+    return _connection(list(enumerate(nodes)), first, after, reverse)
 
 
 def _connection(keyed, first, after, reverse=False):

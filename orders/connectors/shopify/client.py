@@ -17,11 +17,15 @@ from orders.models import Connection
 TOKEN_MARGIN_SECONDS = 300
 
 
+class AccessDenied(ShopError):
+    """The app lacks a scope, or access to protected customer data."""
+
+
 class Client:
     def __init__(self, connection: Connection, transport: Transport) -> None:
         self._connection, self._transport = connection, transport
         self._secrets = secrets_of(connection)
-        self._token = self._secrets["access_token"]
+        self._token = "" if self._secrets["client_id"] else self._secrets["access_token"]
 
     def run(self, document: str, **variables: Any) -> Answer:
         """The answer has all its data. With part of it, a hidden address would pass for none."""
@@ -35,10 +39,10 @@ class Client:
 
     def _run(self, body: dict[str, Any]) -> Answer:
         can_renew = bool(self._secrets["client_id"])
-        if can_renew:
+        if can_renew and not self._token:
             self._token = self._kept_token() or self._new_token()
         answer = self._post(body)
-        if answer.status == 401 and can_renew:  # Revoked before its time.
+        if answer.status == 401 and can_renew:  # Revoked, or it has just run out.
             self._token = self._new_token()
             answer = self._post(body)
         answer.raise_for_status()
@@ -76,8 +80,10 @@ class Client:
         codes = {error.get("extensions", {}).get("code") for error in errors}
         if "THROTTLED" in codes:
             raise ShopBusy(_refill_seconds(reply))
-        kind = ShopFault if "INTERNAL_SERVER_ERROR" in codes else ShopError
-        raise kind(_("Shopify answered: %(message)s") % {"message": self.quote(errors[0]["message"])})
+        message = _("Shopify answered: %(message)s") % {"message": self.quote(errors[0]["message"])}
+        if "INTERNAL_SERVER_ERROR" in codes:
+            raise ShopFault(message)
+        raise AccessDenied(message) if "ACCESS_DENIED" in codes else ShopError(message)
 
 
 def _refill_seconds(reply: dict[str, Any]) -> float:

@@ -29,8 +29,9 @@ from orders.connectors.interface import (
     plain_id,
 )
 from orders.connectors.shopify import documents
-from orders.connectors.shopify.client import Client
-from orders.connectors.shopify.records import Node, read_order
+from orders.connectors.shopify.client import AccessDenied, Client
+from orders.connectors.shopify.nodes import Node, is_cut_short, next_page, nodes_of
+from orders.connectors.shopify.records import read_order
 from orders.connectors.signatures import check_platform_signature
 from orders.connectors.transport import Transport
 from orders.imports.limits import LINES_PER_ORDER
@@ -50,11 +51,29 @@ class Shopify:
     @expecting_documented_answers()
     def describe(self) -> ShopFacts:
         data = self._client.data(documents.SHOP)
-        scopes = {scope["handle"] for scope in data["currentAppInstallation"]["accessScopes"]}
-        scopes |= {scope.replace("write_", "read_") for scope in scopes}
+        scopes = _scopes(data)
         if "read_orders" not in scopes:
             raise ShopError(_("The app lacks the scope read_orders."))
+        try:
+            latest = nodes_of(self._client.data(documents.LATEST_ORDERS)["orders"])
+        except AccessDenied as refusal:
+            advice = _(
+                "Shopify hides customers' names or e-mail addresses from the app. "
+                "Give it access to this protected customer data."
+            )
+            raise ShopError(f"{advice} {refusal}") from None
         warnings = []
+        if not latest:
+            warnings.append(
+                _("The shop shows no order yet, so none could be read. Test again once it has one.")
+            )
+        elif not any(order["email"] for order in latest):
+            warnings.append(
+                _(
+                    "The shop's latest orders show no e-mail address, so no customer can see them. "
+                    "Check that the app has access to protected customer data."
+                )
+            )
         if "read_all_orders" not in scopes:
             warnings.append(_("Without the scope read_all_orders, Shopify shows only the last 60 days."))
         if not {"write_discounts", "read_customers"} <= scopes:
@@ -72,7 +91,7 @@ class Shopify:
         except ShopFault:  # One order that breaks the page must not hide the rest.
             answer = self._client.run(documents.CHANGED_ORDER_IDS, **variables)
         orders = answer.json()["data"]["orders"]
-        cursor = {"started_at": answer.sent_at.isoformat(), **cursor, "after": _next_page(orders)}
+        cursor = {"started_at": answer.sent_at.isoformat(), **cursor, "after": next_page(orders)}
         return Page(
             cursor if cursor["after"] else cursor_after_pass(cursor["started_at"]),
             is_last=not cursor["after"],
@@ -87,13 +106,17 @@ class Shopify:
         global_id = f"gid://shopify/Order/{plain_id(shop_id)}"
         if not (node := self._client.data(documents.ORDER, id=global_id)["order"]):
             return None
-        lines, after = node["lineItems"]["nodes"], _next_page(node["lineItems"])
+        lines, after = node["lineItems"]["nodes"], next_page(node["lineItems"])
         while after and len(lines) <= LINES_PER_ORDER:
-            again = self._client.data(documents.ORDER, id=global_id, after=after)["order"]
-            if not (again and again["updatedAt"] == node["updatedAt"] and again["lineItems"]["nodes"]):
-                raise ShopUnavailable(_("The order changed while it was being read."))
-            lines += again["lineItems"]["nodes"]
-            after = _next_page(again["lineItems"])
+            more = self._more_of(node, documents.ORDER, id=global_id, after=after)["lineItems"]
+            if not more["nodes"]:
+                raise ValueError("an empty page of lines")
+            lines += more["nodes"]
+            after = next_page(more)
+        if node["refunds"]:
+            node |= self._more_of(node, documents.REFUNDS, id=global_id)
+        if _has_returns(node) and "read_returns" in _scopes(self._client.data(documents.SHOP)):
+            node |= self._more_of(node, documents.RETURNS, id=global_id)
         return read_order(node)
 
     @expecting_documented_answers()
@@ -106,7 +129,7 @@ class Shopify:
             while len(nodes) < ORDERS_SEARCHED:
                 orders = self._client.data(documents.ORDER_NUMBERS, filter=search, after=after)["orders"]
                 nodes += orders["nodes"]
-                if not (after := orders["nodes"] and _next_page(orders)):
+                if not (after := orders["nodes"] and next_page(orders)):
                     break
         own = (node for node in nodes if mailbox(node["email"] or "") == mailbox(email))
         return {node["name"]: plain_id(node["legacyResourceId"]) for node in own}
@@ -157,6 +180,12 @@ class Shopify:
                 return plain_id(json.loads(body)[key])
         return None
 
+    def _more_of(self, order: Node, document: str, **variables: Any) -> Node:
+        more: Node | None = self._client.data(document, **variables)["order"]
+        if not more or more["updatedAt"] != order["updatedAt"]:
+            raise ShopUnavailable(_("The order changed while it was being read."))
+        return more
+
     def _customer_id(self, email: str) -> str | None:
         for each in spellings(email):
             if customer := self._client.data(documents.CUSTOMER, email=each)["customerByIdentifier"]:
@@ -169,12 +198,20 @@ class Shopify:
         return context["__typename"] == "DiscountBuyerSelectionAll" and not self._customer_id(email)
 
 
-def _next_page(connection: Node) -> Any:
-    return connection["pageInfo"]["endCursor"] if connection["pageInfo"]["hasNextPage"] else None
+def _scopes(shop: Node) -> set[str]:
+    granted = {scope["handle"] for scope in shop["currentAppInstallation"]["accessScopes"]}
+    return granted | {scope.replace("write_", "read_") for scope in granted}
 
 
-def _is_whole(node: Node) -> bool:
-    return bool(node.get("lineItems")) and not _next_page(node["lineItems"])
+def _has_returns(order: Node) -> bool:
+    return order.get("returnStatus") != "NO_RETURN"
+
+
+def _is_whole(order: Node) -> bool:
+    """Whether a page of orders has told all of it."""
+    if not order.get("lineItems") or order.get("refunds") or _has_returns(order):
+        return False
+    return not (is_cut_short(order["lineItems"]) or is_cut_short(order.get("shippingLines")))
 
 
 def _has_terms_of(discount: Node, credit: Credit) -> bool:

@@ -2,37 +2,44 @@
 
 API_VERSION = "2026-10"
 
-_LINES = """
-fragment Amount on MoneyBag { shopMoney { amount } }
+_AMOUNT = "fragment Amount on MoneyBag { shopMoney { amount } }"
 
-fragment Lines on LineItemConnection {
-  nodes {
-    name sku quantity refundableQuantity taxable
-    originalUnitPriceSet { ...Amount }
-    totalDiscountSet { ...Amount }
-  }
-  pageInfo { hasNextPage endCursor }
-}
-"""
-
-_FIGURES = """
+_ORDER_PARTS = """
 fragment Figures on Order {
-  legacyResourceId name email createdAt updatedAt cancelledAt currencyCode
-  displayFinancialStatus displayFulfillmentStatus
+  legacyResourceId name email createdAt updatedAt cancelledAt currencyCode presentmentCurrencyCode
+  displayFinancialStatus displayFulfillmentStatus returnStatus taxesIncluded dutiesIncluded discountCodes
   billingAddress { name }
   shippingAddress { name }
-  subtotalPriceSet { ...Amount }
-  totalDiscountsSet { ...Amount }
-  totalShippingPriceSet { ...Amount }
   totalTaxSet { ...Amount }
   totalTipReceivedSet { ...Amount }
   originalTotalDutiesSet { ...Amount }
   originalTotalAdditionalFeesSet { ...Amount }
   totalPriceSet { ...Amount }
   currentTotalPriceSet { ...Amount }
+  totalOutstandingSet { ...Amount }
   totalRefundedSet { ...Amount }
-  taxLines { ratePercentage }
-  fulfillments { status deliveredAt trackingInfo { number } }
+  transactions { kind status gateway amountSet { ...Amount } }
+  fulfillments { status displayStatus requiresShipping deliveredAt trackingInfo { number } }
+  refunds { id }
+}
+
+fragment Lines on LineItemConnection {
+  nodes {
+    id name variantTitle sku isGiftCard quantity currentQuantity refundableQuantity unfulfilledQuantity
+    lineItemGroup { id }
+    originalUnitPriceSet { ...Amount }
+    taxLines { ratePercentage priceSet { ...Amount } }
+    discountAllocations {
+      allocatedAmountSet { ...Amount }
+      discountApplication { __typename ... on DiscountCodeApplication { code } }
+    }
+  }
+  pageInfo { hasNextPage endCursor }
+}
+
+fragment Carriage on ShippingLineConnection {
+  nodes { discountedPriceSet { ...Amount } taxLines { priceSet { ...Amount } } }
+  pageInfo { hasNextPage }
 }
 """
 
@@ -43,14 +50,22 @@ query Shop {
 }
 """
 
+LATEST_ORDERS = """
+query LatestOrders {
+  orders(first: 10, sortKey: CREATED_AT, reverse: true) {
+    nodes { email billingAddress { name } shippingAddress { name } }
+  }
+}
+"""
+
 CHANGED_ORDERS = f"""
 query ChangedOrders($filter: String, $after: String) {{
   orders(first: 10, after: $after, query: $filter, sortKey: UPDATED_AT) {{
-    nodes {{ ...Figures lineItems(first: 10) {{ ...Lines }} }}
+    nodes {{ ...Figures lineItems(first: 5) {{ ...Lines }} shippingLines(first: 1) {{ ...Carriage }} }}
     pageInfo {{ hasNextPage endCursor }}
   }}
 }}
-{_FIGURES}{_LINES}"""
+{_ORDER_PARTS}{_AMOUNT}"""
 
 CHANGED_ORDER_IDS = """
 query ChangedOrderIds($filter: String, $after: String) {
@@ -63,9 +78,63 @@ query ChangedOrderIds($filter: String, $after: String) {
 
 ORDER = f"""
 query Order($id: ID!, $after: String) {{
-  order(id: $id) {{ ...Figures lineItems(first: 100, after: $after) {{ ...Lines }} }}
+  order(id: $id) {{
+    ...Figures
+    lineItems(first: 70, after: $after) {{ ...Lines }}
+    shippingLines(first: 20) {{ ...Carriage }}
+  }}
 }}
-{_FIGURES}{_LINES}"""
+{_ORDER_PARTS}{_AMOUNT}"""
+
+REFUNDS = f"""
+query Refunds($id: ID!) {{
+  order(id: $id) {{
+    updatedAt
+    refunds {{
+      totalRefundedSet {{ ...Amount }}
+      transactions(first: 10) {{
+        nodes {{ kind status amountSet {{ ...Amount }} }}
+        pageInfo {{ hasNextPage }}
+      }}
+      refundLineItems(first: 100) {{
+        nodes {{ quantity lineItem {{ id }} subtotalSet {{ ...Amount }} totalTaxSet {{ ...Amount }} }}
+        pageInfo {{ hasNextPage }}
+      }}
+      refundShippingLines(first: 10) {{
+        nodes {{ subtotalAmountSet {{ ...Amount }} taxAmountSet {{ ...Amount }} }}
+        pageInfo {{ hasNextPage }}
+      }}
+    }}
+    fulfillments {{
+      status displayStatus requiresShipping deliveredAt
+      trackingInfo {{ number }}
+      fulfillmentLineItems(first: 100) {{ nodes {{ quantity lineItem {{ id }} }} }}
+    }}
+  }}
+}}
+{_AMOUNT}"""
+
+# The only one that needs the scope read_returns.
+RETURNS = """
+query Returns($id: ID!) {
+  order(id: $id) {
+    updatedAt
+    returns(first: 10) {
+      nodes {
+        status
+        returnLineItems(first: 25) {
+          nodes {
+            __typename quantity refundedQuantity
+            ... on ReturnLineItem { fulfillmentLineItem { lineItem { id } } }
+          }
+          pageInfo { hasNextPage }
+        }
+      }
+      pageInfo { hasNextPage }
+    }
+  }
+}
+"""
 
 ORDER_NUMBERS = """
 query OrderNumbers($filter: String!, $after: String) {

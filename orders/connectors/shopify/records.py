@@ -1,116 +1,144 @@
-"""Lays an order out as Shopify's export does, in the shop's currency, and adds what only the API knows."""
+"""Makes a record of an order, in the shop's currency. Its words are read as those of a file are."""
 
 from collections import Counter
-from dataclasses import replace
 from datetime import datetime
-from decimal import Decimal
-from typing import Any
 
-from orders.actions.orders import OrderRecord
+from orders.actions.records import LineRecord, OrderRecord
 from orders.connectors.interface import Reading, plain_id
-from orders.connectors.readings import as_cells, only_record, reading_of
+from orders.connectors.readings import as_cells, reading_of
+from orders.connectors.shopify import journeys
+from orders.connectors.shopify.nodes import Amounts, Node
+from orders.connectors.shopify.prices import PricedLine, price_order
+from orders.connectors.shopify.refunds import read_refunds
 from orders.imports.cells import CellReader
-from orders.imports.options import Options
-from orders.imports.shops import shopify
-from orders.imports.table import Row
-from orders.imports.text import keyword, tidy
+from orders.imports.shops.fields import Fields
+from orders.imports.shops.sales import check_items
+from orders.imports.shops.shopify import words
+from orders.imports.text import keyword, read_shop_id, tidy
 from orders.models import Order
+from orders.rules.flaws import Flaw
 
-Node = dict[str, Any]
-
-_STATUSES_IN_EXPORTS = {"PARTIALLY_FULFILLED": "partial"}
-_TIP_TITLES = ("tip", "pourboire")
+_NO_VARIANT = "Default Title"
 
 
 def read_order(node: Node) -> Reading:
     shop_id = plain_id(node["legacyResourceId"])
-    return reading_of(shop_id, node.get("name"), lambda: replace(_record(node), shop_id=shop_id))
+    return reading_of(shop_id, node.get("name"), lambda: _record(node, shop_id))
 
 
-def _record(node: Node) -> OrderRecord:
-    order = _order_cells(node)
-    rows = [Row(number, order | item) for number, item in enumerate(_items(node) or [{}], start=1)]
-    record = only_record(shopify.read_rows(rows, Options(decimal_mark="point")))
-    if record.status == Order.Status.SHIPPED and _has_unrefunded_removals(node):
-        record = replace(record, status=Order.Status.PENDING)
-    record = replace(record, shop_updated_at=datetime.fromisoformat(node["updatedAt"]))
-    return _with_parcels(_with_refunded_units(record, node), node)
+def _record(node: Node, shop_id: str) -> OrderRecord:
+    order = _order_fields(node)
+    amounts = Amounts(order)
+    lines, shipping_cents = price_order(node, amounts)
+    refunds = read_refunds(node, lines, amounts)
+    total = amounts.of(node, "totalPriceSet")
+    payment = keyword(node["displayFinancialStatus"] or "")
+    unpaid = words.unpaid_cents(payment, amounts.signed(node, "totalOutstandingSet"), total)
+    flaws = refunds.flaws | ({Flaw.PAYMENT_UNSURE} if unpaid is None else set())
 
+    items = [_item_fields(order, line.node) for line in lines]
+    check_items(items)
+    quantities = [item.required("quantity") for item in items]
+    shipped, returning = journeys.shipped_units(node, lines), journeys.returning_units(node, lines)
+    unshipped = {line.id: min(int(line.node["unfulfilledQuantity"]), line.kept) for line in lines}
+    names_unpaid_units = unpaid and words.is_owed_for_unshipped(
+        unpaid, [line.paid_cents for line in lines], quantities, list(unshipped.values())
+    )
+    line_records = [
+        LineRecord(
+            title=item.required("title"),
+            quantity=quantity,
+            unit_price_cents=(line.listed_cents + quantity // 2) // quantity,
+            sku=item.words("sku"),
+            paid_cents=line.paid_cents,
+            shop_id=read_shop_id(line.id.rpartition("/")[2]),
+            options=item.words("options"),
+            is_worth_known=not (line.node["isGiftCard"] or line.node["lineItemGroup"]),
+            paid_quantity=quantity - unshipped[line.id] if names_unpaid_units else None,
+            shipped_quantity=min(shipped[line.id], quantity),
+            refunded_quantity=min(max(quantity - line.kept, refunds.units[line.id]), quantity),
+            refunded_cents=refunds.cents[line.id],
+            returning_quantity=min(returning[line.id], quantity),
+            code_cents=line.code_cents,
+        )
+        for line, item, quantity in zip(lines, items, quantities, strict=True)
+    ]
 
-def _order_cells(node: Node) -> dict[str, str]:
-    fulfilment = node["displayFulfillmentStatus"]
-    rates = (f"{tax['ratePercentage']}% ({index})" for index, tax in enumerate(node["taxLines"]))
-    return as_cells(
-        {
-            "order_number": node["name"],
-            "email": node["email"],
-            "customer": (node["billingAddress"] or {}).get("name"),
-            "recipient": (node["shippingAddress"] or {}).get("name"),
-            "ordered_at": node["createdAt"],
-            "cancelled_at": node["cancelledAt"],
-            "payment": node["displayFinancialStatus"],
-            "status": _STATUSES_IN_EXPORTS.get(fulfilment, fulfilment),
-            "currency": node["currencyCode"],
-            "subtotal": _amount(node, "subtotalPriceSet"),
-            "discount": _amount(node, "totalDiscountsSet"),
-            "shipping": _amount(node, "totalShippingPriceSet"),
-            "tax": _amount(node, "totalTaxSet"),
-            "tax_1_name": " ".join(rates),
-            "duties": _amount(node, "originalTotalDutiesSet")
-            + _amount(node, "originalTotalAdditionalFeesSet"),
-            "total": _amount(node, "totalPriceSet"),
-            "refunded": _amount(node, "totalRefundedSet"),
-        }
+    days = (order.reader.read("delivered_at", arrival, "") for arrival in journeys.arrivals(node))
+    delivered_on = max(days, default=None)
+    status = _status(node, payment, has_arrived=bool(delivered_on))
+    return OrderRecord(
+        number=order.required("order_number"),
+        email=order.words("email"),
+        name=order.words("name"),
+        ordered_on=order.required("ordered_at"),
+        status=status,
+        currency=order.currency,
+        lines=line_records,
+        discount_cents=max(sum(line.listed_cents - line.paid_cents for line in lines), 0),
+        shipping_cents=shipping_cents,
+        delivered_on=delivered_on if status == Order.Status.DELIVERED else None,
+        tracking_numbers=_tracking_numbers(node, order),
+        is_in_transit=journeys.is_in_transit(node),
+        shop_total_cents=total,
+        unpaid_cents=unpaid,
+        gift_card_cents=_prepaid_cents(node, amounts),
+        codes=_codes(node, lines),
+        shop_refunds_cents=refunds.total_cents,
+        refunded_shipping_cents=refunds.shipping_cents,
+        flaws={flaw: [] for flaw in sorted(flaws)},
+        shop_id=shop_id,
+        shop_updated_at=datetime.fromisoformat(node["updatedAt"]),
     )
 
 
-def _items(node: Node) -> list[dict[str, str]]:
-    items = [
-        {
-            "title": line["name"],
-            "sku": line["sku"],
-            "quantity": line["quantity"],
-            "unit_price": _amount(line, "originalUnitPriceSet"),
-            "line_discount": _amount(line, "totalDiscountSet"),
-            "taxable": line["taxable"],
-        }
-        for line in node["lineItems"]["nodes"]
-    ]
-    has_tip_line = any(keyword(item["title"]) in _TIP_TITLES and not item["sku"] for item in items)
-    if (tip := _amount(node, "totalTipReceivedSet")) and not has_tip_line:
-        items.append({"title": "Tip", "quantity": 1, "unit_price": tip})
-    return list(map(as_cells, items))
-
-
-def _has_unrefunded_removals(node: Node) -> bool:
-    """Lines and totals still count what an edit or an exchange took off, so only a person can price it."""
-    removed = _amount(node, "totalPriceSet") - _amount(node, "currentTotalPriceSet")
-    return removed > _amount(node, "totalRefundedSet")
-
-
-def _with_refunded_units(record: OrderRecord, node: Node) -> OrderRecord:
-    refunded = Counter[str]()  # By title, which names the variant too.
-    for line in node["lineItems"]["nodes"]:
-        refunded[tidy(line["name"])] += max(int(line["quantity"]) - int(line["refundableQuantity"]), 0)
-    lines = []
-    for line in record.lines:
-        lines.append(replace(line, refunded_quantity=min(refunded[line.title], line.quantity)))
-        refunded[line.title] -= lines[-1].refunded_quantity or 0
-    return replace(record, lines=lines)
-
-
-def _with_parcels(record: OrderRecord, node: Node) -> OrderRecord:
+def _order_fields(node: Node) -> Fields:
+    billed, recipient = (
+        (node[address] or {}).get("name") for address in ("billingAddress", "shippingAddress")
+    )
+    cells = {
+        "order_number": node["name"],
+        "email": node["email"],
+        "name": billed or recipient,
+        "ordered_at": node["createdAt"],
+    }
     reader = CellReader(date_order="", decimal_mark="point")
-    parcels = [parcel for parcel in node["fulfillments"] if parcel["status"] == "SUCCESS"]
-    tracked = [as_cells(tracking).get("number") for parcel in parcels for tracking in parcel["trackingInfo"]]
-    numbers = [reader.read("tracking_number", number, "") for number in dict.fromkeys(tracked) if number]
-    record = replace(record, tracking_numbers=numbers, unsaid=frozenset())
-    arrivals = [parcel["deliveredAt"] for parcel in parcels]
-    if record.status != Order.Status.SHIPPED or not (arrivals and all(arrivals)):
-        return record
-    last_day = max(reader.read("delivered_at", arrival, "") for arrival in arrivals)
-    return replace(record, status=Order.Status.DELIVERED, delivered_on=last_day)
+    return Fields(as_cells(cells), reader, reader.read("currency", node["currencyCode"], ""))
 
 
-def _amount(node: Node, field: str) -> Decimal:
-    return Decimal(node[field]["shopMoney"]["amount"]) if node[field] else Decimal()
+def _item_fields(order: Fields, line: Node) -> Fields:
+    variant = None if line["variantTitle"] == _NO_VARIANT else line["variantTitle"]
+    cells = {"title": line["name"], "sku": line["sku"], "quantity": line["quantity"], "options": variant}
+    return order.with_cells(as_cells(cells))
+
+
+def _status(node: Node, payment: str, *, has_arrived: bool) -> str:
+    fulfilment = keyword(node["displayFulfillmentStatus"])
+    if words.is_cancelled(payment, fulfilment, has_date=bool(node["cancelledAt"])):
+        return Order.Status.CANCELLED
+    if has_arrived:
+        return Order.Status.DELIVERED
+    return Order.Status.SHIPPED if journeys.has_shipped(node) else Order.Status.PENDING
+
+
+def _tracking_numbers(node: Node, order: Fields) -> list[str]:
+    tracked = (info for each in journeys.fulfilments_of(node) for info in each["trackingInfo"] or ())
+    numbers = dict.fromkeys(as_cells(info).get("number") for info in tracked)
+    return [order.reader.read("tracking_number", number, "") for number in numbers if number]
+
+
+def _prepaid_cents(node: Node, amounts: Amounts) -> int:
+    payments = (
+        each
+        for each in node["transactions"] or ()
+        if each["kind"] in ("SALE", "CAPTURE") and each["status"] == "SUCCESS"
+    )
+    return amounts.sum((each for each in payments if words.is_prepaid(each["gateway"] or "")), "amountSet")
+
+
+def _codes(node: Node, lines: list[PricedLine]) -> dict[str, int]:
+    """A code for free delivery took nothing off the goods."""
+    codes = Counter({tidy(code).upper(): 0 for code in node["discountCodes"] or ()})
+    for line in lines:
+        codes.update(line.code_cents)
+    return dict(codes)

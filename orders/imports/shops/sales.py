@@ -60,6 +60,7 @@ class Sale:
     refunded_cents: int | None = None
     line_facts: Sequence[LineFacts] = ()  # By item.
     facts: OrderFacts = field(default_factory=OrderFacts)
+    unsaid: frozenset[str] = frozenset()
     flaws: dict[str, Sequence[int | str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
@@ -131,7 +132,7 @@ def _record(order: Fields, sale: Sale) -> OrderRecord:
         lines=list(map(_line, sale.items, sale.listed_cents, sale.paid_cents, line_facts)),
         discount_cents=max(sum(sale.listed_cents) - sum(sale.paid_cents), 0),
         shipping_cents=sale.shipping_cents,
-        unsaid=_NO_PARCELS if "currency" in order else _NO_PARCELS | {"currency"},
+        unsaid=(_NO_PARCELS if "currency" in order else _NO_PARCELS | {"currency"}) | sale.unsaid,
         flaws=sale.flaws,
         **sale.facts,
         shop_refunds_cents=sale.refunded_cents,
