@@ -58,12 +58,13 @@ def revise(record: OrderRecord, stored: Stored | None, credits: Mapping[str, int
     fields |= {name: value for name in _KEPT_IF_UNSAID if (value := getattr(record, name)) is not None}
     if record.shop_id:
         fields["shop_id"] = record.shop_id
-    has_moved = stored is None or fields["status"] != stored.order.status
-    if has_moved or record.is_in_transit is not None:
+    statuses = {fields["status"], stored.order.status if stored else None}
+    if len(statuses) > 1 or record.is_in_transit is not None:
         fields["is_in_transit"] = bool(record.is_in_transit) and fields["status"] == Order.Status.SHIPPED
 
+    is_newly_sent = statuses > {Order.Status.PENDING} and Order.Status.CANCELLED not in statuses
     lines = [
-        _line(record, item, before.pop(number, _NO_LINE), number, cents, has_moved=has_moved)
+        _line(record, item, before.pop(number, _NO_LINE), number, cents, is_newly_sent=is_newly_sent)
         for (number, item), cents in zip(items.items(), worth.lines, strict=True)
     ]
     fields |= _refunds(record, items, lines, stored, worth.total_cents)
@@ -141,7 +142,7 @@ def _flaws(record: OrderRecord, stored: Stored | None, worth: Worth) -> dict[str
 
 
 def _line(
-    record: OrderRecord, item: LineRecord, was: StoredLine, number: int, cents: int, *, has_moved: bool
+    record: OrderRecord, item: LineRecord, was: StoredLine, number: int, cents: int, *, is_newly_sent: bool
 ) -> StoredLine:
     """Counts of units that the record lacks stay, unless its news of the whole order outdates them."""
     paid, shipped, refunded = item.paid_quantity, item.shipped_quantity, item.refunded_quantity
@@ -159,7 +160,7 @@ def _line(
         paid_cents=cents,
         is_worth_known=item.is_worth_known and was.is_worth_known,
         paid_quantity=was.paid_quantity if paid is None and record.unpaid_cents is None else paid,
-        shipped_quantity=was.shipped_quantity if shipped is None and not has_moved else shipped,
+        shipped_quantity=was.shipped_quantity if shipped is None and not is_newly_sent else shipped,
         refunded_quantity=min(refunded, item.quantity),
         returning_quantity=was.returning_quantity
         if item.returning_quantity is None

@@ -1,29 +1,36 @@
 """What the records must show before a return is granted with no person. Each gap is a doubt for staff."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date
 
 from orders.rules.eligibility import Doubt, Journey
-from orders.rules.pricing import Balance, Price
+from orders.rules.pricing import Balance, LineBalance, Price
 
 
 def unproved(balance: Balance, price: Price) -> list[Doubt]:
     """Of the money: the order adds up, and these units were paid for, sent, and not paid back since."""
     claimed = [(item, balance.lines[item.line]) for item in price.items]
-    # The units of each line that the claim leaves alone. Those that are in doubt must fit among them.
-    spared = [(line.returnable - item.quantity, line) for item, line in claimed]
+
+    def avoids(count: Callable[[LineBalance], int]) -> bool:
+        """Whether the claim fits in the other units. No record says if these are also the refunded ones."""
+        return all(
+            item.quantity <= line.returnable - count(line) - line.refunded
+            for item, line in claimed
+            if count(line)
+        )
+
     proofs = {
         Doubt.DOUBTFUL_ORDER: balance.adds_up,
         Doubt.LINES_CHANGED: all(line.holds_its_returns for line in balance.lines.values()),
         Doubt.UNEXPLAINED_REFUND: not balance.unexplained_cents,
-        Doubt.UNPAID: all(line.unpaid <= left for left, line in spared),
-        Doubt.NOT_SHIPPED: all(line.unshipped <= left for left, line in spared),
+        Doubt.UNPAID: avoids(lambda line: line.unpaid),
+        Doubt.NOT_SHIPPED: avoids(lambda line: line.unshipped),
         Doubt.UNKNOWN_WORTH: all(line.has_known_worth for _item, line in claimed),
-        Doubt.ALREADY_REFUNDED: all(line.refunded <= left for left, line in spared)
+        Doubt.ALREADY_REFUNDED: all(
+            item.quantity <= line.returnable - line.refunded for item, line in claimed
+        )
         and (price.total_cents > 0 or not price.uncapped_cents),
-        Doubt.RETURN_IN_SHOP: all(
-            line.returning + line.refunded <= left for left, line in spared if line.returning
-        ),
+        Doubt.RETURN_IN_SHOP: avoids(lambda line: line.returning),
     }
     return [doubt for doubt, is_proved in proofs.items() if not is_proved]
 
@@ -35,6 +42,8 @@ def doubt_about_missing(
 
     `missing` counts the units of this claim, and of the like claims that wait for staff.
     """
+    if any(balance.lines[number].unshipped for number in missing):  # The shop may yet send them.
+        return Doubt.NOT_SHIPPED
     if not journey.has_arrived_by(asked_on):
         return Doubt.IN_TRANSIT
     # A free sample proves nothing, and a unit that the shop refunded may have been missing too.

@@ -63,6 +63,11 @@ def test_a_new_status_outdates_what_was_known_of_each_lines_shipping():
     assert save(LAMP, status="shipped").lines.get().shipped_units == 1
 
 
+def test_a_delivery_does_not_ship_a_line_that_was_held_back():
+    save(replace(LAMP, shipped_quantity=0), status="shipped")
+    assert save(LAMP, status="delivered").lines.get().shipped_units == 0
+
+
 def test_a_corrected_order_is_no_longer_doubtful():
     assert save(LAMP, shop_total_cents=7000).flaws == {"total_differs": [7000, 8000]}
     assert save(LAMP, discount_cents=1000).flaws is None

@@ -42,6 +42,12 @@ def test_the_units_of_a_line_that_the_shop_left_alone_are_automatic_and_no_more(
     assert [claim({2: 1}) for _each in range(3)] == [("10.00",), ("10.00",), ("0.00", "already_refunded")]
 
 
+def test_a_refunded_unit_is_not_assumed_to_be_the_unshipped_one(claim):
+    order(candles={"refunded_quantity": 1, "shipped_quantity": 2})
+    assert claim({2: 1}) == ("10.00",)
+    assert claim({2: 1}) == ("10.00", "not_shipped")
+
+
 def test_an_amount_refunded_on_a_line_puts_a_unit_in_doubt(claim):
     order(vase={"refunded_quantity": 0, "refunded_cents": 5_00}, shop_refunds_cents=5_00)
     assert claim({1: 1}) == ("30.90", "already_refunded")
@@ -144,6 +150,7 @@ SHIPPED = {"status": "shipped", "delivered_on": None}
         ({}, {1: 1, 2: 3}, ["whole_parcel"]),
         ({"vase": {"unit_price_cents": 0}}, {2: 3}, ["whole_parcel"]),
         ({"vase": {"shipped_quantity": 0}}, {2: 3}, ["whole_parcel"]),
+        ({"candles": {"shipped_quantity": 2}}, {2: 1}, ["not_shipped"]),
         ({"tracking_numbers": ["6A1", "6A2"]}, {1: 1}, ["whole_parcel"]),
         (SHIPPED | {"days_ago": 4}, {1: 1}, ["in_transit"]),
         (SHIPPED | {"days_ago": 5}, {1: 1}, []),

@@ -72,7 +72,9 @@ def _read_shipping(sale: Sale, order: Fields, payment: str) -> None:
         state = keyword(item.cells.get("line_status", ""))
         if state == "fulfilled":
             facts["shipped_quantity"] = item.required("quantity")
-        elif state or fulfilment in _PARTLY_SHIPPED:  # A `partial` line does not say how many have left.
+        elif state == "partial":  # It does not say how many have left, so only one is sure.
+            facts["shipped_quantity"] = min(1, item.required("quantity") - 1)
+        elif state or fulfilment in _PARTLY_SHIPPED:
             facts["shipped_quantity"] = 0
 
 
