@@ -86,6 +86,44 @@ def test_a_guests_chat_lasts_across_pages_and_shows_what_is_unread(product, site
 
 
 @pytest.mark.slow_so_only_on("sqlite")
+def test_the_keyboard_goes_to_the_chat_only_when_the_customer_opens_it(product, site, new_page):
+    site.open_with(product)
+    page = new_page()
+    page.goto(site.url)
+    box = open_widget(page).locator("#composer textarea")
+    page.keyboard.type("Hello")
+    expect(box).to_have_value("Hello")
+
+    page.goto(f"{site.url}/next-page")
+    widget_in(page).locator("#log[data-is-live]").wait_for(state="attached")
+    assert page.evaluate("document.activeElement === document.body")
+
+
+@pytest.mark.slow_so_only_on("sqlite")
+def test_a_reply_that_comes_while_the_chat_closes_is_unread(product, site, new_page, model):
+    pause, reports = Pause(), []
+    model.will([pause, *say("We deliver to Belgium.")])
+    product.environment |= model.environment
+    site.open_with(product)
+    page = new_page(**PHONE)
+    # As if the shop's page were too busy to hear it yet.
+    page.add_init_script(
+        "addEventListener('message', (m) => m.data.is === 'closing' && m.stopImmediatePropagation())"
+    )
+    page.goto(site.url)
+    write(chat := open_widget(page), "Do you deliver to Belgium?")
+    expect(chat.locator("#status")).to_have_attribute("data-state", "working")
+    page.on("request", lambda request: request.url.endswith("/seen/") and reports.append(request))
+    chat.get_by_label("Close the chat").click()
+    pause.release()
+    expect(chat.locator("#status")).to_have_attribute("data-state", "idle")
+
+    page.evaluate("Comptoir.close()")
+    expect(launcher(page)).to_have_accessible_name("Chat with Maison Exemple, 1 unread reply")
+    assert not reports
+
+
+@pytest.mark.slow_so_only_on("sqlite")
 def test_a_frame_that_did_not_load_can_be_closed_and_opened_again(product, site, new_page):
     site.open_with(product)
     page = new_page(**PHONE)

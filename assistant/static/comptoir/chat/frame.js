@@ -26,6 +26,11 @@ addEventListener("message", ({ source, origin, data }) => {
 });
 addEventListener("load", () => parent.postMessage({ is: "loading" }, "*"));
 
+function close() {
+  widget.isOpen = false; // The shop's page may be slow to say so, and a reply that comes meanwhile is not read.
+  widget.tell({ is: "closing" });
+}
+
 async function load(path, options = {}) {
   const response = await fetch(path, { ...options, headers: { Accept: "text/html", ...headers() } }).catch(() => null);
   if (!response || response.status > 500) return void (document.getElementById("unreachable").hidden = false);
@@ -63,7 +68,7 @@ new MutationObserver(() => {
 }).observe(document.body, { childList: true, subtree: true });
 
 document.addEventListener("click", async (click) => {
-  if (click.target.closest("#close")) return widget.tell({ is: "closing" });
+  if (click.target.closest("#close")) return close();
   const link = click.target.closest("a[href]");
   if (!link || link.protocol === "blob:") return;
   if (link.getAttribute("href").startsWith("#")) {
@@ -90,5 +95,5 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("keydown", ({ key }) => {
-  if (key === "Escape" && !document.querySelector(":popover-open")) widget.tell({ is: "closing" });
+  if (key === "Escape" && !document.querySelector(":popover-open")) close();
 });

@@ -174,7 +174,11 @@
     if (data.pass && shown === "") browser({ pass: data.pass });
     frame.isListening = true;
     draw();
-    if (data.is === "loading") tell();
+    if (data.is === "loading") {
+      // Chrome moves a frame from another site to a process of its own as it loads, and the keyboard does not follow.
+      if (root.activeElement === frame) source.focus();
+      tell();
+    }
     if (data.is === "closing") show(false);
     if (data.is === "changed" && !isOpen()) check();
     if (data.is === "ended") check();
