@@ -1,8 +1,8 @@
 import gc
 import os
 import sqlite3
+from collections import defaultdict
 from contextlib import ExitStack, closing
-from hashlib import sha256
 from unittest.mock import patch
 
 import pytest
@@ -15,8 +15,9 @@ from assistant.config import environment
 from assistant.embedding import EmbedderUnavailable
 from assistant.harness import retries
 from tests.support.customers import Chat, token
+from tests.support.databases import databases_for
 from tests.support.embeddings import ScriptedEmbedder
-from tests.support.environment import DEALS, ON_POSTGRESQL, ROOT, missing
+from tests.support.environment import ON_POSTGRESQL, missing
 from tests.support.mailbox import Mailbox
 from tests.support.product import Product
 from tests.support.production import Production
@@ -25,53 +26,28 @@ from tests.support.servers import PostgreSQL
 from tests.support.shop import add_staff
 from tests.support.tampering import empty_the_shop
 
-# The engines differ in locks, triggers and search. The connections' tests share themselves out.
-NOT_DEALT = {
-    "connections",
-    "invariants",
-    "production",
-    "test_jobs.py",
-    "test_limits.py",
-    "test_precompiled.py",
-    "test_search.py",
-    "test_tamper_evidence.py",
-}
-
 gc.set_threshold(50_000)  # As the `comptoir` command does.
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
 
-def pytest_ignore_collect(collection_path):
-    """These need PostgreSQL whatever the run, so one run is enough."""
-    return True if collection_path.name == "production" and not ON_POSTGRESQL else None
-
-
 def pytest_collection_modifyitems(items):
-    """The second run leaves out the tests that touch no database, or only an embedded one of their own."""
+    engine = "postgresql" if ON_POSTGRESQL else "sqlite"
+    scope = os.environ.get("COMPTOIR_TEST_SCOPE", "")
+    items[:] = [item for item in items if engine in databases_for(item, scope)]
 
-    def uses_the_database(item):
-        fixtures = {"db", "transactional_db", "product", "production", "postgresql"}
-        return (
-            fixtures & set(item.fixturenames)
-            or item.get_closest_marker("django_db")
-            or "production" in item.path.parts[-2:]
-        )
 
-    def is_for_this_run(item):
-        if only := item.get_closest_marker("slow_so_only_on"):
-            return only.args == ("postgresql" if ON_POSTGRESQL else "sqlite",)
-        if item.get_closest_marker("skipif"):  # It may be dealt to the very run that skips it.
-            return True
-        names = item.path.relative_to(ROOT / "tests").parts
-        if DEALS and NOT_DEALT.isdisjoint(names) and uses_the_database(item):
-            return sha256(item.nodeid.encode()).digest()[0] % 2 == ON_POSTGRESQL
-        return True
-
-    if ON_POSTGRESQL:
-        items[:] = filter(uses_the_database, items)
-    if not os.environ.get("COMPTOIR_TEST_ALL"):
-        items[:] = filter(is_for_this_run, items)
+def pytest_terminal_summary(terminalreporter):
+    """One line for each thing that this machine lacks. `-rs` lists the tests."""
+    places = defaultdict(list)
+    for report in terminalreporter.stats.get("skipped", []):
+        places[report.longrepr[2].removeprefix("Skipped: ")].append(report.nodeid.partition("::")[0])
+    if places:
+        terminalreporter.section("skipped", yellow=True)
+    for reason, files in sorted(places.items()):
+        names = sorted(set(files))
+        where = ", ".join(names) if len(names) <= 3 else f"{len(names)} files"
+        terminalreporter.line(f"{reason}. Skipped {len(files)} in {where}.")
 
 
 def pytest_collection_finish():
@@ -122,7 +98,7 @@ def sentence_model():
     try:
         embedders.LOCAL.wait()
     except EmbedderUnavailable:
-        missing("The sentence model")
+        missing("the sentence model")
     return embedders.LOCAL
 
 

@@ -3,14 +3,13 @@
 import hmac
 import json
 import re
-import shutil
 import subprocess
 
 import liquid
 import pytest
 
 from assistant.identity.tokens import read_claims
-from tests.support.environment import ROOT, SHOP_SECRET, missing
+from tests.support.environment import ROOT, SHOP_SECRET, program
 
 EMAIL = "zoe.o'neil+shop@example.com"
 NAMES = ['Zoé "Zaza" O\'Neil', "</script><b>&amp;", "山田 🎁 \\ ???>>>", ""]
@@ -40,12 +39,9 @@ def snippet(language):
     return code
 
 
-def run(program, code, *arguments):
-    if not shutil.which(program):
-        missing(program)
-    done = subprocess.run(
-        [program, *arguments], input=code, capture_output=True, encoding="utf-8", timeout=60
-    )
+def run(name, code, *arguments):
+    path = program(name, {"node": "16", "php": "7.4"}[name])
+    done = subprocess.run([path, *arguments], input=code, capture_output=True, encoding="utf-8", timeout=60)
     assert not (done.returncode or done.stderr), done.stdout + done.stderr
     return done.stdout
 

@@ -8,7 +8,7 @@ import pytest
 from babel.messages.pofile import read_po
 from django.core.management import call_command
 
-from tests.support.environment import ROOT, missing
+from tests.support.environment import ROOT, program
 from tests.support.unmarked import unmarked_texts
 
 FRENCH = "assistant/locale/fr/LC_MESSAGES"
@@ -19,8 +19,8 @@ def test_the_migrations_match_the_models(db):
 
 
 def test_every_string_has_its_french(tmp_path, monkeypatch, settings):
-    if not shutil.which("xgettext"):
-        missing("GNU gettext")
+    for name in ("xgettext", "msguniq", "msgmerge"):
+        program(name, "0.19")
     for folder in ("assistant", "orders", "templates"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)

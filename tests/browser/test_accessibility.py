@@ -8,7 +8,6 @@ import pytest
 from tests.support.axe import assert_accessible, axe_source, violations
 from tests.support.busy_shop import CUSTOMER
 from tests.support.customers import token
-from tests.support.environment import DEALS
 from tests.support.pages import PHONE, open_admin, open_chat
 from tests.support.product import Product
 
@@ -27,13 +26,6 @@ def site(tmp_path_factory):
     with closing(Product(tmp_path_factory.mktemp("site"), COMPTOIR_DEMO="1")) as product:
         found = json.loads(product.python("from tests.support import site_map; site_map.print_pages()"))
         yield found | {"url": product.serve("--demo").url}
-
-
-def share_of(look, paths):
-    """When tests are dealt, the admin's pages alternate between the looks."""
-    admins = [path for path in paths if path.startswith("/admin/")]
-    own = admins[list(LOOKS).index(look) :: len(LOOKS)] if DEALS else admins
-    return [path for path in paths if path in own or path not in admins]
 
 
 def tour(page, url, paths):
@@ -67,7 +59,7 @@ def test_no_page_has_a_serious_violation(site, new_page, look):
     assert {"/", "/help/", "/admin/", "/admin/trial/"} < set(site["pages"])
     page, found = new_page(**LOOKS[look]), []
 
-    for _stop in tour(page, site["url"], share_of(look, site["pages"])):
+    for _stop in tour(page, site["url"], site["pages"]):
         page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
         found += violations(page)
         if page.evaluate(IS_CUT_OFF):

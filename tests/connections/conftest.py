@@ -8,15 +8,6 @@ from tests.support.mock_shop import MockServer
 from tests.support.mock_shopify import MockShopify
 from tests.support.mock_woocommerce import MockWooCommerce
 
-# These are about the shops' protocols, so one run is enough.
-_PROTOCOLS = [
-    "test_credit.py",
-    "test_incoming_webhooks.py",
-    "test_same_as_exports.py",
-    "test_shopify_schema.py",
-]
-collect_ignore = _PROTOCOLS if ON_POSTGRESQL else []
-
 
 @pytest.fixture(autouse=True)
 def waits(monkeypatch):

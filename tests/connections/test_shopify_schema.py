@@ -2,9 +2,7 @@
 
 import gzip
 import json
-import os
 import re
-from pathlib import Path
 
 import pytest
 from graphql import (
@@ -26,6 +24,7 @@ from assistant.shop.refresh import fetch_order
 from orders.connectors.shopify import documents
 from orders.models import Order
 from tests.support.connections import settling, voucher_for
+from tests.support.environment import given_path
 from tests.support.jobs import run_jobs, run_jobs_later
 from tests.support.mock_graphql import Operation
 from tests.support.shopify_orders import discount, line, parcel, shop_return, tax
@@ -35,12 +34,9 @@ DOCUMENTS = {text for name, text in vars(documents).items() if name[0] != "_" an
 
 @pytest.fixture
 def schema():
-    if not (path := os.environ.get("COMPTOIR_TEST_SHOPIFY_SCHEMA")):
-        pytest.skip("COMPTOIR_TEST_SHOPIFY_SCHEMA is not set")
-    assert documents.API_VERSION in Path(path).name
-    return build_client_schema(
-        json.loads(gzip.decompress(Path(path).read_bytes()))["data"], assume_valid=True
-    )
+    path = given_path("COMPTOIR_TEST_SHOPIFY_SCHEMA", "Shopify's schema")
+    assert documents.API_VERSION in path.name
+    return build_client_schema(json.loads(gzip.decompress(path.read_bytes()))["data"], assume_valid=True)
 
 
 def send_every_document(shopify):
@@ -91,7 +87,7 @@ def test_no_document_costs_more_than_shopify_allows():
 
 
 def test_only_the_returns_document_needs_a_scope_that_a_shop_may_not_have_granted(schema):
-    path = Path(os.environ["COMPTOIR_TEST_SHOPIFY_SCHEMA"])
+    path = given_path("COMPTOIR_TEST_SHOPIFY_SCHEMA", "Shopify's schema")
     types = json.loads(gzip.decompress(path.read_bytes()))["data"]["__schema"]["types"]
     needs = {(each["name"], ""): each.get("requiredAccess") for each in types} | {
         (each["name"], field["name"]): field.get("requiredAccess")

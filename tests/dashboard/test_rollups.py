@@ -17,14 +17,13 @@ from orders.actions.settlements import cancel_voucher, expire_vouchers, receive_
 from orders.actors import ASSISTANT
 from orders.models import Customer, Line
 from tests.support.clock import at
-from tests.support.environment import ON_POSTGRESQL
 from tests.support.guests import Guest
 from tests.support.history import JUNE, on, stored_days
 from tests.support.jobs import run_jobs
 from tests.support.scripted import call, say, voucher_call
 
 SECOND, MINUTE, HOUR = 1000, 60_000, 3_600_000
-only_on_postgresql = pytest.mark.skipif(not ON_POSTGRESQL, reason="SQLite has one writer at a time")
+only_on_postgresql = pytest.mark.needs_postgresql  # SQLite has one writer at a time.
 
 
 def play_a_week(history, after_each=lambda time: None):

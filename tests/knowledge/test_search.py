@@ -188,7 +188,7 @@ def test_keywords_serve_while_the_endpoint_is_down_and_staff_are_told(endpoint, 
     assert "Revoked" in vectors.embed_now()
 
 
-@pytest.mark.skipif(connection.vendor != "postgresql", reason="Only PostgreSQL has an HNSW index")
+@pytest.mark.needs_postgresql  # SQLite has no HNSW index.
 def test_postgresql_searches_through_its_hnsw_index(endpoint, shop):
     run_jobs()
     row = Embedding.objects.filter(kind="heading").first()

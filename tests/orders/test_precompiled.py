@@ -15,12 +15,11 @@ from assistant.models import Chain, Conversation, Entry, Payload, Tally
 from orders.actions.customers import lock_customer
 from orders.models import Customer, Line, Order
 from orders.precompiled import NEW_ID, as_prefetched, inserting, precompiled, updating, write
-from tests.support.environment import ON_POSTGRESQL
 from tests.support.shop import OTHER_EMAIL, add_order
 from tests.support.waiting import at_once, eventually
 
 pytestmark = pytest.mark.django_db
-on_postgresql = pytest.mark.skipif(not ON_POSTGRESQL, reason="SQLite has no row locks or kept plans")
+on_postgresql = pytest.mark.needs_postgresql  # SQLite has no row locks or kept plans.
 HOSTILE = "'; DROP TABLE orders_order; -- %s %(x)s é"
 
 

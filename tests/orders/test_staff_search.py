@@ -4,7 +4,6 @@ from django.db import connection
 from assistant.audit.finding import customers_called
 from orders import search
 from orders.models import Customer, Order, Voucher
-from tests.support.environment import ON_POSTGRESQL
 from tests.support.shop import add_order
 
 pytestmark = pytest.mark.django_db
@@ -55,12 +54,13 @@ def test_orders_are_found_by_each_word_in_any_field(admin_client, monkeypatch, f
     assert (found("103@"), found("nobody")) == (["B-103"], [])
 
 
-@pytest.mark.skipif(not ON_POSTGRESQL, reason="SQLite has no such index")
+@pytest.mark.needs_postgresql  # SQLite has no such index.
 @pytest.mark.parametrize(
     ("model", "fields"),
     [(Customer, ["name", "email"]), (Order, ["number"]), (Voucher, ["code", "credit_code"])],
 )
-def test_a_search_can_follow_an_index(model, fields):
+def test_a_search_can_follow_an_index(model, fields, postgresql):
+    postgresql.require_extension("pg_trgm")
     connection.cursor().execute("SET LOCAL enable_seqscan = off")
     plan = model.objects.filter(search.holding(model, fields, "1042")).explain()
     assert plan.count(f"Index Scan on {model._meta.model_name}_search") == len(fields)

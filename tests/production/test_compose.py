@@ -12,10 +12,9 @@ import httpx
 import pytest
 
 from tests.support.customers import RemoteChat
-from tests.support.environment import AUDIT_KEY, ROOT, SHOP_SECRET
+from tests.support.environment import AUDIT_KEY, ROOT, SHOP_SECRET, program
 from tests.support.ports import free_port
 from tests.support.production import SECRET_KEY
-from tests.support.servers import program
 from tests.support.waiting import eventually
 
 
@@ -25,7 +24,7 @@ def resolve(folder, **variables):
         f"{k}={v}\n" for k, v in variables.items()
     )
     (folder / "docker" / ".env").write_text(filled)
-    command = [program("docker-compose"), "config", "--format", "json"]
+    command = [program("docker-compose", "2"), "config", "--format", "json"]
     return subprocess.run(
         command, cwd=folder / "docker", env={"HOME": str(folder)}, capture_output=True, text=True
     )

@@ -10,7 +10,6 @@ from tests.support.customers import RemoteChat
 from tests.support.environment import ROOT
 from tests.support.files import photo
 from tests.support.scripted import call, say
-from tests.support.servers import program
 from tests.support.staff import RemoteStaff
 
 CAMILLE = "camille@example.com"
@@ -77,7 +76,9 @@ def test_the_documented_backup_of_postgresql_restores(shop, model):
     def run_documented(name):
         line = re.search(rf"^{name} .*", manual, re.MULTILINE)[0]
         arguments = shlex.split(line.replace("$DATABASE_URL", shop.environment["DATABASE_URL"]))[1:]
-        subprocess.run([program(name), *arguments], cwd=shop.folder, env=os.environ, check=True)
+        subprocess.run(
+            [shop.postgresql.program(name), *arguments], cwd=shop.folder, env=os.environ, check=True
+        )
 
     run_documented("pg_dump")
     chat.say("After the backup")

@@ -12,7 +12,7 @@ from tests.stateful.machine import Shop
 from tests.stateful.paying_once import PayingOnce
 from tests.support.shop import add_staff
 
-pytestmark = [pytest.mark.django_db, pytest.mark.slow_so_only_on("sqlite")]
+pytestmark = [pytest.mark.django_db, pytest.mark.slow_so_only_on("postgresql")]
 
 SEED = 1
 RUNS = 18

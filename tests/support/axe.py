@@ -1,10 +1,8 @@
 """Runs axe-core on what a browser shows."""
 
-import os
 from functools import cache
-from pathlib import Path
 
-from tests.support.environment import missing
+from tests.support.environment import given_path
 
 # The browser's debugger evaluates this, so the page's content security policy stays as it is.
 _RUN = """async () => {
@@ -18,10 +16,7 @@ _RUN = """async () => {
 
 @cache
 def axe_source():
-    path = Path(os.environ.get("COMPTOIR_TEST_AXE", ""))
-    if not path.is_file():
-        missing("axe-core (COMPTOIR_TEST_AXE)")
-    return path.read_text(encoding="utf-8")
+    return given_path("COMPTOIR_TEST_AXE", "axe-core").read_text(encoding="utf-8")
 
 
 def violations(page_or_frame):

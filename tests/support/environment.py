@@ -1,4 +1,7 @@
 import os
+import re
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -7,7 +10,6 @@ ROOT = Path(__file__).resolve().parents[2]
 SHOP_SECRET = "the-secret-of-an-invented-shop-used-in-tests"
 AUDIT_KEY = "the-audit-key-of-an-invented-shop-used-in-tests"
 ON_POSTGRESQL = os.environ.get("COMPTOIR_TEST_DATABASE") == "postgresql"
-DEALS = bool(os.environ.get("COMPTOIR_TEST_DEAL"))
 
 
 def is_product_setting(name):
@@ -17,13 +19,43 @@ def is_product_setting(name):
 
 
 def missing(what):
-    """Skip by name on a developer's machine. CI must have everything."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not available")
+    """The only way to skip a test: by name on a developer's machine. CI must have everything."""
+    if os.environ.get("CI"):
+        pytest.fail(f"Not available: {what}", pytrace=False)
+    pytest.skip(f"Not available: {what}")  # noqa: TID251
+
+
+def given_path(variable, what, name=""):
+    """A file or folder that is no part of the project, and whose place an environment variable gives."""
+    path = Path(os.environ.get(variable, ""), name)
+    if not (os.environ.get(variable) and path.exists()):
+        missing(f"{what} ({variable})")
+    return path
 
 
 def outside_data(name):
-    """Third-party samples are not part of the project, so their tests skip without them."""
-    folder = os.environ.get("COMPTOIR_OUTSIDE_DATA")
-    if not folder:
-        pytest.skip("COMPTOIR_OUTSIDE_DATA is not set")
-    return Path(folder) / name
+    return given_path("COMPTOIR_OUTSIDE_DATA", "third-party samples", name)
+
+
+def program_folders():
+    folders = [os.environ.get("COMPTOIR_TEST_PROGRAMS"), *os.get_exec_path()]
+    return list(filter(None, folders))
+
+
+def program(name, at_least=""):
+    """The path of the first one that is recent enough."""
+    for folder in program_folders():
+        path = shutil.which(name, path=folder)
+        if path and (not at_least or version_of(path) >= version_in(at_least)):
+            return path
+    return missing(f"{name} {at_least} or later" if at_least else name)
+
+
+def version_of(path):
+    return version_in(subprocess.run([path, "--version"], capture_output=True, text=True).stdout)
+
+
+def version_in(text):
+    """Empty, and so before any other, if the text has none."""
+    found = re.search(r"\d+(\.\d+)*", text)
+    return tuple(map(int, found[0].split("."))) if found else ()

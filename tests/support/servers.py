@@ -1,52 +1,81 @@
 """PostgreSQL and Redis, started on loopback for the tests alone."""
 
+import atexit
 import os
 import secrets
 import shutil
 import signal
 import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
 
 import psycopg
 import redis
 
-from tests.support.environment import missing
+from tests.support.environment import missing, program, program_folders, version_in, version_of
 from tests.support.ports import free_port
 from tests.support.product import Process
 
+# The least that docs/production.md asks for.
+POSTGRESQL, PGVECTOR, REDIS = "14", "0.7", "6.2"
 
-def program(name):
-    debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
-    folders = [os.environ.get("COMPTOIR_TEST_PROGRAMS"), *debian, os.environ["PATH"]]
-    return shutil.which(name, path=os.pathsep.join(filter(None, folders))) or missing(name)
+
+@cache
+def postgresql_programs():
+    """The folder of the first installation that can hold a shop."""
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), key=lambda path: version_in(str(path)))
+    found = filter(None, (shutil.which("initdb", path=each) for each in [*program_folders(), *debian[::-1]]))
+    faults = []
+    for folder in dict.fromkeys(Path(initdb).resolve().parent for initdb in found):
+        if not (fault := _fault_of(folder)):
+            return folder
+        faults.append(f"; {folder} {fault}")
+    return missing(f"PostgreSQL {POSTGRESQL} or later with pgvector {PGVECTOR} or later{''.join(faults)}")
+
+
+def _fault_of(programs):
+    if version_of(programs / "initdb") < version_in(POSTGRESQL):
+        return "is too old"
+    try:
+        server = PostgreSQL(programs=programs)
+    except subprocess.CalledProcessError as error:
+        return f"does not start ({' '.join(error.stderr.split())})"
+    except (OSError, LookupError) as error:
+        return f"does not start ({error})"
+    with closing(server):
+        pgvector = server.extension_version("vector")
+    if not pgvector:
+        return "has no pgvector"
+    return f"has pgvector {pgvector}" if version_in(pgvector) < version_in(PGVECTOR) else ""
 
 
 class PostgreSQL(Process):
-    def __init__(self, *, durable=False):
-        initdb = program("initdb")
+    def __init__(self, *, durable=False, programs=None):
+        self.programs = programs or postgresql_programs()
         self.folder, self.port = Path(tempfile.mkdtemp(prefix="comptoir-pg-")), free_port()
+        atexit.register(shutil.rmtree, self.folder, ignore_errors=True)  # Also if it never starts.
         self.template = self.invented_template = None
         options = {"cwd": self.folder}
         if hasattr(os, "geteuid") and os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             shutil.chown(self.folder, "nobody")
             options["user"] = "nobody"
-        setup = [
-            initdb,
+        setup = ["-D", "data", "-U", "comptoir", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
+        subprocess.run(
+            [self.programs / "initdb", *setup], check=True, capture_output=True, text=True, **options
+        )
+        command = [
+            self.programs / "postgres",
             "-D",
             "data",
-            "-U",
-            "comptoir",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "--no-locale",
-            "--no-sync",
+            "-h",
+            "127.0.0.1",
+            "-p",
+            str(self.port),
+            "-k",
+            "",
         ]
-        subprocess.run(setup, check=True, capture_output=True, **options)
-        command = [program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
         super().__init__(
             command + ([] if durable else ["-F"]), dict(os.environ), self.folder / "log", **options
         )
@@ -66,6 +95,18 @@ class PostgreSQL(Process):
         with psycopg.connect(self.url(database), autocommit=True, application_name="tests") as connection:
             cursor = connection.execute(statement)
             return cursor.fetchall() if cursor.description else None
+
+    def extension_version(self, name):
+        found = self.query(f"SELECT default_version FROM pg_available_extensions WHERE name = '{name}'")
+        return found[0][0] if found else None
+
+    def require_extension(self, name):
+        if not self.extension_version(name):
+            missing(f"PostgreSQL's extension {name}")
+
+    def program(self, name):
+        """The server's own, since pg_dump refuses a newer server."""
+        return shutil.which(name, path=self.programs) or missing(name)
 
     def new_database(self, template="template1"):
         name = f"shop_{secrets.token_hex(4)}"
@@ -87,8 +128,10 @@ class Redis(Process):
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
         self.client = redis.Redis.from_url(self.url)
-        command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
-        super().__init__(command, dict(os.environ), folder / "redis.log", cwd=folder)
+        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        super().__init__(
+            [program("redis-server", REDIS), *options], dict(os.environ), folder / "redis.log", cwd=folder
+        )
 
     def start(self):
         super().start()

@@ -23,6 +23,7 @@ from orders.actors import ASSISTANT
 from orders.models import Customer, Order
 from tests.support import mcp_server
 from tests.support.customers import Chat
+from tests.support.environment import missing
 from tests.support.jobs import run_jobs
 from tests.support.waiting import eventually
 
@@ -91,8 +92,9 @@ def test_a_program_that_does_not_start_says_so(transactional_db, settings, progr
 
 
 @pytest.mark.slow_so_only_on("sqlite")
-@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere, a child must end with its input.")
 def test_the_sdk_is_imported_only_at_need_and_no_child_outlives_a_killed_comptoir(embedded):
+    if sys.platform != "linux":  # Elsewhere, a child must end with its input.
+        missing("Linux")
     code = """
 import os, sys
 from assistant.demo import shop
