@@ -29,13 +29,13 @@ def postgresql_programs():
     found = filter(None, (shutil.which("initdb", path=each) for each in [*program_folders(), *debian[::-1]]))
     faults = []
     for folder in dict.fromkeys(Path(initdb).resolve().parent for initdb in found):
-        if not (fault := _fault_of(folder)):
+        if not (fault := fault_of(folder)):
             return folder
         faults.append(f"; {folder} {fault}")
     return missing(f"PostgreSQL {POSTGRESQL} or later with pgvector {PGVECTOR} or later{''.join(faults)}")
 
 
-def _fault_of(programs):
+def fault_of(programs):
     if version_of(programs / "initdb") < version_in(POSTGRESQL):
         return "is too old"
     try:
