@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.support.customers import token
 from tests.support.pages import PHONE, intercepting, launcher, open_chat, open_widget, widget_in, write
 from tests.support.scripted import Pause, say
+from tests.support.waiting import eventually
 
 ALEX, CAMILLE = "alex@example.com", "camille@example.com"
 
@@ -23,7 +24,7 @@ def test_two_customers_in_turn_on_one_browser(product, site, new_page):
     other_tab, site.account = page.context.new_page(), CAMILLE
     other_tab.goto(site.url)
     expect(page.locator("comptoir-widget iframe")).to_have_count(0)
-    assert len(page.frames) == 1
+    eventually(lambda: page.title() and len(page.frames) == 1)  # Playwright hears of it only during a call.
     expect(open_widget(other_tab).locator("#menu")).to_contain_text("Camille")
     expect(widget_in(other_tab).locator("body")).not_to_contain_text("2042")
     write(widget_in(other_tab), "Où en est ma commande 1051 ?")
