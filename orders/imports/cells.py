@@ -9,7 +9,6 @@ from orders.imports import amounts, dates, limits, text
 from orders.imports.conventions import Convention
 from orders.imports.errors import BadValue
 from orders.imports.options import Options
-from orders.imports.statuses import status_key
 from orders.imports.table import Row
 from orders.models import Customer, Line, Shipment
 
@@ -57,7 +56,7 @@ class CellReader:
                 date_order.see(filterfalse(dates.starts_with_year, _distinct_cells(some, _DATES)))
             if not options.decimal_mark:
                 decimal_mark.see(_distinct_cells(some, _AMOUNTS + _SHOP_AMOUNTS))
-        statuses = {status_key(word): status for word, status in options.statuses.items()}
+        statuses = {text.status_key(word): status for word, status in options.statuses.items()}
         return cls(
             options.date_order or date_order.shown, options.decimal_mark or decimal_mark.shown, statuses
         )
@@ -83,7 +82,7 @@ class CellReader:
         if column in _SHOP_AMOUNTS:
             return amounts.read_cents(cell, currency, self.decimal_mark, may_round=True)
         if column == "status":
-            return self.statuses.get(status_key(cell)) or text.read_status(cell)
+            return self.statuses.get(text.status_key(cell)) or text.read_status(cell)
         if column == "quantity":
             return amounts.read_quantity(cell, self.decimal_mark)
         if column in _MAX_LENGTHS:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.utils.translation import gettext as _
 
 from orders.imports.errors import BadValue
-from orders.imports.text import keyword, read_status, read_text, tidy
+from orders.imports.text import keyword, read_status, read_text, status_key, tidy
 from orders.models import StatusMapping
 
 MOST_STATUSES = 100
@@ -25,11 +25,12 @@ def statuses_of(source: str) -> dict[str, str]:
     return mapping.statuses if mapping else {}
 
 
+def with_meanings(statuses: Mapping[str, str], newer: Mapping[str, str]) -> dict[str, str]:
+    """A newer meaning replaces that of the same word, however it was spelt."""
+    by_key = {status_key(word): (word, status) for word, status in (*statuses.items(), *newer.items())}
+    return dict(by_key.values())
+
+
 def keep_statuses(source: str, statuses: Mapping[str, str]) -> None:
     """In place of all those that the source had."""
     StatusMapping.objects.update_or_create(source=source, defaults={"statuses": dict(statuses)})
-
-
-def status_key(word: str) -> str:
-    """WooCommerce writes one status with or without its prefix."""
-    return keyword(word.lower().removeprefix("wc-"))

@@ -24,17 +24,29 @@ _WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 _SHOP_ID = re.compile("[0-9]{1,30}")
 _PADDED_ID = re.compile(r"\d{6,}0{6}")  # What 5.12346E+12 becomes when a spreadsheet saves it again.
 
+# The parcel has left and not arrived, or not all of it has. The lpc_ statuses are those of Colissimo's plugin.
+_ON_ITS_WAY = [
+    *("in transit", "out for delivery", "en transit", "en cours de livraison", "en cours d'acheminement"),
+    *("lpc_transit", "Colissimo in transit", "Colissimo en transit", "Colissimo en cours de livraison"),
+    *("lpc_anomaly", "Colissimo anomaly", "Colissimo anomalie", "Colissimo en anomalie"),
+    *("lpc_partial_exp", "Colissimo partial expedition", "Colissimo expédition partielle"),
+]
 _SPELLINGS = {
     Order.Status.PENDING: [
         *("pending", "processing", "on hold", "unfulfilled", "en attente", "en préparation", "en cours"),
         *("en cours de préparation", "en cours de traitement", "en attente de paiement", "à expédier"),
-        *("paiement accepté", "payé", "payée"),
+        *("paiement accepté", "payé", "payée", "pending payment", "awaiting payment", "unshipped"),
+        *("lpc_ready_to_ship", "Colissimo ready to ship", "Colissimo prêt à expédier"),
+        *("Colissimo prête à expédier", "Colissimo prêt à être expédié", "Colissimo prêt à l'envoi"),
     ],
     Order.Status.SHIPPED: [
-        *("shipped", "fulfilled", "completed", "in transit", "expédié", "expédiée", "envoyé", "envoyée"),
-        *("en transit", "en cours de livraison", "terminé", "terminée"),
+        *("shipped", "fulfilled", "completed", "expédié", "expédiée", "envoyé", "envoyée"),
+        *("terminé", "terminée", *_ON_ITS_WAY),
     ],
-    Order.Status.DELIVERED: ["delivered", "livré", "livrée"],
+    Order.Status.DELIVERED: [
+        *("delivered", "livré", "livrée"),
+        *("lpc_delivered", "Colissimo delivered", "Colissimo livré", "Colissimo livrée"),
+    ],
     Order.Status.CANCELLED: [
         *("cancelled", "canceled", "refunded", "failed", "annulé", "annulée", "remboursé", "remboursée"),
         *("échoué", "échouée"),
@@ -56,6 +68,7 @@ def keyword(cell: str) -> str:
 
 
 _STATUSES = {keyword(word): status.value for status, words in _SPELLINGS.items() for word in words}
+_IN_TRANSIT = frozenset(map(keyword, _ON_ITS_WAY))
 
 
 def read_text(cell: str, max_length: int) -> str:
@@ -77,8 +90,17 @@ def read_email(cell: str) -> str:
     return stored_email(email)
 
 
+def status_key(word: str) -> str:
+    """WooCommerce writes one status with or without its prefix."""
+    return keyword(word.lower().removeprefix("wc-"))
+
+
+def means_in_transit(status: str) -> bool:
+    return status_key(status) in _IN_TRANSIT
+
+
 def read_status(cell: str) -> str:
-    if status := _STATUSES.get(keyword(cell)):
+    if status := _STATUSES.get(status_key(cell)):
         return status
     raise BadValue(_("is not one of %(statuses)s") % {"statuses": ", ".join(Order.Status.values)})
 
