@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from ninja import Field, Schema
 from ninja.errors import HttpError
 from ninja.security import APIKeyHeader
-from pydantic import AwareDatetime, ConfigDict, StrictInt
+from pydantic import AwareDatetime, ConfigDict
 
 from assistant.api.routes import answers, api
 from orders.actions.connections import record_error, record_success
@@ -23,6 +23,7 @@ from orders.money import plain_amount
 
 MOST_PARCELS = 100
 Amount = Annotated[str, Field(pattern=r"^[0-9]{1,10}(\.[0-9]{1,4})?$", examples=["19.90"])]
+Units = Annotated[float, Field(strict=True, ge=0, le=QUANTITY)]
 Day = Annotated[str, Field(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}", max_length=40, examples=["2026-03-04"])]
 
 
@@ -31,13 +32,20 @@ class PushedLine(Schema):
 
     sku: str = Field("", max_length=100)
     title: str = Field(max_length=500)
-    quantity: StrictInt = Field(ge=1, le=QUANTITY)
-    unit_price: Amount = Field(description="With tax, before discounts.")
+    options: str | None = Field(None, max_length=500, examples=["Size: M; Colour: Blue"])
+    line_id: str | None = Field(None, max_length=100, description="The shop's own key for the line.")
+    quantity: Units = Field(gt=0, description="If it is not whole, the line counts as one unit.")
+    shipped_quantity: Units | None = None
+    refunded_quantity: Units | None = None
+    unit_price: Amount | None = Field(None, description="Before discounts. Required without `line_total`.")
+    line_discount: Amount | None = Field(None, description="For all units.")
+    line_tax: Amount | None = Field(None, description="Part of the price, unless a total shows it was added.")
+    line_total: Amount | None = Field(None, description="For all units, after discounts. It is checked.")
     paid: Amount | None = Field(None, description="For all units, after discounts. On every line or none.")
 
 
 class PushedOrder(Schema):
-    """The whole order, as the shop has it now."""
+    """The whole order, as the shop has it now. An optional field that is absent changes nothing."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -46,23 +54,36 @@ class PushedOrder(Schema):
     updated_at: AwareDatetime = Field(description="When the shop last changed the order.")
     email: str = Field(max_length=254, description="If it is empty, the order belongs to nobody.")
     name: str = Field("", max_length=200)
+    first_name: str | None = Field(None, max_length=200)
+    last_name: str | None = Field(None, max_length=200)
     ordered_at: Day
-    delivered_at: Day | None = None
+    delivered_at: Day | None = Field(None, description="Null says that the parcel has not arrived.")
     status: Literal["pending", "shipped", "delivered", "cancelled"]
     currency: str = Field(min_length=3, max_length=3, examples=["EUR"])
     lines: list[PushedLine] = Field(min_length=1, max_length=LINES_PER_ORDER)
-    discount: Amount = Field("0", description="Shared over the lines, unless they give `paid`.")
-    shipping: Amount = "0"
-    refunded: Amount | None = Field(
-        None, description="All refunds so far. If absent, they stay as they were."
+    discount: Amount | None = Field(None, description="Shared over the lines, unless they give `paid`.")
+    coupon_code: str | None = Field(None, max_length=500, description="Several are separated by commas.")
+    shipping: Amount | None = None
+    tax: Amount | None = Field(None, description="Part of the prices, unless a total shows it was added.")
+    order_total: Amount | None = Field(
+        None, description="The shop's own. If it differs, the order is doubtful."
     )
-    tracking_numbers: list[Annotated[str, Field(max_length=100)]] = Field([], max_length=MOST_PARCELS)
+    payment_status: Literal["paid", "unpaid", "partially_paid", "refunded", "partially_refunded"] | None = (
+        None
+    )
+    gift_card: Amount | None = Field(None, description="The part of the total that gift cards paid.")
+    unpaid: Amount | None = Field(None, description="The part of the total that is still to be paid.")
+    refunded: Amount | None = Field(None, description="All refunds so far.")
+    tracking_numbers: list[Annotated[str, Field(max_length=100)]] | None = Field(
+        None, max_length=MOST_PARCELS
+    )
 
 
 class PushReceipt(Schema):
     result: str = Field(description="saved, or outdated if a later version is stored and stays.")
-    total: str = Field(description="What the order that was sent comes to.")
+    total: str = Field(description="What the order is stored at. If outdated, what was sent comes to.")
     currency: str
+    doubtful: str | None = Field(None, description="Only if its returns will wait for staff: why.")
 
 
 class PushRequest(HttpRequest):
@@ -105,19 +126,23 @@ _TIMESTAMP = {
     "/connections/{int:connection_id}/orders",
     auth=PushSignature(),
     response=answers(200, PushReceipt, 404, 422),
+    exclude_none=True,
     openapi_extra={"parameters": [_TIMESTAMP]},
 )
 def push_order(request: PushRequest, connection_id: int, order: PushedOrder) -> dict[str, Any]:
     """Create or update an order. Sending it again changes nothing, so retry freely."""
-    result = "saved"
+    fields = order.model_dump(exclude={"delivered_at"} - order.model_fields_set)
     try:
-        record = read_pushed_order(order.model_dump())
-        save_record(request.auth, record)
+        record = read_pushed_order(fields)
+        saved = save_record(request.auth, record)
     except InvalidOrder as fault:
         record_error(request.auth, _("A pushed order was refused. %(reason)s") % {"reason": fault})
         raise HttpError(422, str(fault)) from None
     except OutdatedOrder:
-        result = "outdated"
+        receipt, cents = {"result": "outdated"}, record.total_cents
+    else:
+        receipt, cents = {"result": "saved"}, saved.total_cents
+        if saved.flaws:
+            receipt["doubtful"] = " ".join(saved.why_doubtful)
     record_success(request.auth)
-    total = plain_amount(record.total_cents, record.currency)
-    return {"result": result, "total": total, "currency": record.currency}
+    return receipt | {"total": plain_amount(cents, record.currency), "currency": record.currency}

@@ -13,6 +13,7 @@ from orders.imports import files, layouts, limits
 from orders.imports.amounts import read_currency
 from orders.imports.errors import BadValue, FileRefused
 from orders.imports.text import read_text
+from orders.models import Order
 
 _DETECT = ("", _("Detect automatically"))
 _ENCODINGS = {
@@ -25,7 +26,7 @@ _ENCODINGS = {
     "windows-1251": "Windows-1251",
 }
 _LAYOUTS = {layout.name: layout for layout in (layouts.SPREADSHEET, *layouts.LAYOUTS)}
-_OPTIONS = ("date_order", "decimal_mark", "currency", "encoding")
+_OPTIONS = ("date_order", "decimal_mark", "currency", "encoding", "may_change_owners")
 
 
 class FileForm(forms.Form):
@@ -73,6 +74,10 @@ class ReadingForm(forms.Form):
         choices=[_DETECT, *_ENCODINGS.items()],
         help_text=_("Change it if accents look wrong."),
     )
+    may_change_owners = forms.BooleanField(
+        required=False,
+        help_text=_("An order that is stored under another e-mail address then goes to the one in the file."),
+    )
     source = forms.CharField(
         max_length=limits.max_length(Upload, "source"),
         help_text=_("With several shops, give each its own name and keep to it. Else leave this as it is."),
@@ -84,13 +89,24 @@ class ReadingForm(forms.Form):
         self._asked_for = upload.findings.get("controls", [])
         for name, field in self.fields.items():
             field.label = CONTROLS[name]
+        remembered: dict[str, str] = next(iter(upload.findings.get("remembered", {}).values()), {})
+        self._positions = upload.options.get("positions") or remembered
         self._layout = _LAYOUTS.get(upload.findings.get("format", ""))
         # A shop's export has dozens of columns that matter to nobody, unless one of ours is missing.
-        is_mapped = self._layout is layouts.SPREADSHEET or upload.options.get("positions")
+        is_mapped = self._layout in layouts.SHEETS or self._positions
         self._columns = upload.findings.get("columns", []) if is_mapped or self.needs_columns else []
         for index, column in enumerate(self._columns):
             if column["header"] or column["samples"]:
                 self.fields[f"column_{index}"] = self._column_field(index, column)
+        meanings = upload.options.get("statuses", {})
+        self._words = list(dict.fromkeys([*meanings, *upload.findings.get("unknown_statuses", [])]))
+        for index, word in enumerate(self._words):
+            self.fields[f"status_{index}"] = forms.ChoiceField(
+                label=word,
+                required=False,
+                initial=meanings.get(word, ""),
+                choices=[("", _("Leave to staff")), *Order.Status.choices],
+            )
 
     def _column_field(self, index: int, column: dict[str, Any]) -> forms.ChoiceField:
         assert self._layout, "Only a table has columns."
@@ -113,6 +129,9 @@ class ReadingForm(forms.Form):
     def columns(self) -> list[tuple[forms.BoundField, list[str]]]:
         named = ((f"column_{index}", column) for index, column in enumerate(self._columns))
         return [(self[name], column["samples"]) for name, column in named if name in self.fields]
+
+    def statuses(self) -> list[forms.BoundField]:
+        return [self[f"status_{index}"] for index in range(len(self._words))]
 
     def questions(self) -> list[forms.BoundField]:
         """The controls that a message names. One that has been set stays in view."""
@@ -142,5 +161,9 @@ class ReadingForm(forms.Form):
             for name in self.changed_data
             if name.startswith("column_")
         }
-        positions = self._upload.options.get("positions", {}) | chosen
-        return {name: self.cleaned_data[name] for name in _OPTIONS} | {"positions": positions}
+        positions = self._positions | chosen if chosen else self._upload.options.get("positions", {})
+        meanings = {word: self.cleaned_data[f"status_{index}"] for index, word in enumerate(self._words)}
+        return {name: self.cleaned_data[name] for name in _OPTIONS} | {
+            "positions": positions,
+            "statuses": {word: status for word, status in meanings.items() if status},
+        }

@@ -49,5 +49,22 @@ class FormAdvice(Advice):
     def missing_column(self, column: str) -> str:
         return self._naming("columns", _("If they have other names, choose them under “%(control)s”."))
 
+    def vague_total(self, header: str) -> str:
+        message = _(
+            "The file has no unit price, and “%(header)s” may be the line's total or the order's. "
+            "Say which under “%(control)s”."
+        )
+        return self._naming("columns", message, header=header)
+
+    def other_owner(self) -> str:
+        return self._naming("may_change_owners", _("If the file is right, tick “%(control)s”."))
+
+    def unknown_statuses(self, words: str) -> str:
+        message = _("Unknown statuses: %(words)s. Say what each means under “%(control)s”.")
+        return self._naming("statuses", message, words=words)
+
+    def remembered_columns(self, choices: str) -> str:
+        return _("The mapping remembered for these headers was used: %(choices)s.") % {"choices": choices}
+
     def repeated_column(self) -> str:
         return self._naming("columns", _("Keep one of each under “%(control)s”."))

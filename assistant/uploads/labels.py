@@ -8,6 +8,7 @@ from orders.imports.formats import WOOCOMMERCE_JSON
 
 FORMATS = {
     layouts.SPREADSHEET.name: _("Spreadsheet"),
+    layouts.AMAZON.name: "Amazon",
     layouts.SHOPIFY.name: "Shopify",
     layouts.WEBTOFFEE.name: "WooCommerce (WebToffee)",
     layouts.WOOCOMMERCE_ITEMS.name: "WooCommerce (CSV)",
@@ -19,6 +20,8 @@ CONTROLS = {
     "decimal_mark": _("Decimal mark"),
     "currency": _("Default currency"),
     "encoding": _("Encoding"),
+    "statuses": _("Statuses"),
+    "may_change_owners": _("Let orders change customer"),
     "source": _("Shop"),
 }
 _COLUMNS = {
@@ -33,13 +36,34 @@ _COLUMNS = {
     "title": pgettext_lazy("column", "Item"),
     "quantity": pgettext_lazy("column", "Quantity"),
     "unit_price": pgettext_lazy("column", "Unit price"),
-    "discount": pgettext_lazy("column", "Order discount"),
+    "discount": pgettext_lazy("column", "Discount"),
     "shipping": pgettext_lazy("column", "Delivery cost"),
     "tracking_number": pgettext_lazy("column", "Tracking number"),
     "subtotal": pgettext_lazy("column", "Subtotal"),
     "tax": pgettext_lazy("column", "Tax"),
     "total": pgettext_lazy("column", "Total"),
     "refunded": pgettext_lazy("column", "Refunded amount"),
+    "first_name": pgettext_lazy("column", "First name"),
+    "last_name": pgettext_lazy("column", "Last name"),
+    "line_id": pgettext_lazy("column", "Line's id"),
+    "options": pgettext_lazy("column", "Options"),
+    "shipped_quantity": pgettext_lazy("column", "Shipped quantity"),
+    "refunded_quantity": pgettext_lazy("column", "Refunded quantity"),
+    "line_price": pgettext_lazy("column", "Line's price before discounts"),
+    "line_discount": pgettext_lazy("column", "Line's discount"),
+    "discount_rate": pgettext_lazy("column", "Discount rate"),
+    "line_tax": pgettext_lazy("column", "Line's tax"),
+    "line_total": pgettext_lazy("column", "Line's total"),
+    "coupon_code": pgettext_lazy("column", "Coupon code"),
+    "order_total": pgettext_lazy("column", "Order's total"),
+    "other_total": pgettext_lazy("column", "Second total"),
+    "payment_status": pgettext_lazy("column", "Payment status"),
+    "gift_card": pgettext_lazy("column", "Paid by gift card"),
+    "unpaid": pgettext_lazy("column", "Still unpaid"),
+    "shipping_tax": pgettext_lazy("column", "Tax on delivery"),
+    "shipping_discount": pgettext_lazy("column", "Discount on delivery"),
+    "gift_wrap": pgettext_lazy("column", "Gift wrapping"),
+    "gift_wrap_tax": pgettext_lazy("column", "Tax on gift wrapping"),
 }
 
 

@@ -13,7 +13,6 @@ from assistant import jobs
 from assistant.models import Event, Upload, UploadChunk
 from assistant.uploads import actions, skipped_rows, storage
 from assistant.uploads.advice import FormAdvice
-from orders.actions.orders import OrderRecord
 from orders.actors import Actor
 from orders.imports.advice import advised_by
 from orders.imports.importer import import_stream
@@ -21,6 +20,7 @@ from orders.imports.options import Options
 from orders.imports.report import Report
 
 SKIPPED_ROWS_SHOWN = 10
+DOUBTFUL_ORDERS_SHOWN = 20
 WARNINGS_SHOWN = 50
 MOST_ATTEMPTS = 4
 
@@ -93,7 +93,7 @@ def _read(upload: Upload) -> dict[str, Any]:
                 actor=Actor("staff", upload.staff_id),
                 source=upload.source,
                 dry_run=upload.state != State.IMPORTING,
-                options=_options(**upload.options),
+                options=_options(upload),
                 on_progress=show_progress,
             )
         with TemporaryFile() as file:
@@ -108,8 +108,16 @@ def _read(upload: Upload) -> dict[str, Any]:
     }
 
 
-def _options(positions: dict[str, str] | None = None, **others: Any) -> Options:
-    return Options(positions={int(index): column for index, column in (positions or {}).items()}, **others)
+def _options(upload: Upload) -> Options:
+    said = upload.options | {"positions": _by_place(upload.options.get("positions", {}))}
+    if upload.state == State.IMPORTING:  # The mapping that was previewed, whatever has been remembered since.
+        seen = upload.findings.get("remembered", {})
+        said["remembered"] = {digest: _by_place(columns) for digest, columns in seen.items()}
+    return Options(**said)
+
+
+def _by_place(columns: dict[str, str]) -> dict[int, str]:
+    return {int(index): column for index, column in columns.items()}
 
 
 def _findings(report: Report, advice: FormAdvice) -> dict[str, Any]:
@@ -117,18 +125,16 @@ def _findings(report: Report, advice: FormAdvice) -> dict[str, Any]:
         "format": report.format,
         "error": report.error,
         "totals": sorted(report.cents_by_currency.items()),
-        "first_orders": list(map(_outline, report.first_orders)),
+        "first_orders": [
+            asdict(each) | {"ordered_on": each.ordered_on.isoformat()} for each in report.first_orders
+        ],
+        "counts": report.counts,
+        "doubtful": list(map(asdict, report.doubtful[:DOUBTFUL_ORDERS_SHOWN])),
+        "doubtful_orders": len(report.doubtful),
+        "unknown_statuses": list(report.unknown_statuses.values()),
+        "remembered": report.remembered,
         "warnings": report.warnings[:WARNINGS_SHOWN],
         "skipped": list(map(asdict, report.skipped[:SKIPPED_ROWS_SHOWN])),
         "columns": list(map(asdict, report.columns)),
         "controls": sorted(advice.controls),
-    }
-
-
-def _outline(record: OrderRecord) -> dict[str, Any]:
-    shown = ("number", "name", "email", "status", "total_cents", "currency")
-    return {name: getattr(record, name) for name in shown} | {
-        "ordered_on": record.ordered_on.isoformat(),
-        "first_item": f"{record.lines[0].quantity} × {record.lines[0].title}",
-        "other_lines": len(record.lines) - 1,
     }

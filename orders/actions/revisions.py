@@ -135,6 +135,7 @@ def _flaws(record: OrderRecord, stored: Stored | None, worth: Worth) -> dict[str
         Flaw.PAYMENT_UNSURE: record.unpaid_cents is None,
         Flaw.GIFT_CARD_UNSURE: record.gift_card_cents is None,
         Flaw.UNKNOWN_STATUS: "status" in record.unsaid,
+        Flaw.PARTLY_SHIPPED: "status" in record.unsaid,
     }
     has_no_prices = "discount_cents" in record.unsaid and not record.states_line_payments
     kept = {flaw: each for flaw, each in stored.order.flaws.items() if is_silent.get(flaw, has_no_prices)}

@@ -45,6 +45,25 @@ class Advice:
     def missing_column(self, column: str) -> str:
         return _("If one has another name, use --map 'Their header=%(column)s'.") % {"column": column}
 
+    def vague_total(self, header: str) -> str:
+        return _(
+            "The file has no unit price, and “%(header)s” may be the line's total or the order's. "
+            "If it is the line's, use --map '%(header)s=line_total'."
+        ) % {"header": header}
+
+    def other_owner(self) -> str:
+        return _("If the file is right, use --change-owners. If it is another shop's, use --source.")
+
+    def unknown_statuses(self, words: str) -> str:
+        return _("Unknown statuses: %(words)s. Say what each means with --status 'WORD=shipped'.") % {
+            "words": words
+        }
+
+    def remembered_columns(self, choices: str) -> str:
+        return _("The mapping remembered for these headers was used: %(choices)s. --map replaces it.") % {
+            "choices": choices
+        }
+
     def repeated_column(self) -> str:
         return _("Rename or remove one of each.")
 

@@ -26,7 +26,9 @@ _NOTATIONS = {"point": _notation(".", ","), "comma": _notation(",", ".")}
 _FIGURE_AND_UNIT = re.compile(r"(?P<before>[^\d.,]*)(?P<figure>[.,]?\d(?:.*\d)?)(?P<after>\D*)")
 _PLAIN_AMOUNT = re.compile(r"([0-9]{1,9})[.,]([0-9]{2})")  # Nearly all are, and it reads one way only.
 _MINUS = re.compile(r"^\D*[-−–]|[-−–]\D*$|^\(.*\)$")
+_AROUND_MINUS = re.compile(r"^'?(\D*?)[-−–]|[-−–](\D*)$|^\((.*)\)$")
 _FLOAT_NOISE = 9  # Spreadsheets write 19.99 as 19.989999999999998; from this decimal on, it is noise.
+_MEASURE_DECIMALS = 6
 _MAX_LENGTH = 50
 _CURRENCIES = frozenset(list_currencies())
 _CURRENCY_NAMES = {"€": "EUR", "EURO": "EUR", "EUROS": "EUR", "£": "GBP"}  # "$" could be many.
@@ -46,6 +48,27 @@ def read_quantity(cell: str, decimal_mark: str = "") -> int:
     if _split(cell)[1] or not 1 <= quantity <= limits.QUANTITY or quantity % 1:
         raise BadValue(_("is not a whole number from 1 to %(limit)s") % {"limit": limits.QUANTITY})
     return int(quantity)
+
+
+def read_measure(cell: str, decimal_mark: str = "") -> int | Decimal:
+    """A count of units, or a `Decimal` for a length or a weight that is not whole."""
+    measure = _read_number(cell, decimal_mark)
+    if _split(cell)[1] or measure > limits.QUANTITY:
+        raise BadValue(_("is not a plain number up to %(limit)s") % {"limit": limits.QUANTITY})
+    measure = round(measure, _MEASURE_DECIMALS)
+    return measure.normalize() if measure % 1 else int(measure)
+
+
+def read_percentage(cell: str, decimal_mark: str = "") -> Decimal:
+    rate = _read_number(cell, decimal_mark)
+    if _split(cell)[1] not in ("", "%") or rate > limits.PERCENTAGE:
+        raise BadValue(_("is not a percentage"))
+    return round(rate, _FLOAT_NOISE)
+
+
+def without_minus(cell: str) -> str:
+    """A discount or a refund is the same whether it is written 10, -10 or (10)."""
+    return _AROUND_MINUS.sub(r"\1\2\3", cell, count=1).strip() if len(cell) <= _MAX_LENGTH else cell
 
 
 def read_cents(cell: str, currency: str, decimal_mark: str = "", *, may_round: bool = False) -> int:

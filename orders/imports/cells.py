@@ -19,12 +19,15 @@ _SELDOM_REPEATED = frozenset(("order_number", "email", "name", "tracking_number"
 _AMOUNTS = ("unit_price", "discount", "shipping")
 # Shops compute these, and may keep fractions of a cent.
 _SHOP_AMOUNTS = (
+    *("order_total", "other_total", "line_price", "gift_card", "unpaid"),
+    *("shipping_discount", "gift_wrap", "gift_wrap_tax"),
     *("total", "subtotal", "tax", "duties", "refunded", "fee", "fee_tax", "shipping_tax"),
     "balance",
     *("item_cost", "line_discount", "line_total", "line_tax", "line_subtotal", "line_subtotal_tax"),
 )
 _MAX_LENGTHS = {
     "name": limits.max_length(Customer, "name"),
+    **dict.fromkeys(("first_name", "last_name"), limits.max_length(Customer, "name")),
     "sku": limits.max_length(Line, "sku"),
     "title": limits.max_length(Line, "title"),
     "options": limits.max_length(Line, "options"),

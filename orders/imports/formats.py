@@ -21,6 +21,7 @@ WOOCOMMERCE_JSON = "woocommerce_json"  # The other formats go by their layout's 
 _JSON = re.compile(r'\s*(?:\[\s*(?:[\[\]{]|\Z)|\{\s*["}])')  # Not a title such as "[Export]".
 _READERS = {
     layouts.SPREADSHEET: spreadsheet.read_orders,
+    layouts.AMAZON: spreadsheet.read_orders,
     layouts.SHOPIFY: shopify.read_orders,
     layouts.WEBTOFFEE: webtoffee.read_orders,
     layouts.WOOCOMMERCE_ITEMS: woocommerce_items.read_orders,
@@ -68,7 +69,7 @@ def _read_table(table: Table, options: Options) -> Reading:
                 "customer's e-mail address."
             )
         )
-    warnings = spreadsheet.column_warnings(table) if table.layout is layouts.SPREADSHEET else []
+    warnings = spreadsheet.column_warnings(table) if table.layout in layouts.SHEETS else []
     return Reading(table.layout.name, _drafts(table, options), table, warnings)
 
 

@@ -1,8 +1,9 @@
 """Finds a table's header, tells which layout it is, and names its columns."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import islice
 
@@ -11,7 +12,7 @@ from django.utils.translation import gettext as _
 from orders.imports import limits
 from orders.imports.advice import advice
 from orders.imports.errors import FileRefused, excerpt
-from orders.imports.layouts import LAYOUTS, SPREADSHEET, Layout
+from orders.imports.layouts import LAYOUTS, SHEETS, SPREADSHEET, STAND_INS, USUAL_COLUMNS, Layout
 from orders.imports.options import Options
 from orders.imports.text import keyword, tidy
 
@@ -27,10 +28,16 @@ class Header:
     row_number: int
     cells: list[str]
     columns: dict[int, str]  # The known ones, by position.
+    chosen: dict[int, str]  # Those that the sender named or ignored, the same way.
+    is_remembered: bool = False  # Whether they did so for an earlier file.
 
     @cached_property
     def last_position(self) -> int:
         return max(self.columns, default=0)
+
+    @property
+    def digest(self) -> str:
+        return _digest(self.cells)
 
     @property
     def width(self) -> int:
@@ -45,7 +52,7 @@ class Header:
 def find_header(grids: Mapping[str, Iterable[list[str]]], options: Options) -> tuple[str, Header]:
     """The row that shows the most known columns, and the key of the grid that it is in."""
     candidates = [
-        (key, _as_header(number, cells, options.columns))
+        (key, _as_header(number, cells, options, {}))
         for key, rows in grids.items()
         for number, cells in enumerate(islice(rows, limits.ROWS_TO_HEADER), start=1)
     ]
@@ -55,13 +62,7 @@ def find_header(grids: Mapping[str, Iterable[list[str]]], options: Options) -> t
     if len(header.columns) < _SURE_COLUMNS:  # Then a title such as "Date" is no better a guess than any.
         widest = max(each.width for _key, each in candidates)
         key, header = next(each for each in candidates if each[1].width >= widest * _HEADER_WIDTH_SHARE)
-    placed = {
-        index: column
-        for index, column in options.positions.items()
-        if index < len(header.cells) and (not column or column in header.layout.headers)
-    }
-    columns = {index: column for index, column in sorted((header.columns | placed).items()) if column}
-    return key, replace(header, columns=columns)
+    return key, _as_header(header.row_number, header.cells, options, options.positions)
 
 
 def check_header(header: Header, mapping: Mapping[str, str]) -> None:
@@ -72,22 +73,60 @@ def check_header(header: Header, mapping: Mapping[str, str]) -> None:
 
 
 def _no_header() -> FileRefused:
-    return FileRefused(advice().no_header(limits.ROWS_TO_HEADER, _named(SPREADSHEET.headers)))
+    return FileRefused(advice().no_header(limits.ROWS_TO_HEADER, _named(USUAL_COLUMNS)))
 
 
 def _named(columns: Iterable[str]) -> str:
     return ", ".join(map(advice().column_name, columns))
 
 
-def _as_header(row_number: int, cells: list[str], mapping: Mapping[str, str]) -> Header:
+def _as_header(row_number: int, cells: list[str], options: Options, positions: Mapping[int, str]) -> Header:
     words = [_word(cell) for cell in cells]
     layout = _layout_of(set(words))
-    # The sender's word outranks every name of ours.
-    names = _names(layout) | {_word(header): (-1, column) for header, column in mapping.items()}
+    is_remembered = False
+    if options.remembered and not (options.columns or options.positions):
+        positions = options.remembered.get(_digest(cells), {})
+        is_remembered = bool(positions)
+    mapped = {_word(header): column for header, column in options.columns.items()}
+    chosen = {index: mapped[word] for index, word in enumerate(words) if word in mapped} | {
+        index: column
+        for index, column in positions.items()
+        if index < len(cells) and (not column or column in layout.headers)
+    }
+    names = _names(layout)
     found = {index: names[word] for index, word in enumerate(words) if word in names}
+    found |= {index: (-1, column) for index, column in chosen.items()}  # The sender's word outranks ours.
     surest = {column: rank for rank, column in sorted(found.values(), reverse=True)}
-    columns = {index: column for index, (rank, column) in found.items() if column and rank == surest[column]}
-    return Header(layout, row_number, cells, _numbered_columns(layout, words) | columns)
+    columns = {index: column for index, (rank, column) in found.items() if rank == surest[column]}
+    if layout in SHEETS:
+        columns |= _vague_columns(found, columns, words)
+    columns = _numbered_columns(layout, words) | columns
+    known = {index: column for index, column in sorted(columns.items()) if column}
+    return Header(layout, row_number, cells, known, chosen, is_remembered)
+
+
+def _vague_columns(
+    found: Mapping[int, tuple[int, str]], columns: Mapping[int, str], words: Sequence[str]
+) -> dict[int, str]:
+    """Corrects those of a spreadsheet's columns that only the rest of its header explains."""
+    present = set(columns.values())
+    totals = [index for index in sorted(found, key=found.__getitem__) if found[index][1] == "total"]
+    has_no_price = present.isdisjoint(("unit_price", *STAND_INS["unit_price"]))
+    if has_no_price and "order_total" in present and len(totals) == 1:
+        corrected = {totals[0]: "line_total"}
+    else:
+        free = ["total"] if "other_total" in present else ["total", "other_total"]
+        corrected = dict.fromkeys(totals, "") | dict(zip(sorted(totals[:2]), free, strict=False))
+    taxes = [index for index, column in columns.items() if column == "tax" and found[index][0] >= 0]
+    corrected |= dict.fromkeys(taxes[:-1], "")  # The rate comes before the amount.
+    for index, column in columns.items():
+        if column in ("discount", "line_discount") and words[index].endswith("%"):
+            corrected[index] = "discount_rate"
+    return corrected
+
+
+def _digest(cells: Sequence[str]) -> str:
+    return hashlib.sha256("\n".join(map(_word, cells)).rstrip().encode(errors="replace")).hexdigest()
 
 
 def _word(header: str) -> str:
@@ -107,7 +146,7 @@ def _layout_of(words: set[str]) -> Layout:
 def _names(layout: Layout) -> dict[str, tuple[int, str]]:
     """Each name's rank among those of its column, and that column."""
     return {
-        keyword(name): (rank, column)
+        _word(name): (rank, column)
         for column, others in layout.headers.items()
         for rank, name in enumerate([column, *others.split("|")])
         if name
@@ -139,7 +178,12 @@ def _check_columns(header: Header) -> None:
     if repeated := [column for column in dict.fromkeys(found) if found.count(column) > 1]:
         twice = _("The header has these columns twice: %(columns)s.") % {"columns": _named(repeated)}
         raise FileRefused(f"{twice} {advice().repeated_column()}")
-    if missing := [column for column in header.layout.required if column not in found]:
+    stand_ins = STAND_INS if header.layout in SHEETS else {}
+    missing = [name for name in header.layout.required if {name, *stand_ins.get(name, ())}.isdisjoint(found)]
+    if missing == ["unit_price"] and stand_ins and "total" in found:
+        vague = excerpt(tidy(header.cells[list(header.columns)[found.index("total")]]))
+        raise FileRefused(advice().vague_total(vague))
+    if missing:
         lack = _("The header lacks these columns: %(columns)s.") % {"columns": _named(missing)}
         unknown = ", ".join(map(excerpt, header.unknown[:_HEADERS_NAMED]))
         others = _("Not recognised: %(headers)s.") % {"headers": unknown} if unknown else ""

@@ -7,24 +7,27 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, Any
 
 from django.db import connection
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from orders.actions.orders import (
+    Effect,
     ErasedOrder,
     InvalidOrder,
     OrderRecord,
+    OtherOwner,
     OutdatedOrder,
     Saved,
     check_orders,
     save_orders,
 )
 from orders.actors import Actor
-from orders.imports import files, formats, limits
-from orders.imports.drafts import Draft
+from orders.imports import files, formats, habits, limits
+from orders.imports.advice import advice
+from orders.imports.drafts import Draft, assumptions
 from orders.imports.errors import FileRefused, excerpt
 from orders.imports.lanes import Lanes, Store
 from orders.imports.options import Options
@@ -69,21 +72,27 @@ def import_stream(
     on_progress: Callable[[Report], None] = lambda _report: None,
 ) -> Report:
     """Each batch has its own transaction, so customers are served meanwhile and a rerun picks up the rest."""
-    store: Store = (
-        partial(check_orders, source=source) if dry_run else partial(save_orders, source=source, actor=actor)
-    )
+    terms: dict[str, Any] = {"source": source, "may_change_owner": options.may_change_owners}
+    store: Store = partial(check_orders, **terms) if dry_run else partial(save_orders, actor=actor, **terms)
     report, twins, warned = Report(), Twins(source), defaultdict[str, _Warned](_Warned)
     try:
-        with formats.read_file(file, options) as reading, closing(Lanes(store)) as lanes:
+        informed = habits.with_habits(options, source)
+        with formats.read_file(file, informed) as reading, closing(Lanes(store)) as lanes:
+            header = reading.table.header if reading.table else None
             report.format, report.columns = reading.format, _columns(reading.table)
+            if header and header.is_remembered:
+                report.remembered = {header.digest: header.chosen}
+                report.warnings.append(habits.say_what_was_remembered(header))
             for batch, outcomes in _stored(_batches(reading.drafts), twins, lanes):
                 _account_for(batch, outcomes, report, warned)
                 on_progress(report)
     except FileRefused as refusal:
         report.error = str(refusal)
         return report
-    report.warnings = reading.warnings + [orders.name_after(text) for text, orders in warned.items()]
+    report.warnings += reading.warnings + [orders.name_after(text) for text, orders in warned.items()]
     _conclude(report)
+    if not (dry_run or report.error):
+        habits.remember(options, header, source)
     return report
 
 
@@ -160,9 +169,12 @@ def _account_for(
             continue
         record, outcome = next(outcomes)
         if isinstance(outcome, InvalidOrder):
-            report.skipped += _skipped_rows(draft, {draft.row_numbers[0]: str(outcome)})
+            reason = (
+                f"{outcome} {advice().other_owner()}" if isinstance(outcome, OtherOwner) else str(outcome)
+            )
+            report.skipped += _skipped_rows(draft, {draft.row_numbers[0]: reason})
             continue
-        report.count(record)
+        report.count(record, outcome if isinstance(outcome, Saved) else None)
         if isinstance(outcome, ErasedOrder):
             warned[_("Orders left out, since their customer was erased.")].add(record.number)
         elif isinstance(outcome, OutdatedOrder):
@@ -172,8 +184,22 @@ def _account_for(
                 warned[_("The file shows lower refunds than an earlier one. The higher were kept.")].add(
                     record.number
                 )
+            overruled = _overruled(record, outcome) if draft.warnings else ()
             for warning in draft.warnings:
-                warned[warning].add(record.number)
+                if warning not in overruled:
+                    warned[warning].add(record.number)
+
+
+def _overruled(record: OrderRecord, stored: object) -> list[str]:
+    """What the reader said it would assume, where the stored order knew better."""
+    if not isinstance(stored, Saved) or stored.effect == Effect.NEW:
+        return []
+    held = {
+        "email": stored.order.customer_id is None,
+        "currency": stored.order.currency == record.currency,
+        "status": stored.order.status == record.status,
+    }
+    return list(assumptions([column for column, has_held in held.items() if has_held], ""))
 
 
 def _states_lower_refunds(record: OrderRecord, stored: object) -> bool:
@@ -194,6 +220,8 @@ def _skipped_rows(draft: Draft, faults: dict[int, str]) -> Iterator[Skipped]:
 def _conclude(report: Report) -> None:
     """A day without orders is normal. A file of which no row can be used must not pass for a success."""
     report.skipped.sort()
+    if words := list(report.unknown_statuses.values()):
+        report.warnings.append(advice().unknown_statuses(", ".join(map(excerpt, words))))
     if report.orders:
         return
     if report.skipped:

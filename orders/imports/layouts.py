@@ -22,30 +22,112 @@ SPREADSHEET = Layout(
         "|n° de commande|n° commande|no de commande|no commande|num commande|n° cde|référence commande"
         "|référence de commande|réf commande|order id|id commande|order|commande",
         "email": "email address|customer email|billing email|courriel|adresse e-mail|adresse mail"
-        "|adresse courriel|adresse électronique|e-mail client|e-mail du client|mail|mél",
-        "name": "customer name|full name|nom du client|nom client|nom complet|customer|client|nom",
+        "|adresse courriel|adresse électronique|e-mail client|e-mail du client|mail|mél"
+        "|contact email|buyer email|e-mail de l'acheteur",
+        "name": "customer name|full name|nom du client|nom client|nom complet|customer|client|nom"
+        "|billing name|buyer name|nom de l'acheteur",
         "ordered_at": "order date|ordered on|date ordered|purchase date|date de commande|date commande"
-        "|date de la commande|commandé le|date d'achat|created at|date",
+        "|date de la commande|commandé le|date d'achat|created at|date|date created|sale date|date de vente"
+        "|date de création",
         "delivered_at": "delivery date|delivered on|date delivered|date de livraison|date livraison"
         "|livré le|livrée le|date de réception",
-        "status": "order status|statut de la commande|statut commande|état de la commande|statut|état",
+        "status": "order status|statut de la commande|statut commande|état de la commande|statut|état"
+        "|fulfillment status|fulfilment status|statut d'expédition|statut de traitement",
         "currency": "currency code|devise|monnaie",
         "sku": "product code|item code|ugs|référence produit|référence article|réf produit|réf article"
-        "|code article|code produit",
+        "|code article|code produit|custom label",
         "title": "product name|item name|product title|nom du produit|nom de l'article|désignation|libellé"
-        "|product|produit|item|article|titre|description",
+        "|product|produit|item|article|titre|description|item title|titre de l'objet",
         "quantity": "qty|quantité|qté|qtés|quantités",
         "unit_price": "unit price incl tax|unit price incl VAT|prix unitaire TTC|PU TTC|prix unitaire|PU"
-        "|price per unit|item price|prix TTC|price|prix",
-        "discount": "order discount|discount amount|remise TTC|montant de la remise|remise|réduction",
+        "|price per unit|item price|prix TTC|price|prix|sold for",
+        "discount": "order discount|discount amount|remise TTC|montant de la remise|remise|réduction"
+        "|total discount|discount total|remise commande|remise globale|remise totale|montant remise"
+        "|montant de la réduction|coupon amount",
         "shipping": "shipping cost|shipping fee|shipping amount|delivery fee|delivery cost|postage"
-        "|frais de port TTC|frais de port|frais de livraison|frais d'expédition|frais d'envoi|port",
+        "|frais de port TTC|frais de port|frais de livraison|frais d'expédition|frais d'envoi|port"
+        "|shipping price|shipping total|shipping and handling|postage and packaging|shipping rate"
+        "|frais de livraison TTC|port TTC|livraison TTC|frais de transport",
         "tracking_number": "tracking no|tracking code|numéro de suivi|n° de suivi|no de suivi|n° suivi"
         "|tracking|suivi",
+        "first_name": "given name|customer first name|billing first name|prénom|prénom du client"
+        "|prénom client",
+        "last_name": "surname|family name|customer last name|billing last name|nom de famille",
+        "line_id": "line item id|order item id|order line id|id ligne|id de ligne|id de la ligne"
+        "|identifiant de ligne|identifiant de la ligne",
+        "options": "option|item options|product options|variant|variation|variations|variation details"
+        "|variante|déclinaison|attributs",
+        "shipped_quantity": "quantity shipped|qty shipped|shipped qty|fulfilled quantity|quantité expédiée"
+        "|qté expédiée",
+        "refunded_quantity": "quantity refunded|qty refunded|refunded qty|quantité remboursée|qté remboursée",
+        "line_price": "",
+        "line_discount": "line discount amount|item discount|row discount|line item discount|remise ligne"
+        "|remise de ligne|remise de la ligne|remise par ligne|remise sur la ligne|remise article"
+        "|remise produit|réduction ligne|réduction article",
+        "discount_rate": "discount %|discount percent|discount percentage|line discount %|remise %"
+        "|% de remise|remise en %|remise ligne %|réduction %|taux de remise|pourcentage de remise",
+        "line_tax": "item tax|row tax|line VAT|TVA ligne|TVA de la ligne|taxe ligne",
+        "line_total": "line total incl tax|row total incl tax|total ligne TTC|total TTC ligne"
+        "|montant ligne TTC|row total|line amount|line item total|item total|total ligne|total de ligne"
+        "|total de la ligne|montant ligne|montant de la ligne|total article",
+        "coupon_code": "coupon codes|discount code|discount codes|promo code|voucher code|code promo"
+        "|codes promo|code promotionnel|code de réduction|code réduction|code coupon|coupon|coupons",
+        "tax": "total tax|tax total|order tax|tax amount|VAT amount|total VAT|total TVA|montant TVA"
+        "|montant de la TVA|total des taxes|dont TVA|sales tax|eBay collected tax|taxes|taxe|VAT|TVA",
+        "order_total": "order total incl tax|grand total|order amount|total order|total commande TTC"
+        "|total TTC commande|total commande|total de la commande|montant de la commande|montant commande"
+        "|montant total de la commande|total général|net à payer",
+        # These may be the line's or the order's. A file's second one is its "other total".
+        "total": "total TTC|total incl tax|total incl VAT|montant TTC|montant total|montant total TTC"
+        "|total amount|total price|prix total|prix total TTC|total paid|total payé|amount paid|montant payé"
+        "|montant|amount",
+        "other_total": "",
+        "payment_status": "financial status|statut du paiement|statut de paiement|statut paiement"
+        "|état du paiement|état de paiement|état paiement",
+        "gift_card": "gift card amount|paid by gift card|gift cards|montant carte cadeau"
+        "|montant de la carte cadeau|payé par carte cadeau|carte cadeau|chèque cadeau",
+        "unpaid": "unpaid amount|outstanding balance|outstanding|balance due|amount due|reste à payer"
+        "|restant dû|reste dû|solde dû|montant dû|impayé",
+        "refunded": "refunded amount|amount refunded|refund amount|total refunded|refunds|refund"
+        "|montant remboursé|total remboursé|montant du remboursement|remboursé|remboursement|remboursements",
     },
     # An address may be blank, but a file without the column would take every order from its customer.
     required=("order_number", "email", "ordered_at", "title", "quantity", "unit_price"),
 )
+USUAL_COLUMNS = (
+    *("order_number", "email", "name", "ordered_at", "delivered_at", "status", "currency"),
+    *("sku", "title", "quantity", "unit_price", "discount", "shipping", "tracking_number"),
+)
+# With one of these, a spreadsheet does not lack that column.
+STAND_INS = {
+    "unit_price": ("line_total", "line_price"),
+    "name": ("first_name", "last_name"),
+    "discount": ("line_discount", "discount_rate", "line_total"),
+}
+
+# A spreadsheet whose amounts are each for one row's whole quantity.
+AMAZON = Layout(
+    name="amazon",
+    signs=(
+        *("item-price|quantity-purchased", "item-price|amazon-order-id"),
+        *("item-price|purchase-date|order-item-id", "item-price|purchase-date|item-tax|shipping-price"),
+    ),
+    headers={
+        **SPREADSHEET.headers,
+        "order_number": f"amazon-order-id|{SPREADSHEET.headers['order_number']}",
+        "quantity": "quantity-purchased|qty",
+        "line_id": "order-item-id|amazon-order-item-id",
+        "unit_price": "",
+        "line_price": "item-price",
+        "line_discount": "item-promotion-discount",
+        "shipping_tax": "",
+        "shipping_discount": "ship-promotion-discount",
+        "gift_wrap": "gift-wrap-price",
+        "gift_wrap_tax": "",
+    },
+    required=SPREADSHEET.required,
+)
+SHEETS = (SPREADSHEET, AMAZON)
 
 SHOPIFY = Layout(
     name="shopify",
@@ -142,4 +224,4 @@ PRESTASHOP_GRID = Layout(
     headers={"id": "", "reference": "", "customer": "Client", "total": "", "status": "État", "date": ""},
 )
 
-LAYOUTS = (SHOPIFY, WEBTOFFEE, WOOCOMMERCE_ITEMS, PRESTASHOP_GRID)  # Any other table is a spreadsheet.
+LAYOUTS = (SHOPIFY, WEBTOFFEE, WOOCOMMERCE_ITEMS, PRESTASHOP_GRID, AMAZON)  # Any other is a spreadsheet.

@@ -14,6 +14,7 @@ HEAD_CHARACTERS = 100_000  # Within which the header must be too.
 COLUMNS_SHOWN = 200  # In a report, and so in the admin's mapping step.
 LINES_PER_ORDER = 1_000
 QUANTITY = 100_000
+PERCENTAGE = 1_000  # Above 100, a discount only makes its order doubtful.
 AMOUNT = 1_000_000_000  # In whole units of the currency, with room for dong and rupiah.
 FIRST_YEAR = 1990
 YEARS_AHEAD = 1

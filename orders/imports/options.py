@@ -13,3 +13,6 @@ class Options:
     columns: Mapping[str, str] = field(default_factory=dict)  # By the file's header. Blank ignores it.
     positions: Mapping[int, str] = field(default_factory=dict)  # The same by place, from 0.
     statuses: Mapping[str, str] = field(default_factory=dict)  # Ours, by the shop's own word.
+    may_change_owners: bool = False
+    # What was chosen for earlier files, by the digest of their headers. None looks up the source's.
+    remembered: Mapping[str, Mapping[int, str]] | None = None

@@ -23,13 +23,19 @@ _FAILED_FORMULA = re.compile(r"#(?:N/A|[A-ZÉ/0]+[!?]|#+)|NaN")
 _WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 _SHOP_ID = re.compile("[0-9]{1,30}")
 _PADDED_ID = re.compile(r"\d{6,}0{6}")  # What 5.12346E+12 becomes when a spreadsheet saves it again.
+_GIFT_CARD = re.compile(
+    r"(?<!porte[- ])\b(?:e-?)?(?:gift[- ]?(?:card|certificate|voucher)|(?:carte|ch[eè]que|bon)s?[- ]cadeau"
+    r"|bons? d['’]achat)[sx]?\b(?! (?:holder|box|envelope))",
+    re.IGNORECASE,
+)
 
-# The parcel has left and not arrived, or not all of it has. The lpc_ statuses are those of Colissimo's plugin.
+_PARTLY_SHIPPED = ("lpc_partial_exp", "Colissimo partial expedition", "Colissimo expédition partielle")
+# The parcel has left and not arrived, or not all of it has. Colissimo's plugin adds the lpc_ ones.
 _ON_ITS_WAY = [
     *("in transit", "out for delivery", "en transit", "en cours de livraison", "en cours d'acheminement"),
     *("lpc_transit", "Colissimo in transit", "Colissimo en transit", "Colissimo en cours de livraison"),
     *("lpc_anomaly", "Colissimo anomaly", "Colissimo anomalie", "Colissimo en anomalie"),
-    *("lpc_partial_exp", "Colissimo partial expedition", "Colissimo expédition partielle"),
+    *_PARTLY_SHIPPED,
 ]
 _SPELLINGS = {
     Order.Status.PENDING: [
@@ -79,6 +85,11 @@ def read_text(cell: str, max_length: int) -> str:
     return cell
 
 
+@lru_cache(maxsize=16384)
+def names_a_gift_card(title: str) -> bool:
+    return bool(_GIFT_CARD.search(title))
+
+
 def read_email(cell: str) -> str:
     email = read_text(cell.lower(), limits.max_length(Customer, "email"))
     if _PLAIN_EMAIL.fullmatch(email):
@@ -97,6 +108,10 @@ def status_key(word: str) -> str:
 
 def means_in_transit(status: str) -> bool:
     return status_key(status) in _IN_TRANSIT
+
+
+def means_partly_shipped(status: str) -> bool:
+    return status_key(status) in map(keyword, _PARTLY_SHIPPED)
 
 
 def read_status(cell: str) -> str:

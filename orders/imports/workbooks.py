@@ -12,12 +12,14 @@ from itertools import dropwhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
+from xml.etree.ElementTree import ParseError
 
 from django.utils.translation import gettext as _
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from orders.imports import limits
 from orders.imports.errors import FileRefused
+from orders.imports.percentages import percent_styles, with_percent_signs
 
 _ADDRESS = rb"""\s++r\s*+=\s*+["']([A-Za-z]{0,9})(\d{1,20})["']"""
 _OTHER_ATTRIBUTES = rb"""(?:\s++(?!r\b)[\w:.-]++\s*+=\s*+(?:"[^"<>]*+"|'[^'<>]*+'))*"""
@@ -26,7 +28,16 @@ _ROW_OR_CELL = re.compile(
     % (_OTHER_ATTRIBUTES, _ADDRESS, _OTHER_ATTRIBUTES)
 )
 _PIECE_BYTES = 2**22
-_DAMAGE = (zipfile.BadZipFile, zlib.error, CalamineError, EOFError, OSError, RuntimeError, ValueError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    CalamineError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+    ParseError,
+)
 
 
 def is_workbook(first_bytes: bytes) -> bool:
@@ -65,11 +76,11 @@ def _check_and_copy(file: IO[bytes], path: Path) -> None:
     """With error cells as text. The reader would blank them, and a discount of #REF! would count as none."""
     with zipfile.ZipFile(file) as archive, zipfile.ZipFile(path, "w") as copy:
         _check_parts(archive)
-        extents = []
+        extents, styles = [], percent_styles(archive)
         for part in {part.filename: part for part in archive.infolist()}.values():
             # No more is unpacked than a part declares, and one that understates its size fails its checksum.
             with archive.open(part) as source, copy.open(part.filename, "w") as target:
-                extents.append(_extent(_copied_pieces(source, target)))
+                extents.append(_extent(_copied_pieces(source, target, styles)))
         _check_extents(extents)
 
 
@@ -85,15 +96,17 @@ def _check_parts(archive: zipfile.ZipFile) -> None:
         )
 
 
-def _copied_pieces(source: IO[bytes], target: IO[bytes]) -> Iterator[bytes]:
-    """Each ends between two tags."""
+def _copied_pieces(source: IO[bytes], target: IO[bytes], styles: set[int]) -> Iterator[bytes]:
+    """Each ends between two rows if it can, and else between two tags."""
     rest = b""
     while chunk := source.read(_PIECE_BYTES):
-        piece, bracket, tail = (rest + chunk).rpartition(b">")
+        piece, bracket, tail = (rest + chunk).rpartition(b"row>" if b"row>" in chunk else b">")
         piece, rest = piece + bracket, tail
-        target.write(piece.replace(b' t="e"', b' t="str"'))
+        shown = with_percent_signs(piece, styles) if styles else piece
+        target.write(shown.replace(b' t="e"', b' t="str"'))
         yield piece
-    target.write(rest)
+    target.write(rest.replace(b' t="e"', b' t="str"'))
+    yield rest
 
 
 def _extent(xml: Iterable[bytes]) -> tuple[int, int]:

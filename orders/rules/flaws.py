@@ -10,7 +10,9 @@ class Flaw(StrEnum):
     DISCOUNT_ABOVE_GOODS = "discount_above_goods"  # With the discount, and what the goods cost.
     DISCOUNT_UNSURE = "discount_unsure"
     TAX_UNSURE = "tax_unsure"
+    COLUMN_UNSURE = "column_unsure"  # With a spreadsheet's header.
     CREDIT_UNSURE = "credit_unsure"
+    PARTLY_SHIPPED = "partly_shipped"
     ITEMS_REMOVED = "items_removed"
     PAYMENT_UNSURE = "payment_unsure"
     GIFT_CARD_UNSURE = "gift_card_unsure"

@@ -91,7 +91,9 @@ def test_a_bad_order_is_refused_with_its_cause(address):
         ({"updated_at": "2999-01-01T00:00:00Z"}, "in the future"),
         ({"updated_at": "0001-01-01T00:00:00+14:00"}, "updated_at"),
         ({"status": "lost"}, "status"),
-        ({"discount": "500"}, "more than the items cost"),
+        ({"order_total": "1.005"}, "order_total"),
+        ({"lines": [{"title": "Lampe", "quantity": 1}]}, "lines[0]: unit_price is empty"),
+        ({"lines": [LAMP | {"quantity": True}]}, "quantity"),
         ({"discont": "5"}, "discont"),
         ({"shipping": 4.9}, "shipping"),
         ({"refunded": "0.001"}, "refunded"),
@@ -135,3 +137,48 @@ def test_the_documented_example_works(address, client, monkeypatch):
         exec(example, {})
 
     assert Order.objects.get().total_cents == 11990
+
+
+def test_the_receipt_says_why_an_order_is_doubtful(address):
+    assert push(address, order_total="100.00").json() == {
+        **{"result": "saved", "total": "100.00", "currency": "EUR"},
+        "doubtful": "The shop's total is 100.00 EUR, but the order's other figures come to 119.90 EUR.",
+    }
+    assert "more than the items cost" in push(address, order_number="2", discount="500").json()["doubtful"]
+    assert "doubtful" not in push(address, order_total="119.90").json()
+
+
+def test_a_pushed_order_has_the_spreadsheets_columns(address):
+    lamp = {"title": "Lampe", "quantity": 2, "line_total": "70.00", "options": "Colour: Blue", "line_id": "7"}
+    lines = [
+        lamp | {"refunded_quantity": 1, "shipped_quantity": 2},
+        {"title": "Lin", "quantity": 2.5, "line_total": "45.00"},
+    ]
+    amounts = {"order_total": "119.90", "gift_card": "30", "unpaid": "5", "refunded": "35", "tax": "19.98"}
+    receipt = push(address, lines=lines, first_name="Zoé", last_name="Martin", **amounts).json()
+
+    assert receipt == {"result": "saved", "total": "119.90", "currency": "EUR"}
+    order = Order.objects.get()
+    assert (order.gift_card_cents, order.unpaid_cents, order.refund_parts) == (3000, 500, [[1, 3500]])
+    assert order.customer.name == "Zoé Martin"
+    assert list(order.lines.values_list("shop_id", "options", "paid_cents", "shipped_quantity")) == [
+        ("7", "Colour: Blue", 7000, 2),
+        ("", "× 2.5", 4500, None),
+    ]
+
+
+def test_paid_is_what_a_line_cost_whatever_its_price(address):
+    lines = [LAMP | {"paid": "80.00"}, GLASSES | {"paid": "50.00"}]
+    assert push(address, lines=lines).json() == {"result": "saved", "total": "134.90", "currency": "EUR"}
+    assert list(Order.objects.get().lines.values_list("unit_price_cents", flat=True)) == [8000, 750]
+
+
+def test_an_absent_field_changes_nothing(address):
+    push(address, status="delivered", delivered_at="2026-03-06", tracking_numbers=["6A1"], unpaid="5")
+    least = {name: value for name, value in ORDER.items() if name not in ("discount", "shipping")}
+
+    assert push(address, body=json.dumps(least).encode()).json()["total"] == "119.90"
+    assert Entry.objects.filter(event__startswith="order.").count() == 1
+    push(address, delivered_at=None, tracking_numbers=[], discount="0")
+    order = Order.objects.get()
+    assert (order.is_in_transit, order.shipments.count(), order.total_cents) == (True, 0, 12990)

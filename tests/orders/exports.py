@@ -5,6 +5,7 @@ import io
 import json
 import zipfile
 from datetime import date, timedelta
+from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 DAY = date.today() - timedelta(days=3)  # noqa: DTZ011
@@ -97,11 +98,18 @@ def french_csv(rows=FRENCH_ROWS):
     return "\r\n".join(";".join(map(str, row)) for row in rows).encode("cp1252")
 
 
+class Percent(NamedTuple):
+    fraction: float
+    style: int = 2  # A built-in format. 3 is a custom one, and 4 only adds a sign.
+
+
 def _cell(address, value):
     if isinstance(value, str):
         return f'<c r="{address}" t="inlineStr"><is><t>{escape(value)}</t></is></c>'
     if isinstance(value, date):
         return f'<c r="{address}" s="1"><v>{(value - date(1899, 12, 30)).days}</v></c>'
+    if isinstance(value, Percent):
+        return f'<c r="{address}" s="{value.style}"><v>{value.fraction}</v></c>'
     return f'<c r="{address}"><v>{value}</v></c>'
 
 
@@ -127,7 +135,13 @@ def workbook(*sheets):
         archive.writestr("_rels/.rels", f"<Relationships>{root}</Relationships>")
         archive.writestr("xl/workbook.xml", f'<workbook xmlns:r="{kind}"><sheets>{names}</sheets></workbook>')
         archive.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
-        styles = '<cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs>'
+        styles = (
+            '<numFmts><numFmt numFmtId="164" formatCode="0.0\\ %"/>'
+            '<numFmt numFmtId="165" formatCode="0&quot;%&quot;"/></numFmts>'
+            '<cellStyleXfs><xf numFmtId="9"/></cellStyleXfs><cellXfs>'
+            + "".join(f'<xf numFmtId="{number}"/>' for number in (0, 14, 9, 164, 165))
+            + "</cellXfs>"
+        )
         archive.writestr("xl/styles.xml", f"<styleSheet>{styles}</styleSheet>")
         for number, rows in zip(numbers, sheets, strict=True):
             xml = f"<worksheet><sheetData>{rows}</sheetData></worksheet>"

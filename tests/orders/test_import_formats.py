@@ -38,7 +38,7 @@ def test_second_import_changes_nothing_and_leaves_vouchers_alone(run, announced,
     give_back(Order.objects.get(), {2: 1})
     before, checked_at = stored(), Order.objects.get().checked_at
     announced.clear()
-    assert run(content) == first
+    assert run(content) == first | {"new": 0, "unchanged": 1}
     assert stored() == before
     assert Order.objects.get().checked_at > checked_at
     assert not announced

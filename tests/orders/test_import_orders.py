@@ -21,10 +21,13 @@ CLEAN = f"""{HEADER}
 CLEAN_RESULT = {
     "orders": 2,
     "lines": 3,
+    **{"new": 2, "changed": 0, "unchanged": 0},
+    "doubtful": [],
     "totals": {"EUR": "119.90", "GBP": "1274.99"},
     "skipped": [],
     "warnings": [],
 }
+UNCHANGED_RESULT = CLEAN_RESULT | {"new": 0, "unchanged": 2}
 USUAL = {
     **{"order_number": "1", "email": "ana@example.com", "ordered_at": "2025-03-14", "status": "shipped"},
     **{"currency": "EUR", "title": "Bol", "quantity": "1", "unit_price": "10"},
@@ -54,7 +57,11 @@ def test_dry_run_reports_the_same_and_saves_nothing(run, announced):
 
 def test_second_import_updates_and_adds_no_duplicate(run):
     run(CLEAN)
-    assert run(CLEAN.replace("shipped", "delivered")) == CLEAN_RESULT
+    assert run(CLEAN.replace("shipped", "delivered")) == CLEAN_RESULT | {
+        "new": 0,
+        "changed": 1,
+        "unchanged": 1,
+    }
     assert (Order.objects.filter(status="delivered").count(), Line.objects.count()) == (2, 3)
 
 
@@ -86,7 +93,7 @@ SAVED_OTHERWISE = {
 def test_file_as_people_save_it_gives_the_clean_result(run, announced, way):
     run(CLEAN)
     announced.clear()
-    assert run(SAVED_OTHERWISE[way]) == CLEAN_RESULT
+    assert run(SAVED_OTHERWISE[way]) == UNCHANGED_RESULT
     assert not announced
 
 
@@ -106,8 +113,8 @@ def test_discount_and_shipping_count_once_for_the_order(run, later):
 @pytest.mark.parametrize(
     ("column", "value"),
     [
-        *(("email", "ana"), ("ordered_at", "2025-02-30"), ("delivered_at", "soon"), ("status", "lost")),
-        *(("currency", "XYZ"), ("quantity", "1.5"), ("unit_price", "-3"), ("unit_price", "$3")),
+        *(("email", "ana"), ("ordered_at", "2025-02-30"), ("delivered_at", "soon"), ("status", "x" * 101)),
+        *(("currency", "XYZ"), ("quantity", "0"), ("unit_price", "-3"), ("unit_price", "$3")),
         *(("shipping", "free"), ("quantity", ""), ("title", ""), ("sku", "x" * 101), ("title", "x" * 501)),
     ],
     ids=lambda value: value[:12],
@@ -121,7 +128,11 @@ def test_bad_cell_skips_its_whole_order_and_no_other(run, column, value):
 
 @pytest.mark.parametrize(
     ("column", "first", "second"),
-    [("email", "a@example.com", "b@example.com"), ("discount", "1.00", "2.00"), ("currency", "EUR", "USD")],
+    [
+        ("email", "a@example.com", "b@example.com"),
+        ("status", "shipped", "cancelled"),
+        ("currency", "EUR", "USD"),
+    ],
 )
 def test_rows_that_disagree_are_reported_with_both_values(run, column, first, second):
     reason = reasons(run(table({column: first}, {column: second})))[3]
@@ -134,7 +145,7 @@ def test_rows_that_disagree_are_reported_with_both_values(run, column, first, se
         ({"ordered_at": ""}, "ordered_at is empty"),
         ({"order_number": ""}, "order_number is empty"),
         ({"order_number": "1.04E+11"}, "lost digits"),
-        ({"discount": "10.01"}, "discount “10.01” is more than the items cost (10.00)"),
+        ({"discount": "ten"}, "discount “ten” is not a number"),
         ({"unit_price": "80,5"}, "past the last column"),
         ({"quantity": "100000", "unit_price": "99999"}, "cost more than"),
         ({"title": "\x1b[1mBol"}, "“�[1mBol” holds a control character"),
@@ -206,7 +217,7 @@ def test_optional_columns_may_be_absent_and_assumptions_are_stated(run):
         "No currency: taken as EUR. Use --currency for another. (1 order: 1)",
         "No status and no delivery date: taken as shipped. (1 order: 1)",
     ]
-    assert run(content, "--currency", "chf")["totals"] == {"CHF": "20.00"}
+    assert run(content, "--currency", "chf", "--source", "swiss")["totals"] == {"CHF": "20.00"}
 
 
 @pytest.mark.parametrize(
@@ -283,6 +294,7 @@ def test_summary_is_readable_even_on_an_ascii_terminal(tmp_path):
     assert terminal.read().splitlines() == [
         "Row 3: quantity ?x? is not a number.",
         "Orders: 1. Lines: 1. Rows skipped: 1.",
+        "New: 1. Changed: 0. Unchanged: 0. Doubtful: 0.",
         "Total: 10.00 EUR",
         "This was a dry run: nothing was saved.",
     ]
@@ -311,7 +323,7 @@ def test_result_does_not_depend_on_where_the_file_is_cut(run, monkeypatch):
     monkeypatch.setattr(files, "_CHUNK_BYTES", 7)
     for characters in range(len(HEADER) + 1, len(HEADER) + 5):  # Also between a CR and its LF.
         monkeypatch.setattr(limits, "HEAD_CHARACTERS", characters)
-        assert run(CLEAN.replace("\n", "\r\n")) == CLEAN_RESULT
+        assert run(CLEAN.replace("\n", "\r\n"), "--dry-run") == CLEAN_RESULT
         assert list(reasons(run(table({}, {"order_number": ""}).replace("\n", "\r\n")))) == [3]
     assert "Line 5 is not utf-8" in run(CLEAN.encode() + b"\xe9")["error"]
 

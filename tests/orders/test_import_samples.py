@@ -27,7 +27,7 @@ def test_every_sample_export_gives_its_expected_result(announced):
         assert (result["orders"], result["lines"]) == (expected["orders"], expected["lines"]), name
         assert (result["totals"], result["skipped"]) == ({expected["currency"]: expected["sum_totals"]}, [])
         announced.clear()
-        assert run_on(folder / name) == result
+        assert run_on(folder / name) == result | {"new": 0, "unchanged": result["new"]}
         assert not announced
 
 

@@ -15,7 +15,8 @@ ENGLISH = "Order No.,E-mail address,ORDER DATE,Product,Qty,Price\n1,zoe@example.
 @pytest.mark.parametrize("layout", [SPREADSHEET, *LAYOUTS])
 def test_no_header_names_two_columns(layout):
     names = [
-        {*map(keyword, [column, *others.split("|")])} - {""} for column, others in layout.headers.items()
+        {keyword(name) + "%" * ("%" in name) for name in (column, *others.split("|"))} - {""}
+        for column, others in layout.headers.items()
     ]
     assert sum(map(len, names)) == len(set().union(*names))
 
@@ -26,7 +27,7 @@ def test_surest_header_wins(run):
 
 
 def test_rate_is_not_taken_for_an_amount(run):
-    assert "ignored: Remise %" in run(ENGLISH.replace("Price", "Price,Remise %") + ",10")["warnings"][0]
+    assert run(ENGLISH.replace("Price", "Price,Remise %") + ",10")["totals"] == {"EUR": "18.00"}
 
 
 def test_missing_column_names_the_option_that_supplies_it(run):

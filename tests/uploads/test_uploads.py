@@ -10,10 +10,12 @@ from django.urls import reverse
 
 from assistant.audit.verification import verify
 from assistant.models import Entry, Job, Upload, UploadChunk
-from assistant.uploads import storage
+from assistant.uploads import storage, work
 from orders.imports import importer, limits
-from orders.models import Order
+from orders.imports.statuses import statuses_of
+from orders.models import ColumnMapping, Order
 from tests.orders.exports import EVERY_FORMAT, shopify
+from tests.orders.sheets import sheet
 from tests.support.jobs import run_jobs, run_jobs_later
 from tests.support.shop import add_staff
 
@@ -234,3 +236,68 @@ def test_large_body_is_taken_on_one_route_from_administrators_and_up_to_its_limi
     assert "larger than 1 MB" in post(desk.client, 2_000_000).json()["detail"]
     assert not Upload.objects.exists()
     assert post(desk.client, 1_000_000).status_code == 302
+
+
+def test_preview_and_result_count_changes_and_list_the_first_doubtful_orders(desk, monkeypatch):
+    monkeypatch.setattr(work, "DOUBTFUL_ORDERS_SHOWN", 1)
+    desk.send(sheet("Qty;Price;order_total", "1: 1;40;40", "2: 1;40;40")).wait()
+    desk.finish()
+    desk.send(sheet("Qty;Price;order_total", "1: 1;40;40", "2: 1;40;30", "<b>3: 1;40;20"))
+    for page in (desk.wait(), desk.finish()):
+        counts = dict(re.findall(r"<dt>(\w+)</dt><dd>(\d+)", page))
+        assert counts.items() >= {"New": "1", "Changed": "1", "Unchanged": "1", "Doubtful": "2"}.items()
+        assert "The shop's total is 30.00 EUR" in page and "is 20.00 EUR" not in page
+        assert "the first 1 of 2" in page and "€90.00" in page and "<b>" not in desk.page.text
+
+
+def test_unknown_statuses_are_mapped_in_the_preview_and_remembered(desk):
+    content = sheet("Qty;Price;Statut", "1: 1;40;Au relais", "2: 1;40;AU RELAIS", "3: 1;40;<b>Perdu")
+    assert "under “Statuses”" in desk.send(content).wait() and "<b>" not in desk.page.text
+    desk.settle(status_0="delivered")
+    shown = [(field.label, field.value()) for field in desk.page.context["form"].statuses()]
+    assert (shown, statuses_of("shop")) == ([("Au relais", "delivered"), ("<b>Perdu", "")], {})
+    desk.finish()
+    assert list(Order.objects.order_by("number").values_list("status", flat=True)) == [
+        *("delivered", "delivered", "pending")
+    ]
+    assert statuses_of("shop") == {"Au relais": "delivered"}
+
+
+def test_order_changes_owner_only_if_the_box_is_ticked(desk):
+    desk.send(TWO_ORDERS).wait()
+    desk.finish()
+    assert "tick “Let orders change customer”" in desk.send(TWO_ORDERS.replace("ana@", "zoe@")).wait()
+    desk.settle(may_change_owners="on")
+    assert Order.objects.get(number="1").customer.email == "ana@example.com"
+    desk.finish()
+    assert Order.objects.get(number="1").customer.email == "zoe@example.com"
+
+
+def test_columns_are_remembered_once_imported_and_can_be_chosen_again(desk):
+    content = sheet("Combien;Brut;Net", "2;10;8")
+    desk.send(content).wait()
+    desk.settle(column_5="quantity", column_6="unit_price")
+    assert not ColumnMapping.objects.exists()
+    desk.finish()
+
+    assert "Combien → Quantity, Brut → Unit price" in desk.send(content).wait()
+    desk.settle(column_6="", column_7="unit_price")
+    desk.finish()
+    assert "€16.00" in desk.send(content).wait()
+    ColumnMapping.objects.update(columns={"5": "quantity", "6": "unit_price"})  # By a colleague, meanwhile.
+    assert "remembered" in desk.finish()
+    assert Order.objects.get().total_cents == 1600
+
+
+def test_preview_from_before_doubts_were_reported_opens_and_imports(desk):
+    desk.send(TWO_ORDERS).wait()
+    upload = Upload.objects.get()
+    kept = ("format", "error", "totals", "first_orders", "warnings", "skipped", "columns", "controls")
+    upload.findings = {name: upload.findings[name] for name in kept}
+    upload.options = dict.fromkeys(("date_order", "decimal_mark", "currency", "encoding"), "") | {
+        "positions": {"3": "title"}
+    }
+    upload.save()
+    assert "Import 2 orders" in desk.read()
+    desk.finish()
+    assert Order.objects.count() == 2

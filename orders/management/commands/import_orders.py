@@ -13,14 +13,15 @@ from orders.actors import SYSTEM
 from orders.imports import limits
 from orders.imports.amounts import DECIMAL_MARKS, read_currency
 from orders.imports.dates import DATE_ORDERS
-from orders.imports.errors import BadRow, BadValue
+from orders.imports.errors import BadRow, BadValue, excerpt
 from orders.imports.importer import DEFAULT_SOURCE, import_file
 from orders.imports.options import Options
 from orders.imports.report import Report
+from orders.imports.statuses import read_meaning
 from orders.imports.text import read_text
 from orders.models import Order
 
-_SKIPPED_ROWS_SHOWN = 50
+_SKIPPED_ROWS_SHOWN = _DOUBTFUL_ORDERS_SHOWN = 50
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
@@ -46,7 +47,21 @@ class Command(BaseCommand):
             action="append",
             default=[],
             metavar="HEADER=COLUMN",
-            help="Name a column that is not recognised, as in 'Buyer=email'. May be repeated.",
+            help="Name a column that is not recognised, as in 'Buyer=email'. May be repeated. "
+            "It is remembered for the next file with the same headers.",
+        )
+        parser.add_argument(
+            "--status",
+            action="append",
+            default=[],
+            metavar="WORD=STATUS",
+            help="Say what a status of the shop's means, as in 'At the relay point=shipped'. "
+            "May be repeated. It is remembered for the source.",
+        )
+        parser.add_argument(
+            "--change-owners",
+            action="store_true",
+            help="Give a stored order to the e-mail address in the file, if it is under another.",
         )
 
     def handle(self, *args: Any, **flags: Any) -> None:
@@ -79,9 +94,18 @@ def _run(flags: dict[str, Any]) -> Report:
         source = _read_flag(flags, "source", lambda name: read_text(name, limits.max_length(Order, "source")))
         currency = _read_flag(flags, "currency", read_currency)
         columns = dict(map(_read_mapping, flags["map"]))
+        statuses = dict(map(_read_status, flags["status"]))
     except BadRow as fault:
         return Report(error=str(fault))
-    options = Options(flags["encoding"], flags["dates"], flags["decimal"], currency, columns)
+    options = Options(
+        flags["encoding"],
+        flags["dates"],
+        flags["decimal"],
+        currency,
+        columns,
+        statuses=statuses,
+        may_change_owners=flags["change_owners"],
+    )
     return import_file(
         Path(flags["file"]),
         actor=SYSTEM,
@@ -106,17 +130,33 @@ def _read_mapping(value: str) -> tuple[str, str]:
     return header, column.strip().lower()
 
 
+def _read_status(value: str) -> tuple[str, str]:
+    try:
+        return read_meaning(value)
+    except BadValue as problem:
+        raise problem.in_cell("--status", value) from None
+
+
 def _summary(report: Report, *, dry_run: bool) -> Iterator[str]:
     for skipped in report.skipped[:_SKIPPED_ROWS_SHOWN]:
         yield _("Row %(row)s: %(reason)s") % vars(skipped)
     if len(report.skipped) > _SKIPPED_ROWS_SHOWN:
         yield _("More rows were skipped; --json lists them all.")
+    for each in report.doubtful[:_DOUBTFUL_ORDERS_SHOWN]:
+        yield _("Order %(order)s is doubtful: %(reason)s") % {
+            "order": excerpt(each.order),
+            "reason": each.reason,
+        }
+    if len(report.doubtful) > _DOUBTFUL_ORDERS_SHOWN:
+        yield _("More orders are doubtful; --json lists them all.")
     for warning in report.warnings:
         yield _("Warning: %(warning)s") % {"warning": warning}
     if report.error:
         return
     counts = {"orders": report.orders, "lines": report.lines, "skipped": len(report.skipped)}
     yield _("Orders: %(orders)s. Lines: %(lines)s. Rows skipped: %(skipped)s.") % counts
+    counts = {**report.counts, "doubtful": len(report.doubtful)}
+    yield _("New: %(new)s. Changed: %(changed)s. Unchanged: %(unchanged)s. Doubtful: %(doubtful)s.") % counts
     for currency, amount in report.totals.items():
         yield _("Total: %(amount)s %(currency)s") % {"amount": amount, "currency": currency}
     if dry_run:
