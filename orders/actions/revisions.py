@@ -127,7 +127,7 @@ def _adds_nothing_to_prices(
 
 def _flaws(record: OrderRecord, stored: Stored | None, worth: Worth) -> dict[str, list[int | str]]:
     """A stored flaw goes only once a record tells of its subject."""
-    found = {flaw: list(figures) for flaw, figures in record.flaws.items()} | worth.flaws
+    found = {str(flaw): list(figures) for flaw, figures in (*record.flaws.items(), *worth.flaws.items())}
     if not (stored and stored.order.flaws):
         return found
     is_silent: dict[str, bool] = {
