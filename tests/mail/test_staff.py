@@ -140,7 +140,7 @@ def test_a_flood_gives_one_short_mail_in_five_minutes(told, mailbox):
 
 
 def test_the_laws_deadlines_for_withdrawals_and_returns_are_reminded(chat, model, told):
-    add_order("1", 40_00)
+    add_order("1", 40_00, 5_00)
     chat.claim(model, "1", reason="missing")
     typed = {"name": "Ben", "email": "ben@example.com", "order_number": "9", "items": "", "language": "en"}
     state_withdrawal(uuid.uuid4(), address="127.0.0.1", **typed)

@@ -93,7 +93,11 @@ def test_a_discount_that_the_goods_cannot_hold_was_also_on_the_gift_card(run):
         ({"Fulfillment Status": "partial"}, "shipped", [0, 0]),
         ({"Fulfillment Status": "partial", "Lineitem fulfillment status": "fulfilled"}, "shipped", [1, 0]),
         ({"Lineitem fulfillment status": "partial"}, "shipped", [0, 2]),
-        ({"Lineitem fulfillment status": "partial", "Lineitem quantity": "2", "Lineitem price": "36.00"}, "shipped", [1, 2]),
+        (
+            {"Lineitem fulfillment status": "partial", "Lineitem quantity": "2", "Lineitem price": "36.00"},
+            "shipped",
+            [1, 2],
+        ),
         ({"Fulfillment Status": "unfulfilled"}, "pending", [0, 0]),
         ({"Fulfillment Status": "on_hold"}, "pending", [0, 0]),
         ({"Fulfillment Status": "restocked"}, "cancelled", [0, 0]),
