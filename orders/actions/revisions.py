@@ -67,6 +67,8 @@ def revise(record: OrderRecord, stored: Stored | None, credits: Mapping[str, int
         _line(record, item, before.pop(number, _NO_LINE), number, cents, is_newly_sent=is_newly_sent)
         for (number, item), cents in zip(items.items(), worth.lines, strict=True)
     ]
+    if stored and has_moved and fields["status"] == Order.Status.CANCELLED:
+        lines = _still_shipped(lines, stored)
     fields |= _refunds(record, items, lines, stored, worth.total_cents)
     if before:
         lines += (line._replace(quantity=0, paid_cents=0) for line in before.values())
@@ -167,6 +169,19 @@ def _line(
         if item.returning_quantity is None
         else item.returning_quantity,
     )
+
+
+def _still_shipped(lines: Sequence[StoredLine], stored: Stored) -> list[StoredLine]:
+    """Cancelling or refunding an order does not bring back what had left."""
+    has_left = stored.order.status in (Order.Status.SHIPPED, Order.Status.DELIVERED)
+    shipped = {
+        was.number: was.quantity if was.shipped_quantity is None and has_left else was.shipped_quantity
+        for was in stored.lines
+    }
+    return [
+        line._replace(shipped_quantity=shipped.get(line.number)) if line.shipped_quantity is None else line
+        for line in lines
+    ]
 
 
 def _refunds(

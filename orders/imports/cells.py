@@ -24,6 +24,7 @@ _SHOP_AMOUNTS = (
     *("total", "subtotal", "tax", "duties", "refunded", "fee", "fee_tax", "shipping_tax"),
     "balance",
     *("item_cost", "line_discount", "line_total", "line_tax", "line_subtotal", "line_subtotal_tax"),
+    *("coupon_amount", "coupon_tax", "gift_card_amount"),
 )
 _MAX_LENGTHS = {
     "name": limits.max_length(Customer, "name"),

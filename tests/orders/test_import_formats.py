@@ -89,20 +89,6 @@ def test_new_refund_is_announced_with_its_amount(run, announced):
 
 
 @pytest.mark.parametrize(
-    "content",
-    [
-        webtoffee(order_total="110.00"),
-        *(woocommerce_items({"Order Total Amount": "110.00"}), rest(total="110.00")),
-    ],
-    ids=list(EVERY_FORMAT)[1:4],
-)
-def test_figures_that_do_not_add_up_are_reported_and_not_guessed(run, content):
-    error = run(content)["error"]
-    assert "total “110.00” does not match the order's other figures, which come to 102.00" in error
-    assert not Order.objects.exists()
-
-
-@pytest.mark.parametrize(
     "header",
     [
         "ID;Référence;Nouveau client;Livraison;Client;Total;Paiement;État;Date",

@@ -94,7 +94,7 @@ def test_single_order_and_overlapping_pages_give_one_order(run):
     "bad",
     [
         *(None, 7, rest_order(number=None), rest_order(total=float("nan")), rest_order(line_items=[])),
-        *(rest_order(line_items="x"), rest_order(refunds=[{}]), rest_order(currency=["EUR", 1])),
+        *(rest_order(line_items="x"), rest_order(refunds=[1]), rest_order(currency=["EUR", 1])),
     ],
 )
 def test_bad_order_is_skipped_by_its_place_in_the_list(run, bad):

@@ -1,77 +1,111 @@
-"""What WooCommerce's exports share: their statuses, and amounts that leave tax out."""
+"""Prices an order of any of WooCommerce's exports, whose amounts leave tax out."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
 
-from django.utils.translation import gettext as _
-
-from orders.imports.errors import BadValue, excerpt
+from orders.imports.amounts import number_readings
+from orders.imports.errors import empty_cell
 from orders.imports.shops.fields import Fields
-from orders.imports.shops.sales import Sale, check_items, does_not_add_up
-from orders.imports.text import keyword, read_status
-from orders.models import Order
+from orders.imports.shops.sales import Sale, check_items
+from orders.imports.shops.woocommerce_lines import line_facts, whole_units
+from orders.imports.shops.woocommerce_taxes import share_tax
 from orders.money import allocate
+from orders.rules.flaws import Flaw
 
-_OWN_STATUSES = {
-    "pendingpayment": Order.Status.PENDING,
-    "checkoutdraft": Order.Status.CANCELLED,
-    "trash": Order.Status.CANCELLED,
-}
-_REFUNDED = ("refunded", "rembourse", "remboursee")
+Codes = Mapping[str, int | None]
+
+GIFT_CARD = re.compile(r"gift.?(?:card|certificate)|(?:carte|ch[eè]que|bon).cadeau", re.IGNORECASE)
 
 
-def itemised_sale(order: Fields, items: Sequence[Fields], fees: Sequence[Fields]) -> Sale:
+def itemised_sale(
+    order: Fields, items: Sequence[Fields], fees: Sequence[Fields], gift_card_cents: int = 0
+) -> Sale:
     """For the exports that give each line's total, after discounts."""
-    check_items(items)
-    shipping = order.cents("shipping") + order.cents("shipping_tax")
-    charges = [fee.signed_cents("fee") + fee.signed_cents("fee_tax") for fee in fees]
-    shipping += sum(charge for charge in charges if charge > 0)
-    rebate = -sum(charge for charge in charges if charge < 0)  # Plugins give discounts as negative fees.
-    costs = [item.required("line_total") + item.cents("line_tax") for item in items]
-    listed = [item.cents("line_subtotal") + item.cents("line_subtotal_tax") for item in items]
-    sale = Sale(items, costs, list(map(max, listed, costs)), shipping)
-    if not any("line_tax" in item for item in items):
+    shipping, rebate, by_gift_card = with_tax(order, "shipping", "shipping_tax"), 0, 0
+    for fee in fees:  # Plugins give discounts, and take gift cards, as negative fees.
+        if (charge := fee.signed_cents("fee") + fee.signed_cents("fee_tax")) >= 0:
+            shipping += charge
+        elif GIFT_CARD.search(fee.text("title")):
+            by_gift_card -= charge
+        else:
+            rebate -= charge
+    goods, costs, listed = [], [], []
+    for item in items:
+        if item.cells.get("line_total", "").startswith("-"):  # A discount, entered as a product.
+            rebate -= item.signed_cents("line_total") + item.signed_cents("line_tax")
+            continue
+        if "line_total" not in item.cells:
+            raise empty_cell("line_total")
+        goods.append(whole_units(item))
+        costs.append(cost := with_tax(item, "line_total", "line_tax"))
+        listed.append(max(_listed_cents(item, cost), cost) if "line_subtotal" in item.cells else cost)
+    check_items(goods)
+    sale = Sale(goods, costs, listed, shipping, line_facts=line_facts(goods, costs))
+    if "tax" in order and not any("line_tax" in item for item in goods):
         on_fees = sum(fee.signed_cents("fee_tax") for fee in fees)
-        add_tax(sale, max(order.cents("tax") - order.cents("shipping_tax") - on_fees, 0))
+        share_tax(order, sale, max(order.cents("tax") - order.cents("shipping_tax") - on_fees, 0))
+    # A plugin may show one card both in its own field and as a fee.
+    if gift_card_cents := max(gift_card_cents, by_gift_card):
+        sale.facts["gift_card_cents"] = gift_card_cents
     # The shop rounds each figure, and the total apart from them.
-    settle(order, sale, sum(sale.paid_cents) - rebate, slack_cents=len(items) + len(fees))
+    settle(order, sale, rebate, slack_cents=len(items) + len(fees))
     return sale
 
 
-def add_tax(sale: Sale, tax: int, *, on_shipping_too: bool = False) -> None:
-    weights = [*sale.paid_cents, sale.shipping_cents if on_shipping_too else 0]
-    if tax and sum(map(bool, weights)) > 1:
-        sale.warnings.append(_("Tax is given only for the whole order: it was shared in proportion."))
-    *shares, on_shipping = allocate(tax, weights)
-    sale.paid_cents = [paid + share for paid, share in zip(sale.paid_cents, shares, strict=True)]
-    sale.listed_cents = [listed + share for listed, share in zip(sale.listed_cents, shares, strict=True)]
-    sale.shipping_cents += on_shipping
+def with_tax(fields: Fields, amount: str, tax: str) -> int:
+    """Rounded once, since a shop that rounds tax only in its totals keeps fractions of a cent in both."""
+    if tax not in fields.cells:
+        return fields.cents(amount)
+    cents = fields.cents(amount) + fields.cents(tax)
+    if len(fields.cells[tax].partition(".")[2]) > 3 and amount in fields:
+        exact = sum(number_readings(fields.text(name)).get("point", Decimal(0)) for name in (amount, tax))
+        once = fields.with_cells({amount: f"{exact:.6f}"}).cents(amount)
+        return once if abs(once - cents) <= 1 else cents
+    return cents
 
 
-def settle(order: Fields, sale: Sale, goods_cents: int, *, slack_cents: int) -> None:
-    """Make the lines add up to the shop's total, if only rounding keeps `goods_cents` from it."""
-    left_for_goods = order.required("total") - sale.shipping_cents
-    if left_for_goods < 0 or abs(left_for_goods - goods_cents) > slack_cents:
-        raise does_not_add_up(order, "total", goods_cents + sale.shipping_cents)
-    sale.paid_cents = allocate(left_for_goods, sale.paid_cents)
+def _listed_cents(item: Fields, cost: int) -> int:
+    if "line_subtotal_tax" in item:
+        return with_tax(item, "line_subtotal", "line_subtotal_tax")
+    subtotal, total = item.cents("line_subtotal"), item.cents("line_total")
+    return (subtotal * cost + total // 2) // total if total else subtotal
 
 
-def complete(order: Fields, sale: Sale, refunds: Sequence[str] | None) -> Sale:
-    """Add what is not a price. `refunds` is None if the export says nothing of them."""
-    status = order.text("status").lower().removeprefix("wc-")
-    sale.name = f"{order.text('first_name')} {order.text('last_name')}".strip()
-    sale.status = _status(status, sale)
-    if refunds is not None:
-        amounts = (order.with_cells({"refunded": cell}).signed_cents("refunded") for cell in refunds)
-        sale.refunded_cents = sum(map(abs, amounts))
-    if keyword(status) in _REFUNDED:
-        sale.refunded_cents = max(sale.refunded_cents or 0, order.cents("total"))
-    return sale
+def settle(order: Fields, sale: Sale, rebate_cents: int, *, slack_cents: int) -> None:
+    """Take the rebate off, and absorb the shop's rounding. Any wider gap makes the saved order doubtful."""
+    total = sale.facts["shop_total_cents"] = order.required("total") + sale.facts.get("gift_card_cents", 0)
+    cost = sum(sale.paid_cents)
+    if rebate_cents > cost + slack_cents:
+        sale.flaws[Flaw.DISCOUNT_ABOVE_GOODS] = [rebate_cents, cost]
+        sale.shipping_cents = max(sale.shipping_cents + cost - rebate_cents, 0)
+    goods = max(cost - rebate_cents, 0)
+    if abs(total - sale.shipping_cents - goods) <= slack_cents:
+        goods = max(total - sale.shipping_cents, 0) if goods else 0
+        sale.shipping_cents = total - goods
+    if goods != cost:
+        sale.paid_cents = allocate(goods, sale.paid_cents)
 
 
-def _status(cell: str, sale: Sale) -> str:
-    try:
-        return _OWN_STATUSES.get(keyword(cell)) or read_status(cell)
-    except BadValue:  # Plugins add their own.
-        warning = _("Unknown status “%(status)s”: taken as pending, so its returns will go to staff.")
-        sale.warnings.append(warning % {"status": excerpt(cell)})
-        return Order.Status.PENDING
+def add_codes(order: Fields, sale: Sale, codes: Codes) -> None:
+    """A code may be our store credit, which can be added back only to lines that show their discount."""
+    sale.facts["codes"] = codes
+    if not codes:
+        return
+    has_subtotals = all("line_subtotal" in item for item in sale.items)
+    # Nothing tells the tax rate of a line that cost nothing, unless the order shows that the shop adds none.
+    is_untaxed = order.cents("total") and not order.cents("tax")
+    is_shown = has_subtotals and all(
+        paid or is_untaxed or not listed or "line_subtotal_tax" in item
+        for item, paid, listed in zip(sale.items, sale.paid_cents, sale.listed_cents, strict=True)
+    )
+    if None not in codes.values():
+        taken = sum(filter(None, codes.values()))
+        if len(sale.items) == 1 and not is_shown:
+            sale.listed_cents = [sale.paid_cents[0] + taken]
+            return
+        discount = sum(sale.listed_cents) - sum(sale.paid_cents)
+        is_shown = has_subtotals and discount >= taken - len(sale.items) - len(codes)
+    if not is_shown:
+        for facts in sale.line_facts:
+            facts["code_cents"] = {}
