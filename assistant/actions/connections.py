@@ -10,35 +10,53 @@ from django.db import transaction
 from assistant import audit
 from assistant.models import Event, VoucherEvent
 from assistant.shop.events import request_delivery
-from assistant.shop.sync import request_sync
+from assistant.shop.sync import learn_facts, request_sync
 from orders.actions.connections import record_error, record_success
 from orders.actors import Actor
 from orders.connectors.errors import ShopError
 from orders.connectors.interface import ShopFacts
 from orders.connectors.platforms import connector_for
 from orders.encryption import UnreadableSecrets, encrypt
+from orders.imports.statuses import keep_statuses, statuses_of
+from orders.imports.text import status_key
 from orders.models import Connection
 
 CHECK_SECONDS = 20  # So that the page comes back before a proxy gives up on it.
 
 
 @transaction.atomic
-def add_connection(*, actor: Actor, secrets: Mapping[str, str], **values: Any) -> Connection:
+def add_connection(
+    *, actor: Actor, secrets: Mapping[str, str], statuses: Mapping[str, str] | None = None, **values: Any
+) -> Connection:
+    """`statuses` joins those that the source's files have already mapped."""
     connection = Connection.objects.create(encrypted_secrets=encrypt(secrets), **values)
-    _record(Event.CONNECTION_ADDED, connection, actor)
+    if statuses:
+        entered, known = set(map(status_key, statuses)), statuses_of(connection.source)
+        kept = {word: status for word, status in known.items() if status_key(word) not in entered}
+        keep_statuses(connection.source, {**kept, **statuses})
+    _record(Event.CONNECTION_ADDED, connection, actor, **({"fields": ["statuses"]} if statuses else {}))
     _start(connection)
     return connection
 
 
 @transaction.atomic
 def change_connection(
-    connection: Connection, *, actor: Actor, secrets: Mapping[str, str], **values: Any
+    connection: Connection,
+    *,
+    actor: Actor,
+    secrets: Mapping[str, str],
+    statuses: Mapping[str, str] | None = None,
+    **values: Any,
 ) -> Connection:
-    """`secrets` replaces all those that are stored."""
+    """`secrets` and `statuses` replace all those that are stored."""
     connection = _lock(connection)
     stored = stored_secrets(connection)
     fields = [name for name, value in values.items() if getattr(connection, name) != value]
     fields += sorted(name for name in {*secrets, *stored} if secrets.get(name) != stored.get(name))
+    if statuses is not None and statuses != statuses_of(connection.source):
+        keep_statuses(connection.source, statuses)
+        fields.append("statuses")
+        connection.cursor = {}  # Stored orders do not keep the shop's word, so all are read again.
     if not fields:
         return connection
     for name, value in values.items():
@@ -74,14 +92,14 @@ def sync_now(connection: Connection, *, actor: Actor, from_start: bool = False) 
 def check_connection(connection: Connection, *, actor: Actor) -> ShopFacts:
     """Raises `ShopError`. Call it outside any transaction."""
     try:
-        facts = connector_for(connection, deadline=time.monotonic() + CHECK_SECONDS).describe()
+        facts = learn_facts(connection, connector_for(connection, deadline=time.monotonic() + CHECK_SECONDS))
     except ShopError as error:
         with transaction.atomic():
             record_error(connection, str(error))
             _record(Event.CONNECTION_CHECKED, connection, actor, works=False)
         raise
     with transaction.atomic():
-        record_success(connection, credit_currency=facts.credit_currency)
+        record_success(connection)
         _record(Event.CONNECTION_CHECKED, connection, actor, works=True)
     return facts
 

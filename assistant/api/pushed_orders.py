@@ -10,7 +10,12 @@ from ninja.security import APIKeyHeader
 from pydantic import AwareDatetime, ConfigDict
 
 from assistant.api.routes import answers, api
-from orders.actions.connections import record_error, record_success
+from orders.actions.connections import (
+    record_bad_signature,
+    record_error,
+    record_good_signature,
+    record_success,
+)
 from orders.actions.orders import InvalidOrder, OutdatedOrder
 from orders.connectors import signatures
 from orders.connectors.credentials import secrets_of
@@ -106,10 +111,12 @@ class PushSignature(APIKeyHeader):
             secret = secrets_of(connection)["push_secret"]
             signatures.check_signed_headers(request.headers, request.body, secret)
         except BadSignature as error:
+            record_bad_signature(connection)
             raise HttpError(401, str(error)) from None
         except ShopError as error:
             record_error(connection, str(error))
             raise HttpError(503, str(error)) from None
+        record_good_signature(connection)
         return connection
 
 

@@ -10,7 +10,10 @@ from django.utils.translation import gettext_lazy as _
 from assistant.actions.connections import stored_secrets
 from orders.connectors.addresses import checked_url, is_loopback
 from orders.connectors.errors import ShopError
+from orders.imports.errors import BadValue, excerpt
 from orders.imports.importer import DEFAULT_SOURCE
+from orders.imports.statuses import MOST_STATUSES, STATUS_CHARACTERS, read_meaning, statuses_of
+from orders.imports.text import status_key
 from orders.models import Connection
 
 _SIGNING_HELP = _("At least 32 characters. To make one: openssl rand -hex 32")
@@ -43,6 +46,36 @@ class AddressField(forms.CharField):
                 raise forms.ValidationError(str(error)) from None
 
 
+class StatusesField(forms.CharField):
+    def __init__(self) -> None:
+        super().__init__(
+            label=_("The shop's own statuses"),
+            required=False,
+            max_length=MOST_STATUSES * STATUS_CHARACTERS * 2,
+            widget=forms.Textarea(attrs={"rows": 4, "cols": 60, "spellcheck": "false"}),
+            help_text=_(
+                "Optional. One a line, such as at-relay=shipped. On the right, write pending, shipped, "
+                "delivered or cancelled. They also apply to this source's files. "
+                "After a change, all orders are read again."
+            ),
+        )
+
+    def clean(self, value: Any) -> dict[str, str]:
+        lines = [line.strip() for line in super().clean(value).splitlines() if line.strip()]
+        if len(lines) > MOST_STATUSES:
+            raise forms.ValidationError(_("Enter at most %(limit)s statuses.") % {"limit": MOST_STATUSES})
+        meanings: dict[str, tuple[str, str]] = {}
+        for line in lines:
+            try:
+                word, status = read_meaning(line)
+            except BadValue as problem:
+                message = _("“%(line)s” %(problem)s.") % {"line": excerpt(line), "problem": problem}
+                raise forms.ValidationError(message) from None
+            if meanings.setdefault(status_key(word), (word, status))[1] != status:
+                raise forms.ValidationError(_("“%(status)s” is given two meanings.") % {"status": word})
+        return dict(meanings.values())
+
+
 class ConnectionForm(forms.Form):
     source = forms.CharField(
         label=_("Source"),
@@ -65,6 +98,9 @@ class ConnectionForm(forms.Form):
         super().__init__(data, initial={name: getattr(connection, name) for name in names if connection})
         self.connection = connection
         self.fields["source"].disabled = connection is not None
+        if connection and "statuses" in self.fields:
+            statuses = statuses_of(connection.source).items()
+            self.initial["statuses"] = "\n".join(f"{word}={status}" for word, status in statuses)
         self._stored = stored_secrets(connection) if connection else {}
         for name in self._stored.keys() & self.fields.keys():
             self.fields[name].widget.attrs["placeholder"] = gettext("Saved. Leave empty to keep it.")
@@ -142,6 +178,7 @@ class WooCommerceForm(PlatformForm):
         min_length=16,
         help_text=_("Optional. At least 16 letters and digits, the same as in the shop's webhooks."),
     )
+    statuses = StatusesField()
 
     shop_keys = ("consumer_key", "consumer_secret")
 

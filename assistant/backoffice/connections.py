@@ -18,8 +18,9 @@ from assistant.backoffice.connection_forms import FORMS, ConnectionForm
 from assistant.backoffice.pages import SettingsAdmin, actor_of, require
 from assistant.models import Job, VoucherEvent
 from assistant.shop.events import EVENT_JOB
+from orders.actions.connections import BAD_SIGNATURES_COUNTED
 from orders.connectors.errors import ShopError
-from orders.models import Connection, SkippedOrder
+from orders.models import Connection, Order, SkippedOrder
 
 LISTED_PROBLEMS = 20
 _LIST = "admin:orders_connection_changelist"
@@ -102,7 +103,10 @@ def _test(request: HttpRequest, connection: Connection) -> None:
     except ShopError as error:
         messages.error(request, str(error))
         return
-    messages.success(request, _("The shop answers, and its orders can be read."))
+    if facts.warnings:
+        messages.info(request, _("The shop answers. Note what follows."))
+    else:
+        messages.success(request, _("The shop answers, and its orders can be read."))
     for warning in facts.warnings:
         messages.warning(request, warning)
 
@@ -116,12 +120,16 @@ def _statuses(request: HttpRequest) -> list[dict[str, Any]]:
     subjects = [str(event.pk) for each in connections for event in each.events]
     job_by_event = {job.subject: job for job in Job.objects.filter(kind=EVENT_JOB, subject__in=subjects)}
     skipped_counts, event_counts = _counts(SkippedOrder.objects.all()), _counts(VoucherEvent.objects.all())
+    doubtful = Order.objects.filter(source__in=[each.source for each in connections], flaws__isnull=False)
+    doubtful_counts = dict(doubtful.values_list("source").annotate(Count("pk")))
     return [
         {
             "connection": each,
             "badge": _BADGES.get(each.state, ""),
             "address": _address(request, each),
             "is_address_local": not settings.PUBLIC_URL,
+            "doubtful_count": doubtful_counts.get(each.source, 0),
+            "has_more_bad_signatures": each.bad_signatures >= BAD_SIGNATURES_COUNTED,
             "skipped": each.skipped,
             "skipped_count": skipped_counts.get(each.pk, 0),
             "events": [(event, job_by_event.get(str(event.pk))) for event in each.events],

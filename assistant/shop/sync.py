@@ -10,10 +10,16 @@ from django.utils.translation import gettext as _
 
 from assistant import jobs
 from assistant.shop.failures import failing_the_job
-from orders.actions.connections import forget_skip, record_error, record_skip, record_success
+from orders.actions.connections import (
+    forget_skip,
+    record_credit_currency,
+    record_error,
+    record_skip,
+    record_success,
+)
 from orders.actions.orders import InvalidOrder, OutdatedOrder
-from orders.connectors.errors import ShopBusy, ShopError
-from orders.connectors.interface import Reading
+from orders.connectors.errors import ShopBusy, ShopError, ShopFault, ShopUnavailable
+from orders.connectors.interface import Connector, Reading, ShopFacts
 from orders.connectors.platforms import connector_for
 from orders.connectors.saving import save_reading
 from orders.models import Connection
@@ -33,6 +39,18 @@ def request_sync(connection: Connection) -> None:
 def request_order(connection: Connection, shop_id: str) -> None:
     """Several requests for one order make one job."""
     jobs.enqueue(ORDER_JOB, f"{connection.pk}:{shop_id}")
+
+
+def learn_facts(connection: Connection, connector: Connector) -> ShopFacts:
+    """Keeps whether codes can be created. A shop that refuses us creates none; an outage tells nothing."""
+    try:
+        facts = connector.describe()
+    except ShopError as error:
+        if not isinstance(error, ShopUnavailable):
+            record_credit_currency(connection, "")
+        raise
+    record_credit_currency(connection, facts.credit_currency)
+    return facts
 
 
 def _report_stopped_sync(connection_id: str, error: str) -> None:
@@ -57,7 +75,8 @@ def sync_orders(connection_id: str) -> timedelta | None:
 
 def _read_pages(connection: Connection) -> timedelta:
     connector = connector_for(connection)
-    learnt: dict[str, object] = {"credit_currency": connector.describe().credit_currency}
+    with suppress(ShopFault):  # A shop that breaks on the question of coupons may still give its orders.
+        learn_facts(connection, connector)
     for _page in range(PAGES_PER_RUN):
         page = connector.changes(connection.cursor)
         if not Connection.objects.filter(pk=connection.pk, epoch=connection.epoch, is_active=True).exists():
@@ -67,9 +86,9 @@ def _read_pages(connection: Connection) -> timedelta:
         for shop_id in page.unread_ids:
             request_order(connection, shop_id)
         if page.is_last:
-            record_success(connection, cursor=page.cursor, synced_at=timezone.now(), **learnt)
+            record_success(connection, cursor=page.cursor, synced_at=timezone.now())
             return INTERVAL
-        record_success(connection, cursor=page.cursor, **learnt)
+        record_success(connection, cursor=page.cursor)
     return timedelta()
 
 

@@ -1,14 +1,20 @@
 """Keeps what is learnt from a shop: how far the sync has got, its token, and what went wrong."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F, Q
+from django.db.models.functions import Least
 from django.utils import timezone
 
 from orders.actions.changes import announce
 from orders.actors import Actor
 from orders.encryption import encrypt
 from orders.models import Connection, Order
+
+BAD_SIGNATURES_COUNTED = 100
+_BAD_SIGNATURE_PAUSE = timedelta(minutes=1)
 
 
 def record_success(connection: Connection, **learnt: Any) -> bool:
@@ -18,6 +24,27 @@ def record_success(connection: Connection, **learnt: Any) -> bool:
 
 def record_error(connection: Connection, message: str) -> None:
     _update(connection, last_error=message, last_error_at=timezone.now())
+
+
+def record_credit_currency(connection: Connection, currency: str) -> None:
+    _update(connection, credit_currency=currency)
+
+
+def record_bad_signature(connection: Connection) -> None:
+    """Anyone can cause this. Past the highest count, it writes once a minute at most."""
+    now = timezone.now()
+    is_due = Q(bad_signatures__lt=BAD_SIGNATURES_COUNTED) | Q(
+        last_bad_signature_at__lt=now - _BAD_SIGNATURE_PAUSE
+    )
+    due = Connection.objects.filter(is_due, pk=connection.pk)
+    if due.exists():  # On SQLite, an update takes the write lock even if it matches nothing.
+        count = Least(F("bad_signatures") + 1, BAD_SIGNATURES_COUNTED)
+        due.update(bad_signatures=count, last_bad_signature_at=now)
+
+
+def record_good_signature(connection: Connection) -> None:
+    if connection.bad_signatures:
+        Connection.objects.filter(pk=connection.pk).update(bad_signatures=0, last_bad_signature_at=None)
 
 
 def keep_token(connection: Connection, token: dict[str, str]) -> None:

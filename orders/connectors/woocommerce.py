@@ -1,12 +1,13 @@
-"""WooCommerce's REST API, version 3."""
+"""Reads a WooCommerce shop's orders, and makes its coupons."""
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -28,20 +29,25 @@ from orders.connectors.interface import (
     Page,
     Reading,
     ShopFacts,
-    currency_code,
     cursor_after_pass,
     plain_id,
 )
 from orders.connectors.readings import only_record, reading_of
 from orders.connectors.signatures import check_platform_signature
-from orders.connectors.transport import Answer, Transport, quoted
+from orders.connectors.transport import Answer, Transport
+from orders.connectors.woocommerce_checks import describe_shop
+from orders.connectors.woocommerce_client import Client
 from orders.imports.options import Options
 from orders.imports.shops import woocommerce_json
+from orders.imports.shops.woocommerce_rest import Node
+from orders.imports.statuses import statuses_of
 from orders.mailboxes import mailbox, spellings
 from orders.models import Connection
 from orders.money import from_cents, plain_amount
 
 PAGE_SIZE = 100
+MOST_REFUNDS = 1_000  # Of one order.
+_EXACT = {"dp": 6}  # Amounts as they are stored, rather than rounded one by one.
 _PING = re.compile(rb"webhook_id=\d+")
 _NO_SUCH_ORDER = "woocommerce_rest_shop_order_invalid_id"
 _CODE_TAKEN = "woocommerce_rest_coupon_code_already_exists"
@@ -49,30 +55,23 @@ _CODE_TAKEN = "woocommerce_rest_coupon_code_already_exists"
 
 class WooCommerce:
     def __init__(self, connection: Connection, transport: Transport) -> None:
-        self._root = f"{connection.shop_url}/wp-json/wc/v3"
-        self._secrets = secrets_of(connection)
-        self._transport = transport
-        self._keys_go_in_query = False
+        self._client = Client(connection, transport)
+        self._source = connection.source
+        self._webhook_secret = secrets_of(connection)["webhook_secret"]
 
     @expecting_documented_answers()
     def describe(self) -> ShopFacts:
-        _ids(self._call("GET", "orders", {"per_page": 1, "_fields": "id"}).json())
-        try:
-            return ShopFacts(currency_code(self._call("GET", "data/currencies/current").json()["code"]))
-        except ShopUnavailable:
-            raise
-        except ShopError:
-            return ShopFacts("", [_("These keys may not read the shop's currency, so no code is created.")])
+        return describe_shop(self._client)
 
     @expecting_documented_answers()
     def changes(self, cursor: Cursor) -> Page:
-        """A pass goes by id through what changed since the last pass began.
+        """A pass goes by id through what changed since the last pass began, and then through the bin.
 
         Pages are offsets. Sorted by date, they would shift whenever an order changed, and ties would have
         no fixed order. By id, only a deletion moves an unread order back, which overlapping pages reveal.
         """
         offset, last_id = cursor.get("offset", 0), cursor.get("last_id", 0)
-        answer, is_whole = self._changed_orders(cursor.get("since"), offset)
+        answer, is_whole = self._changed_orders(cursor, offset)
         nodes = answer.json()
         ids = _ids(nodes)
         if ids != sorted(ids):
@@ -81,20 +80,25 @@ class WooCommerce:
         if offset and not (ids and ids[0] <= last_id):
             return Page({**cursor, "offset": max(offset - PAGE_SIZE + 1, 0)}, is_last=False)
         total = answer.headers.get("X-WP-Total")
-        is_last = len(ids) < 2 or (offset + len(ids) >= int(total) if total else len(ids) < PAGE_SIZE)
-        if is_last:
+        is_list_read = len(ids) < 2 or (offset + len(ids) >= int(total) if total else len(ids) < PAGE_SIZE)
+        if is_last := is_list_read and "is_in_bin" in cursor:
             cursor = cursor_after_pass(cursor["started_at"])
+        elif is_list_read:
+            cursor |= {"is_in_bin": True, "offset": 0, "last_id": 0}
         else:
             cursor |= {"offset": offset + len(ids) - 1, "last_id": max(last_id, ids[-1])}
         unseen = [node for node in nodes if int(node["id"]) > last_id]
         if is_whole:
-            return Page(cursor, is_last, readings=list(map(_reading, unseen)))
+            return Page(cursor, is_last, *self._read_page(unseen))
         return Page(cursor, is_last, unread_ids=[str(node["id"]) for node in unseen])
 
     @expecting_documented_answers()
     def order(self, shop_id: str) -> Reading | None:
-        answer = self._call("GET", f"orders/{plain_id(shop_id)}", tolerated=_NO_SUCH_ORDER)
-        return _reading(answer.json()) if answer.status == 200 else None
+        answer = self._client.call("GET", f"orders/{plain_id(shop_id)}", _EXACT, tolerated=_NO_SUCH_ORDER)
+        if answer.status != 200:
+            return None
+        node = answer.json()
+        return self._reading(node, self._refunds_of(node))
 
     @expecting_documented_answers()
     def order_ids_of(self, email: str) -> dict[str, str]:
@@ -103,7 +107,7 @@ class WooCommerce:
         for spelling in spellings(email):
             query = {"search": spelling, "per_page": PAGE_SIZE, "_fields": "id,number,billing"}
             for offset in range(0, ORDERS_SEARCHED, PAGE_SIZE):
-                nodes = self._call("GET", "orders", {**query, "offset": offset}).json()
+                nodes = self._client.call("GET", "orders", {**query, "offset": offset}).json()
                 for node in nodes:
                     if mailbox(node["billing"].get("email") or "") == mailbox(email):
                         found.setdefault(str(node["number"]), plain_id(node["id"]))
@@ -128,7 +132,7 @@ class WooCommerce:
             "usage_limit": 1,
             "email_restrictions": [mailbox(credit.email)],
         }
-        answer = self._call("POST", "coupons", body=coupon, tolerated=_CODE_TAKEN)
+        answer = self._client.call("POST", "coupons", body=coupon, tolerated=_CODE_TAKEN)
         if answer.status < 300:
             if not _has_terms_of(answer.json(), credit):
                 raise other_terms()
@@ -141,7 +145,9 @@ class WooCommerce:
         coupon, amount = self._coupon(credit.code), from_cents(credit.amount_cents, credit.currency)
         if coupon is None or Decimal(coupon["amount"]) <= amount:
             return
-        lowered = self._call("PUT", f"coupons/{plain_id(coupon['id'])}", body={"amount": f"{amount:f}"})
+        lowered = self._client.call(
+            "PUT", f"coupons/{plain_id(coupon['id'])}", body={"amount": f"{amount:f}"}
+        )
         if Decimal(lowered.json()["amount"]) > amount:
             raise ShopError(_("The shop did not lower the amount of the code."))
 
@@ -149,76 +155,90 @@ class WooCommerce:
         if _PING.fullmatch(body):  # Sent unsigned when the webhook is saved, and must get a 200.
             return None
         signature = headers.get("X-WC-Webhook-Signature", "")
-        check_platform_signature(signature, body, [self._secrets["webhook_secret"]])
+        check_platform_signature(signature, body, [self._webhook_secret])
         if headers.get("X-WC-Webhook-Topic", "").startswith("order."):
             with suppress(*WRONG_SHAPE, RecursionError):
                 return plain_id(json.loads(body)["id"])
         return None
 
-    def _coupon(self, code: str) -> dict[str, Any] | None:
+    def _coupon(self, code: str) -> Node | None:
         code = code.lower()  # As WooCommerce stores it.
-        coupons = self._call("GET", "coupons", {"code": code}).json()
+        coupons = self._client.call("GET", "coupons", {"code": code}).json()
         return next((each for each in coupons if each["code"].lower() == code), None)
 
-    def _changed_orders(self, since: str | None, offset: int) -> tuple[Answer, bool]:
+    def _changed_orders(self, cursor: Cursor, offset: int) -> tuple[Answer, bool]:
         """The page, and whether it has whole orders. One that breaks the shop must not hide the rest."""
-        query = {"orderby": "id", "order": "asc", "per_page": PAGE_SIZE, "offset": offset}
-        if since:  # With a zone, WordPress would convert it to local time before comparing it with GMT.
+        query = {"orderby": "id", "order": "asc", "per_page": PAGE_SIZE, "offset": offset, **_EXACT}
+        if "is_in_bin" in cursor:  # No one query lists both the bin and the other orders.
+            query["status"] = "trash"
+        # With a zone, WordPress would convert it to local time before comparing it with GMT.
+        if since := cursor.get("since"):
             query |= {"modified_after": since.removesuffix("+00:00"), "dates_are_gmt": "true"}
         try:
-            answer = self._call("GET", "orders", query)
+            answer = self._client.call("GET", "orders", query)
             answer.json()
         except ShopFault:
-            return self._call("GET", "orders", {**query, "_fields": "id"}), False
+            return self._client.call("GET", "orders", {**query, "_fields": "id"}), False
         return answer, True
 
-    def _call(
-        self, method: str, path: str, query: Any = None, *, body: Any = None, tolerated: str | None = None
-    ) -> Answer:
-        def ask() -> Answer:
-            answer = self._send(method, path, query or {}, body)
-            if answer.status == 401 and not self._keys_go_in_query:  # Some hosts drop the header.
-                self._keys_go_in_query = True
-                answer = self._send(method, path, query or {}, body)
-            if answer.status >= 300 and (code := _error_code(answer)) != tolerated:
-                answer.raise_for_status(quoted(code, self._secrets.values()))
-            return answer
+    def _read_page(self, nodes: Sequence[Node]) -> tuple[list[Reading], list[str]]:
+        """Also the ids to read again. Those orders are doubtful until their refunds can be read."""
+        readings, unread_ids, is_reachable = [], [], True
+        for node in nodes:
+            refunds: list[Node] | None = [] if node.get("refunds") == [] else None
+            try:
+                if is_reachable:
+                    refunds = self._refunds_of(node)
+            except ShopError as error:
+                is_reachable = isinstance(error, ShopFault) or not isinstance(error, ShopUnavailable)
+            readings.append(self._reading(node, refunds))
+            if refunds is None:
+                unread_ids.append(str(node["id"]))
+        return readings, unread_ids
 
-        return self._transport.patiently(ask)
+    @expecting_documented_answers()
+    def _refunds_of(self, node: Node) -> list[Node]:
+        """With their lines, which the order's own list of refunds leaves out."""
+        refunds: list[Node] = []
+        while node.get("refunds") != [] and len(refunds) < MOST_REFUNDS:
+            query = {"per_page": PAGE_SIZE, "offset": len(refunds), "orderby": "id", **_EXACT}
+            page = self._client.call("GET", f"orders/{plain_id(node['id'])}/refunds", query).json()
+            refunds += page
+            if len(_ids(page)) < PAGE_SIZE:
+                break
+        return refunds
 
-    def _send(self, method: str, path: str, query: dict[str, Any], body: Any) -> Answer:
-        keys = {name: self._secrets[name] for name in ("consumer_key", "consumer_secret")}
-        url = f"{self._root}/{path}"
-        if self._keys_go_in_query:
-            return self._transport.send(method, url, params=query | keys, json=body)
-        return self._transport.send(method, url, params=query, json=body, auth=tuple(keys.values()))
+    def _reading(self, node: Node, refunds: list[Node] | None) -> Reading:
+        shop_id = plain_id(node["id"])
 
+        def read() -> OrderRecord:
+            text = json.dumps([node | {"refunds": _merged(node.get("refunds") or [], refunds)}])
+            record = only_record(woocommerce_json.read_orders(text, self._options))
+            changed_at = datetime.fromisoformat(node["date_modified_gmt"] or node["date_created_gmt"])
+            return replace(record, shop_id=shop_id, shop_updated_at=changed_at.replace(tzinfo=UTC))
 
-def _error_code(answer: Answer) -> str:
-    try:
-        return str(answer.json()["code"])
-    except (ShopFault, *WRONG_SHAPE):
-        return ""
+        return reading_of(shop_id, node.get("number"), read)
+
+    @cached_property
+    def _options(self) -> Options:
+        return Options(statuses=statuses_of(self._source))
 
 
 def _ids(nodes: Any) -> list[int]:
     if not isinstance(nodes, list):
-        raise TypeError("not a list of orders")
+        raise TypeError("not a list")
     return [int(plain_id(node["id"])) for node in nodes]
 
 
-def _reading(node: dict[str, Any]) -> Reading:
-    shop_id = plain_id(node["id"])
-
-    def read() -> OrderRecord:
-        record = only_record(woocommerce_json.read_orders(json.dumps([node]), Options()))
-        changed_at = datetime.fromisoformat(node["date_modified_gmt"] or node["date_created_gmt"])
-        return replace(record, shop_id=shop_id, shop_updated_at=changed_at.replace(tzinfo=UTC))
-
-    return reading_of(shop_id, node.get("number"), read)
+def _merged(listed: list[Node], detailed: list[Node] | None) -> list[Node]:
+    """Unless both lists have the same refunds, the order is taken to have one more, of an unknown amount."""
+    by_id = {refund["id"]: refund for refund in detailed or ()}
+    if detailed is None or by_id.keys() != {refund.get("id") for refund in listed}:
+        return [*listed, {}]
+    return [refund | by_id[refund["id"]] for refund in listed]
 
 
-def _has_terms_of(coupon: dict[str, Any], credit: Credit) -> bool:
+def _has_terms_of(coupon: Node, credit: Credit) -> bool:
     return (
         coupon["discount_type"] == "fixed_cart"
         and Decimal(coupon["amount"]) == from_cents(credit.amount_cents, credit.currency)

@@ -45,6 +45,9 @@ class Connection(models.Model):
     last_success_at = models.DateTimeField(null=True)
     last_error_at = models.DateTimeField(null=True)
     last_error = models.TextField(blank=True)
+    # Since the last good one. Anyone can send these, so they are no error of the connection's.
+    bad_signatures = models.PositiveIntegerField(default=0)
+    last_bad_signature_at = models.DateTimeField(null=True)
 
     objects = ConnectionQuerySet.as_manager()
 

@@ -53,7 +53,7 @@ def test_a_refresh_fails_if_the_shop_no_longer_has_the_order(shop):
 
 def test_a_refresh_fails_if_the_order_cannot_be_saved(woo):
     held, order = synced(woo)
-    woo.change(held, total="1.00")
+    woo.change(held, total="free")
 
     assert not refresh_order(order)
     assert "could not be saved" in stored_connection().last_error

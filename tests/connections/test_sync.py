@@ -206,7 +206,12 @@ def test_a_sync_in_flight_does_not_undo_starting_again(woo):
     after_first_page(woo, restart)
     run_jobs()
 
-    assert [call.query["offset"] for call in woo.calls if is_page(call)] == ["0", "0", "4"]
+    assert [call.query["offset"] for call in woo.calls if is_page(call)] == [
+        "0",
+        "0",
+        "4",
+        "0",
+    ]  # Then the bin.
 
 
 def test_woocommerce_behind_a_host_that_drops_the_header(woo, caplog):

@@ -1,4 +1,4 @@
-"""A WooCommerce shop on loopback, as its documentation and source describe it, traps included."""
+"""A WooCommerce shop on loopback, which answers as WooCommerce 11 was seen to, traps included."""
 
 import base64
 import itertools
@@ -33,13 +33,16 @@ class MockWooCommerce(MockShop):
     def __init__(self):
         super().__init__()
         self.orders, self.coupons, self.currency = {}, {}, "EUR"
-        self.drops_authorization = False
+        self.refunds = {}  # By id, with the lines that an order's own list leaves out.
+        self.drops_authorization = self.is_read_only = self.hides_emails = False
+        self.sees_https = self.has_coupons = True
         self.fatal_ids = set()  # Orders on which a plugin crashes.
         self._shuffler, self._ids = random.Random(0), itertools.count(5001)
 
     def add_order(self, number, *items, email=EMAIL, **fields):
         """Items are (title, quantity, unit price before a tax of 20%). The id is not the number."""
-        lines = [_line(index, *item) for index, item in enumerate(items or [("Lamp", 1, "50.00")], 1)]
+        items = items or [("Lamp", 1, "50.00")]
+        lines = [{"id": next(self._ids), **_line(index, *item)} for index, item in enumerate(items, 1)]
         tax = sum(Decimal(line["total_tax"]) for line in lines)
         created = self.now() - timedelta(days=3)
         order = {
@@ -50,6 +53,9 @@ class MockWooCommerce(MockShop):
             "date_created": _stamp(created + ZONE),
             "date_created_gmt": _stamp(created),
             "date_modified_gmt": _stamp(self.now()),
+            "date_paid_gmt": _stamp(created),
+            "date_completed_gmt": _stamp(created),
+            "payment_method": "card",
             "billing": {"email": email, "first_name": "Ana", "last_name": "Roy"},
             "shipping_total": "0.00",
             "shipping_tax": "0.00",
@@ -57,6 +63,7 @@ class MockWooCommerce(MockShop):
             "total": str(sum(Decimal(line["total"]) for line in lines) + tax),
             "line_items": lines,
             "fee_lines": [],
+            "coupon_lines": [],
             "refunds": [],
         } | fields
         self.orders[order["id"]] = order
@@ -66,8 +73,18 @@ class MockWooCommerce(MockShop):
         self.wait(seconds=1)
         order.update(fields, date_modified_gmt=_stamp(self.now()))
 
-    def refund(self, order, amount):
-        self.change(order, refunds=[*order["refunds"], {"id": 1, "total": f"-{amount}"}])
+    def refund(self, order, amount, *lines, shipping=None):
+        """Lines are (place from 0, quantity, amount before tax). With quantities alone, `amount` is ""."""
+        refund = {
+            "id": next(self._ids),
+            "amount": amount,
+            "line_items": [_refund_line(order["line_items"][place], *rest) for place, *rest in lines],
+            "shipping_lines": [{"total": f"-{shipping}", "total_tax": "0.00"}] if shipping else [],
+            "fee_lines": [],
+        }
+        self.refunds[refund["id"]] = refund
+        self.change(order, refunds=[{"id": refund["id"], "total": f"-{amount}"}, *order["refunds"]])
+        return refund
 
     def webhook(self, order, topic="order.updated"):
         """The body and the headers."""
@@ -88,8 +105,8 @@ class MockWooCommerce(MockShop):
     def answer(self, call):
         if not call.path.startswith("/wp-json/wc/v3/"):
             return Reply(200, b"<html>Welcome to the shop</html>")
-        if not self._is_authorised(call):
-            return _error(401, "woocommerce_rest_cannot_view")
+        if refusal := self._refusal(call):
+            return refusal
         match call.method, call.path.split("/")[4:]:
             case "GET", ["orders"]:
                 return self._list_orders(call.query)
@@ -99,6 +116,16 @@ class MockWooCommerce(MockShop):
                 return Reply(200, self.orders[int(order_id)])
             case "GET", ["orders", _]:
                 return _error(404, "woocommerce_rest_shop_order_invalid_id")
+            case "GET", ["orders", order_id, "refunds"]:  # An unknown order has none.
+                return self._list_refunds(self.orders.get(int(order_id), {"refunds": []}), call.query)
+            case "GET", ["settings", "general", "woocommerce_enable_coupons"]:
+                return Reply(200, {"value": "yes" if self.has_coupons else "no"})
+            case _, ["coupons", *rest] if not self.has_coupons:
+                return _error(
+                    403, "woocommerce_rest_cannot_batch" if rest else "woocommerce_rest_cannot_view"
+                )
+            case "POST", ["coupons", "batch"] if not call.json:
+                return Reply(200, [])
             case "GET", ["data", "currencies", "current"]:
                 return Reply(200, {"code": self.currency})
             case "GET", ["coupons"]:
@@ -109,11 +136,15 @@ class MockWooCommerce(MockShop):
                 return self._change_coupon(int(coupon_id), call.json)
         return _error(404, "rest_no_route")
 
-    def _is_authorised(self, call):
-        keys = [self.secrets["consumer_key"], self.secrets["consumer_secret"]]
-        basic = "Basic " + base64.b64encode(":".join(keys).encode()).decode()
-        in_query = [call.query.get("consumer_key"), call.query.get("consumer_secret")] == keys
-        return in_query or (call.headers["Authorization"] == basic and not self.drops_authorization)
+    def _refusal(self, call):
+        key, secret = call.query.get("consumer_key"), call.query.get("consumer_secret")
+        if (header := call.headers["Authorization"]) and not self.drops_authorization:
+            key, secret = base64.b64decode(header.removeprefix("Basic ")).decode().split(":")
+        if key != self.secrets["consumer_key"] or not self.sees_https:
+            return _error(401, "woocommerce_rest_cannot_view")
+        if secret != self.secrets["consumer_secret"] or (self.is_read_only and call.method != "GET"):
+            return _error(401, "woocommerce_rest_authentication_error")
+        return None
 
     def _list_orders(self, query):
         size = int(query.get("per_page", 10))
@@ -125,11 +156,22 @@ class MockWooCommerce(MockShop):
         found.sort(key=lambda order: order[key], reverse=query.get("order") != "asc")
         start = int(query.get("offset", (int(query.get("page", 1)) - 1) * size))
         page = found[start : start + size]
+        if self.hides_emails:
+            page = [order | {"billing": order["billing"] | {"email": ""}} for order in page]
         if "_fields" in query:
             page = [{name: order[name] for name in query["_fields"].split(",")} for order in page]
         elif any(order["id"] in self.fatal_ids for order in page):
             return _error(500, "internal_server_error")
         return Reply(200, page, {"X-WP-Total": len(found), "X-WP-TotalPages": -(-len(found) // size)})
+
+    def _list_refunds(self, order, query):
+        refunds = [
+            {"id": each["id"], "amount": each["total"][1:], "line_items": []}
+            | self.refunds.get(each["id"], {})
+            for each in order["refunds"]
+        ]
+        start, size = int(query.get("offset", 0)), int(query.get("per_page", 10))
+        return Reply(200, refunds[start : start + size], {"X-WP-Total": len(refunds)})
 
     def _create_coupon(self, fields):
         code = fields["code"].lower()
@@ -155,8 +197,16 @@ def _line(index, title, quantity, price):
     return {"name": title, "sku": f"SKU{index}", "quantity": quantity, "price": float(price), **amounts}
 
 
+def _refund_line(line, quantity, total):
+    amounts = {"total": f"{-Decimal(total):.2f}", "total_tax": f"{-Decimal(total) * TAX_RATE:.2f}"}
+    meta = [{"key": "_refunded_item_id", "value": str(line["id"])}]
+    return {"id": line["id"] + 9000, "quantity": -quantity, "meta_data": meta, **amounts}
+
+
 def _is_listed(order, query):
-    if order["status"] == "trash":
+    if order["status"] == "checkout-draft" or (order["status"] == "trash") != (
+        query.get("status") == "trash"
+    ):
         return False
     if "modified_after" in query:
         after = datetime.fromisoformat(query["modified_after"])

@@ -11,13 +11,12 @@ from orders.actions.orders import LineRecord, OrderRecord
 from orders.imports import limits
 from orders.imports.cells import CellReader
 from orders.imports.drafts import DEFAULT_CURRENCY, Draft, assumptions, check_width, stated_currency
-from orders.imports.errors import BadRow, BadValue
+from orders.imports.errors import BadRow
 from orders.imports.grouping import RowsByOrder
 from orders.imports.options import Options
 from orders.imports.shops.fields import Fields, shared_cells
 from orders.imports.table import Row
 from orders.imports.text import read_shop_id
-from orders.money import plain_amount
 
 _NO_PARCELS = frozenset(("delivered_on", "tracking_numbers"))
 
@@ -97,13 +96,6 @@ def _draft(
         stated = {*order.cells, "status"}  # Each reader has its own rule for a blank status.
         draft.warnings = [*assumptions(stated, options.currency), *sale.warnings, *_oddities(draft.record)]
     return draft
-
-
-def does_not_add_up(order: Fields, column: str, cents: int) -> BadRow:
-    problem = _("does not match the order's other figures, which come to %(amount)s")
-    return BadValue(problem % {"amount": plain_amount(cents, order.currency)}).in_cell(
-        column, order.text(column)
-    )
 
 
 def check_items(items: Sequence[Fields]) -> None:

@@ -1,0 +1,57 @@
+"""Finds out what a WooCommerce shop lets its keys do, and leaves nothing behind in it."""
+
+from django.utils.translation import gettext as _
+
+from orders.connectors.interface import ShopFacts, currency_code
+from orders.connectors.woocommerce_client import Client, error_code
+
+ORDERS_SAMPLED = 20
+
+
+def describe_shop(client: Client) -> ShopFacts:
+    warnings = [warning] if (warning := _against_orders(client)) else []
+    currency = client.attempt("GET", "data/currencies/current")
+    if currency.status != 200:
+        warnings.append(_("These keys may not read the shop's currency, so no code is created."))
+    elif warning := _against_coupons(client):
+        warnings.append(warning)
+    else:
+        return ShopFacts(currency_code(currency.json()["code"]), warnings)
+    return ShopFacts("", warnings)
+
+
+def _against_orders(client: Client) -> str:
+    for count in (1, ORDERS_SAMPLED):  # The latest may be a sale at the till, which has no address.
+        nodes = client.call("GET", "orders", {"per_page": count, "_fields": "id,billing"}).json()
+        if not isinstance(nodes, list):
+            raise TypeError("not a list of orders")
+        if not nodes:
+            return _("The shop has no order yet, so none could be read. Test again once it has one.")
+        if any("@" in ((node.get("billing") or {}).get("email") or "") for node in nodes):
+            return ""
+    return _(
+        "The shop shows no e-mail address on its latest orders, so their customers cannot find them. "
+        "Check whether a plugin hides addresses from these keys."
+    )
+
+
+def _against_coupons(client: Client) -> str:
+    setting = client.attempt("GET", "settings/general/woocommerce_enable_coupons")
+    if setting.status == 200 and setting.json()["value"] == "no":
+        return _(
+            "Coupons are turned off in the shop, so no store credit code is created. "
+            "Turn them on under WooCommerce › Settings › General."
+        )
+    # An empty batch needs the right to write coupons, and writes none.
+    batch = client.attempt("POST", "coupons/batch", body={})
+    if batch.status == 401:
+        return _(
+            "These keys are read-only, so no store credit code is created. Give them Read/Write permission."
+        )
+    if batch.status == 403:
+        message = _(
+            "The shop does not let these keys create coupons (%(status)s), so no store credit code is "
+            "created. Check that coupons are on, and that the keys are a shop manager's."
+        )
+        return message % {"status": f"HTTP 403, {client.quote(error_code(batch))}".rstrip(", ")}
+    return ""
