@@ -16,6 +16,7 @@ from orders.rules.refunds import DELIVERY, UNNAMED, cents_by_target, updated_par
 Parcels = Mapping[str, date | None]  # The day of delivery, by tracking number.
 
 _NO_LINE = StoredLine()
+_HAS_LEFT = {Order.Status.SHIPPED, Order.Status.DELIVERED}
 _KEPT_IF_UNSAID = ("shop_total_cents", "unpaid_cents", "gift_card_cents", "shop_updated_at")
 
 
@@ -67,8 +68,11 @@ def revise(record: OrderRecord, stored: Stored | None, credits: Mapping[str, int
         _line(record, item, before.pop(number, _NO_LINE), number, cents, is_newly_sent=is_newly_sent)
         for (number, item), cents in zip(items.items(), worth.lines, strict=True)
     ]
-    if stored and has_moved and fields["status"] == Order.Status.CANCELLED:
-        lines = _still_shipped(lines, stored)
+    if fields["status"] == Order.Status.CANCELLED and statuses & _HAS_LEFT:  # What had left has still left.
+        lines = [
+            line._replace(shipped_quantity=line.quantity) if line.shipped_quantity is None else line
+            for line in lines
+        ]
     fields |= _refunds(record, items, lines, stored, worth.total_cents)
     if before:
         lines += (line._replace(quantity=0, paid_cents=0) for line in before.values())
@@ -169,19 +173,6 @@ def _line(
         if item.returning_quantity is None
         else item.returning_quantity,
     )
-
-
-def _still_shipped(lines: Sequence[StoredLine], stored: Stored) -> list[StoredLine]:
-    """Cancelling or refunding an order does not bring back what had left."""
-    has_left = stored.order.status in (Order.Status.SHIPPED, Order.Status.DELIVERED)
-    shipped = {
-        was.number: was.quantity if was.shipped_quantity is None and has_left else was.shipped_quantity
-        for was in stored.lines
-    }
-    return [
-        line._replace(shipped_quantity=shipped.get(line.number)) if line.shipped_quantity is None else line
-        for line in lines
-    ]
 
 
 def _refunds(
