@@ -67,7 +67,7 @@ LISTS = {
     "/admin/assistant/withdrawal/": 11,
     "/admin/auth/group/": 12,
     "/admin/auth/user/": 13,
-    "/admin/orders/connection/": 14,
+    "/admin/orders/connection/": 15,
     "/admin/orders/customer/": 11,
     "/admin/orders/order/": 11,
     "/admin/orders/voucher/": 11,
