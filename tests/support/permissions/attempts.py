@@ -28,6 +28,10 @@ from tests.support.permissions import routes
 _CSRF_SECRET = "c" * 32  # Everyone passes that check, so that no refusal is owed to it.
 _WRITE = re.compile(r'(?:INSERT(?: OR IGNORE)? INTO|UPDATE|DELETE FROM) "?(\w+)')
 _BOOKKEEPING = {"django_session", "assistant_tally"}
+# A wrong signature is counted on its connection. No other column may change with it.
+_COUNTS_BAD_SIGNATURE = re.compile(
+    r'UPDATE "orders_connection" SET "bad_signatures" = [^=]+, "last_bad_signature_at" = %s WHERE'
+)
 
 
 @dataclass(frozen=True)
@@ -107,7 +111,8 @@ def _through_django(environ):
     written = set()
 
     def watch(execute, sql, *rest):
-        written.update(_WRITE.findall(sql) if _WRITE.match(sql) else ())
+        if _WRITE.match(sql) and not _COUNTS_BAD_SIGNATURE.match(sql):
+            written.update(_WRITE.findall(sql))
         return execute(sql, *rest)
 
     with transaction.atomic(), connection.execute_wrapper(watch):
