@@ -25,7 +25,7 @@ _SHOP_ID = re.compile("[0-9]{1,30}")
 _PADDED_ID = re.compile(r"\d{6,}0{6}")  # What 5.12346E+12 becomes when a spreadsheet saves it again.
 _GIFT_CARD = re.compile(
     r"(?<!porte[- ])\b(?:e-?)?(?:gift[- ]?(?:card|certificate|voucher)|(?:carte|ch[eè]que|bon)s?[- ]cadeau"
-    r"|bons? d['’]achat)[sx]?\b(?! (?:holder|box|envelope))",
+    r"|bons? d['’]achat|egift|\w*gutschein|(?:tarjeta|carta) regalo)[sx]?\b(?! (?:holder|box|envelope))",
     re.IGNORECASE,
 )
 

@@ -1,6 +1,5 @@
 """Prices an order of any of WooCommerce's exports, whose amounts leave tax out."""
 
-import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
@@ -10,12 +9,11 @@ from orders.imports.shops.fields import Fields
 from orders.imports.shops.sales import Sale, check_items
 from orders.imports.shops.woocommerce_lines import line_facts, whole_units
 from orders.imports.shops.woocommerce_taxes import share_tax
+from orders.imports.text import names_a_gift_card
 from orders.money import allocate
 from orders.rules.flaws import Flaw
 
 Codes = Mapping[str, int | None]
-
-GIFT_CARD = re.compile(r"gift.?(?:card|certificate)|(?:carte|ch[eè]que|bon).cadeau", re.IGNORECASE)
 
 
 def itemised_sale(
@@ -26,7 +24,7 @@ def itemised_sale(
     for fee in fees:  # Plugins give discounts, and take gift cards, as negative fees.
         if (charge := fee.signed_cents("fee") + fee.signed_cents("fee_tax")) >= 0:
             shipping += charge
-        elif GIFT_CARD.search(fee.text("title")):
+        elif names_a_gift_card(fee.text("title")):
             by_gift_card -= charge
         else:
             rebate -= charge

@@ -13,7 +13,7 @@ from orders.imports.shops.sales import Sale
 from orders.imports.shops.woocommerce_lines import KINDS, measure_of, meta_cells
 from orders.imports.shops.woocommerce_progress import add_progress
 from orders.imports.shops.woocommerce_refunds import DELIVERY, REMOVED_LINE, Refund, add_refunds, refund_cents
-from orders.imports.text import tidy
+from orders.imports.text import names_a_gift_card, tidy
 from orders.money import allocate
 from orders.rules.flaws import Flaw
 
@@ -121,7 +121,9 @@ def _codes_and_gift_cards(order: Fields, node: Node) -> tuple[dict[str, int | No
         taken = woocommerce.with_tax(coupon, "coupon_amount", "coupon_tax")
         codes[code] = taken if "coupon_amount" in coupon else None
         kind = _text(line.get("discount_type"))
-        if taken and (code in cards or kind == _GIFT_CARD_COUPON or woocommerce.GIFT_CARD.search(kind)):
+        if taken and (
+            code in cards or kind == _GIFT_CARD_COUPON or names_a_gift_card(kind.replace("_", " "))
+        ):
             cards[code] = taken
     return codes, cards
 

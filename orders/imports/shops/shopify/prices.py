@@ -3,11 +3,10 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
-from functools import lru_cache
 
 from orders.imports.shops.fields import Fields
 from orders.imports.shops.sales import Sale
-from orders.imports.text import keyword
+from orders.imports.text import keyword, names_a_gift_card
 from orders.money import allocate
 from orders.rules.flaws import Flaw
 
@@ -15,9 +14,6 @@ TAX_NAMES = tuple(f"tax_{number}_name" for number in range(1, 6))
 _TAX_RATE = re.compile(r"(\d{1,2}(?:[.,]\d{1,6})?) ?%")
 _RATE_STEP = Decimal("0.005")
 _FALSE = ("false", "faux", "no", "non", "0")
-_GIFT_CARD = re.compile(
-    "gift(card|certificate|voucher)|egift|(carte|cheque|bon)s?cadeau|bons?dachat|gutschein|(tarjeta|carta)regalo"
-)
 
 
 def listed_cents(line: Fields) -> int:
@@ -26,14 +22,9 @@ def listed_cents(line: Fields) -> int:
 
 def may_be_gift_card(item: Fields) -> bool:
     """Its name says so, and it bears no tax. A download or a service has the same flags, but not the name."""
-    return ("taxable" not in item.cells or _is_false(item, "taxable")) and _names_a_gift_card(
+    return ("taxable" not in item.cells or _is_false(item, "taxable")) and names_a_gift_card(
         item.text("title")
     )
-
-
-@lru_cache(maxsize=4096)
-def _names_a_gift_card(title: str) -> bool:
-    return bool(_GIFT_CARD.search(keyword(title)))
 
 
 def _is_false(item: Fields, flag: str) -> bool:
