@@ -16,7 +16,9 @@ from orders.models import Line, Order, Shipment
 def with_parts(orders: Mapping[str, Order]) -> dict[str, Stored]:
     lines, parcels = defaultdict[int, list[StoredLine]](list), defaultdict[int, dict[str, date | None]](dict)
     of_orders = bulk.among("order_id", (order.pk for order in orders.values()))
-    for order_id, *line in Line.objects.filter(of_orders).values_list("order_id", *StoredLine._fields):
+    # In its index's order, or PostgreSQL would read the whole table while its statistics are stale.
+    stored = Line.objects.filter(of_orders).order_by("order_id", "number")
+    for order_id, *line in stored.values_list("order_id", *StoredLine._fields):
         lines[order_id].append(StoredLine(*line))
     shipments = Shipment.objects.filter(of_orders).order_by()
     for order_id, number, day in shipments.values_list("order_id", "tracking_number", "delivered_on"):
