@@ -1,8 +1,8 @@
 """What is left of an order, once its live vouchers and the shop's refunds are set against it."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from django.db.models import QuerySet
 
@@ -35,6 +35,16 @@ class Account:
         returned = list(VoucherLine.objects.filter(voucher__in=vouchers)) if vouchers else []
         return cls(order, list(order.lines.all()), vouchers, returned)
 
+    def lines_of(self, voucher: Voucher) -> dict[int, VoucherLine]:
+        """By line number."""
+        number_of = {line.pk: line.number for line in self.lines}
+        return {number_of[each.line_id]: each for each in self.returned if each.voucher_id == voucher.pk}
+
+    def with_voucher(self, voucher: Voucher, lines: Iterable[VoucherLine]) -> "Account":
+        """As it would be if the voucher were saved so."""
+        others = [each for each in self.returned if each.voucher_id != voucher.pk]
+        return replace(self, vouchers={**self.vouchers, voucher.pk: voucher}, returned=[*others, *lines])
+
     def refunds(self) -> Refunds:
         number_of = {line.pk: line.number for line in self.lines}
         shares = {pk: {DELIVERY: voucher.shipping_cents} for pk, voucher in self.vouchers.items()}
@@ -48,7 +58,7 @@ class Account:
                 is_settled=not each.is_open,
                 awaits_parcel=each.awaits_parcel,
                 shares=shares[pk],
-                credit_cents=each.credit_cents,
+                credit_cents=each.credit_cents if each.is_open else 0,
             )
             for pk, each in self.vouchers.items()
             if each.remedy == Remedy.REFUND
@@ -95,15 +105,10 @@ class Account:
             ),
             unpaid=max(line.quantity - line.paid_units, 0),
             unshipped=max(line.quantity - line.shipped_units, 0),
+            withheld=sum(each.unshipped_quantity for each in returned),
             refunded=max(line.refunded_quantity - for_vouchers, by_amount),
             refunded_cents=max(refunded_cents - sum(each.refunded_cents for each in returned), 0),
             returning=line.returning_quantity,
             is_worth_known=line.is_worth_known,
-            is_another_item=any(_is_another_item(line, each) for each in returned),
+            is_another_item=not all(each.was_for(line) for each in returned),
         )
-
-
-def _is_another_item(line: Line, returned: VoucherLine) -> bool:
-    """A title gets translated and a price corrected. With both changed, an import may have mixed lines up."""
-    has_other_price = returned.issued_unit_price_cents not in (None, line.unit_price_cents)
-    return has_other_price and returned.issued_title.casefold() != line.title.casefold()

@@ -1,14 +1,35 @@
 """What a voucher would pay if it were settled now. The order may have changed since it was issued."""
 
+from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from orders.balances import Account
 from orders.models import Remedy, Voucher, VoucherLine
 from orders.money import share_of_units
-from orders.rules.pricing import Balance
+from orders.rules.flaws import Flaw
+from orders.rules.pricing import Balance, LineBalance
 from orders.rules.refunds import DELIVERY, UNNAMED
 from orders.rules.settlement import amount_for_part
+
+
+class Caution(models.TextChoices):
+    """News that code cannot put a price on. Staff must say that they have looked into it before they pay."""
+
+    SHIPPED = "shipped", _("Items that had not shipped when the voucher was issued have left since.")
+    REFUND = "refund", _("The shop has a refund on this order that is unfinished, or of unknown amount.")
+    RETURN = "return", _("The shop has a return open for these items.")
+    CHANGED = (
+        "changed",
+        _("The shop has removed or replaced one of these items since the voucher was issued."),
+    )
+    DEARER = (
+        "dearer",
+        _("These items now show as worth more than the voucher. To pay that, cancel it and make a new one."),
+    )
 
 
 @dataclass(frozen=True)
@@ -17,13 +38,12 @@ class Due:
     not_received_cents: int
     lost_delivery_cents: int  # It no longer completes the order, or the shop has refunded delivery.
     excess_cents: int  # Paying this too would give back more than these items, or the order, cost.
-    shipping_cents: int  # The delivery that it still carries.
-    refunded_by_line: dict[int, int]  # The part of the excess that the shop refunded for its very items.
+    lines: list[VoucherLine]  # As settling would leave them, unsaved.
+    shipping_cents: int  # The delivery that it would still carry.
     refunded_cents: int  # What the shop has already refunded towards this voucher.
     credit_cents: int  # The part of what is left that goes back as a code.
     other_refunds_cents: int  # Made since a credit or replacement was granted, perhaps in its place.
-    has_cheaper_lines: bool  # The shop has lowered or removed one of its lines since.
-    has_shipped_since: bool  # No parcel was asked for, since the goods had not left. Now they have.
+    cautions: list[Caution]
 
     @property
     def left_cents(self) -> int:
@@ -36,84 +56,103 @@ class Due:
 
 def due_on(voucher: Voucher) -> Due:
     account = Account.of(voucher.order)
-    number_of = {line.pk: line.number for line in account.lines}
-    own = {number_of[each.line_id]: each for each in account.returned if each.voucher_id == voucher.pk}
-    others = [each for each in account.vouchers.values() if each != voucher]
-    received = _amount_for_what_came(voucher)
-    shipping = 0 if voucher.is_partly_received else _delivery_due(voucher, account.balance())
-    amount = min(received, _amount_with_delivery(voucher, shipping))
+    today, issued = account.balance(), account.lines_of(voucher)
+    is_part, is_replacement = voucher.is_partly_received, voucher.remedy == Remedy.REPLACEMENT
 
-    as_it_is_now = copy(voucher)
-    as_it_is_now.amount_cents, as_it_is_now.shipping_cents, as_it_is_now.credit_cents = amount, shipping, 0
-    account = replace(account, vouchers={**account.vouchers, voucher.pk: as_it_is_now})
+    # First what the customer is owed for the units that came, with delivery if they complete the order.
+    lines = {
+        n: with_only(each, each.recovered_quantity if is_part else each.quantity)
+        for n, each in issued.items()
+    }
+    is_all_returned = not (is_part or any(line.kept for line in today.lines.values()))
+    shipping = min(voucher.shipping_cents, today.shipping_left_cents) if is_all_returned else 0
+    received = granted_for(voucher, _worth(lines)) if is_part else voucher.amount_cents
+    owed = received if shipping == voucher.shipping_cents else granted_for(voucher, _worth(lines) + shipping)
+
+    # Then what the shop has lowered or refunded since, on the order as settling would leave it.
+    if not is_replacement:
+        for number, line in lines.items():
+            line.value_cents = min(
+                line.value_cents, max(_shares_today(today.lines[number], issued[number], line))
+            )
+            line.refunded_cents = min(line.refunded_cents, line.value_cents)
+    planned = copy(voucher)
+    planned.amount_cents, planned.shipping_cents = owed, shipping
+    account = account.with_voucher(planned, lines.values())
     refunds, balance = account.refunds(), account.balance()
-    is_refund, is_replacement = voucher.remedy == Remedy.REFUND, voucher.remedy == Remedy.REPLACEMENT
+    others = [each for each in account.vouchers.values() if each != voucher]
+    amount = owed
+    if not is_replacement:
+        for number, line in lines.items():
+            line.refunded_cents = min(
+                line.refunded_cents + balance.lines[number].overpaid_cents, line.value_cents
+            )
+        # A parcel that may never come bears the order's excess before this voucher does.
+        awaited = (each for each in others if each.awaits_parcel and each.remedy != Remedy.REPLACEMENT)
+        excess = balance.excess_cents - sum(
+            each.amount_cents - refunds.paid_towards[each.pk] for each in awaited
+        )
+        amount = max(min(owed, owed - excess, _worth(lines) + shipping), 0)
 
-    worth, twice = shipping, {}
-    for number, returned in own.items():
-        line = balance.lines[number]
-        value = received_value(returned) if voucher.is_partly_received else returned.value_cents
-        never_came = returned.value_cents - value
-        value = min(value, returned.value_cents - returned.refunded_cents)
-        twice[number] = 0 if is_replacement else min(max(line.overpaid_cents - never_came, 0), value)
-        worth += value - twice[number]
-    # A parcel that may never come bears an excess before this voucher does.
-    doubtful = (each for each in others if each.awaits_parcel and each.remedy != Remedy.REPLACEMENT)
-    borne = sum(each.amount_cents - refunds.paid_towards[each.pk] for each in doubtful)
-    excess = 0 if is_replacement else min(max(balance.excess_cents - borne, amount - worth, 0), amount)
-
-    refunded = min(refunds.paid_towards[voucher.pk], amount - excess)
-    left = amount - excess - refunded
+    refunded = min(refunds.paid_towards[voucher.pk], amount)
     without_it = replace(balance, money_on_vouchers_cents=sum(each.money_cents for each in others))
-    credit = min(without_it.beyond_money(amount - excess), left) if is_refund else left
-    could_be_for_it = [UNNAMED, *own, *([DELIVERY] if shipping else [])]
+    perhaps_for_it = [UNNAMED, *lines, *([DELIVERY] if shipping else [])]
+    since = refunds.unmatched_cents(perhaps_for_it, voucher.earlier_refunds_cents)
     return Due(
-        amount_cents=amount - excess,
+        amount_cents=amount,
         not_received_cents=voucher.amount_cents - received,
-        lost_delivery_cents=received - amount,
-        excess_cents=excess,
+        lost_delivery_cents=received - owed,
+        excess_cents=owed - amount,
+        lines=list(lines.values()),
         shipping_cents=shipping,
-        refunded_by_line=twice,
         refunded_cents=refunded,
-        credit_cents=0 if is_replacement else credit,
-        other_refunds_cents=(
-            0 if is_refund else refunds.unmatched_cents(could_be_for_it, voucher.earlier_refunds_cents)
-        ),
-        has_cheaper_lines=any(balance.lines[n].returned_cents > balance.lines[n].paid_cents for n in own),
-        has_shipped_since=(
-            voucher.was_unshipped and not voucher.needs_parcel and balance.has_shipped_any(own)
-        ),
+        credit_cents=min(without_it.credit_part(voucher.remedy, amount), amount - refunded),
+        other_refunds_cents=0 if voucher.remedy == Remedy.REFUND else since,
+        cautions=list(dict.fromkeys(_cautions(voucher, issued, today))),
     )
 
 
-def amount_to_expect(voucher: Voucher) -> int:
-    """What the customer is told. The shop's refunds are for staff to weigh first."""
-    amount = _amount_for_what_came(voucher)
-    if voucher.is_open and voucher.shipping_cents:
-        shipping = _delivery_due(voucher, Account.of(voucher.order).balance())
-        return min(amount, _amount_with_delivery(voucher, shipping))
-    return amount
+def with_only(returned: VoucherLine, units: int) -> VoucherLine:
+    """A copy that frees the other units. They take with them what the shop had refunded."""
+    line = copy(returned)
+    if units < line.quantity:
+        value = share_of_units(line.value_cents, line.quantity, units)
+        line.refunded_cents = max(line.refunded_cents - (line.value_cents - value), 0)
+        line.freed_quantity += line.quantity - units
+        line.quantity, line.value_cents = units, value
+    return line
 
 
-def received_value(line: VoucherLine) -> int:
-    return share_of_units(line.value_cents, line.quantity, line.received_quantity) if line.quantity else 0
+def granted_for(voucher: Voucher, worth_cents: int) -> int:
+    return amount_for_part(worth_cents, priced_cents=voucher.priced_cents, granted_cents=voucher.amount_cents)
 
 
-def _amount_for_what_came(voucher: Voucher) -> int:
-    if not (voucher.is_open and voucher.is_partly_received):
-        return voucher.amount_cents
-    received = sum(map(received_value, voucher.lines.all()))
-    return amount_for_part(received, priced_cents=voucher.priced_cents, granted_cents=voucher.amount_cents)
+def _worth(lines: Mapping[int, VoucherLine]) -> int:
+    return sum(line.value_cents - line.refunded_cents for line in lines.values())
 
 
-def _delivery_due(voucher: Voucher, balance: Balance) -> int:
-    """Another voucher may have been cancelled, have expired or have been settled in part."""
-    is_all_returned = not any(line.kept for line in balance.lines.values())
-    return min(voucher.shipping_cents, balance.shipping_left_cents) if is_all_returned else 0
+def _shares_today(line: LineBalance, issued: VoucherLine, kept: VoucherLine) -> tuple[int, int]:
+    """What the units are worth now: as a share of their line, and of what other vouchers leave of it."""
+    if not (line.holds_its_returns and kept.quantity):
+        return kept.value_cents, kept.value_cents
+    left = max(line.paid_cents - line.returned_cents + issued.value_cents, 0)
+    return (
+        share_of_units(line.paid_cents, line.bought, kept.quantity),
+        share_of_units(left, line.kept + issued.quantity, kept.quantity),
+    )
 
 
-def _amount_with_delivery(voucher: Voucher, shipping_cents: int) -> int:
-    if shipping_cents == voucher.shipping_cents:
-        return voucher.amount_cents
-    worth = shipping_cents + sum(each.value_cents - each.refunded_cents for each in voucher.lines.all())
-    return amount_for_part(worth, priced_cents=voucher.priced_cents, granted_cents=voucher.amount_cents)
+def _cautions(voucher: Voucher, issued: Mapping[int, VoucherLine], today: Balance) -> Iterator[Caution]:
+    if {Flaw.REFUND_PENDING, Flaw.REFUND_UNSURE}.intersection(voucher.order.flaws or ()):
+        yield Caution.REFUND
+    for number, returned in issued.items():
+        line = today.lines[number]
+        if not line.holds_its_returns:
+            yield Caution.CHANGED
+        elif returned.unshipped_quantity and line.withheld > line.unshipped:
+            yield Caution.SHIPPED
+        if line.returning:
+            yield Caution.RETURN
+        is_dearer = min(_shares_today(line, returned, returned)) > returned.value_cents + returned.quantity
+        if is_dearer and voucher.remedy != Remedy.REPLACEMENT:
+            yield Caution.DEARER

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from orders.dues import amount_to_expect
+from orders.dues import due_on
 from orders.models import Remedy, Voucher
 from orders.money import plain_amount
 
@@ -16,17 +16,20 @@ def progress_of(voucher: Voucher) -> dict[str, Any]:
         return {"stage": str(voucher.state)}
     if voucher.awaits_parcel:
         return {"stage": "awaiting_parcel", "send_by": str(voucher.send_by)}
-    cents = amount_to_expect(voucher)
+    cents, credit_cents = voucher.amount_cents, voucher.credit_cents
+    if voucher.is_open and (voucher.shipping_cents or voucher.is_partly_received):
+        due = due_on(voucher)  # An excess is for staff to weigh before the customer hears of it.
+        cents, credit_cents = due.amount_cents + due.excess_cents, due.credit_cents
     facts: dict[str, Any] = {"amount": plain_amount(cents, voucher.currency)}
     if voucher.state == Voucher.State.SETTLED:
         facts |= {"stage": "settled", "settled_on": _day(voucher.settled_at)}
     else:
         facts |= {"stage": "to_settle", "settle_by": str(voucher.settle_by)}
-    if voucher.remedy == Remedy.REFUND and voucher.credit_cents:
-        facts["as_store_credit"] = plain_amount(min(voucher.credit_cents, cents), voucher.currency)
+    if voucher.remedy == Remedy.REFUND and credit_cents:
+        facts["as_store_credit"] = plain_amount(credit_cents, voucher.currency)
     if remainder := voucher.remainder:
         facts["credit_left"] = plain_amount(remainder.cents, voucher.currency)
-    if voucher.received_at:
+    if voucher.received_at and voucher.needs_parcel:
         facts |= {"received_on": _day(voucher.received_at), "only_in_part": voucher.is_partly_received}
     return facts
 

@@ -1,5 +1,7 @@
 """Settles or cancels a voucher, minding the shop's connector where there is one."""
 
+from collections.abc import Collection
+
 from django.db import transaction
 
 from assistant import jobs
@@ -26,7 +28,7 @@ def settle(
     actor: Actor,
     seen_credit_cents: int = 0,
     explained_cents: int = 0,
-    may_keep_goods: bool = False,
+    checked: Collection[str] = (),
     is_checked_by_hand: bool = False,
 ) -> Voucher:
     """Money or a replacement has gone out by then. Any credit has its code drawn, and is made next."""
@@ -39,7 +41,7 @@ def settle(
             seen_cents=seen_cents,
             seen_credit_cents=seen_credit_cents,
             explained_cents=explained_cents,
-            may_keep_goods=may_keep_goods,
+            checked=checked,
             actor=actor,
         )
         if not voucher.credit_code or voucher.customer.is_trial:

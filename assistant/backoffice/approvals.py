@@ -31,6 +31,7 @@ EARLIER_CLAIMS = 20
 class DecisionForm(forms.Form):
     decision = forms.ChoiceField(choices=[(name, name) for name in ("approve", "reduce", "refuse", "done")])
     seen_cents = forms.IntegerField(required=False)
+    seen_doubts = forms.CharField(required=False, max_length=1000)
     seen_times_sent = forms.IntegerField(required=False)
     amount = AmountField(label=_("Reduced amount"), required=False)
     reason = forms.CharField(
@@ -105,17 +106,21 @@ class ApprovalAdmin(PageAdmin):
 
     def _decide(self, request: HttpRequest, claim: Request, form: DecisionForm) -> bool:
         staff, entered = staff_of(request), form.cleaned_data
-        times_sent = entered["seen_times_sent"] or 0
+        times_sent, doubts = entered["seen_times_sent"] or 0, entered["seen_doubts"].split()
         try:
             if entered["decision"] == "approve":
                 claim = gate.approve(
-                    claim, seen_cents=entered["seen_cents"], staff=staff, seen_times_sent=times_sent
+                    claim,
+                    seen_cents=entered["seen_cents"],
+                    staff=staff,
+                    seen_times_sent=times_sent,
+                    seen_doubts=doubts,
                 )
             elif entered["decision"] == "done":
                 claim = gate.mark_done(claim, staff=staff, seen_times_sent=times_sent)
             elif entered["decision"] == "reduce":
                 cents = checked_cents(entered["amount"], claim.currency)
-                claim = gate.reduce(claim, cents, entered["reason"], staff=staff)
+                claim = gate.reduce(claim, cents, entered["reason"], staff=staff, seen_doubts=doubts)
             else:
                 claim = gate.refuse(claim, entered["reason"], staff=staff, seen_times_sent=times_sent)
         except gate.Conflict as error:
@@ -135,14 +140,23 @@ class ApprovalAdmin(PageAdmin):
 
 def _calculation(claim: Request) -> dict[str, Any]:
     """While it waits, what approval would grant now; afterwards, what was decided."""
-    stored = {"card": RequestCard.of(claim), "amount_cents": claim.amount_cents}
+    stored = {
+        "card": RequestCard.of(claim),
+        "amount_cents": claim.amount_cents,
+        "reasons": claim.review_reasons,
+    }
     if claim.state != Request.State.AWAITING_APPROVAL:
         return stored
     try:
         terms = gate.current_terms(claim)
     except gate.Conflict as error:
         return stored | {"obstacle": str(error)}
-    return {"card": RequestCard(claim, terms.calculation), "amount_cents": terms.amount_cents}
+    reasons = list(dict.fromkeys([*claim.review_reasons, *terms.doubts]))
+    return {
+        "card": RequestCard(claim, terms.calculation),
+        "amount_cents": terms.amount_cents,
+        "reasons": reasons,
+    }
 
 
 def _answers(claim: Request) -> list[tuple[Entry, str]]:

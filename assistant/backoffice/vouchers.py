@@ -36,7 +36,7 @@ from orders.actions.settlements import (
     waive_parcel,
 )
 from orders.admin import SearchesByIndex
-from orders.dues import due_on
+from orders.dues import Caution, due_on
 from orders.models import Remainder, Voucher
 from orders.models.vouchers import VoucherQuerySet
 
@@ -47,7 +47,7 @@ class SettlementForm(forms.Form):
     seen_cents = forms.IntegerField()
     seen_credit_cents = forms.IntegerField(required=False)
     explained_cents = forms.IntegerField(required=False)
-    may_keep_goods = forms.BooleanField(required=False)
+    checked = forms.MultipleChoiceField(required=False, choices=Caution.choices)
     is_checked_by_hand = forms.BooleanField(required=False)
 
     def clean_seen_credit_cents(self) -> int:
@@ -140,9 +140,15 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
 
     def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
         voucher, step = self.viewable(request, object_id), request.POST.get("step")
+        returned = voucher.lines.select_related("line")
         lines = [
-            (each.line, each.quantity, each.received_quantity if voucher.received_at else each.quantity)
-            for each in voucher.lines.select_related("line")
+            (
+                each.line,
+                each.parcel_quantity,
+                each.received_quantity if voucher.received_at else each.parcel_quantity,
+            )
+            for each in returned
+            if each.parcel_quantity
         ]
         units = UnitsForm(request.POST if step == "receive" else None, lines)
         cancellation = CancellationForm(request.POST if step == "cancel" else None)
@@ -173,7 +179,7 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
                 (each, jobs.find(REMAINDER_JOB, each.pk))
                 for each in voucher.remainders.select_related("order")
             ],
-            unshipped=[line for line, count, _initial in lines if count > line.shipped_units],
+            unshipped=[each for each in returned if each.unshipped_quantity],
             units=units,
             cancellation=cancellation,
         )

@@ -1,10 +1,11 @@
 """The staff's side of a request: approve it, reduce it or refuse it. The first decision wins.
 
 `seen_times_sent` is as the decider's page had it. A request comes back when its outcome is unknown, and a
-second click on the old page must not send it again.
+second click on the old page must not send it again. So are `seen_doubts`: the order can change while a
+request waits, and nobody approves over a doubt that they were not shown.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from django.contrib.auth.models import User
@@ -50,17 +51,26 @@ def current_terms(request: Request) -> Terms:
     return terms
 
 
-def approve(request: Request, *, seen_cents: int | None, staff: User, seen_times_sent: int = 0) -> Request:
+def approve(
+    request: Request,
+    *,
+    seen_cents: int | None,
+    staff: User,
+    seen_times_sent: int = 0,
+    seen_doubts: Collection[str] = (),
+) -> Request:
     """`seen_cents` is the amount that was on the approver's screen: they approve that, or nothing."""
-    with _granting(request, staff, seen_times_sent) as (request, terms):
+    with _granting(request, staff, seen_doubts, seen_times_sent) as (request, terms):
         if terms.amount_cents != seen_cents:
             raise Conflict(_("The amount has changed since you opened this page. Please check it again."))
         request.amount_cents = terms.amount_cents
         return _grant(request, terms, Event.REQUEST_APPROVED, staff)
 
 
-def reduce(request: Request, amount_cents: int, reason: str, *, staff: User) -> Request:
-    with _granting(request, staff) as (request, terms):
+def reduce(
+    request: Request, amount_cents: int, reason: str, *, staff: User, seen_doubts: Collection[str] = ()
+) -> Request:
+    with _granting(request, staff, seen_doubts) as (request, terms):
         if not 0 < amount_cents < (terms.amount_cents or 0):
             raise InvalidDecision(_("A reduced amount is above zero and below the full amount."))
         request.staff_reason = checked_text(reason, MAX_REASON_CHARACTERS)
@@ -89,11 +99,18 @@ def mark_done(request: Request, *, staff: User, seen_times_sent: int) -> Request
 
 
 @contextmanager
-def _granting(request: Request, staff: User, seen_times_sent: int = 0) -> Iterator[tuple[Request, Terms]]:
+def _granting(
+    request: Request, staff: User, seen_doubts: Collection[str], seen_times_sent: int = 0
+) -> Iterator[tuple[Request, Terms]]:
     refresh_order_of(request)  # If the shop does not answer, the approver has seen how old the data is.
     with transaction.atomic():
         request = _claim(request, staff, seen_times_sent)
-        yield request, current_terms(request)
+        terms = current_terms(request)
+        if arisen := [doubt.value for doubt in terms.doubts if doubt not in request.review_reasons]:
+            if not set(arisen).issubset(seen_doubts):
+                raise Conflict(_("There is a new reason to check this request, so nothing was changed."))
+            request.review["reasons"] += arisen
+        yield request, terms
 
 
 def _claim(request: Request, staff: User, seen_times_sent: int) -> Request:

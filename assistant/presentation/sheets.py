@@ -80,6 +80,8 @@ class VoucherSheet:
         if not self.voucher.awaits_parcel:
             return []
         steps = _("Put this voucher, or its code, in the parcel. Pack well, and keep your proof of posting.")
+        if any(each.unshipped_quantity for each in self.voucher.lines.all()):
+            steps = _("Send back only what you have received.") + f" {steps}"
         address = self.rules.return_address or _("Please ask us for the address before you send anything.")
         instructions = f"{steps}\n{self.rules.return_instructions(get_language())}".strip()
         return [(_("Return address"), address), (_("How to send it"), instructions)]

@@ -49,7 +49,8 @@ def reissue(remainder: Remainder) -> None:
 def create_credit(voucher_id: str) -> None:
     settling = Voucher.objects.filter(pk=int(voucher_id), state=Voucher.State.SETTLING)
     if voucher := settling.exclude(credit_code="").select_related("order", "customer").first():
-        _create(voucher, _credit(voucher, voucher.credit_code, voucher.credit_cents))
+        spent = [_credit(voucher, use.code, 0) for use in voucher.order.credit_uses.all()]
+        _create(voucher, _credit(voucher, voucher.credit_code, voucher.credit_cents), spent)
         finish_settlement(voucher, actor=SYSTEM)
 
 
@@ -58,7 +59,7 @@ def create_remainder(remainder_id: str) -> None:
     if remainder := Remainder.objects.filter(pk=int(remainder_id), made_at=None).first():
         voucher = remainder.voucher
         spent = _credit(voucher, remainder.spent_code, remainder.spent_cents)
-        _create(voucher, _credit(voucher, remainder.code, remainder.cents), left_by=spent)
+        _create(voucher, _credit(voucher, remainder.code, remainder.cents), [spent])
         finish_remainder(remainder, actor=SYSTEM)
 
 
@@ -67,7 +68,8 @@ def _credit(voucher: Voucher, code: str, cents: int) -> Credit:
     return Credit(code, cents, voucher.currency, voucher.customer.email, label)
 
 
-def _create(voucher: Voucher, credit: Credit, left_by: Credit | None = None) -> None:
+def _create(voucher: Voucher, credit: Credit, lowered: list[Credit]) -> None:
+    """A shop may revive a spent code if its order is cancelled, so it first loses what the new one holds."""
     if not (connection := _connection_of(voucher)):
         raise jobs.GiveUp(_("This order's shop has no active connection that can create a code."))
     with failing_the_job(connection):
@@ -75,8 +77,8 @@ def _create(voucher: Voucher, credit: Credit, left_by: Credit | None = None) -> 
         if connector.describe().credit_currency != credit.currency:
             message = _("The shop cannot create a code in %(currency)s.")
             raise ShopError(message % {"currency": credit.currency})
-        if left_by:  # If its order is cancelled, the shop revives it. It must not hold the rest as well.
-            connector.lower_credit(left_by)
+        for spent in lowered:
+            connector.lower_credit(spent)
         if not connector.has_credit(credit):  # An attempt that timed out may have created it.
             connector.create_credit(credit)
     record_success(connection)

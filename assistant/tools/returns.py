@@ -56,6 +56,7 @@ def assess_return(
             ],
             "shipping_cents": price.shipping_cents,
             "capped_cents": price.uncapped_cents - price.total_cents,
+            **({"is_unpaid": True} if order.unpaid_cents else {}),  # Then that may be what caps it.
             **({"credit_cents": credit_cents} if credit_cents else {}),  # If the remedy is a refund.
         },
         doubts=_doubts(caller, order, balance, price, reason, asked_at, others),

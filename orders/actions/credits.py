@@ -1,4 +1,8 @@
-"""Follows our store-credit codes into the orders that spend them, and issues again what is left of one."""
+"""Follows our store-credit codes into the orders that spend them, and issues again what is left of one.
+
+A code works once, but a shop may revive it when its order is cancelled. So its value is shared between
+the orders that stand and the remainders that were made, and none of it counts twice.
+"""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -10,8 +14,9 @@ from django.utils import timezone
 from orders.actions.changes import announce
 from orders.actions.customers import lock_customer
 from orders.actions.records import OrderRecord
+from orders.actions.worth import Spending
 from orders.actors import Actor
-from orders.models import Order, Remainder, Voucher
+from orders.models import CreditUse, Order, Remainder, Voucher
 from orders.models.vouchers import CREDIT_CODE_LETTERS
 
 _MAY_BE_OURS = re.compile(f"[A-Z2-9]{{{CREDIT_CODE_LETTERS}}}")
@@ -20,13 +25,9 @@ _MAY_BE_OURS = re.compile(f"[A-Z2-9]{{{CREDIT_CODE_LETTERS}}}")
 @dataclass
 class _Code:
     voucher_id: int
-    cents: int
+    cents: int  # Less the remainders that were made of it.
     currency: str
-    reissued: dict[int, int] = field(default_factory=dict)  # The cents that each order left of it, by its id.
-
-    def value_for(self, order_id: int | None) -> int:
-        """A shop revives the code of a cancelled order, so it can be spent again, less what was reissued."""
-        return self.cents - sum(cents for each, cents in self.reissued.items() if each != order_id)
+    spent: dict[int, int] = field(default_factory=dict)  # By the id of each order that stands.
 
 
 class OurCodes:
@@ -37,30 +38,41 @@ class OurCodes:
         used = [code for record in records for code in record.codes or () if _MAY_BE_OURS.fullmatch(code)]
         if not used:
             return
-        vouchers = Voucher.objects.live().filter(credit_code__in=used).exclude(credit_code="")
-        remainders = Remainder.objects.filter(code__in=used)
-        for code, *terms in [
-            *vouchers.values_list("credit_code", "pk", "credit_cents", "currency"),
-            *remainders.values_list("code", "voucher", "cents", "voucher__currency"),
-        ]:
-            self._codes[code] = _Code(*terms)  # type: ignore[arg-type]
-        for reissued in Remainder.objects.filter(spent_code__in=self._codes):
-            self._codes[reissued.spent_code].reissued[reissued.order_id] = reissued.cents
+        for voucher in Voucher.objects.live().filter(credit_code__in=used).exclude(credit_code=""):
+            self._codes[voucher.credit_code] = _Code(voucher.pk, voucher.credit_cents, voucher.currency)
+        for rest in Remainder.objects.filter(code__in=used).select_related("voucher"):
+            self._codes[rest.code] = _Code(rest.voucher_id, rest.cents, rest.voucher.currency)
+        for rest in Remainder.objects.filter(spent_code__in=self._codes).exclude(made_at=None):
+            self._codes[rest.spent_code].cents -= rest.cents
+        for use in CreditUse.objects.filter(code__in=self._codes).exclude(
+            order__status=Order.Status.CANCELLED
+        ):
+            self._codes[use.code].spent[use.order_id] = use.cents
 
     def values_in(self, record: OrderRecord, order_id: int | None) -> dict[str, int]:
-        ours = ((code, self._codes[code]) for code in record.codes or () if code in self._codes)
-        return {code: each.value_for(order_id) for code, each in ours if each.currency == record.currency}
+        """The most that each of its codes of ours can have paid."""
+        ours = ((name, self._codes[name]) for name in record.codes or () if name in self._codes)
+        return {
+            name: max(code.cents - sum(code.spent.values()) + code.spent.get(order_id or 0, 0), 0)
+            for name, code in ours
+            if code.currency == record.currency
+        }
 
-    def reissue_what_is_left(self, order: Order, spent: Mapping[str, int], *, actor: Actor) -> None:
-        """Under the order's lock. A checkout that was never paid has not used its code up."""
-        if order.status == Order.Status.CANCELLED or order.unpaid_cents:
-            return
-        for name, cents in spent.items():
+    def follow(self, order: Order, spendings: Mapping[str, Spending], *, actor: Actor) -> None:
+        """Under the order's lock. A remainder that the shop does not have yet follows the latest figures."""
+        for name, spending in spendings.items():
             code = self._codes[name]
-            if order.pk not in code.reissued and (left := code.value_for(order.pk) - cents) > 0:
-                code.reissued[order.pk] = left
+            CreditUse.objects.update_or_create(code=name, order=order, defaults={"cents": spending.cents})
+            is_cancelled = order.status == Order.Status.CANCELLED
+            code.spent[order.pk] = 0 if is_cancelled else spending.cents
+            spent = sum(code.spent.values())
+            left = code.cents - spent if spent else 0
+            pending = Remainder.objects.filter(spent_code=name, made_at=None)
+            pending.exclude(cents=max(left, 0)).delete()
+            is_proved = spending.is_sure and not (is_cancelled or order.unpaid_cents or order.flaws)
+            if is_proved and left > 0 and not pending.exists():
                 remainder = Remainder.objects.create(
-                    voucher_id=code.voucher_id, order=order, spent_code=name, spent_cents=cents, cents=left
+                    voucher_id=code.voucher_id, order=order, spent_code=name, spent_cents=spent, cents=left
                 )
                 _announce("credit.left_over", remainder, actor)
 

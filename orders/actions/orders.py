@@ -188,7 +188,7 @@ def _save_all_or_refuse_some(
     )
     for number, revision in revisions.items():
         if revision.spent:
-            revisions.codes.reissue_what_is_left(saved[number].order, revision.spent, actor=actor)
+            revisions.codes.follow(saved[number].order, revision.spent, actor=actor)
     return saved
 
 

@@ -7,7 +7,15 @@ from typing import Any
 
 from orders.actions.numbering import StoredLine, number_items
 from orders.actions.records import LineRecord, OrderRecord
-from orders.actions.worth import Worth, check_total, count_credit, worth_of
+from orders.actions.worth import (
+    Spending,
+    Worth,
+    add_credit,
+    check_total,
+    count_credit,
+    discounts_by_line,
+    worth_of,
+)
 from orders.models import Order
 from orders.money import allocate, share_of_units
 from orders.rules.flaws import Flaw
@@ -32,7 +40,7 @@ class Revision:
     fields: dict[str, Any]  # The order's. Those that are left out stay as they are.
     lines: list[StoredLine]
     parcels: Parcels
-    spent: Mapping[str, int]  # By code of ours, what it paid.
+    spent: Mapping[str, Spending]  # By code of ours.
 
 
 def revise(record: OrderRecord, stored: Stored | None, credits: Mapping[str, int]) -> Revision:
@@ -59,16 +67,16 @@ def revise(record: OrderRecord, stored: Stored | None, credits: Mapping[str, int
     fields |= {name: value for name in _KEPT_IF_UNSAID if (value := getattr(record, name)) is not None}
     if record.shop_id:
         fields["shop_id"] = record.shop_id
-    statuses = {fields["status"], stored.order.status if stored else None}
-    if len(statuses) > 1 or record.is_in_transit is not None:
-        fields["is_in_transit"] = bool(record.is_in_transit) and fields["status"] == Order.Status.SHIPPED
+    status, earlier_status = fields["status"], stored.order.status if stored else None
+    if status != earlier_status or record.is_in_transit is not None:
+        fields["is_in_transit"] = bool(record.is_in_transit) and status == Order.Status.SHIPPED
 
-    is_newly_sent = statuses > {Order.Status.PENDING} and Order.Status.CANCELLED not in statuses
+    is_newly_sent = status in _HAS_LEFT and earlier_status not in _HAS_LEFT
     lines = [
         _line(record, item, before.pop(number, _NO_LINE), number, cents, is_newly_sent=is_newly_sent)
         for (number, item), cents in zip(items.items(), worth.lines, strict=True)
     ]
-    if fields["status"] == Order.Status.CANCELLED and statuses & _HAS_LEFT:  # What had left has still left.
+    if status == Order.Status.CANCELLED and earlier_status in _HAS_LEFT:  # What had left has still left.
         lines = [
             line._replace(shipped_quantity=line.quantity) if line.shipped_quantity is None else line
             for line in lines
@@ -103,49 +111,66 @@ def _worth(
             order.discount_cents + order.credit_cents if "discount_cents" in record.unsaid else discount
         )
         shipping = order.shipping_cents if "shipping_cents" in record.unsaid else shipping
-    if stored and not credits and _adds_nothing_to_prices(record, items, stored, discount):
+    if stored and not credits and _adds_nothing_to_prices(record, items, stored, discount, shipping):
         paid = [line.paid_cents for line in stored.lines if line.quantity]
         worth = Worth(paid, shipping, stored.order.discount_cents, stored.order.credit_cents)
+        if gap := (stored.order.flaws or {}).get(Flaw.TOTAL_DIFFERS):  # The lines may have been cut to fit.
+            worth.flaws[Flaw.TOTAL_DIFFERS] = gap
     else:
         worth = worth_of(record, listed, discount, shipping)
         if record.codes and credits:
-            worth.spent = count_credit(worth, listed, record.codes, credits)
-        elif record.codes is None and stored and stored.order.credit_cents:
-            as_one_code = {"": stored.order.credit_cents}
-            count_credit(worth, listed, as_one_code, as_one_code)
+            count_credit(worth, listed, record.codes, credits)
+        elif record.codes is None and stored and (credit := stored.order.credit_cents):
+            add_credit(worth, min(credit, worth.discount_cents), discounts_by_line(worth, listed))
+            if worth.credit_cents < credit:
+                worth.flaws[Flaw.CREDIT_UNSURE] = []
     if shop_total is not None:
         check_total(worth, shop_total)
     return worth
 
 
 def _adds_nothing_to_prices(
-    record: OrderRecord, items: Mapping[int, LineRecord], stored: Stored, discount_cents: int
+    record: OrderRecord,
+    items: Mapping[int, LineRecord],
+    stored: Stored,
+    discount_cents: int,
+    shipping_cents: int,
 ) -> bool:
     """Whether the stored worth of each line stays. It may have come from a source that knew it exactly."""
-    order = stored.order
+    order, lines = stored.order, [line for line in stored.lines if line.quantity]
+    may_settle_a_doubt = "discount_cents" not in record.unsaid or shipping_cents != order.shipping_cents
+    if order.flaws and may_settle_a_doubt:
+        return False
+    if [(line.number, line.quantity) for line in lines] != [(n, item.quantity) for n, item in items.items()]:
+        return False
+    if order.credit_cents and record.codes is None:  # It may give only what was paid in money.
+        in_money = order.total_cents - order.credit_cents - order.shipping_cents
+        if record.total_cents - record.shipping_cents == in_money:
+            return True
     if record.states_line_payments or discount_cents != order.discount_cents + order.credit_cents:
         return False
-    if order.flaws and "discount_cents" not in record.unsaid:
-        return False
-    known = [(line.number, line.quantity, line.unit_price_cents) for line in stored.lines if line.quantity]
-    return known == [(number, item.quantity, item.unit_price_cents) for number, item in items.items()]
+    return [line.unit_price_cents for line in lines] == [item.unit_price_cents for item in items.values()]
 
 
 def _flaws(record: OrderRecord, stored: Stored | None, worth: Worth) -> dict[str, list[int | str]]:
     """A stored flaw goes only once a record tells of its subject."""
     found = {str(flaw): list(figures) for flaw, figures in (*record.flaws.items(), *worth.flaws.items())}
-    if not (stored and stored.order.flaws):
+    if not (stored and (found or stored.order.flaws)):
         return found
+    has_no_prices = "discount_cents" in record.unsaid and not record.states_line_payments
+    if has_no_prices and (stored.order.discount_cents or stored.order.credit_cents):
+        found.pop(Flaw.DISCOUNT_UNSURE, None)  # What its code took off is already known.
     is_silent: dict[str, bool] = {
+        Flaw.TOTAL_DIFFERS: False,  # The shop's total is stored, and has just been checked again.
         Flaw.REFUND_UNSURE: record.shop_refunds_cents is None,
+        Flaw.REFUND_PENDING: record.shop_refunds_cents is None,
         Flaw.PAYMENT_UNSURE: record.unpaid_cents is None,
         Flaw.GIFT_CARD_UNSURE: record.gift_card_cents is None,
         Flaw.UNKNOWN_STATUS: "status" in record.unsaid,
         Flaw.PARTLY_SHIPPED: "status" in record.unsaid,
     }
-    has_no_prices = "discount_cents" in record.unsaid and not record.states_line_payments
-    kept = {flaw: each for flaw, each in stored.order.flaws.items() if is_silent.get(flaw, has_no_prices)}
-    return kept | found
+    earlier = stored.order.flaws or {}
+    return {flaw: each for flaw, each in earlier.items() if is_silent.get(flaw, has_no_prices)} | found
 
 
 def _line(
@@ -197,7 +222,9 @@ def _refunds(
     named = {target: said.get(target, known[target]) for target in (DELIVERY, *items)}
     total = record.shop_refunds_cents
     if total is None:
-        total = max(known.total(), sum(named.values()))
+        newly_named = sum(max(cents - known[target], 0) for target, cents in named.items())
+        # They may be what had named nothing so far. If they are more than that, they are another refund.
+        total = known.total() + (newly_named if newly_named > known[UNNAMED] else 0)
     if not record.shop_updated_at:  # A refund is not undone, so a file with less is an older file.
         named = {target: max(cents, known[target]) for target, cents in named.items()}
         total = max(total, known.total())

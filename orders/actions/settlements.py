@@ -1,6 +1,6 @@
 """The rest of a voucher's life: its goods come back and it is settled, or it is cancelled, or it expires."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import timedelta
 
 from django.db import transaction
@@ -8,10 +8,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from orders.actions.customers import lock_customer
-from orders.actions.vouchers import announce_voucher, credit_part, lock_order
+from orders.actions.vouchers import announce_voucher, lock_order
 from orders.actors import SYSTEM, Actor
 from orders.balances import balance_of
-from orders.dues import due_on, received_value
+from orders.dues import Caution, due_on, granted_for, with_only
 from orders.models import Remedy, Voucher
 from orders.models.vouchers import new_credit_code
 from orders.rules.pricing import ImpossibleReturn, price_return
@@ -31,7 +31,10 @@ def receive_goods(voucher: Voucher, quantities: Mapping[int, int], *, actor: Act
     if not voucher.needs_parcel or not (voucher.is_open or voucher.state == State.EXPIRED):
         raise _has_moved_on()
     lines = {returned.line.number: returned for returned in voucher.lines.select_related("line")}
-    if any(line not in lines or not 0 <= count <= lines[line].quantity for line, count in quantities.items()):
+    if any(
+        line not in lines or not 0 <= count <= lines[line].parcel_quantity
+        for line, count in quantities.items()
+    ):
         raise VoucherConflict(_("No more can be received than the voucher lists."))
     if not any(quantities.values()):
         raise VoucherConflict(_("Enter at least one unit. If nothing came back, cancel the voucher."))
@@ -56,9 +59,7 @@ def waive_parcel(voucher: Voucher, *, actor: Actor) -> Voucher:
         raise _has_moved_on()
     if voucher.state == State.EXPIRED:
         _reinstate(voucher, actor)
-    voucher.lines.update(received_quantity=0)
-    voucher.state, voucher.send_by, voucher.received_at = State.ISSUED, None, None
-    voucher.was_unshipped = False
+    voucher.send_by = None
     voucher.save()
     announce_voucher("voucher.parcel_waived", voucher, actor=actor)
     return voucher
@@ -70,6 +71,11 @@ def ask_for_parcel(voucher: Voucher, *, sending_days: int, actor: Actor) -> Vouc
     voucher = lock_voucher(voucher)
     if not voucher.can_ask_for_parcel:
         raise _has_moved_on()
+    # With nothing else to ask for, staff know better than our data that those have left.
+    if Caution.SHIPPED in due_on(voucher).cautions or not any(
+        each.parcel_quantity for each in voucher.lines.all()
+    ):
+        voucher.lines.update(unshipped_quantity=0)
     voucher.send_by = timezone.localdate() + timedelta(days=sending_days)
     voucher.save()
     announce_voucher("voucher.parcel_asked", voucher, actor=actor)
@@ -84,12 +90,13 @@ def begin_settlement(
     actor: Actor,
     seen_credit_cents: int = 0,
     explained_cents: int = 0,
-    may_keep_goods: bool = False,
+    checked: Collection[str] = (),
 ) -> Voucher:
     """Fix the amounts at what the screen showed, free the units that never came, and draw a credit's code.
 
     `seen_credit_cents` is the part of a refund that the screen gave as credit. `explained_cents` is the
-    shop's refunds since its issue that staff say were for something else.
+    shop's refunds since its issue that staff say were for something else, and `checked` the cautions
+    that they have looked into.
     """
     voucher = lock_voucher(voucher)
     if not voucher.can_be_settled:
@@ -100,19 +107,12 @@ def begin_settlement(
         raise VoucherConflict(_("The amount has changed since you opened this page. Please check it again."))
     if due.other_refunds_cents > explained_cents:
         raise VoucherConflict(_("The shop has made a refund on this order. Please check what it was for."))
-    if due.has_shipped_since and not may_keep_goods:
-        raise VoucherConflict(_("These items have shipped meanwhile. Please check the voucher again."))
+    if not set(due.cautions).issubset(checked):
+        raise VoucherConflict(_("There is news of this order. Please check it before you settle."))
     if voucher.remedy == Remedy.STORE_CREDIT and not due.amount_cents:
         raise VoucherConflict(_("Nothing is left to credit. Cancel the voucher instead."))
-    is_partly_received = voucher.is_partly_received
-    for returned in voucher.lines.select_related("line"):
-        if is_partly_received:  # The units that never came take with them what the shop had refunded.
-            value = received_value(returned)
-            returned.refunded_cents = max(returned.refunded_cents - (returned.value_cents - value), 0)
-            returned.freed_quantity = returned.quantity - returned.received_quantity
-            returned.quantity, returned.value_cents = returned.received_quantity, value
-        returned.refunded_cents += due.refunded_by_line[returned.line.number]
-        returned.save()
+    for line in due.lines:
+        line.save()
     voucher.state, voucher.amount_cents = State.SETTLING, due.amount_cents
     voucher.shipping_cents, voucher.credit_cents = due.shipping_cents, due.credit_cents
     voucher.credit_code = new_credit_code() if due.credit_cents else ""
@@ -155,7 +155,11 @@ def expire_vouchers() -> None:
     for candidate in overdue[:1000]:
         with transaction.atomic():
             voucher = lock_voucher(candidate)
-            if voucher.awaits_parcel:
+            if not voucher.awaits_parcel:
+                continue
+            if voucher.lines.filter(unshipped_quantity__gt=0).exists():
+                _keep_only_what_never_shipped(voucher)
+            else:
                 voucher.state = State.EXPIRED
                 voucher.save()
                 announce_voucher("voucher.expired", voucher, actor=SYSTEM)
@@ -167,6 +171,19 @@ def lock_voucher(voucher: Voucher) -> Voucher:
     locked = Voucher.objects.get(pk=voucher.pk)
     locked.customer, locked.order = customer, order
     return locked
+
+
+def _keep_only_what_never_shipped(voucher: Voucher) -> None:
+    """The shop owes those units whether or not the others come back."""
+    lines = [with_only(each, each.unshipped_quantity) for each in voucher.lines.all()]
+    for line in lines:
+        line.save()
+    worth = min(sum(line.value_cents - line.refunded_cents for line in lines), voucher.priced_cents)
+    voucher.amount_cents, voucher.priced_cents = granted_for(voucher, worth), worth
+    voucher.credit_cents = min(voucher.credit_cents, voucher.amount_cents)
+    voucher.shipping_cents, voucher.send_by = 0, None
+    voucher.save()
+    announce_voucher("voucher.parcel_waived", voucher, actor=SYSTEM)
 
 
 def _has_moved_on() -> VoucherConflict:
@@ -181,7 +198,9 @@ def _reinstate(voucher: Voucher, actor: Actor) -> None:
         price = price_return(balance, {line: each.quantity for line, each in lines.items()})
     except ImpossibleReturn:
         price = None
-    is_traceable = all(line.holds_its_returns for line in balance.lines.values())
+    is_traceable = all(line.holds_its_returns for line in balance.lines.values()) and all(
+        returned.was_for(returned.line) for returned in lines.values()
+    )
     if price is None or not is_traceable or voucher.order.currency != voucher.currency:
         raise VoucherConflict(_("These items are on another voucher by now, or the order has changed."))
     for item in price.items:
@@ -194,7 +213,7 @@ def _reinstate(voucher: Voucher, actor: Actor) -> None:
     if voucher.priced_cents:
         voucher.amount_cents = priced * voucher.amount_cents // voucher.priced_cents
     voucher.priced_cents, voucher.shipping_cents = priced, price.shipping_cents
-    voucher.credit_cents = credit_part(balance, voucher.remedy, voucher.amount_cents)
+    voucher.credit_cents = balance.credit_part(voucher.remedy, voucher.amount_cents)
     voucher.earlier_refunds_cents = voucher.order.shop_refunds_cents  # The new price has allowed for them.
     voucher.state = State.ISSUED
     voucher.save()

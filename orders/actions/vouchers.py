@@ -10,10 +10,10 @@ from orders.actions.changes import announce
 from orders.actions.customers import lock_customer
 from orders.actors import Actor
 from orders.balances import balance_of
-from orders.models import Order, Reason, Remedy, Voucher, VoucherLine
+from orders.models import Order, Reason, Voucher, VoucherLine
 from orders.models.vouchers import new_code
 from orders.queries import OrderNotFound
-from orders.rules.pricing import Balance, ImpossibleReturn, price_return
+from orders.rules.pricing import ImpossibleReturn, price_return
 from orders.rules.settlement import LEGAL_SENDING_DAYS, needs_parcel
 
 
@@ -55,8 +55,11 @@ def issue_voucher(
     send_by = timezone.localdate() + timedelta(days=sending_days)
     # Whoever reports a fault has the goods, whatever the shop's status says.
     may_lack_them = reason in (Reason.CHANGED_MIND, Reason.MISSING)
-    was_unshipped = may_lack_them and not balance.has_shipped_any(quantities)
-    has_parcel = not was_unshipped and needs_parcel(reason, price.items, keep_under_cents)
+    unshipped = {
+        line: balance.lines[line].unshipped_among(count) if may_lack_them else 0
+        for line, count in quantities.items()
+    }
+    has_parcel = unshipped != dict(quantities) and needs_parcel(reason, price.items, keep_under_cents)
     voucher = Voucher.objects.create(
         code=new_code("TRY") if customer.is_trial else new_code(),
         idempotency_key=idempotency_key,
@@ -69,11 +72,10 @@ def issue_voucher(
         shipping_cents=price.shipping_cents,
         priced_cents=price.total_cents,
         earlier_refunds_cents=order.shop_refunds_cents,
-        credit_cents=credit_part(balance, remedy, amount_cents),
+        credit_cents=balance.credit_part(remedy, amount_cents),
         language=language,
         asked_at=asked_at or timezone.now(),
         send_by=send_by if has_parcel else None,
-        was_unshipped=was_unshipped,
     )
     lines = {line.number: line for line in order.lines.all()}
     VoucherLine.objects.bulk_create(
@@ -81,6 +83,7 @@ def issue_voucher(
             voucher=voucher,
             line=lines[item.line],
             quantity=item.quantity,
+            unshipped_quantity=unshipped[item.line],
             value_cents=item.cents,
             refunded_cents=item.refunded_cents,
             issued_title=lines[item.line].title,
@@ -90,12 +93,6 @@ def issue_voucher(
     )
     announce_voucher("voucher.issued", voucher, actor=actor)
     return voucher
-
-
-def credit_part(balance: Balance, remedy: str, amount_cents: int) -> int:
-    if remedy == Remedy.REFUND:
-        return balance.beyond_money(amount_cents)
-    return amount_cents if remedy == Remedy.STORE_CREDIT else 0
 
 
 def announce_voucher(event: str, voucher: Voucher, *, actor: Actor, **data: object) -> None:

@@ -2,10 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from orders.actions.records import LineRecord, OrderRecord
 from orders.money import allocate
 from orders.rules.flaws import Flaw
+
+
+class Spending(NamedTuple):
+    """What one of our codes paid of an order."""
+
+    cents: int
+    is_sure: bool
 
 
 @dataclass(slots=True)
@@ -15,7 +23,7 @@ class Worth:
     discount_cents: int
     credit_cents: int = 0
     flaws: dict[str, list[int | str]] = field(default_factory=dict)
-    spent: dict[str, int] = field(default_factory=dict)  # By code of ours, what it is known to have paid.
+    spent: dict[str, Spending] = field(default_factory=dict)  # By code.
 
     @property
     def total_cents(self) -> int:
@@ -36,23 +44,19 @@ def worth_of(record: OrderRecord, items: list[LineRecord], discount_cents: int, 
 
 def count_credit(
     worth: Worth, items: list[LineRecord], codes: Mapping[str, int | None], ours: Mapping[str, int]
-) -> dict[str, int]:
+) -> None:
     """The shop takes our store credit for a discount, but the customer paid with it.
 
-    `ours` gives the value of those of the order's `codes` that we issued. Returns how much of each was
-    spent, where that is sure.
+    `ours` gives the value of those of the order's `codes` that we issued.
     """
-    spent, rounding = {}, len(items)  # The shop rounds each line, and its tax.
-    is_all_spent_on_goods = sum(worth.lines) <= rounding
-    is_itemised = all(item.code_cents is not None for item in items)
+    rounding = len(items)  # The shop rounds each line, and its tax.
+    is_basket_free = sum(worth.lines) <= rounding
     for code, value in ours.items():
-        stated = codes[code]
-        if is_itemised:
+        stated, weights = codes[code], discounts_by_line(worth, items)
+        if all(item.code_cents is not None for item in items):
             weights = [(item.code_cents or {}).get(code, 0) for item in items]
             taken = stated = sum(weights)
         else:
-            listed = (item.quantity * item.unit_price_cents for item in items)
-            weights = [max(price - cents, 0) for price, cents in zip(listed, worth.lines, strict=True)]
             taken = min(worth.discount_cents, value if stated is None else stated)
             if worth.discount_cents - taken <= rounding:
                 taken = worth.discount_cents
@@ -60,16 +64,21 @@ def count_credit(
                 worth.flaws[Flaw.CREDIT_UNSURE] = []
         if not taken or (stated is None and len(codes) > 1):
             worth.flaws[Flaw.CREDIT_UNSURE] = []
-        elif stated is not None or is_all_spent_on_goods:
-            spent[code] = value if abs(value - taken) <= rounding else min(taken, value)
         # Where prices exclude tax, a code also takes off the tax on itself. Nobody paid that.
-        paid = taken if taken <= value + rounding else value
-        worth.lines = [
-            cents + share for cents, share in zip(worth.lines, allocate(paid, weights), strict=True)
-        ]
-        worth.credit_cents += paid
-        worth.discount_cents = max(worth.discount_cents - paid, 0)
-    return spent
+        add_credit(worth, taken if taken <= value + rounding else value, weights)
+        spent = value if taken >= value - rounding else taken
+        worth.spent[code] = Spending(spent, is_sure=stated is not None or is_basket_free)
+
+
+def discounts_by_line(worth: Worth, items: list[LineRecord]) -> list[int]:
+    listed = (item.quantity * item.unit_price_cents for item in items)
+    return [max(price - cents, 0) for price, cents in zip(listed, worth.lines, strict=True)]
+
+
+def add_credit(worth: Worth, cents: int, weights: list[int]) -> None:
+    worth.lines = [paid + share for paid, share in zip(worth.lines, allocate(cents, weights), strict=True)]
+    worth.credit_cents += cents
+    worth.discount_cents = max(worth.discount_cents - cents, 0)
 
 
 def check_total(worth: Worth, shop_total_cents: int) -> None:

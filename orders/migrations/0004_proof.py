@@ -23,10 +23,21 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='CreditUse',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('code', models.CharField(max_length=32)),
+                ('cents', models.PositiveBigIntegerField()),
+            ],
+            options={
+                'default_permissions': (),
+            },
+        ),
+        migrations.CreateModel(
             name='Remainder',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('spent_code', models.CharField(max_length=32)),
+                ('spent_code', models.CharField(db_index=True, max_length=32)),
                 ('spent_cents', models.PositiveBigIntegerField()),
                 ('code', models.CharField(default=orders.models.vouchers.new_credit_code, max_length=32, unique=True)),
                 ('cents', models.PositiveBigIntegerField()),
@@ -47,6 +58,16 @@ class Migration(migrations.Migration):
             options={
                 'default_permissions': (),
             },
+        ),
+        migrations.AddField(
+            model_name='connection',
+            name='bad_signatures',
+            field=models.PositiveIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name='connection',
+            name='last_bad_signature_at',
+            field=models.DateTimeField(null=True),
         ),
         migrations.AddField(
             model_name='line',
@@ -124,14 +145,18 @@ class Migration(migrations.Migration):
             field=models.PositiveBigIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name='voucher',
-            name='was_unshipped',
-            field=models.BooleanField(default=False),
-        ),
-        migrations.AddField(
             model_name='voucherline',
             name='refunded_cents',
             field=models.PositiveBigIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name='voucherline',
+            name='unshipped_quantity',
+            field=models.PositiveIntegerField(default=0),
+        ),
+        migrations.AddIndex(
+            model_name='order',
+            index=models.Index(condition=models.Q(('flaws__isnull', False)), fields=['source'], name='doubtful_orders'),
         ),
         migrations.AddIndex(
             model_name='voucher',
@@ -140,6 +165,11 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='columnmapping',
             constraint=models.UniqueConstraint(fields=('source', 'headers_digest'), name='one_mapping_per_header_row'),
+        ),
+        migrations.AddField(
+            model_name='credituse',
+            name='order',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='credit_uses', to='orders.order'),
         ),
         migrations.AddField(
             model_name='remainder',
@@ -152,11 +182,7 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='remainders', to='orders.voucher'),
         ),
         migrations.AddConstraint(
-            model_name='remainder',
-            constraint=models.UniqueConstraint(fields=('spent_code', 'order'), name='one_remainder_per_use'),
-        ),
-        migrations.AddIndex(
-            model_name='order',
-            index=models.Index(condition=models.Q(('flaws__isnull', False)), fields=['source'], name='doubtful_orders'),
+            model_name='credituse',
+            constraint=models.UniqueConstraint(fields=('code', 'order'), name='one_use_per_order'),
         ),
     ]

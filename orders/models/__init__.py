@@ -1,14 +1,16 @@
 """The shop's tables. Write to them through `orders.actions` only."""
 
 from orders.models.connections import Connection, SkippedOrder
+from orders.models.credits import CreditUse, Remainder
 from orders.models.customers import Customer
 from orders.models.habits import ColumnMapping, StatusMapping
 from orders.models.orders import Line, Order, Shipment
-from orders.models.vouchers import Reason, Remainder, Remedy, Voucher, VoucherLine
+from orders.models.vouchers import Reason, Remedy, Voucher, VoucherLine
 
 __all__ = [
     "ColumnMapping",
     "Connection",
+    "CreditUse",
     "Customer",
     "Line",
     "Order",

@@ -1,5 +1,6 @@
 import secrets
 from datetime import date
+from typing import TYPE_CHECKING
 
 from django.db import models
 from django.utils import timezone
@@ -9,6 +10,9 @@ from django.utils.translation import pgettext_lazy
 from orders.models.customers import Customer
 from orders.models.orders import Line, Order
 from orders.rules import settlement
+
+if TYPE_CHECKING:
+    from orders.models.credits import Remainder
 
 # No 0, 1, I or O: people read codes aloud and copy them by hand.
 _CODE_ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
@@ -56,15 +60,15 @@ class VoucherQuerySet(models.QuerySet["Voucher"]):
         return self.filter(state=Voucher.State.ISSUED, send_by__isnull=False)
 
     def to_settle(self) -> "VoucherQuerySet":
-        return self.filter(_TO_SETTLE | _owing_a_remainder())
+        return self.filter(_TO_SETTLE | self._owing_a_remainder())
 
     def unsettled(self) -> "VoucherQuerySet":
-        return self.live().filter(~models.Q(state=Voucher.State.SETTLED) | _owing_a_remainder())
+        return self.live().filter(~models.Q(state=Voucher.State.SETTLED) | self._owing_a_remainder())
 
-
-def _owing_a_remainder() -> models.Q:
-    """Reads their few ids first: under an OR, a subquery would keep the indexes from serving."""
-    return models.Q(pk__in=list(Remainder.objects.filter(made_at=None).values_list("voucher", flat=True)))
+    def _owing_a_remainder(self) -> models.Q:
+        """Reads their few ids first: under an OR, a subquery would keep the indexes from serving."""
+        owing = Voucher.objects.filter(remainders__isnull=False, remainders__made_at=None)
+        return models.Q(pk__in=list(owing.values_list("pk", flat=True)))
 
 
 class Voucher(models.Model):
@@ -101,7 +105,6 @@ class Voucher(models.Model):
     asked_at = models.DateTimeField(default=timezone.now)  # Legal deadlines count from this.
     issued_at = models.DateTimeField(_("issued"), default=timezone.now)
     send_by = models.DateField(null=True)  # None if no parcel is needed.
-    was_unshipped = models.BooleanField(default=False)  # None of its units had left the shop, at issue.
     received_at = models.DateTimeField(null=True)
     settled_at = models.DateTimeField(null=True)
 
@@ -147,8 +150,10 @@ class Voucher(models.Model):
 
     @property
     def can_ask_for_parcel(self) -> bool:
-        may_have_goods = self.reason != Reason.MISSING or self.was_unshipped
-        return self.state == self.State.ISSUED and not self.needs_parcel and may_have_goods
+        may_have_goods = self.reason != Reason.MISSING or any(
+            each.unshipped_quantity for each in self.lines.all()
+        )
+        return self.is_open and not self.needs_parcel and may_have_goods
 
     @property
     def is_open(self) -> bool:
@@ -156,8 +161,8 @@ class Voucher(models.Model):
 
     @property
     def is_partly_received(self) -> bool:
-        lines = self.lines.all() if self.received_at else []
-        return any(line.received_quantity < line.issued_quantity for line in lines)
+        lines = self.lines.all() if self.received_at and self.needs_parcel else []
+        return any(line.recovered_quantity < line.issued_quantity for line in lines)
 
     @property
     def usable_credit_code(self) -> str:
@@ -196,6 +201,9 @@ class VoucherLine(models.Model):
     line = models.ForeignKey(Line, models.PROTECT, related_name="returns", verbose_name=_("item"))
     quantity = models.PositiveIntegerField(_("quantity"))  # Settlement lowers it to what was received.
     received_quantity = models.PositiveIntegerField(default=0)
+    unshipped_quantity = models.PositiveIntegerField(
+        default=0
+    )  # They had not left, so no parcel brings them.
     freed_quantity = models.PositiveIntegerField(default=0)  # What settlement took off.
     value_cents = models.PositiveBigIntegerField()  # The units' full share, before any reduction.
     refunded_cents = models.PositiveBigIntegerField(default=0)  # The part of it that the shop had refunded.
@@ -215,22 +223,15 @@ class VoucherLine(models.Model):
     def issued_quantity(self) -> int:
         return self.quantity + self.freed_quantity
 
+    @property
+    def recovered_quantity(self) -> int:
+        return self.received_quantity + self.unshipped_quantity
 
-class Remainder(models.Model):
-    """What an order left of a credit code. A code works once, so the rest is issued under a new one."""
+    @property
+    def parcel_quantity(self) -> int:
+        return self.quantity - self.unshipped_quantity
 
-    voucher = models.ForeignKey(Voucher, models.PROTECT, related_name="remainders")
-    order = models.ForeignKey(Order, models.PROTECT, related_name="+")  # The one that spent the old code.
-    spent_code = models.CharField(max_length=32)
-    spent_cents = models.PositiveBigIntegerField()
-    code = models.CharField(max_length=32, unique=True, default=new_credit_code)
-    cents = models.PositiveBigIntegerField()
-    made_at = models.DateTimeField(null=True, db_index=True)  # None until the shop has the new code.
-
-    class Meta:
-        default_permissions = ()
-        ordering = ["id"]
-        constraints = [models.UniqueConstraint(fields=["spent_code", "order"], name="one_remainder_per_use")]
-
-    def __str__(self) -> str:
-        return str(self.voucher)
+    def was_for(self, line: Line) -> bool:
+        """A title gets translated, or a price corrected. If both differ, an import may have swapped lines."""
+        has_same_price = self.issued_unit_price_cents in (None, line.unit_price_cents)
+        return has_same_price or self.issued_title.casefold() == line.title.casefold()

@@ -1,6 +1,6 @@
 """What a return is worth, from what was paid and what has already gone back."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from orders.money import share_of_units
@@ -16,6 +16,7 @@ class LineBalance:
     missing: int = 0  # Those of the returned units that never arrived.
     unpaid: int = 0
     unshipped: int = 0
+    withheld: int = 0  # Those of the returned units that had not shipped, and so are not to.
     refunded: int = 0  # By the shop, wholly or in part, and for no voucher.
     refunded_cents: int = 0  # Those refunds, less what vouchers have already allowed for.
     returning: int = 0  # In a return that is open in the shop.
@@ -29,6 +30,14 @@ class LineBalance:
     @property
     def returnable(self) -> int:
         return max(self.kept - self.reserved, 0)
+
+    @property
+    def to_ship(self) -> int:
+        return max(self.unshipped - self.withheld, 0)
+
+    def unshipped_among(self, quantity: int) -> int:
+        """A claim is taken to be for the units that have shipped, as far as there are some."""
+        return max(quantity - max(self.kept - self.to_ship, 0), 0)
 
     @property
     def has_known_worth(self) -> bool:
@@ -80,8 +89,8 @@ class Balance:
         money_left = self._unrefunded_cents - self.prepaid_cents - self.money_on_vouchers_cents
         return min(max(cents - max(money_left, 0), 0), self.prepaid_cents)
 
-    def has_shipped_any(self, lines: Iterable[int]) -> bool:
-        return any(self.lines[line].unshipped < self.lines[line].bought for line in lines)
+    def credit_part(self, remedy: str, cents: int) -> int:
+        return {"refund": self.beyond_money(cents), "store_credit": cents}.get(remedy, 0)
 
     @property
     def _unrefunded_cents(self) -> int:

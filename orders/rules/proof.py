@@ -24,12 +24,12 @@ def unproved(balance: Balance, price: Price) -> list[Doubt]:
         Doubt.LINES_CHANGED: all(line.holds_its_returns for line in balance.lines.values()),
         Doubt.UNEXPLAINED_REFUND: not balance.unexplained_cents,
         Doubt.UNPAID: avoids(lambda line: line.unpaid),
-        Doubt.NOT_SHIPPED: avoids(lambda line: line.unshipped),
+        Doubt.NOT_SHIPPED: avoids(lambda line: line.to_ship),
         Doubt.UNKNOWN_WORTH: all(line.has_known_worth for _item, line in claimed),
         Doubt.ALREADY_REFUNDED: all(
             item.quantity <= line.returnable - line.refunded for item, line in claimed
         )
-        and (price.total_cents > 0 or not price.uncapped_cents),
+        and bool(price.total_cents or not price.uncapped_cents or balance.unpaid_cents),
         Doubt.RETURN_IN_SHOP: avoids(lambda line: line.returning),
     }
     return [doubt for doubt, is_proved in proofs.items() if not is_proved]
@@ -42,7 +42,7 @@ def doubt_about_missing(
 
     `missing` counts the units of this claim, and of the like claims that wait for staff.
     """
-    if any(balance.lines[number].unshipped for number in missing):  # The shop may yet send them.
+    if any(balance.lines[number].to_ship for number in missing):  # The shop may yet send them.
         return Doubt.NOT_SHIPPED
     if not journey.has_arrived_by(asked_on):
         return Doubt.IN_TRANSIT

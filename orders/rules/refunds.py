@@ -75,12 +75,11 @@ class Refunds:
 
     @property
     def unexplained_cents(self) -> int:
-        """What names no item, and matches no voucher. Part of an open voucher's amount is only a guess."""
+        """What names no item, and matches no voucher. Part of a voucher's amount is only a guess."""
         guessed = (
             self._taken[each.id, UNNAMED]
             for each in self._vouchers
-            if not each.is_settled
-            and self.paid_towards[each.id] not in (each.cents, each.cents - each.credit_cents)
+            if self.paid_towards[each.id] not in (each.cents, each.cents - each.credit_cents)
         )
         return self.unmatched_cents([UNNAMED]) + sum(guessed)
 

@@ -42,3 +42,13 @@ def test_a_lost_answer_makes_no_second_code_and_shows_none_early(woo, code):
     run_jobs_later()
     assert Voucher.objects.get().usable_credit_code == Remainder.objects.get().code
     assert len(woo.coupons) == 2
+
+
+def test_credit_that_a_voucher_gives_back_cannot_also_be_revived_by_the_shop(woo, code):
+    run_jobs()
+    request_credit(settling(voucher_for(Order.objects.get(number="1002"))))
+    run_jobs()
+    assert (woo.redeem(Voucher.objects.latest("pk").usable_credit_code), woo.redeem(code)) == (
+        "24.00",
+        "0.00",
+    )

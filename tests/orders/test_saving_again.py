@@ -134,3 +134,14 @@ def test_the_parts_of_refunds_always_add_up_to_what_the_shop_last_said(news):
             key: cents for key, cents in (named | {UNNAMED: unnamed}).items() if cents
         }
         assert updated_parts(parts, named, total) == parts
+
+
+def test_a_plain_record_that_makes_the_order_add_up_clears_the_doubt():
+    save(LAMP, shop_total_cents=8490)
+    assert save(LAMP, shipping_cents=490, unsaid=frozenset(("discount_cents",))).flaws is None
+
+
+def test_a_code_with_no_amount_is_no_doubt_once_its_discount_is_stored():
+    save(LAMP, discount_cents=1000)
+    order = save(LAMP, flaws={"discount_unsure": ()}, unsaid=frozenset(("discount_cents",)))
+    assert (order.total_cents, order.flaws) == (7000, None)

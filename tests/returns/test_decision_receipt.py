@@ -99,13 +99,16 @@ def test_an_approval_at_a_new_price_and_under_new_rules_shows_both(chat, model, 
     chat.claim(model, "1")
     first, second = Rules.current(), change_rules(actor=SYSTEM, thresholds={"EUR": 500_00})
     add_order("1", 240_00, shop_refunds_cents=30_00)
-    gate.approve(Request.objects.get(), seen_cents=210_00, staff=reviewer)
+    gate.approve(Request.objects.get(), seen_cents=210_00, staff=reviewer, seen_doubts=["unexplained_refund"])
 
     facts = receipt(chat)
 
     assert (facts["capped"], facts["amount"]) == ("30.00", "210.00")
     assert (facts["threshold"]["confirmed"], facts["threshold"]["threshold"]) == ("240.00", "200.00")
-    assert [each["code"] for each in facts["needed_a_person_because"]] == ["over_threshold"]
+    assert [each["code"] for each in facts["needed_a_person_because"]] == [
+        "over_threshold",
+        "unexplained_refund",
+    ]
     assert (facts["rules_version"], facts["later_rules_version"]) == (first.pk, second.pk)
     assert who(facts["steps"])[-1] == ("approved", "staff")
 

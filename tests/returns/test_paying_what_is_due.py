@@ -7,6 +7,7 @@ from assistant.models import Request
 from orders.actions.orders import LineRecord
 from orders.actions.settlements import expire_vouchers
 from orders.models import Voucher
+from orders.rules.flaws import Flaw
 from tests.support.clock import later
 from tests.support.shop import add_order
 
@@ -89,7 +90,7 @@ def test_goods_that_ship_after_all_are_asked_back_before_any_refund(chat, model,
     approve(agent)
     add_order("1", 80_00)
 
-    assert "have shipped meanwhile" in desk("settle", seen_cents=80_00)
+    assert "There is news of this order" in desk("settle", seen_cents=80_00)
     desk("ask_for_parcel")
     assert "Please send the goods back" in chat.texts("notice")[-1]
     desk("receive", line_1=1)
@@ -146,3 +147,94 @@ def test_the_desk_says_when_the_source_tells_nothing_of_refunds(chat, model, des
     add_order("1", 80_00, shop_refunds_cents=refunded)
     chat.claim(model, "1")
     assert ("tells nothing of refunds" in desk("receive", line_1=1)) is is_warned
+
+
+def test_goods_that_came_back_are_not_forgotten_by_a_waiver_that_is_undone(chat, model, desk):
+    add_order("1", (2, 40_00))
+    chat.claim(model, "1", {1: 2})
+    for step, form in [("receive", {"line_1": 1}), ("waive", {}), ("ask_for_parcel", {})]:
+        desk(step, **form)
+    with later(days=60):
+        expire_vouchers()
+    assert "Refund €40.00 in your shop" in desk(None)
+
+
+@pytest.mark.parametrize(("does_cup_come_back", "amount"), [(True, "159.90"), (False, "150.00")])
+def test_the_unshipped_part_of_a_withdrawal_is_paid_whatever_becomes_of_the_parcel(
+    chat, model, agent, desk, does_cup_come_back, amount
+):
+    lines = [
+        LineRecord("Cup", 1, 5_00, shipped_quantity=1),
+        LineRecord("Lamp", 1, 150_00, shipped_quantity=0),
+    ]
+    add_order("1", lines=lines, shipping_cents=4_90, status="shipped", delivered_on=None)
+    chat.claim(model, "1", {1: 1, 2: 1}, reason="changed_mind")
+    assert approve(agent).awaits_parcel
+    if does_cup_come_back:
+        desk("receive", line_1=1)
+    with later(days=60):
+        expire_vouchers()
+    page = desk(None)
+    assert f"Refund €{amount} in your shop" in page and "1 × Lamp. No parcel is awaited" in page
+
+
+def test_shipping_the_unit_that_was_kept_is_no_news(chat, model, agent, desk):
+    add_order("1", (2, 9_00), **UNSHIPPED)
+    chat.claim(model, "1", reason="changed_mind")
+    approve(agent)
+    add_order("1", lines=[LineRecord("Item 1", 2, 9_00, shipped_quantity=1)])
+    desk("settle", seen_cents=9_00)
+    assert Voucher.objects.get().state == "settled"
+    assert chat.claim(model, "1", reason="changed_mind")["voucher"]["stage"] == "awaiting_parcel"
+
+
+@pytest.mark.parametrize(
+    ("first", "fields", "caution"),
+    [
+        (LineRecord("Item 1", 1, 80_00), {"flaws": {Flaw.REFUND_PENDING: ()}}, "refund"),
+        (LineRecord("Item 1", 1, 80_00), {"flaws": {Flaw.REFUND_UNSURE: ()}}, "refund"),
+        (LineRecord("Item 1", 1, 80_00, returning_quantity=1), {}, "return"),
+        (LineRecord("Urn", 1, 80_00, sku="URN"), {}, "changed"),
+        (LineRecord("Item 1", 1, 99_00), {}, "dearer"),
+    ],
+)
+def test_news_that_has_no_price_must_be_looked_into_before_a_code_is_drawn(
+    chat, model, desk, first, fields, caution
+):
+    add_order("1", 80_00, 5_00)
+    chat.confirm(chat.propose(model, "1", reason="missing"), "store_credit")
+    add_order("1", lines=[first, LineRecord("Item 2", 1, 5_00)], **fields)
+    assert f'name="checked" value="{caution}"' in desk("settle", seen_cents=80_00)
+    assert Voucher.objects.get().credit_code == ""
+    desk("settle", seen_cents=80_00, checked=caution)
+    assert Voucher.objects.get().credit_code != ""
+
+
+def test_a_line_that_an_import_has_corrected_is_paid_at_its_new_price(chat, model, desk):
+    add_order("1", (2, 58_00), 200_00)
+    chat.claim(model, "1")
+    add_order("1", (2, 29_00), 200_00)
+    assert "Refund €29.00 in your shop" in desk("receive", line_1=1)
+    desk("settle", seen_cents=29_00)
+    assert chat.claim(model, "1")["amount"] == "29.00"
+
+
+def test_the_customer_hears_of_no_credit_that_the_desk_will_not_give(chat, model, agent, desk):
+    add_order("1", (2, 40_00), gift_card_cents=30_00)
+    chat.claim(model, "1", {1: 2})
+    approve(agent)
+    assert "Refund €40.00 in your shop" in desk("receive", line_1=1)
+    assert "store credit" not in chat.texts("notice")[-1]
+
+
+def test_an_expired_voucher_is_not_revived_on_a_line_that_has_become_another_item(chat, model, desk):
+    def order(vase_id, lamp_id):
+        lines = [LineRecord("Vase", 1, 35_90, shop_id=vase_id), LineRecord("Lamp", 1, 90_00, shop_id=lamp_id)]
+        add_order("1", lines=lines)
+
+    order("1", "2")
+    chat.claim(model, "1")
+    with later(days=60):
+        expire_vouchers()
+    order("2", "1")
+    assert "the order has changed" in desk("waive")

@@ -214,3 +214,42 @@ def test_two_variations_with_one_title_are_told_apart(chat, model):
     add_order("1", lines=[*shirts, LineRecord("Cap - Blue", 1, 9_00, options="Colour: Blue")])
     items = chat.propose(model, "1", {2: 1, 3: 1})["items"]
     assert [item["title"] for item in items] == ["Shirt (Size: L)", "Cap - Blue"]
+
+
+def test_nobody_approves_over_a_doubt_that_arose_while_the_request_waited(chat, model, agent, signed_in):
+    add_order("1", 250_00, 400_00)
+    page = f"/admin/assistant/request/{chat.claim(model, '1')['id']}/change/"
+    add_order("1", 250_00, 400_00, shop_refunds_cents=250_00)
+    client, form = signed_in(agent), {"decision": "approve", "seen_cents": 250_00}
+
+    again = client.post(page, form | {"seen_doubts": "over_threshold"}).text
+    assert "a new reason to check" in again and "names no item" in again
+    assert 'name="seen_doubts" value="over_threshold unexplained_refund"' in again
+    client.post(page, form | {"seen_doubts": "over_threshold unexplained_refund"})
+    request = Request.objects.get()
+    assert (request.state, request.review["reasons"]) == (
+        "completed",
+        ["over_threshold", "unexplained_refund"],
+    )
+
+
+def test_part_of_a_settled_vouchers_amount_explains_no_refund(claim, desk):
+    order()
+    claim({1: 1})
+    desk("receive", line_1=1)
+    desk("settle", seen_cents=35_90)
+    order(shop_refunds_cents=10_00)
+    assert claim({2: 1}) == ("10.00", "unexplained_refund")
+
+
+def test_units_named_later_do_not_swallow_a_smaller_refund_that_named_nothing(claim):
+    order(shop_refunds_cents=10_00)
+    order(vase={"refunded_quantity": 1})
+    assert claim({2: 1}) == ("10.00", "unexplained_refund")
+
+
+def test_what_was_never_paid_is_not_called_refunded(claim, desk):
+    order(unpaid_cents=65_90)
+    assert claim({1: 1}) == ("0.00", "unpaid")
+    page = desk.client.get(f"/admin/assistant/request/{Request.objects.get().pk}/change/").text
+    assert "Unpaid, or already refunded" in page

@@ -2,6 +2,8 @@
 
 import pytest
 
+from assistant import gate
+from assistant.models import Request
 from orders.actions.orders import LineRecord
 from orders.models import Remainder, Voucher
 from tests.support.jobs import run_jobs
@@ -88,17 +90,59 @@ def test_what_a_small_basket_leaves_is_issued_again_once(code, chat, desk, mailb
     assert [each.cents for each in Remainder.objects.all()] == [23_40, 3_40]
 
 
-@pytest.mark.parametrize("fields", [{"status": "cancelled"}, {"unpaid_cents": 4_90}])
-def test_a_checkout_that_did_not_go_through_leaves_no_remainder(code, fields):
+@pytest.mark.parametrize(
+    "fields", [{"status": "cancelled"}, {"unpaid_cents": 4_90}, {"flaws": {"discount_unsure": ()}}]
+)
+def test_a_checkout_that_is_not_proved_leaves_no_remainder(code, fields):
     buy({code: 12_50}, (12_50, 0), **fields)
     assert not Remainder.objects.exists()
 
 
-def test_a_code_that_the_shop_revives_does_not_give_its_rest_twice(code):
+def made(desk):
+    desk("remainder_made_by_hand", Voucher.objects.first(), remainder=Remainder.objects.last().pk)
+
+
+def test_a_code_that_the_shop_revives_does_not_give_its_rest_twice(code, desk):
     buy({code: 12_50}, (12_50, 0))
+    made(desk)
     buy({code: 12_50}, (12_50, 0), status="cancelled")
     buy({code: 10_00}, (10_00, 0), number="3")
     assert [each.cents for each in Remainder.objects.all()] == [23_40, 2_50]
+
+
+@pytest.mark.parametrize(
+    ("news", "left"), [({"spent": 20_00}, [15_90]), ({"spent": 35_90}, []), ({"status": "cancelled"}, [])]
+)
+def test_a_remainder_that_is_not_made_yet_follows_its_order(code, news, left):
+    buy({code: 12_50}, (12_50, 0))
+    spent = news.get("spent", 12_50)
+    buy({code: spent}, (spent, 0), status=news.get("status", "delivered"))
+    assert [each.cents for each in Remainder.objects.all()] == left
+
+
+def test_credit_that_was_issued_again_is_not_counted_as_spent_too(code, desk):
+    buy({code: 12_50}, (12_50, 0))
+    made(desk)
+    assert buy({code: 35_90}, (35_90, 0)).credit_cents == 12_50
+
+
+def test_a_cancelled_orders_credit_is_not_paid_back_once_another_order_has_spent_it(
+    code, chat, model, agent, desk
+):
+    cancelled = {"status": "cancelled", "delivered_on": None}
+    buy({code: 35_90}, (39_90, 4_00), **cancelled)
+    chat.claim(model, "2", reason="changed_mind")
+    gate.approve(Request.objects.get(state="awaiting_approval"), seen_cents=39_90, staff=agent)
+    buy({code: 35_90}, (50_00, 14_10), number="3")
+    buy({code: 35_90}, (39_90, 4_00), **cancelled)
+
+    page = desk(None)
+    assert "Refund €4.00 in your shop" in page and "goes back as a code" not in page
+
+
+def test_a_file_that_gives_only_what_was_paid_in_money_keeps_the_credit(code):
+    buy({code: 35_90}, (39_90, 4_00))
+    assert worth(buy(None, (4_00, 4_00))) == ([39_90], 35_90, [])
 
 
 def test_a_code_with_no_discount_beside_it_proves_nothing(code):

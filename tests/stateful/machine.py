@@ -17,7 +17,7 @@ from assistant import gate
 from assistant.actions.conversations import lock_conversation
 from assistant.actions.rules import change_rules
 from assistant.llm.types import ToolCall
-from assistant.models import Conversation, Event, Request, Rules
+from assistant.models import Conversation, Event, Request, ReviewReason, Rules
 from assistant.tools import Caller
 from orders.actions.orders import LineRecord, OrderRecord, save_order
 from orders.actors import ASSISTANT, SYSTEM
@@ -193,7 +193,7 @@ class Shop(RuleBasedStateMachine):
         claim, request, full = self._open_approval(pick)
         with pytest.raises(gate.Conflict):
             gate.approve(request, seen_cents=full + 1, staff=self.staff)
-        gate.approve(request, seen_cents=full, staff=self.staff)
+        gate.approve(request, seen_cents=full, staff=self.staff, seen_doubts=ReviewReason.values)
         self._book_voucher(claim, full, "approved")
 
     @having("awaiting_approval")
@@ -203,9 +203,11 @@ class Shop(RuleBasedStateMachine):
         amount = full * percent // 100
         if not 0 < amount < full:
             with pytest.raises(gate.InvalidDecision):
-                gate.reduce(request, amount, "It was used.", staff=self.staff)
+                gate.reduce(
+                    request, amount, "It was used.", staff=self.staff, seen_doubts=ReviewReason.values
+                )
             return
-        gate.reduce(request, amount, "It was used.", staff=self.staff)
+        gate.reduce(request, amount, "It was used.", staff=self.staff, seen_doubts=ReviewReason.values)
         claim.was_turned_down = True
         self._book_voucher(claim, amount, "reduced")
 

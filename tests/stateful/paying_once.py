@@ -126,7 +126,7 @@ class PayingOnce(RuleBasedStateMachine):
         product, units = self.open[voucher]
         voucher = settlements.waive_parcel(voucher, actor=SYSTEM)
         due = due_on(voucher)
-        if due.has_cheaper_lines or (voucher.remedy == "store_credit" and not due.amount_cents):
+        if due.cautions or (voucher.remedy == "store_credit" and not due.amount_cents):
             self.staff_cancel(pick)  # The desk warns them, or tells them to.
             return
         settlements.begin_settlement(
