@@ -9,6 +9,7 @@ from orders.imports.formats import WOOCOMMERCE_JSON
 FORMATS = {
     layouts.SPREADSHEET.name: _("Spreadsheet"),
     layouts.AMAZON.name: "Amazon",
+    layouts.SQUARESPACE.name: "Squarespace",
     layouts.SHOPIFY.name: "Shopify",
     layouts.WEBTOFFEE.name: "WooCommerce (WebToffee)",
     layouts.WOOCOMMERCE_ITEMS.name: "WooCommerce (CSV)",

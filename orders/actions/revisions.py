@@ -138,7 +138,7 @@ def _adds_nothing_to_prices(
 ) -> bool:
     """Whether the stored worth of each line stays. It may have come from a source that knew it exactly."""
     order, lines = stored.order, [line for line in stored.lines if line.quantity]
-    may_settle_a_doubt = "discount_cents" not in record.unsaid or shipping_cents != order.shipping_cents
+    may_settle_a_doubt = _tells_of_discounts(record) or shipping_cents != order.shipping_cents
     if order.flaws and may_settle_a_doubt:
         return False
     if [(line.number, line.quantity) for line in lines] != [(n, item.quantity) for n, item in items.items()]:
@@ -152,12 +152,16 @@ def _adds_nothing_to_prices(
     return [line.unit_price_cents for line in lines] == [item.unit_price_cents for item in items.values()]
 
 
+def _tells_of_discounts(record: OrderRecord) -> bool:
+    return "discount_cents" not in record.unsaid or record.shop_total_cents is not None
+
+
 def _flaws(record: OrderRecord, stored: Stored | None, worth: Worth) -> dict[str, list[int | str]]:
     """A stored flaw goes only once a record tells of its subject."""
     found = {str(flaw): list(figures) for flaw, figures in (*record.flaws.items(), *worth.flaws.items())}
     if not (stored and (found or stored.order.flaws)):
         return found
-    has_no_prices = "discount_cents" in record.unsaid and not record.states_line_payments
+    has_no_prices = not (_tells_of_discounts(record) or record.states_line_payments)
     if has_no_prices and (stored.order.discount_cents or stored.order.credit_cents):
         found.pop(Flaw.DISCOUNT_UNSURE, None)  # What its code took off is already known.
     is_silent: dict[str, bool] = {

@@ -20,8 +20,7 @@ WOOCOMMERCE_JSON = "woocommerce_json"  # The other formats go by their layout's 
 
 _JSON = re.compile(r'\s*(?:\[\s*(?:[\[\]{]|\Z)|\{\s*["}])')  # Not a title such as "[Export]".
 _READERS = {
-    layouts.SPREADSHEET: spreadsheet.read_orders,
-    layouts.AMAZON: spreadsheet.read_orders,
+    **dict.fromkeys(layouts.SHEETS, spreadsheet.read_orders),
     layouts.SHOPIFY: shopify.read_orders,
     layouts.WEBTOFFEE: webtoffee.read_orders,
     layouts.WOOCOMMERCE_ITEMS: woocommerce_items.read_orders,

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from orders.imports import limits
 from orders.imports.advice import advice
 from orders.imports.errors import FileRefused, excerpt
-from orders.imports.layouts import LAYOUTS, SHEETS, SPREADSHEET, STAND_INS, USUAL_COLUMNS, Layout
+from orders.imports.layouts import LABELS, LAYOUTS, SHEETS, SPREADSHEET, STAND_INS, USUAL_COLUMNS, Layout
 from orders.imports.options import Options
 from orders.imports.text import keyword, tidy
 
@@ -119,6 +119,9 @@ def _vague_columns(
         corrected = dict.fromkeys(totals, "") | dict(zip(sorted(totals[:2]), free, strict=False))
     taxes = [index for index, column in columns.items() if column == "tax" and found[index][0] >= 0]
     corrected |= dict.fromkeys(taxes[:-1], "")  # The rate comes before the amount.
+    for name in (*LABELS, "coupon_code"):  # Such as a first name for billing, and then one for delivery.
+        places = [index for index, column in columns.items() if column == name and found[index][0] >= 0]
+        corrected |= dict.fromkeys(places[1:], "")
     for index, column in columns.items():
         if column in ("discount", "line_discount") and words[index].endswith("%"):
             corrected[index] = "discount_rate"

@@ -20,7 +20,7 @@ SPREADSHEET = Layout(
     headers={
         "order_number": "order no|order num|order ref|order reference|numéro de commande|numéro commande"
         "|n° de commande|n° commande|no de commande|no commande|num commande|n° cde|référence commande"
-        "|référence de commande|réf commande|order id|id commande|order|commande",
+        "|référence de commande|réf commande|order id|id commande|increment id|order|commande",
         "email": "email address|customer email|billing email|courriel|adresse e-mail|adresse mail"
         "|adresse courriel|adresse électronique|e-mail client|e-mail du client|mail|mél"
         "|contact email|buyer email|e-mail de l'acheteur",
@@ -28,26 +28,28 @@ SPREADSHEET = Layout(
         "|billing name|buyer name|nom de l'acheteur",
         "ordered_at": "order date|ordered on|date ordered|purchase date|date de commande|date commande"
         "|date de la commande|commandé le|date d'achat|created at|date|date created|sale date|date de vente"
-        "|date de création",
+        "|date de création|date add",
         "delivered_at": "delivery date|delivered on|date delivered|date de livraison|date livraison"
         "|livré le|livrée le|date de réception",
         "status": "order status|statut de la commande|statut commande|état de la commande|statut|état"
         "|fulfillment status|fulfilment status|statut d'expédition|statut de traitement",
-        "currency": "currency code|devise|monnaie",
+        "currency": "currency code|order currency|order currency code|devise|monnaie",
         "sku": "product code|item code|ugs|référence produit|référence article|réf produit|réf article"
-        "|code article|code produit|custom label",
+        "|code article|code produit|custom label|product reference",
         "title": "product name|item name|product title|nom du produit|nom de l'article|désignation|libellé"
         "|product|produit|item|article|titre|description|item title|titre de l'objet",
-        "quantity": "qty|quantité|qté|qtés|quantités",
+        "quantity": "qty|quantité|qté|qtés|quantités|qty ordered|quantity ordered|product quantity",
         "unit_price": "unit price incl tax|unit price incl VAT|prix unitaire TTC|PU TTC|prix unitaire|PU"
-        "|price per unit|item price|prix TTC|price|prix|sold for",
+        "|unit price tax incl|price incl tax|price per unit|item price|prix TTC|price|prix|sold for",
         "discount": "order discount|discount amount|remise TTC|montant de la remise|remise|réduction"
         "|total discount|discount total|remise commande|remise globale|remise totale|montant remise"
-        "|montant de la réduction|coupon amount",
+        "|montant de la réduction|coupon amount|total discounts tax incl",
         "shipping": "shipping cost|shipping fee|shipping amount|delivery fee|delivery cost|postage"
         "|frais de port TTC|frais de port|frais de livraison|frais d'expédition|frais d'envoi|port"
         "|shipping price|shipping total|shipping and handling|postage and packaging|shipping rate"
-        "|frais de livraison TTC|port TTC|livraison TTC|frais de transport",
+        "|frais de livraison TTC|port TTC|livraison TTC|frais de transport|order shipping"
+        "|total shipping tax incl",
+        "shipping_discount": "delivery discount|remise livraison|remise frais de port",
         "tracking_number": "tracking no|tracking code|numéro de suivi|n° de suivi|no de suivi|n° suivi"
         "|tracking|suivi",
         "first_name": "given name|customer first name|billing first name|prénom|prénom du client"
@@ -59,7 +61,8 @@ SPREADSHEET = Layout(
         "|variante|déclinaison|attributs",
         "shipped_quantity": "quantity shipped|qty shipped|shipped qty|fulfilled quantity|quantité expédiée"
         "|qté expédiée",
-        "refunded_quantity": "quantity refunded|qty refunded|refunded qty|quantité remboursée|qté remboursée",
+        "refunded_quantity": "quantity refunded|qty refunded|refunded qty|quantité remboursée|qté remboursée"
+        "|product quantity refunded",
         "line_price": "",
         "line_discount": "line discount amount|item discount|row discount|line item discount|remise ligne"
         "|remise de ligne|remise de la ligne|remise par ligne|remise sur la ligne|remise article"
@@ -69,14 +72,14 @@ SPREADSHEET = Layout(
         "line_tax": "item tax|row tax|line VAT|TVA ligne|TVA de la ligne|taxe ligne",
         "line_total": "line total incl tax|row total incl tax|total ligne TTC|total TTC ligne"
         "|montant ligne TTC|row total|line amount|line item total|item total|total ligne|total de ligne"
-        "|total de la ligne|montant ligne|montant de la ligne|total article",
+        "|total de la ligne|montant ligne|montant de la ligne|total article|total price tax incl",
         "coupon_code": "coupon codes|discount code|discount codes|promo code|voucher code|code promo"
         "|codes promo|code promotionnel|code de réduction|code réduction|code coupon|coupon|coupons",
         "tax": "total tax|tax total|order tax|tax amount|VAT amount|total VAT|total TVA|montant TVA"
         "|montant de la TVA|total des taxes|dont TVA|sales tax|eBay collected tax|taxes|taxe|VAT|TVA",
         "order_total": "order total incl tax|grand total|order amount|total order|total commande TTC"
         "|total TTC commande|total commande|total de la commande|montant de la commande|montant commande"
-        "|montant total de la commande|total général|net à payer",
+        "|montant total de la commande|total général|net à payer|total paid tax incl",
         # These may be the line's or the order's. A file's second one is its "other total".
         "total": "total TTC|total incl tax|total incl VAT|montant TTC|montant total|montant total TTC"
         "|total amount|total price|prix total|prix total TTC|total paid|total payé|amount paid|montant payé"
@@ -98,6 +101,7 @@ USUAL_COLUMNS = (
     *("order_number", "email", "name", "ordered_at", "delivered_at", "status", "currency"),
     *("sku", "title", "quantity", "unit_price", "discount", "shipping", "tracking_number"),
 )
+LABELS = ("first_name", "last_name", "options", "line_id")  # No amount depends on these.
 # With one of these, a spreadsheet does not lack that column.
 STAND_INS = {
     "unit_price": ("line_total", "line_price"),
@@ -127,7 +131,21 @@ AMAZON = Layout(
     },
     required=SPREADSHEET.required,
 )
-SHEETS = (SPREADSHEET, AMAZON)
+# A spreadsheet that would pass for Shopify's export, whose headers it borrows.
+SQUARESPACE = Layout(
+    name="squarespace",
+    signs=("Order ID|Lineitem name|Lineitem variant",),
+    headers={
+        **SPREADSHEET.headers,
+        "sku": "Lineitem sku",
+        "title": "Lineitem name",
+        "options": "Lineitem variant",
+        "quantity": "Lineitem quantity",
+        "unit_price": "Lineitem price",
+    },
+    required=SPREADSHEET.required,
+)
+SHEETS = (SPREADSHEET, AMAZON, SQUARESPACE)
 
 SHOPIFY = Layout(
     name="shopify",
@@ -242,4 +260,5 @@ PRESTASHOP_GRID = Layout(
     headers={"id": "", "reference": "", "customer": "Client", "total": "", "status": "État", "date": ""},
 )
 
-LAYOUTS = (SHOPIFY, WEBTOFFEE, WOOCOMMERCE_ITEMS, PRESTASHOP_GRID, AMAZON)  # Any other is a spreadsheet.
+# The first that fits counts. Any other table is a spreadsheet.
+LAYOUTS = (SQUARESPACE, SHOPIFY, WEBTOFFEE, WOOCOMMERCE_ITEMS, PRESTASHOP_GRID, AMAZON)

@@ -46,7 +46,7 @@ _SPELLINGS = {
         *("Colissimo prête à expédier", "Colissimo prêt à être expédié", "Colissimo prêt à l'envoi"),
     ],
     Order.Status.SHIPPED: [
-        *("shipped", "fulfilled", "completed", "expédié", "expédiée", "envoyé", "envoyée"),
+        *("shipped", "fulfilled", "completed", "complete", "expédié", "expédiée", "envoyé", "envoyée"),
         *("terminé", "terminée", *_ON_ITS_WAY),
     ],
     Order.Status.DELIVERED: [

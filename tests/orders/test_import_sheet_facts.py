@@ -98,6 +98,39 @@ def test_absent_column_changes_nothing(run, announced, header, cell):
     assert not announced
 
 
+@pytest.mark.parametrize(("shipping", "total"), [(5, 95), (15, 105)])
+def test_total_without_the_discount_column_keeps_the_stored_discount(run, shipping, total):
+    run(sheet("Qty;Price;discount;shipping;order_total", f"1;100;10;{shipping};{total}"))
+    result = run(sheet("Qty;Price;order_total", f"1;100;{total}"))
+    assert (result["unchanged"], result["doubtful"], paid()) == (1, [], ([9000], shipping * 100))
+
+
+@pytest.mark.parametrize(
+    ("headers", "cells"),
+    [
+        ("Product options", "x" * 700),
+        ("Line item id", "9" * 150),
+        ("Prénom;Prénom;Option;Option;Coupon;Coupon", "Ana;Léa;M;Blue;;"),
+        ("Qty refunded;Line total;Grand total;Item discount;Discount %", "N/A;n/a;#N/A;None;aucune"),
+        ("Line VAT;Tax", "20%;-0.00"),
+    ],
+    ids=["long options", "long id", "labels twice", "words for none", "taxes that are no amounts"],
+)
+def test_further_columns_that_tell_nothing_of_money_cost_no_order(run, headers, cells):
+    result = run(sheet(f"Qty;Price;{headers}", f"2;12;{cells}"))
+    assert (result["skipped"], result["doubtful"], paid()) == ([], [], ([2400], 0))
+
+
+@pytest.mark.parametrize("header", ["Qty refunded", "Line total", "Grand total", "Item discount"])
+def test_unreadable_further_column_makes_the_order_doubtful(run, header):
+    assert run(sheet(f"Qty;Price;{header}", "2;12;#REF!"))["skipped"] == []
+    assert flaws() == {"column_unsure": [header]}
+
+
+def test_unreadable_line_total_is_skipped_if_it_is_the_only_price(run):
+    assert "line_total" in run(sheet("Qty;Line total", "2;N/A"))["skipped"][0]["reason"]
+
+
 def test_blank_cell_under_a_column_that_is_there_does_change_it(run):
     run(sheet("Qty;Price;discount;shipping;tracking_number", "1;60;10;5;6A1"))
     assert run(sheet("Qty;Price;discount;shipping;tracking_number", "1;60;;;"))["changed"] == 1

@@ -48,6 +48,40 @@ def test_other_platforms_export_is_priced_exactly(name, flags, worth, refunded, 
 
 
 EXACT = {
+    # Other shops' columns.
+    "PrestaShop's": (
+        (
+            "product_quantity;unit_price_tax_incl;total_price_tax_incl;total_discounts_tax_incl"
+            ";total_shipping_tax_incl;total_paid_tax_incl",
+            *("2;30.000000;60.000000;8;5;77", "1;20.000000;20.000000;8;5;77"),
+        ),
+        [5400, 1800],
+        500,
+    ),
+    "Etsy's": (
+        ("Quantity;Price;Discount Amount;Shipping Discount;Order Shipping;Item Total", "2;30;6;0;5;60"),
+        [5400],
+        500,
+    ),
+    "Squarespace's": (
+        (
+            "Order ID;Lineitem name;Lineitem variant;Lineitem quantity;Lineitem price;Discount Amount;Total",
+            *("1;Bag;Red;2;30;8;72", "1;Cap;;1;20;;"),
+        ),
+        [5400, 1800],
+        0,
+    ),
+    "Magento's, whose taxes show whose the discount is": (
+        ("qty_ordered;Price;Tax Amount;Discount Amount;Grand Total", "2;25;9;5;78", "1;20;4;0;78"),
+        [5400, 2400],
+        0,
+    ),
+    "delivery given away": (("Qty;Price;Shipping;Shipping discount;Grand total", "1;30;5;5;30"), [3000], 0),
+    "vague line totals that the order's bears out": (
+        ("Qté;Prix unitaire;Montant TTC;Port;Total commande", "2;20;36;4,90;60,90", "1;20;20;;"),
+        [3600, 2000],
+        490,
+    ),
     # A line's total.
     "no unit price": (("Qté;Total ligne", "3;10,00", "1;5"), [1000, 500], 0),
     "after a discount that is not listed": (

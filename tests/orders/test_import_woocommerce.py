@@ -118,3 +118,9 @@ def test_unusable_json_is_refused(run, error):
 def test_json_size_limit_is_stated(run, monkeypatch):
     monkeypatch.setattr(limits, "JSON_MEGABYTES", 0)
     assert "JSON is larger than 0 MB" in run(rest())["error"]
+
+
+def test_line_with_no_units_and_no_cost_is_left_out(run):
+    removed = {"name": "Vase", "quantity": 0, "total": "0.00", "total_tax": "0.00"}
+    result = run(rest(line_items=[removed, *rest_order()["line_items"]]))
+    assert (result["doubtful"], paid()) == ([], ([7200, 2400], 600))

@@ -5,8 +5,10 @@ from decimal import ROUND_HALF_UP, Decimal
 from itertools import product
 from typing import NamedTuple
 
-from orders.imports.sheets.sheet import Sheet, Values
+from orders.imports.sheets.sheet import DISCOUNTS, Sheet, Values
+from orders.imports.sheets.taxes import row_taxes
 from orders.imports.sheets.values import stated
+from orders.money import allocate
 
 Off = int | Decimal  # Cents, or a percentage.
 
@@ -27,7 +29,7 @@ def whole_cents(cents: int | Decimal) -> int:
 
 
 def has_discount(lines: list[Values]) -> bool:
-    return any(stated(lines, column) for column in ("discount", "line_discount", "discount_rate"))
+    return any(stated(lines, column) for column in DISCOUNTS)
 
 
 def differ_by_line(lines: list[Values]) -> bool:
@@ -72,7 +74,7 @@ def discount_ways(lines: list[Values], listed: Sequence[int], sheet: Sheet) -> I
 def _under_vague_header(lines: list[Values], listed: Sequence[int], sheet: Sheet) -> Iterator[Discount]:
     offs = [line.get("discount", 0) for line in lines]
     by_row, *by_unit = _by_row(offs, lines, listed, "discount")
-    if sheet.is_amazons or differ_by_line(lines):
+    if sheet.is_amazons or differ_by_line(lines) or _is_shown_by_taxes(lines, listed, by_row.own):
         yield by_row
         yield from _shared(offs, listed, "discount")
     elif sheet.has_line_discounts and len(lines) > 1:
@@ -84,6 +86,18 @@ def _under_vague_header(lines: list[Values], listed: Sequence[int], sheet: Sheet
     yield from by_unit
     if all("bare_discount" in line for line in lines if line.get("discount")):
         yield from _as_rates([line.get("bare_discount", 0) for line in lines], listed, "discount")
+
+
+def _is_shown_by_taxes(lines: list[Values], listed: Sequence[int], offs: Sequence[int]) -> bool:
+    """Whether the rows' taxes follow their prices only once each row's own discount is taken off."""
+    taxes = row_taxes(lines)
+
+    def follow(amounts: Sequence[int]) -> bool:
+        shares = allocate(sum(taxes), amounts)
+        return all(abs(share - tax) <= 1 for share, tax in zip(shares, taxes, strict=True))
+
+    net = [max(cents - off, 0) for cents, off in zip(listed, offs, strict=True)]
+    return len(set(taxes)) > 1 and all(taxes) and follow(net) and not follow(listed)
 
 
 def _under_rate_header(lines: list[Values], listed: Sequence[int]) -> Iterator[Discount]:

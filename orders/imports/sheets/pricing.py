@@ -28,6 +28,10 @@ class Prices:
     def by_line(self) -> Sequence[int]:
         return self.paid or allocate(max(sum(self.listed) - self.discount_cents, 0), self.listed)
 
+    @property
+    def adds_up(self) -> bool:
+        return sum(self.by_line) + self.shipping_cents == self.shop_total_cents
+
 
 @dataclass
 class Pricing:
@@ -90,9 +94,9 @@ class Pricing:
     def _with_line_totals_as_discounts(self, scopes: Scopes, has_bare_code: bool) -> Iterator[Reading]:
         """A line's total is after discounts, which the file need not list."""
         columns = [name for name, each in scopes.items() if Scope.ORDER not in each]
-        if not columns or (columns[0] != "line_total" and not has_bare_code):
-            return
         has_order_total = len(columns) < len(scopes)
+        if not columns or not (columns[0] == "line_total" or has_bare_code or has_order_total):
+            return
         has_own = any("line_discount" in line or "discount_rate" in line for line in self.lines)
         if (has_own or has_discount(self.lines)) and not has_order_total:
             return

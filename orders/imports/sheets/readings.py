@@ -114,9 +114,12 @@ def _line_price(line: Values, units: int) -> int:
 
 def _shipping_ways(lines: list[Values], sheet: Sheet) -> Iterator[Shipping]:
     by_row, costs = sum(line.get("shipping") or 0 for line in lines), stated(lines, "shipping")
+    offs = [line.get("shipping_discount", 0) for line in lines]
     if sheet.is_amazons:
-        off = sum(line.get("shipping_discount", 0) for line in lines)
-        yield Shipping(max(by_row - off, 0) + sum(line.get("gift_wrap", 0) for line in lines))
+        yield Shipping(max(by_row - sum(offs), 0) + sum(line.get("gift_wrap", 0) for line in lines))
+    elif len(costs) == 1 and any(offs):  # The cost may be before that discount, or after it.
+        yield Shipping(max(costs[0] - max(offs), 0), "shipping_discount")
+        yield Shipping(costs[0], "shipping_discount")
     elif len(costs) > 1:
         yield from (Shipping(by_row, "shipping"), Shipping(max(costs), "shipping"))
     else:

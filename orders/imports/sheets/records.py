@@ -15,16 +15,15 @@ from orders.imports.sheets.pricing import Prices, Pricing
 from orders.imports.sheets.readings import has_only_line_totals
 from orders.imports.sheets.sheet import VAGUE_TOTALS, Sheet, Values
 from orders.imports.sheets.summaries import fold_summary, summary_row
-from orders.imports.sheets.values import RowReader, StatusWord, stated
+from orders.imports.sheets.values import OPTIONS_CHARACTERS, RowReader, StatusWord, stated
 from orders.imports.table import Row
 from orders.imports.text import keyword, names_a_gift_card
-from orders.models import Customer, Line, Order
+from orders.models import Customer, Order
 from orders.rules.flaws import Flaw
 
 _ONE_PER_ORDER = ("email", "name", "ordered_at", "status", "currency")
 _NO_PAYMENTS = Payments()
 _NAME_CHARACTERS = limits.max_length(Customer, "name")
-_OPTIONS_CHARACTERS = limits.max_length(Line, "options")
 
 
 def draft_order(rows: Sequence[Row], reader: RowReader, default_currency: str) -> Draft:
@@ -119,7 +118,11 @@ def _record(
     order: Values, lines: list[Values], every_row: list[Values], prices: Prices, currency: str, sheet: Sheet
 ) -> OrderRecord:
     payments = _NO_PAYMENTS if sheet.is_plain else payments_of(lines, prices, sheet)
-    flaws = prices.flaws | payments.flaws
+    flaws, unsaid = prices.flaws | payments.flaws, sheet.unsaid
+    if "unread" in order:
+        flaws.setdefault(Flaw.COLUMN_UNSURE, [excerpt(sheet.headers[order["unread"]])])
+    if prices.shop_total_cents is not None and not sheet.has_discounts and not prices.adds_up:
+        unsaid |= {"discount_cents"}  # The one that is stored may be what is missing.
     delivered_on = max(stated(every_row, "delivered_at"), default=None)
     status, is_in_transit = Order.Status.DELIVERED if delivered_on else Order.Status.SHIPPED, False
     for word in stated(every_row, "status"):
@@ -144,7 +147,7 @@ def _record(
         discount_cents=prices.discount_cents,
         shipping_cents=prices.shipping_cents,
         tracking_numbers=stated(every_row, "tracking_number"),
-        unsaid=sheet.unsaid.union(blank) if blank else sheet.unsaid,
+        unsaid=unsaid.union(blank) if blank else unsaid,
         is_in_transit=(is_in_transit or not delivered_on) if follows_parcels else None,
         shop_total_cents=prices.shop_total_cents,
         unpaid_cents=payments.unpaid_cents,
@@ -170,7 +173,7 @@ def _line(line: Values, listed_cents: int, paid_cents: int | None, sheet: Sheet)
     shipped = line.get("shipped_quantity")
     if isinstance(measure, Decimal):  # A cut length or a weight comes back whole or not at all.
         quantity, note = 1, f"× {measure}"
-        options = f"{options[: _OPTIONS_CHARACTERS - len(note) - 2]}; {note}" if options else note
+        options = f"{options[: OPTIONS_CHARACTERS - len(note) - 2]}; {note}" if options else note
         refunded, shipped = refunded and 1, shipped and int(shipped >= measure)
     else:
         quantity = measure

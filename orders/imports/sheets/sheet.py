@@ -13,16 +13,16 @@ from orders.imports.text import keyword
 Values = dict[str, Any]  # A row's cells once read, by column.
 
 VAGUE_TOTALS = ("total", "other_total")  # Each may be the line's or the order's.
-_SHOWS_DISCOUNTS = ("discount", "line_discount", "discount_rate", "line_total", "order_total", *VAGUE_TOTALS)
+DISCOUNTS = ("discount", "line_discount", "discount_rate")
 _SOURCES = {
     "delivered_on": ("delivered_at",),
     "tracking_numbers": ("tracking_number",),
-    "discount_cents": _SHOWS_DISCOUNTS,
+    "discount_cents": (*DISCOUNTS, "line_total", "order_total", *VAGUE_TOTALS),
     "shipping_cents": ("shipping",),
 }
-_FOR_ONE_UNIT = re.compile("unit|^pu|soldfor")
-_WITH_TAX = re.compile(r"\bTTC\b|\bincl?\b|including|^unit_price$|^line_total$", re.IGNORECASE)
-_BEFORE_TAX = re.compile(r"\bHT\b|\bexcl?\b|excluding|hors taxe|before tax", re.IGNORECASE)
+_FOR_ONE_UNIT = re.compile("unit|^pu|soldfor|^lineitem")
+_WITH_TAX = re.compile(r"\bTTC\b|(?:\b|_)incl?(?:\b|_)|including|^unit_price$|^line_total$", re.IGNORECASE)
+_BEFORE_TAX = re.compile(r"\bHT\b|(?:\b|_)excl?(?:\b|_)|excluding|hors taxe|before tax", re.IGNORECASE)
 
 
 class Scope(Enum):
@@ -46,6 +46,10 @@ class Sheet:
         return frozenset(
             name for name, columns in _SOURCES.items() if self.headers.keys().isdisjoint(columns)
         )
+
+    @cached_property
+    def has_discounts(self) -> bool:
+        return not self.headers.keys().isdisjoint(DISCOUNTS)
 
     @cached_property
     def has_one_bare_total(self) -> bool:

@@ -13,6 +13,7 @@ from orders.imports import amounts, limits, text
 from orders.imports.cells import CellReader
 from orders.imports.drafts import check_width
 from orders.imports.errors import BadRow, BadValue, empty_cell
+from orders.imports.layouts import LABELS, USUAL_COLUMNS
 from orders.imports.sheets.sheet import VAGUE_TOTALS, Sheet, Values
 from orders.imports.statuses import STATUS_CHARACTERS
 from orders.imports.table import Row
@@ -23,9 +24,11 @@ UNKNOWN = "unknown"  # In place of an amount that a cell only hints at, as "yes"
 
 _PRICES = ("unit_price", "line_price", "line_total")
 _NONE = frozenset(("no", "non", "n", "none", "na", "false", "faux", "aucun", "aucune", "null"))
+_TAXES = ("tax", "line_tax")
 _BETWEEN_CODES = re.compile(r"[,;|\s]+")
 _BARE_NUMBER = re.compile(r"\d\d?(?:[.,]\d)?|0[.,]\d\d")
 _LINE_ID_CHARACTERS = limits.max_length(Line, "shop_id")
+OPTIONS_CHARACTERS = limits.max_length(Line, "options")
 _CODES_CHARACTERS = 500
 _CELLS_REMEMBERED = 4096
 
@@ -45,12 +48,13 @@ class RowReader:
             "discount_rate": self._rate,
             "coupon_code": self._codes,
             "line_id": self._line_id,
+            "options": lambda column, cell, currency: cells.read(column, cell[:OPTIONS_CHARACTERS], currency),
             "payment_status": lambda _column, cell, _currency: text.keyword(cell),
             **dict.fromkeys(("quantity", "refunded_quantity", "shipped_quantity"), self._quantity),
             **dict.fromkeys(("discount", "line_discount"), self._discount),
             "shipping_discount": self._unsigned,
             **dict.fromkeys(("refunded", "gift_card", "unpaid"), self._amount_or_hint),
-            **dict.fromkeys(("tax", *VAGUE_TOTALS), self._amount_if_any),
+            **dict.fromkeys((*_TAXES, *VAGUE_TOTALS), self._amount_if_any),
         }
         if text.keyword(sheet.headers.get("shipping", "")) == "shippingrate":  # Some put the rate's name.
             own["shipping"] = self._amount_if_any
@@ -70,13 +74,31 @@ class RowReader:
         # The currency comes first, or a wrong one would be blamed on the amounts.
         if "currency" in cells:
             readers["currency"]("currency", cells["currency"], currency)
-        values = {column: readers[column](column, cell, currency) for column, cell in cells.items()}
-        if not self.sheet.is_plain and "discount" in cells and _BARE_NUMBER.fullmatch(cells["discount"]):
-            values["bare_discount"] = Decimal(cells["discount"].replace(",", "."))  # It may be a rate.
+        if self.sheet.is_plain:
+            values = {column: readers[column](column, cell, currency) for column, cell in cells.items()}
+        else:
+            values = self._read_what_can_be(cells, currency)
         cents = values.get("quantity", 0) * values.get("unit_price", 0)
         if is_item and cents > limits.AMOUNT and from_cents(int(cents), currency) > limits.AMOUNT:
             problem = BadValue(_("makes the line cost more than %(limit)s") % {"limit": limits.AMOUNT})
             raise problem.in_cell("quantity", cells["quantity"])
+        return values
+
+    def _read_what_can_be(self, cells: dict[str, str], currency: str) -> Values:
+        """An order can be stored without its further columns. `unread` names one that leaves it in doubt."""
+        values: Values = {}
+        price = next((column for column in _PRICES if column in cells), None)
+        for column, cell in cells.items():
+            try:
+                values[column] = self._readers[column](column, cell, currency)
+            except BadRow:
+                if column in USUAL_COLUMNS or column == price:
+                    raise
+                # Tax that was added shows in the total, whatever its own cell holds.
+                if column not in (*LABELS, *_TAXES) and text.keyword(cell) not in _NONE:
+                    values["unread"] = column
+        if "discount" in cells and _BARE_NUMBER.fullmatch(cells["discount"]):
+            values["bare_discount"] = Decimal(cells["discount"].replace(",", "."))  # It may be a rate.
         return values
 
     def _status(self, column: str, cell: str, currency: str) -> StatusWord:

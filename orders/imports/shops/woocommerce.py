@@ -35,6 +35,8 @@ def itemised_sale(
             continue
         if "line_total" not in item.cells:
             raise empty_cell("line_total")
+        if item.cells.get("quantity") == "0" and not item.cents("line_total"):  # Taken off the order.
+            continue
         goods.append(whole_units(item))
         costs.append(cost := with_tax(item, "line_total", "line_tax"))
         listed.append(max(_listed_cents(item, cost), cost) if "line_subtotal" in item.cells else cost)
