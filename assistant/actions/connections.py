@@ -63,6 +63,8 @@ def change_connection(
         setattr(connection, name, value)
     if "shop_url" in fields:
         connection.cursor, connection.credit_currency, connection.synced_at = {}, "", None
+    elif secrets != stored:
+        connection.synced_at = None  # So that the next sync finds out what the new keys may do.
     connection.encrypted_secrets, connection.encrypted_token = encrypt(secrets), ""
     connection.epoch += 1
     connection.save()

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from assistant import jobs
 from assistant.models import Event
 from assistant.shop.failures import failing_the_job
+from assistant.shop.sync import learn_facts
 from orders.actions.changes import Change, changed
 from orders.actions.connections import record_success
 from orders.actions.credits import finish_remainder
@@ -74,7 +75,7 @@ def _create(voucher: Voucher, credit: Credit, lowered: list[Credit]) -> None:
         raise jobs.GiveUp(_("This order's shop has no active connection that can create a code."))
     with failing_the_job(connection):
         connector = connector_for(connection)
-        if connector.describe().credit_currency != credit.currency:
+        if learn_facts(connection, connector).credit_currency != credit.currency:
             message = _("The shop cannot create a code in %(currency)s.")
             raise ShopError(message % {"currency": credit.currency})
         for spent in lowered:

@@ -75,8 +75,10 @@ def sync_orders(connection_id: str) -> timedelta | None:
 
 def _read_pages(connection: Connection) -> timedelta:
     connector = connector_for(connection)
-    with suppress(ShopFault):  # A shop that breaks on the question of coupons may still give its orders.
-        learn_facts(connection, connector)
+    this_hour = timezone.now().replace(minute=0, second=0, microsecond=0)
+    if not connection.synced_at or connection.synced_at < this_hour:  # It takes several calls.
+        with suppress(ShopFault):  # A shop that breaks on the question of coupons may still give its orders.
+            learn_facts(connection, connector)
     for _page in range(PAGES_PER_RUN):
         page = connector.changes(connection.cursor)
         if not Connection.objects.filter(pk=connection.pk, epoch=connection.epoch, is_active=True).exists():

@@ -71,11 +71,15 @@ class WooCommerce:
         no fixed order. By id, only a deletion moves an unread order back, which overlapping pages reveal.
         """
         offset, last_id = cursor.get("offset", 0), cursor.get("last_id", 0)
-        answer, is_whole = self._changed_orders(cursor, offset)
+        try:
+            answer, is_whole = self._changed_orders(cursor, offset)
+        except ShopError as error:
+            if "is_in_bin" not in cursor or _is_outage(error):
+                raise
+            # A bin that cannot be listed must not hold back the next pass.
+            return Page(cursor_after_pass(cursor["started_at"]), is_last=True)
         nodes = answer.json()
         ids = _ids(nodes)
-        if ids != sorted(ids):
-            raise ValueError("not sorted by id")
         cursor = {"started_at": answer.sent_at.isoformat(), **cursor}
         if offset and not (ids and ids[0] <= last_id):
             return Page({**cursor, "offset": max(offset - PAGE_SIZE + 1, 0)}, is_last=False)
@@ -98,7 +102,13 @@ class WooCommerce:
         if answer.status != 200:
             return None
         node = answer.json()
-        return self._reading(node, self._refunds_of(node))
+        try:
+            refunds = self._refunds_of(node)
+        except ShopUnavailable:
+            raise
+        except ShopError:  # Asking again would not help, and its customer must still find the order.
+            refunds = None
+        return self._reading(node, refunds)
 
     @expecting_documented_answers()
     def order_ids_of(self, email: str) -> dict[str, str]:
@@ -109,7 +119,7 @@ class WooCommerce:
             for offset in range(0, ORDERS_SEARCHED, PAGE_SIZE):
                 nodes = self._client.call("GET", "orders", {**query, "offset": offset}).json()
                 for node in nodes:
-                    if mailbox(node["billing"].get("email") or "") == mailbox(email):
+                    if mailbox((node.get("billing") or {}).get("email") or "") == mailbox(email):
                         found.setdefault(str(node["number"]), plain_id(node["id"]))
                 if len(nodes) < PAGE_SIZE:
                     break
@@ -166,6 +176,7 @@ class WooCommerce:
         coupons = self._client.call("GET", "coupons", {"code": code}).json()
         return next((each for each in coupons if each["code"].lower() == code), None)
 
+    @expecting_documented_answers()
     def _changed_orders(self, cursor: Cursor, offset: int) -> tuple[Answer, bool]:
         """The page, and whether it has whole orders. One that breaks the shop must not hide the rest."""
         query = {"orderby": "id", "order": "asc", "per_page": PAGE_SIZE, "offset": offset, **_EXACT}
@@ -175,25 +186,28 @@ class WooCommerce:
         if since := cursor.get("since"):
             query |= {"modified_after": since.removesuffix("+00:00"), "dates_are_gmt": "true"}
         try:
-            answer = self._client.call("GET", "orders", query)
-            answer.json()
+            answer, is_whole = self._client.call("GET", "orders", query), True
+            nodes = answer.json()
         except ShopFault:
-            return self._client.call("GET", "orders", {**query, "_fields": "id"}), False
-        return answer, True
+            answer, is_whole = self._client.call("GET", "orders", {**query, "_fields": "id"}), False
+            nodes = answer.json()
+        if (ids := _ids(nodes)) != sorted(ids):
+            raise ValueError("not sorted by id")
+        return answer, is_whole
 
     def _read_page(self, nodes: Sequence[Node]) -> tuple[list[Reading], list[str]]:
         """Also the ids to read again. Those orders are doubtful until their refunds can be read."""
         readings, unread_ids, is_reachable = [], [], True
         for node in nodes:
-            refunds: list[Node] | None = [] if node.get("refunds") == [] else None
-            try:
-                if is_reachable:
-                    refunds = self._refunds_of(node)
-            except ShopError as error:
-                is_reachable = isinstance(error, ShopFault) or not isinstance(error, ShopUnavailable)
+            refunds = None
+            if node.get("refunds"):
+                try:
+                    refunds = self._refunds_of(node) if is_reachable else None
+                except ShopError as error:
+                    is_reachable = not _is_outage(error)
+                if refunds is None:
+                    unread_ids.append(str(node["id"]))
             readings.append(self._reading(node, refunds))
-            if refunds is None:
-                unread_ids.append(str(node["id"]))
         return readings, unread_ids
 
     @expecting_documented_answers()
@@ -212,9 +226,9 @@ class WooCommerce:
         shop_id = plain_id(node["id"])
 
         def read() -> OrderRecord:
-            text = json.dumps([node | {"refunds": _merged(node.get("refunds") or [], refunds)}])
+            text = json.dumps([node | {"refunds": _merged(node.get("refunds"), refunds)}])
             record = only_record(woocommerce_json.read_orders(text, self._options))
-            changed_at = datetime.fromisoformat(node["date_modified_gmt"] or node["date_created_gmt"])
+            changed_at = datetime.fromisoformat(node.get("date_modified_gmt") or node["date_created_gmt"])
             return replace(record, shop_id=shop_id, shop_updated_at=changed_at.replace(tzinfo=UTC))
 
         return reading_of(shop_id, node.get("number"), read)
@@ -230,8 +244,15 @@ def _ids(nodes: Any) -> list[int]:
     return [int(plain_id(node["id"])) for node in nodes]
 
 
-def _merged(listed: list[Node], detailed: list[Node] | None) -> list[Node]:
+def _is_outage(error: ShopError) -> bool:
+    """Whether the whole shop is down or busy, rather than failing at one request."""
+    return isinstance(error, ShopUnavailable) and not isinstance(error, ShopFault)
+
+
+def _merged(listed: list[Node] | None, detailed: list[Node] | None) -> list[Node] | None:
     """Unless both lists have the same refunds, the order is taken to have one more, of an unknown amount."""
+    if not listed:
+        return detailed if listed is None else []
     by_id = {refund["id"]: refund for refund in detailed or ()}
     if detailed is None or by_id.keys() != {refund.get("id") for refund in listed}:
         return [*listed, {}]

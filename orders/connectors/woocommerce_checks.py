@@ -1,7 +1,10 @@
 """Finds out what a WooCommerce shop lets its keys do, and leaves nothing behind in it."""
 
+from contextlib import suppress
+
 from django.utils.translation import gettext as _
 
+from orders.connectors.errors import WRONG_SHAPE, ShopUnavailable
 from orders.connectors.interface import ShopFacts, currency_code
 from orders.connectors.woocommerce_client import Client, error_code
 
@@ -36,22 +39,30 @@ def _against_orders(client: Client) -> str:
 
 
 def _against_coupons(client: Client) -> str:
-    setting = client.attempt("GET", "settings/general/woocommerce_enable_coupons")
-    if setting.status == 200 and setting.json()["value"] == "no":
-        return _(
-            "Coupons are turned off in the shop, so no store credit code is created. "
-            "Turn them on under WooCommerce › Settings › General."
-        )
-    # An empty batch needs the right to write coupons, and writes none.
-    batch = client.attempt("POST", "coupons/batch", body={})
-    if batch.status == 401:
+    """Only a clear no counts. A shop that cannot answer these questions may still create codes."""
+    with suppress(ShopUnavailable, *WRONG_SHAPE):
+        setting = client.attempt("GET", "settings/general/woocommerce_enable_coupons")
+        if setting.status == 200 and setting.json()["value"] == "no":
+            return _(
+                "Coupons are turned off in the shop, so no store credit code is created. "
+                "Turn them on under WooCommerce › Settings › General."
+            )
+    try:
+        # An empty batch needs the right to write coupons, and writes none.
+        answer = client.attempt("POST", "coupons/batch", body={})
+        if answer.status in (401, 403) and not error_code(answer).startswith("woocommerce_"):
+            # A firewall may refuse batches alone. A coupon with no code is never created.
+            answer = client.attempt("POST", "coupons", body={})
+    except ShopUnavailable:
+        return ""
+    if answer.status == 401:
         return _(
             "These keys are read-only, so no store credit code is created. Give them Read/Write permission."
         )
-    if batch.status == 403:
+    if answer.status == 403:
         message = _(
             "The shop does not let these keys create coupons (%(status)s), so no store credit code is "
             "created. Check that coupons are on, and that the keys are a shop manager's."
         )
-        return message % {"status": f"HTTP 403, {client.quote(error_code(batch))}".rstrip(", ")}
+        return message % {"status": f"HTTP 403, {client.quote(error_code(answer))}".rstrip(", ")}
     return ""

@@ -11,6 +11,7 @@ from orders.models import Order, SkippedOrder, Voucher
 from orders.rules.refunds import DELIVERY, UNNAMED, cents_by_target
 from tests.support.connections import settling, stored_connection, voucher_for
 from tests.support.jobs import run_jobs, run_jobs_later
+from tests.support.mock_shop import Reply
 from tests.support.shopify_orders import (
     carriage,
     discount,
@@ -42,6 +43,57 @@ def worth(order):
 
 def refunds(order):
     return dict(cents_by_target(order.refund_parts)), of_lines(order, "refunded_quantity"), order.flaws
+
+
+OPTIONAL = [
+    *(
+        "returnStatus",
+        "presentmentCurrencyCode",
+        "dutiesIncluded",
+        "discountCodes",
+        "transactions",
+        "refunds",
+    ),
+    *(
+        "currentTotalPriceSet",
+        "totalOutstandingSet",
+        "shippingLines",
+        "variantTitle",
+        "isGiftCard",
+        "taxLines",
+    ),
+    *("currentQuantity", "refundableQuantity", "unfulfilledQuantity", "lineItemGroup", "discountAllocations"),
+    *("displayStatus", "requiresShipping", "taxesIncluded"),
+]
+
+
+@pytest.mark.parametrize("is_null", [True, False])
+def test_a_plain_order_needs_none_of_the_further_fields(shopify, is_null):
+    def bare(value):
+        if isinstance(value, list):
+            return list(map(bare, value))
+        if not isinstance(value, dict):
+            return value
+        nulls = dict.fromkeys(value.keys() & OPTIONAL) if is_null else {}
+        return {name: bare(each) for name, each in value.items() if name not in OPTIONAL} | nulls
+
+    shopify.add_order("#1", ("Lamp", 2, "30.00"))
+    shopify.meddle = lambda _call, reply: Reply(reply.status, bare(reply.body))
+    order = synced(shopify)
+
+    assert worth(order) == ([6000], 0, None)
+    assert (of_lines(order, "shipped_quantity"), of_lines(order, "returning_quantity")) == ([2], [0])
+
+
+def test_a_failed_look_at_the_latest_orders_blocks_neither_sync_nor_credit(shopify):
+    shopify.add_order("#1")
+    refusal = Reply(200, {"errors": [{"message": "Not now"}]})
+    shopify.meddle = lambda call, _reply: refusal if b"LatestOrders" in call.body else None
+    synced(shopify)
+
+    facts = connector_for(stored_connection()).describe()
+    assert (facts.credit_currency, stored_connection().credit_currency) == ("EUR", "EUR")
+    assert "No order could be read. Shopify answered: Not now" in facts.warnings
 
 
 def test_a_code_for_one_product_stays_on_its_line(shopify):

@@ -1,16 +1,20 @@
 """A connection's Test tells the truth."""
 
-import pytest
+from datetime import timedelta
 
+import pytest
+from django.utils import timezone
+
+from assistant.shop.credit import request_credit
 from orders.connectors.errors import ShopError
 from orders.connectors.transport import Answer
 from orders.connectors.woocommerce import WooCommerce
 from orders.encryption import encrypt
 from orders.models import Connection, Order
-from tests.connections.test_connection_pages import act
-from tests.support.connections import stored_connection
+from tests.connections.test_connection_pages import act, edit
+from tests.support.connections import settling, stored_connection, voucher_for
 from tests.support.jobs import run_jobs, run_jobs_later
-from tests.support.mock_shop import Reply
+from tests.support.mock_shop import HANG_UP, Reply
 from tests.support.mock_woocommerce import MockWooCommerce
 
 ALL_WELL = "its orders can be read"
@@ -56,8 +60,38 @@ def test_it_says_why_no_credit_can_be_created_and_syncs_keep_to_that(woo, admin,
 
     for now, currency in [(value, ""), (working, "EUR"), (value, "")]:
         setattr(woo, setting, now)
+        Connection.objects.update(synced_at=timezone.now() - timedelta(hours=1))
         run_jobs_later()
         assert stored_connection().credit_currency == currency
+
+
+def test_a_sync_asks_only_for_orders_until_the_hour_or_the_keys_change(woo, admin):
+    woo.is_read_only = True
+    woo.connect()
+    run_jobs()
+    woo.is_read_only = False
+    woo.calls.clear()
+    Connection.objects.update(synced_at=timezone.now() + timedelta(minutes=5))  # The hour may be ending.
+    run_jobs_later()
+    assert [call.path for call in woo.calls] == ["/wp-json/wc/v3/orders"] * 2
+
+    edit(admin, woo, webhook_secret="anotherInventedSecret")
+    run_jobs()
+    assert stored_connection().credit_currency == "EUR"
+
+
+@pytest.mark.parametrize("route", ["woocommerce_enable_coupons", "coupons/batch"])
+@pytest.mark.parametrize("reply", [Reply(500), Reply(403), Reply(404), Reply(200, b"<html>"), HANG_UP])
+def test_a_question_that_gets_no_clear_answer_blocks_neither_sync_nor_credit(woo, route, reply):
+    woo.add_order("1")
+    woo.meddle = lambda call, _reply: reply if call.path.endswith(route) else None
+    woo.connect()
+    run_jobs()
+    request_credit(voucher := settling(voucher_for(Order.objects.get())))
+    run_jobs()
+
+    voucher.refresh_from_db()
+    assert list(woo.coupons) == [voucher.credit_code.lower()]
 
 
 def test_a_read_only_key_is_not_sent_again_in_the_address(woo):

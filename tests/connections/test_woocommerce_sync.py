@@ -75,11 +75,41 @@ def test_refunds_that_cannot_be_read_make_the_order_doubtful_until_they_can(woo,
     synced(woo)
     assert refunds("1") == refunds("2") == ({-1: 3600}, [0, 0], {"refund_unsure": []})
     assert refunds("3") == ({}, [0], None)
-    assert not refresh_order(Order.objects.get(number="1"))
+    refresh_order(Order.objects.get(number="1"))
+    assert refunds("1") == ({-1: 3600}, [0, 0], {"refund_unsure": []})
 
     woo.meddle = lambda _call, _reply: None
     assert refresh_order(Order.objects.get(number="1"))
     assert refunds() == ({1: 3600}, [1, 0], None)
+
+
+def test_a_single_read_stores_an_order_whose_refunds_are_refused(woo):
+    held = woo.add_order("1", *ITEMS)
+    synced(woo)
+    woo.refund(held, "36.00", (0, 1, 30))
+    woo.meddle = lambda call, _reply: Reply(404) if is_for_refunds(call) else None
+
+    assert refresh_order(Order.objects.get())
+    assert refunds() == ({-1: 3600}, [0, 0], {"refund_unsure": []})
+
+
+def test_orders_that_do_not_list_their_refunds_cost_the_sync_no_further_call(woo):
+    woo.add_order("1", *ITEMS, refunds=None)
+    woo.meddle = lambda call, _reply: Reply(404) if is_for_refunds(call) else None
+    synced(woo)
+
+    assert not any(map(is_for_refunds, woo.calls))
+    assert Order.objects.values_list("flaws", "knows_refunds").get() == (None, False)
+
+
+@pytest.mark.parametrize("reply", [Reply(400), Reply(403), Reply(500), Reply(200, {"code": "x"})])
+def test_a_bin_that_cannot_be_listed_holds_back_no_later_order(woo, reply):
+    woo.meddle = lambda call, _reply: reply if call.query.get("status") == "trash" else None
+    synced(woo)
+    woo.add_order("1")
+    run_jobs_later()
+
+    assert (Order.objects.count(), stored_connection().state) == (1, "working")
 
 
 def test_refunds_that_an_outage_hid_are_asked_for_again(woo):

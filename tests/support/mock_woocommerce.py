@@ -174,7 +174,8 @@ class MockWooCommerce(MockShop):
         return Reply(200, refunds[start : start + size], {"X-WP-Total": len(refunds)})
 
     def _create_coupon(self, fields):
-        code = fields["code"].lower()
+        if not (code := fields.get("code", "").lower()):
+            return _error(400, "rest_missing_callback_param")
         if code in self.coupons:
             return _error(400, "woocommerce_rest_coupon_code_already_exists")
         defaults = {"usage_limit": None, "email_restrictions": [], "date_expires_gmt": None}

@@ -3,6 +3,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import timedelta
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from django.utils import timezone
@@ -30,6 +31,7 @@ from orders.connectors.interface import (
 )
 from orders.connectors.shopify import documents
 from orders.connectors.shopify.client import AccessDenied, Client
+from orders.connectors.shopify.journeys import has_returns
 from orders.connectors.shopify.nodes import Node, is_cut_short, next_page, nodes_of
 from orders.connectors.shopify.records import read_order
 from orders.connectors.signatures import check_platform_signature
@@ -50,36 +52,16 @@ class Shopify:
 
     @expecting_documented_answers()
     def describe(self) -> ShopFacts:
-        data = self._client.data(documents.SHOP)
-        scopes = _scopes(data)
+        scopes = _scopes(self._shop)
         if "read_orders" not in scopes:
             raise ShopError(_("The app lacks the scope read_orders."))
-        try:
-            latest = nodes_of(self._client.data(documents.LATEST_ORDERS)["orders"])
-        except AccessDenied as refusal:
-            advice = _(
-                "Shopify hides customers' names or e-mail addresses from the app. "
-                "Give it access to this protected customer data."
-            )
-            raise ShopError(f"{advice} {refusal}") from None
-        warnings = []
-        if not latest:
-            warnings.append(
-                _("The shop shows no order yet, so none could be read. Test again once it has one.")
-            )
-        elif not any(order["email"] for order in latest):
-            warnings.append(
-                _(
-                    "The shop's latest orders show no e-mail address, so no customer can see them. "
-                    "Check that the app has access to protected customer data."
-                )
-            )
+        warnings = [warning] if (warning := self._against_orders()) else []
         if "read_all_orders" not in scopes:
             warnings.append(_("Without the scope read_all_orders, Shopify shows only the last 60 days."))
         if not {"write_discounts", "read_customers"} <= scopes:
             warnings.append(_("Without the scopes write_discounts and read_customers, no code is created."))
             return ShopFacts("", warnings)
-        return ShopFacts(currency_code(data["shop"]["currencyCode"]), warnings)
+        return ShopFacts(currency_code(self._shop["shop"]["currencyCode"]), warnings)
 
     @expecting_documented_answers()
     def changes(self, cursor: Cursor) -> Page:
@@ -113,10 +95,11 @@ class Shopify:
                 raise ValueError("an empty page of lines")
             lines += more["nodes"]
             after = next_page(more)
-        if node["refunds"]:
+        if node.get("refunds"):
             node |= self._more_of(node, documents.REFUNDS, id=global_id)
-        if _has_returns(node) and "read_returns" in _scopes(self._client.data(documents.SHOP)):
-            node |= self._more_of(node, documents.RETURNS, id=global_id)
+        if has_returns(node) and "read_returns" in _scopes(self._shop):
+            with suppress(AccessDenied):  # All its units are then taken to be in the return.
+                node |= self._more_of(node, documents.RETURNS, id=global_id)
         return read_order(node)
 
     @expecting_documented_answers()
@@ -180,6 +163,30 @@ class Shopify:
                 return plain_id(json.loads(body)[key])
         return None
 
+    @cached_property
+    def _shop(self) -> Any:
+        return self._client.data(documents.SHOP)
+
+    def _against_orders(self) -> str:
+        try:
+            latest = nodes_of(self._client.data(documents.LATEST_ORDERS)["orders"])
+        except AccessDenied as refusal:
+            advice = _(
+                "Shopify hides customers' names or e-mail addresses from the app. "
+                "Give it access to this protected customer data."
+            )
+            raise ShopError(f"{advice} {refusal}") from None
+        except ShopError as error:  # Codes can be created all the same.
+            return _("No order could be read. %(reason)s") % {"reason": error}
+        if not latest:
+            return _("The shop shows no order yet, so none could be read. Test again once it has one.")
+        if any(order["email"] for order in latest):
+            return ""
+        return _(
+            "The shop's latest orders show no e-mail address, so no customer can see them. "
+            "Check that the app has access to protected customer data."
+        )
+
     def _more_of(self, order: Node, document: str, **variables: Any) -> Node:
         more: Node | None = self._client.data(document, **variables)["order"]
         if not more or more["updatedAt"] != order["updatedAt"]:
@@ -203,13 +210,9 @@ def _scopes(shop: Node) -> set[str]:
     return granted | {scope.replace("write_", "read_") for scope in granted}
 
 
-def _has_returns(order: Node) -> bool:
-    return order.get("returnStatus") != "NO_RETURN"
-
-
 def _is_whole(order: Node) -> bool:
     """Whether a page of orders has told all of it."""
-    if not order.get("lineItems") or order.get("refunds") or _has_returns(order):
+    if not order.get("lineItems") or order.get("refunds") or has_returns(order):
         return False
     return not (is_cut_short(order["lineItems"]) or is_cut_short(order.get("shippingLines")))
 

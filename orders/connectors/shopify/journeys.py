@@ -11,7 +11,7 @@ _NOT_FOLLOWED = (None, "FULFILLED", "MARKED_AS_FULFILLED", "DELIVERED", "PICKED_
 
 
 def fulfilments_of(order: Node) -> list[Node]:
-    return [each for each in order["fulfillments"] or () if each["status"] == "SUCCESS"]
+    return [each for each in order.get("fulfillments") or () if each["status"] == "SUCCESS"]
 
 
 def has_shipped(order: Node) -> bool:
@@ -22,7 +22,7 @@ def has_shipped(order: Node) -> bool:
 
 def is_in_transit(order: Node) -> bool:
     return any(
-        each["displayStatus"] not in _NOT_FOLLOWED and not each["deliveredAt"]
+        each.get("displayStatus") not in _NOT_FOLLOWED and not each.get("deliveredAt")
         for each in fulfilments_of(order)
     )
 
@@ -30,9 +30,9 @@ def is_in_transit(order: Node) -> bool:
 def arrivals(order: Node) -> list[str]:
     """When each parcel was delivered, once all have been. A gift card is fulfilled with no parcel."""
     times = [
-        each["deliveredAt"]
+        each.get("deliveredAt") or ""
         for each in fulfilments_of(order)
-        if each["requiresShipping"] or each["deliveredAt"]
+        if each.get("requiresShipping") is not False or each.get("deliveredAt")
     ]
     return times if order["displayFulfillmentStatus"] == "FULFILLED" and all(times) else []
 
@@ -44,13 +44,17 @@ def shipped_units(order: Node, lines: Sequence[PricedLine]) -> Counter[str]:
         for item in nodes_of(fulfilment.get("fulfillmentLineItems")):
             units[item["lineItem"]["id"]] += int(item["quantity"] or 0)
     if has_shipped(order):
-        units |= Counter({line.id: line.kept - int(line.node["unfulfilledQuantity"]) for line in lines})
+        units |= Counter({line.id: line.kept - line.unshipped for line in lines})
     return units
+
+
+def has_returns(order: Node) -> bool:
+    return order.get("returnStatus") not in (None, "NO_RETURN")
 
 
 def returning_units(order: Node, lines: Sequence[PricedLine]) -> Counter[str]:
     """By line's id, those that are in a return and not refunded. If it cannot be told which, all may be."""
-    if order["returnStatus"] == "NO_RETURN":
+    if not has_returns(order):
         return Counter()
     if (named := _units_in(order.get("returns"))) is not None:
         return named

@@ -13,7 +13,7 @@ def nodes_of(connection: Node | None) -> list[Node]:
 
 
 def is_cut_short(connection: Node | None) -> bool:
-    return bool(connection and connection["pageInfo"]["hasNextPage"])
+    return bool(connection and (connection.get("pageInfo") or {}).get("hasNextPage"))
 
 
 def next_page(connection: Node) -> Any:
@@ -37,5 +37,5 @@ class Amounts:
 
     def _cell(self, node: Node, field: str) -> Fields:
         return self._order.with_cells(
-            {"total": str(node[field]["shopMoney"]["amount"])} if node[field] else {}
+            {"total": str(node[field]["shopMoney"]["amount"])} if node.get(field) else {}
         )

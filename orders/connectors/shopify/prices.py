@@ -30,25 +30,29 @@ class PricedLine:
     @property
     def kept(self) -> int:
         """The units that were neither refunded nor removed."""
-        counts = (self.node["currentQuantity"], self.node["refundableQuantity"], self.quantity)
-        return max(min(map(int, counts)), 0)
+        counts = (self.node.get("currentQuantity"), self.node.get("refundableQuantity"), self.quantity)
+        return max(min(int(count) for count in counts if count is not None), 0)
+
+    @property
+    def unshipped(self) -> int:
+        return min(int(self.node.get("unfulfilledQuantity") or 0), self.kept)
 
 
 def price_order(order: Node, amounts: Amounts) -> tuple[list[PricedLine], int]:
     """The goods, and the cents for delivery, which takes in tips, duties and fees."""
-    adds_tax = not order["taxesIncluded"]
+    adds_tax = order.get("taxesIncluded") is False
     nodes = [node for node in nodes_of(order["lineItems"]) if node["quantity"]]
     lines = [_price_line(node, amounts, adds_tax=adds_tax) for node in nodes]
-    carriage = nodes_of(order["shippingLines"])
+    carriage = nodes_of(order.get("shippingLines"))
     shipping = amounts.sum(carriage, "discountedPriceSet")
     if adds_tax:
-        shipping += sum(amounts.sum(each["taxLines"], "priceSet") for each in carriage)
+        shipping += sum(amounts.sum(each.get("taxLines"), "priceSet") for each in carriage)
     duties, fees = (amounts.of(order, f"originalTotal{kind}Set") for kind in ("Duties", "AdditionalFees"))
-    shipping += fees + (0 if order["dutiesIncluded"] else duties)
+    shipping += fees + (0 if order.get("dutiesIncluded") else duties)
     gap = amounts.of(order, "totalPriceSet") - sum(line.paid_cents for line in lines) - shipping
 
     tip = amounts.of(order, "totalTipReceivedSet")
-    unstocked = [line for line in lines if not (line.node["sku"] or line.node["isGiftCard"])]
+    unstocked = [line for line in lines if not (line.node.get("sku") or line.node.get("isGiftCard"))]
     tips = [line for line in unstocked if keyword(line.node["name"]) in TIP_TITLES]
     if tip and not tips:
         if 2 * gap > tip:  # It has no line.
@@ -58,10 +62,10 @@ def price_order(order: Node, amounts: Amounts) -> tuple[list[PricedLine], int]:
     shipping += sum(line.paid_cents for line in tips)
     goods = [line for line in lines if line not in tips]
 
-    placed_tax = sum(amounts.sum(each["taxLines"], "priceSet") for each in (*nodes, *carriage))
+    placed_tax = sum(amounts.sum(each.get("taxLines"), "priceSet") for each in (*nodes, *carriage))
     if (duties or fees) and 0 < gap == amounts.of(order, "totalTaxSet") - placed_tax:
         shipping += gap  # The tax on them.
-    elif order["presentmentCurrencyCode"] != order["currencyCode"]:
+    elif order.get("presentmentCurrencyCode") not in (None, order["currencyCode"]):
         _absorb_conversion(goods, gap)
     return goods, shipping
 
@@ -69,13 +73,13 @@ def price_order(order: Node, amounts: Amounts) -> tuple[list[PricedLine], int]:
 def _price_line(node: Node, amounts: Amounts, *, adds_tax: bool) -> PricedLine:
     listed = int(node["quantity"]) * amounts.of(node, "originalUnitPriceSet")
     discounts = Counter[str]()  # By code. Automatic and manual ones have none.
-    for allocation in node["discountAllocations"] or ():
-        code = (allocation["discountApplication"] or {}).get("code") or ""
+    for allocation in node.get("discountAllocations") or ():
+        code = (allocation.get("discountApplication") or {}).get("code") or ""
         discounts[tidy(code).upper()] += amounts.of(allocation, "allocatedAmountSet")
     paid = max(listed - discounts.total(), 0)
-    if adds_tax and node["taxLines"]:
+    if adds_tax and node.get("taxLines"):
         tax = amounts.sum(node["taxLines"], "priceSet")
-        rate = sum(Decimal(str(each["ratePercentage"] or 0)) for each in node["taxLines"])
+        rate = sum(Decimal(str(each.get("ratePercentage") or 0)) for each in node["taxLines"])
         listed += tax * listed // paid if paid else round(listed * rate / 100)
         paid += tax
     shares = (

@@ -40,7 +40,7 @@ def _record(node: Node, shop_id: str) -> OrderRecord:
     check_items(items)
     quantities = [item.required("quantity") for item in items]
     shipped, returning = journeys.shipped_units(node, lines), journeys.returning_units(node, lines)
-    unshipped = {line.id: min(int(line.node["unfulfilledQuantity"]), line.kept) for line in lines}
+    unshipped = {line.id: line.unshipped for line in lines}
     names_unpaid_units = unpaid and words.is_owed_for_unshipped(
         unpaid, [line.paid_cents for line in lines], quantities, list(unshipped.values())
     )
@@ -53,7 +53,7 @@ def _record(node: Node, shop_id: str) -> OrderRecord:
             paid_cents=line.paid_cents,
             shop_id=read_shop_id(line.id.rpartition("/")[2]),
             options=item.words("options"),
-            is_worth_known=not (line.node["isGiftCard"] or line.node["lineItemGroup"]),
+            is_worth_known=not (line.node.get("isGiftCard") or line.node.get("lineItemGroup")),
             paid_quantity=quantity - unshipped[line.id] if names_unpaid_units else None,
             shipped_quantity=min(shipped[line.id], quantity),
             refunded_quantity=min(max(quantity - line.kept, refunds.units[line.id]), quantity),
@@ -94,7 +94,7 @@ def _record(node: Node, shop_id: str) -> OrderRecord:
 
 def _order_fields(node: Node) -> Fields:
     billed, recipient = (
-        (node[address] or {}).get("name") for address in ("billingAddress", "shippingAddress")
+        (node.get(address) or {}).get("name") for address in ("billingAddress", "shippingAddress")
     )
     cells = {
         "order_number": node["name"],
@@ -107,14 +107,14 @@ def _order_fields(node: Node) -> Fields:
 
 
 def _item_fields(order: Fields, line: Node) -> Fields:
-    variant = None if line["variantTitle"] == _NO_VARIANT else line["variantTitle"]
-    cells = {"title": line["name"], "sku": line["sku"], "quantity": line["quantity"], "options": variant}
+    variant = None if line.get("variantTitle") == _NO_VARIANT else line.get("variantTitle")
+    cells = {"title": line["name"], "sku": line.get("sku"), "quantity": line["quantity"], "options": variant}
     return order.with_cells(as_cells(cells))
 
 
 def _status(node: Node, payment: str, *, has_arrived: bool) -> str:
     fulfilment = keyword(node["displayFulfillmentStatus"])
-    if words.is_cancelled(payment, fulfilment, has_date=bool(node["cancelledAt"])):
+    if words.is_cancelled(payment, fulfilment, has_date=bool(node.get("cancelledAt"))):
         return Order.Status.CANCELLED
     if has_arrived:
         return Order.Status.DELIVERED
@@ -122,7 +122,7 @@ def _status(node: Node, payment: str, *, has_arrived: bool) -> str:
 
 
 def _tracking_numbers(node: Node, order: Fields) -> list[str]:
-    tracked = (info for each in journeys.fulfilments_of(node) for info in each["trackingInfo"] or ())
+    tracked = (info for each in journeys.fulfilments_of(node) for info in each.get("trackingInfo") or ())
     numbers = dict.fromkeys(as_cells(info).get("number") for info in tracked)
     return [order.reader.read("tracking_number", number, "") for number in numbers if number]
 
@@ -130,15 +130,17 @@ def _tracking_numbers(node: Node, order: Fields) -> list[str]:
 def _prepaid_cents(node: Node, amounts: Amounts) -> int:
     payments = (
         each
-        for each in node["transactions"] or ()
+        for each in node.get("transactions") or ()
         if each["kind"] in ("SALE", "CAPTURE") and each["status"] == "SUCCESS"
     )
-    return amounts.sum((each for each in payments if words.is_prepaid(each["gateway"] or "")), "amountSet")
+    return amounts.sum(
+        (each for each in payments if words.is_prepaid(each.get("gateway") or "")), "amountSet"
+    )
 
 
 def _codes(node: Node, lines: list[PricedLine]) -> dict[str, int]:
     """A code for free delivery took nothing off the goods."""
-    codes = Counter({tidy(code).upper(): 0 for code in node["discountCodes"] or ()})
+    codes = Counter({tidy(code).upper(): 0 for code in node.get("discountCodes") or ()})
     for line in lines:
         codes.update(line.code_cents)
     return dict(codes)

@@ -30,21 +30,22 @@ class Refunds:
 
 def read_refunds(order: Node, lines: Sequence[PricedLine], amounts: Amounts) -> Refunds:
     found, goods = Refunds(), {line.id for line in lines}
-    transactions = list(order["transactions"] or ())
-    for refund in order["refunds"] or ():
+    transactions = list(order.get("transactions") or ())
+    for refund in order.get("refunds") or ():
         if any(
-            is_cut_short(refund[name]) for name in ("refundLineItems", "refundShippingLines", "transactions")
+            is_cut_short(refund.get(name))
+            for name in ("refundLineItems", "refundShippingLines", "transactions")
         ):
             found.flaws.add(Flaw.REFUND_UNSURE)
-        transactions += nodes_of(refund["transactions"])
-        _add_refund(found, refund, goods, amounts, includes_tax=order["taxesIncluded"])
+        transactions += nodes_of(refund.get("transactions"))
+        _add_refund(found, refund, goods, amounts, includes_tax=order.get("taxesIncluded") is not False)
     found.total_cents = max(found.total_cents, amounts.of(order, "totalRefundedSet"))
 
     if any(each["kind"] == "REFUND" and each["status"] not in ("SUCCESS", *_FAILED) for each in transactions):
         found.flaws.add(Flaw.REFUND_PENDING)
     elif keyword(order["displayFinancialStatus"] or "") in REFUNDED and not found.total_cents:
         found.flaws.add(Flaw.REFUND_UNSURE)
-    elif not _accounts_for_removals(found, order, lines, amounts) and not order["cancelledAt"]:
+    elif not _accounts_for_removals(found, order, lines, amounts) and not order.get("cancelledAt"):
         found.flaws.add(Flaw.ITEMS_REMOVED)
     return found
 
@@ -53,7 +54,7 @@ def _add_refund(
     found: Refunds, refund: Node, goods: set[str], amounts: Amounts, *, includes_tax: bool
 ) -> None:
     """Its lines say what it was for, but only its transactions say what the customer got."""
-    if transactions := nodes_of(refund["transactions"]):
+    if transactions := nodes_of(refund.get("transactions")):
         done = (each for each in transactions if (each["kind"], each["status"]) == ("REFUND", "SUCCESS"))
         paid = amounts.sum(done, "amountSet")
     else:
@@ -61,12 +62,12 @@ def _add_refund(
     if not paid:
         return
     named = Counter[str]()
-    for item in nodes_of(refund["refundLineItems"]):
+    for item in nodes_of(refund.get("refundLineItems")):
         target = item["lineItem"]["id"] if item["lineItem"]["id"] in goods else _DELIVERY  # Else a tip.
         tax = 0 if includes_tax else amounts.of(item, "totalTaxSet")
         named[target] += amounts.of(item, "subtotalSet") + tax
         found.units[target] += int(item["quantity"])
-    carriage = nodes_of(refund["refundShippingLines"])
+    carriage = nodes_of(refund.get("refundShippingLines"))
     named[_DELIVERY] += amounts.sum(carriage, "subtotalAmountSet")
     tax = amounts.sum(carriage, "taxAmountSet")
     # Where prices include tax, the schema does not say whether delivery's subtotal does.
@@ -88,7 +89,8 @@ def _accounts_for_removals(
     if unnamed and abs(unnamed - sum(owed.values())) <= sum(removed.values()):  # Each unit is rounded.
         found.cents.update(dict(zip(owed, allocate(unnamed, list(owed.values())), strict=True)))
         return True
-    lost = amounts.of(order, "totalPriceSet") - amounts.of(order, "currentTotalPriceSet")
+    current = "currentTotalPriceSet" if order.get("currentTotalPriceSet") else "totalPriceSet"
+    lost = amounts.of(order, "totalPriceSet") - amounts.of(order, current)
     return (
         sum(owed.values()) <= unnamed
         and lost <= found.total_cents + found.withheld_cents
