@@ -7,6 +7,7 @@ from django.contrib import admin
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html
 from django.utils.text import smart_split, unescape_string_literal
 from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
@@ -91,19 +92,16 @@ class Part(ReadOnly, admin.TabularInline):
 
 class Lines(Part):
     model = Line
-    fields = readonly_fields = ("number", "sku", "item", "quantity", "paid", "remarks")
+    fields = readonly_fields = ("number", "item", "paid")
 
     @admin.display(description=_("item"))
     def item(self, line: Line) -> str:
-        return line.name
+        notes = " · ".join(filter(None, [line.sku, *line.remarks]))
+        return format_html('{} × {}<br><span class="quiet">{}</span>', line.quantity, line.name, notes)
 
     @admin.display(description=_("amount"))
     def paid(self, line: Line) -> str:
         return _money(line.paid_cents, line.order.currency)
-
-    @admin.display(description=_("remarks"))
-    def remarks(self, line: Line) -> str:
-        return " · ".join(line.remarks)
 
 
 class DoubtFilter(admin.SimpleListFilter):
@@ -139,10 +137,12 @@ class OrderAdmin(SearchesByIndex, ListAdmin):
     list_filter = ["status", DoubtFilter]
     list_select_related = ["customer"]
     search_fields = ["number", "customer__email", "customer__name"]
-    inlines = [Lines, Shipments]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Order]:
         return super().get_queryset(request).filter(customer__trial_of=None)
+
+    def get_inlines(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        return [Lines, Shipments] if obj and obj.shipments.exists() else [Lines]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         shown = {
@@ -158,7 +158,7 @@ class OrderAdmin(SearchesByIndex, ListAdmin):
 
     @admin.display(description=_("doubtful: its returns wait for staff"))
     def doubts(self, order: Order) -> str:
-        return " ".join(order.why_doubtful)
+        return format_html('<p class="advice">{}</p>', " ".join(order.why_doubtful))
 
     @admin.display(description=_("paid"))
     def total(self, order: Order) -> str:

@@ -22,6 +22,8 @@ class Caution(models.TextChoices):
     SHIPPED = "shipped", _("Items that had not shipped when the voucher was issued have left since.")
     REFUND = "refund", _("The shop has a refund on this order that is unfinished, or of unknown amount.")
     RETURN = "return", _("The shop has a return open for these items.")
+    REFUNDED = "refunded", _("The shop has already refunded some of the items to replace.")
+    UNPAID = "unpaid", _("Our data does not show that these items were paid for.")
     CHANGED = (
         "changed",
         _("The shop has removed or replaced one of these items since the voucher was issued."),
@@ -151,6 +153,10 @@ def _cautions(voucher: Voucher, issued: Mapping[int, VoucherLine], today: Balanc
             yield Caution.CHANGED
         elif returned.unshipped_quantity and line.withheld > line.unshipped:
             yield Caution.SHIPPED
+        if voucher.remedy == Remedy.REPLACEMENT and line.refunded > line.kept:
+            yield Caution.REFUNDED
+        if line.unpaid > line.kept and voucher.amount_cents:
+            yield Caution.UNPAID
         if line.returning:
             yield Caution.RETURN
         is_dearer = min(_shares_today(line, returned, returned)) > returned.value_cents + returned.quantity

@@ -1,8 +1,10 @@
 """Tells staff why an order is doubtful."""
 
+from babel.numbers import format_currency
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from orders.money import plain_amount
+from orders.money import from_cents
 from orders.rules.flaws import Flaw, Flaws
 
 _REASONS = {
@@ -25,7 +27,9 @@ _REASONS = {
 
 def reasons_for(flaws: Flaws | None, currency: str) -> list[str]:
     def quoted(figure: int | str) -> str:
-        return figure if isinstance(figure, str) else f"{plain_amount(figure, currency)} {currency}"
+        if isinstance(figure, str):
+            return figure
+        return format_currency(from_cents(figure, currency), currency, "0.00 ¤¤", locale=get_language()[:2])
 
     found = flaws or {}
     return [reason.format(*map(quoted, found[flaw])) for flaw, reason in _REASONS.items() if flaw in found]

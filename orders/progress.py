@@ -16,10 +16,11 @@ def progress_of(voucher: Voucher) -> dict[str, Any]:
         return {"stage": str(voucher.state)}
     if voucher.awaits_parcel:
         return {"stage": "awaiting_parcel", "send_by": str(voucher.send_by)}
-    cents, credit_cents = voucher.amount_cents, voucher.credit_cents
+    cents, credit_cents, lost_cents = voucher.amount_cents, voucher.credit_cents, voucher.lost_delivery_cents
     if voucher.is_open and (voucher.shipping_cents or voucher.is_partly_received):
         due = due_on(voucher)  # An excess is for staff to weigh before the customer hears of it.
         cents, credit_cents = due.amount_cents + due.excess_cents, due.credit_cents
+        lost_cents = due.lost_delivery_cents
     facts: dict[str, Any] = {"amount": plain_amount(cents, voucher.currency)}
     if voucher.state == Voucher.State.SETTLED:
         facts |= {"stage": "settled", "settled_on": _day(voucher.settled_at)}
@@ -27,6 +28,10 @@ def progress_of(voucher: Voucher) -> dict[str, Any]:
         facts |= {"stage": "to_settle", "settle_by": str(voucher.settle_by)}
     if voucher.remedy == Remedy.REFUND and credit_cents:
         facts["as_store_credit"] = plain_amount(credit_cents, voucher.currency)
+    if lost_cents:
+        facts["without_delivery"] = True
+    if not cents and voucher.remedy != Remedy.REPLACEMENT:
+        facts["is_nothing_owed"] = True
     if remainder := voucher.remainder:
         facts["credit_left"] = plain_amount(remainder.cents, voucher.currency)
     if voucher.received_at and voucher.needs_parcel:

@@ -70,6 +70,8 @@ class RequestCard:
         """What a typed "yes" agrees to."""
         if not self.request.remedies:
             return _("Shall we go ahead?")
+        if not self.request.amount_cents:
+            return _("Our records show nothing to pay back for this. Ask our team for a refund all the same?")
         amount = money(self.request.amount_cents or 0, self.request.currency)
         question = _(
             "Would you like a refund of %(amount)s? You can also choose a replacement or store credit."

@@ -1,5 +1,6 @@
 """Words the facts of `orders.progress`, in the reader's language."""
 
+from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
@@ -24,8 +25,10 @@ def progress_text(facts: Json, remedy: str, currency: str) -> str:
     match facts["stage"]:
         case "awaiting_parcel":
             return _("Please send the goods back by %(send_by)s.") % values
+        case "to_settle" | "settled" if facts.get("is_nothing_owed"):
+            return _("Nothing is left to pay back for these items.")
         case "to_settle":
-            return " ".join([_parcel(facts), _due(remedy), *_credit(facts)]) % values
+            return " ".join([_parcel(facts), _due(remedy), *_details(facts)]) % values
         case "settled" if "credit_left" in facts:
             return (
                 _("You have spent part of your store credit. A new code holds the other %(credit_left)s.")
@@ -33,7 +36,7 @@ def progress_text(facts: Json, remedy: str, currency: str) -> str:
             )
         case "settled":
             parcel = [_parcel(facts)] if facts.get("only_in_part") else []
-            return " ".join([*parcel, _done(remedy), *_credit(facts)]) % values
+            return " ".join([*parcel, _done(remedy), *_details(facts)]) % values
         case "cancelled":
             return _("Our team has cancelled this voucher.")
     return _("This voucher has expired, since no parcel reached us. If you sent one, please tell us.")
@@ -67,7 +70,10 @@ def _done(remedy: str) -> str:
     return _("Your store credit of %(amount)s is ready.")
 
 
-def _credit(facts: Json) -> list[str]:
-    if "as_store_credit" not in facts:
-        return []
-    return [_("Of this refund, %(as_store_credit)s is store credit: you had paid it by gift card or credit.")]
+def _details(facts: Json) -> Iterator[str]:
+    if facts.get("without_delivery"):
+        yield _("Delivery is not included: it goes back only once, with the whole order.")
+    if "as_store_credit" in facts:
+        yield _(
+            "Of this refund, %(as_store_credit)s is store credit: you had paid it by gift card or credit."
+        )

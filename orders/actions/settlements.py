@@ -115,6 +115,7 @@ def begin_settlement(
         line.save()
     voucher.state, voucher.amount_cents = State.SETTLING, due.amount_cents
     voucher.shipping_cents, voucher.credit_cents = due.shipping_cents, due.credit_cents
+    voucher.lost_delivery_cents = due.lost_delivery_cents
     voucher.credit_code = new_credit_code() if due.credit_cents else ""
     voucher.save()
     announce_voucher("settlement.begun", voucher, actor=actor)

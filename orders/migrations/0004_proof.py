@@ -145,6 +145,11 @@ class Migration(migrations.Migration):
             field=models.PositiveBigIntegerField(default=0),
         ),
         migrations.AddField(
+            model_name='voucher',
+            name='lost_delivery_cents',
+            field=models.PositiveBigIntegerField(default=0),
+        ),
+        migrations.AddField(
             model_name='voucherline',
             name='refunded_cents',
             field=models.PositiveBigIntegerField(default=0),

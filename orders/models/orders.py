@@ -149,18 +149,21 @@ class Line(models.Model):
         """What staff should know of it before they grant or pay anything."""
         cents, currency = cents_by_target(self.order.refund_parts)[self.number], self.order.currency
         counts = [
-            (self.paid_quantity is not None and self.quantity - self.paid_quantity, _("unpaid: %(count)s")),
+            (
+                self.paid_quantity is not None and self.quantity - self.paid_quantity,
+                _("units unpaid: %(count)s"),
+            ),
             (
                 self.shipped_quantity is not None and self.quantity - self.shipped_quantity,
-                _("not shipped: %(count)s"),
+                _("units not shipped: %(count)s"),
             ),
-            (self.refunded_quantity, _("refunded by the shop: %(count)s")),
-            (self.returning_quantity, _("in a return in the shop: %(count)s")),
+            (self.refunded_quantity, _("units refunded in the shop: %(count)s")),
+            (self.returning_quantity, _("units in a return in the shop: %(count)s")),
         ]
         remarks = [text % {"count": count} for count, text in counts if count > 0]
         if cents:
             remarks.append(
-                _("%(amount)s refunded") % {"amount": local_amount(cents, currency, get_language())}
+                _("amount refunded: %(amount)s") % {"amount": local_amount(cents, currency, get_language())}
             )
         return remarks
 

@@ -52,3 +52,9 @@ def test_credit_that_a_voucher_gives_back_cannot_also_be_revived_by_the_shop(woo
         "24.00",
         "0.00",
     )
+
+
+def test_an_order_whose_money_is_all_refunded_is_not_cancelled_while_credit_paid_the_rest(woo, code):
+    woo.change(woo.orders[max(woo.orders)], status="refunded")
+    run_jobs()
+    assert Order.objects.get(number="1002").status == "shipped"

@@ -51,7 +51,7 @@ def test_delivery_is_not_refunded_on_what_has_become_a_partial_return(
     assert "The amount has changed" in desk("settle", vase, seen_cents=24_90)
     desk("settle", vase, seen_cents=20_00)
     assert (vouchers()[1].amount_cents, vouchers()[1].shipping_cents) == (20_00, 0)
-    assert "We refunded €20.00" in chat.texts("notice")[-1]
+    assert "We refunded €20.00" in (news := chat.texts("notice")[-1]) and "Delivery is not included" in news
 
 
 def test_delivery_goes_with_the_late_parcel_that_completes_the_order(lamp_then_vase_with_delivery, desk):
@@ -238,3 +238,30 @@ def test_an_expired_voucher_is_not_revived_on_a_line_that_has_become_another_ite
         expire_vouchers()
     order("2", "1")
     assert "the order has changed" in desk("waive")
+
+
+@pytest.mark.parametrize(
+    ("line", "fields", "remedy", "caution"),
+    [
+        ({"refunded_quantity": 1}, {}, "replacement", "refunded"),
+        ({"paid_quantity": 0}, {"unpaid_cents": 45_00}, "refund", "unpaid"),
+    ],
+)
+def test_the_desk_repeats_what_makes_an_approved_return_a_gift(
+    chat, model, agent, desk, line, fields, remedy, caution
+):
+    add_order("1", lines=[LineRecord("Shade", 1, 45_00, **line), LineRecord("Lamp", 1, 90_00)], **fields)
+    chat.confirm(chat.propose(model, "1"), remedy)
+    approve(agent)
+    assert f'name="checked" value="{caution}"' in desk("receive", line_1=1)
+
+
+def test_the_customer_is_promised_no_refund_of_nothing(chat, model, agent, desk):
+    add_order("1", lines=[LineRecord("Vase", 1, 45_00, refunded_quantity=1)])
+    card = chat.propose(model, "1")
+    assert "nothing to pay back" in card["question"]
+    chat.confirm(card)
+    approve(agent)
+    desk("waive")
+    desk("settle", seen_cents=0)
+    assert chat.texts("notice")[-1].endswith("Nothing is left to pay back for these items.")

@@ -184,7 +184,10 @@ def test_a_refund_is_automatic_as_far_as_money_was_paid(claim):
     [
         ({"shop_total_cents": 70_00}, ["total is 70.00 EUR", "come to 65.90 EUR", "import it again"]),
         ({"shop_refunds_cents": 5_00}, ["names no item", "Look in the shop"]),
-        ({"vase": {"refunded_quantity": 1}}, ["refunded by the shop: 1", "€35.90 refunded"]),
+        (
+            {"vase": {"refunded_quantity": 1}},
+            ["Vase · units refunded in the shop: 1 · amount refunded: €35.90"],
+        ),
         ({"gift_card_cents": 40_00}, ["goes back as store credit", "€10.00"]),
     ],
 )

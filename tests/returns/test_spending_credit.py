@@ -148,3 +148,11 @@ def test_a_file_that_gives_only_what_was_paid_in_money_keeps_the_credit(code):
 def test_a_code_with_no_discount_beside_it_proves_nothing(code):
     assert worth(buy({code: None}, (12_50, 12_50)))[2] == ["credit_unsure"]
     assert not Remainder.objects.exists()
+
+
+def test_the_built_in_model_gives_what_is_left_of_a_credit(code, chat, desk, settings):
+    buy({code: 12_50}, (12_50, 0))
+    made(desk)
+    settings.MODEL = "guided"
+    chat.say("Where is my refund for order 1?")
+    assert "The other €23.40 has a new code" in chat.texts("assistant")[-1]

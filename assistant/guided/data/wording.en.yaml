@@ -152,6 +152,8 @@ goods_received_in_part: Part of the goods reached us on {received_on}.
 no_parcel: You have nothing to send back.
 settled_refund: Our team refunded {amount} on {settled_on}. Your bank may take a few days to show it.
 settled_replacement: Our team sent the replacement on {settled_on}.
+nothing_owed: Nothing is left to pay back for these items.
+credit_left: You have spent part of your store credit. The other {amount} has a new code, which is on the voucher's page.
 settled_store_credit: Your store credit of {amount} is ready, and its code for the checkout is on the voucher's page.
 
 # A quotation's lead starts with its longest run of fixed text, which is where the quotation is known to begin.

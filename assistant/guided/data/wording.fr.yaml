@@ -149,6 +149,8 @@ goods_received_in_part: Une partie des articles nous est parvenue le {received_o
 no_parcel: Vous n'avez rien à renvoyer.
 settled_refund: Notre équipe a remboursé {amount} le {settled_on}. Votre banque peut mettre quelques jours à l'afficher.
 settled_replacement: Notre équipe a expédié le remplacement le {settled_on}.
+nothing_owed: Il ne reste rien à rembourser pour ces articles.
+credit_left: Vous avez dépensé une partie de votre avoir. Le reste, soit {amount}, a un nouveau code, qui figure sur la page du bon.
 settled_store_credit: Votre avoir de {amount} est prêt, et son code à saisir au paiement figure sur la page du bon.
 
 staff_hours: "Les horaires habituels de notre équipe : {hours}."

@@ -134,7 +134,11 @@ def _describe_progress(turn: Turn, request: Json, order: Json) -> list[str]:
     keys = [f"stage_{progress.get('stage')}"]
     if progress.get("stage") == "settled":
         keys = [f"settled_{request.get('remedy')}"]
-        facts["amount"] = say.amount(progress["amount"], order["currency"])
+        if "credit_left" in progress:
+            keys = ["credit_left"]
+        facts["amount"] = say.amount(progress.get("credit_left", progress["amount"]), order["currency"])
+    if progress.get("is_nothing_owed"):
+        return [say("nothing_owed")]
     if "received_on" in progress:
         keys.insert(0, "goods_received_in_part" if progress["only_in_part"] else "goods_received")
     elif progress.get("stage") == "to_settle":

@@ -51,6 +51,11 @@ def add_progress(order: Fields, sale: Sale, *, dates_payments: bool) -> Sale:
         sale.flaws[Flaw.PARTLY_SHIPPED] = []
     if key in _REFUNDED:
         sale.refunded_cents = max(sale.refunded_cents or 0, order.cents("total"))
+        # The shop says so once all the money is back. Goods that a card or a code paid may have been kept.
+        if (sale.facts.get("gift_card_cents") or sale.facts.get("codes")) and _is_dated(
+            order, "completed_at"
+        ):
+            sale.status = Order.Status.SHIPPED
     if sale.status == _CANCELLED and _is_dated(order, "completed_at"):
         for item, facts in zip(sale.items, sale.line_facts, strict=True):
             facts["shipped_quantity"] = item.required("quantity")
