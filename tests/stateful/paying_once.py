@@ -62,12 +62,13 @@ class PayingOnce(RuleBasedStateMachine):
 
     @initialize(
         goods=st.lists(
-            st.tuples(st.integers(1, 3), st.sampled_from([10_00, 10_00, 7_33, 19_99])), min_size=2, max_size=3
+            st.tuples(st.integers(1, 3), st.sampled_from([10_00, 10_00, 7_33, 19_99])), min_size=3, max_size=3
         ),
         gift_card=st.sampled_from([0, 0, 15_00, 45_00]),
-        history=st.lists(st.tuples(some.picks, some.remedies), min_size=1, max_size=2),
+        is_refunded_early=st.booleans(),
+        remedies=st.permutations(some.REMEDIES),
     )
-    def place_order(self, goods, gift_card, history):
+    def place_order(self, goods, gift_card, remedies, is_refunded_early):
         self.products = [Product(f"SKU{n}", f"Item {n}", *each) for n, each in enumerate(goods)]
         self.total = sum(each.bought * each.price for each in self.products) + DELIVERY_CENTS
         self.gift_card = min(gift_card, self.total)
@@ -75,8 +76,12 @@ class PayingOnce(RuleBasedStateMachine):
         self.is_untouched, self.open, self.steps = True, {}, 0
         self._import()
         self.chat = Chat()
-        for pick, remedy in history:
-            self.customer_claims(pick, 1, remedy)
+        # Hypothesis switches some rules off in each run. With a past, a run goes deep whichever are left.
+        self.customer_claims(0, 1, remedies[0])
+        if is_refunded_early:
+            self.shop_refunds_a_unit(1)
+        self.customer_claims(2, 1, remedies[1])
+        self.staff_settle(0, is_by_line=True)
 
     # The customer
 

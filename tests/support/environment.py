@@ -46,7 +46,8 @@ def program(name, at_least=""):
     """The path of the first one that is recent enough."""
     for folder in program_folders():
         path = shutil.which(name, path=folder)
-        if path and (not at_least or version_of(path) >= version_in(at_least)):
+        # A build from source may give no number, as conda-forge's docker-compose does.
+        if path and not (at_least and () < version_of(path) < version_in(at_least)):
             return path
     return missing(f"{name} {at_least} or later" if at_least else name)
 
