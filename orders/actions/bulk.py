@@ -25,7 +25,9 @@ class _IsAnyOf(Lookup):
 def among(field_name: str, values: Iterable[int] | Iterable[str]) -> Q:
     """The same filter as `field__in`, with one parameter for the whole list."""
     if (listed := list(values)) and connection.vendor == "postgresql":
-        return Q(_IsAnyOf(F(field_name), listed))
+        # The driver would look at each id's type, which takes longer than the query.
+        array = f"{{{_as_json(listed)[1:-1]}}}" if isinstance(listed[0], int) else listed
+        return Q(_IsAnyOf(F(field_name), array))
     return Q(**{f"{field_name}__in": listed})
 
 
@@ -87,17 +89,17 @@ def as_stored(model: type[_Row], rows: Iterable[Values]) -> list[_Row]:
 def _insert(model: type[Model], rows: Sequence[Values], ending: str = "") -> list[Any]:
     meta, blank = model._meta, model()
     fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
-    always_given = set(rows[0]).intersection(*rows)
-    defaults = {f.attname: f.pre_save(blank, True) for f in fields if f.attname not in always_given}
+    defaults = {field.attname: field.pre_save(blank, True) for field in fields}
     table, columns = meta.db_table, ", ".join(f'"{field.column}"' for field in fields)
-    rows = [{**defaults, **row} for row in rows] if defaults else rows
     statement = f"INSERT INTO {table} ({columns})"
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            given = f"json_populate_recordset(NULL::{table}, %s)"
-            cursor.execute(f"{statement} SELECT {columns} FROM {given} {ending}", [_as_json(rows)])
+            given = f"json_populate_recordset(json_populate_record(NULL::{table}, %s), %s)"
+            parameters = [_as_json(defaults), _as_json(rows)]
+            cursor.execute(f"{statement} SELECT {columns} FROM {given} {ending}", parameters)
         else:
-            values = [[f.get_db_prep_save(row[f.attname], cursor.db) for f in fields] for row in rows]
+            filled = (defaults | dict(row) for row in rows)
+            values = [[f.get_db_prep_save(row[f.attname], cursor.db) for f in fields] for row in filled]
             cursor.executemany(f"{statement} VALUES ({', '.join(['%s'] * len(fields))})", values)
         return list(cursor.fetchall()) if cursor.description else []
 

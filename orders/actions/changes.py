@@ -10,10 +10,10 @@ from orders.actors import Actor
 from orders.models import Order
 
 changed_together = Signal()  # With `changes`: all those of one write, for a listener that writes in bulk.
-changed = Signal()  # With `change`: each of them, afterwards.
+changed = Signal()  # With `change`: one that was announced by itself, such as a voucher's.
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Change:
     event: str
     order: Order
@@ -23,11 +23,11 @@ class Change:
 
 def announce(event: str, order: Order, *, actor: Actor, **data: Any) -> None:
     """Call inside the change's transaction, so that the change and its record commit together."""
-    announce_together([Change(event, order, actor, data)])
+    change = Change(event, order, actor, data)
+    announce_together([change])
+    changed.send(Change, change=change)
 
 
 def announce_together(changes: Sequence[Change]) -> None:
     if changes:
         changed_together.send(Change, changes=changes)
-    for change in changes:
-        changed.send(Change, change=change)

@@ -11,13 +11,13 @@ from orders.actions.records import LineRecord
 class StoredLine(NamedTuple):
     id: int = 0  # None yet, for a line that is to be inserted.
     number: int = 0
-    shop_id: str = ""
     sku: str = ""
     title: str = ""
-    options: str = ""
     quantity: int = 0
     unit_price_cents: int = 0
     paid_cents: int = 0
+    shop_id: str = ""
+    options: str = ""
     is_worth_known: bool = True
     paid_quantity: int | None = None
     shipped_quantity: int | None = None

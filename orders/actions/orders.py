@@ -58,7 +58,7 @@ class Effect(StrEnum):
     UNCHANGED = "unchanged"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Saved:
     order: Order
     effect: Effect

@@ -12,6 +12,10 @@ from orders.actions.numbering import StoredLine
 from orders.actions.revisions import Revision, Stored
 from orders.models import Line, Order, Shipment
 
+_COLUMNS = ("order_id", *StoredLine._fields[1:])
+_USUAL_FIELDS = StoredLine._fields.index("shop_id")
+_DEFAULTS = StoredLine()[_USUAL_FIELDS:]
+
 
 def with_parts(orders: Mapping[str, Order]) -> dict[str, Stored]:
     lines, parcels = defaultdict[int, list[StoredLine]](list), defaultdict[int, dict[str, date | None]](dict)
@@ -36,7 +40,7 @@ class PartsToWrite:
     def add(self, order_id: int, revision: Revision, stored: Stored | None) -> None:
         for line in revision.lines:
             if not line.id:
-                self._new_lines.append(dict(zip(_NEW_LINE, (order_id, *line[1:]), strict=True)))
+                self._new_lines.append(_row(order_id, line))
         if stored:
             pairs = zip(revision.lines, stored.lines, strict=False)  # New lines have the last numbers.
             self._changed_lines += (line._asdict() for line, before in pairs if line != before)
@@ -57,4 +61,7 @@ class PartsToWrite:
         bulk.insert(Shipment, self._new_shipments)
 
 
-_NEW_LINE = ("order_id", *StoredLine._fields[1:])
+def _row(order_id: int, line: StoredLine) -> bulk.Values:
+    """Most lines have only their first few fields, and the table's defaults for the rest."""
+    size = _USUAL_FIELDS if line[_USUAL_FIELDS:] == _DEFAULTS else len(line)
+    return dict(zip(_COLUMNS, (order_id, *line[1:size]), strict=False))

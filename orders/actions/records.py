@@ -1,6 +1,7 @@
 """An order as a shop describes it, before it is stored.
 
 None means that the source does not say. What is stored then stays as it is.
+Records are never changed once made. They are not frozen only because that slows a large import.
 """
 
 from collections.abc import Mapping, Sequence
@@ -10,7 +11,7 @@ from datetime import date, datetime
 from orders.rules.flaws import Flaws
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class LineRecord:
     title: str
     quantity: int
@@ -28,7 +29,7 @@ class LineRecord:
     code_cents: Mapping[str, int] | None = None  # What each of the order's codes took off this line.
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class OrderRecord:
     """The whole of an order, as the shop has it now. Amounts include tax."""
 

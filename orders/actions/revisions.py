@@ -28,7 +28,7 @@ _HAS_LEFT = {Order.Status.SHIPPED, Order.Status.DELIVERED}
 _KEPT_IF_UNSAID = ("shop_total_cents", "unpaid_cents", "gift_card_cents", "shop_updated_at")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Stored:
     order: Order
     lines: Sequence[StoredLine]

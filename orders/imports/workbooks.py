@@ -27,7 +27,7 @@ _ROW_OR_CELL = re.compile(
     rb"<(/?)(?:[^\s<>:]*+:)?(row|c)(?=[\s/>])%b(?:%b%b)?\s*+(/?>)?"
     % (_OTHER_ATTRIBUTES, _ADDRESS, _OTHER_ATTRIBUTES)
 )
-_PIECE_BYTES = 2**22
+_PIECE_BYTES = 2**20
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -113,8 +113,7 @@ def _extent(xml: Iterable[bytes]) -> tuple[int, int]:
     """The last row and column of a sheet, counted as the reader counts those that have no address."""
     row, column, last_row, last_column = 1, 0, 0, 0
     for piece in dropwhile(lambda piece: b"sheetData" not in piece, xml):
-        for tag in _ROW_OR_CELL.finditer(piece):
-            closing, name, letters, digits, end = tag.groups()
+        for closing, name, letters, digits, end in _ROW_OR_CELL.findall(piece):
             if not end:  # Such as one with two addresses, of which the reader might take the other.
                 raise _not_a_workbook()
             if not closing:
@@ -123,7 +122,8 @@ def _extent(xml: Iterable[bytes]) -> tuple[int, int]:
                     row = own_row
                 else:
                     column = _column_number(letters) if letters else column + 1
-                last_row, last_column = max(last_row, own_row), max(last_column, column)
+                if own_row > last_row or column > last_column:
+                    last_row, last_column = max(last_row, own_row), max(last_column, column)
             if name == b"row" and (closing or end == b"/>"):
                 row, column = row + 1, 0
     return last_row, last_column

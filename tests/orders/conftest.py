@@ -1,19 +1,19 @@
 import pytest
 
-from orders.actions.changes import changed
+from orders.actions.changes import changed_together
 from tests.orders.importing import run_on
 
 
 @pytest.fixture
 def announced():
-    changes = []
+    heard = []
 
-    def listen(change, **_):
-        changes.append(change)
+    def listen(changes, **_):
+        heard.extend(changes)
 
-    changed.connect(listen)
-    yield changes
-    changed.disconnect(listen)
+    changed_together.connect(listen)
+    yield heard
+    changed_together.disconnect(listen)
 
 
 @pytest.fixture

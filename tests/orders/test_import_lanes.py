@@ -29,7 +29,7 @@ def test_each_row_gets_its_own_outcome_in_the_callers_language_whichever_lane_st
     assert list(reasons(result)) == [8, 9]
     assert all("USD" in reason and "cannot replace" not in reason for reason in reasons(result).values())
     assert [each["order"] for each in result["doubtful"]] == ["10", "20", "30", "40"]
-    assert all(f"({each['order']}.00 EUR)" in each["reason"] for each in result["doubtful"])
+    assert all(f"({each['order']},00 EUR)" in each["reason"] for each in result["doubtful"])
     assert sorted(
         Order.objects.filter(total_cents__gt=0, currency="EUR").values_list("total_cents", flat=True)
     ) == [n * 100 for n in range(41) if n % 10 and n not in (7, 8)]

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 from django.db import connection
 
-from orders.actions.changes import changed
+from orders.actions.changes import changed_together
 from orders.actions.orders import InvalidOrder, LineRecord
 from orders.actors import SYSTEM
 from orders.balances import balance_of
@@ -77,12 +77,12 @@ def test_order_is_not_saved_if_its_announcement_fails():
     def fail(**_):
         raise RuntimeError
 
-    changed.connect(fail)
+    changed_together.connect(fail)
     try:
         with pytest.raises(RuntimeError):
             save()
     finally:
-        changed.disconnect(fail)
+        changed_together.disconnect(fail)
     assert not Order.objects.exists()
 
 

@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from assistant.audit.verification import verify
 from assistant.models import Entry
-from orders.actions.changes import changed
+from orders.actions.changes import changed_together
 from orders.actions.orders import InvalidOrder, OrderRecord, OutdatedOrder, Saved, check_orders, save_orders
 from orders.actors import SYSTEM
 from orders.models import Connection, Customer, Line, Order, Voucher
@@ -67,16 +67,16 @@ def test_first_name_given_fills_a_blank_and_replaces_none():
 
 
 def test_batch_and_its_entries_are_saved_together_or_not_at_all():
-    def fail_on_the_last(change, **_):
-        if change.order.number == "2":
+    def fail_on_the_last(changes, **_):
+        if changes[-1].order.number == "2":
             raise RuntimeError
 
-    changed.connect(fail_on_the_last)
+    changed_together.connect(fail_on_the_last)
     try:
         with pytest.raises(RuntimeError):
             save_all(record(1), record(2))
     finally:
-        changed.disconnect(fail_on_the_last)
+        changed_together.disconnect(fail_on_the_last)
     assert not any(model.objects.exists() for model in (Customer, Order, Line, Entry))
 
 

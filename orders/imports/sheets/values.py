@@ -166,4 +166,4 @@ def _text(column: str, cell: str, max_length: int) -> str:
 
 def stated(lines: list[Values], column: str) -> list[Any]:
     """The different values under a column. A zero says no more than a blank."""
-    return list(dict.fromkeys(value for line in lines if (value := line.get(column))))
+    return list({value: None for line in lines if (value := line.get(column))})
