@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.customers import token
 from tests.support.pages import intercepting, open_admin, open_chat, write
 from tests.support.scripted import DONE, Pause, call, chunk, say, voucher_call
 
@@ -39,6 +40,20 @@ def test_the_tool_line_then_the_draft_show_and_a_reload_repeats_nothing(web, mod
 
     expect(bubbles(page)).to_have_text(["Where is it?", "It is <b>here."])
     expect(page.locator(".card.order")).to_have_count(1)
+    expect(page.locator("#composer textarea")).to_have_value("Half a thought")
+
+
+def test_what_is_typed_before_the_script_arrives_is_kept(web, new_page):
+    page, held = new_page(), []
+    page.route("**/chat/chat*.js", lambda route: held.append(route))
+    with page.expect_request("**/chat/chat*.js"):
+        page.goto(f"{web.url}/chat/?token={token('alex@example.com')}", wait_until="commit")
+    page.locator("#composer textarea").fill("Half a thought")
+    while not held:
+        page.wait_for_timeout(10)
+    held.pop().continue_()
+
+    page.locator("#log[data-is-live]").wait_for(state="attached")
     expect(page.locator("#composer textarea")).to_have_value("Half a thought")
 
 

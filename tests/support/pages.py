@@ -27,6 +27,7 @@ def open_chat(page, url, email="alex@example.com", **claims):
 
 
 def write(page, text):
+    page.locator("#log[data-is-live]").wait_for(state="attached")  # Until then, Enter only starts a line.
     page.locator("#composer textarea").fill(text)
     page.locator("#composer textarea").press("Enter")
 

@@ -203,7 +203,8 @@ addEventListener("online", refresh);
 addEventListener("pageshow", ({ persisted }) => persisted && refresh());
 
 htmx.process(document.body);
-box.value = kept.getItem(`typed:${form.action}`) ?? "";
+// On a slow connection people type before this script arrives. A browser may also have restored the kept text itself.
+setBox([...new Set([kept.getItem(`typed:${form.action}`), box.value])].filter(Boolean).join("\n"));
 const linkedCard = element(location.hash.slice(1));
 if (linkedCard) {
   isFollowing = false;
