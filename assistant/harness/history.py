@@ -113,6 +113,7 @@ class History:
             tuple(entry.content.get("choices", [])),
             maker=entry.data["model"],
             echo=entry.content.get("echo"),
+            picker=entry.content.get("picker"),
         )
         self.exchanges[-1].messages.append(reply)
 

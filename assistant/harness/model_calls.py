@@ -97,6 +97,7 @@ def _store(
         "unguarded_text": guard.removed and reply.text,
         "calls": [asdict(call) for call in reply.calls],
         "choices": _way_to_a_person(turn, context) if unanswered else reply.choices,
+        "picker": reply.picker,
         "reasoning": reply.reasoning,
         "echo": reply.echo,
         **_proof(context, reply.request_digest),

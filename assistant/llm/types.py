@@ -66,6 +66,8 @@ class Reply:
     maker: str = ""  # The name of the model that wrote it.
     echo: Json | None = None  # Reasoning blocks and signatures, which go back to their maker only.
     request_digest: str = field(default="", compare=False, repr=False)  # Of the HTTP body that it answers.
+    # The "order_number", and perhaps a "reason", of a return whose items the customer is asked to tick.
+    picker: Json | None = field(default=None, repr=False)  # Stored digests are made from the repr.
 
     @property
     def is_empty(self) -> bool:
