@@ -93,7 +93,7 @@ def _answer(prompt: Prompt, reader: Reader) -> Reply:
                 ToolCall(key, needed.tool, json.dumps(each, ensure_ascii=False)) for key, each in calls
             )
         )
-    return Reply(answer.text, choices=answer.choices)
+    return Reply(answer.text, choices=answer.choices, picker=answer.picker)
 
 
 def _language(transcript: Transcript) -> str:

@@ -5,7 +5,7 @@ its result; one that it does not raises `CallsNeeded`, which becomes the step's 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from assistant.guided import options
 from assistant.guided.topics import Move, Topic
@@ -28,9 +28,10 @@ MENU = {
 class Answer:
     text: str
     choices: tuple[str, ...] = ()
+    picker: Json | None = None  # As in `Reply`.
 
     def after(self, *texts: str) -> "Answer":
-        return Answer(" ".join(text for text in (*texts, self.text) if text), self.choices)
+        return replace(self, text=" ".join(text for text in (*texts, self.text) if text))
 
 
 class CallsNeeded(Exception):
@@ -101,7 +102,7 @@ class Turn:
 
     def quote(self, lead: str, text: str, closing: Answer) -> Answer:
         """Outside text, set apart so that it is never read back as the model's own."""
-        return Answer(QUOTATION_BREAK.join((lead, text, closing.text)), closing.choices)
+        return replace(closing, text=QUOTATION_BREAK.join((lead, text, closing.text)))
 
     def with_person(self, text: str) -> Answer:
         if self.transcript.is_a_task:
