@@ -16,9 +16,9 @@ SETTING = "COMPTOIR_TOOLS"
 def load_own_tools() -> None:
     for module in settings.TOOL_MODULES:
         if module not in sys.modules:  # An earlier one may have imported it.
-            count = len(REGISTRY)
+            before = dict(REGISTRY)
             _load(module)
-            if len(REGISTRY) == count:
+            if before == REGISTRY:
                 raise WrongSetting(SETTING, f"{module} declares no tool. Name the module that uses @tool.")
 
 

@@ -1,5 +1,6 @@
 """The one gate: every tool call passes here, and so does every confirmation and decision of a request."""
 
+from assistant.gate import stale_cards  # noqa: F401 (Importing registers its tool.)
 from assistant.gate.calls import MAX_CALLS, call_tool, only_reads
 from assistant.gate.confirmations import InvalidRemedy, cancel, confirm, expire_proposals
 from assistant.gate.decisions import InvalidDecision, approve, current_terms, mark_done, reduce, refuse

@@ -131,6 +131,7 @@ def _propose_anew(caller: Caller, stale: Request, terms: Terms) -> None:
     """Nobody is held to a price that they did not see."""
     _expire(stale, "price_changed")
     fresh = draft_request(caller, stale.tool, stale.arguments, terms)
+    fresh.staff_names = stale.staff_names  # Still theirs, if staff made it.
     save_proposal(caller, fresh, actor=SYSTEM)
     for conversation in conversations_showing(stale):
         if conversation.pk != fresh.conversation_id:

@@ -32,6 +32,9 @@ _PHOTO_NEEDED = (
     "The shop wants a photo of the item for this amount. Tell the customer to add one with the button on the "
     "card. They can confirm without it, and staff then decide."
 )
+_STAFF_CARD_STANDS = (
+    "Staff have made a card for these items, and it stands. The customer can change, confirm or cancel it."
+)
 
 
 def propose(caller: Caller, tool: Tool, arguments: Json) -> Json:
@@ -39,7 +42,7 @@ def propose(caller: Caller, tool: Tool, arguments: Json) -> Json:
         raise Refusal("customer_not_found", "This customer has been erased.")
     terms = tool.assess(caller, **arguments)
     request = draft_request(caller, tool.spec.name, arguments, terms)
-    already_open = _make_room(request)
+    already_open = _make_room(caller, request)
     if already_open:
         request = already_open
         if caller.conversation:
@@ -55,6 +58,7 @@ def propose(caller: Caller, tool: Tool, arguments: Json) -> Json:
         "currency": request.currency or None,
         "already_open": bool(already_open),
         "needs_staff": any(reason != ReviewReason.NO_PHOTO for reason in request.review_reasons),
+        **({"made_by_staff": True} if request.is_from_staff else {}),
         **({"needs_photo": _PHOTO_NEEDED} if needs_photo else {}),
         "next": NO_RETRY if request.is_outcome_unknown else _NEXT_STEP[Request.State(request.state)],
     }
@@ -73,7 +77,7 @@ def draft_request(caller: Caller, tool_name: str, arguments: Json, terms: Terms)
         conversation=caller.conversation,
         message_id=caller.message_id,
         tool=tool_name,
-        arguments=arguments,
+        arguments=terms.arguments or arguments,
         fingerprint=hashlib.sha256(identity.encode()).hexdigest(),
         order=terms.order,
         calculation=terms.calculation,
@@ -93,17 +97,23 @@ def _open_and_alike(customer_id: int, order_id: int | None, fingerprint: str) ->
     return still_open.filter(Q(order=order_id) | Q(fingerprint=fingerprint))
 
 
-def _make_room(request: Request) -> Request | None:
+def _make_room(caller: Caller, request: Request) -> Request | None:
     """Return the open request that asks for the same, if any. Otherwise withdraw proposals in its way."""
     alike = _open_and_alike(request.customer_id, request.order_id, request.fingerprint)
     rivals = [each for each in alike if overlaps(request, each)]
     for rival in rivals:
         if rival.fingerprint == request.fingerprint and _still_stands(rival, request):
             return rival
-    for rival in rivals:
-        if rival.state == Request.State.PROPOSED:
-            rival.state = Request.State.CANCELLED
-            save_change(rival, Event.REQUEST_CANCELLED, actor=SYSTEM, cause="replaced")
+    cards = [rival for rival in rivals if rival.state == Request.State.PROPOSED]
+    is_a_person = caller.actor.kind == "staff" or (caller.actor.kind == "customer" and not caller.has_token)
+    for card in cards:
+        if card.is_from_staff and not is_a_person and card.expires_at > timezone.now():
+            if card.fingerprint == request.fingerprint:
+                return card
+            raise Refusal("staff_card_stands", _STAFF_CARD_STANDS, amount=card.amount, currency=card.currency)
+    for card in cards:
+        card.state = Request.State.CANCELLED
+        save_change(card, Event.REQUEST_CANCELLED, actor=SYSTEM, cause="replaced")
     return None
 
 
@@ -115,4 +125,5 @@ def _still_stands(earlier: Request, request: Request) -> bool:
             reassess(caller_for(earlier, SYSTEM), earlier)
         except Refusal:  # It was made for another version of its tool.
             return False
-    return earlier.expires_at > timezone.now() and earlier.amount_cents == request.amount_cents
+    is_alike = (earlier.amount_cents, earlier.fit) == (request.amount_cents, request.fit)
+    return is_alike and earlier.expires_at > timezone.now()

@@ -14,7 +14,7 @@ from assistant.models.log import CARD_EVENTS, ERASED, MODEL_CALL_EVENTS, Chain, 
 from assistant.models.mails import Alert, Mail
 from assistant.models.notes import MemoryOptOut, Note
 from assistant.models.prompts import PromptVersion
-from assistant.models.requests import Request, ReviewReason
+from assistant.models.requests import Fit, Request, ReviewReason
 from assistant.models.retention import Retention
 from assistant.models.rollups import Bookmark, Dashboard, Episode, Outcome, ReturnedProduct
 from assistant.models.rules import Autonomy, Exclusion, Permission, Rules, Wording, YourSite
@@ -61,6 +61,7 @@ __all__ = [
     "Event",
     "Example",
     "Exclusion",
+    "Fit",
     "Gap",
     "Handover",
     "Hours",

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext, pgettext_lazy
 
 from assistant.models.conversations import Conversation
+from assistant.models.log import Event
 from assistant.models.rules import Rules
 from orders.models import Customer, Order, Reason, Remedy, Voucher
 from orders.money import plain_amount
@@ -47,6 +48,13 @@ class ReviewReason(models.TextChoices):
     RETURN_IN_SHOP = Doubt.RETURN_IN_SHOP.value, _("A return of these items is already open in the shop")
     IN_TRANSIT = Doubt.IN_TRANSIT.value, _("Reported missing, but the parcel may still be on its way")
     WHOLE_PARCEL = Doubt.WHOLE_PARCEL.value, _("What is reported missing may be a whole parcel")
+
+
+class Fit(models.TextChoices):
+    """What a change of mind may add. In law it changes nothing."""
+
+    TOO_SMALL = "too_small", _("Too small")
+    TOO_BIG = "too_big", _("Too big")
 
 
 class Request(models.Model):
@@ -167,6 +175,15 @@ class Request(models.Model):
     @property
     def is_withdrawal(self) -> bool:
         return bool(self.quantities) and self.arguments.get("reason") == Reason.CHANGED_MIND
+
+    @property
+    def fit(self) -> Fit | None:
+        fit = self.arguments.get("fit")
+        return Fit(fit) if self.is_return and fit else None
+
+    @property
+    def is_from_staff(self) -> bool:
+        return Event.REQUEST_PROPOSED in self.staff_names
 
     @property
     def is_open(self) -> bool:

@@ -52,7 +52,10 @@ class RequestCard:
     @property
     def reason(self) -> str:
         reason = self.request.arguments.get("reason")
-        return str(Reason(reason).label) if self.request.remedies and reason in Reason.values else ""
+        if not (self.request.remedies and reason in Reason.values):
+            return ""
+        fit = self.request.fit
+        return f"{Reason(reason).label} ({fit.label.lower()})" if fit else str(Reason(reason).label)
 
     @property
     def reduction_cents(self) -> int:

@@ -12,7 +12,7 @@ from assistant.models import ERASED, Chain, Conversation, Entry, Event, Payload,
 from orders.actors import Actor
 
 PAYLOADS_AT_ONCE = 500
-_RETURN_TERMS = ("items", "reason")  # Line numbers, quantities and one of five words.
+_RETURN_TERMS = ("items", "reason", "fit")  # Line numbers, quantities and words from a list.
 
 
 def delete_payloads(entries: QuerySet[Entry]) -> int:

@@ -84,6 +84,7 @@ class Terms:
     calculation: Json = field(default_factory=dict)
     doubts: tuple[ReviewReason, ...] = ()
     asked_at: datetime | None = None
+    arguments: Json | None = None  # To store in place of the call's own, with what those left unsaid.
 
 
 class Refusal(Exception):
@@ -155,6 +156,7 @@ class Tool:
 
 
 REGISTRY: dict[str, Tool] = {}
+REPLACEABLE = ("withdraw_proposal",)  # A shop's own tool of such a name takes the place of ours.
 ROOMY_CONTEXT_TOKENS = 6000
 _AT_WORK = _("Working on it")
 
@@ -194,7 +196,8 @@ def tool(
 
     def register(function: Callable[..., Any]) -> Tool:
         name = function.__name__
-        if name in REGISTRY or name == RETURN_KIND:
+        gives_way = name in REPLACEABLE and name in REGISTRY and REGISTRY[name].is_built_in
+        if (name in REGISTRY and not gives_way) or name == RETURN_KIND:
             raise InvalidTool(name, "this name is taken. Rename the function")
         is_built_in = function.__module__.startswith("assistant.")
         if assess is not _plain_terms and not is_built_in:  # The threshold sums vouchers, and nothing else.

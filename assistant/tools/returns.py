@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from assistant.llm.types import Json
-from assistant.models import Permission, Request, ReviewReason
+from assistant.models import Fit, Permission, Request, ReviewReason
 from assistant.tools.declaration import Audience, Caller, Refusal, Terms, object_schema, tool
 from assistant.tools.orders import ORDER_NUMBER, own_order, reserved_units
 from assistant.tools.statements import statement_time
@@ -26,7 +26,12 @@ _WHOLE_NUMBER = {"type": "integer", "minimum": 1, "maximum": 1_000_000}
 
 
 def assess_return(
-    caller: Caller, order_number: str, items: list[Json], reason: str, comment: str = ""
+    caller: Caller,
+    order_number: str,
+    items: list[Json],
+    reason: str = Reason.CHANGED_MIND.value,
+    fit: str = "",
+    comment: str = "",
 ) -> Terms:
     order = _stored_order(caller, caller.request) if caller.request else own_order(caller, order_number)
     quantities = Counter[int]()
@@ -61,6 +66,13 @@ def assess_return(
         },
         doubts=_doubts(caller, order, balance, price, reason, asked_at, others),
         asked_at=asked_at,
+        arguments={
+            "order_number": order_number,
+            "items": items,
+            "reason": reason,
+            **({"fit": fit} if fit and reason == Reason.CHANGED_MIND else {}),
+            **({"comment": comment} if comment else {}),
+        },
     )
 
 
@@ -78,21 +90,22 @@ def assess_return(
             "maxItems": 200,
             "items": object_schema({"line": _WHOLE_NUMBER, "quantity": _WHOLE_NUMBER}),
         },
-        "reason": {"type": "string", "enum": Reason.values},
+        "reason": {"type": "string", "enum": Reason.values, "description": "If none is given, omit it."},
+        "fit": {"type": "string", "enum": Fit.values},
         "comment": {"type": "string", "description": "What the customer said happened.", "maxLength": 1000},
     },
-    optional=["comment"],
+    optional=["reason", "fit", "comment"],
     label=_("Preparing your return"),
     assess=assess_return,
     audience=Audience.CUSTOMERS | Audience.TOKENS,
 )
-def create_return_voucher(caller: Caller, reason: str, **_arguments: object) -> Json:
+def create_return_voucher(caller: Caller, **_arguments: object) -> Json:
     request = caller.request
     assert request and request.order, "The gate runs a confirm tool only through its request."
     request.voucher = issue_voucher(
         request.order,
         request.quantities,
-        reason=reason,
+        reason=request.arguments["reason"],
         remedy=request.remedy,
         amount_cents=request.amount_cents,
         idempotency_key=str(request.pk),
