@@ -12,10 +12,11 @@ EMAIL = "ana@example.com"
 OTHER_EMAIL = "ben@example.com"
 
 
-def add_order(number, *prices, email=EMAIL, days_ago=3, **fields):
+def add_order(number, *prices, email=EMAIL, days_ago=3, titles=(), **fields):
     """A line for each price, given in cents or as (quantity, cents)."""
     pairs = [price if isinstance(price, tuple) else (1, price) for price in prices]
-    lines = [LineRecord(f"Item {index}", *pair, sku=f"SKU{index}") for index, pair in enumerate(pairs, 1)]
+    titles = titles or [f"Item {index}" for index in range(1, len(pairs) + 1)]
+    lines = [LineRecord(titles[index], *pair, sku=f"SKU{index + 1}") for index, pair in enumerate(pairs)]
     day = timezone.localdate() - timedelta(days=days_ago)
     fields = {"lines": lines, "ordered_on": day - timedelta(days=2), "delivered_on": day} | fields
     record = OrderRecord(number=number, email=email, **fields)
