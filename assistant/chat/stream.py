@@ -20,6 +20,7 @@ from django.utils import translation
 from assistant import live
 from assistant.identity.visitors import Visitor, visitor_of
 from assistant.limits import LimitReached, streams
+from assistant.presentation.markdown import as_html
 
 Receive = Callable[[], Awaitable[dict[str, Any]]]
 Send = Callable[[dict[str, Any]], Awaitable[None]]
@@ -99,6 +100,10 @@ async def _send_events(conversation_id: str, visitor: Visitor, send: Send) -> No
     with live.listen(conversation_id, *([str(visitor.visit.pk)] if visitor.visit else [])) as listener:
         news: dict[str, Any] = {live.CHANGED: {}}  # Now that we listen, the page fetches what it missed.
         while time.time() < visitor.expires_at and not listener.is_dismissed:
+            if (draft := news.get(live.DRAFT)) and draft.get("markdown"):
+                # Drawn here, since most drafts are overtaken on the way. A long one would hold up the loop.
+                html = await asyncio.to_thread(as_html, draft["text"], draft["links"])
+                news[live.DRAFT] = draft | {"html": html}
             events = "".join(f"event: {kind}\ndata: {json.dumps(data)}\n\n" for kind, data in news.items())
             await send(
                 {"type": "http.response.body", "body": (events or ":\n\n").encode(), "more_body": True}

@@ -3,9 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from django.conf import settings
-from django.urls import reverse
-
 from assistant import words
 from assistant.llm.types import Json, Message, ToolResult
 
@@ -27,16 +24,6 @@ def used_in(reply: str, exchange: Sequence[Message]) -> list[Json]:
     best = [result["passages"][0] for result in _searches(exchange) if result.get("match") == "good"]
     used = [passage for passage in _passages(exchange) if _is_used(passage, reply)]
     return _sources(used or ([] if _NO_ANSWER.search(words.fold(reply)) else best[-1:]))
-
-
-def without_markdown_links(reply: str) -> str:
-    """The chat draws no link that a model wrote. Ours are sources, and another's address stays as text."""
-
-    def plain(link: re.Match[str]) -> str:
-        is_ours = link[2].removeprefix(settings.PUBLIC_URL).startswith(reverse("chat:help"))
-        return link[1] if is_ours else link[0]
-
-    return re.sub(r"\[([^\[\]\n]{1,300})\]\(([^\s()]{1,500})\)", plain, reply)
 
 
 def _searches(exchange: Sequence[Message]) -> list[Json]:

@@ -70,6 +70,10 @@ def link_key(link: str) -> str:
     return re.sub(r"^(?:https?://|mailto:)?(?:www\.)?|#[\w-]*$", "", link.casefold()).rstrip("/")
 
 
+def address_key(written: str) -> str:
+    return link_key(as_it_reads(written))
+
+
 def as_it_reads(word: str) -> str:
     """Without Markdown, invisible characters or look-alike forms."""
     if not word.isascii():

@@ -31,7 +31,7 @@ MAX_REPLY_CHARACTERS = 20_000
 def call_model(
     turn: Turn, task: Task | None, candidate: Candidate, context: Context, budget_tokens: int, seconds: float
 ) -> Reply:
-    draft = _Draft(turn, context, is_for_customer=task is None)
+    draft = _Draft(turn, context, is_for_customer=task is None, is_markdown=candidate.model.writes_markdown)
     sizes = {"estimated_tokens": context.tokens, "parts": context.parts, "budget_tokens": budget_tokens}
     data = context.recipe | sizes | (task.mark if task else {})
     model = candidate.briefed()
@@ -92,7 +92,8 @@ def _store(
         "removed": guard.removed,
     }
     content = {
-        "text": citations.without_markdown_links(text),
+        "text": text,
+        "links": guard.links,
         "sources": sources,
         "unguarded_text": guard.removed and reply.text,
         "calls": [asdict(call) for call in reply.calls],
@@ -136,8 +137,8 @@ def _way_to_a_person(turn: Turn, context: Context) -> list[str]:
 class _Draft:
     """Text as it streams. The page drops it once the log has moved on, or staff have raised the epoch."""
 
-    def __init__(self, turn: Turn, context: Context, *, is_for_customer: bool) -> None:
-        self._is_for_customer = is_for_customer
+    def __init__(self, turn: Turn, context: Context, *, is_for_customer: bool, is_markdown: bool) -> None:
+        self._is_for_customer, self._is_markdown = is_for_customer, is_markdown
         self._conversation_id = turn.conversation.pk
         self._stamp = {"epoch": turn.conversation.epoch, "position": turn.reading.position}
         self._guard = turn.guard_for(context.prompt)
@@ -156,9 +157,13 @@ class _Draft:
         if not self._is_for_customer:
             return
         if text := self._guard.stream(piece):
-            live.publish_draft(
-                self._conversation_id, {**self._stamp, "text": text}, at_once=not self._is_showing
-            )
+            draft = {
+                **self._stamp,
+                "text": text,
+                "markdown": self._is_markdown,
+                "links": [*self._guard.links],
+            }
+            live.publish_draft(self._conversation_id, draft, at_once=not self._is_showing)
             self._is_showing = True
         if is_first_piece:
             metrics.add(metrics.timing("first_token", self.milliseconds / 1000))

@@ -1,7 +1,7 @@
 """Removes from a model's text the codes and links that come from no record.
 
 It decides word by word, from what went before, so a streamed draft shows nothing that the stored reply
-will lack.
+will lack. It also lists the addresses that it let through, which alone become links on the page.
 """
 
 import re
@@ -11,17 +11,29 @@ from functools import cached_property
 from itertools import filterfalse
 from typing import Any
 
+from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from assistant.harness.codes_and_links import LINK, OUR_CODE, WORD, Code, as_code, as_it_reads, link_key
+from assistant.harness.codes_and_links import (
+    LINK,
+    OUR_CODE,
+    WORD,
+    Code,
+    address_key,
+    as_code,
+    as_it_reads,
+    link_key,
+)
 from assistant.harness.prompts import EXAMPLES_TITLE
 from assistant.llm.types import CustomerMessage, Fact, Message, Prompt, ToolResult
 from assistant.tool_servers.definitions import LOCAL_NAME
 
 _PLAIN_WORD = re.compile(r"[A-Za-z][a-zà-ÿ]{0,30}[.,]?")  # Most words, and never a code or a link.
 _HARMLESS_START = re.compile(r"[^\d@/:.-]*[.:]?")
+_TARGET = re.compile(r"(?<=\]\()(?=[^)]*[/:.#])(?:[^()]|\([^()]*\))+")  # Of a Markdown link.
 MAX_WORD_CHARACTERS = 500
+MAX_LABEL_CHARACTERS = 300
 
 
 class OutputGuard:
@@ -29,6 +41,7 @@ class OutputGuard:
         self._prompt, self._language = prompt, language
         self._safe = self._unfinished = self._recent = ""
         self.removed = 0
+        self.links: list[str] = []  # As the records spell them.
 
     def clean(self, text: str) -> str:
         return self.stream(f"{text} ").removesuffix(" ")
@@ -38,6 +51,8 @@ class OutputGuard:
         *finished, self._unfinished = re.split(r"(\s+)", self._unfinished + piece)
         for word, space in zip(finished[::2], finished[1::2], strict=True):
             self._safe += self._guard(word) + space
+            if self.removed and ")" in word:
+                self._keep_label()
             self._recent = f"{self._recent}{as_it_reads(word)} "[-80:]
         start = as_it_reads(self._unfinished)
         is_harmless = _HARMLESS_START.fullmatch(start) and not re.search("[A-Z]{2}", start)
@@ -49,6 +64,7 @@ class OutputGuard:
         word = word.replace("![", "[")  # No image, even for a client that renders Markdown.
         if len(word) > MAX_WORD_CHARACTERS and word.isascii():  # No word, and slow to search.
             return word if word in self._trusted_text else self._remove(is_link=True)
+        word = _TARGET.sub(lambda target: self._checked_target(target[0]), word)
         plain, removed_before = as_it_reads(word), self.removed
         parts, end = [], 0
         for link in LINK.finditer(plain):
@@ -59,7 +75,32 @@ class OutputGuard:
 
     def _checked_link(self, link: str) -> str:
         is_own_address = "@" in link and "/" not in link and link_key(link) in self._typed
-        return link if is_own_address or link_key(link) in self._trusted else self._remove(is_link=True)
+        if not (is_own_address or link_key(link) in self._trusted):
+            return self._remove(is_link=True)
+        self._note_link(link)
+        return link
+
+    def _checked_target(self, target: str) -> str:
+        """Whatever stands there is an address, even a bare path."""
+        address = as_it_reads(target).strip("<>")
+        return target if self._note_link(address) or LINK.fullmatch(address) else self._remove(is_link=True)
+
+    def _note_link(self, link: str) -> bool:
+        known = self._addresses.get(link_key(link), [])
+        self.links += [each for each in known if each not in self.links]
+        return bool(known)
+
+    def _keep_label(self) -> None:
+        """A Markdown link that has just lost its address becomes its label, then the mark."""
+        mark = self._mark(is_link=True)
+        gone = re.escape(mark)
+        label = rf"(?:{gone}|[^\[\]\n]){{0,{MAX_LABEL_CHARACTERS}}}"
+        start = max(len(self._safe) - MAX_LABEL_CHARACTERS - MAX_WORD_CHARACTERS, 0)
+        self._safe = self._safe[:start] + re.sub(
+            rf'\[({label})\]\(<?{gone}>?(?: "[^"\n]*")?\)',
+            lambda link: f"{link[1].removesuffix(mark).strip()} {mark}".lstrip(),
+            self._safe[start:],
+        )
 
     def _without_codes(self, text: str) -> str:
         def checked(word: re.Match[str]) -> str:
@@ -79,12 +120,15 @@ class OutputGuard:
 
     def _remove(self, *, is_link: bool) -> str:
         self.removed += 1
+        return self._mark(is_link=is_link)
+
+    def _mark(self, *, is_link: bool) -> str:
         with translation.override(self._language):
             return _("[link removed]") if is_link else _("[code removed]")
 
     @cached_property
     def _trusted_text(self) -> str:
-        return self._records_among(self._prompt.messages)
+        return self._records_among(map(_records, self._prompt.messages))
 
     @cached_property
     def _trusted(self) -> set[str]:
@@ -93,11 +137,25 @@ class OutputGuard:
     @cached_property
     def _known_to_the_shop(self) -> set[str]:
         """A server can give a link or a label's number, but no voucher: a web page can say anything."""
-        return _codes_and_links(self._records_among(filterfalse(_is_from_a_server, self._prompt.messages)))
+        messages = filterfalse(_is_from_a_server, self._prompt.messages)
+        return _codes_and_links(self._records_among(map(_without_product_text, messages)))
 
-    def _records_among(self, messages: Iterable[Message]) -> str:
+    @cached_property
+    def _addresses(self) -> dict[str, list[str]]:
+        """Those that may be clicked, by key. Without a public address, a help page has only a path."""
+        text, help_path = (
+            self._records_among(map(_without_product_text, self._prompt.messages)),
+            reverse("chat:help"),
+        )
+        found: dict[str, list[str]] = {}
+        for word in dict.fromkeys(each for each in text.split() if len(each) <= MAX_WORD_CHARACTERS):
+            for address in [word] if word.startswith(help_path) else LINK.findall(word):
+                found.setdefault(address_key(address), []).append(address.rstrip("*`"))
+        return found
+
+    def _records_among(self, records: Iterable[Any]) -> str:
         shops_own = self._prompt.system.partition(EXAMPLES_TITLE)[0]
-        return "\n".join([shops_own, *_strings([_records(each) for each in messages])])
+        return "\n".join([shops_own, *_strings(list(records))])
 
     @cached_property
     def _typed(self) -> set[str]:
@@ -131,6 +189,15 @@ def _records(message: Message) -> Any:
         case Fact(kind, data) if kind not in ("notes", "attachment", "task"):
             return data
     return None
+
+
+def _without_product_text(message: Message) -> Any:
+    """A buyer or a supplier may have written a title. It can be repeated, but is no voucher or link."""
+    match message:
+        case Fact("orders", content) | ToolResult(_, "list_orders" | "lookup_order", content):
+            orders = (each for each in content.get("orders", [content]) if isinstance(each, dict))
+            return [order | {"lines": None, "items": None, "message": None} for order in orders]
+    return _records(message)
 
 
 def _is_from_a_server(message: Message) -> bool:

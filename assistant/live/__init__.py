@@ -1,11 +1,12 @@
 """Nudges open chats. Nothing here is the truth: a page that misses a nudge catches up from the log."""
 
-from assistant.live.listeners import CHANGED, dismiss_listeners, listen
+from assistant.live.listeners import CHANGED, DRAFT, dismiss_listeners, listen
 from assistant.live.publishing import announce_change, dismiss_conversation, dismiss_visit, publish_draft
 from assistant.live.relay import start_subscriber
 
 __all__ = [
     "CHANGED",
+    "DRAFT",
     "announce_change",
     "dismiss_conversation",
     "dismiss_listeners",

@@ -2,20 +2,15 @@
 
 from django import template
 from django.template.defaultfilters import floatformat
-from django.utils.safestring import SafeString
 from django.utils.translation import get_language
-from markdown_it import MarkdownIt
 
+from assistant.presentation.markdown import as_html
 from assistant.presentation.progress import voucher_progress
 from orders.money import local_amount
 
 register = template.Library()
 register.filter("progress", voucher_progress)
-
-# Only these rules are on, so a model can write no HTML, link or image.
-_markdown = MarkdownIt("zero", {"breaks": True}).enable(
-    ["emphasis", "list", "newline", "backticks", "escape"]
-)
+register.filter("markdown", as_html)
 
 
 @register.filter
@@ -28,8 +23,3 @@ def cost(micros: int) -> str:
     """In the currency of the model's prices, with enough decimals that a small call never reads as free."""
     decimals = 6 if 0 < micros < 1000 else 4 if 0 < micros < 100_000 else 2
     return floatformat(micros / 1_000_000, f"{decimals}g")
-
-
-@register.filter
-def markdown(text: str) -> SafeString:
-    return SafeString(_markdown.render(text))

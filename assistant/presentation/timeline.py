@@ -39,6 +39,7 @@ class Said:
     client_id: str = ""
     sources: Sequence[Json] = ()  # The title and address of each help article that it rests on.
     actor_id: int | None = None
+    links: Sequence[str] = ()  # The addresses in it that may be clicked.
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ def said_in(entry: Entry) -> Said | None:
         client_id=entry.content.get("client_id", ""),
         sources=entry.content.get("sources", ()),
         actor_id=entry.actor_id,
+        links=entry.content.get("links", ()),
     )
 
 

@@ -63,7 +63,9 @@ def play(url, model, email, text, reader):
     def answer(body):
         chunks = reader(body)
         deltas = [json.loads(each[6:])["choices"][0]["delta"] for each in chunks if each != DONE]
-        written = "".join(each.get("content") or compact(each.get("tool_calls", "")) for each in deltas if each)
+        written = "".join(
+            each.get("content") or compact(each.get("tool_calls", "")) for each in deltas if each
+        )
         texts.append(compact(body["tools"]) + compact(body["messages"]) + written)
         return chunks
 

@@ -43,6 +43,20 @@ def test_the_tool_line_then_the_draft_show_and_a_reload_repeats_nothing(web, mod
     expect(page.locator("#composer textarea")).to_have_value("Half a thought")
 
 
+def test_a_wide_table_is_drawn_while_it_streams_and_fits_a_phone(web, model, new_page):
+    writing, table = Pause(), "".join(f"| {cell} " * 8 + "|\n" for cell in ("Delivered", "---", "yesterday"))
+    model.will([chunk({"content": f"## Orders\n{table}"}), writing, chunk({}, "stop"), DONE])
+    page = open_chat(new_page(viewport={"width": 360, "height": 640}), web.url)
+
+    write(page, "Where are they?")
+    expect(page.locator("#draft td")).to_have_count(8)
+    writing.release()
+
+    expect(page.locator("#log .markdown h2")).to_have_text("Orders")
+    box = page.locator("#log table").bounding_box()
+    assert box["x"] + box["width"] <= 360
+
+
 def test_what_is_typed_before_the_script_arrives_is_kept(web, new_page):
     page, held = new_page(), []
     page.route("**/chat/chat*.js", lambda route: held.append(route))

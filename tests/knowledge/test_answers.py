@@ -28,7 +28,7 @@ def test_a_reply_links_to_the_article_that_it_used(chat, model, signed_in, setti
     url = "https://help.example.com/help/costs/#abroad"
     assert {each["article"] for each in model.results[-1]["passages"]} == {"costs", "times"}
     assert reply["sources"] == [{"title": "Delivery <b>costs</b>", "url": url}]
-    assert reply["text"] == f"It costs nine euros: see.\n\nDelivery <b>costs</b>: {url}"
+    assert reply["text"] == f"It costs nine euros: see [link removed].\n\nDelivery <b>costs</b>: {url}"
     page = signed_in(EMAIL).get(f"/chat/{chat.id}/").text
     assert f'<a href="{url}" target="_blank">Delivery &lt;b&gt;costs&lt;/b&gt;</a>' in page
     assert '<h2 id="abroad">' in Client().get("/help/costs/").text

@@ -12,7 +12,7 @@ _LISTED_SKILL = re.compile(r"^- ([a-z-]+): (.*)$", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Attentive:
-    """It stands in for understanding the customer. The order, the line and each step come from the request."""
+    """It is told what the customer means. The order, the line and each step come from the request."""
 
     item: str
     reason: str

@@ -60,7 +60,12 @@ function drawDraft() {
   settled = Math.max(settled, Number(status.settled));
   const isLive = draft && status.state === "working" && draft.epoch >= status.epoch && draft.position >= settled;
   element("draft").hidden = !isLive;
-  element("draft").firstElementChild.textContent = isLive ? draft.text : "";
+  const bubble = element("draft").firstElementChild;
+  bubble.className = draft?.html ? "bubble markdown" : "bubble plain";
+  if (isLive && draft.html) bubble.innerHTML = draft.html; // Drawn by the server, as the stored reply will be.
+  else bubble.textContent = isLive ? draft.text : "";
+  // The draft is hidden from screen readers, so nothing in it may take the focus.
+  bubble.querySelectorAll("a, table").forEach((each) => (each.tabIndex = -1));
 }
 
 // Sending
