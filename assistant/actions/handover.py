@@ -1,6 +1,7 @@
 """Moves a conversation between the assistant and staff, and adds what staff write to it."""
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant.actions.conversations import (
@@ -71,13 +72,16 @@ def reply_as_staff(
     if _is_stored(lock_conversation(conversation), key):
         return
     conversation = take_over(conversation, actor=actor)
-    entry = append(
-        conversation, Event.STAFF_REPLIED, actor=actor, idempotency_key=key, content={"text": text}
-    )
+    append(conversation, Event.STAFF_REPLIED, actor=actor, idempotency_key=key, content={"text": text})
+    mark_answered(conversation, seen_position)
+
+
+def mark_answered(conversation: Conversation, seen_position: int | None) -> None:
+    """Staff have answered in a locked conversation, with words or with a card."""
     if seen_position is None or seen_position >= conversation.last_message_position:
         conversation.answered_position = conversation.last_message_position
         stop_waiting(conversation)
-    conversation.active_at = entry.at
+    conversation.active_at = timezone.now()
     save_and_schedule(conversation)
 
 

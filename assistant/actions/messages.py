@@ -35,6 +35,7 @@ def post_message(
     language: str = "",
     address: str = "",
     is_for_staff: bool = False,
+    is_editing: bool = False,  # The page holds changes to a card, which have no price yet.
 ) -> Entry:
     """Store a customer's message, once per `client_id`. From here on it gets an answer or a handoff."""
     text = checked_text(text, MAX_MESSAGE_CHARACTERS)
@@ -47,7 +48,7 @@ def post_message(
         limits.count_guest_message(address)
         text = without_codes(text, conversation)
 
-    content = {"text": text, "client_id": client_id}
+    content = {"text": text, "client_id": client_id, **({"is_editing": True} if is_editing else {})}
     entry = append(conversation, Event.MESSAGE_RECEIVED, actor=actor, idempotency_key=key, content=content)
     conversation.language = language or conversation.language
     conversation.seen_position = entry.position  # Whoever writes has the conversation before them.

@@ -1,5 +1,6 @@
 """Records that a customer withdraws from an order, and sends them the receipt that the law requires."""
 
+from collections import Counter
 from datetime import timedelta
 from uuid import UUID
 
@@ -38,28 +39,54 @@ def state_withdrawal(
     return withdrawal
 
 
-def record_chat_withdrawal(request: Request) -> None:
-    """Under the customer's lock, when a change of mind is proposed: the statement needs no confirmation."""
+def record_confirmed_withdrawal(request: Request) -> None:
+    """Under the customer's lock, when they confirm a change of mind. It is dated from their message."""
+    withdrawal = _statement_behind(request)
+    has_its_receipt = not withdrawal.is_possible
+    withdrawal.is_possible = False
+    withdrawal.save()
+    if not has_its_receipt:
+        _record(withdrawal, actor=request.customer.actor)
+
+
+def record_possible_withdrawal(request: Request) -> None:
+    """Under the customer's lock, for a change of mind that they neither confirmed nor declined."""
+    withdrawal = _statement_behind(request)
+    is_new = withdrawal._state.adding
+    withdrawal.save()
+    if is_new:
+        _audit(withdrawal, Event.WITHDRAWAL_LEFT_OPEN, SYSTEM)
+
+
+def _statement_behind(request: Request) -> Withdrawal:
+    """That of an earlier card for the same words, or else a new one, which is only possible. Not saved."""
     assert request.order
     titles = {line.number: line.name for line in request.order.lines.all()}
     items = "\n".join(f"{count} × {titles[line]}" for line, count in sorted(request.quantities.items()))
     same = Withdrawal.objects.filter(order=request.order, items=items, stated_at=request.asked_at)
     if earlier := same.filter(handled_at=None).exclude(request__state__in=Request.CONFIRMED).first():
-        earlier.request = request  # A new card for the same statement.
-        earlier.save()
-        return
-    withdrawal = Withdrawal.objects.create(
+        earlier.request = request
+        return earlier
+    return Withdrawal(
         stated_at=request.asked_at,
         language=request.conversation.language if request.conversation else get_language(),
         name=str(request.customer)[:200],
         email=request.customer.email,
         order_number=request.order.number,
         items=items,
+        is_possible=True,
         customer=request.customer,
         order=request.order,
         request=request,
     )
-    _record(withdrawal, actor=request.customer.actor)
+
+
+def close_possible_withdrawals(confirmed: Request) -> None:
+    """Those whose units are all in this return, whatever its reason: the customer has spoken since."""
+    possible = Withdrawal.objects.filter(order=confirmed.order_id, is_possible=True, handled_at=None)
+    for withdrawal in possible.select_related("request"):
+        if withdrawal.request and Counter(withdrawal.request.quantities) <= Counter(confirmed.quantities):
+            mark_handled(withdrawal, actor=SYSTEM)
 
 
 def close_statements(order: Order) -> None:

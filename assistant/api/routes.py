@@ -26,9 +26,11 @@ from assistant.identity.tokens import InvalidToken, read_token
 from assistant.models import Attachment, Rules
 from assistant.presentation.attachments import download, files_in
 from assistant.presentation.cards import RequestCard
+from assistant.presentation.pickers import pickers_in
 from assistant.presentation.sheets import VoucherSheet
 from assistant.presentation.timeline import cards_in, said_in
 from assistant.presentation.voucher_receipts import DecisionReceipt
+from orders import queries
 from orders.models import Customer
 
 Row = TypeVar("Row", bound=Model)
@@ -110,11 +112,12 @@ def read_attachment(request: SignedRequest, id: str, thumbnail: bool = False) ->
 def read_conversation(request: SignedRequest, id: str) -> dict[str, Any]:
     conversation = own_row(request.auth.conversations, id)
     entries = list(conversation.entries)  # After the state, so "idle" means that the answer is among them.
+    pickers = pickers_in(conversation, entries)
     return {
         "id": conversation.pk,
         "state": conversation.state,
         "position": entries[-1].position if entries else 0,
-        "messages": list(filter(None, map(said_in, entries))),
+        "messages": [said for each in entries if (said := said_in(each, pickers.get(each.position)))],
         "requests": [schemas.Request.of(card) for card in cards_in(entries)],
         "attachments": files_in(entries),
     }
@@ -125,6 +128,28 @@ def mark_conversation_seen(request: SignedRequest, id: str, seen: schemas.Seen) 
     """Staff replies that the customer has seen are not mailed to them."""
     mark_seen(own_row(request.auth.conversations, id), seen.position)
     return Status(204, None)
+
+
+@api.post("/conversations/{id}/returns", response=answers(201, schemas.Request, 404, 409, 422, 429))
+def start_return(request: SignedRequest, id: str, ticks: schemas.NewReturn) -> Status:
+    """Puts a card in the conversation, with no message. Nothing is granted until it is confirmed."""
+    conversation = own_row(request.auth.conversations, id)
+    try:
+        order = queries.find_order(request.auth, storable(ticks.order_number))
+    except queries.OrderNotFound:
+        raise gate.InvalidPick(_("You have no order with this number.")) from None
+    except queries.AmbiguousOrder as error:
+        numbers = {"numbers": ", ".join(error.numbers)}
+        raise gate.InvalidPick(_("Several of your orders fit. Give one of: %(numbers)s.") % numbers) from None
+    card = gate.start_return(conversation, order, ticks.pick(), actor=request.auth.actor)
+    return Status(201, schemas.Request.of(RequestCard.of(card)))
+
+
+@api.post("/requests/{id}/correct", response=answers(200, schemas.Request, 404, 409, 422, 429))
+def correct_request(request: SignedRequest, id: str, ticks: schemas.Correction) -> schemas.Request:
+    """Gives the card that takes its place, priced again. Show it, then confirm it by its own id."""
+    card = own_row(request.auth.requests, id)
+    return schemas.Request.of(RequestCard.of(gate.correct(card, ticks.pick(card), actor=request.auth.actor)))
 
 
 @api.post("/requests/{id}/confirm", response=answers(200, schemas.Request, 404, 409, 422))
@@ -192,6 +217,7 @@ _STATUSES: dict[type[Exception], int] = {
     FileTooLarge: 413,
     FileRefused: 422,
     ValidationError: 422,
+    gate.InvalidPick: 422,
     gate.InvalidRemedy: 422,
 }
 for _error, _status in _STATUSES.items():

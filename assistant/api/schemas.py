@@ -1,14 +1,20 @@
+from dataclasses import replace
 from datetime import datetime
 from uuid import UUID
 
+from django.utils.translation import gettext as _
 from ninja import Field, Schema
-from pydantic import StrictInt
+from pydantic import StrictInt, field_validator
 
+from assistant import gate
 from assistant.actions.messages import MAX_CLIENT_ID_CHARACTERS, MAX_MESSAGE_CHARACTERS
+from assistant.models import Request as RequestRow
 from assistant.models import ReviewReason
+from assistant.presentation import pickers
 from assistant.presentation.cards import RequestCard
 from assistant.presentation.progress import voucher_progress
 from assistant.presentation.timeline import Said
+from assistant.tools.returns import MOST_LINES
 from orders import models
 from orders.progress import progress_of
 
@@ -38,6 +44,61 @@ class Confirmation(Schema):
     remedy: str | None = Field(None, description="One of the request's `remedies`, if it has any.")
 
 
+class PickedItem(Schema):
+    line: StrictInt
+    quantity: StrictInt
+
+
+class Correction(Schema):
+    items: list[PickedItem] = Field(
+        max_length=MOST_LINES, description="All that the card is to hold, each line once."
+    )
+    reason: str | None = Field(
+        None, max_length=100, description="Left out, a card keeps its own, and a new one is changed_mind."
+    )
+    fit: str | None = Field(None, max_length=100, description="too_small or too_big, for changed_mind.")
+
+    @field_validator("items")
+    @classmethod
+    def has_each_line_once(cls, items: list[PickedItem]) -> list[PickedItem]:
+        if len({item.line for item in items}) < len(items):
+            raise ValueError(_("a line is given twice"))
+        return items
+
+    def pick(self, card: RequestRow | None = None) -> gate.Pick:
+        quantities = {item.line: item.quantity for item in self.items}
+        if card and self.reason is None and self.fit is None:
+            return replace(gate.Pick.of(card), quantities=quantities)
+        reason = models.Reason.CHANGED_MIND.value if self.reason is None else self.reason
+        return gate.Pick(quantities, reason, self.fit)
+
+
+class NewReturn(Correction):
+    order_number: str = Field(min_length=1, max_length=100)
+
+
+class PickerLine(Schema):
+    line: int
+    title: str
+    most: int
+    quantity: int = Field(description="0 if it is not ticked.")
+
+
+class Picker(Schema):
+    order_number: str
+    lines: list[PickerLine] = Field(description="All that can be returned.")
+    reason: str
+    fit: str | None
+
+    @classmethod
+    def of(cls, picker: pickers.Picker) -> "Picker":
+        lines = [
+            PickerLine(line=each.line.number, title=each.line.name, most=each.most, quantity=each.quantity)
+            for each in picker.lines
+        ]
+        return cls(order_number=picker.order.number, lines=lines, reason=picker.reason, fit=picker.fit)
+
+
 class Source(Schema):
     title: str
     url: str
@@ -49,6 +110,11 @@ class Message(Schema):
     at: datetime
     choices: list[str] = Field(description="Suggested answers, to send back as text.")
     sources: list[Source] = Field(description="The help articles that it rests on. They also end `text`.")
+    picker: Picker | None = Field(description="Ticks to show under it, with which to start a return.")
+
+    @staticmethod
+    def resolve_picker(said: Said) -> Picker | None:
+        return Picker.of(said.picker) if said.picker else None
 
     @staticmethod
     def resolve_text(said: Said) -> str:
@@ -119,6 +185,10 @@ class Request(Schema):
     voucher: Voucher | None
     order_number: str | None
     items: list[Item]
+    reason: str | None
+    fit: str | None
+    picker: Picker | None = Field(description="What the customer may still change on a proposed return.")
+    original_id: UUID | None = Field(description="If it was corrected, the first card, whose place it takes.")
     question: str | None = Field(description="Show it with a proposed request: a typed yes answers it.")
     remedies: list[str]
     remedy: str | None
@@ -146,6 +216,10 @@ class Request(Schema):
             items=[
                 Item(line=row.line.number, title=row.line.name, quantity=row.quantity) for row in card.rows
             ],
+            reason=request.arguments.get("reason") if request.is_return else None,
+            fit=request.fit,
+            picker=Picker.of(card.picker) if card.picker else None,
+            original_id=request.original_id,
             question=card.question if request.state == request.State.PROPOSED else None,
             remedies=[remedy.value for remedy in request.remedies],
             remedy=request.remedy or None,

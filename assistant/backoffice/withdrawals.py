@@ -1,4 +1,4 @@
-"""Statements of withdrawal. Those made on the page wait here for a person."""
+"""Statements of withdrawal. Those made on the page, and those that are only possible, wait for a person."""
 
 from typing import Any
 
@@ -19,9 +19,8 @@ from assistant.backoffice.work import OF_A_TRIAL
 from assistant.models import Rules, Withdrawal
 from assistant.models.withdrawals import WithdrawalQuerySet
 from assistant.presentation.withdrawal_receipts import receipt_rows
-from assistant.tools.orders import reserved_units
+from assistant.tools.returns import returnable_units
 from orders.admin import SearchesEachSpelling
-from orders.balances import balance_of
 from orders.mailboxes import spellings
 from orders.models import Line, Order
 from orders.rules.eligibility import withdrawal_deadline
@@ -43,13 +42,17 @@ class HandledFilter(WorkFirstFilter):
 
 class WithdrawalAdmin(SearchesEachSpelling, PageAdmin):
     list_title = _("Withdrawals")
-    list_display = ["name", "email", "order_number", "stated_at", "deadline"]
+    list_display = ["name", "email", "order_number", "stated_at", "kind", "deadline"]
     list_filter = [HandledFilter]
     list_select_related = ["request"]
     search_fields = ["name", "email", "order_number", "id__startswith"]
 
     def get_ordering(self, request: HttpRequest) -> list[str]:
         return ["-stated_at"] if request.GET.get("state") == "all" else ["stated_at"]
+
+    @admin.display(description=_("statement"))
+    def kind(self, withdrawal: Withdrawal) -> str:
+        return str(_("Possible withdrawal") if withdrawal.is_possible else _("Confirmed by the customer"))
 
     @admin.display(description=_("legal deadline"))
     def deadline(self, withdrawal: Withdrawal) -> str:
@@ -106,8 +109,8 @@ def _returnable(withdrawal: Withdrawal, order: Order | None) -> list[tuple[Line,
     """All is filled in for the whole order. Where the customer named items, staff must read them."""
     if order is None:
         return []
-    balance = balance_of(order, reserved_units(order.requests.all()))
-    left = [(line, balance.lines[line.number].returnable) for line in order.lines.all()]
+    units = returnable_units(order)
+    left = [(line, units.get(line.number, 0)) for line in order.lines.all()]
     return [(line, count, 0 if withdrawal.items else count) for line, count in left if count]
 
 

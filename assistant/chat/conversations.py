@@ -91,6 +91,7 @@ def post(request: HttpRequest, visitor: Visitor, conversation_id: UUID) -> HttpR
             language=get_language(),
             address=request.META.get("REMOTE_ADDR", ""),
             is_for_staff=visitor.came_by_link,
+            is_editing="is_editing" in request.POST,
         )
     except InvalidText as error:
         return problem(error, 413 if isinstance(error, TextTooLong) else 422)

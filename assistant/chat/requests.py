@@ -1,37 +1,76 @@
 """The buttons on a card. The card itself is redrawn from the log, like any other change."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from assistant import gate
 from assistant.chat.pages import for_visitor, problem
 from assistant.identity.visitors import Visitor
+from assistant.models import Fit, Request
+from orders.models import Reason
+from orders.queries import orders_of
 
 
-@require_POST
-@for_visitor
-def confirm(request: HttpRequest, visitor: Visitor, request_id: UUID) -> HttpResponse:
-    try:
-        gate.confirm(
-            get_object_or_404(visitor.requests, pk=request_id),
-            request.POST.get("remedy", ""),
-            actor=visitor.actor,
-        )
-    except gate.InvalidRemedy as error:
-        return problem(error, 422)
-    except gate.Conflict as error:
-        return problem(error, 409)
-    return HttpResponse(status=204)
+def _button(act: Callable[..., HttpResponse | None]) -> Callable[..., HttpResponse]:
+    @require_POST
+    @for_visitor
+    @wraps(act)
+    def view(request: HttpRequest, visitor: Visitor, **arguments: Any) -> HttpResponse:
+        try:
+            return act(request.POST, visitor, **arguments) or HttpResponse(status=204)
+        except (gate.InvalidRemedy, gate.InvalidPick) as error:
+            return problem(error, 422)
+        except gate.Conflict as error:
+            return problem(error, 409)
+
+    return view
 
 
-@require_POST
-@for_visitor
-def cancel(request: HttpRequest, visitor: Visitor, request_id: UUID) -> HttpResponse:
-    try:
-        gate.cancel(get_object_or_404(visitor.requests, pk=request_id), actor=visitor.actor)
-    except gate.Conflict as error:
-        return problem(error, 409)
-    return HttpResponse(status=204)
+@_button
+def confirm(form: QueryDict, visitor: Visitor, request_id: UUID) -> None:
+    card = get_object_or_404(visitor.requests, pk=request_id)
+    if "reason" in form and card.state == Request.State.PROPOSED and _pick(form) != gate.Pick.of(card):
+        gate.correct(card, _pick(form), actor=visitor.actor)
+        raise gate.Conflict(_("You have changed the card. Check its new amount, then choose again."))
+    gate.confirm(card, form.get("remedy", ""), actor=visitor.actor)
+
+
+@_button
+def correct(form: QueryDict, visitor: Visitor, request_id: UUID) -> None:
+    gate.correct(get_object_or_404(visitor.requests, pk=request_id), _pick(form), actor=visitor.actor)
+
+
+@_button
+def cancel(form: QueryDict, visitor: Visitor, request_id: UUID) -> None:
+    gate.cancel(get_object_or_404(visitor.requests, pk=request_id), actor=visitor.actor)
+
+
+@_button
+def start_return(form: QueryDict, visitor: Visitor, conversation_id: UUID) -> HttpResponse | None:
+    conversation = get_object_or_404(visitor.conversations, pk=conversation_id)
+    if not (visitor.customer and visitor.is_proved):
+        return problem(_("Please confirm your e-mail address first."), 403)
+    order = get_object_or_404(orders_of(visitor.customer), pk=_number(form.get("order", "")))
+    gate.start_return(conversation, order, _pick(form), actor=visitor.actor)
+    return None
+
+
+def _pick(form: QueryDict) -> gate.Pick:
+    """A line of one unit has no count."""
+    quantities = {_number(line): _number(form.get(f"count_{line}", "1")) for line in form.getlist("line")}
+    reason = form.get("reason", "")
+    if reason in Fit.values:
+        return gate.Pick(quantities, Reason.CHANGED_MIND.value, reason)
+    return gate.Pick(quantities, reason)
+
+
+def _number(text: str) -> int:
+    """0 for what is no whole number: there is no such order, line or quantity."""
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else 0

@@ -93,7 +93,7 @@ def page(request: HttpRequest) -> HttpResponse:
 def receipt(request: HttpRequest, withdrawal_id: UUID) -> HttpResponse:
     """It shows only what was typed, to whoever has its unguessable address."""
     context = {
-        "rows": receipt_rows(get_object_or_404(Withdrawal, pk=withdrawal_id)),
+        "rows": receipt_rows(get_object_or_404(Withdrawal, pk=withdrawal_id, is_possible=False)),
         "is_mailed": bool(settings.EMAIL_URL),
         "customer": signed_in_customer(request),
     }

@@ -96,7 +96,7 @@ class Story:
                 if not self.was_with_staff:
                     self.first_replies.setdefault("assistant", row.at - self.began_at)
                 self.unanswered_since = None
-            case Event.STAFF_REPLIED:
+            case Event.STAFF_REPLIED | Event.TOOL_CALLED if row.actor_kind == "staff":  # Words, or a card.
                 if self.staff_owe_since:
                     self.first_replies.setdefault("staff", row.at - self.staff_owe_since)
                 self.unanswered_since = None

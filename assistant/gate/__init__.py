@@ -3,6 +3,7 @@
 from assistant.gate import stale_cards  # noqa: F401 (Importing registers its tool.)
 from assistant.gate.calls import MAX_CALLS, call_tool, only_reads
 from assistant.gate.confirmations import InvalidRemedy, cancel, confirm, expire_proposals
+from assistant.gate.customer_returns import InvalidPick, Pick, correct, start_return
 from assistant.gate.decisions import InvalidDecision, approve, current_terms, mark_done, reduce, refuse
 from assistant.gate.requests import Conflict, refresh_order_of
 from assistant.gate.sending import escalate_unanswered
@@ -15,13 +16,16 @@ __all__ = [
     "MAX_CALLS",
     "Conflict",
     "InvalidDecision",
+    "InvalidPick",
     "InvalidRemedy",
+    "Pick",
     "StaffReturn",
     "approve",
     "call_tool",
     "cancel",
     "confirm",
     "confirmed_returns",
+    "correct",
     "current_terms",
     "escalate_unanswered",
     "expire_proposals",
@@ -34,5 +38,6 @@ __all__ = [
     "refuse",
     "return_for_withdrawal",
     "send_card",
+    "start_return",
     "those_needing_supervisor",
 ]

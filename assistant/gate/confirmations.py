@@ -7,9 +7,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant.actions.conversations import lock_conversation
-from assistant.actions.withdrawals import close_statements
+from assistant.actions.withdrawals import (
+    close_possible_withdrawals,
+    close_statements,
+    record_confirmed_withdrawal,
+    record_possible_withdrawal,
+)
 from assistant.gate.daily_cap import fits_daily_cap
-from assistant.gate.proposals import draft_request, save_proposal
+from assistant.gate.proposals import draft_request
 from assistant.gate.requests import (
     Conflict,
     as_outside_text,
@@ -27,10 +32,9 @@ from assistant.hours import decision_deadline
 from assistant.llm.types import Json
 from assistant.models import Event, Request, ReviewReason
 from assistant.tools import Caller, Refusal, Terms
-from assistant.tools.orders import reserved_units
+from assistant.tools.returns import returnable_units
+from assistant.tools.statements import was_only_sent
 from orders.actors import SYSTEM, Actor
-from orders.balances import balance_of
-from orders.models import Order
 
 State = Request.State
 
@@ -109,6 +113,8 @@ def _has_new_price(request: Request, terms: Terms) -> bool:
 def _carry_out_or_escalate(caller: Caller, request: Request, terms: Terms, remedy: str) -> None:
     request.remedy, request.confirmed_at = remedy, timezone.now()
     request.calculation, request.rules = terms.calculation, caller.rules
+    if request.is_withdrawal and caller.actor.kind == "customer":  # Staff cannot withdraw for them.
+        record_confirmed_withdrawal(request)
     request.review = review(request, terms, caller.rules)
     if not request.review_reasons and not fits_daily_cap(request, caller.rules):
         request.review["reasons"] = [ReviewReason.DAILY_CAP.value]
@@ -118,13 +124,10 @@ def _carry_out_or_escalate(caller: Caller, request: Request, terms: Terms, remed
     else:
         result = execute(caller, request)
         save_change(request, Event.REQUEST_CONFIRMED, actor=caller.actor, result=result)
-    if request.is_withdrawal and request.order and _is_all_claimed(request.order):
+    if request.is_return:
+        close_possible_withdrawals(request)
+    if request.is_withdrawal and request.order and not returnable_units(request.order):
         close_statements(request.order)
-
-
-def _is_all_claimed(order: Order) -> bool:
-    balance = balance_of(order, reserved_units(order.requests.all()))
-    return not any(line.returnable for line in balance.lines.values())
 
 
 def _propose_anew(caller: Caller, stale: Request, terms: Terms) -> None:
@@ -132,7 +135,7 @@ def _propose_anew(caller: Caller, stale: Request, terms: Terms) -> None:
     _expire(stale, "price_changed")
     fresh = draft_request(caller, stale.tool, stale.arguments, terms)
     fresh.staff_names = stale.staff_names  # Still theirs, if staff made it.
-    save_proposal(caller, fresh, actor=SYSTEM)
+    save_change(fresh, Event.REQUEST_PROPOSED, actor=SYSTEM)
     for conversation in conversations_showing(stale):
         if conversation.pk != fresh.conversation_id:
             show_again(lock_conversation(conversation), fresh, actor=SYSTEM)
@@ -141,3 +144,11 @@ def _propose_anew(caller: Caller, stale: Request, terms: Terms) -> None:
 def _expire(request: Request, cause: str, result: Json | None = None) -> None:
     request.state = State.EXPIRED
     save_change(request, Event.REQUEST_EXPIRED, actor=SYSTEM, cause=cause, result=result)
+    if cause != "price_changed" and _may_be_a_withdrawal(request):  # A new price comes on a new card.
+        record_possible_withdrawal(request)
+
+
+def _may_be_a_withdrawal(request: Request) -> bool:
+    if not (request.is_withdrawal and request.order and request.order.customer_id == request.customer_id):
+        return False
+    return bool(request.quantities.keys() & returnable_units(request.order)) and not was_only_sent(request)

@@ -7,7 +7,6 @@ from datetime import timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from assistant.actions.withdrawals import record_chat_withdrawal
 from assistant.gate.photos import credit_photo
 from assistant.gate.requests import caller_for, reassess, save_change, show_again
 from assistant.gate.review import overlaps, review
@@ -15,7 +14,7 @@ from assistant.llm.types import Json
 from assistant.models import Event, Request, ReviewReason
 from assistant.tools import Caller, Refusal, Terms, Tool
 from orders.actions.customers import lock_customer
-from orders.actors import SYSTEM, Actor
+from orders.actors import SYSTEM
 from orders.precompiled import precompiled
 
 PROPOSAL_LIFETIME = timedelta(hours=24)
@@ -49,7 +48,9 @@ def propose(caller: Caller, tool: Tool, arguments: Json) -> Json:
             show_again(caller.conversation, request, actor=caller.actor)
             credit_photo(request)  # There may be one in this conversation.
     else:
-        save_proposal(caller, request, actor=caller.actor)
+        save_change(
+            request, Event.REQUEST_PROPOSED, actor=caller.actor, cause="corrected" if caller.corrected else ""
+        )
     needs_photo = ReviewReason.NO_PHOTO in request.review_reasons
     return {
         "state": request.state,
@@ -62,12 +63,6 @@ def propose(caller: Caller, tool: Tool, arguments: Json) -> Json:
         **({"needs_photo": _PHOTO_NEEDED} if needs_photo else {}),
         "next": NO_RETRY if request.is_outcome_unknown else _NEXT_STEP[Request.State(request.state)],
     }
-
-
-def save_proposal(caller: Caller, request: Request, *, actor: Actor) -> None:
-    save_change(request, Event.REQUEST_PROPOSED, actor=actor)
-    if request.is_withdrawal and not (caller.stated_at or caller.has_token):
-        record_chat_withdrawal(request)
 
 
 def draft_request(caller: Caller, tool_name: str, arguments: Json, terms: Terms) -> Request:
@@ -87,6 +82,9 @@ def draft_request(caller: Caller, tool_name: str, arguments: Json, terms: Terms)
         asked_at=terms.asked_at or timezone.now(),
         expires_at=timezone.now() + PROPOSAL_LIFETIME,
     )
+    if earlier := caller.corrected:  # It gets no new lifetime, or its date could be kept alive for ever.
+        request.original_id, request.expires_at = earlier.place, earlier.expires_at
+        request.staff_names = earlier.staff_names
     request.review = review(request, terms, caller.rules)  # A forecast; confirmation decides.
     return request
 
@@ -100,9 +98,13 @@ def _open_and_alike(customer_id: int, order_id: int | None, fingerprint: str) ->
 def _make_room(caller: Caller, request: Request) -> Request | None:
     """Return the open request that asks for the same, if any. Otherwise withdraw proposals in its way."""
     alike = _open_and_alike(request.customer_id, request.order_id, request.fingerprint)
-    rivals = [each for each in alike if overlaps(request, each)]
+    rivals = [each for each in alike if overlaps(request, each) or each == caller.corrected]
     for rival in rivals:
-        if rival.fingerprint == request.fingerprint and _still_stands(rival, request):
+        if (
+            not caller.corrected
+            and rival.fingerprint == request.fingerprint
+            and _still_stands(rival, request)
+        ):
             return rival
     cards = [rival for rival in rivals if rival.state == Request.State.PROPOSED]
     is_a_person = caller.actor.kind == "staff" or (caller.actor.kind == "customer" and not caller.has_token)
@@ -113,7 +115,12 @@ def _make_room(caller: Caller, request: Request) -> Request | None:
             raise Refusal("staff_card_stands", _STAFF_CARD_STANDS, amount=card.amount, currency=card.currency)
     for card in cards:
         card.state = Request.State.CANCELLED
-        save_change(card, Event.REQUEST_CANCELLED, actor=SYSTEM, cause="replaced")
+        save_change(
+            card,
+            Event.REQUEST_CANCELLED,
+            actor=SYSTEM,
+            cause="corrected" if card == caller.corrected else "replaced",
+        )
     return None
 
 

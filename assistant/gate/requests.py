@@ -115,11 +115,14 @@ def _keep_staff_name(request: Request, event: Event, actor: Actor) -> None:
         request.staff_names[event.value] = staff.get_full_name() or staff.get_username()
 
 
-def show_again(conversation: Conversation, request: Request, *, actor: Actor) -> None:
+def show_again(conversation: Conversation, request: Request, *, actor: Actor, cause: str = "") -> None:
     if not request.has_card:
         request.has_card = True
         request.save(update_fields=["has_card"])
-    append(conversation, Event.REQUEST_SHOWN, actor=actor, **_entry_details(request))
+    if actor.kind == "staff" and request.state == Request.State.PROPOSED and not request.is_from_staff:
+        _keep_staff_name(request, Event.REQUEST_PROPOSED, actor)  # By sending it, they make it theirs.
+        request.save(update_fields=["staff_names"])
+    append(conversation, Event.REQUEST_SHOWN, actor=actor, **_entry_details(request, cause))
 
 
 def _entry_details(request: Request, cause: str = "", result: Json | None = None) -> Json:
@@ -142,9 +145,22 @@ def _entry_details(request: Request, cause: str = "", result: Json | None = None
     content = {
         "order_number": request.order.number if request.order else None,
         "staff_reason": request.staff_reason,
+        "card": _card_of(request) if request.is_return and request.is_open else None,
         **(result or {}),
     }
     return {"request_id": request.pk, "data": _without_blanks(data), "content": _without_blanks(content)}
+
+
+def _card_of(request: Request) -> Json:
+    """The customer may have changed it, so the model cannot go by its own call."""
+    card = {
+        "items": [{"line": line, "quantity": count} for line, count in request.quantities.items()],
+        "reason": request.arguments.get("reason"),
+        "fit": request.fit,
+        "made_by_staff": request.is_from_staff or None,
+        "corrected_by_customer": bool(request.original_id) or None,
+    }
+    return _without_blanks(card)
 
 
 def _without_blanks(values: Json) -> Json:

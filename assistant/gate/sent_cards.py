@@ -1,22 +1,20 @@
 """Takes a proposal that was made outside any chat to its customer, who alone can confirm it."""
 
 from datetime import timedelta
-from typing import Any
 
 from django.conf import settings
-from django.dispatch import receiver
 from django.utils import timezone
 
-from assistant.actions.conversations import appended, lock_conversation
+from assistant.actions.conversations import lock_conversation
 from assistant.actions.outbox import queue_mail
-from assistant.actions.withdrawals import record_chat_withdrawal
+from assistant.actions.withdrawals import record_possible_withdrawal
 from assistant.gate.requests import lock_request, save_change, show_again
-from assistant.models import Conversation, Entry, Event, Mail, Request, Withdrawal
+from assistant.models import Conversation, Entry, Event, Mail, Request
+from assistant.tools.statements import was_only_sent
 from orders.actors import SYSTEM, Actor
 from orders.models import Customer
 
 MAILS_A_DAY = 5  # To one customer, from all tokens together.
-_TAKEN_UP = (Event.REQUEST_CONFIRMED, Event.REQUEST_ESCALATED, Event.REQUEST_SHOWN)
 
 
 def send_card(request: Request, *, actor: Actor) -> Mail | None:
@@ -27,17 +25,25 @@ def send_card(request: Request, *, actor: Actor) -> Mail | None:
     show_again(conversation, request, actor=SYSTEM)
     # After the card, so that no typed word is taken for an answer to it.
     save_change(request, Event.CARD_SENT, actor=actor)
-    first_id = conversation.first_message_id or conversation.entries.values_list("pk", flat=True).last()
-    Conversation.objects.filter(pk=conversation.pk).update(first_message=first_id, active_at=timezone.now())
+    bring_forward(conversation)
     return _mail(request, conversation)
 
 
+def bring_forward(conversation: Conversation) -> None:
+    """A card has come with no message. The locked conversation is listed from now on, as the latest."""
+    first_id = conversation.first_message_id or conversation.entries.values_list("pk", flat=True).last()
+    Conversation.objects.filter(pk=conversation.pk).update(first_message=first_id, active_at=timezone.now())
+
+
 def _keep_statements_it_displaced(request: Request) -> None:
-    """A withdrawal whose card a token has replaced still stands, so it goes to staff."""
+    """The customer had no part in this, so a change of mind whose card a token replaced was left open."""
     replaced = Entry.objects.filter(
         customer=request.customer, event=Event.REQUEST_CANCELLED, at__gte=request.proposed_at
     )
-    Withdrawal.objects.filter(request__in=replaced.values("request_id"), handled_at=None).update(request=None)
+    for card in Request.objects.filter(pk__in=replaced.values("request_id")):
+        if card.is_withdrawal and not was_only_sent(card):
+            record_possible_withdrawal(card)
+            card.withdrawals.filter(is_possible=False).update(request=None)  # One with a receipt waits too.
 
 
 def _quiet_conversation(customer: Customer) -> Conversation:
@@ -62,14 +68,3 @@ def _mail(request: Request, conversation: Conversation) -> Mail | None:
         conversation=conversation,
         request=request,
     )
-
-
-@receiver(appended)
-def state_withdrawal_once_taken_up(entry: Entry, **_: Any) -> None:
-    """A token cannot withdraw for a customer. They do, by confirming its card or asking for it in a chat."""
-    if entry.event not in _TAKEN_UP:
-        return
-    sent = Entry.objects.filter(request_id=entry.request_id, event=Event.CARD_SENT).values("request_id")
-    request = Request.objects.filter(pk__in=sent, withdrawals=None).first()
-    if request and request.is_withdrawal:
-        record_chat_withdrawal(request)

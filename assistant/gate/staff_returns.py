@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from assistant.actions.handover import take_over
+from assistant.actions.conversations import lock_conversation
+from assistant.actions.handover import mark_answered, take_over
 from assistant.gate.calls import call_tool
 from assistant.gate.confirmations import confirm
 from assistant.gate.proposals import draft_request
@@ -30,6 +31,7 @@ class StaffReturn:
     quantities: Mapping[int, int]
     reason: str
     actor: Actor
+    seen_position: int | None = None  # The return answers the messages up to there, or all of them.
 
     def preview(self) -> Request:
         """The request that it would make, unsaved: its price, and why it would wait."""
@@ -59,12 +61,14 @@ class StaffReturn:
             return confirm(request, Remedy.REFUND, actor=self.actor, is_refreshed=is_refreshed)
 
     def _propose(self, conversation: Conversation, seen_cents: int) -> Request:
-        result = call_tool(self._caller(conversation), ToolCall("staff", TOOL, json.dumps(self._arguments)))
+        call = ToolCall("staff", TOOL, json.dumps(self._arguments))
+        result = call_tool(self._caller(conversation), call, origin=lambda _call: {"is_staffs_answer": True})
         if result.is_error or result.content["state"] != Request.State.PROPOSED:
             raise _impossible()
         request = Request.objects.get(pk=result.content["request_id"])
         if request.amount_cents != seen_cents:
             raise Conflict(_("The amount has changed since you opened this page. Please check it again."))
+        mark_answered(lock_conversation(conversation), self.seen_position)
         return request
 
     def _caller(self, conversation: Conversation) -> Caller:

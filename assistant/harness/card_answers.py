@@ -52,7 +52,7 @@ def settle_card_answer(turn: Turn) -> bool:
     answer = read_answer(typed.text) if typed else None
     if typed is None or answer is None or turn.steps or turn.customer is None:
         return False
-    if _follows_a_sent_card(turn, typed):
+    if _follows_a_sent_card(turn, typed) or (answer != CANCEL and typed.content.get("is_editing")):
         with turn.writing() as conversation:
             append(conversation, Event.CLICK_ASKED, actor=SYSTEM)
             turn.finish(conversation)

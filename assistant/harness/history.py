@@ -75,9 +75,11 @@ class History:
             )
         elif entry.event in (Event.MODEL_REPLIED, Event.TASK_REPLIED):
             self._add_reply(entry)
-        elif entry.event == Event.TOOL_CALLED and self.unanswered and entry.actor_kind != "staff":
+        elif entry.event == Event.TOOL_CALLED and self.unanswered and entry.actor_kind == "assistant":
             self._answer(entry.content.get("result", {"erased": True}))
             self._drop_news_of(entry.data.get("request"))
+        elif entry.event == Event.TOOL_CALLED and entry.data.get("is_staffs_answer"):
+            self._end_staff_turn(entry)
         elif entry.event == Event.CONTEXT_SUMMARISED:
             self._replace_with_summary(entry)
         elif message := _news(entry):
@@ -162,6 +164,7 @@ def request_fact(entry: Entry) -> Fact:
             "currency": currency or None,
             "remedy": entry.data.get("remedy"),
             **{key: entry.content.get(key) for key in ("order_number", "voucher_code", "staff_reason")},
+            **entry.content.get("card", {}),
             **({"progress": entry.content["progress"]} if "progress" in entry.content else {}),
             **({"decide_by": entry.data["decide_by"]} if "decide_by" in entry.data else {}),
             **({"outcome_unknown": _IN_DOUBT} if is_in_doubt else {}),

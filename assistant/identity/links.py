@@ -12,8 +12,8 @@ from assistant.models import Conversation
 LIFETIME = timedelta(days=7)
 
 
-def link_back(conversation: Conversation, request_id: UUID | None = None) -> str:
-    card = f"#request-{request_id}" if request_id else ""
+def link_back(conversation: Conversation, place: UUID | None = None) -> str:
+    card = f"#request-{place}" if place else ""
     key = _signer().sign(conversation.pk.hex)
     return settings.PUBLIC_URL + reverse("chat:back", args=[key]) + card
 

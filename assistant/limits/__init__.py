@@ -2,6 +2,7 @@
 
 from assistant.limits.rates import (
     LimitReached,
+    count_card,
     count_code,
     count_conversation,
     count_download,
@@ -22,6 +23,7 @@ from assistant.limits.rates import (
 
 __all__ = [
     "LimitReached",
+    "count_card",
     "count_code",
     "count_conversation",
     "count_download",

@@ -26,6 +26,7 @@ SHOP_LOOKUPS = 10
 SHOP_LOOKUP_WINDOW = timedelta(minutes=10)
 REFUSED_TOKENS = 60  # A minute, from one network.
 TOKEN_PROPOSALS = 30  # An hour, from one token to one customer.
+CARDS_PER_CUSTOMER = 60
 DOWNLOADS = 3  # An hour, of one customer's own data.
 FILES_PER_CUSTOMER = 60  # All of these in an hour.
 FILES_PER_GUEST = 12
@@ -104,6 +105,11 @@ def count_files(count: int, customer_id: int | None, conversation_id: UUID, addr
 def count_guest_storage(size_bytes: int) -> None:
     message = _("Guests cannot send files just now. Please confirm your e-mail address first.")
     _count({key_of("guest storage"): GUEST_KILOBYTES}, HOUR, message, math.ceil(size_bytes / 1000))
+
+
+def count_card(customer_id: int) -> None:
+    message = _("You have started or changed a lot of returns. Try again in an hour, or ask for a person.")
+    _count({key_of("cards", customer_id): CARDS_PER_CUSTOMER}, HOUR, message)
 
 
 def count_download(customer_id: int) -> None:

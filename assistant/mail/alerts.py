@@ -117,6 +117,8 @@ def _title(work: Work) -> str:
             return _("A request to decide")
         case Conversation():
             return _("A conversation to answer")
+        case Withdrawal(is_possible=True):
+            return _("A possible withdrawal to check within the legal time")
         case Withdrawal():
             return _("A withdrawal to refund within the legal time")
     return _("A return to settle within the legal time")

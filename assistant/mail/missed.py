@@ -57,7 +57,7 @@ def letter(mail: Mail, rules: Rules) -> Letter | None:
     proposals = list(cards.order_by("proposed_at"))
     if not (replies or proposals):
         return None
-    link = way_back(conversation, proposals[0].pk if proposals else None)
+    link = way_back(conversation, proposals[0].place if proposals else None)
     return Letter(
         _("Our team has replied") if replies else _("Our team has a proposal for you"),
         [

@@ -23,11 +23,11 @@ def can_link() -> bool:
     return bool(settings.PUBLIC_URL or settings.DEMO)
 
 
-def way_back(conversation: Conversation | None, request_id: UUID | None = None) -> str:
+def way_back(conversation: Conversation | None, place: UUID | None = None) -> str:
     if conversation is None or not can_link():
         return ""
     lead = _("Open your conversation. This link is personal, so please do not forward this mail:")
-    return f"{lead}\n{link_back(conversation, request_id)}"
+    return f"{lead}\n{link_back(conversation, place)}"
 
 
 def listing(rows: Iterable[tuple[str, str]]) -> str:

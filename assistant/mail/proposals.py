@@ -20,6 +20,6 @@ def letter(mail: Mail, rules: Rules) -> Letter | None:
         [
             lead % {"time": day_and_time(request.expires_at)},
             summary_of(request),
-            way_back(mail.conversation, request.pk) or _("To answer, open the chat on our site."),
+            way_back(mail.conversation, request.place) or _("To answer, open the chat on our site."),
         ],
     )

@@ -28,7 +28,7 @@ def voucher_letter(mail: Mail, rules: Rules) -> Letter | None:
             listing([(_("Return voucher"), voucher.code), *sheet.facts]),
             listing([*sheet.sums, (_("Amount"), sheet.amount)]),
             *(f"{heading}\n{text}" for heading, text in sheet.sending),
-            (request and way_back(request.conversation, request.pk)) or sheet.link,
+            (request and way_back(request.conversation, request.place)) or sheet.link,
         ],
         pdf=(f"{voucher.code}.pdf", sheet.as_pdf()) if voucher.state == voucher.State.ISSUED else None,
     )
@@ -42,7 +42,7 @@ def decision_letter(mail: Mail, rules: Rules) -> Letter:
         _("Our decision on your request")
         if request.state == Request.State.REFUSED
         else _("The outcome of your request"),
-        [*_decision(request), summary_of(request), way_back(request.conversation, request.pk)],
+        [*_decision(request), summary_of(request), way_back(request.conversation, request.place)],
     )
 
 

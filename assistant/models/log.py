@@ -82,6 +82,7 @@ class Event(models.TextChoices):
     CREDIT_LEFT_OVER = "credit.left_over", _("Store credit spent in part")
     CREDIT_REISSUED = "credit.reissued", _("Rest of a store credit issued again")
     WITHDRAWAL_STATED = "withdrawal.stated", _("Withdrawal stated")
+    WITHDRAWAL_LEFT_OPEN = "withdrawal.left_open", _("Possible withdrawal: a card was left open")
     WITHDRAWAL_LINKED = "withdrawal.linked", _("Withdrawal linked to an order")
     WITHDRAWAL_HANDLED = "withdrawal.handled", _("Withdrawal handled")
     TRIAL_STARTED = "trial.started", _("Staff tried the chat as this customer")

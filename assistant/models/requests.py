@@ -84,6 +84,7 @@ class Request(models.Model):
     fingerprint = models.CharField(max_length=64)  # Equal for two requests that ask for the same thing.
     state = models.CharField(_("state"), max_length=20, choices=State, default=State.PROPOSED)
     has_card = models.BooleanField(default=True)  # A write that runs at once has none, if all goes well.
+    original_id = models.UUIDField(null=True)  # The first of the cards that were corrected into this one.
     times_sent = models.PositiveIntegerField(default=0)  # Outside. Above one, staff had it sent again.
     sent_at = models.DateTimeField(null=True)  # None while a sending is still to come.
 
@@ -180,6 +181,18 @@ class Request(models.Model):
     def fit(self) -> Fit | None:
         fit = self.arguments.get("fit")
         return Fit(fit) if self.is_return and fit else None
+
+    @property
+    def reason_display(self) -> str:
+        reason = self.arguments.get("reason")
+        if not (self.is_return and reason in Reason.values):
+            return ""
+        return f"{Reason(reason).label} ({self.fit.label.lower()})" if self.fit else str(Reason(reason).label)
+
+    @property
+    def place(self) -> uuid.UUID:
+        """A corrected card stands where the one before it stood."""
+        return self.original_id or self.pk
 
     @property
     def is_from_staff(self) -> bool:

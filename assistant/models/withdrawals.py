@@ -16,9 +16,10 @@ from orders.rules.settlement import legal_deadline
 
 class WithdrawalQuerySet(models.QuerySet["Withdrawal"]):
     def waiting(self) -> "WithdrawalQuerySet":
-        """For staff: those from the page, and those from a chat whose card was left to expire."""
+        """For staff: those that are only possible, and those that no card is seeing to."""
         expired = Request.objects.filter(state=Request.State.EXPIRED)  # A join would read all requests.
-        return self.filter(models.Q(request=None) | models.Q(request__in=expired), handled_at=None)
+        is_unattended = models.Q(request=None) | models.Q(request__in=expired)
+        return self.filter(is_unattended | models.Q(is_possible=True), handled_at=None)
 
 
 class Withdrawal(models.Model):
@@ -31,6 +32,8 @@ class Withdrawal(models.Model):
     email = models.EmailField(_("e-mail"), db_index=True)
     order_number = models.CharField(_("order number"), max_length=100)
     items = models.TextField(blank=True)  # Empty for the whole order.
+    # A change-of-mind card was left open. The customer has confirmed nothing, and has had no receipt.
+    is_possible = models.BooleanField(default=False, db_default=False)
 
     customer = models.ForeignKey(Customer, models.PROTECT, null=True, related_name="withdrawals")
     order = models.ForeignKey(Order, models.PROTECT, null=True, related_name="withdrawals")
@@ -68,7 +71,8 @@ class Withdrawal(models.Model):
 
     @property
     def is_waiting(self) -> bool:
-        return not self.handled_at and (self.request is None or self.request.state == Request.State.EXPIRED)
+        is_unattended = self.request is None or self.request.state == Request.State.EXPIRED
+        return not self.handled_at and (is_unattended or self.is_possible)
 
     @property
     def refund_by(self) -> date:

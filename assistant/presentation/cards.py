@@ -10,9 +10,10 @@ from assistant.llm.types import Json
 from assistant.models import Request
 from assistant.presentation.arguments import argument_rows
 from assistant.presentation.filters import money
+from assistant.presentation.pickers import Picker
 from assistant.tools import find_tool
 from assistant.tools.declaration import in_words
-from orders.models import Line, Reason, Remedy
+from orders.models import Line, Remedy
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ class RequestCard:
         tool = find_tool(self.request.tool)
         return argument_rows(self.request.arguments, tool)
 
+    @cached_property
+    def picker(self) -> Picker | None:
+        return Picker.of_card(self.request)
+
     @property
     def rows(self) -> list[Row]:
         lines = {line.number: line for line in self.request.order.lines.all()} if self.request.order else {}
@@ -51,11 +56,7 @@ class RequestCard:
 
     @property
     def reason(self) -> str:
-        reason = self.request.arguments.get("reason")
-        if not (self.request.remedies and reason in Reason.values):
-            return ""
-        fit = self.request.fit
-        return f"{Reason(reason).label} ({fit.label.lower()})" if fit else str(Reason(reason).label)
+        return self.request.reason_display
 
     @property
     def reduction_cents(self) -> int:

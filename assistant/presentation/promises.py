@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from babel.dates import get_timezone_location
 from django import template
 from django.conf import settings
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
 from django.utils.translation import get_language
@@ -14,7 +15,7 @@ from django.utils.translation import gettext as _
 from assistant.actions.outbox import can_mail
 from assistant.actions.outcomes import may_offer_a_person, stage_of
 from assistant.hours.notice import current_notice
-from assistant.models import Conversation, Event, Request, Rules
+from assistant.models import CARD_EVENTS, Conversation, Event, Request, Rules
 
 AGENT_PRESENCE = timedelta(minutes=10)
 
@@ -48,9 +49,8 @@ def waiting_promise(conversation: Conversation) -> str:
 
 def _has_an_agent_now(conversation: Conversation) -> bool:
     """Someone who is chatting with an agent should not read "by Monday" after each of their messages."""
-    last = conversation.entries.filter(
-        event__in=(Event.HANDED_OFF, Event.ASSIGNED, Event.STAFF_REPLIED)
-    ).last()
+    turns_of_hand = Q(event__in=(Event.HANDED_OFF, Event.ASSIGNED, Event.STAFF_REPLIED))
+    last = conversation.entries.filter(turns_of_hand | Q(event__in=CARD_EVENTS, actor_kind="staff")).last()
     return bool(last and last.actor_kind == "staff" and timezone.now() < last.at + AGENT_PRESENCE)
 
 

@@ -52,11 +52,12 @@ class VoucherSheet:
     @property
     def facts(self) -> Rows:
         voucher = self.voucher
+        request = getattr(voucher, "request", None)
         return [
             (_("Customer"), str(voucher.customer)),
             (_("Order"), voucher.order.number),
             (_("Issued on"), format_date(timezone.localdate(voucher.issued_at), "j F Y")),
-            (_("Reason"), voucher.get_reason_display()),
+            (_("Reason"), request.reason_display if request else voucher.get_reason_display()),
             (_("Your choice"), voucher.get_remedy_display()),
         ]
 

@@ -12,6 +12,7 @@ from assistant.presentation.cards import RequestCard, with_card_rows
 from assistant.presentation.checklists import Checklist, changed_checklists, checklists_of
 from assistant.presentation.notes import Undo, changed_undos, undos_in
 from assistant.presentation.notices import notice_for
+from assistant.presentation.pickers import Picker, pickers_in
 from assistant.tools import find_tool
 from orders.models import Order
 
@@ -39,6 +40,7 @@ class Said:
     client_id: str = ""
     sources: Sequence[Json] = ()  # The title and address of each help article that it rests on.
     actor_id: int | None = None
+    picker: Picker | None = None  # The reply asks for the items of a return to be ticked.
     links: Sequence[str] = ()  # The addresses in it that may be clicked.
 
 
@@ -52,6 +54,8 @@ class Item:
     checklist: Checklist | None = None
     entry: Entry | None = None  # Drawn by the template that `_PARTS` names for its event.
     undo: Undo | None = None  # Beside the notice of a saved or deleted note.
+    picker: Picker | None = None  # Folded away on an order's card.
+    position: int = 0  # Of its entry, where the page needs ids of its own.
     author: str = ""  # Which member of staff. Only the admin fills it in.
 
     @property
@@ -59,7 +63,7 @@ class Item:
         return _PARTS[self.entry.event] if self.entry else ""
 
 
-def said_in(entry: Entry) -> Said | None:
+def said_in(entry: Entry, picker: Picker | None = None) -> Said | None:
     if entry.event not in _ROLES:
         notice = notice_for(entry)
         return Said("notice", notice, entry.at) if notice else None
@@ -74,6 +78,7 @@ def said_in(entry: Entry) -> Said | None:
         client_id=entry.content.get("client_id", ""),
         sources=entry.content.get("sources", ()),
         actor_id=entry.actor_id,
+        picker=picker,
         links=entry.content.get("links", ()),
     )
 
@@ -93,9 +98,14 @@ class Timeline:
         self._hidden = set() if is_for_staff else _FOR_STAFF_ONLY
         self.entries = list(conversation.entries.filter(position__gt=after))
         self.position = self.entries[-1].position if self.entries else after
-        self._cards = {card.request.pk: card for card in cards_in(self.entries)}
-        # A card that is shown again moves down, so that each is on the page once.
-        self._places = {entry.request_id: entry for entry in self.entries if entry.event in CARD_EVENTS}
+        cards = {card.request.pk: card for card in cards_in(self.entries)}
+        self._cards = {card.request.place: card for card in cards.values()}  # Each as it was last corrected.
+        # A card that is shown again moves down, so that each is on the page once. A corrected one stays.
+        self._places = {
+            cards[entry.request_id].request.place: entry.position
+            for entry in self.entries
+            if entry.request_id and entry.event in CARD_EVENTS and entry.data.get("cause") != "corrected"
+        }
 
     def items(self) -> list[Item]:
         order_ids = {entry.data.get("order") for entry in self.entries if entry.event == Event.TOOL_CALLED}
@@ -104,22 +114,26 @@ class Timeline:
         items, undos = [], undos_in(self.conversation, self.entries)
         plans = [entry for entry in self.entries if entry.event == Event.PLAN_MADE]
         checklists = {each.position: each for each in checklists_of(self.conversation, plans)}
+        cards = {position: self._cards[place] for place, position in self._places.items()}
+        asked = pickers_in(self.conversation, self.entries)
+        pickers = {order_id: Picker(order) for order_id, order in orders.items()}
         for entry in self.entries:
             if entry.position in checklists:
                 items.append(Item(checklist=checklists[entry.position]))
             elif entry.event == Event.TOOL_CALLED and entry.data.get("order") in orders and not entry.task:
-                items.append(Item(order=orders[entry.data["order"]]))
-            elif entry.request_id and self._places.get(entry.request_id) == entry:
-                items.append(Item(card=self._cards[entry.request_id]))
+                picker = pickers[entry.data["order"]]
+                items.append(Item(order=picker.order, picker=picker, position=entry.position))
+            elif entry.position in cards:
+                items.append(Item(card=cards[entry.position]))
             elif entry.event in _PARTS and entry.event not in self._hidden:
                 items.append(Item(entry=entry))
-            elif said := said_in(entry):
-                items.append(Item(said=said, undo=undos.get(entry.position)))
+            elif said := said_in(entry, asked.get(entry.position)):
+                items.append(Item(said=said, undo=undos.get(entry.position), position=entry.position))
         return items
 
     def changed_cards(self) -> list[RequestCard]:
         """Those that stay where they were on the page, and must be drawn again."""
-        return [card for request_id, card in self._cards.items() if request_id not in self._places]
+        return [card for place, card in self._cards.items() if place not in self._places]
 
     def changed_checklists(self) -> list[Checklist]:
         return changed_checklists(self.conversation, self.entries)

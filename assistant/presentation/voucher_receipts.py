@@ -119,6 +119,8 @@ class DecisionReceipt:
             text = _("Prepared by our team, from the customer's statement of withdrawal.")
         elif by == "staff":
             text = _("Proposed by our team.")
+        elif by == "customer":
+            text = _("Items and reason chosen by the customer.")
         elif by == "system":
             text = _("Proposed again, since the price had changed.")
         else:

@@ -116,7 +116,9 @@ def _voucher(voucher: Voucher) -> Json:
 def _withdrawal(withdrawal: Withdrawal, holdings: Holdings) -> Json:
     """Staff may have matched someone else's statement to their order."""
     author = _fields(withdrawal, "name", "email") if withdrawal.email in holdings.emails else {}
-    return _fields(withdrawal, "id", "stated_at", "order_number", "items", "handled_at") | author
+    return (
+        _fields(withdrawal, "id", "stated_at", "order_number", "items", "is_possible", "handled_at") | author
+    )
 
 
 def _entries(holdings: Holdings, *, is_complete: bool) -> Iterator[Json]:

@@ -42,6 +42,7 @@ class Caller:
     conversation: Conversation | None = None
     message_id: int | None = None
     request: Request | None = None  # Set when a stored request is being rechecked or carried out.
+    corrected: Request | None = None  # The card that the customer is changing, locked.
     stated_at: datetime | None = None  # Set when staff act on what the customer stated earlier.
     only: frozenset[str] | None = None  # Set by a door that opens on some tools and not the others.
     has_token: bool = False  # An outside application calls, through `/mcp`.

@@ -112,7 +112,7 @@ def _details(caller: Caller, order: Order) -> Json:
     }
     if order.unpaid_cents:
         details["unpaid"] = plain_amount(order.unpaid_cents, order.currency)
-    if waiting := [each for each in Withdrawal.about(order) if each.is_waiting]:
+    if waiting := [each for each in Withdrawal.about(order) if each.is_waiting and not each.is_possible]:
         details["withdrawal_with_staff_since"] = timezone.localdate(waiting[0].stated_at).isoformat()
     return _summary(order) | details
 

@@ -22,6 +22,7 @@ from orders.rules.exclusions import exclusion_of
 from orders.rules.pricing import Balance, ImpossibleReturn, Price, price_return
 from orders.rules.proof import doubt_about_missing, unproved
 
+MOST_LINES = 200
 _WHOLE_NUMBER = {"type": "integer", "minimum": 1, "maximum": 1_000_000}
 
 
@@ -87,7 +88,7 @@ def assess_return(
             "type": "array",
             "description": "The units concerned, by the line numbers that lookup_order gave.",
             "minItems": 1,
-            "maxItems": 200,
+            "maxItems": MOST_LINES,
             "items": object_schema({"line": _WHOLE_NUMBER, "quantity": _WHOLE_NUMBER}),
         },
         "reason": {"type": "string", "enum": Reason.values, "description": "If none is given, omit it."},
@@ -116,6 +117,12 @@ def create_return_voucher(caller: Caller, **_arguments: object) -> Json:
         keep_under_cents=caller.rules.keep_under_cents if request.currency == caller.rules.currency else 0,
     )
     return {"voucher_code": request.voucher.code}
+
+
+def returnable_units(order: Order) -> dict[int, int]:
+    """By line number, for the lines that have some."""
+    balance = balance_of(order, reserved_units(_awaiting_approval(order.pk)))
+    return {number: line.returnable for number, line in balance.lines.items() if line.returnable}
 
 
 @precompiled

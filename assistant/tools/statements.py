@@ -55,11 +55,11 @@ def _earlier_withdrawals(caller: Caller, order: Order, quantities: Mapping[int, 
         asked_at__gte=since,
     ):
         covers = all(card.quantities.get(line, 0) >= count for line, count in quantities.items())
-        if card.is_withdrawal and covers and not _was_only_sent(card):
+        if card.is_withdrawal and covers and not (card.expires_at <= timezone.now() and was_only_sent(card)):
             yield card.asked_at
 
 
-def _was_only_sent(card: Request) -> bool:
-    """An outside application proposed it, and the customer let it expire without a word."""
-    sent = Entry.objects.filter(request_id=card.pk, event=Event.CARD_SENT)
-    return card.expires_at <= timezone.now() and sent.exists() and not card.withdrawals.exists()
+def was_only_sent(card: Request) -> bool:
+    """An outside application proposed it, and the customer has not asked for it since."""
+    shown = Entry.objects.filter(request_id=card.pk, event__in=(Event.CARD_SENT, Event.REQUEST_SHOWN))
+    return shown.order_by("pk").values_list("event", flat=True).last() == Event.CARD_SENT

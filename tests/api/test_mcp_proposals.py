@@ -132,7 +132,7 @@ def test_only_the_customer_states_a_withdrawal(taken_up_by, chat, model, agent):
 
     if taken_up_by == "asking":
         chat.propose(model, "1", {2: 1}, reason="changed_mind")
-        assert Withdrawal.objects.count() == 1
+        assert not Withdrawal.objects.exists()
     chat.confirm(go_to_the_card(chat))
     assert Withdrawal.objects.get().request == Request.objects.get()
     assert Mail.objects.get().kind == Mail.Kind.RECEIPT
@@ -142,11 +142,13 @@ def test_a_withdrawal_whose_card_a_token_replaces_goes_to_staff(chat, model, age
     chat.propose(model, "1", {2: 2}, reason="changed_mind")
     propose(TokenClient(agent), {2: 1})
 
-    assert Withdrawal.objects.waiting().get().items == "2 × Item 2"
+    possible = Withdrawal.objects.waiting().get()
+    assert (possible.items, possible.is_possible) == ("2 × Item 2", True)
 
 
 def test_a_card_that_the_customer_ignored_does_not_extend_their_deadline(agent, model):
     propose(TokenClient(agent), {2: 1}, reason="changed_mind")
     with later(days=25):
         gate.expire_proposals()
+        assert not Withdrawal.objects.exists()
         assert Chat().claim(model, "1", {2: 1}, reason="changed_mind")["state"] == "awaiting_approval"

@@ -107,7 +107,7 @@ def test_the_demos_first_page_leads_to_a_card_and_choices_are_buttons(embedded, 
     page = new_page()
     page.goto(embedded.serve("--demo").url)
     page.get_by_role("button", name="Deux des verres").click()
-    expect(page.locator(".request")).to_contain_text("2 × Verre")
+    expect(page.locator(".request").get_by_label("Quantité de Verre")).to_have_value("2")
 
     write(page, "Je voudrais retourner un article de la commande 1043, il est cassé")
     page.locator("#log .said:last-child .choice", has_text="Miroir").click()

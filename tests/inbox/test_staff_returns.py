@@ -3,9 +3,12 @@ from django.db import transaction
 
 from assistant.actions.conversations import append, lock_conversation
 from assistant.actions.rules import change_rules
-from assistant.models import Conversation, Entry, Event, Request
+from assistant.dashboard.episodes import stories_in
+from assistant.mail.work import waiting_work
+from assistant.models import Conversation, Entry, Event, Request, Rules
 from orders.actors import ASSISTANT, SYSTEM
 from orders.models import Voucher
+from tests.support.scripted import call
 from tests.support.shop import OTHER_EMAIL, add_order
 
 REFUND = {"step": "refund", "seen_cents": 12_00, "seen_returns": 0}
@@ -74,3 +77,39 @@ def test_the_model_learns_of_it_and_never_takes_it_for_the_answer_to_its_call(
     chat.say("What is my code?")
     assert [result.get("error") for result in model.results] == ["not_run"]
     assert Voucher.objects.get().code in str(model.last_messages)
+
+
+@pytest.mark.parametrize("step", ["card", "refund"])
+def test_a_return_is_staffs_answer(returning, chat, model, page, desk, step):
+    model.will(call("handoff", reason="Broken."))
+    chat.say("A person, please.")
+    assert waiting_work(Rules.current())
+    desk.post(returning(), REFUND | {"step": step})
+
+    assert Conversation.objects.get().waiting_since is None and not waiting_work(Rules.current())
+    (story,) = stories_in(list(Conversation.objects.get().entries))
+    assert "staff" in story.first_replies
+    calls = len(model.requests)
+    desk.post(page, {"hand_back": 1})
+    assert chat.wait()["state"] == "idle" and len(model.requests) == calls
+
+
+def test_a_card_answers_no_message_that_came_after_its_page_was_opened(returning, chat, page, desk):
+    desk.post(page, {"text": "One moment."})
+    seen = Conversation.objects.get().last_message_position
+    assert f'name="seen_position" value="{seen}"' in desk.get(returning()).text
+    chat.say("And where is my other order?")
+    desk.post(returning(), REFUND | {"step": "card", "seen_position": seen})
+    assert Conversation.objects.get().waiting_since
+
+
+def test_a_card_stays_staffs_once_they_send_it_again_or_the_customer_corrects_it(
+    returning, chat, model, page, desk
+):
+    card = chat.propose(model, "1")
+    desk.post(returning(), REFUND | {"step": "card"})
+    desk.post(page, {"hand_back": 1})
+    assert chat.correct(card, {1: 2}).json()["amount"] == "24.00"
+
+    assert chat.propose(model, "1", {1: 3}) is None
+    assert model.results[-1]["error"] == "staff_card_stands"

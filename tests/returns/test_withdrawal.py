@@ -159,7 +159,7 @@ def test_in_the_chat_the_message_counts_however_late_the_turn_and_the_receipt_be
 def test_the_built_in_model_knows_a_statement_in_the_laws_words(text, is_statement):
     add_order("1042", 80_00)
     Chat().say(text)
-    assert Withdrawal.objects.exists() is is_statement
+    assert any(card.is_withdrawal for card in Request.objects.all()) is is_statement
 
 
 def test_the_built_in_model_knows_of_a_statement_made_on_the_page():
@@ -179,15 +179,94 @@ def test_an_earlier_talk_about_something_else_is_no_statement(chat, model):
     assert Withdrawal.objects.get().stated_at > timezone.now() + timedelta(days=9)
 
 
-def test_a_card_left_to_expire_has_its_receipt_reaches_staff_and_keeps_its_day(chat, model):
+def test_a_card_left_open_reaches_staff_with_no_receipt_and_keeps_its_day(chat, model, agent, signed_in):
     add_order("1042", 80_00, days_ago=13)
     chat.propose(model, "1042", reason="changed_mind")
-    assert (Mail.objects.count(), Withdrawal.objects.waiting().count()) == (1, 0)
+    assert not Withdrawal.objects.exists()
     with later(days=10):
         run_due_turns()
-        assert Withdrawal.objects.waiting().count() == 1
+        possible = Withdrawal.objects.waiting().get()
+        assert possible.is_possible and not Mail.objects.exists()
+        assert "Possible withdrawal" in signed_in(agent).get(staff_page()).text
+        assert Client().get(f"/withdrawal/{possible.pk}/").status_code == 404
         assert chat.claim(model, "1042", reason="changed_mind")["state"] == "completed"
-    assert (Mail.objects.count(), Withdrawal.objects.waiting().count()) == (1, 0)
+    stated = Withdrawal.objects.get()
+    assert (stated.stated_at, stated.is_possible, stated.is_waiting) == (possible.stated_at, False, False)
+    assert Mail.objects.get().withdrawal == stated
+
+
+def test_staff_make_the_return_of_a_possible_withdrawal_and_no_receipt_goes(chat, model, agent, signed_in):
+    add_order("1042", 80_00, days_ago=13)
+    chat.propose(model, "1042", reason="changed_mind")
+    with later(days=10):
+        run_due_turns()
+        signed_in(agent).post(staff_page(), {"step": "return", "line_1": 1})
+    assert Voucher.objects.get().asked_at == Withdrawal.objects.get().stated_at
+    assert not Withdrawal.objects.waiting().exists() and not Mail.objects.exists()
+
+
+def test_a_later_return_of_the_same_units_closes_a_possible_withdrawal(chat, model):
+    add_order("1042", 80_00, 10_00)
+    chat.propose(model, "1042", reason="changed_mind")
+    with later(days=2):
+        run_due_turns()
+        chat.claim(model, "1042", reason="damaged")
+    assert Withdrawal.objects.get().handled_at and not Mail.objects.exists()
+
+
+@pytest.mark.parametrize("ending", ["declined", "withdrawn", "replaced", "corrected"])
+def test_a_card_that_was_not_left_open_is_no_withdrawal(chat, model, ending):
+    add_order("1042", 80_00)
+    card = chat.propose(model, "1042", reason="changed_mind")
+    if ending == "declined":
+        chat.cancel(card)
+    elif ending == "withdrawn":
+        model.will(call("withdraw_proposal"), say("Very well."))
+        chat.say("I will keep it.")
+    elif ending == "replaced":
+        chat.propose(model, "1042", reason="damaged")
+    else:
+        chat.correct(card, {1: 1}, reason="damaged")
+    with later(days=2):
+        run_due_turns()
+    assert not Request.objects.filter(state="proposed").exists()
+    assert not Withdrawal.objects.exists() and not Mail.objects.exists()
+
+
+@pytest.mark.parametrize(("first", "last"), [("damaged", "changed_mind"), ("changed_mind", "damaged")])
+def test_the_reason_at_confirmation_decides_and_the_message_dates_it(chat, model, first, last):
+    add_order("1042", 80_00, 10_00, days_ago=14)
+    card = chat.propose(model, "1042", reason=first)
+    with later(hours=23, minutes=59):
+        corrected = chat.correct(card, {2: 1}, reason=last).json()
+        assert chat.confirm(corrected).json()["state"] == "completed"
+    sent_at = Entry.objects.get(event=Event.MESSAGE_RECEIVED).at
+    expected = [(sent_at, "1 × Item 2")] if last == "changed_mind" else []
+    assert list(Withdrawal.objects.values_list("stated_at", "items")) == expected
+    assert Mail.objects.count() == len(expected)
+
+
+def test_a_new_price_is_no_possible_withdrawal(chat, model):
+    add_order("1042", 80_00)
+    card = chat.propose(model, "1042", reason="changed_mind")
+    add_order("1042", 70_00)
+    assert chat.confirm(card).status_code == 409
+    assert not Withdrawal.objects.exists()
+
+
+@pytest.mark.parametrize("is_confirmed", [True, False])
+def test_a_statement_that_has_its_receipt_stays_one_and_gets_no_second(chat, model, is_confirmed):
+    add_order("1042", 80_00)
+    card = chat.propose(model, "1042", reason="changed_mind")
+    request = Request.objects.get()
+    about = {"customer": request.customer, "order": request.order, "request": request}
+    Withdrawal.objects.create(stated_at=request.asked_at, email=EMAIL, items="1 × Item 1", **about)
+    if is_confirmed:
+        chat.confirm(card)
+    with later(days=2):
+        run_due_turns()
+    stored = Withdrawal.objects.get()
+    assert (stored.is_possible, stored.is_waiting, Mail.objects.count()) == (False, not is_confirmed, 0)
 
 
 def test_a_receipt_waits_for_a_mail_server_and_then_for_it_to_accept(mailbox, settings, admin):

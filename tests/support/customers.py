@@ -23,6 +23,10 @@ def run_due_turns():
     sweep(run_due_turn, lambda *_job: None)
 
 
+def _ticks(quantities):
+    return {"items": [{"line": line, "quantity": count} for line, count in quantities.items()]}
+
+
 class Chat:
     def __init__(self, email=EMAIL, **claims):
         self.headers = {"Authorization": f"Bearer {token(email, **claims)}"}
@@ -54,6 +58,13 @@ class Chat:
 
     def confirm(self, request, remedy="refund"):
         return self.send("POST", f"/requests/{request['id']}/confirm", {"remedy": remedy})
+
+    def correct(self, request, quantities, **reason):
+        return self.send("POST", f"/requests/{request['id']}/correct", _ticks(quantities) | reason)
+
+    def start_return(self, order_number, quantities, **reason):
+        body = {"order_number": order_number} | _ticks(quantities) | reason
+        return self.send("POST", f"/conversations/{self.id}/returns", body)
 
     def cancel(self, request):
         return self.send("POST", f"/requests/{request['id']}/cancel", {})

@@ -14,8 +14,7 @@ from assistant.backoffice.fields import UnitsForm
 from assistant.backoffice.pages import actor_of, whole_number
 from assistant.models import Conversation, Request
 from assistant.presentation.cards import RequestCard
-from assistant.tools.orders import reserved_units
-from orders.balances import balance_of
+from assistant.tools.returns import returnable_units
 from orders.models import Order, Reason
 
 
@@ -30,14 +29,15 @@ class ReturnPage:
         self._request, self._order = request, order
         chosen = request.GET if "reason" in request.GET else None
         self._seen_returns = gate.confirmed_returns(order)
-        balance = balance_of(order, reserved_units(order.requests.all()))
-        left = [(line, balance.lines[line.number].returnable, 0) for line in order.lines.all()]
-        self._units = UnitsForm(chosen, [each for each in left if each[1]])
+        left = returnable_units(order)
+        lines = [(line, left[line.number], 0) for line in order.lines.all() if line.number in left]
+        self._units = UnitsForm(chosen, lines)
         self._reason = ReasonForm(chosen, label_suffix="")
         self._return, self._error = None, ""
         if self._units.is_valid() and self._reason.is_valid():
             quantities, reason = self._units.quantities, self._reason.cleaned_data["reason"]
-            self._return = gate.StaffReturn(conversation, order, quantities, reason, actor_of(request))
+            seen = whole_number(request.POST.get("seen_position"))
+            self._return = gate.StaffReturn(conversation, order, quantities, reason, actor_of(request), seen)
 
     def submit(self) -> bool:
         posted = self._request.POST

@@ -108,7 +108,7 @@ class _Tree:
         return step
 
     def _tool_step(self, entry: Entry, staff_name: str) -> ToolStep:
-        if entry.actor_kind == "staff":
+        if entry.actor_kind != "assistant":
             return ToolStep(entry, staff_name)
         if asker := self._last_call.get(entry.task):
             del asker.unanswered[:1]

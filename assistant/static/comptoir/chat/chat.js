@@ -1,6 +1,7 @@
 // The open chat. The stream only says "something changed"; htmx then fetches what follows the page's cursor.
 
 import { Outbox } from "./outbox.js";
+import { isEditingCard, settlePickers } from "./pickers.js";
 import { call, headers, kept, takePass, widget } from "./server.js";
 import { listen } from "./stream.js";
 
@@ -37,6 +38,8 @@ const follower = new ResizeObserver(() => {
   if (isFollowing) scroller.scrollTo(0, latestTop());
 });
 [scroller, scroller.firstElementChild].forEach((watched) => follower.observe(watched));
+
+log.addEventListener("input", () => (isFollowing = false)); // Nothing may move while the customer ticks.
 
 // Problems
 
@@ -98,7 +101,7 @@ function setBox(text) {
 function send(text) {
   element("problem").hidden = true;
   isFollowing = true;
-  outbox.add(text);
+  outbox.add(text, isEditingCard());
 }
 
 form.addEventListener("submit", (event) => {
@@ -136,6 +139,7 @@ function settle() {
   // A card that was shown again has moved down: drop its earlier copy.
   const cards = [...log.querySelectorAll(".request")];
   cards.filter((card) => card !== cards.findLast(({ id }) => id === card.id)).forEach((card) => card.remove());
+  settlePickers();
   outbox.forget((id) => log.querySelector(`[data-client-id="${id}"]`));
   drawDraft();
   schedulePoll();
@@ -155,7 +159,7 @@ document.addEventListener("htmx:afterRequest", ({ detail: { xhr, successful, req
   const isUnreachable = xhr.status === 0 || xhr.status >= 500;
   if (requestConfig.verb === "post") {
     element("problem").hidden = true;
-    isFollowing ||= successful;
+    isFollowing ||= successful && !requestConfig.elt.matches(".request .picker"); // A corrected card stays in sight.
     if (!successful) showProblem(xhr.responseText);
     // The card has been replaced, and the focus with it. A frame is refused `autofocus`.
     if (requestConfig.target?.id === "proof") document.querySelector("#proof input")?.focus();

@@ -17,10 +17,10 @@ export class Outbox {
     return this.#messages;
   }
 
-  add(text) {
+  add(text, isEditing) {
     // Not randomUUID, which needs HTTPS.
     const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    this.#keep([...this.#messages, { id, text }]);
+    this.#keep([...this.#messages, { id, text, isEditing }]);
     this.flush();
   }
 
@@ -51,8 +51,8 @@ export class Outbox {
     this.flush();
   }
 
-  #post({ id, text }) {
-    const body = new URLSearchParams({ text, client_id: id });
+  #post({ id, text, isEditing }) {
+    const body = new URLSearchParams({ text, client_id: id, ...(isEditing && { is_editing: "1" }) });
     return call(this.form.action, { method: "POST", body, signal: AbortSignal.timeout(15000) });
   }
 

@@ -1,0 +1,91 @@
+"""The ticks, counts and reason with which a customer starts a return, or corrects its card."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from assistant.models import CARD_EVENTS, Conversation, Entry, Event, Fit, Permission, Request, Rules
+from assistant.models.requests import RETURN_TOOL
+from assistant.tools.returns import returnable_units
+from orders import queries
+from orders.models import Line, Order, Reason
+
+LINES_IN_SIGHT = 6  # Of a longer order, a card shows its own, and folds the others away.
+
+
+@dataclass(frozen=True)
+class PickerLine:
+    line: Line
+    most: int
+    quantity: int  # 0 if it is not ticked.
+    cents: int | None  # For that quantity, on a card.
+
+
+@dataclass(frozen=True)
+class Picker:
+    order: Order
+    reason: str = Reason.CHANGED_MIND
+    fit: str | None = None
+    priced: Sequence[Mapping[str, int]] = ()  # A card's items, as in its calculation.
+
+    @classmethod
+    def of_card(cls, card: Request) -> "Picker | None":
+        if not (card.is_return and card.order and card.state == Request.State.PROPOSED):
+            return None
+        if card.order.customer_id != card.customer_id:
+            return None
+        return cls(card.order, card.arguments.get("reason", ""), card.fit, card.calculation["items"])
+
+    @classmethod
+    def asked_for(cls, conversation: Conversation, asked: Mapping[str, Any]) -> "Picker | None":
+        """`asked` is a model's, so its order is looked for among the customer's own."""
+        if conversation.customer is None:
+            return None
+        try:
+            order = queries.find_order(conversation.customer, str(asked.get("order_number", "")))
+        except (queries.OrderNotFound, queries.AmbiguousOrder):
+            return None
+        reason = asked["reason"] if asked.get("reason") in Reason.values else Reason.CHANGED_MIND
+        has_fit = reason == Reason.CHANGED_MIND and asked.get("fit") in Fit.values
+        return cls(order, reason, asked["fit"] if has_fit else None)
+
+    @cached_property
+    def lines(self) -> list[PickerLine]:
+        """Empty if nothing can be returned. A card keeps its own lines, whatever has become of them."""
+        is_off = Rules.current().tool_permissions.get(RETURN_TOOL) == Permission.OFF
+        left = {} if is_off else returnable_units(self.order)
+        priced = {item["line"]: item for item in self.priced}
+        lines = []
+        for line in self.order.lines.all():
+            item = priced.get(line.number, {})
+            if most := max(left.get(line.number, 0), item.get("quantity", 0)):
+                lines.append(PickerLine(line, most, item.get("quantity", 0), item.get("cents")))
+        return lines
+
+    @property
+    def folded(self) -> list[PickerLine]:
+        is_long = bool(self.priced) and len(self.lines) > LINES_IN_SIGHT
+        return [each for each in self.lines if is_long and not each.quantity]
+
+    @property
+    def in_sight(self) -> list[PickerLine]:
+        return [each for each in self.lines if each.quantity] if self.folded else self.lines
+
+    @property
+    def reasons(self) -> list[tuple[str, str]]:
+        """A fit reads as one more reason, though it is recorded under a change of mind."""
+        faults = [each for each in Reason if each != Reason.CHANGED_MIND]
+        return [(each.value, str(each.label)) for each in (Reason.CHANGED_MIND, *Fit, *faults)]
+
+
+def pickers_in(conversation: Conversation, entries: Sequence[Entry]) -> dict[int, Picker]:
+    """By its reply's position: the last one asked for, unless a card for its order has followed."""
+    replies = (each for each in reversed(entries) if each.event == Event.MODEL_REPLIED)
+    reply = next((each for each in replies if each.content.get("picker")), None)
+    picker = Picker.asked_for(conversation, reply.content["picker"]) if reply else None
+    if not (reply and picker):
+        return {}
+    cards = (each for each in entries if each.position > reply.position and each.event in CARD_EVENTS)
+    is_answered = any(each.data.get("order") == picker.order.pk for each in cards)
+    return {} if is_answered or not picker.lines else {reply.position: picker}

@@ -1,0 +1,57 @@
+"""Ticks, counts and a reason, in the widget at phone width, with a scripted model."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.axe import assert_accessible
+from tests.support.pages import PHONE, open_widget, write
+from tests.support.scripted import call, say, voucher_call
+
+
+@pytest.mark.slow_so_only_on("sqlite")
+def test_a_return_is_started_corrected_and_confirmed_with_no_typing(product, site, model, new_page):
+    product.environment |= model.environment
+    site.open_with(product)
+    page, site.account = new_page(**PHONE), "alex@example.com"
+    page.goto(site.url)
+    chat = open_widget(page)
+    order, card = chat.locator(".card.order"), chat.locator(".request")
+    refund, question = card.get_by_role("button", name="Refund"), card.locator(".question")
+    model.will(call("lookup_order", order_number="2042"), say("Here it is."))
+    write(chat, "My order?")
+
+    order.get_by_text("Return items from this order").click()
+    order.get_by_role("button", name="See the amount").click()
+    expect(chat.locator("#problem")).to_have_text("Tick at least one item.")
+    order.get_by_role("checkbox", name="vase").check()
+    order.get_by_role("button", name="See the amount").click()
+    expect(question).to_contain_text("€80.00")
+    expect(question).to_be_focused()
+
+    card.get_by_role("checkbox", name="vase").press("Space")
+    card.get_by_role("spinbutton").fill("3")  # Which ticks its line.
+    card.get_by_label("Reason").select_option("Too small")
+    expect(refund).to_be_hidden()
+    assert_accessible(page.frames[1])
+
+    # The card is shown again, so it is drawn again, and a typed yes is no answer to it.
+    model.will(voucher_call("2042", reason="changed_mind"), say("See the card."))
+    write(chat, "Where is my card?")
+    expect(chat.locator("#log .said").last).to_contain_text("See the card.")
+    write(chat, "yes")
+    expect(chat.locator(".notice").last).to_contain_text("use the buttons")
+    expect(card.get_by_role("checkbox", name="vase")).not_to_be_checked()
+    expect(card.get_by_role("spinbutton")).to_have_value("3")
+
+    card.get_by_role("spinbutton").press("Enter")
+    expect(question).to_contain_text("€36.00")
+    expect(question).to_be_focused()
+    expect(question).to_be_in_viewport()
+    expect(chat.locator("#log > :last-child")).to_contain_text("use the buttons")
+
+    card.get_by_role("checkbox", name="vase").check()
+    card.get_by_role("button", name="Undo my changes").click()
+    refund.click()
+    expect(card).to_contain_text(re.compile(r"too small.*3 × .*€36\.00.*RET-", re.S))
