@@ -3,8 +3,22 @@
 from assistant.guided import lexicon
 from assistant.guided.gist import gist
 from assistant.guided.labels import IDLE, LIKELY, UNSURE, Intent
+from assistant.guided.matters import matter_of
 from assistant.guided.reader import Reader
 from assistant.guided.utterance import Utterance, heard
+
+PROBABLE, PLAIN = 0.5, 0.85
+CORROBORATION = {
+    "return": ("about_returning", "remedy", "trouble", "about_shopping"),
+    "recall": ("on_notes",),
+    "remember": ("on_notes",),
+    "forget": ("about_forgetting", "on_notes"),
+    "history": ("on_the_past", "i_said"),
+    "cancel_order": ("about_cancelling", "about_stopping", "changed_mind", "about_order"),
+    "smalltalk.thanks": ("about_thanks", "praise"),
+    "smalltalk.bye": ("farewell", "about_thanks"),
+    "smalltalk.bot": ("about_machine", "about_you", "about_person", "about_talking"),
+}
 
 
 def classify(said: Utterance, reader: Reader) -> Intent:
@@ -13,6 +27,8 @@ def classify(said: Utterance, reader: Reader) -> Intent:
     if settled := reader.taught(said) or _settled_by_wording(said):
         return settled
     intent = reader.predict(said)
+    if matter := matter_of(said, intent):
+        return matter
     if _is_a_supposition(said, intent):
         return Intent("question.fault")
     if lookalike := _only_looks_like_a_return(said, intent):
@@ -21,7 +37,30 @@ def classify(said: Utterance, reader: Reader) -> Intent:
         return Intent("return")
     if _awaits_goods(said, intent):
         return Intent("order_status")
+    intent = _corroborated(said, intent)
     return intent if intent.is_confident and intent.name != "unsure" else _second_opinion(said, intent)
+
+
+def _corroborated(said: Utterance, intent: Intent) -> Intent:
+    """An answer that would be odd if wrong needs a word of the customer's that calls for it."""
+    cues = CORROBORATION.get(intent.label)
+    is_supported = cues is None or any(map(heard(gist(said)).has, cues))
+    if intent.name == "smalltalk" and intent.confidence >= PLAIN:
+        is_supported = True
+    is_about_something = intent.name not in IDLE and is_supported and intent.confidence >= PROBABLE
+    if not is_about_something and _is_upset(said, intent):
+        return Intent("unsure.upset")
+    if is_supported or (intent.name == "return" and (said.reason or said.names_goods or intent.is_confident)):
+        return intent
+    return Intent(intent.label, min(intent.confidence, LIKELY)) if intent.name == "cancel_order" else UNSURE
+
+
+def _is_upset(said: Utterance, intent: Intent) -> bool:
+    if said.has("about_refusal"):
+        return False
+    is_off_topic = intent.name == "other" and intent.is_confident  # "Tell me a joke".
+    is_ironic = said.has("irony") and not said.has("about_thanks")
+    return said.has("anger") or is_ironic or (said.has("disagreement") and not is_off_topic)
 
 
 def _settled_by_wording(said: Utterance) -> Intent | None:
@@ -29,6 +68,8 @@ def _settled_by_wording(said: Utterance) -> Intent | None:
         return Intent("order_status", LIKELY)
     if said.has("demands_a_person"):
         return Intent("human")
+    if said.is_only("asks_for_en") or said.is_only("asks_for_fr"):
+        return Intent("smalltalk.greeting")
     if said.is_only("agreement") or not gist(said):
         return Intent("smalltalk.okay", LIKELY)
     if said.has("follows_a_return") and said.reason in (None, "changed_mind") and not said.asks_for_a_person:
@@ -45,8 +86,6 @@ def _second_opinion(said: Utterance, intent: Intent) -> Intent:
         return Intent("return")  # Its next question, on the reason, is the one to ask.
     if said.has("about_refusal"):
         return Intent("refund_status")
-    if intent.name in IDLE and said.has("disagreement"):
-        return Intent("dispute", LIKELY)
     if intent.confidence >= LIKELY:
         return intent
     is_about_the_shop = said.names_goods or said.has("about_shopping") or said.has("about_policy")

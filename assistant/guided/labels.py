@@ -18,6 +18,10 @@ MANY_EXAMPLES = 150
 IDLE = {"smalltalk", "other", "unsure"}
 # These are answered as questions are, or with an offer of a person.
 _PUBLIC_NAMES = {"change_order": "question", "accident": "question", "dispute": "unsure"}
+_FOR_STAFF = {
+    *("change_order", "refund_status.short", "question.other_address"),
+    *("question.payment", "question.invoice", "question.account", "question.exchange", "question.stock"),
+}
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,15 @@ class Intent:
     @property
     def public_name(self) -> str:
         return _PUBLIC_NAMES.get(self.name, self.name)
+
+    @property
+    def is_for_staff(self) -> bool:
+        return self.label in _FOR_STAFF
+
+    @property
+    def is_certain(self) -> bool:
+        """Settled by a rule or by the shop's examples, and not guessed."""
+        return self.confidence == 1
 
     @property
     def is_confident(self) -> bool:

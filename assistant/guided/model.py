@@ -19,9 +19,11 @@ from assistant.guided.topics import current_topic
 from assistant.guided.training import Meanings
 from assistant.guided.transcript import MAX_CHARACTERS, Transcript
 from assistant.guided.turn import ONCE_VERIFIED, VERIFY, CallsNeeded, Turn
-from assistant.guided.utterance import heard
+from assistant.guided.utterance import Utterance, heard
 from assistant.guided.wording import Wording, language_of_reply
 from assistant.llm.types import CustomerMessage, Prompt, Reply, ToolCall
+
+SENTENCE_WORDS = 4
 
 
 class GuidedModel:
@@ -97,19 +99,29 @@ def _answer(prompt: Prompt, reader: Reader) -> Reply:
 
 
 def _language(transcript: Transcript) -> str:
-    """That of the latest text to show one. Quoted titles and options do not count."""
+    """That of the conversation, until the customer writes a sentence in the other or asks for it."""
     quoted = transcript.titles() + options.listed_in(transcript.previous.answer)
     quoted += [passage["title"] for passage in transcript.previous.passages]
-    for exchange in reversed(transcript.exchanges):
-        if found := language_of_reply(exchange.answer):
-            return found
-        for text in reversed(exchange.texts):
-            for words in quoted:
-                text = text.replace(words, "")
-            if found := language.detect(text):
-                return found
+    text = transcript.current.text
+    for words in quoted:  # Titles and options do not count.
+        text = text.replace(words, "")
+    said = heard(text)
+    if asked := next((each for each in LANGUAGES if said.has(f"asks_for_{each}")), None):
+        return asked
+    spoken = next(filter(None, (language_of_reply(each.answer) for each in transcript.exchanges[::-1])), None)
+    is_settled = any(_is_a_sentence(heard(each.text)) for each in transcript.exchanges[:-1])
+    is_a_reflex = any(map(said.is_only, ("agreement", "refusal", "courtesy")))
+    if spoken and not _is_a_sentence(said) and (is_settled or is_a_reflex):
+        return spoken
+    earlier = (language.detect(each.text) for each in transcript.exchanges[-2::-1])
+    found = language.detect(text) or spoken or next(filter(None, earlier), None)
     preferred = str(transcript.turn.get("language"))[:2]
-    return preferred if preferred in LANGUAGES else LANGUAGES[0]
+    return found or (preferred if preferred in LANGUAGES else LANGUAGES[0])
+
+
+def _is_a_sentence(said: Utterance) -> bool:
+    words = [word for word in said.words if word.isalpha()]
+    return len(words) >= SENTENCE_WORDS and not set(words) <= lexicon.word_set("courtesies")
 
 
 def _new_call_ids(prompt: Prompt) -> Iterator[str]:

@@ -19,6 +19,10 @@ def listed_in(reply: str) -> list[str]:
     return [line.partition(DETAIL_SEPARATOR)[0] for line in re.findall(r"^\d+\. (.+)$", reply, re.MULTILINE)]
 
 
+def unlisted(reply: str) -> str:
+    return re.sub(r"\n\d+\. .+", "", reply)
+
+
 def spell_out(text: str, options: Sequence[str], *, newest_first: bool = False) -> str:
     """The message as if the options that it picks by position had been typed in full."""
     if not options or len(text) > MAX_PICK_CHARACTERS or text in options:

@@ -6,6 +6,11 @@ from assistant.guided.lexicon import has, is_good
 from assistant.guided.text import fold
 
 CANDIDATE = re.compile(r"(?<![\w@/-])(?<!\d[.,:])#?[A-Za-z0-9]+(?:[-_][A-Za-z0-9]+)*(?![\w@/-]|[.,:]\d)")
+_NUMBER = r"#?(?<![\w-])(?:[A-Za-z]{1,4}-?)?\d{3,12}\b"
+LIST = re.compile(
+    rf"{_NUMBER}(?:, ?{_NUMBER})*,? (?:and|et|&) (?:la |ma |my )?(?:order |commande )?{_NUMBER}",
+    re.IGNORECASE,
+)
 DIMENSIONS = re.compile(r"\d{2,3}x\d{2,3}[a-z]{0,2}")
 CONTEXT_CHARACTERS = 40
 MAX_LENGTH = 24
@@ -21,6 +26,13 @@ def find_order_number(text: str) -> str | None:
             if (rank := _rank(fold(found[0]), before, after)) >= best_rank:
                 best, best_rank = found[0], rank
     return best
+
+
+def listed_order_numbers(text: str) -> list[str]:
+    """Those of "1042, 1043 and 1051". A single number, or one that corrects another, makes no list."""
+    listed = LIST.search(text)
+    numbers = map(find_order_number, re.findall(_NUMBER, listed[0]) if listed else [])
+    return list(dict.fromkeys(filter(None, numbers))) if find_order_number(text) else []
 
 
 def same_number(one: str, other: str) -> bool:

@@ -1,21 +1,27 @@
 """Runs the flow for the topic at hand, and puts its answer together."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 from assistant.guided.flows import (
     articles,
     cards,
     files,
+    guests,
     handoffs,
     history,
     memory,
     returns,
     shop_news,
     skills,
+    staff_matters,
     status,
 )
 from assistant.guided.labels import Intent
-from assistant.guided.topics import OPENINGS, SLOT_QUESTIONS
+from assistant.guided.parts import Part
+from assistant.guided.repetition import FOR_STAFF, unrepeated
+from assistant.guided.topics import OPENINGS, Move, Topic
 from assistant.guided.turn import Answer, Interrupted, Turn
 from assistant.guided.wording import recognise
 
@@ -41,7 +47,15 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "noted": lambda turn: Answer(""),
     "remember": lambda turn: Answer(turn.say("how_to_remember")),
     "never_mind": lambda turn: Answer(turn.say("dropped")),
-    "change_order": articles.change_order,
+    "change_order": partial(staff_matters.decline, phrase="cannot_change"),
+    "refund_status.short": partial(staff_matters.decline, phrase="cannot_check_amount"),
+    "question.invoice": partial(staff_matters.help_or_decline, phrase="cannot_invoice"),
+    "question.account": partial(staff_matters.help_or_decline, phrase="cannot_account"),
+    "question.stock": partial(staff_matters.decline, phrase="cannot_stock"),
+    "question.payment": staff_matters.payment,
+    "question.exchange": staff_matters.exchange,
+    "question.other_address": guests.other_address,
+    "unsure.upset": partial(staff_matters.decline, phrase="apology"),
     "question.shop": lambda turn: _question(turn),
     "question.fault": articles.what_if,
     "smalltalk.greeting": memory.greet,
@@ -60,20 +74,57 @@ PLAINLY = 0.85
 
 def plan(turn: Turn) -> Answer:
     """The answer to the customer. Raises `CallsNeeded` if a tool must run first."""
+    answer = unrepeated(turn, _compose(turn))
+    if turn.transcript.open_proposals():  # Code takes a typed yes for the card, unless a question came since.
+        return replace(answer, text=answer.text.replace(turn.say("offer_person"), turn.say("ask_person")))
+    return answer
+
+
+def _compose(turn: Turn) -> Answer:
     if turn.transcript.files and not turn.transcript.current.texts:
         return files.carry_on(turn).after(files.receipt(turn))
-    if turn.awaits_proof and "@" in turn.transcript.current.text:  # It was meant for the card.
-        return Answer(turn.say("prove_address"))
+    if answer := guests.about_the_form(turn):
+        return answer
     topic, note = turn.topic, turn.latest.note
     noted = memory.remember(turn, note) if note else ""
     answer = skills.with_advice(turn, _run(turn, topic.intent))
     if topic.aside:
         answer = _after_aside(turn, topic.aside, answer)
-    elif _is_asking_again(turn, answer):
-        answer = _missed(turn, answer, "not_understood")
     elif _leaves_a_card_open(turn, answer):
         answer = cards.with_reminder(turn, answer)
+    answer = _with_other_requests(turn, staff_matters.with_no_exchange(turn, answer))
     return shop_news.with_news(turn, answer).after(files.receipt(turn), memory.reminder(turn), noted)
+
+
+def _with_other_requests(turn: Turn, answer: Answer) -> Answer:
+    """Each is answered too, or else named as left."""
+    if "prove_address" in answer.phrases:
+        return answer  # The whole message is read again afterwards.
+    for part in turn.latest.others:
+        left = Answer(turn.say("left_for_later", subject=turn.say(f"subject_{part.intent.name}")))
+        other = _in_passing(turn, part) or left
+        if other.text in answer.text:
+            continue
+        if _opens_a_dialogue(answer):
+            answer = turn.beside(other, answer)
+        else:
+            first = answer.text.removesuffix(turn.say("offer_person")) if other.choices else answer.text
+            choices = tuple(dict.fromkeys(answer.choices + other.choices))
+            answer = replace(other, choices=choices).after(first.strip())
+    return answer
+
+
+def _in_passing(turn: Turn, part: Part) -> Answer | None:
+    """None if it needs a dialogue of its own, or more steps than the turn has left."""
+    if part.intent.name in ("return", "cancel_order"):
+        return None
+    move = Move(part.said, None, turn.transcript.current)
+    answer = _run(replace(turn, topic=Topic(part.intent, (move,)), latest=move), part.intent)
+    return None if _opens_a_dialogue(answer) or "error" in answer.phrases else answer
+
+
+def _opens_a_dialogue(answer: Answer) -> bool:
+    return bool(answer.picker) or not answer.phrases.isdisjoint(OPENINGS)
 
 
 def _leaves_a_card_open(turn: Turn, answer: Answer) -> bool:
@@ -86,13 +137,11 @@ def _after_aside(turn: Turn, aside: Intent, question: Answer) -> Answer:
     """Answer what was said in passing, then ask the open question again."""
     if aside.label in ("smalltalk.greeting", "smalltalk.abilities", "smalltalk.okay"):
         return question
-    if aside.name in ("other", "unsure"):
+    if aside.name in ("other", "unsure") and aside.label != "unsure.upset":
         may_search = aside.label != "unsure.vague" and not _is_plainly_off_topic(turn)
         found = articles.look_up(turn) if may_search else None
         return question.after(found.text) if found else _missed(turn, question, "not_understood")
-    answer = _run(turn, aside)
-    person = tuple(choice for choice in answer.choices if choice == turn.say("button_person"))
-    return Answer(question.after(answer.text).text, tuple(dict.fromkeys(question.choices + person)))
+    return turn.beside(_run(turn, aside), question)
 
 
 def _run(turn: Turn, intent: Intent) -> Answer:
@@ -125,21 +174,12 @@ def _is_plainly_off_topic(turn: Turn) -> bool:
     return intent.name == "other" and intent.confidence >= PLAINLY and not may_be_ours
 
 
-def _is_asking_again(turn: Turn, answer: Answer) -> bool:
-    """Whether the customer's reply to a question brought the flow no further."""
-    move = turn.topic.moves[-1]
-    brought_something = move.said.order_number or (move.said.reason and move.asked != "ask_reason")
-    return (
-        move.asked in SLOT_QUESTIONS
-        and not brought_something
-        and turn.transcript.previous.answer.endswith(answer.text)
-    )
-
-
 def _missed(turn: Turn, retry: Answer, apology: str) -> Answer:
     """Try again once. From the second miss in a row, offer a person too."""
-    if turn.awaits_proof:
-        return turn.with_person(turn.say("prove_address"))
+    if turn.is_guest and "prove_address" in turn.transcript.previous.phrases:
+        return turn.with_person(turn.say("proof_needed"))
+    if not turn.topic.aside and not turn.transcript.previous.phrases.isdisjoint(FOR_STAFF):
+        return turn.with_person(turn.say("nothing_more"))  # "Why?", "so what now?"
     if MISSES.isdisjoint(turn.transcript.previous.phrases):
         return retry.after(turn.say(apology))
     offer = turn.with_person(turn.say("still_lost"))

@@ -12,8 +12,8 @@ OPEN_STATES = ("proposed", "awaiting_approval")
 
 def reaction(said: Utterance, before: Exchange, transcript: Transcript, *, is_asked: bool) -> Intent | None:
     """`is_asked` says that a question is open, which a short message more likely answers."""
-    if said.is_only("agreement") and "offer_person" in before.phrases:
-        return Intent("human")
+    if "offer_person" in before.phrases and (answer := _to_an_offer(said, before, is_asked=is_asked)):
+        return answer
     if said.asks_for_a_person:
         return None
     if _takes_back_a_note(said, before, transcript):
@@ -23,6 +23,19 @@ def reaction(said: Utterance, before: Exchange, transcript: Transcript, *, is_as
     if is_asked or not transcript.returns() or _brings_news(said, transcript):
         return None
     return _to_a_card(said, transcript) or _to_a_decision(said, transcript.returns()[-1]["state"])
+
+
+def _to_an_offer(said: Utterance, before: Exchange, *, is_asked: bool) -> Intent | None:
+    """What is said to the offer of a person. "OK, thanks" takes leave, where "yes, thanks" accepts."""
+    if "ask_another" in before.phrases:
+        return None  # A yes or a no is for that question.
+    if "cannot_exchange" in before.phrases and said.has("swapping"):
+        return Intent("question.exchange")
+    if said.has("about_thanks") and said.is_only("acknowledgement") and not said.has("affirmation"):
+        return Intent("smalltalk.thanks")
+    if said.is_only("agreement") or said.is_only("accepts_offer"):
+        return Intent("human")
+    return Intent("smalltalk.okay") if said.is_only("declines_offer") and not is_asked else None
 
 
 def _takes_back_a_note(said: Utterance, before: Exchange, transcript: Transcript) -> bool:

@@ -7,6 +7,7 @@ from assistant.guided import options
 from assistant.guided.intents import classify
 from assistant.guided.labels import IDLE, UNSURE, Intent
 from assistant.guided.note_requests import Note, split_note
+from assistant.guided.parts import Part, split_requests
 from assistant.guided.quantities import count_alone
 from assistant.guided.reactions import reaction
 from assistant.guided.reader import Reader
@@ -17,6 +18,7 @@ from assistant.guided.wording import is_a_button
 
 RETURN_QUESTIONS = ("ask_item", "ask_quantity", "ask_reason", "ask_another")
 SLOT_QUESTIONS = ("ask_order", "ask_order_number", "ask_note", *RETURN_QUESTIONS)
+LISTING = ("ask_order", "ask_item", "ask_reason", "ask_note", "menu")  # Their options are numbered.
 ABOUT_A_CARD = ("see_card", "card_again", "several_cards", "remedies_explained", "card_still_open")
 # After any of these phrases, the next message may carry on the same subject.
 OPENINGS = (*SLOT_QUESTIONS, *ABOUT_A_CARD, "menu")
@@ -34,6 +36,7 @@ class Move:
     exchange: Exchange
     is_pick: bool = False  # One of the options offered, so not the customer's own words.
     note: Note | None = None  # To remember, whatever else the message is about.
+    others: tuple[Part, ...] = ()  # The message's further requests, which `said` leaves out.
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,9 @@ def current_topic(transcript: Transcript, reader: Reader) -> tuple[Topic, Move]:
     start = len(exchanges) - 1
     while len(exchanges) - start < MAX_EXCHANGES and _asked(exchanges[start - 1]):
         start -= 1
-    moves = [(before, _move(before, exchange)) for before, exchange in pairwise(exchanges[start - 1 :])]
+    moves = [
+        (before, _move(before, exchange, reader)) for before, exchange in pairwise(exchanges[start - 1 :])
+    ]
     # The latest message matters most, then the one that opened the topic.
     reader.prepare([move.said for _, move in (moves[-1], *moves[:-1]) if not move.is_pick])
     topic = Topic(UNSURE, ())
@@ -81,14 +86,19 @@ def _asked(exchange: Exchange) -> str | None:
     return "see_card" if opening in ABOUT_A_CARD else opening
 
 
-def _move(before: Exchange, exchange: Exchange) -> Move:
+def _move(before: Exchange, exchange: Exchange, reader: Reader) -> Move:
     asked = _asked(before)
     # A note quoted so that it be forgotten is not one to keep, nor is an article's title.
     is_quoted = asked == "ask_note" or _picks_an_article(exchange.text, before)
     note, text = (None, exchange.text) if is_quoted else split_note(exchange.text)
     offered = options.listed_in(before.answer) if asked else []
+    if asked in LISTING and not offered:  # Asked again, with its buttons alone.
+        offered = list(before.choices)
     text = options.spell_out(text, offered, newest_first=asked == "ask_order")
-    return Move(heard(text), asked, exchange, is_pick=text in offered, note=note)
+    if is_quoted or text in offered:
+        return Move(heard(text), asked, exchange, is_pick=text in offered, note=note)
+    said, others = split_requests(heard(text), reader)
+    return Move(said, asked, exchange, note=note, others=others)
 
 
 def _picks_an_article(text: str, before: Exchange) -> bool:
@@ -98,11 +108,13 @@ def _picks_an_article(text: str, before: Exchange) -> bool:
 def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, reader: Reader) -> Intent:
     if move.note and not move.said.words:
         return Intent("noted")
-    if move.is_pick and move.asked in SLOT_QUESTIONS:
+    if move.is_pick and move.asked in SLOT_QUESTIONS and not move.said.asks_for_a_person:
         return UNSURE
     if _picks_an_article(move.said.text, before):
         return Intent("question.shop")
     found, reacts = classify(move.said, reader), _reaction(topic, move, before, transcript)
+    if found.is_for_staff and not (found.label == "question.exchange" and transcript.open_proposals()):
+        return found
     if before.query and move.said.follows_on and found.name in ("other", "unsure", "question"):
         return Intent("question.shop")
     # "Are refunds made to my card?" names a remedy, but asks for none.
@@ -135,7 +147,10 @@ def _advance(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -
     if topic.moves and move.asked in SLOT_QUESTIONS:
         if _answers(topic, move, intent, transcript):
             return carried_on
-        if intent.name in (*IN_PASSING, "other", "unsure") and intent.label != "smalltalk.bye":
+        if (
+            intent.name in (*IN_PASSING, "other", "unsure", "change_order")
+            and intent.label != "smalltalk.bye"
+        ):
             return replace(topic, aside=intent)
     if topic.moves and move.asked == "see_card":
         if intent.name == "card":
@@ -156,6 +171,10 @@ def _answers(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -
     said = move.said
     if intent.name == "accident" or (intent.name == "human" and said.has("about_person")):
         return False
+    if intent.is_for_staff and (said.is_a_question or intent.name != "question"):
+        return False
+    if intent.is_for_staff or intent.label == "unsure.upset":
+        return _gives_what_was_asked(move, transcript) or (move.asked == "ask_reason" and bool(said.reason))
     if move.is_pick or (intent == UNSURE and not said.is_a_question):
         return True
     if intent.name in ("question", "other", "unsure") and said.is_a_question and move.asked != "ask_note":
@@ -176,6 +195,8 @@ def _answers(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -
 def _amends(said: Utterance, intent: Intent, transcript: Transcript) -> bool:
     """Whether a message corrects the card just shown, or adds to it."""
     is_marked = said.has("correction") or said.has("addition")
+    if intent.is_for_staff:
+        return False
     if not transcript.open_proposals() or (intent.name == "question" and said.is_a_question):
         return False
     if said.has("struck_out") and not said.has("about_order") and _names_a_title(said, transcript):

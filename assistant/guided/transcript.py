@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from assistant.guided.files import talk_of_files
-from assistant.guided.utterance import Utterance
+from assistant.guided.utterance import Utterance, heard
 from assistant.guided.wording import recognise, without_quotation
 from assistant.llm.types import CustomerMessage, Fact, Json, Message, Reply, ToolCall, ToolResult
 
@@ -31,6 +31,7 @@ class Exchange:
     outcomes: list[Outcome] = field(default_factory=list)
     answer: str = ""  # Without what it quotes from articles or earlier conversations.
     choices: tuple[str, ...] = ()
+    picker: Json | None = None
     steps: int = 0
     requests: dict[object, Json] | None = None  # As they stood when the model first answered.
 
@@ -57,7 +58,8 @@ class Exchange:
 
     @cached_property
     def phrases(self) -> frozenset[str]:
-        return recognise(self.answer)
+        found = recognise(self.answer)
+        return found | {"offer_person"} if "ask_person" in found else found  # Its form beside a card.
 
 
 class Transcript:
@@ -71,6 +73,9 @@ class Transcript:
         self.files: list[str] = []  # The kinds of those to acknowledge, and of the talk about them.
         self.has_files = False
         self.is_a_task = False  # Then the model is a sub-agent, and its reader is the main agent.
+        self.has_just_signed_in = False
+        # Whole, and however old.
+        self.replies = [each.text for each in messages if isinstance(each, Reply) and each.text]
         self._calls: dict[str, ToolCall] = {}
         start = _start(messages)
         for index, message in enumerate(messages):
@@ -88,6 +93,14 @@ class Transcript:
     @property
     def previous(self) -> Exchange:
         return self.exchanges[-2] if len(self.exchanges) > 1 else Exchange()
+
+    @property
+    def has_declined_a_person(self) -> bool:
+        for before, exchange in pairwise([Exchange(), *self.exchanges]):
+            said = heard(exchange.text)
+            if said.has("no_person") or ("offer_person" in before.phrases and said.is_only("refusal")):
+                return True
+        return False
 
     def as_of(self, exchange: Exchange) -> "Transcript":
         """What stood when a message was read, so that its own effects never change its meaning."""
@@ -134,7 +147,8 @@ class Transcript:
                     self.current.requests = dict(self.requests)
                 self.current.steps += 1
                 self.current.answer = "" if calls else without_quotation(text)
-                self.current.choices = message.choices
+                self.current.choices, self.current.picker = message.choices, message.picker
+                self.has_just_signed_in &= bool(calls)
                 self._calls |= {call.id: call for call in calls}
             case ToolResult(call_id, name, content) if call_id in self._calls:
                 self._read_result(Outcome(name, _arguments(self._calls[call_id]), content))
@@ -171,6 +185,7 @@ class Transcript:
             self.is_a_task = True
             self.current.texts.append(data.get("text", ""))
         elif kind == "signed_in":
+            self.has_just_signed_in = True
             self._take_up_again()
 
     def _take_up_again(self) -> None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from assistant.guided import options
 from assistant.guided.topics import Move, Topic
 from assistant.guided.transcript import Exchange, Transcript
-from assistant.guided.wording import QUOTATION_BREAK, Wording
+from assistant.guided.wording import QUOTATION_BREAK, Wording, recognise, without_quotation
 from assistant.llm.types import Json
 
 MAX_STEPS = 6
@@ -29,6 +29,10 @@ class Answer:
     text: str
     choices: tuple[str, ...] = ()
     picker: Json | None = None  # As in `Reply`.
+
+    @property
+    def phrases(self) -> frozenset[str]:
+        return recognise(without_quotation(self.text))
 
     def after(self, *texts: str) -> "Answer":
         return replace(self, text=" ".join(text for text in (*texts, self.text) if text))
@@ -72,12 +76,17 @@ class Turn:
         return [result for result in results if result is not None]
 
     @property
+    def is_guest(self) -> bool:
+        return VERIFY in self.tools
+
+    @property
     def awaits_proof(self) -> bool:
-        return VERIFY in self.tools and "prove_address" in self.transcript.previous.phrases
+        """Once the form is open, it stays so until it is used."""
+        return self.is_guest and any("prove_address" in each.phrases for each in self.transcript.exchanges)
 
     def need_customer(self) -> None:
         """A guest's flow stops here, and runs again from the top once they have proved their address."""
-        if VERIFY in self.tools:
+        if self.is_guest:
             result = self.call(VERIFY)
             raise Interrupted(
                 self.failure(result) if "error" in result else Answer(self.say("prove_address"))
@@ -110,6 +119,14 @@ class Turn:
         if "handoff" not in self.tools:
             return Answer(self.say("contact_shop")).after(text)
         return Answer(self.say("offer_person"), (self.say("button_person"),)).after(text)
+
+    def beside(self, passing: Answer, main: Answer) -> Answer:
+        """Two answers in one. A "yes" belongs to the main one, so the other's person is only a button."""
+        person, text = self.say("button_person"), passing.text
+        if person not in passing.choices:
+            return main.after(text)
+        text = text.replace(self.say("offer_person"), self.say("person_button", button=person))
+        return replace(main, choices=tuple(dict.fromkeys((*main.choices, person)))).after(text)
 
     def failure(self, result: Json) -> Answer:
         key = f"error_{result.get('error')}"

@@ -1,6 +1,7 @@
 """Writes the model's sentences in one language, and recognises them in earlier replies."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -27,6 +28,23 @@ class Wording:
     def knows(self, key: str) -> bool:
         return key in phrases(self.language)
 
+    @property
+    def rewordable(self) -> Iterable[str]:
+        return rewordings(self.language).keys()
+
+    def reword(self, text: str, index: int) -> str:
+        """The text with each phrase in another of its wordings, where it has that many."""
+        for key, others in rewordings(self.language).items():
+            found = (each.search(text) for each in _patterns(key, self.language))
+            if index < len(others) and (phrase := next(filter(None, found), None)):
+                text = text.replace(phrase[0], others[index].format(**phrase.groupdict()))
+        return text
+
+    def from_phrase(self, key: str, text: str) -> str:
+        """The end of a text, from that phrase on."""
+        found = (each.search(text) for each in _patterns(key, self.language))
+        return text[min((each.start() for each in found if each), default=0) :]
+
     def date(self, iso: str) -> str:
         written = format_date(date.fromisoformat(iso[:10]), "long", locale=LOCALES[self.language])
         return re.sub(r"^1 ", "1er ", written) if self.language == "fr" else written
@@ -43,6 +61,21 @@ def phrases(language: str) -> dict[str, str]:
     return {key: _typeset(text, language) for key, text in load(f"wording.{language}").items()}
 
 
+@cache
+def rewordings(language: str) -> dict[str, list[str]]:
+    listed = load(f"rewordings.{language}")
+    return {key: [_typeset(text, language) for text in texts] for key, texts in listed.items()}
+
+
+def without(text: str, keys: Iterable[str]) -> str:
+    """The text less these phrases, in any of their wordings."""
+    for key in sorted(recognise(text).intersection(keys)):
+        for language in LANGUAGES:
+            for pattern in _patterns(key, language):
+                text = pattern.sub("", text)
+    return text
+
+
 @lru_cache(maxsize=256)
 def recognise(reply: str) -> frozenset[str]:
     """The keys of the phrases that a reply holds. This is how the model recalls what it asked."""
@@ -55,7 +88,8 @@ def language_of_reply(reply: str) -> str | None:
         (len(signature), language)
         for key in recognise(reply)
         for language in LANGUAGES
-        if (signature := _signature(phrases(language)[key])) in reply
+        for text in _wordings(key, language)
+        if (signature := _signature(text)) in reply
     ]
     return max(found)[1] if found else None
 
@@ -85,7 +119,23 @@ def _buttons() -> re.Pattern[str]:
 
 @cache
 def _signatures() -> list[tuple[str, str]]:
-    return [(key, _signature(text)) for language in LANGUAGES for key, text in phrases(language).items()]
+    return [
+        (key, _signature(text))
+        for language in LANGUAGES
+        for key in phrases(language)
+        for text in _wordings(key, language)
+    ]
+
+
+def _wordings(key: str, language: str) -> list[str]:
+    return [phrases(language)[key], *rewordings(language).get(key, [])]
+
+
+@cache
+def _patterns(key: str, language: str) -> list[re.Pattern[str]]:
+    """Each wording of a phrase, with a group for each of its blanks."""
+    escaped = map(re.escape, _wordings(key, language))
+    return [re.compile(re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>.{1,400}?)", each)) for each in escaped]
 
 
 def _signature(phrase: str) -> str:

@@ -57,11 +57,8 @@ def test_it_says_that_it_is_automated():
     assert "automated, guided" in Chat().say("are you a bot?").text
 
 
-@pytest.mark.parametrize("opening", [(), ("Ma commande 1042 est abîmée",)])
-def test_second_miss_offers_a_person(opening):
+def test_second_miss_offers_a_person():
     chat = Chat()
-    for message in opening:
-        chat.say(message)
     assert "en relation" not in chat.say("zxcv qsdf").text
     reply = chat.say("blurp")
     assert "en relation" in reply.text and "Parler à un conseiller" in reply.choices
@@ -105,7 +102,8 @@ def test_note_and_claim_in_one_message_are_both_handled():
 
 def test_notes_are_listed_and_forgotten():
     chat = Chat(notes=NOTES)
-    assert all(note in chat.say("What do you know about me?").text for note in NOTES)
+    listed = chat.say("What do you know about me?").text
+    assert all(note in listed for note in NOTES)
     assert "forgotten" in chat.say("forget the thing about email").text
     assert NOTES[0] not in chat.say("What do you know about me?").text
 

@@ -117,6 +117,7 @@ never_came:
   - (?:pas|jamais) (?:encore |ete )?(?:recu|arrive\w*|livre\w*)|(?:not|never) (?:yet |been )?(?:received?|arrived?|got|get|came|come|delivered|(?:turned|show[ne]d?) up)
 asks_where:
   - where (?:is |are )?my|ou (?:est|sont) m(?:on|a|es)|where (?:my|the) \w+ (?:is|are)
+  - when (?:will |does |is |are |do )?my (?:\w+ ){1,3}(?:arriv\w+|com(?:es?|ing)|gets? here|be (?:here|delivered)|ships?|due)|quand (?:\w+ ){0,3}(?:arriv\w+|recev\w+|recois) m(?:on|a|es)|quand m(?:on|a|es) (?:\w+ ){1,3}arriv\w+|m(?:on|a|es) (?:\w+ ){1,3}arriv\w+ quand
 receipt:
   - recu|arrive\w*|received|got|came|est la|was there
 exception:
@@ -252,7 +253,99 @@ not_received:
   - (?:pas|rien|jamais) (?:encore )?(?:recu|arrive\w*|livre\w*)|retard|perdu|vole
   - (?:not|never) (?:yet |been )?(?:received|arrived|got|came|here|delivered)|late|lost|stolen|nothing
 
+# Matters that only staff can settle
+says_delivered:
+  - (?:says?|said|saying|shows?|showing|marked|claims?|states?|listed|according to|apparently|supposedly|told) (?:\w+ |[,:] ){0,6}(?<!not )(?<!be )(?:delivered|left (?:it )?(?:at|in|with|on)|signed for)
+  - (?:indique\w*|dit|disent|marque\w*|affiche\w*|notee?|ecrit|declare\w*|soi disant|selon|d apres|apparemment|statut|pretend\w*|comme) (?:\w+ |[,:] ){0,6}(?<!pas )(?<!sera )(?:livree?s?|distribuee?s?|deposee?s?|remise?)
+  - (?:delivered|livree?) (?:\w+ |, |\? ){0,3}(?:but|mais|to the wrong|chez (?:quelqu un|un voisin)|a (?:la|une) mauvaise)(?= (?:\w+ ){0,4}(?:not|no|never|nothing|rien|pas|jamais|address|house|adresse|d autre))
+  - (?:left|dropped) (?:it )?(?:with|at) (?:an?|my|the) (?:neighbou?r|door|porch|reception)|(?:depose|laisse|remis)e? (?:chez|devant|a) (?:un |une |le |la |mon |ma )?(?:voisine?|porte|gardien\w*)
+nowhere:
+  - none of them|no ?(?:one|body) (?:has|had|saw)|personne (?:ne l|n) a
+  - rien(?! a (?:dire|signaler))|nothing|nowhere|no sign|no (?:parcel|package)|not (?:have|find|see|get|receive|there|with me)|never (?:had|saw)|(?:it|but it) (?:is|was|has) not|empty|wrong (?:house|address|door)
+  - (?:ai|a) pas (?:eu|vu)|l ai (?:\w+ )?(?:pas|jamais)|(?:pas de|aucun) (?:colis|paquet)|aucune trace|introuvable|pas (?:la|chez moi|dans ma boite)|vide|disparu|c est faux
+money_short:
+  - (?:rembours\w+|refund\w*|recredit\w+|credited|paid back|got back|debite\w*|preleve\w*|charged) (?:\w+ |, |[€$£] ){0,6}\d+(?:[.,]\d+)? (?:\w+ |, |[€$£] ){0,3}(?:au lieu|a la place|instead of|rather than|not|et non|et pas|sur|alors que|but|mais) (?:\w+ |[€$£] ){0,4}\d+(?:[.,]\d+)?
+  - '(?:manque\w*|missing|short(?: by)?|owe me|me devez|reste) (?:encore |toujours |still |the |les |donc )*(?:[€$£] \d+(?:[.,]\d+)?|\d+[.,]\d\d(?! [cm]?[ml])|\d+(?:[.,]\d+)? (?:€|e|eur|euros?|centimes|cents|pounds|quid|balles))'
+  - (?:[€$£] \d+(?:[.,]\d+)?|\d+[.,]\d\d|\d+ (?:€|eur|euros?|pounds|quid)) (?:€ |eur |euros? |is |are |still |qui )*(?:short|missing|less|de moins|en moins|manqu\w+)
+  - (?:refund|remboursement|amount|montant) (?:\w+ ){0,4}(?:short|wrong|too (?:low|small|little)|less than|lower|incorrect|incomplete?|partiel|faux|errone|inferieur|pas (?:le bon|bon|complet|correct)|not (?:right|correct|complete|add up|match)|correspond pas)
+  - (?:only|seulement) (?:been |got )?(?:refunded|rembourse)|rembourse (?:que|qu|seulement) (?:\d+|une partie|la moitie)|(?:refunded|paid back) (?:me )?(?:only|less|too little|the wrong)|partial refund
+  - (?:not|never|pas|forgot to) (?:been |ete )?(?:refund(?:ed)?|rembourse) (?:me |moi |for |des |de |my |the |les |la |le )*(?:shipping|postage|delivery|frais|livraison|port|in full|full|totalite|tout)|(?:rest|reste) (?:of my|of the|de mon|du) (?:money|refund|argent|remboursement)
+  - (?:refund|rembours\w+|pay|rendre|rendez) (?:me |moi )?(?:the|la) difference
+was_refunded:
+  - rembourse|refunded|(?:my|the|mon|le|du) (?:refund|remboursement)
+charged:
+  - promo|discount|coupon|reduction|remise|full price|plein tarif
+  - debite\w*|debits?|preleve\w*|prelevements?|charged|(?:a|this|extra|double|second|duplicate) (?:charge|payment)|overcharg\w+|billed|(?:took|taken) (?:\w+ ){0,2}(?:money|payment|twice)|(?:money|payment) (?:\w+ ){0,2}(?:taken|gone|left)|(?:paye|paid|facturee?) (?:twice|deux fois|2 fois|en double)
+payment:
+  - (?:debite\w*|preleve\w*|paye|facturee?|charged|billed|paid|taken|took) (?:\w+ ){0,4}(?:twice|two times|2 times|2x|double|deux fois|2 fois|en trop|too much|extra|more than|plus que|wrong amount)|overcharg\w+
+  - (?:double|deux|2|two|duplicate) (?:debits?|prelevements?|paiements?|charge[sd]?|payments?)|(?:not|pas) (?:recogni[sz]e|reconnais) (?:\w+ )?(?:charge|payment)
+  - (?:paiement|carte|cb|payment|card|paypal) (?:\w+ ){0,4}(?:refusee?|rejetee?|echoue\w*|bloquee?|passe pas|declined|rejected|fail\w+|not go(?:ing|ne)? through)|(?:arrive pas a|impossible de) (?:payer|regler)|can not pay
+  - (?:debite\w*|preleve\w*|charged|money (?:\w+ )?taken) (?:\w+ |, ){0,5}(?:pas de|aucune|sans|no) (?:commande|confirmation|order)
+  - (?:promo|discount|coupon|reduction|remise) (?:\w+ ){0,4}(?:not|pas|never) (?:\w+ )?(?:work\w*|appl\w+|march\w+|fonctionn\w+|pris\w*|deduite?|taken off)|(?:paid|paye) (?:the |le )?(?:full price|plein tarif|prix fort|plein pot)
+invoice:
+  - factures?(?! \d{1,2} )|invoices?|(?:vat|tax|a|my|the) receipt|justificatif|ticket de caisse|preuve d achat|proof of purchase
+asks_for_invoice:
+  - (?:need|want|like|send|get|have|find|download|copy of|where|besoin|veux|voudrais|faut|faudrait|envoye[rz]|avoir|obtenir|trouve\w*|telecharger|copie|duplicata|ou est|recu|received?) (?:\w+ ){0,4}(?:factures?|invoices?|receipt|justificatif)
+account:
+  - mot de passe|mdp|password|(?:can not|unable to) (?:log|sign) ?(?:in|on)|(?:arrive|peux) (?:pas|plus) (?:a )?me connecter|unsubscribe|desabonne\w*|desinscri\w+
+  - (?:delete|close|supprime[rz]?|ferme[rz]|cloturer) (?:my|mon) (?:account|compte)|(?:account|compte) (?:is |est )?(?:locked|blocked|bloque)
+stock:
+  - (?:in|en|of|de) stock|restock\w*|reassort\w*|reapprovision\w+|sold out|rupture|epuisee?s?|(?:available|disponibles?|dispo) (?:again|in|en|a nouveau|de nouveau)|(?:de nouveau|a nouveau|encore|still) (?:dispo|disponibles?|available)
+exchange:
+  - (?:exchang\w+|swap\w*|echang\w+|chang(?:e|er)|remplacer) (?:\w+ |, ){0,6}(?:(?:another|different|other|bigger|smaller|larger|next|autre) (?:size|colou?r|model|taille|couleur|coloris|modele|pointure))
+  - (?:exchang\w+|swap\w*|echang\w+) (?:\w+ |, ){0,6}(?:size|colou?r|taille|couleur|pointure|plus (?:grand|petit)\w*)
+  - (?:size (?:up|down)|(?:bigger|smaller|larger) (?:one|size)) instead|(?:veux|voudrais|avoir|faudrait|envoye[rz]) (?:la |une )?taille (?:au dessus|en dessous|superieure|inferieure)
+  - (?:exchang\w+|swap\w*|echang\w+|changer) (?:\w+ |, ){0,6}(?:contre|for) \w+ \w+(?<!refund)(?<!new)(?<!same)(?<!avoir)(?<!remboursement)(?<!credit)(?<!neuf)(?<!neuve)(?<!meme)
+other_destination:
+  - (?:chang\w+|modifi\w+|modify|updat\w+|corrig\w+|correct|edit|fix) (?:\w+ ){0,3}(?<!mail )(?<!email )(?:address|adresse)(?! e?mail)|(?:wrong|old|mauvaise|ancienne) (?:delivery |shipping )?(?:address|adresse)(?! e?mail)|trompee? d adresse(?! e?mail)
+other_address:
+  - (?:other|another|different|old|work|second|wrong|wife s|husband s|partner s) (?:e ?mail|account)|(?:autre|ancien(?:ne)?|mauvaise?|deuxieme) (?:adresse )?(?:e?mail|courriel|compte)|trompee? (?:d adresse |d |de )(?:e?mail|compte)
+  - (?:commande|utilise|passee?) (?:\w+ ){0,3}(?:mon|une|l) autre adresse|(?:e?mail|compte) (?:pro|professionnel(?:le)?|de (?:mon mari|ma femme))
+swapping:
+  - exchang\w+|swap\w*|echang\w+
+irony:
+  - ^(?:oh|wow|gee|well|ah|eh) (?:, )?(?:great|brilliant|wonderful|fantastic|marvellous|super|bravo|genial) [,.!] \w+ \w+|just what i needed|yeah right|bravo|manquait plus que
+refers_back:
+  - (?<!is )(?<!does )it|them|that|this one|ca|cela|le faire|la faire
+anger:
+  - for nothing|pour rien|(?:are|r) you (?:serious|joking|for real|stupid|deaf)|taking the (?:piss|mick\w*)|useless|rubbish|pathetic|disgrac\w+|disgust\w+|furious|fed up|waste of (?:my )?time|incompeten\w+|stupid|idiots?|fuck\w*|wtf|ffs|shit\w*|crap|no help|not (?:help(?:ful|ing)|listening)
+  - (?:fich|fout|moqu)\w+ (?:de|du) (?:moi|ma|nous|monde|qui)|foutage|marre|ras le bol|lamentable|nul(?:le|s)?(?! part)|debile|furieu\w+|inutile(?! de)|(?:sers|sert|servez) a rien|comprene?[sz]? rien|putain|merde|bordel|serieux \?|(?:rigolez|plaisantez)|aide pas
+
+# Proving an address
+proof_code:
+  - codes?|digits|chiffres
+other_code:
+  - promo\w*|discount|coupon|voucher|gift|cadeau|reduction|postal|post code|zip|avoir|credit|suivi|tracking
+no_mail_came:
+  - (?:no|not|never|pas|rien|aucun) (?:\w+ ){0,4}(?:e?mail|inbox|courriel)|spam\w*|indesirables?|^(?:i |j |je )?(?:\w+ ){0,2}(?:rien recu|(?:got|received) nothing|nothing (?:came|arrived)|not (?:get|got|received?) (?:it|anything))\W*$
+about_the_form:
+  - form|formulaire|(?:my|mon|an|the|l) (?:adresse|address|e?mail)|^(?:why|pourquoi)|(?:just|juste) (?:tell|dites)|^(?:no|non|done|c est fait|fait)\W*$
+
+# Words without which a guess is not acted on
+on_notes:
+  - notes?|notee?s?|noted|remember\w*|memor\w+|memoire|reten\w+|retiens|souv(?:en|ien)\w+|rappelez vous|preferences?|know (?:\w+ )?(?:about|of|on) me|sa(?:vez|is) (?:\w+ ){0,2}(?:sur|de) moi|(?:about|on) me|sur moi|a mon sujet|me concernant|saved|stored|enregistre\w*|keep in mind|on file|gardez?
+on_the_past:
+  - last (?:time|week|month)|earlier|before|previous\w*|other day|yesterday|ago|conversations?|chats?|said|say|told|tell|discuss\w*|talk\w*|derniere|dernier|precedent\w*|autre (?:jour|fois)|hier|dit|parle|repondu|discute|historique|echanges?
+praise:
+  - great|perfect|brilliant|lovely|awesome|helpful|helps?|helped|appreciate\w*|kind|star|grateful|ta|nice|excellent|wonderful|amazing|super|parfait|genial|top|nickel|gentil\w*|aimable|sympa|impeccable|cimer|aide|cool|good|bien
+farewell:
+  - bye\w*|goodbye|see (?:you|ya)|later|take care|(?:good|nice|great|lovely) (?:day|night|evening|one|weekend)|(?:s|is|be) (?:all|it|everything)|nothing else|done|go|off|cya|regards|ciao|tchao|revoir|bientot|a plus|bonne \w+|bon (?:weekend|dimanche)|(?:est|sera) tout|rien d autre|salut|adieu|prochaine|cordialement|laisse|fini
+no_contact:
+  - (?:do not|never|not to|stop|no need to|no more|no) (?:ever |you |please )*(?:(?:tele)?phon(?:e|ing)|call(?:s|ing)?|ring(?:ing)?|contact(?:ing)?|text(?:ing)?|transfer(?:ring)?|pass me|put me through)(?! number| details| back)
+  - (?:appele[zr]|appelle|telephone[zr]|contacte[zr]|transfere[zr]|passe[zr]) (?:surtout |plus )?(?:pas|jamais|plus)|(?:pas|jamais|plus) (?:qu on |que vous )?(?:m |me |etre )(?:appel|telephon|contact|rappel|transfer)\w+|(?:arretez|inutile) de (?:m appeler|me (?:telephoner|rappeler))|pas d appels?
+asks_for_en:
+  - in english|english please|speak english|^english\W*$|en anglais (?:svp|please)
+asks_for_fr:
+  - 'en francais|francais svp|parle[zs]?(?: vous)? francais|^francais\W*$|in french please|speak french'
+
 # Short reactions
+acknowledgement:
+  - ok|okay|d accord|dac|entendu|alright|right|fine|i see|got it|noted|understood|compris|ca marche|anyway|quand meme
+accepts_offer:
+  - '(?:yes|oui|ok|please) (?:, )?(?:do(?: that| it)?|(?:pass|put|transfer|connect) me(?: on| over| through)?|passez (?:le )?moi|faites(?: le| donc)?|transferez(?: moi)?|i (?:would|do)|je (?:le )?(?:souhaite|veux))'
+  - 'do (?:it|that)|go on(?: then)?|why not|pourquoi pas|avec plaisir|^(?:please|svp)\W*$|(?:would|d) be (?:great|good|nice)|i (?:guess|suppose)(?: so)?|obviously|evidemment|faites(?: le| donc)?|if you (?:can|could)'
+declines_offer:
+  - non|no|not now|pas maintenant|later|plus tard|(?:s|is) (?:fine|ok|okay|alright)|i m (?:fine|good|ok)|ca ira|ca va aller|c est bon|pas (?:besoin|la peine)|no need|(?:ll|will) wait|(?:vais attendre|attendrai)
 agreement:
   - oui|yes|ok|okay|d accord|dac|entendu|volontiers|je confirme|confirme[rz]?|confirm|sure|go ahead|allez y
   - vas y|bien sur|je veux bien|c est ca|ca marche|alright|of course|please do|sounds good|correct|exactement

@@ -954,6 +954,26 @@ human.contact:
   - I emailed twice and nobody has answered me
 
 change_order:
+  - can i change the delivery address?
+  - could you send it to my work instead
+  - I put my old address by mistake
+  - the address on my order is wrong
+  - we are moving house on friday, can the parcel follow
+  - is it too late to change where it goes
+  - typo in my street name
+  - wrong house number on the order
+  - can it go to a pickup point instead
+  - I picked the wrong collection point
+  - I won't be home, can you deliver next week instead
+  - can I add another one to the order I just placed
+  - I chose the wrong colour and it hasn't shipped yet, can you switch it
+  - take one item off my order before it leaves
+  - can you make it a gift with a message, I forgot
+  - I need to update the shipping address for order 1042
+  - please redirect my package
+  - change the quantity on my order
+  - deliver it to my neighbour instead this time
+  - it's going to the wrong address
   - I want to change the delivery address on my order
   - can you modify my order
   - I entered the wrong address
@@ -2094,3 +2114,51 @@ unsure.vague:
   - why
   - this one
   - please do something
+
+unsure.upset:
+  - are you kidding me?
+  - is this a joke?
+  - you must be joking
+  - are you making fun of me
+  - are you serious right now
+  - wow, great service
+  - thanks for nothing
+  - oh brilliant, just brilliant
+  - well that was helpful
+  - great, really useful, thanks a lot
+  - what a waste of time
+  - you are useless
+  - this bot is rubbish
+  - stupid robot
+  - you don't understand anything
+  - you're not listening to me
+  - do you even read what I write
+  - I already told you that
+  - you keep saying the same thing
+  - that doesn't answer my question
+  - that's no help at all
+  - that is not what I asked
+  - worst shop ever
+  - never ordering from you again
+  - I'm fed up with this
+  - I've had enough
+  - I am furious
+  - this is a disgrace
+  - absolute shambles
+  - you people are thieves
+  - I'll report you to trading standards
+  - I'm going to leave a terrible review
+  - you'll be hearing from my lawyer
+  - wtf
+  - for god's sake
+  - ffs come on
+  - do you take me for an idiot
+  - you don't care about your customers
+  - unbelievable
+  - I want to make a complaint
+  - shame on you
+  - how hard can it be
+  - bloody hell
+  - this is so frustrating
+  - so you can't do anything
+  - nice way to treat a loyal customer

@@ -986,6 +986,25 @@ human.contact:
   - comment vous joindre
 
 change_order:
+  - je peux changer l'adresse de livraison ?
+  - vous pouvez l'envoyer à mon travail plutôt
+  - j'ai mis mon ancienne adresse
+  - l'adresse sur ma commande est fausse
+  - je déménage vendredi, le colis peut suivre ?
+  - c'est trop tard pour changer le lieu de livraison ?
+  - faute de frappe dans le nom de ma rue
+  - mauvais numéro de rue sur la commande
+  - on peut passer en point relais à la place ?
+  - je me suis trompé de point relais
+  - je ne serai pas là, livrez la semaine prochaine
+  - je peux rajouter un article à la commande que je viens de passer ?
+  - j'ai pris la mauvaise couleur et c'est pas encore parti, vous pouvez changer ?
+  - enlevez un article de ma commande avant l'envoi
+  - j'ai oublié le message cadeau
+  - il faut corriger l'adresse de la commande 1042
+  - merci de rediriger mon colis
+  - changer la quantité sur ma commande
+  - ça part à la mauvaise adresse
   - je veux changer l'adresse de livraison de ma commande
   - pouvez-vous modifier ma commande
   - je me suis trompé d'adresse
@@ -1961,3 +1980,51 @@ unsure.vague:
   - pourquoi
   - celui-là
   - faites quelque chose
+
+unsure.upset:
+  - vous vous fichez de moi ?
+  - c'est une plaisanterie ?
+  - vous rigolez j'espère
+  - vous vous foutez de ma gueule
+  - vous êtes sérieux là ?
+  - bravo, super service
+  - merci pour rien
+  - génial, vraiment génial
+  - eh ben ça m'aide beaucoup
+  - super utile, merci bien hein
+  - quelle perte de temps
+  - vous ne servez à rien
+  - ce robot est nul
+  - bot débile
+  - tu comprends rien
+  - vous ne m'écoutez pas
+  - vous lisez ce que j'écris ?
+  - je viens de vous le dire
+  - vous répétez toujours la même chose
+  - ça ne répond pas à ma question
+  - ça ne m'aide pas du tout
+  - ce n'est pas ce que j'ai demandé
+  - pire boutique du monde
+  - je ne commanderai plus jamais chez vous
+  - j'en ai marre
+  - ras le bol
+  - je suis furieuse
+  - c'est lamentable
+  - c'est du foutage de gueule
+  - bande de voleurs
+  - je vais vous signaler à la répression des fraudes
+  - je vais laisser un avis catastrophique
+  - vous aurez des nouvelles de mon avocat
+  - putain mais c'est pas vrai
+  - non mais allô
+  - ça commence à bien faire
+  - vous me prenez pour un imbécile ?
+  - vous n'en avez rien à faire de vos clients
+  - hallucinant
+  - je veux faire une réclamation sur votre service
+  - quelle incompétence
+  - c'est pourtant pas compliqué
+  - ça me saoule
+  - c'est pénible à la fin
+  - donc vous ne pouvez rien faire
+  - belle façon de traiter une cliente fidèle

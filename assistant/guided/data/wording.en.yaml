@@ -23,9 +23,54 @@ no_person: I can't pass you to a person from here.
 handed_off: I've passed our conversation to a colleague.
 cannot: I can't do that here.
 prove_address: For that I need to know that it's you. Please confirm your e-mail address just below, and I'll carry on.
-cannot_change: I can't change an order or its delivery myself.
+cannot_change: I can't change an order, its address or its delivery myself.
 do_not_know: I don't know the answer to that, and I'd rather not guess.
 confirm_on_card: Please confirm on the card above.
+
+# What only staff can settle
+ask_person: Would you like me to pass you to a person?
+person_button: For a colleague's help with that, press “{button}”.
+apology: I'm sorry. This is clearly not the service that you expected, and I'm only an automated assistant.
+cannot_trace: I'm sorry that it hasn't reached you. I can't open an enquiry with the carrier, which takes a colleague.
+overdue: That is a long wait, and I'm sorry. I have no delivery date, and I can't chase the parcel myself.
+no_delivery_date: I have no delivery date for it.
+cannot_check_amount: I can't check the amount of a refund against your bank, or correct it. A colleague has to look at the figures.
+cannot_payment: I can't see or correct payments myself.
+cannot_invoice: I can't send or change an invoice myself.
+cannot_account: I have no access to your account on the shop's site, or to its settings.
+cannot_stock: I can't see the shop's stock, or when an item will be back.
+cannot_exchange: >-
+  I can't exchange an item for another size, colour or model. I can prepare its return, and you would order the other one.
+
+# In place of a reply that was already sent
+nothing_more: I have nothing to add to my earlier answer, and can't take this further myself.
+nothing_new: The records show nothing new since my earlier answer, and I can't find out more myself.
+same_page: The closest thing that I have is the help page that I quoted above.
+not_followed: I can't get any further with that answer.
+tally: This is my reply number {count} in our conversation, and I'm still here for your orders and returns.
+
+# A message with several requests
+left_for_later: I haven't dealt with {subject} yet, so please ask me again next.
+subject_return: your other return
+subject_cancel_order: the cancellation
+subject_order_status: your question about a parcel
+subject_refund_status: your question about a refund
+subject_change_order: the change to your order
+subject_question: your other question
+
+# Proving an address
+code_in_form: I can't take a code from a message. Please type it in the form just below, and I'll carry on.
+address_in_form: Please type that address in the form just below rather than here, and you'll be mailed a code.
+other_address_in_form: >-
+  Use the address that the order was placed with, in the form below. If a code has already been sent, open
+  “No mail, or the wrong address?” there.
+no_code: >-
+  The code is mailed once your address is in the form below, and lasts ten minutes. Look in your spam folder, or open
+  “No mail, or the wrong address?” in the form for a new one.
+proof_needed: I can't show an order to anyone who hasn't confirmed its e-mail address in the form below.
+other_address: >-
+  I only see the orders of the address that you are signed in with. For another one, sign out, then sign in or
+  confirm that address in a new chat.
 
 button_return: Return an item
 button_track: Track an order
@@ -45,7 +90,7 @@ more_orders: If it isn't listed, type its number.
 ask_order_number: What is the order number? It's in your confirmation e-mail.
 several_orders: Several orders match that number.
 order_not_found: I can't find order {number} in your account.
-no_orders: I can't find any orders in your account.
+no_orders: I can't find any orders in your account. If you ordered with another e-mail address, sign out and use that one.
 
 ask_item: Which item is this about?
 ask_quantity: How many units of “{title}” are affected? Choose from 1 to {most}.
@@ -204,6 +249,7 @@ error_note_not_found: That note is already gone.
 
 # For staff, with a handoff
 staff_person: The customer asks for a person.
+staff_stuck: The assistant had no further answer, and the customer still needs help.
 staff_order: "Order: {number}."
 staff_cancel: The customer wants to cancel an order of {total}.
 staff_cancel_unknown: The customer wants to cancel an order, which I could not look up.

@@ -23,9 +23,57 @@ no_person: Je ne peux pas vous passer un conseiller depuis cette conversation.
 handed_off: J'ai transmis notre conversation à un conseiller.
 cannot: Je ne peux pas faire cela ici.
 prove_address: Pour cela, je dois m'assurer que c'est bien vous. Confirmez votre adresse e-mail ci-dessous, et je reprends aussitôt.
-cannot_change: Je ne peux pas modifier moi-même une commande ou sa livraison.
+cannot_change: Je ne peux pas modifier moi-même une commande, son adresse ou sa livraison.
 do_not_know: Je ne connais pas la réponse à cette question, et je préfère ne rien inventer.
 confirm_on_card: Merci de confirmer sur la carte ci-dessus.
+
+# Ce que seule l'équipe peut régler
+ask_person: Souhaitez-vous que je vous mette en relation avec un conseiller ?
+person_button: Pour l'aide d'un conseiller sur ce point, appuyez sur « {button} ».
+apology: Toutes mes excuses. Ce n'est visiblement pas le service que vous attendiez, et je ne suis qu'un assistant automatique.
+cannot_trace: >-
+  Je regrette que ce colis ne vous soit pas parvenu. Je ne peux pas ouvrir d'enquête auprès du transporteur : il faut un conseiller.
+overdue: L'attente est longue, et je le regrette. Je n'ai pas de date de livraison, et je ne peux pas relancer l'envoi moi-même.
+no_delivery_date: Je n'ai pas de date de livraison à vous donner.
+cannot_check_amount: >-
+  Je ne peux ni vérifier le montant d'un remboursement sur votre compte, ni le corriger. Un conseiller doit reprendre les chiffres.
+cannot_payment: Je ne peux ni consulter ni corriger un paiement moi-même.
+cannot_invoice: Je ne peux ni envoyer ni modifier une facture moi-même.
+cannot_account: Je n'ai pas accès à votre compte sur le site de la boutique, ni à ses réglages.
+cannot_stock: Je ne vois ni le stock de la boutique, ni les dates de réassort.
+cannot_exchange: >-
+  Je ne peux pas échanger un article contre une autre taille, une autre couleur ou un autre modèle. Je peux préparer son
+  retour, et vous commanderiez l'autre.
+
+# À la place d'une réponse déjà envoyée
+nothing_more: Je n'ai rien à ajouter à ma réponse précédente, et je ne peux pas aller plus loin moi-même.
+nothing_new: Le dossier n'indique rien de nouveau depuis ma réponse, et je ne peux pas en savoir plus moi-même.
+same_page: Ce que j'ai de plus proche est la page d'aide citée plus haut.
+not_followed: Cette réponse ne me permet pas d'avancer.
+tally: Ceci est ma réponse numéro {count} dans notre conversation, et je reste là pour vos commandes et vos retours.
+
+# Un message qui contient plusieurs demandes
+left_for_later: "Je n'ai pas encore traité {subject} : reparlez-m'en juste après."
+subject_return: votre autre retour
+subject_cancel_order: l'annulation
+subject_order_status: votre question sur un colis
+subject_refund_status: votre question sur un remboursement
+subject_change_order: la modification de votre commande
+subject_question: votre autre question
+
+# La confirmation d'une adresse
+code_in_form: Je ne peux pas prendre un code dans un message. Saisissez-le dans le formulaire ci-dessous, et je reprends aussitôt.
+address_in_form: Saisissez cette adresse dans le formulaire ci-dessous plutôt qu'ici, et vous recevrez un code par e-mail.
+other_address_in_form: >-
+  Indiquez dans le formulaire ci-dessous l'adresse qui a servi à la commande. Si un code est déjà parti, ouvrez-y
+  « Rien reçu, ou mauvaise adresse ? ».
+no_code: >-
+  Le code part dès que votre adresse est saisie dans le formulaire ci-dessous, et vaut dix minutes. Regardez dans vos
+  indésirables, ou ouvrez « Rien reçu, ou mauvaise adresse ? » pour en demander un autre.
+proof_needed: Je ne peux montrer une commande qu'une fois son adresse e-mail confirmée dans le formulaire ci-dessous.
+other_address: >-
+  Je ne vois que les commandes de l'adresse avec laquelle vous avez ouvert cette session. Pour une autre, déconnectez-vous,
+  puis connectez-vous ou confirmez cette adresse dans une nouvelle conversation.
 
 button_return: Retourner un article
 button_track: Suivre une commande
@@ -45,7 +93,7 @@ more_orders: Si elle n'est pas dans la liste, indiquez son numéro.
 ask_order_number: Quel est le numéro de la commande ? Il figure dans votre e-mail de confirmation.
 several_orders: Plusieurs commandes correspondent à ce numéro.
 order_not_found: Je ne trouve pas la commande {number} dans votre compte.
-no_orders: Je ne trouve aucune commande dans votre compte.
+no_orders: Je ne trouve aucune commande dans votre compte. Si vous avez commandé avec une autre adresse e-mail, déconnectez-vous et utilisez celle-là.
 
 ask_item: De quel article s'agit-il ?
 ask_quantity: Combien d'exemplaires de l'article « {title} » sont concernés ? Choisissez de 1 à {most}.
@@ -203,6 +251,7 @@ error_note_not_found: Cette note a déjà été supprimée.
 
 # Pour l'équipe, lors d'un transfert
 staff_person: Demande à parler à un conseiller.
+staff_stuck: L'assistant n'avait plus de réponse, et la demande reste entière.
 staff_order: "Commande : {number}."
 staff_cancel: Demande l'annulation d'une commande de {total}.
 staff_cancel_unknown: Demande l'annulation d'une commande, que je n'ai pas pu consulter.

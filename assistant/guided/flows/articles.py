@@ -44,11 +44,6 @@ def return_window(turn: Turn) -> Answer:
     return Answer(turn.say("legal_window"))
 
 
-def change_order(turn: Turn) -> Answer:
-    offer = turn.with_person(turn.say("cannot_change"))
-    return (look_up(turn, closing=offer) if turn.latest.said.is_a_question else None) or offer
-
-
 def how_to_reach_us(turn: Turn) -> Answer:
     offer = turn.with_person("")
     is_a_request = not turn.latest.said.has("no_answer")

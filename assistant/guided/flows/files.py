@@ -3,7 +3,6 @@
 from assistant.guided.files import OFFER
 from assistant.guided.topics import SLOT_QUESTIONS
 from assistant.guided.turn import Answer, Turn
-from assistant.guided.wording import phrases
 
 
 def receipt(turn: Turn) -> str:
@@ -25,8 +24,7 @@ def carry_on(turn: Turn) -> Answer:
         return Answer(turn.say("prove_address"))
     for key in (*SLOT_QUESTIONS, "menu", "offer_person"):
         if key in before.phrases:
-            start = before.answer.find(phrases(turn.say.language)[key].partition("{")[0])
-            return Answer(before.answer[max(start, 0) :], before.choices)
+            return Answer(turn.say.from_phrase(key, before.answer), before.choices)
     if transcript.open_proposals():
         return Answer(turn.say("card_still_open"))
     if transcript.returns("awaiting_approval"):

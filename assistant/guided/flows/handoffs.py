@@ -2,25 +2,34 @@
 
 from assistant.guided.flows.finding import find_order, recent_number, typed_number
 from assistant.guided.flows.returns import start_return
+from assistant.guided.gist import gist
 from assistant.guided.text import clip
 from assistant.guided.turn import Answer, Interrupted, Turn
+from assistant.guided.utterance import heard
 
 MAX_REASON = 1000
 QUOTED_EXCHANGES = 3
 
 
 def ask_for_person(turn: Turn) -> Answer:
-    if not turn.topic.intent.is_confident and not turn.topic.said.has("about_person"):
-        return turn.with_person(turn.say("tell_me_more"))  # A handoff cannot be taken back.
+    wish = heard(gist(turn.topic.said))  # Without what it denies.
+    is_named = wish.has("about_person") or (turn.topic.intent.is_confident and wish.has("about_contact"))
+    is_named |= turn.topic.intent.is_confident and wish.has("about_talking")
+    if not is_named and not turn.topic.intent.is_certain:  # A handoff cannot be taken back.
+        return turn.with_person(turn.say("tell_me_more"))
     number = typed_number(turn) or recent_number(turn)
     about = turn.say("staff_order", number=number) if number else ""
     return _hand_off(turn, f"{turn.say('staff_person')} {about}".strip())
 
 
+def out_of_answers(turn: Turn) -> Answer:
+    return _hand_off(turn, turn.say("staff_stuck"))
+
+
 def cancel_order(turn: Turn) -> Answer:
     if "handoff" not in turn.tools:
         return turn.with_person(turn.say("cannot"))
-    is_explicit = any(move.said.has("about_cancelling") for move in turn.topic.moves)
+    is_explicit = any(heard(gist(move.said)).has("about_cancelling") for move in turn.topic.moves)
     if not turn.topic.intent.is_confident and not is_explicit:
         return turn.menu(turn.say("not_sure"), first="button_cancel")
     try:

@@ -1,14 +1,20 @@
 """Says where an order or a refund stands, and until when goods can be returned."""
 
+from datetime import date
+
 from assistant.guided import lexicon
 from assistant.guided.flows import tracking
 from assistant.guided.flows.finding import find_order, look_up, typed_number
 from assistant.guided.flows.returns import start_return
+from assistant.guided.order_numbers import listed_order_numbers
 from assistant.guided.titles import Titles
 from assistant.guided.turn import Answer, Turn
+from assistant.guided.wording import recognise
 from assistant.llm.types import Json
 
 MAX_TASKS = 5
+MAX_ORDERS = 3  # Named in one message.
+OVERDUE_DAYS = 14
 
 
 def order_status(turn: Turn) -> Answer:
@@ -17,9 +23,32 @@ def order_status(turn: Turn) -> Answer:
     )
     if is_about_all and (overview := _every_order(turn)):
         return overview
-    order = find_order(turn, likely_statuses=("pending", "shipped"))
-    if order["status"] == "delivered" and _misses_an_item(turn, order):
+    moves = turn.topic.moves
+    says_delivered = any(move.said.has("says_delivered") for move in moves)
+    numbers = [] if turn.transcript.is_a_task else listed_order_numbers(turn.topic.said.text)[:MAX_ORDERS]
+    if len(numbers) > 1:
+        turn.call_each("lookup_order", [{"order_number": number} for number in numbers])
+        return Answer(" ".join(_whereabouts(turn, look_up(turn, number)) for number in numbers))
+    order = find_order(turn, likely_statuses=("delivered",) if says_delivered else ("pending", "shipped"))
+    if order["status"] == "delivered" and not says_delivered and _misses_an_item(turn, order):
         return start_return(turn)
+    facts = _whereabouts(turn, order)
+    if order["status"] == "shipped":
+        facts = " ".join([facts, *tracking.latest_scans(turn, order.get("tracking_numbers") or [])])
+    is_worried = any(move.said.has("not_received") or move.said.has("nowhere") for move in moves)
+    told = recognise(facts)
+    if is_worried and (says_delivered or not told.isdisjoint({"status_delivered", "parcel_delivered"})):
+        return turn.with_person(f"{facts} {turn.say('cannot_trace')}")
+    if order["status"] in ("pending", "shipped") and told.isdisjoint({"expected_on", "parcel_delivered"}):
+        if _days_since(turn, order["ordered_on"]) > OVERDUE_DAYS:
+            return turn.with_person(f"{facts} {turn.say('overdue')}")
+        if any(move.said.has("about_time") for move in moves):
+            return turn.with_person(f"{facts} {turn.say('no_delivery_date')}")
+    is_impatient = any(move.said.has("asks_for_news") or move.said.has("anger") for move in moves)
+    return turn.with_person(facts) if is_worried or is_impatient else Answer(facts)
+
+
+def _whereabouts(turn: Turn, order: Json) -> str:
     say, status = turn.say, order["status"]
     key = f"status_{status}" if say.knows(f"status_{status}") else "status_unknown"
     texts = [say(key, number=order["order_number"], date=say.date(order["ordered_on"]))]
@@ -27,12 +56,14 @@ def order_status(turn: Turn) -> Answer:
         texts.append(say("delivered_on", date=say.date(order["delivered_on"])))
     if order.get("tracking_numbers"):
         texts.append(say("tracking", numbers=say.listing(order["tracking_numbers"])))
-        if status == "shipped":
-            texts += tracking.latest_scans(turn, order["tracking_numbers"])
     elif status == "shipped":
         texts.append(say("no_tracking"))
-    is_worried = any(move.said.has("not_received") for move in turn.topic.moves)
-    return turn.with_person(" ".join(texts)) if is_worried else Answer(" ".join(texts))
+    return " ".join(texts)
+
+
+def _days_since(turn: Turn, day: str) -> int:
+    today = str(turn.transcript.turn.get("date") or day)
+    return (date.fromisoformat(today[:10]) - date.fromisoformat(day[:10])).days
 
 
 def _every_order(turn: Turn) -> Answer | None:
@@ -109,6 +140,9 @@ def deadlines_of(turn: Turn, order: Json) -> Answer:
 
 
 def _misses_an_item(turn: Turn, order: Json) -> bool:
+    """Of an order with one item, it is the parcel that never came."""
+    if len(order["lines"]) == 1 and order["lines"][0]["quantity"] == 1:
+        return False
     titles = Titles({line["line"]: line["title"] for line in order["lines"]})
     clauses = (clause.text for move in turn.topic.moves for clause in move.said.clauses)
     return any(lexicon.has("never_came", text) and titles.find(text.split()) for text in clauses)

@@ -10,7 +10,7 @@ MAX_PARCELS = 2
 
 def latest_scans(turn: Turn, numbers: list[str]) -> list[str]:
     tool = next((name for name in sorted(turn.tools) if name.endswith(TOOL_SUFFIX)), None)
-    if tool is None:
+    if tool is None or not numbers:
         return []
     results = turn.call_each(tool, [{"tracking_number": number} for number in numbers[:MAX_PARCELS]])
     return list(dict.fromkeys(_describe(turn, result) for result in results))

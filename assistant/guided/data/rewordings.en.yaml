@@ -1,0 +1,65 @@
+# Other ways to put the phrases of wording.en.yaml that a conversation may need more than once. Each is recognised
+# as its phrase. It may use that phrase's blanks, and holds a question mark only if the phrase does.
+
+menu:
+  - Tell me what has happened in a sentence, such as “my lamp arrived broken”, or press a button.
+  - I deal with returns, parcels and refunds, and can look things up in the shop's help pages.
+  - An order number, or the name of an item, is a good place to start.
+welcome: [My pleasure., Glad to be of use., Any time., Thank you for writing to us., It's no trouble at all.]
+okay: [Understood., "All right, just write if something comes up.", That's fine., As you wish., "Good, I'll leave it with you."]
+bye: [Take care., Until next time., All the best.]
+dropped: ["Fine, let's drop that too.", I'll take that no further.]
+listening: [Go ahead whenever you're ready., Write whenever you like.]
+i_am_a_bot:
+  - No person is typing here. I'm a program with prepared answers, and I don't understand everything.
+  - You are still talking to the shop's automated assistant.
+do_not_know:
+  - I found nothing on that in the shop's help pages either.
+  - That is another one that I can't answer from what the shop has given me.
+  - The shop hasn't told me about that, so anything I said would be a guess.
+not_understood: ["I'm afraid that I didn't follow.", That one escapes me.]
+off_topic: [That is outside what I know about., I'm no use on that subject.]
+tell_me_more: [I need a few more details., A little more would help me.]
+still_lost: ["I'm still not following, I'm afraid.", I keep missing your meaning.]
+order_not_found: ["None of your orders has the number {number}, so it may belong to another e-mail address."]
+apology: ["I'm sorry, I can see that I'm not giving you what you need.", You have every right to expect better than this from me.]
+
+ask_order:
+  - Which of your orders do you mean? Press its button, or type its number.
+  - Could you pick the order, or name something that was in it?
+  - And the order this time?
+ask_order_number: ["Could you type just the order's number, as it is in the confirmation e-mail?", "Which number does the order have?"]
+ask_item:
+  - Which product do you mean? Press its button, or type its name.
+  - Could you pick the product among those of the order?
+  - And the product this time?
+ask_quantity:
+  - "For “{title}”, could you give me just a number, {most} at most?"
+  - "What number, up to {most}, should I put down for “{title}”?"
+ask_reason: ["Why would you like to send it back? Press the button that comes closest.", "Could you tell me what is wrong with it, if anything?"]
+ask_another: ["Do you mean a different unit from the one already dealt with?"]
+ask_note: ["Could you press the note that you want gone?"]
+
+see_card:
+  - Here is a new card with what you've just told me. Check it, then choose what suits you.
+  - The latest card above takes your last message into account. Nothing happens until you confirm there.
+  - I've drawn up the request as it now stands. Have a look at the card before you choose.
+  - This newest card is ready for you to check and confirm.
+card_again: ["Your card is back just above, and still waits for you.", "I can't press it for you, so I've brought the card down once more."]
+card_still_open: [The card above still waits for your choice., You can go back to your card whenever you like.]
+forgotten: [That note is gone too., I've deleted that one as well.]
+confirm_on_card: [This one also waits for your confirmation on its card., There is another card for you to confirm above.]
+photo_received: ["This photo has arrived too, for our team to see.", I've added one more photo for the team.]
+photos_received: ["These photos have arrived too, for our team to see.", I've added more photos for the team.]
+pdf_received: ["This document has arrived too, for our team to read."]
+pdfs_received: ["These documents have arrived too, for our team to read."]
+
+prove_address:
+  - I can look into that as soon as you have confirmed your e-mail address, in the form under this conversation.
+  - Your orders stay hidden from me until the form below has checked your address. It mails you a six-digit code.
+code_in_form: [Those digits only count in the box of the form below. Type them there and press “Confirm”.]
+address_in_form: [I can't send the code from a message. The form below does that once your address is typed into it.]
+
+nothing_more: [This is beyond what I can do here., My answer would be no different this time., I have no other way to help with this one.]
+nothing_new: [I've looked again and the records haven't moved., There is still no news beyond what I gave you above.]
+same_page: [That also leads me to a page that you have already seen above., My search brings back nothing that I haven't shown you.]

@@ -1,0 +1,35 @@
+"""Says plainly what the model cannot do, and offers a person."""
+
+from dataclasses import replace
+
+from assistant.guided.flows import articles
+from assistant.guided.turn import Answer, Turn
+
+
+def decline(turn: Turn, phrase: str) -> Answer:
+    return turn.with_person(turn.say(phrase))
+
+
+def help_or_decline(turn: Turn, phrase: str) -> Answer:
+    """A help page may say how to do it oneself."""
+    offer = decline(turn, phrase)
+    return articles.look_up(turn, closing=offer) or offer
+
+
+def payment(turn: Turn) -> Answer:
+    """No page explains money that has left the customer's account."""
+    return (decline if turn.latest.said.has("charged") else help_or_decline)(turn, "cannot_payment")
+
+
+def exchange(turn: Turn) -> Answer:
+    offer = decline(turn, "cannot_exchange")
+    return replace(offer, choices=(turn.say("button_return"), *offer.choices))
+
+
+def with_no_exchange(turn: Turn, answer: Answer) -> Answer:
+    """A return's replacement is the same item again, which is not what was asked for."""
+    said, name = turn.latest.said, (turn.topic.aside or turn.topic.intent).name
+    was_told = any("cannot_exchange" in exchange.phrases for exchange in turn.transcript.exchanges)
+    if name not in ("return", "card") or not said.has("exchange") or said.reason == "wrong_item" or was_told:
+        return answer
+    return turn.beside(decline(turn, "cannot_exchange"), answer)

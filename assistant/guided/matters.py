@@ -1,0 +1,41 @@
+"""Recognises what only staff can settle, though its words resemble those of a return or a help page."""
+
+from assistant.guided.labels import IDLE, Intent
+from assistant.guided.utterance import Utterance
+
+# Each is also the name of its cue. The first that fits is taken.
+SUBJECTS = ("other_address", "payment", "invoice", "account", "exchange", "stock")
+
+
+def matter_of(said: Utterance, guess: Intent) -> Intent | None:
+    if said.asks_for_a_person:
+        return None
+    if said.has("money_short") and not _is_about_goods(said):
+        is_a_charge = said.has("charged") and not said.has("about_money")
+        return Intent("question.payment" if is_a_charge else "refund_status.short")
+    if said.has("says_delivered") and (said.has("not_received") or said.has("nowhere")):
+        return None if said.reason in ("damaged", "defective") else Intent("order_status")
+    if said.has("other_destination") and not said.has("about_returning") and not said.has("other_address"):
+        is_past = said.has("says_delivered") or said.is_hypothetical or said.has("what_if")
+        return None if is_past or _is_about_goods(said) else Intent("change_order")
+    subject = next((name for name in SUBJECTS if said.has(name)), None)
+    return Intent(f"question.{subject}") if subject and _is_the_point(subject, said, guess) else None
+
+
+def _is_about_goods(said: Utterance) -> bool:
+    return said.claims_a_fault and said.names_goods and not said.has("was_refunded")
+
+
+def _is_the_point(subject: str, said: Utterance, guess: Intent) -> bool:
+    """Unlike the invoice of "the invoice says four glasses, and I got three"."""
+    if _is_about_goods(said) or (guess.name == "cancel_order" and said.has("about_cancelling")):
+        return False
+    if subject in ("other_address", "payment"):
+        return True
+    if subject == "exchange" and guess.name in ("return", "change_order"):
+        return False  # Its flow goes on, and says that it makes no exchange.
+    if subject == "invoice" and said.has("asks_for_invoice"):
+        return True
+    if guess.name == "other":
+        return not guess.is_confident or said.names_goods
+    return guess.name in {*IDLE, "question", "change_order"} or not guess.is_confident

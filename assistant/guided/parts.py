@@ -1,0 +1,100 @@
+"""Splits a message that asks for several things into one part for each."""
+
+import re
+from dataclasses import dataclass
+
+from assistant.guided.intents import classify
+from assistant.guided.labels import Intent
+from assistant.guided.reader import Reader
+from assistant.guided.utterance import Utterance, heard
+
+MAX_CHARACTERS = 700  # A longer message is a story, and is read by its gist.
+MAX_REQUESTS = 4
+_LINK = r"(?:and also|and|also|plus|btw|by the way|et aussi|et puis|et|aussi|sinon|au fait|par ailleurs|ps)"
+_OPENER = (
+    r"(?:can|could|will|would|do|does|is|are|has|have|how|what'?s?|when|where'?s?|why|who|i|i'd|i'm|my|the"
+    r"|please|pls|send|cancel|tell|est[- ]ce|comment|combien|quel\w*|quand|o[uù]|pourquoi|puis|peut|pouvez"
+    r"|pourriez|avez|vous|je|j|c|il|ma|mon|mes|le|la|les|l|annulez|envoyez|dites|merci de"
+    r"|savoir|avoir|changer|annuler|retourner|know|get|change|return|track|check)\b"
+)
+BOUNDARY = re.compile(
+    rf"(?:(?<=[.!?;])\s+|\n+)(?:{_LINK}\b[\s,:]*)*|,?\s+(?:(?:oh|ah) )?(?:{_LINK}\b[\s,:]*)+(?={_OPENER})"
+    rf"|,\s+(?={_OPENER})",
+    re.IGNORECASE,
+)
+# What starts a flow comes first, as the others can be answered in passing.
+PRECEDENCE = ("return", "cancel_order", "order_status", "refund_status", "change_order", "question")
+
+
+@dataclass(frozen=True)
+class Part:
+    said: Utterance
+    intent: Intent
+
+
+def split_requests(said: Utterance, reader: Reader) -> tuple[Utterance, tuple[Part, ...]]:
+    """The main request, with all that is no request, and then the others."""
+    if len(said.text) > MAX_CHARACTERS or said.asks_for_a_person or reader.taught(said):
+        return said, ()
+    starts = [0, *(found.end() for found in BOUNDARY.finditer(said.text))]
+    ends = [*(found.start() for found in BOUNDARY.finditer(said.text)), len(said.text)]
+    pieces = {span: heard(said.text[slice(*span)]) for span in zip(starts, ends, strict=True)}
+    asking = [span for span, piece in pieces.items() if _may_ask(piece)][:MAX_REQUESTS]
+    if len(asking) < 2:
+        return said, ()
+    reader.prepare([pieces[span] for span in asking])
+    found = {span: Part(pieces[span], classify(pieces[span], reader)) for span in asking}
+    requests = {span: part for span, part in found.items() if _is_a_request(part)}
+    ranked = sorted(requests, key=lambda span: PRECEDENCE.index(requests[span].intent.name))
+    kept: list[tuple[int, int]] = []
+    for span in ranked:
+        if all(_is_another(requests[span], requests[each]) for each in kept):
+            kept.append(span)
+    others, text = sorted(kept[1:]), said.text
+    for start, end in reversed(others):
+        link = max((each for each in ends if each <= start), default=0)
+        text = text[:link] + text[end:]
+    return heard(text.strip(" ,.;")) if others else said, tuple(requests[span] for span in others)
+
+
+def _may_ask(piece: Utterance) -> bool:
+    is_a_wish = any(map(piece.has, ("wants", "about_action", "not_received", "payment", "invoice")))
+    return len(piece.words) >= 3 and (piece.is_a_question or is_a_wish or bool(piece.reason))
+
+
+def _is_a_request(part: Part) -> bool:
+    said, intent = part.said, part.intent
+    if intent.name not in PRECEDENCE or not intent.is_confident or said.has("threat"):
+        return False
+    if intent.name == "question":
+        return intent.is_for_staff or (
+            said.is_a_question and len(said.words) > 3 and not said.has("what_next")
+        )
+    if intent.name == "cancel_order":
+        return said.has("about_cancelling")
+    return intent.name != "return" or bool(said.reason) or said.has("give_back")
+
+
+def _is_another(part: Part, earlier: Part) -> bool:
+    """Whether a part is a request of its own, rather than more about one of higher precedence."""
+    said, name, first = part.said, part.intent.name, earlier.intent.name
+    numbers = {said.order_number, earlier.said.order_number}
+    if len(numbers - {None}) == 2:
+        return name != "return"  # The return flow tells the orders apart itself.
+    if name == "change_order" or part.intent.is_for_staff:
+        return part.intent.label not in (earlier.intent.label, "question.exchange")
+    if name == "question":
+        goes_on = said.has("about_returning") or said.has("remedy") or said.has("about_time")
+        if first == "question":
+            return not earlier.intent.is_for_staff or not said.has("refers_back")
+        return (
+            not goes_on
+            and not said.has("refers_back")
+            and not (said.has("about_tracking") and first != "return")
+        )
+    if name == "order_status" and first in ("return", "cancel_order"):
+        is_elsewhere = said.order_number or said.has("other_order") or said.has("asks_where")
+        return bool(is_elsewhere) and said.is_a_question and earlier.said.reason != "missing"
+    if name == "refund_status":
+        return first == "order_status" and said.has("about_pending_refund") and earlier.said.is_a_question
+    return name == "cancel_order" and first == "return" and bool(said.order_number)

@@ -1,0 +1,151 @@
+"""The last step of every reply: none is sent twice in a conversation, whatever its lead-in.
+
+What has to be said again, such as a question, a new card or thanks, is put in other words. Anything
+else would tell the customer nothing, so the model admits that and offers a person. If they still insist, it
+hands over.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+from assistant.guided import options
+from assistant.guided.flows import handoffs
+from assistant.guided.text import sentences
+from assistant.guided.topics import SLOT_QUESTIONS
+from assistant.guided.turn import Answer, Interrupted, Turn
+from assistant.guided.wording import QUOTATION_BREAK, without, without_quotation
+
+# They lead into a reply or close it, and do not make it another one.
+TRIMMINGS = (
+    *(
+        "hello",
+        "hello_by_name",
+        "sorry",
+        "reminder",
+        "offer_person",
+        "ask_person",
+        "contact_shop",
+        "person_button",
+    ),
+    *("not_understood", "off_topic", "tell_me_more", "not_sure", "still_lost", "not_followed"),
+)
+ADMISSIONS = ("nothing_more", "nothing_new", "same_page", "not_followed")
+# These pass on a wish that only staff can meet. Made twice in a row, it goes to them.
+FOR_STAFF = (
+    *("disagreement", "apology", "cannot_change", "cannot_trace", "overdue", "cannot_check_amount"),
+    *("cannot_payment", "cannot_invoice", "cannot_exchange", "cannot_change_remedy"),
+)
+REMARKS = ("cannot_trace", "overdue", "no_delivery_date")  # On facts, which need not be told again.
+WRITES = ("create_return_voucher", "withdraw_proposal", "remember", "forget")
+MOST_WORDINGS = 6
+
+
+def unrepeated(turn: Turn, answer: Answer) -> Answer:
+    if turn.transcript.is_a_task:
+        return answer
+    if not _was_said(turn, answer):
+        return _without_echo(turn, answer)
+    return next(each for each in _alternatives(turn, answer) if not _was_said(turn, each))
+
+
+def _was_said(turn: Turn, answer: Answer) -> bool:
+    said = _substance(answer.text)
+    return any(said <= _substance(earlier) for earlier in turn.transcript.replies)
+
+
+def _without_echo(turn: Turn, answer: Answer) -> Answer:
+    """Nor is an earlier reply sent whole again with a sentence added."""
+    said = _substance(answer.text)
+    if not (echoes := [each for each in map(_substance, turn.transcript.replies) if each < said]):
+        return answer
+    remarks = [key for key in REMARKS if key in answer.phrases]
+    if remarks and _substance(without(answer.text, remarks)) in echoes and QUOTATION_BREAK not in answer.text:
+        shorter = replace(answer, text=turn.say.from_phrase(remarks[0], answer.text))
+        return answer if _was_said(turn, shorter) else shorter
+    for other in _reworded(turn, answer):
+        if not any(_substance(each) <= _substance(other.text) for each in turn.transcript.replies):
+            return answer if _was_said(turn, other) else other
+    return answer
+
+
+@lru_cache(maxsize=1024)
+def _substance(reply: str) -> frozenset[str]:
+    """Its sentences, and its list as a whole: a shorter list is news."""
+    prose, listed = options.unlisted(reply), "\n".join(options.listed_in(reply))
+    return frozenset(filter(None, [*(sentences(without(prose, TRIMMINGS)) or sentences(prose)), listed]))
+
+
+def _alternatives(turn: Turn, answer: Answer) -> Iterator[Answer]:
+    """From the best to the last resort, which is never the same twice."""
+    tally = turn.say("tally", count=len(turn.transcript.replies) + 1)
+    if _has_acted(turn, answer):
+        yield from _reworded(turn, answer)
+        yield answer.after(tally)
+        return
+    phrases, before = answer.phrases, turn.transcript.previous.phrases
+    question = next((key for key in SLOT_QUESTIONS if key in phrases), None)
+    is_small_talk = (turn.topic.aside or turn.topic.intent).name in ("smalltalk", "never_mind")
+    only_asks = not without(options.unlisted(answer.text), (*TRIMMINGS, *turn.say.rewordable)).strip()
+    is_stuck = not is_small_talk and (not only_asks or (question in before and turn.latest.asked == question))
+    insists = not before.isdisjoint(ADMISSIONS) if is_stuck else False
+    if (insists or not (phrases & before).isdisjoint(FOR_STAFF)) and _may_hand_over(turn):
+        with suppress(Interrupted):
+            yield handoffs.out_of_answers(turn)
+    if question and is_stuck:
+        start = "order_not_found" if "order_not_found" in phrases else question
+        asked = replace(answer, text=turn.say.from_phrase(start, answer.text)).after(turn.say("not_followed"))
+        yield from (_with_offer(turn, each) for each in _reworded(turn, asked))
+    elif only_asks:
+        yield from _reworded(turn, answer)
+    if not is_small_talk:
+        admission = turn.with_person(turn.say(_admission(turn, answer)))
+        yield admission
+        yield from _reworded(turn, admission)
+    yield turn.with_person(tally)
+
+
+def _has_acted(turn: Turn, answer: Answer) -> bool:
+    """Then the same words tell of something new, and cannot be left unsaid."""
+    done = (each.tool for each in turn.transcript.current.outcomes if "error" not in each.content)
+    is_new_picker = answer.picker and answer.picker != turn.transcript.previous.picker
+    return bool(is_new_picker or turn.transcript.files) or any(tool in WRITES for tool in done)
+
+
+def _reworded(turn: Turn, answer: Answer) -> Iterator[Answer]:
+    """A list of options that is still on screen is left to the buttons."""
+    text, listed = answer.text, options.listed_in(without_quotation(answer.text))
+    lists = (options.listed_in(without_quotation(each)) for each in reversed(turn.transcript.replies))
+    if (
+        listed
+        and answer.choices
+        and QUOTATION_BREAK not in text
+        and listed == next(filter(None, lists), None)
+    ):
+        text = options.unlisted(text)
+    for index in range(MOST_WORDINGS):
+        yield replace(answer, text=turn.say.reword(text, index))
+
+
+def _with_offer(turn: Turn, question: Answer) -> Answer:
+    offer = turn.with_person("")
+    choices = tuple(dict.fromkeys(question.choices + offer.choices))
+    gap = "\n" if options.listed_in(question.text) else " "
+    return replace(question, text=f"{question.text}{gap}{offer.text}", choices=choices)
+
+
+def _admission(turn: Turn, answer: Answer) -> str:
+    intent = turn.topic.aside or turn.topic.intent
+    if intent.label in ("order_status", "refund_status"):
+        return "nothing_new"
+    return (
+        "same_page" if turn.transcript.current.passages and QUOTATION_BREAK in answer.text else "nothing_more"
+    )
+
+
+def _may_hand_over(turn: Turn) -> bool:
+    """A handoff cannot be taken back, so it never follows a refusal of one, or idle talk."""
+    intent = turn.topic.aside or turn.topic.intent
+    is_idle = intent.name in ("smalltalk", "other", "question") and not intent.is_for_staff
+    return "handoff" in turn.tools and not is_idle and not turn.transcript.has_declined_a_person
