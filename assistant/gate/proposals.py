@@ -13,6 +13,7 @@ from assistant.gate.review import overlaps, review
 from assistant.llm.types import Json
 from assistant.models import Event, Request, ReviewReason
 from assistant.tools import Caller, Refusal, Terms, Tool
+from assistant.tools.return_facts import delivery_of, why_staff
 from orders.actions.customers import lock_customer
 from orders.actors import SYSTEM
 from orders.precompiled import precompiled
@@ -59,6 +60,8 @@ def propose(caller: Caller, tool: Tool, arguments: Json) -> Json:
         "currency": request.currency or None,
         "already_open": bool(already_open),
         "needs_staff": any(reason != ReviewReason.NO_PHOTO for reason in request.review_reasons),
+        **why_staff(request),
+        **delivery_of(request, {}),
         **({"made_by_staff": True} if request.is_from_staff else {}),
         **({"needs_photo": _PHOTO_NEEDED} if needs_photo else {}),
         "next": NO_RETRY if request.is_outcome_unknown else _NEXT_STEP[Request.State(request.state)],

@@ -4,8 +4,7 @@ from django.conf import settings
 
 from assistant.actions.conversations import append
 from assistant.harness.context import Context
-from assistant.harness.history import request_fact
-from assistant.harness.shop_news import last_told
+from assistant.harness.history import last_told, request_fact
 from assistant.harness.sizes import tokens_of
 from assistant.harness.summaries import summarise
 from assistant.harness.task import Task
@@ -53,10 +52,13 @@ def _turns_to_drop(turn: Turn, context: Context, budget_tokens: int) -> int:
 def _summarise_oldest(turn: Turn, count: int) -> None:
     exchanges = turn.history.exchanges
     summary = summarise(turn.history.summary, exchanges[:count])
+    kept = [message for each in exchanges[count:] for message in each.messages]
+    told = last_told(turn.history.messages[: -len(kept)])
+    summary |= {"shop": told["shop"]} if "shop" in told else {}
+    orders = {"orders": told["orders"]} if "orders" in told and "orders" not in last_told(kept) else {}
     with turn.writing() as conversation:
         data = {"keep_from": exchanges[count].position, "turns": count}
-        summary |= last_told(conversation, before=exchanges[count].position)
-        content = {"summary": summary, "open_requests": _open_requests(conversation)}
+        content = {"summary": summary, "open_requests": _open_requests(conversation), **orders}
         append(conversation, Event.CONTEXT_SUMMARISED, actor=SYSTEM, data=data, content=content)
         # A turn's messages are logged before it starts, so reading must begin one turn earlier.
         conversation.context_position = exchanges[count - 1].position

@@ -36,6 +36,7 @@ class History:
         self.summary_position = 0
         self.prefix = ""  # Under which the reasoning that is still here was written.
         self._open_requests: list[Json] = []
+        self._orders: Json | None = None  # As last told in the turns that the summary has replaced.
         # What arrives during a turn waits for the next, so nothing comes between a call and its result.
         self._waiting: list[Message] = []
         self._heard_position = 0
@@ -46,6 +47,7 @@ class History:
     @property
     def messages(self) -> list[Message]:
         earlier = [Fact("summary", self.summary)] if self.summary else []
+        earlier += [Fact("orders", self._orders)] if self._orders else []
         earlier += [Fact("request", request) for request in self._open_requests]
         return [*earlier, *(message for exchange in self.exchanges for message in exchange.messages)]
 
@@ -99,8 +101,10 @@ class History:
     def _start_turn(self, entry: Entry) -> None:
         while self.unanswered:
             self._answer(self._if_interrupted)
-        today = _turn_fact(entry.data, {} if entry.is_erased else entry.content)
-        self.exchanges.append(Exchange(entry.position, entry.data["covers"], [today, *self._waiting]))
+        news = {} if entry.is_erased else dict(entry.content)
+        orders = [Fact("orders", news.pop("orders"))] if "orders" in news else []
+        messages = [_turn_fact(entry.data, news), *orders, *self._waiting]
+        self.exchanges.append(Exchange(entry.position, entry.data["covers"], messages))
         self._waiting = []
 
     def _add_reply(self, entry: Entry) -> None:
@@ -137,10 +141,23 @@ class History:
         self.exchanges = [each for each in self.exchanges if each.position >= entry.data["keep_from"]]
         self.summary, self.summary_position = entry.content.get("summary", {"erased": True}), entry.position
         self._open_requests = entry.content.get("open_requests", [])
+        self._orders = entry.content.get("orders")
 
 
 def _turn_fact(data: Json, news: Json | None = None) -> Fact:
     return Fact("turn", {key: data[key] for key in _TURN_FACTS if key in data} | (news or {}))
+
+
+def last_told(messages: Iterable[Message]) -> Json:
+    """The latest word on the "shop" and on the "orders", which are told only when they change."""
+    told: Json = {}
+    for message in messages:
+        match message:
+            case Fact("turn" | "summary", {"shop": shop}):
+                told["shop"] = shop
+            case Fact("orders", orders):
+                told["orders"] = orders
+    return told
 
 
 def results_of(calls: Iterable[Entry]) -> list[ToolResult]:

@@ -50,6 +50,10 @@ def candidates() -> list[Candidate]:
     return found
 
 
+def has_language_model() -> bool:
+    return bool({settings.MODEL, settings.FALLBACK_MODEL} - {GuidedModel.name, ""})
+
+
 def guided_model() -> GuidedModel:
     """With the shop's examples, whichever model answers its customers."""
     return _guided(embedders.local(), vector_folder()).with_examples(Example.intents())

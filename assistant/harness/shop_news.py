@@ -1,16 +1,13 @@
 """Tells the model of the shop's notice and hours, through the log: when they change, and in each summary."""
 
 from django.conf import settings
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from assistant import hours
 from assistant.hours.notice import current_notice
 from assistant.llm.types import Json
-from assistant.models import Conversation, Entry, Event, Rules
-from orders.precompiled import precompiled
+from assistant.models import Rules
 
-_NO_END = 2**31 - 1
 _LIFTED = {"earlier_notice": "lifted: it no longer applies"}
 
 
@@ -20,23 +17,12 @@ def promise_now(rules: Rules) -> Json:
     return {"staff_would_reply_by": hours.written(deadline)} if deadline else {}
 
 
-def news_for(conversation: Conversation, rules: Rules) -> Json | None:
-    """The content of a turn's first entry, unless the model has been told the same already."""
-    told, shop = last_told(conversation).get("shop", {}), _shop(rules)
+def shop_news(rules: Rules, told: Json | None) -> Json:
+    """For the content of a turn's first entry, unless the model has been told the same already."""
+    told, shop = told or {}, _shop(rules)
     if shop == {name: value for name, value in told.items() if name not in _LIFTED}:
-        return None
+        return {}
     return {"shop": shop | _LIFTED if "notice" in told and "notice" not in shop else shop}
-
-
-def last_told(conversation: Conversation, before: int = _NO_END) -> Json:
-    last = _last_with_news(conversation.chain_key, before).first()
-    return last.content if last and not last.is_erased else {}
-
-
-@precompiled
-def _last_with_news(chain_key: str, before: int) -> QuerySet[Entry]:
-    turns = Entry.objects.of_chain(chain_key).filter(event=Event.TURN_STARTED, position__lt=before)
-    return turns.exclude(digest="").reverse()[:1]
 
 
 def _shop(rules: Rules) -> Json:

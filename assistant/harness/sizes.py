@@ -40,11 +40,9 @@ def cut_to(message: Message, tokens: int) -> Message:
         about = {key: value for key, value in message.data.items() if key != "result"}
         result = _shortened_result({"result": message.data["result"]}, tokens - estimate(about))
         return replace(message, data=about | result)
-    return (
-        message
-        if message.kind == "request"
-        else replace(message, data=_shortened(message.data, tokens, latest=True))
-    )
+    if message.kind == "request":
+        return message
+    return replace(message, data=_shortened(message.data, tokens, latest=message.kind != "orders"))
 
 
 def _shortened_result(content: Json, tokens: int) -> Json:

@@ -14,11 +14,12 @@ from django.utils import timezone
 
 from assistant.actions.conversations import append, close_turn, lock_conversation
 from assistant.actions.handover import hand_off
-from assistant.harness.history import results_of
+from assistant.harness.history import last_told, results_of
 from assistant.harness.output_guard import OutputGuard
 from assistant.harness.prompts import Preamble
 from assistant.harness.reading import Reading
-from assistant.harness.shop_news import news_for, promise_now
+from assistant.harness.recent_orders import orders_news
+from assistant.harness.shop_news import promise_now, shop_news
 from assistant.llm.types import Prompt
 from assistant.memory.recall import Recall
 from assistant.memory.relevance import MESSAGES_READ
@@ -141,7 +142,11 @@ class Turn:
             "covers": conversation.last_message_position,
             **promise_now(self.rules),
         }
-        news = news_for(conversation, self.rules)
-        started = append(conversation, Event.TURN_STARTED, actor=SYSTEM, data=data, content=news)
+        self.reading.catch_up()
+        told = last_told(self.history.messages)
+        news = shop_news(self.rules, told.get("shop")) | orders_news(
+            self.customer, self.rules, told.get("orders")
+        )
+        started = append(conversation, Event.TURN_STARTED, actor=SYSTEM, data=data, content=news or None)
         conversation.open_turn_position = started.position
         write(updating(conversation, "open_turn_position"))

@@ -8,12 +8,12 @@ from django.http import HttpResponse
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from assistant.models import Rules
 from assistant.presentation.filters import money
 from assistant.presentation.progress import voucher_progress
+from assistant.tools.return_facts import how_to_send
 from orders.models import Voucher
 
 Rows = list[tuple[str, str]]
@@ -80,9 +80,5 @@ class VoucherSheet:
         """Headings and their texts, while a parcel is awaited."""
         if not self.voucher.awaits_parcel:
             return []
-        steps = _("Put this voucher, or its code, in the parcel. Pack well, and keep your proof of posting.")
-        if any(each.unshipped_quantity for each in self.voucher.lines.all()):
-            steps = _("Send back only what you have received.") + f" {steps}"
-        address = self.rules.return_address or _("Please ask us for the address before you send anything.")
-        instructions = f"{steps}\n{self.rules.return_instructions(get_language())}".strip()
+        address, instructions = how_to_send(self.voucher, self.rules)
         return [(_("Return address"), address), (_("How to send it"), instructions)]

@@ -7,18 +7,17 @@ from django.db.models import QuerySet, prefetch_related_objects
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from assistant import hours
 from assistant.llm.types import Json
-from assistant.models import Permission, Request, Withdrawal
+from assistant.models import Permission, Request, Rules, Withdrawal
 from assistant.shop.refresh import fetch_order
 from assistant.tools.declaration import Audience, Caller, Refusal, Result, text_schema, tool
+from assistant.tools.return_facts import return_facts, sending_facts
 from orders import queries
 from orders.balances import balance_of
 from orders.models import Line, Order
 from orders.money import plain_amount
 from orders.precompiled import precompiled
-from orders.progress import progress_of
-from orders.rules.eligibility import guarantee_deadline, withdrawal_deadline
+from orders.rules.eligibility import Journey, Windows, guarantee_deadline, has_deadlines, withdrawal_deadline
 from orders.rules.exclusions import exclusion_of
 
 ORDERS_FOR_OWN_TOOLS = 100
@@ -55,23 +54,30 @@ def list_orders(caller: Caller) -> Json:
     orders = queries.orders_of(caller.customer)
     recent = list(orders.prefetch_related("lines")[:LISTED_ORDERS])
     return {
-        "orders": [_summary(order) | {"items": _items(order)} for order in recent],
+        "orders": [summary_of(order) | {"items": _items(order)} for order in recent],
         "older_orders": orders.count() - LISTED_ORDERS if len(recent) == LISTED_ORDERS else 0,
     }
 
 
 @tool(
-    "Get one of the customer's orders: status, tracking, numbered lines with the quantity that can still "
-    "be returned, return deadlines, and where earlier returns stand. "
-    "The customer is shown a card of the order.",
+    "Show an order's card, and get its tracking, deadlines, lines and returns. If lines are cut, call again "
+    "with from_line.",
     permission=Permission.READ,
-    parameters={"order_number": ORDER_NUMBER},
+    parameters={"order_number": ORDER_NUMBER, "from_line": {"type": "integer", "minimum": 1}},
+    optional=["from_line"],
     label=_("Looking up your order"),
     audience=Audience.CUSTOMERS | Audience.TOKENS,
 )
-def lookup_order(caller: Caller, order_number: str) -> Result:
+def lookup_order(caller: Caller, order_number: str, from_line: int = 1) -> Result:
+    """A page is as long as the model's context allows: the harness cuts the list, and says so."""
     order = own_order(caller, order_number, ask_the_shop=True)
-    return Result(_details(caller, order), order)
+    details = _details(caller, order)
+    if from_line == 1:
+        return Result(details, order)
+    if lines := [line for line in details["lines"] if line["line"] >= from_line]:
+        return Result(summary_of(order) | {"lines": lines})
+    last = max((line["line"] for line in details["lines"]), default=0)
+    raise Refusal("unknown_line", f"The order's last line is {last}.")
 
 
 @precompiled
@@ -85,7 +91,7 @@ def _details(caller: Caller, order: Order) -> Json:
     requests = _requests_for(order.pk, caller.customer.pk)
     prefetch_related_objects(requests, "voucher__lines")
     balance = balance_of(order, reserved_units(requests))
-    journey, windows = order.journey, caller.rules.windows
+    journey = order.journey
     details = {
         "delivered_on": journey.delivered_on and journey.delivered_on.isoformat(),
         "tracking_numbers": [each.tracking_number for each in order.shipments.all() if each.tracking_number],
@@ -98,23 +104,20 @@ def _details(caller: Caller, order: Order) -> Json:
                 "quantity": line.quantity,
                 "returnable_quantity": balance.lines[line.number].returnable,
                 "paid": plain_amount(line.paid_cents, order.currency),
-                **_exclusion(caller, line),
+                **exclusion_facts(line, caller.rules),
             }
             for line in order.lines.all()
             if line.quantity
         ],
-        "deadlines": {
-            "changed_mind": withdrawal_deadline(journey, windows).isoformat(),
-            "fault": guarantee_deadline(journey, windows).isoformat(),
-            "counted_from": "delivery" if journey.delivered_on else "order",
-        },
-        "returns": [_return(request) for request in requests],
+        "deadlines": _deadlines(journey, caller.rules.windows),
+        "returns": [return_facts(request) for request in requests],
+        **sending_facts(requests, caller.rules),
     }
     if order.unpaid_cents:
         details["unpaid"] = plain_amount(order.unpaid_cents, order.currency)
     if waiting := [each for each in Withdrawal.about(order) if each.is_waiting and not each.is_possible]:
         details["withdrawal_with_staff_since"] = timezone.localdate(waiting[0].stated_at).isoformat()
-    return _summary(order) | details
+    return summary_of(order) | details
 
 
 def customer_order(caller: Caller, order_number: str) -> Json:
@@ -127,7 +130,7 @@ def customer_orders(caller: Caller) -> list[Json]:
     """For a shop's own tools: the latest orders first, each as `list_orders` gives it."""
     with _briefly_connected():
         recent = queries.orders_of(caller.customer).prefetch_related("lines")[:ORDERS_FOR_OWN_TOOLS]
-        return [_summary(order) | {"items": _items(order)} for order in recent]
+        return [summary_of(order) | {"items": _items(order)} for order in recent]
 
 
 @contextmanager
@@ -140,7 +143,7 @@ def _briefly_connected() -> Iterator[None]:
             connection.close()
 
 
-def _summary(order: Order) -> Json:
+def summary_of(order: Order) -> Json:
     return {
         "order_number": order.number,
         "status": order.status,
@@ -155,25 +158,17 @@ def _items(order: Order) -> list[Json]:
     return [{"line": line.number, "title": line.name, "quantity": line.quantity} for line in lines]
 
 
-def _exclusion(caller: Caller, line: Line) -> Json:
-    ground = exclusion_of(line.sku, line.title, caller.rules.excluded_products)
+def exclusion_facts(line: Line, rules: Rules) -> Json:
+    ground = exclusion_of(line.sku, line.title, rules.excluded_products)
     return {"staff_decide_a_change_of_mind": ground} if ground else {}
 
 
-def _return(request: Request) -> Json:
+def _deadlines(journey: Journey, windows: Windows) -> Json:
+    if not has_deadlines(journey, timezone.localdate(), windows):
+        periods = {"changed_mind_days": windows.withdrawal_days, "fault_months": windows.guarantee_months}
+        return {"changed_mind": None, "fault": None, "counted_from": "delivery, not yet recorded"} | periods
     return {
-        "state": request.state,
-        "amount": request.amount,
-        "remedy": request.remedy or None,
-        "voucher_code": request.voucher_code,
-        **({"staff_reason": request.staff_reason} if request.staff_reason else {}),
-        "items": [{"line": line, "quantity": quantity} for line, quantity in request.quantities.items()],
-        **({"progress": progress_of(request.voucher)} if request.voucher else {}),
-        **_promise(request),
+        "changed_mind": withdrawal_deadline(journey, windows).isoformat(),
+        "fault": guarantee_deadline(journey, windows).isoformat(),
+        "counted_from": "delivery" if journey.delivered_on else "order",
     }
-
-
-def _promise(request: Request) -> Json:
-    if not (request.is_open and request.decide_by):
-        return {}
-    return {"decide_by": hours.written(request.decide_by), "is_overdue": request.decide_by < timezone.now()}

@@ -52,6 +52,11 @@ class Journey:
         """Nothing arrives before it is ordered, so a window counted from that day is safe to grant."""
         return self.delivered_on or self.ordered_on
 
+    @property
+    def is_awaited(self) -> bool:
+        """The shop says that all or part of it is still to come."""
+        return self.status == "pending" or self.is_in_transit
+
     def has_arrived_by(self, day: date) -> bool:
         if self.status == "delivered" or self.delivered_on:
             return True
@@ -70,6 +75,15 @@ def guarantee_deadline(journey: Journey, windows: Windows) -> date:
     return journey.earliest_receipt + relativedelta(months=windows.guarantee_months)
 
 
+def has_deadlines(journey: Journey, today: date, windows: Windows) -> bool:
+    """They run from delivery. With no sign of one, a date counted from the order is given until it passes."""
+    if journey.is_awaited:
+        return False
+    if journey.delivered_on or journey.status == "delivered":
+        return True
+    return journey.status == "shipped" and today <= withdrawal_deadline(journey, windows)
+
+
 def find_doubt(journey: Journey, reason: str, asked_on: date, windows: Windows) -> Doubt | None:
     """Why a person must look at this return, or None if it is eligible."""
     if journey.status == "cancelled":
@@ -81,7 +95,7 @@ def find_doubt(journey: Journey, reason: str, asked_on: date, windows: Windows) 
     deadline = withdrawal_deadline if reason == "changed_mind" else guarantee_deadline
     if asked_on <= deadline(journey, windows):
         return None
-    return Doubt.LATE if journey.delivered_on else Doubt.POSSIBLY_LATE
+    return Doubt.LATE if journey.delivered_on and not journey.is_awaited else Doubt.POSSIBLY_LATE
 
 
 @cache

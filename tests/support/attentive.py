@@ -36,7 +36,7 @@ class Attentive:
         return say("I cannot find it.") if "list_orders" in results else call("list_orders")
 
     def _propose(self, order_number, line):
-        if "returnable_quantity" not in line:
+        if "paid" not in line:  # A mere list does not say what has gone back already.
             return call("lookup_order", order_number=order_number)
         items = [{"line": line["line"], "quantity": 1}]
         return call("create_return_voucher", order_number=order_number, items=items, reason=self.reason)

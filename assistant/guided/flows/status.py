@@ -128,6 +128,9 @@ def _estimate(turn: Turn, request: Json) -> str:
 
 def deadlines_of(turn: Turn, order: Json) -> Answer:
     deadlines = order.get("deadlines") or {}
+    if days := deadlines.get("changed_mind_days"):
+        periods = {"days": days, "months": deadlines["fault_months"]}
+        return Answer(turn.say("window_from_delivery", number=order["order_number"], **periods))
     if not deadlines.get("changed_mind") or not deadlines.get("fault"):
         return Answer(turn.say("legal_window"))
     dates = {key: turn.say.date(deadlines[key]) for key in ("changed_mind", "fault")}

@@ -1,0 +1,88 @@
+"""What a model is told of a return. It may repeat any of it to the customer."""
+
+from django.conf import settings
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from assistant import hours
+from assistant.llm.types import Json
+from assistant.models import Request, ReviewReason, Rules
+from orders.models import Remedy, Voucher
+from orders.money import plain_amount
+from orders.progress import progress_of
+
+# Any other reason is a routine check: naming a limit, a cap or a doubt would teach how to pass under it.
+_WHY_STAFF = {
+    ReviewReason.OVER_THRESHOLD: "A person checks some amounts.",
+    ReviewReason.ALWAYS_REVIEWED: "A person checks every request of this kind.",
+    ReviewReason.DECIDED_BEFORE: "Staff have decided on this before.",
+    ReviewReason.PAID_WITH_CREDIT: "Part of it was paid by gift card or store credit.",
+    ReviewReason.EXCLUDED_PRODUCT: "The shop excludes this product from a change of mind.",
+    ReviewReason.EARLIER_UNKNOWN: "An earlier request of this kind may have been done already.",
+    ReviewReason.NOT_SHIPPED: "The records say that these items have not shipped.",
+    ReviewReason.ORDER_CANCELLED: "The records say that the order was cancelled.",
+    ReviewReason.LATE: "It was asked after the deadline.",
+    ReviewReason.POSSIBLY_LATE: "The records have no delivery date, so a person checks the dates.",
+    ReviewReason.UNPAID: "The records show no payment for these items.",
+    ReviewReason.ALREADY_REFUNDED: "The records show a refund for these items.",
+    ReviewReason.RETURN_IN_SHOP: "A return of these items is already open in the shop.",
+    ReviewReason.IN_TRANSIT: "The parcel may still be on its way.",
+}
+_ROUTINE = {"routine_check": "A routine check."}
+
+
+def return_facts(request: Request) -> Json:
+    facts: Json = {
+        "state": request.state,
+        "amount": request.amount,
+        "remedy": request.remedy or None,
+        "voucher_code": request.voucher_code,
+        **({"staff_reason": request.staff_reason} if request.staff_reason else {}),
+        "items": [{"line": line, "quantity": quantity} for line, quantity in request.quantities.items()],
+    }
+    if request.voucher:
+        facts["progress"] = progress_of(request.voucher)
+    if request.is_open and request.decide_by:
+        facts["decide_by"] = hours.written(request.decide_by)
+        facts["is_overdue"] = request.decide_by < timezone.now()
+    return facts | why_staff(request) | delivery_of(request, facts.get("progress", {}))
+
+
+def why_staff(request: Request) -> Json:
+    """A missing photo is left out: the customer can still add one."""
+    reasons = [each for each in request.review_reasons if each != ReviewReason.NO_PHOTO]
+    told = {each.value: _WHY_STAFF[each] for each in reasons if each in _WHY_STAFF}
+    return {"why_staff": told or _ROUTINE} if reasons and request.is_open else {}
+
+
+def delivery_of(request: Request, progress: Json) -> Json:
+    """Whether the amount includes what the customer paid for delivery, if they paid any."""
+    stands = progress["stage"] not in ("cancelled", "expired") if progress else request.is_open
+    if (
+        not (stands and request.order and request.order.shipping_cents)
+        or request.remedy == Remedy.REPLACEMENT
+    ):
+        return {}
+    cents = request.voucher.shipping_cents if request.voucher else request.calculation.get("shipping_cents")
+    if cents and not progress.get("without_delivery"):
+        return {"delivery": {"is_refunded": True, "amount": plain_amount(cents, request.currency)}}
+    return {"delivery": {"is_refunded": False, "why": "It goes back once, with the order's last item."}}
+
+
+def sending_facts(requests: list[Request], rules: Rules) -> Json:
+    """Once for all these returns, as the latest voucher that awaits its parcel has it."""
+    vouchers = [each.voucher for each in requests if each.voucher and each.voucher.awaits_parcel]
+    if not vouchers:
+        return {}
+    with translation.override(vouchers[-1].language or settings.LANGUAGE_CODE):
+        address, instructions = how_to_send(vouchers[-1], rules)
+    return {"sending": {"return_address": address, "instructions": instructions}}
+
+
+def how_to_send(voucher: Voucher, rules: Rules) -> tuple[str, str]:
+    """The address and the instructions that are printed on the voucher."""
+    steps = _("Put this voucher, or its code, in the parcel. Pack well, and keep your proof of posting.")
+    if any(each.unshipped_quantity for each in voucher.lines.all()):
+        steps = _("Send back only what you have received.") + f" {steps}"
+    address = rules.return_address or _("Please ask us for the address before you send anything.")
+    return address, f"{steps}\n{rules.return_instructions(translation.get_language())}".strip()
