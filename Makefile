@@ -4,7 +4,7 @@ READY := .venv/.ready
 INSTALL := $(BIN)/pip install
 
 .PHONY: demo test test-sqlite test-postgresql setup lint messages screenshots fuzz
-.PHONY: bench bench-first-token bench-volume bench-workers
+.PHONY: bench bench-tokens bench-first-token bench-volume bench-workers
 .PHONY: bench-production bench-import bench-guided bench-search bench-skills bench-operators
 
 demo: $(READY)
@@ -43,6 +43,9 @@ bench-production: $(READY)-dev
 
 bench-import: $(READY)-dev
 	$(BIN)/python -m tests.benchmarks.importing
+
+bench-tokens: $(READY)-dev
+	$(BIN)/python -m tests.benchmarks.return_tokens
 
 bench-guided: $(READY)-dev
 	$(BIN)/python -m tests.benchmarks.guided_turn

@@ -18,7 +18,7 @@ def part_of(message: Message) -> str:
     match message:
         case Fact("notes", _):
             return "notes"
-        case ToolResult() | Fact("tool_result" | "orders", _):
+        case ToolResult() | Fact("tool_result", _):
             return "results"
     return "history"
 

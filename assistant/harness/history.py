@@ -103,7 +103,7 @@ class History:
             self._answer(self._if_interrupted)
         news = {} if entry.is_erased else dict(entry.content)
         orders = [Fact("orders", news.pop("orders"))] if "orders" in news else []
-        messages = [_turn_fact(entry.data, news), *orders, *self._waiting]
+        messages = [*orders, _turn_fact(entry.data, news), *self._waiting]
         self.exchanges.append(Exchange(entry.position, entry.data["covers"], messages))
         self._waiting = []
 

@@ -1,9 +1,10 @@
 """The customer's latest orders, which a language model is given unasked so that a return needs no lookup."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from django.conf import settings
-from django.db.models import Count, QuerySet
+from django.db.models import Count, QuerySet, Sum, prefetch_related_objects
 
 from assistant.harness.model_choice import has_language_model
 from assistant.harness.sizes import estimate
@@ -11,19 +12,16 @@ from assistant.llm.types import Json
 from assistant.models import Permission, Request, Rules
 from assistant.tools.orders import exclusion_facts, list_orders, lookup_order, reserved_units, summary_of
 from assistant.tools.return_facts import return_facts, sending_facts
-from orders.balances import balance_of
-from orders.models import Customer, Line, Order, Shipment, Voucher
+from orders.models import Customer, Line, Order, Shipment, Voucher, VoucherLine
 from orders.money import plain_amount
 from orders.precompiled import as_prefetched, precompiled
 from orders.queries import orders_of
-from orders.rules.pricing import Balance
 
-MOST_ORDERS = 5
-MOST_LINES = 10
-MOST_RETURNS = 5
+MOST_ORDERS, MOST_LINES, MOST_RETURNS = 5, 20, 5
+FEW_ORDERS, FEW_LINES = 3, 3
 TITLE_CHARACTERS = 80
-# For the orders and their lines. The latest order is given whatever it takes.
-ROOM_TOKENS = 500
+# For the orders and their lines.
+ROOM_TOKENS = 600
 CONTEXT_SHARE = 0.05
 _STOPPED = {"earlier_orders_record": "no longer kept up to date"}
 
@@ -32,22 +30,16 @@ def orders_news(customer: Customer | None, rules: Rules, told: Json | None) -> J
     """For the content of a turn's first entry, unless the model has been told the same already."""
     # Where a shop has its customers agree to a lookup, or allows none, this would be a way around it.
     may_read = all(tool.permission(rules) == Permission.READ for tool in (list_orders, lookup_order))
-    if customer and may_read and has_language_model():
-        record = _record(customer, rules)
-    elif told:
-        record = _STOPPED
-    else:
-        return {}
+    record = _record(customer, rules) if customer and may_read and has_language_model() else None
+    record = record or (told and _STOPPED)
     return {} if record == told else {"orders": record}
 
 
-def _record(customer: Customer, rules: Rules) -> Json:
-    orders = _recent(customer.pk)
-    if not orders:
-        return {"orders": [], "older_orders": 0}
+def _record(customer: Customer, rules: Rules) -> Json | None:
+    if not (orders := _recent(customer.pk)):
+        return None
     lines, shipments, requests = _lines(customer.pk), _shipments(customer.pk), _confirmed(customer.pk)
-    with_vouchers = _with_vouchers(customer.pk)
-    room = min(ROOM_TOKENS, settings.CONTEXT_TOKENS * CONTEXT_SHARE)
+    returned = dict(_units_on_vouchers(customer.pk))
     told: dict[Order, Json] = {}
     for order in orders:
         as_prefetched(
@@ -56,45 +48,56 @@ def _record(customer: Customer, rules: Rules) -> Json:
             shipments=[each for each in shipments if each.order_id == order.pk],
         )
         reserved = reserved_units(each for each in requests if each.order_id == order.pk)
-        balance = balance_of(order, reserved) if reserved or order.pk in with_vouchers else None
-        facts = _order_facts(order, balance, rules)
-        room -= estimate(facts)
-        if room < 0 and told:
-            break
-        told[order] = facts
+        told[order] = _order_facts(order, returned, reserved, rules)
+    _trim(told)
 
     by_id = {order.pk: order for order in told}
     returns = [each for each in requests if each.order_id in by_id]
+    latest = returns[-MOST_RETURNS:]
+    prefetch_related_objects(latest, "voucher__lines", "voucher__remainders")
     for request in returns:
-        request.order = by_id[request.order_id]
-        facts = told[request.order]
-        if request in returns[-MOST_RETURNS:]:
-            facts.setdefault("returns", []).append(return_facts(request))
+        request.order = order = by_id[request.order_id or 0]
+        if request in latest:
+            told[order].setdefault("returns", []).append(return_facts(request))
         else:
-            facts["earlier_returns"] = facts.get("earlier_returns", 0) + 1
-    older = (_count(customer.pk).get() if len(orders) == MOST_ORDERS else len(orders)) - len(told)
-    return {"orders": list(told.values()), "older_orders": older} | sending_facts(returns, rules)
+            told[order]["earlier_returns"] = told[order].get("earlier_returns", 0) + 1
+    older = _count(customer.pk).get() - len(told)
+    return {"orders": list(told.values()), "older_orders": older} | sending_facts(latest, rules)
 
 
-def _order_facts(order: Order, balance: Balance | None, rules: Rules) -> Json:
+def _order_facts(order: Order, returned: dict[int, int], reserved: Counter[int], rules: Rules) -> Json:
     """With the names that `lookup_order` uses, and nothing that goes without saying."""
     facts = summary_of(order)
     if order.delivered_on:
         facts["delivered_on"] = order.delivered_on.isoformat()
     lines, facts["lines"] = [line for line in order.lines.all() if line.quantity], []
     for line in lines[:MOST_LINES]:
-        left = balance.lines[line.number].returnable if balance else line.quantity
+        taken = returned.get(line.pk, 0) + reserved[line.number]
         facts["lines"].append(
             {
                 "line": line.number,
                 "title": _shortened(line.name),
                 "quantity": line.quantity,
-                **({"returnable_quantity": left} if left != line.quantity else {}),
+                **({"returnable_quantity": max(line.quantity - taken, 0)} if taken else {}),
                 "paid": plain_amount(line.paid_cents, order.currency),
                 **exclusion_facts(line, rules),
             }
         )
     return facts | ({"more_lines": len(lines) - MOST_LINES} if len(lines) > MOST_LINES else {})
+
+
+def _trim(told: dict[Order, Json]) -> None:
+    """First the oldest orders give way, then the last lines of the longest, so that it crowds none out."""
+    room = min(ROOM_TOKENS, settings.CONTEXT_TOKENS * CONTEXT_SHARE)
+    while estimate(list(told.values())) > room:
+        longest = max(reversed(told.values()), key=lambda facts: len(facts["lines"]))
+        if len(told) <= FEW_ORDERS and len(longest["lines"]) > FEW_LINES:
+            longest["lines"].pop()
+            longest["more_lines"] = longest.get("more_lines", 0) + 1
+        elif len(told) > 1:
+            told.popitem()
+        else:
+            return
 
 
 def _shortened(name: str) -> str:
@@ -117,9 +120,11 @@ def _count(customer_id: int) -> Iterable[int]:
 
 
 @precompiled
-def _with_vouchers(customer_id: int) -> Iterable[int]:
-    recent = _latest(customer_id).values("pk")
-    return Voucher.objects.live().filter(order__in=recent).values_list("order", flat=True)
+def _units_on_vouchers(customer_id: int) -> Iterable[tuple[int, int]]:
+    """By the id of the line."""
+    live = Voucher.objects.live().filter(order__in=_latest(customer_id).values("pk"))
+    by_line = VoucherLine.objects.filter(voucher__in=live).order_by().values("line")
+    return by_line.annotate(units=Sum("quantity")).values_list("line", "units")
 
 
 @precompiled

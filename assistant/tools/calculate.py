@@ -9,9 +9,9 @@ PLACES = 20
 
 
 @tool(
-    "Do exact arithmetic, instead of doing it yourself. Not for the amount of a return: the shop sets that.",
+    "Use for any arithmetic, except a return's amount.",
     permission=Permission.READ,
-    parameters={"expression": text_schema("Such as (2 * 19.90) - 15%, or 20% of 80.", MAX_CHARACTERS)},
+    parameters={"expression": text_schema("Such as 2*19.90 - 15%", MAX_CHARACTERS)},
     label=_("Calculating"),
     is_available=is_context_roomy,
 )

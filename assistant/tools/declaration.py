@@ -146,9 +146,13 @@ class Tool:
         return Draft202012Validator(self.spec.schema, registry=Registry())  # Empty: no $ref is ever fetched.
 
     def spec_under(self, rules: Rules) -> ToolSpec:
-        return replace(
-            self.spec, description=rules.tool_descriptions.get(self.spec.name) or self.spec.description
-        )
+        """As a model is shown it, at every call."""
+        description = rules.tool_descriptions.get(self.spec.name) or self.spec.description
+        return replace(self.spec, description=description, schema=self._shown_schema)
+
+    @cached_property
+    def _shown_schema(self) -> Json:
+        return _without_bounds(self.spec.schema) if self.is_built_in else self.spec.schema
 
     def permission(self, rules: Rules) -> Permission:
         """Settings can make a tool stricter than it declares, never looser."""
@@ -159,6 +163,7 @@ class Tool:
 REGISTRY: dict[str, Tool] = {}
 REPLACEABLE = ("withdraw_proposal",)  # A shop's own tool of such a name takes the place of ours.
 ROOMY_CONTEXT_TOKENS = 6000
+_BOUNDS = ("minLength", "maxLength", "minimum", "maximum", "additionalProperties")
 _AT_WORK = _("Working on it")
 
 
@@ -168,11 +173,22 @@ def object_schema(properties: Json, optional: Collection[str] = ()) -> Json:
 
 
 def text_schema(description: str, max_length: int) -> Json:
-    return {"type": "string", "description": description, "minLength": 1, "maxLength": max_length}
+    described = {"description": description} if description else {}
+    return {"type": "string", **described, "minLength": 1, "maxLength": max_length}
+
+
+def _without_bounds(schema: Json) -> Json:
+    """Less the bounds that no sensible call comes near. The gate checks them all the same, and names them."""
+    shown = {key: value for key, value in schema.items() if key not in _BOUNDS and value != []}
+    if "properties" in shown:
+        shown["properties"] = {name: _without_bounds(each) for name, each in shown["properties"].items()}
+    if "items" in shown:
+        shown["items"] = _without_bounds(shown["items"])
+    return shown
 
 
 def is_context_roomy() -> bool:
-    """A small context goes without the tools that a return does not need, which take 900 tokens."""
+    """A small context goes without the tools that a return does not need, which take 500 tokens."""
     return bool(settings.CONTEXT_TOKENS >= ROOMY_CONTEXT_TOKENS)
 
 

@@ -7,10 +7,9 @@ from assistant.tools.declaration import Audience, Caller, Refusal, text_schema, 
 
 
 @tool(
-    "Pass the conversation to a person, when the customer asks for one or you cannot help. "
-    "This ends your turn, and the customer is told.",
+    "Pass to a person, if asked or if you cannot help. It ends your turn and tells the customer.",
     permission=Permission.WRITE,
-    parameters={"reason": text_schema("What staff need to know: the wish, and the facts so far.", 1000)},
+    parameters={"reason": text_schema("For staff: the wish and the facts.", 1000)},
     label=_("Finding a colleague"),
     audience=Audience.ANYONE,
 )

@@ -22,7 +22,7 @@ from orders.rules.exclusions import exclusion_of
 
 ORDERS_FOR_OWN_TOOLS = 100
 LISTED_ORDERS = 20
-ORDER_NUMBER = text_schema("As the customer typed it, or as list_orders gave it.", 100)
+ORDER_NUMBER = text_schema("", 100)
 
 
 def own_order(caller: Caller, order_number: str, *, ask_the_shop: bool = False) -> Order:
@@ -45,7 +45,7 @@ def reserved_units(requests: Iterable[Request]) -> Counter[int]:
 
 
 @tool(
-    "List the customer's most recent orders and their items. Use it when they give no order number.",
+    "List recent orders and their items, if no record has the one that you need.",
     permission=Permission.READ,
     label=_("Looking through your orders"),
     audience=Audience.CUSTOMERS | Audience.TOKENS,
@@ -60,8 +60,8 @@ def list_orders(caller: Caller) -> Json:
 
 
 @tool(
-    "Show an order's card, and get its tracking, deadlines, lines and returns. If lines are cut, call again "
-    "with from_line.",
+    "Show an order's card; get its tracking, deadlines, returns and all lines. If they are cut, page with "
+    "from_line.",
     permission=Permission.READ,
     parameters={"order_number": ORDER_NUMBER, "from_line": {"type": "integer", "minimum": 1}},
     optional=["from_line"],

@@ -78,22 +78,20 @@ def assess_return(
 
 
 @tool(
-    "Propose a return voucher for units of one order. Look the order up first. The amount is computed for "
-    "you, and the customer confirms and picks a remedy on a card. Call it also for a late or doubtful "
-    "return: staff then decide. Calling it again with the same arguments shows the same card again.",
+    "Propose a return from one order, or show its card again. Code prices it; the customer confirms and "
+    "picks a remedy.",
     permission=Permission.CONFIRM,
     parameters={
         "order_number": ORDER_NUMBER,
         "items": {
             "type": "array",
-            "description": "The units concerned, by the line numbers that lookup_order gave.",
             "minItems": 1,
             "maxItems": MOST_LINES,
             "items": object_schema({"line": _WHOLE_NUMBER, "quantity": _WHOLE_NUMBER}),
         },
-        "reason": {"type": "string", "enum": Reason.values, "description": "If none is given, omit it."},
+        "reason": {"type": "string", "enum": Reason.values, "description": "Omit if none is given."},
         "fit": {"type": "string", "enum": Fit.values},
-        "comment": {"type": "string", "description": "What the customer said happened.", "maxLength": 1000},
+        "comment": {"type": "string", "description": "The customer's words.", "maxLength": 1000},
     },
     optional=["reason", "fit", "comment"],
     label=_("Preparing your return"),

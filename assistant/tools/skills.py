@@ -14,10 +14,10 @@ from assistant.tools.declaration import Audience, Caller, Refusal, Result, is_co
 
 
 @tool(
-    "Get a skill's instructions, or one of its files.",
+    "Read a skill or one of its files. No script can be run.",
     permission=Permission.READ,
     parameters={
-        "name": text_schema("As listed under Skills.", limits.NAME_CHARACTERS),
+        "name": text_schema("", limits.NAME_CHARACTERS),
         "file": {"type": "string", "maxLength": 2 * limits.PATH_BYTES},
         "page": {"type": "integer", "minimum": 1},
     },

@@ -21,9 +21,9 @@ from assistant.tools.declaration import (
 MAX_TASKS = 5
 MAX_PLAN_STEPS = 8
 _STEP = {
-    "title": text_schema("A few words for the customer, in their language.", 100),
-    "tool": text_schema("The tool whose call carries it out.", 64),
-    "order_number": text_schema("If it is about one order.", 100),
+    "title": text_schema("Short, in their language.", 100),
+    "tool": text_schema("", 64),
+    "order_number": text_schema("", 100),
 }
 
 
@@ -32,10 +32,10 @@ def _list_schema(items: Json, least: int, most: int) -> Json:
 
 
 @tool(
-    "Have sub-agents look several things up at once, such as one order each. They can only read, and see "
-    "nothing of this conversation. For one lookup, call the tool yourself.",
+    "Have read-only sub-agents answer several questions at once. Each sees only its task. "
+    "Not for one lookup.",
     permission=Permission.READ,
-    parameters={"tasks": _list_schema(text_schema("One question, complete in itself.", 1000), 1, MAX_TASKS)},
+    parameters={"tasks": _list_schema(text_schema("", 1000), 1, MAX_TASKS)},
     label=_("Looking into several things at once"),
     is_available=is_context_roomy,
 )
@@ -47,8 +47,7 @@ def delegate(caller: Caller, tasks: list[str]) -> Json:
 
 
 @tool(
-    "For a request with several parts, show the customer a checklist, then carry it out. "
-    "Each step is ticked for you when its tool has run.",
+    "For a request in several parts, show a checklist, then do it. A step is ticked when its tool has run.",
     permission=Permission.READ,
     parameters={"steps": _list_schema(object_schema(_STEP, ["order_number"]), 2, MAX_PLAN_STEPS)},
     label=_("Making a plan"),

@@ -81,6 +81,7 @@ def main():
         tokenizer = Tokenizer.from_file(hf_hub_download(repository, "tokenizer.json")).compile()
         counters[name] = lambda text, tokenizer=tokenizer: len(tokenizer.encode(text).ids)
     with closing(ScriptedModel()) as model, shop_on(None, model) as shop:
+        shop.start_from_invented_shop()
         url = shop.serve().url
         shop.python(f"from {__spec__.name} import add_orders; add_orders()")
         for customer, (label, (_orders, _lines, text, reader)) in enumerate(CASES.items()):

@@ -67,7 +67,7 @@ def test_the_rebuilt_request_is_what_the_model_received_after_the_prompt_and_not
 
 
 def test_so_it_is_across_files_staff_decisions_cuts_retries_and_summaries(chat, model, agent, settings):
-    settings.CONTEXT_TOKENS, staff = 5000, Actor("staff", agent.pk)
+    settings.CONTEXT_TOKENS, staff = 4400, Actor("staff", agent.pk)
     add_order("1", 240_00)
     chat.claim(model, "1")
     attach(chat, photo(), pdf("Invoice"))
