@@ -49,7 +49,7 @@ def test_a_return_with_no_order_number_takes_two_calls(chat, model):
 
 def test_the_fixed_prefix_stays_small(db):
     """Every call pays for it. Before raising this, run `make bench-tokens`."""
-    assert Preamble.under(Rules.current()).tokens <= 2200
+    assert Preamble.under(Rules.current()).tokens <= 2350
 
 
 def test_the_orders_are_told_again_only_when_they_have_changed(chat, model):

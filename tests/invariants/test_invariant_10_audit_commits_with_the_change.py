@@ -64,8 +64,8 @@ def test_deleted_payloads_read_as_erased_and_the_conversation_goes_on(story, mod
 
     model.will(call("list_orders"), say("Hello."))
     assert story.say("Hello")["state"] == "idle"
-    *earlier, orders_read_again, _turn, _message = model.requests[-2]["messages"]
-    assert "MARKER" not in str(earlier) and 'kind="orders"' in orders_read_again["content"]
+    [only] = [each["content"] for each in model.requests[-2]["messages"] if "MARKER" in str(each)]
+    assert only.startswith('<record kind="orders">')  # Read again from the order, which is still there.
 
 
 def test_a_voucher_is_not_issued_if_its_entry_cannot_be_written(chat, model, monkeypatch):
