@@ -4,21 +4,20 @@ import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
-from itertools import pairwise
 
 from assistant.guided.lexicon import cue, has, is_good
 from assistant.guided.quantities import counts_in
 
 # In order of precedence within a clause.
 REASONS = ("damaged", "wrong_item", "missing", "defective", "changed_mind")
+CHAINS = (",", ":", "&", "et", "and", "ainsi que", "as well as", "dont", "of which")
+CONTRASTS = ("mais", "but", "par contre", "however", "alors que", "whereas")
 BOUNDARY = re.compile(
-    r"([.;!?\n]|(?<!\w)(?:mais|but|par contre|however|alors que|whereas|parce que|because"
-    r"|car(?= (?:je?|ils?|elles?|on|c|ca|ce|l|le|la|les|mon|ma|mes|une?|trop|pas) ))(?!\w))"
-    r"|([,:&]|(?<!\w)(?:et|and|ainsi que|as well as|dont|of which)(?!\w))"
+    rf"[.;!?\n]|(?<!\w)(?:{'|'.join((*CHAINS, *CONTRASTS))}|parce que|because"
+    r"|car(?= (?:je?|ils?|elles?|on|c|ca|ce|l|le|la|les|mon|ma|mes|une?|trop|pas) ))(?!\w)"
     r"|(?<= )(?=(?:sauf|except|a part|apart from|c est l[ea]s?|it s the|seule?s? l[ea]s?|only the) )"
 )
-
-ALL_BUT = re.compile(r"(?<=everything )but(?= (?:the|my) )")
+BEFORE_A_CORRECTION = re.compile(r"(\w+) (?=(?:pas|not) (?:le|la|les|l|the|my) )")
 
 
 class Stance(Enum):
@@ -36,25 +35,33 @@ class Clause:
     reason: str | None = None
     is_chained: bool = False  # Follows a comma or an "and", so it may be part of a list.
     is_shortfall: bool = False  # Its count is of the units that came: "I only got five".
+    is_contrasted: bool = False  # Follows a "but".
+    sentence: int = 0
+    start: int = 0
 
 
 def read_clauses(normalized: str) -> list[Clause]:
-    normalized = ALL_BUT.sub("except", normalized)
+    # "C'est le verre pas le vase"
+    normalized = BEFORE_A_CORRECTION.sub(lambda found: found[0] + ", " * is_good(found[1]), normalized)
     clauses = []
-    start, is_chained, goes_on_supposing = 0, False, False
+    start, sentence, joint, goes_on_supposing = 0, 0, ".", False
     for boundary in BOUNDARY.finditer(normalized + " ."):
         if text := normalized[start : boundary.start()].strip():
-            clause = _read(text, is_chained=is_chained)
-            if goes_on_supposing and clause.reason:
-                clause = replace(clause, stance=Stance.SUPPOSED)
-            clauses.append(clause)
-            is_chained = boundary[2] is not None
-            # "If I order a vase and it arrives broken"
-            goes_on_supposing = boundary[2] in ("et", "and") and (
-                goes_on_supposing or has("supposition", text)
+            clause = _read(text, is_chained=joint in CHAINS)
+            stance = Stance.SUPPOSED if goes_on_supposing and clause.reason else clause.stance
+            clauses.append(
+                replace(
+                    clause, stance=stance, is_contrasted=joint in CONTRASTS, sentence=sentence, start=start
+                )
             )
+            joint = boundary[0]
+            # "If I order a vase and it arrives broken"
+            goes_on_supposing = joint in ("et", "and") and (goes_on_supposing or has("supposition", text))
+        elif boundary[0] in CONTRASTS:
+            joint = boundary[0]
+        sentence += boundary[0] in (".", "!", "?", "\n")
         start = boundary.end()
-    return _share_stances(_compare_counts(_turn_exceptions(clauses)))
+    return _compare_counts(clauses)
 
 
 def main_reason(clauses: list[Clause]) -> str | None:
@@ -65,6 +72,8 @@ def main_reason(clauses: list[Clause]) -> str | None:
 
 @lru_cache(maxsize=1024)  # The sentences of a long message are also read one by one.
 def _read(text: str, *, is_chained: bool) -> Clause:
+    if has("money_short", text):
+        return Clause(text, Stance.NEUTRAL, None, is_chained)
     stance, reason = _judge(text)
     is_open = reason is None and stance is not Stance.EXCLUDED
     if (is_open and _tells_what_came(text)) or (reason in (None, "wrong_item") and _got_fewer(text)):
@@ -75,7 +84,9 @@ def _read(text: str, *, is_chained: bool) -> Clause:
 
 def _tells_what_came(text: str) -> bool:
     """Not "I only got it yesterday", nor "only two days"."""
-    if not has("shortfall", text) or has("service", text) or has("about_money", text):
+    if not has("shortfall", text) or any(
+        has(cue, text) for cue in ("service", "about_money", "asks_to_know")
+    ):
         return False
     words = text.split()
     return bool(counts_in(words)) or (any(map(is_good, words)) and not has("a_moment", text))
@@ -128,7 +139,7 @@ def _judge(text: str) -> tuple[Stance, str | None]:
         return Stance.EXCLUDED, None
     if has("no_return", text):
         return Stance.BACKGROUND, None
-    if has("give_back", text) or has("sends_back", text) or has("never_came", text):
+    if has("give_back", text) or has("never_came", text):
         return Stance.CLAIMED, None
     return Stance.BACKGROUND if has("purchase", text) else Stance.NEUTRAL, None
 
@@ -136,38 +147,3 @@ def _judge(text: str) -> tuple[Stance, str | None]:
 def _is_about_the_service(reason: str, text: str) -> bool:
     """A tracking link that does not work is not a faulty item, nor a missing parcel a missing one."""
     return reason != "changed_mind" and (has("service", text) or has("lost_parcel", text))
-
-
-def _turn_exceptions(clauses: list[Clause]) -> list[Clause]:
-    """An exception to what is fine, or to what came, is the complaint."""
-    has_reason = any(clause.reason for clause in clauses)
-    for index, (before, clause) in enumerate(pairwise(clauses), 1):
-        if before.stance is Stance.EXCLUDED and before.reason and clause.stance is Stance.NEUTRAL:
-            clauses[index] = replace(clause, stance=Stance.CLAIMED, reason=before.reason)
-        if clause.stance is not Stance.EXCLUDED:
-            continue
-        is_exception = cue("exception").match(clause.text) is not None
-        if is_exception and before.stance is Stance.EXCLUDED:
-            clauses[index] = replace(clause, stance=Stance.CLAIMED)
-        elif (is_exception or has("but_not", clause.text)) and has("receipt", before.text) and not has_reason:
-            clauses[index] = replace(clause, stance=Stance.CLAIMED, reason="missing")
-    return clauses
-
-
-def _share_stances(clauses: list[Clause]) -> list[Clause]:
-    """In a list, what is said of one item holds for its neighbours."""
-    # "j'ai commandé un vase et un miroir", "je garde le vase et le miroir"
-    for index in range(1, len(clauses)):
-        before, clause = clauses[index - 1], clauses[index]
-        also_came = before.is_shortfall and any(map(is_good, clause.text.split()))
-        opens_a_list = also_came or before.stance is Stance.BACKGROUND or has("list_opener", before.text)
-        is_a_contrast = has("no_return", before.text) and has("this_alone", clause.text)
-        if clause.stance is Stance.NEUTRAL and clause.is_chained and opens_a_list and not is_a_contrast:
-            is_shortfall = before.is_shortfall and not has("none_of_it", clause.text)
-            clauses[index] = replace(before, text=clause.text, is_chained=True, is_shortfall=is_shortfall)
-    # "le vase et le miroir sont intacts"
-    for index in reversed(range(len(clauses) - 1)):
-        clause, after = clauses[index], clauses[index + 1]
-        if clause.stance is Stance.NEUTRAL and after.is_chained and has("plural_verb", after.text):
-            clauses[index] = replace(clause, stance=after.stance, reason=after.reason)
-    return clauses

@@ -6,7 +6,6 @@ from assistant.guided import lexicon
 from assistant.guided.text import bare, stem
 
 ALL = -1
-DOUBTFUL = -2  # Something was said of the count, but not enough to move money on.
 MOST_UNITS = 99
 
 
@@ -49,10 +48,11 @@ def counts_in(words: list[str]) -> list[int]:
     ]
 
 
-def counts_pieces(words: list[str], title: str) -> bool:
-    """Two broken cups of a "Set of 4 cups" may be in one set or in two."""
-    is_a_set = lexicon.has("set_of_several", bare(title))
-    return is_a_set and not any(map(_is_pack, words))
+def counts_pieces(words: list[str], title: str, count: int = 2) -> bool:
+    """Two cups of a "Set of 4 cups" may be in one set or two, and "a set" may be four single cups."""
+    if lexicon.has("set_of_several", bare(title)):
+        return count > 1 and not any(map(is_pack, words))
+    return lexicon.has("a_group", " ".join(words)) and not lexicon.has("a_group", bare(title))
 
 
 def _is_no_count(words: list[str], index: int) -> bool:
@@ -61,7 +61,7 @@ def _is_no_count(words: list[str], index: int) -> bool:
         return before in ("un", "une") or after in ("le", "la", "l") or bool(lexicon.cardinal(after))
     if word in ("un", "une", "one") and after and after not in lexicon.word_set("after_count"):
         is_counting = (
-            before in ("qu", "only", "just", "seulement") or lexicon.is_good(after) or _is_pack(after)
+            before in ("qu", "only", "just", "seulement") or lexicon.is_good(after) or is_pack(after)
         )
         if not is_counting and after not in ("instead", "au", "came", "short"):
             return True
@@ -74,10 +74,10 @@ def _leads_to_a_noun(word: str, *, is_next_to_it: bool) -> bool:
         return True  # "two broken plates"
     if is_next_to_it and (lexicon.is_good(word) or not lexicon.is_everyday(word)):
         return True  # "two dinner plates"
-    return word in lexicon.word_set("before_noun") or lexicon.is_quality(word) or _is_pack(word)
+    return word in lexicon.word_set("before_noun") or lexicon.is_quality(word) or is_pack(word)
 
 
-def _is_pack(word: str) -> bool:
+def is_pack(word: str) -> bool:
     return stem(word) in _packs()
 
 
@@ -103,7 +103,7 @@ def _value(words: list[str], index: int) -> int | None:
         return None if before[-1:] in (["du"], ["at"], ["pas"], ["not"]) else ALL
     if not (count := lexicon.cardinal(word)):
         return None
-    is_pack_size = len(before) == 2 and _is_pack(before[0]) and before[1] in ("de", "of")
+    is_pack_size = len(before) == 2 and is_pack(before[0]) and before[1] in ("de", "of")
     is_order_number = before[-1:] in (["commande"], ["order"], ["n"], ["numero"])
     is_order_number = is_order_number and before[0] not in ("ai", "avais", "avons")  # "j'ai commandé 6"
     return None if is_pack_size or is_order_number else count

@@ -3,6 +3,7 @@
 from assistant.guided.labels import Intent
 from assistant.guided.quantities import count_alone
 from assistant.guided.remedies import wished_remedy
+from assistant.guided.second_thoughts import corrects_a_card, is_leaving
 from assistant.guided.titles import Titles
 from assistant.guided.transcript import Exchange, Transcript
 from assistant.guided.utterance import Utterance
@@ -51,7 +52,15 @@ def _takes_back_a_note(said: Utterance, before: Exchange, transcript: Transcript
 def _withdrawal(
     said: Utterance, before: Exchange, transcript: Transcript, *, is_asked: bool
 ) -> Intent | None:
-    if said.has("keep_request") or (said.reason and said.has("correction") and said.names_goods):
+    if "cannot_check_amount" in before.phrases and said.claims_a_fault and not said.names_goods:
+        return Intent("refund_status.short")  # "Il manque 5" is still about the money.
+    if is_leaving(said) or (
+        ("ask_picker" in before.phrases or "ask_item" in before.phrases) and said.is_only("none_of_them")
+    ):
+        return Intent("card.cancel")
+    if corrects_a_card(said, transcript):
+        return Intent("return")
+    if said.has("keep_request") or (said.names_goods and (said.has("correction") or said.has("spares"))):
         return None
     if said.has("cancel_request"):
         return Intent("card.cancel")

@@ -49,6 +49,10 @@ class Titles:
     def has_word(self, line: int, word: str) -> bool:
         return word in self._titles[line].split() or word in self._sizes[line]
 
+    def lines_of(self, word: str) -> set[int]:
+        """The lines that one word points to, however weakly."""
+        return set(self._fit(word))
+
     def join_sizes(self, words: list[str]) -> list[str]:
         """Make one word of a title's "3 m" or "size L", which then tells lines apart and counts nothing."""
         joined: list[str] = []

@@ -16,7 +16,7 @@ from assistant.guided.transcript import Exchange, Transcript
 from assistant.guided.utterance import Utterance, heard
 from assistant.guided.wording import is_a_button
 
-RETURN_QUESTIONS = ("ask_item", "ask_quantity", "ask_reason", "ask_another")
+RETURN_QUESTIONS = ("ask_picker", "ask_item", "ask_quantity", "ask_reason", "ask_another")
 SLOT_QUESTIONS = ("ask_order", "ask_order_number", "ask_note", *RETURN_QUESTIONS)
 LISTING = ("ask_order", "ask_item", "ask_reason", "ask_note", "menu")  # Their options are numbered.
 ABOUT_A_CARD = ("see_card", "card_again", "several_cards", "remedies_explained", "card_still_open")
@@ -83,7 +83,7 @@ def _names_only_an_order(said: Utterance) -> bool:
 
 def _asked(exchange: Exchange) -> str | None:
     opening = next((key for key in OPENINGS if key in exchange.phrases), None)
-    return "see_card" if opening in ABOUT_A_CARD else opening
+    return "see_card" if opening in ABOUT_A_CARD or exchange.is_followed_by_a_card else opening
 
 
 def _move(before: Exchange, exchange: Exchange, reader: Reader) -> Move:
@@ -212,7 +212,7 @@ def _gives_what_was_asked(move: Move, transcript: Transcript) -> bool:
         return True
     if move.asked == "ask_quantity":
         return any(count_alone(clause.text.split()) for clause in move.said.clauses)
-    return move.asked in ("ask_order", "ask_item") and _names_a_title(move.said, transcript)
+    return move.asked in ("ask_order", "ask_item", "ask_picker") and _names_a_title(move.said, transcript)
 
 
 def _fills_a_slot(said: Utterance, transcript: Transcript) -> bool:

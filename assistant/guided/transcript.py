@@ -33,6 +33,7 @@ class Exchange:
     choices: tuple[str, ...] = ()
     picker: Json | None = None
     steps: int = 0
+    is_followed_by_a_card: bool = False  # One that the customer made with the picker, or changed.
     requests: dict[object, Json] | None = None  # As they stood when the model first answered.
 
     @property
@@ -121,10 +122,9 @@ class Transcript:
             lines += [item for order in listing.content.get("orders", []) for item in order["items"]]
         return list(dict.fromkeys(line["title"] for line in lines))
 
-    def open_proposals(self) -> list[Outcome]:
-        """The calls whose cards still wait for the customer, one for each card, newest first."""
-        calls = {each.content.get("request_id"): each for each in self.outcomes("create_return_voucher")}
-        return [call for key, call in calls.items() if self.requests.get(key, {}).get("state") == "proposed"]
+    def open_proposals(self) -> list[Json]:
+        """The return cards that still wait for the customer, whoever made them, newest first."""
+        return self.returns("proposed")[::-1]
 
     def returns(self, *states: str) -> list[Json]:
         """The conversation's return requests, or those in some states, the most recently changed last."""
@@ -161,7 +161,7 @@ class Transcript:
             erased = replace(outcome, content={"error": "erased"})
             self.current.outcomes.append(erased if content.get("erased") else outcome)
         if outcome.tool == "create_return_voucher" and "request_id" in content:
-            self._update_request({"order_number": outcome.arguments.get("order_number"), **content})
+            self._update_request(outcome.arguments | content)
 
     def _read_fact(self, kind: str, data: Json) -> None:
         if kind in ("turn", "summary"):
@@ -173,6 +173,9 @@ class Transcript:
             self.turn = data
             self._start_turn()
         elif kind == "request" and "request_id" in data:
+            is_new = data.get("state") == "proposed" and data["request_id"] not in self.requests
+            if is_new and data.get("order_number"):
+                (self.current if self.current.answer else self.previous).is_followed_by_a_card = True
             self._drop_card_answer(data)
             self._drop_stale_lookup(data)
             self._update_request(data)

@@ -7,7 +7,15 @@ from itertools import count
 from assistant.guided import GuidedModel
 from assistant.llm.types import CustomerMessage, Fact, Prompt, ToolResult, ToolSpec
 
-TOOLS = ("list_orders", "lookup_order", "create_return_voucher", "remember", "forget", "handoff")
+TOOLS = (
+    "list_orders",
+    "lookup_order",
+    "create_return_voucher",
+    "withdraw_proposal",
+    "remember",
+    "forget",
+    "handoff",
+)
 SEARCHES = ("search_help", "search_history")
 
 
@@ -119,6 +127,17 @@ class Chat:
             if name == "create_return_voucher"
         ]
 
+    @property
+    def open_cards(self):
+        return list(self._cards.values())
+
+    def tick(self, order_number, items, reason):
+        """The customer makes a card with the picker, or changes one."""
+        request_id = self._card_for((order_number, items, reason))
+        lines = [{"line": line, "quantity": quantity} for line, quantity in items.items()]
+        card = {"order_number": order_number, "items": lines, "reason": reason}
+        self.news.append(Fact("request", {"request_id": request_id, "state": "proposed", **card}))
+
     def settle(self, state, **fields):
         """Record that the latest request has moved on."""
         results = (message.content for message in reversed(self.messages) if isinstance(message, ToolResult))
@@ -142,7 +161,7 @@ class Chat:
         matching = (each for each in self.orders if order_number.endswith(each["order_number"]))
         return next(matching, {"error": "order_not_found", "message": "No such order."})
 
-    def _create_return_voucher(self, order_number, items, reason, comment=""):
+    def _create_return_voucher(self, order_number, items, reason, comment="", fit=""):
         assert len(comment) <= 1000
         lines = self._lookup_order(order_number)["lines"]
         if any(item["quantity"] > lines[item["line"] - 1]["returnable_quantity"] for item in items):
@@ -160,6 +179,13 @@ class Chat:
                 self.news.append(Fact("request", {"request_id": request_id, "state": "cancelled"}))
         self._cards[request_id := next(self._ids)] = asked
         return request_id
+
+    def _withdraw_proposal(self, order_number):
+        withdrawn = [key for key, card in self._cards.items() if card[0] == order_number]
+        for request_id in withdrawn:
+            del self._cards[request_id]
+            self.news.append(Fact("request", {"request_id": request_id, "state": "cancelled"}))
+        return {"withdrawn": [order_number] if withdrawn else [], "kept": []}
 
     def _remember(self, note):
         assert len(note) <= 300

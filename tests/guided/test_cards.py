@@ -2,6 +2,7 @@
 
 import pytest
 
+from assistant.guided.wording import recognise
 from tests.guided.shop import Chat, order
 
 
@@ -54,7 +55,6 @@ def test_early_wish_keeps_the_question_open(wish):
     assert chat.proposals == [("1042", {3: 2}, "damaged")]
 
 
-@pytest.mark.parametrize("state", [None, "awaiting_approval"])
 @pytest.mark.parametrize(
     "message",
     [
@@ -65,10 +65,11 @@ def test_early_wish_keeps_the_question_open(wish):
         "c'est bon, je le garde",
     ],
 )
-def test_cancelling_points_to_the_button(state, message):
-    chat = with_request(state)
-    text = chat.say(message).text
-    assert not chat.calls and ("Cancel this request" in text or "Annuler cette demande" in text)
+def test_cancelling_withdraws_a_card_but_not_what_was_confirmed(message):
+    chat = with_request()
+    assert "left_the_return" in recognise(chat.say(message).text) and not chat.open_cards
+    chat = with_request("awaiting_approval")
+    assert "cannot_cancel" in recognise(chat.say(message).text) and not chat.calls
 
 
 def test_order_can_still_be_cancelled_beside_a_card():
@@ -79,7 +80,7 @@ def test_order_can_still_be_cancelled_beside_a_card():
 
 def test_several_cards_need_their_buttons():
     chat = with_request()
-    assert "Annuler cette demande" in chat.say("non, pas le vase, le miroir").text
+    chat.say("le miroir est rayé")
     assert "boutons" in chat.say("remboursement").text and not chat.calls
 
 
@@ -131,3 +132,24 @@ def test_claim_with_a_wish_is_a_claim_that_can_be_amended():
     assert "prepared" in chat.say("two glasses are broken, I want a refund").text
     chat.say("actually three")
     assert chat.proposals == [("1042", {3: 3}, "damaged")]
+
+
+@pytest.mark.parametrize("stage", ["cancelled", "expired"])
+def test_a_void_voucher_covers_no_new_claim(stage):
+    void = {"state": "completed", "items": [{"line": 1, "quantity": 1}], "progress": {"stage": stage}}
+    chat = Chat([order("1042", ("Vase", 1), returns=[void])])
+    chat.say("the vase is broken")
+    assert chat.proposals == [("1042", {1: 1}, "damaged")]
+
+
+@pytest.mark.parametrize(
+    ("message", "results"),
+    [
+        ("never mind", {"withdraw_proposal": {"withdrawn": [], "kept": ["1042"]}}),
+        ("the mirror too", {"create_return_voucher": {"error": "staff_card_stands"}}),
+    ],
+)
+def test_a_card_made_by_staff_is_said_to_stand(message, results):
+    chat = with_request()
+    chat.results = results
+    assert recognise(chat.say(message).text) == {"staff_card"}

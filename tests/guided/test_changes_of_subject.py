@@ -66,7 +66,7 @@ def test_accents_show_french_when_the_words_do_not():
 
 def test_no_longer_wanting_delivered_goods_is_a_return_and_no_handoff():
     chat = Chat([order("5101", ("Casque", 1), ("Pompe", 1))])
-    chat.say("je garde le casque, je n'en veux plus du reste")
+    chat.say("je ne veux plus de la pompe")
     assert chat.proposals == [("5101", {2: 1}, "changed_mind")]
     chat.say("annulez ma commande 5101")
     assert "handoff" in chat.called

@@ -13,8 +13,8 @@ def send(chat, *kinds, texts=()):
 @pytest.mark.parametrize(
     ("opening", "caption", "answer"),
     [
-        ("Je veux retourner le vase de la commande 1042", "Voici la photo", "Il est cassé"),
-        ("I want to return the vase from order 1042", "Here's the photo", "It is broken"),
+        ("Un souci avec le vase de la commande 1042", "Voici la photo", "Il est cassé"),
+        ("An issue with the vase from order 1042", "Here's the photo", "It is broken"),
     ],
 )
 def test_files_leave_the_open_question_and_then_the_card_standing(opening, caption, answer):

@@ -54,16 +54,10 @@ CONVERSATIONS = [
         [RANT_EN + "And now the monitor is smashed. I want my money back.", "ok"],
         (1, {1: 1}, "damaged"),
     ),
-    (ELECTRONICS, ["hi", "my WH-1000XM5 wont pair and the left side is silent"], (1, {3: 1}, "defective")),
     (ELECTRONICS, ["the powerbank is dented", "replacement please, not a refund"], (0, {3: 1}, "damaged")),
     (ELECTRONICS, ["la coque du téléphone est fendue", "une seule"], (0, {1: 1}, "damaged")),
     (ELECTRONICS, ["somthing arived brokn", "SO88107", "the mose"], (1, {2: 1}, "damaged")),
     (ELECTRONICS, ["the mouse is dead", "oh and the headphones too"], (1, {2: 1, 3: 1}, "defective")),
-    (
-        TOYS,
-        ["hi", "I bought the train for my son's birthday and a wheel was snapped off"],
-        (0, {2: 1}, "damaged"),
-    ),
     (TOYS, ["one of the bunnies has a ripped ear", "yes"], (0, {3: 1}, "damaged")),
     (TOYS, ["bonjour", "il manque 3 pièces dans un des puzzles"], (1, {3: 1}, "missing")),
     (

@@ -48,17 +48,7 @@ def card(orders, *texts):
 @pytest.mark.parametrize(
     ("orders", "texts", "lines"),
     [
-        (BIKES, ["Je veux tout renvoyer sauf le casque, j'ai changé d'avis"], {1: 4, 2: 2, 4: 3, 5: 1}),
-        (BIKES, ["je garde le casque, je renvoie le reste, ça ne me plaît pas"], {1: 4, 2: 2, 4: 3, 5: 1}),
         (BIKES, ["je garde le casque, je renvoie la pompe", "J'ai changé d'avis"], {5: 1}),
-        (MUSIC, ["I want to return everything but the strap, changed my mind"], {2: 2, 3: 3, 4: 1, 5: 2}),
-        (MUSIC, ["I received everything but the strap"], {1: 1}),
-        (MUSIC, ["The strap is fine but I don't like it"], {1: 1}),
-        (
-            TEA,
-            ["5201 : je ne veux pas renvoyer la théière, juste les 2 thés noirs, ils ne me plaisent pas"],
-            {4: 2},
-        ),
         (BIKES, ["le casque et la pompe sont cassés", "en fait pas la pompe"], {3: 1}),
         (MUSIC, ["the tuner and 2 capos are broken", "remove the tuner"], {5: 2}),
     ],
@@ -68,27 +58,26 @@ def test_what_is_kept_stays_off_the_card(orders, texts, lines):
 
 
 @pytest.mark.parametrize(
-    ("orders", "text", "lines"),
+    ("orders", "text"),
     [
-        (BIKES, "Le casque est cassé. La pompe ça va, les bidons aussi.", {3: 1}),
-        (BIKES, "La pompe est cassée. Le casque, rien à dire.", {5: 1}),
-        (BIKES, "la pompe a rayé le casque dans le carton", {3: 1}),
-        (MUSIC, "The tuner is broken. I love the strap though.", {4: 1}),
-        (MUSIC, "The tuner is broken so I can't use my capos", {4: 1}),
-        (MUSIC, "The tuner is broken. So is the strap.", {1: 1, 4: 1}),
-        (BIKES, "le casque est cassé et la pompe fait un bruit bizarre", {3: 1, 5: 1}),
-        (MUSIC, "neither capo works", {5: 2}),
+        (BIKES, "Je veux tout renvoyer sauf le casque, j'ai changé d'avis"),
+        (BIKES, "je garde le casque, je renvoie le reste, ça ne me plaît pas"),
+        (BIKES, "Le casque est cassé. La pompe ça va, les bidons aussi."),
+        (BIKES, "La pompe est cassée. Du coup je ne peux pas mettre mon casque."),
+        (BIKES, "la pompe a rayé le casque dans le carton"),
+        (BIKES, "le casque est cassé et la pompe fait un bruit bizarre"),
+        (MUSIC, "I want to return everything but the strap, changed my mind"),
+        (MUSIC, "I received everything but the strap"),
+        (MUSIC, "The strap is fine but I don't like it"),
+        (MUSIC, "The tuner is broken. I love the strap though."),
+        (MUSIC, "The tuner is broken so I can't use my capos"),
+        (MUSIC, "neither capo works"),
+        (SHIRTS, "un t-shirt est troué et une bougie est cassée"),
     ],
 )
-def test_only_what_is_complained_of_is_claimed(orders, text, lines):
-    assert card(orders, text) == lines
-
-
-def test_what_is_left_out_in_doubt_is_named_and_can_be_added():
-    chat, reply = talk(BIKES, "La pompe est cassée. Du coup je ne peux pas mettre mon casque.")
-    assert chat.proposals == [("5101", {5: 1}, "damaged")] and "Casque urbain" in reply.text
-    assert "Casque urbain" not in chat.say("ajoutez le casque").text
-    assert chat.proposals == [("5101", {3: 1, 5: 1}, "damaged")]
+def test_goods_that_may_or_may_not_be_claimed_are_left_to_the_picker(orders, text):
+    chat, reply = talk(orders, text)
+    assert reply.picker and not chat.proposals
 
 
 def test_goods_of_another_order_are_not_taken_for_their_look_alike():
@@ -103,22 +92,26 @@ def test_goods_of_another_order_are_not_taken_for_their_look_alike():
         (MUSIC, ["one of the cables is faulty", "the 3m one"], {2: 1}),
         (BIKES, ["une chambre à air est percée", "la 700x32"], {2: 1}),
         (SHIRTS, ["le t-shirt taille L est troué"], {3: 1}),
-        (SHIRTS, ["un t-shirt est troué et une bougie est cassée", "le S", "200g"], {1: 1, 4: 1}),
         (SHIRTS, ["le t-shirt m'est arrivé troué"], {}),
         (TEA, ["ma théière est cassée", "celle en fonte"], {1: 1}),
-        (TEA, ["une tasse est cassée", "pas la bleue"], {3: 1}),
+        (TEA, ["une tasse est cassée", "pas la bleue", "une tasse blanche"], {3: 1}),
         (TEA, ["deux tasses sont cassées"], {}),
         (TEA, ["deux tasses sont cassées", "Tout"], {}),
-        (TEA, ["deux tasses sont cassées", "une de chaque"], {2: 1, 3: 1}),
+        (
+            TEA,
+            ["deux tasses sont cassées", "une de chaque", "1 tasse bleue et 1 tasse blanche"],
+            {2: 1, 3: 1},
+        ),
     ],
 )
 def test_look_alike_lines_are_told_apart_or_asked_about(orders, texts, lines):
     assert card(orders, *texts) == lines
 
 
-def test_a_recount_keeps_the_rest_of_the_card():
-    assert card(MUSIC, "the tuner and 2 capos are broken", "sorry, only 1 capo") == {4: 1, 5: 1}
-    assert card(MUSIC, "the tuner and 2 capos are broken", "sorry, only the tuner") == {4: 1}
+@pytest.mark.parametrize("correction", ["sorry, only 1 capo", "sorry, only the tuner"])
+def test_a_correction_that_may_drop_the_other_items_is_left_to_the_picker(correction):
+    chat, reply = talk(MUSIC, "the tuner and 2 capos are broken", correction)
+    assert reply.picker and not chat.open_cards
 
 
 def test_an_order_chosen_by_a_detail_stays_chosen():

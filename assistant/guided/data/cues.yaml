@@ -48,8 +48,6 @@ a_size:
   - taille|pointure|size|(?:du|en|an?|uk|eu) \d+
 a_moment:
   - today|yesterday|now|ago|this (?:morning|week)|last \w+|\w+day|hier|aujourdhui|ce matin|maintenant|lundi|mardi|mercredi|jeudi|vendredi|samedi
-none_of_it:
-  - ^(?:pas d[eu]?|aucune?|no)
 got:
   - recu|eu|livre\w*|envoye\w*|arrive\w*|y (?:en )?(?:a|avait)|contenait|contient|got|received?|came|sent|delivered|there (?:are|were|is|was)|contain\w*|box (?:has|had)
 expected:
@@ -62,10 +60,10 @@ one_more:
   - another|(?:une?|deux|\d+) autres?|the (?:other|others|rest)|l autre|les autres|le reste|a (?:second|third)|une? (?:deuxieme|troisieme|seconde?)
 changed_mind:
   - change\w* d avis|retract\w+|(?:plait|plaisent|convient|conviennent|vont) (?:finalement |vraiment )?(?:pas|plus)|me va pas
-  - veux plus|plus besoin|(?:aime|aimons) pas|trop (?:grand|petit|serre|large|long|court|etroit)\w*|par erreur|me suis trompee?|en double
+  - veux plus|plus besoin|(?:aime|aimons) pas|trop (?:grand|petit|serre|large|long|court|etroit|ample|gros)\w*|par erreur|me suis trompee?|en double
   - changed? (?:of |my |our )?(?:mind|heart)|(?:not|no longer) (?:really )?(?:like|want|need|fit|suit)s?(?! a refund| to| store)
-  - moches?|ugly|hate (?:it|them|the)|not (?:my style|for me)|pas a mon gout
-  - to (?:big|small|tight)(?= *[.,!]| *$| for)|too (?:big|small|large|tight|long|short|loose)|by mistake|(?:ordered|picked) the wrong|unwanted|withdrawal
+  - moches?|ugly|hate (?:it|them|the)|not (?:my style|for me)|pas a mon gout|(?:veux|souhaite|vais|compte) pas (?:le |la |les )?garder|not (?:want|going) to keep
+  - to (?:big|small|tight)(?= *[.,!]| *$| for)|too (?:big|small|large|tight|long|short|loose|narrow|wide|baggy)|by mistake|(?:ordered|picked) the wrong|unwanted|withdrawal
   - withdraw\w* from|renonc\w+ (?:au contrat|a (?:\w+ )?(?:commande|achat|contrat))
 withdraws:
   - (?:je|nous) (?:\w+ ){0,2}(?:retract\w+|renonc\w+ (?:au contrat|a (?:\w+ )?(?:commande|achat|contrat)))|(?:exerce\w*|notifie\w*|valoir) (?:\w+ ){0,5}retractation
@@ -98,11 +96,13 @@ excluded:
   - ^(?:non |no )?(?:ce n est |c est |c etait |it s |it is |it was )?(?:pas|not) (?:le|la|les|l|the|my|\d+|deux|two|trois|three)
 give_back:
   - retourner|renvoyer|rendre|echanger|(?:to|i|please|can|could) return|returning|send\w* (?:\w+ ){0,4}back
-  - to exchange
+  - to exchange|^return(?= the| my)|je (?:vous )?(?:le |la |les )?(?:renvoie|retourne|rends)|i (?:ll |will )return|faire (?:un|le) retour|(?:make|do|start) a return
 purchase:
   - (?:ai|avais|avons|a) (?:bien )?(?:commande|achete|pris|recu|paye)\w*|factures?(?= \d)|paid for|(?:charged|billed) (?:me )?for|ordered|bought|purchased|received
   - contenait|contained
 no_return:
+  - (?:never|not) (?:ask\w*|request\w*|want\w*|need) (?:for |to (?:make|do|start) )?(?:a|any|this|the) return|not (?:want to )?return(?:ing)? anything|nothing to (?:return|send back)|no returns?(?! label)|no need (?:to|for a) return|(?:will not|not going to) (?:return|send \w+ back)
+  - (?:pas|jamais) (?:demande|voulu|besoin) (?:de |d un |un |a )?(?:faire (?:de|un) )?(?:retour\w*|renvoyer)|^pas de retour$|ne (?:le |la |les )?(?:renvoie|retourne|rends) (?:pas|plus|rien)
   - (?:not|no) (?:want|wish|need|trying|looking|asking) to (?:return|send (?:\w+ )?back)|(?:am|m) not returning|not (?:a|about a) return
   - (?:veux|souhaite|compte|voudrais) (?:pas|rien) (?:\w+ ){0,2}(?:retour\w*|renvoyer|rendre)|rien a (?:retourner|renvoyer)|pas (?:pour )?un retour
   - (?:not|no) (?:want|need) (?:a|any) refund|(?:veux pas|pas besoin|demande pas) de remboursement
@@ -118,12 +118,8 @@ never_came:
 asks_where:
   - where (?:is |are )?my|ou (?:est|sont) m(?:on|a|es)|where (?:my|the) \w+ (?:is|are)
   - when (?:will |does |is |are |do )?my (?:\w+ ){1,3}(?:arriv\w+|com(?:es?|ing)|gets? here|be (?:here|delivered)|ships?|due)|quand (?:\w+ ){0,3}(?:arriv\w+|recev\w+|recois) m(?:on|a|es)|quand m(?:on|a|es) (?:\w+ ){1,3}arriv\w+|m(?:on|a|es) (?:\w+ ){1,3}arriv\w+ quand
-receipt:
-  - recu|arrive\w*|received|got|came|est la|was there
 exception:
   - sauf|except|a part|apart from
-but_not:
-  - ^(?:pas|not) (?:le|la|les|l|the|my)
 packaging:
   - cartons?|emballage|colis|boite|paquet|box|packaging|parcel|package|wrapping
 all_is_well:
@@ -153,10 +149,6 @@ same_unit:
   - ^non?|(?<!pas l[ae] )meme|(?<!not the )same|pas une? autre|not another
 affirmation:
   - ^(?:oui|yes)|une? autre|another|nouve(?:au|l|lle)|new|differente?|pas l[ae] meme|not the same
-list_opener:
-  - garder?|keep(?:ing)?|^sauf|^except|^(?:il )?(?:me )?manque
-plural_verb:
-  - sont|ont|etaient|vont|\w+ent (?:pas|plus)|are|were|have|both|arrived|came
 service:
   - service client|sav|customer service|standard|site|page|lien|appli\w*|code|promo|coupon|mot de passe|suivi|paiement|compte|connexion|facture|adresse|numero de
   - website|link|app|password|tracking|payment|checkout|account|login|invoice|address|english|anglais|chat|chatbot
@@ -355,6 +347,7 @@ never_mind:
   - laisse[zr]? tomber|tant pis|oublie[zr]? (?:ca|cela)|c est bon comme ca|pas la peine|stop|je (?:le |la |les )?garde
   - never ?mind|forget (?:about )?(?:it|that)|leave it|do not bother|(?:ll|will) keep (?:it|them)
 gives_up:
+  - do not worry about (?:it|that)|(?:no|wait|actually) (?:, )?(?:it|they) (?:is|s|are|re) (?:fine|ok|okay)|(?:en fait|finalement) (?:, )?(?:c est bon|ca va|ca ira)|(?:il|elle) n a rien|fausse alerte|false alarm
   - laisse[zr]? tomber|pas la peine|never ?mind|forget (?:about )?(?:it|that)|do not bother
   - je (?:vais )?(?:le|la|les) garder?|(?:ll|will|to|rather) (?:just )?keep (?:it|them)
   - (?:veux|souhaite) plus (?:\w+ ){0,2}(?:retour\w*|renvoyer)|(?:not|no longer) want to return (?:it|them)
@@ -521,28 +514,65 @@ about_stopping:
 about_contact:
   - call(?:back)?|ring|phone|contact|reach|in touch|chat|appel\w*|rappel\w*|telephone\w*|contacte\w*|joindre|team|equipe|colleague|collegue|employee?|expert|executive
 
-# Which of the goods that a message names are meant
-kept:
-  - garder?|conserver?|keep(?:ing)?|^sauf|^except|^a part|^apart from
+# Whether a claim is plain. A caveat is any of the few grammar words that can turn a sentence's meaning.
+caveat:
+  - pas|(?<!en )(?<!de )plus|jamais|rien|aucune?s?|ni|sans|non|not|no|never|nothing|none|neither|nor|without|nul(?:le)? part
+  - sauf|except\w*|hormis|exclu\w*|a part|apart|aside|besides|bar(?= (?:one|the|\d))|save (?:for|one)|minus|moins|though|although|pourtant|cependant|toutefois|malgre|despite|anyway|unless|tandis|while
+  - than|plutot|rather|instead|au lieu|a la place|contrairement|unlike|comme|like (?:the|my|last)|compar\w+|less|fewer|more|extra|en trop|ou|or|either|soit
+  - autres?|others?|another|else|reste|restante?s?|rest|remaining|dernier\w*|last(?! (?:week|night|month|\w+day))|premier\w*|first|deuxieme|seconde?|troisieme|third|couple|dozen|douzaine|many|lots|a lot|beaucoup de|plein de
+  - ancien\w*|vie(?:ux|il|ille)|old|previous\w*|precedent\w*|thought|cru|croyais|pensais|seemed|semblait|nearly|almost|failli|might|would (?:have|be)|aurait|serait|risque|peur|afraid|worried|hope|espere|kidding|joking|rigole|plaisante|tombee?s?|dropped|floor|the wall|par terre
+second_thought:
+  - en fait|en realite|pardon|desolee?|excusez moi|plutot|finalement|enfin(?! recu| arrive| livre)|oups|attendez|(?:je )?(?:voulais|veux) dire|(?:je )?me suis trompee?(?! de| d )|erreur de ma part|(?:j ai )?mal compte|rectification|correction|^(?:ah |oh |euh )?non
+  - actually|in fact|sorry|(?:i )?meant?|rather|instead(?! of)|oops|wait(?! for)|hang on|(?:my )?(?:mistake|bad)$|(?:i )?miscounted|make (?:it|that)|scratch that|^(?:ah |oh )?no(?! \w+ in)
+spares:
+  - &strikes_out '^(?:(?:en fait|finalement|pardon|non|ah|oh|euh|actually|sorry|no|wait|oops|please) )*(?:(?:ce n est|c est|c etait|it s|it is|it was) )?(?:pas|not|enleve[rz]?|retire[rz]?|oublie[rz]|laisse[rz]? tomber(?: pour)?|remove|take (?:off|out)|leave out|forget(?: about)?|never ?mind(?: about)?)(?= (?:le|la|les|l|celui|celle|mon|ma|mes|the|my) )'
+  - &keeps '(?<!pas )(?<!not )(?<!pas le )(?<!pas la )(?<!pas les )(?<!not want to )(?<!not to )(?:garde(?:r|rai|rons|ons)?|gardons|conserver?|(?:keep|keeping)(?! \w+ing| me| in mind| you))(?! pas| plus)'
+  - (?:est|sont) (?:intacte?s?|impeccables?|nickel|ok|en (?:bon|parfait) etat)|(?:va|vont) (?:tres )?bien|n (?:a|ont) rien|(?:is|are|s) (?:fine|ok|okay|intact)
+strikes_out:
+  - *strikes_out
+  - (?:pas|not) (?:le|la|les|l|the|my)(?! bon| right| box| colis| carton| parcel)
+keeps:
+  - *keeps
+kept_in_mind:
+  - en (?:tete|memoire)|notes?|donnees|data|informations?|adresse|address|compte|account|commande|order|demande|request|carte|card|posted|informed|updated|vous garde\w*|you keep
+asks_to_know:
+  - tell me|dites moi|savoir|to know|where|when|quand|ou (?:est|en est)|track\w*|suiv\w+
+all_but:
+  - '(?:all|every\w*|each|both|the lot)(?: \w+){0,6} but'
+none_of_them:
+  - 'rien|aucune?|nothing|none(?: of them)?|neither|(?:me suis trompee?|erreur|(?:by )?mistake)(?= *[.!,]| *$)'
+wholly:
+  - toute?|(?<=is )all|(?<=was )all|(?<= s )all
+a_day:
+  - (?:le|on the) \d\d?(?![/.:]\d)
+emphasis:
+  - du tout|at all|any ?more|non plus|either$|de suite|(?:des|le) que possible|(?:le |au )plus (?:vite|tot|rapidement)|as soon as possible
+from_the_parcel:
+  - (?:in(?:side)?|from|out of) (?:the|my|its) (?:box|packaging)|(?:dans|du|de) (?:le |la |l |son |sa |mon )?(?:carton|boite|emballage)|(?:opened|ouvert|ouvrant) (?:the|le|la) (?:box|carton|boite)
+wrapping:
+  - cartons?|emballage|packaging|wrapping|(?:the|its|outer|gift) box|\w+ s box|article box|(?:la|sa) boite
+of_the_goods:
+  - ^(?:it|they|ils?|elles?|ca|c|one|some|une?|deux|two|only|just|seule?\w*)|(?:of|d entre) (?:them|eux|elles)
+grievance:
+  - '(?:no ?one|nobody|personne)(?: \w+)* (?:answer|repl|repon)\w*|jamais vu|never (?:again|seen)|plus jamais|pas (?:serieux|possible|normal|croyable)|not (?:impressed|good enough)|decue?|disappoint\w+'
+has_a_verb:
+  - est|sont|etait|is|are|was|were|recu|got|received|arrive\w*|came
+plural:
+  - sont|ont|etaient|\w+ent (?:pas|plus)|\w+ee?s|are|were|have|do not|they|both|arrived|came|(?<!is )(?<!s )(?<!was )(?:broken|smashed|cracked|damaged|missing)
+a_group:
+  - (?:lot|set|pack|paire?|service|coffret|box|boite|carton) (?:de|d|of)
+too_small:
+  - trop (?:petit|serre|court|etroit|juste)\w*|too? (?:small|tight|short|narrow)
+too_big:
+  - trop (?:grand|large|long|ample|gros)\w*|too? (?:big|large|long|loose|wide|baggy)
 struck_out:
   - ^(?:(?:en fait|finalement|pardon|non|ah|oh|euh|actually|sorry|no|wait|oops|please) )*(?:pas|not|sans|without|enleve[rz]?|retire[rz]?|remove|take (?:off|out)|leave out) (?:le|la|les|l|celui|celle|mon|ma|mes|the|my)
-pleased:
-  - ca va|rien a (?:dire|redire|signaler)|ras|(?:j|on|il|elle) (?:l |les )?adore|(?:est|sont) (?:super|top|genial\w*|tres (?:belle|beau|joli)\w*)|(?<!ne )(?:marche|fonctionne)(?:nt)?$
-  - 'loves?|happy with|no complaints?|(?:is|are) (?:brilliant|excellent|nice|beautiful|alright|all right)|works?(?: well| great| perfectly| though)?$'
 likewise:
   - aussi|egalement|pareil|idem|de meme|meme (?:chose|probleme|souci)|also|too|as well|same|likewise|ditto|^so (?:is|are|was|were|do|does)
 the_rest:
   - (?:le|du) reste|les autres articles|the rest|everything else|the other items
-grudging:
-  - not|never|barely|hardly|only|sometimes|pas|jamais|a peine|parfois
-one_of_each:
-  - une? de chaque|(?:one|1) of each|1 de chaque
 none_works:
   - ^(?:neither|none of) (?:\w+ ){1,4}(?:works?|working|charges?)|^aucune? (?:\w+ ){1,4}ne (?:marche|fonctionne|s allume|charge)\w*
-sends_back:
-  - je (?:vous )?(?:renvoie|retourne|rends)|i (?:ll |will )return
-this_alone:
-  - ^(?:juste|seulement|uniquement|just|only)
 
 # Ends a sentence that states a preference, folded letter for letter.
 henceforth:

@@ -29,6 +29,16 @@ ask_order:
   - Could you pick the order, or name something that was in it?
   - And the order this time?
 ask_order_number: ["Could you type just the order's number, as it is in the confirmation e-mail?", "Which number does the order have?"]
+ask_picker:
+  - I'd rather not guess. Which items are concerned, and how many of each? You can tick them below.
+  - Which items should go on the request, and how many? Their names and numbers are all I need, or tick them below.
+  - Please tick the items below, or tell me only which items and how many.
+no_return_opened:
+  - Understood, there will be no return.
+  - Very well, nothing goes back.
+left_the_return:
+  - Understood, that request is withdrawn too.
+  - Very well, I've taken that card back.
 ask_item:
   - Which product do you mean? Press its button, or type its name.
   - Could you pick the product among those of the order?

@@ -28,6 +28,16 @@ ask_order:
   - Pouvez-vous choisir la commande, ou citer un article qu'elle contenait ?
   - Et cette fois, quelle commande ?
 ask_order_number: ["Pouvez-vous taper seulement le numéro, tel qu'il est dans l'e-mail de confirmation ?", "Quel numéro porte la commande ?"]
+ask_picker:
+  - Je préfère ne pas deviner. Quels articles sont concernés, et combien de chaque ? Vous pouvez les cocher ci-dessous.
+  - Quels articles dois-je mettre sur la demande, et combien ? Leur nom et leur nombre suffisent, ou cochez-les ci-dessous.
+  - Cochez les articles ci-dessous, ou dites-moi seulement quels articles et combien.
+no_return_opened:
+  - C'est compris, il n'y aura pas de retour.
+  - Très bien, rien ne sera renvoyé.
+left_the_return:
+  - C'est compris, cette demande est retirée elle aussi.
+  - Très bien, j'ai repris cette carte.
 ask_item:
   - De quel produit parlez-vous ? Appuyez sur son bouton, ou tapez son nom.
   - Pouvez-vous choisir le produit parmi ceux de la commande ?

@@ -93,6 +93,7 @@ order_not_found: I can't find order {number} in your account.
 no_orders: I can't find any orders in your account. If you ordered with another e-mail address, sign out and use that one.
 
 ask_item: Which item is this about?
+ask_picker: To be sure I get it right, which items and how many? Tick them below, or write just that.
 ask_quantity: How many units of “{title}” are affected? Choose from 1 to {most}.
 too_many: Only {most} can be returned.
 ask_reason: What is the reason for the return?
@@ -101,9 +102,16 @@ see_card: I've prepared your return request. Please check it on the card above, 
 card_per_reason: There is one card for each reason.
 needs_staff: Once you have confirmed, a colleague will review it.
 partly_proposed: I couldn't include everything you mentioned, so please check the items.
-left_out: "You also mentioned: {titles}. I left that out, so tell me if I should add it."
 in_other_order: "Another order needs its own request, so tell me about this again afterwards: {titles}."
 earlier_card: The earlier card is still open. If it no longer applies, press “{button}” on it.
+nothing_to_send_back: So there is nothing to send back, and nothing is missing from a parcel. A colleague can cancel or check it.
+card_withdrawn: I've withdrawn the earlier card.
+left_the_return: All right, I've withdrawn the request. You have nothing more to do.
+no_return_opened: All right, I'm not opening any return.
+staff_card: A colleague made this card, so I leave it as it is. You can change, confirm or cancel it yourself.
+voucher_worth: Our records put voucher {code} at {amount}.
+without_delivery: The delivery charge is not included, as part of the order was kept.
+partly_as_credit: Of that, {amount} comes back as store credit.
 already_waiting: This request is already with a colleague for review. The card above will show the decision.
 
 needs_photo: The shop asks for a photo of the item, which you can add on the card.
@@ -133,7 +141,6 @@ remedies_explained: >-
 remedy_later: You'll choose between a refund, a replacement and store credit in a moment, on the request's card.
 cannot_change_remedy: Your choice is already confirmed, and I can't change it myself.
 cannot_cancel: I can't cancel a request myself. To withdraw it, press “{button}” on its card.
-still_proposed: Until then it stays open, but nothing is issued unless you confirm it.
 still_waiting: Until then it stays with my colleague, who may still approve it.
 too_late_to_cancel: The voucher has already been issued, and I can't cancel it.
 nothing_to_cancel: That request is already closed, so there is nothing to cancel.

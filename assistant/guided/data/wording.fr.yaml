@@ -96,6 +96,7 @@ order_not_found: Je ne trouve pas la commande {number} dans votre compte.
 no_orders: Je ne trouve aucune commande dans votre compte. Si vous avez commandé avec une autre adresse e-mail, déconnectez-vous et utilisez celle-là.
 
 ask_item: De quel article s'agit-il ?
+ask_picker: Pour ne pas me tromper, quels articles, et combien ? Cochez-les ci-dessous, ou écrivez seulement cela.
 ask_quantity: Combien d'exemplaires de l'article « {title} » sont concernés ? Choisissez de 1 à {most}.
 too_many: Seuls {most} exemplaires peuvent être retournés.
 ask_reason: Quel est le motif du retour ?
@@ -107,9 +108,16 @@ card_per_reason: Il y a une carte par motif.
 needs_photo: La boutique demande une photo de l'article, que vous pouvez ajouter sur la carte.
 needs_staff: Une fois votre choix confirmé, un conseiller examinera la demande.
 partly_proposed: "Je n'ai pas pu inclure tout ce que vous avez signalé : vérifiez bien les articles."
-left_out: "Vous avez aussi mentionné : {titles}. Je ne l'ai pas inclus : dites-moi s'il faut l'ajouter."
 in_other_order: "Une autre commande demande un retour distinct. Reparlez-moi ensuite de ceci : {titles}."
 earlier_card: La carte précédente reste ouverte. Si elle n'a plus lieu d'être, appuyez-y sur « {button} ».
+nothing_to_send_back: Il n'y a donc rien à renvoyer, et rien ne manque dans un colis. Un conseiller peut l'annuler ou la vérifier.
+card_withdrawn: J'ai retiré la carte précédente.
+left_the_return: Entendu, j'ai retiré la demande. Vous n'avez rien d'autre à faire.
+no_return_opened: Entendu, je n'ouvre aucun retour.
+staff_card: Cette carte vient d'un conseiller, et je n'y touche pas. Vous pouvez la modifier, la confirmer ou l'annuler.
+voucher_worth: D'après nos données, le bon {code} s'élève à {amount}.
+without_delivery: Les frais de livraison n'y sont pas compris, car une partie de la commande a été gardée.
+partly_as_credit: Sur cette somme, {amount} vous reviennent sous forme d'avoir.
 already_waiting: Cette demande attend déjà l'examen d'un conseiller. La carte ci-dessus affichera sa décision.
 
 # La carte d'une demande. Les quatre premiers sont les libellés de ses boutons.
@@ -132,7 +140,6 @@ remedies_explained: >-
 remedy_later: Vous choisirez entre remboursement, remplacement et avoir dans un instant, sur la carte de la demande.
 cannot_change_remedy: Votre choix est déjà confirmé, et je ne peux pas le modifier moi-même.
 cannot_cancel: Je ne peux pas annuler une demande moi-même. Pour la retirer, appuyez sur « {button} » sur sa carte.
-still_proposed: D'ici là, elle reste ouverte, mais rien n'est émis sans votre confirmation.
 still_waiting: D'ici là, elle reste entre les mains d'un conseiller, qui peut encore l'accepter.
 too_late_to_cancel: Le bon de retour a déjà été émis, et je ne peux pas l'annuler.
 nothing_to_cancel: "Cette demande est déjà close : il n'y a rien à annuler."

@@ -146,6 +146,20 @@ after_count: >-
   out only do does did arrived came broke broken damaged cracked chipped missing please thanks unit units actually
   pas not in dans
 before_pronoun: quelqu the this that wrong new another other first second last which different same
+# Words that add nothing to a claim. A clause made of them, goods, a count and a reason is wholly understood.
+plain: >-
+  ils elles on nous notre nos cet ces cette ca cela y lui leur m t qu ont avait avais avons avez ete etait etaient
+  es fait faire aimerais souhaiterais voulais peux puis pouvez pourrais vais dois comment possible faut besoin retour
+  arrive arrivee arrives arrivees recu livre livree livres achete achetee achetes commandee commandes paye payes payee
+  envoye viens ouvert deballe dans chez entre eux dont exemplaire unite unites articles produit produits numero ref
+  hier aujourdhui matin soir semaine jours lundi mardi mercredi jeudi vendredi samedi juste seulement uniquement
+  aussi egalement ajoutez ajouter vraiment completement totalement peu trop malheureusement helas donc bref voila coup
+  bonsoir salut madame monsieur cordialement avance agit total concerne celui celle ceux celles contenait eu que g
+  we our us they them these those its there here was were be been has have had do does did am ll m ve re will can
+  could need wish wanted how back return at from as so just only also too add really quite very much way far bit
+  completely totally sadly unfortunately arrived came got received delivered bought ordered paid charged sent opened
+  unpacked turned up today yesterday morning week weeks semaines ago days items product products units number ones package hey dear
+  regards but mais waited attendu cheers good afternoon evening when about afraid euros eur
 determiners: le la les l un une du des mon ma mes ce cette the my a an both deux two
 prepositions: a au aux de du d en pour avec sans for with of in
 fillers: >-

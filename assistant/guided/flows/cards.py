@@ -1,18 +1,25 @@
-"""Answers what is said about a request's card. Only its buttons act, so each answer names the one to press.
+"""Answers what is said about a request's card, and takes back a card that is no longer wanted.
 
-No answer holds a question: code reads the next message as the answer to the card's own.
+Only a card's buttons confirm it, so an answer names the one to press. No answer holds a question: code reads
+the next message as the answer to the card's own.
 """
 
 from assistant.guided.remedies import REMEDIES
 from assistant.guided.turn import Answer, Turn
+from assistant.llm.types import Json
+
+WITHDRAW = "withdraw_proposal"
+ARGUMENTS = ("order_number", "items", "reason", "fit", "comment")
 
 
 def point_to_button(turn: Turn) -> Answer:
-    proposals = turn.transcript.as_of(turn.transcript.current).open_proposals()
-    if len(proposals) > 1:
+    card, *others = turn.transcript.as_of(turn.transcript.current).open_proposals()
+    if others:
         return Answer(f"{turn.say('several_cards')} {_which_button(turn)} {_how_to_drop_one(turn)}")
+    if "items" not in card:
+        return Answer(f"{turn.say('card_still_open')} {_which_button(turn)}")
     # The same call brings the same card back to the end of the chat.
-    result = turn.call("create_return_voucher", **proposals[0].arguments)
+    result = turn.call("create_return_voucher", **{key: card[key] for key in ARGUMENTS if key in card})
     if "error" in result:
         return turn.failure(result)
     if result.get("state") != "proposed":
@@ -31,17 +38,42 @@ def with_reminder(turn: Turn, answer: Answer) -> Answer:
     return Answer(f"{answer.text} {turn.say('card_still_open')}", answer.choices)
 
 
-def point_to_cancel(turn: Turn) -> Answer:
+def leave(turn: Turn) -> Answer:
+    """The customer wants no return after all. What they have confirmed is for them to cancel."""
+    known = turn.transcript.as_of(turn.transcript.current)
     how = turn.say("cannot_cancel", button=turn.say("card_cancel"))
-    if turn.transcript.returns("awaiting_approval"):
+    if shown := known.open_proposals():
+        # With cards on several orders, it is about the latest.
+        return Answer(_withdraw(turn, shown[0]["order_number"], "left_the_return"))
+    if turn.latest.asked not in (None, "see_card") or (turn.topic.said.names_goods and not known.returns()):
+        text = turn.say("no_return_opened")
+        return turn.with_person(text) if turn.latest.said.claims_a_fault else Answer(text)
+    if known.returns("awaiting_approval"):
         return Answer(f"{how} {turn.say('still_waiting')}")
-    if turn.transcript.returns("proposed"):
-        return Answer(f"{how} {turn.say('still_proposed')}")
-    if not (returns := turn.transcript.returns()):
-        return turn.with_person(how)  # Its card is in another conversation.
+    if not (returns := known.returns()):
+        is_elsewhere = turn.topic.said.has("cancel_request")  # Its card is in another conversation.
+        return turn.with_person(how) if is_elsewhere else Answer(turn.say("no_return_opened"))
     if returns[-1]["state"] == "completed":
         return turn.with_person(turn.say("too_late_to_cancel"))
     return Answer(turn.say("nothing_to_cancel"))
+
+
+def withdraw_stale(turn: Turn, corrected: list[Json], calls: list[Json]) -> str:
+    """Withdraw a corrected card, and say so. A call on the same lines replaces it by itself."""
+    asked_for = {(call["order_number"], item["line"]) for call in calls for item in call["items"]}
+    for card in corrected:
+        if asked_for.isdisjoint((card["order_number"], item["line"]) for item in card.get("items", [])):
+            return _withdraw(turn, card["order_number"], "card_withdrawn")
+    return ""
+
+
+def _withdraw(turn: Turn, order_number: str, success: str) -> str:
+    result = turn.call(WITHDRAW, order_number=order_number) if WITHDRAW in turn.tools else {}
+    if result.get("kept"):
+        return turn.say("staff_card")
+    if result.get("withdrawn"):
+        return turn.say(success)
+    return turn.say("earlier_card", button=turn.say("card_cancel"))
 
 
 def _which_button(turn: Turn) -> str:

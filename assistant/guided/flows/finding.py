@@ -38,7 +38,7 @@ def typed_number(turn: Turn) -> str | None:
     for move in reversed(turn.topic.moves):
         if move.asked == "ask_order" and move.is_pick:
             return move.said.text.partition(" ")[2]  # The label, whatever the number looks like.
-        if move.said.order_number and not _is_part_of_a_title(turn, move.said, move.asked):
+        if move.said.order_number and not _is_about_goods(turn, move.said, move.asked):
             return move.said.order_number
         if move.asked == "ask_order_number" and move.said.text.strip().isdigit():
             return move.said.text.strip()
@@ -55,10 +55,14 @@ def recent_number(turn: Turn) -> str | None:
     return lookups[-1].content.get("order_number") if lookups else None
 
 
-def _is_part_of_a_title(turn: Turn, said: Utterance, asked: str | None) -> bool:
+def _is_about_goods(turn: Turn, said: Utterance, asked: str | None) -> bool:
     """The 500 of "Puzzle 500", once that title is known."""
     number = bare(said.order_number or "")
-    if asked == "ask_item" and any(number in bare(title).split() for title in turn.transcript.titles()):
+    if asked == "see_card" and len(number) <= 2 and not said.has("about_order"):
+        return True  # "No, 3" is a count.
+    if asked in ("ask_item", "ask_picker") and any(
+        number in bare(title).split() for title in turn.transcript.titles()
+    ):
         return not said.has("about_order")
     pairs = {pair for pair in pairwise(said.words) if number in pair} | set(pairwise(number.split()))
     return any(not pairs.isdisjoint(pairwise(bare(title).split())) for title in turn.transcript.titles())

@@ -8,11 +8,7 @@ from assistant.llm.types import Json
 def leave_out_repeats(turn: Turn, order: Json, claim: Claim) -> None:
     """Ask about the lines that were claimed before. With no units left, the tool itself declines."""
     claimed = claim.items.keys() & claim.returnable()
-    earlier = [
-        each
-        for each in order.get("returns", [])
-        if each["state"] in ("completed", "awaiting_approval") and claimed & _lines(each)
-    ]
+    earlier = [each for each in order.get("returns", []) if _stands(each) and claimed & _lines(each)]
     if not earlier or (is_new := _is_new(turn)):
         return
     cited = [_cite(turn, each, claim) for each in earlier]
@@ -23,6 +19,12 @@ def leave_out_repeats(turn: Turn, order: Json, claim: Claim) -> None:
         del claim.items[line]
     if not claim.items:
         raise Interrupted(turn.with_person(turn.say("same_claim")).after(*cited))
+
+
+def _stands(request: Json) -> bool:
+    """A request stays completed when its voucher is cancelled, or expires."""
+    is_void = request.get("progress", {}).get("stage") in ("cancelled", "expired")
+    return request["state"] in ("completed", "awaiting_approval") and not is_void
 
 
 def _is_new(turn: Turn) -> bool | None:

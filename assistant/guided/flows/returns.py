@@ -1,14 +1,16 @@
-"""Takes a return from the complaint to the card, asking only for what is missing."""
+"""Takes a return from the complaint to the card: at once if it is plain, or else by asking."""
 
 from collections import defaultdict
 
 from assistant.guided.claims import Claim, Item
+from assistant.guided.flows import cards
 from assistant.guided.flows.finding import find_order
 from assistant.guided.flows.repeats import leave_out_repeats
+from assistant.guided.mentions import Goods
+from assistant.guided.order_numbers import same_number
 from assistant.guided.text import clip
 from assistant.guided.topics import Move
-from assistant.guided.transcript import Outcome
-from assistant.guided.turn import Answer, Turn
+from assistant.guided.turn import Answer, Interrupted, Turn
 from assistant.llm.types import Json
 
 REASON_BUTTONS = ("damaged", "defective", "wrong_item", "missing", "changed_mind")
@@ -20,9 +22,43 @@ def start_return(turn: Turn) -> Answer:
     if "create_return_voucher" not in turn.tools:
         return turn.with_person(turn.say("cannot"))
     order = find_order(turn)
-    claim = _claim(order, turn.topic.moves, _titles_elsewhere(turn, order))
+    claim, corrected = _claim(turn, order)
+    if not claim.items and not claim.unsettled and not claim.is_unclear and turn.topic.said.has("keeps"):
+        return cards.leave(turn)
+    _check_it_has_shipped(turn, order, claim)
     leave_out_repeats(turn, order, claim)
-    return _next_question(turn, claim) or _propose(turn, _calls(turn, order, claim), claim)
+    question = _next_question(turn, order, claim)
+    calls = [] if question else _calls(turn, order, claim)
+    withdrawn = cards.withdraw_stale(turn, corrected, calls)
+    return (question or _propose(turn, calls, claim)).after(withdrawn)
+
+
+def _claim(turn: Turn, order: Json) -> tuple[Claim, list[Json]]:
+    """What the customer wants by now, and the open cards that their latest message corrects."""
+    goods = Goods({line["line"]: line for line in order["lines"]}, _titles_elsewhere(turn, order))
+    claim, moves, corrected = Claim(goods), turn.topic.moves, list[Json]()
+    for index, move in enumerate(moves):
+        # A count given before the order was corrected was a count of something else.
+        is_stale = move.asked == "ask_quantity" and any(each.said.order_number for each in moves[index + 1 :])
+        if corrected := _cards_corrected(turn, move, order, goods):
+            claim = _on_cards(goods, corrected, order)
+            claim.amend(move.said)
+        elif move.asked == "see_card":
+            claim = Claim(goods, reason=claim.reason if move.said.has("addition") else None)
+            claim.hear(move.said, asked=None)
+        elif not is_stale and not _names_no_item(move):
+            claim.hear(move.said, asked=move.asked)
+    if not claim.items and not claim.returnable():  # The tool says why there is nothing left.
+        claim = Claim(goods, {number: Item() for number in goods.lines}, claim.reason, is_a_wish=True)
+    return claim, corrected
+
+
+def _names_no_item(move: Move) -> bool:
+    """The order "with the coffee" may have something else wrong in it."""
+    said = move.said
+    if move.asked in ("ask_order", "ask_order_number") and not said.reason:
+        return move.is_pick or said.has("points_to_order") or bool(said.order_number and not said.names_goods)
+    return move.asked == "ask_another" or (move.is_pick and move.asked == "menu")
 
 
 def _titles_elsewhere(turn: Turn, order: Json) -> list[str]:
@@ -36,33 +72,63 @@ def _titles_elsewhere(turn: Turn, order: Json) -> list[str]:
     ]
 
 
-def _claim(order: Json, moves: tuple[Move, ...], elsewhere: list[str]) -> Claim:
-    claim = Claim({line["line"]: line for line in order["lines"]}, elsewhere=elsewhere)
-    for index, move in enumerate(moves):
-        # A count given before the order was corrected was a count of something else.
-        is_stale = move.asked == "ask_quantity" and any(
-            later.said.order_number for later in moves[index + 1 :]
+def _cards_corrected(turn: Turn, move: Move, order: Json, goods: Goods) -> list[Json]:
+    """Of the cards that were open when a message came. A new complaint about other goods corrects none."""
+    said, shown = move.said, turn.transcript.as_of(move.exchange).open_proposals()
+    if not shown or move.asked not in (None, "see_card"):
+        return []
+    here = [card for card in shown if same_number(card["order_number"], order["order_number"])]
+    is_marked = said.has("strikes_out") or said.has("second_thought") or said.has("keeps")
+    if not here:
+        return shown[:1] if is_marked and not said.has("addition") else []
+    named = goods.named_in(said)
+    is_on_a_card = any(item["line"] in named for card in here for item in card.get("items", []))
+    is_a_new_claim = named and not is_on_a_card and (said.reason or said.has("about_returning"))
+    is_a_new_start = (
+        not named and (said.has("about_order") or said.has("about_returning")) and not said.reason
+    )
+    is_apart = (is_a_new_claim or is_a_new_start) and not is_marked and not said.has("addition")
+    return [] if is_apart else here
+
+
+def _on_cards(goods: Goods, shown: list[Json], order: Json) -> Claim:
+    """A card says what is claimed better than the messages do: the customer may have changed it."""
+    items = {
+        item["line"]: Item(item["quantity"], card.get("reason"))
+        for card in shown
+        if same_number(card["order_number"], order["order_number"])
+        for item in card.get("items", [])
+    }
+    reasons = {card.get("reason") for card in shown}
+    return Claim(goods, items, reasons.pop() if len(reasons) == 1 else None, shown[0].get("fit"))
+
+
+def _check_it_has_shipped(turn: Turn, order: Json, claim: Claim) -> None:
+    """Goods that are said to be faulty have come, whatever the record. A withdrawal is never turned away."""
+    reasons = {claim.reason, *map(claim.reason_for, claim.items)} - {None}
+    is_open = (
+        order["status"] in ("pending", "cancelled") and reasons and reasons <= {"changed_mind", "missing"}
+    )
+    if is_open and not any(move.said.has("withdraws") for move in turn.topic.moves):
+        date = turn.say.date(order["ordered_on"])
+        status = turn.say(f"status_{order['status']}", number=order["order_number"], date=date)
+        raise Interrupted(turn.with_person(turn.say("nothing_to_send_back")).after(status))
+
+
+def _next_question(turn: Turn, order: Json, claim: Claim) -> Answer | None:
+    if claim.unsettled:
+        return turn.ask(turn.say("ask_item"), [claim.lines[line]["title"] for line in claim.unsettled.lines])
+    if claim.is_unclear or (not claim.items and turn.topic.moves[-1].asked in ("ask_picker", "see_card")):
+        reason = {"reason": claim.reason} if claim.reason else {}
+        return Answer(turn.say("ask_picker"), picker={"order_number": order["order_number"], **reason})
+    if not claim.items:
+        titles = [claim.lines[number]["title"] for number in claim.returnable()]
+        return turn.ask(
+            turn.say("ask_item"), titles + ([turn.say("button_everything")] if titles[1:] else [])
         )
-        names_no_item = move.asked == "ask_another" or (move.is_pick and move.asked in ("ask_order", "menu"))
-        if not is_stale and not names_no_item:
-            claim.hear(move.said, asked=move.asked)
-    if claim.reason is None and any(move.said.has("never_came") for move in moves):
-        claim.reason = "missing"
-    if not claim.items and not claim.candidates and not claim.returnable():
-        claim.items = {number: Item() for number in claim.lines}  # The tool says why there is nothing left.
-    return claim
-
-
-def _next_question(turn: Turn, claim: Claim) -> Answer | None:
-    if claim.candidates or not claim.items:
-        titles = [
-            claim.lines[number]["title"] for number in claim.candidates or claim.returnable() or claim.lines
-        ]
-        everything = [turn.say("button_everything")] if len(titles) > 1 else []
-        return turn.ask(turn.say("ask_item"), titles + everything)
     if uncounted := claim.uncounted():
         return _ask_quantity(turn, claim, uncounted[0])
-    if not all(item.reason or claim.reason for item in claim.items.values()):
+    if not all(map(claim.reason_for, claim.items)):
         return turn.ask(turn.say("ask_reason"), [turn.say(f"button_{reason}") for reason in REASON_BUTTONS])
     return None
 
@@ -77,7 +143,7 @@ def _ask_quantity(turn: Turn, claim: Claim, number: int) -> Answer:
 
 def _calls(turn: Turn, order: Json, claim: Claim) -> list[Json]:
     """A request has one reason, so "the vase is broken and a glass is missing" makes two."""
-    reasons = {number: item.reason or claim.reason for number, item in sorted(claim.items.items())}
+    reasons = {number: claim.reason_for(number) for number in sorted(claim.items)}
     items: dict[str | None, list[Json]] = defaultdict(list)
     for number, reason in reasons.items():
         if reason == "defective" and "damaged" in reasons.values():
@@ -87,12 +153,15 @@ def _calls(turn: Turn, order: Json, claim: Claim) -> list[Json]:
     comment = {"comment": clip(own_words, MAX_COMMENT)} if own_words else {}
     return [
         {"order_number": order["order_number"], "items": lines, "reason": reason, **comment}
+        | ({"fit": claim.fit} if claim.fit and reason == "changed_mind" else {})
         for reason, lines in items.items()
     ]
 
 
 def _propose(turn: Turn, calls: list[Json], claim: Claim) -> Answer:
     results = turn.call_each("create_return_voucher", calls)
+    if any(each.get("made_by_staff") or each.get("error") == "staff_card_stands" for each in results):
+        return Answer(turn.say("staff_card"))
     proposed = [result for result in results if result.get("state") == "proposed"]
     if not proposed:
         return turn.failure(results[0]) if "error" in results[0] else Answer(turn.say("already_waiting"))
@@ -106,31 +175,9 @@ def _propose(turn: Turn, calls: list[Json], claim: Claim) -> Answer:
         texts.append(turn.say("needs_staff"))
     if len(proposed) < len(results):
         texts.append(turn.say("partly_proposed"))
-    if left_out := [claim.lines[line]["title"] for line in sorted(claim.left_out - claim.items.keys())]:
-        texts.append(turn.say("left_out", titles=_named(turn, left_out)))
     if claim.in_other_orders:
-        texts.append(turn.say("in_other_order", titles=_named(turn, sorted(claim.in_other_orders))))
-    if _leaves_a_card_behind(turn):
-        texts.append(turn.say("earlier_card", button=turn.say("card_cancel")))
+        # Beside a card, a question mark would stop code from taking a typed yes.
+        titles = turn.say.listing(sorted(claim.in_other_orders)).replace("?", "")
+        texts.append(turn.say("in_other_order", titles=titles))
     is_bad_news = len(turn.topic.moves) == 1 and turn.topic.said.claims_a_fault
     return Answer(" ".join(texts)).after(turn.say("sorry") if is_bad_news else "")
-
-
-def _named(turn: Turn, titles: list[str]) -> str:
-    """Beside a card, a question mark would stop code from taking a typed yes."""
-    return turn.say.listing(titles).replace("?", "")
-
-
-def _leaves_a_card_behind(turn: Turn) -> bool:
-    """A correction cancels the earlier card only if the two overlap."""
-    if turn.topic.moves[-1].asked != "see_card":
-        return False
-    new = {unit for outcome in turn.transcript.current.outcomes for unit in _lines(outcome.arguments)}
-    shown = (move.exchange.outcomes for move in reversed(turn.topic.moves[:-1]))
-    calls = ([each for each in outcomes if each.tool == "create_return_voucher"] for outcomes in shown)
-    earlier: list[Outcome] = next(filter(None, calls), [])
-    return any(new.isdisjoint(_lines(outcome.arguments)) for outcome in earlier)
-
-
-def _lines(arguments: Json) -> set[tuple[str, int]]:
-    return {(arguments["order_number"], item["line"]) for item in arguments.get("items", [])}
