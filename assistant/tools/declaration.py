@@ -188,7 +188,7 @@ def _without_bounds(schema: Json) -> Json:
 
 
 def is_context_roomy() -> bool:
-    """A small context goes without the tools that a return does not need, which take 500 tokens."""
+    """A small context goes without the tools that a return does not need, which take 600 tokens."""
     return bool(settings.CONTEXT_TOKENS >= ROOMY_CONTEXT_TOKENS)
 
 

@@ -7,7 +7,7 @@ from assistant.tools.declaration import Audience, Caller, Refusal, text_schema, 
 
 
 @tool(
-    "Pass to a person, if asked or if you cannot help. It ends your turn and tells the customer.",
+    "Pass the conversation to a person. It ends your turn and tells the customer.",
     permission=Permission.WRITE,
     parameters={"reason": text_schema("For staff: the wish and the facts.", 1000)},
     label=_("Finding a colleague"),

@@ -76,7 +76,7 @@ class Story:
 
     def _note_lookup(self, call: Entry) -> None:
         order_id, result = call.data.get("order"), call.content.get("result", {})
-        if call.data["tool"] == "lookup_order" and order_id and "lines" in result:
+        if call.data["tool"] == "lookup_order" and order_id and "deadlines" in result:  # Not a later page.
             self.lookups.setdefault(order_id, result)
             if self.errands and not self.errands[-1].request:
                 self.errands[-1].order_id = order_id

@@ -230,8 +230,8 @@ how_to_return: >-
 legal_window: By law you have at least 14 days from delivery to change your mind, and two years to report a fault.
 order_window: For order {number}, the deadline is {changed_mind} for a change of mind, and {fault} for a fault.
 window_from_delivery: >-
-  I have no record that order {number} has arrived in full. From the day it does, you have {days} days to change your
-  mind, and {months} months to report a fault.
+  I have no record of the full delivery of order {number}. From the day of delivery, you have {days} days to change
+  your mind, and {months} months to report a fault.
 counted_from_order: These are counted from the order date, as I have no delivery date.
 late_goes_to_staff: After a deadline you can still ask, and a colleague will decide.
 

@@ -232,7 +232,7 @@ order_window: >-
   Pour la commande {number}, la date limite est le {changed_mind} pour un changement d'avis, et le {fault} pour un
   défaut.
 window_from_delivery: >-
-  Rien ne m'indique que la commande {number} est arrivée en entier. À compter de sa réception, vous avez {days} jours
+  Je n'ai pas trace de la livraison complète de la commande {number}. À compter de la réception, vous avez {days} jours
   pour changer d'avis, et {months} mois pour signaler un défaut.
 counted_from_order: Ces délais partent de la date de commande, car je n'ai pas de date de livraison.
 late_goes_to_staff: "Passé un délai, vous pouvez tout de même faire une demande : un conseiller en décidera."
