@@ -7,7 +7,7 @@ from assistant.guided.matters import matter_of
 from assistant.guided.reader import Reader
 from assistant.guided.utterance import Utterance, heard
 
-PROBABLE, PLAIN = 0.5, 0.85
+PROBABLE = 0.5
 CORROBORATION = {
     "return": ("about_returning", "remedy", "trouble", "about_shopping"),
     "recall": ("on_notes",),
@@ -45,8 +45,8 @@ def _corroborated(said: Utterance, intent: Intent) -> Intent:
     """An answer that would be odd if wrong needs a word of the customer's that calls for it."""
     cues = CORROBORATION.get(intent.label)
     is_supported = cues is None or any(map(heard(gist(said)).has, cues))
-    if intent.name == "smalltalk" and intent.confidence >= PLAIN:
-        is_supported = True
+    if intent.name == "smalltalk" and intent.is_confident and not said.is_a_question:
+        is_supported = is_supported or not (said.has("about_shopping") or said.names_goods)
     is_about_something = intent.name not in IDLE and is_supported and intent.confidence >= PROBABLE
     if not is_about_something and _is_upset(said, intent):
         return Intent("unsure.upset")

@@ -96,5 +96,6 @@ def _is_another(part: Part, earlier: Part) -> bool:
         is_elsewhere = said.order_number or said.has("other_order") or said.has("asks_where")
         return bool(is_elsewhere) and said.is_a_question and earlier.said.reason != "missing"
     if name == "refund_status":
-        return first == "order_status" and said.has("about_pending_refund") and earlier.said.is_a_question
+        stands_apart = first == "cancel_order" or (first == "order_status" and earlier.said.is_a_question)
+        return stands_apart and said.has("about_pending_refund")
     return name == "cancel_order" and first == "return" and bool(said.order_number)

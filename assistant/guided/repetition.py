@@ -15,7 +15,7 @@ from assistant.guided.flows import handoffs
 from assistant.guided.text import sentences
 from assistant.guided.topics import SLOT_QUESTIONS
 from assistant.guided.turn import Answer, Interrupted, Turn
-from assistant.guided.wording import QUOTATION_BREAK, without, without_quotation
+from assistant.guided.wording import QUOTATION_BREAK, recognise, without, without_quotation
 
 # They lead into a reply or close it, and do not make it another one.
 TRIMMINGS = (
@@ -124,8 +124,9 @@ def _reworded(turn: Turn, answer: Answer) -> Iterator[Answer]:
         and listed == next(filter(None, lists), None)
     ):
         text = options.unlisted(text)
+    used = {key for each in turn.transcript.replies for key in recognise(each)}
     for index in range(MOST_WORDINGS):
-        yield replace(answer, text=turn.say.reword(text, index))
+        yield replace(answer, text=turn.say.reword(text, used, index))
 
 
 def _with_offer(turn: Turn, question: Answer) -> Answer:

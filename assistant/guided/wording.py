@@ -1,7 +1,7 @@
 """Writes the model's sentences in one language, and recognises them in earlier replies."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -32,11 +32,11 @@ class Wording:
     def rewordable(self) -> Iterable[str]:
         return rewordings(self.language).keys()
 
-    def reword(self, text: str, index: int) -> str:
-        """The text with each phrase in another of its wordings, where it has that many."""
+    def reword(self, text: str, keys: Collection[str], index: int) -> str:
+        """The text with these phrases in another of their wordings, where they have that many."""
         for key, others in rewordings(self.language).items():
             found = (each.search(text) for each in _patterns(key, self.language))
-            if index < len(others) and (phrase := next(filter(None, found), None)):
+            if key in keys and index < len(others) and (phrase := next(filter(None, found), None)):
                 text = text.replace(phrase[0], others[index].format(**phrase.groupdict()))
         return text
 

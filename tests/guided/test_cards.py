@@ -50,7 +50,7 @@ def test_remedies_are_explained_together(message):
 def test_early_wish_keeps_the_question_open(wish):
     chat = Chat()
     chat.say("les verres sont cassés")
-    assert "Combien" in chat.say(wish).text
+    assert chat.say(wish).choices == ("1", "2", "3", "4")
     chat.say("2")
     assert chat.proposals == [("1042", {3: 2}, "damaged")]
 

@@ -21,7 +21,7 @@ def test_files_leave_the_open_question_and_then_the_card_standing(opening, capti
     chat = Chat()
     question = chat.say(opening)
     for reply in (send(chat, "photo", "photo"), chat.say(caption)):
-        assert reply.text.endswith(question.text) and reply.choices == question.choices
+        assert "ask_reason" in recognise(reply.text) and reply.choices == question.choices
         assert recognise(reply.text) & {"photos_received", "file_is_here"}
 
     assert {"photo_received", "see_card"} <= recognise(send(chat, "photo", texts=[answer]).text)

@@ -52,7 +52,7 @@ def test_it_advises_once_and_only_where_it_fits(chat):
     assert "advice" not in answer(chat, "Where is my order 1043?")
     assert "advice" in answer(chat, "I have not received order 1043.")
     again = answer(chat, "I have still not received order 1043.")
-    assert "has shipped" in again and "advice" not in again
+    assert "nothing new" in again and "advice" not in again
     assert loaded() == ["late-delivery"]
 
 

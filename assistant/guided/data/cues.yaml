@@ -41,7 +41,7 @@ missing:
 shortfall:
   - (?:recu|eu|livre|envoye|mis|trouve|compte|contient|contenait) (?:que(?! (?:je?|vous|le colis) )|qu(?! (?:ils?|elles?|on) )|seulement|juste)|seulement (?:recu|eu)|n (?:y )?(?:en )?(?:a|ai|avait) (?:que|qu)|y (?:en )?(?:a|avait) (?:que|qu|seulement)
   - 'only (?:got|received?|sent|had|contain\w*|found|delivered|have|count\w*)|(?:got|received?|were|was|there (?:are|is|s)|sent(?: me)?|contain\w*|had|found) (?:only|just)'
-  - (?:only|just|seule?s?|seulement) (?:\w+ ){1,5}(?:came|arrived|turned up|showed up|delivered|in the (?:box|parcel|package)|arrivee?s?|livree?s?|dans le (?:colis|carton))
+  - (?:only|just|seule?s?|seulement) (?:(?!when |if |whether |quand |si )\w+ ){1,5}(?:came|arrived|turned up|showed up|delivered|in the (?:box|parcel|package)|arrivee?s?|livree?s?|dans le (?:colis|carton))
 out_of:
   - (?:sur|of|des) (?:the |my |les |mes )?(?:\d+|two|three|four|five|six|seven|eight|nine|ten|twelve|deux|trois|quatre|cinq|sept|huit|dix|douze)
 a_size:
@@ -321,7 +321,7 @@ on_the_past:
 praise:
   - great|perfect|brilliant|lovely|awesome|helpful|helps?|helped|appreciate\w*|kind|star|grateful|ta|nice|excellent|wonderful|amazing|super|parfait|genial|top|nickel|gentil\w*|aimable|sympa|impeccable|cimer|aide|cool|good|bien
 farewell:
-  - bye\w*|goodbye|see (?:you|ya)|later|take care|(?:good|nice|great|lovely) (?:day|night|evening|one|weekend)|(?:s|is|be) (?:all|it|everything)|nothing else|done|go|off|cya|regards|ciao|tchao|revoir|bientot|a plus|bonne \w+|bon (?:weekend|dimanche)|(?:est|sera) tout|rien d autre|salut|adieu|prochaine|cordialement|laisse|fini
+  - bye\w*|goodbye|farewell|wishes|see (?:you|ya)|later|take care|(?:good|nice|great|lovely) (?:day|night|evening|one|weekend)|(?:s|is|be) (?:all|it|everything)|nothing else|done|go|off|cya|regards|ciao|tchao|revoir|bientot|a plus|bonne \w+|bon (?:weekend|dimanche)|(?:est|sera) tout|rien d autre|salut|adieu|prochaine|cordialement|laisse|fini
 no_contact:
   - (?:do not|never|not to|stop|no need to|no more|no) (?:ever |you |please )*(?:(?:tele)?phon(?:e|ing)|call(?:s|ing)?|ring(?:ing)?|contact(?:ing)?|text(?:ing)?|transfer(?:ring)?|pass me|put me through)(?! number| details| back)
   - (?:appele[zr]|appelle|telephone[zr]|contacte[zr]|transfere[zr]|passe[zr]) (?:surtout |plus )?(?:pas|jamais|plus)|(?:pas|jamais|plus) (?:qu on |que vous )?(?:m |me |etre )(?:appel|telephon|contact|rappel|transfer)\w+|(?:arretez|inutile) de (?:m appeler|me (?:telephoner|rappeler))|pas d appels?

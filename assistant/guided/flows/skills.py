@@ -36,6 +36,7 @@ def _fitting_skill(turn: Turn, answer: Answer) -> str | None:
             filter(None, (SKILLS_BY_REASON.get(each.arguments.get("reason", "")) for each in calls)), None
         )
     is_worried = any(move.said.has("not_received") for move in turn.topic.moves)
+    is_worried |= not phrases.isdisjoint({"cannot_trace", "overdue"})
     return "late-delivery" if is_worried and phrases & NOT_CANCELLED else None
 
 
