@@ -103,7 +103,7 @@ def _alternatives(turn: Turn, answer: Answer) -> Iterator[Answer]:
         admission = turn.with_person(turn.say(_admission(turn, answer)))
         yield admission
         yield from _reworded(turn, admission)
-    yield turn.with_person(tally)
+    yield Answer(tally) if is_small_talk else turn.with_person(tally)
 
 
 def _has_acted(turn: Turn, answer: Answer) -> bool:
@@ -137,12 +137,9 @@ def _with_offer(turn: Turn, question: Answer) -> Answer:
 
 
 def _admission(turn: Turn, answer: Answer) -> str:
-    intent = turn.topic.aside or turn.topic.intent
-    if intent.label in ("order_status", "refund_status"):
+    if (turn.topic.aside or turn.topic.intent).label in ("order_status", "refund_status"):
         return "nothing_new"
-    return (
-        "same_page" if turn.transcript.current.passages and QUOTATION_BREAK in answer.text else "nothing_more"
-    )
+    return "same_page" if QUOTATION_BREAK in answer.text else "nothing_more"
 
 
 def _may_hand_over(turn: Turn) -> bool:

@@ -75,7 +75,7 @@ def test_a_rewording_is_recognised_as_its_phrase_and_asks_only_if_that_does(lang
     for key, texts in rewordings(language).items():
         for text in texts:
             assert key in recognise(text) and language_of_reply(text) == language
-            assert ("?" in text) == ("?" in phrases(language)[key])
+            assert "?" not in text or "?" in phrases(language)[key]
 
 
 @pytest.mark.parametrize(

@@ -86,11 +86,11 @@ def test_the_model_knows_the_hours_and_the_promises(chat, model):
 def test_the_guided_model_mentions_it_only_where_it_matters(guided, strike):
     add_order("1001", 10_00, status="shipped", delivered_on=None)
     add_order("1002", 10_00)
+    answer = guided("Is there a strike at the moment?")
+    assert STRIKE in answer and "don’t know" not in answer
     answer = guided("Where is my order 1001?")
     assert STRIKE in answer and "has shipped" in answer
     assert STRIKE not in guided("Where is my order 1002?")
-    answer = guided("Is there a strike at the moment?")
-    assert STRIKE in answer and "don’t know" not in answer
     assert STRIKE not in guided("Do you sell gift cards?")
     change_rules(actor=SYSTEM, notice_en="")
     assert STRIKE not in guided("Where is my order 1001?")

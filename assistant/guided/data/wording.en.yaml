@@ -45,7 +45,7 @@ cannot_exchange: >-
 # In place of a reply that was already sent
 nothing_more: I have nothing to add to my earlier answer, and can't take this further myself.
 nothing_new: The records show nothing new since my earlier answer, and I can't find out more myself.
-same_page: The closest thing that I have is the help page that I quoted above.
+same_page: The closest thing that I have is what I quoted earlier in this conversation.
 not_followed: I can't get any further with that answer.
 tally: This is my reply number {count} in our conversation, and I'm still here for your orders and returns.
 

@@ -48,7 +48,7 @@ cannot_exchange: >-
 # À la place d'une réponse déjà envoyée
 nothing_more: Je n'ai rien à ajouter à ma réponse précédente, et je ne peux pas aller plus loin moi-même.
 nothing_new: Le dossier n'indique rien de nouveau depuis ma réponse, et je ne peux pas en savoir plus moi-même.
-same_page: Ce que j'ai de plus proche est la page d'aide citée plus haut.
+same_page: Ce que j'ai de plus proche est le texte déjà cité plus haut.
 not_followed: Cette réponse ne me permet pas d'avancer.
 tally: Ceci est ma réponse numéro {count} dans notre conversation, et je reste là pour vos commandes et vos retours.
 
