@@ -20,6 +20,17 @@ def topics_in(text: str, language: str) -> Counter[str]:
     return _count(_stems(text, language), _topic_phrases(language))
 
 
+def topics_by_word(text: str, language: str) -> dict[str, set[str]]:
+    """Each word, with the topics that it names there, alone or in a phrase."""
+    written, stems, phrases = _words(text), _stems(text, language), _topic_phrases(language)
+    found: dict[str, set[str]] = {word: set() for word in written}
+    for start in range(len(stems)):
+        for end in range(start + 1, min(start + LONGEST_PHRASE, len(stems)) + 1):
+            for word in written[start:end]:
+                found[word].update(phrases.get(stems[start:end], ()))
+    return found
+
+
 def carriers_in(text: str) -> Counter[str]:
     return _count(tuple(words.words(text)), _carrier_phrases())
 
@@ -66,8 +77,12 @@ def _stems(text: str, language: str) -> tuple[str, ...]:
         f"={plain}"
         if (plain := word.removesuffix("s")) in lookalikes
         else words.stem(words.fold(word), language)
-        for word in re.findall(r"[^\W_]{1,40}", unicodedata.normalize("NFC", text.lower()))
+        for word in _words(text)
     )
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]{1,40}", unicodedata.normalize("NFC", text.lower()))
 
 
 @cache

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from assistant.knowledge import names
+from assistant.knowledge.coverage import Coverage
 from assistant.knowledge.questions import Question
 from assistant.knowledge.vocabulary import Vocabulary
 from assistant.models import Passage
@@ -21,14 +22,35 @@ EVIDENCE_WITHOUT_VECTORS = {"words": 0.35, "coverage": 2, "code": 4, "topic": 0.
 # Tokens put passages in a better order than the text's one vector does, but tell less of whether any answers.
 ORDER_BY_TOKENS = EVIDENCE | {"words": 0.1, "coverage": 2.5, "text": 1.5, "tokens": 19}
 PREFERENCES = {"language": 2, "product": 2.5, "it": 3.5, "carrier": 2}
+# What says that the chosen passage answers, by a logistic regression, and how much it must add up to.
+SURENESS = {
+    "held": 0.8,
+    "missing": -0.8,
+    "ignores_a_topic": -1.2,
+    "heading_asked": 1.4,
+    "heading_unasked": -1.7,
+    "lead": 0.4,
+    "text": 4.4,
+    "order": 2.8,
+}
+SURENESS_WITHOUT_VECTORS = SURENESS | {
+    "held": 1.5,
+    "heading_asked": 1.9,
+    "heading_unasked": -1.2,
+    "lead": 0.7,
+}
+SURE = 3.2
+SPECIFIC_WORD = 0.85  # No score makes up for one such word of the question that the passage lacks.
 MOST_ARTICLES = 3
+MOST_COMPARED = 8
+WIDEST_LEAD = 3
 WIDEST_GAP = 5
 _K1, _B = 1.2, 0.75  # BM25's usual ones.
 
 
 class Match(StrEnum):
     GOOD = "good"
-    WEAK = "weak"  # The closest that there is, and about as often wrong as right.
+    WEAK = "weak"  # The closest that there is. It may answer in other words, or not at all.
     NONE = "none"
 
 
@@ -74,38 +96,65 @@ class Candidate:
         return sum(weight * self.signals.get(name, 0) for name, weight in weights.items())
 
 
-def judge(ranked: Sequence[Candidate], question: Question, on_topic: float) -> Match:
-    """`on_topic` runs from about -1, for the weather, to 1, for a question to a shop."""
+def is_near(ranked: Sequence[Candidate], question: Question, on_topic: float) -> bool:
+    """Whether any is worth showing. `on_topic` runs from about -1, for the weather, to 1, for the shop."""
     if not (leaders := ranked[:MOST_ARTICLES]):
-        return Match.NONE
+        return False
     best = {name: max(each.signals.get(name, 0) for each in leaders) for name in EVIDENCE}
     if leaders[0].has_vectors:
-        floor, good = 3.5, 6.0
+        floor = 3.5
         length = math.log(max(len(question.terms[question.language]), 1))  # A long one has words to spare.
         odds = 3.7 * on_topic + 4.9 * best["text"] + 3.5 * best["coverage"] + 0.14 * best["topic"]
         is_for_the_shop = odds + 0.8 * length > 2.6
     else:
-        floor, good = 1.8, 3.3
+        floor = 1.8
         is_for_the_shop = best["topic"] > 0 or best["coverage"] >= 0.3
-    if not (is_for_the_shop or best["code"]) or max(each.evidence for each in leaders) < floor:
-        return Match.NONE
-    is_sure = _sureness(leaders[0], question) >= good and not _is_one_product_of_several(ranked, question)
-    return Match.GOOD if is_sure else Match.WEAK
+    return bool(is_for_the_shop or best["code"]) and max(each.evidence for each in leaders) >= floor
 
 
-def _sureness(best: Candidate, question: Question) -> float:
-    """Less if the passage ignores a topic of the question, or is headed by one that was not asked about."""
-    passage, language = best.passage, best.passage.article.language
-    headed = _headed_by(passage)
-    ignored = question.topics - headed - names.topics_in(passage.text, language).keys()
-    doubt = 1.6 * len(ignored) / max(len(question.topics), 1)
-    doubt += 1.8 * len(headed - question.topics) / max(len(headed), 1)
-    return best.evidence + best.tie_to_the_order - doubt
+def judge(ranked: Sequence[Candidate], question: Question) -> tuple[Match, list[Passage]]:
+    """The passages to show, first the one that covers most of the question, and whether that one answers."""
+    shown = _quotable(ranked)
+    articles = {passage.article_id for passage in shown}
+    rivals = [each for each in ranked if each.passage.article_id in articles][:MOST_COMPARED]
+    covered = [(each, Coverage.of(question, each.passage)) for each in rivals]
+    best, coverage = max(covered, key=lambda pair: _fit(*pair))
+    signals = _signs_of_an_answer(best, coverage, ranked)
+    weights = SURENESS if best.has_vectors else SURENESS_WITHOUT_VECTORS
+    is_sure = (
+        coverage.worst_missing < SPECIFIC_WORD
+        and sum(weight * signals[name] for name, weight in weights.items()) >= SURE
+        and not _is_one_product_of_several(best, ranked, question)
+    )
+    return Match.GOOD if is_sure else Match.WEAK, list(dict.fromkeys([best.passage, *shown]))
 
 
-def _is_one_product_of_several(ranked: Sequence[Candidate], question: Question) -> bool:
+def _fit(candidate: Candidate, coverage: Coverage) -> float:
+    """The sections of an article share its title's words, so their own headings must part them."""
+    return candidate.score - 6 * coverage.share_missing + 1.5 * coverage.heading_asked
+
+
+def _signs_of_an_answer(best: Candidate, coverage: Coverage, ranked: Sequence[Candidate]) -> dict[str, float]:
+    others = (
+        each.score
+        for each in ranked
+        if each.passage.article_id != best.passage.article_id
+        and each.signals["language"] == best.signals["language"]  # Its own translation is no rival.
+    )
+    return {
+        "held": math.log1p(coverage.held),
+        "missing": coverage.worst_missing,
+        "ignores_a_topic": coverage.ignores_a_topic,
+        "heading_asked": coverage.heading_asked,
+        "heading_unasked": coverage.heading_unasked,
+        "lead": min(best.score - max(others, default=0), WIDEST_LEAD),
+        "text": best.signals.get("text", 0),
+        "order": best.tie_to_the_order,
+    }
+
+
+def _is_one_product_of_several(best: Candidate, ranked: Sequence[Candidate], question: Question) -> bool:
     """As when several pages say how to clean something, and nothing tells which thing is meant."""
-    best = ranked[0]
     if (
         best.tie_to_the_order
         or best.signals["code"]
@@ -125,7 +174,7 @@ def _headed_by(passage: Passage) -> set[str]:
     return set(names.topics_in(str(passage), passage.article.language))
 
 
-def quotable(ranked: Sequence[Candidate]) -> list[Passage]:
+def _quotable(ranked: Sequence[Candidate]) -> list[Passage]:
     """The best passage of each leading article, and any other that is among the leaders."""
     best = ranked[0]
     # Where the help is in both languages, the other one would only say the same again.

@@ -29,12 +29,9 @@ class Meaning:
 @dataclass(frozen=True)
 class Findings:
     match: Match = Match.NONE
+    passages: list[Passage] = field(default_factory=list)  # To show. The match is that of the first.
     ranked: list[Candidate] = field(default_factory=list)  # Whether they answer or not.
     meaning: Meaning | None = None
-
-    @property
-    def passages(self) -> list[Passage]:
-        return [] if self.match == Match.NONE else ranking.quotable(self.ranked)
 
 
 def search(
@@ -65,7 +62,9 @@ def search(
         candidate.signals |= {hop: scores.get(candidate.passage.pk, 0) for hop, scores in hops.items()}
     on_topic = _compare(candidates, meaning, stamp.vectors) if meaning else 0
     candidates.sort(key=lambda candidate: -candidate.score)
-    return Findings(ranking.judge(candidates, question, on_topic), candidates, meaning)
+    if not ranking.is_near(candidates, question, on_topic):
+        return Findings(ranked=candidates, meaning=meaning)
+    return Findings(*ranking.judge(candidates, question), candidates, meaning)
 
 
 def warm_up() -> None:

@@ -10,7 +10,7 @@ from threading import Lock
 from django.db.models import Count
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
-from spellchecker import SpellChecker
+from spellchecker import SpellChecker, WordFrequency
 
 from assistant import words
 from assistant.knowledge import names
@@ -74,9 +74,16 @@ class Vocabulary:
         return math.log(1 + (max(self.size, 20) - passages + 0.5) / (passages + 0.5))
 
 
+def specificity(word: str, language: str) -> float:
+    """In the language at large: from 0.25 for a word in a thousand, to 1 for three in 100,000 or fewer."""
+    frequencies = _dictionary(language)
+    per_billion = (frequencies[word] + 1) / frequencies.total_words * 1e9
+    return min(max((6.5 - math.log10(per_billion)) / 2, 0.25), 1)
+
+
 @cache
-def _dictionary(language: str) -> frozenset[str]:
-    return frozenset(SpellChecker(language=language).word_frequency.dictionary)
+def _dictionary(language: str) -> WordFrequency:
+    return SpellChecker(language=language).word_frequency
 
 
 def vocabularies(stamp: Hashable) -> dict[str, Vocabulary]:

@@ -1,0 +1,99 @@
+"""Whether what a question is about is in a passage, word by word.
+
+A score says which passage is the closest, and one shared word can earn it: "store" in "a physical store" and
+in "store credit". What tells an answer from a neighbour is the word that is left over.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+import yaml
+
+from assistant import words
+from assistant.knowledge import names
+from assistant.knowledge.questions import Question
+from assistant.knowledge.vocabulary import specificity
+from assistant.models import Passage
+
+# "£3.50" answers "how much?", and "four weeks" answers "how long?", with none of their words.
+_FIGURES = {
+    "price": re.compile(
+        r"[€£$]\s?\d|\d\s?(?:€|eur|dollar|pound)|\bexpense|\ba (?:[nv]otre|[nv]os) (?:charge|frais)"
+    ),
+    "duration": re.compile(
+        r"\b(?:jour|semaine|moi|an|heure|minute|day|week|month|year|hour)s\b"
+        r"|\b(?:une?|one|a|1) (?:jour|semaine|an|heure|day|week|month|year|hour)\b|\d\s?h\b"
+    ),
+    "discount": re.compile(r"\d\s?% (?:off|de (?:reduc|remise))|(?:save|economis\w+) \d|-\d+\s?%"),
+}
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """Words weigh from 0.25, for an everyday one, to 1. A word is held as itself, or by its topic."""
+
+    held: float  # The weight of the question's words that the passage or its headings hold.
+    missing: tuple[float, ...]  # The weight of each of the others.
+    ignores_a_topic: bool
+    heading_asked: float  # The share of the passage's own heading that the question names.
+    heading_unasked: float  # The share of the topics of all its headings that the question does not name.
+
+    @classmethod
+    def of(cls, question: Question, passage: Passage) -> "Coverage":
+        language, terms = passage.article.language, set(passage.terms.split())
+        headed = set(names.topics_in(str(passage), language))
+        topics = headed.union(names.topics_in(passage.text, language), _figures_in(passage.text))
+        asked = _subject(question.text, question.language)
+        # However a code is spaced or joined, the passage holds all of it or none.
+        in_codes = {word for word in asked for code in question.codes & terms if words.fold(word) in code}
+        missing = [
+            word
+            for word, its_topics in asked.items()
+            if not (_stem(word, language) in terms or its_topics & topics or word in in_codes)
+        ]
+        heading = _subject(passage.heading.rpartition(" › ")[2] or passage.article.title, language)
+        named = [
+            word
+            for word, its_topics in heading.items()
+            if _stem(word, language) in question.terms[language] or its_topics & question.topics
+        ]
+        return cls(
+            held=sum(specificity(word, question.language) for word in asked if word not in missing),
+            missing=tuple(specificity(word, question.language) for word in missing),
+            ignores_a_topic=any(asked[word] for word in missing),
+            heading_asked=len(named) / max(len(heading), 1),
+            heading_unasked=len(headed - question.topics) / max(len(headed), 1),
+        )
+
+    @property
+    def share_missing(self) -> float:
+        return sum(self.missing) / (self.held + sum(self.missing) or 1)
+
+    @property
+    def worst_missing(self) -> float:
+        return max(self.missing, default=0)
+
+
+def _subject(text: str, language: str) -> dict[str, set[str]]:
+    """The words that say what a text is about, each with the topics that it names there."""
+    return {
+        word: topics
+        for word, topics in names.topics_by_word(text, language).items()
+        if words.fold(word) not in words.STOP_WORDS[language]
+        and (topics or not (word.isdigit() or _stem(word, language) in _framing(language)))
+    }
+
+
+def _figures_in(text: str) -> set[str]:
+    return {topic for topic, figure in _FIGURES.items() if figure.search(words.fold(text))}
+
+
+def _stem(word: str, language: str) -> str:
+    return words.stem(words.fold(word), language)
+
+
+@cache
+def _framing(language: str) -> set[str]:
+    listed = yaml.safe_load((names.DATA / "framing.yaml").read_text(encoding="utf-8"))[language]
+    return set(words.terms(listed, language))
