@@ -91,9 +91,10 @@ def _answer(prompt: Prompt, reader: Reader) -> Reply:
     except CallsNeeded as needed:
         calls = zip(_new_call_ids(prompt), needed.arguments, strict=False)
         return Reply(
+            needed.text,
             calls=tuple(
                 ToolCall(key, needed.tool, json.dumps(each, ensure_ascii=False)) for key, each in calls
-            )
+            ),
         )
     return Reply(answer.text, choices=answer.choices, picker=answer.picker)
 

@@ -58,6 +58,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "question.other_address": guests.other_address,
     "unsure.upset": partial(staff_matters.decline, phrase="apology"),
     "question.shop": lambda turn: _question(turn),
+    "question.not_answered": articles.not_answered,
     "question.fault": articles.what_if,
     "smalltalk.greeting": memory.greet,
     "smalltalk.bot": lambda turn: Answer(turn.say("i_am_a_bot")),
@@ -164,6 +165,8 @@ def _question(turn: Turn) -> Answer:
 def _unplaced(turn: Turn, apology: str, *, may_search: bool) -> Answer:
     """The shop's help pages know subjects that the classifier does not."""
     found = articles.look_up(turn) if may_search else None
+    if may_search and not found and turn.latest.said.is_a_question:
+        found = articles.closest(turn)
     return found or _missed(turn, turn.menu(""), apology)
 
 

@@ -7,6 +7,7 @@ from assistant.guided import options
 from assistant.guided.intents import classify
 from assistant.guided.labels import IDLE, UNSURE, Intent
 from assistant.guided.note_requests import Note, split_note
+from assistant.guided.objections import is_an_objection
 from assistant.guided.parts import Part, split_requests
 from assistant.guided.quantities import count_alone
 from assistant.guided.reactions import reaction
@@ -110,6 +111,8 @@ def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, 
         return Intent("noted")
     if move.is_pick and move.asked in SLOT_QUESTIONS and not move.said.asks_for_a_person:
         return UNSURE
+    if is_an_objection(move.exchange.text):
+        return Intent("question.not_answered")
     if _picks_an_article(move.said.text, before):
         return Intent("question.shop")
     found, reacts = classify(move.said, reader), _reaction(topic, move, before, transcript)

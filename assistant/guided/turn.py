@@ -42,6 +42,7 @@ class CallsNeeded(Exception):
     def __init__(self, tool: str, arguments: Sequence[Json]) -> None:
         self.tool = tool
         self.arguments = arguments
+        self.text = ""  # For the customer to read first.
 
 
 class Interrupted(Exception):

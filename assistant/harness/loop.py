@@ -1,6 +1,7 @@
 """Reason, act, observe. All state is in the log, so a turn that is cut short resumes where it stopped."""
 
 from assistant.harness.card_answers import settle_card_answer
+from assistant.harness.help_feedback import note_objection
 from assistant.harness.retries import ask_model
 from assistant.harness.tool_calls import run_next_calls
 from assistant.harness.turn import Turn
@@ -15,6 +16,7 @@ def run_turn(turn: Turn) -> None:
         return turn.give_up(Handover.PAUSED)
     if settle_card_answer(turn):
         return None
+    note_objection(turn)
 
     while True:
         while turn.history.unanswered:

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from django.db import connection
@@ -10,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from assistant import live, metrics
 from assistant.actions.conversations import append
-from assistant.harness import citations, spending
+from assistant.harness import citations, help_feedback, spending
 from assistant.harness.context import Context
 from assistant.harness.history import results_of
 from assistant.harness.model_choice import Candidate
@@ -83,8 +84,11 @@ def _store(
     guard = turn.guard_for(context.prompt)
     text = guard.clean(reply.text).strip()
     ends_turn = event == Event.MODEL_REPLIED and not reply.calls
-    sources = _sources(turn, candidate, text) if ends_turn else []
+    sources = _sources(turn, candidate, text) if ends_turn or candidate.is_built_in else []
     unanswered = _search_in_vain(turn, candidate) if ends_turn and not sources else None
+    choices: Sequence[str] = _way_to_a_person(turn, context) if unanswered else reply.choices
+    if ends_turn:
+        choices = help_feedback.with_buttons(turn, context.prompt, text, sources, choices)
     data = data | {
         "covers": turn.message.position,
         "tools": [call.name for call in reply.calls if find_tool(call.name)],
@@ -97,7 +101,7 @@ def _store(
         "sources": sources,
         "unguarded_text": guard.removed and reply.text,
         "calls": [asdict(call) for call in reply.calls],
-        "choices": _way_to_a_person(turn, context) if unanswered else reply.choices,
+        "choices": choices,
         "picker": reply.picker,
         "reasoning": reply.reasoning,
         "echo": reply.echo,

@@ -42,6 +42,8 @@ class Coverage:
     @classmethod
     def of(cls, question: Question, passage: Passage) -> "Coverage":
         language, terms = passage.article.language, set(passage.terms.split())
+        if language == "fr":  # A shop writes "nous acceptons", an ending that the stemmer leaves.
+            terms |= {term.removesuffix("on") for term in terms}
         headed = set(names.topics_in(str(passage), language))
         topics = headed.union(names.topics_in(passage.text, language), _figures_in(passage.text))
         asked = _subject(question.text, question.language)

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import transaction
 
 from assistant import audit, words
+from assistant.knowledge import limits
 from assistant.knowledge.search import Meaning
 from assistant.knowledge.stamps import HELP_CHAIN, stamps
 from assistant.knowledge.yardstick import yardstick
@@ -80,13 +81,25 @@ def note_gap(call: Entry, meaning: Meaning | None = None) -> None:
     Gap.objects.get_or_create(call_id=call.pk, defaults=found)
 
 
+def note_objection(search: Entry, question: Entry | None) -> None:
+    """The customer says that a search did not answer. A language model may have searched for other words."""
+    if not Gap.objects.filter(call_id=search.pk).exists():
+        is_reworded = question and question.text and question.text not in _wording(search)
+        note_gap(question if question and is_reworded else search)
+
+
+def _wording(asked: Entry) -> str:
+    if asked.event == Event.MESSAGE_RECEIVED:
+        return asked.text[-limits.QUERY_CHARACTERS :]
+    return str(json.loads(asked.content["arguments"].strip())["query"])
+
+
 def gap_groups() -> list[Group]:
     """Of the latest gaps, with the group that the most customers met first."""
     groups, stamp = list[Group](), stamps().vectors
     gaps = Gap.objects.select_related("call__entry")
     for gap in gaps.order_by("-pk")[:LISTED_GAPS]:
-        query = json.loads(gap.call.entry.content["arguments"].strip())["query"]
-        question = Unanswered(gap, " ".join(well_formed(query).split()))
+        question = Unanswered(gap, " ".join(well_formed(_wording(gap.call.entry)).split()))
         group = next((each for each in groups if question.resembles(each.members[0], stamp)), None)
         if not group:
             groups.append(group := Group())

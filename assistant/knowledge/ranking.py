@@ -116,6 +116,8 @@ def judge(ranked: Sequence[Candidate], question: Question) -> tuple[Match, list[
     """The passages to show, first the one that covers most of the question, and whether that one answers."""
     shown = _quotable(ranked)
     articles = {passage.article_id for passage in shown}
+    if ranked[0].signals.get("it"):  # The order has told which product is meant, as no word could.
+        articles = {ranked[0].passage.article_id}
     rivals = [each for each in ranked if each.passage.article_id in articles][:MOST_COMPARED]
     covered = [(each, Coverage.of(question, each.passage)) for each in rivals]
     best, coverage = max(covered, key=lambda pair: _fit(*pair))

@@ -67,6 +67,11 @@ def search(
     return Findings(*ranking.judge(candidates, question), candidates, meaning)
 
 
+def languages() -> list[str]:
+    """Those that the help is written in."""
+    return list(vocabularies(stamps().text))
+
+
 def warm_up() -> None:
     """Read the help's words, which would take the first search most of a second."""
     known = vocabularies(stamps().text)

@@ -116,7 +116,7 @@ class Embedding(models.Model):
 
 
 class Gap(models.Model):
-    """A search that nothing answered. Its words are in the call's payload, and it is erased with them."""
+    """A question that the help did not answer. It is erased with its words: a search's, or a message's."""
 
     call = models.OneToOneField(Payload, models.CASCADE, related_name="+", db_constraint=False)
     space = models.CharField(max_length=24, blank=True)

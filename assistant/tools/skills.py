@@ -9,7 +9,7 @@ from assistant.models import Entry, Event, Permission
 from assistant.skills import limits
 from assistant.skills.library import current_library
 from assistant.skills.pages import instructions_of, pages_of
-from assistant.skills.types import MAIN_FILE, Skill
+from assistant.skills.types import MAIN_FILE, Skill, Source
 from assistant.tools.declaration import Audience, Caller, Refusal, Result, is_context_roomy, text_schema, tool
 
 
@@ -22,7 +22,7 @@ from assistant.tools.declaration import Audience, Caller, Refusal, Result, is_co
         "page": {"type": "integer", "minimum": 1},
     },
     optional=["file", "page"],
-    label=_("Checking the shop's procedure"),
+    label=_("Checking how to proceed"),
     audience=Audience.ANYONE,
     is_available=lambda: is_context_roomy() and bool(current_library().active),
 )
@@ -35,6 +35,8 @@ def load_skill(caller: Caller, name: str, file: str = "", page: int = 1) -> Resu
     if page > len(pages):
         raise Refusal("unknown_page", f"The last page is {len(pages)}.")
     content: Json = {"skill": skill.name, "file": path, "text": pages[page - 1]}
+    if skill.source == Source.SHIPPED:
+        content["built_in"] = "General advice. Do not call it the shop's own."
     if len(pages) > 1:
         content |= {"page": page, "pages": len(pages)}
     if page < len(pages):

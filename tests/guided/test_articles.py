@@ -28,7 +28,7 @@ def test_answer_names_the_article_and_quotes_it_whole(either_classifier):
 def test_offered_title_leads_to_its_article_in_the_customers_language():
     chat = Chat(articles=ARTICLES)
     text = chat.say(chat.say("Vous livrez au Canada ?").choices[0]).text
-    assert chat.calls == [("search_help", {"query": "Customs duties"})]
+    assert not chat.calls
     assert "Duties are paid" in text and "page d’aide" in text
 
 
@@ -142,6 +142,7 @@ def test_options_of_the_open_question_outweigh_a_list_in_the_article():
 def test_page_that_only_comes_close_is_offered_but_not_quoted():
     chat = Chat(results={"search_help": {"match": "weak", "passages": [ARTICLES[0][1]]}})
     reply = chat.say("Do you ship to Peru?")
+    assert "closest help page is:\n\nDelivery abroad" in reply.text and "I hope" not in reply.text
     assert DELIVERY not in reply.text and reply.choices == ("Delivery abroad", "Talk to a person")
     assert DELIVERY in chat.say("Delivery abroad").text
 

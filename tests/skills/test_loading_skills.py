@@ -80,7 +80,7 @@ def test_the_customer_sees_a_quiet_line_and_staff_see_which_skill(chat, model, a
     )
     chat.say("It is broken.")
     theirs = signed_in(EMAIL).get(f"/chat/{chat.id}/").text
-    assert theirs.count("consulted the shop") == 1 and "damaged-parcel" not in theirs
+    assert theirs.count("consulted its general guidance") == 1 and "damaged-parcel" not in theirs
     staffs = signed_in(agent).get(f"/admin/assistant/conversation/{chat.id}/change/").text
     assert staffs.count("loaded the skill “damaged-parcel”") == 1
 

@@ -206,6 +206,8 @@ contrast:
   - ^(?:but|however|sadly|unfortunately|mais|helas|malheureusement|or|cependant|pourtant|par contre)
 no_answer:
   - (?:no ?one|nobody|never|not) (?:\w+ )?(?:answer|repl|respon|pick)\w*|no (?:answer|reply|response)|(?:repond|decroche)\w* (?:pas|jamais)|personne ne|(?:pas de|aucune|sans) reponse
+what_if:
+  - (?:what|and) if|what happens|if i|in case|suppos\w+|si (?:je|j|jamais|mon|ma|mes|le|la|un|une)|que se passe|au cas ou|en cas d\w?
 own_goods:
   - (?:my|mon|ma|mes) (?!money|mind|rights?|droits?|argent|avis)\w+|i (?:bought|ordered|received)|j ai (?:achete|commande|recu)
 own_case:

@@ -212,11 +212,17 @@ settled_store_credit: Your store credit of {amount} is ready, and its code for t
 staff_hours: "Our team's usual hours are: {hours}."
 quote_notice: "Please note this news from the shop:"
 quote_skill: "Here is the shop's advice in this case:"
+quote_built_in_skill: "Some general advice for a case like this:"
 quote_article: "Here is what our help page “{title}” says:"
 quote_customer: "In an earlier conversation, on {date}, you wrote:"
 quote_assistant: "In an earlier conversation, on {date}, I wrote:"
 quote_staff: "In an earlier conversation, on {date}, a colleague wrote:"
-only_close: I found no sure answer to that, but one of these help pages may come close.
+quote_closest: "I found no sure answer to that. The closest help page is:"
+only_close: It may not cover your question. Choose it below to read it.
+not_answered: I'm sorry that this wasn't what you needed.
+already_in_touch: There's no need to contact us elsewhere, since you've reached us here.
+staff_referred: The help page “{title}” tells the customer to contact the shop.
+button_not_answered: This did not answer
 hope_it_helps: I hope that this answers your question.
 other_articles: I hope that this helps. Other pages may be useful too.
 back_to_it: Now, back to your request.

@@ -211,11 +211,17 @@ settled_store_credit: Votre avoir de {amount} est prêt, et son code à saisir a
 staff_hours: "Les horaires habituels de notre équipe : {hours}."
 quote_notice: "À noter, cette information de la boutique :"
 quote_skill: "Voici les conseils de la boutique dans ce cas :"
+quote_built_in_skill: "Quelques conseils généraux pour un cas comme celui-ci :"
 quote_article: "Voici ce que dit notre page d'aide « {title} » :"
 quote_customer: "Dans une conversation précédente, le {date}, vous avez écrit :"
 quote_assistant: "Dans une conversation précédente, le {date}, j'ai écrit :"
 quote_staff: "Dans une conversation précédente, le {date}, un conseiller a écrit :"
-only_close: Je n'ai pas trouvé de réponse certaine, mais l'une de ces pages d'aide s'en approche peut-être.
+quote_closest: "Je n'ai pas trouvé de réponse certaine. La page d'aide la plus proche est :"
+only_close: Elle ne traite peut-être pas votre question. Choisissez-la ci-dessous pour la lire.
+not_answered: Je regrette que ce ne soit pas ce que vous cherchiez.
+already_in_touch: Inutile de nous contacter ailleurs, puisque vous nous écrivez déjà ici.
+staff_referred: La page d'aide « {title} » invite à contacter la boutique.
+button_not_answered: Cela ne répond pas à ma question
 hope_it_helps: J'espère que cela répond à votre question.
 other_articles: J'espère que cela vous aide. D'autres pages peuvent aussi vous être utiles.
 back_to_it: Revenons à votre demande.

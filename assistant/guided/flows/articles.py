@@ -1,9 +1,12 @@
 """Answers a question with a passage of the shop's help pages, or with what is built in."""
 
-from assistant.guided.flows import finding, status
+from functools import partial
+
+from assistant.guided.flows import finding, handoffs, status
 from assistant.guided.gist import gist
 from assistant.guided.text import sentences
-from assistant.guided.turn import Answer, Turn
+from assistant.guided.turn import Answer, CallsNeeded, Turn
+from assistant.guided.utterance import heard
 from assistant.llm.types import Json
 
 MAX_QUERY = 500
@@ -19,7 +22,7 @@ def what_if(turn: Turn) -> Answer:
         return found
     said = turn.latest.said
     if said.is_hypothetical or said.has("about_returning") or said.has("remedy"):
-        return Answer(f"{turn.say('how_to_return')} {turn.say('legal_window')}")
+        return with_closest(turn, Answer(f"{turn.say('how_to_return')} {turn.say('legal_window')}"))
     return _do_not_know(turn)
 
 
@@ -41,7 +44,7 @@ def return_window(turn: Turn) -> Answer:
         return found
     if number and may_read:
         return status.deadlines_of(turn, finding.look_up(turn, number))
-    return Answer(turn.say("legal_window"))
+    return with_closest(turn, Answer(turn.say("legal_window")))
 
 
 def how_to_reach_us(turn: Turn) -> Answer:
@@ -50,37 +53,74 @@ def how_to_reach_us(turn: Turn) -> Answer:
     return (look_up(turn, closing=offer) if is_a_request else None) or offer
 
 
+def not_answered(turn: Turn) -> Answer:
+    """The harness has listed the question for staff."""
+    return turn.with_person(turn.say("not_answered"))
+
+
 def look_up(turn: Turn, closing: Answer | None = None) -> Answer | None:
-    """The best passage, word for word. The harness adds the link to its article."""
-    passages, do_they_answer = _search(turn)
-    if not passages or not do_they_answer:
+    """The passage that answers, word for word. The harness adds its link, and "This did not answer"."""
+    result = _search(turn)
+    passages = result.get("passages")
+    if not passages or result.get("match", "good") != "good":
         return None
-    best = passages[0]
-    others = tuple(dict.fromkeys(each["title"] for each in passages if each["title"] != best["title"]))
+    best, others = passages[0], _titles(passages)[1:]
+    quote = partial(turn.quote, turn.say("quote_article", title=best["title"]), best["text"])
     if turn.topic.aside:
-        closing = Answer(turn.say("back_to_it"))
-    closing = closing or Answer(turn.say("other_articles" if others else "hope_it_helps"), others)
-    return turn.quote(turn.say("quote_article", title=best["title"]), best["text"], closing)
+        return quote(Answer(turn.say("back_to_it")))
+    if closing:
+        return quote(closing)
+    if not best.get("says_to_contact_us") or "handoff" not in turn.tools or turn.transcript.is_a_task:
+        return quote(Answer(turn.say("other_articles" if others else "hope_it_helps"), others))
+    if result.get("needs_a_person") and _asks_only_this(turn):
+        try:
+            return handoffs.as_the_help_says(turn, best["title"])
+        except CallsNeeded as needed:
+            needed.text = quote(Answer(turn.say("already_in_touch"))).text  # A handoff ends the turn.
+            raise
+    offer = turn.with_person(turn.say("already_in_touch"))
+    return quote(Answer(offer.text, others + offer.choices))
+
+
+def with_closest(turn: Turn, answer: Answer) -> Answer:
+    """An answer that stands in for the help's, then the closest page: named, and quoted only if picked."""
+    if turn.topic.aside or not (titles := _titles(_search(turn).get("passages") or [])):
+        return answer
+    offer = turn.with_person(turn.say("only_close"))
+    closing = Answer(offer.text, tuple(dict.fromkeys(titles + answer.choices + offer.choices)))
+    said = answer.text.removesuffix(turn.say("offer_person")).strip()
+    return turn.quote(turn.say("quote_closest"), titles[0], closing).after(said)
+
+
+def closest(turn: Turn) -> Answer | None:
+    found = with_closest(turn, Answer(""))
+    return found if found.text else None
 
 
 def _do_not_know(turn: Turn) -> Answer:
-    """Pages that only come close are offered by their titles, and never quoted as the answer."""
-    titles = () if turn.topic.aside else tuple(dict.fromkeys(each["title"] for each in _search(turn)[0]))
-    offer = turn.with_person(turn.say("only_close" if titles else "do_not_know"))
-    return Answer(offer.text, titles + offer.choices)
+    return closest(turn) or turn.with_person(turn.say("do_not_know"))
 
 
-def _search(turn: Turn) -> tuple[list[Json], bool]:
-    """The passages, and whether they answer."""
+def _asks_only_this(turn: Turn) -> bool:
+    """A handoff cannot be taken back, so a supposition, or a customer busy with more, is only offered one."""
+    said = turn.latest.said
+    is_supposed = said.is_hypothetical or turn.topic.intent.label == "question.fault" or said.has("what_if")
+    is_busy = turn.transcript.open_proposals() or said.words != heard(turn.transcript.current.text).words
+    return not (is_supposed or is_busy)
+
+
+def _titles(passages: list[Json]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(each["title"] for each in passages))
+
+
+def _search(turn: Turn) -> Json:
     query = _query(turn)
-    if "search_help" not in turn.tools or not any(map(str.isalpha, query)):
-        return [], False
-    result = turn.call("search_help", query=query)
-    found = result.get("passages") or []
-    # A title that was offered leads to the passage that it was offered for.
+    # A title that was offered leads to the passage that it was offered for. It is no question to search for.
     if picked := [each for each in turn.transcript.previous.passages if each["title"] == query]:
-        return picked[:1], True
-    return found, result.get("match", "good") == "good"
+        return {"passages": picked[:1]}
+    if "search_help" not in turn.tools or not any(map(str.isalpha, query)):
+        return {}
+    return turn.call("search_help", query=query)
 
 
 def _query(turn: Turn) -> str:

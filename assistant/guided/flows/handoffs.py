@@ -53,6 +53,10 @@ def cancel_order(turn: Turn) -> Answer:
     return Answer(f"{handed_off.text} {turn.say('formal_withdrawal')}")
 
 
+def as_the_help_says(turn: Turn, title: str) -> Answer:
+    return _hand_off(turn, turn.say("staff_referred", title=title))
+
+
 def _hand_off(turn: Turn, summary: str) -> Answer:
     recent = [exchange.text for exchange in turn.transcript.exchanges if exchange.text]
     words = " / ".join(clip(text, 250) for text in recent[-QUOTED_EXCHANGES:])

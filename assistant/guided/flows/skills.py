@@ -24,7 +24,8 @@ def with_advice(turn: Turn, answer: Answer) -> Answer:
     if not (advice := _for_the_customer(_load(turn, name), turn.say.language)):
         return answer
     facts, _, rest = answer.text.partition(closing)
-    quoted = turn.quote(turn.say("quote_skill"), advice, Answer(closing + rest, answer.choices))
+    lead = "quote_built_in_skill" if turn.call(LOAD, name=name).get("built_in") else "quote_skill"
+    quoted = turn.quote(turn.say(lead), advice, Answer(closing + rest, answer.choices))
     return quoted.after(facts.strip())
 
 
