@@ -91,6 +91,12 @@ def pdf(*pages):
     return bytes(document.output())
 
 
+def test_a_pdf_of_one_page_loses_its_footer():
+    footer = [(8, "", "Maison Érable, SAS au capital de 5 000 euros"), (8, "", "© 2026 Tous droits réservés")]
+    text = "Vous avez quatorze jours après la réception pour nous renvoyer un article qui ne convient pas."
+    assert outline("a.pdf", pdf([(20, "B", "Retours"), (11, "", text), *footer])) == ("Retours", [("", text)])
+
+
 def test_a_pdf_has_headings_by_its_type_and_no_page_numbers():
     long = "Le colis part sous deux jours ouvrés, et il arrive en général avant la fin de la semaine " * 2
     data = pdf(

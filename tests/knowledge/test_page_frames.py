@@ -51,3 +51,51 @@ def test_note_of_the_article_stays(note):
 def test_list_of_links_within_the_article_is_left_out():
     related = '<aside>See <a href="/a">Delivery times</a></aside>'
     assert body(f"<main><article>{ARTICLE}{related}</article></main>") == "Use a tracked service."
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        '<div id="footer"><p>Made with love in Leeds.</p></div>',
+        '<div class="shopify-section-footer">Join the club and save.</div>',
+        '<div class="x1"><h4>Shop</h4><ul><li><a href="/a">Vases</a><li><a href="/b">Rugs</a>'
+        '<li><a href="/c">Lamps</a></ul><p>Handmade since 1998.</p><p>© 2026 Maple Row</p></div>',
+        '<hr><center><a href="/">Home</a> | <a href="/t">Terms</a> | <a href="/p">Privacy</a></center>',
+        "<div>Was this article helpful?</div><div>Yes</div><div>No</div>",
+    ],
+)
+def test_footer_with_no_tag_is_left_out(frame):
+    assert body(f"<body>{ARTICLE}{frame}</body>") == "Use a tracked service."
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.txt"])
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "---\n\n© 2026 Maple Row. All rights reserved.\n12 Mill Lane, Leeds",
+        "Accueil | CGV | Mentions légales",
+        "Suivez-nous sur Instagram\n\nMaison Érable, SAS au capital de 5 000 € – RCS Lyon 123 456 789",
+        "Maple Row · 12 Mill Lane, Leeds LS1 4AB · hello@example.com",
+        "- About us\n- Careers\n- Privacy policy",
+    ],
+)
+def test_footer_of_a_text_is_left_out_and_the_list_above_it_stays(name, footer):
+    (draft,) = read(name, f"# Countries\n\nWe ship to these.\n\n- France\n- Spain\n\n{footer}\n".encode())
+    assert draft.body.strip() == "We ship to these.\n\n- France\n- Spain"
+
+
+@pytest.mark.parametrize(
+    ("title", "ending"),
+    [
+        ("Returns", "---\n\n*Not on sale items.*"),
+        ("Returns", "See our [terms](terms.md) and [privacy policy](privacy.md)."),
+        ("Returns", "© Jane Doe\n\nReturns are free."),
+        ("Manuals", "- [Lamp](a.pdf)\n- [Desk](b.pdf)\n- [Shelf](c.pdf)"),
+        ("Offers", "Subscribe to the newsletter for 10% off."),
+        ("Invoices", "## VAT number\n\nVAT number: GB 123 4567 89"),
+        ("Mentions légales", "SAS au capital de 5 000 € – RCS Lyon 123 456 789"),
+    ],
+)
+def test_ending_that_only_resembles_a_footer_stays(title, ending):
+    (draft,) = read("a.md", f"# {title}\n\nRead this first.\n\n{ending}".encode())
+    assert draft.body.endswith(ending)

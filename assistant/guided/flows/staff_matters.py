@@ -13,7 +13,7 @@ def decline(turn: Turn, phrase: str) -> Answer:
 def help_or_decline(turn: Turn, phrase: str) -> Answer:
     """A help page may say how to do it oneself."""
     offer = decline(turn, phrase)
-    return articles.look_up(turn, closing=offer) or offer
+    return articles.look_up(turn, closing=offer) or articles.with_closest(turn, offer)
 
 
 def payment(turn: Turn) -> Answer:

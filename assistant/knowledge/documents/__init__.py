@@ -1,12 +1,14 @@
 """Reads Markdown, HTML, PDF, text, CSV and JSON Lines into articles."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from django.utils.translation import gettext as _
 
 from assistant.knowledge import limits
 from assistant.knowledge.documents.drafts import Draft, Unreadable
+from assistant.knowledge.documents.footers import without_footer
 from assistant.knowledge.documents.html import read_html
 from assistant.knowledge.documents.pdf import read_pdf
 from assistant.knowledge.documents.rows import read_csv, read_json
@@ -36,4 +38,7 @@ def read(name: str, data: bytes) -> list[Draft]:
         raise Unreadable(_("It is larger than %(limit)s MB.") % {"limit": limits.FILE_MEGABYTES})
     if not data.strip():
         raise Unreadable(_("The file is empty."))
-    return list(reader(data))
+    return [
+        draft if draft.row else replace(draft, body=without_footer(draft.body, draft.title))
+        for draft in reader(data)
+    ]

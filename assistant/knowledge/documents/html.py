@@ -24,7 +24,9 @@ _ASIDE = "aside:not([role])"
 # Not "cookie" alone, which also names the sections of a cookie policy.
 _FRAME_NAME = re.compile(
     r"(?:cookies?|consent|gdpr|rgpd)[_-]*(?:consent|banner|bar|notice|popup|modal)(?:[_-]|$)"
-    r"|(?:bandeau|banni[eè]re)[_-]*cookies?|^(?:site|page)[_-]*footer$",
+    r"|(?:bandeau|banni[eè]re)[_-]*cookies?|^(?:colophon|pied[_-]*(?:de[_-]*)?page)$"
+    r"|^(?:(?:site|page|main|global|shop|store|shopify-section(?:-group)?)[_-]*)?footer"
+    r"(?:[_-]*(?:wrap(?:per)?|container|inner|area|group|section|bottom|top|links|menu|nav|widgets))?$",
     re.IGNORECASE,
 )
 _HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
@@ -69,7 +71,7 @@ def _remove_surroundings(content: "Tag") -> None:
             beside.append(block)
     named = [
         each
-        for each in content.select("div, section, aside, footer, form")
+        for each in content.select("div, section, aside, footer, form, table, td, ul")
         if any(map(_FRAME_NAME.search, [str(each.get("id", "")), *each.get_attribute_list("class")]))
     ]
     for frame in beside + named:
