@@ -80,7 +80,7 @@ def test_supposition_or_question_starts_nothing(either_classifier, message):
         ("au fait, les retours sont gratuits ?", "30 jours"),
         ("do refunds go to the original card?", "3 days"),
         ("zorblax?", "Fridays"),
-        ("vous avez un magasin à Nantes ?", "ne rien inventer"),
+        ("vous avez un magasin à Nantes ?", "Parler à un conseiller"),
     ],
 )
 def test_flow_resumes_after_a_question(either_classifier, question, quoted):

@@ -31,7 +31,8 @@ _MENU_ITEM = re.compile(
     r"(?:home|accueil|about(?: us)?|a propos|qui sommes.nous|contact(?: us|ez-nous)?|nous contacter|faq|blog"
     r"|careers|press|site ?map|plan du site|legal(?: notice)?|mentions legales|cg[vu]"
     r"|terms.{0,20}|privacy(?: policy)?|(?:politique de )?confidentialite|cookies?(?: policy| settings)?"
-    r"|conditions generales.{0,20}|facebook|instagram|pinterest|twitter|tiktok|youtube|linkedin|quick links|liens utiles"
+    r"|conditions generales.{0,20}"
+    r"|facebook|instagram|pinterest|twitter|tiktok|youtube|linkedin|quick links|liens utiles"
     r"|related articles|articles (?:associes|connexes|similaires))\W*"
 )
 _INVITATION = re.compile(
