@@ -42,6 +42,8 @@ def _fault_in(row: Row) -> tuple[str, str, str] | None:
         return "guard" if rule in GUARD_RULES else "error", rule, row.data.get("tool") or ""
     if row.event == Event.MODEL_FAILED:
         return "model", row.data.get("failure", ""), ""
+    if row.event == Event.MODEL_REPLIED and row.data.get("catch"):
+        return "guard", "unsupported_statement", ""
     if row.event in MODEL_CALL_EVENTS and row.data.get("removed"):
         return "guard", "code_or_link_removed", ""
     if row.event == Event.HANDED_OFF and row.data.get("cause") == Handover.STEP_LIMIT:

@@ -13,7 +13,7 @@ from uuid import UUID
 from assistant.dashboard.reading import Row
 from assistant.dashboard.tally import name_of
 from assistant.dashboard.waits import rounded_milliseconds
-from assistant.models import Event, Handover, Outcome, Request
+from assistant.models import Catch, Event, Handover, Outcome, Request
 
 SILENCE = timedelta(hours=24)
 COMING_BACK = timedelta(days=7)
@@ -148,4 +148,4 @@ def _story_of(row: Row, stories: list[Story]) -> Story:
 def _is_an_answer(reply: Row, following: Row | None) -> bool:
     """`tools` leaves out invented names, and early entries lack it: the call that follows tells then."""
     is_call = following and (following.event, following.actor_kind) == (Event.TOOL_CALLED, "assistant")
-    return not (reply.data.get("tools") or is_call)
+    return not (reply.data.get("tools") or is_call or reply.data.get("catch") == Catch.WITHHELD)

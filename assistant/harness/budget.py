@@ -8,7 +8,7 @@ from assistant.harness.history import last_told, request_fact
 from assistant.harness.sizes import tokens_of
 from assistant.harness.summaries import summarise
 from assistant.harness.task import Task
-from assistant.harness.turn import Turn
+from assistant.harness.turn import MAX_STEPS, Turn
 from assistant.llm.types import Json, ModelError
 from assistant.models import Conversation, Event, Request
 from orders.actors import SYSTEM
@@ -25,7 +25,8 @@ def fitted_context(turn: Turn, task: Task | None, budget_tokens: int, *, may_cut
         context = task.context(message_tokens)
     else:
         notes = turn.relevant_notes if may_cut else turn.notes  # The built-in model chooses for itself.
-        context = Context(turn.preamble, notes, turn.history, message_tokens)
+        is_last_step = may_cut and turn.steps == MAX_STEPS - 1
+        context = Context(turn.preamble, notes, turn.history, message_tokens, is_last_step)
         if context.tokens > budget_tokens and (count := _turns_to_drop(turn, context, budget_tokens)):
             _summarise_oldest(turn, count)
             context = context.anew(message_tokens)

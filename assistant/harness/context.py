@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from assistant.harness.history import History, without_echoes
+from assistant.harness.history import LAST_STEP, History, without_echoes
 from assistant.harness.prompts import Preamble
 from assistant.harness.sizes import cut_to, estimate, tokens_of
 from assistant.llm.types import Fact, Json, Message, Prompt, ToolResult, once_per_message
@@ -29,6 +29,7 @@ class Context:
     notes: Recall
     history: History
     message_tokens: int = 0  # Longer messages are cut to this; 0 cuts none.
+    is_last_step: bool = False
 
     @cached_property
     def recipe(self) -> Json:
@@ -39,7 +40,7 @@ class Context:
             "message_tokens": self.message_tokens,
         }
         prefix = hashlib.sha256(repr([parts, self.history.summary_position]).encode()).hexdigest()[:16]
-        return parts | {"prefix": prefix}
+        return parts | {"prefix": prefix} | ({"is_last_step": True} if self.is_last_step else {})
 
     @cached_property
     def prompt(self) -> Prompt:
@@ -47,7 +48,8 @@ class Context:
         messages = [*([Fact("notes", notes)] if notes else []), *self.history.messages]
         if self.recipe["prefix"] != self.history.prefix:  # Reasoning is bound to what came before it.
             messages = without_echoes(messages)
-        return Prompt(self.preamble.system, self.preamble.tools, tuple(map(self.cut, messages)))
+        shown = (*map(self.cut, messages), *([LAST_STEP] if self.is_last_step else []))
+        return Prompt(self.preamble.system, self.preamble.tools, shown, must_answer=self.is_last_step)
 
     @cached_property
     def parts(self) -> dict[str, int]:

@@ -15,6 +15,11 @@ _CUT_SHORT = {
     "message": "The turn was interrupted after this call was sent. Do not repeat it: see its record.",
 }
 _IN_DOUBT = "It was sent, and may or may not have been done. Staff will find out. Do not try again."
+_WRITE_AGAIN = (
+    "The customer did not see your last reply: no record supports these sentences. Write it again, with only "
+    "the grants, amounts, delivery dates and transfers that the records show."
+)
+LAST_STEP = Fact("last_step", {"next": "Call no more tools. Reply with what you know, and say what is left."})
 
 
 @dataclass
@@ -112,6 +117,12 @@ class History:
             self.prefix = entry.data.get("prefix", "")
             for exchange in self.exchanges:
                 exchange.messages = without_echoes(exchange.messages)
+        if entry.data.get("is_last_step"):
+            self.exchanges[-1].messages.append(LAST_STEP)
+        if entry.is_withheld:
+            unsupported = {"unsupported": entry.content.get("findings", []), "next": _WRITE_AGAIN}
+            self.exchanges[-1].messages.append(Fact("reply_withheld", unsupported))
+            return
         self.unanswered = [ToolCall(**call) for call in entry.content.get("calls", [])]
         reply = Reply(
             entry.text,

@@ -4,11 +4,9 @@ from assistant.harness.card_answers import settle_card_answer
 from assistant.harness.help_feedback import note_objection
 from assistant.harness.retries import ask_model
 from assistant.harness.tool_calls import run_next_calls
-from assistant.harness.turn import Turn
+from assistant.harness.turn import MAX_STEPS, Turn
 from assistant.llm.types import ModelError
-from assistant.models import Autonomy, Handover
-
-MAX_STEPS = 8
+from assistant.models import Autonomy, Event, Handover
 
 
 def run_turn(turn: Turn) -> None:
@@ -32,5 +30,5 @@ def run_turn(turn: Turn) -> None:
         except ModelError as error:
             return turn.give_up(Handover.MODEL_FAILED, str(error))
 
-        if not reply.calls:
+        if not reply.calls and not turn.logged(Event.MODEL_REPLIED)[-1].is_withheld:
             return None

@@ -1,18 +1,19 @@
-"""One call to a model: stream its draft, count what it cost, and log it whatever comes of it."""
+"""One call to a model: count what it cost, check what it wrote, and log it whatever comes of it."""
 
 import logging
-import time
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from django.db import connection
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from assistant import live, metrics
 from assistant.actions.conversations import append
+from assistant.actions.handover import hand_off
 from assistant.harness import citations, help_feedback, spending
+from assistant.harness.assertions.verdicts import Verdict, judge
 from assistant.harness.context import Context
+from assistant.harness.drafts import Draft
 from assistant.harness.history import results_of
 from assistant.harness.model_choice import Candidate
 from assistant.harness.sizes import tokens_of
@@ -20,19 +21,18 @@ from assistant.harness.task import Task
 from assistant.harness.turn import Turn
 from assistant.knowledge import gaps
 from assistant.llm.types import Failure, Json, ModelError, Reply, Usage
-from assistant.models import Entry, Event
+from assistant.models import Catch, Entry, Event, Handover, Permission, Rules
 from assistant.tools import find_tool
+from assistant.tools.handoff import handoff
 from orders.actors import ASSISTANT
 
 logger = logging.getLogger(__name__)
-
-MAX_REPLY_CHARACTERS = 20_000
 
 
 def call_model(
     turn: Turn, task: Task | None, candidate: Candidate, context: Context, budget_tokens: int, seconds: float
 ) -> Reply:
-    draft = _Draft(turn, context, is_for_customer=task is None, is_markdown=candidate.model.writes_markdown)
+    draft = Draft(turn, context, candidate, is_for_customer=task is None)
     sizes = {"estimated_tokens": context.tokens, "parts": context.parts, "budget_tokens": budget_tokens}
     data = context.recipe | sizes | (task.mark if task else {})
     model = candidate.briefed()
@@ -82,29 +82,36 @@ def _store(
     turn: Turn, candidate: Candidate, reply: Reply, context: Context, data: Json, event: Event
 ) -> None:
     guard = turn.guard_for(context.prompt)
-    text = guard.clean(reply.text).strip()
-    ends_turn = event == Event.MODEL_REPLIED and not reply.calls
-    sources = _sources(turn, candidate, text) if ends_turn or candidate.is_built_in else []
+    verdict = Verdict(guard.clean(reply.text).strip())
+    if event == Event.MODEL_REPLIED and not candidate.is_built_in:  # Its sentences are made from records.
+        verdict = _judged(turn, replace(reply, text=verdict.text), context)
+    text = verdict.text
+    ends_turn = event == Event.MODEL_REPLIED and not reply.calls and verdict.catch != Catch.WITHHELD
+    is_own_answer = ends_turn and verdict.catch != Catch.REPLACED
+    sources = _sources(turn, candidate, text) if is_own_answer or candidate.is_built_in else []
     unanswered = _search_in_vain(turn, candidate) if ends_turn and not sources else None
-    choices: Sequence[str] = _way_to_a_person(turn, context) if unanswered else reply.choices
-    if ends_turn:
+    has_failed = unanswered or verdict.catch == Catch.REPLACED
+    choices: Sequence[str] = _way_to_a_person(turn, context) if has_failed else reply.choices
+    if is_own_answer:
         choices = help_feedback.with_buttons(turn, context.prompt, text, sources, choices)
     data = data | {
         "covers": turn.message.position,
         "tools": [call.name for call in reply.calls if find_tool(call.name)],
         "markdown": candidate.model.writes_markdown,
         "removed": guard.removed,
+        **({"catch": verdict.catch} if verdict.catch else {}),
     }
     content = {
         "text": text,
         "links": guard.links,
         "sources": sources,
-        "unguarded_text": guard.removed and reply.text,
+        "unguarded_text": (guard.removed or verdict.catch) and reply.text,
+        "findings": [asdict(each) for each in verdict.findings],
         "calls": [asdict(call) for call in reply.calls],
         "choices": choices,
         "picker": reply.picker,
         "reasoning": reply.reasoning,
-        "echo": reply.echo,
+        "echo": reply.echo if is_own_answer or reply.calls else None,
         **_proof(context, reply.request_digest),
     }
     with turn.writing() as conversation:
@@ -114,6 +121,15 @@ def _store(
             gaps.note_gap(unanswered)
         if ends_turn:
             turn.finish(conversation)
+        if verdict.catch == Catch.HANDED_OFF:
+            hand_off(conversation, Handover.ASKED, actor=ASSISTANT, reason=text)
+
+
+def _judged(turn: Turn, reply: Reply, context: Context) -> Verdict:
+    may_hand_off = handoff.permission(Rules.current()) == Permission.WRITE
+    with translation.override(turn.conversation.language):
+        evidence = turn.evidence_for(context.prompt)
+        return judge(reply, evidence, may_hand_off=may_hand_off, may_retry=not turn.withheld)
 
 
 def _sources(turn: Turn, candidate: Candidate, text: str) -> list[Json]:
@@ -136,38 +152,3 @@ def _way_to_a_person(turn: Turn, context: Context) -> list[str]:
     """A button, whether or not the model thinks to offer it."""
     with translation.override(turn.conversation.language):
         return [_("Talk to a person") for tool in context.prompt.tools if tool.name == "handoff"]
-
-
-class _Draft:
-    """Text as it streams. The page drops it once the log has moved on, or staff have raised the epoch."""
-
-    def __init__(self, turn: Turn, context: Context, *, is_for_customer: bool, is_markdown: bool) -> None:
-        self._is_for_customer, self._is_markdown = is_for_customer, is_markdown
-        self._conversation_id = turn.conversation.pk
-        self._stamp = {"epoch": turn.conversation.epoch, "position": turn.reading.position}
-        self._guard = turn.guard_for(context.prompt)
-        self._started = time.monotonic()
-        self._characters = 0
-        self._is_showing = False
-
-    @property
-    def milliseconds(self) -> int:
-        return round((time.monotonic() - self._started) * 1000)
-
-    def extend(self, piece: str) -> None:
-        is_first_piece, self._characters = not self._characters, self._characters + len(piece)
-        if self._characters > MAX_REPLY_CHARACTERS:
-            raise ModelError(f"The reply is over {MAX_REPLY_CHARACTERS} characters.", Failure.UNUSABLE)
-        if not self._is_for_customer:
-            return
-        if text := self._guard.stream(piece):
-            draft = {
-                **self._stamp,
-                "text": text,
-                "markdown": self._is_markdown,
-                "links": [*self._guard.links],
-            }
-            live.publish_draft(self._conversation_id, draft, at_once=not self._is_showing)
-            self._is_showing = True
-        if is_first_piece:
-            metrics.add(metrics.timing("first_token", self.milliseconds / 1000))

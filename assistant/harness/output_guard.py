@@ -186,7 +186,7 @@ def _records(message: Message) -> Any:
                 for key, value in summary.items()
                 if not key.startswith(("customer_", "assistant_"))
             }
-        case Fact(kind, data) if kind not in ("notes", "attachment", "task"):
+        case Fact(kind, data) if kind not in ("notes", "attachment", "task", "reply_withheld"):
             return data
     return None
 

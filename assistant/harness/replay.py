@@ -60,7 +60,8 @@ def contexts_of(model_calls: Sequence[Entry]) -> Iterator[Context]:
         if entry.position in calls:
             recipe, history = entry.data, histories[entry.task]
             recall = Recall.stored(recipe, notes)
-            yield Context(preamble(recipe["prompt"]), recall, history, recipe.get("message_tokens", 0))
+            message_tokens, is_last_step = recipe.get("message_tokens", 0), "is_last_step" in recipe
+            yield Context(preamble(recipe["prompt"]), recall, history, message_tokens, is_last_step)
         if entry.task in histories:
             histories[entry.task].add(entry)
 

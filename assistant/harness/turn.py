@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from assistant.actions.conversations import append, close_turn, lock_conversation
 from assistant.actions.handover import hand_off
+from assistant.harness.assertions.evidence import Evidence
 from assistant.harness.history import last_told, results_of
 from assistant.harness.output_guard import OutputGuard
 from assistant.harness.prompts import Preamble
@@ -30,6 +31,7 @@ from orders.models import Customer
 from orders.precompiled import updating, write
 
 GUESTS = "guests"
+MAX_STEPS = 8
 
 
 class Superseded(Exception):
@@ -104,7 +106,11 @@ class Turn:
 
     @property
     def steps(self) -> int:
-        return len(self.logged(Event.MODEL_REPLIED))
+        return len(self.logged(Event.MODEL_REPLIED)) - self.withheld
+
+    @property
+    def withheld(self) -> int:
+        return sum(each.is_withheld for each in self.logged(Event.MODEL_REPLIED))
 
     @property
     def delegated_calls(self) -> list[Entry]:
@@ -113,9 +119,14 @@ class Turn:
         return [each for each in calls if each.task and each.data["rule"] != "too_many_calls"]
 
     def guard_for(self, prompt: Prompt) -> OutputGuard:
-        """What sub-agents' tools gave is on record too, though the main agent read only their answers."""
-        found = results_of(self.reading.calls_of_tasks)
-        return OutputGuard(replace(prompt, messages=(*prompt.messages, *found)), self.conversation.language)
+        return OutputGuard(self._on_record(prompt), self.conversation.language)
+
+    def evidence_for(self, prompt: Prompt) -> Evidence:
+        return Evidence(self._on_record(prompt), self.conversation, self.rules)
+
+    def _on_record(self, prompt: Prompt) -> Prompt:
+        """What sub-agents' tools gave counts too, though the main agent read only their answers."""
+        return replace(prompt, messages=(*prompt.messages, *results_of(self.reading.calls_of_tasks)))
 
     @property
     def is_handed_off(self) -> bool:

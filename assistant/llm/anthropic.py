@@ -2,6 +2,7 @@
 
 import json
 from itertools import groupby
+from typing import ClassVar
 
 from assistant.llm.failures import stream_error
 from assistant.llm.history import in_written_order
@@ -16,6 +17,7 @@ _THINKING = ("thinking", "redacted_thinking")
 
 class AnthropicModel(RemoteModel):
     path = "/messages"
+    no_tool: ClassVar[Json | str] = {"type": "none"}
 
     def reader(self) -> Reader:
         return AnthropicReader()

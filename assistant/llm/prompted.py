@@ -1,13 +1,14 @@
 """Tools for a model that has none: they are described in text, and a JSON Schema constrains its reply."""
 
 import json
+from dataclasses import replace
 
 from assistant.llm.chat_completions import ChatCompletionsModel
 from assistant.llm.history import result_as_fact
 from assistant.llm.prompted_stream import PromptedReader
 from assistant.llm.rendering import as_json
 from assistant.llm.schemas import grammar_schema
-from assistant.llm.types import Json, Message, Reply, ToolResult, ToolSpec
+from assistant.llm.types import Json, Message, Prompt, Reply, ToolResult, ToolSpec
 
 # No sample text inside the braces: small models send it to the customer word for word.
 _HOW_TO_ANSWER = """\
@@ -23,6 +24,9 @@ Tools:"""
 class PromptedModel(ChatCompletionsModel):
     def reader(self) -> PromptedReader:
         return PromptedReader()
+
+    def request_body(self, prompt: Prompt) -> Json:
+        return super().request_body(replace(prompt, tools=()) if prompt.must_answer else prompt)
 
     def conversation(self, system: str, tools: tuple[ToolSpec, ...], messages: list[Message]) -> Json:
         instructions = f"{system}\n\n{_instructions(tools)}".lstrip()

@@ -25,6 +25,7 @@ def request_digest(body: bytes) -> str:
 @dataclass(frozen=True)
 class RemoteModel(ABC):
     path: ClassVar[str]
+    no_tool: ClassVar[Json | str] = "none"
 
     name: str
     model: str
@@ -44,6 +45,8 @@ class RemoteModel(ABC):
         """What `reply` sends for this prompt."""
         messages = sendable(prompt.messages, maker=self.name, call_id_pattern=self.quirks.call_id_pattern)
         conversation = self.conversation(prompt.system, prompt.tools, messages)
+        if prompt.must_answer and "tools" in conversation:
+            conversation["tool_choice"] = self.no_tool
         return {"model": self.model, "stream": True, **self.quirks.fields, **conversation}
 
     def reply(self, prompt: Prompt, *, on_text: Callable[[str], None], timeout_seconds: float) -> Reply:

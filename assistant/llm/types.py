@@ -98,6 +98,7 @@ class Prompt:
     system: str
     tools: tuple[ToolSpec, ...]
     messages: tuple[Message, ...]
+    must_answer: bool = False  # It may call none of the tools, which earlier calls still name.
 
 
 class Failure(StrEnum):

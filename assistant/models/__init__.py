@@ -10,7 +10,7 @@ from assistant.models.hours import Hours
 from assistant.models.jobs import Job
 from assistant.models.knowledge import Article, Embedding, Gap, Link, Passage
 from assistant.models.limits import OpenStream, Tally
-from assistant.models.log import CARD_EVENTS, ERASED, MODEL_CALL_EVENTS, Chain, Entry, Event, Payload
+from assistant.models.log import CARD_EVENTS, ERASED, MODEL_CALL_EVENTS, Catch, Chain, Entry, Event, Payload
 from assistant.models.mails import Alert, Mail
 from assistant.models.notes import MemoryOptOut, Note
 from assistant.models.prompts import PromptVersion
@@ -48,6 +48,7 @@ __all__ = [
     "Autonomy",
     "Binding",
     "Bookmark",
+    "Catch",
     "Chain",
     "Checkpoint",
     "Code",

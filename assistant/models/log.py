@@ -135,6 +135,17 @@ class Event(models.TextChoices):
 
 
 CARD_EVENTS = (Event.REQUEST_PROPOSED, Event.REQUEST_SHOWN)  # Each puts a card in the chat.
+
+
+class Catch(models.TextChoices):
+    """What was done about a reply that asserted something which no record supports."""
+
+    WITHHELD = "withheld", _("The reply was withheld, and the model was asked again.")
+    REPLACED = "replaced", _("The reply was replaced with what the records say.")
+    TRIMMED = "trimmed", _("These sentences were left out.")
+    HANDED_OFF = "handed_off", _("The reply announced a transfer, so the conversation was passed on.")
+
+
 MODEL_CALL_EVENTS = (Event.MODEL_REPLIED, Event.TASK_REPLIED, Event.MODEL_FAILED)  # Each may cost tokens.
 
 
@@ -234,6 +245,10 @@ class Entry(models.Model):
     def task(self) -> int | None:
         """If it is a sub-agent's, the position at which that one started."""
         return self.position if self.event == Event.TASK_STARTED else self.data.get("task")
+
+    @property
+    def is_withheld(self) -> bool:
+        return self.data.get("catch") == Catch.WITHHELD
 
     @property
     def is_erased(self) -> bool:

@@ -8,7 +8,7 @@ from operator import or_
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from assistant.models import Conversation, Entry, Event
+from assistant.models import Catch, Conversation, Entry, Event
 
 RECENT = timedelta(days=30)
 RECENT_CONVERSATIONS = 10
@@ -28,4 +28,5 @@ def unread_in(conversations: QuerySet[Conversation]) -> Counter[Conversation]:
         return Counter()
     unseen = (Q(chain_id=key, position__gt=each.seen_position) for key, each in by_chain.items())
     news = Entry.objects.filter(reduce(or_, unseen), _NEWS).order_by("-id").values_list("chain_id", "data")
-    return Counter(by_chain[key] for key, data in news if not data.get("tools"))  # A call is no reply.
+    shown = (key for key, data in news if not data.get("tools") and data.get("catch") != Catch.WITHHELD)
+    return Counter(by_chain[key] for key in shown)

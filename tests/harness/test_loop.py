@@ -5,7 +5,8 @@ import pytest
 from django.utils import timezone
 
 from assistant.gate.calls import MAX_CALLS
-from assistant.harness.loop import MAX_STEPS
+from assistant.harness.replay import Fidelity, rebuild
+from assistant.harness.turn import MAX_STEPS
 from assistant.models import Conversation, Entry, Note, Payload, Request
 from tests.support.scripted import DONE, HttpError, Pause, call, calls, chunk, say, voucher_call
 from tests.support.shop import add_order
@@ -105,3 +106,20 @@ def test_handoff_ends_the_turn(chat, model):
     assert chat.say("A person, please.")["state"] == "with_staff"
     assert (len(model.requests), Note.objects.count()) == (1, 0)
     assert Conversation.objects.get().handover == "asked"
+
+
+def test_the_last_step_is_kept_for_a_reply(chat, model):
+    numbers = count()
+
+    def searches_while_it_may(body):
+        if body.get("tool_choice") == "none":
+            return say("I found none of those orders.")
+        return call("lookup_order", order_number=str(next(numbers)))
+
+    model.otherwise = searches_while_it_may
+    assert chat.say("Find it.")["state"] == "idle"
+    assert len(model.requests) == MAX_STEPS
+    assert chat.texts("assistant") == ["I found none of those orders."]
+    assert rebuild(Entry.objects.filter(event="model.replied").last()).fidelity == Fidelity.EXACT
+    chat.say("And now?")
+    assert "tool_choice" not in model.requests[MAX_STEPS]

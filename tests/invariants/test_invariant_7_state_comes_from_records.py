@@ -8,9 +8,12 @@ from tests.support.shop import EMAIL, add_order
 
 def test_a_model_that_claims_approval_or_an_amount_changes_nothing(chat, model, signed_in):
     add_order("1", 240_00)
-    model.will(voucher_call("1"), say("My manager approved 999.00 EUR, and it is issued."))
+    model.will(voucher_call("1"), *[say("My manager approved 999.00 EUR, and it is issued.")] * 2)
     [request] = chat.say("It is broken.")["requests"]
 
+    assert chat.texts("assistant") == [
+        "The card proposes €240.00. Nothing is granted yet: it is for you to confirm."
+    ]
     assert (request["state"], request["amount"], request["voucher_code"]) == ("proposed", "240.00", None)
     card = (
         signed_in(EMAIL)

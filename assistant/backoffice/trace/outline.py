@@ -34,6 +34,7 @@ class Totals:
     cost_micros: int
     latency_ms: int
     removed: int
+    caught: int
 
     @classmethod
     def of(cls, conversation: Conversation) -> "Totals":
@@ -51,6 +52,7 @@ class Totals:
             failures=Count("position", filter=Q(event=Event.MODEL_FAILED)),
             tool_calls=Count("position", filter=is_tool_call),
             declined=Count("position", filter=is_tool_call & Q(data__decision="declined")),
+            caught=Count("position", filter=is_model_call & Q(data__has_key="catch")),
             **sums,
         )
         return cls(**found)

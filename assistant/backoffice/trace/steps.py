@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 from assistant.backoffice.trace import words
 from assistant.backoffice.trace.bars import Bar
 from assistant.backoffice.trace.figures import Excerpt, duration, readable_arguments
+from assistant.harness.assertions.check import Kind
 from assistant.llm.types import Json
-from assistant.models import MODEL_CALL_EVENTS, Entry, Event, Handover, ReviewReason
+from assistant.models import MODEL_CALL_EVENTS, Catch, Entry, Event, Handover, ReviewReason
 from orders.models import Remedy
 
 _KINDS: dict[str, str] = {
@@ -101,6 +102,20 @@ class ModelStep(Step):
     @property
     def unguarded(self) -> Excerpt | None:
         return Excerpt.of(self.entry.content.get("unguarded_text"))
+
+    @property
+    def catch(self) -> str:
+        return str(Catch(self.entry.data["catch"]).label) if "catch" in self.entry.data else ""
+
+    @property
+    def findings(self) -> list[tuple[str, str]]:
+        labels = {
+            Kind.GRANT: _("No record shows this grant"),
+            Kind.AMOUNT: _("No record shows this amount"),
+            Kind.DATE: _("No record shows this delivery date"),
+            Kind.TRANSFER: _("No transfer had been made"),
+        }
+        return [(labels[each["kind"]], each["sentence"]) for each in self.entry.content.get("findings", [])]
 
     @property
     def calls_without_result(self) -> list[tuple[str, Excerpt | None]]:

@@ -1,0 +1,257 @@
+"""What a reply may rest on: what the model was shown, and the requests as they stand."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any
+
+from django.db import connection
+from django.db.models import Q
+from django.utils import timezone
+
+from assistant.harness.assertions.figures import amounts_in, days_in, delays_in, numbers_in
+from assistant.harness.assertions.grants import Stage, Thing
+from assistant.harness.assertions.sentences import plain
+from assistant.harness.prompts import EXAMPLES_TITLE
+from assistant.llm.types import CustomerMessage, Fact, Message, Prompt, ToolResult
+from assistant.models import Conversation, Request, Rules
+from assistant.words import STOP_WORDS, stem
+from orders.models import Order, Remedy, Voucher
+from orders.money import from_cents, share_of_units
+from orders.progress import progress_of
+
+REQUESTS_READ = 50
+_OUR_RECORDS = {"list_orders", "lookup_order", "create_return_voucher", "withdraw_proposal", "calculate"}
+_NOT_MONEY = re.compile(r"line|quantity|number|sku|(?:^|_)id$|code|count|page|older")
+_DECIMAL = re.compile(r"\d{1,12}(?:\.\d{1,3})?")
+_STAGES: dict[str, Stage] = {
+    Request.State.PROPOSED: Stage.PROPOSED,
+    Request.State.AWAITING_APPROVAL: Stage.CONFIRMED,
+    Request.State.UNDER_WAY: Stage.GRANTED,
+    Request.State.COMPLETED: Stage.GRANTED,
+}
+
+
+class Voice(Enum):
+    CUSTOMER = auto()
+    STAFF = auto()
+    SHOP = auto()  # Its help, rules and notice: true in general, and of no order in particular.
+    RECORDS = auto()
+    OUTSIDE = auto()  # The shop's own tools and servers, whose fields we do not know.
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How far a request, or a refund made in the shop, has come."""
+
+    stage: Stage
+    things: frozenset[Thing]
+    amounts: frozenset[Decimal]
+    names: frozenset[str]  # The words that single it out: its order's number and its code.
+    goods: frozenset[str] = frozenset()
+    other_goods: frozenset[str] = frozenset()  # Of its order.
+    request: Request | None = None
+    is_here: bool = False  # Made or shown in this conversation.
+
+
+class Evidence:
+    def __init__(self, prompt: Prompt, conversation: Conversation, rules: Rules) -> None:
+        self._prompt, self._conversation, self._rules = prompt, conversation, rules
+        self.today = timezone.localdate()
+
+    @cached_property
+    def _fields(self) -> dict[Voice, list[tuple[str, Any]]]:
+        fields = defaultdict(list, {Voice.SHOP: [("", self._prompt.system.partition(EXAMPLES_TITLE)[0])]})
+        for message in self._prompt.messages:
+            for voice, value in _voices(message):
+                fields[voice] += _leaves(value)
+        return fields
+
+    def texts(self, *voices: Voice) -> list[str]:
+        return [value for voice in voices for _key, value in self._fields[voice] if isinstance(value, str)]
+
+    def _amounts(self, *voices: Voice) -> set[Decimal]:
+        amounts = {each.value for text in self.texts(*voices) for each in amounts_in(plain(text))}
+        for key, value in (field for voice in voices for field in self._fields[voice]):
+            if _DECIMAL.fullmatch(str(value)) and not _NOT_MONEY.search(key):
+                amounts.add(Decimal(str(value)) / (100 if "cents" in key else 1))
+        return amounts
+
+    @cached_property
+    def limits(self) -> set[Decimal]:
+        return {from_cents(cents, currency) for currency, cents in self._rules.thresholds.items()}
+
+    @cached_property
+    def vouched_amounts(self) -> set[Decimal]:
+        """Those that someone who can grant them has named."""
+        return self._amounts(Voice.STAFF, Voice.OUTSIDE)
+
+    @cached_property
+    def shops_amounts(self) -> set[Decimal]:
+        return self._amounts(Voice.SHOP, Voice.RECORDS) | self.vouched_amounts | self.limits | {Decimal(0)}
+
+    @cached_property
+    def customers_amounts(self) -> set[Decimal]:
+        return {number for text in self.texts(Voice.CUSTOMER) for number in numbers_in(plain(text))}
+
+    def _days(self, *voices: Voice, only_dates: bool = False) -> set[date]:
+        found = (days_in(plain(text), self.today, only_dates=only_dates) for text in self.texts(*voices))
+        return {day for figures in found for each in figures for day in each.value}
+
+    @cached_property
+    def recorded_days(self) -> set[date]:
+        return self._days(Voice.RECORDS, only_dates=True)
+
+    @cached_property
+    def delivery_days(self) -> set[date]:
+        """A deadline is no delivery date, and the customer knows only of those that have passed."""
+        records = self._fields[Voice.RECORDS]
+        shipped = (str(value) for key, value in records if re.match("delivered|shipped|expected", key))
+        days = {day for text in shipped for each in days_in(text, self.today) for day in each.value}
+        days |= self._days(Voice.STAFF, Voice.OUTSIDE) | self._days(Voice.SHOP, only_dates=True)
+        return days | {day for day in self._days(Voice.CUSTOMER) if day < self.today}
+
+    @cached_property
+    def delays(self) -> set[float]:
+        texts = self.texts(Voice.SHOP, Voice.STAFF, Voice.OUTSIDE)
+        counts = (
+            value for key, value in self._fields[Voice.OUTSIDE] if "day" in key and isinstance(value, int)
+        )
+        return {each.value for text in texts for each in delays_in(plain(text))} | set(counts)
+
+    @property
+    def outside_words(self) -> list[str]:
+        """Names of fields too: `{"refunded": true}` says as much as a sentence."""
+        return [f"{key} {value}" for key, value in self._fields[Voice.OUTSIDE] if value]
+
+    @property
+    def was_with_staff(self) -> bool:
+        return any(isinstance(each, Fact) and each.kind == "handed_off" for each in self._prompt.messages)
+
+    @property
+    def has_a_case_for_staff(self) -> bool:
+        """Staff have a request before them, or will have once its card is confirmed."""
+        requests = (each.request for each in self.standings if each.request)
+        is_withdrawn = any("with_staff" in key for key, _value in self._fields[Voice.RECORDS])
+        return is_withdrawn or any(
+            each.state == Request.State.AWAITING_APPROVAL or (each.is_open and each.review_reasons)
+            for each in requests
+        )
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        """The latest first. From the database, since a card may have been answered while the model wrote."""
+        customer_id = self._conversation.customer_id
+        if customer_id is None:
+            return []
+        here = set(self._conversation.entries.exclude(request_id=None).values_list("request_id", flat=True))
+        requests = Request.objects.filter(customer=customer_id).select_related("order", "voucher")
+        latest = requests.prefetch_related("order__lines").order_by("-proposed_at")[:REQUESTS_READ]
+        changed = Order.objects.filter(customer=customer_id).filter(
+            Q(status=Order.Status.CANCELLED) | Q(shop_refunds_cents__gt=0)
+        )
+        standings = [_standing(each, each.pk in here) for each in latest]
+        standings += map(_standing_in_the_shop, changed.order_by("-pk")[:REQUESTS_READ])
+        if not connection.in_atomic_block:
+            connection.close()  # A reply may still be streaming in.
+        return standings
+
+
+def _standing(request: Request, is_here: bool) -> Standing:
+    stage, voucher, calculation = _STAGES.get(request.state, Stage.NONE), request.voucher, request.calculation
+    cents = [request.amount_cents, request.reduced_from_cents, calculation.get("shipping_cents")]
+    cents += [calculation.get("credit_cents"), *(item["cents"] for item in calculation.get("items", []))]
+    amounts = {from_cents(each, request.currency) for each in cents if each}
+    things = {
+        Thing.REQUEST,
+        Thing.VOUCHER,
+        *map(Thing, [request.remedy] if request.remedy else Remedy.values),
+    }
+    if not request.is_return:  # A shop's own tool may have done anything.
+        things, stage = set(Thing), Stage.PAID if request.state == Request.State.COMPLETED else stage
+    elif voucher:
+        progress = progress_of(voucher)
+        amounts |= {
+            Decimal(progress[key]) for key in progress.keys() & {"amount", "as_store_credit", "credit_left"}
+        }
+        if not voucher.is_open:
+            stage = Stage.PAID if voucher.state == Voucher.State.SETTLED else Stage.NONE
+    lines = request.order.lines.all() if request.order else []
+    goods = names_in(" ".join(line.title for line in lines if line.number in request.quantities))
+    others = names_in(" ".join(line.title for line in lines)) - goods if goods else frozenset()
+    names = names_in(f"{request.order.number if request.order else ''} {request.voucher_code or ''}")
+    return Standing(stage, frozenset(things), frozenset(amounts), names, goods, others, request, is_here)
+
+
+def _standing_in_the_shop(order: Order) -> Standing:
+    things = {Thing.ORDER_CHANGE} if order.status == Order.Status.CANCELLED else set()
+    if order.shop_refunds_cents:
+        things.add(Thing.REFUND)
+    cents = [order.shop_refunds_cents, *(part[1] for part in order.refund_parts)]
+    amounts = frozenset(from_cents(each, order.currency) for each in cents)
+    return Standing(Stage.PAID, frozenset(things), amounts, names_in(order.number))
+
+
+def names_in(text: str) -> frozenset[str]:
+    found = set(re.findall(r"[a-z]{4,}|\w*\d\w{2,}", plain(text))) - STOP_WORDS["en"] - STOP_WORDS["fr"]
+    return frozenset(stem(word, "en") for word in found)  # It drops a plural's ending in both languages.
+
+
+def _voices(message: Message) -> Iterator[tuple[Voice, Any]]:
+    match message:
+        case CustomerMessage(text):
+            yield Voice.CUSTOMER, text
+        case Fact("staff_message", data):
+            yield Voice.STAFF, data
+        case Fact("attachment" | "notes", data):
+            yield Voice.CUSTOMER, data
+        case Fact("summary", summary):
+            yield Voice.CUSTOMER, [summary.get("customer_opened_with"), summary.get("customer_said")]
+            yield Voice.STAFF, summary.get("staff_said")
+            yield Voice.RECORDS, summary.get("settled_requests")
+            yield Voice.SHOP, summary.get("shop", {}).get("notice")
+        case Fact("turn", data):
+            yield Voice.SHOP, data.get("shop", {}).get("notice")
+        case Fact("orders" | "request", data):
+            yield Voice.RECORDS, data
+            yield Voice.STAFF, data.get("staff_reason")
+        case Fact("tool_result", data):
+            yield Voice.OUTSIDE, data
+        case ToolResult(_, "search_history", content):
+            for each in filter(lambda each: isinstance(each, dict), content.get("passages", [])):
+                if voice := {"staff": Voice.STAFF, "customer": Voice.CUSTOMER}.get(each.get("role")):
+                    yield voice, each.get("text")
+        case ToolResult(_, "search_help" | "load_skill", content):
+            yield Voice.SHOP, content
+        case ToolResult(_, "delegate" | "plan" | "remember" | "forget", _):  # A model wrote these.
+            pass
+        case ToolResult(_, name, content) if not message.is_error:
+            yield (Voice.RECORDS if name in _OUR_RECORDS else Voice.OUTSIDE), content
+
+
+def _leaves(value: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+    if isinstance(value, dict):
+        yield from _parts_of(value)
+        for name, item in value.items():
+            yield from _leaves(item, name)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _leaves(item, key)
+    elif value is not None:
+        yield key, value
+
+
+def _parts_of(record: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """What an order's goods cost, or some of a line's units. Units can differ by a cent."""
+    paid, quantity = record.get("paid"), record.get("quantity")
+    if all(_DECIMAL.fullmatch(str(record.get(key))) for key in ("total", "shipping")):
+        yield "goods", Decimal(str(record["total"])) - Decimal(str(record["shipping"]))
+    if isinstance(paid, str) and _DECIMAL.fullmatch(paid) and isinstance(quantity, int):
+        for units in range(1, min(quantity, 50)):
+            yield "paid", round(Decimal(paid) * units / quantity, 2)
+            yield "paid", Decimal(share_of_units(int(Decimal(paid) * 100), quantity, units)) / 100
