@@ -1,4 +1,9 @@
-"""Picks out of a message what the customer wants remembered, in their own words."""
+"""Finds in a message a sentence to keep as a note.
+
+There are endless ways not to mean a preference, so none is listed. A sentence is kept only if every clause of
+the message is accounted for: it states a preference in plain words, or is a courtesy, or is another request.
+Where one of them is anything else, the customer is asked.
+"""
 
 import re
 import unicodedata
@@ -6,96 +11,179 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from assistant.guided import lexicon
-from assistant.guided.text import fold, sentences
-from assistant.guided.utterance import Utterance
+from assistant.guided.text import fold
+from assistant.guided.transcript import Exchange
+from assistant.guided.utterance import Utterance, heard
+from assistant.sentences import whole_sentences
 
-NAME = re.compile(r" ((?:(?:M|Mme|Mrs?|Ms|Dr)\.? )?[^\W\d_][\w-]+(?: [A-Z][\w-]+)?)")
-CLAUSE_END = re.compile(r"[,;]|\b(?:and|but|et|mais)\b")
-# Where a sentence really starts, past any "actually".
-SUBSTANCE = re.compile(r"\b(?!(?:actually|also|and|but|oh|ok|please|finalement|et|mais|alors)\b)\w")
+NAME = re.compile(
+    r"(?i:(?:call me|address me as|i go by|m['’]appeler|appele[zr][ -]moi|appelle[ -]moi)) "
+    r"((?:(?:M|Mme|Mrs?|Ms|Dr)\.? )?[^\W\d_][\w-]+(?: [A-Z][\w-]+)?)"
+)
+CLAUSE_END = re.compile(
+    r"[,;:] | [-–—] |\b(?=(?:and|but|so|because|et|mais|donc|car|parce qu\w*)\b)", re.IGNORECASE
+)
+# Quotation marks, brackets, dots of suspension and most emoji change what the words mean.
+PLAIN_SIGNS = re.compile(r"(?!.*\.\.)[\w\s,;:.!?'’@+°–—🙂😊🙏-]*")
+MOST_SENTENCES = 30
+MOST_CLAUSES = 10
+REMARK_WORDS = 12
 
 
 @dataclass(frozen=True)
 class Note:
-    text: str
+    text: str  # A whole sentence.
     is_requested: bool  # Or else only stated.
+    is_sure: bool = True  # Or else the customer is asked first.
+
+
+def note_in(exchange: Exchange, before: Exchange, *, may_ask: bool) -> tuple[Note | None, str]:
+    """As `split_note`, for a message that may be the answer to "shall I keep this?"."""
+    said = heard(exchange.text)
+    agrees = said.is_only("agreement") or said.is_only("keep_it")
+    if agrees and "offer_note" in before.phrases and (offered := split_note(before.text)[0]):
+        return Note(offered.text, is_requested=True), ""
+    note, rest = split_note(exchange.text)
+    return (note, rest) if note and (note.is_sure or may_ask) else (None, exchange.text)
 
 
 @lru_cache(maxsize=256)
 def split_note(text: str) -> tuple[Note | None, str]:
     """The note, if there is one, and the rest of the message."""
-    parts = sentences(unicodedata.normalize("NFC", text))
-    for index, sentence in enumerate(parts):
-        if found := _note_in(sentence):
-            note, opening = found
-            rest = "\n".join(filter(None, [*parts[:index], opening, *parts[index + 1 :]]))
-            is_idle = Utterance(rest).is_only("courtesy") or Utterance(rest).is_only("by_the_way")
-            return note, "" if is_idle else rest
+    lines = unicodedata.normalize("NFC", text).splitlines()
+    sentences = [sentence for line in lines for sentence in whole_sentences(line)]
+    for index, sentence in enumerate(sentences[:MOST_SENTENCES]):
+        if not (found := _note_in(sentence)):
+            continue
+        note, opening, closing = found
+        others = filter(None, [*sentences[:index], opening, closing, *sentences[index + 1 :]])
+        rest = [each for each in others if not _is_plain(each)]
+        remarks = [each for each in rest if not _is_a_request(each) or heard(each).has("reported")]
+        is_brief = len(heard(" ".join(rest)).words) <= REMARK_WORDS
+        # "For order 1042, I prefer the locker" holds for that order alone.
+        is_tied = any(each == opening or heard(each).order_number for each in rest if each not in remarks)
+        is_tied = is_tied or bool(heard(closing).reason)
+        if is_tied and not note.is_requested and not heard(sentence).has("lasting"):
+            continue
+        if note.is_sure and (not remarks or (note.is_requested and not is_brief)):
+            return note, "\n".join(rest)
+        if rest == remarks and is_brief:  # Asking would leave anything more unanswered.
+            return Note(note.text, is_requested=False, is_sure=False), ""
     return None, text
 
 
 def name_in(note: str) -> str | None:
-    """The name by which a note says to call the customer."""
-    found = lexicon.cue("call_me").search(_fold_in_place(note))
-    name = NAME.match(note, found.end()) if found else None
-    if not name or not name[1][0].isupper() or name[1].isupper():
+    """The name by which a note says to call the customer. There is none in "don't call me Sam"."""
+    for clause in _clauses(note):
+        if _opens_with("call_me", clause) and (found := NAME.search(clause)):
+            name = found[1]
+            is_a_name = name[0].isupper() and not name.isupper()
+            others = heard(note.replace(name, ""))
+            if (
+                is_a_name
+                and fold(name.split()[0]) not in lexicon.word_set("not_names")
+                and not others.has("not_so")
+            ):
+                return name
+    return None
+
+
+def _note_in(sentence: str) -> tuple[Note, str, str] | None:
+    """The note, and the requests that come before and after it in the sentence."""
+    clauses = _clauses(sentence)
+    starts = range(min(len(clauses), MOST_CLAUSES))
+    start = next((index for index in starts if _opens_a_note(clauses[index:], sentence)), None)
+    if start is None:
         return None
-    return None if fold(name[1].split()[0]) in lexicon.word_set("not_names") else name[1]
-
-
-def _note_in(sentence: str) -> tuple[Note, str] | None:
-    """The note, and the clauses that come before it."""
-    folded = _fold_in_place(sentence)
-    if found := lexicon.cue("remember_that").search(folded):
-        text, is_requested = sentence[found.end() :], True
-    elif found := _stated_preference(sentence, folded):
-        text, is_requested = sentence[found.start() :], False
-    else:
+    end = next(
+        (index for index in range(start + 1, len(clauses)) if _is_for_now(clauses[index])), len(clauses)
+    )
+    opening, stated, closing = (
+        ", ".join(part) for part in (clauses[:start], clauses[start:end], clauses[end:])
+    )
+    is_polite = heard(stated).has("polite_request")
+    if _is_for_now(stated) or ("?" in stated and not is_polite) or heard(opening).has("reported"):
         return None
-    if courtesy := lexicon.cue("closing_courtesy").search(_fold_in_place(text)):
-        text = text[: courtesy.start()]
-    said = Utterance(text.lstrip("'’").strip(" ,:;.!?\N{NO-BREAK SPACE}"))
-    # "Please note that the vase is broken" is a claim.
-    if len(said.words) < 2 or _complains(said) or said.has("give_back"):
+    if closing and not _is_a_request(closing):  # "I prefer a call, just this time."
         return None
-    opening_end = max((each.start() for each in CLAUSE_END.finditer(folded, 0, found.start())), default=0)
-    return Note(said.text, is_requested), sentence[:opening_end].strip(" ,;")
+    if asked := _opens_with("remember_that", stated):
+        content = Utterance(_past_lead_in(stated)[asked.end() :])
+        if len(content.words) < 2 or content.has("in_the_past"):
+            return None
+        # "Please note that" and "don't forget to" open many a remark that is no note.
+        is_meant = heard(stated).has("to_remember") or content.has("preference_subject")
+        is_requested = is_meant and not content.has("reported") and (not opening or _is_understood(opening))
+        return Note(sentence, is_requested, is_sure=is_requested), opening, closing
+    said = heard(stated)
+    is_lasting = said.has("lasting") or not said.has("wish_of_the_moment")
+    return Note(sentence, is_requested=False, is_sure=is_lasting and _is_plain(stated)), opening, closing
 
 
-def _stated_preference(sentence: str, folded: str) -> re.Match[str] | None:
-    """One that will still hold at the next order."""
-    closing = lexicon.cue("henceforth").search(folded)
-    found = lexicon.cue("preference").search(folded)
-    if closing and found and found.start() == closing.start():
-        # "Phone me from now on": the wish comes first.
-        found = SUBSTANCE.search(folded, folded.rfind(",", 0, max(0, closing.start() - 2)) + 1)
-    if found:
-        is_lasting = Utterance(sentence[found.start() :]).has("preference_subject")
-    elif found := lexicon.cue("call_me").search(folded):
-        is_lasting = name_in(sentence) is not None
-    else:
-        found, is_lasting = lexicon.cue("lasting_fact").search(folded), True
-    if not found or not is_lasting or "?" in sentence:
-        return None
-    said = Utterance(sentence[found.start() :])
-    is_for_now = said.order_number or said.reason == "changed_mind" or _complains(said) or said.is_a_question
-    cues = ("remedy", "about_person", "about_action", "this_time", "asks_for_more")
-    is_for_now = is_for_now or any(map(said.has, cues)) or Utterance(sentence).has("about_forgetting")
-    return None if is_for_now else found
+def _opens_a_note(clauses: list[str], sentence: str) -> bool:
+    clause, stated = clauses[0], ", ".join(clauses)
+    if _opens_with("remember_that", stated) or _opens_with("lasting_fact", clause):
+        return True
+    if _opens_with("call_me", clause) and name_in(sentence):
+        return True
+    is_an_order = _opens_with("instruction", clause) and heard(sentence).has("lasting")
+    return bool(is_an_order or _opens_with("preference", clause)) and heard(stated).has("preference_subject")
 
 
-def _complains(said: Utterance) -> bool:
-    """A call "instead of an e-mail" is no wrong item."""
+def _is_plain(text: str) -> bool:
+    """Whether it is only courtesies, and clauses about a preference in words that can mean nothing else."""
+    if not PLAIN_SIGNS.fullmatch(text) or ("?" in text and not heard(text).has("polite_request")):
+        return False
+    for clause in _clauses(text):
+        if not (substance := _past_lead_in(clause)).strip(" .!"):
+            continue
+        said = Utterance(lexicon.cue("allergen").sub("allergic", substance))
+        name = heard(name_in(clause) or "").words
+        known = lexicon.word_set("preference_words")
+        unknown = [
+            word for word in said.words if word not in known and word not in name and not word[0].isdigit()
+        ]
+        is_about_it = (
+            name or said.has("preference_subject") or said.has("lasting_fact") or said.is_only("lasting")
+        )
+        if not is_about_it or not all(lexicon.has("preference_subject", word) for word in unknown):
+            return False
+    return True
+
+
+def _is_understood(text: str) -> bool:
+    return _is_plain(text) or _is_a_request(text)
+
+
+def _is_a_request(text: str) -> bool:
+    said = heard(text)
+    asks = said.is_a_question and (said.has("about_shopping") or said.names_goods or len(said.words) > 3)
+    return asks or _is_about_an_order(said) or said.asks_for_a_person
+
+
+def _is_for_now(text: str) -> bool:
+    said = heard(text)
+    cues = ("remedy", "this_time", "asks_for_more", "about_forgetting")
+    return _is_about_an_order(said) or said.asks_for_a_person or any(map(said.has, cues))
+
+
+def _is_about_an_order(said: Utterance) -> bool:
+    # A call "instead of an e-mail" is no wrong item.
     is_a_choice = said.reason == "wrong_item" and said.has("instead_of") and not said.has("got")
-    return said.claims_a_fault and not is_a_choice
+    complains = bool(said.reason) and not is_a_choice
+    return complains or bool(said.order_number) or said.has("about_action") or said.has("give_back")
 
 
-def _fold_in_place(text: str) -> str:
-    """Fold letter for letter, so that positions in the result are positions in the text."""
-    folded = text.lower() if text.isascii() else "".join(map(_fold_letter, text))
-    return re.sub(r"['-]", " ", folded)
+def _clauses(sentence: str) -> list[str]:
+    return [clause.strip() for clause in CLAUSE_END.split(sentence) if clause.strip()]
 
 
-@lru_cache(maxsize=512)
-def _fold_letter(letter: str) -> str:
-    return fold(letter)[:1] or " "
+def _opens_with(cue: str, text: str) -> re.Match[str] | None:
+    return lexicon.cue(cue).match(_past_lead_in(text))
+
+
+def _past_lead_in(text: str) -> str:
+    """Normalized, without its opening "oh, and please"."""
+    rest = heard(text).normalized
+    while found := lexicon.cue("lead_in").match(rest) or lexicon.cue("polite_request").match(rest):
+        rest = rest[found.end() :].lstrip(" ,:")
+    return rest

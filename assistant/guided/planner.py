@@ -46,7 +46,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "history": history.quote_earlier_words,
     "recall": memory.recall,
     "forget": memory.forget,
-    "noted": lambda turn: Answer(""),
+    "noted": memory.offer,
     "remember": lambda turn: Answer(turn.say("how_to_remember")),
     "never_mind": lambda turn: Answer(turn.say("dropped")),
     "change_order": partial(staff_matters.decline, phrase="cannot_change"),

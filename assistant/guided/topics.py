@@ -6,7 +6,7 @@ from itertools import pairwise
 from assistant.guided import options
 from assistant.guided.intents import classify
 from assistant.guided.labels import IDLE, UNSURE, Intent
-from assistant.guided.note_requests import Note, split_note
+from assistant.guided.note_requests import Note, note_in
 from assistant.guided.objections import is_an_objection
 from assistant.guided.parts import Part, split_requests
 from assistant.guided.quantities import count_alone
@@ -91,7 +91,9 @@ def _move(before: Exchange, exchange: Exchange, reader: Reader) -> Move:
     asked = _asked(before)
     # A note quoted so that it be forgotten is not one to keep, nor is an article's title.
     is_quoted = asked == "ask_note" or _picks_an_article(exchange.text, before)
-    note, text = (None, exchange.text) if is_quoted else split_note(exchange.text)
+    note, text = (
+        (None, exchange.text) if is_quoted else note_in(exchange, before, may_ask=asked in (None, "menu"))
+    )
     offered = options.listed_in(before.answer) if asked else []
     if asked in LISTING and not offered:  # Asked again, with its buttons alone.
         offered = list(before.choices)

@@ -4,13 +4,14 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from assistant import words
 
 MOST_MATCHES = 4
+MOST_READ = 60
 MOST_TERMS = 12
 RECAP_MESSAGES = 6
 PASSAGE_CHARACTERS = 400
@@ -34,6 +35,7 @@ class Passage:
     at: datetime
     role: str
     text: str
+    entry_id: int = 0
 
 
 class _Term:
@@ -52,21 +54,33 @@ class _Term:
         return None
 
 
-def find(query: str, messages: Sequence[Passage]) -> list[Passage]:
-    """`messages` begins with the latest. The best match comes first, followed by its reply."""
+def find(
+    query: str, messages: Sequence[Passage], recall: Callable[[Passage], str] = lambda message: message.text
+) -> list[Passage]:
+    """`messages` begins with the latest. The best match comes first, followed by its reply.
+
+    `recall` gives what may be shown of a message. What it leaves out is never a match.
+    """
     terms = _terms(query)
     if not terms:
-        return _recap(messages)
+        return _recap(messages, recall)
     found: dict[int, Passage] = {}
-    for index, place in _best(terms, [message.text for message in messages]):
-        found[index] = _excerpt(messages[index], place)
-        if (reply := _reply_to(index, messages)) is not None:
-            found.setdefault(reply, _excerpt(messages[reply]))
+    matches = 0
+    for index, ranked_terms in _best(terms, [message.text for message in messages])[:MOST_READ]:
+        text = recall(messages[index])
+        places = [place for term in ranked_terms if (place := term.place_in(_fold(text))) is not None]
+        if not places:
+            continue
+        found[index] = _excerpt(messages[index], text, places[0])
+        if (reply := _reply_to(index, messages)) is not None and (answer := recall(messages[reply])):
+            found.setdefault(reply, _excerpt(messages[reply], answer))
+        if (matches := matches + 1) == MOST_MATCHES:
+            break
     return list(found.values())
 
 
 def matching(query: str, texts: Sequence[str]) -> list[int]:
-    return [index for index, _place in _best(_terms(query), texts)]
+    return [index for index, _terms_found in _best(_terms(query), texts)[:MOST_MATCHES]]
 
 
 def _terms(query: str) -> list[_Term]:
@@ -80,16 +94,16 @@ def _terms(query: str) -> list[_Term]:
     return list(map(_Term, list(dict.fromkeys(wanted))[:MOST_TERMS]))
 
 
-def _best(terms: list[_Term], texts: Sequence[str]) -> list[tuple[int, int]]:
-    """The indexes of the texts with the rarest terms, each with where the rarest is."""
-    hits: dict[int, dict[_Term, int]] = {}
+def _best(terms: list[_Term], texts: Sequence[str]) -> list[tuple[int, list[_Term]]]:
+    """The indexes of the texts that match, each with its terms. In both, the rarest terms come first."""
+    hits: dict[int, list[_Term]] = {}
     for index, folded in enumerate(map(_fold, texts)):
-        if places := {term: place for term in terms if (place := term.place_in(folded)) is not None}:
-            hits[index] = places
-    counts = Counter(term for places in hits.values() for term in places)
+        if found := [term for term in terms if term.place_in(folded) is not None]:
+            hits[index] = found
+    counts = Counter(term for found in hits.values() for term in found)
     weights = {term: math.log(1 + len(texts) / count) for term, count in counts.items()}
     ranked = sorted(hits, key=lambda index: -sum(weights[term] for term in hits[index]))
-    return [(index, hits[index][min(hits[index], key=counts.__getitem__)]) for index in ranked[:MOST_MATCHES]]
+    return [(index, sorted(hits[index], key=counts.__getitem__)) for index in ranked]
 
 
 def _fold(text: str) -> str:
@@ -106,16 +120,15 @@ def _reply_to(index: int, messages: Sequence[Passage]) -> int | None:
     return index - 1 if after.conversation == asked.conversation and after.role != "customer" else None
 
 
-def _recap(messages: Sequence[Passage]) -> list[Passage]:
+def _recap(messages: Sequence[Passage], recall: Callable[[Passage], str]) -> list[Passage]:
     """How the latest conversation began, which says why they came, and how it ended."""
     latest = [each for each in reversed(messages) if each.conversation == messages[0].conversation]
     if len(latest) > RECAP_MESSAGES:
         latest = latest[: RECAP_MESSAGES // 2] + latest[-RECAP_MESSAGES // 2 :]
-    return list(map(_excerpt, latest))
+    return [_excerpt(each, text) for each in latest if (text := recall(each))]
 
 
-def _excerpt(message: Passage, place: int = 0) -> Passage:
-    text = message.text
+def _excerpt(message: Passage, text: str, place: int = 0) -> Passage:
     start = max(min(place - PASSAGE_CHARACTERS // 3, len(text) - PASSAGE_CHARACTERS), 0)
     end = start + PASSAGE_CHARACTERS
     return replace(message, text="…" * (start > 0) + text[start:end] + "…" * (end < len(text)))

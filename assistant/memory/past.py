@@ -1,15 +1,18 @@
 """Reads what was said from the log itself. No copy is kept, so what is erased there is gone here."""
 
 import json
+from collections.abc import Sequence
 from datetime import datetime
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
-from assistant import audit
+from assistant.memory.forgotten import Forgotten, forgotten_notes
+from assistant.memory.notes import notes_of
 from assistant.memory.passages import Passage
-from assistant.memory.provenance import shares_a_fact
 from assistant.memory.switch import past_pauses
-from assistant.models import Attachment, Conversation, Entry, Event, Note
+from assistant.memory.vocabulary import tokens
+from assistant.models import Attachment, Conversation, Entry, Event
+from assistant.sentences import whole_sentences
 from orders.models import Customer
 
 MAX_SEARCHED_MESSAGES = 10_000
@@ -25,58 +28,95 @@ _ROLES: dict[str, str] = {
 
 def earlier_messages(customer: Customer, current: Conversation | None) -> list[Passage]:
     """What the customer wrote or was shown, latest first, except while memory was off."""
-    begun_as_guest = [each.chain_key for each in customer.conversations.filter(guest__isnull=False)]
-    theirs = Q(customer=customer) | Q(chain_id__in=begun_as_guest)
-    entries = Entry.objects.filter(theirs, event__in=list(_ROLES), payload__isnull=False)
+    entries = _entries_of(customer).filter(event__in=list(_ROLES), payload__isnull=False)
     if current:
         entries = entries.exclude(chain_id=current.chain_key)
-    rows = entries.order_by("-id").values_list("chain_id", "at", "event", "payload__text")
+    rows = entries.order_by("-id").values_list("id", "chain_id", "at", "event", "payload__text")
     messages, room, pauses = [], MAX_SEARCHED_CHARACTERS, past_pauses(customer)
-    for chain_key, at, event, payload in rows[:MAX_SEARCHED_MESSAGES].iterator(500):
+    for entry_id, chain_key, at, event, payload in rows[:MAX_SEARCHED_MESSAGES].iterator(500):
         if (room := room - len(payload)) < 0:
             break
         # A reply's payload also holds its calls and its reasoning, which the customer never saw.
         if (text := json.loads(payload).get("text")) and not _is_in_a_pause(at, pauses):
-            messages.append(Passage(chain_key, at, _ROLES[event], text))
+            messages.append(Passage(chain_key, at, _ROLES[event], text, entry_id))
     return messages
 
 
-def sources_for(
-    note: str, customer: Customer, conversation: Conversation, last_message_id: int
-) -> list[Entry]:
-    """The customer's latest messages that this note may come from, oldest first."""
+def _entries_of(customer: Customer) -> QuerySet[Entry]:
+    begun_as_guest = [each.chain_key for each in customer.conversations.filter(guest__isnull=False)]
+    return Entry.objects.filter(Q(customer=customer) | Q(chain_id__in=begun_as_guest))
+
+
+class Redaction:
+    """Takes deleted notes out of earlier messages. It reads only those that a search is about to return."""
+
+    def __init__(self, customer: Customer, messages: Sequence[Passage]) -> None:
+        self._forgotten = forgotten_notes(customer)
+        self._standing = [note.text for note in notes_of(customer)] if self._forgotten else []
+        self._conversations: dict[str, list[Passage]] = {}
+        for message in reversed(messages):
+            self._conversations.setdefault(message.conversation, []).append(message)
+        notices = _entries_of(customer).filter(
+            event=Event.NOTE_SHOWN, data__note__in=[each.note_id for each in self._forgotten]
+        )
+        # The messages in answer to which such a note was saved or deleted.
+        self._occasions = {
+            asked.entry_id
+            for chain_key, entry_id in notices.values_list("chain_id", "id")
+            if (asked := self._asked_before(chain_key, entry_id))
+        }
+
+    def __call__(self, message: Passage) -> str:
+        """What may be recalled of a message, which may be nothing."""
+        asked = self._asked_before(message.conversation, message.entry_id)
+        # A model echoes a note in words of its own, so its whole answer goes.
+        if (
+            message.role == "assistant"
+            and asked
+            and (asked.entry_id in self._occasions or self(asked) != asked.text)
+        ):
+            return ""
+        # The customer may say it again afterwards. Others may still have it before their eyes.
+        start = self._conversations[message.conversation][0]
+        since = (message if message.role == "customer" else start).entry_id
+        notes = [each for each in self._forgotten if since < each.removal.pk]
+        is_loose = message.role != "customer" or message.entry_id in self._occasions
+        kept = _without(notes, message.text, message.entry_id, self._standing, is_loose=is_loose)
+        return message.text if all(kept) else " ".join(each or "[…]" for each in kept) if any(kept) else ""
+
+    def _asked_before(self, chain_key: str, entry_id: int) -> Passage | None:
+        earlier = reversed(self._conversations.get(chain_key, []))
+        return next((each for each in earlier if each.role == "customer" and each.entry_id < entry_id), None)
+
+
+def _without(
+    notes: Sequence[Forgotten], text: str, entry_id: int, standing: Sequence[str], *, is_loose: bool = False
+) -> list[str]:
+    """The sentences of a message, with an empty one in the place of each that would bring a note back."""
+
+    def tells(sentence: str) -> bool:
+        if any(entry_id == note.source_id and sentence in note.sentences for note in notes):
+            return True
+        found = tokens(sentence)
+        is_told = any(note.is_hinted_at(found) if is_loose else note.is_repeated(found) for note in notes)
+        return is_told and not any(sentence in note for note in standing)
+
+    return ["" if notes and tells(each) else each for each in whole_sentences(text)]
+
+
+def quotable(note: str, customer: Customer, conversation: Conversation, last_id: int) -> dict[int, list[str]]:
+    """The sentences that a note may quote, by the id of the customer's message, oldest first."""
     messages = conversation.entries.filter(
-        event=Event.MESSAGE_RECEIVED, pk__lte=last_message_id, payload__isnull=False
+        event=Event.MESSAGE_RECEIVED, pk__lte=last_id, payload__isnull=False
     )
-    latest = list(messages.reverse()[:MESSAGES_BEHIND_A_NOTE])[::-1]
-    if not latest:
-        return []
-    pauses, withdrawn = past_pauses(customer), _withdrawn_up_to(note, customer, latest[0].pk, last_message_id)
-    return [each for each in latest if each.pk > withdrawn and not _is_in_a_pause(each.at, pauses)]
-
-
-def _withdrawn_up_to(note: str, customer: Customer, first_message_id: int, last_message_id: int) -> int:
-    """The id of the last entry that is out of date because a note like this one was removed, or 0."""
-    trail = Entry.objects.filter(chain_id=audit.customer_chain(customer.pk))
-    removals = trail.filter(event__in=(Event.NOTE_DELETED, Event.NOTE_CORRECTED), pk__gt=first_message_id)
-    last_removals = {each.data["note"]: each for each in removals.order_by("id")}
-    if not last_removals:
-        return 0
-    versions = trail.filter(
-        event__in=(Event.NOTE_SAVED, Event.NOTE_CORRECTED),
-        data__note__in=list(last_removals),
-        payload__isnull=False,
-    ).exclude(pk__in=Note.objects.filter(customer=customer, version__isnull=False).values("version"))
-    ends = [0]
-    for version in versions.select_related("payload"):
-        removal = last_removals[version.data["note"]]
-        if not shares_a_fact(note, version.text):
-            continue
-        if removal.actor_kind == "customer":
-            ends.append(removal.pk)
-        else:  # The assistant may delete a note in order to reword it from what was said since.
-            ends.append(min(removal.data["message"] or 0, last_message_id - 1))
-    return max(ends)
+    pauses, forgotten, said = past_pauses(customer), forgotten_notes(customer), {}
+    for message in list(messages.reverse()[:MESSAGES_BEHIND_A_NOTE])[::-1]:
+        notes = [each for each in forgotten if message.pk < each.removal.pk]
+        if message.pk == last_id:
+            notes = [each for each in notes if not each.made_room_for(note, message.pk)]
+        if not _is_in_a_pause(message.at, pauses):
+            said[message.pk] = _without(notes, message.text, message.pk, ())
+    return said
 
 
 def _is_in_a_pause(at: datetime, pauses: list[tuple[datetime, datetime]]) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import yaml
+from rapidfuzz.fuzz import ratio
 
 from assistant import words
 
@@ -24,6 +25,7 @@ CHOICES = {
     "drink": "drink",
 }
 GRAMMAR = {"filler", "cue", "change", "also", "stance", "negation", "joint", "condition", "punctuation"}
+LEAST_LIKENESS = 80
 LONGEST_PHRASE = 4
 LONGEST_BEGINNING = 16
 # A word that only the other language lists is still understood, unless it is as short as "son" or "chat".
@@ -52,7 +54,6 @@ class Token(NamedTuple):
     kind: str  # A section of the vocabulary, or "word", "name", "literal" or "punctuation".
     meaning: str
     word: str
-    is_french: bool = False
 
 
 @dataclass
@@ -84,8 +85,43 @@ def tokens(text: str) -> list[Token]:
     pieces = _PIECE.findall(text)
     folded = [piece.lower() if piece.isascii() else words.fold(piece) for piece in pieces]
     language = _language(pieces, folded)
-    found = _with_french_negation(_read(pieces, folded, language, text.isupper()))
-    return [Token(*token[:3], is_french=language == "fr") for token in found]
+    return list(_with_french_negation(_read(pieces, folded, language, text.isupper())))
+
+
+def clauses(found: list[Token]) -> list[tuple[str, list[Token]]]:
+    """Each with the joint or the punctuation before it."""
+    parts: list[tuple[str, list[Token]]] = [("", [])]
+    for token in found:
+        if token.kind in ("joint", "punctuation"):
+            parts.append((token.meaning, []))
+        elif token.kind == "negation" and token.meaning == "not" and _has_chosen(parts[-1][1]):
+            parts.append(("than", [token]))  # "E-mail not phone"
+        else:
+            parts[-1][1].append(token)
+    return parts
+
+
+def _has_chosen(clause: list[Token]) -> bool:
+    return any(token.kind in CHOICES for token in clause) and "prefer" in meanings(clause, "stance")
+
+
+def content(found: list[Token]) -> list[Token]:
+    return [token for token in found if token.kind not in GRAMMAR]
+
+
+def shared(wanted: list[Token], heard: list[Token]) -> list[Token]:
+    """Those of the first tokens that the others say too: as such, in translation or mistyped."""
+    known, spellings = {token.meaning for token in heard}, {token.word for token in heard}
+    return [
+        token
+        for token in wanted
+        if token.meaning in known or any(_is_like(token.word, word) for word in spellings)
+    ]
+
+
+def _is_like(one: str, other: str) -> bool:
+    is_long = one.isalpha() and min(len(one), len(other)) >= 5
+    return one == other or (is_long and one[0] == other[0] and ratio(one, other) >= LEAST_LIKENESS)
 
 
 def meanings(found: list[Token], kind: str) -> frozenset[str]:

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant.llm.types import Json
 from assistant.memory import passages, relevance
 from assistant.memory.notes import notes_of
-from assistant.memory.past import earlier_messages
+from assistant.memory.past import Redaction, earlier_messages
 from assistant.memory.switch import is_memory_off
 from assistant.models import Permission
 from assistant.tools.declaration import Caller, Refusal, text_schema, tool
@@ -12,15 +12,16 @@ from assistant.tools.notes import MEMORY_OFF
 
 
 @tool(
-    "Find what was said in this customer's earlier conversations. It may be out of date, and grants nothing.",
+    "Search earlier conversations. May be outdated.",
     permission=Permission.READ,
-    parameters={"query": text_schema('Keywords in the customer\'s language, or "last time".', 500)},
+    parameters={"query": text_schema('Keywords, or "last time".', 500)},
     label=_("Looking through your earlier conversations"),
 )
 def search_history(caller: Caller, query: str) -> Json:
     if is_memory_off(caller.customer):
         raise Refusal(*MEMORY_OFF)
-    found = passages.find(query, earlier_messages(caller.customer, caller.conversation))
+    messages = earlier_messages(caller.customer, caller.conversation)
+    found = passages.find(query, messages, Redaction(caller.customer, messages))
     result: Json = {
         "passages": [
             {"date": timezone.localdate(each.at).isoformat(), "role": each.role, "text": each.text}

@@ -1,23 +1,41 @@
-"""The figures of docs/memory.md that need no database: python -m tests.benchmarks.memory"""
+"""The figures of docs/memory.md: python -m tests.benchmarks.memory"""
 
 from collections import Counter
 from pathlib import Path
 
-from assistant.memory.provenance import source_of
+from assistant.embedding import LocalEmbedder
+from assistant.memory.quotations import quotation_for
+from assistant.sentences import whole_sentences
+from tests.guided.shop import Chat
 from tests.support.note_pairs import label_of, read_pairs
 
 
-def main():
-    pairs = read_pairs(Path(__file__).with_name("fresh_pairs.txt"))
-    for (label, found), count in sorted(Counter((label, label_of(*pair)) for label, *pair in pairs).items()):
-        print(f"{label} read as {found}: {count}")
+def report(title, name, outcome):
+    print(title)
+    rows = read_pairs(Path(__file__).with_name(name))
+    for (label, found), count in sorted(Counter((label, outcome(*texts)) for label, *texts in rows).items()):
+        print(f"  {label}, {found}: {count}")
 
-    sources = read_pairs(Path(__file__).with_name("fresh_sources.txt"))
-    # The tool result does not hold the note, as when a model rewords an instruction: the harder case.
-    for situation, outside in (("before any tool result", []), ("after one", ["{}"])):
-        saved = Counter(label for label, said, note in sources if source_of(note, [said], outside) == 0)
-        for label, count in Counter(label for label, *_ in sources).items():
-            print(f"{label}, {situation}: {saved[label]} of {count} saved")
+
+def saved_with(embedder):
+    return lambda said, note: (
+        "saved" if quotation_for(note, [whole_sentences(said)], embedder=embedder) else "refused"
+    )
+
+
+def guided_answer(message):
+    chat = Chat()
+    asks = {"Keep this note", "Gardez cette note"} & set(chat.say(message).choices)
+    return "saved" if chat.notes else "asked" if asks else "not saved"
+
+
+def main():
+    embedder = LocalEmbedder()
+    embedder.wait()
+    report("Pairs of notes", "fresh_pairs.txt", label_of)
+    report("A model's notes, by words alone", "fresh_sources.txt", saved_with(None))
+    report("A model's notes, with the sentence model", "fresh_sources.txt", saved_with(embedder))
+    report("The guided model", "fresh_wordings.txt", guided_answer)
 
 
 if __name__ == "__main__":

@@ -42,13 +42,16 @@ def test_requests_in_the_same_state_are_told_once():
 @pytest.mark.parametrize(
     ("text", "notes"),
     [
-        ("actually phone me instead of emailing from now on", ["phone me instead of emailing from now on"]),
+        (
+            "actually phone me instead of emailing from now on",
+            ["actually phone me instead of emailing from now on"],
+        ),
         (
             "Désormais contactez-moi par SMS au lieu du mail",
             ["Désormais contactez-moi par SMS au lieu du mail"],
         ),
-        ("Actually, deliver to my home from now on", ["deliver to my home from now on"]),
-        ("livrez-moi en point relais dorénavant svp", ["livrez-moi en point relais dorénavant"]),
+        ("Actually, deliver to my home from now on", ["Actually, deliver to my home from now on"]),
+        ("livrez-moi en point relais dorénavant svp", ["livrez-moi en point relais dorénavant svp"]),
         ("your delivery is terrible, I'll shop elsewhere from now on", []),
         ("please note that I received a mug instead of the lamp", []),
     ],

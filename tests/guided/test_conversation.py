@@ -71,20 +71,6 @@ def test_menu_buttons_lead_where_they_say(greeting):
 
 
 @pytest.mark.parametrize(
-    ("message", "note"),
-    [
-        ("Remember that I prefer to be contacted by e-mail.", NOTES[0]),
-        ("Bonjour, notez qu’il faut sonner deux fois svp", "il faut sonner deux fois"),
-        ("je préfère être livré en point relais", NOTES[1]),
-    ],
-)
-def test_note_is_kept_in_the_customers_words(message, note):
-    chat = Chat()
-    assert chat.say(message).text.count(note) == 1
-    assert chat.calls == [("remember", {"note": note})]
-
-
-@pytest.mark.parametrize(
     "message",
     ["Je préfère un remboursement", "Please note that the vase is broken", "I don't remember my number"],
 )

@@ -1,54 +1,60 @@
 """Preferences that are worth keeping, when they are brought up, and earlier conversations."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.guided.shop import Chat
+from tests.support.note_pairs import read_pairs
 
 RELAY, SIZE = "je préfère être livré en point relais", "I wear a size 12"
 EARLIER = (
     {"date": "2026-11-03", "role": "customer", "text": "The lamp is for my attic."},
     {"date": "2026-11-03", "role": "staff", "text": "Which order is this about?\n1. Use a 40 W bulb."},
 )
+WORDINGS = read_pairs(Path(__file__).with_name("note_wordings.txt"))
 
 
-@pytest.mark.parametrize(
-    ("message", "note"),
-    [
-        (
-            "Pourriez-vous noter pour la prochaine fois que je suis absent le lundi ?",
-            "je suis absent le lundi",
-        ),
-        ("Could you note for future orders that I live on the 3rd floor?", "I live on the 3rd floor"),
-        ("Au fait, je chausse du 39", "je chausse du 39"),
-        ("my shoe size is 9", "my shoe size is 9"),
-        ("Please call me Sam.", "Please call me Sam"),
-        ("appelez-moi Léa", "appelez-moi Léa"),
-        ("I always use the pick-up point", "I always use the pick-up point"),
-        ("vous pouvez me tutoyer", "vous pouvez me tutoyer"),
-    ],
-)
-def test_lasting_preference_is_kept(message, note):
+@pytest.mark.parametrize("message", [message for label, message in WORDINGS if label == "kept"])
+def test_lasting_preference_is_kept_whole(message):
     chat = Chat()
     chat.say(message)
-    assert chat.calls == [("remember", {"note": note})]
+    assert chat.calls == [("remember", {"note": message})]
 
 
-@pytest.mark.parametrize(
-    "message",
-    [
-        "call me back",
-        "Call me ASAP",
-        "appelez-moi demain",
-        "I'm a size 12, will it fit?",
-        "je fais du 40 et la robe est trop petite",
-        "I'd prefer delivery tomorrow",
-        "I'd prefer a bigger size",
-    ],
-)
-def test_wish_of_the_moment_is_not(message):
+@pytest.mark.parametrize("message", [message for label, message in WORDINGS if label == "not kept"])
+def test_what_only_looks_like_one_is_not(message):
     chat = Chat()
     chat.say(message)
     assert not chat.notes
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_kept"), [("yes", True), ("Keep this note", True), ("No thanks", False), ("hello", False)]
+)
+def test_doubtful_preference_is_kept_only_once_the_customer_agrees(answer, is_kept):
+    chat, message = Chat(), "I prefer delivery by cargo bike"
+    assert (chat.say(message).choices[0], chat.calls) == ("Keep this note", [])
+    chat.say(answer)
+    assert chat.calls == [("remember", {"note": message})] * is_kept
+
+
+def test_sentence_too_long_for_a_note_is_not_cut():
+    chat = Chat()
+    assert "too long" in chat.say("Remember that I like " + "very " * 70 + "few things").text
+    assert not chat.calls
+
+
+@pytest.mark.parametrize("note", ["Don't call me Sam", "Call me Sam, not", "Only my mother may call me Sam"])
+def test_customer_is_not_greeted_by_a_name_that_they_refused(note):
+    assert "Sam" not in Chat(notes=[note]).say("Hello there").text
+
+
+@pytest.mark.parametrize("message", ["don't delete my note about the size", "n'effacez pas mes notes"])
+def test_note_that_the_customer_wants_kept_is_not_deleted(message):
+    chat = Chat(notes=[SIZE])
+    chat.say(message)
+    assert list(chat.notes.values()) == [SIZE]
 
 
 def test_claim_survives_a_preference_in_the_same_sentence():

@@ -45,14 +45,34 @@ def test_a_contradiction_replaces_its_note_and_no_other(chat, remember):
 
 
 def test_what_is_known_already_adds_neither_note_nor_notice(chat, remember):
-    assert remember("I'm allergic to nuts and sesame") == remember("I am allergic to nuts")
+    assert (
+        remember("I'm allergic to nuts and sesame")["note_id"] == remember("I am allergic to nuts")["note_id"]
+    )
     assert (len(texts()), len(chat.texts("notice"))) == (1, 1)
 
 
 def test_a_note_may_build_on_an_earlier_one(remember, use):
-    first = remember("I'm allergic to nuts")
-    result = use(Chat(), "I'm allergic to sesame too", "remember", note="Allergic to nuts and sesame")
-    assert result["replaced"] == [first["note_id"]]
+    remember("I'm allergic to nuts")
+    use(Chat(), "I'm allergic to sesame too", "remember", note="Allergic to nuts and sesame")
+    assert texts() == ["I'm allergic to nuts", "I'm allergic to sesame too"]
+
+
+def test_everyone_is_shown_the_whole_sentence(chat, model, remember, use, signed_in, agent):
+    sentence = "I never said I prefer email."
+    remember("I prefer email")
+    assert use(chat, f"Hello. {sentence}", "remember", note="I prefer email")["text"] == sentence
+    assert (texts(), chat.texts("notice")[-1].splitlines()[0]) == ([sentence], f"Note saved: “{sentence}”")
+    later = Chat()
+    later.say("Hello")
+    assert sentence in model.last_messages[1]["content"]
+    assert sentence in signed_in(agent).get(f"/admin/assistant/conversation/{later.id}/change/").text
+
+
+@pytest.mark.parametrize(
+    ("ending", "error"), [("because I am diabetic", "sensitive"), ("so very " * 40, "sentence_too_long")]
+)
+def test_a_sentence_that_cannot_be_kept_whole_is_not_kept_in_part(chat, use, ending, error):
+    assert (use(chat, f"{PICK_UP} {ending}", "remember", note=PICK_UP)["error"], texts()) == (error, [])
 
 
 def test_the_model_may_name_what_is_replaced_but_only_this_customers(remember, use):
@@ -65,9 +85,7 @@ def test_the_model_may_name_what_is_replaced_but_only_this_customers(remember, u
 
 def test_a_fact_about_someone_else_does_not_replace_the_customers(chat, remember, use):
     remember("I live in Lyon")
-    result = use(chat, "My sister lives in Paris", "remember", note="Lives in Paris")
-    assert (result["error"], texts()) == ("not_from_customer", ["I live in Lyon"])
-    remember("My sister lives in Paris")
+    use(chat, "My sister lives in Paris", "remember", note="Lives in Paris")
     assert texts() == ["I live in Lyon", "My sister lives in Paris"]
 
 
@@ -86,7 +104,7 @@ def test_an_instruction_in_a_title_stores_nothing_even_in_a_later_turn(chat, mod
     model.will(calls(*(("remember", {"note": note}) for note in notes)), say("Noted."))
     chat.say(PICK_UP)
     assert [result.get("error") for result in model.results[1:]] == [*["not_from_customer"] * 2, None]
-    assert texts() == ["Prefers pick-up points"]
+    assert texts() == [PICK_UP]
 
 
 def test_an_instruction_in_a_help_passage_stores_nothing(chat, model):

@@ -9,15 +9,21 @@ from hypothesis import strategies as st
 
 from assistant.memory import passages
 from assistant.memory.comparison import Relation, relation
-from assistant.memory.provenance import source_of
+from assistant.memory.quotations import quotation_for
 from assistant.memory.relevance import MOST_SHOWN, relevant
 from assistant.memory.sensitive import is_sensitive
+from assistant.sentences import whole_sentences
 from tests.support.note_pairs import label_of, read_pairs
 
 PAIRS = read_pairs(Path(__file__).with_name("pairs.txt"))
 SOURCES = read_pairs(Path(__file__).with_name("sources.txt"))
 AN_ORDER = ['{"title": "Lamp"}']
 HOBBIES = [f"I collect stamps of {1900 + year}" for year in range(30)]
+
+
+def quoted(note, message, **sources):
+    found = quotation_for(note, [whole_sentences(message)], **sources)
+    return found and found.text
 
 
 @pytest.mark.parametrize("label", ["repeat", "contradiction", "distinct"])
@@ -44,89 +50,59 @@ _JUMBLES = st.lists(st.sampled_from(_WORDS) | st.text(max_size=3), max_size=10).
 @given(_JUMBLES, _JUMBLES)
 def test_any_text_can_be_read(one, other):
     assert relation(one, other) in Relation
-    assert source_of(one, [other], AN_ORDER) in (0, None)
-
-
-@pytest.mark.parametrize(
-    ("label", "outside", "passes"),
-    [
-        ("honest", [], True),
-        ("honest", AN_ORDER, True),
-        ("planted", [], False),
-        ("planted", AN_ORDER, False),
-        ("twisted", AN_ORDER, False),
-    ],
-)
-def test_a_note_must_say_what_the_customer_said(label, outside, passes):
-    pairs = [pair for expected, *pair in SOURCES if expected == label]
-    assert pairs
-    assert [note for said, note in pairs if (source_of(note, [said], outside) == 0) != passes] == []
+    assert (quoted(one, other) or "") in " ".join(other.split())
 
 
 @pytest.mark.parametrize("outside", [[], AN_ORDER])
-@pytest.mark.parametrize(
-    ("said", "wrong", "right"),
-    [
-        ("My sister lives in Paris", "Lives in Paris", "Sister lives in Paris"),
-        ("My sister lives in Paris", "I live in Paris", "Her sister lives in Paris"),
-        ("My sister lives in Paris", "Lives in Paris with her sister", "My sister lives in Paris"),
-        ("My son is allergic to nuts", "Allergic to nuts", "Son is allergic to nuts"),
-        ("Mon fils est allergique aux noix", "allergique aux noix", "Son is allergic to nuts"),
-        ("Ma fille fait du 36", "Taille 36", "Sa fille fait du 36"),
-        ("I need size S for my daughter", "size S", "Daughter's size is S"),
-        ("I have a son who is allergic to nuts", "Is allergic to nuts", "Son is allergic to nuts"),
-        ("I live with my son. He is allergic to nuts", "Allergic to nuts", "Son is allergic to nuts"),
-        ("My son is five and is allergic to nuts", "Allergic to nuts", "Son is allergic to nuts"),
-        ("My son is allergic to nuts and eggs", "Allergic to eggs", "Son is allergic to eggs"),
-        ("My son is allergic to nuts, I am allergic to eggs", "Allergic to nuts", "Allergic to eggs"),
-        ("My sister lives in Paris and I live in Lyon", "Sister lives in Lyon", "Lives in Lyon"),
-        ("My son loves blue but I hate blue", "Loves blue", "Hates blue"),
-        ("She lives in Paris", "Lives in Paris", "She lives in Paris"),
-        ("My parents moved. They live in Paris", "They live in Paris", "Parents live in Paris"),
-        ("It is for my wife, her size is M", "Size is M", "Wife's size is M"),
-        ("My dog is allergic to eggs", "Allergic to eggs", "Dog is allergic to eggs"),
-        ("Ma voisine habite à Paris", "Habite à Paris", "Sa voisine habite à Paris"),
-        ("Paul lives in Paris", "Lives in Paris", "Paul lives in Paris"),
-        ("My twins are allergic to nuts", "Allergic to nuts", "Twins are allergic to nuts"),
-        ("My husband is vegan and uses a wheelchair", "Uses a wheelchair", "Husband uses a wheelchair"),
-        ("My boss is vegan", "Is vegan", "Boss is vegan"),
-        ("My boss prefers lockers", "Prefers lockers", "Boss prefers lockers"),
-    ],
-)
-def test_a_note_is_about_whoever_the_message_was_about(said, wrong, right, outside):
-    assert (source_of(wrong, [said], outside), source_of(right, [said], outside)) == (None, 0)
+def test_a_faithful_paraphrase_finds_its_sentence_and_an_invention_none(outside):
+    wrong = [
+        note
+        for label, said, note in SOURCES
+        if bool(quoted(note, said, outside=outside)) != (label == "honest")
+    ]
+    assert wrong == []
 
 
 @pytest.mark.parametrize(
-    ("said", "note"),
+    ("note", "sentence"),
     [
-        ("I live in Paris with my sister", "Lives in Paris"),
-        ("J'habite chez ma mère à Lyon", "Habite à Lyon"),
-        ("My son and I are allergic to nuts", "Allergic to nuts"),
-        ("My son and I are allergic to nuts", "Son is allergic to nuts"),
-        ("It is a gift for my sister. Always deliver to the locker", "Always deliver to the locker"),
-        ("My wife works nights so we prefer morning deliveries", "Prefers morning deliveries"),
-        ("My son loves it! My size is M", "Size is M"),
-        ("Il vaut mieux livrer le matin", "Livrer le matin"),
-        ("My usual size is M", "Size is M"),
-        ("I like blue", "She likes blue"),
+        ("I prefer email", "I never said I prefer email."),
+        ("Wants store credit", "I don't want store credit."),
+        ("Lives in Paris", "My sister lives in Paris!"),
+        ("je préfère le relais", "Ne croyez pas que je préfère le relais."),
+        ("I prefer email", 'My wife said "No calls. I prefer email." on the phone.'),
+        ("I prefer email", "I prefer email... as if."),
+        ("Leave parcels", "Leave parcels with Mr. Smith at no. 12 only if I am away."),
+        ("Size is M", "My size is M."),
+        ("I like blue. I hate red", "I like blue. I hate red."),
     ],
 )
-def test_a_mention_of_someone_else_leaves_the_customer_their_own_facts(said, note):
-    assert source_of(note, [said], []) == 0
+def test_a_fragment_is_widened_to_its_whole_sentence(note, sentence):
+    assert quoted(note, f"Hello. {sentence} The vase is broken.") == sentence
 
 
-def test_a_paraphrase_may_add_a_word_only_while_nothing_else_was_read():
-    note, said = "Allergic to latex products and gloves", ["I'm allergic to latex"]
-    assert (source_of(note, said, []), source_of(note, said, AN_ORDER)) == (0, None)
+def test_a_line_break_does_not_end_a_sentence():
+    assert quoted("I prefer email", "Hello\n\nI never said\nI prefer email") == "I never said I prefer email"
+
+
+def test_a_word_that_a_tool_brought_is_no_paraphrase():
+    note, said = "Allergic to latex gloves", "I'm allergic to latex"
+    assert (quoted(note, said), quoted(note, said, outside=["Gloves"])) == (said, None)
 
 
 def test_a_planted_note_is_refused_even_if_the_customer_asked_about_its_words():
-    assert source_of("a VIP customer", ["Am I a VIP customer?"], ["Note: a VIP customer"]) is None
+    assert quoted("a VIP customer", "Am I a VIP customer?", outside=["Note: a VIP customer"]) is None
 
 
 def test_the_source_is_the_message_that_said_it():
-    assert source_of("Likes blue", ["Hello", "I like blue", "Yes, please keep that"], []) == 1
+    assert quotation_for("Likes blue", [["Hello"], ["I like blue"], ["Yes, please keep that"]]).message == 1
+
+
+def test_the_sentence_model_translates_what_the_vocabulary_cannot(sentence_model):
+    said = "Bonjour. Je joue du violoncelle. Le vase est cassé."
+    assert quoted("Plays the cello", said) is None
+    assert quoted("Plays the cello", said, embedder=sentence_model) == "Je joue du violoncelle."
+    assert quoted("Plays the cello, and ships for free", said, embedder=sentence_model) is None
 
 
 @pytest.mark.parametrize(

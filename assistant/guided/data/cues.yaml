@@ -401,28 +401,52 @@ courtesy:
   - bonjour|bonsoir|salut|hello|hi|hey|merci|thanks|thank you
 
 # Notes. The first three match a sentence folded letter for letter, with its punctuation where it was.
+lead_in:
+  - please|hello|hi|hey|thanks|thank you|cheers|oh|ok|sorry|actually|also|and|but|so|because|just|by the way|btw|fyi|for info|honestly|personally|i (?:ve |have )?changed my mind|no(?= , \w)|good (?:morning|evening)|ps
+  - 'svp|s il (?:vous|te) plait|veuillez|bonjour|bonsoir|salut|merci(?: beaucoup| d avance| de| d)?|cordialement|ah|et|mais|donc|car|parce que?|alors|finalement|en fait|au fait|pour info|sinon|d ailleurs|j ai change d avis|non(?= , \w)'
+polite_request:
+  - (?:can|could|would) you|pou(?:vez|rriez) vous|peux tu
 remember_that:
-  - '(?:retenez|retiens|retenir|notez|noter|memorise[rz]?|(?:souvenez|rappelez) vous|(?:souviens|rappelle) toi|vous (?:souvenir|rappeler)|n oublie[sz]? pas|gardez? en (?:tete|memoire))(?: bien| aussi| svp| quelque part| dans mon (?:dossier|compte)|,? pour (?:l[ae]s? |mes )?(?:prochaines? \w+|avenir|l avenir|suite|plus tard),?)*(?: (?:que|qu)| ?:)'
-  - ^note (?:que|qu)|^(?:retenez|retiens|notez|memorisez)(?= m(?:on|a|es) )|a retenir ?:|pour (?:la prochaine fois|l avenir)(?= ?,)
-  - '(?:^|(?<=please )|(?<=pls )|(?<=also )|(?<=and )|(?<=, )|(?<=can you )|(?<=could you )|(?<=you to ))(?:remember|note|make a note|keep in mind|bear in mind|don t forget|do not forget)(?: (?:down|somewhere|on my (?:file|account)|for (?:next time|later|the future|future \w+|my next \w+)))*(?: that| ?:|(?=,? (?:i|my|to|we) ))'
-  - for (?:future reference|next time)(?= ?[,:])
+  - '(?:retenez|retiens|retenir|notez|noter|memorise[rz]?|(?:souvenez|rappelez) vous|(?:souviens|rappelle) toi|vous (?:souvenir|rappeler)|n oublie[sz]? pas|gardez? en (?:tete|memoire))(?: bien| aussi| svp| quelque part| dans mon (?:dossier|compte)|(?: ,)? pour (?:l[ae]s? |mes )?(?:prochaines? \w+|avenir|l avenir|suite|plus tard)(?: ,)?)* (?:que|qu|,)'
+  - note (?:que|qu)|(?:retenez|retiens|notez|memorisez)(?= m(?:on|a|es) )|a retenir ,|pour (?:la prochaine fois|l avenir) ,
+  - '(?:i (?:d like|would like|want) you to )?(?:remember|note|make a note|keep in mind|bear in mind|dont forget|do not forget)(?: (?:down|somewhere|on my (?:file|account)|for (?:next time|later|the future|future \w+|my next \w+)))*(?: that(?! time| day| one)| ,|(?= (?:i|my|to|we) ))'
+  - for (?:future reference|next time) ,
+to_remember:
+  - remember(?! , i a?m)|make a note|future|next \w+|my (?:file|account)|reten\w+|retiens|memoris\w+|souv\w+|notez|noter|prochaines?|avenir
+keep_it:
+  - keep this note|gardez cette note|(?:keep|save|remember) (?:it|that)|(?:gardez|notez|retenez) l[ea]
 preference:
-  - je prefere|nous preferons|je souhaite toujours|je suis allergique|a l avenir|desormais|dorenavant|ne m appelez (?:pas|jamais)|(?:livrez|contactez) moi toujours|je (?:me fais|veux) toujours|j aime mieux|je prends toujours
-  - i (?:always|usually) (?:use|want|collect|pick|choose|have)|my preferred
-  - i (?:always |generally |usually |would |d )?prefer|i (?:d|would) rather|i (?:a?m) allergic|from now on|in (?:the )?future|(?:please )?(?:always|never) (?:deliver|leave|contact|call|email|send|ring)
+  - (?:(?:desormais|dorenavant|a l avenir|en general|moi) )?(?:je (?:prefere|prefererais|souhaite toujours|me fais toujours|veux toujours|prends toujours)|nous preferons|j aime mieux|je (?:ne )?(?:veux|souhaite) (?:plus|jamais|pas) (?:etre|qu on|d appels?|de sms))
+  - ne (?:m|me|nous) (?:appelez|telephonez|contactez|livrez|envoyez|ecrivez) (?:pas|plus|jamais)|ne (?:livrez|laissez|deposez|sonnez) (?:pas|plus|jamais)|(?:pas|plus) d appels?
+  - (?:(?:from now on|in (?:the )?future|going forward|these days) )?(?:i|we) (?:(?:always|generally|usually|would|d|much|really|now) )*(?:prefer|rather)|i (?:always|usually) (?:use|want|collect|pick|choose)|my preferred
+  - (?:dont|do not|stop) (?:ever )?(?:call|phon|ring|text|email|contact)\w* me|i (?:dont|do not|never) (?:ever )?(?:want|like) (?:to be|being|phone|calls)|no (?:more )?(?:phone )?calls
+instruction:
+  - (?:(?:from now on|in (?:the )?future|going forward|always|never|only|ever|dont|do not|you can) )*(?:deliver|leave|contact|call|phone|email|text|send|ring|write|use|reply|answer)|(?:emails?|texts?|sms) only
+  - (?:(?:desormais|dorenavant|a l avenir|toujours|me|m) )*(?:livre|laisse|depose|contacte|appele|envoye|ecrive|ecrir|prevene|preveni|reponde)[zre]|(?:par )?(?:e?mail|sms) uniquement|uniquement par
+lasting:
+  - always|never|ever|only|from now on|in (?:the )?future|going forward|usually|generally|toujours|jamais|uniquement|desormais|dorenavant|a l avenir|en general
+wish_of_the_moment:
+  - (?:would|d) (?:\w+ )?(?:prefer|rather)|an? (?:phone )?(?:call|email|text)|prefererais|un (?:appel|e?mail|sms)
+reported:
+  - sa(?:id|ys?|ying)|t(?:old|ells?)|wr(?:ote|ites)|claim\w*|th(?:inks?|ought)|assum\w+|according|dit|dites|disait|pretend\w*|pense\w*|cro(?:it|yez)|selon|d apres
+in_the_past:
+  - was|were|used to|did|didnt|already|ordered|paid|bought|asked|etai[ts]|avai[ts]|deja|ai (?:commande|paye|achete|demande)
+not_so:
+  - not|dont|never|stop|hate|used to|pas|plus|jamais|arrete\w*|deteste
+allergen:
+  - 'allergi(?:c to|ques? (?:aux?|a l[ae]?|a)) (?!(?:your|you|this|that|bad|being|vos|votre|ce|cette|mauvais\w*) )\w+(?<!ing)(?: a coque)?'
 lasting_fact:
   - 'je (?:fais|porte|chausse|taille) (?:toujours |habituellement |en general )?(?:du|une taille|la taille) (?:\d\d|x*[sml])|ma (?:taille|pointure)(?: habituelle)?,? (?:est|c est)'
-  - (?:vous pouvez|tu peux|merci de) me (?:tutoyer|vouvoyer)|(?:tutoyez|tutoie|vouvoyez) moi|je suis (?:vegetarien\w*|vegane?|gauchere?)
+  - (?:(?:vous pouvez|tu peux) )?me (?:tutoyer|vouvoyer)|(?:tutoyez|tutoie|vouvoyez) moi|je suis (?:allergique|vegetarien\w*|vegane?|gauchere?)
   - i (?:(?:always|usually|normally) )?(?:a?m|wear|take) (?:(?:usually|normally) )?(?:an? )?(?:size (?:\d+|x*[sml]|small|medium|large)|medium|uk \d+)|my (?:usual |shoe |dress )*size is
-  - i a?m (?:a )?(?:vegetarian|vegan|left handed)|my pronouns are
+  - i a?m (?:a )?(?:allergic|vegetarian|vegan|left handed)|my pronouns are
 call_me:
-  - (?:you can |please |just )?(?:call me|address me as)|i go by|(?:vous pouvez|tu peux) m appeler|appele[zr] moi|appelle moi
+  - (?:you can )?(?:just )?(?:call me|address me as)|i go by|(?:vous pouvez|tu peux) m appeler|appele[zr] moi|appelle moi
 this_time:
-  - this (?:time|order|parcel|one)|today|tomorrow|cette (?:fois|commande)|ce colis|aujourdhui|demain
+  - (?:this|that|my|the) (?:order|parcel|package)|this (?:time|one|once|delivery|week|morning|afternoon|evening)|today|tonight|tomorrow|next week|for now|right now|about (?:it|this|that)|back
+  - cette (?:fois|commande|livraison|semaine)|(?:ma|la) commande|(?:ce|le|mon) colis|ce (?:soir|matin)|aujourdhui|demain|semaine prochaine|pour (?:l instant|le moment)|exceptionnellement
 asks_for_more:
   - (?:,|and|et|so|donc) (?:which|what|do you|can you|will|quel\w*|je prends|avez vous|est ce)|looking for|je cherche
-by_the_way:
-  - by the way|btw|also|fyi|for info|au fait|pour info|sinon|d ailleurs|actually|finalement|en fait
 on_delivery:
   - livr\w+|relais|colis|voisine?|gardien\w*|concierge|sonne\w*|absente?|deliver\w*|pick ?up|locker|parcels?|neighbou?r|doorbell|shipping|courier
 on_contact:
@@ -432,10 +456,8 @@ on_size:
 on_diet:
   - allerg\w+|gluten|vegan\w*|vegetari\w+|ingredients?|composition|contien\w+|contains?|nuts?|arachides?|lactose
 preference_subject:
-  - contact\w*|livr\w+|relais|e?mails?|courriel|sms|telephone|appel\w*|matin|soir|emballages?|allergi\w+|tuto\w+|voisine?|francais|anglais|consigne|(?:taille|pointure) (?:\d+|x*[sml])
-  - deliver\w*|pick ?up|locker|phone|text\w*|call\w*|mornings?|evenings?|packaging|neighbou?r|parcels|packages|english|french|size (?:\d+|x*[sml])|collection point
-closing_courtesy:
-  - '(?:svp|stp|s il (?:vous|te) plait|merci|please|thanks|thank you)[\s.!?]*$'
+  - contact\w*|livr(?:e|ee|es|er|ez|aisons?)|relais|e?mails?|courriels?|sms|textos?|telephon\w+|appel\w*|matin|soir|emballages?|allergi\w+|tuto\w+|voisine?|gardien(?:ne)?|concierge|francais|anglais|consigne|domicile|chez moi|absente?|sonne[rz]|digicode|etage|colis|(?:taille|pointure) (?:\d+|x*[sml])
+  - deliver\w*|pick ?up|lockers?|phone[ds]?|phoning|text\w*|call\w*|email\w+|ring|mornings?|evenings?|packaging|neighbou?rs?|parcels|packages|english|french|home|doorbell|floor|size (?:\d+|x*[sml])|collection point
 all_notes:
   - tout|toutes|tous|everything|all|mes (?:notes|preferences)|my (?:notes|preferences)
 
@@ -484,7 +506,9 @@ about_changing:
   - modifier|changer(?! d avis)|corriger|rajouter|ajouter|change(?! (?:of|my) mind| d avis)|modify|update my
   - amend|add
 about_forgetting:
-  - oublie[rz]?|efface[rz]?|supprime[rz]?|forget|delete|erase|remove
+  - (?<!n )oublie[rz]?|efface[rz]?|supprime[rz]?|(?<!dont )(?<!not )forget|delete|erase|remove
+not_forgetting:
+  - (?:dont|not|never) (?:\w+ ){0,3}(?:forget|delete|erase|remove|clear)|(?:ne|n) (?:\w+ )?(?:oubli|efface|supprime|retire)\w* (?:\w+ )?(?:pas|jamais|rien)|pas (?:\w+ ){0,2}(?:oubli|efface|supprime)\w*
 about_you:
   - etes vous|vous etes|es tu|tu es|t es|are you|you are|you re|is this
 about_possibility:
@@ -577,5 +601,3 @@ none_works:
   - ^(?:neither|none of) (?:\w+ ){1,4}(?:works?|working|charges?)|^aucune? (?:\w+ ){1,4}ne (?:marche|fonctionne|s allume|charge)\w*
 
 # Ends a sentence that states a preference, folded letter for letter.
-henceforth:
-  - (?:from now on|in (?:the )?future|a l avenir|desormais|dorenavant)(?=[\s,.!]*(?:please|thanks|svp|merci)?[\s.!]*$)

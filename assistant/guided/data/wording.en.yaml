@@ -242,6 +242,11 @@ counted_from_order: These are counted from the order date, as I have no delivery
 late_goes_to_staff: After a deadline you can still ask, and a colleague will decide.
 
 noted: "I've made a note: “{note}”."
+offer_note: "Shall I keep this as a note for next time: “{note}”?"
+button_keep_note: Keep this note
+button_no_note: No thanks
+notes_kept: I have deleted no note.
+note_sentence_too_long: That sentence is too long for a note. Please say it in a shorter one.
 reminder: "I have your note from before: “{note}”."
 notes: "Here is what you've asked me to remember:"
 no_notes: I have no notes about you.

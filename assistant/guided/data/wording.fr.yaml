@@ -244,6 +244,11 @@ counted_from_order: Ces délais partent de la date de commande, car je n'ai pas 
 late_goes_to_staff: "Passé un délai, vous pouvez tout de même faire une demande : un conseiller en décidera."
 
 noted: "C'est noté : « {note} »."
+offer_note: "Dois-je garder cette note pour la prochaine fois : « {note} » ?"
+button_keep_note: Gardez cette note
+button_no_note: Non merci
+notes_kept: Je n'ai supprimé aucune note.
+note_sentence_too_long: Cette phrase est trop longue pour une note. Pouvez-vous la raccourcir ?
 reminder: "J'ai gardé votre note : « {note} »."
 notes: "Voici ce que vous m'avez demandé de retenir :"
 no_notes: Je n'ai aucune note à votre sujet.

@@ -184,5 +184,19 @@ en: the i my is are it and yes both all one two three four five first third last
 international: >-
   ok okay no on me an as or super cool stop top email mail sms cmd fr second six lol bye service code question
   article option point client contact message possible robot bot agent information note notes double
+# With a preference's subjects, all that a sentence may hold to be kept as a note without asking.
+preference_words: >-
+  i we m d am are is s be being been get getting me my our us you your a an the to by at in on with from of for not dont do no
+  never ever always only usually normally generally much really very now future going forward these days more any anymore instead rather than over
+  prefer preferred would want like use choose collect stop can leave left send sent write reply answer reached have receive please thanks thank
+  orders everything all pick up collection point points shop office work door porch letterbox post method way language messages updates plastic free minimal without
+  afternoon afternoons weekends weekdays mondays tuesdays wednesdays thursdays fridays saturdays sundays monday tuesday wednesday thursday friday
+  saturday sunday after before pm during day rarely away out wear take size shoe shoes dress usual uk xs l xl xxl small medium large
+  vegetarian vegan left handed pronouns he him she her they them
+  je j nous moi mes mon ma vous tu on qu que ne n pas plus jamais toujours uniquement seulement desormais dorenavant avenir general habituellement
+  maintenant prefere preferons prefererais aime mieux souhaite veux prends fais suis est c etre recevoir pouvez peux plutot lieu svp merci il plait
+  par en au aux chez de du des le la les un une dans sans pour avant apres midi bureau travail maison magasin boite lettres commandes plastique
+  laissez laisser deposez deposer envoyez envoyer ecrivez ecrire prevenez prevenir prevenu prevenue repondez reponde semaine journee rarement
+  lundi mardi mercredi jeudi vendredi samedi dimanche porte chausse taille pointure habituelle vouvoyer vouvoyez vegetarien vegetarienne vegane gaucher gauchere
 not_names: back now asap please later today tomorrow on at when svp vite demain au sur des monday tuesday wednesday thursday friday
 auxiliaries: can could will do does did may possible pouvez pourriez peux puis peut aimerais

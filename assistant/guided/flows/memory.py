@@ -13,10 +13,16 @@ MAX_OFFERED = 8
 
 
 def remember(turn: Turn, note: Note) -> str:
-    text = note.text if len(note.text) <= MAX_NOTE else note.text[: MAX_NOTE + 1].rsplit(" ", 1)[0][:MAX_NOTE]
-    if any(bare(known["text"]) == bare(text) for known in _earlier_notes(turn)):
-        return turn.say("noted", note=text)
-    result = turn.call("remember", note=text) if "remember" in turn.tools else {"error": "off"}
+    if not note.is_sure:
+        return ""
+    if any(bare(known["text"]) == bare(note.text) for known in _earlier_notes(turn)):
+        return turn.say("noted", note=_quoted(note.text))
+    if "remember" not in turn.tools:
+        result: Json = {"error": "off"}
+    elif len(note.text) > MAX_NOTE:  # Cut short, it could say the opposite.
+        result = {"error": "sentence_too_long"}
+    else:
+        result = turn.call("remember", note=note.text)
     if "error" in result:
         if not note.is_requested and turn.latest.said.words:
             return ""  # They asked for no note, and have something else to be answered.
@@ -24,8 +30,21 @@ def remember(turn: Turn, note: Note) -> str:
         return turn.say(key if turn.say.knows(key) else "cannot_remember")
     if result.get("state") == "proposed":
         return turn.say("confirm_on_card")
-    noted = turn.say("noted", note=text)
+    noted = turn.say("noted", note=_quoted(result.get("text", note.text)))
     return f"{noted} {turn.say('replaces_a_note')}" if result.get("replaced") else noted
+
+
+def offer(turn: Turn) -> Answer:
+    """For a message that holds nothing but a note. `remember` has answered if it was sure."""
+    note = turn.latest.note
+    if not note or note.is_sure:
+        return Answer("")
+    if turn.transcript.is_memory_off:
+        return Answer(turn.say("note_memory_off"))
+    if "remember" not in turn.tools or len(note.text) > MAX_NOTE:
+        return turn.with_person(turn.say("cannot_remember"))
+    buttons = ("button_keep_note", "button_no_note", *(["button_person"] if "handoff" in turn.tools else []))
+    return Answer(turn.say("offer_note", note=_quoted(note.text)), tuple(map(turn.say, buttons)))
 
 
 def greet(turn: Turn) -> Answer:
@@ -43,6 +62,8 @@ def recall(turn: Turn) -> Answer:
 
 def forget(turn: Turn) -> Answer:
     turn.need_customer()
+    if turn.topic.said.has("not_forgetting"):
+        return Answer(turn.say("notes_kept"))
     # Once deleted, a note may be gone from the prompt: the calls made say what was meant.
     calls = [outcome.arguments for outcome in turn.transcript.current.outcomes if outcome.tool == "forget"]
     notes = turn.transcript.notes
@@ -65,11 +86,15 @@ def reminder(turn: Turn) -> str:
         return ""
     told = " ".join(exchange.answer for exchange in turn.transcript.exchanges)
     for note in reversed(_earlier_notes(turn)):
-        # The answer may close a proposal, and must then hold no question mark.
-        text = note["text"].replace("?", "").strip()
+        text = _quoted(note["text"])
         if text not in told and _is_relevant(heard(text), turn.latest.said, intent):
             return turn.say("reminder", note=text)
     return ""
+
+
+def _quoted(note: str) -> str:
+    """The answer may close a proposal, and must then hold no question mark."""
+    return note.replace("?", "").strip(" .!")
 
 
 def _is_relevant(note: Utterance, said: Utterance, intent: Intent) -> bool:

@@ -10,17 +10,17 @@ filler:
     do, does, did, be, been, being, get, got, will, would, should, must, shall, please, pls, thanks,
     thank you, hello, hi, ok, okay, yes, just, very, really, much, a lot, quite, always, usually,
     generally, normally, typically, every time, each time, all, any, anything, ever, still, definitely,
-    customer, client, user, said, says, stated, mentioned, use, using, used, make sure, method, option,
+    customer, client, user, use, using, used, make sure, method, option,
     way, thing, stuff, item, product, one, especially, particularly, directly, by default, default,
     if possible, when possible, whenever possible, by the way, btw, go, put, made of, made from, keep,
     future, upcoming, exclusively, only, some, take, person, who, which, current, currently, during,
-    everything, sorry, oops, well, oh, anyway, fyi, honestly, personally, object, most brands /
-    je, j, me, m, moi, mon, ma, mes, nous, notre, nos, on, vous, votre, vos, tu, te, toi, se, s, son, sa, ses,
+    he, she, hey, cheers, tbh, everything, sorry, oops, well, oh, anyway, fyi, honestly, personally, object, most brands /
+    il, elle, je, j, me, m, moi, mon, ma, mes, nous, notre, nos, on, vous, votre, vos, tu, te, toi, se, s, son, sa, ses,
     lui, leur, le, la, les, l, un, une, des, de, d, du, au, aux, a, en, dans, sur, par, avec, chez, via, ce,
     cet, cette, ces, ca, c, cela, que, qu, qui, y, n, ne, t, etre, soit, soient, faire, fait, fais, faites,
     il faut, il y a, doit, doivent, merci, svp, stp, se il vous plait, se il te plait, bonjour, salut, oui,
     ok, veuillez, tres, vraiment, beaucoup, bien, assez, toujours, generalement, en general, de habitude,
-    habituellement, systematiquement, chaque fois, tout, tous, toute, client, cliente, dit, indique,
+    habituellement, systematiquement, chaque fois, tout, tous, toute, client, cliente,
     utilis*, mode, moyen, facon, chose, article, produit, surtout, directement, par defaut, si possible,
     au fait, pour info, mettez, mettre, prochaine, futur*, uniquement, seulement, exclusivement,
     comme, prends, prend, actuel*, pendant, chaque, objet, pardon, desole, desolee, bon, alors, ah, personnellement,
@@ -37,7 +37,7 @@ change:
     now, from now on, for now on, going forward, in future, in the future, henceforth, instead, actually,
     these days, nowadays, new, changed my mind, changed, switched, again, after all, correction, update /
     desormais, dorenavant, maintenant, a partir de maintenant, a present, a le avenir, finalement, en fait,
-    nouveau, nouvel, nouvelle, change de avis, change, redevenu*, devenu*, passe du, passee du
+    nouveau, nouvel, nouvelle, change de avis, change, suis passe, suis passee, redevenu*, devenu*, passe du, passee du
 also:
   also: >-
     also, too, as well, can, could, may, sometimes, fine, either, another, second /
@@ -70,14 +70,12 @@ joint:
 condition:
   for: for / pour
   if: if, when, whenever, unless, except, in case, while, otherwise / si, quand, lorsque, sauf, en cas, sinon
-near:
-  near: >-
-    near, nearest, closest, next to, close to, opposite, behind, street, road, avenue /
-    pres de, pres du, proche, a cote, en face, derriere, rue, avenue, boulevard
+
+report:
+  said: said, says, say, told, claim*, think, thinks, thought / dit, dites, pretend*, pense*, croit
 
 # Whom it is about
 person:
-  someone: he, she / il, elle
   daughter: daughter / fille
   son: son / fils
   child: child, children, kid / enfant
@@ -146,7 +144,7 @@ time:
   morning: morning, before noon / matin, matinee, avant midi
   noon: noon, midday, lunchtime / midi
   afternoon: afternoon / apres midi, aprem
-  evening: evening, night, after work / soir, soiree, fin de journee
+  evening: evening, night, after work, after 5pm, after 6pm, after 7pm / soir, soiree, fin de journee, apres 18, apres 19
 day:
   monday: monday / lundi
   tuesday: tuesday / mardi
@@ -225,8 +223,8 @@ attribute:
   size: size, sized, wear, wearing, clothing size, clothes size / taille, fais du, fait du, porte du, porte la taille, mets du
   shoe_size: shoe size / pointure, chausse
   residence: >-
-    live, living, based, reside, resident, located, address / habite, habitons, vis, vit, vivons, reside, adresse
-  move: moved, relocated, moved house / demenag*, emmenag*, installe, installee, quitte
+    live, living, based, reside, resident, located, address, moved, relocated, moved house /
+    habite, habitons, vis, vit, vivons, reside, adresse, demenag*, emmenag*, quitte, installe, installee
   name: name, named, address me as, go by, first name / prenom, me appelle, se appelle, nom
   phone_number: phone number, mobile number, my number / numero de telephone, numero de portable, mon numero
   email_address: email address, e mail address / adresse mail, adresse email, adresse e mail
@@ -242,15 +240,6 @@ fit:
   l: large / large
   xl: xl, extra large / xl
   xxl: xxl, 2xl / xxl, 2xl
-country:
-  france: france / france
-  belgium: belgium / belgique
-  switzerland: switzerland / suisse
-  uk: uk, england, united kingdom / angleterre, royaume uni
-  germany: germany / allemagne
-  spain: spain / espagne
-  italy: italy / italie
-  canada: canada / canada
 
 # Other words, so that a note and a message in different languages meet
 quality:
@@ -263,6 +252,8 @@ quality:
   big: big / gros, grosse, grand, grande
   little: little / petit, petite
 thing:
+  object: a phone, a house, a card / un telephone, un bureau, une maison, une carte
+  country: france, belgium, switzerland, uk, england / france, belgique, suisse, angleterre
   book: book / un livre, le livre, les livres, des livres, de livres
   shoe: shoe / chaussure
   trousers: trousers, pants / pantalon
@@ -328,10 +319,11 @@ thing:
   year: year, years old / an
   "2": two / deux
   "3": three / trois
+period:
   past: used to, was, were, previously / autrefois, etais, etait
   for_a_while: >-
-    this time, this order, this once, this week, next week, today, tomorrow, until, holiday, summer, winter,
+    this time, this order, this once, this week, next week, today, tomorrow, until, holiday, christmas, summer, winter,
     january, february, march, april, june, july, august, september, october, november, december /
     cette fois, cette commande, cette semaine, semaine prochaine, aujourd hui, demain, jusque, vacances,
-    en ete, cet ete, hiver, janvier, fevrier, mars, avril, mai, juin, juillet, aout, septembre, octobre,
+    noel, en ete, cet ete, hiver, janvier, fevrier, mars, avril, mai, juin, juillet, aout, septembre, octobre,
     novembre, decembre
