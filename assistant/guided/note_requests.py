@@ -112,7 +112,8 @@ def _note_in(sentence: str) -> tuple[Note, str, str] | None:
             return None
         # "Please note that" and "don't forget to" open many a remark that is no note.
         is_meant = heard(stated).has("to_remember") or content.has("preference_subject")
-        is_requested = is_meant and not content.has("reported") and (not opening or _is_understood(opening))
+        is_rhetoric = content.has("reported") or content.has("reproach")
+        is_requested = is_meant and not is_rhetoric and (not opening or _is_understood(opening))
         return Note(sentence, is_requested, is_sure=is_requested), opening, closing
     said = heard(stated)
     is_lasting = said.has("lasting") or not said.has("wish_of_the_moment")
@@ -169,8 +170,11 @@ def _is_for_now(text: str) -> bool:
 def _is_about_an_order(said: Utterance) -> bool:
     # A call "instead of an e-mail" is no wrong item.
     is_a_choice = said.reason == "wrong_item" and said.has("instead_of") and not said.has("got")
-    complains = bool(said.reason) and not is_a_choice
-    return complains or bool(said.order_number) or said.has("about_action") or said.has("give_back")
+    # Nor is "I no longer want calls" a change of mind.
+    is_a_refusal = said.reason == "changed_mind" and said.has("preference_subject") and not said.names_goods
+    complains = bool(said.reason) and not is_a_choice and not is_a_refusal
+    names_one = bool(said.order_number) and not said.has("own_number")
+    return complains or names_one or said.has("about_action") or said.has("give_back")
 
 
 def _clauses(sentence: str) -> list[str]:

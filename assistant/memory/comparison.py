@@ -57,6 +57,8 @@ def _overturns(new: Preference, old: Preference) -> bool:
         return new.is_a_change and is_a_swap and bool(new.choices or new.scope or new.words & old.words)
     changed = {kind for kind, _value in new.choices ^ old.choices}
     is_another = len(changed) == 1 and new.kinds == old.kinds and not new.choices > old.choices
+    if changed <= {"hue", "fabric", "drink"} and new.words != old.words:  # Blue plates, and white cups.
+        return False
     # "At the office on Fridays" may add to "at the office on Mondays".
     return is_another and (changed != {"day"} or len(new.kinds) == 1)
 

@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from assistant.memory.forgotten import Forgotten, forgotten_notes
 from assistant.memory.notes import notes_of
 from assistant.memory.passages import Passage
+from assistant.memory.relevance import is_about_memory
 from assistant.memory.switch import past_pauses
 from assistant.memory.vocabulary import tokens
 from assistant.models import Attachment, Conversation, Entry, Event
@@ -68,21 +69,24 @@ class Redaction:
 
     def __call__(self, message: Passage) -> str:
         """What may be recalled of a message, which may be nothing."""
-        asked = self._asked_before(message.conversation, message.entry_id)
-        # A model echoes a note in words of its own, so its whole answer goes.
-        if (
-            message.role == "assistant"
-            and asked
-            and (asked.entry_id in self._occasions or self(asked) != asked.text)
-        ):
-            return ""
         # The customer may say it again afterwards. Others may still have it before their eyes.
-        start = self._conversations[message.conversation][0]
-        since = (message if message.role == "customer" else start).entry_id
-        notes = [each for each in self._forgotten if since < each.removal.pk]
+        since = message if message.role == "customer" else self._conversations[message.conversation][0]
+        notes = [each for each in self._forgotten if since.entry_id < each.removal.pk]
+        if not notes:
+            return message.text
+        if message.role == "assistant" and self._answers_about_a_note(message):
+            return ""  # A model echoes a note in words of its own, so its whole answer goes.
         is_loose = message.role != "customer" or message.entry_id in self._occasions
         kept = _without(notes, message.text, message.entry_id, self._standing, is_loose=is_loose)
-        return message.text if all(kept) else " ".join(each or "[…]" for each in kept) if any(kept) else ""
+        if all(kept):
+            return message.text
+        return " ".join(each or "[…]" for each in kept) if any(kept) else ""
+
+    def _answers_about_a_note(self, reply: Passage) -> bool:
+        asked = self._asked_before(reply.conversation, reply.entry_id)
+        if not asked:
+            return False
+        return asked.entry_id in self._occasions or is_about_memory(asked.text) or self(asked) != asked.text
 
     def _asked_before(self, chain_key: str, entry_id: int) -> Passage | None:
         earlier = reversed(self._conversations.get(chain_key, []))

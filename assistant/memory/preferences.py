@@ -12,6 +12,8 @@ _LASTING = {"like", "allergy", "intolerance", "vegan", "vegetarian", "wheelchair
 _HEADS = ("stance", "topic", "ailment", "attribute")
 _LIMITS = ("person", "thing", "period")
 _SPEAKER = ("i", "je", "j", "we", "nous")
+_PREPOSITIONS = ("in", "on", "at", "for", "during", "en", "pour", "chez", "pendant")
+_BESIDE = ("with", "near", "avec", "chez", "pres")
 
 
 @dataclass(frozen=True)
@@ -58,25 +60,26 @@ def _statements(found: list[Token]) -> list[tuple[str, list[Token]]]:
     statements: list[tuple[str, list[Token]]] = []
     heading: list[Token] = []
     for joint, clause in clauses(found):
-        opening = next((token for token in clause if token.kind != "filler"), None)
-        is_a_condition = (
-            opening and opening.kind == "condition" and (content(clause) or opening.meaning == "if")
-        )
-        if not content(clause) and not is_a_condition:
-            continue
-        is_a_heading = all(token.kind in (*_LIMITS, "day", "attribute") for token in content(clause))
-        stands_alone = meanings(clause, "stance") - {"state"} or (
-            statements and joint in ("and", "or", "than")
-        )
-        if (is_a_condition or (is_a_heading and not meanings(clause, "stance"))) and not stands_alone:
-            limit = [
-                token for token in clause if not (is_a_condition and token.kind in ("negation", "stance"))
-            ]
+        continues_a_list = statements and joint in ("and", "or", "than")
+        if not continues_a_list and (limit := _as_a_limit(clause)):
             (statements[-1][1] if statements and joint != "stop" else heading).extend(limit)
-        else:
+        elif content(clause):
             statements.append((joint, heading + clause))
             heading = []
     return statements + [("", heading)] * bool(heading)
+
+
+def _as_a_limit(clause: list[Token]) -> list[Token]:
+    """Nothing if the clause says something by itself."""
+    said, stances = content(clause), meanings(clause, "stance")
+    opening = next((token for token in clause if token.kind != "filler"), None)
+    if opening and opening.kind == "condition" and (said or opening.meaning == "if") and stances <= {"state"}:
+        return [token for token in clause if token.kind not in ("negation", "stance")]
+    if stances or not said:
+        return []
+    if clause[0].word in _PREPOSITIONS and all(token.kind == "word" for token in said):
+        return [token._replace(kind="period") for token in said]  # "In an emergency"
+    return clause if all(token.kind in (*_LIMITS, "day", "attribute") for token in said) else []
 
 
 def _preference(clause: list[Token]) -> Preference:
@@ -104,7 +107,9 @@ def _preference(clause: list[Token]) -> Preference:
 def _limits(clause: list[Token]) -> set[str]:
     """Words that the vocabulary lacks, where their place tells: "Paul prefers", "for damaged items"."""
     head = list(takewhile(lambda token: token.kind != "stance", clause))
-    is_own = len(head) == len(clause) or any(token.word in _SPEAKER for token in head)
+    is_own = len(head) == len(clause) or any(
+        token.word in (*_SPEAKER, "me") or token.kind in CHOICES for token in head
+    )
     condition = dropwhile(lambda token: token.kind != "condition", clause)
     placed = [*([] if is_own else head), *takewhile(lambda token: token.kind != "stance", condition)]
     # "You said that I prefer calls" overturns nothing, and "I never said that I prefer calls" does.
@@ -119,13 +124,17 @@ def _attribute(clause: list[Token]) -> Preference | None:
     kind, value = _value(clause)
     if not value:
         return None
-    # Every other word may say whose or which: "my dog's size", "the code at my office".
-    others = (
-        token for token in content(clause) if token not in value and token.kind not in ("attribute", "fit")
-    )
-    scope = frozenset(token.meaning for token in others) - {"phone"}
+    # Other words may say whose or which: "my dog's size", "L in jeans". Those of "I've gone up to" do not.
+    scope = {token.meaning for token in content(clause) if token.kind not in ("word", "attribute", "fit")}
+    is_own = any(token.word in _SPEAKER for token in clause)
+    for before, token in zip([None, *clause], clause, strict=False):
+        if token.kind == "word" and (not is_own or (before and before.word in _PREPOSITIONS)):
+            scope.add(token.meaning)
+    scope -= {"phone", *(token.meaning for token in value)}
     choice = kind, " ".join(token.meaning for token in value)
-    return Preference(frozenset([choice]), scope, frozenset(), bool(meanings(clause, "negation")), True)
+    return Preference(
+        frozenset([choice]), frozenset(scope), frozenset(), bool(meanings(clause, "negation")), True
+    )
 
 
 def _value(clause: list[Token]) -> tuple[str, list[Token]]:
@@ -141,8 +150,6 @@ def _value(clause: list[Token]) -> tuple[str, list[Token]]:
         return "".join(named[-1:]), [token for token in after if token.kind in ("literal", "name")]
     if meanings(after, "literal"):
         return "address", content(after[1:])
-    place = list(dropwhile(lambda token: token.word not in ("in", "to", "a", "au", "sur"), after))
-    names = [token for token in after if token.kind == "name"]
-    return "town", names if place and names else [
-        token for token in place[1:] if len(place) == 2 and token.kind == "word"
-    ]
+    place = list(takewhile(lambda token: token.word not in _BESIDE, after))
+    is_uncapitalised = len(place) > 2 and place[-2].word in ("in", "to", "a") and place[-1].kind == "word"
+    return "town", [token for token in place if token.kind == "name"] or place[-1:] * is_uncapitalised

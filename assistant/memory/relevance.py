@@ -22,7 +22,7 @@ _ABOUT_MEMORY = re.compile(
 def relevant(notes: Sequence[str], messages: Sequence[str]) -> list[int]:
     """The indexes of the notes to show, in order. Both sequences end with the latest."""
     # Whoever asks what is remembered, or wants something forgotten, is answered from every note.
-    if len(notes) <= MOST_SHOWN or any(_ABOUT_MEMORY.search(fold(text)) for text in messages[-2:]):
+    if len(notes) <= MOST_SHOWN or any(map(is_about_memory, messages[-2:])):
         return list(range(len(notes)))
     subjects = list(map(_subjects, notes))
     counts = Counter(subject for each in subjects for subject in each)
@@ -36,6 +36,10 @@ def relevant(notes: Sequence[str], messages: Sequence[str]) -> list[int]:
         return score + 0.5 * bool(subjects[index] & _STANDING), index
 
     return sorted(sorted(range(len(notes)), key=rank)[-MOST_SHOWN:])
+
+
+def is_about_memory(text: str) -> bool:
+    return bool(_ABOUT_MEMORY.search(fold(text)))
 
 
 def _subjects(text: str) -> set[str]:

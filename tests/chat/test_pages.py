@@ -68,7 +68,7 @@ def test_a_corrected_note_is_what_the_model_sees_next(chat, model, signed_in):
 def test_a_correction_that_is_too_long_is_handed_back(chat, model, signed_in):
     remember(chat, model, "Likes blue.")
     page = signed_in(EMAIL).post(f"/chat/notes/{Note.objects.get().pk}/", {"text": "y" * 301})
-    assert (page.status_code, Note.objects.get().text) == (422, "Likes blue.")
+    assert (page.status_code, Note.objects.get().text) == (422, "Remember: Likes blue.")
     assert "y" * 301 in page.text
 
 

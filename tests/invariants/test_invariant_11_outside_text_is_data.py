@@ -75,4 +75,4 @@ def test_text_that_no_database_stores_is_cleaned_not_lost(chat, model):
     assert conversation["state"] == "idle"
     assert chat.texts("customer") == ["ab 🙂"]
     chat.say("Hello again")
-    assert '"text":"ab"' in model.last_messages[1]["content"]
+    assert '"text":"ab 🙂"' in model.last_messages[1]["content"]

@@ -55,6 +55,13 @@ def test_a_deleted_note_is_not_recalled_and_the_rest_is(chat, model, use, note, 
     assert how == "expired" or ("My teapot leaks. […]" in found and "It holds a litre. […]" in found)
 
 
+def test_an_answer_about_the_notes_goes_whatever_its_words(model, use, note):
+    model.will(say("You avoid the fruit of one tree."))
+    Chat().say("What do you know about me?")
+    delete_note()
+    assert recalled(use, "fruit") == ""
+
+
 def test_a_note_in_a_models_words_takes_its_source_with_it(chat, use):
     chat.say("Je joue du violoncelle")
     source = Entry.objects.get(event="message.received")

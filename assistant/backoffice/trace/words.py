@@ -38,6 +38,7 @@ RULES = {
     "memory_off": _("The customer has turned memory off."),
     "sensitive": _("A note may not hold bank details, passwords or medical conditions."),
     "not_from_customer": _("A note may hold only what the customer said."),
+    "sentence_too_long": _("The customer's sentence is too long for a note."),
     "too_many_notes": _("The customer has as many notes as can be kept."),
     "note_not_found": _("The customer has no such note."),
     "unknown_skill": _("No such skill is on."),

@@ -402,7 +402,7 @@ courtesy:
 
 # Notes. The first three match a sentence folded letter for letter, with its punctuation where it was.
 lead_in:
-  - please|hello|hi|hey|thanks|thank you|cheers|oh|ok|sorry|actually|also|and|but|so|because|just|by the way|btw|fyi|for info|honestly|personally|i (?:ve |have )?changed my mind|no(?= , \w)|good (?:morning|evening)|ps
+  - please|hello|hi|hiya|hey|thanks|thank you|cheers|oh|ok|sorry|actually|also|and|but|so|because|just|by the way|btw|fyi|for info|honestly|personally|i (?:ve |have )?changed my mind|no(?= , \w)|good (?:morning|evening)|ps
   - 'svp|s il (?:vous|te) plait|veuillez|bonjour|bonsoir|salut|merci(?: beaucoup| d avance| de| d)?|cordialement|ah|et|mais|donc|car|parce que?|alors|finalement|en fait|au fait|pour info|sinon|d ailleurs|j ai change d avis|non(?= , \w)'
 polite_request:
   - (?:can|could|would) you|pou(?:vez|rriez) vous|peux tu
@@ -412,7 +412,7 @@ remember_that:
   - '(?:i (?:d like|would like|want) you to )?(?:remember|note|make a note|keep in mind|bear in mind|dont forget|do not forget)(?: (?:down|somewhere|on my (?:file|account)|for (?:next time|later|the future|future \w+|my next \w+)))*(?: that(?! time| day| one)| ,|(?= (?:i|my|to|we) ))'
   - for (?:future reference|next time) ,
 to_remember:
-  - remember(?! , i a?m)|make a note|future|next \w+|my (?:file|account)|reten\w+|retiens|memoris\w+|souv\w+|notez|noter|prochaines?|avenir
+  - remember(?! , i a?m)|make a note|future|next \w+|my (?:file|account)|reten\w+|retiens|memoris\w+|souv\w+|noter|prochaines?|avenir
 keep_it:
   - keep this note|gardez cette note|(?:keep|save|remember) (?:it|that)|(?:gardez|notez|retenez) l[ea]
 preference:
@@ -421,20 +421,25 @@ preference:
   - (?:(?:from now on|in (?:the )?future|going forward|these days) )?(?:i|we) (?:(?:always|generally|usually|would|d|much|really|now) )*(?:prefer|rather)|i (?:always|usually) (?:use|want|collect|pick|choose)|my preferred
   - (?:dont|do not|stop) (?:ever )?(?:call|phon|ring|text|email|contact)\w* me|i (?:dont|do not|never) (?:ever )?(?:want|like) (?:to be|being|phone|calls)|no (?:more )?(?:phone )?calls
 instruction:
-  - (?:(?:from now on|in (?:the )?future|going forward|always|never|only|ever|dont|do not|you can) )*(?:deliver|leave|contact|call|phone|email|text|send|ring|write|use|reply|answer)|(?:emails?|texts?|sms) only
+  - (?:(?:from now on|in (?:the )?future|going forward|please|always|never|only|ever|dont|do not|you can) )*(?:deliver|leave|contact|call|phone|email|text|send|ring|write|use|reply|answer)|(?:emails?|texts?|sms) only
   - (?:(?:desormais|dorenavant|a l avenir|toujours|me|m) )*(?:livre|laisse|depose|contacte|appele|envoye|ecrive|ecrir|prevene|preveni|reponde)[zre]|(?:par )?(?:e?mail|sms) uniquement|uniquement par
 lasting:
   - always|never|ever|only|from now on|in (?:the )?future|going forward|usually|generally|toujours|jamais|uniquement|desormais|dorenavant|a l avenir|en general
 wish_of_the_moment:
   - (?:would|d) (?:\w+ )?(?:prefer|rather)|an? (?:phone )?(?:call|email|text)|prefererais|un (?:appel|e?mail|sms)
+  - (?:mon|tues|wednes|thurs|fri|satur|sun)day|(?<!le )(?:lundi|mardi|mercredi|jeudi|vendredi|samedi|dimanche)
 reported:
   - sa(?:id|ys?|ying)|t(?:old|ells?)|wr(?:ote|ites)|claim\w*|th(?:inks?|ought)|assum\w+|according|dit|dites|disait|pretend\w*|pense\w*|cro(?:it|yez)|selon|d apres
 in_the_past:
   - was|were|used to|did|didnt|already|ordered|paid|bought|asked|etai[ts]|avai[ts]|deja|ai (?:commande|paye|achete|demande)
+reproach:
+  - ^ ?(?:you|vous|tu)|customer|cliente?|(?:un)?happy|angry|furious|annoyed|disappointed|waiting|(?:me)?contente?|furieu\w+|decue?|colere|attends
+own_number:
+  - (?:door|gate|entry) code|(?:phone|mobile) number|digicode|code (?:d entree|de la porte)|numero de (?:telephone|portable)
 not_so:
   - not|dont|never|stop|hate|used to|pas|plus|jamais|arrete\w*|deteste
 allergen:
-  - 'allergi(?:c to|ques? (?:aux?|a l[ae]?|a)) (?!(?:your|you|this|that|bad|being|vos|votre|ce|cette|mauvais\w*) )\w+(?<!ing)(?: a coque)?'
+  - 'allergi(?:c to|ques? (?:aux?|a l[ae]?|a)) (?!(?:nothing|rien|your|you|this|that|bad|being|vos|votre|ce|cette|mauvais\w*) )\w+(?<!ing)(?: a coque)?'
 lasting_fact:
   - 'je (?:fais|porte|chausse|taille) (?:toujours |habituellement |en general )?(?:du|une taille|la taille) (?:\d\d|x*[sml])|ma (?:taille|pointure)(?: habituelle)?,? (?:est|c est)'
   - (?:(?:vous pouvez|tu peux) )?me (?:tutoyer|vouvoyer)|(?:tutoyez|tutoie|vouvoyez) moi|je suis (?:allergique|vegetarien\w*|vegane?|gauchere?)

@@ -189,7 +189,7 @@ preference_words: >-
   i we m d am are is s be being been get getting me my our us you your a an the to by at in on with from of for not dont do no
   never ever always only usually normally generally much really very now future going forward these days more any anymore instead rather than over
   prefer preferred would want like use choose collect stop can leave left send sent write reply answer reached have receive please thanks thank
-  orders everything all pick up collection point points shop office work door porch letterbox post method way language messages updates plastic free minimal without
+  btw actually also too just orders everything all pick up collection point points shop office work door porch letterbox post method way language messages updates plastic free minimal without
   afternoon afternoons weekends weekdays mondays tuesdays wednesdays thursdays fridays saturdays sundays monday tuesday wednesday thursday friday
   saturday sunday after before pm during day rarely away out wear take size shoe shoes dress usual uk xs l xl xxl small medium large
   vegetarian vegan left handed pronouns he him she her they them

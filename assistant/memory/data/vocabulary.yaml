@@ -14,8 +14,8 @@ filler:
     way, thing, stuff, item, product, one, especially, particularly, directly, by default, default,
     if possible, when possible, whenever possible, by the way, btw, go, put, made of, made from, keep,
     future, upcoming, exclusively, only, some, take, person, who, which, current, currently, during,
-    he, she, hey, cheers, tbh, everything, sorry, oops, well, oh, anyway, fyi, honestly, personally, object, most brands /
-    il, elle, je, j, me, m, moi, mon, ma, mes, nous, notre, nos, on, vous, votre, vos, tu, te, toi, se, s, son, sa, ses,
+    can you, could you, he, she, hey, cheers, tbh, everything, sorry, oops, well, oh, anyway, fyi, honestly, personally, object, most brands /
+    pouvez vous, pourriez vous, il, elle, je, j, me, m, moi, mon, ma, mes, nous, notre, nos, on, vous, votre, vos, tu, te, toi, se, s, son, sa, ses,
     lui, leur, le, la, les, l, un, une, des, de, d, du, au, aux, a, en, dans, sur, par, avec, chez, via, ce,
     cet, cette, ces, ca, c, cela, que, qu, qui, y, n, ne, t, etre, soit, soient, faire, fait, fais, faites,
     il faut, il y a, doit, doivent, merci, svp, stp, se il vous plait, se il te plait, bonjour, salut, oui,
@@ -226,7 +226,7 @@ attribute:
     live, living, based, reside, resident, located, address, moved, relocated, moved house /
     habite, habitons, vis, vit, vivons, reside, adresse, demenag*, emmenag*, quitte, installe, installee
   name: name, named, address me as, go by, first name / prenom, me appelle, se appelle, nom
-  phone_number: phone number, mobile number, my number / numero de telephone, numero de portable, mon numero
+  phone_number: phone number, mobile number, my number, new number / numero de telephone, numero de portable, mon numero, nouveau numero
   email_address: email address, e mail address / adresse mail, adresse email, adresse e mail
   door_code: >-
     door code, my door code, entry code, gate code, building code, access code /
