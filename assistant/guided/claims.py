@@ -40,7 +40,8 @@ class Claim:
         try:
             if not (self.unsettled and asked in ("ask_item", "ask_order") and self._settle(said)):
                 vague = self.unsettled
-                self._take(self.goods.read(said, self._subject()), said, asked)
+                reading = self.goods.read(said, self._subject())
+                self._take(reading, said, asked, adds=said.has("addition") or bool(reading.spared))
                 if vague and self.unsettled is vague and said.has("caveat"):
                     raise Unclear
         except Unclear:
@@ -50,22 +51,34 @@ class Claim:
         """Take in what is said of a card, whose contents are the items."""
         try:
             reading = self.goods.read(said, self._subject())
-            named = {line for mention in reading.wanted for line in mention.lines}
-            is_a_swap = bool(reading.spared) or said.has("strikes_out")
-            if named and not is_a_swap and not said.has("addition"):
-                # With several items or a complaint of its own, it may replace one of them, all, or none.
-                is_new = named.isdisjoint(self.items)
-                if len(self.items) > 1 or (is_new and (said.reason or not said.has("second_thought"))):
-                    raise Unclear
-            elif said.has("addition") and (not named or not named.isdisjoint(self.items)):
-                raise Unclear  # "Two more", or two in all?
             # "That's the wrong one" may be said of the card.
             is_about_the_card = said.reason == "wrong_item" and not said.has("got")
             if (reading.has_loose_words and not said.reason) or is_about_the_card:
                 raise Unclear
-            self._take(reading, said, "see_card")
+            self._take(reading, said, "see_card", adds=self._keeps_the_rest(reading, said))
         except Unclear:
             self._start_over(said)
+
+    def _keeps_the_rest(self, reading: Reading, said: Utterance) -> bool:
+        """Whether the card's other items stay on it. Raises `Unclear` if the message could mean either."""
+        named = {line for mention in reading.wanted for line in mention.lines}
+        is_new, is_marked = named.isdisjoint(self.items), said.has("second_thought") or said.has("in_all")
+        if reading.spared or said.has("strikes_out"):
+            return True
+        if said.has("addition"):
+            if not named or not is_new:
+                raise Unclear  # "Two more", or two in all?
+            return True
+        counts = {reading.count, *(mention.quantity for mention in reading.wanted)} - {None}
+        if said.reason and not is_marked and not counts <= {item.quantity for item in self.items.values()}:
+            raise Unclear  # "One is chipped", after "two are broken".
+        if not named:
+            return True
+        if is_new and (len(self.items) > 1 or said.reason or not is_marked):
+            raise Unclear
+        if len(self.items) > 1 and (not counts or said.has("only") or not named <= self.items.keys()):
+            raise Unclear
+        return len(self.items) > 1
 
     def returnable(self) -> list[int]:
         return [number for number, line in self.lines.items() if line["returnable_quantity"] > 0]
@@ -92,9 +105,13 @@ class Claim:
     def _subject(self) -> set[int]:
         return set(self.items) or self.subject or (set(self.lines) if len(self.lines) == 1 else set())
 
-    def _take(self, reading: Reading, said: Utterance, asked: str | None) -> None:
+    def _take(self, reading: Reading, said: Utterance, asked: str | None, *, adds: bool) -> None:
         if reading.wanted and reading.has_loose_words and not said.reason and self.reason:
             raise Unclear  # "The vase looks great" does not say what arrived broken.
+        is_counted = reading.count or any(mention.quantity for mention in reading.wanted)
+        counts_others = said.has("expected") or (said.has("got") and self.reason == "missing")
+        if is_counted and counts_others and self.reason and not said.reason:
+            raise Unclear  # "I got four" does not say that four are missing.
         if said.has("never_came") and not said.reason:
             raise Unclear  # The whole parcel may be lost.
         if len(fits := [fit for fit in FITS if said.has(fit)]) > 1 or (fits and reading.wanted[1:]):
@@ -111,8 +128,7 @@ class Claim:
         for line in reading.spared:
             self.items.pop(line, None)
         if reading.wanted:
-            adds = said.has("addition") or (asked == "see_card" and said.has("strikes_out"))
-            self._select(reading.wanted, adds=adds or bool(reading.spared), asked=asked)
+            self._select(reading.wanted, adds=adds, asked=asked)
         elif not reading.spared and not said.has("strikes_out"):
             self._hear_of_unnamed_goods(reading, said, asked)
         if reading.has_loose_words:

@@ -33,9 +33,8 @@ class Clause:
     text: str
     stance: Stance
     reason: str | None = None
-    is_chained: bool = False  # Follows a comma or an "and", so it may be part of a list.
     is_shortfall: bool = False  # Its count is of the units that came: "I only got five".
-    is_contrasted: bool = False  # Follows a "but".
+    joint: str = "."  # The word or the mark that comes before it.
     sentence: int = 0
     start: int = 0
 
@@ -47,13 +46,9 @@ def read_clauses(normalized: str) -> list[Clause]:
     start, sentence, joint, goes_on_supposing = 0, 0, ".", False
     for boundary in BOUNDARY.finditer(normalized + " ."):
         if text := normalized[start : boundary.start()].strip():
-            clause = _read(text, is_chained=joint in CHAINS)
+            clause = _read(text)
             stance = Stance.SUPPOSED if goes_on_supposing and clause.reason else clause.stance
-            clauses.append(
-                replace(
-                    clause, stance=stance, is_contrasted=joint in CONTRASTS, sentence=sentence, start=start
-                )
-            )
+            clauses.append(replace(clause, stance=stance, joint=joint, sentence=sentence, start=start))
             joint = boundary[0]
             # "If I order a vase and it arrives broken"
             goes_on_supposing = joint in ("et", "and") and (goes_on_supposing or has("supposition", text))
@@ -71,15 +66,15 @@ def main_reason(clauses: list[Clause]) -> str | None:
 
 
 @lru_cache(maxsize=1024)  # The sentences of a long message are also read one by one.
-def _read(text: str, *, is_chained: bool) -> Clause:
+def _read(text: str) -> Clause:
     if has("money_short", text):
-        return Clause(text, Stance.NEUTRAL, None, is_chained)
+        return Clause(text, Stance.NEUTRAL)
     stance, reason = _judge(text)
     is_open = reason is None and stance is not Stance.EXCLUDED
     if (is_open and _tells_what_came(text)) or (reason in (None, "wrong_item") and _got_fewer(text)):
         stance = Stance.SUPPOSED if has("supposition", text) else Stance.CLAIMED
-        return Clause(text, stance, "missing", is_chained, is_shortfall=True)
-    return Clause(text, stance, reason, is_chained)
+        return Clause(text, stance, "missing", is_shortfall=True)
+    return Clause(text, stance, reason)
 
 
 def _tells_what_came(text: str) -> bool:

@@ -33,6 +33,8 @@ def classify(said: Utterance, reader: Reader) -> Intent:
         return Intent("question.fault")
     if lookalike := _only_looks_like_a_return(said, intent):
         return lookalike
+    if _asks_when_it_comes(said):
+        return Intent("order_status")
     if _claims_a_fault(said, intent):
         return Intent("return")
     if _awaits_goods(said, intent):
@@ -111,6 +113,12 @@ def _awaits_goods(said: Utterance, intent: Intent) -> bool:
     return (
         said.names_goods and (intent.name in IDLE or not intent.is_confident) and not said.has("about_money")
     )
+
+
+def _asks_when_it_comes(said: Utterance) -> bool:
+    """What is "still missing" is late, unless a parcel came without it."""
+    is_a_claim = said.has("packaging") or said.has("remedy") or said.has("got")
+    return said.reason == "missing" and said.has("asks_to_know") and not is_a_claim
 
 
 def _only_looks_like_a_return(said: Utterance, intent: Intent) -> Intent | None:

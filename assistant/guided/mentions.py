@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from assistant.guided import lexicon
-from assistant.guided.clauses import Clause, Stance
+from assistant.guided.clauses import CHAINS, CONTRASTS, Clause, Stance
 from assistant.guided.lexicon import cue, has
 from assistant.guided.quantities import ALL, count_alone, count_before, counts_in, counts_pieces, is_pack
 from assistant.guided.remedies import wished_remedy
@@ -67,6 +67,12 @@ class _Part:
     def is_bare(self) -> bool:
         return all(map(_is_plain, self.rest))
 
+    @property
+    def is_a_name(self) -> bool:
+        """It says nothing of its goods: "and two of the glasses too"."""
+        words = _without(("it_is",), self.rest)
+        return self.is_bare and lexicon.word_set("telling").isdisjoint(words)
+
 
 class Goods:
     """The lines of one order, and the titles of the customer's other orders."""
@@ -87,7 +93,7 @@ class Goods:
         if exact := self.titles.named_exactly(said.words):
             line = max(exact, key=lambda number: self.lines[number]["returnable_quantity"] > 0)
             return Reading([Mention((line,))])
-        if said.has("all_but"):
+        if said.has("all_but") or "+" in said.text:
             raise Unclear
         if any(clause.is_shortfall for clause in said.clauses):
             return self._shortfall(said, self.named_in(said) or set(subject))
@@ -105,6 +111,9 @@ class Goods:
             picks_a_remedy = has("remedy", clause.text) and wished_remedy(said)
             if not picks_a_remedy or counts_in(clause.text.split()):
                 self._check_aside(clause, parts, reading)
+        names = [part for part in parts if part.lines and not part.claims]
+        if names and any(has("spares", clause.text) for clause in said.clauses):
+            _check_swap(said, names, parts)
         _link(parts, reading, self.lines)
         return reading
 
@@ -220,13 +229,21 @@ class Goods:
             text = " ".join(_without(("emphasis",), words))
             if any(has(name, text) for name in (*TURNS, "likewise")):
                 raise Unclear
-        if is_after and (clause.is_contrasted or has("second_thought", text)):
+        if is_after and (clause.joint in CONTRASTS or has("second_thought", text)):
             raise Unclear
         if not all(map(_is_plain, words)):
             reading.has_loose_words = True
             names_a_thing = words[0] in lexicon.word_set("determiners") and not has("packaging", text)
             if is_beside and names_a_thing and len(self.lines) > 1:
                 raise Unclear  # It may be another line, under a name that we do not know.
+
+
+def _check_swap(said: Utterance, names: list[_Part], parts: list[_Part]) -> None:
+    """Goods that are merely named beside spared ones may be spared too, except in "the rug, not the lamp"."""
+    is_listed = any(clause.joint in ("et", "and") for clause in said.clauses) or said.has("likewise")
+    is_alone = sum(bool(part.lines) for part in parts) == 1 and names[0].is_a_name
+    if is_listed or not is_alone or not said.has("strikes_out"):
+        raise Unclear
 
 
 def _link(parts: list[_Part], reading: Reading, lines: Mapping[int, Json]) -> None:
@@ -250,7 +267,7 @@ def _link(parts: list[_Part], reading: Reading, lines: Mapping[int, Json]) -> No
         if (reading.spared and takes_goods) or any(has("wrapping", " ".join(p.rest)) for p in unnamed):
             raise Unclear
         return
-    if not reading.spared and any(part.clause.is_contrasted and not part.claims for part in named):
+    if not reading.spared and any(part.clause.joint in CONTRASTS and not part.claims for part in named):
         raise Unclear
     if reading.spared & {line for part in named for line in part.lines}:
         raise Unclear
@@ -305,27 +322,22 @@ def _about_several(named: list[_Part], unnamed: list[_Part]) -> list[Mention]:
     lists: list[list[_Part]] = []
     for part in named:
         before = lists[-1][-1] if lists else None
-        is_listed = before and part.clause.is_chained and before.clause.sentence == part.clause.sentence
-        if before and is_listed and not (before.clause.reason and part.clause.reason):
+        is_listed = before and part.clause.joint in CHAINS and before.clause.sentence == part.clause.sentence
+        if before and is_listed and not (part.claims and any(each.claims for each in lists[-1])):
             lists[-1].append(part)
         else:
             lists.append([part])
     mentions = []
     for listed in lists:
-        claiming = [part for part in listed if part.claims]
-        reasons = {part.clause.reason for part in claiming} - {None}
-        if len(reasons) > 1 or (not claiming and len(lists) > 1):
+        reason = next((part.clause.reason for part in listed if part.claims), None)
+        if not reason and len(lists) > 1:
             raise Unclear
-        if any(
-            not part.is_bare or part.clause.stance is Stance.BACKGROUND for part in listed if not part.claims
-        ):
-            raise Unclear
-        if any(not part.claims and has("has_a_verb", " ".join(part.rest)) for part in listed[1:]):
+        if not all(part.claims or part.is_a_name for part in listed):
             raise Unclear
         last = listed[-1].clause
         if last.reason and listed[1:] and not has("plural", last.text):
             raise Unclear  # "The vase and the mirror is broken" may have lost its start.
-        mentions += [Mention(part.lines, part.count, next(iter(reasons), None)) for part in listed]
+        mentions += [Mention(part.lines, part.count, reason) for part in listed]
     for part in unnamed:
         is_shared = part.clause.reason in (None, "changed_mind") or has("plural", part.clause.text)
         is_needless = all(each.reason for each in mentions) and has("packaging", part.clause.text)

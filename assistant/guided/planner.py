@@ -30,6 +30,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "return": returns.start_return,
     "card": cards.point_to_button,
     "card.explain": cards.explain_remedies,
+    "card.unsure": cards.say_how_to_change,
     "card.cancel": cards.leave,
     "refund_status.short": refunds.explain_amount,
     "card.change": lambda turn: turn.with_person(turn.say("cannot_change_remedy")),

@@ -60,10 +60,12 @@ def _withdrawal(
         return Intent("card.cancel")
     if corrects_a_card(said, transcript):
         return Intent("return")
-    if said.has("keep_request") or (said.names_goods and (said.has("correction") or said.has("spares"))):
+    if said.has("keep_request") or (said.reason and said.has("correction") and said.names_goods):
         return None
     if said.has("cancel_request"):
         return Intent("card.cancel")
+    if said.names_goods and said.has("spares"):
+        return None  # The rest of a card may stand.
     if said.is_only("refusal") and not said.has("about_cancelling"):
         if is_asked:
             return None

@@ -2,6 +2,7 @@
 
 from assistant.guided import lexicon
 from assistant.guided.clauses import Stance
+from assistant.guided.labels import Intent
 from assistant.guided.titles import Titles
 from assistant.guided.transcript import Transcript
 from assistant.guided.utterance import Utterance
@@ -43,3 +44,9 @@ def corrects_a_card(said: Utterance, transcript: Transcript) -> bool:
     if not is_marked or is_about_more or said.has("asks_to_know") or not transcript.open_proposals():
         return False
     return bool(Titles(dict(enumerate(transcript.titles()))).find(said.words))
+
+
+def may_take_back(said: Utterance, intent: Intent) -> bool:
+    """A message after a card that asks for nothing known, yet negates or corrects."""
+    is_idle = intent.label in ("smalltalk.okay", "other", "unsure", "unsure.vague")
+    return is_idle and (said.has("second_thought") or said.has("caveat")) and not said.is_a_question

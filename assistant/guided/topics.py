@@ -12,6 +12,7 @@ from assistant.guided.parts import Part, split_requests
 from assistant.guided.quantities import count_alone
 from assistant.guided.reactions import reaction
 from assistant.guided.reader import Reader
+from assistant.guided.second_thoughts import may_take_back
 from assistant.guided.titles import Titles
 from assistant.guided.transcript import Exchange, Transcript
 from assistant.guided.utterance import Utterance, heard
@@ -162,6 +163,8 @@ def _advance(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -
             return Topic(intent, topic.moves)
         if _amends(move.said, intent, transcript):
             return replace(carried_on, intent=Intent("return"))
+        if transcript.open_proposals() and may_take_back(move.said, intent):
+            return Topic(Intent("card.unsure"), topic.moves)
         if intent.name == "question" and transcript.open_proposals():
             return Topic(intent, topic.moves)  # The card can still be corrected afterwards.
         if intent.name == "order_status" and transcript.open_proposals():

@@ -55,6 +55,10 @@ def test_a_plain_message_gets_its_card_at_once(text, card):
         "the lamp went to the wrong house",
         "I got a mirror instead of the lamp in order 1043",
         "Je n'ai pas reçu le miroir",
+        "le vase est cassé, le miroir et les verres sont nickel",
+        "the vase is broken and I want to return the mirror",
+        "j'ai bien reçu les verres mais pas le vase",
+        "I returned the vase because it was broken",
     ],
 )
 def test_what_is_not_wholly_accounted_for_gets_the_picker(text):
@@ -88,6 +92,10 @@ def test_the_picker_can_be_answered_in_words(answers, items):
         (["the vase is broken", "thanks", "sorry I meant the mirror"], [("1042", {MIRROR: 1})]),
         (["the vase is broken", "no that's the wrong thing"], []),
         (["2 glasses are broken", "no 3"], [("1042", {GLASSES: 3})]),
+        (["2 glasses are broken", "+1"], []),
+        (["2 glasses are broken", "one is chipped"], []),
+        (["le vase et 2 verres sont cassés", "non 3 verres"], [("1042", {VASE: 1, GLASSES: 3})]),
+        (["le vase est cassé", "je garde la lampe"], [("1042", {VASE: 1})]),
         (["2 glasses are broken", "2 more are cracked"], []),
     ],
 )
@@ -111,6 +119,17 @@ def test_a_correction_leaves_no_stale_card(texts, cards):
 def test_a_return_can_be_left_at_any_step(texts):
     chat, reply = talk(*texts)
     assert recognise(reply.text) & {"left_the_return", "no_return_opened"} and not chat.open_cards
+
+
+@pytest.mark.parametrize("answer", ["I got 3", "I ordered 4", "j'en ai reçu 3"])
+def test_what_came_is_not_taken_for_what_is_missing(answer):
+    chat, reply = talk("il manque des verres", answer)
+    assert reply.picker and not chat.open_cards
+
+
+def test_second_thoughts_that_are_not_understood_are_told_that_the_card_stands():
+    chat, reply = talk("I want to return the rug", "hmm actually let me think about it")
+    assert "how_to_change" in recognise(reply.text) and chat.open_cards
 
 
 def test_a_card_that_the_customer_ticked_is_the_one_that_words_correct():

@@ -33,7 +33,7 @@ wrong_item:
   - (?:recu|got|received|sent me) (?:du|une?|en|an?|size|la taille) (?:xs|m|x+l|small|medium|large)(?= *$)
 missing:
   - manque(?:nt)?|manquait|manquante?s?|incomplete?|absente?s? du|pas dans (?:le|mon) (?:colis|carton|paquet)|(?:colis|carton) (?:etait |est )?vide
-  - vous avez oublie (?:un|une|le|la|les|de mettre)|(?:y|n y) (?:etait|etaient) pas|you forgot (?:an?|the|to (?:put|include|pack|send))|(?:was|were) not there
+  - vous avez oublie (?:un|une|le|la|les|de mettre)|(?:y|n y) (?:etait|etaient) pas|(?:was|were) not in (?:it|there)|(?:avait|a) pas (?:le|la|les|l) \w+ dans (?:le|mon) (?:colis|carton|paquet)|you forgot (?:an?|the|to (?:put|include|pack|send))|(?:was|were) not there
   - missing|not in(?:side)? (?:the|my) (?:box|parcel|package)|not included|left out|(?:box|parcel|package) was empty
   - (?:no|pas de|pas d|aucune?) (?!damage|problem|souci|rien)(?:\w+ ){1,3}(?:in(?:side)? (?:the|my) (?:box|parcel|package)|dans (?:le|mon) (?:colis|carton|paquet))
   - (?:one|two|three|\d+) (?:\w+ )?short|short by|(?:de|en) moins
@@ -258,6 +258,7 @@ nowhere:
   - rien(?! a (?:dire|signaler))|nothing|nowhere|no sign|no (?:parcel|package)|not (?:have|find|see|get|receive|there|with me)|never (?:had|saw)|(?:it|but it) (?:is|was|has) not|empty|wrong (?:house|address|door)
   - (?:ai|a) pas (?:eu|vu)|l ai (?:\w+ )?(?:pas|jamais)|(?:pas de|aucun) (?:colis|paquet)|aucune trace|introuvable|pas (?:la|chez moi|dans ma boite)|vide|disparu|c est faux
 money_short:
+  - refund (?:is |was )(?:missing|lacking) (?:the|my|\d)|(?:manque\w*|missing) (?:\w+ ){0,5}(?:de|sur|dans|from|on|in) (?:mon|le|my|the) (?:remboursement|refund)
   - (?:rembours\w+|refund\w*|recredit\w+|credited|paid back|got back|debite\w*|preleve\w*|charged) (?:\w+ |, |[€$£] ){0,6}\d+(?:[.,]\d+)? (?:\w+ |, |[€$£] ){0,3}(?:au lieu|a la place|instead of|rather than|not|et non|et pas|sur|alors que|but|mais) (?:\w+ |[€$£] ){0,4}\d+(?:[.,]\d+)?
   - '(?:manque\w*|missing|short(?: by)?|owe me|me devez|reste) (?:encore |toujours |still |the |les |donc )*(?:[€$£] \d+(?:[.,]\d+)?|\d+[.,]\d\d(?! [cm]?[ml])|\d+(?:[.,]\d+)? (?:€|e|eur|euros?|centimes|cents|pounds|quid|balles))'
   - (?:[€$£] \d+(?:[.,]\d+)?|\d+[.,]\d\d|\d+ (?:€|eur|euros?|pounds|quid)) (?:€ |eur |euros? |is |are |still |qui )*(?:short|missing|less|de moins|en moins|manqu\w+)
@@ -350,6 +351,7 @@ never_mind:
   - never ?mind|forget (?:about )?(?:it|that)|leave it|do not bother|(?:ll|will) keep (?:it|them)
 gives_up:
   - do not worry about (?:it|that)|(?:no|wait|actually) (?:, )?(?:it|they) (?:is|s|are|re) (?:fine|ok|okay)|(?:en fait|finalement) (?:, )?(?:c est bon|ca va|ca ira)|(?:il|elle) n a rien|fausse alerte|false alarm
+  - '(?:ignore|disregard|scrap) (?:that|this|it|me)|^(?:bon |non |ok )*(?:oubliez?|ignorez?)(?: ca| tout)?$|c est bon (?:, )?(?:il|elle|ca) (?:marche|fonctionne)(?! pas| plus)'
   - laisse[zr]? tomber|pas la peine|never ?mind|forget (?:about )?(?:it|that)|do not bother
   - je (?:vais )?(?:le|la|les) garder?|(?:ll|will|to|rather) (?:just )?keep (?:it|them)
   - (?:veux|souhaite) plus (?:\w+ ){0,2}(?:retour\w*|renvoyer)|(?:not|no longer) want to return (?:it|them)
@@ -551,14 +553,15 @@ caveat:
   - sauf|except\w*|hormis|exclu\w*|a part|apart|aside|besides|bar(?= (?:one|the|\d))|save (?:for|one)|minus|moins|though|although|pourtant|cependant|toutefois|malgre|despite|anyway|unless|tandis|while
   - than|plutot|rather|instead|au lieu|a la place|contrairement|unlike|comme|like (?:the|my|last)|compar\w+|less|fewer|more|extra|en trop|ou|or|either|soit
   - autres?|others?|another|else|reste|restante?s?|rest|remaining|dernier\w*|last(?! (?:week|night|month|\w+day))|premier\w*|first|deuxieme|seconde?|troisieme|third|couple|dozen|douzaine|many|lots|a lot|beaucoup de|plein de
-  - ancien\w*|vie(?:ux|il|ille)|old|previous\w*|precedent\w*|thought|cru|croyais|pensais|seemed|semblait|nearly|almost|failli|might|would (?:have|be)|aurait|serait|risque|peur|afraid|worried|hope|espere|kidding|joking|rigole|plaisante|tombee?s?|dropped|floor|the wall|par terre
+  - ancien\w*|vie(?:ux|il|ille)|old|previous\w*|precedent\w*|thought|cru|croyais|pensais|seemed|semblait|nearly|almost|failli|might|would (?:have|be)|aurait|serait|risque|peur|afraid|worried|hope|espere|its (?:ok|okay|fine)|kidding|joking
+  - zero|0|returned|(?:ai|avons) (?:deja )?(?:renvoye|retourne|rendu)\w*|sent (?:\w+ ){0,3}back|rigole|plaisante|tombee?s?|dropped|floor|the wall|par terre
 second_thought:
   - en fait|en realite|pardon|desolee?|excusez moi|plutot|finalement|enfin(?! recu| arrive| livre)|oups|attendez|(?:je )?(?:voulais|veux) dire|(?:je )?me suis trompee?(?! de| d )|erreur de ma part|(?:j ai )?mal compte|rectification|correction|^(?:ah |oh |euh )?non
-  - actually|in fact|sorry|(?:i )?meant?|rather|instead(?! of)|oops|wait(?! for)|hang on|(?:my )?(?:mistake|bad)$|(?:i )?miscounted|make (?:it|that)|scratch that|^(?:ah |oh )?no(?! \w+ in)
+  - actually|in fact|sorry|(?:i )?meant?|rather|instead(?! of)|oops|wait(?! for)|hang on|(?:my )?(?:mistake|bad)$|(?:i )?miscounted|make (?:it|that)|scratch that|^(?:ah |oh )?no(?= *$| [,.!\d]| (?:the|my|it|its|i|not|wait|sorry|actually|just|only|one(?! \w)|two|three|four|five|both|all)(?!\w))
 spares:
   - &strikes_out '^(?:(?:en fait|finalement|pardon|non|ah|oh|euh|actually|sorry|no|wait|oops|please) )*(?:(?:ce n est|c est|c etait|it s|it is|it was) )?(?:pas|not|enleve[rz]?|retire[rz]?|oublie[rz]|laisse[rz]? tomber(?: pour)?|remove|take (?:off|out)|leave out|forget(?: about)?|never ?mind(?: about)?)(?= (?:le|la|les|l|celui|celle|mon|ma|mes|the|my) )'
   - &keeps '(?<!pas )(?<!not )(?<!pas le )(?<!pas la )(?<!pas les )(?<!not want to )(?<!not to )(?:garde(?:r|rai|rons|ons)?|gardons|conserver?|(?:keep|keeping)(?! \w+ing| me| in mind| you))(?! pas| plus)'
-  - (?:est|sont) (?:intacte?s?|impeccables?|nickel|ok|en (?:bon|parfait) etat)|(?:va|vont) (?:tres )?bien|n (?:a|ont) rien|(?:is|are|s) (?:fine|ok|okay|intact)
+  - (?:est|sont) (?:intacte?s?|impeccables?|nickel|ok|en (?:bon|parfait) etat)|(?:va|vont) (?:tres )?bien|n (?:a|ont) rien|(?:is|are|s) (?:fine|ok|okay|intact)|(?:ok|okay|nickel|intacte?s?)$
 strikes_out:
   - *strikes_out
   - (?:pas|not) (?:le|la|les|l|the|my)(?! bon| right| box| colis| carton| parcel)
@@ -576,6 +579,12 @@ wholly:
   - toute?|(?<=is )all|(?<=was )all|(?<= s )all
 a_day:
   - (?:le|on the) \d\d?(?![/.:]\d)
+only:
+  - only|just|seulement|juste|uniquement|que|qu|seule?s?
+in_all:
+  - in (?:all|total)|altogether|au total|en tout
+it_is:
+  - c est|c etait|ce sont|it (?:is|s|was)|^so (?:is|are|was|were)
 emphasis:
   - du tout|at all|any ?more|non plus|either$|de suite|(?:des|le) que possible|(?:le |au )plus (?:vite|tot|rapidement)|as soon as possible
 from_the_parcel:
@@ -586,8 +595,6 @@ of_the_goods:
   - ^(?:it|they|ils?|elles?|ca|c|one|some|une?|deux|two|only|just|seule?\w*)|(?:of|d entre) (?:them|eux|elles)
 grievance:
   - '(?:no ?one|nobody|personne)(?: \w+)* (?:answer|repl|repon)\w*|jamais vu|never (?:again|seen)|plus jamais|pas (?:serieux|possible|normal|croyable)|not (?:impressed|good enough)|decue?|disappoint\w+'
-has_a_verb:
-  - est|sont|etait|is|are|was|were|recu|got|received|arrive\w*|came
 plural:
   - sont|ont|etaient|\w+ent (?:pas|plus)|\w+ee?s|are|were|have|do not|they|both|arrived|came|(?<!is )(?<!s )(?<!was )(?:broken|smashed|cracked|damaged|missing)
 a_group:

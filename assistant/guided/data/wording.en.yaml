@@ -134,6 +134,7 @@ card_still_open: Your request is still open on its card.
 several_cards: Several requests are open, so a typed answer can't confirm one. Please use the buttons on the right card.
 press_button: To choose that, press “{button}” on the card.
 press_any: "Press the button that suits you on the card: “{refund}”, “{replacement}” or “{store_credit}”."
+how_to_change: You can change the items on it. If you no longer want it, press “{button}”.
 drop_a_card: On any card that you don't need, press “{button}”.
 remedies_explained: >-
   With a refund, the shop pays the amount back to you. With a replacement, it sends the item again. With store credit,

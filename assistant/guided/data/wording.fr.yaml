@@ -132,6 +132,7 @@ several_cards: >-
   carte.
 press_button: Pour faire ce choix, appuyez sur « {button} » sur la carte.
 press_any: "Appuyez sur le bouton de votre choix sur la carte : « {refund} », « {replacement} » ou « {store_credit} »."
+how_to_change: Vous pouvez y modifier les articles. Si vous n'en voulez plus, appuyez sur « {button} ».
 drop_a_card: Sur toute carte devenue inutile, appuyez sur « {button} ».
 remedies_explained: >-
   Avec un remboursement, la boutique vous rend le montant. Avec un remplacement, elle vous envoie de nouveau l'article.

@@ -149,7 +149,7 @@ before_pronoun: quelqu the this that wrong new another other first second last w
 # Words that add nothing to a claim. A clause made of them, goods, a count and a reason is wholly understood.
 plain: >-
   ils elles on nous notre nos cet ces cette ca cela y lui leur m t qu ont avait avais avons avez ete etait etaient
-  es fait faire aimerais souhaiterais voulais peux puis pouvez pourrais vais dois comment possible faut besoin retour
+  es fait faire aimerais souhaiterais voulais peux puis pouvez pourrais vais comment possible besoin retour
   arrive arrivee arrives arrivees recu livre livree livres achete achetee achetes commandee commandes paye payes payee
   envoye viens ouvert deballe dans chez entre eux dont exemplaire unite unites articles produit produits numero ref
   hier aujourdhui matin soir semaine jours lundi mardi mercredi jeudi vendredi samedi juste seulement uniquement
@@ -160,6 +160,10 @@ plain: >-
   completely totally sadly unfortunately arrived came got received delivered bought ordered paid charged sent opened
   unpacked turned up today yesterday morning week weeks semaines ago days items product products units number ones package hey dear
   regards but mais waited attendu cheers good afternoon evening when about afraid euros eur
+# Those of them that say something of goods, which then are more than one name in a list.
+telling: >-
+  est sont etait etaient ai is are was were s recu got received arrive arrivee arrives arrived came livre livree
+  delivered achete commandee bought ordered ok bien bon good well merci thanks thank like
 determiners: le la les l un une du des mon ma mes ce cette the my a an both deux two
 prepositions: a au aux de du d en pour avec sans for with of in
 fillers: >-

@@ -38,21 +38,32 @@ def with_reminder(turn: Turn, answer: Answer) -> Answer:
     return Answer(f"{answer.text} {turn.say('card_still_open')}", answer.choices)
 
 
+def keep_goods(turn: Turn, shown: list[Json]) -> Answer:
+    """With cards on several orders, it is about the latest."""
+    if shown:
+        return Answer(_withdraw(turn, shown[0]["order_number"], "left_the_return"))
+    text = turn.say("no_return_opened")
+    return turn.with_person(text) if turn.latest.said.claims_a_fault else Answer(text)
+
+
+def say_how_to_change(turn: Turn) -> Answer:
+    """For second thoughts that were not understood, which must not pass for a card dropped."""
+    return Answer(turn.say("how_to_change", button=turn.say("card_cancel"))).after(
+        turn.say("card_still_open")
+    )
+
+
 def leave(turn: Turn) -> Answer:
     """The customer wants no return after all. What they have confirmed is for them to cancel."""
-    known = turn.transcript.as_of(turn.transcript.current)
+    known, said = turn.transcript.as_of(turn.transcript.current), turn.latest.said
     how = turn.say("cannot_cancel", button=turn.say("card_cancel"))
-    if shown := known.open_proposals():
-        # With cards on several orders, it is about the latest.
-        return Answer(_withdraw(turn, shown[0]["order_number"], "left_the_return"))
-    if turn.latest.asked not in (None, "see_card") or (turn.topic.said.names_goods and not known.returns()):
-        text = turn.say("no_return_opened")
-        return turn.with_person(text) if turn.latest.said.claims_a_fault else Answer(text)
+    is_under_way = turn.latest.asked not in (None, "see_card", "menu")  # A return that has no card yet.
+    if is_under_way or known.open_proposals() or not (known.returns() or said.has("cancel_request")):
+        return keep_goods(turn, [] if is_under_way else known.open_proposals())
     if known.returns("awaiting_approval"):
         return Answer(f"{how} {turn.say('still_waiting')}")
     if not (returns := known.returns()):
-        is_elsewhere = turn.topic.said.has("cancel_request")  # Its card is in another conversation.
-        return turn.with_person(how) if is_elsewhere else Answer(turn.say("no_return_opened"))
+        return turn.with_person(how)  # Its card is in another conversation.
     if returns[-1]["state"] == "completed":
         return turn.with_person(turn.say("too_late_to_cancel"))
     return Answer(turn.say("nothing_to_cancel"))

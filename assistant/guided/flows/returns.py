@@ -23,8 +23,11 @@ def start_return(turn: Turn) -> Answer:
         return turn.with_person(turn.say("cannot"))
     order = find_order(turn)
     claim, corrected = _claim(turn, order)
-    if not claim.items and not claim.unsettled and not claim.is_unclear and turn.topic.said.has("keeps"):
-        return cards.leave(turn)
+    said = turn.topic.said
+    is_spared = said.has("gives_up") or (said.has("spares") and not said.has("strikes_out"))
+    if is_spared and not (claim.items or claim.unsettled or claim.is_unclear):
+        here = [card for card in corrected if same_number(card["order_number"], order["order_number"])]
+        return cards.keep_goods(turn, here)
     _check_it_has_shipped(turn, order, claim)
     leave_out_repeats(turn, order, claim)
     question = _next_question(turn, order, claim)
@@ -85,7 +88,7 @@ def _cards_corrected(turn: Turn, move: Move, order: Json, goods: Goods) -> list[
     is_on_a_card = any(item["line"] in named for card in here for item in card.get("items", []))
     is_a_new_claim = named and not is_on_a_card and (said.reason or said.has("about_returning"))
     is_a_new_start = (
-        not named and (said.has("about_order") or said.has("about_returning")) and not said.reason
+        not named and (said.has("about_order") or said.has("give_back")) and not said.has("caveat")
     )
     is_apart = (is_a_new_claim or is_a_new_start) and not is_marked and not said.has("addition")
     return [] if is_apart else here

@@ -32,6 +32,9 @@ def with_advice(turn: Turn, answer: Answer) -> Answer:
 def _fitting_skill(turn: Turn, answer: Answer) -> str | None:
     phrases = recognise(answer.text)
     if "see_card" in phrases:
+        looked_up = turn.transcript.outcomes("lookup_order")[:1]
+        if any(each.content.get("status") == "pending" for each in looked_up):
+            return None  # The advice is on parcels, and none has left.
         calls = (each for each in turn.transcript.current.outcomes if each.content.get("state") == "proposed")
         return next(
             filter(None, (SKILLS_BY_REASON.get(each.arguments.get("reason", "")) for each in calls)), None
