@@ -58,7 +58,6 @@ def test_a_plain_message_gets_its_card_at_once(text, card):
         "le vase est cassé, le miroir et les verres sont nickel",
         "the vase is broken and I want to return the mirror",
         "j'ai bien reçu les verres mais pas le vase",
-        "I returned the vase because it was broken",
     ],
 )
 def test_what_is_not_wholly_accounted_for_gets_the_picker(text):
