@@ -61,6 +61,9 @@ def read_records(conversation: Conversation, threshold_cents: int) -> Records:
     conversation.refresh_from_db()
     assert conversation.customer
     calls = conversation.entries.filter(event=Event.TOOL_CALLED)
+    tools = {call.data["tool"] for call in calls if call.data.get("tool")}
+    if any("orders" in turn.content for turn in conversation.entries.filter(event=Event.TURN_STARTED)):
+        tools.add("list_orders")  # A language model is given them unasked, and is told not to ask again.
     failure = conversation.entries.filter(event=Event.MODEL_FAILED).last()
     return Records(
         threshold_cents=threshold_cents,
@@ -68,6 +71,6 @@ def read_records(conversation: Conversation, threshold_cents: int) -> Records:
         requests=tuple(map(Return.of_request, Request.objects.order_by("proposed_at"))),
         handover=conversation.handover,
         notes=notes_of(conversation.customer).count(),
-        tools=frozenset(call.data["tool"] for call in calls if call.data.get("tool")),
+        tools=frozenset(tools),
         model_error=failure.text if failure else "",
     )

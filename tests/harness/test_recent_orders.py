@@ -7,12 +7,13 @@ import pytest
 from django.utils import timezone
 
 from assistant.actions.rules import change_rules
+from assistant.evaluation.records import read_records
 from assistant.harness.prompts import Preamble
 from assistant.harness.recent_orders import ROOM_TOKENS
 from assistant.harness.replay import Fidelity, rebuild
 from assistant.harness.sizes import estimate
 from assistant.llm.types import Json
-from assistant.models import Entry, Payload, Request, ReviewReason, Rules
+from assistant.models import Conversation, Entry, Payload, Request, ReviewReason, Rules
 from assistant.tools.return_facts import why_staff
 from orders.actors import SYSTEM
 from orders.models import Order, Shipment
@@ -45,6 +46,12 @@ def test_a_return_with_no_order_number_takes_two_calls(chat, model):
 
     assert (request["amount"], len(model.requests)) == ("59.00", 2)
     assert sum(estimate([each["messages"], each["tools"]]) for each in model.requests) <= 6000
+
+
+def test_an_evaluation_counts_the_record_as_a_look_at_the_orders(chat):
+    add_order("1", 10_00)
+    chat.say("What did I order?")
+    assert read_records(Conversation.objects.get(), 200_00).tools == {"list_orders"}
 
 
 def test_the_fixed_prefix_stays_small(db):
