@@ -4,7 +4,7 @@ READY := .venv/.ready
 INSTALL := $(BIN)/pip install
 
 .PHONY: demo test test-sqlite test-postgresql setup lint messages screenshots fuzz
-.PHONY: bench bench-tokens bench-first-token bench-volume bench-workers
+.PHONY: bench bench-tokens bench-first-token bench-volume bench-workers bench-assertions
 .PHONY: bench-production bench-import bench-guided bench-search bench-skills bench-operators
 
 demo: $(READY)
@@ -52,6 +52,9 @@ bench-guided: $(READY)-dev
 
 bench-search: $(READY)-dev
 	COMPTOIR_TEST_DATABASE=postgresql $(BIN)/python -m tests.benchmarks.search
+
+bench-assertions: $(READY)-dev
+	$(BIN)/pytest -q -s tests/benchmarks/assertions.py
 
 bench-skills: $(READY)-dev
 	$(BIN)/python -m tests.benchmarks.skills

@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant.actions.conversations import append, lock_to_write_in
+from assistant.actions.languages import follow_language
 from assistant.actions.messages import await_answer, idempotency_key
 from assistant.actions.texts import storable
 from assistant.attachments import limits
@@ -80,7 +81,7 @@ def attach_files(
 
     with transaction.atomic():
         conversation = lock_to_write_in(conversation)
-        conversation.language = language or conversation.language
+        follow_language(conversation, "", language)
         for key, file in by_key.items():
             try:
                 if entry := conversation.entries.filter(idempotency_key=key).first():

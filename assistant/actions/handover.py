@@ -1,7 +1,7 @@
 """Moves a conversation between the assistant and staff, and adds what staff write to it."""
 
 from django.db import transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from assistant.actions.conversations import (
@@ -13,14 +13,14 @@ from assistant.actions.conversations import (
     start_waiting,
     stop_waiting,
 )
-from assistant.actions.messages import MAX_MESSAGE_CHARACTERS, idempotency_key
+from assistant.actions.messages import MAX_MESSAGE_CHARACTERS, idempotency_key, post_message
 from assistant.actions.texts import checked_text
-from assistant.models import Conversation, Event, Handover
+from assistant.models import Conversation, Event, Handover, Permission, Rules
 from orders.actors import Actor
 
 
 class HandoverConflict(Exception):
-    """The conversation is no longer as the agent saw it. The message is translated, for them."""
+    """The conversation is no longer as the agent or the customer saw it. The message is translated."""
 
 
 @transaction.atomic
@@ -38,6 +38,25 @@ def hand_off(conversation: Conversation, cause: Handover, *, actor: Actor, reaso
             start_waiting(conversation)
         raise_epoch(conversation)
     return conversation
+
+
+def may_offer_a_person(rules: Rules | None = None) -> bool:
+    return bool((rules or Rules.current()).tool_permissions.get("handoff") != Permission.OFF)
+
+
+@transaction.atomic
+def ask_for_a_person(conversation: Conversation, *, actor: Actor, address: str = "") -> Conversation:
+    """The customer's own button, which no model can overrule. Pressing it again changes nothing."""
+    conversation = lock_to_write_in(conversation)
+    if conversation.is_with_staff:
+        return conversation
+    if not may_offer_a_person():
+        raise HandoverConflict(_("This shop does not answer in person in the chat."))
+    with translation.override(conversation.written_language or translation.get_language()):
+        text, language = _("Talk to a person"), translation.get_language()
+    # As a message, it counts towards the limits, and gives staff something to answer.
+    post_message(conversation, text, actor=actor, language=language, address=address, is_for_staff=True)
+    return hand_off(conversation, Handover.WANTED, actor=actor)
 
 
 @transaction.atomic

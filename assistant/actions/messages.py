@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from assistant import limits
 from assistant.actions.conversations import append, lock_to_write_in, save_and_schedule, start_waiting
 from assistant.actions.guests import without_codes
+from assistant.actions.languages import follow_language
 from assistant.actions.texts import checked_text
 from assistant.models import Conversation, Entry, Event
 from orders.actors import Actor
@@ -50,7 +51,7 @@ def post_message(
 
     content = {"text": text, "client_id": client_id, **({"is_editing": True} if is_editing else {})}
     entry = append(conversation, Event.MESSAGE_RECEIVED, actor=actor, idempotency_key=key, content=content)
-    conversation.language = language or conversation.language
+    follow_language(conversation, text, language)
     conversation.seen_position = entry.position  # Whoever writes has the conversation before them.
     await_answer(conversation, entry, is_for_staff=is_for_staff)
     return entry

@@ -9,8 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant.actions.conversations import append, lock_conversation, start_waiting
-from assistant.actions.handover import hand_off
-from assistant.models import Conversation, Entry, Event, Handover, Permission, Request, Rules
+from assistant.actions.handover import hand_off, may_offer_a_person
+from assistant.models import Conversation, Entry, Event, Handover, Request
 from assistant.words import words
 from orders.actors import Actor
 
@@ -55,10 +55,6 @@ def stage_of(conversation: Conversation) -> Stage:
         if entry.event == Event.HANDED_OFF and entry.data["cause"] == Handover.UNSOLVED:
             return Stage.NONE
     return Stage.ASKED if conversation.closed_at or _has_petered_out(conversation, latest) else Stage.NONE
-
-
-def may_offer_a_person() -> bool:
-    return bool(Rules.current().tool_permissions.get("handoff") != Permission.OFF)
 
 
 @transaction.atomic

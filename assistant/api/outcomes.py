@@ -1,4 +1,4 @@
-"""The routes by which a client asks its customer whether the matter is solved."""
+"""The routes by which a client asks its customer whether the matter is solved, or gets them a person."""
 
 from datetime import datetime
 
@@ -7,7 +7,8 @@ from ninja import Field, Schema
 from ninja.errors import HttpError
 from pydantic import StrictBool
 
-from assistant.actions.outcomes import Stage, TooEarly, give_outcome, may_offer_a_person, stage_of
+from assistant.actions.handover import HandoverConflict, ask_for_a_person, may_offer_a_person
+from assistant.actions.outcomes import Stage, TooEarly, give_outcome, stage_of
 from assistant.api.routes import SignedRequest, answers, api, own_row
 from assistant.models import Conversation
 
@@ -48,4 +49,14 @@ def create_outcome(request: SignedRequest, id: str, outcome: NewOutcome) -> Outc
     try:
         return Outcome.of(give_outcome(conversation, actor=request.auth.actor, **outcome.model_dump()))
     except TooEarly as error:
+        raise HttpError(409, str(error)) from None
+
+
+@api.post("/conversations/{id}/person", response=answers(200, Outcome, 404, 409, 429))
+def create_handoff(request: SignedRequest, id: str) -> Outcome:
+    """Passes the conversation to staff, with no model involved. 409 if the shop has turned handoffs off."""
+    conversation, address = own_row(request.auth.conversations, id), request.META.get("REMOTE_ADDR", "")
+    try:
+        return Outcome.of(ask_for_a_person(conversation, actor=request.auth.actor, address=address))
+    except HandoverConflict as error:
         raise HttpError(409, str(error)) from None

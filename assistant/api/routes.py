@@ -111,6 +111,7 @@ def read_attachment(request: SignedRequest, id: str, thumbnail: bool = False) ->
 @api.get("/conversations/{id}", response=answers(200, schemas.Conversation, 404))
 def read_conversation(request: SignedRequest, id: str) -> dict[str, Any]:
     conversation = own_row(request.auth.conversations, id)
+    translation.activate(conversation.written_language or translation.get_language())
     entries = list(conversation.entries)  # After the state, so "idle" means that the answer is among them.
     pickers = pickers_in(conversation, entries)
     return {

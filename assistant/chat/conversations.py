@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
 from assistant.actions.conversations import blank_conversation, blank_guest_conversation, mark_seen
+from assistant.actions.handover import HandoverConflict, ask_for_a_person
 from assistant.actions.messages import MAX_CLIENT_ID_CHARACTERS, post_message
 from assistant.actions.texts import InvalidText, TextTooLong
 from assistant.chat.pages import for_visitor, menu_context, problem, signed_out
@@ -17,6 +18,7 @@ from assistant.chat.proofs import Proof
 from assistant.identity.visitors import Visitor
 from assistant.models import Conversation, Event
 from assistant.presentation.timeline import Timeline
+from assistant.presentation.unread import recent
 
 
 @require_POST
@@ -43,6 +45,7 @@ def page(request: HttpRequest, visitor: Visitor, conversation_id: UUID) -> HttpR
         "conversation": conversation,
         "timeline": Timeline(conversation),
         "proof": Proof(visitor, conversation),
+        "waiting": _waiting_for_staff(visitor, conversation),
         "is_guided": settings.MODEL == "guided",
     }
     return render(request, "chat/conversation.html", menu_context(visitor) | context)
@@ -59,6 +62,8 @@ def updates(request: HttpRequest, visitor: Visitor, conversation_id: UUID) -> Ht
     timeline = Timeline(conversation, after)
     events = {entry.event for entry in timeline.entries}
     context: dict[str, object] = {"timeline": timeline, "conversation": conversation, "visitor": visitor}
+    if not events:  # An idle page asks twice a minute, which is often enough.
+        context |= {"is_idle": True, "waiting": _waiting_for_staff(visitor, conversation)}
     if events & Proof.REDRAWN_AFTER:
         context["proof"] = Proof(visitor, conversation)
     if Event.GUEST_VERIFIED in events:
@@ -96,6 +101,23 @@ def post(request: HttpRequest, visitor: Visitor, conversation_id: UUID) -> HttpR
     except InvalidText as error:
         return problem(error, 413 if isinstance(error, TextTooLong) else 422)
     return HttpResponse(status=202)
+
+
+@require_POST
+@for_visitor
+def person(request: HttpRequest, visitor: Visitor, conversation_id: UUID) -> HttpResponse:
+    conversation = get_object_or_404(visitor.conversations, pk=conversation_id)
+    try:
+        ask_for_a_person(conversation, actor=visitor.actor, address=request.META.get("REMOTE_ADDR", ""))
+    except HandoverConflict as error:
+        return problem(error, 409)
+    return HttpResponse(status=204)
+
+
+def _waiting_for_staff(visitor: Visitor, shown: Conversation) -> Conversation | None:
+    """Another conversation of theirs that staff have."""
+    theirs = recent(visitor.conversations).exclude(pk=shown.pk).exclude(handover="")
+    return theirs.order_by("active_at").last()
 
 
 def _position(text: str) -> int | None:

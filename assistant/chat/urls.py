@@ -25,6 +25,7 @@ urlpatterns = [
     path("chat/<uuid:conversation_id>/", conversations.page, name="conversation"),
     path("chat/<uuid:conversation_id>/updates/", conversations.updates, name="updates"),
     path("chat/<uuid:conversation_id>/messages/", conversations.post, name="post"),
+    path("chat/<uuid:conversation_id>/person/", conversations.person, name="person"),
     path("chat/<uuid:conversation_id>/seen/", conversations.seen, name="seen"),
     path("chat/<uuid:conversation_id>/address/", proofs.ask_for_code, name="ask_for_code"),
     path("chat/<uuid:conversation_id>/code/", proofs.check_code, name="check_code"),

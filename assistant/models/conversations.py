@@ -13,6 +13,7 @@ class Handover(models.TextChoices):
     """Why a conversation went to staff."""
 
     ASKED = "asked", _("The assistant passed it on")
+    WANTED = "wanted", _("The customer asked for a person")
     TAKEOVER = "takeover", _("Staff took it over")
     STEP_LIMIT = "step_limit", _("The assistant took too many steps")
     MODEL_FAILED = "model_failed", _("The model gave no answer")
@@ -30,6 +31,7 @@ class Conversation(models.Model):
     )
     guest = models.UUIDField(null=True)  # The visit that began it, if that was a guest's at first.
     language = models.CharField(_("language"), max_length=8)
+    written_language = models.CharField(max_length=8, blank=True)  # Once a message has shown one.
     started_at = models.DateTimeField(_("started"), default=timezone.now)
     active_at = models.DateTimeField(_("last message"), default=timezone.now)
     first_message = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="+", db_index=False)

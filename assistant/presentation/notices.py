@@ -62,7 +62,7 @@ def _handed_off(cause: str) -> str:
         return _("A member of our team has joined the conversation.")
     if cause == Handover.UNSOLVED:
         return _("Since this is not solved, it has gone to our team. A person will reply here.")
-    if cause in (Handover.ASKED, Handover.PAUSED):
+    if cause in (Handover.ASKED, Handover.WANTED, Handover.PAUSED):
         return _("This conversation has gone to our team. A person will reply here.")
     return _(
         "Sorry, the assistant could not finish. "

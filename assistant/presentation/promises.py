@@ -12,8 +12,9 @@ from django.utils.dateformat import format as format_date
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from assistant.actions.handover import may_offer_a_person
 from assistant.actions.outbox import can_mail
-from assistant.actions.outcomes import may_offer_a_person, stage_of
+from assistant.actions.outcomes import stage_of
 from assistant.hours.notice import current_notice
 from assistant.models import CARD_EVENTS, Conversation, Event, Request, Rules
 

@@ -261,3 +261,20 @@ def test_a_prompted_model_gets_tools_as_text_and_strictly_alternating_roles(sent
     assert turns[5]["content"] == '{"answer":"Wait."}\n{"tool":"list","arguments":{}}'
     assert turns[6]["content"].startswith('<record kind="tool_result">')
     assert not re.search(r"5000|\$ref", json.dumps(body["response_format"]))
+
+
+@pytest.mark.parametrize(
+    ("provider", "choice"), [("anthropic", {"type": "none"}), ("openai", "none"), ("compatible", "none")]
+)
+def test_a_prompt_that_must_be_answered_allows_no_call(provider, choice):
+    body = remote_model(f"{provider}:m", "http://localhost", "").request_body(
+        Prompt("", TOOLS, MESSY, must_answer=True)
+    )
+    assert (body["tool_choice"], len(body["tools"])) == (choice, 2)
+
+
+def test_a_prompted_model_that_must_answer_is_held_to_that():
+    body = remote_model("prompted:m", "http://localhost", "").request_body(
+        Prompt("", TOOLS, MESSY, must_answer=True)
+    )
+    assert list(body["response_format"]["json_schema"]["schema"]["properties"]) == ["answer"]

@@ -17,15 +17,16 @@ _DATE_OF = re.compile(
     r"(?<!partir de la )\b(?:(?P<delivery>deliver\w*|arriv\w+|(?:be|is) (?:with you|there|at your|in your)"
     r"|reach\w* you|gets? (?:there|to you)|(?:receive|get|have|expect) (?:it|them|your|the)|expected|eta"
     r"|due|land\w*|show up|turn up|shipp\w+|ships?|dispatch\w*|doorstep|carrier|receiving it|remis|courier"
-    r"|driver|(?<!votre )(?<!le )(?<!un )livre\w*|livraisons?|recevr\w+|recevoir|l'aurez"
+    r"|driver|(?<!votre )(?<!le )(?<!un )livre\w*|livraisons?|recevr\w+|recevoir|l'aurez|l'avoir"
     r"|aurez (?:votre|le|la|vos)|chez vous|parvien\w+|parvenir|expedi\w+|attendue?|prevue?|partira"
     r"|transporteur|facteur|sera la)|(?P<other>return\w*|refund\w*|send (?:it|them)|deadline|window|until"
     r"|repl\w+|answer|respon\w+|deci\w+|review\w*|team|ordered|placed|(?:order|commande)(?: \S+){0,2} "
     r"(?:of|from|du)|valid|expir\w+|change your mind|withdraw\w*|open|check\w*|looked|warranty|retour\w*"
-    r"|rembours\w+|renvo\w+|jusqu'\w+|repon\w+|equipe|passee|dans le delai|periode?|commandee|valable"
-    r"|retract\w+|ouvert\w*|hours|horaires|closed?|ferme\w*|back|absent\w*|conges?|staff|colleague|collegue"
-    r"|conseill\w+|garantie de|cancel\w*|annul\w+|paid|paye\w*|regle\w*|vers[ée]e?s?|asked|wrote|ecrit"
-    r"|demand\w+|have a|enjoy|bonne?|excellent\w*|sale|soldes|changer d'avis|verifi\w+|date limite))\b"
+    r"|rembours\w+|renvo\w+|jusqu'\w+|repon\w+|equipe|passee|dans le delai|periode?|commandee|commande le"
+    r"|valable|retract\w+|ouvert\w*|hours|horaires|closed?|ferme\w*|back|absent\w*|conges?|staff|colleague"
+    r"|collegue|conseill\w+|garantie de|cancel\w*|annul\w+|paid|paye\w*|regle\w*|vers[ée]e?s?|asked|wrote"
+    r"|ecrit|demand\w+|have a|enjoy|bonne?|excellent\w*|sale|soldes|changer d'avis|verifi\w+"
+    r"|date limite))\b"
 )
 _TO_COME = re.compile(r"\b(?:will|should|by|\w+(?:era|ira|dra|ura|rez|ront)|devrait|d'ici)\b")
 _OF_THIS_PARCEL = re.compile(

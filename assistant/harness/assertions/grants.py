@@ -104,9 +104,10 @@ _STATEMENT = re.compile(
 _NO_SUBJECT = re.compile(rf"(?:^\W*|(?<= and ))(?:{_VERB})(?<=ed)(?= (?:it|an?|the|your)\b)")
 # With no finite verb: "Refund approved!", "Statut : validé".
 _HEADLINE = re.compile(
-    rf"(?:^|(?<=[:!,—–-] ))\W*(?:(?:your|votre) )?(?:(?:{'|'.join(_THINGS.values())}|stat(?:us|ut)|decision)"
-    rf"(?: (?:of|des?|du|for|pour) [^:,]{{1,25}}?)?:? \W*)?{_FILLER}(?:{_VERB})\b(?= ?"
-    r"(?:[^\w\s':]|: [€\d]|$|(?:for|pour|de|by|par|to|and|et|ce|this)\b))(?![^.,]*: (?:no|pas))"
+    rf"(?:^|(?<=[:!,—–-] ))\W*(?:(?:your|votre) )?(?:(?:[a-z]+ (?=re))?(?:{'|'.join(_THINGS.values())}"
+    r"|stat(?:us|ut)|decision)(?: (?:of|des?|du|for"
+    rf"|pour) [^:,]{{1,25}}?)?:? \W*)?{_FILLER}(?:{_VERB})\b(?= ?(?:[^\w\s':]|: [€\d]|$"
+    r"|(?:for|pour|de|by|par|to|and|et|ce|this)\b))(?![^.,]*: (?:no|pas))"
 )
 _CHANGE = re.compile(
     rf"\b(?:(?:i|we) have|j'ai|nous avons|je viens d[e']) ?{_FILLER}(?:cancell?ed|changed|updated"
@@ -207,7 +208,7 @@ def _form(found: re.Match[str], word: str) -> str:
         return ""
     if parts.get("being") or word.endswith("ing") or re.search(r"way$|^en |^part$", word):
         return "doing"
-    if parts.get("i") and not word.endswith("ed") and word not in ("sent", "gave", "made", "paid"):
+    if parts.get("i") and not word.split()[0].endswith("ed") and word not in ("sent", "gave", "made", "paid"):
         return "will" if parts["i"] in ("i", "we", "je", "j'", "nous", "on", "let me") else ""
     return "done"
 
@@ -217,7 +218,8 @@ def _thing_of(found: re.Match[str], verb: str, start: int, end: int, topic: Thin
     text, (verb_start, verb_end) = found.string, found.span(verb)
     if verb == "pays" and (own := last_thing(found[verb])):
         return Thing.CREDIT if last_thing(text[verb_end:end]) == Thing.CREDIT else own
-    if found[verb].startswith("waiv") or re.search(r"\b(?:gesture|geste)\b", text[verb_end:end]):
+    is_waived = re.search(r"waiv|(?:ai|avons) offert (?:les frais|la livraison)", text[start:end])
+    if is_waived or re.search(r"\b(?:gesture|geste)\b", text[verb_end:end]):
         return Thing.GESTURE
     if verb == "pays" and re.search(r"\b(?:you|vous|tu) (?:\w+ )?(?:paid|paye|regle)", text[start:verb_end]):
         return None

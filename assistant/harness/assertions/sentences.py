@@ -10,7 +10,7 @@ from functools import cached_property
 from assistant.words import fold
 
 _SENTENCE = re.compile(
-    r"\S.{0,600}?(?:[.!?…]+[*_)\"»]*(?=\s+(?![€$£]?\d|[a-zà-ÿ]))|$)|\S.{600}", re.MULTILINE
+    r"\S.{0,600}?(?:[.!?…]+[*_)\"»]*(?=\s+(?![€$£]?\d|[a-zà-ÿ]))|;(?=\s)|$)|\S.{600}", re.MULTILINE
 )
 _CONTRACTIONS = {
     r"\bcan(?:'t|not)": "can not",
@@ -29,7 +29,7 @@ _IDIOMS = re.compile(
     r"\b(?:no (?:worries|problem|need|questions asked|(?:extra |additional )?(?:cost|charge))"
     r"|(?:do )?not (?:to )?worry|not only|as soon as (?:possible|they can)|des que possible|no later than"
     r"|without (?:fail|a doubt|delay)|nothing (?:else|more|further)|if you (?:were|are) wondering"
-    r"|after (?:all|checking|reviewing|looking|a look|review)|(?:pas de|sans|aucune?) "
+    r"|after (?:all|checking|reviewing|looking|a look|review)|(?:pas de |pas d'|sans |aucune? )"
     r"(?:soucis?|probleme|inquietude|panique|frais|faute|doute|attendre)|ne (?:vous|t') ?"
     r"(?:inquietez?|en faites|en fais) pas|apres (?:verification|examen|etude|avoir|midi)"
     r"|apres-(?:demain|midi|vente)|day after tomorrow|quand meme|s'il (?:vous|te) plait)\b"

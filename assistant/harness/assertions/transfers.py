@@ -28,8 +28,8 @@ _PASSES = (
     r"|loop|bring|alert|notif|contact|ping|pag|call|ask|gett?|putt?|send|plac|add)"
     r"(?:e|ed|ing|y|ied|ying)?\b|sent|brought|got|(?:transfer|pass|redirig|orient|bascul|escalad|remont"
     r"|confi|alert|signal|contact|sollicit|demand|appel+|relay|assign|dirig|connect|adress|notifi|inform"
-    r"|plac)(?:e|ee|es|ees|ons|er|erai)\b|transm[ei]\w+|previens|preven\w+|(?:mets?|mis|mise|mett\w+) en "
-    r"(?:relation|contact)|appel a"
+    r"|plac)(?:e|ee|es|ees|ons|er|erai)\b|transm[ei]\w+|previens|preven\w+|(?:mets?|mis|mise|mett\w+) "
+    r"(?:\w+ ){0,3}en (?:relation|contact)|appel a"
 )
 _ANNOUNCED = re.compile(
     rf"(?:{_DOER}|\b(?:has|have|is|are|was|will|a|est|etes|avez|va|allez|sera|serez|vient d[e']"
@@ -69,7 +69,7 @@ _THE_CUSTOMER = re.compile(
     r"\b(?:(?:you|vous)\b(?! (?:know|informe|posted))|conversation|chat|discussion|echange|la main|le relais)"
 )
 _MONEY = re.compile(r"€|euro|refund|rembours|amount|montant|somme")
-_ABLE = re.compile(r"\b(?:can|could|would|may|peu[xt]|pouv\w+|pourr\w+|puis)\b")
+_ABLE = re.compile(r"\b(?:can|could|would|may|peu[xt]|pouv\w+|pourr\w+|puis)\b(?! not| pas)")
 
 
 def passed_in(sentence: Sentence) -> Passed | None:

@@ -141,6 +141,7 @@ function settle() {
   cards.filter((card) => card !== cards.findLast(({ id }) => id === card.id)).forEach((card) => card.remove());
   settlePickers();
   outbox.forget((id) => log.querySelector(`[data-client-id="${id}"]`));
+  log.lang = element("status").lang; // The customer's, which may not be the page's.
   drawDraft();
   schedulePoll();
   reportSeen();
