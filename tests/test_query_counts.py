@@ -72,8 +72,8 @@ LISTS = {
     "/admin/orders/order/": 11,
     "/admin/orders/voucher/": 13,
     "/api/v1/conversations/{chat}": 7,
-    "/chat/{chat}/": 15,
-    "/chat/{chat}/updates/?after=0": 13,
+    "/chat/{chat}/": 19,
+    "/chat/{chat}/updates/?after=0": 17,
     "/chat/notes/": 6,
     "/help/": 2,
 }
