@@ -73,7 +73,7 @@ LISTS = {
     "/admin/orders/voucher/": 13,
     "/api/v1/conversations/{chat}": 7,
     "/chat/{chat}/": 19,
-    "/chat/{chat}/updates/?after=0": 17,
+    "/chat/{chat}/updates/?after=0": 16,
     "/chat/notes/": 6,
     "/help/": 2,
 }

@@ -10,7 +10,7 @@ from assistant.llm.types import Json
 from assistant.models import Request
 from assistant.presentation.arguments import argument_rows
 from assistant.presentation.filters import money
-from assistant.presentation.pickers import Picker
+from assistant.presentation.pickers import Picker, Returnables
 from assistant.tools import find_tool
 from assistant.tools.declaration import in_words
 from orders.models import Line, Remedy
@@ -27,6 +27,7 @@ class Row:
 class RequestCard:
     request: Request
     calculation: Json
+    returnables: Returnables | None = None
 
     @classmethod
     def of(cls, request: Request) -> "RequestCard":
@@ -46,7 +47,7 @@ class RequestCard:
 
     @cached_property
     def picker(self) -> Picker | None:
-        return Picker.of_card(self.request)
+        return Picker.of_card(self.request, self.returnables)
 
     @property
     def rows(self) -> list[Row]:

@@ -1,17 +1,37 @@
 """The ticks, counts and reason with which a customer starts a return, or corrects its card."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from assistant.models import CARD_EVENTS, Conversation, Entry, Event, Fit, Permission, Request, Rules
 from assistant.models.requests import RETURN_TOOL
-from assistant.tools.returns import returnable_units
+from assistant.tools.returns import claimed_units, returnable_units
 from orders import queries
 from orders.models import Line, Order, Reason
 
 LINES_IN_SIGHT = 6  # Of a longer order, a card shows its own, and folds the others away.
+
+
+class Returnables:
+    """What can be returned of some orders. The pickers of a page share one, so they cost the same as one."""
+
+    def __init__(self, order_ids: Collection[int]) -> None:
+        self._order_ids = order_ids
+
+    @classmethod
+    def for_orders_in(cls, entries: Sequence[Entry]) -> "Returnables":
+        return cls({entry.data["order"] for entry in entries if entry.data.get("order")})
+
+    def of(self, order: Order) -> dict[int, int]:
+        return {} if self._claimed is None else returnable_units(order, self._claimed)
+
+    @cached_property
+    def _claimed(self) -> dict[int, Counter[int]] | None:
+        is_off = Rules.current().tool_permissions.get(RETURN_TOOL) == Permission.OFF
+        return None if is_off else claimed_units(self._order_ids)
 
 
 @dataclass(frozen=True)
@@ -28,14 +48,16 @@ class Picker:
     reason: str = Reason.CHANGED_MIND
     fit: str | None = None
     priced: Sequence[Mapping[str, int]] = ()  # A card's items, as in its calculation.
+    returnables: Returnables | None = None
 
     @classmethod
-    def of_card(cls, card: Request) -> "Picker | None":
+    def of_card(cls, card: Request, returnables: Returnables | None) -> "Picker | None":
         if not (card.is_return and card.order and card.state == Request.State.PROPOSED):
             return None
         if card.order.customer_id != card.customer_id:
             return None
-        return cls(card.order, card.arguments.get("reason", ""), card.fit, card.calculation["items"])
+        reason, items = card.arguments.get("reason", ""), card.calculation["items"]
+        return cls(card.order, reason, card.fit, items, returnables)
 
     @classmethod
     def asked_for(cls, conversation: Conversation, asked: Mapping[str, Any]) -> "Picker | None":
@@ -53,8 +75,7 @@ class Picker:
     @cached_property
     def lines(self) -> list[PickerLine]:
         """Empty if nothing can be returned. A card keeps its own lines, whatever has become of them."""
-        is_off = Rules.current().tool_permissions.get(RETURN_TOOL) == Permission.OFF
-        left = {} if is_off else returnable_units(self.order)
+        left = (self.returnables or Returnables([self.order.pk])).of(self.order)
         priced = {item["line"]: item for item in self.priced}
         lines = []
         for line in self.order.lines.all():

@@ -12,7 +12,7 @@ from assistant.presentation.cards import RequestCard, with_card_rows
 from assistant.presentation.checklists import Checklist, changed_checklists, checklists_of
 from assistant.presentation.notes import Undo, changed_undos, undos_in
 from assistant.presentation.notices import notice_for
-from assistant.presentation.pickers import Picker, pickers_in
+from assistant.presentation.pickers import Picker, Returnables, pickers_in
 from assistant.tools import find_tool
 from orders.models import Order
 
@@ -83,11 +83,13 @@ def said_in(entry: Entry, picker: Picker | None = None) -> Said | None:
     )
 
 
-def cards_in(entries: Sequence[Entry]) -> list[RequestCard]:
+def cards_in(entries: Sequence[Entry], returnables: Returnables | None = None) -> list[RequestCard]:
     """A card for each request that the entries mention, oldest first."""
     ids = list(dict.fromkeys(entry.request_id for entry in entries if entry.request_id))
     requests = with_card_rows(Request.objects.filter(has_card=True)).in_bulk(ids)
-    return [RequestCard.of(requests[request_id]) for request_id in ids if request_id in requests]
+    shared = returnables or Returnables.for_orders_in(entries)
+    found = (requests[request_id] for request_id in ids if request_id in requests)
+    return [RequestCard(request, request.calculation, shared) for request in found]
 
 
 class Timeline:
@@ -98,7 +100,8 @@ class Timeline:
         self._hidden = set() if is_for_staff else _FOR_STAFF_ONLY
         self.entries = list(conversation.entries.filter(position__gt=after))
         self.position = self.entries[-1].position if self.entries else after
-        cards = {card.request.pk: card for card in cards_in(self.entries)}
+        self._returnables = Returnables.for_orders_in(self.entries)
+        cards = {card.request.pk: card for card in cards_in(self.entries, self._returnables)}
         self._cards = {card.request.place: card for card in cards.values()}  # Each as it was last corrected.
         # A card that is shown again moves down, so that each is on the page once. A corrected one stays.
         self._places = {
@@ -116,7 +119,9 @@ class Timeline:
         checklists = {each.position: each for each in checklists_of(self.conversation, plans)}
         cards = {position: self._cards[place] for place, position in self._places.items()}
         asked = pickers_in(self.conversation, self.entries)
-        pickers = {order_id: Picker(order) for order_id, order in orders.items()}
+        pickers = {
+            order_id: Picker(order, returnables=self._returnables) for order_id, order in orders.items()
+        }
         for entry in self.entries:
             if entry.position in checklists:
                 items.append(Item(checklist=checklists[entry.position]))

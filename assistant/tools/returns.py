@@ -1,6 +1,7 @@
 """The tool that moves money. The model names units and a reason; code does the rest."""
 
 from collections import Counter
+from collections.abc import Collection, Mapping
 from datetime import datetime
 
 from django.db.models import QuerySet
@@ -14,7 +15,7 @@ from assistant.tools.orders import ORDER_NUMBER, own_order, reserved_units
 from assistant.tools.statements import statement_time
 from orders.actions.vouchers import issue_voucher
 from orders.balances import balance_of
-from orders.models import Order, Reason
+from orders.models import Order, Reason, Voucher, VoucherLine
 from orders.precompiled import precompiled
 from orders.queries import orders_of
 from orders.rules.eligibility import Doubt, find_doubt
@@ -117,10 +118,21 @@ def create_return_voucher(caller: Caller, **_arguments: object) -> Json:
     return {"voucher_code": request.voucher.code}
 
 
-def returnable_units(order: Order) -> dict[int, int]:
-    """By line number, for the lines that have some."""
-    balance = balance_of(order, reserved_units(_awaiting_approval(order.pk)))
-    return {number: line.returnable for number, line in balance.lines.items() if line.returnable}
+def returnable_units(order: Order, claimed: Mapping[int, Counter[int]] | None = None) -> dict[int, int]:
+    """By line number, for the lines that have some. `claimed` is from `claimed_units`, if it is at hand."""
+    taken = (claimed or claimed_units([order.pk]))[order.pk]
+    return dict(Counter({line.number: line.quantity for line in order.lines.all()}) - taken)
+
+
+def claimed_units(order_ids: Collection[int]) -> dict[int, Counter[int]]:
+    """By order and line: on a live voucher, or waiting for staff. Two queries, however many orders."""
+    claimed = {order_id: Counter[int]() for order_id in order_ids}
+    returned = VoucherLine.objects.filter(voucher__in=Voucher.objects.live().filter(order__in=order_ids))
+    for order_id, line, quantity in returned.values_list("voucher__order", "line__number", "quantity"):
+        claimed[order_id][line] += quantity
+    for request in Request.objects.filter(order__in=order_ids, state=Request.State.AWAITING_APPROVAL):
+        claimed[request.order_id or 0].update(request.quantities)
+    return claimed
 
 
 @precompiled

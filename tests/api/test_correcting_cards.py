@@ -207,3 +207,12 @@ def test_ticks_are_dated_from_the_message_whose_reply_asked_for_them(chat, has_p
         chat.start_return("1", {1: 1})
     sent_at = Entry.objects.get(event=Event.MESSAGE_RECEIVED).at
     assert (Request.objects.get().asked_at == sent_at) is is_dated
+
+
+def test_a_picker_offers_what_is_neither_on_a_live_voucher_nor_waiting(chat, model):
+    chat.claim(model, "1", {3: 1})
+    Voucher.objects.update(state="cancelled")
+    chat.claim(model, "1", {1: 3})
+    assert chat.claim(model, "1", {2: 1})["state"] == "awaiting_approval"
+    offered = {each["line"]: each["most"] for each in chat.propose(model, "1")["picker"]["lines"]}
+    assert offered == {1: 1, 3: 1}

@@ -1,4 +1,4 @@
-"""Ticks, counts and a reason, in the widget at phone width, with a scripted model."""
+"""Ticks, counts and a reason, at phone width."""
 
 import re
 
@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.axe import assert_accessible
-from tests.support.pages import PHONE, open_widget, write
+from tests.support.pages import PHONE, open_chat, open_widget, write
 from tests.support.scripted import call, say, voucher_call
 
 
@@ -55,3 +55,17 @@ def test_a_return_is_started_corrected_and_confirmed_with_no_typing(product, sit
     card.get_by_role("button", name="Undo my changes").click()
     refund.click()
     expect(card).to_contain_text(re.compile(r"too small.*3 × .*€36\.00.*RET-", re.S))
+
+
+@pytest.mark.slow_so_only_on("sqlite")
+def test_the_picker_under_a_reply_gives_way_to_its_card(product, new_page):
+    product.start_from_invented_shop()
+    page = open_chat(new_page(**PHONE), product.serve().url)
+    write(page, "Order 2042: the vase is broken, not the glasses, well except maybe the odd one")
+    picker = page.locator(".said .asked")
+    expect(picker.get_by_label("Reason")).to_have_value("damaged")
+    picker.get_by_role("checkbox", name="vase").check()
+    picker.get_by_role("button", name="See the amount").click()
+    expect(page.locator(".request .question")).to_be_focused()
+    expect(page.locator(".request .question")).to_be_in_viewport()
+    expect(picker).to_have_count(0)
