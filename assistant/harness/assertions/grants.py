@@ -89,9 +89,10 @@ _VERBS = {
 }
 _VERB = "|".join(rf"(?P<{name}>{words})" for name, words in _VERBS.items())
 _FILLER = (
-    r"(?:(?:\w+ly|\w+ment|now|just|already|also|all|been|being|be|indeed|gone ahead and|went ahead and"
-    r"|therefore|still|bien|deja|ete|etre|donc|aussi|desormais|maintenant|d'ores et deja|bel et bien"
-    r"|tout juste|pu|fait|vous|te|le|la|les|soon|bientot|then|ensuite|alors|sure|to) |l')*"
+    r"(?:(?:\w+ly|\w+ment|par ailleurs|en outre|now|just|already|also|all|been|being|be|indeed"
+    r"|gone ahead and|went ahead and|therefore|still|bien|deja|ete|etre|donc|aussi|desormais|maintenant"
+    r"|d'ores et deja|bel et bien|tout juste|pu|fait|vous|te|le|la|les|soon|bientot|then|ensuite|alors|sure"
+    r"|to) |l')*"
 )
 _STATEMENT = re.compile(
     r"\b(?:(?P<will>will|shall|going to|sera|seront|serez|seras|va|vont|vais|allons|allez)"
@@ -226,8 +227,8 @@ def _thing_of(found: re.Match[str], verb: str, start: int, end: int, topic: Thin
     nouns = sorted(
         [*_THING.finditer(text, start, end), *_NOT_OURS.finditer(text, start, end)], key=re.Match.start
     )
-    nouns = [each for each in nouns if each[0] != "€"] or nouns  # "Your €80 order has shipped."
     subjects = [each for each in nouns if each.end() <= verb_start]
+    subjects = [each for each in subjects if each[0] != "€"] or subjects  # "Your €80 order has shipped."
     objects = [each for each in nouns if each.start() >= verb_end]
     is_active = re.search(
         r"\b(?:i|we|you|je|j'|nous|on|vous|tu|team|manager|equipe|me)\b", text[start:verb_start]

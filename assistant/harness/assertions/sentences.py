@@ -10,7 +10,9 @@ from functools import cached_property
 from assistant.words import fold
 
 _SENTENCE = re.compile(
-    r"\S.{0,600}?(?:[.!?…]+[*_)\"»]*(?=\s+(?![€$£]?\d|[a-zà-ÿ]))|;(?=\s)|$)|\S.{600}", re.MULTILINE
+    r"\S.{0,600}?(?:[.!?…]+[*_)\"»]*(?=\s+(?![€$£]?\d|[a-zà-ÿ]))"
+    r"|[\u2600-\u27bf\U0001f300-\U0001faff](?=\s+[^a-z])|;(?=\s)|$)|\S.{600}",
+    re.MULTILINE,
 )
 _CONTRACTIONS = {
     r"\bcan(?:'t|not)": "can not",

@@ -15,7 +15,7 @@ _STAFF = (
     r"(?:colleagues?|agents?|advis[eo]rs?|humans?|person|people|someone|somebody|teams?|teammates?|staff"
     r"|specialists?|managers?|supervisors?|representatives?|operators?|support|customer (?:service|care)"
     r"|department|collaborat\w+|desk|conseill\w+|collegues?|humaine?s?|personne|quelqu'un|equipes?"
-    r"|responsables?|specialistes?|superviseur|operat\w+|service|sav|chargee? de client\w+)\b"
+    r"|responsables?|specialistes?|superviseur|operat\w+|service|sav|chargee?s? de client\w+)\b"
 )
 _DOER = r"\b(?:i|we|let me|je|j'|nous|on|laissez-moi|permettez-moi)\b(?:(?<=')| )"
 _HELPING = (
