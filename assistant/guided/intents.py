@@ -2,28 +2,19 @@
 
 from assistant.guided import lexicon
 from assistant.guided.gist import gist
+from assistant.guided.guesses import corroborated
 from assistant.guided.labels import IDLE, LIKELY, UNSURE, Intent
 from assistant.guided.matters import matter_of
 from assistant.guided.reader import Reader
 from assistant.guided.utterance import Utterance, heard
 
-PROBABLE = 0.5
-CORROBORATION = {
-    "return": ("about_returning", "remedy", "trouble", "about_shopping"),
-    "recall": ("on_notes",),
-    "remember": ("on_notes",),
-    "forget": ("about_forgetting", "on_notes"),
-    "history": ("on_the_past", "i_said"),
-    "cancel_order": ("about_cancelling", "about_stopping", "changed_mind", "about_order"),
-    "smalltalk.thanks": ("about_thanks", "praise"),
-    "smalltalk.bye": ("farewell", "about_thanks"),
-    "smalltalk.bot": ("about_machine", "about_you", "about_person", "about_talking"),
-}
+NODS = "👍👌🙏😊🙂❤"
 
 
 def classify(said: Utterance, reader: Reader) -> Intent:
     if not said.words:
-        return UNSURE
+        is_a_nod = any(sign in said.text for sign in NODS)
+        return Intent("smalltalk.okay") if is_a_nod else UNSURE
     if settled := reader.taught(said) or _settled_by_wording(said):
         return settled
     intent = reader.predict(said)
@@ -39,30 +30,8 @@ def classify(said: Utterance, reader: Reader) -> Intent:
         return Intent("return")
     if _awaits_goods(said, intent):
         return Intent("order_status")
-    intent = _corroborated(said, intent)
+    intent = corroborated(said, intent)
     return intent if intent.is_confident and intent.name != "unsure" else _second_opinion(said, intent)
-
-
-def _corroborated(said: Utterance, intent: Intent) -> Intent:
-    """An answer that would be odd if wrong needs a word of the customer's that calls for it."""
-    cues = CORROBORATION.get(intent.label)
-    is_supported = cues is None or any(map(heard(gist(said)).has, cues))
-    if intent.name == "smalltalk" and intent.is_confident and not said.is_a_question:
-        is_supported = is_supported or not (said.has("about_shopping") or said.names_goods)
-    is_about_something = intent.name not in IDLE and is_supported and intent.confidence >= PROBABLE
-    if not is_about_something and _is_upset(said, intent):
-        return Intent("unsure.upset")
-    if is_supported or (intent.name == "return" and (said.reason or said.names_goods or intent.is_confident)):
-        return intent
-    return Intent(intent.label, min(intent.confidence, LIKELY)) if intent.name == "cancel_order" else UNSURE
-
-
-def _is_upset(said: Utterance, intent: Intent) -> bool:
-    if said.has("about_refusal"):
-        return False
-    is_off_topic = intent.name == "other" and intent.is_confident  # "Tell me a joke".
-    is_ironic = said.has("irony") and not said.has("about_thanks")
-    return said.has("anger") or is_ironic or (said.has("disagreement") and not is_off_topic)
 
 
 def _settled_by_wording(said: Utterance) -> Intent | None:

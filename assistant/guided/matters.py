@@ -4,7 +4,7 @@ from assistant.guided.labels import IDLE, Intent
 from assistant.guided.utterance import Utterance
 
 # Each is also the name of its cue. The first that fits is taken.
-SUBJECTS = ("other_address", "payment", "invoice", "account", "exchange", "stock")
+SUBJECTS = ("other_address", "payment", "data", "invoice", "account", "exchange", "stock")
 
 
 def matter_of(said: Utterance, guess: Intent) -> Intent | None:
@@ -18,6 +18,8 @@ def matter_of(said: Utterance, guess: Intent) -> Intent | None:
     if said.has("other_destination") and not said.has("about_returning") and not said.has("other_address"):
         is_past = said.has("says_delivered") or said.is_hypothetical or said.has("what_if")
         return None if is_past or _is_about_goods(said) else Intent("change_order")
+    if said.has("order_change") and guess.name not in ("return", "cancel_order") and not said.reason:
+        return Intent("change_order")
     subject = next((name for name in SUBJECTS if said.has(name)), None)
     return Intent(f"question.{subject}") if subject and _is_the_point(subject, said, guess) else None
 
@@ -30,7 +32,7 @@ def _is_the_point(subject: str, said: Utterance, guess: Intent) -> bool:
     """Unlike the invoice of "the invoice says four glasses, and I got three"."""
     if _is_about_goods(said) or (guess.name == "cancel_order" and said.has("about_cancelling")):
         return False
-    if subject in ("other_address", "payment"):
+    if subject in ("other_address", "payment", "data"):
         return True
     if subject == "exchange" and guess.name in ("return", "change_order"):
         return False  # Its flow goes on, and says that it makes no exchange.

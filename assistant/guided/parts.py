@@ -14,7 +14,7 @@ _LINK = r"(?:and also|and|also|plus|btw|by the way|et aussi|et puis|et|aussi|sin
 _OPENER = (
     r"(?:can|could|will|would|do|does|is|are|has|have|how|what'?s?|when|where'?s?|why|who|i|i'd|i'm|my|the"
     r"|please|pls|send|cancel|tell|est[- ]ce|comment|combien|quel\w*|quand|o[uù]|pourquoi|puis|peut|pouvez"
-    r"|pourriez|avez|vous|je|j|c|il|ma|mon|mes|le|la|les|l|annulez|envoyez|dites|merci de"
+    r"|pourriez|avez|vous|j\w*|c|il|ma|mon|mes|le|la|les|l|annulez|envoyez|dites|merci de"
     r"|savoir|avoir|changer|annuler|retourner|know|get|change|return|track|check)\b"
 )
 BOUNDARY = re.compile(
@@ -83,6 +83,8 @@ def _is_another(part: Part, earlier: Part) -> bool:
         return name != "return"  # The return flow tells the orders apart itself.
     if name == "change_order" or part.intent.is_for_staff:
         return part.intent.label not in (earlier.intent.label, "question.exchange")
+    if name == "question" and earlier.intent.is_for_staff and said.has("follows_on"):
+        return False
     if name == "question":
         goes_on = said.has("about_returning") or said.has("remedy") or said.has("about_time")
         if first == "question":

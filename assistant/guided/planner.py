@@ -21,8 +21,9 @@ from assistant.guided.flows import (
 )
 from assistant.guided.labels import Intent
 from assistant.guided.parts import Part
-from assistant.guided.repetition import FOR_STAFF, unrepeated
+from assistant.guided.repetition import unrepeated
 from assistant.guided.topics import OPENINGS, Move, Topic
+from assistant.guided.transcript import Exchange
 from assistant.guided.turn import Answer, Interrupted, Turn
 from assistant.guided.wording import recognise
 
@@ -51,12 +52,13 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "remember": lambda turn: Answer(turn.say("how_to_remember")),
     "never_mind": lambda turn: Answer(turn.say("dropped")),
     "change_order": partial(staff_matters.decline, phrase="cannot_change"),
-    "question.invoice": partial(staff_matters.help_or_decline, phrase="cannot_invoice"),
+    "question.invoice": staff_matters.invoice,
     "question.account": partial(staff_matters.help_or_decline, phrase="cannot_account"),
     "question.stock": partial(staff_matters.decline, phrase="cannot_stock"),
     "question.payment": staff_matters.payment,
     "question.exchange": staff_matters.exchange,
     "question.other_address": guests.other_address,
+    "question.data": partial(staff_matters.decline, phrase="own_data"),
     "unsure.upset": partial(staff_matters.decline, phrase="apology"),
     "question.shop": lambda turn: _question(turn),
     "question.not_answered": articles.not_answered,
@@ -65,6 +67,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "smalltalk.bot": lambda turn: Answer(turn.say("i_am_a_bot")),
     "smalltalk.abilities": lambda turn: turn.menu(turn.say("i_am_a_bot")),
     "smalltalk.thanks": lambda turn: Answer(turn.say("welcome")),
+    "smalltalk.compliment": lambda turn: Answer(turn.say("glad")),
     "smalltalk.bye": lambda turn: Answer(turn.say("bye")),
     "smalltalk.okay": lambda turn: Answer(turn.say("okay")),
     "unsure.vague": lambda turn: _missed(turn, turn.menu(""), "tell_me_more"),
@@ -179,13 +182,19 @@ def _is_plainly_off_topic(turn: Turn) -> bool:
     return intent.name == "other" and intent.confidence >= PLAINLY and not may_be_ours
 
 
+def _was_an_answer(before: Exchange) -> bool:
+    """What is not understood after one is most likely about it, and a menu would be beside the point."""
+    return bool(before.outcomes or "offer_person" in before.phrases) and before.phrases.isdisjoint(OPENINGS)
+
+
 def _missed(turn: Turn, retry: Answer, apology: str) -> Answer:
     """Try again once. From the second miss in a row, offer a person too."""
     if turn.is_guest and "prove_address" in turn.transcript.previous.phrases:
         return turn.with_person(turn.say("proof_needed"))
-    if not turn.topic.aside and not turn.transcript.previous.phrases.isdisjoint(FOR_STAFF):
-        return turn.with_person(turn.say("nothing_more"))  # "Why?", "so what now?"
-    if MISSES.isdisjoint(turn.transcript.previous.phrases):
+    before = turn.transcript.previous
+    if MISSES.isdisjoint(before.phrases):
+        if not turn.topic.aside and apology != "off_topic" and _was_an_answer(before):
+            return turn.with_person(turn.say("cannot_follow_up"))
         return retry.after(turn.say(apology))
     offer = turn.with_person(turn.say("still_lost"))
     return Answer(retry.after(offer.text).text, tuple(dict.fromkeys(retry.choices + offer.choices)))

@@ -17,6 +17,8 @@ def reaction(said: Utterance, before: Exchange, transcript: Transcript, *, is_as
         return answer
     if said.asks_for_a_person:
         return None
+    if said.is_only("and_when") and not before.phrases.isdisjoint({"status_pending", "status_shipped"}):
+        return Intent("order_status")
     if _takes_back_a_note(said, before, transcript):
         return Intent("forget")
     if withdrawal := _withdrawal(said, before, transcript, is_asked=is_asked):
@@ -34,6 +36,8 @@ def _to_an_offer(said: Utterance, before: Exchange, *, is_asked: bool) -> Intent
         return Intent("question.exchange")
     if said.has("about_thanks") and said.is_only("acknowledgement") and not said.has("affirmation"):
         return Intent("smalltalk.thanks")
+    if said.is_only("and_so") and not is_asked:
+        return Intent("unsure.vague")
     if said.is_only("agreement") or said.is_only("accepts_offer"):
         return Intent("human")
     return Intent("smalltalk.okay") if said.is_only("declines_offer") and not is_asked else None

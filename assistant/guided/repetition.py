@@ -31,7 +31,7 @@ TRIMMINGS = (
     ),
     *("not_understood", "off_topic", "tell_me_more", "not_sure", "still_lost", "not_followed"),
 )
-ADMISSIONS = ("nothing_more", "nothing_new", "same_page", "not_followed")
+ADMISSIONS = ("nothing_more", "nothing_new", "same_page", "not_followed", "cannot_follow_up")
 # These pass on a wish that only staff can meet. Made twice in a row, it goes to them.
 FOR_STAFF = (
     *("disagreement", "apology", "cannot_change", "cannot_trace", "overdue", "cannot_check_amount"),
@@ -101,6 +101,8 @@ def _alternatives(turn: Turn, answer: Answer) -> Iterator[Answer]:
         yield from _reworded(turn, answer)
     if not is_small_talk:
         admission = turn.with_person(turn.say(_admission(turn, answer)))
+        if "only_close" in phrases:
+            admission = replace(admission, choices=answer.choices)
         yield admission
         yield from _reworded(turn, admission)
     yield Answer(tally) if is_small_talk else turn.with_person(tally)
@@ -139,6 +141,8 @@ def _with_offer(turn: Turn, question: Answer) -> Answer:
 def _admission(turn: Turn, answer: Answer) -> str:
     if (turn.topic.aside or turn.topic.intent).label in ("order_status", "refund_status"):
         return "nothing_new"
+    if "only_close" in answer.phrases:  # Another question may well lead to the same page.
+        return "do_not_know"
     return "same_page" if QUOTATION_BREAK in answer.text else "nothing_more"
 
 

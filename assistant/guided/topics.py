@@ -151,6 +151,8 @@ def _reaction(topic: Topic, move: Move, before: Exchange, transcript: Transcript
 def _advance(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -> Topic:
     carried_on = replace(topic, moves=(*topic.moves, move), aside=None)
     if topic.moves and move.asked in SLOT_QUESTIONS:
+        if _takes_leave(topic, move.said, intent):
+            return Topic(Intent("smalltalk.bye"), (replace(move, asked=None),))
         if _answers(topic, move, intent, transcript):
             return carried_on
         if (
@@ -172,6 +174,14 @@ def _advance(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -
     if move.asked == "menu":  # "A problem with order 1042", then "Return an item".
         return replace(carried_on, intent=intent)
     return Topic(intent, (replace(move, asked=None),))
+
+
+def _takes_leave(topic: Topic, said: Utterance, intent: Intent) -> bool:
+    """A question is asked again after one thank-you, but not after a second or a goodbye."""
+    was_thanked = topic.aside is not None and topic.aside.label == "smalltalk.thanks"
+    if intent.label == "smalltalk.thanks" and (said.has("closing") or was_thanked):
+        return True
+    return said.is_only("closing")
 
 
 def _answers(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -> bool:

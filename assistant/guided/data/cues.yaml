@@ -29,7 +29,7 @@ wrong_item:
   - pas (?:la|le) (?:couleur|taille|modele|pointure)|not the (?:right|colou?r|size|model)
   - au lieu d[eu]?s?|a la place d[eu]?s?|non conforme|pas conforme|correspond pas|recu (?:un|une) autre|recu autre chose
   - (?<!something )(?<!s )(?<!is )(?<!went )(?<!nothing )(?<!ordered the )(?<!picked the )wrong(?! with| order number| number)|incorrect
-  - instead of(?! a refund)|not (?:what|the one) i (?:ordered|asked)|not as described|not match|(?:got|received|sent me) (?:a )?different
+  - instead of(?! a refund)|not (?:what|the one) i (?:ordered|asked for)|not as described|not match|(?:got|received|sent me) (?:a )?different
   - (?:recu|got|received|sent me) (?:du|une?|en|an?|size|la taille) (?:xs|m|x+l|small|medium|large)(?= *$)
 missing:
   - manque(?:nt)?|manquait|manquante?s?|incomplete?|absente?s? du|pas dans (?:le|mon) (?:colis|carton|paquet)|(?:colis|carton) (?:etait |est )?vide
@@ -254,6 +254,7 @@ says_delivered:
   - (?:delivered|livree?) (?:\w+ |, |\? ){0,3}(?:but|mais|to the wrong|chez (?:quelqu un|un voisin)|a (?:la|une) mauvaise)(?= (?:\w+ ){0,4}(?:not|no|never|nothing|rien|pas|jamais|address|house|adresse|d autre))
   - (?:left|dropped) (?:it )?(?:with|at) (?:an?|my|the) (?:neighbou?r|door|porch|reception)|(?:depose|laisse|remis)e? (?:chez|devant|a) (?:un |une |le |la |mon |ma )?(?:voisine?|porte|gardien\w*)
 nowhere:
+  - (?:trouve|retrouve)\w* pas|can not find|n y est pas
   - none of them|no ?(?:one|body) (?:has|had|saw)|personne (?:ne l|n) a
   - rien(?! a (?:dire|signaler))|nothing|nowhere|no sign|no (?:parcel|package)|not (?:have|find|see|get|receive|there|with me)|never (?:had|saw)|(?:it|but it) (?:is|was|has) not|empty|wrong (?:house|address|door)
   - (?:ai|a) pas (?:eu|vu)|l ai (?:\w+ )?(?:pas|jamais)|(?:pas de|aucun) (?:colis|paquet)|aucune trace|introuvable|pas (?:la|chez moi|dans ma boite)|vide|disparu|c est faux
@@ -275,14 +276,14 @@ payment:
   - (?:debite\w*|preleve\w*|paye|facturee?|charged|billed|paid|taken|took) (?:\w+ ){0,4}(?:twice|two times|2 times|2x|double|deux fois|2 fois|en trop|too much|extra|more than|plus que|wrong amount)|overcharg\w+
   - (?:double|deux|2|two|duplicate) (?:debits?|prelevements?|paiements?|charge[sd]?|payments?)|(?:not|pas) (?:recogni[sz]e|reconnais) (?:\w+ )?(?:charge|payment)
   - (?:paiement|carte|cb|payment|card|paypal) (?:\w+ ){0,4}(?:refusee?|rejetee?|echoue\w*|bloquee?|passe pas|declined|rejected|fail\w+|not go(?:ing|ne)? through)|(?:arrive pas a|impossible de) (?:payer|regler)|can not pay
-  - (?:debite\w*|preleve\w*|charged|money (?:\w+ )?taken) (?:\w+ |, ){0,5}(?:pas de|aucune|sans|no) (?:commande|confirmation|order)
+  - (?:debite\w*|preleve\w*|charged|money (?:\w+ )?taken) (?:\w+ |[,€$£] |\d+[.,]\d+ ){0,8}(?:pas|jamais|aucune?|sans|no|never|not) (?:\w+ ){0,4}(?:confirmation|(?<!ma )(?<!la )(?<!my )(?<!the )(?:commande|order))
   - (?:promo|discount|coupon|reduction|remise) (?:\w+ ){0,4}(?:not|pas|never) (?:\w+ )?(?:work\w*|appl\w+|march\w+|fonctionn\w+|pris\w*|deduite?|taken off)|(?:paid|paye) (?:the |le )?(?:full price|plein tarif|prix fort|plein pot)
 invoice:
   - factures?(?! \d{1,2} )|invoices?|(?:vat|tax|a|my|the) receipt|justificatif|ticket de caisse|preuve d achat|proof of purchase
 asks_for_invoice:
   - (?:need|want|like|send|get|have|find|download|copy of|where|besoin|veux|voudrais|faut|faudrait|envoye[rz]|avoir|obtenir|trouve\w*|telecharger|copie|duplicata|ou est|recu|received?) (?:\w+ ){0,4}(?:factures?|invoices?|receipt|justificatif)
 account:
-  - mot de passe|mdp|password|(?:can not|unable to) (?:log|sign) ?(?:in|on)|(?:arrive|peux) (?:pas|plus) (?:a )?me connecter|unsubscribe|desabonne\w*|desinscri\w+
+  - mot de passe|mdp|password|(?:can not|unable to) (?:log|sign) ?(?:in|on)|(?:arrive|peux) (?:pas|plus) (?:a )?me connecter|unsubscribe|(?:stop|arrete[rz]|plus) (?:\w+ ){0,4}(?:newsletters?|marketing|pubs?|spam\w*)|desabonne\w*|desinscri\w+
   - (?:delete|close|supprime[rz]?|ferme[rz]|cloturer) (?:my|mon) (?:account|compte)|(?:account|compte) (?:is |est )?(?:locked|blocked|bloque)
 stock:
   - (?:in|en|of|de) stock|restock\w*|reassort\w*|reapprovision\w+|sold out|rupture|epuisee?s?|(?:available|disponibles?|dispo) (?:again|in|en|a nouveau|de nouveau)|(?:de nouveau|a nouveau|encore|still) (?:dispo|disponibles?|available)
@@ -293,7 +294,16 @@ exchange:
   - (?:exchang\w+|swap\w*|echang\w+|changer) (?:\w+ |, ){0,6}(?:contre|for) \w+ \w+(?<!refund)(?<!new)(?<!same)(?<!avoir)(?<!remboursement)(?<!credit)(?<!neuf)(?<!neuve)(?<!meme)
 other_destination:
   - (?:chang\w+|modifi\w+|modify|updat\w+|corrig\w+|correct|edit|fix) (?:\w+ ){0,3}(?<!mail )(?<!email )(?:address|adresse)(?! e?mail)|(?:wrong|old|mauvaise|ancienne) (?:delivery |shipping )?(?:address|adresse)(?! e?mail)|trompee? d adresse(?! e?mail)
+order_change:
+  - (?:add|ajouter?|rajouter?|remove|enlever|retirer) (?:\w+ ){1,5}(?:to|from|a|dans|de|sur) (?:my |the |ma |la )?(?:order|commande)
+  - (?:my|mon|l) (?:old|previous|ancien(?:ne)?) (?:flat|house|place|apartment|appart\w*|logement|domicile)|not live there|(?:i|we) (?:ve |have |just )*moved(?! it| the)|habite plus|ai demenage
+  - (?:make sure|tell|ask) (?:\w+ ){0,3}(?:they|driver|courier|postman)|(?:dire|dites|demander) au (?:livreur|facteur|transporteur)|delivery instructions?|consignes? de livraison
+data:
+  - (?:delete|erase|remove|export|copy of|supprime[rz]?|efface[rz]?|suppression de|copie de) (?:all |of |toutes )*(?:my|mes) (?:personal )?(?:data|donnees)|gdpr|rgpd
+receipt_paper:
+  - receipt
 other_address:
+  - (?:e?mail|adresse e?mail) (?:du|de mon) (?:boulot|travail|bureau)|(?:order|commande) (?:\w+ ){0,2}(?:not (?:show|appear|listed|in (?:the|that|this|your) list)\w*|n apparait pas|pas dans (?:la|cette|votre) liste)
   - (?:other|another|different|old|work|second|wrong|wife s|husband s|partner s) (?:e ?mail|account)|(?:autre|ancien(?:ne)?|mauvaise?|deuxieme) (?:adresse )?(?:e?mail|courriel|compte)|trompee? (?:d adresse |d |de )(?:e?mail|compte)
   - (?:commande|utilise|passee?) (?:\w+ ){0,3}(?:mon|une|l) autre adresse|(?:e?mail|compte) (?:pro|professionnel(?:le)?|de (?:mon mari|ma femme))
 swapping:
@@ -302,7 +312,10 @@ irony:
   - ^(?:oh|wow|gee|well|ah|eh) (?:, )?(?:great|brilliant|wonderful|fantastic|marvellous|super|bravo|genial) [,.!] \w+ \w+|just what i needed|yeah right|bravo|manquait plus que
 refers_back:
   - (?<!is )(?<!does )it|them|that|this one|ca|cela|le faire|la faire
+compliment:
+  - gorgeous|beautiful|lovely|stunning|love (?:it|them|the|my)|delighted|magnifiques?|superbes?|ravie?s?|(?:j|on) (?:l |les )?adore|tres (?:beau|belle|joli|content)\w*
 anger:
+  - not good enough|not what i (?:asked|said)|pas ce que (?:j ai|je vous ai|je) (?:demande|dit)|complain\w* about|rude|impoli\w*|desagreable|porter plainte|me plaindre
   - for nothing|pour rien|(?:are|r) you (?:serious|joking|for real|stupid|deaf)|taking the (?:piss|mick\w*)|useless|rubbish|pathetic|disgrac\w+|disgust\w+|furious|fed up|waste of (?:my )?time|incompeten\w+|stupid|idiots?|fuck\w*|wtf|ffs|shit\w*|crap|no help|not (?:help(?:ful|ing)|listening)
   - (?:fich|fout|moqu)\w+ (?:de|du) (?:moi|ma|nous|monde|qui)|foutage|marre|ras le bol|lamentable|nul(?:le|s)?(?! part)|debile|furieu\w+|inutile(?! de)|(?:sers|sert|servez) a rien|comprene?[sz]? rien|putain|merde|bordel|serieux \?|(?:rigolez|plaisantez)|aide pas
 
@@ -321,6 +334,10 @@ on_notes:
   - notes?|notee?s?|noted|remember\w*|memor\w+|memoire|reten\w+|retiens|souv(?:en|ien)\w+|rappelez vous|preferences?|know (?:\w+ )?(?:about|of|on) me|sa(?:vez|is) (?:\w+ ){0,2}(?:sur|de) moi|(?:about|on) me|sur moi|a mon sujet|me concernant|saved|stored|enregistre\w*|keep in mind|on file|gardez?
 on_the_past:
   - last (?:time|week|month)|earlier|before|previous\w*|other day|yesterday|ago|conversations?|chats?|said|say|told|tell|discuss\w*|talk\w*|derniere|dernier|precedent\w*|autre (?:jour|fois)|hier|dit|parle|repondu|discute|historique|echanges?
+abilities:
+  - what (?:else )?(?:can|do) you|what (?:are you|is this)|how (?:do|does|can) (?:you|this|i use)|able to|help|menu|options?|what can i|(?:pouvez|peux|sais|savez|sers|servez|sert)|que faites|capable|aider?|comment (?:ca|tu|vous)|fonction\w*|a quoi
+closing:
+  - (?:that )?(?:s|is|ll be|will be) all|nothing else|(?:est|sera) tout|rien d autre|bonne (?:journee|soiree)|au revoir|(?:good)?bye|have a (?:good|nice|great) \w+
 praise:
   - great|perfect|brilliant|lovely|awesome|helpful|helps?|helped|appreciate\w*|kind|star|grateful|ta|nice|excellent|wonderful|amazing|super|parfait|genial|top|nickel|gentil\w*|aimable|sympa|impeccable|cimer|aide|cool|good|bien
 farewell:
@@ -336,6 +353,10 @@ asks_for_fr:
 # Short reactions
 acknowledgement:
   - ok|okay|d accord|dac|entendu|alright|right|fine|i see|got it|noted|understood|compris|ca marche|anyway|quand meme
+and_so:
+  - '(?:so |and |et |donc |but |mais )*(?:what (?:now|next|(?:do|should|can) i do|are you going to do(?: about it)?)|now what|how|why(?! not)|(?:comment )?je fais(?: quoi| comment)?|on fait (?:quoi|comment)|vous (?:comptez|allez) faire quoi|que faire|pourquoi(?! pas)|comment|du coup)'
+and_when:
+  - '(?:so |and |et |donc |but |mais )*(?:when|quand|what (?:day|date|time)|quel(?:le)? (?:jour|date|heure)|how (?:much )?long(?:er)?|(?:dans )?combien de temps)(?: exactly| exactement| though| du coup)?'
 accepts_offer:
   - '(?:yes|oui|ok|please) (?:, )?(?:do(?: that| it)?|(?:pass|put|transfer|connect) me(?: on| over| through)?|passez (?:le )?moi|faites(?: le| donc)?|transferez(?: moi)?|i (?:would|do)|je (?:le )?(?:souhaite|veux))'
   - 'do (?:it|that)|go on(?: then)?|why not|pourquoi pas|avec plaisir|^(?:please|svp)\W*$|(?:would|d) be (?:great|good|nice)|i (?:guess|suppose)(?: so)?|obviously|evidemment|faites(?: le| donc)?|if you (?:can|could)'

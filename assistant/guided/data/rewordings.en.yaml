@@ -22,6 +22,7 @@ off_topic: [That is outside what I know about., I'm no use on that subject.]
 tell_me_more: [I need a few more details., A little more would help me.]
 still_lost: ["I'm still not following, I'm afraid.", I keep missing your meaning.]
 order_not_found: ["None of your orders has the number {number}, so it may belong to another e-mail address."]
+glad: ["How kind of you, thank you."]
 apology: ["I'm sorry, I can see that I'm not giving you what you need.", You have every right to expect better than this from me.]
 
 ask_order:

@@ -21,6 +21,7 @@ off_topic: [Cela sort de ce que je connais., Je ne suis d'aucune aide sur ce suj
 tell_me_more: [Il me faudrait quelques précisions., Quelques mots de plus m'aideraient.]
 still_lost: ["Je ne vous suis toujours pas, hélas.", Le sens m'échappe encore.]
 order_not_found: ["Aucune de vos commandes ne porte le numéro {number} : il dépend peut-être d'une autre adresse e-mail."]
+glad: ["C'est très aimable, merci."]
 apology: ["Pardon, je vois bien que je ne vous apporte pas ce qu'il vous faut.", Vous êtes en droit d'attendre mieux de ma part.]
 
 ask_order:

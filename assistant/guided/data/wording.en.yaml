@@ -6,6 +6,7 @@ hello_by_name: Hello {name}!
 listening: I'm listening.
 menu: "Here is what I can help with:"
 welcome: You're welcome. I'm here if you need anything else.
+glad: That's good to hear, thank you for telling us.
 bye: Goodbye, and have a good day.
 okay: Very well. I'm here if you need anything else.
 dropped: All right, we'll leave it there. I'm here if you need anything else.
@@ -37,7 +38,8 @@ no_delivery_date: I have no delivery date for it.
 cannot_check_amount: I can't check the amount of a refund against your bank, or correct it. A colleague has to look at the figures.
 cannot_payment: I can't see or correct payments myself.
 cannot_invoice: I can't send or change an invoice myself.
-cannot_account: I have no access to your account on the shop's site, or to its settings.
+cannot_account: I have no access to your account on the shop's site, or to its settings and mailings.
+own_data: I can't erase or export your data myself. Once you are signed in, use “Your data” in the menu.
 cannot_stock: I can't see the shop's stock, or when an item will be back.
 cannot_exchange: >-
   I can't exchange an item for another size, colour or model. I can prepare its return, and you would order the other one.
@@ -46,6 +48,7 @@ cannot_exchange: >-
 nothing_more: I have nothing to add to my earlier answer, and can't take this further myself.
 nothing_new: The records show nothing new since my earlier answer, and I can't find out more myself.
 same_page: The closest thing that I have is what I quoted earlier in this conversation.
+cannot_follow_up: I'm not sure that I follow, and I may have nothing more on this. You can put it another way.
 not_followed: I can't get any further with that answer.
 tally: This is my reply number {count} in our conversation, and I'm still here for your orders and returns.
 

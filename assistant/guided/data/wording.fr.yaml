@@ -6,6 +6,7 @@ hello_by_name: Bonjour {name} !
 listening: Je vous écoute.
 menu: "Voici ce que je peux faire pour vous :"
 welcome: Avec plaisir. Je reste à votre disposition.
+glad: Cela fait plaisir à lire, merci de nous le dire.
 bye: Au revoir, et bonne journée.
 okay: Très bien. Je reste à votre disposition.
 dropped: Entendu, restons-en là. Je reste à votre disposition.
@@ -39,7 +40,8 @@ cannot_check_amount: >-
   Je ne peux ni vérifier le montant d'un remboursement sur votre compte, ni le corriger. Un conseiller doit reprendre les chiffres.
 cannot_payment: Je ne peux ni consulter ni corriger un paiement moi-même.
 cannot_invoice: Je ne peux ni envoyer ni modifier une facture moi-même.
-cannot_account: Je n'ai pas accès à votre compte sur le site de la boutique, ni à ses réglages.
+cannot_account: Je n'ai pas accès à votre compte sur le site de la boutique, ni à ses réglages ou à ses envois d'e-mails.
+own_data: Je ne peux ni effacer ni exporter vos données moi-même. Après connexion, ouvrez « Vos données » dans le menu.
 cannot_stock: Je ne vois ni le stock de la boutique, ni les dates de réassort.
 cannot_exchange: >-
   Je ne peux pas échanger un article contre une autre taille, une autre couleur ou un autre modèle. Je peux préparer son
@@ -49,6 +51,7 @@ cannot_exchange: >-
 nothing_more: Je n'ai rien à ajouter à ma réponse précédente, et je ne peux pas aller plus loin moi-même.
 nothing_new: Le dossier n'indique rien de nouveau depuis ma réponse, et je ne peux pas en savoir plus moi-même.
 same_page: Ce que j'ai de plus proche est le texte déjà cité plus haut.
+cannot_follow_up: Je ne suis pas sûr de comprendre, et je n'ai peut-être rien de plus à ce sujet. Vous pouvez le dire autrement.
 not_followed: Cette réponse ne me permet pas d'avancer.
 tally: Ceci est ma réponse numéro {count} dans notre conversation, et je reste là pour vos commandes et vos retours.
 

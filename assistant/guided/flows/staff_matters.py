@@ -16,6 +16,11 @@ def help_or_decline(turn: Turn, phrase: str) -> Answer:
     return articles.look_up(turn, closing=offer) or articles.with_closest(turn, offer)
 
 
+def invoice(turn: Turn) -> Answer:
+    """To a search, a receipt is as much the receipt of goods."""
+    return (decline if turn.latest.said.has("receipt_paper") else help_or_decline)(turn, "cannot_invoice")
+
+
 def payment(turn: Turn) -> Answer:
     """No page explains money that has left the customer's account."""
     return (decline if turn.latest.said.has("charged") else help_or_decline)(turn, "cannot_payment")

@@ -9,12 +9,14 @@ from assistant.guided.flows.returns import start_return
 from assistant.guided.order_numbers import listed_order_numbers
 from assistant.guided.titles import Titles
 from assistant.guided.turn import Answer, Turn
+from assistant.guided.utterance import Utterance
 from assistant.guided.wording import recognise
 from assistant.llm.types import Json
 
 MAX_TASKS = 5
 MAX_ORDERS = 3  # Named in one message.
 OVERDUE_DAYS = 14
+PLAIN_WORDS = 6
 
 
 def order_status(turn: Turn) -> Answer:
@@ -44,8 +46,16 @@ def order_status(turn: Turn) -> Answer:
             return turn.with_person(f"{facts} {turn.say('overdue')}")
         if any(move.said.has("about_time") for move in moves):
             return turn.with_person(f"{facts} {turn.say('no_delivery_date')}")
-    is_impatient = any(move.said.has("asks_for_news") or move.said.has("anger") for move in moves)
-    return turn.with_person(facts) if is_worried or is_impatient else Answer(facts)
+    may_want_more = any(_says_more_than_where(move.said) for move in moves if not move.is_pick)
+    return turn.with_person(facts) if is_worried or says_delivered or may_want_more else Answer(facts)
+
+
+def _says_more_than_where(said: Utterance) -> bool:
+    """The order's status may then be no answer."""
+    if said.has("asks_for_news") or said.has("anger"):
+        return True
+    asks_where = any(map(said.has, ("about_whereabouts", "about_action", "about_tracking")))
+    return len(said.words) > (PLAIN_WORDS * 2 if asks_where else PLAIN_WORDS)
 
 
 def _whereabouts(turn: Turn, order: Json) -> str:

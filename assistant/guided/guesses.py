@@ -1,0 +1,60 @@
+"""Checks the classifier's guess: an answer that would be odd if wrong needs a word that calls for it."""
+
+from assistant.guided.gist import gist
+from assistant.guided.labels import IDLE, LIKELY, UNSURE, Intent
+from assistant.guided.utterance import Utterance, heard
+
+PROBABLE = 0.5
+SHORT_WORDS = 3
+_PARCEL = ("about_order", "about_tracking", "about_whereabouts", "about_waiting", "about_time", "arrival")
+# By label, the cues of which the message must have one.
+CORROBORATION = {
+    "return": ("about_returning", "remedy", "trouble"),
+    "order_status": (*_PARCEL, "not_received", "asks_for_news", "about_action", "about_a_purchase_made"),
+    "cancel_order": ("about_cancelling", "about_stopping", "changed_mind", "about_order"),
+    "recall": ("on_notes",),
+    "remember": ("on_notes",),
+    "forget": ("about_forgetting", "on_notes"),
+    "history": ("on_the_past", "i_said"),
+    "smalltalk.thanks": ("about_thanks", "praise"),
+    "smalltalk.bye": ("farewell", "about_thanks"),
+    "smalltalk.bot": ("about_machine", "about_you", "about_person", "about_talking"),
+    "smalltalk.abilities": ("abilities",),
+}
+
+
+def corroborated(said: Utterance, guess: Intent) -> Intent:
+    is_supported = _is_supported(said, guess)
+    if guess.name in IDLE or not is_supported or guess.confidence < PROBABLE:
+        if _is_upset(said, guess):
+            return Intent("unsure.upset")
+        if said.has("compliment") and not said.has("grudging") and not said.is_a_question:
+            return Intent("smalltalk.compliment")
+    if is_supported:
+        return guess
+    if guess.name == "smalltalk" and said.has("about_tracking"):  # "Ah yes, the tracking".
+        return Intent("order_status", LIKELY)
+    return Intent(guess.label, LIKELY) if guess.name == "cancel_order" and guess.is_confident else UNSURE
+
+
+def _is_supported(said: Utterance, guess: Intent) -> bool:
+    if guess.label == "smalltalk.okay":
+        says_more = any(map(said.has, ("about_action", "about_time", "about_tracking", "what_next")))
+        return not says_more
+    if guess.label not in CORROBORATION or any(map(heard(gist(said)).has, CORROBORATION[guess.label])):
+        return True
+    if guess.name in ("return", "order_status"):  # People have endless words for a fault, or for a wait.
+        is_plain = guess.is_confident and len(said.words) > SHORT_WORDS
+        return is_plain or said.names_goods or bool(said.reason or said.order_number)
+    is_about_something = said.is_a_question or said.has("about_shopping") or said.names_goods
+    return (
+        guess.label in ("smalltalk.thanks", "smalltalk.bye") and guess.is_confident and not is_about_something
+    )
+
+
+def _is_upset(said: Utterance, guess: Intent) -> bool:
+    if said.has("about_refusal"):
+        return False
+    is_off_topic = guess.name == "other" and guess.is_confident  # "Tell me a joke".
+    is_ironic = said.has("irony") and not said.has("about_thanks")
+    return said.has("anger") or is_ironic or (said.has("disagreement") and not is_off_topic)
