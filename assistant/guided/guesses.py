@@ -10,7 +10,14 @@ _PARCEL = ("about_order", "about_tracking", "about_whereabouts", "about_waiting"
 # By label, the cues of which the message must have one.
 CORROBORATION = {
     "return": ("about_returning", "remedy", "trouble"),
-    "order_status": (*_PARCEL, "not_received", "asks_for_news", "about_action", "about_a_purchase_made"),
+    "order_status": (
+        *_PARCEL,
+        "not_received",
+        "asks_for_news",
+        "about_action",
+        "about_a_purchase_made",
+        "other_order",
+    ),
     "cancel_order": ("about_cancelling", "about_stopping", "changed_mind", "about_order"),
     "recall": ("on_notes",),
     "remember": ("on_notes",),
@@ -28,7 +35,7 @@ def corroborated(said: Utterance, guess: Intent) -> Intent:
     if guess.name in IDLE or not is_supported or guess.confidence < PROBABLE:
         if _is_upset(said, guess):
             return Intent("unsure.upset")
-        if said.has("compliment") and not said.has("grudging") and not said.is_a_question:
+        if said.has("compliment") and not said.has("negated") and not said.is_a_question:
             return Intent("smalltalk.compliment")
     if is_supported:
         return guess

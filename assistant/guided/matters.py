@@ -18,7 +18,9 @@ def matter_of(said: Utterance, guess: Intent) -> Intent | None:
     if said.has("other_destination") and not said.has("about_returning") and not said.has("other_address"):
         is_past = said.has("says_delivered") or said.is_hypothetical or said.has("what_if")
         return None if is_past or _is_about_goods(said) else Intent("change_order")
-    if said.has("order_change") and guess.name not in ("return", "cancel_order") and not said.reason:
+    if said.has("order_change") and not (
+        said.reason or said.has("about_cancelling") or said.has("about_returning")
+    ):
         return Intent("change_order")
     subject = next((name for name in SUBJECTS if said.has(name)), None)
     return Intent(f"question.{subject}") if subject and _is_the_point(subject, said, guess) else None

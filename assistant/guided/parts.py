@@ -59,45 +59,47 @@ def split_requests(said: Utterance, reader: Reader) -> tuple[Utterance, tuple[Pa
 
 def _may_ask(piece: Utterance) -> bool:
     is_a_wish = any(map(piece.has, ("wants", "about_action", "not_received", "payment", "invoice")))
-    return len(piece.words) >= 3 and (piece.is_a_question or is_a_wish or bool(piece.reason))
+    return len(piece.words) >= 3 and (_inquires(piece) or is_a_wish or bool(piece.reason))
+
+
+def _inquires(said: Utterance) -> bool:
+    return said.is_a_question or said.has("wants_to_know") or said.has("about_whereabouts")
 
 
 def _is_a_request(part: Part) -> bool:
     said, intent = part.said, part.intent
-    if intent.name not in PRECEDENCE or not intent.is_confident or said.has("threat"):
+    if intent.name not in PRECEDENCE or said.has("threat"):
         return False
     if intent.name == "question":
-        return intent.is_for_staff or (
-            said.is_a_question and len(said.words) > 3 and not said.has("what_next")
-        )
-    if intent.name == "cancel_order":
-        return said.has("about_cancelling")
-    return intent.name != "return" or bool(said.reason) or said.has("give_back")
+        return intent.is_for_staff or (_inquires(said) and len(said.words) > 3 and not said.has("what_next"))
+    if intent.name == "return":
+        return intent.is_confident and (bool(said.reason) or said.has("give_back"))
+    return intent.is_confident and (intent.name != "cancel_order" or said.has("about_cancelling"))
 
 
 def _is_another(part: Part, earlier: Part) -> bool:
     """Whether a part is a request of its own, rather than more about one of higher precedence."""
     said, name, first = part.said, part.intent.name, earlier.intent.name
-    numbers = {said.order_number, earlier.said.order_number}
-    if len(numbers - {None}) == 2:
+    if len({said.order_number, earlier.said.order_number} - {None}) == 2:
         return name != "return"  # The return flow tells the orders apart itself.
-    if name == "change_order" or part.intent.is_for_staff:
+    if part.intent.is_for_staff:
         return part.intent.label not in (earlier.intent.label, "question.exchange")
-    if name == "question" and earlier.intent.is_for_staff and said.has("follows_on"):
-        return False
     if name == "question":
-        goes_on = said.has("about_returning") or said.has("remedy") or said.has("about_time")
-        if first == "question":
-            return not earlier.intent.is_for_staff or not said.has("refers_back")
-        return (
-            not goes_on
-            and not said.has("refers_back")
-            and not (said.has("about_tracking") and first != "return")
-        )
+        return not _goes_on(said, earlier.intent)
     if name == "order_status" and first in ("return", "cancel_order"):
         is_elsewhere = said.order_number or said.has("other_order") or said.has("asks_where")
-        return bool(is_elsewhere) and said.is_a_question and earlier.said.reason != "missing"
+        return bool(is_elsewhere) and _inquires(said) and earlier.said.reason != "missing"
     if name == "refund_status":
-        stands_apart = first == "cancel_order" or (first == "order_status" and earlier.said.is_a_question)
+        stands_apart = first == "cancel_order" or (first == "order_status" and _inquires(earlier.said))
         return stands_apart and said.has("about_pending_refund")
     return name == "cancel_order" and first == "return" and bool(said.order_number)
+
+
+def _goes_on(question: Utterance, earlier: Intent) -> bool:
+    """As "how do I send it back?" does after a fault."""
+    if earlier.is_for_staff:
+        return question.has("refers_back") or question.has("follows_on")
+    if earlier.name == "question":
+        return False
+    cues = ("refers_back", "about_returning", "remedy", "about_time", "about_tracking")
+    return any(map(question.has, cues))

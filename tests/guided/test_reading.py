@@ -4,11 +4,14 @@ import re
 
 import pytest
 
+from assistant.guided.guesses import CORROBORATION
+from assistant.guided.matters import SUBJECTS
 from assistant.guided.order_numbers import find_order_number
 from assistant.guided.planner import MISSES
-from assistant.guided.resources import LANGUAGES
+from assistant.guided.resources import LANGUAGES, load
 from assistant.guided.topics import OPENINGS
 from assistant.guided.wording import phrases, recognise
+from tests.support.environment import ROOT
 
 
 @pytest.mark.parametrize(
@@ -33,6 +36,16 @@ from assistant.guided.wording import phrases, recognise
 )
 def test_order_number_is_found_as_typed(text, number):
     assert find_order_number(text) == number
+
+
+def test_every_cue_that_the_code_names_exists():
+    """A missing one would fail only on the message that first needs it."""
+    source = "".join(path.read_text() for path in (ROOT / "assistant" / "guided").rglob("*.py"))
+    named = set(re.findall(r'\b(?:has|is_only|cue)\("(\w+)"', source))
+    for listed in re.findall(r"map\([\w.()]+\.(?:has|is_only), \(([^)]+)\)", source):
+        named |= set(re.findall(r'"(\w+)"', listed))
+    named |= {*SUBJECTS, *(cue for cues in CORROBORATION.values() for cue in cues)}
+    assert named - load("cues").keys() == set()
 
 
 def test_both_languages_have_the_same_phrases_and_blanks():

@@ -312,6 +312,8 @@ irony:
   - ^(?:oh|wow|gee|well|ah|eh) (?:, )?(?:great|brilliant|wonderful|fantastic|marvellous|super|bravo|genial) [,.!] \w+ \w+|just what i needed|yeah right|bravo|manquait plus que
 refers_back:
   - (?<!is )(?<!does )it|them|that|this one|ca|cela|le faire|la faire
+negated:
+  - not|never|no|pas|jamais|but|mais
 compliment:
   - gorgeous|beautiful|lovely|stunning|love (?:it|them|the|my)|delighted|magnifiques?|superbes?|ravie?s?|(?:j|on) (?:l |les )?adore|tres (?:beau|belle|joli|content)\w*
 anger:

@@ -89,6 +89,7 @@ spellings:
   where: wher
   where s: wheres
   what s: whats
+  that s: thats
   want to: wanna
   because: cuz coz bc
   'yes': yeah yep yup yea
