@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from assistant.guided import lexicon
 from assistant.guided.clauses import Stance
-from assistant.guided.mentions import Goods, Mention, Reading, Unclear
+from assistant.guided.mentions import Goods
 from assistant.guided.quantities import ALL
+from assistant.guided.readings import Mention, Reading, Unclear
 from assistant.guided.utterance import Utterance
 from assistant.llm.types import Json
 
@@ -36,7 +37,7 @@ class Claim:
 
     def hear(self, said: Utterance, *, asked: str | None) -> None:
         """Take in a first message, or the answer to a question."""
-        self.is_unclear = False
+        said, self.is_unclear = self.goods.with_aliases(said), False
         try:
             if not (self.unsettled and asked in ("ask_item", "ask_order") and self._settle(said)):
                 vague = self.unsettled
@@ -49,6 +50,7 @@ class Claim:
 
     def amend(self, said: Utterance) -> None:
         """Take in what is said of a card, whose contents are the items."""
+        said = self.goods.with_aliases(said)
         try:
             reading = self.goods.read(said, self._subject())
             # "That's the wrong one" may be said of the card.
@@ -214,4 +216,6 @@ class Claim:
         elif said.has("never_came"):
             reasons = {"missing"}
         self.reason = reasons.pop() if len(reasons) == 1 else None
-        self.items, self.unsettled, self.fit, self.is_a_wish, self.is_unclear = {}, None, None, False, True
+        fits = [fit for fit in FITS if said.has(fit)]
+        self.fit = fits[0] if len(fits) == 1 else None
+        self.items, self.unsettled, self.is_a_wish, self.is_unclear = {}, None, False, True

@@ -33,6 +33,7 @@ class Titles:
         self._sizes = {line: _sizes_of(title.split()) for line, title in self._titles.items()}
         self._all_sizes = {size for sizes in self._sizes.values() for size in sizes}
         for line, title in self._titles.items():
+            self._stems[_alias(line)][line] = 2 * NOUN
             for size in self._sizes[line]:
                 self._stems[stem(size)][line] = DETAIL
             for pair in pairwise(filter(_is_significant, title.split())):  # "powerbank"
@@ -45,6 +46,15 @@ class Titles:
 
     def named_exactly(self, words: list[str]) -> list[int]:
         return [line for line, title in self._titles.items() if title.split() == words]
+
+    def with_aliases(self, normalized: str) -> str:
+        """Make one word of a title typed in full, whose own "and", commas and numbers then mean nothing."""
+        for line, title in sorted(self._titles.items(), key=lambda each: -len(each[1])):
+            is_distinct = " " in title and list(self._titles.values()).count(title) == 1
+            if is_distinct and title.split()[-1] not in LETTER_SIZES:
+                pattern = r"\W+".join(map(re.escape, title.split()))
+                normalized = re.sub(rf"\b{pattern}\b", _alias(line), normalized)
+        return normalized
 
     def has_word(self, line: int, word: str) -> bool:
         return word in self._titles[line].split() or word in self._sizes[line]
@@ -99,6 +109,10 @@ class Titles:
             if meant := intended(stem(word), spellings) or intended(word, spellings):
                 fits = [self._stems[self._spellings[meant]]]
         return {line: max(fit.get(line, 0) for fit in fits) for fit in fits for line in fit}
+
+
+def _alias(line: int) -> str:
+    return f"title{line}" if line >= 0 else f"other{-line}"
 
 
 def _sizes_of(title: list[str]) -> set[str]:

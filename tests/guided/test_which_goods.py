@@ -131,3 +131,18 @@ def test_the_order_is_that_of_the_faulty_item_and_a_sound_one_only_settles_a_tie
     chat = Chat([*TEA, *BIKES])
     chat.say(text)
     assert chat.proposals[0][0] == number
+
+
+@pytest.mark.parametrize(
+    ("text", "proposal"),
+    [
+        ("I want to return the Ripped jeans", ({1: 1}, "changed_mind")),
+        ("the salt and pepper mill is broken", ({2: 1}, "damaged")),
+        ("2 Mug, blue and 1 Mug, red are broken", ({3: 2, 4: 1}, "damaged")),
+        ("one Pain sans gluten is missing", ({5: 1}, "missing")),
+    ],
+)
+def test_the_words_of_a_title_say_nothing_of_the_claim(text, proposal):
+    lines = [("Ripped jeans", 1), ("Salt and pepper mill", 1), ("Mug, blue", 3), ("Mug, red", 2)]
+    chat, _ = talk([order("4001", *lines, ("Pain sans gluten", 2))], text)
+    assert chat.proposals == [("4001", *proposal)]

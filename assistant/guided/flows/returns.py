@@ -122,8 +122,8 @@ def _next_question(turn: Turn, order: Json, claim: Claim) -> Answer | None:
     if claim.unsettled:
         return turn.ask(turn.say("ask_item"), [claim.lines[line]["title"] for line in claim.unsettled.lines])
     if claim.is_unclear or (not claim.items and turn.topic.moves[-1].asked in ("ask_picker", "see_card")):
-        reason = {"reason": claim.reason} if claim.reason else {}
-        return Answer(turn.say("ask_picker"), picker={"order_number": order["order_number"], **reason})
+        known = {"order_number": order["order_number"], "reason": claim.reason, "fit": claim.fit}
+        return Answer(turn.say("ask_picker"), picker={key: value for key, value in known.items() if value})
     if not claim.items:
         titles = [claim.lines[number]["title"] for number in claim.returnable()]
         return turn.ask(

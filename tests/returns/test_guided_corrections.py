@@ -1,0 +1,48 @@
+"""The guided model's corrections, through the real gate and log."""
+
+import pytest
+
+from assistant.models import Request
+from tests.support.customers import Chat
+from tests.support.shop import add_order
+
+
+@pytest.fixture
+def chat(transactional_db):
+    add_order("1042", 80_00, (4, 12_00), 30_00, titles=["Vase", "Verre à eau", "Miroir"])
+    return Chat()
+
+
+def open_cards():
+    cards = Request.objects.filter(state=Request.State.PROPOSED)
+    return [(card.quantities, card.arguments["reason"]) for card in cards]
+
+
+def test_a_correction_leaves_one_card_and_giving_up_none(chat):
+    chat.say("le vase est cassé")
+    chat.say("en fait c'est le verre pas le vase")
+    assert open_cards() == []
+    chat.say("1")
+    assert open_cards() == [({2: 1}, "damaged")]
+    assert "retiré la demande" in chat.say("laissez tomber")["messages"][-1]["text"]
+    assert open_cards() == []
+
+
+def test_words_add_to_the_card_that_the_picker_made(chat):
+    picker = chat.say("all but one of the glasses arrived smashed")["messages"][-1]["picker"]
+    assert (picker["order_number"], picker["reason"]) == ("1042", "damaged")
+    chat.start_return("1042", {2: 3}, reason="damaged")
+    chat.say("the mirror too")
+    assert open_cards() == [({2: 3, 3: 1}, "damaged")]
+
+
+def test_words_add_to_the_card_as_the_customer_changed_it(chat):
+    chat.correct(chat.say("2 glasses are broken")["requests"][-1], {2: 1}, reason="defective")
+    chat.say("and the vase too")
+    assert open_cards() == [({1: 1, 2: 1}, "defective")]
+
+
+def test_a_return_that_began_on_the_page_can_be_given_up_in_words(chat):
+    chat.start_return("1042", {1: 1})
+    chat.say("never mind, I'll keep it")
+    assert open_cards() == []
