@@ -59,7 +59,7 @@ def split_note(text: str) -> tuple[Note | None, str]:
         others = filter(None, [*sentences[:index], opening, closing, *sentences[index + 1 :]])
         rest = [each for each in others if not _is_plain(each)]
         remarks = [each for each in rest if not _is_a_request(each) or heard(each).has("reported")]
-        is_brief = len(heard(" ".join(rest)).words) <= REMARK_WORDS
+        is_brief = len(heard(" ".join(rest)).words) <= REMARK_WORDS and not any("?" in each for each in rest)
         # "For order 1042, I prefer the locker" holds for that order alone.
         is_tied = any(each == opening or heard(each).order_number for each in rest if each not in remarks)
         is_tied = is_tied or bool(heard(closing).reason)
@@ -75,16 +75,13 @@ def split_note(text: str) -> tuple[Note | None, str]:
 def name_in(note: str) -> str | None:
     """The name by which a note says to call the customer. There is none in "don't call me Sam"."""
     for clause in _clauses(note):
-        if _opens_with("call_me", clause) and (found := NAME.search(clause)):
-            name = found[1]
-            is_a_name = name[0].isupper() and not name.isupper()
-            others = heard(note.replace(name, ""))
-            if (
-                is_a_name
-                and fold(name.split()[0]) not in lexicon.word_set("not_names")
-                and not others.has("not_so")
-            ):
-                return name
+        if not (_opens_with("call_me", clause) and (found := NAME.search(clause))):
+            continue
+        name = found[1]
+        is_a_name = name[0].isupper() and not name.isupper()
+        is_meant = not heard(note.replace(name, "")).has("not_so")
+        if is_a_name and is_meant and fold(name.split()[0]) not in lexicon.word_set("not_names"):
+            return name
     return None
 
 
@@ -111,13 +108,19 @@ def _note_in(sentence: str) -> tuple[Note, str, str] | None:
         if len(content.words) < 2 or content.has("in_the_past"):
             return None
         # "Please note that" and "don't forget to" open many a remark that is no note.
-        is_meant = heard(stated).has("to_remember") or content.has("preference_subject")
+        is_meant = heard(stated).has("to_remember") or (
+            content.has("preference_subject") and content.has("about_oneself")
+        )
         is_rhetoric = content.has("reported") or content.has("reproach")
         is_requested = is_meant and not is_rhetoric and (not opening or _is_understood(opening))
         return Note(sentence, is_requested, is_sure=is_requested), opening, closing
     said = heard(stated)
     is_lasting = said.has("lasting") or not said.has("wish_of_the_moment")
-    return Note(sentence, is_requested=False, is_sure=is_lasting and _is_plain(stated)), opening, closing
+    # "I don't want it delivered" chooses nothing.
+    options = Utterance(lexicon.cue("any_delivery").sub("", said.normalized))
+    is_a_choice = options.has("preference_subject") or said.has("lasting_fact") or said.has("call_me")
+    is_sure = is_lasting and is_a_choice and _is_plain(stated)
+    return Note(sentence, is_requested=False, is_sure=is_sure), opening, closing
 
 
 def _opens_a_note(clauses: list[str], sentence: str) -> bool:
@@ -137,12 +140,13 @@ def _is_plain(text: str) -> bool:
     for clause in _clauses(text):
         if not (substance := _past_lead_in(clause)).strip(" .!"):
             continue
-        said = Utterance(lexicon.cue("allergen").sub("allergic", substance))
+        if lexicon.has("afterthought", substance):
+            return False
+        # An allergen, a size or an hour may be any word, so a known subject stands in for it.
+        said = Utterance(lexicon.cue("open_value").sub("allergic", substance))
         name = heard(name_in(clause) or "").words
         known = lexicon.word_set("preference_words")
-        unknown = [
-            word for word in said.words if word not in known and word not in name and not word[0].isdigit()
-        ]
+        unknown = [word for word in said.words if word not in known and word not in name]
         is_about_it = (
             name or said.has("preference_subject") or said.has("lasting_fact") or said.is_only("lasting")
         )
@@ -157,7 +161,7 @@ def _is_understood(text: str) -> bool:
 
 def _is_a_request(text: str) -> bool:
     said = heard(text)
-    asks = said.is_a_question and (said.has("about_shopping") or said.names_goods or len(said.words) > 3)
+    asks = said.is_a_question and (said.has("about_shopping") or said.names_goods or said.has("about_policy"))
     return asks or _is_about_an_order(said) or said.asks_for_a_person
 
 

@@ -108,3 +108,15 @@ def test_the_request_to_forget_is_no_source(chat, model, use, note):
     chat.say(f"Forget that {SENTENCE}")
     assert use(chat, "Thanks", "remember", note=SENTENCE)["error"] == "not_from_customer"
     assert not Note.objects.exists()
+
+
+def test_with_the_guided_model_a_note_is_agreed_to_and_then_forgotten_for_good(chat, settings):
+    settings.MODEL, sentence = "guided", "I prefer delivery by cargo bike"
+    chat.say(sentence)
+    assert not Note.objects.exists()
+    chat.say("yes")
+    assert Note.objects.get().text == sentence
+    later = Chat()
+    later.say("Forget my note about the bike")
+    later.say("What did I tell you last time about the bike?")
+    assert (Note.objects.count(), "found nothing" in later.texts("assistant")[-1]) == (0, True)

@@ -437,7 +437,7 @@ remember_that:
   - '(?:i (?:d like|would like|want) you to )?(?:remember|note|make a note|keep in mind|bear in mind|dont forget|do not forget)(?: (?:down|somewhere|on my (?:file|account)|for (?:next time|later|the future|future \w+|my next \w+)))*(?: that(?! time| day| one)| ,|(?= (?:i|my|to|we) ))'
   - for (?:future reference|next time) ,
 to_remember:
-  - remember(?! , i a?m)|make a note|future|next \w+|my (?:file|account)|reten\w+|retiens|memoris\w+|souv\w+|noter|prochaines?|avenir
+  - remember(?! , i a?m| to )|make a note|future|next \w+|my (?:file|account)|reten\w+|retiens|memoris\w+|souv\w+|noter|prochaines?|avenir
 keep_it:
   - keep this note|gardez cette note|(?:keep|save|remember) (?:it|that)|(?:gardez|notez|retenez) l[ea]
 preference:
@@ -451,7 +451,7 @@ instruction:
 lasting:
   - always|never|ever|only|from now on|in (?:the )?future|going forward|usually|generally|toujours|jamais|uniquement|desormais|dorenavant|a l avenir|en general
 wish_of_the_moment:
-  - (?:would|d) (?:\w+ )?(?:prefer|rather)|an? (?:phone )?(?:call|email|text)|prefererais|un (?:appel|e?mail|sms)
+  - (?:would|d) (?:\w+ )?(?:prefer|rather)|an? (?:phone )?(?:call|email|text|delivery)|(?:dont|not) [\w ]+ now|prefererais|une? (?:appel|e?mail|sms|livraison)|pas [\w ]+ maintenant
   - (?:mon|tues|wednes|thurs|fri|satur|sun)day|(?<!le )(?:lundi|mardi|mercredi|jeudi|vendredi|samedi|dimanche)
 reported:
   - sa(?:id|ys?|ying)|t(?:old|ells?)|wr(?:ote|ites)|claim\w*|th(?:inks?|ought)|assum\w+|according|dit|dites|disait|pretend\w*|pense\w*|cro(?:it|yez)|selon|d apres
@@ -463,7 +463,14 @@ own_number:
   - (?:door|gate|entry) code|(?:phone|mobile) number|digicode|code (?:d entree|de la porte)|numero de (?:telephone|portable)
 not_so:
   - not|dont|never|stop|hate|used to|pas|plus|jamais|arrete\w*|deteste
-allergen:
+about_oneself:
+  - ^ ?(?:i|we|je|j|nous|il faut|my|mon|ma|mes)|always|never|toujours|jamais
+any_delivery:
+  - deliver\w*|parcels|packages|livr\w+|colis
+afterthought:
+  - (?:no|not|never|non)[ .!]*$
+open_value:
+  - '(?:size(?: is)?|uk|du|taille|pointure|est|after|before|apres|avant) \d\w*'
   - 'allergi(?:c to|ques? (?:aux?|a l[ae]?|a)) (?!(?:nothing|rien|your|you|this|that|bad|being|vos|votre|ce|cette|mauvais\w*) )\w+(?<!ing)(?: a coque)?'
 lasting_fact:
   - 'je (?:fais|porte|chausse|taille) (?:toujours |habituellement |en general )?(?:du|une taille|la taille) (?:\d\d|x*[sml])|ma (?:taille|pointure)(?: habituelle)?,? (?:est|c est)'
@@ -486,8 +493,8 @@ on_size:
 on_diet:
   - allerg\w+|gluten|vegan\w*|vegetari\w+|ingredients?|composition|contien\w+|contains?|nuts?|arachides?|lactose
 preference_subject:
-  - contact\w*|livr(?:e|ee|es|er|ez|aisons?)|relais|e?mails?|courriels?|sms|textos?|telephon\w+|appel\w*|matin|soir|emballages?|allergi\w+|tuto\w+|voisine?|gardien(?:ne)?|concierge|francais|anglais|consigne|domicile|chez moi|absente?|sonne[rz]|digicode|etage|colis|(?:taille|pointure) (?:\d+|x*[sml])
-  - deliver\w*|pick ?up|lockers?|phone[ds]?|phoning|text\w*|call\w*|email\w+|ring|mornings?|evenings?|packaging|neighbou?rs?|parcels|packages|english|french|home|doorbell|floor|size (?:\d+|x*[sml])|collection point
+  - contact\w*|livr(?:e|ee|es|er|ez|aisons?)|relais|e?mails?|courriels?|sms|textos?|telephon\w+|appel\w*|matin|soir|emballages?|allergi\w+|tuto\w+|voisine?|gardien(?:ne)?|concierge|francais|anglais|consigne|domicile|bureau|travail|maison|le (?:lundi|mardi|mercredi|jeudi|vendredi|samedi)|chez moi|absente?|sonne[rz]|digicode|etage|colis|(?:taille|pointure) (?:\d+|x*[sml])
+  - deliver\w*|pick ?up|lockers?|phone[ds]?|phoning|text\w*|call\w*|email\w+|ring|mornings?|evenings?|packaging|neighbou?rs?|parcels|packages|english|french|home|office|at work|porch|letterbox|weekends|(?:week|mon|tues|wednes|thurs|fri|satur|sun)days|doorbell|floor|size (?:\d+|x*[sml])|collection point
 all_notes:
   - tout|toutes|tous|everything|all|mes (?:notes|preferences)|my (?:notes|preferences)
 

@@ -48,7 +48,7 @@ stance:
     aime, aimons, aiment, adore, adorons, apprecie, fan de, raffole, plait, plaisent
   prefer: >-
     prefer*, would rather, rather, would like, want, wanted, wish, wishes, ask, asked, request, requested,
-    choose, best, better, suit me, suits, works best, convenient, easier, ideally, happy /
+    choose, best, better, suit me, suits, works best, works better, work best, work better, convenient, easier, ideally, happy /
     prefer*, aimerais, aimerait, aime mieux, veux, veut, voulons, voudrais, voudrait, souhait*, desire,
     demande, choisis*, privilegi*, plutot, mieux, arrange, convient, pratique, idealement, me faut
   favourite: favourite, favorite / favori, favorite
