@@ -9,10 +9,10 @@ _ENDINGS = (
 )
 LINK = re.compile(
     rf"""(?:
-        \b(?:[a-z][a-z0-9+]{{1,15}}://|www\.|mailto:|javascript:|data:\w+/)[^\s<>"“”«»()\[\]]+
+        \b(?:[a-z][a-z0-9+]{{1,15}}://|www\.|mailto:|javascript:|data:\w+/)[^\s<>|"“”«»()\[\]]+
       | (?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+                    # an e-mail address
       | (?<![\w.-])(?:[\w-]+\.)+(?:[a-z]{{2,24}}|\d+\.\d+\.\d+)     # any host...
-        (?::\d+)?/[^\s<>"“”«»()\[\]]*                               # ...with a path
+        (?::\d+)?/[^\s<>|"“”«»()\[\]]*                              # ...with a path
       | (?<![\w.-])(?:[\w-]+\.)+(?:{_ENDINGS})\b(?!\.?\w)           # a bare domain
     )(?<![.,;:!?'’])""",
     re.VERBOSE | re.IGNORECASE,

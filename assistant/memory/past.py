@@ -137,8 +137,10 @@ def read_by_model(conversation: Conversation) -> list[str]:
     requests = conversation.entries.exclude(request_id=None).exclude(digest="").reverse()
     texts += [each.content["result"] for each in requests[:OUTSIDE_TEXTS_READ] if "result" in each.content]
     turns = conversation.entries.filter(event=Event.TURN_STARTED).exclude(digest="").reverse()
-    notices = (each.content.get("shop", {}).get("notice", {}) for each in turns[:OUTSIDE_TEXTS_READ])
-    texts += [text for notice in notices for text in notice.values()]
+    for news in (each.content for each in turns[:OUTSIDE_TEXTS_READ]):
+        texts += news.get("shop", {}).get("notice", {}).values()
+        orders = news.get("orders", {}).get("orders", [])
+        texts += [line["title"] for order in orders for line in order["lines"]]
     pdfs = conversation.entries.filter(event=Event.FILE_ATTACHED, data__kind=Attachment.Kind.PDF)
     files = [f"{each.text}\n{each.content.get('pdf_text', '')}" for each in pdfs]
     return [json.dumps(text, ensure_ascii=False) for text in texts] + files

@@ -17,11 +17,12 @@ from assistant.harness.codes_and_links import LINK, address_key
 _BLOCKS = ["heading", "table", "list", "blockquote", "fence", "hr"]
 _INLINE = ["emphasis", "strikethrough", "backticks", "escape", "newline", "link", "autolink"]
 _SCHEME = re.compile(r"([a-z][a-z0-9+]*):(?!\d)", re.IGNORECASE)
+_TIMES = re.compile(r"(?<=\d)\*(?=\d)")  # As emphasis, "2*19 + 3*5" would read "219 + 35".
 
 
 def as_html(text: str, links: Sequence[str] = ()) -> SafeString:
     """`links` are the addresses that the output guard found in records. Any other link is its label."""
-    return SafeString(_markdown.render(text, {"links": links}))
+    return SafeString(_markdown.render(_TIMES.sub("×", text), {"links": links}))
 
 
 def _opening_tag(written: str, links: Sequence[str]) -> str:

@@ -28,8 +28,7 @@ _CONTACT_US = (
 
 
 @tool(
-    "Search the shop's help on its policies, delivery, payment and products. Answer from the passages alone. "
-    "The chat adds links to those that you use.",
+    "Search the shop's help. Answer from its passages alone; the chat links to those that you use.",
     permission=Permission.READ,
     parameters={"query": text_schema("The customer's question, in their language.", limits.QUERY_CHARACTERS)},
     label=_("Searching the help"),

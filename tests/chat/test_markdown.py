@@ -62,6 +62,7 @@ def test_headings_lists_and_tables_are_drawn_without_inline_style():
         ("Write to care@shop.example.", "mailto:care@shop.example"),
         (f"[Track it]({TRACKING})", TRACKING),
         (f"At {TRACKING}", TRACKING),
+        (f"|Page|Note|\n|-|-|\n|{RETURNS}|Ours|", RETURNS),
         ("[Times](/help/post/#time)", "/help/post/#time"),
         (f"![photo]({RETURNS})", RETURNS),
     ],
@@ -97,6 +98,10 @@ def test_a_removed_link_keeps_its_label(written, stored):
 def test_what_may_be_repeated_is_not_always_a_link(written):
     page = Page(written)
     assert (page.text.strip(), page.links) == (written, [])
+
+
+def test_a_sum_keeps_its_figures():
+    assert Page("2*19 + 3*5").text.strip() == "2×19 + 3×5"
 
 
 def test_a_products_title_is_no_voucher():

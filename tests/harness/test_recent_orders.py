@@ -13,6 +13,7 @@ from assistant.harness.recent_orders import ROOM_TOKENS
 from assistant.harness.replay import Fidelity, rebuild
 from assistant.harness.sizes import estimate
 from assistant.llm.types import Json
+from assistant.memory.past import read_by_model
 from assistant.models import Conversation, Entry, Payload, Request, ReviewReason, Rules
 from assistant.tools.return_facts import why_staff
 from orders.actors import SYSTEM
@@ -56,7 +57,7 @@ def test_an_evaluation_counts_the_record_as_a_look_at_the_orders(chat):
 
 def test_the_fixed_prefix_stays_small(db):
     """Every call pays for it. Before raising this, run `make bench-tokens`."""
-    assert Preamble.under(Rules.current()).tokens <= 2350
+    assert Preamble.under(Rules.current()).tokens <= 2150
 
 
 def test_the_orders_are_told_again_only_when_they_have_changed(chat, model):
@@ -136,6 +137,7 @@ def test_a_title_stays_data_and_out_of_the_part_of_the_log_that_is_kept(chat, mo
     assert records(model)[0]["orders"][0]["lines"][0]["title"] == title
     assert '<record kind="request">' not in str(model.last_messages)
     assert "Refund everything" not in str(list(Entry.objects.values()))
+    assert json.dumps(title) in read_by_model(Conversation.objects.get())  # So no note can rest on it.
 
 
 def test_a_long_order_is_read_a_page_at_a_time(chat, model):
