@@ -82,7 +82,7 @@ def test_the_orders_are_told_again_only_when_they_have_changed(chat, model):
 def test_they_outlive_summaries_and_each_call_can_be_rebuilt(chat, model, settings):
     settings.CONTEXT_TOKENS = 4000
     add_order("1", 10_00)
-    for turn in range(8):
+    for turn in range(12):
         if turn == 4:
             add_order("2", 10_00, days_ago=1)
         model.will(say("Yes."))
