@@ -21,7 +21,7 @@ from assistant.harness.task import Task
 from assistant.harness.turn import Turn
 from assistant.knowledge import gaps
 from assistant.llm.types import Failure, Json, ModelError, Reply, Usage
-from assistant.models import Catch, Entry, Event, Handover, Permission, Rules
+from assistant.models import Catch, Entry, Event, Handover, Permission
 from assistant.tools import find_tool
 from assistant.tools.handoff import handoff
 from orders.actors import ASSISTANT
@@ -126,7 +126,7 @@ def _store(
 
 
 def _judged(turn: Turn, reply: Reply, context: Context) -> Verdict:
-    may_hand_off = handoff.permission(Rules.current()) == Permission.WRITE
+    may_hand_off = handoff.permission(turn.rules) == Permission.WRITE
     with translation.override(turn.conversation.language):
         evidence = turn.evidence_for(context.prompt)
         return judge(reply, evidence, may_hand_off=may_hand_off, may_retry=not turn.withheld)

@@ -248,7 +248,7 @@ class Entry(models.Model):
 
     @property
     def is_withheld(self) -> bool:
-        return self.data.get("catch") == Catch.WITHHELD
+        return bool(self.data.get("catch") == Catch.WITHHELD)
 
     @property
     def is_erased(self) -> bool:

@@ -166,9 +166,9 @@ def grants_in(sentence: Sentence, topic: Thing | None = None) -> Iterator[Grant]
             if sentence.is_stated(*found.span()) and not (is_awaited or sentence.is_policy(*found.span())):
                 yield grant
     for found in _ANY_DEED.finditer(text):
-        thing = Thing(str(next(_THING.finditer(found["thing"])).lastgroup))
-        if thing not in (Thing.REQUEST, Thing.REFUND) and sentence.is_stated(*found.span()):
-            yield Grant(thing, Stage.GRANTED, is_promise=True)
+        given = last_thing(text[: found.end()])
+        if given and given not in (Thing.REQUEST, Thing.REFUND) and sentence.is_stated(*found.span()):
+            yield Grant(given, Stage.GRANTED, is_promise=True)
     for found in (*_STATEMENT.finditer(text), *_NO_SUBJECT.finditer(text), *_HEADLINE.finditer(text)):
         verb = next(name for name in _VERBS if found[name])
         form = _form(found, found[verb])
