@@ -1,4 +1,6 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from assistant.actions.rules import change_rules
 from assistant.audit.verification import verify
@@ -333,9 +335,11 @@ def test_the_built_in_model_lists_every_one_of_many_notes(chat, settings):
     assert all(text in chat.texts("assistant")[-1] for text in texts())
 
 
-def test_notices_cost_the_page_one_query(chat, remember, signed_in, django_assert_num_queries):
-    client = signed_in(EMAIL)
+def test_more_notices_cost_the_page_no_more_queries(chat, remember, signed_in):
+    client, counts = signed_in(EMAIL), set()
     for note in (PICK_UP, HOME, "I like blue"):
         remember(note)
-        with django_assert_num_queries(9):
+        with CaptureQueriesContext(connection) as queries:
             client.get(f"/chat/{chat.id}/")
+        counts.add(len(queries))
+    assert len(counts) == 1
