@@ -71,6 +71,7 @@ def test_what_is_not_wholly_accounted_for_gets_the_picker(text):
         (["3"], {GLASSES: 3}),
         (["I told you, all but one", "three"], {GLASSES: 3}),
         (["1 miroir, 3 verres"], {MIRROR: 1, GLASSES: 3}),
+        (["The mirror and the glasses. 1 mirror and 3 glasses."], {MIRROR: 1, GLASSES: 3}),
         (["the glasses", "3"], {GLASSES: 3}),
     ],
 )
