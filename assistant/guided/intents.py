@@ -86,8 +86,10 @@ def _awaits_goods(said: Utterance, intent: Intent) -> bool:
 
 def _asks_when_it_comes(said: Utterance) -> bool:
     """What is "still missing" is late, unless a parcel came without it."""
-    is_a_claim = said.has("packaging") or said.has("remedy") or said.has("got")
-    return said.reason == "missing" and said.has("asks_to_know") and not is_a_claim
+    is_a_claim = (
+        said.has("packaging") or said.has("remedy") or any(each.is_shortfall for each in said.clauses)
+    )
+    return said.reason == "missing" and said.has("asks_when") and not is_a_claim
 
 
 def _only_looks_like_a_return(said: Utterance, intent: Intent) -> Intent | None:

@@ -141,6 +141,8 @@ class Goods:
         self._check_numbers(rest, lines, count)
         if lines and count and counts_pieces(words, self.lines[lines[0]]["title"], count):
             count = None
+        if has("too_small", clause.text) or has("too_big", clause.text):
+            rest = without(("for_what",), rest)
         return Statement(clause, lines, count, without(("give_back", "remedy", "everything"), rest))
 
     def _check_numbers(self, words: list[str], lines: tuple[int, ...], count: int | None) -> None:

@@ -119,6 +119,14 @@ def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, 
     if _picks_an_article(move.said.text, before):
         return Intent("question.shop")
     found, reacts = classify(move.said, reader), _reaction(topic, move, before, transcript)
+    is_a_recount = count_alone(move.said.words) and not move.said.has("about_order")
+    if (
+        found.name == "change_order"
+        and is_a_recount
+        and move.asked == "see_card"
+        and transcript.open_proposals()
+    ):
+        return Intent("return")  # "Can you change it to 3?"
     if found.is_for_staff and not (found.label == "question.exchange" and transcript.open_proposals()):
         return found
     if before.query and move.said.follows_on and found.name in ("other", "unsure", "question"):

@@ -28,6 +28,8 @@ def talk(*texts, orders=HOME):
         ("I want to send the lamp back", ("1043", {LAMP: 1}, "changed_mind")),
         ("this bloody lamp doesn't work, you useless idiots", ("1043", {LAMP: 1}, "defective")),
         ("je veux renvoyer le vase, le miroir je le garde", ("1042", {VASE: 1}, "changed_mind")),
+        ("une de mes deux tasses est fêlée", ("1043", {1: 1}, "damaged")),
+        ("vase broken. mirror fine.", ("1042", {VASE: 1}, "damaged")),
         ("je ne veux pas garder le tapis", ("1043", {RUG: 1}, "changed_mind")),
         ("the vase is broken, I don't want a refund I want a replacement", ("1042", {VASE: 1}, "damaged")),
         ("je veux le remboursement, il manque le vase", ("1042", {VASE: 1}, "missing")),
@@ -93,6 +95,8 @@ def test_the_picker_can_be_answered_in_words(answers, items):
         (["the vase is broken", "no that's the wrong thing"], []),
         (["2 glasses are broken", "no 3"], [("1042", {GLASSES: 3})]),
         (["2 glasses are broken", "+1"], []),
+        (["2 glasses are broken", "can you change it to 3"], [("1042", {GLASSES: 3})]),
+        (["the lamp is broken", "the lamp was a gift"], [("1043", {LAMP: 1})]),
         (["2 glasses are broken", "one is chipped"], []),
         (["le vase et 2 verres sont cassés", "non 3 verres"], [("1042", {VASE: 1, GLASSES: 3})]),
         (["le vase est cassé", "je garde la lampe"], [("1042", {VASE: 1})]),
@@ -141,7 +145,8 @@ def test_a_card_that_the_customer_ticked_is_the_one_that_words_correct():
 
 
 @pytest.mark.parametrize(
-    ("text", "fit"), [("le tapis est trop petit", "too_small"), ("the rug is too big for us", "too_big")]
+    ("text", "fit"),
+    [("tapis trop petit pour mon salon", "too_small"), ("the rug is too big for us", "too_big")],
 )
 def test_a_bad_fit_is_a_change_of_mind(text, fit):
     chat, _ = talk(text)
@@ -172,6 +177,14 @@ def test_a_short_refund_is_explained_and_claims_no_goods(texts):
 def test_asking_when_goods_arrive_claims_nothing():
     chat, reply = talk("I dont want to cancel, just tell me when my throw arrives")
     assert "TRACK1044" in reply.text and not reply.picker and not chat.open_cards
+
+
+@pytest.mark.parametrize(
+    "text", ["I'm scared the mirror will arrive broken", "when does the missing glass arrive"]
+)
+def test_what_is_yet_to_come_is_not_claimed(text):
+    chat, reply = talk(text)
+    assert not chat.open_cards and "ask_quantity" not in recognise(reply.text)
 
 
 def test_goods_that_never_shipped_are_not_to_be_sent_back():

@@ -43,7 +43,7 @@ shortfall:
   - 'only (?:got|received?|sent|had|contain\w*|found|delivered|have|count\w*)|(?:got|received?|were|was|there (?:are|is|s)|sent(?: me)?|contain\w*|had|found) (?:only|just)'
   - (?:only|just|seule?s?|seulement) (?:(?!when |if |whether |quand |si )\w+ ){1,5}(?:came|arrived|turned up|showed up|delivered|in the (?:box|parcel|package)|arrivee?s?|livree?s?|dans le (?:colis|carton))
 out_of:
-  - (?:sur|of|des) (?:the |my |les |mes )?(?:\d+|two|three|four|five|six|seven|eight|nine|ten|twelve|deux|trois|quatre|cinq|sept|huit|dix|douze)
+  - (?:sur|of|des|de(?= mes)) (?:the |my |les |mes )?(?:\d+|two|three|four|five|six|seven|eight|nine|ten|twelve|deux|trois|quatre|cinq|sept|huit|dix|douze)
 a_size:
   - taille|pointure|size|(?:du|en|an?|uk|eu) \d+
 a_moment:
@@ -584,14 +584,15 @@ caveat:
   - than|plutot|rather|instead|au lieu|a la place|contrairement|unlike|comme|like (?:the|my|last)|compar\w+|less|fewer|more|extra|en trop|ou|or|either|soit
   - autres?|others?|another|else|reste|restante?s?|rest|remaining|dernier\w*|last(?! (?:week|night|month|\w+day))|premier\w*|first|deuxieme|seconde?|troisieme|third|couple|dozen|douzaine|many|lots|a lot|beaucoup de|plein de
   - ancien\w*|vie(?:ux|il|ille)|old|previous\w*|precedent\w*|thought|cru|croyais|pensais|seemed|semblait|nearly|almost|failli|might|would (?:have|be)|aurait|serait|risque|peur|afraid|worried|hope|espere|its (?:ok|okay|fine)|kidding|joking
+  - (?:will|ll|going to|may|could) (?:arrive|be|get|come|turn up)|(?:va|vont|peut) (?:arriver|etre)|arrivera|arriveront|sera|seront|scared|fear|crains
   - zero|0|returned|(?:ai|avons) (?:deja )?(?:renvoye|retourne|rendu)\w*|sent (?:\w+ ){0,3}back|rigole|plaisante|tombee?s?|dropped|floor|the wall|par terre
 second_thought:
   - en fait|en realite|pardon|desolee?|excusez moi|plutot|finalement|enfin(?! recu| arrive| livre)|oups|attendez|(?:je )?(?:voulais|veux) dire|(?:je )?me suis trompee?(?! de| d )|erreur de ma part|(?:j ai )?mal compte|rectification|correction|^(?:ah |oh |euh )?non
-  - actually|in fact|sorry|(?:i )?meant?|rather|instead(?! of)|oops|wait(?! for)|hang on|(?:my )?(?:mistake|bad)$|(?:i )?miscounted|make (?:it|that)|scratch that|^(?:ah |oh )?no(?= *$| [,.!\d]| (?:the|my|it|its|i|not|wait|sorry|actually|just|only|one(?! \w)|two|three|four|five|both|all)(?!\w))
+  - actually|in fact|sorry|(?:i )?meant?|rather|instead(?! of)|oops|wait(?! for)|hang on|(?:my )?(?:mistake|bad)$|(?:i )?miscounted|make (?:it|that)|change (?:it|that) to|after all|(?:j ai )?recompte|(?:i )?recounted|scratch that|^(?:ah |oh )?no(?= *$| [,.!\d]| (?:the|my|it|its|i|not|wait|sorry|actually|just|only|one(?! \w)|two|three|four|five|both|all)(?!\w))
 spares:
   - &strikes_out '^(?:(?:en fait|finalement|pardon|non|ah|oh|euh|actually|sorry|no|wait|oops|please) )*(?:(?:ce n est|c est|c etait|it s|it is|it was) )?(?:pas|not|enleve[rz]?|retire[rz]?|oublie[rz]|laisse[rz]? tomber(?: pour)?|remove|take (?:off|out)|leave out|forget(?: about)?|never ?mind(?: about)?)(?= (?:le|la|les|l|celui|celle|mon|ma|mes|the|my) )'
   - &keeps '(?<!pas )(?<!not )(?<!pas le )(?<!pas la )(?<!pas les )(?<!not want to )(?<!not to )(?:garde(?:r|rai|rons|ons)?|gardons|conserver?|(?:keep|keeping)(?! \w+ing| me| in mind| you))(?! pas| plus)'
-  - (?:est|sont) (?:intacte?s?|impeccables?|nickel|ok|en (?:bon|parfait) etat)|(?:va|vont) (?:tres )?bien|n (?:a|ont) rien|(?:is|are|s) (?:fine|ok|okay|intact)|(?:ok|okay|nickel|intacte?s?)$
+  - (?:est|sont) (?:intacte?s?|impeccables?|nickel|ok|en (?:bon|parfait) etat)|(?:va|vont) (?:tres )?bien|n (?:a|ont) rien|(?:is|are|s) (?:fine|ok|okay|intact)|(?:ok|okay|fine|nickel|intacte?s?)$
 strikes_out:
   - *strikes_out
   - (?:pas|not) (?:le|la|les|l|the|my)(?! bon| right| box| colis| carton| parcel)
@@ -615,6 +616,10 @@ in_all:
   - in (?:all|total)|altogether|au total|en tout
 it_is:
   - c est|c etait|ce sont|it (?:is|s|was)|^so (?:is|are|was|were)
+asks_when:
+  - (?:when|quand)(?! (?:i|we|it|je|j|on|le colis) (?:opened|unpacked|got|received|arrived|came|ai|a|est)| meme)
+for_what:
+  - '(?<=_ )(?:pour|for)(?: (?:le|la|les|mon|ma|mes|notre|the|my|our))? \w+$'
 emphasis:
   - du tout|at all|any ?more|non plus|either$|de suite|(?:des|le) que possible|(?:le |au )plus (?:vite|tot|rapidement)|as soon as possible
 from_the_parcel:

@@ -160,7 +160,7 @@ plain: >-
   could need wish wanted how back return at from as so just only also too add really quite very much way far bit
   completely totally sadly unfortunately arrived came got received delivered bought ordered paid charged sent opened
   unpacked turned up today yesterday morning week weeks semaines ago days items product products units number ones package hey dear
-  regards but mais waited attendu cheers good afternoon evening when about afraid euros eur
+  regards but mais waited attendu cheers good afternoon evening when about going decided decide euros eur
 # Those of them that say something of goods, which then are more than one name in a list.
 telling: >-
   est sont etait etaient ai is are was were s recu got received arrive arrivee arrives arrived came livre livree

@@ -8,9 +8,11 @@ from assistant.guided.flows.finding import find_order
 from assistant.guided.flows.repeats import leave_out_repeats
 from assistant.guided.mentions import Goods
 from assistant.guided.order_numbers import same_number
+from assistant.guided.quantities import counts_in
 from assistant.guided.text import clip
 from assistant.guided.topics import Move
 from assistant.guided.turn import Answer, Interrupted, Turn
+from assistant.guided.utterance import Utterance
 from assistant.llm.types import Json
 
 REASON_BUTTONS = ("damaged", "defective", "wrong_item", "missing", "changed_mind")
@@ -28,6 +30,8 @@ def start_return(turn: Turn) -> Answer:
     if is_spared and not (claim.items or claim.unsettled or claim.is_unclear):
         here = [card for card in corrected if same_number(card["order_number"], order["order_number"])]
         return cards.keep_goods(turn, here)
+    if corrected and claim.is_unclear and _is_a_remark(said, claim, corrected):
+        return cards.say_how_to_change(turn)
     _check_it_has_shipped(turn, order, claim)
     leave_out_repeats(turn, order, claim)
     question = _next_question(turn, order, claim)
@@ -92,6 +96,15 @@ def _cards_corrected(turn: Turn, move: Move, order: Json, goods: Goods) -> list[
     )
     is_apart = (is_a_new_claim or is_a_new_start) and not is_marked and not said.has("addition")
     return [] if is_apart else here
+
+
+def _is_a_remark(said: Utterance, claim: Claim, shown: list[Json]) -> bool:
+    """On a card's own goods, as in "the lamp was a gift". It is no ground for withdrawing the card."""
+    on_cards = {item["line"] for card in shown for item in card.get("items", [])}
+    cues = ("second_thought", "caveat", "spares", "addition", "vague_count")
+    may_correct = said.reason or counts_in(said.words) or any(map(said.has, cues))
+    named = claim.goods.named_in(said)
+    return bool(named) and named <= on_cards and not may_correct
 
 
 def _on_cards(goods: Goods, shown: list[Json], order: Json) -> Claim:
