@@ -3,6 +3,8 @@
 import pytest
 
 from assistant.models import Request
+from orders.actions.settlements import cancel_voucher
+from orders.actors import SYSTEM
 from tests.support.customers import Chat
 from tests.support.shop import add_order
 
@@ -46,3 +48,24 @@ def test_a_return_that_began_on_the_page_can_be_given_up_in_words(chat):
     chat.start_return("1042", {1: 1})
     chat.say("never mind, I'll keep it")
     assert open_cards() == []
+
+
+def test_a_correction_after_confirming_pays_for_nothing_more(chat):
+    chat.confirm(chat.say("le vase est cassé")["requests"][-1])
+    reply = chat.say("en fait c'est le miroir qui est cassé, pas le vase")["messages"][-1]["text"]
+    assert Request.objects.get().voucher_code in reply and open_cards() == []
+
+
+def test_a_short_refund_is_told_from_the_voucher(chat):
+    chat.confirm(chat.say("il manque le vase")["requests"][-1])
+    reply = chat.say("vous m'avez remboursé 74,10 au lieu de 80")["messages"][-1]["text"]
+    assert Request.objects.get().voucher_code in reply and "80,00" in reply
+    chat.say("il manque 5,90")
+    assert open_cards() == []
+
+
+def test_a_voucher_that_staff_cancelled_covers_no_new_claim(chat):
+    chat.confirm(chat.say("2 glasses are broken")["requests"][-1])
+    cancel_voucher(Request.objects.get().voucher, "Issued by mistake.", actor=SYSTEM)
+    chat.say("2 glasses are broken")
+    assert open_cards() == [({2: 2}, "damaged")]

@@ -11,7 +11,7 @@ def leave_out_repeats(turn: Turn, order: Json, claim: Claim) -> None:
     earlier = [each for each in order.get("returns", []) if _stands(each) and claimed & _lines(each)]
     if not earlier or (is_new := _is_new(turn)):
         return
-    cited = [_cite(turn, each, claim) for each in earlier]
+    cited = [_cite(turn, each, claim, claimed) for each in earlier]
     if is_new is None:
         choices = (turn.say("button_another"), turn.say("button_same"))
         raise Interrupted(Answer(turn.say("ask_another"), choices).after(*cited))
@@ -19,6 +19,17 @@ def leave_out_repeats(turn: Turn, order: Json, claim: Claim) -> None:
         del claim.items[line]
     if not claim.items:
         raise Interrupted(turn.with_person(turn.say("same_claim")).after(*cited))
+
+
+def check_nothing_confirmed_is_corrected(turn: Turn, order: Json, claim: Claim) -> None:
+    """A card for "the mirror, not the vase" would pay for both, once the vase has its voucher."""
+    said = turn.topic.said
+    if not said.has("strikes_out") or not turn.transcript.returns("completed", "awaiting_approval"):
+        return
+    struck = claim.goods.named_in(said) - claim.items.keys()
+    if confirmed := [each for each in order.get("returns", []) if _stands(each) and struck & _lines(each)]:
+        cited = (_cite(turn, each, claim, struck) for each in confirmed)
+        raise Interrupted(turn.with_person(turn.say("cannot_change_remedy")).after(*cited))
 
 
 def _stands(request: Json) -> bool:
@@ -38,10 +49,8 @@ def _is_new(turn: Turn) -> bool | None:
     return None
 
 
-def _cite(turn: Turn, request: Json, claim: Claim) -> str:
-    titles = turn.say.listing(
-        [claim.lines[line]["title"] for line in sorted(_lines(request) & claim.items.keys())]
-    )
+def _cite(turn: Turn, request: Json, claim: Claim, lines: set[int]) -> str:
+    titles = turn.say.listing([claim.lines[line]["title"] for line in sorted(_lines(request) & lines)])
     if request["state"] == "completed":
         return turn.say("earlier_voucher", code=request.get("voucher_code"), titles=titles)
     return turn.say("earlier_request", titles=titles)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from assistant.guided.claims import Claim, Item
 from assistant.guided.flows import cards
 from assistant.guided.flows.finding import find_order
-from assistant.guided.flows.repeats import leave_out_repeats
+from assistant.guided.flows.repeats import check_nothing_confirmed_is_corrected, leave_out_repeats
 from assistant.guided.mentions import Goods
 from assistant.guided.order_numbers import same_number
 from assistant.guided.quantities import counts_in
@@ -33,6 +33,7 @@ def start_return(turn: Turn) -> Answer:
     if corrected and claim.is_unclear and _is_a_remark(said, claim, corrected):
         return cards.say_how_to_change(turn)
     _check_it_has_shipped(turn, order, claim)
+    check_nothing_confirmed_is_corrected(turn, order, claim)
     leave_out_repeats(turn, order, claim)
     question = _next_question(turn, order, claim)
     calls = [] if question else _calls(turn, order, claim)
