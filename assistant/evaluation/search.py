@@ -10,7 +10,8 @@ from assistant.evaluation.isolation import EvaluationStopped
 from assistant.evaluation.rows import read_rows
 from assistant.knowledge import limits
 from assistant.knowledge.graph import Background, Purchase
-from assistant.knowledge.search import search
+from assistant.knowledge.ranking import Match
+from assistant.knowledge.search import Findings, search
 from assistant.knowledge.vectors import embed_now
 from assistant.llm.types import Json
 from assistant.models import Article
@@ -35,13 +36,17 @@ def evaluate_search(path: Path, *, use_graph: bool) -> tuple[list[Json], Json]:
     if not Article.objects.filter(is_published=True).exists():
         raise EvaluationStopped(_("There are no help articles. Load some with import_help."))
     warnings = [*filter(None, [embed_now()]), *_unknown_articles(rows)]
-    results = [_found(row, use_graph=use_graph) for row in rows]
+    findings = [_search(row, use_graph=use_graph) for row in rows]
+    results = [list(dict.fromkeys(passage.article.key for passage in each.passages)) for each in findings]
     pairs = [(set(map(str, row["relevant"])), found) for row, found in zip(rows, results, strict=True)]
     answerable = [(relevant, found) for relevant, found in pairs if relevant]
+    sure = [(*pair, each.match == Match.GOOD) for pair, each in zip(pairs, findings, strict=True)]
     return rows, {
         "hit_at_3": _share([not relevant.isdisjoint(found[:3]) for relevant, found in answerable]),
         "hit_at_1": _share([not relevant.isdisjoint(found[:1]) for relevant, found in answerable]),
         "off_topic_unanswered": _share([not found for relevant, found in pairs if not relevant]),
+        "sure_and_right": _share([is_sure and found[0] in right for right, found, is_sure in sure if right]),
+        "off_topic_sure": _share([is_sure for right, _found, is_sure in sure if not right]),
         "answerable": len(answerable),
         "off_topic": len(pairs) - len(answerable),
         "embedder": settings.EMBEDDER,
@@ -60,6 +65,8 @@ def search_report(rows: Sequence[Json], summary: Json) -> str:
         (_("Right article in the top 3"), "hit_at_3", "answerable"),
         (_("Right article first"), "hit_at_1", "answerable"),
         (_("Off-topic questions left unanswered"), "off_topic_unanswered", "off_topic"),
+        (_("Right article first, as a good match"), "sure_and_right", "answerable"),
+        (_("Off-topic questions with a good match"), "off_topic_sure", "off_topic"),
     ]
     for label, share, count in figures:
         if summary[count]:
@@ -69,11 +76,10 @@ def search_report(rows: Sequence[Json], summary: Json) -> str:
     return "\n".join([*lines, *summary["warnings"]])
 
 
-def _found(row: Json, *, use_graph: bool) -> list[str]:
+def _search(row: Json, *, use_graph: bool) -> Findings:
     purchases = [Purchase(each.get("sku", ""), each["title"]) for each in row.get("bought", ())]
     background = Background(purchases, {row.get("carrier", "").lower()} - {""})
-    found = search(row["query"], language=settings.LANGUAGE_CODE, background=background, use_graph=use_graph)
-    return list(dict.fromkeys(passage.article.key for passage in found.passages))
+    return search(row["query"], language=settings.LANGUAGE_CODE, background=background, use_graph=use_graph)
 
 
 def _unknown_articles(rows: Sequence[Json]) -> list[str]:

@@ -76,6 +76,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
 }
 MISSES = {"not_understood", "off_topic", "tell_me_more", "not_sure", "still_lost"}
 PLAINLY = 0.85
+QUESTION_WORDS = 6
 
 
 def plan(turn: Turn) -> Answer:
@@ -155,9 +156,21 @@ def _run(turn: Turn, intent: Intent) -> Answer:
         return turn.menu(turn.say("listening"))
     flow = FLOWS.get(intent.label) or FLOWS.get(intent.name)
     try:
+        if _may_be_for_the_help(turn, intent) and (found := articles.look_up(turn)):
+            return found
         return flow(turn) if flow else _missed(turn, turn.menu(""), "not_understood")
     except Interrupted as interruption:
         return interruption.answer
+
+
+def _may_be_for_the_help(turn: Turn, intent: Intent) -> bool:
+    """A whole question that the classifier only guesses at. A page that covers it knows better."""
+    said = turn.latest.said
+    if intent.is_confident or turn.latest.asked or said.order_number or len(said.words) < QUESTION_WORDS:
+        return False
+    is_general = intent.name == "order_status" and not (said.has("own_goods") or said.names_goods)
+    is_unnamed = intent.name in ("human", "cancel_order") and not said.has("about_person")
+    return said.is_a_question and (is_general or is_unnamed) and not said.has("about_cancelling")
 
 
 def _question(turn: Turn) -> Answer:

@@ -16,6 +16,7 @@ from assistant.knowledge.questions import Question
 from assistant.knowledge.vocabulary import specificity
 from assistant.models import Passage
 
+SHORTEST_ROOT = 5
 # "£3.50" answers "how much?", and "four weeks" answers "how long?", with none of their words.
 _FIGURES = {
     "price": re.compile(
@@ -34,7 +35,8 @@ class Coverage:
     """Words weigh from 0.25, for an everyday one, to 1. A word is held as itself, or by its topic."""
 
     held: float  # The weight of the question's words that the passage or its headings hold.
-    missing: tuple[float, ...]  # The weight of each of the others.
+    verbatim: float  # The part of that which is held as itself.
+    missing: tuple[float, ...]  # The weight of each word that is not held.
     ignores_a_topic: bool
     heading_asked: float  # The share of the passage's own heading that the question names.
     heading_unasked: float  # The share of the topics of all its headings that the question does not name.
@@ -42,18 +44,13 @@ class Coverage:
     @classmethod
     def of(cls, question: Question, passage: Passage) -> "Coverage":
         language, terms = passage.article.language, set(passage.terms.split())
-        if language == "fr":  # A shop writes "nous acceptons", an ending that the stemmer leaves.
-            terms |= {term.removesuffix("on") for term in terms}
         headed = set(names.topics_in(str(passage), language))
         topics = headed.union(names.topics_in(passage.text, language), _figures_in(passage.text))
         asked = _subject(question.text, question.language)
         # However a code is spaced or joined, the passage holds all of it or none.
-        in_codes = {word for word in asked for code in question.codes & terms if words.fold(word) in code}
-        missing = [
-            word
-            for word, its_topics in asked.items()
-            if not (_stem(word, language) in terms or its_topics & topics or word in in_codes)
-        ]
+        verbatim = {word for word in asked for code in question.codes & terms if words.fold(word) in code}
+        verbatim |= {word for word in asked if _has_a_form_of(_stem(word, language), terms)}
+        missing = [word for word in asked if word not in verbatim and asked[word].isdisjoint(topics)]
         heading = _subject(passage.heading.rpartition(" › ")[2] or passage.article.title, language)
         named = [
             word
@@ -62,6 +59,7 @@ class Coverage:
         ]
         return cls(
             held=sum(specificity(word, question.language) for word in asked if word not in missing),
+            verbatim=sum(specificity(word, question.language) for word in verbatim),
             missing=tuple(specificity(word, question.language) for word in missing),
             ignores_a_topic=any(asked[word] for word in missing),
             heading_asked=len(named) / max(len(heading), 1),
@@ -85,6 +83,15 @@ def _subject(text: str, language: str) -> dict[str, set[str]]:
         if words.fold(word) not in words.STOP_WORDS[language]
         and (topics or not (word.isdigit() or _stem(word, language) in _framing(language)))
     }
+
+
+def _has_a_form_of(stem: str, terms: set[str]) -> bool:
+    """The stemmers leave some endings on: "acceptons" beside "acceptez", "arrosage" beside "arroser"."""
+    pairs = (sorted((stem, term), key=len) for term in terms if term[:SHORTEST_ROOT] == stem[:SHORTEST_ROOT])
+    return any(
+        short == long or (short.isalpha() and long.startswith(short) and len(long) - len(short) <= 3)
+        for short, long in pairs
+    )
 
 
 def _figures_in(text: str) -> set[str]:

@@ -24,22 +24,18 @@ ORDER_BY_TOKENS = EVIDENCE | {"words": 0.1, "coverage": 2.5, "text": 1.5, "token
 PREFERENCES = {"language": 2, "product": 2.5, "it": 3.5, "carrier": 2}
 # What says that the chosen passage answers, by a logistic regression, and how much it must add up to.
 SURENESS = {
-    "held": 0.8,
-    "missing": -0.8,
-    "ignores_a_topic": -1.2,
-    "heading_asked": 1.4,
-    "heading_unasked": -1.7,
+    "verbatim": 1.0,
+    "all_verbatim": 0.8,
+    "missing": -1.1,
+    "ignores_a_topic": -1.1,
+    "heading_asked": 1.3,
+    "heading_unasked": -1.6,
     "lead": 0.4,
-    "text": 4.4,
-    "order": 2.8,
+    "text": 4.1,
+    "order": 2.5,
 }
-SURENESS_WITHOUT_VECTORS = SURENESS | {
-    "held": 1.5,
-    "heading_asked": 1.9,
-    "heading_unasked": -1.2,
-    "lead": 0.7,
-}
-SURE = 3.2
+SURENESS_WITHOUT_VECTORS = SURENESS | {"verbatim": 1.8, "heading_asked": 1.6, "heading_unasked": -1.1}
+SURE = 3.1
 SPECIFIC_WORD = 0.85  # No score makes up for one such word of the question that the passage lacks.
 MOST_ARTICLES = 3
 MOST_COMPARED = 8
@@ -144,7 +140,8 @@ def _signs_of_an_answer(best: Candidate, coverage: Coverage, ranked: Sequence[Ca
         and each.signals["language"] == best.signals["language"]  # Its own translation is no rival.
     )
     return {
-        "held": math.log1p(coverage.held),
+        "verbatim": math.log1p(coverage.verbatim),
+        "all_verbatim": not coverage.missing and math.isclose(coverage.verbatim, coverage.held),
         "missing": coverage.worst_missing,
         "ignores_a_topic": coverage.ignores_a_topic,
         "heading_asked": coverage.heading_asked,

@@ -147,6 +147,12 @@ def test_page_that_only_comes_close_is_offered_but_not_quoted():
     assert DELIVERY in chat.say("Delivery abroad").text
 
 
+def test_page_that_covers_a_question_outweighs_the_classifiers_guess(trained, monkeypatch):
+    monkeypatch.setattr(Chat, "model", trained)
+    chat = Chat(articles=[article("Retrait", "Oui, le samedi.", "retirer", language="fr")])
+    assert "Oui, le samedi." in chat.say("je peux retirer ma commande chez vous ?").text
+
+
 def test_follow_up_is_searched_with_the_question_before_it(either_classifier):
     chat = Chat(articles=ARTICLES)
     chat.say("Vous livrez au Canada ?")
