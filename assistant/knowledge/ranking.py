@@ -34,7 +34,12 @@ SURENESS = {
     "text": 4.1,
     "order": 2.5,
 }
-SURENESS_WITHOUT_VECTORS = SURENESS | {"verbatim": 1.8, "heading_asked": 1.6, "heading_unasked": -1.1}
+SURENESS_WITHOUT_VECTORS = SURENESS | {
+    "verbatim": 1.8,
+    "heading_asked": 1.6,
+    "heading_unasked": -1.1,
+    "lead": 0.5,
+}
 SURE = 3.1
 SPECIFIC_WORD = 0.85  # No score makes up for one such word of the question that the passage lacks.
 MOST_ARTICLES = 3

@@ -126,6 +126,7 @@ def test_evaluate_scores_answerable_and_off_topic_questions_apart(tmp_path):
     summary = run("evaluate", "search", path)
     assert summary["results"] == [["7"], ["7"], [], []]
     assert (summary["hit_at_3"], summary["off_topic_unanswered"]) == (1 / 3, 1)
+    assert (summary["sure_and_right"], summary["off_topic_sure"]) == (1 / 3, 0)
     assert "'other'" in summary["warnings"][0]
 
 
