@@ -6,6 +6,7 @@ from assistant.guided.utterance import Utterance, heard
 
 PROBABLE = 0.5
 SHORT_WORDS = 3
+SCOWLS = "🙄😡😠🤬😤👎"
 _PARCEL = ("about_order", "about_tracking", "about_whereabouts", "about_waiting", "about_time", "arrival")
 # By label, the cues of which the message must have one.
 CORROBORATION = {
@@ -31,6 +32,12 @@ CORROBORATION = {
 
 
 def corroborated(said: Utterance, guess: Intent) -> Intent:
+    if (
+        said.has("no_contact")
+        and guess.name in {"human", *IDLE}
+        and not heard(gist(said)).has("about_person")
+    ):
+        return Intent("remember")
     is_supported = _is_supported(said, guess)
     if guess.name in IDLE or not is_supported or guess.confidence < PROBABLE:
         if _is_upset(said, guess):
@@ -64,4 +71,6 @@ def _is_upset(said: Utterance, guess: Intent) -> bool:
         return False
     is_off_topic = guess.name == "other" and guess.is_confident  # "Tell me a joke".
     is_ironic = said.has("irony") and not said.has("about_thanks")
+    is_ironic |= guess.label == "smalltalk.thanks" and said.has("long_wait") and not said.has("has_come")
+    is_ironic |= any(face in said.text for face in SCOWLS)
     return said.has("anger") or is_ironic or (said.has("disagreement") and not is_off_topic)

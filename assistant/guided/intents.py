@@ -43,6 +43,8 @@ def _settled_by_wording(said: Utterance) -> Intent | None:
         return Intent("smalltalk.greeting")
     if said.is_only("agreement") or not gist(said):
         return Intent("smalltalk.okay", LIKELY)
+    if said.has("order_contents") and not said.reason and not said.has("about_returning"):
+        return Intent("order_status.contents")
     if said.has("follows_a_return") and said.reason in (None, "changed_mind") and not said.asks_for_a_person:
         return Intent("refund_status")
     is_a_reminder = said.has("about_whereabouts") or (said.has("withdrew") and said.has("about_waiting"))

@@ -1,10 +1,19 @@
 """Recognises what only staff can settle, though its words resemble those of a return or a help page."""
 
 from assistant.guided.labels import IDLE, Intent
+from assistant.guided.transcript import Exchange
 from assistant.guided.utterance import Utterance
 
 # Each is also the name of its cue. The first that fits is taken.
 SUBJECTS = ("other_address", "payment", "data", "invoice", "account", "exchange", "stock")
+# After these, customers go on to give what they think is needed.
+AWAITING_STAFF = (
+    "cannot_change",
+    "cannot_payment",
+    "cannot_invoice",
+    "cannot_check_amount",
+    "details_for_staff",
+)
 
 
 def matter_of(said: Utterance, guess: Intent) -> Intent | None:
@@ -24,6 +33,17 @@ def matter_of(said: Utterance, guess: Intent) -> Intent | None:
         return Intent("change_order")
     subject = next((name for name in SUBJECTS if said.has(name)), None)
     return Intent(f"question.{subject}") if subject and _is_the_point(subject, said, guess) else None
+
+
+def adds_details(said: Utterance, guess: Intent, before: Exchange) -> bool:
+    """After "I can't change an order", "two instead of one" is no wrong item, and "75011" no order."""
+    if before.phrases.isdisjoint(AWAITING_STAFF) or said.is_a_question or guess.label == "unsure.upset":
+        return False
+    if guess.name in ("return", "order_status", "refund_status"):
+        is_a_wish = "cannot_change" in before.phrases and said.has("instead_of") and not said.has("got")
+        is_new = any(map(said.has, ("about_whereabouts", "about_action", "not_received")))
+        return is_a_wish or not (is_new or said.reason)
+    return guess.name in ("other", "unsure") or (guess.name == "question" and not guess.is_confident)
 
 
 def _is_about_goods(said: Utterance) -> bool:

@@ -40,6 +40,8 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "accident": lambda turn: turn.with_person(turn.say("accident")),
     "smalltalk.no_harm": lambda turn: Answer(turn.say("no_harm")),
     "order_status": status.order_status,
+    "order_status.contents": status.contents,
+    "details": partial(staff_matters.decline, phrase="details_for_staff"),
     "refund_status": status.refund_status,
     "question.window": articles.return_window,
     "cancel_order": handoffs.cancel_order,
@@ -64,7 +66,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "question.not_answered": articles.not_answered,
     "question.fault": articles.what_if,
     "smalltalk.greeting": memory.greet,
-    "smalltalk.bot": lambda turn: Answer(turn.say("i_am_a_bot")),
+    "smalltalk.bot": lambda turn: turn.with_person(turn.say("i_am_a_bot")),
     "smalltalk.abilities": lambda turn: turn.menu(turn.say("i_am_a_bot")),
     "smalltalk.thanks": lambda turn: Answer(turn.say("welcome")),
     "smalltalk.compliment": lambda turn: Answer(turn.say("glad")),
@@ -77,6 +79,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
 MISSES = {"not_understood", "off_topic", "tell_me_more", "not_sure", "still_lost"}
 PLAINLY = 0.85
 QUESTION_WORDS = 6
+TERSE_WORDS = 3
 
 
 def plan(turn: Turn) -> Answer:
@@ -206,7 +209,8 @@ def _missed(turn: Turn, retry: Answer, apology: str) -> Answer:
         return turn.with_person(turn.say("proof_needed"))
     before = turn.transcript.previous
     if MISSES.isdisjoint(before.phrases):
-        if not turn.topic.aside and apology != "off_topic" and _was_an_answer(before):
+        may_go_on = apology != "off_topic" or len(turn.latest.said.words) <= TERSE_WORDS
+        if not turn.topic.aside and may_go_on and _was_an_answer(before):
             return turn.with_person(turn.say("cannot_follow_up"))
         return retry.after(turn.say(apology))
     offer = turn.with_person(turn.say("still_lost"))

@@ -8,6 +8,7 @@ from assistant.guided.titles import Titles
 from assistant.guided.transcript import Exchange, Transcript
 from assistant.guided.utterance import Utterance
 
+TERSE_WORDS = 5
 OPEN_STATES = ("proposed", "awaiting_approval")
 
 
@@ -17,7 +18,7 @@ def reaction(said: Utterance, before: Exchange, transcript: Transcript, *, is_as
         return answer
     if said.asks_for_a_person:
         return None
-    if said.is_only("and_when") and not before.phrases.isdisjoint({"status_pending", "status_shipped"}):
+    if _asks_on_about_a_parcel(said, before):
         return Intent("order_status")
     if _takes_back_a_note(said, before, transcript):
         return Intent("forget")
@@ -26,6 +27,18 @@ def reaction(said: Utterance, before: Exchange, transcript: Transcript, *, is_as
     if is_asked or not transcript.returns() or _brings_news(said, transcript):
         return None
     return _to_a_card(said, transcript) or _to_a_decision(said, transcript.returns()[-1]["state"])
+
+
+def _asks_on_about_a_parcel(said: Utterance, before: Exchange) -> bool:
+    """As "so when?" and "and the mirror?" do, after an order's status."""
+    is_under_way = not before.phrases.isdisjoint({"status_pending", "status_shipped"})
+    if is_under_way and said.is_only("and_when"):
+        return True
+    if not (is_under_way or "status_delivered" in before.phrases) or not said.has("follows_on"):
+        return False
+    has_a_verb = said.has("states_a_fact") or said.has("about_action") or said.has("about_possibility")
+    is_terse = len(said.words) <= TERSE_WORDS and not has_a_verb and not said.has("likewise")
+    return is_terse and not said.reason and (said.names_goods or said.has("other_order"))
 
 
 def _to_an_offer(said: Utterance, before: Exchange, *, is_asked: bool) -> Intent | None:
@@ -40,7 +53,8 @@ def _to_an_offer(said: Utterance, before: Exchange, *, is_asked: bool) -> Intent
         return Intent("unsure.vague")
     if said.is_only("agreement") or said.is_only("accepts_offer"):
         return Intent("human")
-    return Intent("smalltalk.okay") if said.is_only("declines_offer") and not is_asked else None
+    declines = said.is_only("declines_offer") or (said.has("will_manage") and not said.has("about_action"))
+    return Intent("smalltalk.okay") if declines and not is_asked else None
 
 
 def _takes_back_a_note(said: Utterance, before: Exchange, transcript: Transcript) -> bool:

@@ -35,7 +35,7 @@ ADMISSIONS = ("nothing_more", "nothing_new", "same_page", "not_followed", "canno
 # These pass on a wish that only staff can meet. Made twice in a row, it goes to them.
 FOR_STAFF = (
     *("disagreement", "apology", "cannot_change", "cannot_trace", "overdue", "cannot_check_amount"),
-    *("cannot_payment", "cannot_invoice", "cannot_exchange", "cannot_change_remedy"),
+    *("cannot_payment", "cannot_invoice", "cannot_exchange", "details_for_staff", "cannot_change_remedy"),
 )
 REMARKS = ("cannot_trace", "overdue", "no_delivery_date")  # On facts, which need not be told again.
 WRITES = ("create_return_voucher", "withdraw_proposal", "remember", "forget")
@@ -57,15 +57,17 @@ def _was_said(turn: Turn, answer: Answer) -> bool:
 
 def _without_echo(turn: Turn, answer: Answer) -> Answer:
     """Nor is an earlier reply sent whole again with a sentence added."""
-    said = _substance(answer.text)
-    if not (echoes := [each for each in map(_substance, turn.transcript.replies) if each < said]):
+    said, before = _substance(answer.text), turn.transcript.previous
+    asked = [turn.say.from_phrase(key, before.answer) for key in SLOT_QUESTIONS if key in before.phrases]
+    earlier = [_substance(each) for each in (*turn.transcript.replies, *asked)]
+    if not (echoes := [each for each in earlier if each < said]):
         return answer
     remarks = [key for key in REMARKS if key in answer.phrases]
     if remarks and _substance(without(answer.text, remarks)) in echoes and QUOTATION_BREAK not in answer.text:
         shorter = replace(answer, text=turn.say.from_phrase(remarks[0], answer.text))
         return answer if _was_said(turn, shorter) else shorter
     for other in _reworded(turn, answer):
-        if not any(_substance(each) <= _substance(other.text) for each in turn.transcript.replies):
+        if not any(each <= _substance(other.text) for each in earlier):
             return answer if _was_said(turn, other) else other
     return answer
 

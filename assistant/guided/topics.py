@@ -6,6 +6,7 @@ from itertools import pairwise
 from assistant.guided import options
 from assistant.guided.intents import classify
 from assistant.guided.labels import IDLE, UNSURE, Intent
+from assistant.guided.matters import adds_details
 from assistant.guided.note_requests import Note, note_in
 from assistant.guided.objections import is_an_objection
 from assistant.guided.parts import Part, split_requests
@@ -129,6 +130,9 @@ def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, 
         return Intent("return")  # "Can you change it to 3?"
     if found.is_for_staff and not (found.label == "question.exchange" and transcript.open_proposals()):
         return found
+    if not reacts and not move.asked and adds_details(move.said, found, before):
+        is_the_order = "cannot_check_amount" in before.phrases and move.said.order_number
+        return Intent("refund_status.short" if is_the_order else "details")
     if before.query and move.said.follows_on and found.name in ("other", "unsure", "question"):
         return Intent("question.shop")
     # "Are refunds made to my card?" names a remedy, but asks for none.
@@ -137,7 +141,7 @@ def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, 
     if reacts and is_about_policy and move.said.is_a_question and not is_a_wish:
         is_about_the_card = reacts.label in ("card.explain", "card.cancel") or move.said.has("what_next")
         is_a_wait = reacts.name == "refund_status" and not transcript.open_proposals()
-        return reacts if is_about_the_card or is_a_wait else found
+        return reacts if is_about_the_card or is_a_wait or reacts.name == "order_status" else found
     return reacts or found
 
 

@@ -174,6 +174,15 @@ def test_a_code_typed_as_a_message_is_hidden_from_the_model(guest, model, mailbo
     assert model.last_messages[-1]["content"].endswith("My code is ••••••, or ••••••")
 
 
+def test_the_guided_model_sends_a_typed_code_to_the_form_and_goes_on_afterwards(guest, mailbox):
+    add_order("1", 80_00)
+    guest.say("Where is my order 1?")
+    code = guest.ask_for_code(mailbox, EMAIL)
+    assert "take a code from a message" in guest.say(f"the code is {code}")
+    guest.post("code", code=code)
+    assert "marked as delivered" in guest.say()
+
+
 def test_the_guests_pass_is_worthless_after_the_code(guest, mailbox):
     copy = Client()
     copy.cookies = deepcopy(guest.client.cookies)

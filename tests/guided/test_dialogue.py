@@ -115,6 +115,32 @@ def test_what_it_cannot_do_gets_a_plain_sentence_and_a_person(either_classifier,
     assert "postage" not in reply.text and not chat.proposals and "handoff" not in chat.called
 
 
+@pytest.mark.parametrize("details", ["mettre 2 plaids au lieu d'un", "c'est 75011 pas 75001"])
+def test_details_of_a_change_open_no_return_and_name_no_order(either_classifier, details):
+    chat = Chat()
+    chat.say("je voudrais modifier ma commande")
+    assert "details_for_staff" in said(chat.say(details)) and not chat.calls
+
+
+@pytest.mark.parametrize(
+    ("message", "phrase"),
+    [
+        ("ok so when exactly", "no_delivery_date"),
+        ("and the mirror?", "status_delivered"),
+        ("zxcv", "cannot_follow_up"),
+    ],
+)
+def test_a_short_message_follows_on_from_the_answer(either_classifier, message, phrase):
+    chat = Chat()
+    chat.say("where is order 1044?")
+    assert phrase in said(chat.say(message))
+
+
+def test_an_orders_contents_come_from_its_record():
+    text = Chat().say("what is in order 1043?").text
+    assert "Stoneware mug (2), Desk lamp (1)" in text and "€180.00" in text
+
+
 def test_a_parcel_still_not_found_goes_to_a_person():
     chat = Chat([order("1042", ("Vase", 1))])
     for _ in range(2):

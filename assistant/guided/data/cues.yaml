@@ -253,7 +253,9 @@ says_delivered:
   - (?:indique\w*|dit|disent|marque\w*|affiche\w*|notee?|ecrit|declare\w*|soi disant|selon|d apres|apparemment|statut|pretend\w*|comme) (?:\w+ |[,:] ){0,6}(?<!pas )(?<!sera )(?:livree?s?|distribuee?s?|deposee?s?|remise?)
   - (?:delivered|livree?) (?:\w+ |, |\? ){0,3}(?:but|mais|to the wrong|chez (?:quelqu un|un voisin)|a (?:la|une) mauvaise)(?= (?:\w+ ){0,4}(?:not|no|never|nothing|rien|pas|jamais|address|house|adresse|d autre))
   - (?:left|dropped) (?:it )?(?:with|at) (?:an?|my|the) (?:neighbou?r|door|porch|reception)|(?:depose|laisse|remis)e? (?:chez|devant|a) (?:un |une |le |la |mon |ma )?(?:voisine?|porte|gardien\w*)
+  - (?:says?|said|shows?) (?:it |that |they )*(?:came|arrived)
 nowhere:
+  - it did not\W*$
   - (?:trouve|retrouve)\w* pas|can not find|n y est pas
   - none of them|no ?(?:one|body) (?:has|had|saw)|personne (?:ne l|n) a
   - rien(?! a (?:dire|signaler))|nothing|nowhere|no sign|no (?:parcel|package)|not (?:have|find|see|get|receive|there|with me)|never (?:had|saw)|(?:it|but it) (?:is|was|has) not|empty|wrong (?:house|address|door)
@@ -263,17 +265,19 @@ money_short:
   - (?:rembours\w+|refund\w*|recredit\w+|credited|paid back|got back|debite\w*|preleve\w*|charged) (?:\w+ |, |[€$£] ){0,6}\d+(?:[.,]\d+)? (?:\w+ |, |[€$£] ){0,3}(?:au lieu|a la place|instead of|rather than|not|et non|et pas|sur|alors que|but|mais) (?:\w+ |[€$£] ){0,4}\d+(?:[.,]\d+)?
   - '(?:manque\w*|missing|short(?: by)?|owe me|me devez|reste) (?:encore |toujours |still |the |les |donc )*(?:[€$£] \d+(?:[.,]\d+)?|\d+[.,]\d\d(?! [cm]?[ml])|\d+(?:[.,]\d+)? (?:€|e|eur|euros?|centimes|cents|pounds|quid|balles))'
   - (?:[€$£] \d+(?:[.,]\d+)?|\d+[.,]\d\d|\d+ (?:€|eur|euros?|pounds|quid)) (?:€ |eur |euros? |is |are |still |qui )*(?:short|missing|less|de moins|en moins|manqu\w+)
-  - (?:refund|remboursement|amount|montant) (?:\w+ ){0,4}(?:short|wrong|too (?:low|small|little)|less than|lower|incorrect|incomplete?|partiel|faux|errone|inferieur|pas (?:le bon|bon|complet|correct)|not (?:right|correct|complete|add up|match)|correspond pas)
+  - (?:refund|remboursement|amount|montant) (?:\w+ ){0,4}(?:short|wrong|too (?:low|small|little)|less than|lower|incorrect|incomplete?|partiel|faux|errone|inferieur|pas (?:le bon|du bon|bon|complet|correct)|not (?:right|correct|complete|add up|match)|correspond pas)
   - (?:only|seulement) (?:been |got )?(?:refunded|rembourse)|rembourse (?:que|qu|seulement) (?:\d+|une partie|la moitie)|(?:refunded|paid back) (?:me )?(?:only|less|too little|the wrong)|partial refund
   - (?:not|never|pas|forgot to) (?:been |ete )?(?:refund(?:ed)?|rembourse) (?:me |moi |for |des |de |my |the |les |la |le )*(?:shipping|postage|delivery|frais|livraison|port|in full|full|totalite|tout)|(?:rest|reste) (?:of my|of the|de mon|du) (?:money|refund|argent|remboursement)
   - (?:refund|rembours\w+|pay|rendre|rendez) (?:me |moi )?(?:the|la) difference
 was_refunded:
   - rembourse|refunded|(?:my|the|mon|le|du) (?:refund|remboursement)
 charged:
+  - (?:avez|m a) pris
   - promo|discount|coupon|reduction|remise|full price|plein tarif
   - debite\w*|debits?|preleve\w*|prelevements?|charged|(?:a|this|extra|double|second|duplicate) (?:charge|payment)|overcharg\w+|billed|(?:took|taken) (?:\w+ ){0,2}(?:money|payment|twice)|(?:money|payment) (?:\w+ ){0,2}(?:taken|gone|left)|(?:paye|paid|facturee?) (?:twice|deux fois|2 fois|en double)
 payment:
-  - (?:debite\w*|preleve\w*|paye|facturee?|charged|billed|paid|taken|took) (?:\w+ ){0,4}(?:twice|two times|2 times|2x|double|deux fois|2 fois|en trop|too much|extra|more than|plus que|wrong amount)|overcharg\w+
+  - (?:charged|billed|debite\w*|preleve\w*|facturee?) (?:\w+ ){1,6}(?:never|not|jamais|pas) (?:made?|ordere?d?|placed?|bought|buy|commandee?|passee?|achetee?)
+  - (?:debite\w*|preleve\w*|paye|facturee?|charged|billed|paid|taken|took|(?<=avez )pris|(?<=m a )pris) (?:\w+ ){0,4}(?:twice|two times|2 times|2x|double|deux fois|2 fois|en trop|too much|extra|more than|plus que|wrong amount)|overcharg\w+
   - (?:double|deux|2|two|duplicate) (?:debits?|prelevements?|paiements?|charge[sd]?|payments?)|(?:not|pas) (?:recogni[sz]e|reconnais) (?:\w+ )?(?:charge|payment)
   - (?:paiement|carte|cb|payment|card|paypal) (?:\w+ ){0,4}(?:refusee?|rejetee?|echoue\w*|bloquee?|passe pas|declined|rejected|fail\w+|not go(?:ing|ne)? through)|(?:arrive pas a|impossible de) (?:payer|regler)|can not pay
   - (?:debite\w*|preleve\w*|charged|money (?:\w+ )?taken) (?:\w+ |[,€$£] |\d+[.,]\d+ ){0,8}(?:pas|jamais|aucune?|sans|no|never|not) (?:\w+ ){0,4}(?:confirmation|(?<!ma )(?<!la )(?<!my )(?<!the )(?:commande|order))
@@ -308,6 +312,13 @@ other_address:
   - (?:commande|utilise|passee?) (?:\w+ ){0,3}(?:mon|une|l) autre adresse|(?:e?mail|compte) (?:pro|professionnel(?:le)?|de (?:mon mari|ma femme))
 swapping:
   - exchang\w+|swap\w*|echang\w+
+long_wait:
+  - j attends|(?:been|still) waiting|toujours (?:pas|rien)|still (?:nothing|no|not)|en retard|late again
+will_manage:
+  - '^(?:no|non)(?: thanks| merci)? (?:, )?(?:i (?:ll|will)|je vais|je me debrouille)'
+order_contents:
+  - what (?:s|is|was) in (?:it|(?:my |the |that |this )?order)|what did i (?:order|buy)|how much (?:did i pay|was (?:my|the|that) order)|(?:total|contents?) of (?:my |the )?order
+  - combien (?:j ai|ai je) paye|(?:qu est ce que j ai|qu ai je) commande|j ai commande quoi|(?:total|contenu|montant) de (?:ma|la) commande \?|(?:a quoi|qu y a t il) dans (?:ma|la|cette) commande
 irony:
   - ^(?:oh|wow|gee|well|ah|eh) (?:, )?(?:great|brilliant|wonderful|fantastic|marvellous|super|bravo|genial) [,.!] \w+ \w+|just what i needed|yeah right|bravo|manquait plus que
 refers_back:
@@ -317,6 +328,7 @@ negated:
 compliment:
   - gorgeous|beautiful|lovely|stunning|love (?:it|them|the|my)|delighted|magnifiques?|superbes?|ravie?s?|(?:j|on) (?:l |les )?adore|tres (?:beau|belle|joli|content)\w*
 anger:
+  - pff?|ugh|theft|thieves|voleurs?
   - not good enough|not what i (?:asked|said)|pas ce que (?:j ai|je vous ai|je) (?:demande|dit)|complain\w* about|rude|impoli\w*|desagreable|porter plainte|me plaindre
   - for nothing|pour rien|(?:are|r) you (?:serious|joking|for real|stupid|deaf)|taking the (?:piss|mick\w*)|useless|rubbish|pathetic|disgrac\w+|disgust\w+|furious|fed up|waste of (?:my )?time|incompeten\w+|stupid|idiots?|fuck\w*|wtf|ffs|shit\w*|crap|no help|not (?:help(?:ful|ing)|listening)
   - (?:fich|fout|moqu)\w+ (?:de|du) (?:moi|ma|nous|monde|qui)|foutage|marre|ras le bol|lamentable|nul(?:le|s)?(?! part)|debile|furieu\w+|inutile(?! de)|(?:sers|sert|servez) a rien|comprene?[sz]? rien|putain|merde|bordel|serieux \?|(?:rigolez|plaisantez)|aide pas
@@ -346,7 +358,7 @@ farewell:
   - bye\w*|goodbye|farewell|wishes|see (?:you|ya)|later|take care|(?:good|nice|great|lovely) (?:day|night|evening|one|weekend)|(?:s|is|be) (?:all|it|everything)|nothing else|done|go|off|cya|regards|ciao|tchao|revoir|bientot|a plus|bonne \w+|bon (?:weekend|dimanche)|(?:est|sera) tout|rien d autre|salut|adieu|prochaine|cordialement|laisse|fini
 no_contact:
   - (?:do not|never|not to|stop|no need to|no more|no) (?:ever |you |please )*(?:(?:tele)?phon(?:e|ing)|call(?:s|ing)?|ring(?:ing)?|contact(?:ing)?|text(?:ing)?|transfer(?:ring)?|pass me|put me through)(?! number| details| back)
-  - (?:appele[zr]|appelle|telephone[zr]|contacte[zr]|transfere[zr]|passe[zr]) (?:surtout |plus )?(?:pas|jamais|plus)|(?:pas|jamais|plus) (?:qu on |que vous )?(?:m |me |etre )(?:appel|telephon|contact|rappel|transfer)\w+|(?:arretez|inutile) de (?:m appeler|me (?:telephoner|rappeler))|pas d appels?
+  - (?:r?appele[zr]|r?appelle|telephone[zr]|contacte[zr]|transfere[zr]|passe[zr]) (?:surtout |plus )?(?:pas|jamais|plus)|(?:pas|jamais|plus) (?:qu on |que vous )?(?:m |me |etre )(?:appel|telephon|contact|rappel|transfer)\w+|(?:arretez|inutile) de (?:m appeler|me (?:telephoner|rappeler))|pas d appels?
 asks_for_en:
   - in english|english please|speak english|^english\W*$|en anglais (?:svp|please)
 asks_for_fr:
@@ -363,6 +375,7 @@ accepts_offer:
   - '(?:yes|oui|ok|please) (?:, )?(?:do(?: that| it)?|(?:pass|put|transfer|connect) me(?: on| over| through)?|passez (?:le )?moi|faites(?: le| donc)?|transferez(?: moi)?|i (?:would|do)|je (?:le )?(?:souhaite|veux))'
   - 'do (?:it|that)|go on(?: then)?|why not|pourquoi pas|avec plaisir|^(?:please|svp)\W*$|(?:would|d) be (?:great|good|nice)|i (?:guess|suppose)(?: so)?|obviously|evidemment|faites(?: le| donc)?|if you (?:can|could)'
 declines_offer:
+  - dommage|(?:a )?(?:shame|pity)|too bad
   - non|no|not now|pas maintenant|later|plus tard|(?:s|is) (?:fine|ok|okay|alright)|i m (?:fine|good|ok)|ca ira|ca va aller|c est bon|pas (?:besoin|la peine)|no need|(?:ll|will) wait|(?:vais attendre|attendrai)
 agreement:
   - oui|yes|ok|okay|d accord|dac|entendu|volontiers|je confirme|confirme[rz]?|confirm|sure|go ahead|allez y
@@ -523,7 +536,7 @@ about_whereabouts:
   - ou (?:est|en est|sont|se trouve)|(?:est|en est) ou|(?:toujours|encore) (?:pas|rien)|pas encore
   - where (?:is|s|are)|still (?:not|no|waiting|nothing)|(?:has|have) not
 about_person:
-  - conseill(?:er|ere)s?|humaine?|quelqu un|vraie personne|une personne|operateur|responsable|agent|vendeur|service client|sav
+  - conseill(?:er|ere)s?|humaine?|quelqu un(?! d autre)|vraie personne|une personne|operateur|responsable|agent|vendeur|service client|sav
   - interlocut\w+|superieure?|superviseur|direct(?:eur|rice)|gerante?|patron|operatrice|vendeuse|boss|customer care|employee|un employe|your colleagues?|vos collegues
   - human|person|(?:someone|somebody)(?! elses| else s)|manager|supervisor|advis[eo]r|representative|operator|staff|customer (?:service|support)
 about_talking:

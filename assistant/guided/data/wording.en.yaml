@@ -36,6 +36,7 @@ cannot_trace: I'm sorry that it hasn't reached you. I can't open an enquiry with
 overdue: That is a long wait, and I'm sorry. I have no delivery date, and I can't chase the parcel myself.
 no_delivery_date: I have no delivery date for it.
 cannot_check_amount: I can't check the amount of a refund against your bank, or correct it. A colleague has to look at the figures.
+details_for_staff: Thank you. I can't act on those details, but a colleague would have them with this conversation.
 cannot_payment: I can't see or correct payments myself.
 cannot_invoice: I can't send or change an invoice myself.
 cannot_account: I have no access to your account on the shop's site, or to its settings and mailings.
@@ -167,6 +168,7 @@ status_shipped: Order {number}, placed on {date}, has shipped.
 status_delivered: Order {number}, placed on {date}, is marked as delivered.
 status_cancelled: Order {number}, placed on {date}, has been cancelled.
 status_unknown: Order {number} was placed on {date}.
+order_contents: "Order {number} comes to {total}, and is made up of: {items}."
 delivered_on: The delivery date on record is {date}.
 tracking: "Tracking: {numbers}."
 no_tracking: I have no tracking number for it.

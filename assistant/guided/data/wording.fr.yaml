@@ -38,6 +38,7 @@ overdue: L'attente est longue, et je le regrette. Je n'ai pas de date de livrais
 no_delivery_date: Je n'ai pas de date de livraison à vous donner.
 cannot_check_amount: >-
   Je ne peux ni vérifier le montant d'un remboursement sur votre compte, ni le corriger. Un conseiller doit reprendre les chiffres.
+details_for_staff: Merci. Je ne peux rien faire de ces précisions, mais un conseiller les aurait avec cette conversation.
 cannot_payment: Je ne peux ni consulter ni corriger un paiement moi-même.
 cannot_invoice: Je ne peux ni envoyer ni modifier une facture moi-même.
 cannot_account: Je n'ai pas accès à votre compte sur le site de la boutique, ni à ses réglages ou à ses envois d'e-mails.
@@ -167,6 +168,7 @@ status_shipped: La commande {number}, passée le {date}, a été expédiée.
 status_delivered: La commande {number}, passée le {date}, est indiquée comme livrée.
 status_cancelled: La commande {number}, passée le {date}, a été annulée.
 status_unknown: La commande {number} a été passée le {date}.
+order_contents: "La commande {number} s'élève à {total}, et se compose de : {items}."
 delivered_on: La livraison est enregistrée au {date}.
 tracking: "Suivi : {numbers}."
 no_tracking: Je n'ai pas de numéro de suivi pour cet envoi.

@@ -48,7 +48,7 @@ def return_window(turn: Turn) -> Answer:
 
 
 def how_to_reach_us(turn: Turn) -> Answer:
-    offer = turn.with_person("")
+    offer = turn.with_person(turn.say("already_in_touch" if "handoff" in turn.tools else "no_person"))
     is_a_request = not turn.latest.said.has("no_answer")
     return (look_up(turn, closing=offer) if is_a_request else None) or offer
 

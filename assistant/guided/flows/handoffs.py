@@ -9,12 +9,20 @@ from assistant.guided.utterance import heard
 
 MAX_REASON = 1000
 QUOTED_EXCHANGES = 3
+TERSE_WORDS = 5
 
 
 def ask_for_person(turn: Turn) -> Answer:
     wish = heard(gist(turn.topic.said))  # Without what it denies.
-    is_named = wish.has("about_person") or (turn.topic.intent.is_confident and wish.has("about_contact"))
-    is_named |= turn.topic.intent.is_confident and wish.has("about_talking")
+    is_asked_for = wish.has("about_person") and (wish.has("wants") or len(wish.words) <= TERSE_WORDS)
+    has_a_cue = any(map(wish.has, ("about_person", "about_contact", "about_talking")))
+    was_offered = "offer_person" in turn.transcript.previous.phrases
+    is_asked_for |= was_offered and wish.has("wants") and len(wish.words) <= TERSE_WORDS
+    is_named = (
+        is_asked_for
+        or wish.asks_for_a_person
+        or (turn.topic.intent.is_confident and (has_a_cue or was_offered))
+    )
     if not is_named and not turn.topic.intent.is_certain:  # A handoff cannot be taken back.
         return turn.with_person(turn.say("tell_me_more"))
     number = typed_number(turn) or recent_number(turn)

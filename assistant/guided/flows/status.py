@@ -7,6 +7,7 @@ from assistant.guided.flows import tracking
 from assistant.guided.flows.finding import find_order, look_up, typed_number
 from assistant.guided.flows.returns import start_return
 from assistant.guided.order_numbers import listed_order_numbers
+from assistant.guided.text import clip
 from assistant.guided.titles import Titles
 from assistant.guided.turn import Answer, Turn
 from assistant.guided.utterance import Utterance
@@ -17,6 +18,7 @@ MAX_TASKS = 5
 MAX_ORDERS = 3  # Named in one message.
 OVERDUE_DAYS = 14
 PLAIN_WORDS = 6
+MAX_LISTED_CHARACTERS = 300
 
 
 def order_status(turn: Turn) -> Answer:
@@ -47,7 +49,16 @@ def order_status(turn: Turn) -> Answer:
         if any(move.said.has("about_time") for move in moves):
             return turn.with_person(f"{facts} {turn.say('no_delivery_date')}")
     may_want_more = any(_says_more_than_where(move.said) for move in moves if not move.is_pick)
+    may_want_more |= "offer_person" in turn.transcript.previous.phrases and not turn.topic.said.is_a_question
     return turn.with_person(facts) if is_worried or says_delivered or may_want_more else Answer(facts)
+
+
+def contents(turn: Turn) -> Answer:
+    order, say = find_order(turn), turn.say
+    lines = (f"{line['title']} ({line['quantity']})" for line in order["lines"])
+    items = clip(", ".join(lines), MAX_LISTED_CHARACTERS)
+    total = say.amount(order["total"], order["currency"])
+    return Answer(say("order_contents", number=order["order_number"], items=items, total=total))
 
 
 def _says_more_than_where(said: Utterance) -> bool:
