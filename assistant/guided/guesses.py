@@ -26,7 +26,7 @@ CORROBORATION = {
     "history": ("on_the_past", "i_said"),
     "smalltalk.thanks": ("about_thanks", "praise"),
     "smalltalk.bye": ("farewell", "about_thanks"),
-    "smalltalk.bot": ("about_machine", "about_you", "about_person", "about_talking"),
+    "smalltalk.bot": ("about_machine", "about_you", "about_person", "about_talking", "who_are_you"),
     "smalltalk.abilities": ("abilities",),
 }
 
@@ -48,7 +48,7 @@ def corroborated(said: Utterance, guess: Intent) -> Intent:
         return guess
     if guess.name == "smalltalk" and said.has("about_tracking"):  # "Ah yes, the tracking".
         return Intent("order_status", LIKELY)
-    return Intent(guess.label, LIKELY) if guess.name == "cancel_order" and guess.is_confident else UNSURE
+    return Intent(guess.label, min(guess.confidence, PROBABLE)) if guess.name == "cancel_order" else UNSURE
 
 
 def _is_supported(said: Utterance, guess: Intent) -> bool:
@@ -58,11 +58,14 @@ def _is_supported(said: Utterance, guess: Intent) -> bool:
     if guess.label not in CORROBORATION or any(map(heard(gist(said)).has, CORROBORATION[guess.label])):
         return True
     if guess.name in ("return", "order_status"):  # People have endless words for a fault, or for a wait.
-        is_plain = guess.is_confident and len(said.words) > SHORT_WORDS
-        return is_plain or said.names_goods or bool(said.reason or said.order_number)
+        is_telling = len(said.words) > SHORT_WORDS or said.is_a_question
+        is_likely = guess.name == "order_status" or guess.confidence >= PROBABLE
+        return (is_telling and is_likely) or said.names_goods or bool(said.reason or said.order_number)
     is_about_something = said.is_a_question or said.has("about_shopping") or said.names_goods
     return (
-        guess.label in ("smalltalk.thanks", "smalltalk.bye") and guess.is_confident and not is_about_something
+        guess.label in ("smalltalk.thanks", "smalltalk.bye")
+        and guess.confidence >= PROBABLE
+        and not is_about_something
     )
 
 

@@ -180,7 +180,8 @@ def test_the_guided_model_sends_a_typed_code_to_the_form_and_goes_on_afterwards(
     code = guest.ask_for_code(mailbox, EMAIL)
     assert "take a code from a message" in guest.say(f"the code is {code}")
     guest.post("code", code=code)
-    assert "marked as delivered" in guest.say()
+    run_due_turns()
+    assert "marked as delivered" in guest.page
 
 
 def test_the_guests_pass_is_worthless_after_the_code(guest, mailbox):

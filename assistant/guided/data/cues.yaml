@@ -320,7 +320,7 @@ order_contents:
   - what (?:s|is|was) in (?:it|(?:my |the |that |this )?order)|what did i (?:order|buy)|how much (?:did i pay|was (?:my|the|that) order)|(?:total|contents?) of (?:my |the )?order
   - combien (?:j ai|ai je) paye|(?:qu est ce que j ai|qu ai je) commande|j ai commande quoi|(?:total|contenu|montant) de (?:ma|la) commande \?|(?:a quoi|qu y a t il) dans (?:ma|la|cette) commande
 irony:
-  - ^(?:oh|wow|gee|well|ah|eh) (?:, )?(?:great|brilliant|wonderful|fantastic|marvellous|super|bravo|genial) [,.!] \w+ \w+|just what i needed|yeah right|bravo|manquait plus que
+  - ^(?:oh|wow|gee|well|ah|eh) (?:, )?(?:great|brilliant|wonderful|fantastic|marvellous|super|bravo|genial) [,.!] \w+ \w+|just what i needed|yeah right|^(?:ah |alors la |eh ben )bravo|manquait plus que
 refers_back:
   - (?<!is )(?<!does )it|them|that|this one|ca|cela|le faire|la faire
 negated:
@@ -331,7 +331,7 @@ anger:
   - pff?|ugh|theft|thieves|voleurs?
   - not good enough|not what i (?:asked|said)|pas ce que (?:j ai|je vous ai|je) (?:demande|dit)|complain\w* about|rude|impoli\w*|desagreable|porter plainte|me plaindre
   - for nothing|pour rien|(?:are|r) you (?:serious|joking|for real|stupid|deaf)|taking the (?:piss|mick\w*)|useless|rubbish|pathetic|disgrac\w+|disgust\w+|furious|fed up|waste of (?:my )?time|incompeten\w+|stupid|idiots?|fuck\w*|wtf|ffs|shit\w*|crap|no help|not (?:help(?:ful|ing)|listening)
-  - (?:fich|fout|moqu)\w+ (?:de|du) (?:moi|ma|nous|monde|qui)|foutage|marre|ras le bol|lamentable|nul(?:le|s)?(?! part)|debile|furieu\w+|inutile(?! de)|(?:sers|sert|servez) a rien|comprene?[sz]? rien|putain|merde|bordel|serieux \?|(?:rigolez|plaisantez)|aide pas
+  - (?:fich|fout|moqu)\w+ (?:de|du) (?:moi|ma|nous|monde|qui)|foutage|marre|ras le bol|lamentable|nul(?:le|s)?(?! part)|debile|furieu\w+|inutile(?! de| d )|(?:sers|sert|servez) a rien|comprene?[sz]? rien|putain|merde|bordel|serieux \?|(?:rigolez|plaisantez)|aide pas
 
 # Proving an address
 proof_code:
@@ -348,6 +348,8 @@ on_notes:
   - notes?|notee?s?|noted|remember\w*|memor\w+|memoire|reten\w+|retiens|souv(?:en|ien)\w+|rappelez vous|preferences?|know (?:\w+ )?(?:about|of|on) me|sa(?:vez|is) (?:\w+ ){0,2}(?:sur|de) moi|(?:about|on) me|sur moi|a mon sujet|me concernant|saved|stored|enregistre\w*|keep in mind|on file|gardez?
 on_the_past:
   - last (?:time|week|month)|earlier|before|previous\w*|other day|yesterday|ago|conversations?|chats?|said|say|told|tell|discuss\w*|talk\w*|derniere|dernier|precedent\w*|autre (?:jour|fois)|hier|dit|parle|repondu|discute|historique|echanges?
+who_are_you:
+  - who|your name|yourself|qui|tu|toi|t
 abilities:
   - what (?:else )?(?:can|do) you|what (?:are you|is this)|how (?:do|does|can) (?:you|this|i use)|able to|help|menu|options?|what can i|(?:pouvez|peux|sais|savez|sers|servez|sert)|que faites|capable|aider?|comment (?:ca|tu|vous)|fonction\w*|a quoi
 closing:
