@@ -63,7 +63,7 @@ def contents(turn: Turn) -> Answer:
 
 def _says_more_than_where(said: Utterance) -> bool:
     """The order's status may then be no answer."""
-    if said.has("asks_for_news") or said.has("anger"):
+    if said.has("long_wait") or said.has("anger"):
         return True
     asks_where = any(map(said.has, ("about_whereabouts", "about_action", "about_tracking")))
     return len(said.words) > (PLAIN_WORDS * 2 if asks_where else PLAIN_WORDS)
