@@ -17,7 +17,8 @@ AWAITING_STAFF = (
 
 
 def matter_of(said: Utterance, guess: Intent) -> Intent | None:
-    if said.asks_for_a_person:
+    is_about_notes = guess.name in ("remember", "recall", "forget") and said.has("on_notes")
+    if said.asks_for_a_person or is_about_notes:
         return None
     if said.has("money_short") and not _is_about_goods(said):
         is_a_charge = said.has("charged") and not said.has("about_money")

@@ -38,6 +38,7 @@ FOR_STAFF = (
     *("cannot_payment", "cannot_invoice", "cannot_exchange", "details_for_staff", "cannot_change_remedy"),
 )
 REMARKS = ("cannot_trace", "overdue", "no_delivery_date")  # On facts, which need not be told again.
+ABOUT_THE_FORM = ("prove_address", "proof_needed", "code_in_form", "address_in_form", "no_code")
 WRITES = ("create_return_voucher", "withdraw_proposal", "remember", "forget")
 MOST_WORDINGS = 6
 
@@ -141,7 +142,12 @@ def _with_offer(turn: Turn, question: Answer) -> Answer:
 
 
 def _admission(turn: Turn, answer: Answer) -> str:
-    if (turn.topic.aside or turn.topic.intent).label in ("order_status", "refund_status"):
+    if not answer.phrases.isdisjoint(ABOUT_THE_FORM):
+        return "proof_needed"
+    if (turn.topic.aside or turn.topic.intent).label in (
+        "order_status",
+        "refund_status",
+    ) and not turn.is_guest:
         return "nothing_new"
     if "only_close" in answer.phrases:  # Another question may well lead to the same page.
         return "do_not_know"

@@ -148,6 +148,12 @@ def test_a_parcel_still_not_found_goes_to_a_person():
     assert chat.called[-1] == "handoff"
 
 
+def test_a_move_given_as_the_reason_to_forget_changes_no_order(either_classifier):
+    chat = Chat(notes=["I prefer the pick-up point"])
+    chat.say("I've moved, so please forget my note about the pick-up point")
+    assert not chat.notes
+
+
 def test_a_long_overdue_parcel_gets_a_person():
     late = order("1", ("Rug", 1), status="shipped") | {"ordered_on": "2026-11-20"}
     assert {"overdue", "offer_person"} <= said(Chat([late]).say("where is my order?"))
@@ -212,6 +218,12 @@ def test_a_guest_is_led_to_the_form(message, phrase):
     for text in ("where is my order?", "ok"):
         chat.say(text)
     assert phrase in said(chat.say(message)) and not chat.calls
+
+
+def test_a_guest_who_insists_hears_of_the_form_and_never_of_records():
+    chat = guest()
+    replies = [chat.say("where is my order?") for _ in range(6)]
+    assert all(said(reply) & {"prove_address", "proof_needed"} for reply in replies)
 
 
 def test_a_guest_who_proves_their_other_address_is_not_sent_away_again():

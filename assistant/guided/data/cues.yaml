@@ -339,7 +339,7 @@ proof_code:
 other_code:
   - promo\w*|discount|coupon|voucher|gift|cadeau|reduction|postal|post code|zip|avoir|credit|suivi|tracking
 no_mail_came:
-  - (?:no|not|never|pas|rien|aucun) (?:\w+ ){0,4}(?:e?mail|inbox|courriel)|spam\w*|indesirables?|^(?:i |j |je )?(?:\w+ ){0,2}(?:rien recu|(?:got|received) nothing|nothing (?:came|arrived)|not (?:get|got|received?) (?:it|anything))\W*$
+  - (?:no|aucun|pas de|pas d|(?:not|never|pas|rien|nothing) (?:get|got|received?|seen?|in|recu|eu|dans)) (?:\w+ ){0,3}(?:e?mails?|inbox|courriel|boite)|spam\w*|indesirables?|^(?:i |j |je )?(?:\w+ ){0,2}(?:rien recu|(?:got|received) nothing|nothing (?:came|arrived)|not (?:get|got|received?) (?:it|anything))\W*$
 about_the_form:
   - form|formulaire|(?:my|mon|an|the|l) (?:adresse|address|e?mail)|^(?:why|pourquoi)|(?:just|juste) (?:tell|dites)|^(?:no|non|done|c est fait|fait)\W*$
 

@@ -68,9 +68,10 @@ pdfs_received: ["These documents have arrived too, for our team to read."]
 prove_address:
   - I can look into that as soon as you have confirmed your e-mail address, in the form under this conversation.
   - Your orders stay hidden from me until the form below has checked your address. It mails you a six-digit code.
+proof_needed: [Without the form below I can go no further with an order., The form under our conversation is my only way to know whose orders to open.]
 code_in_form: [Those digits only count in the box of the form below. Type them there and press “Confirm”.]
 address_in_form: [I can't send the code from a message. The form below does that once your address is typed into it.]
 
-nothing_more: [This is beyond what I can do here., My answer would be no different this time., I have no other way to help with this one.]
+nothing_more: [This is beyond what I can do here., My answer would be no different this time., I have no other way to help with this one., Only the shop's team can take it from here., "I wish I could do more, but my tools stop there."]
 nothing_new: [I've looked again and the records haven't moved., There is still no news beyond what I gave you above.]
 same_page: [That also leads me to a page that you have already seen above., My search brings back nothing that I haven't shown you.]

@@ -67,9 +67,10 @@ pdfs_received: ["Ces documents sont arrivés eux aussi, pour notre équipe."]
 prove_address:
   - Je m'en occupe dès que vous aurez confirmé votre adresse e-mail, dans le formulaire sous cette conversation.
   - Vos commandes me restent cachées tant que le formulaire ci-dessous n'a pas vérifié votre adresse. Il vous envoie un code à six chiffres.
+proof_needed: ["Sans le formulaire ci-dessous, je ne peux pas avancer sur une commande.", Le formulaire sous notre conversation est mon seul moyen de savoir quelles commandes ouvrir.]
 code_in_form: [Ces chiffres ne comptent que dans la case du formulaire ci-dessous. Tapez-les là et appuyez sur « Confirmer ».]
 address_in_form: [Je ne peux pas envoyer le code depuis un message. Le formulaire ci-dessous le fait dès que vous y tapez votre adresse.]
 
-nothing_more: [Cela dépasse ce que je peux faire ici., Ma réponse ne serait pas différente cette fois., Je n'ai pas d'autre moyen de vous aider sur ce point.]
+nothing_more: [Cela dépasse ce que je peux faire ici., Ma réponse ne serait pas différente cette fois., Je n'ai pas d'autre moyen de vous aider sur ce point., Seule l'équipe de la boutique peut prendre la suite., "J'aimerais faire plus, mais mes outils s'arrêtent là."]
 nothing_new: [J'ai regardé de nouveau et le dossier n'a pas bougé., Toujours pas d'autre nouvelle que celles données plus haut.]
 same_page: [Cela me ramène aussi à une page que vous avez déjà vue plus haut., Ma recherche ne donne rien que je ne vous aie déjà montré.]
