@@ -95,7 +95,7 @@ def test_after_the_code_the_assistant_goes_on_with_notes_and_orders(guest, model
     ("messages", "expected"),
     [
         (["The item in order 1 arrived broken"], "€80.00"),
-        (["Mon article est arrivé cassé", "c'est la commande 1", "d'accord"], "€80.00"),
+        (["Mon article est arrivé cassé", "c'est la commande 1", "d'accord"], "80,00"),
         (["The item in order 1 arrived broken", "it is someone@example.com"], "€80.00"),
         (["Hello", "Where is my order?"], "delivered"),
         (["What do you remember about me?"], "no notes"),
