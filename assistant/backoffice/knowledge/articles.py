@@ -134,7 +134,7 @@ class ArticleAdmin(admin.ModelAdmin):
             others = [each for each in found.ranked if each.passage not in quoted]
             context |= {
                 "found": found,
-                "quoted": [each for each in found.ranked if each.passage in quoted],
+                "quoted": [each for passage in quoted for each in found.ranked if each.passage == passage],
                 "others": others[: SHOWN_CANDIDATES - len(quoted)],
             }
         return self._page(request, "backoffice/knowledge/help_search.html", _("Try a search"), context)
