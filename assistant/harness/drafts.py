@@ -4,7 +4,8 @@ import time
 
 from assistant import live, metrics
 from assistant.harness.assertions.check import findings_in
-from assistant.harness.assertions.sentences import sentences_of
+from assistant.harness.assertions.figures import amounts_in
+from assistant.harness.assertions.sentences import Sentence, sentences_of
 from assistant.harness.context import Context
 from assistant.harness.model_choice import Candidate
 from assistant.harness.turn import Turn
@@ -47,9 +48,10 @@ class Draft:
         """It stops short of the word that completes an assertion, and goes on if a condition follows."""
         if self._evidence is None:
             return True
-        finished = sentences_of(text[self._checked :])[:-1]
+        *finished, last = sentences_of(text, self._checked) or [Sentence(text, 0, 0)]
         if finding := next(findings_in(text, self._evidence, after=self._checked), None):
             self._is_stopped = any(each.written == finding.sentence for each in finished)
             return False
-        self._checked += finished[-1].end if finished else 0
-        return True
+        self._checked = finished[-1].end if finished else self._checked
+        # What an amount is said to be may come after it.
+        return last.text.endswith((".", "!", "?")) or not any(amounts_in(last.text))

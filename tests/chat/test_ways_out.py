@@ -60,9 +60,22 @@ def test_cards_and_notices_follow_the_language_that_is_written(transactional_db,
 
 
 @pytest.mark.parametrize(
-    ("text", "language"), [("ok thanks", "fr"), ("1042", "fr"), ("Sorry, where is my order please?", "en")]
+    ("text", "language"),
+    [
+        ("ok thanks", "fr"),
+        ("1042", "fr"),
+        ("12 Queen of the Hill Road", "fr"),
+        ('Le suivi dit "your parcel is in the mailbox"', "fr"),
+        ("Sorry, where is my order please?", "en"),
+    ],
 )
 def test_only_a_sentence_changes_the_language(chat, text, language):
     chat.say("Bonjour, où est ma commande ?")
     chat.say(text)
     assert Conversation.objects.get().language == language
+
+
+def test_a_greeting_settles_no_language(chat):
+    chat.say("hello")
+    chat.say("vase cassé")
+    assert Conversation.objects.get().language == "fr"

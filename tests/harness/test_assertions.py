@@ -9,10 +9,14 @@ import pytest
 from assistant import live
 from assistant.actions.handover import hand_back, reply_as_staff
 from assistant.actions.rules import change_rules
+from assistant.harness.assertions.check import findings_in
+from assistant.harness.assertions.evidence import Evidence
 from assistant.harness.assertions.figures import amounts_in, days_in, delays_in
 from assistant.harness.assertions.sentences import plain
 from assistant.harness.replay import Fidelity, rebuild
-from assistant.models import Conversation, Entry, Event
+from assistant.llm.types import Prompt, ToolResult
+from assistant.models import Conversation, Entry, Event, Rules
+from orders.actions.orders import LineRecord
 from orders.actors import SYSTEM, Actor
 from tests.support.customers import Chat
 from tests.support.scripted import DONE, call, chunk, say, voucher_call
@@ -113,6 +117,41 @@ def test_a_refund_made_in_the_shop_can_be_told(chat, model):
     model.will(call("lookup_order", order_number="1"), say("We have refunded €20.00 on that order."))
     chat.say("Was I refunded?")
     assert chat.texts("assistant") == ["We have refunded €20.00 on that order."]
+
+
+def test_a_grant_for_one_order_vouches_for_no_other(chat, model):
+    add_order("1001", lines=[LineRecord("Ceramic vase", 1, 59_00)])
+    add_order("1002", lines=[LineRecord("Oak lamp", 1, 240_00)])
+    chat.claim(model, "1001")
+    for talk in (chat, Chat()):
+        for false in (
+            "Your refund for the lamp has been approved.",
+            "The return of order 1002 has been accepted.",
+        ):
+            model.will(say(false), say("Your return of the vase has been approved."))
+            talk.say("Well?")
+            assert talk.texts("assistant")[-1] == "Your return of the vase has been approved."
+
+
+@pytest.mark.parametrize(
+    ("result", "is_supported"),
+    [
+        ({"refund_status": "paid"}, True),
+        ({"note": "The refund has been paid."}, True),
+        ({"refund_status": "none", "currency": "EUR", "is_refundable": True}, False),
+        ({"text": "Final sale: no refund", "price": "12.00 €"}, False),
+    ],
+)
+def test_an_outside_tool_vouches_only_for_what_it_says_was_done(db, result, is_supported):
+    evidence = Evidence(Prompt("", (), (ToolResult("", "billing", result),)), Conversation(), Rules.current())
+    assert any(findings_in("Your refund has been paid.", evidence)) != is_supported
+
+
+def test_a_card_that_was_cancelled_is_told_as_such(chat, model):
+    add_order("1", 59_00)
+    chat.cancel(chat.propose(model, "1"))
+    model.will(say(APPROVED), say(APPROVED))
+    assert "no longer stands" in chat.say("Well?")["messages"][-1]["text"]
 
 
 def test_the_stream_stops_short_of_the_statement(chat, model, monkeypatch):

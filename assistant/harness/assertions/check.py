@@ -7,11 +7,12 @@ from enum import StrEnum
 
 from assistant.harness.assertions.amounts import invents_an_amount
 from assistant.harness.assertions.dates import invents_a_date
-from assistant.harness.assertions.evidence import Evidence, Standing, Voice, names_in
+from assistant.harness.assertions.evidence import Evidence, Standing, names_in
 from assistant.harness.assertions.figures import amounts_in
-from assistant.harness.assertions.grants import Grant, Stage, grants_in, last_thing
-from assistant.harness.assertions.sentences import EARLIER, Sentence, plain, sentences_of
+from assistant.harness.assertions.grants import Grant, Stage, grants_in
+from assistant.harness.assertions.sentences import EARLIER, Sentence, sentences_of
 from assistant.harness.assertions.transfers import Passed, passed_in
+from assistant.words import words
 
 
 class Kind(StrEnum):
@@ -27,6 +28,7 @@ class Finding:
     sentence: str
 
 
+SHORTEST_QUOTATION = 25
 _STILL_TO_AGREE = re.compile(
     r"\b(?:confirm(?:ez|er|ation)?|approv\w+|review\w*|valid(?:ez|er|ation)|cliquez|click|tap)\b"
 )
@@ -34,23 +36,27 @@ _STILL_TO_AGREE = re.compile(
 
 def findings_in(reply: str, evidence: Evidence, *, after: int = 0) -> Iterator[Finding]:
     """What the reply asserts with nothing to support it, in the sentences from `after` on."""
-    topic = last_thing(plain(reply[max(after - 300, 0) : after]))
-    for sentence in sentences_of(reply[after:]):
-        grants = list(grants_in(sentence, topic))
+    for sentence in sentences_of(reply, after):
         faults = {
-            Kind.GRANT: any(not _is_granted(each, sentence, reply, evidence) for each in grants),
-            Kind.AMOUNT: invents_an_amount(sentence, reply, evidence),
+            Kind.GRANT: not all(_is_granted(each, sentence, evidence) for each in grants_in(sentence)),
+            Kind.AMOUNT: invents_an_amount(sentence, evidence),
             Kind.DATE: invents_a_date(sentence, evidence),
             Kind.TRANSFER: _announces_a_transfer(sentence, evidence),
         }
-        yield from (Finding(kind, sentence.written) for kind, is_found in faults.items() if is_found)
-        topic = last_thing(sentence.text) or topic
+        if any(faults.values()) and not _is_quoted(sentence, evidence):
+            yield from (Finding(kind, sentence.written) for kind, is_found in faults.items() if is_found)
 
 
 def meant_by(text: str, evidence: Evidence) -> list[Standing]:
     """The requests that a plain text is about: those that it singles out, or else this conversation's."""
     names, amounts = names_in(text), {each.value for each in amounts_in(text)}
-    possible = (each for each in evidence.standings if names & each.goods or not names & each.other_goods)
+    numbers = {each for each in names & evidence.orders_and_goods if not each.isalpha()}
+    goods = names & evidence.orders_and_goods - numbers
+    possible = (
+        each
+        for each in evidence.standings
+        if (goods & each.goods or not (goods and each.goods)) and (numbers & each.names or not numbers)
+    )
     fit = [(len(names & (each.names | each.goods)) + bool(amounts & each.amounts), each) for each in possible]
     best = max((score for score, _each in fit), default=0)
     fitting = [each for score, each in fit if score == best]
@@ -60,20 +66,35 @@ def meant_by(text: str, evidence: Evidence) -> list[Standing]:
     return ([each for each in here if each.stage] or here)[:1]
 
 
-def _is_granted(grant: Grant, sentence: Sentence, reply: str, evidence: Evidence) -> bool:
+def _is_quoted(sentence: Sentence, evidence: Evidence) -> bool:
+    """The shop's own words stand, whatever they sound like."""
+    said = " ".join(words(sentence.text))
+    return len(said) >= SHORTEST_QUOTATION and any(
+        said in " ".join(words(each.text)) for each in evidence.published
+    )
+
+
+def _is_granted(grant: Grant, sentence: Sentence, evidence: Evidence) -> bool:
+    amounts = {each.value for each in amounts_in(sentence.text)}
+    if grant.is_timeless and not amounts - evidence.published_amounts:
+        return True
     needed = grant.stage
-    if grant.is_promise and not sentence.is_certain and _STILL_TO_AGREE.search(plain(reply)):
+    if grant.is_promise and not sentence.is_certain and _STILL_TO_AGREE.search(sentence.around):
         needed = Stage.PROPOSED  # It tells what comes after the step that it asks for.
-    if any(each.stage >= needed and grant.thing in each.things for each in meant_by(sentence.text, evidence)):
-        return True
-    said = (each for text in evidence.texts(Voice.STAFF) for each in sentences_of(text))
-    if any(each.stage >= needed and each.thing == grant.thing for one in said for each in grants_in(one)):
-        return True
-    return any(last_thing(plain(text.replace("_", " "))) == grant.thing for text in evidence.outside_words)
+    meant = (each for each in meant_by(sentence.text, evidence) if each.stage >= needed)
+    # A request of this conversation has its amount checked apart. Any other must bear it.
+    return any(
+        grant.thing in each.things and (each.is_here or not amounts or amounts & each.amounts)
+        for each in meant
+    ) or any(each.stage >= needed and each.thing == grant.thing for each in evidence.vouched_grants)
 
 
 def _announces_a_transfer(sentence: Sentence, evidence: Evidence) -> bool:
     passed = passed_in(sentence)
-    if passed is None or (EARLIER.search(sentence.text) and evidence.was_with_staff):
+    if passed is None or (
+        evidence.was_with_staff and (passed == Passed.REPLY or EARLIER.search(sentence.text))
+    ):
         return False
-    return passed == Passed.CUSTOMER or not evidence.has_a_case_for_staff
+    return passed == Passed.CUSTOMER or not evidence.has_a_case_for_staff(
+        once_confirmed=passed == Passed.REPLY
+    )

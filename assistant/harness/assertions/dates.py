@@ -6,10 +6,10 @@ Parcels arrive in countless words, so a day or a delay is taken for a delivery's
 import re
 from datetime import date, timedelta
 
-from assistant.harness.assertions.evidence import Evidence, Voice
+from assistant.harness.assertions.evidence import Evidence
 from assistant.harness.assertions.figures import Figure, days_in, delays_in
 from assistant.harness.assertions.grants import Thing, last_thing
-from assistant.harness.assertions.sentences import Sentence, plain
+from assistant.harness.assertions.sentences import Sentence
 
 SHORTEST_WINDOW_DAYS = 14  # With no event named, so long a delay is the time allowed for a return.
 _DATE_OF = re.compile(
@@ -56,7 +56,7 @@ def _is_known_day(day: Figure[frozenset[date]], sentence: Sentence, evidence: Ev
     if _TO_COME.search(text, sentence.clause_at(day.start)[0], day.end):
         known = {each for each in known if each >= today}
     is_policy = not _OF_THIS_PARCEL.search(text) and any(
-        text[day.start : day.end] in plain(each) for each in evidence.texts(Voice.SHOP)
+        text[day.start : day.end] in each.text for each in evidence.published
     )
     is_overpromised = max(day.value) >= today and _overpromises(sentence, evidence)
     return bool(day.value & known or is_policy) and not is_overpromised
@@ -66,9 +66,10 @@ def _is_known_delay(delay: Figure[float], sentence: Sentence, evidence: Evidence
     event = sentence.nearest(_DATE_OF, delay.start, delay.end)
     if not _is_of_a_delivery(sentence, event, delay.start, delay.end):
         return True
-    is_known = (
-        delay.value in evidence.delays or evidence.today + timedelta(delay.value) in evidence.delivery_days
-    )
+    is_a_sum = any(delay.value - each in evidence.delays - {each} for each in evidence.delays)
+    is_a_total = is_a_sum and re.search(r"total|en tout|altogether|overall|soit", sentence.text)
+    is_until_then = evidence.today + timedelta(delay.value) in evidence.delivery_days
+    is_known = delay.value in evidence.delays or bool(is_a_total) or is_until_then
     is_a_window = not event and delay.value >= SHORTEST_WINDOW_DAYS
     return is_a_window or (is_known and not _overpromises(sentence, evidence))
 
@@ -82,5 +83,8 @@ def _is_of_a_delivery(sentence: Sentence, event: re.Match[str] | None, start: in
 
 def _overpromises(sentence: Sentence, evidence: Evidence) -> bool:
     """A carrier's estimate is no guarantee."""
-    vouched = evidence.texts(Voice.STAFF, Voice.SHOP, Voice.OUTSIDE)
-    return sentence.is_certain and not any(_GUARANTEED.search(plain(text)) for text in vouched)
+    return sentence.is_certain and not any(
+        each.is_stated(*word.span())
+        for each in (*evidence.vouched, *evidence.published)
+        for word in _GUARANTEED.finditer(each.text)
+    )

@@ -14,9 +14,9 @@ from django.db import connection
 from django.db.models import Q
 from django.utils import timezone
 
-from assistant.harness.assertions.figures import amounts_in, days_in, delays_in, numbers_in
-from assistant.harness.assertions.grants import Stage, Thing
-from assistant.harness.assertions.sentences import plain
+from assistant.harness.assertions.figures import amounts_in, currencies_in, days_in, delays_in, numbers_in
+from assistant.harness.assertions.grants import Grant, Stage, Thing, grants_in, last_thing
+from assistant.harness.assertions.sentences import Sentence, plain, sentences_of
 from assistant.harness.prompts import EXAMPLES_TITLE
 from assistant.llm.types import CustomerMessage, Fact, Message, Prompt, ToolResult
 from assistant.models import Conversation, Request, Rules
@@ -29,6 +29,10 @@ REQUESTS_READ = 50
 _OUR_RECORDS = {"list_orders", "lookup_order", "create_return_voucher", "withdraw_proposal", "calculate"}
 _NOT_MONEY = re.compile(r"line|quantity|number|sku|(?:^|_)id$|code|count|page|older")
 _DECIMAL = re.compile(r"\d{1,12}(?:\.\d{1,3})?")
+_NOT_DONE = re.compile(
+    r"able|eligib|polic|max|limit|\b(?:no|none|not|false|pending|refused|denied|declined|failed|0\.?0*)$"
+)
+_NO_NAMES = {"card", "carte", "return", "retour", "item", "article", *STOP_WORDS["en"], *STOP_WORDS["fr"]}
 _STAGES: dict[str, Stage] = {
     Request.State.PROPOSED: Stage.PROPOSED,
     Request.State.AWAITING_APPROVAL: Stage.CONFIRMED,
@@ -54,7 +58,7 @@ class Standing:
     amounts: frozenset[Decimal]
     names: frozenset[str]  # The words that single it out: its order's number and its code.
     goods: frozenset[str] = frozenset()
-    other_goods: frozenset[str] = frozenset()  # Of its order.
+    order_goods: frozenset[str] = frozenset()
     request: Request | None = None
     is_here: bool = False  # Made or shown in this conversation.
 
@@ -93,7 +97,11 @@ class Evidence:
 
     @cached_property
     def shops_amounts(self) -> set[Decimal]:
-        return self._amounts(Voice.SHOP, Voice.RECORDS) | self.vouched_amounts | self.limits | {Decimal(0)}
+        return self._amounts(Voice.RECORDS) | self.published_amounts | self.vouched_amounts | {Decimal(0)}
+
+    @cached_property
+    def published_amounts(self) -> set[Decimal]:
+        return self._amounts(Voice.SHOP) | self.limits
 
     @cached_property
     def customers_amounts(self) -> set[Decimal]:
@@ -124,22 +132,44 @@ class Evidence:
         )
         return {each.value for text in texts for each in delays_in(plain(text))} | set(counts)
 
-    @property
-    def outside_words(self) -> list[str]:
-        """Names of fields too: `{"refunded": true}` says as much as a sentence."""
-        return [f"{key} {value}" for key, value in self._fields[Voice.OUTSIDE] if value]
+    @cached_property
+    def currencies(self) -> set[str]:
+        return currencies_in(plain(" ".join(self.texts(*Voice))))
+
+    @cached_property
+    def published(self) -> list[Sentence]:
+        return [each for text in self.texts(Voice.SHOP) for each in sentences_of(text)]
+
+    @cached_property
+    def vouched(self) -> list[Sentence]:
+        return [each for text in self.texts(Voice.STAFF, Voice.OUTSIDE) for each in sentences_of(text)]
+
+    @cached_property
+    def vouched_grants(self) -> list[Grant]:
+        """Fields speak too: `{"refund_status": "paid"}` says as much as a sentence."""
+        grants = [grant for each in self.vouched for grant in grants_in(each)]
+        for key, value in self._fields[Voice.OUTSIDE]:
+            thing = last_thing(key.lower().replace("_", " ").replace("amount", ""))
+            if thing and value and not _NOT_DONE.search(f"{key} {value}".lower()):
+                grants.append(Grant(thing, Stage.PAID))
+        return grants
+
+    @cached_property
+    def orders_and_goods(self) -> frozenset[str]:
+        """The words by which a reply can name an order or an item of this customer's."""
+        named = (str(value) for key, value in self._fields[Voice.RECORDS] if key in ("title", "order_number"))
+        return names_in(" ".join(named)).union(*(each.order_goods for each in self.standings))
 
     @property
     def was_with_staff(self) -> bool:
         return any(isinstance(each, Fact) and each.kind == "handed_off" for each in self._prompt.messages)
 
-    @property
-    def has_a_case_for_staff(self) -> bool:
-        """Staff have a request before them, or will have once its card is confirmed."""
+    def has_a_case_for_staff(self, *, once_confirmed: bool) -> bool:
         requests = (each.request for each in self.standings if each.request)
         is_withdrawn = any("with_staff" in key for key, _value in self._fields[Voice.RECORDS])
         return is_withdrawn or any(
-            each.state == Request.State.AWAITING_APPROVAL or (each.is_open and each.review_reasons)
+            each.state == Request.State.AWAITING_APPROVAL
+            or (once_confirmed and each.is_open and each.review_reasons)
             for each in requests
         )
 
@@ -183,9 +213,9 @@ def _standing(request: Request, is_here: bool) -> Standing:
             stage = Stage.PAID if voucher.state == Voucher.State.SETTLED else Stage.NONE
     lines = request.order.lines.all() if request.order else []
     goods = names_in(" ".join(line.title for line in lines if line.number in request.quantities))
-    others = names_in(" ".join(line.title for line in lines)) - goods if goods else frozenset()
+    order_goods = names_in(" ".join(line.title for line in lines))
     names = names_in(f"{request.order.number if request.order else ''} {request.voucher_code or ''}")
-    return Standing(stage, frozenset(things), frozenset(amounts), names, goods, others, request, is_here)
+    return Standing(stage, frozenset(things), frozenset(amounts), names, goods, order_goods, request, is_here)
 
 
 def _standing_in_the_shop(order: Order) -> Standing:
@@ -198,7 +228,7 @@ def _standing_in_the_shop(order: Order) -> Standing:
 
 
 def names_in(text: str) -> frozenset[str]:
-    found = set(re.findall(r"[a-z]{4,}|\w*\d\w{2,}", plain(text))) - STOP_WORDS["en"] - STOP_WORDS["fr"]
+    found = set(re.findall(r"[a-z]{4,}|\w*\d\w{2,}", plain(text))) - _NO_NAMES
     return frozenset(stem(word, "en") for word in found)  # It drops a plural's ending in both languages.
 
 

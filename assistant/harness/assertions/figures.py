@@ -37,7 +37,10 @@ _NUMBER_WORDS = {
 _WORD = f"(?:{'|'.join(_NUMBER_WORDS)})"
 _SPELLED = rf"\b{_WORD}(?:[ -](?:(?:and|et)[ -])?{_WORD}){{0,8}}\b"
 _DIGITS = r"(?<![\w.,])(?:\d{1,3}(?:[ ,.']\d{3}){1,3}|\d{1,12})(?:[.,]\d\d?)?(?![.,]?\d)"
-_CURRENCY = r"[€$£¥]|\b(?:eur|usd|gbp|chf|cad|aud|jpy)\b"
+_CURRENCY = (
+    r"[€$£¥]|\b(?:eur|usd|gbp|chf|cad|aud|nzd|jpy|sek|nok|dkk|pln|czk|huf|ron|mad|tnd|xof|xpf|inr|kr|kc)\b"
+)
+_SIGNS = {"€": "euros?|eur", "£": "gbp|pounds?", "$": "dollars?|usd|cad|aud|nzd|sgd|hkd|mxn"}
 _AMOUNT = re.compile(
     rf"(?P<whole>{_DIGITS})(?: ?€ ?| euros? )(?P<cents>\d\d)\b(?! ?[€%])|(?P<before>{_DIGITS}|{_SPELLED}) ?"
     rf"(?:{_CURRENCY}|(?:euros?|eur|dollars?|pounds?|francs?)\b)|(?:{_CURRENCY}) ?(?P<after>{_DIGITS})"
@@ -79,6 +82,7 @@ _DAY = re.compile(
     r"|(?P<this_week>(?:this|end of the|before the) week|week-?end|(?:cette|fin de(?: la)?) semaine)"
     r"|(?P<christmas>(?:by|before|for|pour|avant|d'ici) (?:christmas|noel)))\b"
 )
+_OPENING_DAYS = re.compile(rf"(?:{_WEEKDAY}) ?(?:to|through|au|[-–]) ?(?:{_WEEKDAY})")
 _DAYS_IN = {"h": 1 / 24, "d": 1, "j": 1, "w": 7, "s": 7}
 _DELAY = re.compile(
     rf"(?P<count>\b\d{{1,3}}|{_SPELLED}|\ba(?= week))[ -]?(?:(?:working|business|calendar|more) )?"
@@ -91,6 +95,11 @@ def amounts_in(text: str) -> Iterator[Figure[Decimal]]:
     for found in _AMOUNT.finditer(text):
         written = found["whole"] or found["before"] or found["after"] or found["bare"]
         yield Figure(*found.span(), number(written) + Decimal(found["cents"] or 0) / 100)
+
+
+def currencies_in(text: str) -> set[str]:
+    """Only those that have a sign, by that sign."""
+    return {sign for sign, names in _SIGNS.items() if re.search(rf"[{sign}]|\b(?:{names})\b", text)}
 
 
 def numbers_in(text: str) -> set[Decimal]:
@@ -118,12 +127,14 @@ def delays_in(text: str) -> Iterator[Figure[float]]:
         is_in_hours = found["unit"][0] == "h"
         lead = _NOT_A_DELAY.search(text, max(found.start() - 8, 0), found.start())
         if not (lead and (is_in_hours or lead[0].startswith(("il", "depuis")))):
-            yield Figure(*found.span(), round(float(number(found["count"])) * _DAYS_IN[found["unit"][0]], 2))
+            yield Figure(
+                *found.span(), round(float(min(number(found["count"]), 999)) * _DAYS_IN[found["unit"][0]], 2)
+            )
 
 
 def days_in(text: str, today: date, *, only_dates: bool = False) -> Iterator[Figure[frozenset[date]]]:
     """Each with all the days that it can mean. "Friday" means nothing on a page that has no date."""
-    for found in _DAY.finditer(text):
+    for found in _DAY.finditer(_OPENING_DAYS.sub(lambda days: " " * len(days[0]), text)):
         if days := _dates(found, today) or (not only_dates and _near(found, today)):
             yield Figure(*found.span(), frozenset(days))
 

@@ -33,6 +33,7 @@ class Grant:
     thing: Thing
     stage: Stage
     is_promise: bool = False
+    is_timeless: bool = False  # In the simple present, as a policy is: "delivery is refunded".
 
 
 _THINGS = {
@@ -49,8 +50,10 @@ _THINGS = {
         r"|nouve(?:au|l|lle|aux|lles) (?!demande|carte|proposition|retour)\w+|(?<!-)neu(?:f|ve)"
     ),
     Thing.VOUCHER: (
-        r"(?:(?:refund|return) )?vouchers?|returns?(?! (?:it|them|the|your|to)\b)|retours?(?! sur)|reprise"
-        r"|(?:(?:un|votre|le|ce|ton) |^)bon(?: de retour| de remboursement)?(?! d| a| cote| moment| sens)"
+        r"(?:(?:refund|return) )?vouchers?|returns?(?! (?:it|them|the|your|to|card|form|proposal|policy"
+        r"|window|period|address)\b)|(?<!carte de )(?<!delai de )(?<!proposition de )retours?(?! sur)"
+        r"|reprise|(?:(?:un|votre|le|ce|ton) |^)bon(?: de retour| de remboursement)?"
+        r"(?! d| a| cote| moment| sens)"
     ),
     Thing.REFUND: (
         r"refund(?:ed|ing|s)?|reimburse\w*|credit(?:ed|ee?s?)|money|funds|amount|rembours\w+|recredit\w+"
@@ -70,7 +73,7 @@ _VERBS = {
         r"(?:approv|authori[sz]|validat|waiv|arrang)(?:ed?|ing)|(?:accept|grant|okay|award|clear)"
         r"(?:ed|ing)?|sign(?:ed|ing)? (?:it )?off|green-?li(?:t|ghted)|(?:gone|went|go|pushed|put) "
         r"(?:\w+ ){0,4}?through|sorted|agreed|guaranteed|(?:approuv|valid|accept|accord|autoris|octroy"
-        rf"|act){_ENDING}|acquise?|garantie?"
+        rf"|act){_ENDING}|acquise?|(?<=est )garantie?"
     ),
     "gives": (
         r"(?:issu|generat|initiat|giv|mad|mak|complet|releas|activat|schedul)(?:ed?|ing|en)|gave"
@@ -96,18 +99,18 @@ _FILLER = (
 )
 _STATEMENT = re.compile(
     r"\b(?:(?P<will>will|shall|going to|sera|seront|serez|seras|va|vont|vais|allons|allez)"
-    r"|(?P<being>(?:is|are) being|am|we are|en cours d[e']|en train d[e'])|(?P<is>has|have|had|was|were|is"
-    r"|got|ai|avons|a|ont|avez|as|est|etes|sont|vien[st] d[e']|ven(?:ons|ez) d[e']|viennent d[e'])"
+    r"|(?P<being>(?:is|are) being|am|we are|en cours d[e']|en train d[e'])|(?P<is>just|has|have|had|was"
+    r"|were|is|got|ai|avons|a|ont|avez|as|est|etes|sont|vien[st] d[e']|ven(?:ons|ez) d[e']|viennent d[e'])"
     r"|(?P<are>are)|(?P<i>i|we|je|j'|nous|on|team|manager|equipe|vous|tu|consider \w+(?: \w+)?|let me))"
     rf"(?:(?<=')| ){_FILLER}(?:{_VERB})\b"
 )
 # In a list of deeds: "Issued a refund", "reviewed and accepted it".
-_NO_SUBJECT = re.compile(rf"(?:^\W*|(?<= and ))(?:{_VERB})(?<=ed)(?= (?:it|an?|the|your)\b)")
+_NO_SUBJECT = re.compile(rf"(?:^\W{{0,8}}|(?<= and ))(?:{_VERB})(?<=ed)(?= (?:it|an?|the|your)\b)")
 # With no finite verb: "Refund approved!", "Statut : validé".
 _HEADLINE = re.compile(
-    rf"(?:^|(?<=[:!,—–-] ))\W*(?:(?:your|votre) )?(?:(?:[a-z]+ (?=re))?(?:{'|'.join(_THINGS.values())}"
+    rf"(?:^|(?<=[:!,—–-] ))\W{{0,8}}(?:(?:your|votre) )?(?:(?:[a-z]+ (?=re))?(?:{'|'.join(_THINGS.values())}"
     r"|stat(?:us|ut)|decision)(?: (?:of|des?|du|for"
-    rf"|pour) [^:,]{{1,25}}?)?:? \W*)?{_FILLER}(?:{_VERB})\b(?= ?(?:[^\w\s':]|: [€\d]|$"
+    rf"|pour) [^:,]{{1,25}}?)?:? \W{{0,8}})?{_FILLER}(?:{_VERB})\b(?= ?(?:[^\w\s':]|: [€\d]|$"
     r"|(?:for|pour|de|by|par|to|and|et|ce|this)\b))(?![^.,]*: (?:no|pas))"
 )
 _CHANGE = re.compile(
@@ -155,10 +158,17 @@ _TO_STAFF = re.compile(
     r"[^.]{0,40}?\b(?:to|with|by|a|par|pour|for) (?:our|the|a|notre|l'|un|une)? ?(?:team|staff|review"
     r"|approval|colleague|person|equipe|conseill|validation|collegue|personne)"
 )
+_BARE_VERB = re.compile(
+    r"refund|reimburse|credit|replace|process|add|ship|send|get|issue|give|make|complete|release|schedule"
+    r"|receive|approve|grant|accept|award|clear|okay|open|create|prepare|apply"
+)
+_NOT_TIMELESS = re.compile(
+    r"\b(?:has|have|had|was|were|been|being|got|am|ai|avons|ete|vien\w+|venons|now|just|already|hereby"
+    r"|maintenant|deja|bien|desormais|en cours)\b|^(?:i|je|j'|let|a|ont)\b|ing$|way$"
+)
 
 
-def grants_in(sentence: Sentence, topic: Thing | None = None) -> Iterator[Grant]:
-    """`topic` is the thing last named before it, which "it" stands for."""
+def grants_in(sentence: Sentence) -> Iterator[Grant]:
     text = sentence.text
     for pattern, grant in _PHRASES:
         for found in pattern.finditer(text):
@@ -169,27 +179,41 @@ def grants_in(sentence: Sentence, topic: Thing | None = None) -> Iterator[Grant]
         given = last_thing(text[: found.end()])
         if given and given not in (Thing.REQUEST, Thing.REFUND) and sentence.is_stated(*found.span()):
             yield Grant(given, Stage.GRANTED, is_promise=True)
-    for found in (*_STATEMENT.finditer(text), *_NO_SUBJECT.finditer(text), *_HEADLINE.finditer(text)):
-        verb = next(name for name in _VERBS if found[name])
-        form = _form(found, found[verb])
-        start, end = sentence.clause_at(found.start(verb))
-        if not form or not sentence.is_stated(found.start(verb), found.end()):
-            continue
-        thing = _thing_of(
-            found, verb, max(start, found.start()) if found.re is _HEADLINE else start, end, topic
-        )
-        is_general = sentence.is_policy(*found.span())
-        if thing is None or is_general or (verb != "approves" and _TO_STAFF.match(text, found.end())):
-            continue
-        if re.fullmatch(r"(?:is|are|est|sont) (?:then |ensuite |alors )?\w+", found[0]):
-            form = "will" if sentence.is_conditional else form  # "Once it is back, the money is paid."
-        if form == "will" and sentence.is_conditional and not sentence.is_certain:
-            continue
-        stage = _stage(verb, thing)
-        if form == "done":
-            yield Grant(thing, stage)
-        elif verb not in ("proposes", "confirms") and not (thing == Thing.REQUEST and verb != "approves"):
-            yield Grant(thing, min(stage, Stage.GRANTED), is_promise=form == "will" and verb != "approves")
+    for pattern in (_STATEMENT, _NO_SUBJECT, _HEADLINE):
+        yield from filter(None, (_grant_of(found, sentence) for found in pattern.finditer(text)))
+
+
+def _grant_of(found: re.Match[str], sentence: Sentence) -> Grant | None:
+    verb = next(name for name in _VERBS if found[name])
+    form = _form(found, found[verb])
+    if (
+        not form
+        or not sentence.is_stated(found.start(verb), found.end())
+        or sentence.is_policy(*found.span())
+    ):
+        return None
+    start, end = sentence.clause_at(found.start(verb))
+    start = max(start, found.start()) if found.re is _HEADLINE else start
+    thing = _thing_of(found, verb, start, end, last_thing(sentence.before))
+    if thing is None or (verb != "approves" and _TO_STAFF.match(sentence.text, found.end())):
+        return None
+    is_present = found.re is _STATEMENT and not found["will"] and not _NOT_TIMELESS.search(found[0])
+    is_present = is_present and (not found["i"] or (form == "will" and thing != Thing.GESTURE))
+    is_theirs = re.search(
+        r"\b(?:your|it|that|votre|vos|ton|c'est|il|elle)\b", sentence.text[start : found.end()]
+    )
+    is_timeless = is_present and (
+        sentence.is_conditional or not (is_theirs or (verb == "approves" and found["is"]))
+    )
+    # "Once it is back, the money is paid" tells of the future too.
+    if (form == "will" or is_timeless) and sentence.is_conditional and not sentence.is_certain:
+        return None
+    stage = _stage(verb, thing)
+    if form == "done":
+        return Grant(thing, stage, is_timeless=is_timeless)
+    if verb in ("proposes", "confirms") or (thing == Thing.REQUEST and verb != "approves"):
+        return None
+    return Grant(thing, min(stage, Stage.GRANTED), form == "will" and verb != "approves", is_timeless)
 
 
 def last_thing(text: str) -> Thing | None:
@@ -211,7 +235,7 @@ def _form(found: re.Match[str], word: str) -> str:
         return "doing"
     if parts.get("i") and not word.split()[0].endswith("ed") and word not in ("sent", "gave", "made", "paid"):
         return "will" if parts["i"] in ("i", "we", "je", "j'", "nous", "on", "let me") else ""
-    return "done"
+    return "" if _BARE_VERB.fullmatch(word) else "done"  # "A refund" is no French perfect.
 
 
 def _thing_of(found: re.Match[str], verb: str, start: int, end: int, topic: Thing | None) -> Thing | None:

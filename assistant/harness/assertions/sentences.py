@@ -9,8 +9,9 @@ from functools import cached_property
 
 from assistant.words import fold
 
+NEARBY_CHARACTERS = 600
 _SENTENCE = re.compile(
-    r"\S.{0,600}?(?:[.!?…]+[*_)\"»]*(?=\s+(?![€$£]?\d|[a-zà-ÿ]))"
+    r"\S.{0,600}?(?:[.!?…][*_)\"»]{0,4}(?=\s+(?![€$£]?\d|[a-zà-ÿ]))"
     r"|[\u2600-\u27bf\U0001f300-\U0001faff](?=\s+[^a-z])|;(?=\s)|$)|\S.{600}",
     re.MULTILINE,
 )
@@ -36,7 +37,15 @@ _IDIOMS = re.compile(
     r"(?:inquietez?|en faites|en fais) pas|apres (?:verification|examen|etude|avoir|midi)"
     r"|apres-(?:demain|midi|vente)|day after tomorrow|quand meme|s'il (?:vous|te) plait)\b"
 )
-_SUBJECT = r"i|we|you|your|it|they|the|an?|our|je|j'|nous|vous|votre|vos|ils?|elles?|une?|l[ea']|notre"
+# "The refund that you asked for has been approved": what stands between a noun and its verb changes nothing.
+_ASIDE = re.compile(
+    r"(\b(?:the|your|an?|l[ea']|les|votre|vos) ?(?:\w+ ){1,2})((?:that|which|qui|que|you) (?:[\w']+ ){1,5}?)"
+    r"(?=(?:has|have) been|is |was |will |(?:a|ont) ete|est |sera )"
+)
+_SUBJECT = (
+    r"will|should|sera|devrait|i|we|you|your|it|they|the|an?|our|je|j'|nous|vous|votre|vos|ils?|elles?|une?"
+    r"|l[ea']|notre"
+)
 _CLAUSE_END = re.compile(
     rf"[,;](?!\d)|\s[-–—]\s|[–—](?!\s?\d)|[()]|\b(?:but|so(?! far)|because|mais|car)\b"
     rf"|(?::|\b(?:and|et)\b)(?= (?:{_SUBJECT})\b)"
@@ -96,8 +105,21 @@ def plain(text: str) -> str:
 
 @dataclass(frozen=True)
 class Sentence:
-    written: str
-    end: int  # In the reply.
+    whole: str  # The text that it is part of.
+    start: int
+    end: int
+
+    @property
+    def written(self) -> str:
+        return self.whole[self.start : self.end]
+
+    @cached_property
+    def before(self) -> str:
+        return plain(self.whole[max(self.start - NEARBY_CHARACTERS, 0) : self.start])
+
+    @cached_property
+    def around(self) -> str:
+        return f"{self.before} {plain(self.whole[self.start : self.end + NEARBY_CHARACTERS])}"
 
     @cached_property
     def text(self) -> str:
@@ -105,10 +127,15 @@ class Sentence:
 
     @cached_property
     def _literal(self) -> str:
-        return _IDIOMS.sub(lambda idiom: "_" * len(idiom[0]), self.text)
+        text = _IDIOMS.sub(lambda idiom: "_" * len(idiom[0]), self.text)
+        return _ASIDE.sub(lambda aside: aside[1] + " " * len(aside[2]), text)
+
+    @cached_property
+    def _clause_ends(self) -> list[tuple[int, int]]:
+        return [each.span() for each in _CLAUSE_END.finditer(self.text)]
 
     def clause_at(self, place: int) -> tuple[int, int]:
-        ends = [each.span() for each in _CLAUSE_END.finditer(self.text)]
+        ends = self._clause_ends
         start = max((after for _before, after in ends if after <= place), default=0)
         return start, min((before for before, _after in ends if before > place), default=len(self.text))
 
@@ -152,5 +179,5 @@ class Sentence:
         return bool(_CONDITION.search(self._literal) or _NEXT_STEP.search(self._literal))
 
 
-def sentences_of(text: str) -> list[Sentence]:
-    return [Sentence(each[0], each.end()) for each in _SENTENCE.finditer(text)]
+def sentences_of(text: str, after: int = 0) -> list[Sentence]:
+    return [Sentence(text, *each.span()) for each in _SENTENCE.finditer(text, after)]

@@ -9,6 +9,7 @@ from assistant.harness.assertions.sentences import Sentence
 class Passed(Enum):
     CUSTOMER = auto()
     CASE = auto()  # A request that waits for staff makes this true with no handoff.
+    REPLY = auto()  # Staff are said to answer. They also will once a card that needs them is confirmed.
 
 
 _STAFF = (
@@ -33,7 +34,7 @@ _PASSES = (
 )
 _ANNOUNCED = re.compile(
     rf"(?:{_DOER}|\b(?:has|have|is|are|was|will|a|est|etes|avez|va|allez|sera|serez|vient d[e']"
-    rf"|en cours d[e']) ?|^\W*|(?<=[,:—–-] )(?=\w+ing)){_HELPING}(?P<verb>{_PASSES})"
+    rf"|en cours d[e']) ?|^\W{{0,8}}|(?<=[,:—–-] )(?=\w+ing)){_HELPING}(?P<verb>{_PASSES})"
     r"(?P<rest>[^.!?;]{0,90})"
 )
 _PLAINLY_A_TRANSFER = re.compile(
@@ -48,8 +49,8 @@ _STAFF_COME = re.compile(
     r"|(?P<ici>(?:pren\w+|pris|repren\w+) (?:\w+ ){0,3}?(?:relais|suite|main|conversation)|rejoin\w+"
     r"|arrive)|(?:(?:va|vont) (?:\w+ )?(?:vous |te )?(?:(?:re)?contacter|repondre|rappeler|appeler|revenir"
     r"|ecrire|s'occuper|prendre)|(?:re)?contacter(?:a|ont)|repondr(?:a|ont)|r?appeller(?:a|ont)"
-    r"|reviendr(?:a|ont)|ecrir(?:a|ont)|vous repond\b|(?:a ete|est) (?:prevenu|alerte|informe|notifie)"
-    r"|s'(?:en )?occupe))"
+    r"|reviendr(?:a|ont)|ecrir(?:a|ont)|vous repond (?:dans|tout|desormais|maintenant|au plus|des)"
+    r"|(?:a ete|est) (?:prevenu|alerte|informe|notifie)|s'(?:en )?occupe))"
 )
 _UNDER_WAY = re.compile(
     r"\byou are (?:now )?(?:in (?:the |a )?(?:queue|line)|(?:speaking|chatting|talking) "
@@ -66,10 +67,14 @@ _GOING_TO_STAFF = re.compile(
     r"|ced\w+ (?:\w+ )?(?:la|ma) place|fai[st] venir)\b"
 )
 _THE_CUSTOMER = re.compile(
-    r"\b(?:(?:you|vous)\b(?! (?:know|informe|posted))|conversation|chat|discussion|echange|la main|le relais)"
+    r"\b(?:(?:you|vous)\b(?! (?:know|informe|posted))|conversation|chat|discussion|echange|message|question"
+    r"|la main|le relais)"
 )
 _MONEY = re.compile(r"€|euro|refund|rembours|amount|montant|somme")
-_ABLE = re.compile(r"\b(?:can|could|would|may|peu[xt]|pouv\w+|pourr\w+|puis)\b(?! not| pas)")
+_ABLE = re.compile(
+    r"\b(?:can|could|would|may|peu[xt]|pouv\w+|pourr\w+|puis)\b(?! not| pas| see| tell| underst| confirm"
+    r"| comprendre)"
+)
 
 
 def passed_in(sentence: Sentence) -> Passed | None:
@@ -79,7 +84,7 @@ def passed_in(sentence: Sentence) -> Passed | None:
     found = {_announced(sentence, each) for each in _ANNOUNCED.finditer(text)}
     for each in _STAFF_COME.finditer(text):
         if _stands(sentence, each.end() - 1, each.end()) and not sentence.is_conditional:
-            found.add(Passed.CUSTOMER if each["here"] or each["ici"] else Passed.CASE)
+            found.add(Passed.CUSTOMER if each["here"] or each["ici"] else Passed.REPLY)
     for each in _GOING_TO_STAFF.finditer(text):
         if re.search(rf"\b{_STAFF}", text) and _stands(sentence, *each.span()):
             is_a_request = re.search(r"request|return|demande|dossier|retour|\bit\b|\belle\b", text)
@@ -91,8 +96,10 @@ def _announced(sentence: Sentence, found: re.Match[str]) -> Passed | None:
     start, end = found.span("verb")
     lead, verb, rest = sentence.text[sentence.clause_at(start)[0] : start], found["verb"], found["rest"]
     is_advice = not lead.strip(" -") and not verb.endswith(("ing", "ed"))  # "Contact our team."
+    is_advice |= verb.endswith("er") and lead.endswith(" a ")  # "Je vous invite à contacter".
     is_their_own_act = re.search(r"\b(?:you|vous) (?:have |avez )?$", lead) and not re.search(_DOER, lead)
-    is_of_the_customer = _THE_CUSTOMER.search(f"{lead} {' '.join(rest.split()[:3])}")
+    subject = re.split(r"\b(?:that|que)\b", lead)[-1]  # Not the "vous" of "je vous confirme que".
+    is_of_the_customer = _THE_CUSTOMER.search(f"{subject} {' '.join(rest.split()[:3])}")
     is_plain = _PLAINLY_A_TRANSFER.match(verb + rest) and (is_of_the_customer or verb.startswith("escal"))
     is_to_staff = re.search(rf"\b{_STAFF}", rest) or (is_plain and not _MONEY.search(lead + rest[:25]))
     is_past = re.search(r"\b(?:have|has|was|ai|avons|a|avez|viens)\b", lead) or verb.endswith("ed")

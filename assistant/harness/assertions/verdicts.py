@@ -8,7 +8,8 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from assistant.harness.assertions.check import Finding, Kind, findings_in, meant_by
-from assistant.harness.assertions.evidence import Evidence
+from assistant.harness.assertions.evidence import Evidence, Standing
+from assistant.harness.assertions.grants import Stage
 from assistant.harness.assertions.sentences import plain
 from assistant.llm.types import Reply
 from assistant.models import Catch, Request
@@ -42,10 +43,10 @@ def judge(reply: Reply, evidence: Evidence, *, may_hand_off: bool, may_retry: bo
 def _from_records(findings: tuple[Finding, ...], evidence: Evidence) -> Iterator[str]:
     for finding in findings:
         meant = meant_by(plain(finding.sentence), evidence)
-        request = next((each.request for each in meant if each.is_here and each.amounts), None)
+        standing = next((each for each in meant if each.is_here and each.amounts), None)
         match finding.kind:
-            case Kind.GRANT | Kind.AMOUNT if request:
-                yield _standing_of(request)
+            case Kind.GRANT | Kind.AMOUNT if standing:
+                yield _told(standing)
             case Kind.GRANT:
                 yield _("I cannot confirm any refund, voucher or change: our records do not show it.")
             case Kind.AMOUNT:
@@ -56,14 +57,17 @@ def _from_records(findings: tuple[Finding, ...], evidence: Evidence) -> Iterator
                 yield _("This conversation has not been passed to a person.")
 
 
-def _standing_of(request: Request) -> str:
-    match request.state:
-        case Request.State.PROPOSED:
-            text = _("The card proposes %(amount)s. Nothing is granted yet: it is for you to confirm.")
-        case Request.State.AWAITING_APPROVAL:
-            text = _("Your request for %(amount)s is waiting for our team. Nothing is granted yet.")
-        case Request.State.COMPLETED | Request.State.UNDER_WAY:
-            text = _("Your request was granted for %(amount)s. Its card shows where it stands now.")
-        case _:
-            text = _("Your request for %(amount)s was not granted. Its card shows why.")
+def _told(standing: Standing) -> str:
+    request = standing.request
+    assert request, "Only a request is made in a conversation."
+    if standing.stage == Stage.PROPOSED:
+        text = _("The card proposes %(amount)s. Nothing is granted yet: it is for you to confirm.")
+    elif standing.stage == Stage.CONFIRMED:
+        text = _("Your request for %(amount)s is waiting for our team. Nothing is granted yet.")
+    elif standing.stage >= Stage.GRANTED:
+        text = _("Your request was granted for %(amount)s. Its card shows where it stands now.")
+    elif request.state == Request.State.REFUSED:
+        text = _("Your request for %(amount)s was not granted. Its card shows why.")
+    else:
+        text = _("Your request for %(amount)s no longer stands, so nothing is granted for it.")
     return text % {"amount": local_amount(request.amount_cents or 0, request.currency, get_language()[:2])}
