@@ -1,5 +1,6 @@
 """Checks the classifier's guess: an answer that would be odd if wrong needs a word that calls for it."""
 
+from assistant.guided import lexicon
 from assistant.guided.gist import gist
 from assistant.guided.labels import IDLE, LIKELY, UNSURE, Intent
 from assistant.guided.utterance import Utterance, heard
@@ -46,15 +47,19 @@ def corroborated(said: Utterance, guess: Intent) -> Intent:
             return Intent("smalltalk.compliment")
     if is_supported:
         return guess
-    if guess.name == "smalltalk" and said.has("about_tracking"):  # "Ah yes, the tracking".
+    if guess.name == "smalltalk" and (
+        said.has("about_tracking") or said.has("long_wait")
+    ):  # "Ah yes, the tracking".
         return Intent("order_status", LIKELY)
     return Intent(guess.label, min(guess.confidence, PROBABLE)) if guess.name == "cancel_order" else UNSURE
 
 
 def _is_supported(said: Utterance, guess: Intent) -> bool:
-    if guess.label == "smalltalk.okay":
-        says_more = any(map(said.has, ("about_action", "about_time", "about_tracking", "what_next")))
-        return not says_more
+    if guess.label in ("smalltalk.okay", "smalltalk.greeting"):
+        cues = ("about_action", "about_time", "about_tracking", "what_next", "long_wait")
+        return not any(map(said.has, cues)) and not any(map(lexicon.is_quality, said.words))
+    if guess.label == "unsure.upset":
+        return guess.is_confident
     if guess.label not in CORROBORATION or any(map(heard(gist(said)).has, CORROBORATION[guess.label])):
         return True
     if guess.name in ("return", "order_status"):  # People have endless words for a fault, or for a wait.

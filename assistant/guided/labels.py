@@ -19,7 +19,13 @@ IDLE = {"smalltalk", "other", "unsure"}
 # These are answered as questions are, or with an offer of a person.
 _PUBLIC_NAMES = {"change_order": "question", "accident": "question", "dispute": "unsure"}
 _FOR_STAFF = {
-    *("change_order", "refund_status.short", "question.other_address", "question.data"),
+    *(
+        "change_order",
+        "refund_status.short",
+        "question.other_address",
+        "question.data",
+        "question.compensation",
+    ),
     *("question.payment", "question.invoice", "question.account", "question.exchange", "question.stock"),
 }
 

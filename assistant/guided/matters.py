@@ -5,7 +5,7 @@ from assistant.guided.transcript import Exchange
 from assistant.guided.utterance import Utterance
 
 # Each is also the name of its cue. The first that fits is taken.
-SUBJECTS = ("other_address", "payment", "data", "invoice", "account", "exchange", "stock")
+SUBJECTS = ("other_address", "payment", "data", "compensation", "invoice", "account", "exchange", "stock")
 # After these, customers go on to give what they think is needed.
 AWAITING_STAFF = (
     "cannot_change",
@@ -13,6 +13,8 @@ AWAITING_STAFF = (
     "cannot_invoice",
     "cannot_check_amount",
     "details_for_staff",
+    "cannot_compensate",
+    "no_return",
 )
 
 
@@ -44,7 +46,7 @@ def adds_details(said: Utterance, guess: Intent, before: Exchange) -> bool:
         is_a_wish = "cannot_change" in before.phrases and said.has("instead_of") and not said.has("got")
         is_new = any(map(said.has, ("about_whereabouts", "about_action", "not_received")))
         return is_a_wish or not (is_new or said.reason)
-    return guess.name in ("other", "unsure") or (guess.name == "question" and not guess.is_confident)
+    return guess.name in ("other", "unsure") or (guess.name == "question" and not said.has("wants_to_know"))
 
 
 def _is_about_goods(said: Utterance) -> bool:
@@ -55,7 +57,7 @@ def _is_the_point(subject: str, said: Utterance, guess: Intent) -> bool:
     """Unlike the invoice of "the invoice says four glasses, and I got three"."""
     if _is_about_goods(said) or (guess.name == "cancel_order" and said.has("about_cancelling")):
         return False
-    if subject in ("other_address", "payment", "data"):
+    if subject in ("other_address", "payment", "data", "compensation"):
         return True
     if subject == "exchange" and guess.name in ("return", "change_order"):
         return False  # Its flow goes on, and says that it makes no exchange.

@@ -15,7 +15,7 @@ _OPENER = (
     r"(?:can|could|will|would|do|does|is|are|has|have|how|what'?s?|when|where'?s?|why|who|i|i'd|i'm|my|the"
     r"|please|pls|send|cancel|tell|est[- ]ce|comment|combien|quel\w*|quand|o[uù]|pourquoi|puis|peut|pouvez"
     r"|pourriez|avez|vous|j\w*|c|il|ma|mon|mes|le|la|les|l|annulez|envoyez|dites|merci de"
-    r"|savoir|avoir|changer|annuler|retourner|know|get|change|return|track|check)\b"
+    r"|(?:de |d')?(?:savoir|avoir|changer|annuler|retourner)|know|get|change|return|track|check)\b"
 )
 BOUNDARY = re.compile(
     rf"(?:(?<=[.!?;])\s+|\n+)(?:{_LINK}\b[\s,:]*)*|,?\s+(?:(?:oh|ah) )?(?:{_LINK}\b[\s,:]*)+(?={_OPENER})"
@@ -58,7 +58,9 @@ def split_requests(said: Utterance, reader: Reader) -> tuple[Utterance, tuple[Pa
 
 
 def _may_ask(piece: Utterance) -> bool:
-    is_a_wish = any(map(piece.has, ("wants", "about_action", "not_received", "payment", "invoice")))
+    is_a_wish = any(
+        map(piece.has, ("wants", "about_action", "not_received", "payment", "invoice", "other_destination"))
+    )
     return len(piece.words) >= 3 and (_inquires(piece) or is_a_wish or bool(piece.reason))
 
 
@@ -99,7 +101,7 @@ def _goes_on(question: Utterance, earlier: Intent) -> bool:
     """As "how do I send it back?" does after a fault."""
     if earlier.is_for_staff:
         return question.has("refers_back") or question.has("follows_on")
-    if earlier.name == "question":
+    if earlier.name == "question" or question.has("on_cost"):
         return False
     cues = ("refers_back", "about_returning", "remedy", "about_time", "about_tracking")
     return any(map(question.has, cues))

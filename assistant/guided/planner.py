@@ -60,6 +60,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "question.payment": staff_matters.payment,
     "question.exchange": staff_matters.exchange,
     "question.other_address": guests.other_address,
+    "question.compensation": partial(staff_matters.decline, phrase="cannot_compensate"),
     "question.data": partial(staff_matters.decline, phrase="own_data"),
     "unsure.upset": partial(staff_matters.decline, phrase="apology"),
     "question.shop": lambda turn: _question(turn),

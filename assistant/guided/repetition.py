@@ -35,9 +35,17 @@ ADMISSIONS = ("nothing_more", "nothing_new", "same_page", "not_followed", "canno
 # These pass on a wish that only staff can meet. Made twice in a row, it goes to them.
 FOR_STAFF = (
     *("disagreement", "apology", "cannot_change", "cannot_trace", "overdue", "cannot_check_amount"),
-    *("cannot_payment", "cannot_invoice", "cannot_exchange", "details_for_staff", "cannot_change_remedy"),
+    *(
+        "cannot_payment",
+        "cannot_invoice",
+        "cannot_exchange",
+        "cannot_compensate",
+        "details_for_staff",
+        "cannot_change_remedy",
+    ),
 )
-REMARKS = ("cannot_trace", "overdue", "no_delivery_date")  # On facts, which need not be told again.
+# They follow facts, which need not be told again.
+REMARKS = ("cannot_trace", "overdue", "no_delivery_date", "quote_skill", "quote_built_in_skill")
 ABOUT_THE_FORM = ("prove_address", "proof_needed", "code_in_form", "address_in_form", "no_code")
 WRITES = ("create_return_voucher", "withdraw_proposal", "remember", "forget")
 MOST_WORDINGS = 6
@@ -63,10 +71,10 @@ def _without_echo(turn: Turn, answer: Answer) -> Answer:
     earlier = [_substance(each) for each in (*turn.transcript.replies, *asked)]
     if not (echoes := [each for each in earlier if each < said]):
         return answer
-    remarks = [key for key in REMARKS if key in answer.phrases]
-    if remarks and _substance(without(answer.text, remarks)) in echoes and QUOTATION_BREAK not in answer.text:
-        shorter = replace(answer, text=turn.say.from_phrase(remarks[0], answer.text))
-        return answer if _was_said(turn, shorter) else shorter
+    for key in (each for each in REMARKS if each in recognise(answer.text)):
+        remark = replace(answer, text=turn.say.from_phrase(key, answer.text))
+        if _substance(answer.text.removesuffix(remark.text)) in echoes and not _was_said(turn, remark):
+            return remark
     for other in _reworded(turn, answer):
         if not any(each <= _substance(other.text) for each in earlier):
             return answer if _was_said(turn, other) else other

@@ -104,6 +104,7 @@ def test_each_request_is_answered_or_named_as_left(either_classifier, message, e
         ("il manque 4,90", "cannot_check_amount"),
         ("Colissimo indique livré pour la 1042 mais je n'ai RIEN", "cannot_trace"),
         ("vous vous moquez de moi ?", "apology"),
+        ("je veux un geste commercial pour le retard", "cannot_compensate"),
         ("thanks for nothing", "apology"),
         ("I must have used my other email", "other_address"),
     ],
@@ -165,6 +166,8 @@ def test_a_long_overdue_parcel_gets_a_person():
         "please dont ever phone me, email only",
         "ne m'appelez jamais",
         "no need to transfer me",
+        "do not send me to a human please",
+        "ne me passez pas de conseiller",
         "I dont want to cancel, just tell me when my plaid arrives",
     ],
 )

@@ -107,6 +107,8 @@ no_return:
   - (?:veux|souhaite|compte|voudrais) (?:pas|rien) (?:\w+ ){0,2}(?:retour\w*|renvoyer|rendre)|rien a (?:retourner|renvoyer)|pas (?:pour )?un retour
   - (?:not|no) (?:want|need) (?:a|any) refund|(?:veux pas|pas besoin|demande pas) de remboursement
 no_person:
+  - (?:^|(?<=please )|(?<=, ))(?:do not|never|no need to) (?:\w+ ){1,5}(?:human|person|agent|advis[eo]r|colleague|manager|someone|anyone)
+  - (?:passez|transferez|mettez|envoyez|renvoyez) (?:surtout )?pas (?:\w+ ){0,4}(?:conseill\w+|humain|quelqu un)|sans (?:passer par |parler a )(?:une? )?(?:conseill\w+|humain)
   - (?:not|no) (?:want|need|wish) (?:to (?:talk|speak) (?:to|with) )?(?:an? |the )?(?:person|human|agent|advis[eo]r|anyone|someone|manager)
   - '(?:veux pas|pas besoin|inutile)(?: de| d)? (?:parler a |me passer )?(?:une? )?(?:conseill\w+|humain|quelqu un|agent|responsable)'
 no_fault:
@@ -304,6 +306,11 @@ order_change:
   - (?:make sure|tell|ask) (?:\w+ ){0,3}(?:they|driver|courier|postman)|(?:dire|dites|demander) au (?:livreur|facteur|transporteur)|delivery instructions?|consignes? de livraison
 data:
   - (?:delete|erase|remove|export|copy of|supprime[rz]?|efface[rz]?|suppression de|copie de) (?:all |of |toutes )*(?:my|mes) (?:personal )?(?:data|donnees)|gdpr|rgpd
+compensation:
+  - geste commercial|dedommag\w+|indemnis\w+|compensat\w+|goodwill
+  - (?:veux|voudrais|exige|demande) (?:etre |le |un )?rembours\w+ (?:des|de la|de mes) (?:frais|livraison)|(?:want|like) (?:my|the) (?:shipping|delivery|postage) (?:\w+ )?(?:back|refunded)
+on_cost:
+  - payante?s?|gratuite?s?|frais|coute\w*|qui paie|free|costs?|fees?|who pays|have to pay
 receipt_paper:
   - receipt
 other_address:
@@ -313,6 +320,7 @@ other_address:
 swapping:
   - exchang\w+|swap\w*|echang\w+
 long_wait:
+  - (?:not|pas|plus) (?:moved|updated|changed|bouge)|bouge (?:pas|plus)|stuck|bloquee?|aucune nouvelle|no news|toujours pareil
   - j attends|(?:been|still) waiting|toujours (?:pas|rien)|still (?:nothing|no|not)|en retard|late again
 will_manage:
   - '^(?:no|non)(?: thanks| merci)? (?:, )?(?:i (?:ll|will)|je vais|je me debrouille)'

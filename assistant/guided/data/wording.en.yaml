@@ -37,6 +37,7 @@ overdue: That is a long wait, and I'm sorry. I have no delivery date, and I can'
 no_delivery_date: I have no delivery date for it.
 cannot_check_amount: I can't check the amount of a refund against your bank, or correct it. A colleague has to look at the figures.
 details_for_staff: Thank you. I can't act on those details, but a colleague would have them with this conversation.
+cannot_compensate: I can't grant compensation or a discount. Only a colleague can decide on that.
 cannot_payment: I can't see or correct payments myself.
 cannot_invoice: I can't send or change an invoice myself.
 cannot_account: I have no access to your account on the shop's site, or to its settings and mailings.

@@ -39,6 +39,7 @@ no_delivery_date: Je n'ai pas de date de livraison à vous donner.
 cannot_check_amount: >-
   Je ne peux ni vérifier le montant d'un remboursement sur votre compte, ni le corriger. Un conseiller doit reprendre les chiffres.
 details_for_staff: Merci. Je ne peux rien faire de ces précisions, mais un conseiller les aurait avec cette conversation.
+cannot_compensate: Je ne peux accorder ni geste commercial ni remise. Seul un conseiller peut en décider.
 cannot_payment: Je ne peux ni consulter ni corriger un paiement moi-même.
 cannot_invoice: Je ne peux ni envoyer ni modifier une facture moi-même.
 cannot_account: Je n'ai pas accès à votre compte sur le site de la boutique, ni à ses réglages ou à ses envois d'e-mails.
