@@ -128,7 +128,7 @@ def delays_in(text: str) -> Iterator[Figure[float]]:
         lead = _NOT_A_DELAY.search(text, max(found.start() - 8, 0), found.start())
         if not (lead and (is_in_hours or lead[0].startswith(("il", "depuis")))):
             yield Figure(
-                *found.span(), round(float(min(number(found["count"]), 999)) * _DAYS_IN[found["unit"][0]], 2)
+                *found.span(), round(min(float(number(found["count"])), 999) * _DAYS_IN[found["unit"][0]], 2)
             )
 
 
