@@ -25,11 +25,11 @@ scroller.addEventListener("scroll", () => {
   isFollowing = scroller.scrollTop > latestTop() - 60;
 });
 
-// The end, unless that would push a card that has just been proposed off the top.
+// The end, unless that would push off the top a card that has just been proposed, or the start of a quoted page.
 function latestTop() {
   const end = scroller.scrollHeight - scroller.clientHeight;
-  const last = [...log.querySelectorAll(".request.proposed, .said.customer, .said.staff")].at(-1);
-  if (!last?.matches(".request") || element("outbox").firstChild) return end;
+  const last = [...log.querySelectorAll(".request.proposed, .said:has(.plain + .sources), .said.customer, .said.staff")].at(-1);
+  if (!last || last.matches(".customer, .staff") || element("outbox").firstChild) return end;
   return Math.min(end, scroller.scrollTop + last.getBoundingClientRect().top - scroller.getBoundingClientRect().top - 8);
 }
 
