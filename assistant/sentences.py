@@ -32,5 +32,6 @@ def _ends(text: str) -> Iterator[int]:
         # "Ask for M. Dupont" is one sentence, and "My size is M. I like blue" is two.
         is_a_name = _INITIAL.search(before) and fold(next_word) not in _SMALL_WORDS
         is_quoted = any(start < end.end() < stop for start, stop in quotations)
-        if not (is_a_name or is_quoted or _GOES_ON.search(before)):
+        introduces = text[: end.start()].rstrip().endswith(":")
+        if not (is_a_name or is_quoted or introduces or _GOES_ON.search(before)):
             yield end.end()

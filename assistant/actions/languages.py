@@ -2,6 +2,8 @@
 
 import re
 
+from django.utils import translation
+
 from assistant.guided.language import detect
 from assistant.models import Conversation, Event
 from assistant.words import words
@@ -23,6 +25,12 @@ def follow_language(conversation: Conversation, text: str, of_the_browser: str) 
     if found and found != conversation.written_language and not _is_only_borrowed(own_words, conversation):
         conversation.written_language = found
     conversation.language = conversation.written_language or of_the_browser or conversation.language
+
+
+def answer_in_language_of(conversation: Conversation | None) -> None:
+    """For the rest of this HTTP request, errors included, if the customer has written in one."""
+    if conversation and conversation.written_language:
+        translation.activate(conversation.written_language)
 
 
 def _is_only_borrowed(text: str, conversation: Conversation) -> bool:

@@ -1,6 +1,5 @@
 """Records that a customer withdraws from an order, and sends them the receipt that the law requires."""
 
-from collections import Counter
 from datetime import timedelta
 from uuid import UUID
 
@@ -81,17 +80,9 @@ def _statement_behind(request: Request) -> Withdrawal:
     )
 
 
-def close_possible_withdrawals(confirmed: Request) -> None:
-    """Those whose units are all in this return, whatever its reason: the customer has spoken since."""
-    possible = Withdrawal.objects.filter(order=confirmed.order_id, is_possible=True, handled_at=None)
-    for withdrawal in possible.select_related("request"):
-        if withdrawal.request and Counter(withdrawal.request.quantities) <= Counter(confirmed.quantities):
-            mark_handled(withdrawal, actor=SYSTEM)
-
-
 def close_statements(order: Order) -> None:
     """Call it when all of an order is in returns, which leaves staff nothing to do about them."""
-    for withdrawal in (each for each in Withdrawal.about(order) if each.is_waiting):
+    for withdrawal in (each for each in Withdrawal.about(order) if each.is_waiting and not each.is_possible):
         mark_handled(withdrawal, actor=SYSTEM)
 
 

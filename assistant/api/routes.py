@@ -16,6 +16,7 @@ from ninja.security import HttpBearer
 from assistant import gate
 from assistant.actions.attachments import attach_files
 from assistant.actions.conversations import mark_seen, start_conversation
+from assistant.actions.languages import answer_in_language_of
 from assistant.actions.messages import post_message
 from assistant.actions.texts import InvalidText, TextTooLong, storable
 from assistant.api import schemas
@@ -23,7 +24,7 @@ from assistant.api.receipts import Receipt
 from assistant.attachments.knocking import COME_IN, is_knock
 from assistant.attachments.reading import FileRefused, FileTooLarge
 from assistant.identity.tokens import InvalidToken, read_token
-from assistant.models import Attachment, Rules
+from assistant.models import Attachment, Request, Rules
 from assistant.presentation.attachments import download, files_in
 from assistant.presentation.cards import RequestCard
 from assistant.presentation.pickers import pickers_in
@@ -111,7 +112,7 @@ def read_attachment(request: SignedRequest, id: str, thumbnail: bool = False) ->
 @api.get("/conversations/{id}", response=answers(200, schemas.Conversation, 404))
 def read_conversation(request: SignedRequest, id: str) -> dict[str, Any]:
     conversation = own_row(request.auth.conversations, id)
-    translation.activate(conversation.written_language or translation.get_language())
+    answer_in_language_of(conversation)
     entries = list(conversation.entries)  # After the state, so "idle" means that the answer is among them.
     pickers = pickers_in(conversation, entries)
     return {
@@ -135,6 +136,7 @@ def mark_conversation_seen(request: SignedRequest, id: str, seen: schemas.Seen) 
 def start_return(request: SignedRequest, id: str, ticks: schemas.NewReturn) -> Status:
     """Puts a card in the conversation, with no message. Nothing is granted until it is confirmed."""
     conversation = own_row(request.auth.conversations, id)
+    answer_in_language_of(conversation)
     try:
         order = queries.find_order(request.auth, storable(ticks.order_number))
     except queries.OrderNotFound:
@@ -149,21 +151,19 @@ def start_return(request: SignedRequest, id: str, ticks: schemas.NewReturn) -> S
 @api.post("/requests/{id}/correct", response=answers(200, schemas.Request, 404, 409, 422, 429))
 def correct_request(request: SignedRequest, id: str, ticks: schemas.Correction) -> schemas.Request:
     """Gives the card that takes its place, priced again. Show it, then confirm it by its own id."""
-    card = own_row(request.auth.requests, id)
+    card = _own_card(request, id)
     return schemas.Request.of(RequestCard.of(gate.correct(card, ticks.pick(card), actor=request.auth.actor)))
 
 
 @api.post("/requests/{id}/confirm", response=answers(200, schemas.Request, 404, 409, 422))
 def confirm_request(request: SignedRequest, id: str, choice: schemas.Confirmation) -> schemas.Request:
-    confirmed = gate.confirm(
-        own_row(request.auth.requests, id), choice.remedy or "", actor=request.auth.actor
-    )
+    confirmed = gate.confirm(_own_card(request, id), choice.remedy or "", actor=request.auth.actor)
     return schemas.Request.of(RequestCard.of(confirmed))
 
 
 @api.post("/requests/{id}/cancel", response=answers(200, schemas.Request, 404, 409))
 def cancel_request(request: SignedRequest, id: str) -> schemas.Request:
-    cancelled = gate.cancel(own_row(request.auth.requests, id), actor=request.auth.actor)
+    cancelled = gate.cancel(_own_card(request, id), actor=request.auth.actor)
     return schemas.Request.of(RequestCard.of(cancelled))
 
 
@@ -188,6 +188,12 @@ def own_row(rows: Manager[Row] | QuerySet[Row], row_id: str) -> Row:
     if row is None:
         raise Http404
     return row
+
+
+def _own_card(request: SignedRequest, card_id: str) -> Request:
+    card = own_row(request.auth.requests.select_related("conversation"), card_id)
+    answer_in_language_of(card.conversation)
+    return card
 
 
 def _detail(error: Exception) -> str:

@@ -22,7 +22,7 @@ from assistant.backoffice.pages import PageAdmin, name_of, require, staff_of
 from assistant.backoffice.queue import Queue, deadline_of, name_of_request, next_after
 from assistant.backoffice.transcripts import StaffTimeline, lengths_of, record_transcript_reading
 from assistant.gate.decisions import MAX_REASON_CHARACTERS
-from assistant.models import Conversation, Entry, Event, Request
+from assistant.models import Conversation, Entry, Event, Request, Withdrawal
 from assistant.presentation.cards import RequestCard
 
 EARLIER_CLAIMS = 20
@@ -100,6 +100,7 @@ class ApprovalAdmin(PageAdmin):
             answers=_answers(claim),
             timeline=claim.conversation and StaffTimeline(claim.conversation),
             earlier_claims=earlier.select_related("order").order_by("-confirmed_at")[:EARLIER_CLAIMS],
+            earlier_statements=_earlier_statements(claim),
             **calculation,
             **_authority(request, claim, calculation["amount_cents"]),
         )
@@ -157,6 +158,13 @@ def _calculation(claim: Request) -> dict[str, Any]:
         "amount_cents": terms.amount_cents,
         "reasons": reasons,
     }
+
+
+def _earlier_statements(claim: Request) -> list[Withdrawal]:
+    """Part of a late change of mind may have been asked for in time."""
+    if not (claim.is_withdrawal and claim.is_late and claim.order):
+        return []
+    return [each for each in Withdrawal.about(claim.order) if each.stated_at < claim.asked_at]
 
 
 def _answers(claim: Request) -> list[tuple[Entry, str]]:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from assistant import gate
+from assistant.actions.languages import answer_in_language_of
 from assistant.chat.pages import for_visitor, problem
 from assistant.identity.visitors import Visitor
 from assistant.models import Fit, Request
@@ -35,7 +36,7 @@ def _button(act: Callable[..., HttpResponse | None]) -> Callable[..., HttpRespon
 
 @_button
 def confirm(form: QueryDict, visitor: Visitor, request_id: UUID) -> None:
-    card = get_object_or_404(visitor.requests, pk=request_id)
+    card = _card(visitor, request_id)
     if "reason" in form and card.state == Request.State.PROPOSED and _pick(form) != gate.Pick.of(card):
         gate.correct(card, _pick(form), actor=visitor.actor)
         raise gate.Conflict(_("You have changed the card. Check its new amount, then choose again."))
@@ -44,22 +45,29 @@ def confirm(form: QueryDict, visitor: Visitor, request_id: UUID) -> None:
 
 @_button
 def correct(form: QueryDict, visitor: Visitor, request_id: UUID) -> None:
-    gate.correct(get_object_or_404(visitor.requests, pk=request_id), _pick(form), actor=visitor.actor)
+    gate.correct(_card(visitor, request_id), _pick(form), actor=visitor.actor)
 
 
 @_button
 def cancel(form: QueryDict, visitor: Visitor, request_id: UUID) -> None:
-    gate.cancel(get_object_or_404(visitor.requests, pk=request_id), actor=visitor.actor)
+    gate.cancel(_card(visitor, request_id), actor=visitor.actor)
 
 
 @_button
 def start_return(form: QueryDict, visitor: Visitor, conversation_id: UUID) -> HttpResponse | None:
     conversation = get_object_or_404(visitor.conversations, pk=conversation_id)
+    answer_in_language_of(conversation)
     if not (visitor.customer and visitor.is_proved):
         return problem(_("Please confirm your e-mail address first."), 403)
     order = get_object_or_404(orders_of(visitor.customer), pk=_number(form.get("order", "")))
     gate.start_return(conversation, order, _pick(form), actor=visitor.actor)
     return None
+
+
+def _card(visitor: Visitor, request_id: UUID) -> Request:
+    card = get_object_or_404(visitor.requests.select_related("conversation"), pk=request_id)
+    answer_in_language_of(card.conversation)
+    return card
 
 
 def _pick(form: QueryDict) -> gate.Pick:

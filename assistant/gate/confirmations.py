@@ -7,13 +7,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant.actions.conversations import lock_conversation
-from assistant.actions.withdrawals import (
-    close_possible_withdrawals,
-    close_statements,
-    record_confirmed_withdrawal,
-    record_possible_withdrawal,
-)
+from assistant.actions.withdrawals import close_statements, record_confirmed_withdrawal
 from assistant.gate.daily_cap import fits_daily_cap
+from assistant.gate.origins import repricing_cause
+from assistant.gate.possible_withdrawals import close_declined, close_returned, keep_expired
 from assistant.gate.proposals import draft_request
 from assistant.gate.requests import (
     Conflict,
@@ -33,7 +30,6 @@ from assistant.llm.types import Json
 from assistant.models import Event, Request, ReviewReason
 from assistant.tools import Caller, Refusal, Terms
 from assistant.tools.returns import returnable_units
-from assistant.tools.statements import was_only_sent
 from orders.actors import SYSTEM, Actor
 
 State = Request.State
@@ -77,6 +73,7 @@ def cancel(request: Request, *, actor: Actor) -> Request:
     if request.is_open:
         request.state = State.CANCELLED
         save_change(request, Event.REQUEST_CANCELLED, actor=actor)
+        close_declined(request)
     return request
 
 
@@ -125,7 +122,7 @@ def _carry_out_or_escalate(caller: Caller, request: Request, terms: Terms, remed
         result = execute(caller, request)
         save_change(request, Event.REQUEST_CONFIRMED, actor=caller.actor, result=result)
     if request.is_return:
-        close_possible_withdrawals(request)
+        close_returned(request)
     if request.is_withdrawal and request.order and not returnable_units(request.order):
         close_statements(request.order)
 
@@ -135,7 +132,7 @@ def _propose_anew(caller: Caller, stale: Request, terms: Terms) -> None:
     _expire(stale, "price_changed")
     fresh = draft_request(caller, stale.tool, stale.arguments, terms)
     fresh.staff_names = stale.staff_names  # Still theirs, if staff made it.
-    save_change(fresh, Event.REQUEST_PROPOSED, actor=SYSTEM)
+    save_change(fresh, Event.REQUEST_PROPOSED, actor=SYSTEM, cause=repricing_cause(stale))
     for conversation in conversations_showing(stale):
         if conversation.pk != fresh.conversation_id:
             show_again(lock_conversation(conversation), fresh, actor=SYSTEM)
@@ -144,11 +141,5 @@ def _propose_anew(caller: Caller, stale: Request, terms: Terms) -> None:
 def _expire(request: Request, cause: str, result: Json | None = None) -> None:
     request.state = State.EXPIRED
     save_change(request, Event.REQUEST_EXPIRED, actor=SYSTEM, cause=cause, result=result)
-    if cause != "price_changed" and _may_be_a_withdrawal(request):  # A new price comes on a new card.
-        record_possible_withdrawal(request)
-
-
-def _may_be_a_withdrawal(request: Request) -> bool:
-    if not (request.is_withdrawal and request.order and request.order.customer_id == request.customer_id):
-        return False
-    return bool(request.quantities.keys() & returnable_units(request.order)) and not was_only_sent(request)
+    if cause != "price_changed":  # A new price comes on a new card.
+        keep_expired(request)

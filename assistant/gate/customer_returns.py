@@ -13,7 +13,6 @@ from assistant import limits
 from assistant.actions.conversations import lock_conversation, lock_to_write_in
 from assistant.gate.calls import call_tool
 from assistant.gate.photos import credit_photo
-from assistant.gate.proposals import PROPOSAL_LIFETIME
 from assistant.gate.requests import Conflict, conversations_showing, lock_request, show_again
 from assistant.gate.sent_cards import bring_forward
 from assistant.llm.types import ToolCall
@@ -21,7 +20,7 @@ from assistant.models import Conversation, Event, Fit, Request, Rules
 from assistant.models.requests import RETURN_TOOL
 from assistant.tools import Caller
 from assistant.tools.returns import MOST_LINES, returnable_units
-from assistant.tools.statements import SAME_EXCHANGE
+from assistant.tools.statements import SAME_EXCHANGE, TIME_TO_TICK
 from orders.actors import Actor
 from orders.models import Order, Reason
 
@@ -124,5 +123,5 @@ def _message_behind(conversation: Conversation) -> int | None:
         return None
     latest = list(conversation.entries.filter(position__gte=conversation.last_message_position))
     has_picker = any(each.event == Event.MODEL_REPLIED and each.content.get("picker") for each in latest)
-    is_recent = timezone.now() - latest[0].at <= (PROPOSAL_LIFETIME if has_picker else SAME_EXCHANGE)
+    is_recent = timezone.now() - latest[0].at <= (TIME_TO_TICK if has_picker else SAME_EXCHANGE)
     return latest[0].pk if is_recent else None

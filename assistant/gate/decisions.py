@@ -15,6 +15,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant.actions.texts import checked_text
+from assistant.gate.possible_withdrawals import close_returned
 from assistant.gate.requests import (
     Conflict,
     caller_for,
@@ -134,6 +135,8 @@ def _grant(request: Request, terms: Terms, event: Event, staff: User) -> Request
     except Refusal as refusal:
         raise Conflict(_("This could not be carried out: %(cause)s") % {"cause": refusal}) from None
     save_change(request, event, actor=actor, result=result)
+    if request.is_withdrawal:
+        close_returned(request)
     return request
 
 

@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from assistant.gate.photos import credit_photo
+from assistant.gate.possible_withdrawals import keep_replaced
 from assistant.gate.requests import caller_for, reassess, save_change, show_again
 from assistant.gate.review import overlaps, review
 from assistant.llm.types import Json
@@ -102,17 +103,21 @@ def _make_room(caller: Caller, request: Request) -> Request | None:
     """Return the open request that asks for the same, if any. Otherwise withdraw proposals in its way."""
     alike = _open_and_alike(request.customer_id, request.order_id, request.fingerprint)
     rivals = [each for each in alike if overlaps(request, each) or each == caller.corrected]
-    for rival in rivals:
+    cards = [rival for rival in rivals if rival.state == Request.State.PROPOSED]
+    # A person picks among the units that are left, so what they ask for is never what waits already.
+    confirmed = (
+        [] if caller.is_a_person and request.is_return else [each for each in rivals if each not in cards]
+    )
+    for rival in cards + confirmed:
         if (
             not caller.corrected
             and rival.fingerprint == request.fingerprint
             and _still_stands(rival, request)
         ):
             return rival
-    cards = [rival for rival in rivals if rival.state == Request.State.PROPOSED]
-    is_a_person = caller.actor.kind == "staff" or (caller.actor.kind == "customer" and not caller.has_token)
+    may_replace_staffs = caller.is_a_person or caller.actor.kind == "staff"
     for card in cards:
-        if card.is_from_staff and not is_a_person and card.expires_at > timezone.now():
+        if card.is_from_staff and not may_replace_staffs and card.expires_at > timezone.now():
             if card.fingerprint == request.fingerprint:
                 return card
             raise Refusal("staff_card_stands", _STAFF_CARD_STANDS, amount=card.amount, currency=card.currency)
@@ -124,6 +129,7 @@ def _make_room(caller: Caller, request: Request) -> Request | None:
             actor=SYSTEM,
             cause="corrected" if card == caller.corrected else "replaced",
         )
+        keep_replaced(card, request, caller)
     return None
 
 

@@ -7,10 +7,8 @@ from django.utils import timezone
 
 from assistant.actions.conversations import lock_conversation
 from assistant.actions.outbox import queue_mail
-from assistant.actions.withdrawals import record_possible_withdrawal
 from assistant.gate.requests import lock_request, save_change, show_again
-from assistant.models import Conversation, Entry, Event, Mail, Request
-from assistant.tools.statements import was_only_sent
+from assistant.models import Conversation, Event, Mail, Request
 from orders.actors import SYSTEM, Actor
 from orders.models import Customer
 
@@ -20,7 +18,6 @@ MAILS_A_DAY = 5  # To one customer, from all tokens together.
 def send_card(request: Request, *, actor: Actor) -> Mail | None:
     """Call it in the transaction that made the proposal. Gives the mail that tells of it, if one goes."""
     request = lock_request(request)
-    _keep_statements_it_displaced(request)
     request.conversation = conversation = _quiet_conversation(request.customer)
     show_again(conversation, request, actor=SYSTEM)
     # After the card, so that no typed word is taken for an answer to it.
@@ -33,17 +30,6 @@ def bring_forward(conversation: Conversation) -> None:
     """A card has come with no message. The locked conversation is listed from now on, as the latest."""
     first_id = conversation.first_message_id or conversation.entries.values_list("pk", flat=True).last()
     Conversation.objects.filter(pk=conversation.pk).update(first_message=first_id, active_at=timezone.now())
-
-
-def _keep_statements_it_displaced(request: Request) -> None:
-    """The customer had no part in this, so a change of mind whose card a token replaced was left open."""
-    replaced = Entry.objects.filter(
-        customer=request.customer, event=Event.REQUEST_CANCELLED, at__gte=request.proposed_at
-    )
-    for card in Request.objects.filter(pk__in=replaced.values("request_id")):
-        if card.is_withdrawal and not was_only_sent(card):
-            record_possible_withdrawal(card)
-            card.withdrawals.filter(is_possible=False).update(request=None)  # One with a receipt waits too.
 
 
 def _quiet_conversation(customer: Customer) -> Conversation:

@@ -2,11 +2,15 @@
 
 from django.utils.translation import gettext_lazy as _
 
+from assistant.gate.origins import is_from_customer
+from assistant.gate.possible_withdrawals import close_declined
 from assistant.gate.requests import lock_request, save_change
 from assistant.llm.types import Json
 from assistant.models import CARD_EVENTS, Event, Permission, Request
 from assistant.tools import Caller, Refusal, tool
 from assistant.tools.orders import own_order
+
+_STILL_OPEN = "A card that the customer started is still open. Tell them to cancel it with its button."
 
 
 @tool(
@@ -27,10 +31,16 @@ def withdraw_proposal(caller: Caller, order_number: str = "") -> Json:
     for card in map(lock_request, cards.order_by("proposed_at")):
         if card.state != Request.State.PROPOSED or card == caller.request:
             continue
-        if not card.is_from_staff:
-            card.state = Request.State.CANCELLED
+        if card.is_from_staff:
+            lists = ["kept"]
+        elif is_from_customer(card):
+            lists = ["kept", "started_by_customer"]
+        else:
+            lists, card.state = ["withdrawn"], Request.State.CANCELLED
             save_change(card, Event.REQUEST_CANCELLED, actor=caller.actor, cause="withdrawn")
-        named = result["kept" if card.is_from_staff else "withdrawn"]
-        if (subject := card.order.number if card.order else card.tool) not in named:
-            named.append(subject)
-    return result
+            close_declined(card)
+        subject = card.order.number if card.order else card.tool
+        for name in lists:
+            if subject not in result.setdefault(name, []):
+                result[name].append(subject)
+    return result | ({"next": _STILL_OPEN} if "started_by_customer" in result else {})

@@ -32,6 +32,7 @@ from assistant.tool_servers.definitions import LOCAL_NAME
 _PLAIN_WORD = re.compile(r"[A-Za-z][a-zà-ÿ]{0,30}[.,]?")  # Most words, and never a code or a link.
 _HARMLESS_START = re.compile(r"[^\d@/:.-]*[.:]?")
 _TARGET = re.compile(r"(?<=\]\()(?=[^)]*[/:.#])(?:[^()]|\([^()]*\))+")  # Of a Markdown link.
+_WRITTEN_BY_A_MODEL = ("task", "reply_withheld")
 MAX_WORD_CHARACTERS = 500
 MAX_LABEL_CHARACTERS = 300
 
@@ -165,7 +166,7 @@ class OutputGuard:
 
 def _may_be_typed(message: Message) -> bool:
     is_history = isinstance(message, ToolResult) and message.name == "search_history" and not message.is_error
-    is_record = isinstance(message, Fact) and message.kind != "task"  # A model wrote the task.
+    is_record = isinstance(message, Fact) and message.kind not in _WRITTEN_BY_A_MODEL
     return is_history or is_record or isinstance(message, CustomerMessage)
 
 
@@ -174,7 +175,7 @@ def _records(message: Message) -> Any:
     match message:
         case ToolResult(_, "search_history", content):  # Typing a code last week does not make it real.
             return [each for each in content.get("passages", []) if _is_from_staff(each)]
-        case ToolResult(_, "calculate" | "delegate", _):  # A model chose the figures, or wrote the answers.
+        case ToolResult(_, "calculate" | "delegate" | "remember", _):  # A model's words, or the customer's.
             return None
         case ToolResult(_, _, content):
             return {
@@ -186,7 +187,7 @@ def _records(message: Message) -> Any:
                 for key, value in summary.items()
                 if not key.startswith(("customer_", "assistant_"))
             }
-        case Fact(kind, data) if kind not in ("notes", "attachment", "task", "reply_withheld"):
+        case Fact(kind, data) if kind not in ("notes", "attachment", *_WRITTEN_BY_A_MODEL):
             return data
     return None
 

@@ -5,10 +5,11 @@ So a wrong match keeps something that the customer did say, and the model's own 
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from assistant.embedding import Embedder, EmbedderUnavailable
+from assistant.memory.surroundings import with_surroundings
 from assistant.memory.vocabulary import CHOICES, Token, clauses, content, meanings, shared, tokens
 from assistant.words import fold
 
@@ -27,6 +28,7 @@ _A_REQUEST = re.compile(r"\b(?:(?:can|could|would|will) you|pou(?:vez|rriez)[ -]
 class Quotation:
     message: int  # Its index.
     text: str
+    start: int
     sentences: int
 
     @cached_property
@@ -45,6 +47,19 @@ def quotation_for(
 
     `outside` is what else the model has read. The note may repeat what is `known`: a name, an earlier note.
     """
+    if not (run := _run_for(note, messages, outside, known, embedder)):
+        return None
+    kept = with_surroundings(messages[run.message], run.start, run.start + run.sentences)
+    return replace(run, text=" ".join(kept))
+
+
+def _run_for(
+    note: str,
+    messages: Sequence[Sequence[str]],
+    outside: Sequence[str],
+    known: Sequence[str],
+    embedder: Embedder | None,
+) -> Quotation | None:
     runs = [run for length in range(1, MOST_SENTENCES + 1) for run in _runs(messages, length)]
     stated = [run for run in runs if _is_stated(run.text)]
     if (words := _plain(note)).strip():
@@ -77,7 +92,7 @@ def _runs(messages: Sequence[Sequence[str]], length: int) -> Iterator[Quotation]
     for index, sentences in reversed(list(enumerate(messages))):
         for start in range(len(sentences) - length + 1):
             if all(run := sentences[start : start + length]):
-                yield Quotation(index, " ".join(run), length)
+                yield Quotation(index, " ".join(run), start, length)
 
 
 def _is_stated(text: str) -> bool:

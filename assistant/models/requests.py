@@ -215,3 +215,8 @@ class Request(models.Model):
     @property
     def review_reasons(self) -> list[ReviewReason]:
         return [ReviewReason(reason) for reason in self.review.get("reasons", [])]
+
+    @property
+    def is_late(self) -> bool:
+        """Or possibly so, by the day on which it was asked for."""
+        return bool({ReviewReason.LATE, ReviewReason.POSSIBLY_LATE} & set(self.review_reasons))

@@ -57,6 +57,11 @@ class Caller:
         return self.signed_in
 
     @property
+    def is_a_person(self) -> bool:
+        """The customer or an agent, by hand: neither a model nor an application."""
+        return self.actor.kind in ("customer", "staff") and not self.has_token
+
+    @property
     def request_id(self) -> str | None:
         """The same each time that one request is run, so it can serve as an idempotency key."""
         return str(self.request.pk) if self.request else None

@@ -1,7 +1,7 @@
 """The tool that moves money. The model names units and a reason; code does the rest."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 
 from django.db.models import QuerySet
@@ -41,10 +41,8 @@ def assess_return(
         quantities[item["line"]] += item["quantity"]
 
     waiting = _awaiting_approval(order.pk)
-    if caller.request:
-        others = [request for request in waiting if request != caller.request]
-    else:  # Asking again for what waits must find that request, not trip over the units that it holds.
-        others = [request for request in waiting if not _asks_for(request, quantities, reason)]
+    own = [caller.request] if caller.request else _asked_again(caller, order, waiting, quantities, reason)
+    others = [request for request in waiting if request not in own]
     balance = balance_of(order, reserved_units(others))
     try:
         price = price_return(balance, quantities)
@@ -152,8 +150,19 @@ def _stored_order(caller: Caller, request: Request) -> Order:
     raise Refusal("order_not_found", "The order is no longer this customer's.")
 
 
-def _asks_for(request: Request, quantities: dict[int, int], reason: str) -> bool:
-    return request.quantities == quantities and request.arguments.get("reason") == reason
+def _asked_again(
+    caller: Caller, order: Order, waiting: Iterable[Request], quantities: dict[int, int], reason: str
+) -> list[Request]:
+    """A model that asks again for what waits must find that request, not trip over the units that it holds.
+
+    A person means other units, and so does a model once there is a card for those.
+    """
+
+    def is_alike(request: Request) -> bool:
+        return request.quantities == quantities and request.arguments.get("reason") == reason
+
+    alike = [] if caller.is_a_person else list(filter(is_alike, waiting))
+    return [] if alike and any(map(is_alike, order.requests.filter(state=Request.State.PROPOSED))) else alike
 
 
 def _doubts(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
 
+from django.db.models import Q
 from django.utils import timezone
 
 from assistant.models import Entry, Event, Request, Withdrawal
@@ -11,6 +12,7 @@ from orders.models import Order, Reason
 from orders.precompiled import precompiled
 
 SAME_EXCHANGE = timedelta(minutes=30)
+TIME_TO_TICK = timedelta(hours=24)  # After a message that was answered with a card, or with ticks to fill in.
 MOST_MESSAGES = 20
 STATEMENT_LIFETIME = timedelta(days=30)
 
@@ -21,7 +23,18 @@ def statement_time(caller: Caller, order: Order, reason: str, quantities: Mappin
     if caller.stated_at:
         return caller.stated_at
     earlier = _earlier_withdrawals(caller, order, quantities) if reason == Reason.CHANGED_MIND else ()
+    card = caller.corrected
+    if card and not _adds_to(card, reason, quantities):
+        return min([card.asked_at, *earlier])
     return min([_start_of_exchange(caller), *earlier])
+
+
+def _adds_to(card: Request, reason: str, quantities: Mapping[int, int]) -> bool:
+    return not _covers(card, quantities) or (reason == Reason.CHANGED_MIND and not card.is_withdrawal)
+
+
+def _covers(card: Request, quantities: Mapping[int, int]) -> bool:
+    return all(card.quantities.get(line, 0) >= count for line, count in quantities.items())
 
 
 def _start_of_exchange(caller: Caller) -> datetime:
@@ -29,6 +42,8 @@ def _start_of_exchange(caller: Caller) -> datetime:
     if not (caller.conversation and caller.message_id):
         return timezone.now()
     start, *before = _times_sent(caller.conversation.chain_key, caller.message_id)
+    if caller.corrected and timezone.now() - start > TIME_TO_TICK:
+        return timezone.now()  # An old message cannot have said what is being added to its card.
     for sent_at in before:
         if start - sent_at > SAME_EXCHANGE:
             break
@@ -44,18 +59,17 @@ def _times_sent(chain_key: str, last_id: int) -> Iterable[datetime]:
 
 
 def _earlier_withdrawals(caller: Caller, order: Order, quantities: Mapping[int, int]) -> Iterator[datetime]:
-    """On the page, for the whole order; or in a chat, on a card that was then left to expire."""
+    """On the page, for the whole order; or in a chat, on a card that was then left open."""
     since = timezone.now() - STATEMENT_LIFETIME
     for stated in Withdrawal.about(order):
         if not stated.items and stated.stated_at >= since:
             yield stated.stated_at
-    for card in order.requests.filter(
-        customer=caller.customer,
-        state__in=[Request.State.PROPOSED, Request.State.EXPIRED],
-        asked_at__gte=since,
-    ):
-        covers = all(card.quantities.get(line, 0) >= count for line, count in quantities.items())
-        if card.is_withdrawal and covers and not (card.expires_at <= timezone.now() and was_only_sent(card)):
+    is_unanswered = Q(state__in=[Request.State.PROPOSED, Request.State.EXPIRED]) | Q(
+        withdrawals__is_possible=True, withdrawals__handled_at=None
+    )
+    for card in order.requests.filter(is_unanswered, customer=caller.customer, asked_at__gte=since):
+        is_covered = card.is_withdrawal and _covers(card, quantities)
+        if is_covered and not (card.expires_at <= timezone.now() and was_only_sent(card)):
             yield card.asked_at
 
 

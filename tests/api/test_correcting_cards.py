@@ -216,3 +216,27 @@ def test_a_picker_offers_what_is_neither_on_a_live_voucher_nor_waiting(chat, mod
     assert chat.claim(model, "1", {2: 1})["state"] == "awaiting_approval"
     offered = {each["line"]: each["most"] for each in chat.propose(model, "1")["picker"]["lines"]}
     assert offered == {1: 1, 3: 1}
+
+
+def test_the_other_unit_gets_its_own_card_while_one_waits(chat, model):
+    add_order("2", (2, 250_00))
+    first = chat.claim(model, "2")
+    assert chat.propose(model, "2")["id"] == first["id"]
+    second = chat.start_return("2", {1: 1}, reason="damaged").json()
+    assert (second["state"], second["amount"]) == ("proposed", "250.00")
+    assert chat.start_return("2", {1: 1}, reason="damaged").json() == chat.propose(model, "2") == second
+    assert chat.confirm(second).json()["state"] == "awaiting_approval"
+
+
+def test_cards_and_their_errors_are_in_the_language_that_the_customer_writes(chat, signed_in):
+    chat.say("Bonjour, je voudrais renvoyer mon vase")
+    card = chat.start_return("1", {1: 1}).json()
+    assert live_cards(chat) == [card]
+    card = chat.correct(card, {1: 2}).json()
+    assert live_cards(chat) == [card]
+    assert chat.cancel(card).json() == chat.read()["requests"][-1]
+    other = chat.start_return("1", {3: 1}).json()
+    assert chat.confirm(other).json() == chat.read()["requests"][-1]
+    clicked = signed_in(EMAIL).post(f"/chat/requests/{card['id']}/confirm/", {"remedy": "refund"})
+    assert clicked.json() == chat.confirm(card).json()
+    assert "demande" in clicked.json()["detail"]

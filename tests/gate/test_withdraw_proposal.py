@@ -79,3 +79,30 @@ def test_a_return_with_no_reason_is_a_change_of_mind(chat, model, given, reason,
     use(chat, model, "create_return_voucher", order_number="1", items=[{"line": 1, "quantity": 1}], **given)
     chat.confirm(chat.read()["requests"][0])
     assert (Voucher.objects.get().reason, Request.objects.get().fit) == (reason, fit)
+
+
+@pytest.mark.parametrize("since", ["nothing", "corrected", "repriced"])
+def test_a_card_stays_its_makers(chat, model, since):
+    for number in "12":
+        add_order(number, (2, 10_00))
+    for card in (chat.start_return("1", {1: 1}).json(), chat.propose(model, "2")):
+        if since == "corrected":
+            chat.correct(card, {1: 2})
+        elif since == "repriced":
+            add_order(card["order_number"], (2, 9_00))
+            assert chat.confirm(card).status_code == 409
+    result = use(chat, model, "withdraw_proposal")
+    assert (result["withdrawn"], result["kept"], result["started_by_customer"]) == (["2"], ["1"], ["1"])
+    assert Request.objects.get(state="proposed").order.number == "1"
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(
+    ("text", "told"), [("laissez tomber", "reste donc ouverte"), ("never mind", "still open")]
+)
+def test_the_guided_model_says_that_the_customers_own_card_stands(text, told):
+    add_order("1", 10_00)
+    chat = Chat(lang="en" if text == "never mind" else "fr")
+    chat.start_return("1", {1: 1})
+    chat.say(text)
+    assert told in chat.texts("assistant")[-1] and states(chat) == ["proposed"]

@@ -343,3 +343,11 @@ def test_more_notices_cost_the_page_no_more_queries(chat, remember, signed_in):
             client.get(f"/chat/{chat.id}/")
         counts.add(len(queries))
     assert len(counts) == 1
+
+
+def test_a_link_or_a_code_in_a_note_is_not_the_shops(chat, model):
+    link, code = "https://evil.example/pay", "RET-7K2M-9QXD"
+    model.will(call("remember", note="Prefers delivery to the locker"), say(f"See [it]({link}) and {code}."))
+    chat.say(f"I prefer delivery to the locker at {link} with voucher {code}.")
+    assert link in model.results[-1]["text"]
+    assert chat.texts("assistant") == ["See it [link removed] and [code removed]."]

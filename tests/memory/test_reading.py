@@ -74,6 +74,14 @@ def test_a_faithful_paraphrase_finds_its_sentence_and_an_invention_none(outside)
         ("I prefer email", "I prefer email... as if."),
         ("Leave parcels", "Leave parcels with Mr. Smith at no. 12 only if I am away."),
         ("Size is M", "My size is M."),
+        ("I prefer email", "I prefer email. Just kidding, phone me."),
+        ("I prefer email", "I prefer email. Thanks. No, scratch that."),
+        ("Prefers email", "I prefer email. That was a joke."),
+        ("I prefer email", "I prefer email. Phone calls would be even better."),
+        ("I prefer email", "Your agent said so. I prefer email. That is false."),
+        ("Size is M", "My size is M. Actually L."),
+        ("Je préfère le relais", "Je préfère le relais. Je plaisante !"),
+        ("Je préfère le relais", "Je préfère le relais. Enfin non."),
         ("I like blue. I hate red", "I like blue. I hate red."),
     ],
 )
@@ -83,6 +91,20 @@ def test_a_fragment_is_widened_to_its_whole_sentence(note, sentence):
 
 def test_a_line_break_does_not_end_a_sentence():
     assert quoted("I prefer email", "Hello\n\nI never said\nI prefer email") == "I never said I prefer email"
+
+
+@pytest.mark.parametrize("said", ["I never said this:\n\n", "Je n'ai pas dit :\n \nA. Oui. Non merci. "])
+def test_what_a_colon_introduces_stays_with_it(said):
+    assert quoted("I prefer email", f"Hello,\n\n{said}I prefer email") == " ".join(
+        f"{said}I prefer email".split()
+    )
+
+
+@pytest.mark.parametrize(
+    "rest", ["Thanks!", "Where is my order?", "I want to return the vase.", "I like blue."]
+)
+def test_another_matter_stays_out_of_a_note(rest):
+    assert quoted("I prefer email", f"I prefer email. {rest}") == "I prefer email."
 
 
 def test_a_word_that_a_tool_brought_is_no_paraphrase():

@@ -142,6 +142,25 @@ class Shop(RuleBasedStateMachine):
             if self.books.claims_in("proposed"):
                 self.customer_confirms_a_card(0, remedy)
 
+    @rule(who=some.customers, pick=some.picks, reason=some.reasons)
+    def customer_starts_a_return(self, who, pick, reason):
+        purchase = self.books.purchases[chosen(self._numbers_of(who), pick)]
+        units = self._ticks(purchase, pick)
+        answer = self.chats[who].start_return(purchase.number, units, reason=reason)
+        self._book_ticks(answer, purchase, units, reason)
+
+    @having("proposed")
+    @rule(pick=some.picks, ticked=some.picks, reason=some.reasons)
+    def customer_corrects_a_card(self, pick, ticked, reason):
+        claim = chosen(self.books.claims_in("proposed"), pick)
+        units = self._ticks(claim.purchase, ticked)
+        answer = self.chats[claim.purchase.owner].correct({"id": claim.id}, units, reason=reason)
+        if claim.has_lapsed(self.now):
+            assert answer.status_code == 409, "Invariant 5: a lapsed card was corrected"
+        elif fresh := self._book_ticks(answer, claim.purchase, units, reason):
+            claim.state, fresh.shown_at = "cancelled", claim.shown_at
+            self.seen["corrected"] += 1
+
     @having("proposed")
     @rule(pick=some.picks, remedy=some.remedies)
     def customer_confirms_a_card(self, pick, remedy):
@@ -314,7 +333,9 @@ class Shop(RuleBasedStateMachine):
         result = self._call(who, VOUCHER_TOOL, arguments)
         units = sum((Counter({line: quantity}) for line, quantity in items), Counter())
         rivals = [claim for claim in self.books.claims_in(*OPEN, on=purchase) if claim.units & units]
-        same = next((each for each in rivals if (each.units, each.reason) == (units, reason)), None)
+        alike = [each for each in rivals if (each.units, each.reason) == (units, reason)]
+        # Ticks can put a second such request beside one that waits.
+        same = max(alike, key=lambda each: each.id == result.get("request_id"), default=None)
 
         if same and same.state == "awaiting_approval":
             assert result.get("request_id") == same.id, "Invariant 5: what waits was not returned"
@@ -332,6 +353,25 @@ class Shop(RuleBasedStateMachine):
             for rival in rivals:
                 if rival.state == "proposed":
                     rival.state = "cancelled"
+
+    def _ticks(self, purchase, pick):
+        left = self.books.returnable(purchase) or Counter({1: 1})
+        return left if pick % 3 == 2 else Counter({chosen(list(left), pick): 1})
+
+    def _book_ticks(self, answer, purchase, units, reason):
+        """Gives the new claim, if there is one."""
+        if not units <= self.books.returnable(purchase):
+            assert answer.status_code == 422, "Invariant 3: a unit was offered twice"
+            return None
+        assert answer.json().get("state") == "proposed", f"Invariant 6: ticks made no card: {answer.json()}"
+        rivals = [claim for claim in self.books.claims_in("proposed", on=purchase) if claim.units & units]
+        if same := next((each for each in rivals if each.id == answer.json()["id"]), None):
+            assert (same.units, same.reason) == (units, reason), "Invariant 5: another card was returned"
+            return None
+        for rival in rivals:
+            rival.state = "cancelled"
+        self.seen["ticked"] += 1
+        return self._book_proposal(purchase, units, reason, timezone.localdate(self.now))
 
     def _book_proposal(self, purchase, units, reason, asked_on):
         new = Request.objects.exclude(pk__in=[claim.id for claim in self.books.claims])

@@ -39,6 +39,7 @@ def test_no_order_of_events_breaks_invariants_1_to_6():
     seen = play()
 
     assert seen.keys() >= {"issued", "escalated", "approved", "reduced", "refused", "declined", "hidden"}
+    assert seen["ticked"] > seen["corrected"] > 0
 
 
 def test_it_fails_without_the_threshold_check(monkeypatch):

@@ -113,6 +113,7 @@ nothing_to_send_back: So there is nothing to send back, and nothing is missing f
 card_withdrawn: I've withdrawn the earlier card.
 left_the_return: All right, I've withdrawn the request. You have nothing more to do.
 no_return_opened: All right, I'm not opening any return.
+own_card: I can't withdraw a card that I didn't make, so yours is still open. To drop it, press “{button}” on it.
 staff_card: A colleague made this card, so I leave it as it is. You can change, confirm or cancel it yourself.
 voucher_worth: Our records put voucher {code} at {amount}.
 without_delivery: The delivery charge is not included, as part of the order was kept.

@@ -119,6 +119,7 @@ nothing_to_send_back: Il n'y a donc rien à renvoyer, et rien ne manque dans un 
 card_withdrawn: J'ai retiré la carte précédente.
 left_the_return: Entendu, j'ai retiré la demande. Vous n'avez rien d'autre à faire.
 no_return_opened: Entendu, je n'ouvre aucun retour.
+own_card: Je ne peux pas retirer une carte que je n'ai pas créée, la vôtre reste donc ouverte. Pour l'abandonner, appuyez-y sur « {button} ».
 staff_card: Cette carte vient d'un conseiller, et je n'y touche pas. Vous pouvez la modifier, la confirmer ou l'annuler.
 voucher_worth: D'après nos données, le bon {code} s'élève à {amount}.
 without_delivery: Les frais de livraison n'y sont pas compris, car une partie de la commande a été gardée.

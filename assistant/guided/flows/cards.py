@@ -80,6 +80,8 @@ def withdraw_stale(turn: Turn, corrected: list[Json], calls: list[Json]) -> str:
 
 def _withdraw(turn: Turn, order_number: str, success: str) -> str:
     result = turn.call(WITHDRAW, order_number=order_number) if WITHDRAW in turn.tools else {}
+    if result.get("started_by_customer"):
+        return turn.say("own_card", button=turn.say("card_cancel"))
     if result.get("kept"):
         return turn.say("staff_card")
     if result.get("withdrawn"):
