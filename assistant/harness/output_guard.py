@@ -4,9 +4,10 @@ It decides word by word, from what went before, so a streamed draft shows nothin
 will lack. It also lists the addresses that it let through, which alone become links on the page.
 """
 
+import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from itertools import filterfalse
 from typing import Any
@@ -26,8 +27,9 @@ from assistant.harness.codes_and_links import (
     link_key,
 )
 from assistant.harness.prompts import EXAMPLES_TITLE
-from assistant.llm.types import CustomerMessage, Fact, Message, Prompt, ToolResult
+from assistant.llm.types import CustomerMessage, Fact, Message, Prompt, Reply, ToolCall, ToolResult
 from assistant.tool_servers.definitions import LOCAL_NAME
+from assistant.tools import REGISTRY
 
 _PLAIN_WORD = re.compile(r"[A-Za-z][a-zà-ÿ]{0,30}[.,]?")  # Most words, and never a code or a link.
 _HARMLESS_START = re.compile(r"[^\d@/:.-]*[.:]?")
@@ -128,8 +130,12 @@ class OutputGuard:
             return _("[link removed]") if is_link else _("[code removed]")
 
     @cached_property
+    def _messages(self) -> list[Message]:
+        return list(_without_echoed_links(self._prompt.messages))
+
+    @cached_property
     def _trusted_text(self) -> str:
-        return self._records_among(map(_records, self._prompt.messages))
+        return self._records_among(map(_records, self._messages))
 
     @cached_property
     def _trusted(self) -> set[str]:
@@ -138,14 +144,14 @@ class OutputGuard:
     @cached_property
     def _known_to_the_shop(self) -> set[str]:
         """A server can give a link or a label's number, but no voucher: a web page can say anything."""
-        messages = filterfalse(_is_from_a_server, self._prompt.messages)
+        messages = filterfalse(_is_from_a_server, self._messages)
         return _codes_and_links(self._records_among(map(_without_product_text, messages)))
 
     @cached_property
     def _addresses(self) -> dict[str, list[str]]:
         """Those that may be clicked, by key. Without a public address, a help page has only a path."""
         text, help_path = (
-            self._records_among(map(_without_product_text, self._prompt.messages)),
+            self._records_among(map(_without_product_text, self._messages)),
             reverse("chat:help"),
         )
         found: dict[str, list[str]] = {}
@@ -160,8 +166,48 @@ class OutputGuard:
 
     @cached_property
     def _typed(self) -> set[str]:
-        messages = (each for each in self._prompt.messages if _may_be_typed(each))
+        messages = (each for each in self._messages if _may_be_typed(each))
         return _codes_and_links("\n".join(_strings([asdict(each) for each in messages])))
+
+
+def _without_echoed_links(messages: Iterable[Message]) -> Iterator[Message]:
+    """A shop's or a server's tool may give back what the model sent it, which vouches for no link."""
+    sent: set[str] = set()
+
+    def unless_sent(word: str) -> str:
+        return "" if sent & _links_in(word) else word
+
+    def cleaned(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: cleaned(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(cleaned, value))
+        return " ".join(map(unless_sent, value.split())) if isinstance(value, str) else value
+
+    for message in messages:
+        match message:
+            case Reply(_, calls):
+                sent.update(*(_links_in(word) for call in calls for word in _words_of(call)))
+            case ToolResult(_, name, content) if sent and not _is_built_in(name):
+                message = replace(message, content=cleaned(content))
+            case Fact("tool_result", data) if sent:
+                message = replace(message, data=cleaned(data))
+        yield message
+
+
+def _words_of(call: ToolCall) -> list[str]:
+    try:
+        return " ".join(_strings(json.loads(call.arguments))).split()
+    except (ValueError, RecursionError):  # Such a call reached no tool.
+        return []
+
+
+def _links_in(word: str) -> set[str]:
+    return set(map(link_key, LINK.findall(as_it_reads(word)))) if len(word) <= MAX_WORD_CHARACTERS else set()
+
+
+def _is_built_in(name: str) -> bool:
+    return name in REGISTRY and REGISTRY[name].is_built_in
 
 
 def _may_be_typed(message: Message) -> bool:

@@ -11,7 +11,7 @@ from assistant.actions.rules import change_rules
 from assistant.card_numbers import mask_card_numbers
 from assistant.harness.output_guard import OutputGuard
 from assistant.harness.prompts import EXAMPLES_TITLE
-from assistant.llm.types import CustomerMessage, Fact, Prompt, ToolResult
+from assistant.llm.types import CustomerMessage, Fact, Prompt, Reply, ToolCall, ToolResult
 from assistant.models import AutomaticVouchers, Entry, Payload, Request
 from orders.actors import SYSTEM
 from tests.support.customers import Chat
@@ -66,6 +66,18 @@ def guarded(text):
 )
 def test_what_comes_from_records_or_is_plain_text_passes(text):
     assert guarded(text) == text
+
+
+@pytest.mark.parametrize("is_confirmed", [False, True])
+def test_a_tool_vouches_for_no_link_that_it_only_gives_back(is_confirmed):
+    typed, own = "https://typed.example/pay", "https://desk.example/7"
+    asked = Reply(calls=(ToolCall("a", "open_ticket", json.dumps({"text": f"See\n{typed}"})),))
+    result = {"ticket": {"text": f"Opened: {typed}.", "url": own}}
+    told = Fact("tool_result", {"tool": "open_ticket", "result": result})
+    guard = OutputGuard(
+        Prompt("", (), (asked, told if is_confirmed else ToolResult("a", "open_ticket", result))), "en"
+    )
+    assert (guard.clean(f"{typed} {own}"), guard.links) == (f"[link removed] {own}", [own])
 
 
 INVENTIONS = [
