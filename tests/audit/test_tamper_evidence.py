@@ -152,7 +152,11 @@ def test_reordered_entries_are_found(key):
 
 def test_an_entry_moved_in_the_operators_list_is_found(key):
     remove_guards()
-    Entry.objects.filter(pk=entry_id(key, 2)).update(id=10**9)
+    moved = entry_id(key, 2)
+    sql(
+        f"UPDATE assistant_entry SET id = {10**9} WHERE id = {moved}",
+        f"UPDATE assistant_payload SET entry_id = {10**9} WHERE entry_id = {moved}",
+    )
     assert "renumbered" in first_fault()["problem"]
 
 

@@ -44,7 +44,10 @@ def test_the_tool_line_then_the_draft_show_and_a_reload_repeats_nothing(web, mod
 
 
 def test_a_wide_table_is_drawn_while_it_streams_and_fits_a_phone(web, model, new_page):
-    writing, table = Pause(), "".join(f"| {cell} " * 8 + "|\n" for cell in ("Delivered", "---", "yesterday"))
+    writing, table = (
+        Pause(),
+        "".join(f"| {cell} " * 8 + "|\n" for cell in ("Description", "---", "earthenware")),
+    )
     model.will([chunk({"content": f"## Orders\n{table}"}), writing, chunk({}, "stop"), DONE])
     page = open_chat(new_page(viewport={"width": 360, "height": 640}), web.url)
 

@@ -66,7 +66,7 @@ def test_the_installed_demo_gives_a_voucher_in_french_from_its_own_files(wheel, 
     )
     page.goto(url)
     page.get_by_role("button", name="le vase est cassé").click()
-    expect(page.locator("#log")).to_contain_text("procédures de la boutique")  # A skill that it ships.
+    expect(page.locator("#log")).to_contain_text("conseils généraux")  # A skill that it ships.
     page.locator(".request").get_by_role("button", name="Remboursement").click()
     expect(page.locator(".request code")).to_contain_text("RET-")
     voucher = page.request.get(f"{url}/vouchers/{page.locator('.request code').inner_text()}.pdf")

@@ -47,10 +47,12 @@ def test_a_repeat_is_noticed_however_it_is_spelled_but_only_within_a_turn(chat, 
 
 
 def test_one_turn_has_a_budget_of_calls(chat, model):
-    model.will(calls(*(("remember", {"note": str(number)}) for number in range(MAX_CALLS + 2))), say("Done."))
-    chat.say(" ".join(map(str, range(MAX_CALLS + 2))))
-    assert Note.objects.count() == MAX_CALLS
-    assert model.results[-1]["error"] == "too_many_calls"
+    model.will(
+        calls(*(("lookup_order", {"order_number": str(n)}) for n in range(MAX_CALLS + 2))), say("None.")
+    )
+    chat.say("Find them all.")
+    errors = [result["error"] for result in model.results]
+    assert errors == ["order_not_found"] * MAX_CALLS + ["too_many_calls"] * 2
 
 
 def test_the_model_is_told_the_shops_local_date(chat, model, monkeypatch):

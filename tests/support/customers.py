@@ -30,6 +30,7 @@ def _ticks(quantities):
 class Chat:
     def __init__(self, email=EMAIL, **claims):
         self.headers = {"Authorization": f"Bearer {token(email, **claims)}"}
+        self.complaint = "Il est cassé." if claims.get("lang") == "fr" else "It is broken."
         created = self.send("POST", "/conversations", {})
         assert created.status_code == 201, created.content
         self.id = created.json()["id"]
@@ -71,7 +72,7 @@ class Chat:
 
     def propose(self, model, *voucher, **options):
         model.will(voucher_call(*voucher, **options), say("See the card."))
-        conversation = self.say("It is broken.")
+        conversation = self.say(self.complaint)
         proposed = model.results[-1].get("request_id")
         return next((request for request in conversation["requests"] if request["id"] == proposed), None)
 

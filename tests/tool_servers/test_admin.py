@@ -110,6 +110,7 @@ def test_an_argument_is_bound_only_to_what_it_can_hold(admin, connect):
 
 def test_tools_cannot_crowd_out_the_conversation(admin, connect, remote, settings):
     server = connect(listed("one", "word " * 600), listed("two", "word " * 600))
+    settings.CONTEXT_TOKENS = 5000  # So small a context lists no skills: measure the prompt without them.
     settings.CONTEXT_TOKENS = int((Preamble.under(Rules.current()).tokens + 1500) / 0.6)
     change, error = f"{LIST}{server.pk}/change/", "raise COMPTOIR_CONTEXT_TOKENS"
 

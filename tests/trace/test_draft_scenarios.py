@@ -34,7 +34,7 @@ def test_a_draft_plays_to_the_same_outcome_and_holds_no_personal_detail(download
     save_note(order.customer, "Lives at 12 rue des Lilas, 69003 Lyon.", message_id=None, actor=SYSTEM)
     chat = Chat()
     chat.say("Hello, this is ZOE quillard (zq@mail.example, 06 11 22 33 44).")
-    chat.say("I want to return two wine glasses from order 58213.")
+    chat.say("There is a problem with two wine glasses from order 58213.")
     chat.confirm(chat.say("They arrived broken.")["requests"][-1], "replacement")
     chat.cancel(chat.say("The vase in order CMD-58213 arrived broken.")["requests"][-1])
     chat.say("The mirror in order #58990 arrived cracked.")
