@@ -87,7 +87,7 @@ class PickerLine(Schema):
 class Picker(Schema):
     order_number: str
     lines: list[PickerLine] = Field(description="All that can be returned.")
-    reason: str
+    reason: str | None = Field(description="Null if it is not known: the customer must then choose one.")
     fit: str | None
 
     @classmethod

@@ -3,20 +3,19 @@
 from dataclasses import dataclass, field, replace
 
 from assistant.guided import lexicon
-from assistant.guided.clauses import Stance
+from assistant.guided.clauses import REASONS, Clause, Stance
 from assistant.guided.mentions import Goods
-from assistant.guided.quantities import ALL
-from assistant.guided.readings import Mention, Reading, Unclear
-from assistant.guided.utterance import Utterance
+from assistant.guided.quantities import ALL, count_alone, counts_in
+from assistant.guided.readings import FITS, Mention, Reading, Unclear, fit_in, is_plain, without
+from assistant.guided.utterance import Utterance, heard
 from assistant.llm.types import Json
-
-FITS = ("too_small", "too_big")
 
 
 @dataclass
 class Item:
     quantity: int | None = None
     reason: str | None = None
+    fit: str | None = None
 
 
 @dataclass
@@ -30,6 +29,8 @@ class Claim:
     unsettled: Mention | None = None  # It fits several lines equally.
     subject: set[int] = field(default_factory=set)  # What "it" and a bare count would be about.
     in_other_orders: set[str] = field(default_factory=set)  # Titles complained of, that need their own card.
+    known: dict[int, Item] = field(default_factory=dict)  # Still true of goods, should they be named again.
+    certain: set[int] = field(default_factory=set)  # Those of them that are surely wanted.
 
     @property
     def lines(self) -> dict[int, Json]:
@@ -51,6 +52,8 @@ class Claim:
     def amend(self, said: Utterance) -> None:
         """Take in what is said of a card, whose contents are the items."""
         said = self.goods.with_aliases(said)
+        if self._drop_settled(said) or self._recount(said):
+            return
         try:
             reading = self.goods.read(said, self._subject())
             # "That's the wrong one" may be said of the card.
@@ -60,6 +63,32 @@ class Claim:
             self._take(reading, said, "see_card", adds=self._keeps_the_rest(reading, said))
         except Unclear:
             self._start_over(said)
+
+    def _drop_settled(self, said: Utterance) -> bool:
+        """As in "the tea was at the bottom, I found it", which takes the tea off and nothing else."""
+        named = self.goods.named_in(said)
+        is_settled = (said.has("solved") or said.has("gives_up")) and not said.has("remedy")
+        says_more = said.claims_a_fault or counts_in(said.words) or said.has("give_back") or said.has("only")
+        if not is_settled or says_more or len(named) != 1 or not named <= self.items.keys():
+            return False
+        if said.has("the_rest") or self.items[min(named)].quantity != 1 and not said.has("gives_up"):
+            return False  # One of several may have turned up.
+        del self.items[named.pop()]
+        return True
+
+    def _recount(self, said: Utterance) -> bool:
+        """In "actually 3, I found another one cracked", the first words settle it and the others say why."""
+        if len(self.items) != 1 or len(said.clauses) < 2 or not said.has("one_more"):
+            return False
+        ((line, item),), (first, *rest) = self.items.items(), said.clauses
+        count = count_alone(first.text.split()) or 0
+        is_marked = lexicon.has("second_thought", first.text) or lexicon.has("in_all", first.text)
+        is_same = said.reason in (None, item.reason) and self.goods.named_in(said) <= {line}
+        others = {each for clause in rest for each in counts_in(clause.text.split())}
+        if not (is_marked and is_same and others <= {1} and count == (item.quantity or 0) + 1):
+            return False
+        item.quantity = count
+        return True
 
     def _keeps_the_rest(self, reading: Reading, said: Utterance) -> bool:
         """Whether the card's other items stay on it. Raises `Unclear` if the message could mean either."""
@@ -95,8 +124,16 @@ class Claim:
             return available
         return wanted if wanted and wanted <= available else None
 
+    def known_quantity(self, number: int) -> int | None:
+        return replace(self, items=self.known).quantity(number)
+
     def reason_for(self, number: int) -> str | None:
         return self.items[number].reason or self.reason or ("changed_mind" if self.is_a_wish else None)
+
+    def fit_for(self, number: int) -> str | None:
+        item = self.items[number]
+        fit = item.fit if item.reason else self.fit
+        return fit if self.reason_for(number) == "changed_mind" else None
 
     def is_too_many(self, number: int) -> bool:
         return bool((self.items[number].quantity or 0) > self.lines[number]["returnable_quantity"])
@@ -108,7 +145,8 @@ class Claim:
         return set(self.items) or self.subject or (set(self.lines) if len(self.lines) == 1 else set())
 
     def _take(self, reading: Reading, said: Utterance, asked: str | None, *, adds: bool) -> None:
-        if reading.wanted and reading.has_loose_words and not said.reason and self.reason:
+        is_told_again = {line for each in reading.wanted for line in each.lines} <= self.certain
+        if reading.wanted and reading.has_loose_words and not said.reason and self.reason and not is_told_again:
             raise Unclear  # "The vase looks great" does not say what arrived broken.
         is_counted = reading.count or any(mention.quantity for mention in reading.wanted)
         counts_others = said.has("expected") or (said.has("got") and self.reason == "missing")
@@ -116,33 +154,39 @@ class Claim:
             raise Unclear  # "I got four" does not say that four are missing.
         if said.has("never_came") and not said.reason:
             raise Unclear  # The whole parcel may be lost.
-        if len(fits := [fit for fit in FITS if said.has(fit)]) > 1 or (fits and reading.wanted[1:]):
+        fits = {fit for fit in FITS if said.has(fit)}
+        if (len(fits) > 1 or (fits and reading.wanted[1:])) and fits != {each.fit for each in reading.wanted} - {None}:
             raise Unclear
         self.in_other_orders |= reading.in_other_orders
         if reading.in_other_orders and not reading.wanted:
             raise Unclear
         if said.reason:
-            self.fit = next(iter(fits), None)
+            self.fit = fit_in(said.normalized) or (self.fit if said.reason == self.reason else None)
         if said.reason and not any(mention.reason for mention in reading.wanted):
-            self._give_reason(said.reason, overrides=asked == "see_card" and not reading.wanted)
-        elif len(reasons := {mention.reason for mention in reading.wanted} - {None}) == 1:
+            self._give_reason(said.reason, asked, overrides=asked == "see_card" and not reading.wanted)
+        elif len(reasons := {mention.reason for mention in reading.wanted}) == 1:
             self.reason = self.reason or reasons.pop()
         for line in reading.spared:
             self.items.pop(line, None)
+            self.certain.discard(line)
         if reading.wanted:
             self._select(reading.wanted, adds=adds, asked=asked)
+        elif reading.is_everything and reading.spared:
+            if asked == "see_card":
+                raise Unclear
+            self.items = {line: Item(ALL) for line in self.returnable() if line not in reading.spared}
         elif not reading.spared and not said.has("strikes_out"):
             self._hear_of_unnamed_goods(reading, said, asked)
-        if reading.has_loose_words:
+        if reading.has_loose_words or (reading.wanted[1:] and said.claims_a_fault):
             self.is_a_wish = False
         elif reading.is_a_wish and (self.items or self.unsettled):
             self.is_a_wish = not said.has("wants_replacement")
 
-    def _give_reason(self, reason: str, *, overrides: bool) -> None:
+    def _give_reason(self, reason: str, asked: str | None, *, overrides: bool) -> None:
         if overrides and len(self.items) > 1:
             raise Unclear
         is_faulty = any(self.reason_for(line) not in (None, "changed_mind") for line in self.items)
-        if reason == "changed_mind" and (is_faulty or self.reason):
+        if reason == "changed_mind" and (is_faulty or self.reason) and asked != "ask_reason":
             if overrides and is_faulty:
                 raise Unclear  # Of a broken vase, it may mean that they keep it.
             return
@@ -165,8 +209,10 @@ class Claim:
                 self.unsettled = mention
                 continue
             for line in lines:
-                before = known.get(line, Item())
-                self.items[line] = Item(mention.quantity or before.quantity, mention.reason or before.reason)
+                before = known.get(line) or self.known.get(line, Item())
+                reason = mention.reason or before.reason
+                fit = mention.fit or (before.fit if reason == before.reason else None)
+                self.items[line] = Item(mention.quantity or before.quantity, reason, fit)
 
     def _hear_of_unnamed_goods(self, reading: Reading, said: Utterance, asked: str | None) -> None:
         subject = self.uncounted()[:1] if asked == "ask_quantity" else list(self._subject())
@@ -204,18 +250,67 @@ class Claim:
         return True
 
     def _start_over(self, said: Utterance) -> None:
-        """Nothing is kept but a reason beyond doubt, and the goods that the next message may count."""
-        self.subject = self.goods.named_in(said) or self._subject()
+        """No card follows from such a message, but what it leaves beyond doubt is not asked again."""
+        named = self.goods.named_in(said)
+        spared = (each.text for each in said.clauses if each.stance is Stance.EXCLUDED)
+        meant = named - self.goods.named_in(heard(" , ".join(spared)))
+        self.subject = meant if named else self._subject()
         reasons = {self.reason_for(line) for line in self.items} or {self.reason}
+        fits = {self.fit_for(line) for line in self.items} or {self.fit}
+        self._keep_untouched(said, named)
+        explained = self._keep_reasons(said)
         if told := [clause for clause in said.clauses if clause.reason]:
-            texts = (lexicon.cue("from_the_parcel").sub("", clause.text) for clause in told)
-            is_sure = all(each.stance is Stance.CLAIMED for each in told) and not any(
-                lexicon.has("wrapping", text) for text in texts
-            )
-            reasons = (reasons - {None}) | {clause.reason if is_sure else None for clause in told}
+            is_shared = len(meant) < 2 or meant <= explained
+            reasons = (reasons - {None}) | {each.reason if is_shared and self._is_sure(each) else None for each in told}
+            fits = {fit for fit in FITS if said.has(fit)} or fits
         elif said.has("never_came"):
             reasons = {"missing"}
-        self.reason = reasons.pop() if len(reasons) == 1 else None
-        fits = [fit for fit in FITS if said.has(fit)]
-        self.fit = fits[0] if len(fits) == 1 else None
+        elif any(clause.stance is Stance.EXCLUDED and _denies_a_reason(clause) for clause in said.clauses):
+            reasons = set()
+        self.reason = reasons.pop() if len(reasons) == 1 and len(fits) == 1 else None
+        self.fit = fits.pop() if self.reason == "changed_mind" else None
         self.items, self.unsettled, self.is_a_wish, self.is_unclear = {}, None, False, True
+
+    def _keep_untouched(self, said: Utterance, named: set[int]) -> None:
+        """A message puts in doubt only what it speaks of: its goods, and of those the count or the reason."""
+        for line, item in self.items.items():
+            self.known[line] = Item(item.quantity, self.reason_for(line), self.fit_for(line))
+        touched = named or set(self.known)
+        self.certain = (self.certain | self.items.keys()) - touched
+        if said.has("only") or said.has("the_rest") or not named <= self.known.keys():
+            self.certain = set()
+        recounts = counts_in(said.words) or any(map(said.has, ("one_more", "vague_count", "everything")))
+        for line in touched & self.known.keys():
+            if recounts or said.has("solved"):
+                self.known[line].quantity = None
+            if any(clause.reason or _denies_a_reason(clause) for clause in said.clauses):
+                self.known[line].reason = self.known[line].fit = None
+
+    def _keep_reasons(self, said: Utterance) -> set[int]:
+        """A reason belongs to the goods of its own clause. Returns their lines."""
+        explained = set()
+        for clause in filter(self._is_sure, said.clauses):
+            matches = self.goods.titles.find(clause.text.split())
+            if clause.reason and not clause.is_shortfall and len(matches) == 1 and len(matches[0].lines) == 1:
+                item = self.known.setdefault(line := matches[0].lines[0], Item())
+                is_contradicted = line in explained and item.reason != clause.reason
+                item.reason, item.fit = None if is_contradicted else clause.reason, fit_in(clause.text)
+                explained.add(line)
+        doubts = ("second_thought", "solved", "gives_up", "no_return", "caveat", "vague_count", "one_more")
+        unexplained = " ".join(without(REASONS, said.normalized.split()))
+        if said.reason != "wrong_item" and not any(lexicon.has(cue, unexplained) for cue in doubts):
+            self.certain |= explained
+        return explained
+
+    def _is_sure(self, clause: Clause) -> bool:
+        """Not of a fault that may be the box's, nor of "the lamp is missing a screw"."""
+        text = lexicon.cue("from_the_parcel").sub("", clause.text)
+        if clause.is_shortfall or clause.stance is not Stance.CLAIMED:
+            return clause.stance is Stance.CLAIMED
+        words = without(REASONS, text.split())
+        is_loose = not all(is_plain(word) or self.goods.titles.lines_of(word) for word in words)
+        return not lexicon.has("wrapping", text) and not (clause.reason == "missing" and is_loose)
+
+
+def _denies_a_reason(clause: Clause) -> bool:
+    return not clause.reason and any(lexicon.has(reason, clause.text) for reason in REASONS)

@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import pairwise
 
-from assistant.guided.lexicon import cue, has, is_good
+from assistant.guided.lexicon import cue, has, is_good, meanings
 from assistant.guided.quantities import counts_in
+from assistant.guided.text import stem
 
 # In order of precedence within a clause.
 REASONS = ("damaged", "wrong_item", "missing", "defective", "changed_mind")
@@ -34,6 +36,7 @@ class Clause:
     stance: Stance
     reason: str | None = None
     is_shortfall: bool = False  # Its count is of the units that came: "I only got five".
+    is_mismatch: bool = False  # It tells what came in place of the goods: "and got a red one".
     joint: str = "."  # The word or the mark that comes before it.
     sentence: int = 0
     start: int = 0
@@ -56,7 +59,7 @@ def read_clauses(normalized: str) -> list[Clause]:
             joint = boundary[0]
         sentence += boundary[0] in (".", "!", "?", "\n")
         start = boundary.end()
-    return _compare_counts(clauses)
+    return _compare_colours(_compare_counts(clauses))
 
 
 def main_reason(clauses: list[Clause]) -> str | None:
@@ -113,6 +116,23 @@ def _compare_counts(clauses: list[Clause]) -> list[Clause]:
         if clause.stance in plain and found and min(found) < max(expected) and has("got", clause.text):
             clauses[index] = replace(clause, stance=Stance.CLAIMED, reason="missing", is_shortfall=True)
     return clauses
+
+
+def _compare_colours(clauses: list[Clause]) -> list[Clause]:
+    """The same goes for "I ordered a green one and got a red one"."""
+    for index, (ordered, came) in enumerate(pairwise(clauses), 1):
+        if ordered.reason or came.reason or not (has("expected", ordered.text) and has("was_sent", came.text)):
+            continue
+        wanted, got = ({stem(word) for word in cue("colour").findall(each.text)} for each in (ordered, came))
+        is_doubtful = any(has(name, f"{ordered.text} {came.text}") for name in ("supposition", "negation"))
+        is_another = wanted and got and wanted.isdisjoint(got) and not _are_alike(wanted, got)
+        if is_another and not is_doubtful and not has("packaging", came.text):
+            clauses[index] = replace(came, stance=Stance.CLAIMED, reason="wrong_item", is_mismatch=True)
+    return clauses
+
+
+def _are_alike(some: set[str], others: set[str]) -> bool:
+    return any(meanings(one) & meanings(other) for one in some for other in others)
 
 
 def _judge(text: str) -> tuple[Stance, str | None]:

@@ -39,6 +39,8 @@ def _settled_by_wording(said: Utterance) -> Intent | None:
         return Intent("order_status", LIKELY)
     if said.has("demands_a_person"):
         return Intent("human")
+    if said.has("still_wanted") and not said.is_a_question:
+        return Intent("return")
     if said.is_only("asks_for_en") or said.is_only("asks_for_fr"):
         return Intent("smalltalk.greeting")
     if said.is_only("agreement") or not gist(said):

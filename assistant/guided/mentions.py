@@ -1,9 +1,10 @@
 """Reads which of an order's goods a message claims, how many and why, or gives up.
 
-A reading stands only if it accounts for the whole message. Nothing here tries to follow an exception, a
-contrast or a comparison: a word that may turn the meaning is enough to have the customer tick the items.
+A reading stands only if it accounts for the whole message. Nothing here tries to follow a contrast or a
+comparison: a word that may turn the meaning is enough to have the customer tick the items.
 """
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 
 from assistant.guided import lexicon
@@ -42,8 +43,8 @@ class Goods:
         self._every_title = Titles(own | self._others)
 
     def with_aliases(self, said: Utterance) -> Utterance:
-        text = self.titles.with_aliases(said.normalized)
-        return said if text == said.normalized else heard(text)
+        text = self.titles.with_aliases(lexicon.cue("as_said").sub("", said.normalized).strip(" ,"))
+        return said if text in ("", said.normalized) else heard(text)
 
     def named_in(self, said: Utterance) -> set[int]:
         matches = (match for clause in said.clauses for match in self.titles.find(clause.text.split()))
@@ -54,13 +55,16 @@ class Goods:
         if exact := self.titles.named_exactly(said.words):
             line = max(exact, key=lambda number: self.lines[number]["returnable_quantity"] > 0)
             return Reading([Mention((line,))])
+        said = _with_except(said)
+        if any(clause.is_mismatch for clause in said.clauses):
+            return self._mismatch(said, subject)
         if said.has("all_but") or "+" in said.text:
             raise Unclear
         if any(clause.is_shortfall for clause in said.clauses):
             return self._shortfall(said, self.named_in(said) or set(subject))
         reading, parts, asides = Reading(), list[Statement](), list[Clause]()
         for clause in said.clauses:
-            if (spared := self._spared(clause)) is not None:
+            if (spared := self._spared(clause, said)) is not None:
                 reading.spared |= spared
             elif titles := self._in_other_orders(clause, said):
                 reading.in_other_orders |= titles
@@ -73,10 +77,23 @@ class Goods:
             if not picks_a_remedy or counts_in(clause.text.split()):
                 self._check_aside(clause, parts, reading)
         names = [part for part in parts if part.lines and not part.claims]
+        if any(part.clause.reason and not part.lines for part in parts):  # "I got my glasses, two are broken"
+            names = [part for part in names if part.clause.stance is not Stance.BACKGROUND]
         if names and any(has("spares", clause.text) for clause in said.clauses):
             check_swap(said, names, parts)
         link(parts, reading, self.lines)
         return reading
+
+    def _mismatch(self, said: Utterance, subject: Collection[int]) -> Reading:
+        """What was ordered names the line, and what came only says why."""
+        came = next(clause for clause in said.clauses if clause.is_mismatch)
+        rest = heard(" , ".join(clause.text for clause in said.clauses if clause is not came))
+        lines = self.named_in(rest) or set(subject)
+        is_counted = max(counts_in(said.words), default=1) > 1
+        turns = rest.reason not in (None, "wrong_item") or any(map(said.has, TAKING_BACK))
+        if len(lines) != 1 or is_counted or turns or not self.named_in(said) <= lines:
+            raise Unclear
+        return Reading([Mention(tuple(lines), reason="wrong_item")])
 
     def _shortfall(self, said: Utterance, lines: set[int]) -> Reading:
         """Who paid for six and got five claims one, provided that the order agrees on the six."""
@@ -94,9 +111,10 @@ class Goods:
             raise Unclear
         return Reading([Mention((line,), ordered - came[0], "missing")])
 
-    def _spared(self, clause: Clause) -> set[int] | None:
+    def _spared(self, clause: Clause, said: Utterance) -> set[int] | None:
         """The lines of a clause that says no more than "not the lamp" or "I'm keeping the lamp"."""
-        if not has("spares", clause.text) or clause.reason:
+        is_excepted = said.has("everything") and lexicon.cue("exception").match(clause.text)
+        if not (has("spares", clause.text) or is_excepted) or clause.reason:
             return None
         words = clause.text.split()
         matches = self.titles.find(words)
@@ -104,9 +122,11 @@ class Goods:
         if len(matches) > 1 or not (known or any(map(lexicon.is_good, words))) or counts_in(words):
             return None
         lines = matches[0].lines if matches else ()
-        rest = without(("spares", "second_thought"), words)
+        rest = without(("spares", "second_thought", *["exception"] * bool(is_excepted)), words)
         rest = [word for word in rest if not self._every_title.lines_of(word) and not lexicon.is_good(word)]
-        if len(lines) > 1 or has("caveat", " ".join(rest)) or not all(map(is_plain, rest)):
+        loose = [word for word in rest if not is_plain(word)]  # "Thankfully" changes nothing.
+        turns = any(has(name, " ".join(rest)) for name in (*TURNS, "wrapping", "give_back"))
+        if len(lines) > 1 or turns or loose[1:] or (is_excepted and (loose or not lines)):
             raise Unclear
         return set(lines)
 
@@ -154,6 +174,7 @@ class Goods:
         if len(strays) == 1 and (strays[0] == ordered or not lines) and has("out_of", text):
             strays = []
         says_all = not lexicon.word_set("all").isdisjoint(words) and count not in (ALL, ordered)
+        says_all = says_all and ordered > 1
         if strays or has("a_day", text) or (lines and (says_all or (count or 0) > ordered)):
             raise Unclear
 
@@ -189,7 +210,8 @@ class Goods:
             return
         is_about_it = is_after and (len(words) <= FEW_WORDS or has("of_the_goods", text))
         if is_beside or is_about_it or not parts:
-            text = " ".join(without(("emphasis",), words))
+            idle = ("emphasis", "negation") if _describes(clause, parts) else ("emphasis",)
+            text = " ".join(without(idle, words))
             if any(has(name, text) for name in (*TURNS, "likewise")):
                 raise Unclear
         if is_after and (clause.joint in CONTRASTS or has("second_thought", text)):
@@ -199,6 +221,19 @@ class Goods:
             names_a_thing = words[0] in lexicon.word_set("determiners") and not has("packaging", text)
             if is_beside and names_a_thing and len(self.lines) > 1:
                 raise Unclear  # It may be another line, under a name that we do not know.
+
+
+def _describes(aside: Clause, parts: list[Statement]) -> bool:
+    """After a claim, "no sound on the left" says what is wrong, where "not really" takes it back."""
+    follows_a_claim = any(part.claims and part.clause.start < aside.start for part in parts)
+    says_more = not all(map(is_plain, without(("negation",), aside.text.split())))
+    is_a_denial = aside.stance is Stance.EXCLUDED or has("unconcerned", aside.text)
+    return follows_a_claim and says_more and not is_a_denial
+
+
+def _with_except(said: Utterance) -> Utterance:
+    text = re.sub(r"\b(everything(?: back)?) but (?=the |my )", r"\1 except ", said.normalized)
+    return said if text == said.normalized else heard(text)
 
 
 def _without_order(words: list[str], said: Utterance) -> list[str]:

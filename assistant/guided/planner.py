@@ -32,6 +32,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "card": cards.point_to_button,
     "card.explain": cards.explain_remedies,
     "card.unsure": cards.say_how_to_change,
+    "card.exchange": cards.decline_exchange,
     "card.cancel": cards.leave,
     "refund_status.short": refunds.explain_amount,
     "card.change": lambda turn: turn.with_person(turn.say("cannot_change_remedy")),
@@ -104,7 +105,7 @@ def _compose(turn: Turn) -> Answer:
     elif _leaves_a_card_open(turn, answer):
         answer = cards.with_reminder(turn, answer)
     answer = _with_other_requests(turn, staff_matters.with_no_exchange(turn, answer))
-    return shop_news.with_news(turn, answer).after(files.receipt(turn), memory.reminder(turn), noted)
+    return shop_news.with_news(turn, answer).after(returns.safety_first(turn), files.receipt(turn), memory.reminder(turn), noted)
 
 
 def _with_other_requests(turn: Turn, answer: Answer) -> Answer:
@@ -208,6 +209,8 @@ def _missed(turn: Turn, retry: Answer, apology: str) -> Answer:
     """Try again once. From the second miss in a row, offer a person too."""
     if turn.is_guest and "prove_address" in turn.transcript.previous.phrases:
         return turn.with_person(turn.say("proof_needed"))
+    if turn.transcript.open_proposals() and not turn.topic.aside:
+        return cards.say_how_to_change(turn).after(turn.say(apology))
     before = turn.transcript.previous
     if MISSES.isdisjoint(before.phrases):
         may_go_on = apology != "off_topic" or len(turn.latest.said.words) <= TERSE_WORDS

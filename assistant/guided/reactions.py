@@ -1,9 +1,10 @@
 """Reads the messages that only make sense after the last answer, or beside a request's card."""
 
+from assistant.guided.bystanders import without_questions
 from assistant.guided.labels import Intent
 from assistant.guided.quantities import count_alone
 from assistant.guided.remedies import wished_remedy
-from assistant.guided.second_thoughts import corrects_a_card, is_leaving
+from assistant.guided.second_thoughts import corrects_a_card, is_leaving, wish_beside_a_card
 from assistant.guided.titles import Titles
 from assistant.guided.transcript import Exchange, Transcript
 from assistant.guided.utterance import Utterance
@@ -22,6 +23,10 @@ def reaction(said: Utterance, before: Exchange, transcript: Transcript, *, is_as
         return Intent("order_status")
     if _takes_back_a_note(said, before, transcript):
         return Intent("forget")
+    if transcript.open_proposals() and said.is_only("keeps_the_card"):
+        return Intent("card.choose")
+    if not is_asked and (wish := wish_beside_a_card(said, transcript)):
+        return wish
     if withdrawal := _withdrawal(said, before, transcript, is_asked=is_asked):
         return withdrawal
     if is_asked or not transcript.returns() or _brings_news(said, transcript):
@@ -72,7 +77,7 @@ def _withdrawal(
 ) -> Intent | None:
     if "cannot_check_amount" in before.phrases and said.claims_a_fault and not said.names_goods:
         return Intent("refund_status.short")  # "Il manque 5" is still about the money.
-    if is_leaving(said) or (
+    if is_leaving(without_questions(said) if is_asked else said, transcript) or (
         ("ask_picker" in before.phrases or "ask_item" in before.phrases) and said.is_only("none_of_them")
     ):
         return Intent("card.cancel")

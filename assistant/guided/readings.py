@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from assistant.guided import lexicon
 from assistant.guided.clauses import CHAINS, CONTRASTS, Clause, Stance
 from assistant.guided.lexicon import cue, has
-from assistant.guided.quantities import is_pack
+from assistant.guided.quantities import ALL, is_pack
 from assistant.guided.utterance import Utterance
 from assistant.llm.types import Json
 
 # Words that are not known may describe a fault. Beside any other reason, they may be what it is about:
 # "the lamp is missing a screw", "I don't like how the lamp was delivered".
 DESCRIBED_FREELY = ("damaged", "defective")
+FITS = ("too_small", "too_big")
 
 
 class Unclear(Exception):
@@ -24,6 +25,7 @@ class Mention:
     lines: tuple[int, ...]  # Several if the words fit them equally, none for "it".
     quantity: int | None = None
     reason: str | None = None
+    fit: str | None = None
 
 
 @dataclass
@@ -69,7 +71,7 @@ def check_swap(said: Utterance, names: list[Statement], parts: list[Statement]) 
     """Goods that are merely named beside spared ones may be spared too, except in "the rug, not the lamp"."""
     is_listed = any(clause.joint in ("et", "and") for clause in said.clauses) or said.has("likewise")
     is_alone = sum(bool(part.lines) for part in parts) == 1 and names[0].is_a_name
-    if is_listed or not is_alone or not said.has("strikes_out"):
+    if is_listed or not is_alone or not (said.has("strikes_out") or said.has("second_thought")):
         raise Unclear
 
 
@@ -90,6 +92,8 @@ def link(parts: list[Statement], reading: Reading, lines: Mapping[int, Json]) ->
     if len({part.clause.reason for part in unnamed} - {None, "changed_mind"}) > 1:
         raise Unclear
     if not named:
+        if reading.is_everything and reading.spared and reading.count in (None, ALL):
+            return  # "Everything except the bottle."
         takes_goods = reading.count or reading.is_everything or any(part.claims for part in unnamed)
         if (reading.spared and takes_goods) or any(has("wrapping", " ".join(p.rest)) for p in unnamed):
             raise Unclear
@@ -100,11 +104,17 @@ def link(parts: list[Statement], reading: Reading, lines: Mapping[int, Json]) ->
         raise Unclear
     if len({part.lines for part in named}) == 1:
         reading.wanted = [_about_one(named, unnamed, lines[named[0].lines[0]]["quantity"])]
-    elif reading.count or reading.is_everything:
+    elif reading.is_everything or reading.count not in (None, _both(named, unnamed)):
         raise Unclear
     else:
         reading.wanted = _about_several(named, unnamed)
     reading.count, reading.is_everything = None, False
+
+
+def _both(named: list[Statement], unnamed: list[Statement]) -> int | None:
+    """After two goods, "returning both" counts the goods and not their units."""
+    is_said = any(part.count and part.is_a_wish and has("both", part.clause.text) for part in unnamed)
+    return 2 if is_said and len({part.lines for part in named}) == 2 else None
 
 
 def _about_one(named: list[Statement], unnamed: list[Statement], ordered: int) -> Mention:
@@ -139,7 +149,8 @@ def _about_one(named: list[Statement], unnamed: list[Statement], ordered: int) -
         and any(part.claims and part.count for part in telling)
     ):
         raise Unclear  # "I want to return the glasses, one is broken."
-    return Mention(named[0].lines, next(iter(counts + later), None), min(faults or reasons, default=None))
+    fit = fit_in(" , ".join(part.clause.text for part in named + telling))
+    return Mention(named[0].lines, next(iter(counts + later), None), min(faults or reasons, default=None), fit)
 
 
 def _about_several(named: list[Statement], unnamed: list[Statement]) -> list[Mention]:
@@ -162,20 +173,26 @@ def _about_several(named: list[Statement], unnamed: list[Statement]) -> list[Men
     mentions = []
     for listed in lists:
         reason = next((part.clause.reason for part in listed if part.claims), None)
-        if not reason and len(lists) > 1:
+        if not reason and len(lists) > 1 and not any(part.is_a_wish for part in listed):
             raise Unclear
         if not all(part.claims or part.is_a_name for part in listed):
             raise Unclear
         last = listed[-1].clause
         if last.reason and listed[1:] and not has("plural", last.text):
             raise Unclear  # "The vase and the mirror is broken" may have lost its start.
-        mentions += [Mention(part.lines, part.count, reason) for part in listed]
+        fit = fit_in(" , ".join(part.clause.text for part in listed))
+        mentions += [Mention(part.lines, part.count, reason, fit) for part in listed]
     for part in unnamed:
         is_shared = part.clause.reason in (None, "changed_mind") or has("plural", part.clause.text)
         is_needless = all(each.reason for each in mentions) and has("packaging", part.clause.text)
         if not is_needless and not (is_shared and (part.is_bare or not part.clause.reason)):
             raise Unclear
     return mentions
+
+
+def fit_in(text: str) -> str | None:
+    fits = [fit for fit in FITS if has(fit, text)]
+    return fits[0] if len(fits) == 1 else None
 
 
 def without(cues: Sequence[str], words: list[str]) -> list[str]:

@@ -1,22 +1,32 @@
 """Tells when a customer takes back what they said: they want no return, or not that one."""
 
 from assistant.guided import lexicon
+from assistant.guided.bystanders import without_questions
 from assistant.guided.clauses import Stance
 from assistant.guided.labels import Intent
+from assistant.guided.quantities import counts_in, is_pack
+from assistant.guided.readings import is_plain
+from assistant.guided.remedies import wished_remedy
 from assistant.guided.titles import Titles
 from assistant.guided.transcript import Transcript
 from assistant.guided.utterance import Utterance
 
+COURTESY_WORDS = 3
 
-def is_leaving(said: Utterance) -> bool:
+
+def is_leaving(said: Utterance, transcript: Transcript) -> bool:
     """As in "I don't like the vase much but I'll keep it", with nothing else claimed or asked for."""
+    titles = Titles(dict(enumerate(transcript.titles())))
     last = max((each.start for each in said.clauses if _gives_up(each.text)), default=None)
     if last is None or said.asks_for_a_person or said.has("the_rest") or said.has("one_more"):
+        return False
+    if names_part_of_the_cards(said, transcript):
         return False
     goods = {lexicon.meanings(word) for word in said.words if lexicon.is_good(word)}
     for clause in said.clauses:
         if _gives_up(clause.text):
-            if any(map(lexicon.is_good, clause.text.split())) and not lexicon.has("no_return", clause.text):
+            words = clause.text.split()
+            if (titles.find(words) or any(map(lexicon.is_good, words))) and not lexicon.has("no_return", clause.text):
                 return False  # "I'll keep the vase" may leave the rest of a card standing.
         elif clause.start > last and (clause.stance is Stance.CLAIMED or _asks_for_more(clause.text)):
             return False
@@ -40,13 +50,71 @@ def _asks_for_more(clause: str) -> bool:
 def corrects_a_card(said: Utterance, transcript: Transcript) -> bool:
     """As in "sorry, I meant the mirror", however long ago the card was shown."""
     is_marked = said.has("second_thought") or said.has("spares") or said.has("strikes_out")
+    is_settled = any(map(said.has, ("solved", "gives_up", "no_return")))
+    if is_settled and names_part_of_the_cards(said, transcript):
+        return True
     is_about_more = said.is_a_question or said.has("remedy") or said.has("about_cancelling")
     if not is_marked or is_about_more or said.has("asks_to_know") or not transcript.open_proposals():
         return False
-    return bool(Titles(dict(enumerate(transcript.titles()))).find(said.words))
+    return bool(Titles(dict(enumerate(transcript.titles()))).find(without_questions(said).words))
+
+
+def names_part_of_the_cards(said: Utterance, transcript: Transcript) -> bool:
+    """Whatever it takes back then leaves the other goods on them."""
+    named, on_cards = _named(said, transcript), _on_cards(transcript)
+    return bool(named & on_cards) and bool(on_cards - named)
+
+
+def wish_beside_a_card(said: Utterance, transcript: Transcript) -> Intent | None:
+    """A message that asks for a remedy or another variant, and corrects nothing on the cards."""
+    said, cards = without_questions(said), transcript.open_proposals()
+    colours = lexicon.cue("colour").findall(said.normalized)
+    in_colour = any(f"{link} {colour}" in said.normalized for colour in colours for link in ("in", "en"))
+    is_for_a_variant = said.has("other_variant") or said.has("exchange") or in_colour
+    wish = wished_remedy(said)
+    if not cards or not (wish or is_for_a_variant) or said.order_number and said.has("about_order"):
+        return None
+    other_ends = ("spares", "strikes_out", "gives_up", "solved", "no_return", "asks_what_it_means", "addition")
+    if any(said.has(cue) for cue in other_ends if not (cue == "no_return" and wish)):
+        return None
+    rest = lexicon.cue("other_variant").sub("", said.normalized).split()
+    quantities = {item["quantity"] for card in cards for item in card.get("items", [])}
+    reasons = {card.get("reason") for card in cards}
+    named = _named(said, transcript)
+    names_goods = any(lexicon.is_good(word) and not is_pack(word) for word in said.words)
+    is_as_shown = named in (set(), _on_cards(transcript)) and (named or not names_goods)
+    if not is_as_shown or not set(counts_in(rest)) <= quantities or said.reason not in (None, *reasons):
+        return None
+    if said.has("about_pending_refund") or said.has("asks_for_news") or said.has("another_unit") and said.reason:
+        return None
+    if is_for_a_variant and wish in (None, "replacement"):  # The variant that was ordered is a replacement.
+        return Intent("card.replacement" if reasons == {"wrong_item"} else "card.exchange")
+    return Intent(f"card.{wish}")
 
 
 def may_take_back(said: Utterance, intent: Intent) -> bool:
-    """A message after a card that asks for nothing known, yet negates or corrects."""
-    is_idle = intent.label in ("smalltalk.okay", "other", "unsure", "unsure.vague")
-    return is_idle and (said.has("second_thought") or said.has("caveat")) and not said.is_a_question
+    """A statement after a card that asks for nothing known, and is more than a courtesy."""
+    if said.is_a_question or said.asks_for_a_person or intent.is_for_staff or intent.label == "unsure.upset":
+        return False
+    if intent.name == "smalltalk":
+        is_long = sum(not is_plain(word) for word in said.words) > COURTESY_WORDS
+        return is_long or said.has("second_thought") or said.has("negated")
+    return intent.name in ("other", "unsure") or (intent.name != "return" and not intent.is_confident)
+
+
+def _titles(transcript: Transcript) -> dict[tuple[str, int], str]:
+    orders = (each.content for each in transcript.outcomes("lookup_order"))
+    return {(order["order_number"], line["line"]): line["title"] for order in orders for line in order["lines"]}
+
+
+def _on_cards(transcript: Transcript) -> set[str]:
+    titles = _titles(transcript)
+    keys = ((card["order_number"], item["line"]) for card in transcript.open_proposals() for item in card.get("items", []))
+    return {titles[key] for key in keys if key in titles}
+
+
+def _named(said: Utterance, transcript: Transcript) -> set[str]:
+    """Of look-alike titles, the one on a card is meant."""
+    titles, on_cards = transcript.titles(), _on_cards(transcript)
+    fitting = ({titles[line] for line in each.lines} for each in Titles(dict(enumerate(titles))).find(said.words))
+    return {title for each in fitting for title in each & on_cards or each}

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from assistant.guided import options
+from assistant.guided.bystanders import without_questions
 from assistant.guided.intents import classify
 from assistant.guided.labels import IDLE, UNSURE, Intent
 from assistant.guided.matters import adds_details
@@ -22,7 +23,7 @@ from assistant.guided.wording import is_a_button
 RETURN_QUESTIONS = ("ask_picker", "ask_item", "ask_quantity", "ask_reason", "ask_another")
 SLOT_QUESTIONS = ("ask_order", "ask_order_number", "ask_note", *RETURN_QUESTIONS)
 LISTING = ("ask_order", "ask_item", "ask_reason", "ask_note", "menu")  # Their options are numbered.
-ABOUT_A_CARD = ("see_card", "card_again", "several_cards", "remedies_explained", "card_still_open")
+ABOUT_A_CARD = ("see_card", "card_again", "several_cards", "remedies_explained", "card_still_open", "other_card_stands")
 # After any of these phrases, the next message may carry on the same subject.
 OPENINGS = (*SLOT_QUESTIONS, *ABOUT_A_CARD, "menu")
 MAX_EXCHANGES = 10
@@ -246,6 +247,7 @@ def _gives_what_was_asked(move: Move, transcript: Transcript) -> bool:
 
 
 def _fills_a_slot(said: Utterance, transcript: Transcript) -> bool:
+    said = without_questions(said)
     if said.order_number or said.reason or said.names_goods or count_alone(said.words):
         return True
     return _names_a_title(said, transcript)

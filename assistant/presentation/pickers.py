@@ -45,10 +45,11 @@ class PickerLine:
 @dataclass(frozen=True)
 class Picker:
     order: Order
-    reason: str = Reason.CHANGED_MIND
+    reason: str | None = Reason.CHANGED_MIND  # None if the customer must choose one.
     fit: str | None = None
     priced: Sequence[Mapping[str, int]] = ()  # A card's items, as in its calculation.
     returnables: Returnables | None = None
+    ticked: Sequence[Mapping[str, int]] = ()  # What the customer has already said plainly.
 
     @classmethod
     def of_card(cls, card: Request, returnables: Returnables | None) -> "Picker | None":
@@ -68,20 +69,22 @@ class Picker:
             order = queries.find_order(conversation.customer, str(asked.get("order_number", "")))
         except (queries.OrderNotFound, queries.AmbiguousOrder):
             return None
-        reason = asked["reason"] if asked.get("reason") in Reason.values else Reason.CHANGED_MIND
+        reason = asked["reason"] if asked.get("reason") in Reason.values else None
         has_fit = reason == Reason.CHANGED_MIND and asked.get("fit") in Fit.values
-        return cls(order, reason, asked["fit"] if has_fit else None)
+        return cls(order, reason, asked["fit"] if has_fit else None, ticked=asked.get("items", ()))
 
     @cached_property
     def lines(self) -> list[PickerLine]:
         """Empty if nothing can be returned. A card keeps its own lines, whatever has become of them."""
         left = (self.returnables or Returnables([self.order.pk])).of(self.order)
         priced = {item["line"]: item for item in self.priced}
+        ticked = {item["line"]: item["quantity"] for item in self.ticked}
         lines = []
         for line in self.order.lines.all():
             item = priced.get(line.number, {})
             if most := max(left.get(line.number, 0), item.get("quantity", 0)):
-                lines.append(PickerLine(line, most, item.get("quantity", 0), item.get("cents")))
+                quantity = item.get("quantity") or min(ticked.get(line.number, 0), most)
+                lines.append(PickerLine(line, most, quantity, item.get("cents")))
         return lines
 
     @property

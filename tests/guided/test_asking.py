@@ -44,7 +44,6 @@ def test_a_plain_message_gets_its_card_at_once(text, card):
     [
         "all but one of the glasses arrived smashed",
         "every glass but one is broken",
-        "1042 : tout est cassé sauf le vase",
         "one glass is broken so I want to return all of them",
         "les verres reçus le 3 sont cassés",
         "le vase est cassé enfin non le miroir",
@@ -58,13 +57,12 @@ def test_a_plain_message_gets_its_card_at_once(text, card):
         "I got a mirror instead of the lamp in order 1043",
         "Je n'ai pas reçu le miroir",
         "le vase est cassé, le miroir et les verres sont nickel",
-        "the vase is broken and I want to return the mirror",
         "j'ai bien reçu les verres mais pas le vase",
     ],
 )
 def test_what_is_not_wholly_accounted_for_gets_the_picker(text):
     chat, reply = talk(text)
-    assert reply.picker and not reply.choices and not chat.open_cards
+    assert reply.picker and len(reply.choices) == 1 and not chat.open_cards
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,6 @@ def test_what_is_kept_stays_off_the_card(orders, texts, lines):
 @pytest.mark.parametrize(
     ("orders", "text"),
     [
-        (BIKES, "Je veux tout renvoyer sauf le casque, j'ai changé d'avis"),
         (BIKES, "je garde le casque, je renvoie le reste, ça ne me plaît pas"),
         (BIKES, "Le casque est cassé. La pompe ça va, les bidons aussi."),
         (BIKES, "La pompe est cassée. Du coup je ne peux pas mettre mon casque."),

@@ -28,7 +28,7 @@ wrong_item:
   - erreur (?:d article|de (?:produit|couleur|taille|modele|reference|preparation))|vous (?:vous )?etes trompes?
   - pas (?:la|le) (?:couleur|taille|modele|pointure)|not the (?:right|colou?r|size|model)
   - au lieu d[eu]?s?|a la place d[eu]?s?|non conforme|pas conforme|correspond pas|recu (?:un|une) autre|recu autre chose
-  - (?<!something )(?<!s )(?<!is )(?<!went )(?<!nothing )(?<!ordered the )(?<!picked the )wrong(?! with| order number| number)|incorrect
+  - '(?<!something )(?<!s )(?<!is )(?<!went )(?<!nothing )(?<!ordered the )(?<!picked the )wrong(?! with| order number| number)(?: colou?r| size| model| one| thing| flavou?r| version)?|incorrect'
   - instead of(?! a refund)|not (?:what|the one) i (?:ordered|asked for)|not as described|not match|(?:got|received|sent me) (?:a )?different
   - (?:recu|got|received|sent me) (?:du|une?|en|an?|size|la taille) (?:xs|m|x+l|small|medium|large)(?= *$)
 missing:
@@ -59,6 +59,7 @@ vague_count:
 one_more:
   - another|(?:une?|deux|\d+) autres?|the (?:other|others|rest)|l autre|les autres|le reste|a (?:second|third)|une? (?:deuxieme|troisieme|seconde?)
 changed_mind:
+  - (?:me )?serre(?:nt)? trop|rentre pas dedans|taille(?:nt)? (?:trop )?(?:petit|grand)|nage dedans
   - change\w* d avis|retract\w+|(?:plait|plaisent|convient|conviennent|vont) (?:finalement |vraiment )?(?:pas|plus)|me va pas
   - veux plus|plus besoin|(?:aime|aimons) pas|trop (?:grand|petit|serre|large|long|court|etroit|ample|gros)\w*|par erreur|me suis trompee?|en double
   - changed? (?:of |my |our )?(?:mind|heart)|(?:not|no longer) (?:really )?(?:like|want|need|fit|suit)s?(?! a refund| to| store)
@@ -96,7 +97,7 @@ excluded:
   - ^(?:non |no )?(?:ce n est |c est |c etait |it s |it is |it was )?(?:pas|not) (?:le|la|les|l|the|my|\d+|deux|two|trois|three)
 give_back:
   - retourner|renvoyer|rendre|echanger|(?:to|i|please|can|could) return|returning|send\w* (?:\w+ ){0,4}back
-  - to exchange|^return(?= the| my)|je (?:vous )?(?:le |la |les )?(?:renvoie|retourne|rends)|i (?:ll |will )return|faire (?:un|le) retour|(?:make|do|start) a return
+  - to exchange|^return(?= the| my| both| all| everything| one| two| \d )|je (?:vous )?(?:le |la |les )?(?:renvoie|retourne|rends)|i (?:ll |will )return|faire (?:un|le) retour|(?:make|do|start) a return
 purchase:
   - (?:ai|avais|avons|a) (?:bien )?(?:commande|achete|pris|recu|paye)\w*|factures?(?= \d)|paid for|(?:charged|billed) (?:me )?for|ordered|bought|purchased|received
   - contenait|contained
@@ -180,9 +181,6 @@ asks_to_have:
   - (?:can|could|may) (?:i|we) (?:get|have)|(?:can|could|would) you (?:send|refund|replace|give)|instead|rather|(?:puis je|je peux) (?:avoir|etre)|pouvez vous (?:me|m|le|la)|plutot
 follows_on:
   - ^(?:et|and|what about|how about|pareil|same)
-what_if:
-  - what (?:if|happens (?:if|when)|would happen)|hypothetically|^suppos(?:e|ing)|^et si|se passe\w* (?:t il |quoi )?si|supposons|imaginons|admettons|si jamais
-  - ^(?:if|si) (?:i|je|j) (?:order|buy|place|commande|achete|passe)
 states_a_fact:
   - (?<!^)(?<!, )(?:is|are|s)(?! it| this| there)|was|were|has|arrived|came|got|received|stopped|not|my
   - est(?! ce| il| elle)|sont(?! ils| elles)|etaient|etait|arrive\w*|recu|pas|plus|manque|m(?:on|a|es)
@@ -396,6 +394,10 @@ never_mind:
   - laisse[zr]? tomber|tant pis|oublie[zr]? (?:ca|cela)|c est bon comme ca|pas la peine|stop|je (?:le |la |les )?garde
   - never ?mind|forget (?:about )?(?:it|that)|leave it|do not bother|(?:ll|will) keep (?:it|them)
 gives_up:
+  - '(?:leave|drop|skip|scrap|forget) (?:it|that|this|the (?:whole thing|return|request|refund|claim))(?! (?:at|with|in|on|off|open|outside|by|to) )|not worth (?:it|the \w+|\w+ing)|can not be (?:bothered|arsed)|too much (?:hassle|faff|bother|trouble)|call it off|no need(?: any ?more| after all| now)?(?= *[,.!]| *$)'
+  - (?:ll|will|can|could|going to|gonna|to|rather) (?:just |probably )?(?:live with|make do|put up with|manage(?= *[,.!]| *$| with)|(?:hang|hold) on ?to|(?:fix|mend|repair|glue|sew|sort|regift|resell|sell|donate) (?:it|them)|give (?:it|them) (?:to|away))(?<!you to fix it)(?<!you could fix it)(?<!you can fix it)
+  - (?:grown|growing) on me|(?:like|love) (?:it|them) (?:now|after all)|(?:he|she|they) (?:\w+ )?(?:wants?|will|ll) (?:to )?(?:have|take|keep) (?:it|them)
+  - (?:vais|va|allons|peut|peux|sait) (?:\w+ )?(?:l |le |la |les |me |m en )(?:reparer|recoller|recoudre|bricoler|offrir|donner|revendre|debrouiller|arranger|contenter|accommoder)|(?:vais|va|ferai|fera) (?:faire )?avec(?= *[,.!]| *$| finalement)|vau\w+ pas (?:le coup|la peine)|j abandonne|on (?:oublie|arrete|annule)|^(?:bon |non |ah )*laissez?(?= *[,.!]| *$| c est)|la flemme|(?:fait|faites) rien|ca ira comme ca|c est bon comme ca
   - do not worry about (?:it|that)|(?:no|wait|actually) (?:, )?(?:it|they) (?:is|s|are|re) (?:fine|ok|okay)|(?:en fait|finalement) (?:, )?(?:c est bon|ca va|ca ira)|(?:il|elle) n a rien|fausse alerte|false alarm
   - '(?:ignore|disregard|scrap) (?:that|this|it|me)|^(?:bon |non |ok )*(?:oubliez?|ignorez?)(?: ca| tout)?$|c est bon (?:, )?(?:il|elle|ca) (?:marche|fonctionne)(?! pas| plus)'
   - laisse[zr]? tomber|pas la peine|never ?mind|forget (?:about )?(?:it|that)|do not bother
@@ -403,6 +405,7 @@ gives_up:
   - (?:veux|souhaite) plus (?:\w+ ){0,2}(?:retour\w*|renvoyer)|(?:not|no longer) want to return (?:it|them)
   - (?:not|no longer) (?:need|want) (?:the|this|my) (?:return|refund|replacement) any ?more|plus besoin d[ue] (?:retour|remboursement)
 solved:
+  - (?<!not )(?:fixed|mended|repaired|glued|sorted) (?:it|them)|got (?:it|them) (?:working|going|to work)|(?:just )?(?:turned|showed) up (?:after all|today|now)|(?:l|les) (?:ai|a|avons) (?:trouve|repare|recolle|retrouve)\w*|reussi a (?:l |le |la |les )(?:faire \w+|reparer|allumer)|(?:etait|etaient) (?:au fond|cachee?s?|sous l)|(?:was|were) (?:at the bottom|hidden|hiding|under the)
   - (?<!not )(?<!never )(?:works?|working|fine) (?:fine |ok )?(?:now|again|after all)|found (?:it|them)|(?:it|they) turned up|(?:problem|s|is) (?:solved|sorted)
   - remarche|refonctionne|(?:marche|fonctionne)(?:nt)? (?:bien )?(?:maintenant|finalement|a nouveau|de nouveau)|(?:l|les) ai retrouve\w*|(?:est|probleme) (?:regle|resolu)
   - (?:finalement|en fait) (?:ca|il|elle) (?:marche|fonctionne)(?! pas| plus| mal)
@@ -417,9 +420,9 @@ forget_that:
 wants_refund:
   - &refund rembours\w+|refund\w*|money back|my money|mon argent|reimburs\w+
 wants_replacement:
-  - &replacement remplac\w+|echange[rz]?|replac\w+|exchang\w+|swap|new ones?|(?:send|get|have|want|like) (?:me )?(?:another|a new)|un neuf|une neuve|(?:envoye[rz]|renvoye[rz]|veux|voudrais|recevoir|avoir|prefere) (?:m en |moi |en )?une? (?:autre|nouve\w+)
+  - &replacement '(?:just|please|you to|can you|could you) (?:re)?(?:send|ship|post)(?! (?:\w+ ){0,3}(?:back|label|invoice|receipt|money|refund|voucher|e?mail|link))|resend|(?:qu on|que vous) (?:me |m )(?:l |le |la |les |en )?r?envo\w+(?! (?:\w+ )?(?:etiquette|facture|argent|bon|e?mail|lien))|r?envoyez (?:le |la |les )moi|(?:veux|voudrais) (?:juste|simplement) (?:\w+ ){1,3}que j ai commande\w*|just want (?:what|the (?:\w+ ){1,2})i (?:ordered|paid for)|remplac\w+|echange[rz]?|replac\w+|exchang\w+|swap|new ones?|(?:send|get|have|want|like) (?:me )?(?:another|a new)|un neuf|une neuve|(?:envoye[rz]|renvoye[rz]|veux|voudrais|recevoir|avoir|prefere) (?:m en |moi |en )?une? (?:autre|nouve\w+)'
 wants_store_credit:
-  - &store_credit (?:un|l|en|d) avoir(?! une?| des| l[ea])|^avoir(?! une?)|bon d achat|(?:store )?credit(?! card)(?<!de credit)|gift card
+  - &store_credit (?:un|(?<!peux )(?<!peut )(?<!puis je )(?<!pourrais )(?<!de )(?:l|en)|d) avoir(?! (?:une?|des|l[ea]|en|dans|avant|du|\d+) )|^avoir(?! une?)|bon d achat|(?:store )?credit(?! card)(?<!de credit)|gift card
 remedy:
   - *refund
   - *replacement
@@ -615,7 +618,7 @@ second_thought:
 spares:
   - &strikes_out '^(?:(?:en fait|finalement|pardon|non|ah|oh|euh|actually|sorry|no|wait|oops|please) )*(?:(?:ce n est|c est|c etait|it s|it is|it was) )?(?:pas|not|enleve[rz]?|retire[rz]?|oublie[rz]|laisse[rz]? tomber(?: pour)?|remove|take (?:off|out)|leave out|forget(?: about)?|never ?mind(?: about)?)(?= (?:le|la|les|l|celui|celle|mon|ma|mes|the|my) )'
   - &keeps '(?<!pas )(?<!not )(?<!pas le )(?<!pas la )(?<!pas les )(?<!not want to )(?<!not to )(?:garde(?:r|rai|rons|ons)?|gardons|conserver?|(?:keep|keeping)(?! \w+ing| me| in mind| you))(?! pas| plus)'
-  - (?:est|sont) (?:intacte?s?|impeccables?|nickel|ok|en (?:bon|parfait) etat)|(?:va|vont) (?:tres )?bien|n (?:a|ont) rien|(?:is|are|s) (?:fine|ok|okay|intact)|(?:ok|okay|fine|nickel|intacte?s?)$
+  - (?:est|sont) (?:intacte?s?|impeccables?|nickel|ok|en (?:bon|parfait) etat)|(?:va|vont) (?:tres )?bien|(?:ca va|c est bon)$|(?:marche|fonctionne)(?:nt)? (?:tres )?bien|works? (?:fine|well)|n (?:a|ont) rien|(?:is|are|s) (?:fine|ok|okay|intact|perfect|alright)|(?:ok|okay|fine|nickel|intacte?s?)$
 strikes_out:
   - *strikes_out
   - (?:pas|not) (?:le|la|les|l|the|my)(?! bon| right| box| colis| carton| parcel)
@@ -644,6 +647,7 @@ asks_when:
 for_what:
   - '(?<=_ )(?:pour|for)(?: (?:le|la|les|mon|ma|mes|notre|the|my|our))? \w+$'
 emphasis:
+  - 'all over(?: (?:the|my) \w+)?|all the time|tout le temps|toute? seule?|no matter what|straight away'
   - du tout|at all|any ?more|non plus|either$|de suite|(?:des|le) que possible|(?:le |au )plus (?:vite|tot|rapidement)|as soon as possible
 from_the_parcel:
   - (?:in(?:side)?|from|out of) (?:the|my|its) (?:box|packaging)|(?:dans|du|de) (?:le |la |l |son |sa |mon )?(?:carton|boite|emballage)|(?:opened|ouvert|ouvrant) (?:the|le|la) (?:box|carton|boite)
@@ -658,8 +662,10 @@ plural:
 a_group:
   - (?:lot|set|pack|paire?|service|coffret|box|boite|carton) (?:de|d|of)
 too_small:
+  - serre(?:nt)? trop|rentre pas dedans|taille(?:nt)? petit
   - trop (?:petit|serre|court|etroit|juste)\w*|too? (?:small|tight|short|narrow)
 too_big:
+  - taille(?:nt)? grand|nage dedans
   - trop (?:grand|large|long|ample|gros)\w*|too? (?:big|large|long|loose|wide|baggy)
 struck_out:
   - ^(?:(?:en fait|finalement|pardon|non|ah|oh|euh|actually|sorry|no|wait|oops|please) )*(?:pas|not|sans|without|enleve[rz]?|retire[rz]?|remove|take (?:off|out)|leave out) (?:le|la|les|l|celui|celle|mon|ma|mes|the|my)
@@ -667,6 +673,28 @@ likewise:
   - aussi|egalement|pareil|idem|de meme|meme (?:chose|probleme|souci)|also|too|as well|same|likewise|ditto|^so (?:is|are|was|were|do|does)
 the_rest:
   - (?:le|du) reste|les autres articles|the rest|everything else|the other items
+negation:
+  - pas|plus|jamais|rien|aucune?s?|sans|not|no|never|nothing|without
+unconcerned:
+  - need|want|ask\w*|complain\w*|worr\w+|mind|matter|deal|bother\w*|problem|true|sure|mine|yours|besoin|veux|demande|plain[st]\w*|grave|souci|probleme|derange|gene|vrai|sure?|chez vous|from you
+as_said:
+  - '(?:like|as) i (?:\w+ )?(?:said|say|told you|wrote)|i (?:just |already |ve |have )*(?:told you|said)(?: that| so| already)?|je viens de (?:vous )?(?:le |l )(?:dire|ecrire)|(?:comme )?je (?:vous )?(?:l )?ai (?:deja )?dit|j ai (?:deja )?dit|comme (?:deja )?(?:dit|indique)'
+asks_about_goods:
+  - ^(?:also |btw |by the way |so |sinon |au fait )*(?:when (?:does|do|will|is|are)|where (?:is|s|are)|any (?:news|update)|quand (?:est ce|\w+ra|\w+ront|part|arrive)|ou (?:est|sont|en est)|des nouvelles)|(?:arrive|part|arrivent|partent|expediee?s?|livree?s?) quand
+  - (?:not|never) (?:answer\w*|repl\w+|tell me|say) (?:\w+ ){0,2}about|i (?:only |just )?(?:asked|was asking) (?:you )?(?:when|where|about|if)|pas repondu|(?:demandais|ai demande) (?:juste )?(?:quand|ou|si)
+colour:
+  - black|white|red|green|blue|yellow|pink|purple|orange|brown|gr[ae]y|navy|beige|gold|silver|noire?s?|blanc(?:he)?s?|rouges?|verte?s?|bleue?s?|jaunes?|roses?|violet(?:te)?s?|marron|gris(?:es?)?|doree?s?|kaki|khaki
+was_sent:
+  - 'recu|recois|(?:avez|a) (?:envoye|livre|mis)|got|received|sent(?: me)?|came in|turned up in'
+other_variant:
+  - (?:avoir|prendre|envoye[rz]|faudrait|faut|veux|voudrais|get|have|send|want|need|do|exchange|swap|echanger?) (?:\w+ ){0,3}(?:en|in|le|la|du|une?|an?|the|size|taille) (?:[2-5]\d|xs|x+l|m|[sl](?= *[?.!,]| *$| instead| plutot| a la)|small|medium|large)(?! (?:euros?|€|%))
+  - size (?:up|down)|next size|(?:bigger|smaller|larger|another|different|other) (?:size|colou?r|model)|(?:bigger|smaller|larger) (?:one|pair)|taille (?:au dessus|en dessous|superieure|inferieure|\d+)|size \d+|autre (?:taille|couleur|coloris|pointure|modele)|en plus (?:grand|petit)\w*
+still_wanted:
+  - still (?:want|need|like|wish) to (?:return|send)|(?:veux|voudrais|souhaite) (?:toujours|quand meme) (?:\w+ )?(?:retourner|renvoyer|rendre)
+hazard:
+  - smell\w* (?:of |like )?(?:burn\w+|smoke|gas)|burning smell|smok(?:ing|ed|es)(?! salmon| paprika| tea)(?= *[,.!]| *$| and| when)|smoke (?:\w+ )?(?:out|from)|spark(?:s|ed|ing)|(?:caught|on) fire|electric shock|battery (?:\w+ ){0,2}(?:swollen|swell\w*|bulg\w+)|(?:sent|senti|odeur de) (?:le )?(?:brule|crame|gaz)|(?:de la|une) fumee|(?:a|il|elle|ca) fume|etincelles?|pris feu|decharge electrique|batterie (?:\w+ ){0,2}gonfl\w+
+keeps_the_card:
+  - (?:keep|garder?|gardez|maintiens) (?:this|the|my|cette|la|ma) (?:request|demande|card|carte)
 none_works:
   - ^(?:neither|none of) (?:\w+ ){1,4}(?:works?|working|charges?)|^aucune? (?:\w+ ){1,4}ne (?:marche|fonctionne|s allume|charge)\w*
 

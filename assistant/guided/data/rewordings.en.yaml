@@ -57,6 +57,9 @@ see_card:
   - I've drawn up the request as it now stands. Have a look at the card before you choose.
   - This newest card is ready for you to check and confirm.
 card_again: ["Your card is back just above, and still waits for you.", "I can't press it for you, so I've brought the card down once more."]
+how_to_change:
+  - Change its items there if need be, or drop it with “{button}”.
+  - It stays until you choose on it, or press “{button}”.
 card_still_open: [The card above still waits for your choice., You can go back to your card whenever you like.]
 forgotten: [That note is gone too., I've deleted that one as well.]
 confirm_on_card: [This one also waits for your confirmation on its card., There is another card for you to confirm above.]

@@ -56,6 +56,9 @@ see_card:
   - J'ai établi la demande telle qu'elle est maintenant. Regardez la carte avant de choisir.
   - Cette carte, la plus récente, est prête à être vérifiée et confirmée.
 card_again: ["Votre carte est de retour juste au-dessus, et vous attend toujours.", "Je ne peux pas appuyer à votre place : revoici la carte."]
+how_to_change:
+  - Corrigez-y les articles au besoin, ou renoncez-y avec « {button} ».
+  - Elle reste là tant que vous n'avez pas choisi, ou appuyé sur « {button} ».
 card_still_open: [La carte ci-dessus attend toujours votre choix., Vous pouvez revenir à votre carte quand vous voulez.]
 forgotten: [Cette note est effacée elle aussi., J'ai également supprimé celle-là.]
 confirm_on_card: [Ceci attend aussi votre confirmation sur sa carte., Une autre carte est à confirmer ci-dessus.]

@@ -104,6 +104,14 @@ too_many: Only {most} can be returned.
 ask_reason: What is the reason for the return?
 sorry: I'm sorry about that.
 see_card: I've prepared your return request. Please check it on the card above, and choose there what suits you.
+button_keep_card: Keep this request
+button_drop_card: Cancel this request
+button_no_return: Nothing to return
+reason_needed_for: "I still need the reason for: {titles}."
+one_reason_each: Each reason needs its own return, so take one at a time.
+also_mentioned: "You also mentioned this, which is on no card yet, so tell me if it should be: {titles}."
+other_card_stands: Your other request stands, and its card is above.
+hazard: For your safety, stop using it now, unplug it if you can do so safely, and keep it away from anything that can burn.
 card_per_reason: There is one card for each reason.
 needs_staff: Once you have confirmed, a colleague will review it.
 partly_proposed: I couldn't include everything you mentioned, so please check the items.

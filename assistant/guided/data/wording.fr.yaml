@@ -109,6 +109,14 @@ sorry: Toutes nos excuses pour ce désagrément.
 see_card: >-
   J'ai préparé votre demande de retour. Vérifiez-la sur la carte ci-dessus, puis choisissez-y la solution qui vous
   convient.
+button_keep_card: Garder cette demande
+button_drop_card: Annuler cette demande
+button_no_return: Rien à retourner
+reason_needed_for: "Il me manque le motif pour : {titles}."
+one_reason_each: Chaque motif demande son propre retour, à faire l'un après l'autre.
+also_mentioned: "Vous avez aussi parlé de ceci, qui n'est sur aucune carte ; dites-moi s'il en faut une : {titles}."
+other_card_stands: Votre autre demande est maintenue, et sa carte est ci-dessus.
+hazard: Par sécurité, ne l'utilisez plus, débranchez l'appareil si c'est sans risque, et éloignez-le de tout ce qui peut brûler.
 card_per_reason: Il y a une carte par motif.
 needs_photo: La boutique demande une photo de l'article, que vous pouvez ajouter sur la carte.
 needs_staff: Une fois votre choix confirmé, un conseiller examinera la demande.

@@ -19,7 +19,7 @@ def point_to_button(turn: Turn) -> Answer:
     if "items" not in card:
         return Answer(f"{turn.say('card_still_open')} {_which_button(turn)}")
     # The same call brings the same card back to the end of the chat.
-    result = turn.call("create_return_voucher", **{key: card[key] for key in ARGUMENTS if key in card})
+    result = turn.call("create_return_voucher", **_arguments(card))
     if "error" in result:
         return turn.failure(result)
     if result.get("state") != "proposed":
@@ -41,16 +41,22 @@ def with_reminder(turn: Turn, answer: Answer) -> Answer:
 def keep_goods(turn: Turn, shown: list[Json]) -> Answer:
     """With cards on several orders, it is about the latest."""
     if shown:
-        return Answer(_withdraw(turn, shown[0]["order_number"], "left_the_return"))
+        return Answer(_withdraw(turn, shown[0]["order_number"], "left_the_return", shown))
     text = turn.say("no_return_opened")
     return turn.with_person(text) if turn.latest.said.claims_a_fault else Answer(text)
 
 
 def say_how_to_change(turn: Turn) -> Answer:
-    """For second thoughts that were not understood, which must not pass for a card dropped."""
-    return Answer(turn.say("how_to_change", button=turn.say("card_cancel"))).after(
+    """For whatever was not understood beside a card, which must not pass for a card dropped."""
+    how = turn.say("how_to_change", button=turn.say("card_cancel"))
+    return Answer(how, (turn.say("button_keep_card"), turn.say("button_drop_card"))).after(
         turn.say("card_still_open")
     )
+
+
+def decline_exchange(turn: Turn) -> Answer:
+    """A replacement is the same item again, so its button is not named."""
+    return turn.with_person(f"{turn.say('cannot_exchange')} {turn.say('card_still_open')}")
 
 
 def leave(turn: Turn) -> Answer:
@@ -74,19 +80,29 @@ def withdraw_stale(turn: Turn, corrected: list[Json], calls: list[Json]) -> str:
     asked_for = {(call["order_number"], item["line"]) for call in calls for item in call["items"]}
     for card in corrected:
         if asked_for.isdisjoint((card["order_number"], item["line"]) for item in card.get("items", [])):
-            return _withdraw(turn, card["order_number"], "card_withdrawn")
+            return _withdraw(turn, card["order_number"], "card_withdrawn", corrected)
     return ""
 
 
-def _withdraw(turn: Turn, order_number: str, success: str) -> str:
+def _withdraw(turn: Turn, order_number: str, success: str, meant: list[Json]) -> str:
+    """The tool takes back all of an order's cards, so those that were not meant are made again."""
     result = turn.call(WITHDRAW, order_number=order_number) if WITHDRAW in turn.tools else {}
     if result.get("started_by_customer"):
         return turn.say("own_card", button=turn.say("card_cancel"))
     if result.get("kept"):
         return turn.say("staff_card")
+    shown = turn.transcript.as_of(turn.transcript.current).open_proposals()
+    others = [card for card in shown if card["order_number"] == order_number and card not in meant]
+    if result.get("withdrawn") and others:
+        turn.call_each("create_return_voucher", [_arguments(card) for card in others])
+        return f"{turn.say('card_withdrawn')} {turn.say('other_card_stands')}"
     if result.get("withdrawn"):
         return turn.say(success)
     return turn.say("earlier_card", button=turn.say("card_cancel"))
+
+
+def _arguments(card: Json) -> Json:
+    return {key: card[key] for key in ARGUMENTS if key in card}
 
 
 def _which_button(turn: Turn) -> str:

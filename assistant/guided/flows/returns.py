@@ -1,7 +1,9 @@
 """Takes a return from the complaint to the card: at once if it is plain, or else by asking."""
 
 from collections import defaultdict
+from dataclasses import replace
 
+from assistant.guided.bystanders import without_questions
 from assistant.guided.claims import Claim, Item
 from assistant.guided.flows import cards
 from assistant.guided.flows.finding import find_order
@@ -10,9 +12,10 @@ from assistant.guided.mentions import Goods
 from assistant.guided.order_numbers import same_number
 from assistant.guided.quantities import counts_in
 from assistant.guided.text import clip
+from assistant.guided.titles import Titles
 from assistant.guided.topics import Move
 from assistant.guided.turn import Answer, Interrupted, Turn
-from assistant.guided.utterance import Utterance
+from assistant.guided.utterance import Utterance, heard
 from assistant.llm.types import Json
 
 REASON_BUTTONS = ("damaged", "defective", "wrong_item", "missing", "changed_mind")
@@ -23,10 +26,13 @@ MAX_QUANTITY_BUTTONS = 6
 def start_return(turn: Turn) -> Answer:
     if "create_return_voucher" not in turn.tools:
         return turn.with_person(turn.say("cannot"))
+    moves = tuple(replace(move, said=without_questions(move.said)) for move in turn.topic.moves)
+    turn = replace(turn, topic=replace(turn.topic, moves=_with_what_was_put_off(turn, moves)))
     order = find_order(turn)
     claim, corrected = _claim(turn, order)
     said = turn.topic.said
-    is_spared = said.has("gives_up") or (said.has("spares") and not said.has("strikes_out"))
+    is_spared = said.has("gives_up") or bool(corrected and said.has("solved"))
+    is_spared = is_spared or (said.has("spares") and not said.has("strikes_out"))
     if is_spared and not (claim.items or claim.unsettled or claim.is_unclear):
         here = [card for card in corrected if same_number(card["order_number"], order["order_number"])]
         return cards.keep_goods(turn, here)
@@ -41,10 +47,39 @@ def start_return(turn: Turn) -> Answer:
     return (question or _propose(turn, calls, claim)).after(withdrawn)
 
 
+def safety_first(turn: Turn) -> str:
+    """Said once, whatever else the message is about."""
+    said = turn.latest.said
+    was_told = any("hazard" in exchange.phrases for exchange in turn.transcript.exchanges)
+    return turn.say("hazard") if said.has("hazard") and not (was_told or said.is_hypothetical) else ""
+
+
+def _with_what_was_put_off(turn: Turn, moves: tuple[Move, ...]) -> tuple[Move, ...]:
+    """To "and the rabbit, then?", what was said of it when its order had to wait is still the complaint."""
+    titles = Titles(dict(enumerate(turn.transcript.titles())))
+    put_off = [each for each in turn.transcript.exchanges if "in_other_order" in each.phrases]
+    for index, move in reversed(list(enumerate(moves))):
+        named = {line for match in titles.find(move.said.words) for line in match.lines}
+        told = [
+            clause.text
+            for exchange in put_off[-1:]
+            for clause in heard(exchange.text).clauses
+            if clause.reason and any(named.intersection(each.lines) for each in titles.find(clause.text.split()))
+        ]
+        is_waiting = any(turn.transcript.titles()[line] in put_off[-1].answer for line in named if told)
+        if is_waiting and move.asked in (None, "see_card") and move.exchange is not put_off[-1]:
+            says_anew = move.said.reason or counts_in(move.said.words) or move.said.has("excluded")
+            return (replace(move, said=move.said if says_anew else heard(told[0]), asked=None), *moves[index + 1 :])
+    return moves
+
+
 def _claim(turn: Turn, order: Json) -> tuple[Claim, list[Json]]:
     """What the customer wants by now, and the open cards that their latest message corrects."""
     goods = Goods({line["line"]: line for line in order["lines"]}, _titles_elsewhere(turn, order))
     claim, moves, corrected = Claim(goods), turn.topic.moves, list[Json]()
+    if moves[0].said.has("still_wanted"):  # "I still want to return the mat", of a card that is gone.
+        gone = turn.transcript.as_of(moves[0].exchange).returns("cancelled")
+        claim.known = _on_cards(goods, gone, order).items
     for index, move in enumerate(moves):
         # A count given before the order was corrected was a count of something else.
         is_stale = move.asked == "ask_quantity" and any(each.said.order_number for each in moves[index + 1 :])
@@ -52,7 +87,8 @@ def _claim(turn: Turn, order: Json) -> tuple[Claim, list[Json]]:
             claim = _on_cards(goods, corrected, order)
             claim.amend(move.said)
         elif move.asked == "see_card":
-            claim = Claim(goods, reason=claim.reason if move.said.has("addition") else None)
+            left = {line: item for line, item in claim.known.items() if line not in claim.items}
+            claim = Claim(goods, reason=claim.reason if move.said.has("addition") else None, known=left)
             claim.hear(move.said, asked=None)
         elif not is_stale and not _names_no_item(move):
             claim.hear(move.said, asked=move.asked)
@@ -96,7 +132,9 @@ def _cards_corrected(turn: Turn, move: Move, order: Json, goods: Goods) -> list[
         not named and (said.has("about_order") or said.has("give_back")) and not said.has("caveat")
     )
     is_apart = (is_a_new_claim or is_a_new_start) and not is_marked and not said.has("addition")
-    return [] if is_apart else here
+    touched = [card for card in here if named & {item["line"] for item in card.get("items", [])}]
+    is_about_all = said.has("only") or said.has("the_rest") or said.has("everything")
+    return [] if is_apart else here if is_about_all else touched or here
 
 
 def _is_a_remark(said: Utterance, claim: Claim, shown: list[Json]) -> bool:
@@ -111,13 +149,14 @@ def _is_a_remark(said: Utterance, claim: Claim, shown: list[Json]) -> bool:
 def _on_cards(goods: Goods, shown: list[Json], order: Json) -> Claim:
     """A card says what is claimed better than the messages do: the customer may have changed it."""
     items = {
-        item["line"]: Item(item["quantity"], card.get("reason"))
+        item["line"]: Item(item["quantity"], card.get("reason"), card.get("fit"))
         for card in shown
         if same_number(card["order_number"], order["order_number"])
         for item in card.get("items", [])
     }
     reasons = {card.get("reason") for card in shown}
-    return Claim(goods, items, reasons.pop() if len(reasons) == 1 else None, shown[0].get("fit"))
+    fits = {card.get("fit") for card in shown}
+    return Claim(goods, items, *(each.pop() if len(each) == 1 else None for each in (reasons, fits)))
 
 
 def _check_it_has_shipped(turn: Turn, order: Json, claim: Claim) -> None:
@@ -136,8 +175,7 @@ def _next_question(turn: Turn, order: Json, claim: Claim) -> Answer | None:
     if claim.unsettled:
         return turn.ask(turn.say("ask_item"), [claim.lines[line]["title"] for line in claim.unsettled.lines])
     if claim.is_unclear or (not claim.items and turn.topic.moves[-1].asked in ("ask_picker", "see_card")):
-        known = {"order_number": order["order_number"], "reason": claim.reason, "fit": claim.fit}
-        return Answer(turn.say("ask_picker"), picker={key: value for key, value in known.items() if value})
+        return _ask_with_picker(turn, order, claim)
     if not claim.items:
         titles = [claim.lines[number]["title"] for number in claim.returnable()]
         return turn.ask(
@@ -145,9 +183,25 @@ def _next_question(turn: Turn, order: Json, claim: Claim) -> Answer | None:
         )
     if uncounted := claim.uncounted():
         return _ask_quantity(turn, claim, uncounted[0])
-    if not all(map(claim.reason_for, claim.items)):
-        return turn.ask(turn.say("ask_reason"), [turn.say(f"button_{reason}") for reason in REASON_BUTTONS])
+    if unexplained := [claim.lines[line]["title"] for line in claim.items if not claim.reason_for(line)]:
+        question = turn.ask(turn.say("ask_reason"), [turn.say(f"button_{each}") for each in REASON_BUTTONS])
+        which = turn.say("reason_needed_for", titles=turn.say.listing(unexplained))
+        return question.after(which if len(unexplained) < len(claim.items) else "")
     return None
+
+
+def _ask_with_picker(turn: Turn, order: Json, claim: Claim) -> Answer:
+    """Only what is certain comes chosen. A picker has one reason, so with several nothing is."""
+    reasons = {(item.reason, item.fit) for item in claim.known.values() if item.reason}
+    items = [
+        {"line": line, "quantity": count}
+        for line in sorted(claim.certain if claim.reason and len(reasons) < 2 else ())
+        if (count := claim.known_quantity(line))
+    ]
+    known = {"order_number": order["order_number"], "reason": claim.reason, "fit": claim.fit, "items": items}
+    picker = {key: value for key, value in known.items() if value}
+    answer = Answer(turn.say("ask_picker"), (turn.say("button_no_return"),), picker)
+    return answer.after(turn.say("one_reason_each") if len(reasons) > 1 else "")
 
 
 def _ask_quantity(turn: Turn, claim: Claim, number: int) -> Answer:
@@ -161,17 +215,17 @@ def _ask_quantity(turn: Turn, claim: Claim, number: int) -> Answer:
 def _calls(turn: Turn, order: Json, claim: Claim) -> list[Json]:
     """A request has one reason, so "the vase is broken and a glass is missing" makes two."""
     reasons = {number: claim.reason_for(number) for number in sorted(claim.items)}
-    items: dict[str | None, list[Json]] = defaultdict(list)
+    items: dict[tuple[str | None, str | None], list[Json]] = defaultdict(list)
     for number, reason in reasons.items():
         if reason == "defective" and "damaged" in reasons.values():
             reason = "damaged"  # Too alike to be worth two cards.
-        items[reason].append({"line": number, "quantity": claim.quantity(number)})
+        items[reason, claim.fit_for(number)].append({"line": number, "quantity": claim.quantity(number)})
     own_words = "\n".join(move.exchange.text for move in turn.topic.moves if not move.is_pick)
     comment = {"comment": clip(own_words, MAX_COMMENT)} if own_words else {}
     return [
         {"order_number": order["order_number"], "items": lines, "reason": reason, **comment}
-        | ({"fit": claim.fit} if claim.fit and reason == "changed_mind" else {})
-        for reason, lines in items.items()
+        | ({"fit": fit} if fit else {})
+        for (reason, fit), lines in items.items()
     ]
 
 
@@ -192,9 +246,18 @@ def _propose(turn: Turn, calls: list[Json], claim: Claim) -> Answer:
         texts.append(turn.say("needs_staff"))
     if len(proposed) < len(results):
         texts.append(turn.say("partly_proposed"))
+    if left := _left_out(turn, claim):
+        texts.append(turn.say("also_mentioned", titles=turn.say.listing(left).replace("?", "")))
     if claim.in_other_orders:
         # Beside a card, a question mark would stop code from taking a typed yes.
         titles = turn.say.listing(sorted(claim.in_other_orders)).replace("?", "")
         texts.append(turn.say("in_other_order", titles=titles))
     is_bad_news = len(turn.topic.moves) == 1 and turn.topic.said.claims_a_fault
     return Answer(" ".join(texts)).after(turn.say("sorry") if is_bad_news else "")
+
+
+def _left_out(turn: Turn, claim: Claim) -> list[str]:
+    """Goods that were plainly complained of, and that the answer to a question passed over."""
+    if turn.topic.said.has("only"):
+        return []
+    return [claim.lines[line]["title"] for line in sorted(claim.certain - claim.items.keys())]

@@ -35,6 +35,6 @@ def with_no_exchange(turn: Turn, answer: Answer) -> Answer:
     """A return's replacement is the same item again, which is not what was asked for."""
     said, name = turn.latest.said, (turn.topic.aside or turn.topic.intent).name
     was_told = any("cannot_exchange" in exchange.phrases for exchange in turn.transcript.exchanges)
-    if name not in ("return", "card") or not said.has("exchange") or said.reason == "wrong_item" or was_told:
+    if name != "return" or not said.has("exchange") or said.reason == "wrong_item" or was_told:
         return answer
     return turn.beside(decline(turn, "cannot_exchange"), answer)
