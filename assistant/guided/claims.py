@@ -60,18 +60,28 @@ class Claim:
             is_about_the_card = said.reason == "wrong_item" and not said.has("got")
             if (reading.has_loose_words and not said.reason) or is_about_the_card:
                 raise Unclear
-            self._take(reading, said, "see_card", adds=self._keeps_the_rest(reading, said))
+            adds = self._keeps_the_rest(reading, said)
+            if adds and any(line not in self.items for each in reading.wanted for line in each.lines):
+                self._stop_sharing(reading)
+            self._take(reading, said, "see_card", adds=adds)
         except Unclear:
             self._start_over(said)
+
+    def _stop_sharing(self, reading: Reading) -> None:
+        """In "I'm returning the brush too", the brush has neither the card's fit nor its fault."""
+        if reading.is_a_wish:
+            self.fit = None
+            self.reason = self.reason if self.reason == "changed_mind" else None
 
     def _drop_settled(self, said: Utterance) -> bool:
         """As in "the tea was at the bottom, I found it", which takes the tea off and nothing else."""
         named = self.goods.named_in(said)
-        is_settled = (said.has("solved") or said.has("gives_up")) and not said.has("remedy")
-        says_more = said.claims_a_fault or counts_in(said.words) or said.has("give_back") or said.has("only")
+        is_settled = any(map(said.has, ("solved", "gives_up", "no_return"))) and not said.has("remedy")
+        is_sent_back = said.has("give_back") and not said.has("no_return")
+        says_more = said.claims_a_fault or counts_in(said.words) or is_sent_back or said.has("only")
         if not is_settled or says_more or len(named) != 1 or not named <= self.items.keys():
             return False
-        if said.has("the_rest") or self.items[min(named)].quantity != 1 and not said.has("gives_up"):
+        if said.has("the_rest") or (self.items[min(named)].quantity != 1 and said.has("solved")):
             return False  # One of several may have turned up.
         del self.items[named.pop()]
         return True
@@ -146,7 +156,13 @@ class Claim:
 
     def _take(self, reading: Reading, said: Utterance, asked: str | None, *, adds: bool) -> None:
         is_told_again = {line for each in reading.wanted for line in each.lines} <= self.certain
-        if reading.wanted and reading.has_loose_words and not said.reason and self.reason and not is_told_again:
+        if (
+            reading.wanted
+            and reading.has_loose_words
+            and not said.reason
+            and self.reason
+            and not is_told_again
+        ):
             raise Unclear  # "The vase looks great" does not say what arrived broken.
         is_counted = reading.count or any(mention.quantity for mention in reading.wanted)
         counts_others = said.has("expected") or (said.has("got") and self.reason == "missing")
@@ -155,7 +171,9 @@ class Claim:
         if said.has("never_came") and not said.reason:
             raise Unclear  # The whole parcel may be lost.
         fits = {fit for fit in FITS if said.has(fit)}
-        if (len(fits) > 1 or (fits and reading.wanted[1:])) and fits != {each.fit for each in reading.wanted} - {None}:
+        if (len(fits) > 1 or (fits and reading.wanted[1:])) and fits != {
+            each.fit for each in reading.wanted
+        } - {None}:
             raise Unclear
         self.in_other_orders |= reading.in_other_orders
         if reading.in_other_orders and not reading.wanted:
@@ -166,6 +184,9 @@ class Claim:
             self._give_reason(said.reason, asked, overrides=asked == "see_card" and not reading.wanted)
         elif len(reasons := {mention.reason for mention in reading.wanted}) == 1:
             self.reason = self.reason or reasons.pop()
+        if fits and not reading.wanted and asked == "see_card":
+            for item in self.items.values():
+                item.fit = self.fit
         for line in reading.spared:
             self.items.pop(line, None)
             self.certain.discard(line)
@@ -177,15 +198,18 @@ class Claim:
             self.items = {line: Item(ALL) for line in self.returnable() if line not in reading.spared}
         elif not reading.spared and not said.has("strikes_out"):
             self._hear_of_unnamed_goods(reading, said, asked)
-        if reading.has_loose_words or (reading.wanted[1:] and said.claims_a_fault):
+        if reading.has_loose_words or (self._has_a_fault() and len(self.items) > 1):
             self.is_a_wish = False
         elif reading.is_a_wish and (self.items or self.unsettled):
             self.is_a_wish = not said.has("wants_replacement")
 
+    def _has_a_fault(self) -> bool:
+        return any(self.reason_for(line) not in (None, "changed_mind") for line in self.items)
+
     def _give_reason(self, reason: str, asked: str | None, *, overrides: bool) -> None:
         if overrides and len(self.items) > 1:
             raise Unclear
-        is_faulty = any(self.reason_for(line) not in (None, "changed_mind") for line in self.items)
+        is_faulty = self._has_a_fault()
         if reason == "changed_mind" and (is_faulty or self.reason) and asked != "ask_reason":
             if overrides and is_faulty:
                 raise Unclear  # Of a broken vase, it may mean that they keep it.
@@ -261,7 +285,9 @@ class Claim:
         explained = self._keep_reasons(said)
         if told := [clause for clause in said.clauses if clause.reason]:
             is_shared = len(meant) < 2 or meant <= explained
-            reasons = (reasons - {None}) | {each.reason if is_shared and self._is_sure(each) else None for each in told}
+            reasons = (reasons - {None}) | {
+                each.reason if is_shared and self._is_sure(each) else None for each in told
+            }
             fits = {fit for fit in FITS if said.has(fit)} or fits
         elif said.has("never_came"):
             reasons = {"missing"}
@@ -290,7 +316,7 @@ class Claim:
         """A reason belongs to the goods of its own clause. Returns their lines."""
         explained = set()
         for clause in filter(self._is_sure, said.clauses):
-            matches = self.goods.titles.find(clause.text.split())
+            matches = self.goods.find(clause)
             if clause.reason and not clause.is_shortfall and len(matches) == 1 and len(matches[0].lines) == 1:
                 item = self.known.setdefault(line := matches[0].lines[0], Item())
                 is_contradicted = line in explained and item.reason != clause.reason

@@ -121,7 +121,11 @@ def _compare_counts(clauses: list[Clause]) -> list[Clause]:
 def _compare_colours(clauses: list[Clause]) -> list[Clause]:
     """The same goes for "I ordered a green one and got a red one"."""
     for index, (ordered, came) in enumerate(pairwise(clauses), 1):
-        if ordered.reason or came.reason or not (has("expected", ordered.text) and has("was_sent", came.text)):
+        if (
+            ordered.reason
+            or came.reason
+            or not (has("expected", ordered.text) and has("was_sent", came.text))
+        ):
             continue
         wanted, got = ({stem(word) for word in cue("colour").findall(each.text)} for each in (ordered, came))
         is_doubtful = any(has(name, f"{ordered.text} {came.text}") for name in ("supposition", "negation"))

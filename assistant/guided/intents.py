@@ -26,7 +26,7 @@ def classify(said: Utterance, reader: Reader) -> Intent:
         return lookalike
     if _asks_when_it_comes(said):
         return Intent("order_status")
-    if _claims_a_fault(said, intent):
+    if _claims_a_fault(said, intent) or _tells_a_bad_fit(said, intent):
         return Intent("return")
     if _awaits_goods(said, intent):
         return Intent("order_status")
@@ -67,6 +67,11 @@ def _second_opinion(said: Utterance, intent: Intent) -> Intent:
     if is_about_the_shop and said.is_a_question and not said.has("about_mine"):
         return Intent("question.shop", LIKELY)
     return UNSURE
+
+
+def _tells_a_bad_fit(said: Utterance, intent: Intent) -> bool:
+    is_told = said.reason == "changed_mind" and (said.has("too_small") or said.has("too_big"))
+    return is_told and intent.label == "question.shop" and not (said.is_a_question or said.has("lasting"))
 
 
 def _is_a_supposition(said: Utterance, intent: Intent) -> bool:

@@ -22,7 +22,7 @@ from assistant.guided.readings import (
     without,
 )
 from assistant.guided.remedies import wished_remedy
-from assistant.guided.titles import Titles
+from assistant.guided.titles import Match, Titles
 from assistant.guided.utterance import Utterance, heard
 from assistant.llm.types import Json
 
@@ -47,8 +47,16 @@ class Goods:
         return said if text in ("", said.normalized) else heard(text)
 
     def named_in(self, said: Utterance) -> set[int]:
-        matches = (match for clause in said.clauses for match in self.titles.find(clause.text.split()))
+        matches = (match for clause in said.clauses for match in self.find(clause))
         return {line for match in matches for line in match.lines}
+
+    def find(self, clause: Clause) -> list[Match]:
+        """Beside other goods, a fault's own words name none: "the drill does not work" is no work glove."""
+        matches = self.titles.find(clause.text.split())
+        if len(matches) < 2 or not clause.reason:
+            return matches
+        text = lexicon.cue(clause.reason).sub(lambda found: re.sub(r"\w+", "_", found[0]), clause.text)
+        return self.titles.find(text.split()) or matches
 
     def read(self, said: Utterance, subject: Collection[int] = ()) -> Reading:
         """`subject` holds the lines that were being talked of. Raises `Unclear`."""
@@ -113,7 +121,11 @@ class Goods:
 
     def _spared(self, clause: Clause, said: Utterance) -> set[int] | None:
         """The lines of a clause that says no more than "not the lamp" or "I'm keeping the lamp"."""
-        is_excepted = said.has("everything") and lexicon.cue("exception").match(clause.text)
+        claims_all = any(
+            each.stance is Stance.CLAIMED and has("everything", each.text) for each in said.clauses
+        )
+        claims_all = claims_all and said.reason != "missing" and not said.has("never_came")
+        is_excepted = claims_all and lexicon.cue("exception").match(clause.text)
         if not (has("spares", clause.text) or is_excepted) or clause.reason:
             return None
         words = clause.text.split()
@@ -142,7 +154,7 @@ class Goods:
     def _part(self, clause: Clause, said: Utterance, *, may_correct: bool) -> Statement | None:
         """None for a clause that names no goods, count, reason or wish."""
         words = self.titles.join_sizes(clause.text.split())
-        matches = self.titles.find(words)
+        matches = self.find(clause)
         lines = matches[0].lines if matches else ()
         rest = _without_order(self._without_title(words, lines), said)
         rest = without(("wholly",), rest) if lines else rest

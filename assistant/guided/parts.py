@@ -90,7 +90,9 @@ def _is_another(part: Part, earlier: Part) -> bool:
         return not _goes_on(said, earlier.intent)
     if name == "order_status" and first in ("return", "cancel_order"):
         is_elsewhere = said.order_number or said.has("other_order") or said.has("asks_where")
-        is_elsewhere = is_elsewhere or (said.has("asks_about_goods") and not (said.has("refers_back") or said.has("remedy")))
+        is_elsewhere = is_elsewhere or (
+            said.has("asks_about_goods") and not (said.has("refers_back") or said.has("remedy"))
+        )
         return bool(is_elsewhere) and _inquires(said) and earlier.said.reason != "missing"
     if name == "refund_status":
         stands_apart = first == "cancel_order" or (first == "order_status" and _inquires(earlier.said))

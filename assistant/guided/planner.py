@@ -105,7 +105,9 @@ def _compose(turn: Turn) -> Answer:
     elif _leaves_a_card_open(turn, answer):
         answer = cards.with_reminder(turn, answer)
     answer = _with_other_requests(turn, staff_matters.with_no_exchange(turn, answer))
-    return shop_news.with_news(turn, answer).after(returns.safety_first(turn), files.receipt(turn), memory.reminder(turn), noted)
+    return shop_news.with_news(turn, answer).after(
+        returns.safety_first(turn), files.receipt(turn), memory.reminder(turn), noted
+    )
 
 
 def _with_other_requests(turn: Turn, answer: Answer) -> Answer:

@@ -92,7 +92,8 @@ def link(parts: list[Statement], reading: Reading, lines: Mapping[int, Json]) ->
     if len({part.clause.reason for part in unnamed} - {None, "changed_mind"}) > 1:
         raise Unclear
     if not named:
-        if reading.is_everything and reading.spared and reading.count in (None, ALL):
+        claims_all = any(part.claims and has("everything", part.clause.text) for part in unnamed)
+        if claims_all and reading.spared and reading.count in (None, ALL):
             return  # "Everything except the bottle."
         takes_goods = reading.count or reading.is_everything or any(part.claims for part in unnamed)
         if (reading.spared and takes_goods) or any(has("wrapping", " ".join(p.rest)) for p in unnamed):
@@ -150,7 +151,9 @@ def _about_one(named: list[Statement], unnamed: list[Statement], ordered: int) -
     ):
         raise Unclear  # "I want to return the glasses, one is broken."
     fit = fit_in(" , ".join(part.clause.text for part in named + telling))
-    return Mention(named[0].lines, next(iter(counts + later), None), min(faults or reasons, default=None), fit)
+    return Mention(
+        named[0].lines, next(iter(counts + later), None), min(faults or reasons, default=None), fit
+    )
 
 
 def _about_several(named: list[Statement], unnamed: list[Statement]) -> list[Mention]:

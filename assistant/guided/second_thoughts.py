@@ -26,7 +26,9 @@ def is_leaving(said: Utterance, transcript: Transcript) -> bool:
     for clause in said.clauses:
         if _gives_up(clause.text):
             words = clause.text.split()
-            if (titles.find(words) or any(map(lexicon.is_good, words))) and not lexicon.has("no_return", clause.text):
+            if (titles.find(words) or any(map(lexicon.is_good, words))) and not lexicon.has(
+                "no_return", clause.text
+            ):
                 return False  # "I'll keep the vase" may leave the rest of a card standing.
         elif clause.start > last and (clause.stance is Stance.CLAIMED or _asks_for_more(clause.text)):
             return False
@@ -72,9 +74,17 @@ def wish_beside_a_card(said: Utterance, transcript: Transcript) -> Intent | None
     in_colour = any(f"{link} {colour}" in said.normalized for colour in colours for link in ("in", "en"))
     is_for_a_variant = said.has("other_variant") or said.has("exchange") or in_colour
     wish = wished_remedy(said)
-    if not cards or not (wish or is_for_a_variant) or said.order_number and said.has("about_order"):
+    if not cards or not (wish or is_for_a_variant) or (said.order_number and said.has("about_order")):
         return None
-    other_ends = ("spares", "strikes_out", "gives_up", "solved", "no_return", "asks_what_it_means", "addition")
+    other_ends = (
+        "spares",
+        "strikes_out",
+        "gives_up",
+        "solved",
+        "no_return",
+        "asks_what_it_means",
+        "addition",
+    )
     if any(said.has(cue) for cue in other_ends if not (cue == "no_return" and wish)):
         return None
     rest = lexicon.cue("other_variant").sub("", said.normalized).split()
@@ -85,7 +95,11 @@ def wish_beside_a_card(said: Utterance, transcript: Transcript) -> Intent | None
     is_as_shown = named in (set(), _on_cards(transcript)) and (named or not names_goods)
     if not is_as_shown or not set(counts_in(rest)) <= quantities or said.reason not in (None, *reasons):
         return None
-    if said.has("about_pending_refund") or said.has("asks_for_news") or said.has("another_unit") and said.reason:
+    if (
+        said.has("about_pending_refund")
+        or said.has("asks_for_news")
+        or (said.has("another_unit") and said.reason)
+    ):
         return None
     if is_for_a_variant and wish in (None, "replacement"):  # The variant that was ordered is a replacement.
         return Intent("card.replacement" if reasons == {"wrong_item"} else "card.exchange")
@@ -96,6 +110,8 @@ def may_take_back(said: Utterance, intent: Intent) -> bool:
     """A statement after a card that asks for nothing known, and is more than a courtesy."""
     if said.is_a_question or said.asks_for_a_person or intent.is_for_staff or intent.label == "unsure.upset":
         return False
+    if intent.name == "forget":
+        return not said.has("on_notes")
     if intent.name == "smalltalk":
         is_long = sum(not is_plain(word) for word in said.words) > COURTESY_WORDS
         return is_long or said.has("second_thought") or said.has("negated")
@@ -104,17 +120,25 @@ def may_take_back(said: Utterance, intent: Intent) -> bool:
 
 def _titles(transcript: Transcript) -> dict[tuple[str, int], str]:
     orders = (each.content for each in transcript.outcomes("lookup_order"))
-    return {(order["order_number"], line["line"]): line["title"] for order in orders for line in order["lines"]}
+    return {
+        (order["order_number"], line["line"]): line["title"] for order in orders for line in order["lines"]
+    }
 
 
 def _on_cards(transcript: Transcript) -> set[str]:
     titles = _titles(transcript)
-    keys = ((card["order_number"], item["line"]) for card in transcript.open_proposals() for item in card.get("items", []))
+    keys = (
+        (card["order_number"], item["line"])
+        for card in transcript.open_proposals()
+        for item in card.get("items", [])
+    )
     return {titles[key] for key in keys if key in titles}
 
 
 def _named(said: Utterance, transcript: Transcript) -> set[str]:
     """Of look-alike titles, the one on a card is meant."""
     titles, on_cards = transcript.titles(), _on_cards(transcript)
-    fitting = ({titles[line] for line in each.lines} for each in Titles(dict(enumerate(titles))).find(said.words))
+    fitting = (
+        {titles[line] for line in each.lines} for each in Titles(dict(enumerate(titles))).find(said.words)
+    )
     return {title for each in fitting for title in each & on_cards or each}

@@ -11,7 +11,7 @@ from assistant.guided.matters import adds_details
 from assistant.guided.note_requests import Note, note_in
 from assistant.guided.objections import is_an_objection
 from assistant.guided.parts import Part, split_requests
-from assistant.guided.quantities import count_alone
+from assistant.guided.quantities import count_alone, counts_in
 from assistant.guided.reactions import reaction
 from assistant.guided.reader import Reader
 from assistant.guided.second_thoughts import may_take_back
@@ -23,7 +23,14 @@ from assistant.guided.wording import is_a_button
 RETURN_QUESTIONS = ("ask_picker", "ask_item", "ask_quantity", "ask_reason", "ask_another")
 SLOT_QUESTIONS = ("ask_order", "ask_order_number", "ask_note", *RETURN_QUESTIONS)
 LISTING = ("ask_order", "ask_item", "ask_reason", "ask_note", "menu")  # Their options are numbered.
-ABOUT_A_CARD = ("see_card", "card_again", "several_cards", "remedies_explained", "card_still_open", "other_card_stands")
+ABOUT_A_CARD = (
+    "see_card",
+    "card_again",
+    "several_cards",
+    "remedies_explained",
+    "card_still_open",
+    "other_card_stands",
+)
 # After any of these phrases, the next message may carry on the same subject.
 OPENINGS = (*SLOT_QUESTIONS, *ABOUT_A_CARD, "menu")
 MAX_EXCHANGES = 10
@@ -230,6 +237,8 @@ def _amends(said: Utterance, intent: Intent, transcript: Transcript) -> bool:
         return False
     if not transcript.open_proposals() or (intent.name == "question" and said.is_a_question):
         return False
+    if said.has("second_thought") and counts_in(said.words) and intent.name in IDLE:
+        return True  # A new count, however it is put, must not leave the old one standing.
     if said.has("struck_out") and not said.has("about_order") and _names_a_title(said, transcript):
         return True  # "Remove the lamp" cancels no order.
     if intent.is_confident and intent.name not in {"return", *IDLE}:

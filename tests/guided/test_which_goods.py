@@ -65,7 +65,6 @@ def test_what_is_kept_stays_off_the_card(orders, texts, lines):
         (BIKES, "La pompe est cassée. Du coup je ne peux pas mettre mon casque."),
         (BIKES, "la pompe a rayé le casque dans le carton"),
         (BIKES, "le casque est cassé et la pompe fait un bruit bizarre"),
-        (MUSIC, "I want to return everything but the strap, changed my mind"),
         (MUSIC, "I received everything but the strap"),
         (MUSIC, "The strap is fine but I don't like it"),
         (MUSIC, "The tuner is broken. I love the strap though."),

@@ -394,12 +394,13 @@ never_mind:
   - laisse[zr]? tomber|tant pis|oublie[zr]? (?:ca|cela)|c est bon comme ca|pas la peine|stop|je (?:le |la |les )?garde
   - never ?mind|forget (?:about )?(?:it|that)|leave it|do not bother|(?:ll|will) keep (?:it|them)
 gives_up:
+  - (?:changed? (?:of )?(?:my )?(?:mind|heart)|second thoughts) (?:about|on) (?:the |this )?(?:return\w*|sending|refund|request)|change d avis (?:sur|pour) (?:le|ce|la) (?:retour|demande)|i (?:ll|will) pass(?= *[,.!]| *$| on)
   - '(?:leave|drop|skip|scrap|forget) (?:it|that|this|the (?:whole thing|return|request|refund|claim))(?! (?:at|with|in|on|off|open|outside|by|to) )|not worth (?:it|the \w+|\w+ing)|can not be (?:bothered|arsed)|too much (?:hassle|faff|bother|trouble)|call it off|no need(?: any ?more| after all| now)?(?= *[,.!]| *$)'
   - (?:ll|will|can|could|going to|gonna|to|rather) (?:just |probably )?(?:live with|make do|put up with|manage(?= *[,.!]| *$| with)|(?:hang|hold) on ?to|(?:fix|mend|repair|glue|sew|sort|regift|resell|sell|donate) (?:it|them)|give (?:it|them) (?:to|away))(?<!you to fix it)(?<!you could fix it)(?<!you can fix it)
   - (?:grown|growing) on me|(?:like|love) (?:it|them) (?:now|after all)|(?:he|she|they) (?:\w+ )?(?:wants?|will|ll) (?:to )?(?:have|take|keep) (?:it|them)
   - (?:vais|va|allons|peut|peux|sait) (?:\w+ )?(?:l |le |la |les |me |m en )(?:reparer|recoller|recoudre|bricoler|offrir|donner|revendre|debrouiller|arranger|contenter|accommoder)|(?:vais|va|ferai|fera) (?:faire )?avec(?= *[,.!]| *$| finalement)|vau\w+ pas (?:le coup|la peine)|j abandonne|on (?:oublie|arrete|annule)|^(?:bon |non |ah )*laissez?(?= *[,.!]| *$| c est)|la flemme|(?:fait|faites) rien|ca ira comme ca|c est bon comme ca
   - do not worry about (?:it|that)|(?:no|wait|actually) (?:, )?(?:it|they) (?:is|s|are|re) (?:fine|ok|okay)|(?:en fait|finalement) (?:, )?(?:c est bon|ca va|ca ira)|(?:il|elle) n a rien|fausse alerte|false alarm
-  - '(?:ignore|disregard|scrap) (?:that|this|it|me)|^(?:bon |non |ok )*(?:oubliez?|ignorez?)(?: ca| tout)?$|c est bon (?:, )?(?:il|elle|ca) (?:marche|fonctionne)(?! pas| plus)'
+  - '(?:ignore|disregard|scrap) (?:that|this|it|me)|(?:^|(?<=, ))(?:bon |non |ok )*(?:oubliez?|ignorez?)(?: ca| tout)?$|c est bon (?:, )?(?:il|elle|ca) (?:marche|fonctionne)(?! pas| plus)'
   - laisse[zr]? tomber|pas la peine|never ?mind|forget (?:about )?(?:it|that)|do not bother
   - je (?:vais )?(?:le|la|les) garder?|(?:ll|will|to|rather) (?:just )?keep (?:it|them)
   - (?:veux|souhaite) plus (?:\w+ ){0,2}(?:retour\w*|renvoyer)|(?:not|no longer) want to return (?:it|them)
@@ -616,7 +617,7 @@ second_thought:
   - en fait|en realite|pardon|desolee?|excusez moi|plutot|finalement|enfin(?! recu| arrive| livre)|oups|attendez|(?:je )?(?:voulais|veux) dire|(?:je )?me suis trompee?(?! de| d )|erreur de ma part|(?:j ai )?mal compte|rectification|correction|^(?:ah |oh |euh )?non
   - actually|in fact|sorry|(?:i )?meant?|rather|instead(?! of)|oops|wait(?! for)|hang on|(?:my )?(?:mistake|bad)$|(?:i )?miscounted|make (?:it|that)|change (?:it|that) to|after all|(?:j ai )?recompte|(?:i )?recounted|scratch that|^(?:ah |oh )?no(?= *$| [,.!\d]| (?:the|my|it|its|i|not|wait|sorry|actually|just|only|one(?! \w)|two|three|four|five|both|all)(?!\w))
 spares:
-  - &strikes_out '^(?:(?:en fait|finalement|pardon|non|ah|oh|euh|actually|sorry|no|wait|oops|please) )*(?:(?:ce n est|c est|c etait|it s|it is|it was) )?(?:pas|not|enleve[rz]?|retire[rz]?|oublie[rz]|laisse[rz]? tomber(?: pour)?|remove|take (?:off|out)|leave out|forget(?: about)?|never ?mind(?: about)?)(?= (?:le|la|les|l|celui|celle|mon|ma|mes|the|my) )'
+  - &strikes_out '^(?:(?:en fait|finalement|pardon|non|ah|oh|euh|actually|sorry|no|wait|oops|please) )*(?:(?:ce n est|c est|c etait|it s|it is|it was) )?(?:pas|not|enleve[rz]?|retire[rz]?|oublie[rz]|laisse[rz]? tomber(?: pour)?|remove|scrap|skip|drop|take (?:off|out)|leave out|forget(?: about)?|never ?mind(?: about)?)(?= (?:le|la|les|l|celui|celle|mon|ma|mes|the|my) )'
   - &keeps '(?<!pas )(?<!not )(?<!pas le )(?<!pas la )(?<!pas les )(?<!not want to )(?<!not to )(?:garde(?:r|rai|rons|ons)?|gardons|conserver?|(?:keep|keeping)(?! \w+ing| me| in mind| you))(?! pas| plus)'
   - (?:est|sont) (?:intacte?s?|impeccables?|nickel|ok|en (?:bon|parfait) etat)|(?:va|vont) (?:tres )?bien|(?:ca va|c est bon)$|(?:marche|fonctionne)(?:nt)? (?:tres )?bien|works? (?:fine|well)|n (?:a|ont) rien|(?:is|are|s) (?:fine|ok|okay|intact|perfect|alright)|(?:ok|okay|fine|nickel|intacte?s?)$
 strikes_out:
@@ -676,7 +677,7 @@ the_rest:
 negation:
   - pas|plus|jamais|rien|aucune?s?|sans|not|no|never|nothing|without
 unconcerned:
-  - need|want|ask\w*|complain\w*|worr\w+|mind|matter|deal|bother\w*|problem|true|sure|mine|yours|besoin|veux|demande|plain[st]\w*|grave|souci|probleme|derange|gene|vrai|sure?|chez vous|from you
+  - need|want|ask\w*|complain\w*|worr\w+|mind|matters?|care|fussed|deal|bother\w*|problem|true|sure|mine|yours|besoin|veux|demande|plain[st]\w*|grave|souci|probleme|derange|gene|vrai|sure?|chez vous|from you
 as_said:
   - '(?:like|as) i (?:\w+ )?(?:said|say|told you|wrote)|i (?:just |already |ve |have )*(?:told you|said)(?: that| so| already)?|je viens de (?:vous )?(?:le |l )(?:dire|ecrire)|(?:comme )?je (?:vous )?(?:l )?ai (?:deja )?dit|j ai (?:deja )?dit|comme (?:deja )?(?:dit|indique)'
 asks_about_goods:

@@ -147,7 +147,7 @@ after_count: >-
   est sont etait etaient a ont d de des sur seul seule seulement ne n qui arrive arrives arrivees casse casses cassee
   cassees abime abimes manque manquent en svp merci exemplaire exemplaires unite unites is are was were has have had of
   out only do does did arrived came broke broken damaged cracked chipped missing please thanks unit units actually
-  pas not in dans
+  pas not in dans pardon desole desolee finalement plutot sorry then pair pairs paire paires
 before_pronoun: quelqu the this that wrong new another other first second last which different same
 # Words that add nothing to a claim. A clause made of them, goods, a count and a reason is wholly understood.
 plain: >-

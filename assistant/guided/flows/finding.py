@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 from assistant.guided.clauses import Stance
 from assistant.guided.order_numbers import same_number
 from assistant.guided.text import bare, clip
-from assistant.guided.titles import NOUN, Titles
+from assistant.guided.titles import DETAIL, NOUN, Titles
 from assistant.guided.turn import Answer, Interrupted, Turn
 from assistant.guided.utterance import Utterance
 from assistant.llm.types import Json
@@ -77,6 +77,8 @@ def _infer_number(turn: Turn, likely_statuses: Collection[str]) -> str:
     if recent and any(each.has("other_order") for each in said):
         orders = [order for order in orders if not same_number(order["order_number"], recent)] or orders
     named = next((fitting for each in reversed(said) if (fitting := _fitting(orders, each))), [])
+    if not named and not said[-1].has("excluded"):  # "La peluche" is only a detail of "Peluche lapin".
+        named = _best_for(orders, {clause.text for clause in said[-1].clauses}, DETAIL)
     for index, move in enumerate(turn.topic.moves):
         if len(named) > 1 and move.asked == "ask_order":
             named = _hinted(named, said[: index + 1]) or named
@@ -111,7 +113,7 @@ def _fitting(orders: list[Json], said: Utterance) -> list[Json]:
     return _best_for(_best_for(orders, set(meant)) or orders, set(named))
 
 
-def _best_for(orders: list[Json], clauses: set[str]) -> list[Json]:
+def _best_for(orders: list[Json], clauses: set[str], least: int = NOUN) -> list[Json]:
     owners = [(index, item["title"]) for index, order in enumerate(orders) for item in order["items"]]
     titles = Titles({key: title for key, (_, title) in enumerate(owners)})
     scores = [0] * len(orders)
@@ -119,7 +121,7 @@ def _best_for(orders: list[Json], clauses: set[str]) -> list[Json]:
         for match in titles.find(text.split()):
             for index in {owners[key][0] for key in match.lines}:
                 scores[index] += match.score
-    best = max([NOUN, *scores])
+    best = max([least, *scores])
     return [order for order, score in zip(orders, scores, strict=True) if score == best]
 
 

@@ -31,7 +31,7 @@ def start_return(turn: Turn) -> Answer:
     order = find_order(turn)
     claim, corrected = _claim(turn, order)
     said = turn.topic.said
-    is_spared = said.has("gives_up") or bool(corrected and said.has("solved"))
+    is_spared = said.has("gives_up") or bool(corrected and (said.has("solved") or said.has("no_return")))
     is_spared = is_spared or (said.has("spares") and not said.has("strikes_out"))
     if is_spared and not (claim.items or claim.unsettled or claim.is_unclear):
         here = [card for card in corrected if same_number(card["order_number"], order["order_number"])]
@@ -64,12 +64,16 @@ def _with_what_was_put_off(turn: Turn, moves: tuple[Move, ...]) -> tuple[Move, .
             clause.text
             for exchange in put_off[-1:]
             for clause in heard(exchange.text).clauses
-            if clause.reason and any(named.intersection(each.lines) for each in titles.find(clause.text.split()))
+            if clause.reason
+            and any(named.intersection(each.lines) for each in titles.find(clause.text.split()))
         ]
         is_waiting = any(turn.transcript.titles()[line] in put_off[-1].answer for line in named if told)
         if is_waiting and move.asked in (None, "see_card") and move.exchange is not put_off[-1]:
             says_anew = move.said.reason or counts_in(move.said.words) or move.said.has("excluded")
-            return (replace(move, said=move.said if says_anew else heard(told[0]), asked=None), *moves[index + 1 :])
+            return (
+                replace(move, said=move.said if says_anew else heard(told[0]), asked=None),
+                *moves[index + 1 :],
+            )
     return moves
 
 
