@@ -126,7 +126,7 @@ def test_from_the_demo_to_an_audited_voucher_on_the_shops_own_site(embedded, mod
     page = new_page(**PHONE)
     page.goto(site.url)
     chat = open_widget(page)
-    write(chat, "return 1042")
+    write(chat, "return 1042 : la lampe est arrivée cassée et je veux la renvoyer")
     card = chat.locator(".request")
     card.get_by_role("button", name="Remboursement").click()
     expect(card).to_contain_text("En attente")
