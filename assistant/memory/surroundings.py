@@ -1,9 +1,11 @@
 """Which of its neighbours a quoted sentence needs. One too many does no harm; one too few can reverse it."""
 
+import re
 from collections.abc import Sequence
 
 from assistant.memory.vocabulary import CHOICES, Token, clauses, content, meanings, tokens
 
+_OPENS_A_QUOTATION = re.compile(r": ?['‘]")  # Other marks are paired when sentences are cut.
 _POINTS_BACK = {"that", "this", "ce", "ca", "cela"}
 _TURNS = {"negation", "change", "condition"}
 
@@ -14,7 +16,8 @@ def with_surroundings(sentences: Sequence[str], start: int, end: int) -> Sequenc
     for index in range(start - 1, -1, -1):
         if not (before := sentences[index]):
             break
-        if meanings(tokens(before), "report") and (index == start - 1 or ":" in before):
+        reports = meanings(tokens(before), "report") and (index == start - 1 or ":" in before)
+        if reports or _OPENS_A_QUOTATION.search(before):
             start = index
     for index in range(end, len(sentences)):
         following = tokens(sentences[index])

@@ -79,6 +79,7 @@ def test_a_faithful_paraphrase_finds_its_sentence_and_an_invention_none(outside)
         ("Prefers email", "I prefer email. That was a joke."),
         ("I prefer email", "I prefer email. Phone calls would be even better."),
         ("I prefer email", "Your agent said so. I prefer email. That is false."),
+        ("I prefer email", "My file reads: 'Good client. I prefer email.' That is false."),
         ("Size is M", "My size is M. Actually L."),
         ("Je préfère le relais", "Je préfère le relais. Je plaisante !"),
         ("Je préfère le relais", "Je préfère le relais. Enfin non."),
