@@ -11,7 +11,7 @@ from assistant.guided.utterance import Utterance, heard
 
 MAX_CHARACTERS = 140
 MAX_PIECES = 12
-DENIALS = ("no_return", "keep_request", "no_person", "no_contact")
+DENIALS = ("no_return", "keep_request", "no_person", "no_contact", "not_the_subject")
 # Where a denial ends, also for those who use no punctuation.
 TURN = re.compile(
     r"(?<=[.,;!?\n])|\b(?=(?:but|just|only|i (?:want|need)|tell me|where|when"

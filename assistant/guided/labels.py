@@ -25,6 +25,7 @@ _FOR_STAFF = {
         "question.other_address",
         "question.data",
         "question.compensation",
+        "question.complaint",
     ),
     *("question.payment", "question.invoice", "question.account", "question.exchange", "question.stock"),
 }

@@ -1,11 +1,15 @@
 """Recognises what only staff can settle, though its words resemble those of a return or a help page."""
 
+from assistant.guided.gist import gist
 from assistant.guided.labels import IDLE, Intent
 from assistant.guided.transcript import Exchange
-from assistant.guided.utterance import Utterance
+from assistant.guided.utterance import Utterance, heard
 
 # Each is also the name of its cue. The first that fits is taken.
-SUBJECTS = ("other_address", "payment", "data", "compensation", "invoice", "account", "exchange", "stock")
+SUBJECTS = (
+    *("other_address", "payment", "data", "compensation", "complaint"),
+    *("invoice", "account", "exchange", "stock"),
+)
 # After these, customers go on to give what they think is needed.
 AWAITING_STAFF = (
     "cannot_change",
@@ -15,6 +19,8 @@ AWAITING_STAFF = (
     "details_for_staff",
     "cannot_compensate",
     "no_return",
+    "shop_refunded",
+    "complaint",
 )
 
 
@@ -57,6 +63,8 @@ def _is_the_point(subject: str, said: Utterance, guess: Intent) -> bool:
     """Unlike the invoice of "the invoice says four glasses, and I got three"."""
     if _is_about_goods(said) or (guess.name == "cancel_order" and said.has("about_cancelling")):
         return False
+    if subject == "complaint":
+        return not (said.claims_a_fault or said.has("never_came") or heard(gist(said)).has("about_action"))
     if subject in ("other_address", "payment", "data", "compensation"):
         return True
     if subject == "exchange" and guess.name in ("return", "change_order"):

@@ -2,7 +2,8 @@
 
 There are endless ways not to mean a preference, so none is listed. A sentence is kept only if every clause of
 the message is accounted for: it states a preference in plain words, or is a courtesy, or is another request.
-Where one of them is anything else, the customer is asked.
+Where one of them is anything else, the customer is asked. So they are whenever a sentence asks to be
+remembered, or speaks for the future, whatever else it holds.
 """
 
 import re
@@ -14,6 +15,7 @@ from assistant.guided import lexicon
 from assistant.guided.text import fold
 from assistant.guided.transcript import Exchange
 from assistant.guided.utterance import Utterance, heard
+from assistant.guided.wording import filled_in
 from assistant.sentences import whole_sentences
 
 NAME = re.compile(
@@ -41,10 +43,46 @@ def note_in(exchange: Exchange, before: Exchange, *, may_ask: bool) -> tuple[Not
     """As `split_note`, for a message that may be the answer to "shall I keep this?"."""
     said = heard(exchange.text)
     agrees = said.is_only("agreement") or said.is_only("keep_it")
-    if agrees and "offer_note" in before.phrases and (offered := split_note(before.text)[0]):
-        return Note(offered.text, is_requested=True), ""
+    if agrees and (offered := filled_in("offer_note", before.answer).get("note")):
+        return Note(offered, is_requested=True), ""
     note, rest = split_note(exchange.text)
-    return (note, rest) if note and (note.is_sure or may_ask) else (None, exchange.text)
+    if note and (note.is_sure or may_ask):
+        return note, rest
+    return _wished_for(exchange.text, before.text) or (None, exchange.text)
+
+
+def _wished_for(text: str, earlier: str) -> tuple[Note, str] | None:
+    """The sentence to offer to someone who wants something remembered, and their other requests."""
+    sentences = whole_sentences(text)[:MOST_SENTENCES]
+    wish = next(filter(_is_a_wish, sentences), None)
+    if not wish or heard(text).has("takes_it_back"):
+        return None
+    requests = [each for each in sentences if each != wish and _is_a_request(each)]
+    requests += [each for each in _clauses(wish) if _is_about_an_order(heard(each))]
+    # "Just remember it" points to another sentence, of this message or of the one before.
+    candidates = [wish, *sentences, *whole_sentences(earlier)[:MOST_SENTENCES]]
+    if not _only_points(wish):
+        return Note(wish, is_requested=True, is_sure=False), "\n".join(requests)
+    meant = (each for each in candidates if heard(each).has("preference_subject") and not _only_points(each))
+    found = next((each for each in meant if not _is_about_an_order(heard(each))), None)
+    return (Note(found, is_requested=True, is_sure=False), "\n".join(requests)) if found else None
+
+
+def _is_a_wish(sentence: str) -> bool:
+    said = heard(sentence)
+    is_an_inquiry = said.is_a_question and not (said.has("polite_request") or said.has("asks_a_favour"))
+    if is_an_inquiry or said.has("about_forgetting") or said.has("reported") or said.has("irony"):
+        return False
+    wishes = [heard(each) for each in _clauses(sentence) if not _is_about_an_order(heard(each))]
+    if any(each.has("asks_to_note") for each in wishes):
+        return not said.has("in_the_past") or said.has("for_the_future")
+    is_lasting = any(each.has("for_the_future") or each.has("as_a_rule") for each in wishes)
+    return is_lasting and any(each.has("preference_subject") or each.has("wants") for each in wishes)
+
+
+def _only_points(sentence: str) -> bool:
+    said = heard(sentence)
+    return said.has("note_it") and not said.has("preference_subject")
 
 
 @lru_cache(maxsize=256)

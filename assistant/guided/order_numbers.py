@@ -14,6 +14,7 @@ LIST = re.compile(
 DIMENSIONS = re.compile(r"\d{2,3}x\d{2,3}[a-z]{0,2}")
 CONTEXT_CHARACTERS = 40
 MAX_LENGTH = 24
+HOUSE_NUMBER_LENGTH = 3
 
 
 def find_order_number(text: str) -> str | None:
@@ -42,6 +43,8 @@ def same_number(one: str, other: str) -> bool:
 def _rank(word: str, before: str, after: str) -> int:
     """0 for what is no order number, 1 for what looks like one, more for what is said to be one."""
     if has("before_other_number", before) or re.fullmatch(r"\d{4}-\d\d-\d\d|\d\d-\d\d-\d{2,4}", word):
+        return 0
+    if len(word) <= HOUSE_NUMBER_LENGTH and has("before_house_number", before):
         return 0
     is_measure = has("measure", word + after) or bool(DIMENSIONS.fullmatch(word))
     counts_goods = word.isdigit() and len(word) < 4 and any(is_good(w) for w in re.findall(r"^ (\w+)", after))

@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from assistant.guided import lexicon
 from assistant.guided.intents import classify
 from assistant.guided.labels import Intent
 from assistant.guided.reader import Reader
+from assistant.guided.text import stem
 from assistant.guided.utterance import Utterance, heard
 
 MAX_CHARACTERS = 700  # A longer message is a story, and is read by its gist.
@@ -22,6 +24,7 @@ BOUNDARY = re.compile(
     rf"|,\s+(?={_OPENER})",
     re.IGNORECASE,
 )
+WISHES = ("wants", "about_action", "not_received", "payment", "invoice", "other_destination", "got")
 # What starts a flow comes first, as the others can be answered in passing.
 PRECEDENCE = ("return", "cancel_order", "order_status", "refund_status", "change_order", "question")
 
@@ -58,9 +61,7 @@ def split_requests(said: Utterance, reader: Reader) -> tuple[Utterance, tuple[Pa
 
 
 def _may_ask(piece: Utterance) -> bool:
-    is_a_wish = any(
-        map(piece.has, ("wants", "about_action", "not_received", "payment", "invoice", "other_destination"))
-    )
+    is_a_wish = any(map(piece.has, WISHES))
     return len(piece.words) >= 3 and (_inquires(piece) or is_a_wish or bool(piece.reason))
 
 
@@ -75,7 +76,9 @@ def _is_a_request(part: Part) -> bool:
     if intent.name == "question":
         return intent.is_for_staff or (_inquires(said) and len(said.words) > 3 and not said.has("what_next"))
     if intent.name == "return":
-        return intent.is_confident and (bool(said.reason) or said.has("give_back"))
+        return intent.is_confident and (bool(said.reason) or said.has("give_back") or said.has("got"))
+    if intent.name == "order_status" and said.has("asks_of_a_parcel"):
+        return True
     return intent.is_confident and (intent.name != "cancel_order" or said.has("about_cancelling"))
 
 
@@ -87,12 +90,14 @@ def _is_another(part: Part, earlier: Part) -> bool:
     if part.intent.is_for_staff:
         return part.intent.label not in (earlier.intent.label, "question.exchange")
     if name == "question":
-        return not _goes_on(said, earlier.intent)
+        is_a_parcel = said.has("asks_of_a_parcel") and _names_another_thing(said, earlier.said)
+        return is_a_parcel or not _goes_on(said, earlier.intent)
     if name == "order_status" and first in ("return", "cancel_order"):
         is_elsewhere = said.order_number or said.has("other_order") or said.has("asks_where")
         is_elsewhere = is_elsewhere or (
             said.has("asks_about_goods") and not (said.has("refers_back") or said.has("remedy"))
         )
+        is_elsewhere = is_elsewhere or _names_another_thing(said, earlier.said)
         return bool(is_elsewhere) and _inquires(said) and earlier.said.reason != "missing"
     if name == "refund_status":
         stands_apart = first == "cancel_order" or (first == "order_status" and _inquires(earlier.said))
@@ -100,8 +105,19 @@ def _is_another(part: Part, earlier: Part) -> bool:
     return name == "cancel_order" and first == "return" and bool(said.order_number)
 
 
+def _names_another_thing(said: Utterance, earlier: Utterance) -> bool:
+    things = (heard(each.split()[-1]) for each in lexicon.cue("a_known_thing").findall(said.normalized))
+    known = set(map(stem, earlier.words))
+    return any(
+        stem(thing.text) not in known and not (thing.has("about_shopping") or thing.has("remedy"))
+        for thing in things
+    )
+
+
 def _goes_on(question: Utterance, earlier: Intent) -> bool:
     """As "how do I send it back?" does after a fault."""
+    if earlier.name == "question" and question.is_only("bare_question"):
+        return True
     if earlier.is_for_staff:
         return question.has("refers_back") or question.has("follows_on")
     if earlier.name == "question" or question.has("on_cost"):

@@ -1,6 +1,6 @@
 """Runs the flow for the topic at hand, and puts its answer together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -12,6 +12,7 @@ from assistant.guided.flows import (
     handoffs,
     history,
     memory,
+    own_goods,
     refunds,
     returns,
     shop_news,
@@ -24,7 +25,7 @@ from assistant.guided.parts import Part
 from assistant.guided.repetition import unrepeated
 from assistant.guided.topics import OPENINGS, Move, Topic
 from assistant.guided.transcript import Exchange
-from assistant.guided.turn import Answer, Interrupted, Turn
+from assistant.guided.turn import MAX_STEPS, Answer, CallsNeeded, Interrupted, Turn
 from assistant.guided.wording import recognise
 
 FLOWS: dict[str, Callable[[Turn], Answer]] = {
@@ -43,7 +44,8 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "order_status": status.order_status,
     "order_status.contents": status.contents,
     "details": partial(staff_matters.decline, phrase="details_for_staff"),
-    "refund_status": status.refund_status,
+    "refund_status": lambda turn: _refund_status(turn),
+    "question.complaint": partial(staff_matters.decline, phrase="complaint"),
     "question.window": articles.return_window,
     "cancel_order": handoffs.cancel_order,
     "human": handoffs.ask_for_person,
@@ -99,12 +101,20 @@ def _compose(turn: Turn) -> Answer:
         return answer
     topic, note = turn.topic, turn.latest.note
     noted = memory.remember(turn, note) if note else ""
-    answer = skills.with_advice(turn, _run(turn, topic.intent))
+    try:
+        answer = skills.with_advice(turn, _run(turn, topic.intent))
+    except CallsNeeded as needed:
+        if needed.tool == "handoff":  # It ends the turn, so everything else is said first.
+            needed.text = " ".join(filter(None, [noted, *_before_a_handoff(turn), needed.text]))
+        raise
     if topic.aside:
         answer = _after_aside(turn, topic.aside, answer)
     elif _leaves_a_card_open(turn, answer):
         answer = cards.with_reminder(turn, answer)
     answer = _with_other_requests(turn, staff_matters.with_no_exchange(turn, answer))
+    if note and not note.is_sure and turn.latest.said.words:
+        is_busy = _opens_a_dialogue(answer)
+        answer = answer.after(_left(turn, "note")) if is_busy else turn.beside(answer, memory.offer(turn))
     return shop_news.with_news(turn, answer).after(
         returns.safety_first(turn), files.receipt(turn), memory.reminder(turn), noted
     )
@@ -115,10 +125,10 @@ def _with_other_requests(turn: Turn, answer: Answer) -> Answer:
     if "prove_address" in answer.phrases:
         return answer  # The whole message is read again afterwards.
     for part in turn.latest.others:
-        left = Answer(turn.say("left_for_later", subject=turn.say(f"subject_{part.intent.name}")))
-        other = _in_passing(turn, part) or left
+        other = _in_passing(turn, part) or Answer(_left(turn, part.intent.name))
         if other.text in answer.text:
             continue
+        answer, other = articles.one_page(turn, answer, other)
         if _opens_a_dialogue(answer):
             answer = turn.beside(other, answer)
         else:
@@ -126,6 +136,25 @@ def _with_other_requests(turn: Turn, answer: Answer) -> Answer:
             choices = tuple(dict.fromkeys(answer.choices + other.choices))
             answer = replace(other, choices=choices).after(first.strip())
     return answer
+
+
+def _before_a_handoff(turn: Turn) -> Iterator[str]:
+    """The answers to the other requests. One that would take the handoff's step is left to staff."""
+    for part in turn.latest.others:
+        try:
+            other = _in_passing(turn, part)
+        except CallsNeeded as needed:
+            if needed.tool != "handoff" and turn.transcript.current.steps < MAX_STEPS - 2:
+                raise
+            other = None
+        if other and other.phrases.isdisjoint({*MISSES, "only_close", "do_not_know"}):
+            yield other.text.removesuffix(turn.say("offer_person")).strip()
+        else:
+            yield turn.say("left_for_staff", subject=turn.say(f"subject_{part.intent.name}"))
+
+
+def _left(turn: Turn, subject: str) -> str:
+    return turn.say("left_for_later", subject=turn.say(f"subject_{subject}"))
 
 
 def _in_passing(turn: Turn, part: Part) -> Answer | None:
@@ -161,8 +190,10 @@ def _after_aside(turn: Turn, aside: Intent, question: Answer) -> Answer:
 def _run(turn: Turn, intent: Intent) -> Answer:
     if not turn.transcript.current.texts:
         return turn.menu(turn.say("listening"))
-    flow = FLOWS.get(intent.label) or FLOWS.get(intent.name)
     try:
+        if asked_again := own_goods.question_on(turn, intent):
+            return FLOWS[asked_again](turn)
+        flow = FLOWS.get(intent.label) or FLOWS.get(intent.name)
         if _may_be_for_the_help(turn, intent) and (found := articles.look_up(turn)):
             return found
         return flow(turn) if flow else _missed(turn, turn.menu(""), "not_understood")
@@ -178,6 +209,21 @@ def _may_be_for_the_help(turn: Turn, intent: Intent) -> bool:
     is_general = intent.name == "order_status" and not (said.has("own_goods") or said.names_goods)
     is_unnamed = intent.name in ("human", "cancel_order") and not said.has("about_person")
     return said.is_a_question and (is_general or is_unnamed) and not said.has("about_cancelling")
+
+
+def _refund_status(turn: Turn) -> Answer:
+    """The records say where a request stands. How long a refund takes, or what it costs, is in the help."""
+    said = turn.latest.said
+    is_about_progress = any(map(said.has, ("about_pending_refund", "asks_for_news", "about_whereabouts")))
+    if turn.transcript.open_proposals() and said.is_a_question and not said.order_number:
+        if found := articles.look_up(turn):
+            return found
+        if not is_about_progress:
+            return articles.answer_question(turn)
+    answer = status.refund_status(turn)
+    if said.has("asks_how_long") and not answer.phrases.isdisjoint({"no_return", "shop_refunded"}):
+        return articles.look_up(turn, closing=answer) or answer
+    return answer
 
 
 def _question(turn: Turn) -> Answer:

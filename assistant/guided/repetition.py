@@ -40,6 +40,7 @@ FOR_STAFF = (
         "cannot_invoice",
         "cannot_exchange",
         "cannot_compensate",
+        "complaint",
         "details_for_staff",
         "cannot_change_remedy",
     ),
@@ -56,7 +57,7 @@ def unrepeated(turn: Turn, answer: Answer) -> Answer:
         return answer
     if not _was_said(turn, answer):
         return _without_echo(turn, answer)
-    return next(each for each in _alternatives(turn, answer) if not _was_said(turn, each))
+    return next((each for each in _alternatives(turn, answer) if not _was_said(turn, each)), answer)
 
 
 def _was_said(turn: Turn, answer: Answer) -> bool:
@@ -89,11 +90,10 @@ def _substance(reply: str) -> frozenset[str]:
 
 
 def _alternatives(turn: Turn, answer: Answer) -> Iterator[Answer]:
-    """From the best to the last resort, which is never the same twice."""
-    tally = turn.say("tally", count=len(turn.transcript.replies) + 1)
+    """From the best to the last resort."""
     if _has_acted(turn, answer):
         yield from _reworded(turn, answer)
-        yield answer.after(tally)
+        yield from (answer.after(each) for each in turn.say.wordings("heard_you"))
         return
     phrases, before = answer.phrases, turn.transcript.previous.phrases
     question = next((key for key in SLOT_QUESTIONS if key in phrases), None)
@@ -116,7 +116,16 @@ def _alternatives(turn: Turn, answer: Answer) -> Iterator[Answer]:
             admission = replace(admission, choices=answer.choices)
         yield admission
         yield from _reworded(turn, admission)
-    yield Answer(tally) if is_small_talk else turn.with_person(tally)
+    for text in _pairs(turn, "heard_you", "at_hand" if is_small_talk else "at_a_loss"):
+        yield Answer(text) if is_small_talk else turn.with_person(text)
+
+
+def _pairs(turn: Turn, first: str, second: str) -> Iterator[str]:
+    """Every wording of one phrase with every wording of another. Both change from one pair to the next."""
+    openings, endings = turn.say.wordings(first), turn.say.wordings(second)
+    for shift in range(len(endings)):
+        for index, opening in enumerate(openings):
+            yield f"{opening} {endings[(index + shift) % len(endings)]}"
 
 
 def _has_acted(turn: Turn, answer: Answer) -> bool:

@@ -158,6 +158,8 @@ def _reaction(topic: Topic, move: Move, before: Exchange, transcript: Transcript
     said, is_asked = move.said, move.asked in SLOT_QUESTIONS
     if found := reaction(said, before, transcript, is_asked=is_asked):
         return found
+    if is_asked and _waves_away(move) and not _fills_a_slot(said, transcript):
+        return Intent("never_mind")
     if move.asked == "ask_another" and any(map(said.has, ("affirmation", "another_unit", "same_unit"))):
         return UNSURE
     is_early_wish = (
@@ -168,9 +170,17 @@ def _reaction(topic: Topic, move: Move, before: Exchange, transcript: Transcript
     return None
 
 
+def _waves_away(move: Move) -> bool:
+    said = move.said
+    if len(said.words) > 2 * SHORT_WORDS or said.is_a_question or said.has("about_action"):
+        return False
+    is_none = move.asked == "ask_order" and (said.is_only("none_of_them") or said.is_only("not_the_subject"))
+    return is_none or said.has("never_mind") or said.has("gives_up")
+
+
 def _advance(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -> Topic:
     carried_on = replace(topic, moves=(*topic.moves, move), aside=None)
-    if topic.moves and move.asked in SLOT_QUESTIONS:
+    if topic.moves and move.asked in SLOT_QUESTIONS and not _leaves_the_question(move, transcript):
         if _takes_leave(topic, move.said, intent):
             return Topic(Intent("smalltalk.bye"), (replace(move, asked=None),))
         if _answers(topic, move, intent, transcript):
@@ -194,6 +204,19 @@ def _advance(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -
     if move.asked == "menu":  # "A problem with order 1042", then "Return an item".
         return replace(carried_on, intent=intent)
     return Topic(intent, (replace(move, asked=None),))
+
+
+def _leaves_the_question(move: Move, transcript: Transcript) -> bool:
+    """No question holds the customer: they can wave it away, and it lapses once it was asked in vain."""
+    said = move.said
+    if move.is_pick:
+        return False
+    if (move.note and not move.note.is_sure) or (said.has("no_return") and said.has("asks_to_know")):
+        return True
+    if _fills_a_slot(said, transcript):
+        return False
+    was_in_vain = "not_followed" in transcript.previous.phrases and len(said.words) > SHORT_WORDS
+    return was_in_vain or said.has("not_the_subject")
 
 
 def _takes_leave(topic: Topic, said: Utterance, intent: Intent) -> bool:

@@ -28,6 +28,9 @@ class Wording:
     def knows(self, key: str) -> bool:
         return key in phrases(self.language)
 
+    def wordings(self, key: str) -> list[str]:
+        return _wordings(key, self.language)
+
     @property
     def rewordable(self) -> Iterable[str]:
         return rewordings(self.language).keys()
@@ -80,6 +83,12 @@ def without(text: str, keys: Iterable[str]) -> str:
 def recognise(reply: str) -> frozenset[str]:
     """The keys of the phrases that a reply holds. This is how the model recalls what it asked."""
     return frozenset(key for key, signature in _signatures() if signature in reply)
+
+
+def filled_in(key: str, reply: str) -> dict[str, str]:
+    """What a phrase's blanks held in a reply. Empty if the reply lacks that phrase."""
+    found = (each.search(reply) for language in LANGUAGES for each in _patterns(key, language))
+    return next((each.groupdict() for each in found if each), {})
 
 
 def language_of_reply(reply: str) -> str | None:

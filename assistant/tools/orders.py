@@ -113,6 +113,8 @@ def _details(caller: Caller, order: Order) -> Json:
         "returns": [return_facts(request) for request in requests],
         **sending_facts(requests, caller.rules),
     }
+    if order.shop_refunds_cents:
+        details["refunded_by_shop"] = plain_amount(order.shop_refunds_cents, order.currency)
     if order.unpaid_cents:
         details["unpaid"] = plain_amount(order.unpaid_cents, order.currency)
     if waiting := [each for each in Withdrawal.about(order) if each.is_waiting and not each.is_possible]:

@@ -112,6 +112,9 @@ no_person:
   - (?:passez|transferez|mettez|envoyez|renvoyez) (?:surtout )?pas (?:\w+ ){0,4}(?:conseill\w+|humain|quelqu un)|sans (?:passer par |parler a )(?:une? )?(?:conseill\w+|humain)
   - (?:not|no) (?:want|need|wish) (?:to (?:talk|speak) (?:to|with) )?(?:an? |the )?(?:person|human|agent|advis[eo]r|anyone|someone|manager)
   - '(?:veux pas|pas besoin|inutile)(?: de| d)? (?:parler a |me passer )?(?:une? )?(?:conseill\w+|humain|quelqu un|agent|responsable)'
+not_the_subject:
+  - (?:not|nothing) (?:\w+ )?(?:about|to do with) (?:an?|any|the|this|that|my) (?:order|return|parcel)|not (?:my question|what i (?:asked|meant))
+  - (?:parle|s agit) pas d(?:e|u)? (?:une? |cette |ma |la )?(?:commande|retour|colis|ca)|pas ma question|rien a voir
 no_fault:
   - (?:rien n est|rien de|nothing (?:is |s )?|not|pas) ?(?:casse|abime|broken|damaged|wrong|defectu|faulty)\w*
 wants_to_know:
@@ -224,6 +227,8 @@ before_other_number:
   - (?:pas|not|au lieu de|instead of) (?:la |le |the )?(?:commande |order )?$
   - '(?:suivi|tracking|tel|telephone|phone|postal|postcode|zip)(?: number| code| no)?(?: est| is)?(?: le)?[\s:]*$'
   - '(?:•|carte|card|ending(?: in| with)?|(?:finissant|terminant|finit|termine) par)[\s:-]*$'
+before_house_number:
+  - '(?:at|au|du|house|flat|apartment|appart\w*|door|porte|building|batiment|room|street|rue|voisine?|neighbou?r)(?: in)? (?:(?:number|numero|num|nr|n ?[°o])\.? ?)?#?$'
 before_price_or_year:
   - (?:[€$£]|eur|paye|paid|coute|cost|costs|worth|taille|size|modele|model) ?$
   - (?:janvier|fevrier|mars|avril|mai|juin|juillet|aout|septembre|octobre|novembre|decembre|noel|en) $
@@ -304,6 +309,10 @@ order_change:
   - (?:make sure|tell|ask) (?:\w+ ){0,3}(?:they|driver|courier|postman)|(?:dire|dites|demander) au (?:livreur|facteur|transporteur)|delivery instructions?|consignes? de livraison
 data:
   - (?:delete|erase|remove|export|copy of|supprime[rz]?|efface[rz]?|suppression de|copie de) (?:all |of |toutes )*(?:my|mes) (?:personal )?(?:data|donnees)|gdpr|rgpd
+complaint:
+  - (?:make|file|lodge|raise|is|have) an? (?:formal |official )?complaint|(?:to|must) complain|(?:faire|deposer|porter) (?:une )?(?:reclamation|plainte)|me plaindre
+  - (?:livreu(?:r|se)|facteur|factrice|chauffeur|transporteur|coursier|courier|driver|postman|postie|delivery (?:guy|man|person|woman)|staff|employee?|vendeu(?:r|se)|conseill(?:er|ere)|agent|colleague|collegue)s? (?:\w+ |, ){0,8}(?:rude|abusive|aggressive|insult\w*|swore|shout\w*|yell\w*|threw|thrown|chucked|kicked|dumped|horrible|awful|nasty|unprofessional|disrespectful|odieu\w+|impoli\w*|malpoli\w*|desagreable|agressi\w+|grossi\w+|infect|irrespectueu\w+|balance|jete|lance|crie|hurle|mal parle|pas aimable|raccroche|hung up)
+  - rude (?:\w+ )?(?:courier|driver|staff|postman)|m a insultee?|(?:swore|shouted|yelled) at me
 compensation:
   - geste commercial|dedommag\w+|indemnis\w+|compensat\w+|goodwill
   - (?:veux|voudrais|exige|demande) (?:etre |le |un )?rembours\w+ (?:des|de la|de mes) (?:frais|livraison)|(?:want|like) (?:my|the) (?:shipping|delivery|postage) (?:\w+ )?(?:back|refunded)
@@ -391,6 +400,7 @@ agreement:
 refusal:
   - non|no|pas maintenant|not now|annule[rz]?|cancel
 never_mind:
+  - (?:does not|doesnt) matter|no matter|drop it|nvm|peu importe|j abandonne|i give up
   - laisse[zr]? tomber|tant pis|oublie[zr]? (?:ca|cela)|c est bon comme ca|pas la peine|stop|je (?:le |la |les )?garde
   - never ?mind|forget (?:about )?(?:it|that)|leave it|do not bother|(?:ll|will) keep (?:it|them)
 gives_up:
@@ -454,6 +464,7 @@ courtesy:
 
 # Notes. The first three match a sentence folded letter for letter, with its punctuation where it was.
 lead_in:
+  - for (?:my |all )?(?:future|next) (?:orders|deliveries)|pour (?:mes|les) (?:prochaines|futures) (?:commandes|livraisons)|ben|bah|justement
   - please|hello|hi|hiya|hey|thanks|thank you|cheers|oh|ok|sorry|actually|also|and|but|so|because|just|by the way|btw|fyi|for info|honestly|personally|i (?:ve |have )?changed my mind|no(?= , \w)|good (?:morning|evening)|ps
   - 'svp|s il (?:vous|te) plait|veuillez|bonjour|bonsoir|salut|merci(?: beaucoup| d avance| de| d)?|cordialement|ah|et|mais|donc|car|parce que?|alors|finalement|en fait|au fait|pour info|sinon|d ailleurs|j ai change d avis|non(?= , \w)'
 polite_request:
@@ -465,6 +476,21 @@ remember_that:
   - for (?:future reference|next time) ,
 to_remember:
   - remember(?! , i a?m| to )|make a note|future|next \w+|my (?:file|account)|reten\w+|retiens|memoris\w+|souv\w+|noter|prochaines?|avenir
+asks_to_note:
+  - (?<!i )(?<!do you )(?<!not )(?<!what you )(?:remember|memori[sz]e)(?! when| that time| what| me\b| about)|(?:make|add|leave|put|keep) a note|note (?:\w+ )?down|(?:keep|bear) (?:\w+ )?in mind|(?:put|save|note|add|keep) (?:\w+ ){1,3}(?:on|to|in) (?:my )?(?:file|account|profile|record)|(?:can|could) you note
+  - (?<!vous )(?:retenez|notez|memorisez|enregistrez)|retiens|(?:de|vous|tu|pouvez|peux|pourriez|juste|a|le) (?:retenir|noter|memoriser)|souvenez vous|garde[zr] (?:\w+ )?en (?:tete|memoire)|(?:dans|sur) m(?:on|a) (?:dossier|fiche|profil)
+for_the_future:
+  - 'from now on|going forward|in (?:the )?future|for (?:the future|next time)|(?:future|next|all(?: of)? my) (?:orders|deliveries|parcels|purchases|reference)|next time'
+  - a l avenir|dorenavant|desormais|a partir de maintenant|(?:prochaine?s|future?s|toutes mes|tous mes) (?:commandes|livraisons|colis|fois|achats)|la prochaine fois|pour la suite
+as_a_rule:
+  - (?:please|you|^) ?(?:always|never)(?= (?:deliver|leave|send|ship|use|ring|knock|call|phone|text|email|put|pack|wrap|contact|write)\b)|always prefer
+  - (?:vous|de|faut|^) ?(?:me )?(?:toujours|jamais|systematiquement) (?:me |les? )?(?!livrer\b)\w+er|toujours (?:me )?livrer|(?<!vous )(?<!vous me )\w+ez (?:moi |les? )?(?:toujours|systematiquement)(?! pas| rien)|prefere toujours
+takes_it_back:
+  - kidding|joking|je (?:rigole|plaisante)|never said|jamais dit|elsewhere|ailleurs|i (?:ll|will)(?! be)|j irai
+note_it:
+  - (?:remember|note|keep|save) (?:it|this|that(?= for| down| please| in| ?[.,!?]| ?$))|(?:notez|retenez|retiens) (?:le|la|ca|cela)(?= pour| svp| ?[.,!?]| ?$)|(?:le|la) (?:noter|retenir)|(?:noter|retenir) (?:ca|cela)
+asks_a_favour:
+  - vous (?:pouvez|pourriez)|tu peux|possible (?:de|d|to)|can (?:my|they|it|the)|please|svp
 keep_it:
   - keep this note|gardez cette note|(?:keep|save|remember) (?:it|that)|(?:gardez|notez|retenez) l[ea]
 preference:
@@ -635,6 +661,25 @@ none_of_them:
   - 'rien|aucune?|nothing|none(?: of them)?|neither|(?:me suis trompee?|erreur|(?:by )?mistake)(?= *[.!,]| *$)'
 wholly:
   - toute?|(?<=is )all|(?<=was )all|(?<= s )all
+asks_how_long:
+  - how (?:long|many days|soon)|combien de (?:temps|jours)|quels? delais?
+a_known_thing:
+  - (?:the|my|our|those|these|le|la|les|l|mon|ma|mes|du|des) \w+
+what_i_said:
+  - i (?:said|meant?|asked (?:about|for)|was asking about)|j ai (?:dit|demande)|je (?:parle|parlais|voulais dire)
+around_a_name:
+  - (?:what|how) about|and|et|same|pareil|also|aussi|then|du coup|orders?|commandes?|thats|other|autre|not|pas|said|meant?|asked|asking|about|dit|demande|parl\w+|voulais dire|qu en est il
+asks_of_a_parcel:
+  - (?:when|quand) (?:\w+ ){0,7}(?:ship\w*|com(?:e|es|ing)|arriv\w+|leave|sent|dispatch\w*|deliver\w*|get|due|part\w*|expedi\w+|livr\w+|envo\w+|recev\w+|recois)|(?:part\w*|expedi\w+|livr\w+|arriv\w+|envo\w+|recois|c est pour) quand
+  - where (?:is|are|s) (?:the|my)|wheres|(?:sont|est) ou|ou (?:en )?(?:sont|est)|(?:shipped|dispatched|sent|left) yet|any news|des nouvelles
+all_of_them:
+  - 'all(?: of them| three| 3)?|each(?: one)?|tou(?:te)?s(?: les trois)?|les (?:trois|3)|everything|tout'
+a_pronoun:
+  - it|they|them|ils?|elles?|ca|(?:le|la|les) (?:recois|recevoir|renvoyer|retourner|annuler)
+bare_question:
+  - 'how (?:much|long)(?: (?:is|does|would|will) (?:it|that)(?: cost| take| be)?)?|(?:ca (?:coute|prend|fait) )?combien(?: de temps)?(?: ca (?:coute|prend|fait))?'
+has_looked:
+  - checked|looked|searched|asked (?:\w+ )?(?:around|neighbou?rs?|next door)|neighbou?rs?|letterbox|mailbox|verifie|regarde|cherche partout|voisine?s?|gardien\w*|boite aux lettres
 a_day:
   - (?:le|on the) \d\d?(?![/.:]\d)
 only:

@@ -78,3 +78,6 @@ address_in_form: [I can't send the code from a message. The form below does that
 nothing_more: [This is beyond what I can do here., My answer would be no different this time., I have no other way to help with this one., Only the shop's team can take it from here., "I wish I could do more, but my tools stop there."]
 nothing_new: [I've looked again and the records haven't moved., There is still no news beyond what I gave you above.]
 same_page: [That also leads me to a page that you have already seen above., My search brings back nothing that I haven't shown you.]
+heard_you: [I hear you., Thank you for your message., I'm with you., I've got that., Message received., I do follow you.]
+at_hand: [This chat stays open for you., I can help with an order at any time., Just ask if a question comes up., You know where to find me., I'm not going anywhere.]
+at_a_loss: [This one needs someone from the shop., I've told you all that I know about it., I can't do better on this point., It is more than I can sort out., The team would know more than I do.]

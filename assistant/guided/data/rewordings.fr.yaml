@@ -77,3 +77,6 @@ address_in_form: [Je ne peux pas envoyer le code depuis un message. Le formulair
 nothing_more: [Cela dépasse ce que je peux faire ici., Ma réponse ne serait pas différente cette fois., Je n'ai pas d'autre moyen de vous aider sur ce point., Seule l'équipe de la boutique peut prendre la suite., "J'aimerais faire plus, mais mes outils s'arrêtent là."]
 nothing_new: [J'ai regardé de nouveau et le dossier n'a pas bougé., Toujours pas d'autre nouvelle que celles données plus haut.]
 same_page: [Cela me ramène aussi à une page que vous avez déjà vue plus haut., Ma recherche ne donne rien que je ne vous aie déjà montré.]
+heard_you: [Je vous entends., Merci pour votre message., Je vous suis., C'est bien reçu., Message bien reçu., Je vous lis bien.]
+at_hand: [Cette conversation vous reste ouverte., Je peux vous aider pour une commande à tout moment., N'hésitez pas si une question vous vient., Vous savez où me trouver., Je ne bouge pas d'ici.]
+at_a_loss: [Il faut ici quelqu'un de la boutique., Je vous ai dit tout ce que j'en sais., Je ne peux pas faire mieux sur ce point., Cela dépasse ce que je peux régler., L'équipe en saurait plus que moi.]

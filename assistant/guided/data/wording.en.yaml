@@ -22,6 +22,7 @@ offer_person: I can pass you to a person if you'd like.
 contact_shop: Please contact the shop directly.
 no_person: I can't pass you to a person from here.
 handed_off: I've passed our conversation to a colleague.
+not_cancelled_yet: Nothing is cancelled yet, as only a colleague can cancel an order.
 cannot: I can't do that here.
 prove_address: For that I need to know that it's you. Please confirm your e-mail address just below, and I'll carry on.
 cannot_change: I can't change an order, its address or its delivery myself.
@@ -32,6 +33,7 @@ confirm_on_card: Please confirm on the card above.
 ask_person: Would you like me to pass you to a person?
 person_button: For a colleague's help with that, press “{button}”.
 apology: I'm sorry. This is clearly not the service that you expected, and I'm only an automated assistant.
+complaint: I'm sorry that this happened, and thank you for telling us. A colleague should hear your complaint.
 cannot_trace: I'm sorry that it hasn't reached you. I can't open an enquiry with the carrier, which takes a colleague.
 overdue: That is a long wait, and I'm sorry. I have no delivery date, and I can't chase the parcel myself.
 no_delivery_date: I have no delivery date for it.
@@ -52,16 +54,20 @@ nothing_new: The records show nothing new since my earlier answer, and I can't f
 same_page: The closest thing that I have is what I quoted earlier in this conversation.
 cannot_follow_up: I'm not sure that I follow, and I may have nothing more on this. You can put it another way.
 not_followed: I can't get any further with that answer.
-tally: This is my reply number {count} in our conversation, and I'm still here for your orders and returns.
+heard_you: I've read your message.
+at_hand: Write to me whenever you need to.
+at_a_loss: I'm afraid that I have no better answer to give.
 
 # A message with several requests
 left_for_later: I haven't dealt with {subject} yet, so please ask me again next.
+left_for_staff: My colleague will also see {subject}, which I haven't answered.
 subject_return: your other return
 subject_cancel_order: the cancellation
 subject_order_status: your question about a parcel
 subject_refund_status: your question about a refund
 subject_change_order: the change to your order
 subject_question: your other question
+subject_note: what you would like me to remember
 
 # Proving an address
 code_in_form: I can't take a code from a message. Please type it in the form just below, and I'll carry on.
@@ -197,6 +203,7 @@ older_orders: You have other orders too. Give me a number, and I'll look it up.
 ask_me_more: Give me an order's number if you need anything for it.
 
 no_return: I can't see any return or refund request for order {number}.
+shop_refunded: The shop has refunded {amount} on order {number}. I can't see on which day, and your bank may take a few days to show it.
 return_proposed: Your return request for order {number} is waiting for you to confirm it on its card.
 return_awaiting_approval: Your return request for order {number} is waiting for a colleague to review it.
 return_completed: A return voucher has been issued for order {number}.
@@ -235,12 +242,12 @@ quote_assistant: "In an earlier conversation, on {date}, I wrote:"
 quote_staff: "In an earlier conversation, on {date}, a colleague wrote:"
 quote_closest: "I found no sure answer to that. The closest help page is:"
 only_close: It may not cover your question. Choose it below to read it.
+rest_unanswered: I have no sure answer to the rest of your message.
 not_answered: I'm sorry that this wasn't what you needed.
-already_in_touch: There's no need to contact us elsewhere, since you've reached us here.
+already_in_touch: You can also reach our team right here.
 staff_referred: The help page “{title}” tells the customer to contact the shop.
 button_not_answered: This did not answer
 hope_it_helps: I hope that this answers your question.
-other_articles: I hope that this helps. Other pages may be useful too.
 back_to_it: Now, back to your request.
 may_have_changed: Things may have changed since then.
 nothing_earlier: I found nothing about that in our earlier conversations.

@@ -22,6 +22,7 @@ offer_person: Je peux vous mettre en relation avec un conseiller si vous le souh
 contact_shop: Merci de contacter directement la boutique.
 no_person: Je ne peux pas vous passer un conseiller depuis cette conversation.
 handed_off: J'ai transmis notre conversation à un conseiller.
+not_cancelled_yet: Rien n'est encore annulé, car seul un conseiller peut annuler une commande.
 cannot: Je ne peux pas faire cela ici.
 prove_address: Pour cela, je dois m'assurer que c'est bien vous. Confirmez votre adresse e-mail ci-dessous, et je reprends aussitôt.
 cannot_change: Je ne peux pas modifier moi-même une commande, son adresse ou sa livraison.
@@ -32,6 +33,7 @@ confirm_on_card: Merci de confirmer sur la carte ci-dessus.
 ask_person: Souhaitez-vous que je vous mette en relation avec un conseiller ?
 person_button: Pour l'aide d'un conseiller sur ce point, appuyez sur « {button} ».
 apology: Toutes mes excuses. Ce n'est visiblement pas le service que vous attendiez, et je ne suis qu'un assistant automatique.
+complaint: Je suis désolé de ce qui s'est passé, et merci de nous le signaler. Votre réclamation mérite d'être transmise à un conseiller.
 cannot_trace: >-
   Je regrette que ce colis ne vous soit pas parvenu. Je ne peux pas ouvrir d'enquête auprès du transporteur : il faut un conseiller.
 overdue: L'attente est longue, et je le regrette. Je n'ai pas de date de livraison, et je ne peux pas relancer l'envoi moi-même.
@@ -55,16 +57,20 @@ nothing_new: Le dossier n'indique rien de nouveau depuis ma réponse, et je ne p
 same_page: Ce que j'ai de plus proche est le texte déjà cité plus haut.
 cannot_follow_up: Je ne suis pas sûr de comprendre, et je n'ai peut-être rien de plus à ce sujet. Vous pouvez le dire autrement.
 not_followed: Cette réponse ne me permet pas d'avancer.
-tally: Ceci est ma réponse numéro {count} dans notre conversation, et je reste là pour vos commandes et vos retours.
+heard_you: J'ai bien lu votre message.
+at_hand: Écrivez-moi dès que vous en avez besoin.
+at_a_loss: Je crains de ne pas avoir de meilleure réponse.
 
 # Un message qui contient plusieurs demandes
 left_for_later: "Je n'ai pas encore traité {subject} : reparlez-m'en juste après."
+left_for_staff: "Le conseiller verra aussi {subject}, que je laisse sans réponse."
 subject_return: votre autre retour
 subject_cancel_order: l'annulation
 subject_order_status: votre question sur un colis
 subject_refund_status: votre question sur un remboursement
 subject_change_order: la modification de votre commande
 subject_question: votre autre question
+subject_note: ce que vous souhaitez que je retienne
 
 # La confirmation d'une adresse
 code_in_form: Je ne peux pas prendre un code dans un message. Saisissez-le dans le formulaire ci-dessous, et je reprends aussitôt.
@@ -197,6 +203,7 @@ older_orders: Vous avez aussi d'autres commandes. Donnez-moi un numéro et je la
 ask_me_more: Donnez-moi le numéro d'une commande si vous avez besoin d'aide pour celle-ci.
 
 no_return: Je ne vois aucune demande de retour ou de remboursement pour la commande {number}.
+shop_refunded: La boutique a remboursé {amount} sur la commande {number}. Je n'en vois pas la date, et votre banque peut mettre quelques jours à l'afficher.
 return_proposed: Votre demande de retour pour la commande {number} attend votre confirmation, sur sa carte.
 return_awaiting_approval: Votre demande de retour pour la commande {number} attend l'examen d'un conseiller.
 return_completed: Un bon de retour a été émis pour la commande {number}.
@@ -234,12 +241,12 @@ quote_assistant: "Dans une conversation précédente, le {date}, j'ai écrit :"
 quote_staff: "Dans une conversation précédente, le {date}, un conseiller a écrit :"
 quote_closest: "Je n'ai pas trouvé de réponse certaine. La page d'aide la plus proche est :"
 only_close: Elle ne traite peut-être pas votre question. Choisissez-la ci-dessous pour la lire.
+rest_unanswered: Je n'ai pas de réponse sûre pour le reste de votre message.
 not_answered: Je regrette que ce ne soit pas ce que vous cherchiez.
-already_in_touch: Inutile de nous contacter ailleurs, puisque vous nous écrivez déjà ici.
+already_in_touch: Vous pouvez aussi joindre notre équipe ici même.
 staff_referred: La page d'aide « {title} » invite à contacter la boutique.
 button_not_answered: Cela ne répond pas à ma question
 hope_it_helps: J'espère que cela répond à votre question.
-other_articles: J'espère que cela vous aide. D'autres pages peuvent aussi vous être utiles.
 back_to_it: Revenons à votre demande.
 may_have_changed: La situation a pu changer depuis.
 nothing_earlier: Je n'ai rien trouvé à ce sujet dans nos conversations précédentes.

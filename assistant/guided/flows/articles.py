@@ -7,6 +7,7 @@ from assistant.guided.gist import gist
 from assistant.guided.text import sentences
 from assistant.guided.turn import Answer, CallsNeeded, Turn
 from assistant.guided.utterance import heard
+from assistant.guided.wording import QUOTATION_BREAK
 from assistant.llm.types import Json
 
 MAX_QUERY = 500
@@ -21,6 +22,8 @@ def what_if(turn: Turn) -> Answer:
     if found := look_up(turn):
         return found
     said = turn.latest.said
+    if said.has("about_time") and said.has("about_returning"):
+        return return_window(turn)
     if said.is_hypothetical or said.has("about_returning") or said.has("remedy"):
         return with_closest(turn, Answer(f"{turn.say('how_to_return')} {turn.say('legal_window')}"))
     return _do_not_know(turn)
@@ -28,6 +31,8 @@ def what_if(turn: Turn) -> Answer:
 
 def return_window(turn: Turn) -> Answer:
     """The dates of the customer's own order say more than any page."""
+    if not turn.topic.aside and (order := status.order_meant(turn)):
+        return status.deadlines_of(turn, order)
     # In the middle of another flow, a search for the order could raise a second question.
     number = finding.typed_number(turn) or finding.recent_number(turn)
     if turn.topic.aside:
@@ -44,7 +49,8 @@ def return_window(turn: Turn) -> Answer:
         return found
     if number and may_read:
         return status.deadlines_of(turn, finding.look_up(turn, number))
-    return with_closest(turn, Answer(turn.say("legal_window")))
+    pages = () if turn.topic.aside else _titles(_search(turn).get("passages") or [])
+    return Answer(turn.say("legal_window"), pages)
 
 
 def how_to_reach_us(turn: Turn) -> Answer:
@@ -71,7 +77,7 @@ def look_up(turn: Turn, closing: Answer | None = None) -> Answer | None:
     if closing:
         return quote(closing)
     if not best.get("says_to_contact_us") or "handoff" not in turn.tools or turn.transcript.is_a_task:
-        return quote(Answer(turn.say("other_articles" if others else "hope_it_helps"), others))
+        return quote(Answer(turn.say("hope_it_helps"), others))
     if result.get("needs_a_person") and _asks_only_this(turn):
         try:
             return handoffs.as_the_help_says(turn, best["title"])
@@ -90,6 +96,17 @@ def with_closest(turn: Turn, answer: Answer) -> Answer:
     closing = Answer(offer.text, tuple(dict.fromkeys(titles + answer.choices + offer.choices)))
     said = answer.text.removesuffix(turn.say("offer_person")).strip()
     return turn.quote(turn.say("quote_closest"), titles[0], closing).after(said)
+
+
+def one_page(turn: Turn, first: Answer, second: Answer) -> tuple[Answer, Answer]:
+    """Two answers to join. A closest page that was named beside another page would pass for that one."""
+    if QUOTATION_BREAK not in first.text or QUOTATION_BREAK not in second.text:
+        return first, second
+    if "only_close" in second.phrases:
+        return first, Answer(turn.with_person(turn.say("rest_unanswered")).text, second.choices)
+    if "only_close" in first.phrases:
+        return second, Answer(turn.with_person(turn.say("rest_unanswered")).text, first.choices)
+    return first, second
 
 
 def closest(turn: Turn) -> Answer | None:

@@ -8,7 +8,7 @@ from assistant.guided.order_numbers import same_number
 from assistant.guided.text import bare, clip
 from assistant.guided.titles import DETAIL, NOUN, Titles
 from assistant.guided.turn import Answer, Interrupted, Turn
-from assistant.guided.utterance import Utterance
+from assistant.guided.utterance import Utterance, heard
 from assistant.llm.types import Json
 
 MAX_OFFERED = 6
@@ -79,6 +79,9 @@ def _infer_number(turn: Turn, likely_statuses: Collection[str]) -> str:
     named = next((fitting for each in reversed(said) if (fitting := _fitting(orders, each))), [])
     if not named and not said[-1].has("excluded"):  # "La peluche" is only a detail of "Peluche lapin".
         named = _best_for(orders, {clause.text for clause in said[-1].clauses}, DETAIL)
+    before = turn.transcript.previous
+    if not named and said[-1].has("a_pronoun") and before.text and not before.outcomes:
+        named = _fitting(orders, heard(before.text))  # "And where is it?"
     for index, move in enumerate(turn.topic.moves):
         if len(named) > 1 and move.asked == "ask_order":
             named = _hinted(named, said[: index + 1]) or named

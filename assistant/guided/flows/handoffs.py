@@ -4,7 +4,7 @@ from assistant.guided.flows.finding import find_order, recent_number, typed_numb
 from assistant.guided.flows.returns import start_return
 from assistant.guided.gist import gist
 from assistant.guided.text import clip
-from assistant.guided.turn import Answer, Interrupted, Turn
+from assistant.guided.turn import Answer, CallsNeeded, Interrupted, Turn
 from assistant.guided.utterance import heard
 
 MAX_REASON = 1000
@@ -46,7 +46,7 @@ def cancel_order(turn: Turn) -> Answer:
         if turn.say("offer_person") not in interruption.answer.text:
             raise
         # No order can be read, but a cancellation is urgent and staff may do better.
-        return _hand_off(turn, turn.say("staff_cancel_unknown"))
+        return _hand_off(turn, turn.say("staff_cancel_unknown"), first=turn.say("not_cancelled_yet"))
     number, date = order["order_number"], turn.say.date(order["ordered_on"])
     if order["status"] == "cancelled":
         return Answer(turn.say("status_cancelled", number=number, date=date))
@@ -57,7 +57,8 @@ def cancel_order(turn: Turn) -> Answer:
     status = f"status_{order['status']}"
     facts = turn.say(status if turn.say.knows(status) else "status_unknown", number=number, date=date)
     total = turn.say.amount(order["total"], order["currency"])
-    handed_off = _hand_off(turn, f"{turn.say('staff_cancel', total=total)} {facts}")
+    caution = f"{turn.say('not_cancelled_yet')} {turn.say('formal_withdrawal')}"
+    handed_off = _hand_off(turn, f"{turn.say('staff_cancel', total=total)} {facts}", first=caution)
     return Answer(f"{handed_off.text} {turn.say('formal_withdrawal')}")
 
 
@@ -65,12 +66,16 @@ def as_the_help_says(turn: Turn, title: str) -> Answer:
     return _hand_off(turn, turn.say("staff_referred", title=title))
 
 
-def _hand_off(turn: Turn, summary: str) -> Answer:
+def _hand_off(turn: Turn, summary: str, *, first: str = "") -> Answer:
+    """A handoff ends the turn, so what the customer must know is said `first`."""
     recent = [exchange.text for exchange in turn.transcript.exchanges if exchange.text]
     words = " / ".join(clip(text, 250) for text in recent[-QUOTED_EXCHANGES:])
-    result = turn.call(
-        "handoff", reason=clip(f"{summary} {turn.say('staff_words', words=words)}", MAX_REASON)
-    )
+    reason = clip(f"{summary} {turn.say('staff_words', words=words)}", MAX_REASON)
+    try:
+        result = turn.call("handoff", reason=reason)
+    except CallsNeeded as needed:
+        needed.text = first
+        raise
     if "error" in result:
         return Answer(f"{turn.say('no_person')} {turn.say('contact_shop')}")
     return Answer(turn.say("confirm_on_card" if result.get("state") == "proposed" else "handed_off"))

@@ -21,6 +21,9 @@ def explain_amount(turn: Turn) -> Answer:
     order = find_order(turn) if is_named or not known else look_up(turn, known)
     vouchers = [each for each in order.get("returns", []) if "amount" in each.get("progress", {})]
     texts = [text for voucher in vouchers for text in _account_for(turn, voucher, order["currency"])]
+    if not texts and (refunded := order.get("refunded_by_shop")):
+        amount = turn.say.amount(refunded, order["currency"])
+        texts = [turn.say("shop_refunded", number=order["order_number"], amount=amount)]
     return turn.with_person(turn.say("cannot_check_amount")).after(*texts)
 
 

@@ -39,6 +39,8 @@ def _fitting_skill(turn: Turn, answer: Answer) -> str | None:
         return next(
             filter(None, (SKILLS_BY_REASON.get(each.arguments.get("reason", "")) for each in calls)), None
         )
+    if any(move.said.has("has_looked") for move in turn.topic.moves):
+        return None  # The advice is to look for it.
     is_worried = any(move.said.has("not_received") for move in turn.topic.moves)
     is_worried |= not phrases.isdisjoint({"cannot_trace", "overdue"})
     return "late-delivery" if is_worried and phrases & NOT_CANCELLED else None

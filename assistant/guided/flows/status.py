@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from assistant.guided import lexicon
-from assistant.guided.flows import tracking
+from assistant.guided import lexicon, options
+from assistant.guided.flows import own_goods, tracking
 from assistant.guided.flows.finding import find_order, look_up, typed_number
 from assistant.guided.flows.returns import start_return
 from assistant.guided.order_numbers import listed_order_numbers
@@ -29,7 +29,7 @@ def order_status(turn: Turn) -> Answer:
         return overview
     moves = turn.topic.moves
     says_delivered = any(move.said.has("says_delivered") for move in moves)
-    numbers = [] if turn.transcript.is_a_task else listed_order_numbers(turn.topic.said.text)[:MAX_ORDERS]
+    numbers = [] if turn.transcript.is_a_task else _several_orders(turn)[:MAX_ORDERS]
     if len(numbers) > 1:
         turn.call_each("lookup_order", [{"order_number": number} for number in numbers])
         return Answer(" ".join(_whereabouts(turn, look_up(turn, number)) for number in numbers))
@@ -51,6 +51,23 @@ def order_status(turn: Turn) -> Answer:
     may_want_more = any(_says_more_than_where(move.said) for move in moves if not move.is_pick)
     may_want_more |= "offer_person" in turn.transcript.previous.phrases and not turn.topic.said.is_a_question
     return turn.with_person(facts) if is_worried or says_delivered or may_want_more else Answer(facts)
+
+
+def _several_orders(turn: Turn) -> list[str]:
+    """Given by their numbers, by their goods, or as "both" of those offered."""
+    said = turn.topic.said
+    if turn.latest.asked == "ask_order" and (said.has("both") or said.is_only("all_of_them")):
+        lists = (options.listed_in(each.answer) for each in reversed(turn.transcript.exchanges))
+        return [label.partition(" ")[2] for label in next(filter(None, lists), [])]
+    if said.order_number or not {"and", "et"} & set(said.words[1:]):
+        return listed_order_numbers(said.text)
+    return own_goods.orders_named(turn, said)
+
+
+def order_meant(turn: Turn) -> Json | None:
+    """The one order whose goods the message names."""
+    numbers = [] if typed_number(turn) else own_goods.orders_named(turn, turn.latest.said)
+    return look_up(turn, numbers[0]) if len(numbers) == 1 else None
 
 
 def contents(turn: Turn) -> Answer:
@@ -116,7 +133,8 @@ def _every_order(turn: Turn) -> Answer | None:
 
 def refund_status(turn: Turn) -> Answer:
     requests = turn.transcript.returns()
-    if requests and not typed_number(turn) and not turn.topic.said.names_goods:
+    is_named = typed_number(turn) or turn.topic.said.names_goods
+    if requests and not is_named and not own_goods.orders_named(turn, turn.topic.said):
         if "lookup_order" not in turn.tools:
             return Answer(_describe_return(turn, requests[-1], requests[-1]))
         order = look_up(turn, requests[-1]["order_number"])
@@ -127,6 +145,9 @@ def refund_status(turn: Turn) -> Answer:
     if since := order.get("withdrawal_with_staff_since"):
         text = turn.say("withdrawal_with_staff", number=order["order_number"], date=turn.say.date(since))
         return turn.with_person(text)
+    if not returns and (refunded := order.get("refunded_by_shop")):
+        amount = turn.say.amount(refunded, order["currency"])
+        return turn.with_person(turn.say("shop_refunded", number=order["order_number"], amount=amount))
     if not returns:
         return turn.with_person(turn.say("no_return", number=order["order_number"]))
     texts = list(dict.fromkeys(_describe_return(turn, each, order) for each in returns))
