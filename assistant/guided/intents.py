@@ -6,6 +6,7 @@ from assistant.guided.guesses import corroborated
 from assistant.guided.labels import IDLE, LIKELY, UNSURE, Intent
 from assistant.guided.matters import matter_of
 from assistant.guided.reader import Reader
+from assistant.guided.return_questions import subject_of
 from assistant.guided.utterance import Utterance, heard
 
 NODS = "👍👌🙏😊🙂❤"
@@ -45,6 +46,10 @@ def _settled_by_wording(said: Utterance) -> Intent | None:
         return Intent("smalltalk.greeting")
     if said.is_only("agreement") or not gist(said):
         return Intent("smalltalk.okay", LIKELY)
+    if subject_of(said, is_returning=False):
+        return Intent("question.shop")
+    if said.has("asks_deadline") and not said.reason and not said.has("about_money"):
+        return Intent("question.window")
     if said.has("order_contents") and not said.reason and not said.has("about_returning"):
         return Intent("order_status.contents")
     if said.has("follows_a_return") and said.reason in (None, "changed_mind") and not said.asks_for_a_person:

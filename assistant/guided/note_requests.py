@@ -58,7 +58,9 @@ def _wished_for(text: str, earlier: str) -> tuple[Note, str] | None:
     if not wish or heard(text).has("takes_it_back"):
         return None
     requests = [each for each in sentences if each != wish and _is_a_request(each)]
-    requests += [each for each in _clauses(wish) if _is_about_an_order(heard(each))]
+    requests += [
+        each for each in _clauses(wish) if _is_about_an_order(heard(each)) and not heard(each).has("on_file")
+    ]
     # "Just remember it" points to another sentence, of this message or of the one before.
     candidates = [wish, *sentences, *whole_sentences(earlier)[:MOST_SENTENCES]]
     if not _only_points(wish):
@@ -73,6 +75,8 @@ def _is_a_wish(sentence: str) -> bool:
     is_an_inquiry = said.is_a_question and not (said.has("polite_request") or said.has("asks_a_favour"))
     if is_an_inquiry or said.has("about_forgetting") or said.has("reported") or said.has("irony"):
         return False
+    if said.has("on_file") and not (said.has("about_money") or said.has("remedy")):
+        return True
     wishes = [heard(each) for each in _clauses(sentence) if not _is_about_an_order(heard(each))]
     if any(each.has("asks_to_note") for each in wishes):
         return not said.has("in_the_past") or said.has("for_the_future")

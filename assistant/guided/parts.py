@@ -7,6 +7,7 @@ from assistant.guided import lexicon
 from assistant.guided.intents import classify
 from assistant.guided.labels import Intent
 from assistant.guided.reader import Reader
+from assistant.guided.return_questions import subject_of
 from assistant.guided.text import stem
 from assistant.guided.utterance import Utterance, heard
 
@@ -66,7 +67,12 @@ def _may_ask(piece: Utterance) -> bool:
 
 
 def _inquires(said: Utterance) -> bool:
-    return said.is_a_question or said.has("wants_to_know") or said.has("about_whereabouts")
+    return (
+        said.is_a_question
+        or said.has("wants_to_know")
+        or said.has("about_whereabouts")
+        or said.has("asks_of_a_parcel")
+    )
 
 
 def _is_a_request(part: Part) -> bool:
@@ -91,7 +97,7 @@ def _is_another(part: Part, earlier: Part) -> bool:
         return part.intent.label not in (earlier.intent.label, "question.exchange")
     if name == "question":
         is_a_parcel = said.has("asks_of_a_parcel") and _names_another_thing(said, earlier.said)
-        return is_a_parcel or not _goes_on(said, earlier.intent)
+        return is_a_parcel or bool(subject_of(said, is_returning=False)) or not _goes_on(said, earlier.intent)
     if name == "order_status" and first in ("return", "cancel_order"):
         is_elsewhere = said.order_number or said.has("other_order") or said.has("asks_where")
         is_elsewhere = is_elsewhere or (

@@ -147,7 +147,7 @@ def _before_a_handoff(turn: Turn) -> Iterator[str]:
             if needed.tool != "handoff" and turn.transcript.current.steps < MAX_STEPS - 2:
                 raise
             other = None
-        if other and other.phrases.isdisjoint({*MISSES, "only_close", "do_not_know"}):
+        if other and other.phrases.isdisjoint({*MISSES, "only_close", "do_not_know", "no_return"}):
             yield other.text.removesuffix(turn.say("offer_person")).strip()
         else:
             yield turn.say("left_for_staff", subject=turn.say(f"subject_{part.intent.name}"))
@@ -212,16 +212,11 @@ def _may_be_for_the_help(turn: Turn, intent: Intent) -> bool:
 
 
 def _refund_status(turn: Turn) -> Answer:
-    """The records say where a request stands. How long a refund takes, or what it costs, is in the help."""
-    said = turn.latest.said
-    is_about_progress = any(map(said.has, ("about_pending_refund", "asks_for_news", "about_whereabouts")))
-    if turn.transcript.open_proposals() and said.is_a_question and not said.order_number:
-        if found := articles.look_up(turn):
-            return found
-        if not is_about_progress:
-            return articles.answer_question(turn)
+    """The records say where a request stands. How long a refund takes is in the help."""
     answer = status.refund_status(turn)
-    if said.has("asks_how_long") and not answer.phrases.isdisjoint({"no_return", "shop_refunded"}):
+    if turn.latest.said.has("asks_how_long") and not answer.phrases.isdisjoint(
+        {"no_return", "shop_refunded"}
+    ):
         return articles.look_up(turn, closing=answer) or answer
     return answer
 

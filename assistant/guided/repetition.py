@@ -49,11 +49,14 @@ FOR_STAFF = (
 REMARKS = ("cannot_trace", "overdue", "no_delivery_date", "quote_skill", "quote_built_in_skill")
 ABOUT_THE_FORM = ("prove_address", "proof_needed", "code_in_form", "address_in_form", "no_code")
 WRITES = ("create_return_voucher", "withdraw_proposal", "remember", "forget")
+STATUSES = ("status_pending", "status_shipped", "status_delivered")
 MOST_WORDINGS = 6
 
 
 def unrepeated(turn: Turn, answer: Answer) -> Answer:
     if turn.transcript.is_a_task:
+        return answer
+    if _singles_out_an_order(turn, answer):
         return answer
     if not _was_said(turn, answer):
         return _without_echo(turn, answer)
@@ -63,6 +66,14 @@ def unrepeated(turn: Turn, answer: Answer) -> Answer:
 def _was_said(turn: Turn, answer: Answer) -> bool:
     said = _substance(answer.text)
     return any(said <= _substance(earlier) for earlier in turn.transcript.replies)
+
+
+def _singles_out_an_order(turn: Turn, answer: Answer) -> bool:
+    """So far its status was only told among those of other orders."""
+    said = _substance(answer.text)
+    holders = [each for each in turn.transcript.replies if said <= _substance(each)]
+    counts = (sum(not recognise(part).isdisjoint(STATUSES) for part in sentences(each)) for each in holders)
+    return bool(holders) and not answer.phrases.isdisjoint(STATUSES) and all(count > 1 for count in counts)
 
 
 def _without_echo(turn: Turn, answer: Answer) -> Answer:

@@ -14,6 +14,7 @@ from assistant.guided.parts import Part, split_requests
 from assistant.guided.quantities import count_alone, counts_in
 from assistant.guided.reactions import reaction
 from assistant.guided.reader import Reader
+from assistant.guided.return_questions import subject_of
 from assistant.guided.second_thoughts import may_take_back
 from assistant.guided.titles import Titles
 from assistant.guided.transcript import Exchange, Transcript
@@ -127,6 +128,8 @@ def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, 
         return Intent("question.not_answered")
     if _picks_an_article(move.said.text, before):
         return Intent("question.shop")
+    if subject_of(move.said, is_returning=transcript.is_about_a_return) and not move.said.asks_for_a_person:
+        return Intent("question.shop")
     found, reacts = classify(move.said, reader), _reaction(topic, move, before, transcript)
     is_a_recount = count_alone(move.said.words) and not move.said.has("about_order")
     if (
@@ -172,7 +175,8 @@ def _reaction(topic: Topic, move: Move, before: Exchange, transcript: Transcript
 
 def _waves_away(move: Move) -> bool:
     said = move.said
-    if len(said.words) > 2 * SHORT_WORDS or said.is_a_question or said.has("about_action"):
+    asks_for_more = said.is_a_question or said.has("about_action") or said.has("about_person")
+    if len(said.words) > 2 * SHORT_WORDS or asks_for_more:
         return False
     is_none = move.asked == "ask_order" and (said.is_only("none_of_them") or said.is_only("not_the_subject"))
     return is_none or said.has("never_mind") or said.has("gives_up")
@@ -180,7 +184,7 @@ def _waves_away(move: Move) -> bool:
 
 def _advance(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -> Topic:
     carried_on = replace(topic, moves=(*topic.moves, move), aside=None)
-    if topic.moves and move.asked in SLOT_QUESTIONS and not _leaves_the_question(move, transcript):
+    if topic.moves and move.asked in SLOT_QUESTIONS and not _leaves_the_question(topic, move, transcript):
         if _takes_leave(topic, move.said, intent):
             return Topic(Intent("smalltalk.bye"), (replace(move, asked=None),))
         if _answers(topic, move, intent, transcript):
@@ -206,13 +210,17 @@ def _advance(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -
     return Topic(intent, (replace(move, asked=None),))
 
 
-def _leaves_the_question(move: Move, transcript: Transcript) -> bool:
+def _leaves_the_question(topic: Topic, move: Move, transcript: Transcript) -> bool:
     """No question holds the customer: they can wave it away, and it lapses once it was asked in vain."""
     said = move.said
     if move.is_pick:
         return False
     if (move.note and not move.note.is_sure) or (said.has("no_return") and said.has("asks_to_know")):
         return True
+    if topic.intent.name != "order_status" and said.has("asks_of_a_parcel") and not said.reason:
+        return not (said.has("about_money") or said.has("about_returning")) and _names_a_title(
+            said, transcript
+        )
     if _fills_a_slot(said, transcript):
         return False
     was_in_vain = "not_followed" in transcript.previous.phrases and len(said.words) > SHORT_WORDS

@@ -103,6 +103,13 @@ class Transcript:
                 return True
         return False
 
+    @property
+    def is_about_a_return(self) -> bool:
+        """A card is open, or the last answer was on a refund that no voucher explains."""
+        return bool(self.open_proposals()) or not self.previous.phrases.isdisjoint(
+            {"no_return", "shop_refunded"}
+        )
+
     def as_of(self, exchange: Exchange) -> "Transcript":
         """What stood when a message was read, so that its own effects never change its meaning."""
         earlier = copy(self)

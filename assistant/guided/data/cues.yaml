@@ -34,7 +34,7 @@ wrong_item:
 missing:
   - manque(?:nt)?|manquait|manquante?s?|incomplete?|absente?s? du|pas dans (?:le|mon) (?:colis|carton|paquet)|(?:colis|carton) (?:etait |est )?vide
   - vous avez oublie (?:un|une|le|la|les|de mettre)|(?:y|n y) (?:etait|etaient) pas|(?:was|were) not in (?:it|there)|(?:avait|a) pas (?:le|la|les|l) \w+ dans (?:le|mon) (?:colis|carton|paquet)|you forgot (?:an?|the|to (?:put|include|pack|send))|(?:was|were) not there
-  - missing|not in(?:side)? (?:the|my) (?:box|parcel|package)|not included|left out|(?:box|parcel|package) was empty
+  - missing|not in(?:side)? (?:the|my) (?:box|parcel|package)|not included|left out(?! in| all| on)|(?:box|parcel|package) was empty
   - (?:no|pas de|pas d|aucune?) (?!damage|problem|souci|rien)(?:\w+ ){1,3}(?:in(?:side)? (?:the|my) (?:box|parcel|package)|dans (?:le|mon) (?:colis|carton|paquet))
   - (?:one|two|three|\d+) (?:\w+ )?short|short by|(?:de|en) moins
 # What follows these is what did come, and not what is missing.
@@ -310,6 +310,7 @@ order_change:
 data:
   - (?:delete|erase|remove|export|copy of|supprime[rz]?|efface[rz]?|suppression de|copie de) (?:all |of |toutes )*(?:my|mes) (?:personal )?(?:data|donnees)|gdpr|rgpd
 complaint:
+  - (?:parcel|package|box|it) (?:was |got )?(?:left|dumped|thrown|chucked) (?:out )?(?:in the rain|over the|in the bin|on the (?:street|pavement))|(?:laisse|jete|abandonne) (?:\w+ ){0,3}(?:sous la pluie|sur le trottoir|par dessus)
   - (?:make|file|lodge|raise|is|have) an? (?:formal |official )?complaint|(?:to|must) complain|(?:faire|deposer|porter) (?:une )?(?:reclamation|plainte)|me plaindre
   - (?:livreu(?:r|se)|facteur|factrice|chauffeur|transporteur|coursier|courier|driver|postman|postie|delivery (?:guy|man|person|woman)|staff|employee?|vendeu(?:r|se)|conseill(?:er|ere)|agent|colleague|collegue)s? (?:\w+ |, ){0,8}(?:rude|abusive|aggressive|insult\w*|swore|shout\w*|yell\w*|threw|thrown|chucked|kicked|dumped|horrible|awful|nasty|unprofessional|disrespectful|odieu\w+|impoli\w*|malpoli\w*|desagreable|agressi\w+|grossi\w+|infect|irrespectueu\w+|balance|jete|lance|crie|hurle|mal parle|pas aimable|raccroche|hung up)
   - rude (?:\w+ )?(?:courier|driver|staff|postman)|m a insultee?|(?:swore|shouted|yelled) at me
@@ -332,7 +333,7 @@ long_wait:
 will_manage:
   - '^(?:no|non)(?: thanks| merci)? (?:, )?(?:i (?:ll|will)|je vais|je me debrouille)'
 order_contents:
-  - what (?:s|is|was) in (?:it|(?:my |the |that |this )?order)|what did i (?:order|buy)|how much (?:did i pay|was (?:my|the|that) order)|(?:total|contents?) of (?:my |the )?order
+  - what (?:s|is|was) in (?:it|(?:my |the |that |this )?(?:\w+ )?order)|what did i (?:order|buy)|how much (?:did i pay|was (?:my|the|that) order)|(?:total|contents?) of (?:my |the )?order
   - combien (?:j ai|ai je) paye|(?:qu est ce que j ai|qu ai je) commande|j ai commande quoi|(?:total|contenu|montant) de (?:ma|la) commande \?|(?:a quoi|qu y a t il) dans (?:ma|la|cette) commande
 irony:
   - ^(?:oh|wow|gee|well|ah|eh) (?:, )?(?:great|brilliant|wonderful|fantastic|marvellous|super|bravo|genial) [,.!] \w+ \w+|just what i needed|yeah right|^(?:ah |alors la |eh ben )bravo|manquait plus que
@@ -400,6 +401,7 @@ agreement:
 refusal:
   - non|no|pas maintenant|not now|annule[rz]?|cancel
 never_mind:
+  - 'do not worry(?: about it)?'
   - (?:does not|doesnt) matter|no matter|drop it|nvm|peu importe|j abandonne|i give up
   - laisse[zr]? tomber|tant pis|oublie[zr]? (?:ca|cela)|c est bon comme ca|pas la peine|stop|je (?:le |la |les )?garde
   - never ?mind|forget (?:about )?(?:it|that)|leave it|do not bother|(?:ll|will) keep (?:it|them)
@@ -477,13 +479,13 @@ remember_that:
 to_remember:
   - remember(?! , i a?m| to )|make a note|future|next \w+|my (?:file|account)|reten\w+|retiens|memoris\w+|souv\w+|noter|prochaines?|avenir
 asks_to_note:
-  - (?<!i )(?<!do you )(?<!not )(?<!what you )(?:remember|memori[sz]e)(?! when| that time| what| me\b| about)|(?:make|add|leave|put|keep) a note|note (?:\w+ )?down|(?:keep|bear) (?:\w+ )?in mind|(?:put|save|note|add|keep) (?:\w+ ){1,3}(?:on|to|in) (?:my )?(?:file|account|profile|record)|(?:can|could) you note
-  - (?<!vous )(?:retenez|notez|memorisez|enregistrez)|retiens|(?:de|vous|tu|pouvez|peux|pourriez|juste|a|le) (?:retenir|noter|memoriser)|souvenez vous|garde[zr] (?:\w+ )?en (?:tete|memoire)|(?:dans|sur) m(?:on|a) (?:dossier|fiche|profil)
+  - (?<!i )(?<!do you )(?<!not )(?<!what you )(?:remember|memori[sz]e)(?! when| that time| what| me\b| about)|(?:make|add|leave|put|keep) a note|note (?:\w+ )?down|(?:keep|bear) (?:\w+ )?in mind|(?:can|could) you note
+  - (?<!vous )(?:retenez|notez|memorisez|enregistrez)|retiens|(?:de|vous|tu|pouvez|peux|pourriez|faut|faudrait|juste|a|le) (?:retenir|noter|memoriser)|pensez y|souvenez vous|garde[zr] (?:\w+ )?en (?:tete|memoire)
 for_the_future:
   - 'from now on|going forward|in (?:the )?future|for (?:the future|next time)|(?:future|next|all(?: of)? my) (?:orders|deliveries|parcels|purchases|reference)|next time'
   - a l avenir|dorenavant|desormais|a partir de maintenant|(?:prochaine?s|future?s|toutes mes|tous mes) (?:commandes|livraisons|colis|fois|achats)|la prochaine fois|pour la suite
 as_a_rule:
-  - (?:please|you|^) ?(?:always|never)(?= (?:deliver|leave|send|ship|use|ring|knock|call|phone|text|email|put|pack|wrap|contact|write)\b)|always prefer
+  - (?:please|(?:can|could|would) you|^) ?(?:always|never)(?= (?:deliver|leave|send|ship|use|ring|knock|call|phone|text|email|put|pack|wrap|contact|write)\b)|always prefer
   - (?:vous|de|faut|^) ?(?:me )?(?:toujours|jamais|systematiquement) (?:me |les? )?(?!livrer\b)\w+er|toujours (?:me )?livrer|(?<!vous )(?<!vous me )\w+ez (?:moi |les? )?(?:toujours|systematiquement)(?! pas| rien)|prefere toujours
 takes_it_back:
   - kidding|joking|je (?:rigole|plaisante)|never said|jamais dit|elsewhere|ailleurs|i (?:ll|will)(?! be)|j irai
@@ -491,6 +493,8 @@ note_it:
   - (?:remember|note|keep|save) (?:it|this|that(?= for| down| please| in| ?[.,!?]| ?$))|(?:notez|retenez|retiens) (?:le|la|ca|cela)(?= pour| svp| ?[.,!?]| ?$)|(?:le|la) (?:noter|retenir)|(?:noter|retenir) (?:ca|cela)
 asks_a_favour:
   - vous (?:pouvez|pourriez)|tu peux|possible (?:de|d|to)|can (?:my|they|it|the)|please|svp
+on_file:
+  - (?:put|save|note|keep) (?:this |it |that |a note )?(?:on|to|in) (?:my )?(?:file|account|profile|record)|(?:not|mett|ajout|indiqu)e[rz] (?:\w+ ){0,2}(?:dans|sur) m(?:on|a) (?:dossier|fiche|profil|compte)
 keep_it:
   - keep this note|gardez cette note|(?:keep|save|remember) (?:it|that)|(?:gardez|notez|retenez) l[ea]
 preference:
@@ -507,7 +511,7 @@ wish_of_the_moment:
   - (?:would|d) (?:\w+ )?(?:prefer|rather)|an? (?:phone )?(?:call|email|text|delivery)|(?:dont|not) [\w ]+ now|prefererais|une? (?:appel|e?mail|sms|livraison)|pas [\w ]+ maintenant
   - (?:mon|tues|wednes|thurs|fri|satur|sun)day|(?<!le )(?:lundi|mardi|mercredi|jeudi|vendredi|samedi|dimanche)
 reported:
-  - sa(?:id|ys?|ying)|t(?:old|ells?)|wr(?:ote|ites)|claim\w*|th(?:inks?|ought)|assum\w+|according|dit|dites|disait|pretend\w*|pense\w*|cro(?:it|yez)|selon|d apres
+  - sa(?:id|ys?|ying)|t(?:old|ells?)|wr(?:ote|ites)|claim\w*|th(?:inks?|ought)|assum\w+|according|dit|dites|disait|pretend\w*|pense\w*(?!\w| y)|cro(?:it|yez)|selon|d apres
 in_the_past:
   - was|were|used to|did|didnt|already|ordered|paid|bought|asked|etai[ts]|avai[ts]|deja|ai (?:commande|paye|achete|demande)
 reproach:
@@ -670,7 +674,7 @@ what_i_said:
 around_a_name:
   - (?:what|how) about|and|et|same|pareil|also|aussi|then|du coup|orders?|commandes?|thats|other|autre|not|pas|said|meant?|asked|asking|about|dit|demande|parl\w+|voulais dire|qu en est il
 asks_of_a_parcel:
-  - (?:when|quand) (?:\w+ ){0,7}(?:ship\w*|com(?:e|es|ing)|arriv\w+|leave|sent|dispatch\w*|deliver\w*|get|due|part\w*|expedi\w+|livr\w+|envo\w+|recev\w+|recois)|(?:part\w*|expedi\w+|livr\w+|arriv\w+|envo\w+|recois|c est pour) quand
+  - (?:whens?|quand) (?:\w+ ){0,7}(?:ship\w*|com(?:e|es|ing)|arriv\w+|leave|sent|dispatch\w*|deliver\w*|get|due|part\w*|expedi\w+|livr\w+|envo\w+|recev\w+|recois)|(?:part\w*|expedi\w+|livr\w+|arriv\w+|envo\w+|recois|c est pour) quand
   - where (?:is|are|s) (?:the|my)|wheres|(?:sont|est) ou|ou (?:en )?(?:sont|est)|(?:shipped|dispatched|sent|left) yet|any news|des nouvelles
 all_of_them:
   - 'all(?: of them| three| 3)?|each(?: one)?|tou(?:te)?s(?: les trois)?|les (?:trois|3)|everything|tout'
@@ -680,6 +684,15 @@ bare_question:
   - 'how (?:much|long)(?: (?:is|does|would|will) (?:it|that)(?: cost| take| be)?)?|(?:ca (?:coute|prend|fait) )?combien(?: de temps)?(?: ca (?:coute|prend|fait))?'
 has_looked:
   - checked|looked|searched|asked (?:\w+ )?(?:around|neighbou?rs?|next door)|neighbou?rs?|letterbox|mailbox|verifie|regarde|cherche partout|voisine?s?|gardien\w*|boite aux lettres
+asks_return_cost:
+  - who (?:pays|covers)|(?:have|need) to pay|(?:do|will) i pay|(?:returns?|postage|it|back) (?:is |are )?free(?! \w)|free (?:returns?|to (?:return|send))|(?:return|postage) (?:costs?|fees?)|cost (?:me |anything )?to (?:return|send|post)|prepaid
+  - (?:moi|vous|qui) (?:le |la |les )?pa[iy]e[sz]?|a (?:ma|votre|mes|vos) (?:charge|frais)|payante?s?|(?:retours?|renvoi|c) (?:est |sont )?(?:il )?gratuits?|frais (?:de|du) (?:retour|renvoi)|dois payer|prepayee?
+asks_return_refund_delay:
+  - (?:when|how (?:long|soon|many days)|quand|combien de (?:temps|jours)|delai) (?:\w+ ){0,7}(?:money|refund\w*|rembours\w+|argent|take|normalement)|(?:rembours\w+|argent) (?:\w+ ){0,2}(?:quand|combien de temps)|(?:met|prend) combien
+asks_return_sending:
+  - (?:where|how) (?:do|should|can|shall) i (?:send|post|drop|ship|take)|(?:depose|renvoie|envoie|poste|renvoye|envoye)r? (?:\w+ ){0,2}(?:ou|comment)(?= \?| ?$)|(?:ou|comment) (?:\w+ ){0,5}(?:depose|renvoie|poste|renvoye)r?
+asks_deadline:
+  - (?:how long|how many days) (?:do (?:i|we) (?:still )?have|have (?:i|we) got)(?! to wait| to (?:collect|pick|pay|use))|(?:renvoyer|retourner|rendre) jusqu ?a quand|jusqu ?a quand (?:\w+ ){0,4}(?:renvoyer|retourner|rendre)
 a_day:
   - (?:le|on the) \d\d?(?![/.:]\d)
 only:

@@ -50,6 +50,7 @@ ask_quantity:
 ask_reason: ["Why would you like to send it back? Press the button that comes closest.", "Could you tell me what is wrong with it, if anything?"]
 ask_another: ["Do you mean a different unit from the one already dealt with?"]
 ask_note: ["Could you press the note that you want gone?"]
+offer_note: ["Is this the note that you want kept: “{note}”?", "Press the button if I should remember this: “{note}”. Shall I?"]
 
 see_card:
   - Here is a new card with what you've just told me. Check it, then choose what suits you.

@@ -49,6 +49,7 @@ ask_quantity:
 ask_reason: ["Pourquoi souhaitez-vous ce retour ? Appuyez sur le bouton le plus proche.", "Pouvez-vous me dire ce qui ne va pas, s'il y a un souci ?"]
 ask_another: ["Parlez-vous d'un exemplaire différent de celui déjà traité ?"]
 ask_note: ["Pouvez-vous appuyer sur la note à supprimer ?"]
+offer_note: ["Est-ce bien la note à conserver : « {note} » ?", "Appuyez sur le bouton pour que je retienne ceci : « {note} ». D'accord ?"]
 
 see_card:
   - Voici une nouvelle carte, d'après ce que vous venez de me dire. Relisez-la, puis faites votre choix.

@@ -243,6 +243,9 @@ quote_staff: "In an earlier conversation, on {date}, a colleague wrote:"
 quote_closest: "I found no sure answer to that. The closest help page is:"
 only_close: It may not cover your question. Choose it below to read it.
 rest_unanswered: I have no sure answer to the rest of your message.
+query_cost: Who pays the return postage?
+query_refund_delay: How long does a refund take?
+query_sending: How do I send items back?
 not_answered: I'm sorry that this wasn't what you needed.
 already_in_touch: You can also reach our team right here.
 staff_referred: The help page “{title}” tells the customer to contact the shop.

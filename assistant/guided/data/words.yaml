@@ -175,7 +175,7 @@ fillers: >-
   your about lot set pack paire pair ensemble piece pieces x cm ml taille size commande order colis parcel article item
   tout all plus tres bien
 courtesies: >-
-  svp please merci thanks thank you beaucoup bien tres bon alors wait attendez ben bah hein id hm hmm hum mince zut tbh btw ok um erm well then ah oh euh je j i d would like want veux
+  svp please merci thanks thank you beaucoup bien tres bon alors wait attendez ben bah hein id hm hmm hum mince zut tbh btw ok um erm ugh pf pff nah whatever well then ah oh euh je j i d would like want veux
   voudrais prefere prefer choisis prends un une le la l a an the en fait finalement actually it c est s ca that
   souhaite choose etre my pour for me moi bonjour hello hi non no oui yes ok
 about_notes: >-

@@ -4,6 +4,7 @@ from functools import partial
 
 from assistant.guided.flows import finding, handoffs, status
 from assistant.guided.gist import gist
+from assistant.guided.return_questions import subject_of
 from assistant.guided.text import sentences
 from assistant.guided.turn import Answer, CallsNeeded, Turn
 from assistant.guided.utterance import heard
@@ -143,6 +144,9 @@ def _search(turn: Turn) -> Json:
 def _query(turn: Turn) -> str:
     """Of a long message, its last question: the rest would blur the search, and slow it."""
     said = turn.latest.said
+    subject = subject_of(said, is_returning=turn.transcript.is_about_a_return)
+    if subject and (turn.transcript.is_about_a_return or said.text != turn.transcript.current.text):
+        return turn.say(f"query_{subject}")  # Its own words lean on what came before.
     if said.follows_on and (earlier := turn.transcript.previous.query):
         return f"{earlier} {said.text}"[-WHOLE_CHARACTERS:]
     if len(said.text) <= WHOLE_CHARACTERS:

@@ -22,11 +22,13 @@ QUESTIONS = {
     "status_delivered": "order_status",
 }
 MOST_WORDS = 14
+TERSE_WORDS = 4
 
 
 def orders_named(turn: Turn, said: Utterance) -> list[str]:
     """The numbers of the orders whose goods are named, but for goods that several orders hold."""
-    if turn.is_guest or not {"list_orders", "lookup_order"} <= turn.tools or not said.has("a_known_thing"):
+    may_name_goods = said.has("a_known_thing") or len(said.words) <= TERSE_WORDS
+    if turn.is_guest or not {"list_orders", "lookup_order"} <= turn.tools or not may_name_goods:
         return []
     orders = turn.read("list_orders").get("orders", [])
     owners = [order["order_number"] for order in orders for _ in order["items"]]
@@ -47,10 +49,13 @@ def question_on(turn: Turn, intent: Intent) -> str | None:
         return None
     if said.has("asks_of_a_parcel") and not (said.has("about_money") or said.has("about_returning")):
         return "order_status" if intent.name != "order_status" and orders_named(turn, said) else None
-    is_a_follow_up = said.has("follows_on") or said.has("what_i_said")
+    is_a_follow_up = said.has("follows_on") or said.has("what_i_said") or len(said.words) <= TERSE_WORDS
     before = turn.transcript.previous
     last = next((label for phrase, label in QUESTIONS.items() if phrase in before.phrases), None)
-    if not is_a_follow_up or (before.query and not last) or not orders_named(turn, said):
+    is_for_the_help = "hope_it_helps" in before.phrases or any(
+        said.text == each["title"] for each in before.passages
+    )
+    if not is_a_follow_up or is_for_the_help or not orders_named(turn, said):
         return None
     titles = _titles(turn.read("list_orders")["orders"])
     words = lexicon.cue("around_a_name").sub("", said.normalized).split()
