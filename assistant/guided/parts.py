@@ -47,7 +47,7 @@ def split_requests(said: Utterance, reader: Reader) -> tuple[Utterance, tuple[Pa
     if len(asking) < 2:
         return said, ()
     reader.prepare([pieces[span] for span in asking])
-    found = {span: Part(pieces[span], classify(pieces[span], reader)) for span in asking}
+    found = {span: _part(pieces[span], reader) for span in asking}
     requests = {span: part for span, part in found.items() if _is_a_request(part)}
     ranked = sorted(requests, key=lambda span: PRECEDENCE.index(requests[span].intent.name))
     kept: list[tuple[int, int]] = []
@@ -59,6 +59,13 @@ def split_requests(said: Utterance, reader: Reader) -> tuple[Utterance, tuple[Pa
         link = max((each for each in ends if each <= start), default=0)
         text = text[:link] + text[end:]
     return heard(text.strip(" ,.;")) if others else said, tuple(requests[span] for span in others)
+
+
+def _part(said: Utterance, reader: Reader) -> Part:
+    """Goods that the classifier has never heard of make "when does the torch ship?" look off topic."""
+    intent = classify(said, reader)
+    is_ours = intent.name in ("other", "unsure") and said.has("asks_of_a_parcel")
+    return Part(said, Intent("question.shop") if is_ours else intent)
 
 
 def _may_ask(piece: Utterance) -> bool:

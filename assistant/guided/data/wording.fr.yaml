@@ -242,7 +242,7 @@ quote_staff: "Dans une conversation précédente, le {date}, un conseiller a éc
 quote_closest: "Je n'ai pas trouvé de réponse certaine. La page d'aide la plus proche est :"
 only_close: Elle ne traite peut-être pas votre question. Choisissez-la ci-dessous pour la lire.
 rest_unanswered: Je n'ai pas de réponse sûre pour le reste de votre message.
-query_cost: Qui paie les frais de retour ?
+query_cost: Le retour est-il gratuit ?
 query_refund_delay: Quel est le délai de remboursement ?
 query_sending: Comment renvoyer un article ?
 not_answered: Je regrette que ce ne soit pas ce que vous cherchiez.

@@ -179,7 +179,7 @@ courtesies: >-
   voudrais prefere prefer choisis prends un une le la l a an the en fait finalement actually it c est s ca that
   souhaite choose etre my pour for me moi bonjour hello hi non no oui yes ok
 about_notes: >-
-  oublie oubliez oublier finalement actually efface effacez effacer supprime supprimez supprimer retirez forget delete remove erase clear
+  cette this oublie oubliez oublier finalement actually efface effacez effacer supprime supprimez supprimer retirez forget delete remove erase clear
   note notes preference preferences prefere prefer dit said told savez know everything toutes tous cela ceci what can
   could pouvez peux viens just dire avez have moi concernant propos memoire memory infos informations retenu
 

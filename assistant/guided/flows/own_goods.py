@@ -27,7 +27,7 @@ TERSE_WORDS = 4
 
 def orders_named(turn: Turn, said: Utterance) -> list[str]:
     """The numbers of the orders whose goods are named, but for goods that several orders hold."""
-    may_name_goods = said.has("a_known_thing") or len(said.words) <= TERSE_WORDS
+    may_name_goods = said.has("a_known_thing") or (len(said.words) <= TERSE_WORDS and _has_a_name(said))
     if turn.is_guest or not {"list_orders", "lookup_order"} <= turn.tools or not may_name_goods:
         return []
     orders = turn.read("list_orders").get("orders", [])
@@ -61,6 +61,10 @@ def question_on(turn: Turn, intent: Intent) -> str | None:
     words = lexicon.cue("around_a_name").sub("", said.normalized).split()
     says_more = any(word.isalpha() and not titles.lines_of(word) and not _is_idle(word) for word in words)
     return None if says_more else last or "order_status"
+
+
+def _has_a_name(said: Utterance) -> bool:
+    return said.names_goods or not all(map(lexicon.is_everyday, said.words))
 
 
 def _titles(orders: list[Json]) -> Titles:
