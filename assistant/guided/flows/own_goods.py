@@ -44,7 +44,7 @@ def question_on(turn: Turn, intent: Intent) -> str | None:
     """What "and the shears?" or "when do the lamps leave?" asks, if those goods are the customer's."""
     said = turn.latest.said
     is_open = intent.name in ("other", "unsure", "order_status") or intent.label == "question.shop"
-    is_busy = turn.topic.aside or turn.latest.asked not in (None, "menu", "see_card")
+    is_busy = turn.topic.aside or turn.topic.moves[-1].asked not in (None, "menu", "see_card")
     if not is_open or is_busy or said.reason or said.order_number or len(said.words) > MOST_WORDS:
         return None
     if said.has("asks_of_a_parcel") and not (said.has("about_money") or said.has("about_returning")):
@@ -64,7 +64,7 @@ def question_on(turn: Turn, intent: Intent) -> str | None:
 
 
 def _has_a_name(said: Utterance) -> bool:
-    return said.names_goods or not all(map(lexicon.is_everyday, said.words))
+    return said.names_goods or any(word.isalpha() and not lexicon.is_everyday(word) for word in said.words)
 
 
 def _titles(orders: list[Json]) -> Titles:
