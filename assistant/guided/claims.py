@@ -7,6 +7,7 @@ from assistant.guided.clauses import REASONS, Clause, Stance
 from assistant.guided.mentions import Goods
 from assistant.guided.quantities import ALL, count_alone, counts_in
 from assistant.guided.readings import FITS, Mention, Reading, Unclear, fit_in, is_plain, without
+from assistant.guided.second_thoughts import is_solved
 from assistant.guided.utterance import Utterance, heard
 from assistant.llm.types import Json
 
@@ -76,12 +77,16 @@ class Claim:
     def _drop_settled(self, said: Utterance) -> bool:
         """As in "the tea was at the bottom, I found it", which takes the tea off and nothing else."""
         named = self.goods.named_in(said)
-        is_settled = any(map(said.has, ("solved", "gives_up", "no_return"))) and not said.has("remedy")
+        reasons = [{"reason": self.reason_for(line)} for line in named & self.items.keys()]
+        has_come_right = is_solved(said, reasons)
+        is_settled = (has_come_right or said.has("gives_up") or said.has("no_return")) and not said.has(
+            "remedy"
+        )
         is_sent_back = said.has("give_back") and not said.has("no_return")
         says_more = said.claims_a_fault or counts_in(said.words) or is_sent_back or said.has("only")
         if not is_settled or says_more or len(named) != 1 or not named <= self.items.keys():
             return False
-        if said.has("the_rest") or (self.items[min(named)].quantity != 1 and said.has("solved")):
+        if said.has("the_rest") or (self.items[min(named)].quantity != 1 and has_come_right):
             return False  # One of several may have turned up.
         del self.items[named.pop()]
         return True

@@ -238,7 +238,7 @@ class Goods:
 def _describes(aside: Clause, parts: list[Statement]) -> bool:
     """After a claim, "no sound on the left" says what is wrong, where "not really" takes it back."""
     follows_a_claim = any(part.claims and part.clause.start < aside.start for part in parts)
-    says_more = not all(map(is_plain, without(("negation",), aside.text.split())))
+    says_more = not all(map(is_plain, without(("emphasis", "negation"), aside.text.split())))
     is_a_denial = aside.stance is Stance.EXCLUDED or has("unconcerned", aside.text)
     return follows_a_claim and says_more and not is_a_denial
 

@@ -1,5 +1,6 @@
 """Reads the messages that only make sense after the last answer, or beside a request's card."""
 
+from assistant.guided import second_thoughts
 from assistant.guided.bystanders import without_questions
 from assistant.guided.labels import Intent
 from assistant.guided.quantities import count_alone
@@ -95,7 +96,7 @@ def _withdrawal(
         declines_card = transcript.open_proposals() and "offer_person" not in before.phrases
         return Intent("card.cancel" if declines_card else "smalltalk.okay")
     cancels = said.has("about_cancelling") and not said.has("about_order") and not said.order_number
-    is_solved = said.has("solved") and not said.has("remedy")
+    is_solved = second_thoughts.is_solved(said, transcript.open_proposals()) and not said.has("remedy")
     gives_up = said.is_only("never_mind") or (said.has("gives_up") and not said.claims_a_fault)
     if transcript.returns(*OPEN_STATES):
         return Intent("card.cancel") if cancels or is_solved or gives_up else None

@@ -10,6 +10,7 @@ from assistant.guided.remedies import wished_remedy
 from assistant.guided.titles import Titles
 from assistant.guided.transcript import Transcript
 from assistant.guided.utterance import Utterance
+from assistant.llm.types import Json
 
 COURTESY_WORDS = 3
 
@@ -49,10 +50,17 @@ def _asks_for_more(clause: str) -> bool:
     )
 
 
+def is_solved(said: Utterance, cards: list[Json]) -> bool:
+    """Goods that were "at the bottom of the box" settle nothing if they were broken there."""
+    was_missing = any(card.get("reason") == "missing" for card in cards)
+    is_whole = not (said.claims_a_fault or counts_in(said.words) or said.has("negation"))
+    return said.has("solved") or (was_missing and is_whole and said.has("turned_up"))
+
+
 def corrects_a_card(said: Utterance, transcript: Transcript) -> bool:
     """As in "sorry, I meant the mirror", however long ago the card was shown."""
     is_marked = said.has("second_thought") or said.has("spares") or said.has("strikes_out")
-    is_settled = any(map(said.has, ("solved", "gives_up", "no_return")))
+    is_settled = is_solved(said, transcript.open_proposals()) or said.has("gives_up") or said.has("no_return")
     if is_settled and names_part_of_the_cards(said, transcript):
         return True
     is_about_more = said.is_a_question or said.has("remedy") or said.has("about_cancelling")
@@ -68,7 +76,7 @@ def names_part_of_the_cards(said: Utterance, transcript: Transcript) -> bool:
 
 
 def wish_beside_a_card(said: Utterance, transcript: Transcript) -> Intent | None:
-    """A message that asks for a remedy or another variant, and corrects nothing on the cards."""
+    """What a wish for a remedy or another variant is after. Most correct nothing on the cards."""
     said, cards = without_questions(said), transcript.open_proposals()
     colours = lexicon.cue("colour").findall(said.normalized)
     in_colour = any(f"{link} {colour}" in said.normalized for colour in colours for link in ("in", "en"))
@@ -93,6 +101,10 @@ def wish_beside_a_card(said: Utterance, transcript: Transcript) -> Intent | None
     named = _named(said, transcript)
     names_goods = any(lexicon.is_good(word) and not is_pack(word) for word in said.words)
     is_as_shown = named in (set(), _on_cards(transcript)) and (named or not names_goods)
+    is_narrowed = said.has("only") and names_part_of_the_cards(said, transcript)
+    is_recounted = any(count < max(quantities, default=0) for count in set(counts_in(rest)) - quantities)
+    if wish and not said.has("about_time") and (is_narrowed or is_recounted):
+        return Intent("return")  # "Refund only the drill"
     if not is_as_shown or not set(counts_in(rest)) <= quantities or said.reason not in (None, *reasons):
         return None
     if (

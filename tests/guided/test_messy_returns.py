@@ -39,6 +39,10 @@ def cards(chat):
 
 
 ENDINGS = [
+    (HOME, [KETTLE, "i tried to fix it already"], [({3: 1}, "defective")]),
+    (HOME, [KETTLE, "please send me the label"], [({3: 1}, "defective")]),
+    (THE, ["3 verres cassés", "ils étaient au fond du carton"], [({2: 3}, "damaged")]),
+    (HOME, ["I received everything but the kettle"], []),
     (MODE, [JEAN, "non pardon trop grand"], [({1: 1}, "too_big")]),
     (MODE, [JEAN, "et le casque aussi je le rends"], [({1: 1}, "too_small"), ({3: 1}, "changed_mind")]),
     (THE, ["3 verres cassés", "non 2 pardon"], [({2: 2}, "damaged")]),

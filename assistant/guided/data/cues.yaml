@@ -407,10 +407,10 @@ never_mind:
   - never ?mind|forget (?:about )?(?:it|that)|leave it|do not bother|(?:ll|will) keep (?:it|them)
 gives_up:
   - (?:changed? (?:of )?(?:my )?(?:mind|heart)|second thoughts) (?:about|on) (?:the |this )?(?:return\w*|sending|refund|request)|change d avis (?:sur|pour) (?:le|ce|la) (?:retour|demande)|i (?:ll|will) pass(?= *[,.!]| *$| on)
-  - '(?:leave|drop|skip|scrap|forget) (?:it|that|this|the (?:whole thing|return|request|refund|claim))(?! (?:at|with|in|on|off|open|outside|by|to) )|not worth (?:it|the \w+|\w+ing)|can not be (?:bothered|arsed)|too much (?:hassle|faff|bother|trouble)|call it off|no need(?: any ?more| after all| now)?(?= *[,.!]| *$)'
-  - (?:ll|will|can|could|going to|gonna|to|rather) (?:just |probably )?(?:live with|make do|put up with|manage(?= *[,.!]| *$| with)|(?:hang|hold) on ?to|(?:fix|mend|repair|glue|sew|sort|regift|resell|sell|donate) (?:it|them)|give (?:it|them) (?:to|away))(?<!you to fix it)(?<!you could fix it)(?<!you can fix it)
+  - '(?<!do i )(?<!should i )(?<!can i )(?<!not )(?<!not to )(?<!did not )(?:leave|drop|skip|scrap|forget) (?:it|that|this|the (?:whole thing|return|request|refund|claim))(?! (?:at|with|in|on|off|open|outside|by|to) )|not worth (?:it|the \w+|\w+ing)|can not be (?:bothered|arsed)|too much (?:hassle|faff|bother|trouble)|call it off|no need(?: any ?more| after all| now)?(?= *[,.!]| *$)'
+  - (?<!you )(?:ll|will|can|could|going to|gonna|decided to|rather) (?:just |probably )?(?:live with|make do|put up with|manage(?= *[,.!]| *$| with)|(?:hang|hold) on ?to|(?:fix|mend|repair|glue|sew|sort|regift|resell|sell|donate) (?:it|them)|give (?:it|them) (?:away|to (?:my|a|some\w+)))
   - (?:grown|growing) on me|(?:like|love) (?:it|them) (?:now|after all)|(?:he|she|they) (?:\w+ )?(?:wants?|will|ll) (?:to )?(?:have|take|keep) (?:it|them)
-  - (?:vais|va|allons|peut|peux|sait) (?:\w+ )?(?:l |le |la |les |me |m en )(?:reparer|recoller|recoudre|bricoler|offrir|donner|revendre|debrouiller|arranger|contenter|accommoder)|(?:vais|va|ferai|fera) (?:faire )?avec(?= *[,.!]| *$| finalement)|vau\w+ pas (?:le coup|la peine)|j abandonne|on (?:oublie|arrete|annule)|^(?:bon |non |ah )*laissez?(?= *[,.!]| *$| c est)|la flemme|(?:fait|faites) rien|ca ira comme ca|c est bon comme ca
+  - (?<!est ce qu on )(?:vais|va|allons|peut|peux|sait) (?:(?!pas|plus|jamais)\w+ )?(?:l |le |la |les |me |m en )(?:reparer|recoller|recoudre|bricoler|offrir|donner(?! a la poste| au (?:facteur|livreur|transporteur|relais|point))|revendre|debrouiller|arranger|contenter|accommoder)|(?:vais|va|ferai|fera) (?:faire )?avec(?= *[,.!]| *$| finalement)|vau\w+ pas (?:le coup|la peine)|j abandonne|on (?:oublie|arrete|annule)|^(?:bon |non |ah )*laissez?(?= *[,.!]| *$| c est)|la flemme|(?:fait|faites) rien|ca ira comme ca|c est bon comme ca
   - do not worry about (?:it|that)|(?:no|wait|actually) (?:, )?(?:it|they) (?:is|s|are|re) (?:fine|ok|okay)|(?:en fait|finalement) (?:, )?(?:c est bon|ca va|ca ira)|(?:il|elle) n a rien|fausse alerte|false alarm
   - '(?:ignore|disregard|scrap) (?:that|this|it|me)|(?:^|(?<=, ))(?:bon |non |ok )*(?:oubliez?|ignorez?)(?: ca| tout)?$|c est bon (?:, )?(?:il|elle|ca) (?:marche|fonctionne)(?! pas| plus)'
   - laisse[zr]? tomber|pas la peine|never ?mind|forget (?:about )?(?:it|that)|do not bother
@@ -418,8 +418,8 @@ gives_up:
   - (?:veux|souhaite) plus (?:\w+ ){0,2}(?:retour\w*|renvoyer)|(?:not|no longer) want to return (?:it|them)
   - (?:not|no longer) (?:need|want) (?:the|this|my) (?:return|refund|replacement) any ?more|plus besoin d[ue] (?:retour|remboursement)
 solved:
-  - (?<!not )(?:fixed|mended|repaired|glued|sorted) (?:it|them)|got (?:it|them) (?:working|going|to work)|(?:just )?(?:turned|showed) up (?:after all|today|now)|(?:l|les) (?:ai|a|avons) (?:trouve|repare|recolle|retrouve)\w*|reussi a (?:l |le |la |les )(?:faire \w+|reparer|allumer)|(?:etait|etaient) (?:au fond|cachee?s?|sous l)|(?:was|were) (?:at the bottom|hidden|hiding|under the)
-  - (?<!not )(?<!never )(?:works?|working|fine) (?:fine |ok )?(?:now|again|after all)|found (?:it|them)|(?:it|they) turned up|(?:problem|s|is) (?:solved|sorted)
+  - (?<!not )(?:fixed|mended|repaired|glued|sorted) (?:it|them|the)|got (?:it|them) (?:working|going|to work)|(?:just )?(?:turned|showed) up (?:after all|today|now)|(?:l|les) (?:ai|a|avons) (?:repare|recolle)\w*|reussi a (?:l |le |la |les )(?:faire \w+|reparer|allumer)
+  - (?<!not )(?<!never )(?:works?|working|fine) (?:fine |ok )?(?:now|again|after all)|found (?:it|them)(?! like| that way| in (?:pieces|bits)| broken)|(?:it|they) turned up|(?:problem|s|is) (?:solved|sorted)
   - remarche|refonctionne|(?:marche|fonctionne)(?:nt)? (?:bien )?(?:maintenant|finalement|a nouveau|de nouveau)|(?:l|les) ai retrouve\w*|(?:est|probleme) (?:regle|resolu)
   - (?:finalement|en fait) (?:ca|il|elle) (?:marche|fonctionne)(?! pas| plus| mal)
 cancel_request:
@@ -754,6 +754,9 @@ hazard:
   - smell\w* (?:of |like )?(?:burn\w+|smoke|gas)|burning smell|smok(?:ing|ed|es)(?! salmon| paprika| tea)(?= *[,.!]| *$| and| when)|smoke (?:\w+ )?(?:out|from)|spark(?:s|ed|ing)|(?:caught|on) fire|electric shock|battery (?:\w+ ){0,2}(?:swollen|swell\w*|bulg\w+)|(?:sent|senti|odeur de) (?:le )?(?:brule|crame|gaz)|(?:de la|une) fumee|(?:a|il|elle|ca) fume|etincelles?|pris feu|decharge electrique|batterie (?:\w+ ){0,2}gonfl\w+
 keeps_the_card:
   - (?:keep|garder?|gardez|maintiens) (?:this|the|my|cette|la|ma) (?:request|demande|card|carte)
+# It only settles a claim for missing goods.
+turned_up:
+  - (?<!not )found|(?:ai|a|avons) (?:re)?trouve\w*|(?:etait|etaient) (?:au fond|cachee?s?|sous|dans (?:le|la|l))|(?:was|were) (?:at the bottom|hidden|hiding|under|inside)
 none_works:
   - ^(?:neither|none of) (?:\w+ ){1,4}(?:works?|working|charges?)|^aucune? (?:\w+ ){1,4}ne (?:marche|fonctionne|s allume|charge)\w*
 

@@ -11,6 +11,7 @@ from assistant.guided.flows.repeats import check_nothing_confirmed_is_corrected,
 from assistant.guided.mentions import Goods
 from assistant.guided.order_numbers import same_number
 from assistant.guided.quantities import counts_in
+from assistant.guided.second_thoughts import is_solved
 from assistant.guided.text import clip
 from assistant.guided.titles import Titles
 from assistant.guided.topics import Move
@@ -31,7 +32,9 @@ def start_return(turn: Turn) -> Answer:
     order = find_order(turn)
     claim, corrected = _claim(turn, order)
     said = turn.topic.said
-    is_spared = said.has("gives_up") or bool(corrected and (said.has("solved") or said.has("no_return")))
+    is_spared = said.has("gives_up") or bool(
+        corrected and (is_solved(said, corrected) or said.has("no_return"))
+    )
     is_spared = is_spared or (said.has("spares") and not said.has("strikes_out"))
     if is_spared and not (claim.items or claim.unsettled or claim.is_unclear):
         here = [card for card in corrected if same_number(card["order_number"], order["order_number"])]
@@ -144,10 +147,10 @@ def _cards_corrected(turn: Turn, move: Move, order: Json, goods: Goods) -> list[
 def _is_a_remark(said: Utterance, claim: Claim, shown: list[Json]) -> bool:
     """On a card's own goods, as in "the lamp was a gift". It is no ground for withdrawing the card."""
     on_cards = {item["line"] for card in shown for item in card.get("items", [])}
-    cues = ("second_thought", "caveat", "spares", "addition", "vague_count")
+    cues = ("second_thought", "caveat", "spares", "addition", "vague_count", "everything", "only")
     may_correct = said.reason or counts_in(said.words) or any(map(said.has, cues))
     named = claim.goods.named_in(said)
-    return bool(named) and named <= on_cards and not may_correct
+    return bool(named or not said.names_goods) and named <= on_cards and not may_correct
 
 
 def _on_cards(goods: Goods, shown: list[Json], order: Json) -> Claim:
