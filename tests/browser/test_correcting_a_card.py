@@ -69,3 +69,16 @@ def test_the_picker_under_a_reply_gives_way_to_its_card(product, new_page):
     expect(page.locator(".request .question")).to_be_focused()
     expect(page.locator(".request .question")).to_be_in_viewport()
     expect(picker).to_have_count(0)
+
+
+@pytest.mark.slow_so_only_on("sqlite")
+def test_a_picker_with_no_known_reason_needs_one(product, new_page):
+    product.start_from_invented_shop()
+    page = open_chat(new_page(**PHONE), product.serve().url)
+    write(page, "Commande 2042 : je veux renvoyer le vase ou alors les verres, je ne sais pas")
+    picker = page.locator(".said .asked")
+    picker.get_by_role("checkbox", name="vase").check()
+    expect(picker.locator("select:invalid")).to_have_value("")
+    picker.locator("select").select_option("too_big")
+    picker.locator("button").click()
+    expect(page.locator(".request select")).to_have_value("too_big")

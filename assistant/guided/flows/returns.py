@@ -163,7 +163,8 @@ def _on_cards(goods: Goods, shown: list[Json], order: Json) -> Claim:
     }
     reasons = {card.get("reason") for card in shown}
     fits = {card.get("fit") for card in shown}
-    return Claim(goods, items, *(each.pop() if len(each) == 1 else None for each in (reasons, fits)))
+    reason, fit = (each.pop() if len(each) == 1 else None for each in (reasons, fits))
+    return Claim(goods, items, reason, fit)
 
 
 def _check_it_has_shipped(turn: Turn, order: Json, claim: Claim) -> None:
