@@ -80,8 +80,11 @@ def _is_a_wish(sentence: str) -> bool:
     wishes = [heard(each) for each in _clauses(sentence) if not _is_about_an_order(heard(each))]
     if any(each.has("asks_to_note") for each in wishes):
         return not said.has("in_the_past") or said.has("for_the_future")
+    if said.reason and not said.has("as_a_rule") and said.has("next_time"):
+        return False  # "Pack it better next time" is a reproach.
     is_lasting = any(each.has("for_the_future") or each.has("as_a_rule") for each in wishes)
-    return is_lasting and any(each.has("preference_subject") or each.has("wants") for each in wishes)
+    is_a_wish = said.has("wants") and not said.has("next_time")
+    return is_lasting and (is_a_wish or any(each.has("preference_subject") for each in wishes))
 
 
 def _only_points(sentence: str) -> bool:

@@ -96,6 +96,8 @@ def _withdrawal(
         declines_card = transcript.open_proposals() and "offer_person" not in before.phrases
         return Intent("card.cancel" if declines_card else "smalltalk.okay")
     cancels = said.has("about_cancelling") and not said.has("about_order") and not said.order_number
+    if cancels and "ask_order" in before.phrases and not transcript.returns(*OPEN_STATES):
+        cancels = not Titles(dict(enumerate(transcript.titles()))).find(said.words)  # Then it is the order.
     is_solved = second_thoughts.is_solved(said, transcript.open_proposals()) and not said.has("remedy")
     gives_up = said.is_only("never_mind") or (said.has("gives_up") and not said.claims_a_fault)
     if transcript.returns(*OPEN_STATES):

@@ -105,10 +105,9 @@ class Transcript:
 
     @property
     def is_about_a_return(self) -> bool:
-        """A card is open, or the last answer was on a refund that no voucher explains."""
-        return bool(self.open_proposals()) or not self.previous.phrases.isdisjoint(
-            {"no_return", "shop_refunded"}
-        )
+        """A card is open or on its way, or the last answer was on a refund that no voucher explains."""
+        phrases = ("ask_picker", "ask_item", "ask_quantity", "ask_reason", "no_return", "shop_refunded")
+        return bool(self.open_proposals()) or not self.previous.phrases.isdisjoint(phrases)
 
     def as_of(self, exchange: Exchange) -> "Transcript":
         """What stood when a message was read, so that its own effects never change its meaning."""

@@ -80,6 +80,16 @@ def test_question_beside_a_card_goes_to_the_help():
     assert "Return postage is on us." in reply.text
 
 
+def test_goods_to_cancel_are_no_giving_up_of_the_open_question():
+    chat, _ = talk("where is my order?", "cancel the shears")
+    assert chat.called[-1] == "handoff"
+
+
+def test_reproach_for_next_time_is_no_note():
+    chat, reply = talk("the blender is broken, please pack things better next time")
+    assert chat.proposals and recognise(reply.text).isdisjoint({"offer_note", "left_for_later"})
+
+
 def test_complaint_gets_an_apology_and_a_person():
     chat, reply = talk("your driver was really rude to my mum")
     assert "complaint" in recognise(reply.text) and "Talk to a person" in reply.choices and not chat.calls

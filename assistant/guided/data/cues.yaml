@@ -495,6 +495,8 @@ asks_a_favour:
   - vous (?:pouvez|pourriez)|tu peux|possible (?:de|d|to)|can (?:my|they|it|the)|please|svp
 on_file:
   - (?:put|save|note|keep) (?:this |it |that |a note )?(?:on|to|in) (?:my )?(?:file|account|profile|record)|(?:not|mett|ajout|indiqu)e[rz] (?:\w+ ){0,2}(?:dans|sur) m(?:on|a) (?:dossier|fiche|profil|compte)
+next_time:
+  - next time|la prochaine fois
 keep_it:
   - keep this note|gardez cette note|(?:keep|save|remember) (?:it|that)|(?:gardez|notez|retenez) l[ea]
 preference:
@@ -515,6 +517,7 @@ reported:
 in_the_past:
   - was|were|used to|did|didnt|already|ordered|paid|bought|asked|etai[ts]|avai[ts]|deja|ai (?:commande|paye|achete|demande)
 reproach:
+  - elsewhere|ailleurs|never again|plus jamais chez
   - ^ ?(?:you|vous|tu)|customer|cliente?|(?:un)?happy|angry|furious|annoyed|disappointed|waiting|(?:me)?contente?|furieu\w+|decue?|colere|attends
 own_number:
   - (?:door|gate|entry) code|(?:phone|mobile) number|digicode|code (?:d entree|de la porte)|numero de (?:telephone|portable)

@@ -32,7 +32,7 @@ def orders_named(turn: Turn, said: Utterance) -> list[str]:
         return []
     orders = turn.read("list_orders").get("orders", [])
     owners = [order["order_number"] for order in orders for _ in order["items"]]
-    titles, named = _titles(orders), []
+    titles, named = _titles(orders), list[str]()
     for clause in heard(lexicon.cue("what_i_said").split(said.normalized)[-1]).clauses:
         for match in titles.find(clause.text.split()) if clause.stance is not Stance.EXCLUDED else []:
             if match.score >= NOUN and len(numbers := {owners[key] for key in match.lines}) == 1:
