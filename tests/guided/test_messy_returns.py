@@ -162,7 +162,7 @@ ENDINGS = [
 
 
 @pytest.mark.parametrize(("orders", "texts", "expected"), ENDINGS)
-def test_conversation_ends_on_these_cards(orders, texts, expected):
+def test_conversation_ends_on_these_cards(either_classifier, orders, texts, expected):
     assert cards(play(orders, texts)[0]) == expected
 
 
