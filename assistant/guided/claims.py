@@ -40,6 +40,8 @@ class Claim:
     def hear(self, said: Utterance, *, asked: str | None) -> None:
         """Take in a first message, or the answer to a question."""
         said, self.is_unclear = self.goods.with_aliases(said), False
+        if self._withdraw_formally(said):
+            return
         try:
             if not (self.unsettled and asked in ("ask_item", "ask_order") and self._settle(said)):
                 vague = self.unsettled
@@ -67,6 +69,15 @@ class Claim:
             self._take(reading, said, "see_card", adds=adds)
         except Unclear:
             self._start_over(said)
+
+    def _withdraw_formally(self, said: Utterance) -> bool:
+        """Legal wording hides no fault. Unless it names goods, it is about the whole order."""
+        named = self.goods.named_in(said)
+        is_qualified = said.claims_a_fault or said.has("exception") or said.has("spares") or said.has("only")
+        if not said.has("withdraws") or is_qualified or named or said.names_goods or self.items:
+            return False
+        self.items = {line: Item(ALL, "changed_mind") for line in self.returnable() or self.lines}
+        return True
 
     def _stop_sharing(self, reading: Reading) -> None:
         """In "I'm returning the brush too", the brush has neither the card's fit nor its fault."""
@@ -338,6 +349,8 @@ class Claim:
         text = lexicon.cue("from_the_parcel").sub("", clause.text)
         if clause.is_shortfall or clause.stance is not Stance.CLAIMED:
             return clause.stance is Stance.CLAIMED
+        if clause.reason == "changed_mind" and lexicon.has("second_thought", clause.text):
+            return lexicon.has("changed_mind", lexicon.cue("second_thought").sub("", clause.text))
         words = without(REASONS, text.split())
         is_loose = not all(is_plain(word) or self.goods.titles.lines_of(word) for word in words)
         return not lexicon.has("wrapping", text) and not (clause.reason == "missing" and is_loose)

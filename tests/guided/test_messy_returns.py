@@ -39,6 +39,9 @@ def cards(chat):
 
 
 ENDINGS = [
+    (HIKE, ["I hereby withdraw from the contract", "Order 6708"], [({1: 1}, "changed_mind")]),
+    (DECOR, ["I hereby withdraw from the contract"], [({1: 2, 2: 1, 3: 3}, "changed_mind")]),
+    (MODE, ["le casque est cassé", "je me suis trompée c'est le jean", "le jean"], []),
     (HOME, [KETTLE, "i tried to fix it already"], [({3: 1}, "defective")]),
     (HOME, [KETTLE, "please send me the label"], [({3: 1}, "defective")]),
     (THE, ["3 verres cassés", "ils étaient au fond du carton"], [({2: 3}, "damaged")]),
