@@ -139,6 +139,14 @@ def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, 
         and transcript.open_proposals()
     ):
         return Intent("return")  # "Can you change it to 3?"
+    is_about_the_order = any(map(move.said.has, ("about_order", "other_destination", "redirection")))
+    if (
+        found.name == "change_order"
+        and reacts
+        and reacts.name in ("return", "card")
+        and not is_about_the_order
+    ):
+        return reacts  # Beside a card, "my mistake, it's the jeans" changes the card.
     if found.is_for_staff and not (found.label == "question.exchange" and transcript.open_proposals()):
         return found
     if not reacts and not move.asked and adds_details(move.said, found, before):
