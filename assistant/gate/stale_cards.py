@@ -6,11 +6,11 @@ from assistant.gate.origins import is_from_customer
 from assistant.gate.possible_withdrawals import close_declined
 from assistant.gate.requests import lock_request, save_change
 from assistant.llm.types import Json
-from assistant.models import CARD_EVENTS, Event, Permission, Request
+from assistant.models import CARD_EVENTS, Entry, Event, Permission, Request
 from assistant.tools import Caller, Refusal, tool
 from assistant.tools.orders import own_order
 
-_STILL_OPEN = "A card that the customer started is still open. Tell them to cancel it with its button."
+_STILL_OPEN = "A card that the customer started is still open. If they asked to drop it, name its order."
 
 
 @tool(
@@ -33,7 +33,7 @@ def withdraw_proposal(caller: Caller, order_number: str = "") -> Json:
             continue
         if card.is_from_staff:
             lists = ["kept"]
-        elif is_from_customer(card):
+        elif is_from_customer(card) and not (order_number and _has_written_since(card, caller)):
             lists = ["kept", "started_by_customer"]
         else:
             lists, card.state = ["withdrawn"], Request.State.CANCELLED
@@ -44,3 +44,8 @@ def withdraw_proposal(caller: Caller, order_number: str = "") -> Json:
             if subject not in result.setdefault(name, []):
                 result[name].append(subject)
     return result | ({"next": _STILL_OPEN} if "started_by_customer" in result else {})
+
+
+def _has_written_since(card: Request, caller: Caller) -> bool:
+    """Then a call that names its order answers their own words, such as "laissez tomber"."""
+    return Entry.objects.filter(pk=caller.message_id or 0, at__gt=card.proposed_at).exists()

@@ -94,6 +94,14 @@ def test_a_card_stays_its_makers(chat, model, since):
     result = use(chat, model, "withdraw_proposal")
     assert (result["withdrawn"], result["kept"], result["started_by_customer"]) == (["2"], ["1"], ["1"])
     assert Request.objects.get(state="proposed").order.number == "1"
+    assert use(chat, model, "withdraw_proposal", order_number="1")["withdrawn"] == ["1"]
+
+
+def test_the_guided_model_leaves_no_card_that_the_customer_ticked_and_then_dropped(transactional_db):
+    add_order("1", (2, 10_00))
+    chat = Chat()
+    chat.start_return("1", {1: 1})
+    assert [card["state"] for card in chat.say("never mind, I'll keep it")["requests"]] == ["cancelled"]
 
 
 @pytest.mark.django_db(transaction=True)
