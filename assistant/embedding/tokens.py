@@ -28,6 +28,10 @@ class Tokens:
     def to_bytes(self) -> bytes:
         return self.ids.tobytes() + self.vectors.tobytes()
 
+    def nearest(self, vector: NDArray[np.float32]) -> float:
+        """The cosine of the token that is closest to a unit vector."""
+        return float((self.vectors @ vector).max()) / _SCALE
+
     def likeness_to(self, texts: Sequence["Tokens"]) -> list[float]:
         """How well each text matches these tokens, where one that few of the texts hold counts for more."""
         holders = Counter(token for text in texts for token in set(text.ids.tolist()))

@@ -57,6 +57,8 @@ def corroborated(said: Utterance, guess: Intent) -> Intent:
 def _is_supported(said: Utterance, guess: Intent) -> bool:
     if guess.label in ("smalltalk.okay", "smalltalk.greeting"):
         cues = ("about_action", "about_time", "about_tracking", "what_next", "long_wait")
+        if guess.label == "smalltalk.okay" and said.text.endswith("?"):  # "Amex ok?"
+            return False
         return not any(map(said.has, cues)) and not any(map(lexicon.is_quality, said.words))
     if guess.label == "unsure.upset":
         return guess.is_confident

@@ -59,7 +59,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "change_order": partial(staff_matters.decline, phrase="cannot_change"),
     "question.invoice": staff_matters.invoice,
     "question.account": partial(staff_matters.help_or_decline, phrase="cannot_account"),
-    "question.stock": partial(staff_matters.decline, phrase="cannot_stock"),
+    "question.stock": partial(staff_matters.help_or_decline, phrase="cannot_stock"),
     "question.payment": staff_matters.payment,
     "question.exchange": staff_matters.exchange,
     "question.other_address": guests.other_address,
@@ -81,6 +81,8 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "other": lambda turn: _unplaced(turn, "off_topic", may_search=not _is_plainly_off_topic(turn)),
 }
 MISSES = {"not_understood", "off_topic", "tell_me_more", "not_sure", "still_lost"}
+STATUSES = ("order_status", "refund_status")
+OWN_CASE = ("own_goods", "this_case", "not_received", "long_wait", "about_whereabouts", "says_delivered")
 PLAINLY = 0.85
 QUESTION_WORDS = 6
 TERSE_WORDS = 3
@@ -194,6 +196,8 @@ def _run(turn: Turn, intent: Intent) -> Answer:
         if asked_again := own_goods.question_on(turn, intent):
             return FLOWS[asked_again](turn)
         flow = FLOWS.get(intent.label) or FLOWS.get(intent.name)
+        if _asks_for_the_rule(turn, intent) and (found := articles.look_up(turn) or articles.closest(turn)):
+            return found
         if _may_be_for_the_help(turn, intent) and (found := articles.look_up(turn)):
             return found
         return flow(turn) if flow else _missed(turn, turn.menu(""), "not_understood")
@@ -201,14 +205,23 @@ def _run(turn: Turn, intent: Intent) -> Answer:
         return interruption.answer
 
 
+def _asks_for_the_rule(turn: Turn, intent: Intent) -> bool:
+    """As in "how long do refunds take?", to which the status of an order is no answer."""
+    said = turn.latest.said
+    if intent.name not in STATUSES or intent.is_certain or turn.latest.asked:
+        return False
+    has_a_case = said.order_number or turn.transcript.outcomes("lookup_order") or any(map(said.has, OWN_CASE))
+    return said.has("in_general") and said.may_be_a_question and not has_a_case
+
+
 def _may_be_for_the_help(turn: Turn, intent: Intent) -> bool:
     """A whole question that the classifier only guesses at. A page that covers it knows better."""
     said = turn.latest.said
     if intent.is_confident or turn.latest.asked or said.order_number or len(said.words) < QUESTION_WORDS:
         return False
-    is_general = intent.name == "order_status" and not (said.has("own_goods") or said.names_goods)
+    is_general = intent.name in STATUSES and not any(map(said.has, OWN_CASE))
     is_unnamed = intent.name in ("human", "cancel_order") and not said.has("about_person")
-    return said.is_a_question and (is_general or is_unnamed) and not said.has("about_cancelling")
+    return said.may_be_a_question and (is_general or is_unnamed) and not said.has("about_cancelling")
 
 
 def _refund_status(turn: Turn) -> Answer:
@@ -230,7 +243,7 @@ def _question(turn: Turn) -> Answer:
 def _unplaced(turn: Turn, apology: str, *, may_search: bool) -> Answer:
     """The shop's help pages know subjects that the classifier does not."""
     found = articles.look_up(turn) if may_search else None
-    if may_search and not found and turn.latest.said.is_a_question:
+    if may_search and not found and turn.latest.said.may_be_a_question:
         found = articles.closest(turn)
     return found or _missed(turn, turn.menu(""), apology)
 

@@ -53,6 +53,11 @@ class Utterance:
         return "?" in self.text or self.has("opens_a_question")
 
     @property
+    def may_be_a_question(self) -> bool:
+        """Enough to try the help, which does no harm."""
+        return self.is_a_question or self.has("asks_in_passing")
+
+    @property
     def follows_on(self) -> bool:
         """Whether it leaves its subject to the message before, as "and to Spain?" does."""
         return (

@@ -35,11 +35,12 @@ class Coverage:
     """Words weigh from 0.25, for an everyday one, to 1. A word is held as itself, or by its topic."""
 
     held: float  # The weight of the question's words that the passage or its headings hold.
-    verbatim: float  # The part of that which is held as itself.
-    missing: tuple[float, ...]  # The weight of each word that is not held.
+    missing: dict[str, float]  # Each word that is not held, with its weight.
+    is_verbatim: bool  # Every word is held as itself.
     ignores_a_topic: bool
     heading_asked: float  # The share of the passage's own heading that the question names.
-    heading_unasked: float  # The share of the topics of all its headings that the question does not name.
+    headings_unasked: float  # The share of all its headings, with the title, that the question does not name.
+    is_headed_by_the_policy: bool  # A topic asked about that holds for any product, as returns do.
 
     @classmethod
     def of(cls, question: Question, passage: Passage) -> "Coverage":
@@ -51,28 +52,30 @@ class Coverage:
         verbatim = {word for word in asked for code in question.codes & terms if words.fold(word) in code}
         verbatim |= {word for word in asked if _has_a_form_of(_stem(word, language), terms)}
         missing = [word for word in asked if word not in verbatim and asked[word].isdisjoint(topics)]
-        heading = _subject(passage.heading.rpartition(" › ")[2] or passage.article.title, language)
-        named = [
-            word
-            for word, its_topics in heading.items()
-            if _stem(word, language) in question.terms[language] or its_topics & question.topics
-        ]
+        heading = passage.heading.rpartition(" › ")[2] or passage.article.title
         return cls(
             held=sum(specificity(word, question.language) for word in asked if word not in missing),
-            verbatim=sum(specificity(word, question.language) for word in verbatim),
-            missing=tuple(specificity(word, question.language) for word in missing),
+            missing={word: specificity(word, question.language) for word in missing},
+            is_verbatim=len(verbatim) == len(asked),
             ignores_a_topic=any(asked[word] for word in missing),
-            heading_asked=len(named) / max(len(heading), 1),
-            heading_unasked=len(headed - question.topics) / max(len(headed), 1),
+            heading_asked=_share_asked(heading, language, question),
+            headings_unasked=1 - _share_asked(str(passage), language, question),
+            is_headed_by_the_policy=bool((headed & question.topics) - names.topics_of_products()),
         )
 
     @property
     def share_missing(self) -> float:
-        return sum(self.missing) / (self.held + sum(self.missing) or 1)
+        missing = sum(self.missing.values())
+        return missing / (self.held + missing or 1)
 
-    @property
-    def worst_missing(self) -> float:
-        return max(self.missing, default=0)
+
+def _share_asked(heading: str, language: str, question: Question) -> float:
+    subject = _subject(heading, language)
+    named = sum(
+        _stem(word, language) in question.terms[language] or not topics.isdisjoint(question.topics)
+        for word, topics in subject.items()
+    )
+    return named / max(len(subject), 1)
 
 
 def _subject(text: str, language: str) -> dict[str, set[str]]:

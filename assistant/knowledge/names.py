@@ -31,6 +31,12 @@ def topics_by_word(text: str, language: str) -> dict[str, set[str]]:
     return found
 
 
+def in_full(text: str, language: str) -> str:
+    """With "you" for "u", but not in "u-lock"."""
+    shorthand = _load("shorthand")[language]
+    return re.sub(r"(?<![\w'’-])\w+(?![\w'’-])", lambda word: shorthand.get(word[0], word[0]), text)
+
+
 def carriers_in(text: str) -> Counter[str]:
     return _count(tuple(words.words(text)), _carrier_phrases())
 

@@ -23,7 +23,7 @@ class Question:
     @classmethod
     def read(cls, text: str, vocabularies: dict[str, Vocabulary], usual_language: str) -> "Question":
         language = words.language_of(text) or _language_by_help(text.lower(), vocabularies, usual_language)
-        text = " ".join(text.lower().split())
+        text = names.in_full(" ".join(text.lower().split()), language)
         if vocabulary := vocabularies.get(language):
             text = vocabulary.respell(text)
         spaced = {words.fold(letters + digits) for letters, digits in _SPACED_CODE.findall(text)}

@@ -1,4 +1,4 @@
-"""Fuses what is known of each candidate into one score, and judges whether the best one answers.
+"""Fuses what is known of each candidate into one score, and chooses the passages to show.
 
 Scores are added, not ranks: the first rank says nothing of whether a passage is any good. The weights and
 thresholds were fitted to invented help centres, which `docs/help-search.md` describes.
@@ -7,10 +7,10 @@ thresholds were fitted to invented help centres, which `docs/help-search.md` des
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
-from assistant.knowledge import names
+from assistant.embedding import Tokens
 from assistant.knowledge.coverage import Coverage
 from assistant.knowledge.questions import Question
 from assistant.knowledge.vocabulary import Vocabulary
@@ -22,29 +22,8 @@ EVIDENCE_WITHOUT_VECTORS = {"words": 0.35, "coverage": 2, "code": 4, "topic": 0.
 # Tokens put passages in a better order than the text's one vector does, but tell less of whether any answers.
 ORDER_BY_TOKENS = EVIDENCE | {"words": 0.1, "coverage": 2.5, "text": 1.5, "tokens": 19}
 PREFERENCES = {"language": 2, "product": 2.5, "it": 3.5, "carrier": 2}
-# What says that the chosen passage answers, by a logistic regression, and how much it must add up to.
-SURENESS = {
-    "verbatim": 1.0,
-    "all_verbatim": 0.8,
-    "missing": -1.1,
-    "ignores_a_topic": -1.1,
-    "heading_asked": 1.3,
-    "heading_unasked": -1.6,
-    "lead": 0.4,
-    "text": 4.1,
-    "order": 2.5,
-}
-SURENESS_WITHOUT_VECTORS = SURENESS | {
-    "verbatim": 1.8,
-    "heading_asked": 1.6,
-    "heading_unasked": -1.1,
-    "lead": 0.5,
-}
-SURE = 3.1
-SPECIFIC_WORD = 0.85  # No score makes up for one such word of the question that the passage lacks.
 MOST_ARTICLES = 3
 MOST_COMPARED = 8
-WIDEST_LEAD = 3
 WIDEST_GAP = 5
 _K1, _B = 1.2, 0.75  # BM25's usual ones.
 
@@ -59,6 +38,7 @@ class Match(StrEnum):
 class Candidate:
     passage: Passage
     signals: dict[str, float]
+    tokens: list[Tokens] = field(default_factory=list)
 
     @classmethod
     def of(cls, passage: Passage, question: Question, vocabulary: Vocabulary) -> "Candidate":
@@ -113,8 +93,8 @@ def is_near(ranked: Sequence[Candidate], question: Question, on_topic: float) ->
     return bool(is_for_the_shop or best["code"]) and max(each.evidence for each in leaders) >= floor
 
 
-def judge(ranked: Sequence[Candidate], question: Question) -> tuple[Match, list[Passage]]:
-    """The passages to show, first the one that covers most of the question, and whether that one answers."""
+def choose(ranked: Sequence[Candidate], question: Question) -> tuple[Candidate, Coverage, list[Passage]]:
+    """The one that covers most of the question, and the passages to show, with its own first."""
     shown = _quotable(ranked)
     articles = {passage.article_id for passage in shown}
     if ranked[0].signals.get("it"):  # The order has told which product is meant, as no word could.
@@ -122,60 +102,12 @@ def judge(ranked: Sequence[Candidate], question: Question) -> tuple[Match, list[
     rivals = [each for each in ranked if each.passage.article_id in articles][:MOST_COMPARED]
     covered = [(each, Coverage.of(question, each.passage)) for each in rivals]
     best, coverage = max(covered, key=lambda pair: _fit(*pair))
-    signals = _signs_of_an_answer(best, coverage, ranked)
-    weights = SURENESS if best.has_vectors else SURENESS_WITHOUT_VECTORS
-    is_sure = (
-        coverage.worst_missing < SPECIFIC_WORD
-        and sum(weight * signals[name] for name, weight in weights.items()) >= SURE
-        and not _is_one_product_of_several(best, ranked, question)
-    )
-    return Match.GOOD if is_sure else Match.WEAK, list(dict.fromkeys([best.passage, *shown]))
+    return best, coverage, list(dict.fromkeys([best.passage, *shown]))
 
 
 def _fit(candidate: Candidate, coverage: Coverage) -> float:
     """The sections of an article share its title's words, so their own headings must part them."""
     return candidate.score - 6 * coverage.share_missing + 1.5 * coverage.heading_asked
-
-
-def _signs_of_an_answer(best: Candidate, coverage: Coverage, ranked: Sequence[Candidate]) -> dict[str, float]:
-    others = (
-        each.score
-        for each in ranked
-        if each.passage.article_id != best.passage.article_id
-        and each.signals["language"] == best.signals["language"]  # Its own translation is no rival.
-    )
-    return {
-        "verbatim": math.log1p(coverage.verbatim),
-        "all_verbatim": not coverage.missing and math.isclose(coverage.verbatim, coverage.held),
-        "missing": coverage.worst_missing,
-        "ignores_a_topic": coverage.ignores_a_topic,
-        "heading_asked": coverage.heading_asked,
-        "heading_unasked": coverage.heading_unasked,
-        "lead": min(best.score - max(others, default=0), WIDEST_LEAD),
-        "text": best.signals.get("text", 0),
-        "order": best.tie_to_the_order,
-    }
-
-
-def _is_one_product_of_several(best: Candidate, ranked: Sequence[Candidate], question: Question) -> bool:
-    """As when several pages say how to clean something, and nothing tells which thing is meant."""
-    if (
-        best.tie_to_the_order
-        or best.signals["code"]
-        or question.topics.isdisjoint(names.topics_of_products())
-    ):
-        return False
-    language = best.passage.article.language
-    is_named = question.terms[language].intersection(best.passage.terms.split()) - names.topic_terms(language)
-    near = (each.passage for each in ranked[:10] if each.score > best.score - WIDEST_GAP)
-    rivals = {
-        each.article_id for each in near if _headed_by(each) & question.topics & names.topics_of_products()
-    }
-    return not is_named and len(rivals) >= MOST_ARTICLES
-
-
-def _headed_by(passage: Passage) -> set[str]:
-    return set(names.topics_in(str(passage), passage.article.language))
 
 
 def _quotable(ranked: Sequence[Candidate]) -> list[Passage]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from assistant import embedders
 from assistant.embedding import EmbedderUnavailable, Tokens, Vectors
-from assistant.knowledge import graph, keywords, limits, names, nearest, ranking, vectors
+from assistant.knowledge import graph, keywords, limits, names, nearest, ranking, sureness, vectors
 from assistant.knowledge.graph import Background
 from assistant.knowledge.questions import Question
 from assistant.knowledge.ranking import Candidate, Match
@@ -64,7 +64,9 @@ def search(
     candidates.sort(key=lambda candidate: -candidate.score)
     if not ranking.is_near(candidates, question, on_topic):
         return Findings(ranked=candidates, meaning=meaning)
-    return Findings(*ranking.judge(candidates, question), candidates, meaning)
+    best, coverage, shown = ranking.choose(candidates, question)
+    is_sure = sureness.is_sure(best, coverage, candidates, question, meaning.vector if meaning else None)
+    return Findings(Match.GOOD if is_sure else Match.WEAK, shown, candidates, meaning)
 
 
 def languages() -> list[str]:
@@ -110,6 +112,7 @@ def _compare(candidates: Collection[Candidate], meaning: Meaning, stamp: Hashabl
         return 0
     rows = Embedding.objects.filter(space=meaning.space, passage__in=[each.passage for each in candidates])
     found = [(row.passage_id, row.kind, scale.closeness(row.vector, meaning.vector)) for row in rows]
+    texts = []
     if meaning.tokens:
         texts = [
             (row.passage_id, Tokens.from_bytes(row.tokens, len(row.vector))) for row in rows if row.tokens
@@ -122,4 +125,5 @@ def _compare(candidates: Collection[Candidate], meaning: Meaning, stamp: Hashabl
     if len(closest) == len(candidates):
         for candidate in candidates:
             candidate.signals |= closest[candidate.passage.pk]
+            candidate.tokens = [tokens for key, tokens in texts if key == candidate.passage.pk]
     return scale.on_topic(meaning.vector)

@@ -1,1 +1,1 @@
-"""Agent Skills: the shop's procedures, which a model loads when it needs one. They are text, never code."""
+"""Agent Skills: procedures, the shop's or built in, which a model loads when it needs one. They are text, never code."""

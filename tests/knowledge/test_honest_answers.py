@@ -171,3 +171,39 @@ def test_objection_is_known_by_its_button_and_in_other_words():
     ]
     others = ["this is not what I asked for", "you did not answer my email", "la télécommande ne répond pas"]
     assert [each for each in objections + others if is_an_objection(each)] == objections
+
+
+def test_filler_and_synonyms_are_covered_and_another_subject_is_not(transactional_db, local_embedder):
+    add_article("wood", "Cleaning a wooden table", "Wipe the oak with a damp cloth, then dry it at once.")
+    add_article("sofa", "Cleaning your sofa", "Vacuum the sofa weekly. Blot a stain with soapy water.")
+    add_article("returns", "Returns", "You have 30 days to return an item.")
+    embed_now()
+    covered = {
+        "how do i clean my couch": "sofa",
+        "ok so basically how long do u give to send stuff back lol": "returns",
+    }
+    for question, key in covered.items():
+        found = search(question, language="en")
+        assert (found.match, found.passages[0].article.key) == ("good", key), question
+    for question in ("how do i clean a leather jacket", "do you sell sofa beds"):
+        assert search(question, language="en").match != "good", question
+
+
+@pytest.mark.parametrize(
+    ("question", "title"),
+    [
+        ("quel est le délai de remboursement ?", "Remboursements"),
+        ("on recupere ses sous au bout de combien de tps apres un retour", "Remboursements"),
+        ("faut attendre combien de temps pour recevoir un colis", "Livraison"),
+        ("où en est mon remboursement ?", None),
+        ("quel est le délai pour ma commande ?", None),
+        ("le colis arrive quand ?", None),
+    ],
+)
+def test_a_general_question_goes_to_the_help_and_ones_own_case_to_the_order(guided, question, title):
+    add_article(
+        "refunds", "Remboursements", "Après un retour, le délai de remboursement est de 5 jours.", "fr"
+    )
+    add_article("delivery", "Livraison", "Vous recevez votre colis sous 3 jours.", "fr")
+    text = guided(question)["text"]
+    assert [each for each in ("Remboursements", "Livraison") if each in text] == ([title] if title else [])

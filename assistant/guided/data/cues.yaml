@@ -213,6 +213,16 @@ what_if:
   - (?:what|and) if|what happens|if i|in case|suppos\w+|si (?:je|j|jamais|mon|ma|mes|le|la|un|une)|que se passe|au cas ou|en cas d\w?
 own_goods:
   - (?:my|mon|ma|mes) (?!money|mind|rights?|droits?|argent|avis)\w+|i (?:bought|ordered|received)|j ai (?:achete|commande|recu)
+asks_in_passing:  # A question typed with no mark, and not opened as one.
+  - combien|c (?:est )?quoi|on (?:peut|fait quoi|fait comment)|possible d\w?|(?:can|could) i|how (?:long|many|much)
+in_general:  # The rule is asked for, of anyone's order.
+  - usually|normally|typically|generally|in general|on average|standard|policy|do (?:you|u)|can (?:you|u) (?:deliver|ship|post)|an? (?:order|parcel|package|refund|return|delivery)|orders|parcels|refunds|returns|deliveries|things
+  - how (?:long|many \w+ ?\w*|quick\w*|fast|soon) (?:do|does|is|are|for|to|after)|(?:delivery|shipping|refund|processing|lead) times?
+  - en general|generalement|habituel\w*|d habitude|normalement|en moyenne|moyens?|politique|delais?|on (?:peut|a|est|doit|recoit|recupere)|peut on|faut|possible|vous (?:livrez|expediez|remboursez)|(?:livrez|expediez|remboursez) vous
+  - une? (?:commande|colis|remboursement|retour|livraison)|(?:les|vos) (?:commandes|colis|remboursements|retours|livraisons)|c (?:est )?long|prend|met combien
+this_case:
+  - (?:this|that|cette|ce|cet) (?:order|parcel|package|refund|commande|colis|remboursement)|mine|status|statut|news|nouvelles|update|promised|promis\w*|yesterday|hier
+  - (?:have|has|did) (?:you|it|the)|(?:i|we) (?:sent|returned|paid|placed|cancelled)|j ai|avez|a ete|a t (?:il|elle) ete|depasse\w*|tracking (?:number|link)|(?:numero|lien) de suivi
 own_case:
   - do i (?:still )?have|(?:can|am) i|ai je|j ai|puis je|je peux|suis je|me reste|too late|trop tard
 i_said:

@@ -28,7 +28,10 @@ def payment(turn: Turn) -> Answer:
 
 def exchange(turn: Turn) -> Answer:
     offer = decline(turn, "cannot_exchange")
-    return replace(offer, choices=(turn.say("button_return"), *offer.choices))
+    offer = replace(offer, choices=(turn.say("button_return"), *offer.choices))
+    if not turn.latest.said.may_be_a_question:
+        return offer
+    return articles.look_up(turn, closing=offer) or articles.with_closest(turn, offer)
 
 
 def with_no_exchange(turn: Turn, answer: Answer) -> Answer:

@@ -10,6 +10,7 @@ fr: >-
   autre plus moins peu trop assez petit entre vers sous après avant pendant depuis partir dès lors lorsque cas quand où
   combien lequel laquelle sinon car parce oui non rien jamais toujours souvent là ici cet celui celle
   article produit commande achat site ligne client madame monsieur coucou hello avance pardon excusez désolé
+  truc machin bidule genre quoi bref voilà hein ben bah euh ok style carrément vrai plutôt moyen droit soi ya
 en: >-
   possible possibly able allowed offer provide available need find take make give put go goes going come use using tell
   explain ask wonder wondering question information info details happen happens work works mean means policy process
@@ -19,3 +20,4 @@ en: >-
   below between after before during until up out off when where whether while once may might must shall gets getting
   been having doing done won whats hows ive id item product order purchase site website online customer guys quick
   morning afternoon evening sorry
+  stuff bit basically literally kinda maybe anyway btw lol um yeah folks mate cheers cant wont isnt doesnt didnt theres thats

@@ -3,7 +3,7 @@
 # `of_products` marks the topics on which the answer depends on what was bought.
 delivery:
   fr: livraison, livrer, livreur, expédier, expédition, envoi, envoyer, acheminement, transport, transporteur, colis, paquet, port
-  en: delivery, deliver, ship, shipping, shipment, dispatch, send, postage, courier, carrier, parcel, package, driver
+  en: delivery, deliver, ship, shipping, shipment, dispatch, send, post, postage, courier, carrier, parcel, package, driver
 arrival:
   fr: recevoir, reçu, reçois, reçoit, réception, arriver, arrivée, livrer, livraison, parvenir
   en: receive, receipt of, arrive, arrival, deliver, delivery, turn up, show up, get here, get my order
@@ -72,7 +72,7 @@ loyalty:
   en: loyalty, reward, points, referral, refer a friend
 returning:
   fr: retour, retourner, renvoyer, renvoi, rendre, reprendre, rétractation, rétracter, changé d avis, ne convient pas, ne me convient, plaît pas, plaît plus, satisfait
-  en: return, send back, send it back, give back, take back, withdrawal, cooling off, changed my mind, change my mind, unwanted, t like, not happy
+  en: return, send back, sent back, send it back, send them back, send things back, send stuff back, send something back, send items back, give back, take back, withdrawal, cooling off, changed my mind, change my mind, unwanted, t like, not happy
 refund:
   fr: remboursement, rembourser, mon argent, mes sous, recréditer, un avoir, dédommagement, indemnisation, geste commercial
   en: refund, money back, my money, reimburse, store credit, compensation
