@@ -59,7 +59,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "change_order": partial(staff_matters.decline, phrase="cannot_change"),
     "question.invoice": staff_matters.invoice,
     "question.account": partial(staff_matters.help_or_decline, phrase="cannot_account"),
-    "question.stock": partial(staff_matters.help_or_decline, phrase="cannot_stock"),
+    "question.stock": staff_matters.stock,
     "question.payment": staff_matters.payment,
     "question.exchange": staff_matters.exchange,
     "question.other_address": guests.other_address,

@@ -26,6 +26,11 @@ def payment(turn: Turn) -> Answer:
     return (decline if turn.latest.said.has("charged") else help_or_decline)(turn, "cannot_payment")
 
 
+def stock(turn: Turn) -> Answer:
+    """A page may say how restocking works, but not whether this item is in stock."""
+    return (decline if turn.latest.said.names_goods else help_or_decline)(turn, "cannot_stock")
+
+
 def exchange(turn: Turn) -> Answer:
     offer = decline(turn, "cannot_exchange")
     offer = replace(offer, choices=(turn.say("button_return"), *offer.choices))
