@@ -1,1 +1,1 @@
-"""Agent Skills: procedures, the shop's or built in, which a model loads when it needs one. They are text, never code."""
+"""Agent Skills: procedures that a model loads when it needs one. They are text, never code."""
