@@ -97,20 +97,11 @@ def test_a_card_stays_its_makers(chat, model, since):
     assert use(chat, model, "withdraw_proposal", order_number="1")["withdrawn"] == ["1"]
 
 
-def test_the_guided_model_leaves_no_card_that_the_customer_ticked_and_then_dropped(transactional_db):
-    add_order("1", (2, 10_00))
-    chat = Chat()
-    chat.start_return("1", {1: 1})
-    assert [card["state"] for card in chat.say("never mind, I'll keep it")["requests"]] == ["cancelled"]
-
-
 @pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize(
-    ("text", "told"), [("laissez tomber", "reste donc ouverte"), ("never mind", "still open")]
-)
-def test_the_guided_model_says_that_the_customers_own_card_stands(text, told):
+@pytest.mark.parametrize(("text", "told"), [("laissez tomber", "retiré"), ("never mind", "withdrawn")])
+def test_the_guided_model_withdraws_a_card_that_the_customer_ticked_and_dropped(text, told):
     add_order("1", 10_00)
     chat = Chat(lang="en" if text == "never mind" else "fr")
     chat.start_return("1", {1: 1})
     chat.say(text)
-    assert told in chat.texts("assistant")[-1] and states(chat) == ["proposed"]
+    assert told in chat.texts("assistant")[-1] and states(chat) == ["cancelled"]
