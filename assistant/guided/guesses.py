@@ -39,6 +39,10 @@ def corroborated(said: Utterance, guess: Intent) -> Intent:
         and not heard(gist(said)).has("about_person")
     ):
         return Intent("remember")
+    if guess.label == "smalltalk.greeting" and said.has("closing"):
+        return Intent("smalltalk.bye", guess.confidence)
+    if guess.name in IDLE and said.has("what_next") and said.has("not_received"):
+        return Intent("order_status", LIKELY)
     is_supported = _is_supported(said, guess)
     if guess.name in IDLE or not is_supported or guess.confidence < PROBABLE:
         if _is_upset(said, guess):

@@ -37,7 +37,7 @@ def matter_of(said: Utterance, guess: Intent) -> Intent | None:
         is_past = said.has("says_delivered") or said.is_hypothetical or said.has("what_if")
         return None if is_past or _is_about_goods(said) else Intent("change_order")
     if said.has("order_change") and not (
-        said.reason or said.has("about_cancelling") or said.has("about_returning")
+        said.reason or said.has("says_cancel") or said.has("about_returning")
     ):
         return Intent("change_order")
     subject = next((name for name in SUBJECTS if said.has(name)), None)
@@ -46,8 +46,10 @@ def matter_of(said: Utterance, guess: Intent) -> Intent | None:
 
 def adds_details(said: Utterance, guess: Intent, before: Exchange) -> bool:
     """After "I can't change an order", "two instead of one" is no wrong item, and "75011" no order."""
-    if before.phrases.isdisjoint(AWAITING_STAFF) or said.is_a_question or guess.label == "unsure.upset":
+    if before.phrases.isdisjoint(AWAITING_STAFF) or said.may_be_a_question or guess.label == "unsure.upset":
         return False
+    if guess.name == "question" and said.has("about_policy") and said.has("follows_on"):
+        return False  # "And the delivery fees"
     if guess.name in ("return", "order_status", "refund_status"):
         is_a_wish = "cannot_change" in before.phrases and said.has("instead_of") and not said.has("got")
         is_new = any(map(said.has, ("about_whereabouts", "about_action", "not_received")))
@@ -64,7 +66,8 @@ def _is_the_point(subject: str, said: Utterance, guess: Intent) -> bool:
     if _is_about_goods(said) or (guess.name == "cancel_order" and said.has("about_cancelling")):
         return False
     if subject == "complaint":
-        return not (said.claims_a_fault or said.has("never_came") or heard(gist(said)).has("about_action"))
+        is_a_claim = said.claims_a_fault and not said.has("no_return")
+        return not (is_a_claim or said.has("never_came") or heard(gist(said)).has("about_action"))
     if subject in ("other_address", "payment", "data", "compensation"):
         return True
     if subject == "exchange" and guess.name in ("return", "change_order"):

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from assistant.guided import lexicon
+from assistant.guided.assent import accepts
 from assistant.guided.text import fold
 from assistant.guided.transcript import Exchange
 from assistant.guided.utterance import Utterance, heard
@@ -42,11 +43,14 @@ class Note:
 def note_in(exchange: Exchange, before: Exchange, *, may_ask: bool) -> tuple[Note | None, str]:
     """As `split_note`, for a message that may be the answer to "shall I keep this?"."""
     said = heard(exchange.text)
-    agrees = said.is_only("agreement") or said.is_only("keep_it")
+    agrees = said.is_only("agreement") or said.is_only("keep_it") or accepts(said)
     if agrees and (offered := filled_in("offer_note", before.answer).get("note")):
-        return Note(offered, is_requested=True), ""
+        return Note(offered, is_requested=True), said.text if said.has(
+            "about_action"
+        ) or "?" in said.text else ""
     note, rest = split_note(exchange.text)
-    if note and (note.is_sure or may_ask):
+    is_a_threat = said.has("takes_it_back") and said.has("reproach")
+    if note and (note.is_sure or (may_ask and not is_a_threat)):
         return note, rest
     return _wished_for(exchange.text, before.text) or (None, exchange.text)
 

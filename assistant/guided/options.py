@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from assistant.guided import lexicon
 from assistant.guided.text import normalize
@@ -33,10 +34,12 @@ def spell_out(text: str, options: Sequence[str], *, newest_first: bool = False) 
     words = normalized.split()
     by_number = all(word.isdigit() or word in lexicon.word_set("around_pick") for word in words)
     spelled, picks = [], []
-    for word in words:
+    for before, word in pairwise(["the", *words]):
         position = int(word) if by_number and word.isdigit() else lexicon.ordinal(word)
         if word in lexicon.word_set("last"):
             position = 1 if newest_first else len(options)
+        if word == "first" == words[-1] and before not in ("my", *lexicon.word_set("around_pick")):
+            position = None  # "The lamp first"
         if position and position <= len(options):
             picks.append(word := options[position - 1])
         spelled.append(word)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from assistant.guided import lexicon
 from assistant.guided.intents import classify
-from assistant.guided.labels import Intent
+from assistant.guided.labels import IDLE, Intent
 from assistant.guided.reader import Reader
 from assistant.guided.return_questions import subject_of
 from assistant.guided.text import stem
@@ -36,7 +36,9 @@ class Part:
     intent: Intent
 
 
-def split_requests(said: Utterance, reader: Reader) -> tuple[Utterance, tuple[Part, ...]]:
+def split_requests(
+    said: Utterance, reader: Reader, *, asked: str | None
+) -> tuple[Utterance, tuple[Part, ...]]:
     """The main request, with all that is no request, and then the others."""
     if len(said.text) > MAX_CHARACTERS or said.asks_for_a_person or reader.taught(said):
         return said, ()
@@ -44,6 +46,9 @@ def split_requests(said: Utterance, reader: Reader) -> tuple[Utterance, tuple[Pa
     ends = [*(found.start() for found in BOUNDARY.finditer(said.text)), len(said.text)]
     pieces = {span: heard(said.text[slice(*span)]) for span in zip(starts, ends, strict=True)}
     asking = [span for span, piece in pieces.items() if _may_ask(piece)][:MAX_REQUESTS]
+    if len(asking) == 1 and len(pieces) > 1 and _inquires(question := pieces[asking[0]]):
+        rest = heard(" ".join(piece.text for piece in pieces.values() if piece is not question))
+        return _question_and_remark(said, question, rest, reader, asked)
     if len(asking) < 2:
         return said, ()
     reader.prepare([pieces[span] for span in asking])
@@ -61,6 +66,22 @@ def split_requests(said: Utterance, reader: Reader) -> tuple[Utterance, tuple[Pa
     return heard(text.strip(" ,.;")) if others else said, tuple(requests[span] for span in others)
 
 
+def _question_and_remark(
+    said: Utterance, question: Utterance, remark: Utterance, reader: Reader, asked: str | None
+) -> tuple[Utterance, tuple[Part, ...]]:
+    """The question decides, where the remark beside it would drown it."""
+    if asked == "see_card" and remark.has("remedy") and question.has("asks_of_a_parcel"):
+        is_apart = _names_another_thing(question, remark) and not question.has("about_money")
+        return (remark, (Part(question, Intent("order_status")),)) if is_apart else (said, ())
+    if asked or remark.order_number or remark.names_goods:
+        return said, ()
+    reader.prepare([said, question])
+    whole = classify(said, reader)
+    is_drowned = whole.name in IDLE or (not whole.is_confident and question.has("asks_of_a_parcel"))
+    is_ours = _part(question, reader).intent.name not in IDLE
+    return question if is_drowned and is_ours and whole.label != "unsure.upset" else said, ()
+
+
 def _part(said: Utterance, reader: Reader) -> Part:
     """Goods that the classifier has never heard of make "when does the torch ship?" look off topic."""
     intent = classify(said, reader)
@@ -76,6 +97,7 @@ def _may_ask(piece: Utterance) -> bool:
 def _inquires(said: Utterance) -> bool:
     return (
         said.is_a_question
+        or said.has("what_next")
         or said.has("wants_to_know")
         or said.has("about_whereabouts")
         or said.has("asks_of_a_parcel")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from assistant.guided.assent import is_only_courtesy
 from assistant.guided.flows import (
     articles,
     cards,
@@ -72,10 +73,10 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "smalltalk.greeting": memory.greet,
     "smalltalk.bot": lambda turn: turn.with_person(turn.say("i_am_a_bot")),
     "smalltalk.abilities": lambda turn: turn.menu(turn.say("i_am_a_bot")),
-    "smalltalk.thanks": lambda turn: Answer(turn.say("welcome")),
+    "smalltalk.thanks": lambda turn: _courtesy(turn, "welcome"),
     "smalltalk.compliment": lambda turn: Answer(turn.say("glad")),
     "smalltalk.bye": lambda turn: Answer(turn.say("bye")),
-    "smalltalk.okay": lambda turn: Answer(turn.say("okay")),
+    "smalltalk.okay": lambda turn: _courtesy(turn, "okay"),
     "unsure.vague": lambda turn: _missed(turn, turn.menu(""), "tell_me_more"),
     "unsure": lambda turn: _unplaced(turn, "not_understood", may_search=True),
     "other": lambda turn: _unplaced(turn, "off_topic", may_search=not _is_plainly_off_topic(turn)),
@@ -232,6 +233,18 @@ def _refund_status(turn: Turn) -> Answer:
     ):
         return articles.look_up(turn, closing=answer) or answer
     return answer
+
+
+def _courtesy(turn: Turn, phrase: str) -> Answer:
+    """In reply to anything more than a courtesy, "Very well" would pass for a promise."""
+    said = turn.latest.said
+    if turn.topic.aside or turn.topic.intent.is_certain or is_only_courtesy(said):
+        return Answer(turn.say(phrase))
+    if said.may_be_a_question or said.has("what_next"):
+        return _unplaced(turn, "not_understood", may_search=True)
+    text = turn.say("nothing_done")
+    was_offered = "offer_person" in turn.transcript.previous.phrases
+    return turn.with_person(text) if was_offered or phrase == "okay" else Answer(text)
 
 
 def _question(turn: Turn) -> Answer:

@@ -152,6 +152,7 @@ def _to_a_decision(said: Utterance, state: str) -> Intent | None:
     if (is_decided and said.has("disagreement")) or (state == "refused" and said.claims_a_fault):
         return Intent("dispute")
     is_about_a_parcel = said.has("about_order") or said.has("about_tracking") or said.has("arrival")
-    if (said.has("asks_for_news") or said.has("what_next")) and not is_about_a_parcel:
+    is_elsewhere = is_about_a_parcel or said.has("about_warranty")
+    if (said.has("asks_for_news") or said.has("what_next")) and not is_elsewhere:
         return Intent("refund_status")
     return None

@@ -50,6 +50,11 @@ REMARKS = ("cannot_trace", "overdue", "no_delivery_date", "quote_skill", "quote_
 ABOUT_THE_FORM = ("prove_address", "proof_needed", "code_in_form", "address_in_form", "no_code")
 WRITES = ("create_return_voucher", "withdraw_proposal", "remember", "forget")
 STATUSES = ("status_pending", "status_shipped", "status_delivered")
+ASKS_FOR_NEWS = (
+    *("about_whereabouts", "about_action", "about_time", "about_money", "about_waiting"),
+    *("asks_for_news", "asks_of_a_parcel", "long_wait", "not_received", "arrival", "a_moment"),
+)
+TERSE_WORDS = 4
 MOST_WORDINGS = 6
 
 
@@ -176,7 +181,10 @@ def _admission(turn: Turn, answer: Answer) -> str:
         "order_status",
         "refund_status",
     ) and not turn.is_guest:
-        return "nothing_new"
+        said = turn.latest.said
+        if said.order_number or len(said.words) <= TERSE_WORDS or any(map(said.has, ASKS_FOR_NEWS)):
+            return "nothing_new"
+        return "do_not_know" if said.is_a_question else "cannot_follow_up"  # It was about something else.
     if "only_close" in answer.phrases:  # Another question may well lead to the same page.
         return "do_not_know"
     return "same_page" if QUOTATION_BREAK in answer.text else "nothing_more"

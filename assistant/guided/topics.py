@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from assistant.guided import options
+from assistant.guided.assent import accepts
 from assistant.guided.bystanders import without_questions
 from assistant.guided.intents import classify
-from assistant.guided.labels import IDLE, UNSURE, Intent
+from assistant.guided.labels import IDLE, LIKELY, UNSURE, Intent
 from assistant.guided.matters import adds_details
 from assistant.guided.note_requests import Note, note_in
 from assistant.guided.objections import is_an_objection
@@ -105,14 +106,20 @@ def _move(before: Exchange, exchange: Exchange, reader: Reader) -> Move:
     note, text = (
         (None, exchange.text) if is_quoted else note_in(exchange, before, may_ask=asked in (None, "menu"))
     )
+    if "only_close" in before.phrases and before.passages and _wants_the_page(heard(text)):
+        return Move(heard(before.passages[0]["title"]), asked, exchange, note=note)
     offered = options.listed_in(before.answer) if asked else []
     if asked in LISTING and not offered:  # Asked again, with its buttons alone.
         offered = list(before.choices)
     text = options.spell_out(text, offered, newest_first=asked == "ask_order")
     if is_quoted or text in offered:
         return Move(heard(text), asked, exchange, is_pick=text in offered, note=note)
-    said, others = split_requests(heard(text), reader)
+    said, others = split_requests(heard(text), reader, asked=asked)
     return Move(said, asked, exchange, note=note, others=others)
+
+
+def _wants_the_page(said: Utterance) -> bool:
+    return said.has("asks_for_the_page") and not said.has("negation") and len(said.words) <= SHORT_WORDS + 2
 
 
 def _picks_an_article(text: str, before: Exchange) -> bool:
@@ -128,9 +135,13 @@ def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, 
         return Intent("question.not_answered")
     if _picks_an_article(move.said.text, before):
         return Intent("question.shop")
+    if _accepts_a_person(move, before, transcript):
+        return Intent("human")
     if subject_of(move.said, is_returning=transcript.is_about_a_return) and not move.said.asks_for_a_person:
         return Intent("question.shop")
     found, reacts = classify(move.said, reader), _reaction(topic, move, before, transcript)
+    if not move.asked and _is_about_own_goods(move.said, found, transcript):
+        found = Intent("order_status", LIKELY)
     is_a_recount = count_alone(move.said.words) and not move.said.has("about_order")
     if (
         found.name == "change_order"
@@ -162,6 +173,29 @@ def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, 
         is_a_wait = reacts.name == "refund_status" and not transcript.open_proposals()
         return reacts if is_about_the_card or is_a_wait or reacts.name == "order_status" else found
     return reacts or found
+
+
+def _accepts_a_person(move: Move, before: Exchange, transcript: Transcript) -> bool:
+    """Unless the yes goes on to answer a question, or to ask for what the model does itself."""
+    said = heard(move.exchange.text)
+    # A yes cannot be for "Which order?", so it is for the button that was named beside that question.
+    is_offered = "offer_person" in before.phrases or {"person_button", "ask_order"} <= before.phrases
+    if not is_offered or not accepts(said) or "ask_another" in before.phrases or _wants_the_page(said):
+        return False
+    if move.asked in SLOT_QUESTIONS and _fills_a_slot(said, transcript):
+        return False
+    if transcript.open_proposals() and (said.has("remedy") or _fills_a_slot(said, transcript)):
+        return False
+    is_a_return = said.has("give_back") or (
+        "cannot_exchange" in before.phrases and said.has("about_returning")
+    )
+    return not (is_a_return or said.has("says_cancel") or (said.claims_a_fault and said.names_goods))
+
+
+def _is_about_own_goods(said: Utterance, found: Intent, transcript: Transcript) -> bool:
+    """From someone who ordered one, "I want my robot" is no small talk."""
+    is_chat = found.label in ("smalltalk.bot", "smalltalk.abilities", "smalltalk.okay")
+    return is_chat and said.has("own_goods") and _names_a_title(said, transcript)
 
 
 def _reaction(topic: Topic, move: Move, before: Exchange, transcript: Transcript) -> Intent | None:

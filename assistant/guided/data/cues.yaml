@@ -86,7 +86,7 @@ supposition:
   - (?:si|s ils?)(?! (?:possible|je (?:peux|pouvais)|vous pou\w+|c est possible|bien))|au cas ou|en cas d|en cas de|supposons|imaginons|admettons
   - if(?! (?:possible|i (?:can|could)|you (?:can|could|look|see|check|do not|must)))|in case|suppos(?:e|ing)|should (?:it|the|my|an)|imagine|let s say|what happens when|policy
 denial:
-  - '(?:pas|not|rien|aucune?|nothing|never|sans|ni|jamais|neither|nor|none)(?: (?:du tout|ete|been|really|vraiment|de|d|is|was|est|n|at all|actually))* $'
+  - '(?:pas|not|rien|aucune?|nothings?|never|sans|ni|jamais|neither|nor|none)(?: (?:du tout|ete|been|really|vraiment|de|d|is|was|est|n|at all|actually))* $'
   - ^(?:ni|neither|none of|aucune? de[s]?)
 not_that_one:
   - (?:pas|not) (?:le|la|les|l|mon|ma|mes|the|my) (?:\w+ ){1,3}(?:qui|that|which)
@@ -188,6 +188,7 @@ states_a_fact:
   - (?<!^)(?<!, )(?:is|are|s)(?! it| this| there)|was|were|has|arrived|came|got|received|stopped|not|my
   - est(?! ce| il| elle)|sont(?! ils| elles)|etaient|etait|arrive\w*|recu|pas|plus|manque|m(?:on|a|es)
 demands_a_person:
+  - (?:transmettez|remontez|faites (?:remonter|suivre)|(?:merci de|pouvez vous|veuillez) (?:transmettre|faire remonter)) (?:bien |donc )?(?:ma|mon|cette|la|le) (?:plainte|reclamation|demande|dossier|message)|(?<!not )(?<!will )(?<!ll )(?<!to )(?:escalate|forward|pass on) (?:my|this|the) (?:complaint|case|request)|(?<!not )pass (?:my|this|the) (?:complaint|case|request) (?:on|to)
   - (?<!not )(?:(?:want|like|need|wish) to|let me|(?:can|could|may) i) (?:speak|talk) (?:to|with) (?:an? |the |your |some )?(?:real |actual |live )?(?:human|person|someone|somebody|manager|supervisor|advis[eo]r|agent)
   - (?:veux|voudrais|souhaite|exige de|aimerais|puis je) parler (?:a|au|avec) (?:une? |votre )?(?:vraie? )?(?:humain|personne|quelqu un|conseill\w+|responsable)
 demands_a_refund:
@@ -314,6 +315,9 @@ exchange:
 other_destination:
   - (?:chang\w+|modifi\w+|modify|updat\w+|corrig\w+|correct|edit|fix) (?:\w+ ){0,3}(?<!mail )(?<!email )(?:address|adresse)(?! e?mail)|(?:wrong|old|mauvaise|ancienne) (?:delivery |shipping )?(?:address|adresse)(?! e?mail)|trompee? d adresse(?! e?mail)
 order_change:
+  - (?:decale[rz]?|reporte[rz]|repousse[rz]|retarde[rz]|differe[rz]|reprogramme[rz]|postpone|reschedule|(?<!the )(?<!a )delay|push back|hold) (?:la|ma|mon|l|le|the|my) (?:\w+ )?(?:livraison|commande|envoi|expedition|colis|delivery|order|parcel|shipment|package)
+  - (?:prefer\w+|aimerais|voudrais|rather|possible) (?:\w+ ){0,4}(?:arriv\w+|livr\w+|deliver\w*|came|come) (?:apres|plus tard|after|later|un autre jour|another day)
+  - (?:away|on holiday|absente?|en vacances) (?:\w+ |, ){0,6}(?:not (?:send|ship|deliver)|(?:envoyez|livrez|expediez) (?:pas|rien))|(?:not (?:send|ship|deliver)|(?:envoyez|livrez|expediez) (?:pas|rien)) (?:\w+ ){0,2}(?:until|before|avant|next week)
   - (?:add|ajouter?|rajouter?|remove|enlever|retirer) (?:\w+ ){1,5}(?:to|from|a|dans|de|sur) (?:my |the |ma |la )?(?:order|commande)
   - (?:my|mon|l) (?:old|previous|ancien(?:ne)?) (?:flat|house|place|apartment|appart\w*|logement|domicile)|not live there|(?:i|we) (?:ve |have |just )*moved(?! it| the)|habite plus|ai demenage
   - (?:make sure|tell|ask) (?:\w+ ){0,3}(?:they|driver|courier|postman)|(?:dire|dites|demander) au (?:livreur|facteur|transporteur)|delivery instructions?|consignes? de livraison
@@ -354,6 +358,7 @@ negated:
 compliment:
   - gorgeous|beautiful|lovely|stunning|love (?:it|them|the|my)|delighted|magnifiques?|superbes?|ravie?s?|(?:j|on) (?:l |les )?adore|tres (?:beau|belle|joli|content)\w*
 anger:
+  - (?:aller|irai|vais|acheter|commander) (?:voir )?ailleurs|(?:go|shop|buy|business) elsewhere
   - pff?|ugh|theft|thieves|voleurs?
   - not good enough|not what i (?:asked|said)|pas ce que (?:j ai|je vous ai|je) (?:demande|dit)|complain\w* about|rude|impoli\w*|desagreable|porter plainte|me plaindre
   - for nothing|pour rien|(?:are|r) you (?:serious|joking|for real|stupid|deaf)|taking the (?:piss|mick\w*)|useless|rubbish|pathetic|disgrac\w+|disgust\w+|furious|fed up|waste of (?:my )?time|incompeten\w+|stupid|idiots?|fuck\w*|wtf|ffs|shit\w*|crap|no help|not (?:help(?:ful|ing)|listening)
@@ -399,6 +404,26 @@ and_so:
   - '(?:so |and |et |donc |but |mais )*(?:what (?:now|next|(?:do|should|can) i do|are you going to do(?: about it)?)|now what|how|why(?! not)|(?:comment )?je fais(?: quoi| comment)?|on fait (?:quoi|comment)|vous (?:comptez|allez) faire quoi|que faire|pourquoi(?! pas)|comment|du coup)'
 and_when:
   - '(?:so |and |et |donc |but |mais )*(?:when|quand|what (?:day|date|time)|quel(?:le)? (?:jour|date|heure)|how (?:much )?long(?:er)?|(?:dans )?combien de temps)(?: exactly| exactement| though| du coup)?'
+assent:  # A bare "OK" also opens any remark, so it needs a word that urges.
+  - '^(?:(?:[?!.,]|bah|ben|bon|ah|oh|eh|euh|alors|mais|et|well|um|erm|hmm?|ok|okay|d accord|please|svp|merci|thanks|i said|j ai dit) )*(?:oui|ouais?|yes|yeah|yea|yep|yup|sure|volontiers|bien sur|of course|absolutely|definitely|evidemment|please do(?! not)|go ahead|go on|allez y|vas y|je veux bien(?= *$| [,.!]| merci| svp| oui))'
+  - '^(?:(?:bah|ben|bon|ah|oh|well) )*(?:ok|okay|d accord|alright|fine|please|svp) (?:[,.!] |but |mais |and |et |then |alors )*(?:(?:c est|it s|its) urgent|tell them|dites leur|vite|faites|passez|depechez|quick\w*|hurry|asap|do (?:it|that)|(?:put|pass|transfer|connect) me)'
+  - (?:serait|be) (?:bien|sympa|gentil|good|great|nice) (?:, )?(?:oui|yes)
+reservation:
+  - '(?:but|mais)(?! (?:oui|(?:please |be |make it |faites |c est |it s |its )?(?:urgent|vite|rapidement|quick\w*|fast|hurry|asap|depechez)))|(?:i|je) (?:know|sais|see|vois|understand|comprends)|j ai (?:bien )?(?:compris|vu)|yeah right|(?:oui|yes|yeah) (?:, )?(?:non|no|nah)(?! one)'
+  - d abord|first|avant ca|before that|plus tard|later|not (?:now|yet)|pas (?:maintenant|tout de suite|besoin)|no (?:need|thanks)|non merci|(?:ll|will) (?:wait|think|check|see)|vais (?:attendre|reflechir|voir|verifier)|(?:s|is) all|(?:est|sera) tout
+civility:
+  - '(?:(?:thanks|thank you) for|merci pour)(?: \w+){1,3}|je comprends|i understand|vais patienter'
+  - 'sorry(?: for| to| about)?(?: \w+){0,3} (?:time|trouble|bother\w*|hassle|that)|(?:desolee?|pardon) (?:pour le|du|de vous avoir) derang\w+'
+haste:
+  - vite|urgent\w*|rapidement|depechez|quick|hurry|asap
+asks_for_the_page:
+  - '(?:(?:montre[rz]?|affiche[rz]?|ouvre[rz]?|lire|voir|show|read|open|see) (?:moi |me )?(?:la|it|that)|(?:la|cette|the|that) page|montrez(?: la)? moi|show me)(?: svp| please| merci| thanks| then| alors| [.!,?])*$'
+either_one:
+  - ^(?:\w+ )?either|whichever|any (?:one|of them)|n importe (?:laquelle|lequel)|l une? ou l autre
+any_purchase:  # One still to be made, or anyone's.
+  - if (?:i|we) (?:buy|order|purchase)|before (?:i buy|buying|i order|ordering)|policy|in general|si (?:j achete|je (?:lui |vous )?(?:commande|achete))|avant (?:d acheter|de commander)|politique|en general
+says_cancel:
+  - ann?ul\w+|stoppe[rz]|cancel\w*|call off
 accepts_offer:
   - '(?:yes|oui|ok|please) (?:, )?(?:do(?: that| it)?|(?:pass|put|transfer|connect) me(?: on| over| through)?|passez (?:le )?moi|faites(?: le| donc)?|transferez(?: moi)?|i (?:would|do)|je (?:le )?(?:souhaite|veux))'
   - 'do (?:it|that)|go on(?: then)?|why not|pourquoi pas|avec plaisir|^(?:please|svp)\W*$|(?:would|d) be (?:great|good|nice)|i (?:guess|suppose)(?: so)?|obviously|evidemment|faites(?: le| donc)?|if you (?:can|could)'
@@ -688,7 +713,7 @@ around_a_name:
   - (?:what|how) about|and|et|same|pareil|also|aussi|then|du coup|orders?|commandes?|thats|other|autre|not|pas|said|meant?|asked|asking|about|dit|demande|parl\w+|voulais dire|qu en est il
 asks_of_a_parcel:
   - (?:whens?|quand) (?:\w+ ){0,7}(?:ship\w*|com(?:e|es|ing)|arriv\w+|leave|sent|dispatch\w*|deliver\w*|get|due|part\w*|expedi\w+|livr\w+|envo\w+|recev\w+|recois)|(?:part\w*|expedi\w+|livr\w+|arriv\w+|envo\w+|recois|c est pour) quand
-  - where (?:is|are|s) (?:the|my)|wheres|(?:sont|est) ou|ou (?:en )?(?:sont|est)|(?:shipped|dispatched|sent|left) yet|any news|des nouvelles
+  - where (?:is|are|s) (?:the|my)|wheres|(?:sont|est) ou|ou (?:en )?(?:sont|est)|(?:shipped|dispatched|sent|left) yet|(?:^|(?<=[,.] ))(?:has|have) (?:the|my) (?:\w+ ){1,4}(?:shipped|dispatched|been sent)|any news|des nouvelles
 all_of_them:
   - 'all(?: of them| three| 3)?|each(?: one)?|tou(?:te)?s(?: les trois)?|les (?:trois|3)|everything|tout'
 a_pronoun:

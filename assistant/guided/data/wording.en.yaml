@@ -9,6 +9,8 @@ welcome: You're welcome. I'm here if you need anything else.
 glad: That's good to hear, thank you for telling us.
 bye: Goodbye, and have a good day.
 okay: Very well. I'm here if you need anything else.
+nothing_done: Thank you for your message. If there is something that you'd like me to do, please tell me what.
+one_order_first: Let's take one order at a time, starting with whichever you like.
 dropped: All right, we'll leave it there. I'm here if you need anything else.
 i_am_a_bot: >-
   I'm an automated, guided assistant, not a person. I recognise common requests about orders, returns and refunds,
@@ -38,7 +40,7 @@ cannot_trace: I'm sorry that it hasn't reached you. I can't open an enquiry with
 overdue: That is a long wait, and I'm sorry. I have no delivery date, and I can't chase the parcel myself.
 no_delivery_date: I have no delivery date for it.
 cannot_check_amount: I can't check the amount of a refund against your bank, or correct it. A colleague has to look at the figures.
-details_for_staff: Thank you. I can't act on those details, but a colleague would have them with this conversation.
+details_for_staff: I'm sorry that I can't settle this myself. A colleague can look into it, and would see all that you have written here.
 cannot_compensate: I can't grant compensation or a discount. Only a colleague can decide on that.
 cannot_payment: I can't see or correct payments myself.
 cannot_invoice: I can't send or change an invoice myself.

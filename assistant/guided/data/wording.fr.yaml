@@ -9,6 +9,8 @@ welcome: Avec plaisir. Je reste à votre disposition.
 glad: Cela fait plaisir à lire, merci de nous le dire.
 bye: Au revoir, et bonne journée.
 okay: Très bien. Je reste à votre disposition.
+nothing_done: Merci pour votre message. Si vous attendez quelque chose de ma part, dites-moi quoi.
+one_order_first: Prenons une commande à la fois, en commençant par celle de votre choix.
 dropped: Entendu, restons-en là. Je reste à votre disposition.
 i_am_a_bot: >-
   Je suis un assistant automatique et guidé, pas une personne. Je reconnais les demandes courantes sur les commandes,
@@ -40,7 +42,7 @@ overdue: L'attente est longue, et je le regrette. Je n'ai pas de date de livrais
 no_delivery_date: Je n'ai pas de date de livraison à vous donner.
 cannot_check_amount: >-
   Je ne peux ni vérifier le montant d'un remboursement sur votre compte, ni le corriger. Un conseiller doit reprendre les chiffres.
-details_for_staff: Merci. Je ne peux rien faire de ces précisions, mais un conseiller les aurait avec cette conversation.
+details_for_staff: Je regrette de ne pas pouvoir régler cela moi-même. Un conseiller peut s'en occuper, et verrait tout ce que vous avez écrit ici.
 cannot_compensate: Je ne peux accorder ni geste commercial ni remise. Seul un conseiller peut en décider.
 cannot_payment: Je ne peux ni consulter ni corriger un paiement moi-même.
 cannot_invoice: Je ne peux ni envoyer ni modifier une facture moi-même.

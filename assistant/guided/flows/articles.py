@@ -32,6 +32,9 @@ def what_if(turn: Turn) -> Answer:
 
 def return_window(turn: Turn) -> Answer:
     """The dates of the customer's own order say more than any page."""
+    said = turn.latest.said
+    if said.has("any_purchase") and not (said.order_number or said.has("about_mine")):
+        return look_up(turn) or _legal_window(turn)
     if not turn.topic.aside and (order := status.order_meant(turn)):
         return status.deadlines_of(turn, order)
     # In the middle of another flow, a search for the order could raise a second question.
@@ -42,7 +45,6 @@ def return_window(turn: Turn) -> Answer:
         )
     may_read = "lookup_order" in turn.tools
     is_resumed = not turn.topic.aside and turn.latest.asked in ("ask_order", "ask_order_number")
-    said = turn.latest.said
     if may_read and not turn.topic.aside and (is_resumed or said.order_number or said.has("own_goods")):
         return status.deadlines_of(turn, finding.find_order(turn))
     is_personal = said.has("own_goods") or said.has("own_case")
@@ -50,6 +52,10 @@ def return_window(turn: Turn) -> Answer:
         return found
     if number and may_read:
         return status.deadlines_of(turn, finding.look_up(turn, number))
+    return _legal_window(turn)
+
+
+def _legal_window(turn: Turn) -> Answer:
     pages = () if turn.topic.aside else _titles(_search(turn).get("passages") or [])
     return Answer(turn.say("legal_window"), pages)
 

@@ -91,11 +91,14 @@ def _infer_number(turn: Turn, likely_statuses: Collection[str]) -> str:
     was_asked = turn.topic.moves[-1].asked == "ask_order"
     discussed = [order for order in candidates if recent and same_number(order["order_number"], recent)]
     likely = [order for order in candidates if order["status"] in likely_statuses]
+    if was_asked and named and said[-1].has("either_one"):
+        return str((likely or named)[0]["order_number"])
     # After the question, only what the customer names can settle it.
     for guess in (named,) if was_asked else (candidates, discussed, likely):
         if len(guess) == 1:
             return str(guess[0]["order_number"])
-    raise Interrupted(_ask_which(turn, candidates))
+    lead = turn.say("one_order_first") if was_asked and said[-1].has("both") else ""
+    raise Interrupted(_ask_which(turn, candidates).after(lead))
 
 
 def _orders(turn: Turn) -> list[Json]:

@@ -37,7 +37,7 @@ def out_of_answers(turn: Turn) -> Answer:
 def cancel_order(turn: Turn) -> Answer:
     if "handoff" not in turn.tools:
         return turn.with_person(turn.say("cannot"))
-    is_explicit = any(heard(gist(move.said)).has("about_cancelling") for move in turn.topic.moves)
+    is_explicit = any(heard(gist(move.said)).has("says_cancel") for move in turn.topic.moves)
     if not turn.topic.intent.is_confident and not is_explicit:
         return turn.menu(turn.say("not_sure"), first="button_cancel")
     try:
@@ -50,8 +50,10 @@ def cancel_order(turn: Turn) -> Answer:
     number, date = order["order_number"], turn.say.date(order["ordered_on"])
     if order["status"] == "cancelled":
         return Answer(turn.say("status_cancelled", number=number, date=date))
-    if order["status"] == "delivered" and not is_explicit:  # A handoff cannot be taken back.
-        if any(move.said.reason == "changed_mind" for move in turn.topic.moves):
+    if order["status"] != "pending" and not is_explicit:  # A handoff cannot be taken back.
+        if order["status"] == "delivered" and any(
+            move.said.reason == "changed_mind" for move in turn.topic.moves
+        ):
             return start_return(turn)
         return turn.menu(turn.say("not_sure"), first="button_cancel")
     status = f"status_{order['status']}"
