@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from assistant.guided import lexicon
 from assistant.guided.clauses import REASONS, Clause, Stance
 from assistant.guided.mentions import Goods
-from assistant.guided.quantities import ALL, count_alone, counts_in
+from assistant.guided.quantities import ALL, count_alone, count_before, counts_in, counts_pieces
 from assistant.guided.readings import FITS, Mention, Reading, Unclear, fit_in, is_plain, without
 from assistant.guided.second_thoughts import is_solved
 from assistant.guided.utterance import Utterance, heard
@@ -32,6 +32,7 @@ class Claim:
     in_other_orders: set[str] = field(default_factory=set)  # Titles complained of, that need their own card.
     known: dict[int, Item] = field(default_factory=dict)  # Still true of goods, should they be named again.
     certain: set[int] = field(default_factory=set)  # Those of them that are surely wanted.
+    ticks: dict[int, Item] = field(default_factory=dict)  # What the picker starts from, to be checked.
 
     @property
     def lines(self) -> dict[int, Json]:
@@ -42,6 +43,8 @@ class Claim:
         said, self.is_unclear = self.goods.with_aliases(said), False
         if self._withdraw_formally(said):
             return
+        if asked == "ask_picker":
+            said = self.goods.without_descriptions(said)
         try:
             if not (self.unsettled and asked in ("ask_item", "ask_order") and self._settle(said)):
                 vague = self.unsettled
@@ -127,7 +130,12 @@ class Claim:
                 raise Unclear  # "Two more", or two in all?
             return True
         counts = {reading.count, *(mention.quantity for mention in reading.wanted)} - {None}
-        if said.reason and not is_marked and not counts <= {item.quantity for item in self.items.values()}:
+        before = {item.quantity or 0 for item in self.items.values()}
+        is_fewer = any(0 < (count or 0) < max(before, default=0) for count in counts) and not (
+            named and is_new
+        )
+        may_add = not is_marked or (is_fewer and not said.has("only") and not said.has("in_all"))
+        if said.reason and may_add and not counts <= before:
             raise Unclear  # "One is chipped", after "two are broken".
         if not named:
             return True
@@ -150,9 +158,6 @@ class Claim:
             return available
         return wanted if wanted and wanted <= available else None
 
-    def known_quantity(self, number: int) -> int | None:
-        return replace(self, items=self.known).quantity(number)
-
     def reason_for(self, number: int) -> str | None:
         return self.items[number].reason or self.reason or ("changed_mind" if self.is_a_wish else None)
 
@@ -171,7 +176,8 @@ class Claim:
         return set(self.items) or self.subject or (set(self.lines) if len(self.lines) == 1 else set())
 
     def _take(self, reading: Reading, said: Utterance, asked: str | None, *, adds: bool) -> None:
-        is_told_again = {line for each in reading.wanted for line in each.lines} <= self.certain
+        told = self.certain | self.ticks.keys() | (set() if len(self.subject) > 1 else self.subject)
+        is_told_again = {line for each in reading.wanted for line in each.lines} <= told
         if (
             reading.wanted
             and reading.has_loose_words
@@ -292,8 +298,10 @@ class Claim:
     def _start_over(self, said: Utterance) -> None:
         """No card follows from such a message, but what it leaves beyond doubt is not asked again."""
         named = self.goods.named_in(said)
-        spared = (each.text for each in said.clauses if each.stance is Stance.EXCLUDED)
-        meant = named - self.goods.named_in(heard(" , ".join(spared)))
+        meant = named - self.goods.named_in(
+            heard(" , ".join(each.text for each in said.clauses if _spares(each)))
+        )
+        earlier = self._still_ticked(said, named, meant)
         self.subject = meant if named else self._subject()
         reasons = {self.reason_for(line) for line in self.items} or {self.reason}
         fits = {self.fit_for(line) for line in self.items} or {self.fit}
@@ -311,7 +319,58 @@ class Claim:
             reasons = set()
         self.reason = reasons.pop() if len(reasons) == 1 and len(fits) == 1 else None
         self.fit = fits.pop() if self.reason == "changed_mind" else None
+        self.ticks = earlier | self._newly_ticked(said, meant, earlier)
+        for line in self.ticks.keys() & explained:
+            self.ticks[line] = replace(self.known[line], quantity=self.ticks[line].quantity)
         self.items, self.unsettled, self.is_a_wish, self.is_unclear = {}, None, False, True
+
+    def _still_ticked(self, said: Utterance, named: set[int], meant: set[int]) -> dict[int, Item]:
+        """What was on the card or the picker, less the goods that are now spared whole."""
+        ticks = {
+            line: Item(count, self.reason_for(line), self.fit_for(line))
+            for line in self.items
+            if (count := self.quantity(line))
+        } or self.ticks
+        sparing = [
+            clause for clause in said.clauses if _spares(clause) and not counts_in(clause.text.split())
+        ]
+        spared = self.goods.named_in(heard(" , ".join(clause.text for clause in sparing))) - meant
+        if len(ticks) == 1 and meant and named.isdisjoint(ticks) and said.has("keeps") and not spared:
+            return {}  # "We'll keep it, but a bulb is dead."
+        return {line: item for line, item in ticks.items() if line not in spared}
+
+    def _newly_ticked(self, said: Utterance, meant: set[int], earlier: dict[int, Item]) -> dict[int, Item]:
+        """Goods that a clause names alone. A line of several units needs its count beside its name."""
+        if earlier and not said.has("addition"):
+            return {}  # They may be meant to replace the others.
+        if any(clause.is_shortfall for clause in said.clauses):
+            return {}  # They may be those that came.
+        ticks = {}
+        for clause in said.clauses:
+            words, matches = clause.text.split(), self.goods.find(clause)
+            if len(matches) != 1 or len(matches[0].lines) != 1 or clause.stance is Stance.SUPPOSED:
+                continue
+            (line,) = matches[0].lines
+            is_claimed = len(meant) == 1 or (clause.stance is Stance.CLAIMED and said.reason != "wrong_item")
+            is_listed = all(is_plain(word) or line in self.goods.titles.lines_of(word) for word in words)
+            is_listed = is_listed and clause.joint in ("et", "and") and bool(ticks)
+            if line in meant - earlier.keys() and (is_claimed or is_listed):
+                known = self.known.get(line, Item())
+                count = self._count_in(clause, line, matches[0].position, said) or known.quantity
+                if count := replace(self, items={line: Item(count)}).quantity(line):
+                    ticks[line] = replace(known, quantity=count)
+        return ticks
+
+    def _count_in(self, clause: Clause, line: int, position: int, said: Utterance) -> int | None:
+        words = clause.text.split()
+        count = count_before(words, position)
+        is_doubtful = clause.stance is Stance.BACKGROUND or said.has("one_more")
+        is_doubtful = (
+            is_doubtful or lexicon.has("caveat", " ".join(words[:position])) or said.has("vague_count")
+        )
+        if not count or is_doubtful or counts_pieces(words, self.lines[line]["title"], count):
+            return None
+        return count if counts_in(said.words) in ([], [count]) else None
 
     def _keep_untouched(self, said: Utterance, named: set[int]) -> None:
         """A message puts in doubt only what it speaks of: its goods, and of those the count or the reason."""
@@ -354,6 +413,10 @@ class Claim:
         words = without(REASONS, text.split())
         is_loose = not all(is_plain(word) or self.goods.titles.lines_of(word) for word in words)
         return not lexicon.has("wrapping", text) and not (clause.reason == "missing" and is_loose)
+
+
+def _spares(clause: Clause) -> bool:
+    return clause.stance is Stance.EXCLUDED or (lexicon.has("spares", clause.text) and not clause.reason)
 
 
 def _denies_a_reason(clause: Clause) -> bool:

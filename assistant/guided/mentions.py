@@ -12,6 +12,7 @@ from assistant.guided.clauses import CONTRASTS, Clause, Stance
 from assistant.guided.lexicon import has
 from assistant.guided.quantities import ALL, count_alone, count_before, counts_in, counts_pieces
 from assistant.guided.readings import (
+    DESCRIBED_FREELY,
     Mention,
     Reading,
     Statement,
@@ -46,17 +47,34 @@ class Goods:
         text = self.titles.with_aliases(lexicon.cue("as_said").sub("", said.normalized).strip(" ,"))
         return said if text in ("", said.normalized) else heard(text)
 
+    def without_descriptions(self, said: Utterance) -> Utterance:
+        """Once asked which goods, "the jacket, zip broken" can only tell of the jacket's zip."""
+        text = said.normalized
+        for clause in reversed(said.clauses):
+            if clause.reason not in DESCRIBED_FREELY or clause.stance is not Stance.CLAIMED:
+                continue
+            rest = without((clause.reason,), clause.text.split())
+            turns = any(
+                has(name, " ".join(rest)) for name in (*TURNS, *TAKING_BACK, "wrapping", "everything")
+            )
+            names = self._every_title.find(rest) or any(map(self._names_other_goods, rest))
+            fault = lexicon.cue(clause.reason).search(clause.text)
+            if fault and not (turns or names or counts_in(rest) or all(map(is_plain, rest))):
+                text = text[: clause.start] + text[clause.start :].replace(clause.text, fault[0], 1)
+        return said if text == said.normalized else heard(text)
+
     def named_in(self, said: Utterance) -> set[int]:
         matches = (match for clause in said.clauses for match in self.find(clause))
         return {line for match in matches for line in match.lines}
 
     def find(self, clause: Clause) -> list[Match]:
-        """Beside other goods, a fault's own words name none: "the drill does not work" is no work glove."""
+        """A fault's own words name no goods: "it does not work" is no work glove."""
         matches = self.titles.find(clause.text.split())
-        if len(matches) < 2 or not clause.reason:
+        if not matches or not clause.reason:
             return matches
         text = lexicon.cue(clause.reason).sub(lambda found: re.sub(r"\w+", "_", found[0]), clause.text)
-        return self.titles.find(text.split()) or matches
+        # The words for a missing item may enclose its name: "no lamp in the box".
+        return self.titles.find(text.split()) or ([] if clause.reason == "defective" else matches)
 
     def read(self, said: Utterance, subject: Collection[int] = ()) -> Reading:
         """`subject` holds the lines that were being talked of. Raises `Unclear`."""
@@ -138,7 +156,11 @@ class Goods:
         rest = [word for word in rest if not self._every_title.lines_of(word) and not lexicon.is_good(word)]
         loose = [word for word in rest if not is_plain(word)]  # "Thankfully" changes nothing.
         turns = any(has(name, " ".join(rest)) for name in (*TURNS, "wrapping", "give_back"))
-        if len(lines) > 1 or turns or loose[1:] or (is_excepted and (loose or not lines)):
+        is_borne_out = any(  # By "just the jacket", whatever else is said of the shoes.
+            has("only", each.text) and self.find(each) for each in said.clauses if each is not clause
+        )
+        is_wordy = loose[1:] and not (is_borne_out and has("keeps", clause.text))
+        if len(lines) > 1 or turns or is_wordy or (is_excepted and (loose or not lines)):
             raise Unclear
         return set(lines)
 
@@ -166,7 +188,7 @@ class Goods:
             raise Unclear  # Two goods, or a fault that is denied, supposed, or a word of the title.
         accounted = [clause.reason, "emphasis", "from_the_parcel", "second_thought" if may_correct else None]
         rest = without(list(filter(None, accounted)), rest)
-        turns = [*TURNS, "second_thought", "excluded"]
+        turns = [*TURNS, "second_thought", "excluded", "one_more"]
         turns += ["wrapping", "missing", "wrong_item"] if lines else []
         if any(has(name, " ".join(rest)) for name in turns) or any(map(self._names_other_goods, rest)):
             raise Unclear

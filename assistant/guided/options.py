@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from assistant.guided import lexicon
 from assistant.guided.text import normalize
@@ -34,12 +33,13 @@ def spell_out(text: str, options: Sequence[str], *, newest_first: bool = False) 
     words = normalized.split()
     by_number = all(word.isdigit() or word in lexicon.word_set("around_pick") for word in words)
     spelled, picks = [], []
-    for before, word in pairwise(["the", *words]):
-        position = int(word) if by_number and word.isdigit() else lexicon.ordinal(word)
-        if word in lexicon.word_set("last"):
-            position = 1 if newest_first else len(options)
-        if word == "first" == words[-1] and before not in ("my", *lexicon.word_set("around_pick")):
-            position = None  # "The lamp first"
+    idle = lexicon.word_set("around_pick") | lexicon.word_set("courtesies")
+    is_terse = all(_position(word, 1) or word in idle for word in words)
+    for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
+        # Among other words it takes an article: "the grinder first" picks nothing.
+        is_a_noun = before in lexicon.word_set("determiners") or after in ("one", "order", "commande")
+        may_pick = by_number if word.isdigit() else is_terse or is_a_noun
+        position = _position(word, 1 if newest_first else len(options)) if may_pick else None
         if position and position <= len(options):
             picks.append(word := options[position - 1])
         spelled.append(word)
@@ -47,3 +47,9 @@ def spell_out(text: str, options: Sequence[str], *, newest_first: bool = False) 
         return text
     says_more = any(word not in lexicon.word_set("around_pick") and word not in picks for word in spelled)
     return " ".join(spelled) if says_more else ", ".join(picks)
+
+
+def _position(word: str, last: int) -> int | None:
+    if word in lexicon.word_set("last"):
+        return last
+    return int(word) if word.isdigit() else lexicon.ordinal(word)

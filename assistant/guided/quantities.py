@@ -106,4 +106,9 @@ def _value(words: list[str], index: int) -> int | None:
     is_pack_size = len(before) == 2 and is_pack(before[0]) and before[1] in ("de", "of")
     is_order_number = before[-1:] in (["commande"], ["order"], ["n"], ["numero"])
     is_order_number = is_order_number and before[0] not in ("ai", "avais", "avons")  # "j'ai commandé 6"
-    return None if is_pack_size or is_order_number else count
+    return None if is_pack_size or is_order_number or _is_a_size(before, word) else count
+
+
+def _is_a_size(before: list[str], word: str) -> bool:
+    """A figure that has an article of its own, as in "swap for a 10", but not in "il y en a 2"."""
+    return word.isdigit() and lexicon.has("before_a_size", " ".join(before))

@@ -179,9 +179,10 @@ def test_what_is_not_understood_beside_a_card_offers_to_keep_or_cancel_it():
     assert reply.choices == ("Keep this request", "Cancel this request")
 
 
-def test_a_picker_for_several_reasons_has_none_chosen_and_can_be_left():
+def test_a_picker_for_several_reasons_starts_from_the_first_and_can_be_left():
     chat, reply = play(HIKE, ["the jacket is too big rather than not, and the boots are faulty or something"])
-    assert reply.picker == {"order_number": "6290"} and "its own return" in reply.text
+    assert reply.picker["items"] == [{"line": 1, "quantity": 1}] and reply.picker["fit"] == "too_big"
+    assert "its own return" in reply.text
     assert "not opening any return" in chat.say(reply.choices[0]).text
 
 

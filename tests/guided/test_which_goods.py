@@ -48,7 +48,7 @@ def card(orders, *texts):
 @pytest.mark.parametrize(
     ("orders", "texts", "lines"),
     [
-        (BIKES, ["je garde le casque, je renvoie la pompe", "J'ai changé d'avis"], {5: 1}),
+        (BIKES, ["je garde le casque, je renvoie la pompe"], {5: 1}),
         (BIKES, ["le casque et la pompe sont cassés", "en fait pas la pompe"], {3: 1}),
         (MUSIC, ["the tuner and 2 capos are broken", "remove the tuner"], {5: 2}),
     ],

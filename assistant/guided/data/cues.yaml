@@ -44,6 +44,8 @@ shortfall:
   - (?:only|just|seule?s?|seulement) (?:(?!when |if |whether |quand |si )\w+ ){1,5}(?:came|arrived|turned up|showed up|delivered|in the (?:box|parcel|package)|arrivee?s?|livree?s?|dans le (?:colis|carton))
 out_of:
   - (?:sur|of|des|de(?= mes)) (?:the |my |les |mes )?(?:\d+|two|three|four|five|six|seven|eight|nine|ten|twelve|deux|trois|quatre|cinq|sept|huit|dix|douze)
+before_a_size:
+  - (?:size|taille|pointure|uk|(?:for|to|in|need|want|get|have|me|is) an?|(?:contre|pour|faut|faudrait) (?:une?|le|du))$
 a_size:
   - taille|pointure|size|(?:du|en|an?|uk|eu) \d+
 a_moment:
@@ -58,6 +60,8 @@ vague_count:
   - all but|(?:not|pas) (?:all|tou(?:te)?s)
 one_more:
   - another|(?:une?|deux|\d+) autres?|the (?:other|others|rest)|l autre|les autres|le reste|a (?:second|third)|une? (?:deuxieme|troisieme|seconde?)
+  - (?<!on the )(?<!since the )(?:\d+ ?(?:eme|ieme)|\d+(?:e|nde?|rd|th)|\w+ieme|(?:four|fif|six|seven|eigh|nin|ten)th)(?! (?:fois|time|jour|day|semaine|week|etage|floor|of [jfmasond]))
+  - (?<=\w )de plus(?! en plus)|encore (?:une?|deux|trois|\d+)(?! fois)|(?:one|two|three|\d+) more|supplementaires?|additional|a further|plus (?:une?|one|\d+)
 changed_mind:
   - (?:me )?serre(?:nt)? trop|rentre pas dedans|taille(?:nt)? (?:trop )?(?:petit|grand)|nage dedans
   - change\w* d avis|retract\w+|(?:plait|plaisent|convient|conviennent|vont) (?:finalement |vraiment )?(?:pas|plus)|me va pas
@@ -172,7 +176,7 @@ everything:
 both:
   - les (?:deux|2)|both
 addition:
-  - aussi|egalement|en plus|ajoute[rz]?|^et|also|too(?! \w)|as well|add|^and
+  - aussi|egalement|en plus|r?ajoute[rz]?|^et|also|too(?! \w)|as well|add|^and
 correction:
   - en fait|pardon|plutot|finalement|trompee?|erreur|^non|oups|je voulais dire|seulement|juste|pas
   - actually|sorry|i meant?|rather|mistake|^no|oops|wait|make (?:it|that)|only|just|not
@@ -745,7 +749,7 @@ for_what:
   - '(?<=_ )(?:pour|for)(?: (?:le|la|les|mon|ma|mes|notre|the|my|our))? \w+$'
 emphasis:
   - 'all over(?: (?:the|my) \w+)?|all the time|tout le temps|toute? seule?|no matter what|straight away'
-  - du tout|at all|any ?more|non plus|either$|de suite|(?:des|le) que possible|(?:le |au )plus (?:vite|tot|rapidement)|as soon as possible
+  - d abord|en premier|(?<!the )first$|du tout|at all|any ?more|non plus|either$|de suite|(?:des|le) que possible|(?:le |au )plus (?:vite|tot|rapidement)|as soon as possible
 from_the_parcel:
   - (?:in(?:side)?|from|out of) (?:the|my|its) (?:box|packaging)|(?:dans|du|de) (?:le |la |l |son |sa |mon )?(?:carton|boite|emballage)|(?:opened|ouvert|ouvrant) (?:the|le|la) (?:box|carton|boite)
 wrapping:

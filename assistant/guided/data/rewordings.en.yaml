@@ -31,9 +31,9 @@ ask_order:
   - And the order this time?
 ask_order_number: ["Could you type just the order's number, as it is in the confirmation e-mail?", "Which number does the order have?"]
 ask_picker:
-  - I'd rather not guess. Which items are concerned, and how many of each? You can tick them below.
-  - Which items should go on the request, and how many? Their names and numbers are all I need, or tick them below.
-  - Please tick the items below, or tell me only which items and how many.
+  - I'd rather not guess. Please check below what is ticked, how many and why, then press “See the amount”.
+  - Please check the items, counts and reason below. If you prefer to write, their names and numbers are all I need.
+  - Please check and complete the ticks and counts below, or tell me only which items and how many.
 no_return_opened:
   - Understood, there will be no return.
   - Very well, nothing goes back.

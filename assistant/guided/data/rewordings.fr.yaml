@@ -30,9 +30,9 @@ ask_order:
   - Et cette fois, quelle commande ?
 ask_order_number: ["Pouvez-vous taper seulement le numéro, tel qu'il est dans l'e-mail de confirmation ?", "Quel numéro porte la commande ?"]
 ask_picker:
-  - Je préfère ne pas deviner. Quels articles sont concernés, et combien de chaque ? Vous pouvez les cocher ci-dessous.
-  - Quels articles dois-je mettre sur la demande, et combien ? Leur nom et leur nombre suffisent, ou cochez-les ci-dessous.
-  - Cochez les articles ci-dessous, ou dites-moi seulement quels articles et combien.
+  - Je préfère ne pas deviner. Vérifiez ci-dessous ce qui est coché, le nombre et le motif, puis appuyez sur « Voir le montant ».
+  - Vérifiez ci-dessous les articles, leur nombre et le motif. Si vous préférez écrire, leur nom et leur nombre suffisent.
+  - Vérifiez et complétez les cases et les nombres ci-dessous, ou dites-moi seulement quels articles et combien.
 no_return_opened:
   - C'est compris, il n'y aura pas de retour.
   - Très bien, rien ne sera renvoyé.

@@ -53,6 +53,7 @@ spellings:
   remboursement: rbt rembt rbst rmbt remb
   annuler: annul anuler anule annuller anuller anulez
   il y a: ya
+  y en: yen
   rien: ri1 rian
   demain: 2m1
   combien: cb cbn cmb
@@ -156,7 +157,7 @@ plain: >-
   arrive arrivee arrives arrivees recu livre livree livres achete achetee achetes commandee commandes paye payes payee
   envoye viens ouvert deballe dans chez entre eux dont exemplaire unite unites articles produit produits numero ref
   hier aujourdhui matin soir semaine jours lundi mardi mercredi jeudi vendredi samedi juste seulement uniquement
-  aussi egalement ajoutez ajouter vraiment completement totalement peu trop malheureusement helas donc bref voila coup
+  aussi egalement ajoutez ajouter rajoutez rajouter vraiment completement totalement peu trop malheureusement helas donc bref voila coup
   bonsoir salut madame monsieur cordialement avance agit total concerne celui celle ceux celles contenait eu que g
   we our us they them these those its there here was were be been has have had do does did am ll m ve re will can
   could need wish wanted how back return at from as so just only also too add really quite very much way far bit

@@ -75,6 +75,16 @@ def leave(turn: Turn) -> Answer:
     return Answer(turn.say("nothing_to_cancel"))
 
 
+def are_the_same(shown: list[Json], calls: list[Json]) -> bool:
+    """A correction that leads to the same cards has not been understood."""
+    return sorted(map(_contents, shown)) == sorted(map(_contents, calls))
+
+
+def _contents(card: Json) -> tuple[str, list[tuple[int, int]], str, str]:
+    items = sorted((item["line"], item["quantity"]) for item in card.get("items", []))
+    return card["order_number"], items, card.get("reason") or "", card.get("fit") or ""
+
+
 def withdraw_stale(turn: Turn, corrected: list[Json], calls: list[Json]) -> str:
     """Withdraw a corrected card, and say so. A call on the same lines replaces it by itself."""
     asked_for = {(call["order_number"], item["line"]) for call in calls for item in call["items"]}

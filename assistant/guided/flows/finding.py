@@ -7,6 +7,7 @@ from assistant.guided.clauses import Stance
 from assistant.guided.order_numbers import same_number
 from assistant.guided.text import bare, clip
 from assistant.guided.titles import DETAIL, NOUN, Titles
+from assistant.guided.topics import Move
 from assistant.guided.turn import Answer, Interrupted, Turn
 from assistant.guided.utterance import Utterance, heard
 from assistant.llm.types import Json
@@ -44,6 +45,8 @@ def typed_number(turn: Turn) -> str | None:
             return move.said.text.strip()
         if move.asked == "ask_order":
             break  # Any number typed before that question led nowhere.
+        if move.asked in ("ask_picker", "ask_item") and _names_another_order(turn, move):
+            break
     return None
 
 
@@ -53,6 +56,17 @@ def recent_number(turn: Turn) -> str | None:
     earlier = takewhile(lambda exchange: exchange is not first, turn.transcript.exchanges)
     lookups = [each for exchange in earlier for each in exchange.outcomes if each.tool == "lookup_order"]
     return lookups[-1].content.get("order_number") if lookups else None
+
+
+def _names_another_order(turn: Turn, move: Move) -> bool:
+    """By its goods, in answer to a question on the goods of this one."""
+    lookups = turn.transcript.as_of(move.exchange).outcomes("lookup_order")[:1]
+    titles = [line["title"] for each in lookups for line in each.content.get("lines", [])]
+    is_here = Titles(dict(enumerate(titles))).find(move.said.words)
+    is_named = (
+        move.said.names_goods or move.said.has("other_order") or turn.transcript.outcomes("list_orders")
+    )
+    return bool(is_named and not is_here and _fitting(_orders(turn), move.said))
 
 
 def _is_about_goods(turn: Turn, said: Utterance, asked: str | None) -> bool:

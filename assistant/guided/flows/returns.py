@@ -35,7 +35,8 @@ def start_return(turn: Turn) -> Answer:
     is_spared = said.has("gives_up") or bool(
         corrected and (is_solved(said, corrected) or said.has("no_return"))
     )
-    is_spared = is_spared or (said.has("spares") and not said.has("strikes_out"))
+    approves_ticks = turn.topic.moves[-1].asked == "ask_picker" and said.is_only("agreement")
+    is_spared = is_spared or (said.has("spares") and not said.has("strikes_out") and not approves_ticks)
     if is_spared and not (claim.items or claim.unsettled or claim.is_unclear):
         here = [card for card in corrected if same_number(card["order_number"], order["order_number"])]
         return cards.keep_goods(turn, here)
@@ -46,6 +47,8 @@ def start_return(turn: Turn) -> Answer:
     leave_out_repeats(turn, order, claim)
     question = _next_question(turn, order, claim)
     calls = [] if question else _calls(turn, order, claim)
+    if calls and cards.are_the_same(corrected, calls):
+        return cards.say_how_to_change(turn).after(turn.say("card_unchanged"))
     withdrawn = cards.withdraw_stale(turn, corrected, calls)
     return (question or _propose(turn, calls, claim)).after(withdrawn)
 
@@ -95,7 +98,8 @@ def _claim(turn: Turn, order: Json) -> tuple[Claim, list[Json]]:
             claim.amend(move.said)
         elif move.asked == "see_card":
             left = {line: item for line, item in claim.known.items() if line not in claim.items}
-            claim = Claim(goods, reason=claim.reason if move.said.has("addition") else None, known=left)
+            is_alike = move.said.has("addition") and not move.said.has("other_order")
+            claim = Claim(goods, reason=claim.reason if is_alike else None, known=left)
             claim.hear(move.said, asked=None)
         elif not is_stale and not _names_no_item(move):
             claim.hear(move.said, asked=move.asked)
@@ -108,7 +112,8 @@ def _names_no_item(move: Move) -> bool:
     """The order "with the coffee" may have something else wrong in it."""
     said = move.said
     if move.asked in ("ask_order", "ask_order_number") and not said.reason:
-        return move.is_pick or said.has("points_to_order") or bool(said.order_number and not said.names_goods)
+        is_about_orders = move.is_pick or said.has("points_to_order") or said.is_only("both")
+        return is_about_orders or bool(said.order_number and not said.names_goods)
     return move.asked == "ask_another" or (move.is_pick and move.asked == "menu")
 
 
@@ -147,7 +152,7 @@ def _cards_corrected(turn: Turn, move: Move, order: Json, goods: Goods) -> list[
 def _is_a_remark(said: Utterance, claim: Claim, shown: list[Json]) -> bool:
     """On a card's own goods, as in "the lamp was a gift". It is no ground for withdrawing the card."""
     on_cards = {item["line"] for card in shown for item in card.get("items", [])}
-    cues = ("second_thought", "caveat", "spares", "addition", "vague_count", "everything", "only")
+    cues = ("second_thought", "caveat", "spares", "addition", "vague_count", "everything", "only", "one_more")
     may_correct = said.reason or counts_in(said.words) or any(map(said.has, cues))
     named = claim.goods.named_in(said)
     return bool(named or not said.names_goods) and named <= on_cards and not may_correct
@@ -182,7 +187,8 @@ def _check_it_has_shipped(turn: Turn, order: Json, claim: Claim) -> None:
 def _next_question(turn: Turn, order: Json, claim: Claim) -> Answer | None:
     if claim.unsettled:
         return turn.ask(turn.say("ask_item"), [claim.lines[line]["title"] for line in claim.unsettled.lines])
-    if claim.is_unclear or (not claim.items and turn.topic.moves[-1].asked in ("ask_picker", "see_card")):
+    has_no_choice = len(claim.lines) == 1 or turn.topic.moves[-1].asked in ("ask_picker", "see_card")
+    if claim.is_unclear or (not claim.items and has_no_choice):
         return _ask_with_picker(turn, order, claim)
     if not claim.items:
         titles = [claim.lines[number]["title"] for number in claim.returnable()]
@@ -199,17 +205,22 @@ def _next_question(turn: Turn, order: Json, claim: Claim) -> Answer | None:
 
 
 def _ask_with_picker(turn: Turn, order: Json, claim: Claim) -> Answer:
-    """Only what is certain comes chosen. A picker has one reason, so with several nothing is."""
-    reasons = {(item.reason, item.fit) for item in claim.known.values() if item.reason}
+    """A picker has one reason, so with several it starts from the goods that share the first."""
+    ticks = {
+        line: item if item.reason else replace(item, reason=claim.reason, fit=claim.fit)
+        for line, item in sorted(claim.ticks.items())
+    }
+    reasons = list(dict.fromkeys((item.reason, item.fit) for item in ticks.values()))
+    reason, fit = reasons[0] if reasons else (claim.reason, claim.fit)
     items = [
-        {"line": line, "quantity": count}
-        for line in sorted(claim.certain if claim.reason and len(reasons) < 2 else ())
-        if (count := claim.known_quantity(line))
+        {"line": line, "quantity": item.quantity}
+        for line, item in ticks.items()
+        if (item.reason, item.fit) == (reason, fit)
     ]
-    known = {"order_number": order["order_number"], "reason": claim.reason, "fit": claim.fit, "items": items}
+    known = {"order_number": order["order_number"], "reason": reason, "fit": fit, "items": items}
     picker = {key: value for key, value in known.items() if value}
     answer = Answer(turn.say("ask_picker"), (turn.say("button_no_return"),), picker)
-    return answer.after(turn.say("one_reason_each") if len(reasons) > 1 else "")
+    return answer.after(turn.say("one_reason_each") if reasons[1:] else "")
 
 
 def _ask_quantity(turn: Turn, claim: Claim, number: int) -> Answer:
