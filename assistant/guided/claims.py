@@ -345,7 +345,7 @@ class Claim:
             return {}  # They may be meant to replace the others.
         if any(clause.is_shortfall for clause in said.clauses):
             return {}  # They may be those that came.
-        ticks = {}
+        ticks: dict[int, Item] = {}
         for clause in said.clauses:
             words, matches = clause.text.split(), self.goods.find(clause)
             if len(matches) != 1 or len(matches[0].lines) != 1 or clause.stance is Stance.SUPPOSED:

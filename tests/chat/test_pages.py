@@ -79,3 +79,11 @@ def test_notes_do_not_repeat_and_have_a_limit(chat, model):
     Note.objects.bulk_create(Note(customer=note.customer, version=note.version) for _ in range(MAX_NOTES - 1))
     remember(chat, model, "One more.")
     assert model.results[-1]["error"] == "too_many_notes"
+
+
+def test_a_granted_card_shows_the_delivery_that_its_amount_includes(chat, model, signed_in):
+    add_order("1", 42_00, shipping_cents=4_90)
+    chat.confirm(chat.propose(model, "1"))
+    page = signed_in(EMAIL).get(f"/chat/{chat.id}/").text
+    card = page.partition('class="card request completed')[2].partition("</article>")[0]
+    assert "<dt>Delivery</dt><dd>€4.90" in card and "<dt>Amount</dt><dd>€46.90" in card
