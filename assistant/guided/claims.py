@@ -337,6 +337,8 @@ class Claim:
         spared = self.goods.named_in(heard(" , ".join(clause.text for clause in sparing))) - meant
         if len(ticks) == 1 and meant and named.isdisjoint(ticks) and said.has("keeps") and not spared:
             return {}  # "We'll keep it, but a bulb is dead."
+        if meant and said.has("only") and not (said.reason or said.has("keeps") or counts_in(said.words)):
+            spared = ticks.keys() - meant  # "Just the coat."
         return {line: item for line, item in ticks.items() if line not in spared}
 
     def _newly_ticked(self, said: Utterance, meant: set[int], earlier: dict[int, Item]) -> dict[int, Item]:

@@ -45,6 +45,7 @@ def test_a_correction_that_changes_nothing_is_not_called_a_new_card():
         (HOME, ["the kettle leaks, had it less than 2 months"], ({3: 1}, "defective")),
         (HOME, ["the kettle leaks, had it less than 2 months", "ok"], ({3: 1}, "defective")),
         (HOME, ["all but one of the plates are broken"], ({}, "damaged")),
+        (CLOTHES, ["return the coat and the gloves", "actually just the coat"], ({1: 1}, "changed_mind")),
         (LIGHTS, KEPT_LAMP, ({2: 1}, "defective")),
     ],
 )

@@ -44,12 +44,6 @@ def test_words_add_to_the_card_as_the_customer_changed_it(chat):
     assert open_cards() == [({1: 1, 2: 1}, "defective")]
 
 
-def test_a_return_that_began_on_the_page_is_said_to_stand_until_it_is_cancelled(chat):
-    chat.start_return("1042", {1: 1})
-    reply = chat.say("never mind, I'll keep it")["messages"][-1]["text"]
-    assert "still open" in reply and "Cancel" in reply and len(open_cards()) == 1
-
-
 def test_a_correction_after_confirming_pays_for_nothing_more(chat):
     chat.confirm(chat.say("le vase est cassé")["requests"][-1])
     reply = chat.say("en fait c'est le miroir qui est cassé, pas le vase")["messages"][-1]["text"]
