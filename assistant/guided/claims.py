@@ -1,6 +1,7 @@
 """Builds up what the customer wants to return from one order, message by message."""
 
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from assistant.guided import lexicon
 from assistant.guided.clauses import REASONS, Clause, Stance
@@ -335,8 +336,19 @@ class Claim:
             clause for clause in said.clauses if _spares(clause) and not counts_in(clause.text.split())
         ]
         spared = self.goods.named_in(heard(" , ".join(clause.text for clause in sparing))) - meant
-        if len(ticks) == 1 and meant and named.isdisjoint(ticks) and said.has("keeps") and not spared:
-            return {}  # "We'll keep it, but a bulb is dead."
+        is_a_swap = said.has("second_thought") and not (
+            said.reason or said.has("addition") or said.has("likewise")
+        )
+        if (
+            len(ticks) == 1
+            and meant
+            and named.isdisjoint(ticks)
+            and (said.has("keeps") or is_a_swap)
+            and not spared
+        ):
+            return {}  # "We'll keep it, but a bulb is dead", "my mistake, it's the gloves".
+        if not ticks and spared and not meant and _returns_all_but(said):
+            ticks = {line: Item(self.lines[line]["returnable_quantity"]) for line in self.returnable()}
         if meant and said.has("only") and not (said.reason or said.has("keeps") or counts_in(said.words)):
             spared = ticks.keys() - meant  # "Just the coat."
         return {line: item for line, item in ticks.items() if line not in spared}
@@ -415,6 +427,16 @@ class Claim:
         words = without(REASONS, text.split())
         is_loose = not all(is_plain(word) or self.goods.titles.lines_of(word) for word in words)
         return not lexicon.has("wrapping", text) and not (clause.reason == "missing" and is_loose)
+
+
+def _returns_all_but(said: Utterance) -> bool:
+    return any(
+        lexicon.has("everything", wish.text)
+        and lexicon.has("give_back", wish.text)
+        and wish.stance is Stance.CLAIMED
+        and lexicon.cue("exception").match(after.text)
+        for wish, after in pairwise(said.clauses)
+    )
 
 
 def _spares(clause: Clause) -> bool:

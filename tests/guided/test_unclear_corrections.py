@@ -46,6 +46,12 @@ def test_a_correction_that_changes_nothing_is_not_called_a_new_card():
         (HOME, ["the kettle leaks, had it less than 2 months", "ok"], ({3: 1}, "defective")),
         (HOME, ["all but one of the plates are broken"], ({}, "damaged")),
         (CLOTHES, ["return the coat and the gloves", "actually just the coat"], ({1: 1}, "changed_mind")),
+        (CLOTHES, ["coat is too big", "sorry my mistake its the gloves"], ({2: 1}, "too_big")),
+        (
+            THE,
+            ["je veux tout retourner sauf la carafe, la couleur me plait pas"],
+            ({1: 1, 2: 6, 3: 1}, "changed_mind"),
+        ),
         (LIGHTS, KEPT_LAMP, ({2: 1}, "defective")),
     ],
 )
