@@ -8,6 +8,7 @@ from unittest.mock import patch
 import pytest
 from django.db import connection
 from django.test import Client, TransactionTestCase
+from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 
 from assistant import embedders
@@ -52,6 +53,13 @@ def pytest_terminal_summary(terminalreporter):
 
 def pytest_collection_finish():
     gc.freeze()  # What is loaded by now lasts the whole run, so it is not worth scanning.
+
+
+@pytest.fixture(autouse=True)
+def no_language_left_active():
+    """Django's middleware leaves a request's language active on its thread, which here is every test's."""
+    yield
+    translation.deactivate()
 
 
 @pytest.fixture(scope="session")
