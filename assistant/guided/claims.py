@@ -1,23 +1,15 @@
 """Builds up what the customer wants to return from one order, message by message."""
 
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
 from assistant.guided import lexicon
-from assistant.guided.clauses import REASONS, Clause, Stance
 from assistant.guided.mentions import Goods
-from assistant.guided.quantities import ALL, count_alone, count_before, counts_in, counts_pieces
-from assistant.guided.readings import FITS, Mention, Reading, Unclear, fit_in, is_plain, without
+from assistant.guided.quantities import ALL, count_alone, counts_in
+from assistant.guided.readings import FITS, Mention, Reading, Unclear, fit_in
 from assistant.guided.second_thoughts import is_solved
-from assistant.guided.utterance import Utterance, heard
+from assistant.guided.ticks import Item, start_over
+from assistant.guided.utterance import Utterance
 from assistant.llm.types import Json
-
-
-@dataclass
-class Item:
-    quantity: int | None = None
-    reason: str | None = None
-    fit: str | None = None
 
 
 @dataclass
@@ -49,12 +41,12 @@ class Claim:
         try:
             if not (self.unsettled and asked in ("ask_item", "ask_order") and self._settle(said)):
                 vague = self.unsettled
-                reading = self.goods.read(said, self._subject())
+                reading = self.goods.read(said, self.spoken_of())
                 self._take(reading, said, asked, adds=said.has("addition") or bool(reading.spared))
                 if vague and self.unsettled is vague and said.has("caveat"):
                     raise Unclear
         except Unclear:
-            self._start_over(said)
+            start_over(self, said)
 
     def amend(self, said: Utterance) -> None:
         """Take in what is said of a card, whose contents are the items."""
@@ -62,7 +54,7 @@ class Claim:
         if self._drop_settled(said) or self._recount(said):
             return
         try:
-            reading = self.goods.read(said, self._subject())
+            reading = self.goods.read(said, self.spoken_of())
             # "That's the wrong one" may be said of the card.
             is_about_the_card = said.reason == "wrong_item" and not said.has("got")
             if (reading.has_loose_words and not said.reason) or is_about_the_card:
@@ -72,7 +64,7 @@ class Claim:
                 self._stop_sharing(reading)
             self._take(reading, said, "see_card", adds=adds)
         except Unclear:
-            self._start_over(said)
+            start_over(self, said)
 
     def _withdraw_formally(self, said: Utterance) -> bool:
         """Legal wording hides no fault. Unless it names goods, it is about the whole order."""
@@ -173,7 +165,7 @@ class Claim:
     def uncounted(self) -> list[int]:
         return [number for number in self.items if self.quantity(number) is None]
 
-    def _subject(self) -> set[int]:
+    def spoken_of(self) -> set[int]:
         return set(self.items) or self.subject or (set(self.lines) if len(self.lines) == 1 else set())
 
     def _take(self, reading: Reading, said: Utterance, asked: str | None, *, adds: bool) -> None:
@@ -262,7 +254,7 @@ class Claim:
                 self.items[line] = Item(mention.quantity or before.quantity, reason, fit)
 
     def _hear_of_unnamed_goods(self, reading: Reading, said: Utterance, asked: str | None) -> None:
-        subject = self.uncounted()[:1] if asked == "ask_quantity" else list(self._subject())
+        subject = self.uncounted()[:1] if asked == "ask_quantity" else list(self.spoken_of())
         is_both = asked == "ask_item" and len(self.returnable()) == 2 and said.is_only("both")
         is_a_count = len(subject) == 1 and (asked == "ask_quantity" or reading.count == ALL)
         if is_both or (reading.is_everything and not is_a_count):
@@ -295,153 +287,3 @@ class Claim:
         self.items[chosen[0]] = Item(1 if vague.quantity == 1 else None, vague.reason)
         self.unsettled = None
         return True
-
-    def _start_over(self, said: Utterance) -> None:
-        """No card follows from such a message, but what it leaves beyond doubt is not asked again."""
-        named = self.goods.named_in(said)
-        meant = named - self.goods.named_in(
-            heard(" , ".join(each.text for each in said.clauses if _spares(each)))
-        )
-        earlier = self._still_ticked(said, named, meant)
-        self.subject = meant if named else self._subject()
-        reasons = {self.reason_for(line) for line in self.items} or {self.reason}
-        fits = {self.fit_for(line) for line in self.items} or {self.fit}
-        self._keep_untouched(said, named)
-        explained = self._keep_reasons(said)
-        if told := [clause for clause in said.clauses if clause.reason]:
-            is_shared = len(meant) < 2 or meant <= explained
-            reasons = (reasons - {None}) | {
-                each.reason if is_shared and self._is_sure(each) else None for each in told
-            }
-            fits = {fit for fit in FITS if said.has(fit)} or fits
-        elif said.has("never_came"):
-            reasons = {"missing"}
-        elif any(clause.stance is Stance.EXCLUDED and _denies_a_reason(clause) for clause in said.clauses):
-            reasons = set()
-        self.reason = reasons.pop() if len(reasons) == 1 and len(fits) == 1 else None
-        self.fit = fits.pop() if self.reason == "changed_mind" else None
-        self.ticks = earlier | self._newly_ticked(said, meant, earlier)
-        for line in self.ticks.keys() & explained:
-            self.ticks[line] = replace(self.known[line], quantity=self.ticks[line].quantity)
-        self.items, self.unsettled, self.is_a_wish, self.is_unclear = {}, None, False, True
-
-    def _still_ticked(self, said: Utterance, named: set[int], meant: set[int]) -> dict[int, Item]:
-        """What was on the card or the picker, less the goods that are now spared whole."""
-        ticks = {
-            line: Item(count, self.reason_for(line), self.fit_for(line))
-            for line in self.items
-            if (count := self.quantity(line))
-        } or self.ticks
-        sparing = [
-            clause for clause in said.clauses if _spares(clause) and not counts_in(clause.text.split())
-        ]
-        spared = self.goods.named_in(heard(" , ".join(clause.text for clause in sparing))) - meant
-        is_a_swap = said.has("second_thought") and not (
-            said.reason or said.has("addition") or said.has("likewise")
-        )
-        if (
-            len(ticks) == 1
-            and meant
-            and named.isdisjoint(ticks)
-            and (said.has("keeps") or is_a_swap)
-            and not spared
-        ):
-            return {}  # "We'll keep it, but a bulb is dead", "my mistake, it's the gloves".
-        if not ticks and spared and not meant and _returns_all_but(said):
-            ticks = {line: Item(self.lines[line]["returnable_quantity"]) for line in self.returnable()}
-        if meant and said.has("only") and not (said.reason or said.has("keeps") or counts_in(said.words)):
-            spared = ticks.keys() - meant  # "Just the coat."
-        return {line: item for line, item in ticks.items() if line not in spared}
-
-    def _newly_ticked(self, said: Utterance, meant: set[int], earlier: dict[int, Item]) -> dict[int, Item]:
-        """Goods that a clause names alone. A line of several units needs its count beside its name."""
-        if earlier and not said.has("addition"):
-            return {}  # They may be meant to replace the others.
-        if any(clause.is_shortfall for clause in said.clauses):
-            return {}  # They may be those that came.
-        ticks: dict[int, Item] = {}
-        for clause in said.clauses:
-            words, matches = clause.text.split(), self.goods.find(clause)
-            if len(matches) != 1 or len(matches[0].lines) != 1 or clause.stance is Stance.SUPPOSED:
-                continue
-            (line,) = matches[0].lines
-            is_claimed = len(meant) == 1 or (clause.stance is Stance.CLAIMED and said.reason != "wrong_item")
-            is_listed = all(is_plain(word) or line in self.goods.titles.lines_of(word) for word in words)
-            is_listed = is_listed and clause.joint in ("et", "and") and bool(ticks)
-            if line in meant - earlier.keys() and (is_claimed or is_listed):
-                known = self.known.get(line, Item())
-                count = self._count_in(clause, line, matches[0].position, said) or known.quantity
-                if count := replace(self, items={line: Item(count)}).quantity(line):
-                    ticks[line] = replace(known, quantity=count)
-        return ticks
-
-    def _count_in(self, clause: Clause, line: int, position: int, said: Utterance) -> int | None:
-        words = clause.text.split()
-        count = count_before(words, position)
-        is_doubtful = clause.stance is Stance.BACKGROUND or said.has("one_more")
-        is_doubtful = (
-            is_doubtful or lexicon.has("caveat", " ".join(words[:position])) or said.has("vague_count")
-        )
-        if not count or is_doubtful or counts_pieces(words, self.lines[line]["title"], count):
-            return None
-        return count if counts_in(said.words) in ([], [count]) else None
-
-    def _keep_untouched(self, said: Utterance, named: set[int]) -> None:
-        """A message puts in doubt only what it speaks of: its goods, and of those the count or the reason."""
-        for line, item in self.items.items():
-            self.known[line] = Item(item.quantity, self.reason_for(line), self.fit_for(line))
-        touched = named or set(self.known)
-        self.certain = (self.certain | self.items.keys()) - touched
-        if said.has("only") or said.has("the_rest") or not named <= self.known.keys():
-            self.certain = set()
-        recounts = counts_in(said.words) or any(map(said.has, ("one_more", "vague_count", "everything")))
-        for line in touched & self.known.keys():
-            if recounts or said.has("solved"):
-                self.known[line].quantity = None
-            if any(clause.reason or _denies_a_reason(clause) for clause in said.clauses):
-                self.known[line].reason = self.known[line].fit = None
-
-    def _keep_reasons(self, said: Utterance) -> set[int]:
-        """A reason belongs to the goods of its own clause. Returns their lines."""
-        explained = set()
-        for clause in filter(self._is_sure, said.clauses):
-            matches = self.goods.find(clause)
-            if clause.reason and not clause.is_shortfall and len(matches) == 1 and len(matches[0].lines) == 1:
-                item = self.known.setdefault(line := matches[0].lines[0], Item())
-                is_contradicted = line in explained and item.reason != clause.reason
-                item.reason, item.fit = None if is_contradicted else clause.reason, fit_in(clause.text)
-                explained.add(line)
-        doubts = ("second_thought", "solved", "gives_up", "no_return", "caveat", "vague_count", "one_more")
-        unexplained = " ".join(without(REASONS, said.normalized.split()))
-        if said.reason != "wrong_item" and not any(lexicon.has(cue, unexplained) for cue in doubts):
-            self.certain |= explained
-        return explained
-
-    def _is_sure(self, clause: Clause) -> bool:
-        """Not of a fault that may be the box's, nor of "the lamp is missing a screw"."""
-        text = lexicon.cue("from_the_parcel").sub("", clause.text)
-        if clause.is_shortfall or clause.stance is not Stance.CLAIMED:
-            return clause.stance is Stance.CLAIMED
-        if clause.reason == "changed_mind" and lexicon.has("second_thought", clause.text):
-            return lexicon.has("changed_mind", lexicon.cue("second_thought").sub("", clause.text))
-        words = without(REASONS, text.split())
-        is_loose = not all(is_plain(word) or self.goods.titles.lines_of(word) for word in words)
-        return not lexicon.has("wrapping", text) and not (clause.reason == "missing" and is_loose)
-
-
-def _returns_all_but(said: Utterance) -> bool:
-    return any(
-        lexicon.has("everything", wish.text)
-        and lexicon.has("give_back", wish.text)
-        and wish.stance is Stance.CLAIMED
-        and lexicon.cue("exception").match(after.text)
-        for wish, after in pairwise(said.clauses)
-    )
-
-
-def _spares(clause: Clause) -> bool:
-    return clause.stance is Stance.EXCLUDED or (lexicon.has("spares", clause.text) and not clause.reason)
-
-
-def _denies_a_reason(clause: Clause) -> bool:
-    return not clause.reason and any(lexicon.has(reason, clause.text) for reason in REASONS)

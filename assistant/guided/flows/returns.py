@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from assistant.guided.bystanders import without_questions
-from assistant.guided.claims import Claim, Item
+from assistant.guided.claims import Claim
 from assistant.guided.flows import cards
 from assistant.guided.flows.finding import find_order
 from assistant.guided.flows.repeats import check_nothing_confirmed_is_corrected, leave_out_repeats
@@ -13,6 +13,7 @@ from assistant.guided.order_numbers import same_number
 from assistant.guided.quantities import counts_in
 from assistant.guided.second_thoughts import is_solved
 from assistant.guided.text import clip
+from assistant.guided.ticks import Item
 from assistant.guided.titles import Titles
 from assistant.guided.topics import Move
 from assistant.guided.turn import Answer, Interrupted, Turn
