@@ -54,6 +54,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "history": history.quote_earlier_words,
     "recall": memory.recall,
     "forget": memory.forget,
+    "forget.wrong": memory.drop_a_wrong_note,
     "noted": memory.offer,
     "remember": lambda turn: Answer(turn.say("how_to_remember")),
     "never_mind": lambda turn: Answer(turn.say("dropped")),
@@ -75,7 +76,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "smalltalk.abilities": lambda turn: turn.menu(turn.say("i_am_a_bot")),
     "smalltalk.thanks": lambda turn: _courtesy(turn, "welcome"),
     "smalltalk.compliment": lambda turn: Answer(turn.say("glad")),
-    "smalltalk.bye": lambda turn: Answer(turn.say("bye")),
+    "smalltalk.bye": lambda turn: _goodbye(turn),
     "smalltalk.okay": lambda turn: _courtesy(turn, "okay"),
     "unsure.vague": lambda turn: _missed(turn, turn.menu(""), "tell_me_more"),
     "unsure": lambda turn: _unplaced(turn, "not_understood", may_search=True),
@@ -245,6 +246,15 @@ def _courtesy(turn: Turn, phrase: str) -> Answer:
     text = turn.say("nothing_done")
     was_offered = "offer_person" in turn.transcript.previous.phrases
     return turn.with_person(text) if was_offered or phrase == "okay" else Answer(text)
+
+
+def _goodbye(turn: Turn) -> Answer:
+    """Taken for one, "donc samedi c'est bon ou pas" would be shown the door."""
+    said = turn.latest.said
+    is_plain = said.has("closing") or is_only_courtesy(said) or len(said.words) <= TERSE_WORDS
+    if is_plain or turn.topic.intent.is_certain or not (said.has("caveat") or said.may_be_a_question):
+        return Answer(turn.say("bye"))
+    return _unplaced(turn, "not_understood", may_search=False)
 
 
 def _question(turn: Turn) -> Answer:

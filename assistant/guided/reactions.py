@@ -1,6 +1,6 @@
 """Reads the messages that only make sense after the last answer, or beside a request's card."""
 
-from assistant.guided import second_thoughts
+from assistant.guided import lexicon, second_thoughts
 from assistant.guided.bystanders import without_questions
 from assistant.guided.labels import Intent
 from assistant.guided.quantities import count_alone
@@ -96,6 +96,9 @@ def _withdrawal(
         declines_card = transcript.open_proposals() and "offer_person" not in before.phrases
         return Intent("card.cancel" if declines_card else "smalltalk.okay")
     cancels = said.has("about_cancelling") and not said.has("about_order") and not said.order_number
+    rest = (each.text for each in said.clauses if not lexicon.has("about_cancelling", each.text))
+    if cancels and "?" in said.text and any(lexicon.has("remedy", each) for each in rest):
+        cancels = False  # "A refund. And is the blender cancelled?"
     if cancels and "ask_order" in before.phrases and not transcript.returns(*OPEN_STATES):
         cancels = not Titles(dict(enumerate(transcript.titles()))).find(said.words)  # Then it is the order.
     is_solved = second_thoughts.is_solved(said, transcript.open_proposals()) and not said.has("remedy")

@@ -21,7 +21,7 @@ def is_leaving(said: Utterance, transcript: Transcript) -> bool:
     last = max((each.start for each in said.clauses if _gives_up(each.text)), default=None)
     if last is None or said.asks_for_a_person or said.has("the_rest") or said.has("one_more"):
         return False
-    if names_part_of_the_cards(said, transcript):
+    if names_part_of_the_cards(said, transcript) or _keeps_some(said, transcript):
         return False
     goods = {lexicon.meanings(word) for word in said.words if lexicon.is_good(word)}
     for clause in said.clauses:
@@ -34,6 +34,16 @@ def is_leaving(said: Utterance, transcript: Transcript) -> bool:
         elif clause.start > last and (clause.stance is Stance.CLAIMED or _asks_for_more(clause.text)):
             return False
     return len(goods) <= 1 and not said.has("asks_where") and not said.has("wants_to_know")
+
+
+def _keeps_some(said: Utterance, transcript: Transcript) -> bool:
+    """As in "I'll keep one", of the two on the card."""
+    units = sum(item["quantity"] for card in transcript.open_proposals() for item in card.get("items", []))
+    kept = (each.text.split() for each in said.clauses if lexicon.has("keeps", each.text))
+    counts = (
+        count for words in kept for count in counts_in(words) or [1] * (words[-1] in ("un", "une", "one"))
+    )
+    return any(0 < count < units for count in counts)
 
 
 def _gives_up(clause: str) -> bool:
@@ -61,7 +71,7 @@ def corrects_a_card(said: Utterance, transcript: Transcript) -> bool:
     """As in "sorry, I meant the mirror", however long ago the card was shown."""
     is_marked = said.has("second_thought") or said.has("spares") or said.has("strikes_out")
     is_settled = is_solved(said, transcript.open_proposals()) or said.has("gives_up") or said.has("no_return")
-    if is_settled and names_part_of_the_cards(said, transcript):
+    if (is_settled and names_part_of_the_cards(said, transcript)) or _keeps_some(said, transcript):
         return True
     is_about_more = said.is_a_question or said.has("remedy") or said.has("about_cancelling")
     if not is_marked or is_about_more or said.has("asks_to_know") or not transcript.open_proposals():

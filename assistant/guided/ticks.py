@@ -32,6 +32,12 @@ def start_over(claim: "Claim", said: Utterance) -> None:
     reasons = {claim.reason_for(line) for line in claim.items} or {claim.reason}
     fits = {claim.fit_for(line) for line in claim.items} or {claim.fit}
     _keep_untouched(claim, said, named)
+    # A count that the message disputes must not come back ticked: a hurried customer would confirm it.
+    earlier = {
+        line: item
+        for line, item in earlier.items()
+        if claim.lines[line]["returnable_quantity"] == 1 or not _is_recounted(line, named, said)
+    }
     explained = _keep_reasons(claim, said)
     if told := [clause for clause in said.clauses if clause.reason]:
         is_shared = len(meant) < 2 or meant <= explained
@@ -121,12 +127,17 @@ def _keep_untouched(claim: "Claim", said: Utterance, named: set[int]) -> None:
     claim.certain = (claim.certain | claim.items.keys()) - touched
     if said.has("only") or said.has("the_rest") or not named <= claim.known.keys():
         claim.certain = set()
-    recounts = counts_in(said.words) or any(map(said.has, ("one_more", "vague_count", "everything")))
     for line in touched & claim.known.keys():
-        if recounts or said.has("solved"):
+        if _is_recounted(line, named, said) or said.has("everything") or said.has("solved"):
             claim.known[line].quantity = None
         if any(clause.reason or _denies_a_reason(clause) for clause in said.clauses):
             claim.known[line].reason = claim.known[line].fit = None
+
+
+def _is_recounted(line: int, named: set[int], said: Utterance) -> bool:
+    has_a_count = counts_in(said.words) or said.has("one_more") or said.has("vague_count")
+    ends_on_one = any(clause.text.endswith((" un", " une")) for clause in said.clauses)  # "J'en garde une."
+    return bool(has_a_count or ends_on_one) and (line in named or not named)
 
 
 def _keep_reasons(claim: "Claim", said: Utterance) -> set[int]:

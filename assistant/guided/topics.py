@@ -131,6 +131,10 @@ def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, 
         return Intent("noted")
     if move.is_pick and move.asked in SLOT_QUESTIONS and not move.said.asks_for_a_person:
         return UNSURE
+    if not (move.asked or (move.note and move.note.is_sure)) and _faults_a_note(
+        move.said, before, transcript
+    ):
+        return Intent("forget.wrong")
     if is_an_objection(move.exchange.text):
         return Intent("question.not_answered")
     if _picks_an_article(move.said.text, before):
@@ -173,6 +177,16 @@ def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, 
         is_a_wait = reacts.name == "refund_status" and not transcript.open_proposals()
         return reacts if is_about_the_card or is_a_wait or reacts.name == "order_status" else found
     return reacts or found
+
+
+def _faults_a_note(said: Utterance, before: Exchange, transcript: Transcript) -> bool:
+    """A note is the customer's own sentence, so it cannot be patched with "21, not 12": it must go."""
+    if said.has("changes_a_note"):
+        return bool(transcript.notes or transcript.current.outcomes)
+    is_a_correction = said.has("second_thought") and not said.is_a_question and not said.has("about_order")
+    is_about_goods = said.reason or said.names_goods or said.has("about_action")
+    has_a_detail = said.has("negation") or any(word.isdigit() for word in said.words)
+    return "noted" in before.phrases and is_a_correction and has_a_detail and not is_about_goods
 
 
 def _accepts_a_person(move: Move, before: Exchange, transcript: Transcript) -> bool:

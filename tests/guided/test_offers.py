@@ -132,3 +132,7 @@ def test_a_threat_to_leave_is_no_note():
     chat = Chat()
     assert "offer_note" not in recognise(chat.say("notez que je vais aller ailleurs").text)
     assert not chat.notes
+
+
+def test_a_question_on_a_day_is_no_goodbye():
+    assert "bye" not in recognise(Chat().say("donc samedi c'est bon ou pas").text)

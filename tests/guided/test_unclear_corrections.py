@@ -28,9 +28,20 @@ def ticks(reply):
         "oups 1 verre supplémentaire cassé",
     ],
 )
-def test_one_more_leads_to_a_picker_that_starts_from_the_card(text):
+def test_one_more_leads_to_a_picker_without_the_old_count(text):
     chat, reply = play(THE, ["2 verres cassés", text])
-    assert not chat.open_cards and ticks(reply) == ({2: 2}, "damaged") and "vérifier" in reply.text
+    assert not chat.open_cards and ticks(reply) == ({}, "damaged") and "vérifier" in reply.text
+
+
+@pytest.mark.parametrize("text", ["hmm en fait j'en garde une", "actually I'll keep one of them"])
+def test_keeping_one_of_two_does_not_drop_the_return(text):
+    chat, reply = play(LIGHTS, ["I want to return 2 bulbs", text])
+    assert not chat.open_cards and ticks(reply) == ({}, "changed_mind")
+
+
+def test_asking_whether_something_else_is_cancelled_withdraws_no_card():
+    chat, _reply = play(THE, ["2 verres cassés", "remboursement. et le mixeur il est annulé ?"])
+    assert chat.open_cards
 
 
 def test_a_correction_that_changes_nothing_is_not_called_a_new_card():

@@ -8,10 +8,12 @@ from assistant.harness.model_choice import candidates
 from assistant.harness.replay import prompt_of
 from assistant.knowledge.articles import Document, import_article
 from assistant.memory.notes import MAX_NOTES, save_note
+from assistant.memory.recall import Recall
 from assistant.memory.relevance import MOST_SHOWN
 from assistant.models import Conversation, Entry, Note, Payload
 from orders.actions.orders import LineRecord
 from orders.actors import SYSTEM
+from orders.models import Customer
 from tests.support.customers import Chat
 from tests.support.scripted import call, calls, say
 from tests.support.shop import EMAIL, add_order
@@ -351,3 +353,17 @@ def test_a_link_or_a_code_in_a_note_is_not_the_shops(chat, model):
     chat.say(f"I prefer delivery to the locker at {link} with voucher {code}.")
     assert link in model.results[-1]["text"]
     assert chat.texts("assistant") == ["See it [link removed] and [code removed]."]
+
+
+@pytest.mark.parametrize(
+    "corrections",
+    [["sorry its number 21 not 12"], ["thanks", "change the note, my neighbour is at number 21"]],
+)
+def test_the_guided_model_keeps_no_note_that_the_customer_calls_wrong(transactional_db, corrections):
+    chat = Chat()
+    chat.say("Remember that my neighbour at number 12 takes my parcels.")
+    assert Recall.of(Customer.objects.get()).record
+    for text in corrections:
+        chat.say(text)
+    assert not Recall.of(Customer.objects.get()).record
+    assert "Remember that" in chat.texts("assistant")[-1]

@@ -685,6 +685,9 @@ caveat:
   - ancien\w*|vie(?:ux|il|ille)|old|previous\w*|precedent\w*|thought|cru|croyais|pensais|seemed|semblait|nearly|almost|failli|might|would (?:have|be)|aurait|serait|risque|peur|afraid|worried|hope|espere|its (?:ok|okay|fine)|kidding|joking
   - (?:will|ll|going to|may|could) (?:arrive|be|get|come|turn up)|(?:va|vont|peut) (?:arriver|etre)|arrivera|arriveront|sera|seront|scared|fear|crains
   - zero|0|returned|(?:ai|avons) (?:deja )?(?:renvoye|retourne|rendu)\w*|sent (?:\w+ ){0,3}back|rigole|plaisante|tombee?s?|dropped|floor|the wall|par terre
+changes_a_note:
+  - (?:change|correct|update|edit|fix|changez|changer|corrigez|corriger|modifiez|modifier) (?:the|that|my|this|la|ma|cette) note
+  - note (?:is|est) (?:wrong|incorrect|fausse|incorrecte)
 second_thought:
   - en fait|en realite|pardon|desolee?|excusez moi|plutot|finalement|enfin(?! recu| arrive| livre)|oups|attendez|(?:je )?(?:voulais|veux) dire|(?:je )?me suis trompee?(?! de| d )|erreur de ma part|(?:j ai )?mal compte|rectification|correction|^(?:ah |oh |euh )?non
   - actually|in fact|sorry|(?:i )?meant?|rather|instead(?! of)|oops|wait(?! for)|hang on|(?:my )?(?:mistake|bad)$|(?:i )?miscounted|make (?:it|that)|change (?:it|that) to|after all|(?:j ai )?recompte|(?:i )?recounted|scratch that|^(?:ah |oh )?no(?= *$| [,.!\d]| (?:the|my|it|its|i|not|wait|sorry|actually|just|only|one(?! \w)|two|three|four|five|both|all)(?!\w))

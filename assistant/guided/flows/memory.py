@@ -79,6 +79,21 @@ def forget(turn: Turn) -> Answer:
     return Answer(turn.say("confirm_on_card" if is_proposed else "forgotten"))
 
 
+def drop_a_wrong_note(turn: Turn) -> Answer:
+    """The one just made, or else the one that they speak of."""
+    made = [
+        each.content["note_id"] for each in turn.transcript.previous.outcomes if "note_id" in each.content
+    ]
+    if made and "noted" in turn.transcript.previous.phrases:
+        result = turn.call("forget", note_id=made[-1])
+        if "error" in result:
+            return turn.failure(result)
+        answer = Answer(turn.say("confirm_on_card" if result.get("state") == "proposed" else "forgotten"))
+    else:
+        answer = forget(turn)
+    return Answer(turn.say("how_to_remember")).after(answer.text) if "forgotten" in answer.phrases else answer
+
+
 def reminder(turn: Turn) -> str:
     """A note that bears on the subject, once in a conversation."""
     intent = turn.topic.aside or turn.topic.intent
