@@ -106,7 +106,7 @@ order_not_found: I can't find order {number} in your account.
 no_orders: I can't find any orders in your account. If you ordered with another e-mail address, sign out and use that one.
 
 ask_item: Which item is this about?
-ask_picker: To be sure I get it right, please check and complete the ticks, counts and reason below, then press “See the amount”. Or write just the items and how many.
+ask_picker: To be sure I get it right, which items and how many? Check and complete the ticks and the reason below, then press “See the amount”. Or write just the items and their number.
 card_unchanged: I've changed nothing on the card, so please check its items and counts.
 ask_quantity: How many units of “{title}” are affected? Choose from 1 to {most}.
 too_many: Only {most} can be returned.

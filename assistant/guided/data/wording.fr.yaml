@@ -109,7 +109,7 @@ order_not_found: Je ne trouve pas la commande {number} dans votre compte.
 no_orders: Je ne trouve aucune commande dans votre compte. Si vous avez commandé avec une autre adresse e-mail, déconnectez-vous et utilisez celle-là.
 
 ask_item: De quel article s'agit-il ?
-ask_picker: Pour ne pas me tromper, je vous laisse vérifier et compléter ci-dessous les articles cochés, leur nombre et le motif, puis appuyer sur « Voir le montant ». Ou écrivez seulement les articles et leur nombre.
+ask_picker: Pour ne pas me tromper, quels articles, et combien ? Je vous laisse vérifier et compléter les cases et le motif ci-dessous, puis appuyer sur « Voir le montant ». Ou écrivez seulement les articles et leur nombre.
 card_unchanged: Je n'ai rien changé à la carte, vérifiez-y donc les articles et leur nombre.
 ask_quantity: Combien d'exemplaires de l'article « {title} » sont concernés ? Choisissez de 1 à {most}.
 too_many: Seuls {most} exemplaires peuvent être retournés.
