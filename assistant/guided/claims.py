@@ -191,8 +191,8 @@ class Claim:
         } - {None}:
             raise Unclear
         self.in_other_orders |= reading.in_other_orders
-        if reading.in_other_orders and not reading.wanted:
-            raise Unclear
+        if reading.in_other_orders and not any(mention.reason for mention in reading.wanted):
+            raise Unclear  # The reason was given for the other order's goods.
         if said.reason:
             self.fit = fit_in(said.normalized) or (self.fit if said.reason == self.reason else None)
         if said.reason and not any(mention.reason for mention in reading.wanted):

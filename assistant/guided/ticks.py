@@ -39,19 +39,25 @@ def start_over(claim: "Claim", said: Utterance) -> None:
         if claim.lines[line]["returnable_quantity"] == 1 or not _is_recounted(line, named, said)
     }
     explained = _keep_reasons(claim, said)
+    is_denied = any(clause.stance is Stance.EXCLUDED and _denies_a_reason(clause) for clause in said.clauses)
+    if is_denied:
+        reasons, fits = set(), {None}
     if told := [clause for clause in said.clauses if clause.reason]:
         is_shared = len(meant) < 2 or meant <= explained
         reasons = (reasons - {None}) | {
-            each.reason if is_shared and _is_sure(claim, each) else None for each in told
+            each.reason
+            if is_shared and _is_sure(claim, each) and not _is_of_other_goods(claim, each, said)
+            else None
+            for each in told
         }
-        fits = {fit for fit in FITS if said.has(fit)} or fits
+        fits = {fit for fit in FITS for each in told if lexicon.has(fit, each.text)} or fits
     elif said.has("never_came"):
         reasons = {"missing"}
-    elif any(clause.stance is Stance.EXCLUDED and _denies_a_reason(clause) for clause in said.clauses):
-        reasons = set()
     claim.reason = reasons.pop() if len(reasons) == 1 and len(fits) == 1 else None
     claim.fit = fits.pop() if claim.reason == "changed_mind" else None
     claim.ticks = earlier | _newly_ticked(claim, said, meant, earlier)
+    for line in claim.ticks.keys() & (named or claim.ticks.keys()) if is_denied else ():
+        claim.ticks[line] = Item(claim.ticks[line].quantity, claim.reason, claim.fit)
     for line in claim.ticks.keys() & explained:
         claim.ticks[line] = replace(claim.known[line], quantity=claim.ticks[line].quantity)
     claim.items, claim.unsettled, claim.is_a_wish, claim.is_unclear = {}, None, False, True
@@ -92,6 +98,9 @@ def _newly_ticked(
         return {}  # They may be meant to replace the others.
     if any(clause.is_shortfall for clause in said.clauses):
         return {}  # They may be those that came.
+    for clause, after in pairwise(said.clauses):
+        if lexicon.has("keeps", after.text) and not claim.goods.find(after):  # "But I'll keep it."
+            meant = meant - {line for match in claim.goods.find(clause) for line in match.lines}
     ticks: dict[int, Item] = {}
     for clause in said.clauses:
         words, matches = clause.text.split(), claim.goods.find(clause)
@@ -155,6 +164,12 @@ def _keep_reasons(claim: "Claim", said: Utterance) -> set[int]:
     if said.reason != "wrong_item" and not any(lexicon.has(cue, unexplained) for cue in doubts):
         claim.certain |= explained
     return explained
+
+
+def _is_of_other_goods(claim: "Claim", clause: Clause, said: Utterance) -> bool:
+    """In "the jacket is red, and the shoes are too tight", the size says nothing of the jacket."""
+    names_goods = any(map(lexicon.is_good, clause.text.split()))
+    return names_goods and bool(claim.goods.named_in(said)) and not claim.goods.find(clause)
 
 
 def _is_sure(claim: "Claim", clause: Clause) -> bool:

@@ -44,6 +44,24 @@ def test_asking_whether_something_else_is_cancelled_withdraws_no_card():
     assert chat.open_cards
 
 
+def test_a_reason_given_for_another_orders_goods_is_not_preset():
+    orders = (order("7370", ("Rain jacket blue", 1)), order("7371", ("Running shoes 42", 1)))
+    said = ["you sent me a red jacket, i ordered blue. also the shoes are too tight", "the jacket first then"]
+    assert ticks(play(orders, said)[1]) == ({1: 1}, None)
+
+
+def test_a_reason_that_is_denied_does_not_come_back():
+    chat, reply = play(CLOTHES, ["the coat is too small", "its not too small, its the wrong colour"])
+    assert "too_small" not in str([cards(chat), reply.picker])
+
+
+def test_goods_that_may_be_kept_are_not_ticked():
+    toys = (order("7372", ("Puzzle Venise", 1), ("Peluche lapin", 2)),)
+    said = "la boite du puzzle est un peu écrasée mais je le garde. une des peluches a l'oreille déchirée"
+    chat, reply = play(toys, [said])
+    assert not chat.open_cards and 1 not in ticks(reply)[0]
+
+
 def test_a_correction_that_changes_nothing_is_not_called_a_new_card():
     chat, reply = play(THE, ["1 verre cassé", "ah attendez celui d'à côté est fêlé"])
     assert not chat.proposals and chat.open_cards and "rien changé" in reply.text
