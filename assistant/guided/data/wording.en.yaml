@@ -281,6 +281,7 @@ notes: "Here is what you've asked me to remember:"
 no_notes: I have no notes about you.
 ask_note: Which note should I forget?
 forgotten: Done, I've forgotten that.
+note_was_wrong: I can't amend a note, so I've deleted that one. Please give me the whole of it again, starting with “Remember that”.
 how_to_remember: To leave me a note, start with “Remember that”, followed by what I should keep.
 cannot_remember: Sorry, I can't keep that note.
 replaces_a_note: It replaces an earlier one.

@@ -283,6 +283,7 @@ notes: "Voici ce que vous m'avez demandé de retenir :"
 no_notes: Je n'ai aucune note à votre sujet.
 ask_note: Quelle note dois-je oublier ?
 forgotten: Voilà, c'est oublié.
+note_was_wrong: Je ne peux pas corriger une note, j'ai donc supprimé celle-ci. Redonnez-la-moi en entier, en commençant par « Retenez que ».
 how_to_remember: Pour me laisser une note, commencez par « Retenez que », suivi de ce que je dois garder.
 cannot_remember: Je ne peux malheureusement pas garder cette note.
 replaces_a_note: Cette note en remplace une plus ancienne.

@@ -91,7 +91,7 @@ def drop_a_wrong_note(turn: Turn) -> Answer:
         answer = Answer(turn.say("confirm_on_card" if result.get("state") == "proposed" else "forgotten"))
     else:
         answer = forget(turn)
-    return Answer(turn.say("how_to_remember")).after(answer.text) if "forgotten" in answer.phrases else answer
+    return Answer(turn.say("note_was_wrong")) if "forgotten" in answer.phrases else answer
 
 
 def reminder(turn: Turn) -> str:
