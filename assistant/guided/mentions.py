@@ -160,7 +160,9 @@ class Goods:
             has("only", each.text) and self.find(each) for each in said.clauses if each is not clause
         )
         is_wordy = loose[1:] and not (is_borne_out and has("keeps", clause.text))
-        if len(lines) > 1 or turns or is_wordy or (is_excepted and (loose or not lines)):
+        has_units = any(self.lines[line]["returnable_quantity"] > 1 for line in lines)
+        is_in_part = has_units and count_before(words, matches[0].position) == 1  # "Je garde une taie."
+        if len(lines) > 1 or turns or is_wordy or is_in_part or (is_excepted and (loose or not lines)):
             raise Unclear
         return set(lines)
 

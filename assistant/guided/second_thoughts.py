@@ -31,6 +31,8 @@ def is_leaving(said: Utterance, transcript: Transcript) -> bool:
                 "no_return", clause.text
             ):
                 return False  # "I'll keep the vase" may leave the rest of a card standing.
+            if said.reason and lexicon.has("other_ones", clause.text):
+                return False  # "The blue shirt is too big, the white ones I'm keeping."
         elif clause.start > last and (clause.stance is Stance.CLAIMED or _asks_for_more(clause.text)):
             return False
     return len(goods) <= 1 and not said.has("asks_where") and not said.has("wants_to_know")

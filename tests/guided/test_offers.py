@@ -136,3 +136,12 @@ def test_a_threat_to_leave_is_no_note():
 
 def test_a_question_on_a_day_is_no_goodbye():
     assert "bye" not in recognise(Chat().say("donc samedi c'est bon ou pas").text)
+
+
+@pytest.mark.parametrize(
+    "message", ["i have the receipt from the post office. get me someone", "what invoice?? yes a person"]
+)
+def test_a_demand_for_a_person_comes_before_any_other_subject(message):
+    chat = Chat()
+    chat.say(message)
+    assert "handoff" in chat.called

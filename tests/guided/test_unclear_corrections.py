@@ -62,6 +62,20 @@ def test_goods_that_may_be_kept_are_not_ticked():
     assert not chat.open_cards and 1 not in ticks(reply)[0]
 
 
+def test_keeping_the_other_ones_gives_up_no_return():
+    shirts = (order("7373", ("Oxford Shirt Blue", 1), ("Oxford Shirt White", 2)),)
+    chat, reply = play(shirts, ["the blue shirt is too big, white ones fit great so im keeping those"])
+    assert "too_big" in str([cards(chat), reply.picker])
+
+
+def test_keeping_one_unit_does_not_take_its_whole_line_off_the_card():
+    bed = (order("7374", ("Housse de couette", 1), ("Taie d'oreiller", 2)),)
+    chat, reply = play(
+        bed, ["je veux retourner la housse et les 2 taies", "attendez je garde aussi une taie"]
+    )
+    assert not chat.open_cards and ticks(reply) == ({1: 1}, "changed_mind")
+
+
 def test_a_correction_that_changes_nothing_is_not_called_a_new_card():
     chat, reply = play(THE, ["1 verre cassé", "ah attendez celui d'à côté est fêlé"])
     assert not chat.proposals and chat.open_cards and "rien changé" in reply.text

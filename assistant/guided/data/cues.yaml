@@ -191,7 +191,10 @@ follows_on:
 states_a_fact:
   - (?<!^)(?<!, )(?:is|are|s)(?! it| this| there)|was|were|has|arrived|came|got|received|stopped|not|my
   - est(?! ce| il| elle)|sont(?! ils| elles)|etaient|etait|arrive\w*|recu|pas|plus|manque|m(?:on|a|es)
+other_ones:
+  - (?<!this )(?<!that )(?<!keep )(?<!keeping )ones?|the others?|celles?|ceux|celui|les autres|l autre
 demands_a_person:
+  - (?<!not )(?:get me|give me|find me|put me through to|yes) (?:an? )?(?:real )?(?:human|person|someone|somebody|manager|advis[eo]r|agent)(?= *$| [,.!]| now| please)|(?:passez moi|donnez moi|oui) (?:une? )?(?:vraie? )?(?:humain|quelqu un|conseill\w+|responsable)(?= *$| [,.!]| svp| vite)
   - (?:transmettez|remontez|faites (?:remonter|suivre)|(?:merci de|pouvez vous|veuillez) (?:transmettre|faire remonter)) (?:bien |donc )?(?:ma|mon|cette|la|le) (?:plainte|reclamation|demande|dossier|message)|(?<!not )(?<!will )(?<!ll )(?<!to )(?:escalate|forward|pass on) (?:my|this|the) (?:complaint|case|request)|(?<!not )pass (?:my|this|the) (?:complaint|case|request) (?:on|to)
   - (?<!not )(?:(?:want|like|need|wish) to|let me|(?:can|could|may) i) (?:speak|talk) (?:to|with) (?:an? |the |your |some )?(?:real |actual |live )?(?:human|person|someone|somebody|manager|supervisor|advis[eo]r|agent)
   - (?:veux|voudrais|souhaite|exige de|aimerais|puis je) parler (?:a|au|avec) (?:une? |votre )?(?:vraie? )?(?:humain|personne|quelqu un|conseill\w+|responsable)
