@@ -32,9 +32,9 @@ def topics_by_word(text: str, language: str) -> dict[str, set[str]]:
 
 
 def in_full(text: str, language: str) -> str:
-    """With "you" for "u", but not in "u-lock"."""
+    """With "you" for "u", but not in "u-lock" or "u.k."."""
     shorthand = _load("shorthand")[language]
-    return re.sub(r"(?<![\w'’-])\w+(?![\w'’-])", lambda word: shorthand.get(word[0], word[0]), text)
+    return re.sub(r"\w+(?:[.'’-]\w+)*", lambda word: shorthand.get(word[0], word[0]), text)
 
 
 def carriers_in(text: str) -> Counter[str]:

@@ -33,10 +33,11 @@ _WORDINGS = (
     r"faites-(?:le-)?nous (?:signe|savoir|part)|dites-(?:le-)?nous",
 )
 _REFERRAL = re.compile(rf"\b(?:{'|'.join(_WORDINGS)})")
-# "No need to contact us", and "we will get in touch".
+# "No need to contact us", "we will get in touch", and "customers often ask us".
 _NOT_ASKED = re.compile(
     r"(?:no need to|(?:not|n.t) (?:need|have) to|without(?: having to)?|we(?:.ll| will| may)?(?: then)?"
-    r"|(?:team|carrier|courier|driver) will|inutile de|pas (?:besoin|necessaire) de|sans(?: avoir a)?) $"
+    r"|(?:team|carrier|courier|driver) will|inutile de|pas (?:besoin|necessaire) de|sans(?: avoir a)?"
+    r"|do not|don.t|never|not to|ne pas|avez pas a|often|sometimes|frequently) $"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 _ABOUT_REACHING_US = {"contact", "opening_hours", "premises"}

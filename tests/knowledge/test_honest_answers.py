@@ -10,6 +10,7 @@ from assistant.guided.wording import phrases
 from assistant.knowledge.gaps import gap_groups
 from assistant.knowledge.graph import Background, Purchase
 from assistant.knowledge.importing import Importer
+from assistant.knowledge.names import in_full
 from assistant.knowledge.referrals import says_to_contact_us
 from assistant.knowledge.search import search
 from assistant.knowledge.vectors import embed_now
@@ -207,3 +208,24 @@ def test_a_general_question_goes_to_the_help_and_ones_own_case_to_the_order(guid
     add_article("delivery", "Livraison", "Vous recevez votre colis sous 3 jours.", "fr")
     text = guided(question)["text"]
     assert [each for each in ("Remboursements", "Livraison") if each in text] == ([title] if title else [])
+
+
+@pytest.mark.parametrize(
+    ("text", "is_a_referral"),
+    [
+        ("Please do not contact us before the fifth day.", False),
+        ("Merci de ne pas nous contacter avant 5 jours.", False),
+        ("Vous n'avez pas à nous contacter.", False),
+        ("Customers often ask us about sizes.", False),
+        ("Do not hesitate to contact us.", True),
+        ("N'hésitez pas à nous contacter.", True),
+    ],
+)
+def test_being_told_not_to_write_is_no_referral(text, is_a_referral):
+    assert says_to_contact_us(text) is is_a_referral
+
+
+def test_initials_are_no_shorthand():
+    assert in_full("do u ship a u-lock to the u.k. or u.s? thx.", "en") == (
+        "do you ship a u-lock to the u.k. or u.s? thanks."
+    )

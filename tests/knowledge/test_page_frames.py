@@ -73,6 +73,7 @@ def test_footer_with_no_tag_is_left_out(frame):
     "footer",
     [
         "---\n\n© 2026 Maple Row. All rights reserved.\n12 Mill Lane, Leeds",
+        "Powered by Shopify",
         "Accueil | CGV | Mentions légales",
         "Suivez-nous sur Instagram\n\nMaison Érable, SAS au capital de 5 000 € – RCS Lyon 123 456 789",
         "Maple Row · 12 Mill Lane, Leeds LS1 4AB · hello@example.com",
@@ -93,6 +94,13 @@ def test_footer_of_a_text_is_left_out_and_the_list_above_it_stays(name, footer):
         ("Manuals", "- [Lamp](a.pdf)\n- [Desk](b.pdf)\n- [Shelf](c.pdf)"),
         ("Offers", "Subscribe to the newsletter for 10% off."),
         ("Invoices", "## VAT number\n\nVAT number: GB 123 4567 89"),
+        ("Lamp", "Powered by two AA batteries, which are not included."),
+        ("Lamp", "- 40 cm tall\n- Powered by USB-C\n- 2 year warranty"),
+        ("Vélo", "Propulsé par un moteur de 250 W, il roule à 25 km/h."),
+        ("Returns", "Send parcels to:\n\nMaple Row | 12 rue Haute, 75011 Paris | 01 23 45 67 89"),
+        ("Account", "You can sign in with:\n\n- Facebook\n- Twitter\n- LinkedIn"),
+        ("Invoices", "Quote VAT number GB123456789 on your purchase order."),
+        ("Détaxe", "Indiquez le SIRET 123 456 789 00012 sur le formulaire."),
         ("Mentions légales", "SAS au capital de 5 000 € – RCS Lyon 123 456 789"),
     ],
 )

@@ -14,7 +14,9 @@ _SEPARATOR = re.compile(r"\s[|·•/–—-]\s")
 _SIGN_OFF = re.compile(
     r"^(?:©|&copy;|\(c\) ?\d{4}|copyright (?:©|\(c\)|\d{4}))|© ?\d{4}|\d{4} ?©"
     r"|all rights reserved|tous droits reserves"
-    r"|^(?:(?:proudly |fierement )?(?:powered by|propulse par))"
+    # A lamp is "powered by" something too.
+    r"|^(?:proudly |fierement )?(?:powered by|propulse par) (?:shopify|wordpress|woocommerce|prestashop|wix"
+    r"|squarespace|magento|bigcommerce|zendesk|freshdesk|gorgias|intercom|help ?scout|crisp|odoo)\b"
     r"|^(?:back to top|(?:retour en )?haut de (?:la )?page)$"
     r"|^(?:was|did you find) this \w* ?(?:helpful|useful)|found this (?:helpful|useful)"
     r"|^cet(?:te)? \w+ (?:vous )?a.t.(?:il|elle) (?:ete utile|aide)|ont trouve cela utile"
@@ -24,6 +26,8 @@ _IMPRINT = re.compile(
     r"\b(?:sire[tn]|rcs|tva intra\w*|n.? ?tva|(?:company|vat|registration) (?:reg\w*\.? )?(?:no|number))"
     r"\b.{0,30}\d{3}|\bau capital (?:social )?de \d|\bregistered (?:in england|in scotland|office)"
 )
+_TO_THE_READER = re.compile(r"\b(?:your?|please|vous|votre|vos|\w{3,}ez)\b")
+_LIST_ITEM = re.compile(r"\s*(?:[-*+•]|\(?\w{1,2}[.)]) ")
 _WAY_TO_REACH = re.compile(
     r"\w@\w|www\.|https?://|\d(?:[ .]?\d){8}|\b\d{5} \w|\b[a-z]{1,2}\d\w? \d[a-z]{2}\b"
 )
@@ -56,11 +60,19 @@ def without_footer(body: str, title: str) -> str:
     lines = body.split("\n")
     places = [place for place, line in enumerate(lines) if line.strip()][-MOST_LINES:]
     kinds = [_kind(lines[place]) for place in places]
+    is_announced = False
     for index, kind in enumerate(kinds):
         above = lines[places[index - 1]] if index else "# "
+        # What a colon announces belongs to its sentence: an address, or a list to its end.
+        if above.rstrip("*_ ").endswith(":") and kinds[index - 1] == _Line.SENTENCE:
+            is_announced = kind != _Line.FOOTER
+        else:
+            is_announced &= bool(_LIST_ITEM.match(above) and _LIST_ITEM.match(lines[places[index]]))
         is_headed = above.startswith("#") and (not index or kinds[index - 1] != _Line.MENU)
         is_the_subject = is_headed or _ABOUT_THE_SHOP.search(words.fold(title))
-        if kind == _Line.IMPRINT:
+        if is_announced:
+            kinds[index] = _Line.SENTENCE
+        elif kind == _Line.IMPRINT:
             kinds[index] = _Line.SENTENCE if is_the_subject else _Line.FOOTER
     start = _start_of_footer(kinds)
     while 0 < start < len(places) and re.match(r"#|(?:[-*_] ?){3,}$", lines[places[start - 1]]):
@@ -98,7 +110,8 @@ def _kind(line: str) -> _Line:
     if _SIGN_OFF.search(text) or sum(map(bool, map(_MENU_ITEM.fullmatch, {*parts, *labels}))) >= 2:
         is_in_a_sentence = len(parts) == 1 and not is_only_links and not _SIGN_OFF.search(text)
         return _Line.SENTENCE if is_in_a_sentence else _Line.FOOTER
-    if _IMPRINT.search(text) or (len(parts) >= 3 and sum(map(bool, map(_WAY_TO_REACH.search, parts))) >= 2):
+    is_an_imprint = _IMPRINT.search(text) and (len(parts) > 1 or not _TO_THE_READER.search(text))
+    if is_an_imprint or (len(parts) >= 3 and sum(map(bool, map(_WAY_TO_REACH.search, parts))) >= 2):
         return _Line.IMPRINT
     if _MENU_ITEM.fullmatch(text) or _INVITATION.search(text) or (is_only_links and len(labels) >= 3):
         return _Line.MENU
