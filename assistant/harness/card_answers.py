@@ -29,7 +29,29 @@ _BEFORE = (
     "(?:(?:un|le|l|etre|a|an|the|my) )?"
 )
 _AFTER = "(?: (?:svp|stp|s il vous plait|merci(?: beaucoup)?|please|pls|thanks|thank you))*"
-_PATTERNS = {answer: re.compile(f"{_BEFORE}(?:{words}){_AFTER}") for answer, words in _ANSWERS.items()}
+# A remedy may also be accepted in so many words. "Would be fine" and "m'irait" only suppose, and stay out.
+# So do "c'est bon" and "ça ira", which are often questions typed without their mark.
+_TAKING = (
+    "(?:(?:oui|yes|ok|okay|d accord|alors|then) )?"
+    "(?:(?:i (?:ll|will) (?:take|have|go (?:for|with))|(?:let s )?go (?:for|with)|i accept"
+    "|i(?: m| am) (?:fine|happy|ok|okay) with|je (?:prends|vais prendre|pars sur)|j (?:accepte|opte pour)"
+    "|(?:va|ok|d accord|partons) pour|partons sur) )?"
+    "(?:(?:un|le|l|a|an|the) )?"
+)
+_SUITS = (
+    "(?: (?:(?:is|s|sounds|will be) (?:just )?(?:fine|good|great|perfect|ok|okay)|will do|suits me"
+    "|works for me|it is)(?: (?:for|by|with) me)?"
+    "| (?:(?:ca|cela) )?(?:me va|me convient|m ira|fera l affaire)(?: (?:tres )?bien| parfaitement)?"
+    "| (?:c est|sera) (?:parfait|tres bien)(?: pour moi)?)?(?: then| alors)?"
+)
+_PATTERNS = {
+    answer: re.compile(
+        f"(?:{_BEFORE}(?:{words})|{_TAKING}(?:{words}){_SUITS}){_AFTER}"
+        if answer in Remedy.values
+        else f"{_BEFORE}(?:{words}){_AFTER}"
+    )
+    for answer, words in _ANSWERS.items()
+}
 _OTHER_WISH = re.compile(
     r"\b(?:rempla[cç]|[eé]chang|replac|exchang|swap|new one|another one"
     r"|cr[eé]dit|bon d.achat|(?:un|l.) ?avoir"
