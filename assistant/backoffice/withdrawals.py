@@ -16,7 +16,7 @@ from assistant.backoffice.deadlines import deadline_badge
 from assistant.backoffice.fields import UnitsForm
 from assistant.backoffice.pages import PageAdmin, WorkFirstFilter, actor_of, require, whole_number
 from assistant.backoffice.work import OF_A_TRIAL
-from assistant.models import Rules, Withdrawal
+from assistant.models import Event, Rules, Withdrawal
 from assistant.models.withdrawals import WithdrawalQuerySet
 from assistant.presentation.withdrawal_receipts import receipt_rows
 from assistant.tools.returns import returnable_units
@@ -26,6 +26,7 @@ from orders.models import Line, Order
 from orders.rules.eligibility import withdrawal_deadline
 
 LISTED_ORDERS = 10
+QUOTED_MESSAGES = 5
 
 
 class HandledFilter(WorkFirstFilter):
@@ -79,6 +80,7 @@ class WithdrawalAdmin(SearchesEachSpelling, PageAdmin):
             title=str(withdrawal),
             withdrawal=withdrawal,
             rows=receipt_rows(withdrawal),
+            written=_written(withdrawal) if request.user.has_perm("assistant.view_conversation") else [],
             receipt=withdrawal.mails.first(),
             deadline=self.deadline(withdrawal),
             order=order,
@@ -88,6 +90,14 @@ class WithdrawalAdmin(SearchesEachSpelling, PageAdmin):
             is_in_time=last_day and timezone.localdate(withdrawal.stated_at) <= last_day,
             units=units,
         )
+
+
+def _written(withdrawal: Withdrawal) -> list[str]:
+    """The customer's last messages in the open card's conversation: a later one may take an earlier back."""
+    if not (withdrawal.is_possible and withdrawal.request and withdrawal.request.conversation):
+        return []
+    typed = withdrawal.request.conversation.entries.filter(event=Event.MESSAGE_RECEIVED)
+    return [each.text for each in typed.order_by("-position")[:QUOTED_MESSAGES] if each.text][::-1]
 
 
 def _candidates(sought: str, withdrawal: Withdrawal) -> QuerySet[Order]:
@@ -106,12 +116,15 @@ def _real_orders() -> QuerySet[Order]:
 
 
 def _returnable(withdrawal: Withdrawal, order: Order | None) -> list[tuple[Line, int, int]]:
-    """All is filled in for the whole order. Where the customer named items, staff must read them."""
+    """The whole order is filled in, or a card's own counts. Staff must read items that were typed."""
     if order is None:
         return []
     units = returnable_units(order)
     left = [(line, units.get(line.number, 0)) for line in order.lines.all()]
-    return [(line, count, 0 if withdrawal.items else count) for line, count in left if count]
+    asked = {} if withdrawal.items else units
+    if withdrawal.is_possible and withdrawal.request and withdrawal.request.order == order:
+        asked = withdrawal.request.quantities
+    return [(line, count, min(asked.get(line.number, 0), count)) for line, count in left if count]
 
 
 def _make_return(

@@ -103,3 +103,15 @@ def test_dropping_the_reopened_card_closes_its_possible_withdrawal(chat, model, 
             model.will(call("withdraw_proposal"), say("Very well."))
             chat.say("I will keep them.")
     assert waiting() == left
+
+
+def test_staff_see_the_words_and_the_counts_of_the_open_card(chat, model, agent, signed_in):
+    add_order("1", (3, 20_00), 10_00)
+    chat.propose(model, "1", {1: 2}, reason="changed_mind")
+    model.will(say("As you wish."))
+    chat.say("I may <b>keep</b> them")
+    with later(days=2):
+        run_due_turns()
+        page = signed_in(agent).get(f"/admin/assistant/withdrawal/{Withdrawal.objects.get().pk}/change/")
+    assert "I may &lt;b&gt;keep&lt;/b&gt; them" in page.text
+    assert [field.value() for field in page.context["units"]] == [2, 0]
