@@ -1,14 +1,14 @@
 """Finds in a message a sentence to keep as a note.
 
-There are endless ways not to mean a preference, so none is listed. A sentence is kept only if every clause of
-the message is accounted for: it states a preference in plain words, or is a courtesy, or is another request.
-Where one of them is anything else, the customer is asked. So they are whenever a sentence asks to be
-remembered, or speaks for the future, whatever else it holds.
+There are endless ways not to mean a preference, so none is listed. A sentence is kept only if it is the whole
+message, but for courtesies and requests that name their own order or goods. Beside anything else, the
+customer is asked. So they are whenever a sentence asks to be remembered, or speaks for the future, whatever
+else it holds.
 """
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from assistant.guided import lexicon
@@ -38,6 +38,7 @@ class Note:
     text: str  # A whole sentence.
     is_requested: bool  # Or else only stated.
     is_sure: bool = True  # Or else the customer is asked first.
+    others: tuple[str, ...] = ()  # The message's further preferences, to be named as left.
 
 
 def note_in(exchange: Exchange, before: Exchange, *, may_ask: bool) -> tuple[Note | None, str]:
@@ -45,9 +46,9 @@ def note_in(exchange: Exchange, before: Exchange, *, may_ask: bool) -> tuple[Not
     said = heard(exchange.text)
     agrees = said.is_only("agreement") or said.is_only("keep_it") or accepts(said)
     if agrees and (offered := filled_in("offer_note", before.answer).get("note")):
-        return Note(offered, is_requested=True), said.text if said.has(
-            "about_action"
-        ) or "?" in said.text else ""
+        asked, _ = split_note(before.text)
+        agreed = Note(offered, is_requested=True, others=asked.others if asked else ())
+        return agreed, said.text if said.has("about_action") or "?" in said.text else ""
     note, rest = split_note(exchange.text)
     is_a_threat = said.has("takes_it_back") and said.has("reproach")
     if note and (note.is_sure or (may_ask and not is_a_threat)):
@@ -61,7 +62,7 @@ def _wished_for(text: str, earlier: str) -> tuple[Note, str] | None:
     wish = next(filter(_is_a_wish, sentences), None)
     if not wish or heard(text).has("takes_it_back"):
         return None
-    requests = [each for each in sentences if each != wish and _is_a_request(each)]
+    requests = [each for each in sentences if each != wish and _stands_alone(each)]
     requests += [
         each for each in _clauses(wish) if _is_about_an_order(heard(each)) and not heard(each).has("on_file")
     ]
@@ -101,24 +102,63 @@ def split_note(text: str) -> tuple[Note | None, str]:
     """The note, if there is one, and the rest of the message."""
     lines = unicodedata.normalize("NFC", text).splitlines()
     sentences = [sentence for line in lines for sentence in whole_sentences(line)]
-    for index, sentence in enumerate(sentences[:MOST_SENTENCES]):
-        if not (found := _note_in(sentence)):
-            continue
-        note, opening, closing = found
-        others = filter(None, [*sentences[:index], opening, closing, *sentences[index + 1 :]])
-        rest = [each for each in others if not _is_plain(each)]
-        remarks = [each for each in rest if not _is_a_request(each) or heard(each).has("reported")]
-        is_brief = len(heard(" ".join(rest)).words) <= REMARK_WORDS and not any("?" in each for each in rest)
-        # "For order 1042, I prefer the locker" holds for that order alone.
-        is_tied = any(each == opening or heard(each).order_number for each in rest if each not in remarks)
-        is_tied = is_tied or bool(heard(closing).reason)
-        if is_tied and not note.is_requested and not heard(sentence).has("lasting"):
-            continue
-        if note.is_sure and (not remarks or (note.is_requested and not is_brief)):
-            return note, "\n".join(rest)
-        if rest == remarks and is_brief:  # Asking would leave anything more unanswered.
-            return Note(note.text, is_requested=False, is_sure=False), ""
-    return None, text
+    found = {each: parts for each in sentences[:MOST_SENTENCES] if (parts := _note_in(each))}
+    stated = [each for each in found if not _is_for_one_order(each, sentences)]
+    if not stated:
+        return None, text
+    # "Actually no, I prefer phone" takes the place of what came before it.
+    start = max((i for i, each in enumerate(stated) if heard(each).has("second_thought")), default=0)
+    note, *others = (found[each][0] for each in stated[start:])
+    pieces = (piece for each in sentences for piece in (found[each][1:] if each in stated else [each]))
+    rest = [each for each in pieces if each and not _is_plain(each)]
+    if note.is_sure and len(stated) == 1 and all(map(_names_its_own_case, rest)):
+        return note, "\n".join(rest)
+    remarks = [each for each in rest if not _stands_alone(each)]
+    is_brief = len(heard(" ".join(remarks)).words) <= REMARK_WORDS and "?" not in "".join(remarks)
+    if not note.is_requested and not (is_brief and (note.is_sure or rest == remarks)):
+        return None, text  # The message is about something else.
+    # A few words, or a second thought, are about the note. Anything more is answered too.
+    to_answer = (
+        each for each in rest if each not in remarks or not (is_brief or heard(each).has("second_thought"))
+    )
+    return replace(note, is_sure=False, others=tuple(each.text for each in others)), "\n".join(to_answer)
+
+
+def _is_for_one_order(sentence: str, sentences: list[str]) -> bool:
+    """As "For order 1042, I prefer the locker" is."""
+    if not (found := _note_in(sentence)):
+        return False
+    note, opening, closing = found
+    if note.is_requested or heard(sentence).has("lasting"):
+        return False
+    beside = [closing, *(each for each in sentences if each != sentence)]
+    names_one = any(heard(each).order_number and _is_a_request(each) for each in beside)
+    opens_with_one = _is_a_request(opening) and not heard(opening).has("reported")
+    return names_one or opens_with_one or bool(heard(closing).reason)
+
+
+def _names_its_own_case(text: str) -> bool:
+    """Whether each clause is a request that says which order or goods, and so cannot be about the note."""
+    clauses = [heard(each) for each in _clauses(text) if not _is_plain(each)]
+    return _stands_alone(text) and all(_names_a_case(each) and _asks(each) for each in clauses)
+
+
+def _stands_alone(text: str) -> bool:
+    """Whether it is a request to answer. "Cancel that" and "just for this return" may be about the note."""
+    said = heard(text)
+    if not _is_a_request(text) or said.has("reported"):
+        return False
+    may_take_it_back = said.has("about_cancelling") or said.has("second_thought")
+    return _names_a_case(said) or said.asks_for_a_person or (_asks(said) and not may_take_it_back)
+
+
+def _names_a_case(said: Utterance) -> bool:
+    return bool(said.order_number) or said.names_goods or said.has("about_order")
+
+
+def _asks(said: Utterance) -> bool:
+    is_an_order = bool(_opens_with("about_action", said.text)) or said.has("wants") or said.has("give_back")
+    return is_an_order or said.is_a_question or said.claims_a_fault or said.asks_for_a_person
 
 
 def name_in(note: str) -> str | None:

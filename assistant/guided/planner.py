@@ -144,6 +144,8 @@ def _with_other_requests(turn: Turn, answer: Answer) -> Answer:
 
 def _before_a_handoff(turn: Turn) -> Iterator[str]:
     """The answers to the other requests. One that would take the handoff's step is left to staff."""
+    if turn.latest.note and not turn.latest.note.is_sure:
+        yield turn.say("left_for_staff", subject=turn.say("subject_note"))
     for part in turn.latest.others:
         try:
             other = _in_passing(turn, part)

@@ -31,7 +31,7 @@ TRIMMINGS = (
     ),
     *("not_understood", "off_topic", "tell_me_more", "not_sure", "still_lost", "not_followed"),
 )
-ADMISSIONS = ("nothing_more", "nothing_new", "same_page", "not_followed", "cannot_follow_up")
+ADMISSIONS = ("nothing_more", "nothing_new", "still_failing", "same_page", "not_followed", "cannot_follow_up")
 # These pass on a wish that only staff can meet. Made twice in a row, it goes to them.
 FOR_STAFF = (
     *("disagreement", "apology", "cannot_change", "cannot_trace", "overdue", "cannot_check_amount"),
@@ -177,17 +177,25 @@ def _with_offer(turn: Turn, question: Answer) -> Answer:
 def _admission(turn: Turn, answer: Answer) -> str:
     if not answer.phrases.isdisjoint(ABOUT_THE_FORM):
         return "proof_needed"
+    if "error" in answer.phrases or "order_unread" in answer.phrases:
+        return "still_failing"
     if (turn.topic.aside or turn.topic.intent).label in (
         "order_status",
         "refund_status",
     ) and not turn.is_guest:
         said = turn.latest.said
         if said.order_number or len(said.words) <= TERSE_WORDS or any(map(said.has, ASKS_FOR_NEWS)):
-            return "nothing_new"
+            return "nothing_new" if _has_read_a_record(turn) else "nothing_more"
         return "do_not_know" if said.is_a_question else "cannot_follow_up"  # It was about something else.
     if "only_close" in answer.phrases:  # Another question may well lead to the same page.
         return "do_not_know"
     return "same_page" if QUOTATION_BREAK in answer.text else "nothing_more"
+
+
+def _has_read_a_record(turn: Turn) -> bool:
+    has_failed = any("error" in each.content for each in turn.transcript.current.outcomes)
+    lookups = turn.transcript.outcomes("lookup_order")
+    return not has_failed and any("error" not in each.content for each in lookups)
 
 
 def _may_hand_over(turn: Turn) -> bool:

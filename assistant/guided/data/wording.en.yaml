@@ -53,6 +53,7 @@ cannot_exchange: >-
 # In place of a reply that was already sent
 nothing_more: I have nothing to add to my earlier answer, and can't take this further myself.
 nothing_new: The records show nothing new since my earlier answer, and I can't find out more myself.
+still_failing: "I still can't get that to work on my side, so I have no answer for you yet."
 same_page: The closest thing that I have is what I quoted earlier in this conversation.
 cannot_follow_up: I'm not sure that I follow, and I may have nothing more on this. You can put it another way.
 not_followed: I can't get any further with that answer.
@@ -203,6 +204,8 @@ task_order: Where is order {number}, please?
 task_failed: I couldn't look up order {number} just now.
 quote_orders: "Here is where your orders stand:"
 older_orders: You have other orders too. Give me a number, and I'll look it up.
+orders_left: "I haven't looked at {numbers} yet, so please ask me about that next."
+order_unread: "I couldn't read the record of order {number} just now."
 ask_me_more: Give me an order's number if you need anything for it.
 
 no_return: I can't see any return or refund request for order {number}.
@@ -272,6 +275,7 @@ late_goes_to_staff: After a deadline you can still ask, and a colleague will dec
 
 noted: "I've made a note: “{note}”."
 offer_note: "Shall I keep this as a note for next time: “{note}”?"
+note_left: "I keep one note at a time, so please send this one again on its own: “{note}”."
 button_keep_note: Keep this note
 button_no_note: No thanks
 notes_kept: I have deleted no note.
@@ -303,5 +307,6 @@ staff_person: The customer asks for a person.
 staff_stuck: The assistant had no further answer, and the customer still needs help.
 staff_order: "Order: {number}."
 staff_cancel: The customer wants to cancel an order of {total}.
+staff_cancel_several: "The customer wants to cancel several orders: {numbers}."
 staff_cancel_unknown: The customer wants to cancel an order, which I could not look up.
 staff_words: "Latest messages: “{words}”"

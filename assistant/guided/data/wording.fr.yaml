@@ -56,6 +56,7 @@ cannot_exchange: >-
 # À la place d'une réponse déjà envoyée
 nothing_more: Je n'ai rien à ajouter à ma réponse précédente, et je ne peux pas aller plus loin moi-même.
 nothing_new: Le dossier n'indique rien de nouveau depuis ma réponse, et je ne peux pas en savoir plus moi-même.
+still_failing: "Cela ne fonctionne toujours pas de mon côté, je n'ai donc pas encore de réponse."
 same_page: Ce que j'ai de plus proche est le texte déjà cité plus haut.
 cannot_follow_up: Je ne suis pas sûr de comprendre, et je n'ai peut-être rien de plus à ce sujet. Vous pouvez le dire autrement.
 not_followed: Cette réponse ne me permet pas d'avancer.
@@ -203,6 +204,8 @@ task_order: Où en est la commande {number}, s'il vous plaît ?
 task_failed: Je n'ai pas pu consulter la commande {number} pour le moment.
 quote_orders: "Voici où en sont vos commandes :"
 older_orders: Vous avez aussi d'autres commandes. Donnez-moi un numéro et je la consulte.
+orders_left: "Il me reste à consulter {numbers} : redemandez-le-moi juste après."
+order_unread: "Je n'ai pas pu lire le dossier de la commande {number} pour l'instant."
 ask_me_more: Donnez-moi le numéro d'une commande si vous avez besoin d'aide pour celle-ci.
 
 no_return: Je ne vois aucune demande de retour ou de remboursement pour la commande {number}.
@@ -274,6 +277,7 @@ late_goes_to_staff: "Passé un délai, vous pouvez tout de même faire une deman
 
 noted: "C'est noté : « {note} »."
 offer_note: "Dois-je garder cette note pour la prochaine fois : « {note} » ?"
+note_left: "Je garde une note à la fois, renvoyez-moi donc celle-ci séparément : « {note} »."
 button_keep_note: Gardez cette note
 button_no_note: Non merci
 notes_kept: Je n'ai supprimé aucune note.
@@ -305,6 +309,7 @@ staff_person: Demande à parler à un conseiller.
 staff_stuck: L'assistant n'avait plus de réponse, et la demande reste entière.
 staff_order: "Commande : {number}."
 staff_cancel: Demande l'annulation d'une commande de {total}.
+staff_cancel_several: "Demande l'annulation de plusieurs commandes : {numbers}."
 staff_cancel_unknown: Demande l'annulation d'une commande, que je n'ai pas pu consulter.
 staff_words: "Derniers messages : « {words} »"
 

@@ -2,10 +2,12 @@
 
 from assistant.guided.flows.finding import find_order, recent_number, typed_number
 from assistant.guided.flows.returns import start_return
+from assistant.guided.flows.status import MAX_ORDERS, several_orders, unread
 from assistant.guided.gist import gist
 from assistant.guided.text import clip
 from assistant.guided.turn import Answer, CallsNeeded, Interrupted, Turn
 from assistant.guided.utterance import heard
+from assistant.llm.types import Json
 
 MAX_REASON = 1000
 QUOTED_EXCHANGES = 3
@@ -40,6 +42,8 @@ def cancel_order(turn: Turn) -> Answer:
     is_explicit = any(heard(gist(move.said)).has("says_cancel") for move in turn.topic.moves)
     if not turn.topic.intent.is_confident and not is_explicit:
         return turn.menu(turn.say("not_sure"), first="button_cancel")
+    if is_explicit and len(numbers := _to_cancel(turn)) > 1:
+        return _cancel_several(turn, numbers)
     try:
         order = find_order(turn, likely_statuses=("pending",))
     except Interrupted as interruption:
@@ -47,21 +51,49 @@ def cancel_order(turn: Turn) -> Answer:
             raise
         # No order can be read, but a cancellation is urgent and staff may do better.
         return _hand_off(turn, turn.say("staff_cancel_unknown"), first=turn.say("not_cancelled_yet"))
-    number, date = order["order_number"], turn.say.date(order["ordered_on"])
     if order["status"] == "cancelled":
-        return Answer(turn.say("status_cancelled", number=number, date=date))
+        return Answer(_facts(turn, order))
     if order["status"] != "pending" and not is_explicit:  # A handoff cannot be taken back.
         if order["status"] == "delivered" and any(
             move.said.reason == "changed_mind" for move in turn.topic.moves
         ):
             return start_return(turn)
         return turn.menu(turn.say("not_sure"), first="button_cancel")
-    status = f"status_{order['status']}"
-    facts = turn.say(status if turn.say.knows(status) else "status_unknown", number=number, date=date)
+    return _ask_staff_to_cancel(turn, _cancellation(turn, order))
+
+
+def _to_cancel(turn: Turn) -> list[str]:
+    """Goods named together may well be one to cancel and one to keep, so only numbers and picks count."""
+    return several_orders(turn) if turn.topic.said.order_number or turn.latest.asked == "ask_order" else []
+
+
+def _cancel_several(turn: Turn, numbers: list[str]) -> Answer:
+    read = numbers[:MAX_ORDERS] if "lookup_order" in turn.tools or turn.is_guest else []
+    orders = turn.call_each("lookup_order", [{"order_number": number} for number in read])
+    facts = [
+        unread(turn, number, order) if "error" in order else _facts(turn, order)
+        for number, order in zip(read, orders, strict=True)
+    ]
+    if len(read) == len(numbers) and all(order.get("status") == "cancelled" for order in orders):
+        return Answer(" ".join(facts))
+    wish = turn.say("staff_cancel_several", numbers=turn.say.listing(numbers))
+    return _ask_staff_to_cancel(turn, " ".join([wish, *facts]))
+
+
+def _cancellation(turn: Turn, order: Json) -> str:
     total = turn.say.amount(order["total"], order["currency"])
+    return f"{turn.say('staff_cancel', total=total)} {_facts(turn, order)}"
+
+
+def _facts(turn: Turn, order: Json) -> str:
+    key = f"status_{order['status']}"
+    date = turn.say.date(order["ordered_on"])
+    return turn.say(key if turn.say.knows(key) else "status_unknown", number=order["order_number"], date=date)
+
+
+def _ask_staff_to_cancel(turn: Turn, summary: str) -> Answer:
     caution = f"{turn.say('not_cancelled_yet')} {turn.say('formal_withdrawal')}"
-    handed_off = _hand_off(turn, f"{turn.say('staff_cancel', total=total)} {facts}", first=caution)
-    return Answer(f"{handed_off.text} {turn.say('formal_withdrawal')}")
+    return Answer(f"{_hand_off(turn, summary, first=caution).text} {turn.say('formal_withdrawal')}")
 
 
 def as_the_help_says(turn: Turn, title: str) -> Answer:

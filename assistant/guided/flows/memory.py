@@ -3,7 +3,7 @@
 from assistant.guided import lexicon, options
 from assistant.guided.labels import Intent
 from assistant.guided.note_requests import Note, name_in
-from assistant.guided.text import bare, stem
+from assistant.guided.text import bare, clip, stem
 from assistant.guided.turn import Answer, Turn
 from assistant.guided.utterance import Utterance, heard
 from assistant.llm.types import Json
@@ -16,7 +16,7 @@ def remember(turn: Turn, note: Note) -> str:
     if not note.is_sure:
         return ""
     if any(bare(known["text"]) == bare(note.text) for known in _earlier_notes(turn)):
-        return turn.say("noted", note=_quoted(note.text))
+        return " ".join([turn.say("noted", note=_quoted(note.text)), *_left(turn, note)])
     if "remember" not in turn.tools:
         result: Json = {"error": "off"}
     elif len(note.text) > MAX_NOTE:  # Cut short, it could say the opposite.
@@ -31,7 +31,8 @@ def remember(turn: Turn, note: Note) -> str:
     if result.get("state") == "proposed":
         return turn.say("confirm_on_card")
     noted = turn.say("noted", note=_quoted(result.get("text", note.text)))
-    return f"{noted} {turn.say('replaces_a_note')}" if result.get("replaced") else noted
+    replaces = [turn.say("replaces_a_note")] if result.get("replaced") else []
+    return " ".join([noted, *replaces, *_left(turn, note)])
 
 
 def offer(turn: Turn) -> Answer:
@@ -44,7 +45,12 @@ def offer(turn: Turn) -> Answer:
     if "remember" not in turn.tools or len(note.text) > MAX_NOTE:
         return turn.with_person(turn.say("cannot_remember"))
     buttons = ("button_keep_note", "button_no_note", *(["button_person"] if "handoff" in turn.tools else []))
-    return Answer(turn.say("offer_note", note=_quoted(note.text)), tuple(map(turn.say, buttons)))
+    question = Answer(turn.say("offer_note", note=_quoted(note.text)), tuple(map(turn.say, buttons)))
+    return question.after(*_left(turn, note))
+
+
+def _left(turn: Turn, note: Note) -> list[str]:
+    return [turn.say("note_left", note=clip(_quoted(each), MAX_NOTE)) for each in note.others[:MAX_OFFERED]]
 
 
 def greet(turn: Turn) -> Answer:
@@ -139,12 +145,19 @@ def _earlier_notes(turn: Turn) -> list[Json]:
 def _meant(turn: Turn, notes: list[Json]) -> list[Json]:
     said, previous = turn.topic.said, turn.transcript.previous
     text = options.spell_out(said.text, options.listed_in(previous.answer))
-    if quoted := [note for note in notes if bare(note["text"]) in bare(text)]:
-        return [max(quoted, key=lambda note: len(note["text"]))]
+    quoted = [note for note in notes if bare(note["text"]) in bare(text)]
+    longest = sorted(quoted, key=lambda note: len(note["text"]))[-1:]
+    around = heard(bare(text).replace(bare(longest[0]["text"]), " ") if longest else text)
     subjects = _subjects(text)
-    overlaps = [len(subjects & _subjects(note["text"])) for note in notes]
-    if max(overlaps) > 0:
-        return [notes[overlaps.index(max(overlaps))]] if overlaps.count(max(overlaps)) == 1 else []
+    named = longest or [note for note in notes if subjects & _subjects(note["text"])]
+    # A deletion cannot be undone, and the note that they name may be the one to keep.
+    if around.has("caveat") or around.has("spares_a_note") or (named and around.has("all_notes")):
+        return []
+    if longest:
+        return longest
+    if named:
+        overlaps = [len(subjects & _subjects(note["text"])) for note in named]
+        return [named[overlaps.index(max(overlaps))]] if overlaps.count(max(overlaps)) == 1 else []
     if subjects:
         return []  # About something that no note mentions.
     if said.has("all_notes"):

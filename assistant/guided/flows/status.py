@@ -1,6 +1,8 @@
 """Says where an order or a refund stands, and until when goods can be returned."""
 
+from collections.abc import Callable
 from datetime import date
+from functools import partial
 
 from assistant.guided import lexicon, options
 from assistant.guided.flows import own_goods, tracking
@@ -15,7 +17,7 @@ from assistant.guided.wording import recognise
 from assistant.llm.types import Json
 
 MAX_TASKS = 5
-MAX_ORDERS = 3  # Named in one message.
+MAX_ORDERS = 3  # Answered in one reply. Any others are named as left.
 OVERDUE_DAYS = 14
 PLAIN_WORDS = 6
 MAX_LISTED_CHARACTERS = 300
@@ -29,10 +31,8 @@ def order_status(turn: Turn) -> Answer:
         return overview
     moves = turn.topic.moves
     says_delivered = any(move.said.has("says_delivered") for move in moves)
-    numbers = [] if turn.transcript.is_a_task else _several_orders(turn)[:MAX_ORDERS]
-    if len(numbers) > 1:
-        turn.call_each("lookup_order", [{"order_number": number} for number in numbers])
-        return Answer(" ".join(_whereabouts(turn, look_up(turn, number)) for number in numbers))
+    if several := _for_each_order(turn, lambda order: Answer(_whereabouts(turn, order))):
+        return several
     order = find_order(turn, likely_statuses=("delivered",) if says_delivered else ("pending", "shipped"))
     if order["status"] == "delivered" and not says_delivered and _misses_an_item(turn, order):
         return start_return(turn)
@@ -53,8 +53,34 @@ def order_status(turn: Turn) -> Answer:
     return turn.with_person(facts) if is_worried or says_delivered or may_want_more else Answer(facts)
 
 
-def _several_orders(turn: Turn) -> list[str]:
+def _for_each_order(turn: Turn, describe: Callable[[Json], Answer]) -> Answer | None:
+    """None unless the message is about several orders."""
+    numbers = several_orders(turn)
+    if len(numbers) < 2:
+        return None
+    answered, left = numbers[:MAX_ORDERS], numbers[MAX_ORDERS:]
+    results = turn.call_each("lookup_order", [{"order_number": number} for number in answered])
+    answers = [
+        turn.with_person(unread(turn, number, order)) if "error" in order else describe(order)
+        for number, order in zip(answered, results, strict=True)
+    ]
+    offer = turn.with_person("").text
+    texts = [each.text.removesuffix(offer).strip() for each in answers]
+    if left:
+        texts.append(turn.say("orders_left", numbers=turn.say.listing(left)))
+    text = " ".join(texts)
+    return turn.with_person(text) if any(each.text.endswith(offer) for each in answers) else Answer(text)
+
+
+def unread(turn: Turn, number: str, result: Json) -> str:
+    is_unknown = result["error"] == "order_not_found"
+    return turn.say("order_not_found" if is_unknown else "order_unread", number=number)
+
+
+def several_orders(turn: Turn) -> list[str]:
     """Given by their numbers, by their goods, or as "both" of those offered."""
+    if turn.transcript.is_a_task:
+        return []
     said = turn.topic.said
     if turn.latest.asked == "ask_order" and (said.has("both") or said.is_only("all_of_them")):
         lists = (options.listed_in(each.answer) for each in reversed(turn.transcript.exchanges))
@@ -71,7 +97,11 @@ def order_meant(turn: Turn) -> Json | None:
 
 
 def contents(turn: Turn) -> Answer:
-    order, say = find_order(turn), turn.say
+    return _for_each_order(turn, partial(_contents_of, turn)) or _contents_of(turn, find_order(turn))
+
+
+def _contents_of(turn: Turn, order: Json) -> Answer:
+    say = turn.say
     lines = (f"{line['title']} ({line['quantity']})" for line in order["lines"])
     items = clip(", ".join(lines), MAX_LISTED_CHARACTERS)
     total = say.amount(order["total"], order["currency"])
@@ -132,6 +162,8 @@ def _every_order(turn: Turn) -> Answer | None:
 
 
 def refund_status(turn: Turn) -> Answer:
+    if several := _for_each_order(turn, partial(_refund_of, turn)):
+        return several
     requests = turn.transcript.returns()
     is_named = typed_number(turn) or turn.topic.said.names_goods
     if requests and not is_named and not own_goods.orders_named(turn, turn.topic.said):
@@ -140,7 +172,11 @@ def refund_status(turn: Turn) -> Answer:
         order = look_up(turn, requests[-1]["order_number"])
     else:
         order = find_order(turn)
-    known = [each for each in requests if each["order_number"] == order["order_number"]]
+    return _refund_of(turn, order)
+
+
+def _refund_of(turn: Turn, order: Json) -> Answer:
+    known = [each for each in turn.transcript.returns() if each["order_number"] == order["order_number"]]
     returns = order.get("returns") or known[-1:]
     if since := order.get("withdrawal_with_staff_since"):
         text = turn.say("withdrawal_with_staff", number=order["order_number"], date=turn.say.date(since))
