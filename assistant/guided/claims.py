@@ -37,8 +37,16 @@ class Claim:
         if self._withdraw_formally(said):
             return
         if asked == "ask_picker":
+            # Ticks that were not read back need more than an "OK", which may only mean "I'll look".
+            ticks = self.items or ({} if said.is_only("acknowledgement") else self.shown_ticks())
+            if ticks and said.is_only("agreement"):
+                self.items = ticks
+                return
             said = self.goods.without_descriptions(said)
         try:
+            tells_of_goods = said.reason or self.goods.named_in(said) or counts_in(said.words)
+            if asked == "ask_picker" and self.items and not (tells_of_goods or said.has("everything")):
+                raise Unclear  # It neither approves the ticks nor changes them.
             if not (self.unsettled and asked in ("ask_item", "ask_order") and self._settle(said)):
                 vague = self.unsettled
                 reading = self.goods.read(said, self.spoken_of())
@@ -137,6 +145,15 @@ class Claim:
         if len(self.items) > 1 and (not counts or said.has("only") or not named <= self.items.keys()):
             raise Unclear
         return len(self.items) > 1
+
+    def shown_ticks(self) -> dict[int, Item]:
+        """A picker has one reason, so with several it starts from the goods that share the first."""
+        ticks = [
+            (line, item if item.reason else replace(item, reason=self.reason, fit=self.fit))
+            for line, item in sorted(self.ticks.items())
+        ]
+        reasons = [(item.reason, item.fit) for _, item in ticks]
+        return {line: item for line, item in ticks if (item.reason, item.fit) == reasons[0]}
 
     def returnable(self) -> list[int]:
         return [number for number, line in self.lines.items() if line["returnable_quantity"] > 0]

@@ -3,6 +3,7 @@
 from assistant.guided import lexicon, second_thoughts
 from assistant.guided.bystanders import without_questions
 from assistant.guided.labels import Intent
+from assistant.guided.note_retractions import takes_back_a_note
 from assistant.guided.quantities import count_alone
 from assistant.guided.remedies import wished_remedy
 from assistant.guided.second_thoughts import corrects_a_card, is_leaving, wish_beside_a_card
@@ -22,7 +23,7 @@ def reaction(said: Utterance, before: Exchange, transcript: Transcript, *, is_as
         return None
     if _asks_on_about_a_parcel(said, before):
         return Intent("order_status")
-    if _takes_back_a_note(said, before, transcript):
+    if takes_back_a_note(said, before, transcript):
         return Intent("forget")
     if transcript.open_proposals() and said.is_only("keeps_the_card"):
         return Intent("card.choose")
@@ -61,16 +62,6 @@ def _to_an_offer(said: Utterance, before: Exchange, *, is_asked: bool) -> Intent
         return Intent("human")
     declines = said.is_only("declines_offer") or (said.has("will_manage") and not said.has("about_action"))
     return Intent("smalltalk.okay") if declines and not is_asked else None
-
-
-def _takes_back_a_note(said: Utterance, before: Exchange, transcript: Transcript) -> bool:
-    if "noted" in before.phrases and "see_card" not in before.phrases and said.is_only("never_mind"):
-        return True
-    if not said.is_only("forget_that"):
-        return False
-    subjects = (each.phrases for each in reversed(transcript.exchanges[:-1]))
-    latest = next((each for each in subjects if each.isdisjoint({"welcome", "okay"})), frozenset[str]())
-    return not latest.isdisjoint({"noted", "notes", "reminder"}) and "see_card" not in latest
 
 
 def _withdrawal(

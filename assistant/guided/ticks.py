@@ -33,10 +33,12 @@ def start_over(claim: "Claim", said: Utterance) -> None:
     fits = {claim.fit_for(line) for line in claim.items} or {claim.fit}
     _keep_untouched(claim, said, named)
     # A count that the message disputes must not come back ticked: a hurried customer would confirm it.
+    is_of_any = any(counts_in(each.text.split()) and not claim.goods.find(each) for each in said.clauses)
+    recounted = set() if is_of_any else named  # "Two, not three, and the vase too."
     earlier = {
         line: item
         for line, item in earlier.items()
-        if claim.lines[line]["returnable_quantity"] == 1 or not _is_recounted(line, named, said)
+        if claim.lines[line]["returnable_quantity"] == 1 or not _is_recounted(line, recounted, said)
     }
     explained = _keep_reasons(claim, said)
     is_denied = any(clause.stance is Stance.EXCLUDED and _denies_a_reason(clause) for clause in said.clauses)
@@ -46,7 +48,7 @@ def start_over(claim: "Claim", said: Utterance) -> None:
         is_shared = len(meant) < 2 or meant <= explained
         reasons = (reasons - {None}) | {
             each.reason
-            if is_shared and _is_sure(claim, each) and not _is_of_other_goods(claim, each, said)
+            if is_shared and _is_sure(claim, each) and not (named and _is_of_other_goods(claim, each))
             else None
             for each in told
         }
@@ -166,10 +168,10 @@ def _keep_reasons(claim: "Claim", said: Utterance) -> set[int]:
     return explained
 
 
-def _is_of_other_goods(claim: "Claim", clause: Clause, said: Utterance) -> bool:
+def _is_of_other_goods(claim: "Claim", clause: Clause) -> bool:
     """In "the jacket is red, and the shoes are too tight", the size says nothing of the jacket."""
     names_goods = any(map(lexicon.is_good, clause.text.split()))
-    return names_goods and bool(claim.goods.named_in(said)) and not claim.goods.find(clause)
+    return names_goods and not claim.goods.find(clause)
 
 
 def _is_sure(claim: "Claim", clause: Clause) -> bool:

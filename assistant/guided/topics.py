@@ -10,6 +10,7 @@ from assistant.guided.intents import classify
 from assistant.guided.labels import IDLE, LIKELY, UNSURE, Intent
 from assistant.guided.matters import adds_details
 from assistant.guided.note_requests import Note, note_in
+from assistant.guided.note_retractions import faults_a_note
 from assistant.guided.objections import is_an_objection
 from assistant.guided.parts import Part, split_requests
 from assistant.guided.quantities import count_alone, counts_in
@@ -131,9 +132,8 @@ def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, 
         return Intent("noted")
     if move.is_pick and move.asked in SLOT_QUESTIONS and not move.said.asks_for_a_person:
         return UNSURE
-    if not (move.asked or (move.note and move.note.is_sure)) and _faults_a_note(
-        move.said, before, transcript
-    ):
+    is_free = not (move.asked or (move.note and move.note.is_sure))
+    if is_free and faults_a_note(move.said, before, transcript):
         return Intent("forget.wrong")
     if is_an_objection(move.exchange.text):
         return Intent("question.not_answered")
@@ -177,16 +177,6 @@ def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, 
         is_a_wait = reacts.name == "refund_status" and not transcript.open_proposals()
         return reacts if is_about_the_card or is_a_wait or reacts.name == "order_status" else found
     return reacts or found
-
-
-def _faults_a_note(said: Utterance, before: Exchange, transcript: Transcript) -> bool:
-    """A note is the customer's own sentence, so it cannot be patched with "21, not 12": it must go."""
-    if said.has("changes_a_note"):
-        return bool(transcript.notes or transcript.current.outcomes)
-    is_a_correction = said.has("second_thought") and not said.is_a_question and not said.has("about_order")
-    is_about_goods = said.reason or said.names_goods or said.has("about_action")
-    has_a_detail = said.has("negation") or any(word.isdigit() for word in said.words)
-    return "noted" in before.phrases and is_a_correction and has_a_detail and not is_about_goods
 
 
 def _accepts_a_person(move: Move, before: Exchange, transcript: Transcript) -> bool:
@@ -331,7 +321,9 @@ def _amends(said: Utterance, intent: Intent, transcript: Transcript) -> bool:
     if intent.is_confident and intent.name not in {"return", *IDLE}:
         is_terse = len(said.words) <= SHORT_WORDS and not said.has("about_action")
         return is_marked and (is_terse or intent.name == "question") and _fills_a_slot(said, transcript)
-    return (is_marked or intent.name != "return") and _fills_a_slot(said, transcript)
+    names_nothing = not (said.order_number or said.names_goods or said.has("about_order"))
+    is_of_the_card = names_nothing and not _names_a_title(said, transcript)  # "It's too big."
+    return (is_marked or is_of_the_card or intent.name != "return") and _fills_a_slot(said, transcript)
 
 
 def _gives_what_was_asked(move: Move, transcript: Transcript) -> bool:

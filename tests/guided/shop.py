@@ -5,6 +5,7 @@ import re
 from itertools import count
 
 from assistant.guided import GuidedModel
+from assistant.guided.wording import recognise
 from assistant.llm.types import CustomerMessage, Fact, Prompt, ToolResult, ToolSpec
 
 TOOLS = (
@@ -95,6 +96,11 @@ class Chat:
             if not reply.calls or "handed_off" in self.messages[-1].content:
                 return reply
         raise AssertionError("The turn did not end")
+
+    def say_and_approve(self, text):
+        """A correction is read back before it is priced. This customer then presses the button for yes."""
+        reply = self.say(text)
+        return self.say(reply.choices[0]) if "as_corrected" in recognise(reply.text) else reply
 
     def interrupt(self, text, *, after_steps=0):
         """A turn that ends early: its last calls never run."""

@@ -96,7 +96,7 @@ def test_card_can_be_corrected_after_a_question(either_classifier):
     chat = Chat(articles=ARTICLES)
     chat.say("two glasses are broken")
     assert "30 jours" in chat.say("who pays for the return postage?").text
-    chat.say("actually three")
+    chat.say_and_approve("actually three")
     assert chat.proposals == [("1042", {3: 3}, "damaged")]
 
 

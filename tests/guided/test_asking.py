@@ -17,7 +17,7 @@ LAMP, RUG = 2, 3
 
 def talk(*texts, orders=HOME):
     chat = Chat(orders)
-    return chat, [chat.say(text) for text in texts][-1]
+    return chat, [chat.say_and_approve(text) for text in texts][-1]
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def test_a_card_that_the_customer_ticked_is_the_one_that_words_correct():
     chat, _ = talk("all but one of the glasses arrived smashed")
     chat.tick("1042", {GLASSES: 3}, "defective")
     assert not chat.say("thanks").picker
-    chat.say("oh and the vase too")
+    chat.say_and_approve("oh and the vase too")
     assert chat.open_cards == [("1042", {VASE: 1, GLASSES: 3}, "defective")]
 
 

@@ -130,7 +130,7 @@ def test_plainly_new_claim_is_not_questioned(message):
 def test_claim_with_a_wish_is_a_claim_that_can_be_amended():
     chat = Chat()
     assert "prepared" in chat.say("two glasses are broken, I want a refund").text
-    chat.say("actually three")
+    chat.say_and_approve("actually three")
     assert chat.proposals == [("1042", {3: 3}, "damaged")]
 
 
@@ -146,7 +146,8 @@ def test_a_void_voucher_covers_no_new_claim(stage):
     ("message", "results"),
     [
         ("never mind", {"withdraw_proposal": {"withdrawn": [], "kept": ["1042"]}}),
-        ("the mirror too", {"create_return_voucher": {"error": "staff_card_stands"}}),
+        ("the mirror too", {"withdraw_proposal": {"withdrawn": [], "kept": ["1042"]}}),
+        ("the mirror is too big", {"create_return_voucher": {"error": "staff_card_stands"}}),
     ],
 )
 def test_a_card_made_by_staff_is_said_to_stand(message, results):

@@ -24,7 +24,7 @@ def after_tracking():
 )
 def test_a_card_is_corrected_after_tracking_a_parcel(text, lines):
     chat = after_tracking()
-    chat.say(text)
+    chat.say_and_approve(text)
     assert chat.proposals == [("5201", lines, "damaged")]
 
 

@@ -22,7 +22,7 @@ JEAN = "le jean est trop petit"
 
 def play(orders, texts):
     chat = Chat(orders)
-    return chat, [chat.say(text) for text in texts][-1]
+    return chat, [chat.say_and_approve(text) for text in texts][-1]
 
 
 def cards(chat):

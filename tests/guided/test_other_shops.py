@@ -85,6 +85,6 @@ CONVERSATIONS = [
 @pytest.mark.parametrize(("orders", "messages", "expected"), CONVERSATIONS)
 def test_conversation_ends_on_the_right_card(orders, messages, expected):
     chat = Chat(orders)
-    replies = [chat.say(message).text for message in messages]
+    replies = [chat.say_and_approve(message).text for message in messages]
     index, items, reason = expected
     assert chat.proposals == [(orders[index]["order_number"], items, reason)], replies

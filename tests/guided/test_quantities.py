@@ -95,5 +95,5 @@ def test_the_one_item_that_came_is_not_claimed(message):
 )
 def test_shortfall_needs_no_name_when_the_item_is_known(messages, quantity):
     chat = Chat([order("8200", ("Honey jar", 6))])
-    replies = [chat.say(message) for message in messages]
+    replies = [chat.say_and_approve(message) for message in messages]
     assert chat.proposals == [("8200", {1: quantity}, "missing")], replies

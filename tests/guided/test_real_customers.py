@@ -74,7 +74,7 @@ def outcome(chat, reply):
 )
 def test_conversation_ends_where_it_should(messages, expected):
     chat = Chat()
-    replies = [chat.say(message) for message in messages]
+    replies = [chat.say_and_approve(message) for message in messages]
     found = outcome(chat, replies[-1])
     assert found == expected if isinstance(expected, tuple) else expected in found, (messages, found)
 

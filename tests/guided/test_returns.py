@@ -88,7 +88,7 @@ def test_typed_answers_and_corrections_are_followed(answers, items):
     chat = Chat()
     chat.say("Ma commande 1042 est arrivée abîmée")
     for answer in answers:
-        chat.say(answer)
+        chat.say_and_approve(answer)
     assert chat.proposals == [("1042", items, "damaged")]
 
 

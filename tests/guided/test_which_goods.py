@@ -37,7 +37,7 @@ SHIRTS = (
 
 def talk(orders, *texts):
     chat = Chat(orders)
-    return chat, [chat.say(text) for text in texts][-1]
+    return chat, [chat.say_and_approve(text) for text in texts][-1]
 
 
 def card(orders, *texts):

@@ -111,6 +111,8 @@ no_orders: Je ne trouve aucune commande dans votre compte. Si vous avez command�
 
 ask_item: De quel article s'agit-il ?
 ask_picker: Pour ne pas me tromper, quels articles, et combien ? Je vous laisse vérifier et compléter les cases et le motif ci-dessous, puis appuyer sur « Voir le montant ». Ou écrivez seulement les articles et leur nombre.
+as_corrected: "Si je comprends bien, cela fait maintenant : {items}."
+button_that_is_it: Oui, c'est ça
 card_unchanged: Je n'ai rien changé à la carte, vérifiez-y donc les articles et leur nombre.
 ask_quantity: Combien d'exemplaires de l'article « {title} » sont concernés ? Choisissez de 1 à {most}.
 too_many: Seuls {most} exemplaires peuvent être retournés.

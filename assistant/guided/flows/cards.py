@@ -75,9 +75,9 @@ def leave(turn: Turn) -> Answer:
     return Answer(turn.say("nothing_to_cancel"))
 
 
-def are_the_same(shown: list[Json], calls: list[Json]) -> bool:
-    """A correction that leads to the same cards has not been understood."""
-    return sorted(map(_contents, shown)) == sorted(map(_contents, calls))
+def without(cards: list[Json], others: list[Json]) -> list[Json]:
+    """Those of the cards, or of the calls that would make them, that differ from all the others."""
+    return [card for card in cards if _contents(card) not in map(_contents, others)]
 
 
 def _contents(card: Json) -> tuple[str, list[tuple[int, int]], str, str]:

@@ -48,8 +48,15 @@ def start_return(turn: Turn) -> Answer:
     leave_out_repeats(turn, order, claim)
     question = _next_question(turn, order, claim)
     calls = [] if question else _calls(turn, order, claim)
-    if calls and cards.are_the_same(corrected, calls):
+    stale, fresh = cards.without(corrected, calls), cards.without(calls, corrected)
+    if calls and not (stale or fresh):
         return cards.say_how_to_change(turn).after(turn.say("card_unchanged"))
+    if stale and fresh:
+        # Corrections are the messages most often misread, so the customer checks one before it is priced.
+        withdrawn = cards.withdraw_stale(turn, stale, [])
+        if withdrawn == turn.say("staff_card"):
+            return Answer(withdrawn)
+        return _check_correction(turn, claim, fresh).after(withdrawn)
     withdrawn = cards.withdraw_stale(turn, corrected, calls)
     return (question or _propose(turn, calls, claim)).after(withdrawn)
 
@@ -206,22 +213,27 @@ def _next_question(turn: Turn, order: Json, claim: Claim) -> Answer | None:
 
 
 def _ask_with_picker(turn: Turn, order: Json, claim: Claim) -> Answer:
-    """A picker has one reason, so with several it starts from the goods that share the first."""
-    ticks = {
-        line: item if item.reason else replace(item, reason=claim.reason, fit=claim.fit)
-        for line, item in sorted(claim.ticks.items())
-    }
-    reasons = list(dict.fromkeys((item.reason, item.fit) for item in ticks.values()))
-    reason, fit = reasons[0] if reasons else (claim.reason, claim.fit)
-    items = [
-        {"line": line, "quantity": item.quantity}
-        for line, item in ticks.items()
-        if (item.reason, item.fit) == (reason, fit)
-    ]
-    known = {"order_number": order["order_number"], "reason": reason, "fit": fit, "items": items}
+    ticks = claim.shown_ticks()
+    first = next(iter(ticks.values()), claim)
+    items = [{"line": line, "quantity": item.quantity} for line, item in ticks.items()]
+    known = {"order_number": order["order_number"], "reason": first.reason, "fit": first.fit, "items": items}
     picker = {key: value for key, value in known.items() if value}
     answer = Answer(turn.say("ask_picker"), (turn.say("button_no_return"),), picker)
-    return answer.after(turn.say("one_reason_each") if reasons[1:] else "")
+    return answer.after(turn.say("one_reason_each") if len(ticks) < len(claim.ticks) else "")
+
+
+def _check_correction(turn: Turn, claim: Claim, calls: list[Json]) -> Answer:
+    """In words too, for a customer who cannot see the picker."""
+    picker = {key: value for key, value in calls[0].items() if key != "comment"}
+    goods = [
+        f"{item['quantity']} × {claim.lines[item['line']]['title']}"
+        for call in calls
+        for item in call["items"]
+    ]
+    understood = turn.say("as_corrected", items=turn.say.listing(goods))
+    choices = (turn.say("button_that_is_it"), turn.say("button_no_return"))
+    answer = Answer(turn.say("ask_picker"), choices, picker)
+    return answer.after(understood, turn.say("one_reason_each") if calls[1:] else "")
 
 
 def _ask_quantity(turn: Turn, claim: Claim, number: int) -> Answer:

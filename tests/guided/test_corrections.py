@@ -1,0 +1,74 @@
+"""A typed correction withdraws its card, and is read back before anything is priced."""
+
+import pytest
+
+from tests.guided.shop import Chat
+from tests.guided.test_messy_returns import MODE, THE, cards
+from tests.guided.test_unclear_corrections import ticks
+
+
+def corrected(orders, *texts):
+    chat = Chat(orders)
+    return chat, [chat.say(text) for text in texts][-1]
+
+
+@pytest.mark.parametrize(
+    ("orders", "texts", "words", "expected"),
+    [
+        (THE, ["3 verres cassés", "non 2 pardon"], "2 × Verre à vin", ({2: 2}, "damaged")),
+        (THE, ["la carafe est cassée", "la théière, pas la carafe"], "1 × Théière", ({1: 1}, "damaged")),
+        (MODE, ["le jean est trop petit", "non pardon trop grand"], "1 × Jean", ({1: 1}, "too_big")),
+    ],
+)
+def test_a_correction_is_read_back_and_makes_no_card(orders, texts, words, expected):
+    chat, reply = corrected(orders, *texts)
+    assert not chat.open_cards
+    assert words in reply.text
+    assert ticks(reply) == expected
+
+
+@pytest.mark.parametrize("answer", ["oui", "oui c'est ça", "exactement", "yes"])
+def test_a_yes_prices_what_was_read_back(answer):
+    chat, _ = corrected(THE, "3 verres cassés", "non 2 pardon", answer)
+    assert cards(chat) == [({2: 2}, "damaged")]
+
+
+@pytest.mark.parametrize("answer", ["non", "hmm", "pas du tout", "vous ne comprenez rien", "merci"])
+def test_nothing_else_passes_for_a_yes(answer):
+    chat, _ = corrected(THE, "3 verres cassés", "non 2 pardon", answer)
+    assert not chat.open_cards
+
+
+def test_a_correction_can_be_corrected():
+    chat, _ = corrected(THE, "3 verres cassés", "non 2 pardon", "4 verres")
+    assert cards(chat) == [({2: 4}, "damaged")]
+
+
+def test_a_new_claim_beside_a_card_corrects_nothing():
+    chat, _ = corrected(MODE, "le jean est trop petit", "le casque est cassé")
+    assert cards(chat) == [({1: 1}, "too_small"), ({3: 1}, "damaged")]
+
+
+def test_another_reason_with_no_goods_is_about_the_card():
+    chat, reply = corrected(
+        (*MODE, *THE), "I want to send the jean back", "i didnt change my mind, its too big"
+    )
+    assert not chat.open_cards
+    assert ticks(reply) == ({1: 1}, "too_big")
+
+
+@pytest.mark.parametrize(("answer", "expected"), [("oui c'est ça", [({4: 1}, "defective")]), ("ok", [])])
+def test_ticks_that_were_not_read_back_need_a_plain_yes(answer, expected):
+    chat, _ = corrected(THE, "la carafe fuit, je l'ai depuis moins de 2 mois", answer)
+    assert cards(chat) == expected
+
+
+def test_a_count_that_names_no_goods_is_in_doubt_on_every_line():
+    _, reply = corrected(THE, "3 verres cassés", "pardon 2 pas 3, et la carafe est fêlée aussi")
+    assert ticks(reply) == ({4: 1}, "damaged")
+
+
+def test_asking_to_be_sent_what_is_missing_corrects_nothing():
+    chat, reply = corrected(THE, "il manque la carafe", "envoyez-moi la carafe qui manque")
+    assert cards(chat) == [({4: 1}, "missing")]
+    assert "Remplacement" in reply.text
