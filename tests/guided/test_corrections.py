@@ -68,7 +68,8 @@ def test_a_count_that_names_no_goods_is_in_doubt_on_every_line():
     assert ticks(reply) == ({4: 1}, "damaged")
 
 
-def test_asking_to_be_sent_what_is_missing_corrects_nothing():
-    chat, reply = corrected(THE, "il manque la carafe", "envoyez-moi la carafe qui manque")
+@pytest.mark.parametrize("wish", ["envoyez-moi la carafe qui manque", "renvoyez-la moi"])
+def test_asking_to_be_sent_what_is_missing_corrects_nothing(wish):
+    chat, reply = corrected(THE, "il manque la carafe", wish)
     assert cards(chat) == [({4: 1}, "missing")]
     assert "Remplacement" in reply.text

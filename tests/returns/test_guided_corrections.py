@@ -35,12 +35,15 @@ def test_words_add_to_the_card_that_the_picker_made(chat):
     assert (picker["order_number"], picker["reason"]) == ("1042", "damaged")
     chat.start_return("1042", {2: 3}, reason="damaged")
     chat.say("the mirror too")
+    assert open_cards() == []
+    chat.say("yes")
     assert open_cards() == [({2: 3, 3: 1}, "damaged")]
 
 
 def test_words_add_to_the_card_as_the_customer_changed_it(chat):
     chat.correct(chat.say("2 glasses are broken")["requests"][-1], {2: 1}, reason="defective")
     chat.say("and the vase too")
+    chat.say("yes")
     assert open_cards() == [({1: 1, 2: 1}, "defective")]
 
 
