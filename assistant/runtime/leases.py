@@ -25,9 +25,13 @@ logger = logging.getLogger(__name__)
 LEASE = timedelta(seconds=8)
 HEARTBEAT_SECONDS = 2
 _held: dict[UUID, UUID] = {}  # Conversation ids, by the tokens that this process holds.
+# A turn that was put back to wait for its model goes on where it was: same attempt, same deadline.
+_WAS_WAITING = "lease_token IS NULL AND lease_until IS NOT NULL"
 # Takes one of `claimable()`.
-_CLAIM = """UPDATE assistant_conversation
-    SET lease_token = %s, lease_until = %s, deadline = %s, attempts = attempts + 1
+_CLAIM = f"""UPDATE assistant_conversation
+    SET lease_token = %s, lease_until = %s,
+        deadline = CASE WHEN {_WAS_WAITING} THEN deadline ELSE %s END,
+        attempts = CASE WHEN {_WAS_WAITING} THEN attempts ELSE attempts + 1 END
     WHERE id = %s AND due_at IS NOT NULL AND (lease_until IS NULL OR lease_until < %s)"""
 
 
