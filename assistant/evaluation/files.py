@@ -35,13 +35,6 @@ def load_scenarios(paths: Sequence[Path]) -> list[Scenario]:
     return list(scenarios.values())
 
 
-def check_file(data: bytes, name: str) -> None:
-    """Raise what reading a file with this content would."""
-    path = Path(name)
-    for position, fields in enumerate(_documents(_within(data, MAX_FILE_BYTES, path), path), start=1):
-        _checked(fields, path, position)
-
-
 def _files(paths: Sequence[Path]) -> Iterator[Path]:
     for path in paths:
         if not path.is_dir():

@@ -38,7 +38,6 @@ def read_everything(desk):
     pages += [step_of(call) + query for call in sent_calls() for query in ("", "?download")]
     traces = [trace_of(each.pk) for each in Conversation.objects.all()]
     answers = [(page, desk.get(page)) for page in pages + traces]
-    answers += [(page, desk.post(f"{page}scenario/", follow=True)) for page in traces]
     assert [page for page, answer in answers if answer.status_code != 200] == []
     return [(page, answer.getvalue().decode()) for page, answer in answers]
 

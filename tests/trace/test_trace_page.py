@@ -179,7 +179,6 @@ def test_only_readers_of_the_audit_log_get_in_and_their_reading_is_audited(chat,
     inbox_page, desk = trace.replace("trace/", "change/"), signed_in(agent)
     assert trace in operator.get(inbox_page).text and trace not in desk.get(inbox_page).text
     assert {desk.get(trace).status_code, desk.get(first).status_code} == {403}
-    assert desk.post(f"{trace}scenario/").status_code == 403
     for missing in (trace_of(uuid.uuid4()), f"{trace}99/", f"{trace}{'9' * 30}/"):
         assert operator.get(missing).status_code == 404
 

@@ -1,17 +1,15 @@
-"""The trace, a step of it, and its draft scenario. They are for those who may read the audit log."""
+"""The trace, and a step of it. They are for those who may read the audit log."""
 
 import uuid
 from collections.abc import Callable
 
-from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from assistant import audit
-from assistant.backoffice.pages import PageAdmin, actor_of, require, whole_number
+from assistant.backoffice.pages import PageAdmin, require, whole_number
 from assistant.backoffice.trace.bars import bars_of
 from assistant.backoffice.trace.figures import duration, readable
 from assistant.backoffice.trace.outline import ENTRIES_A_PAGE, Totals, Window
@@ -19,10 +17,9 @@ from assistant.backoffice.trace.sent import shown_messages, shown_tools
 from assistant.backoffice.trace.steps import ModelStep
 from assistant.backoffice.trace.turns import turns_in
 from assistant.backoffice.transcripts import record_transcript_reading
-from assistant.evaluation.drafts import NoDraft, draft_of
 from assistant.harness.replay import Fidelity, Rebuilt, rebuild, was_sent
 from assistant.llm.transport import encoded
-from assistant.models import MODEL_CALL_EVENTS, Conversation, Entry, Event
+from assistant.models import MODEL_CALL_EVENTS, Conversation, Entry
 
 
 class TracePages(PageAdmin):
@@ -30,7 +27,6 @@ class TracePages(PageAdmin):
         routes: list[tuple[str, Callable[..., HttpResponse], str]] = [
             ("trace/", self.trace_view, "trace"),
             ("trace/<int:position>/", self.step_view, "step"),
-            ("trace/scenario/", self.scenario_view, "scenario"),
         ]
         view = self.admin_site.admin_view
         ours = [
@@ -65,7 +61,8 @@ class TracePages(PageAdmin):
         if "download" in request.GET and rebuilt.request:
             record_transcript_reading(request, conversation, page="request", position=position)
             name = f"request-{position}{'' if rebuilt.fidelity == Fidelity.EXACT else '-unverified'}.json"
-            return _download(encoded(rebuilt.request), name, "application/json")
+            headers = {"Content-Disposition": content_disposition_header(True, name)}
+            return HttpResponse(encoded(rebuilt.request), content_type="application/json", headers=headers)
         record_transcript_reading(request, conversation, page="step", position=position)
         return self.page(
             request,
@@ -76,25 +73,6 @@ class TracePages(PageAdmin):
             **_neighbours(call, conversation),
             **_sent(call, rebuilt),
         )
-
-    def scenario_view(self, request: HttpRequest, object_id: uuid.UUID) -> HttpResponse:
-        conversation = _traceable(request, object_id)
-        if request.method != "POST":
-            return HttpResponseNotAllowed(["POST"])
-        try:
-            draft = draft_of(conversation)
-        except NoDraft as refusal:
-            messages.error(request, str(refusal))
-            return redirect("admin:assistant_conversation_trace", conversation.pk)
-        actor = actor_of(request)
-        audit.record(
-            audit.staff_chain(actor),
-            Event.SCENARIO_DRAFTED,
-            actor=actor,
-            customer_id=conversation.customer_id,
-            data={"conversation": str(conversation.pk)},
-        )
-        return _download(draft.content, draft.file_name, "application/yaml")
 
 
 def _traceable(request: HttpRequest, conversation_id: uuid.UUID) -> Conversation:
@@ -128,8 +106,3 @@ def _sent(call: Entry, rebuilt: Rebuilt) -> dict[str, object]:
         "shown": shown_messages(prompt),
         "body": readable(rebuilt.request or ""),
     }
-
-
-def _download(content: bytes, name: str, content_type: str) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(content, content_type=content_type, headers=headers)
