@@ -1,14 +1,11 @@
 """Tells from a provider's error what kind of failure it is, and so what is worth doing next."""
 
 import json
-import math
 import re
-import time
 from collections.abc import Mapping
-from contextlib import suppress
-from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
+from assistant.llm.delays import asked_delay, reset_delay
 from assistant.llm.types import Failure, Json, ModelError
 
 # Providers share no codes, and most of these arrive as a plain 400. The first match wins.
@@ -52,8 +49,11 @@ def http_error(status: int, headers: Mapping[str, str], body: str) -> ModelError
     except (ValueError, RecursionError):
         error = {}
     words = _words(error) or body
-    failure = _obeying(headers.get("x-should-retry"), _first_match(_BY_WORDS, words) or _by_status(status))
-    return ModelError(f"HTTP {status}: {words}", failure, retry_after_seconds=_retry_after_seconds(headers))
+    delay = asked_delay(headers, _quoted(error) or body)
+    if delay is None and status == 429:
+        delay = reset_delay(headers)
+    failure = _obeying(headers.get("x-should-retry"), _failure(status, words, delay))
+    return ModelError(f"HTTP {status}: {words}", failure, retry_after_seconds=delay)
 
 
 def stream_error(reported: Any) -> ModelError:
@@ -63,8 +63,9 @@ def stream_error(reported: Any) -> ModelError:
     implied = 400 if error.get("type") == "invalid_request_error" else 500
     codes = (str(error.get(key)) for key in ("status_code", "code"))
     status = next((int(code) for code in codes if re.fullmatch("[45][0-9][0-9]", code)), implied)
-    failure = _first_match(_BY_WORDS, words) or _by_status(status)
-    return ModelError(f"The provider reported an error: {words}", failure)
+    delay = asked_delay({}, _quoted(error))
+    failure = _failure(status, words, delay)
+    return ModelError(f"The provider reported an error: {words}", failure, retry_after_seconds=delay)
 
 
 def finish_failure(reason: str) -> Failure | None:
@@ -86,6 +87,20 @@ def _words(error: Json) -> str:
     return " | ".join(str(error[key]) for key in keys if error.get(key))
 
 
+def _quoted(error: Json) -> str:
+    """Its words, and any field of its own about retrying."""
+    fields = (f" | {key}: {value}" for key, value in error.items() if key.lower().startswith("retry"))
+    return _words(error) + "".join(fields)
+
+
+def _failure(status: int, words: str, delay: float | None) -> Failure:
+    by_words, by_status = _first_match(_BY_WORDS, words), _by_status(status)
+    # A limit for the minute is often worded as a matter of quota or billing. An empty account names no delay.
+    if delay is not None and by_status == Failure.PASSING and by_words != Failure.OVERFLOW:
+        return Failure.PASSING
+    return by_words or by_status
+
+
 def _first_match(patterns: dict[Failure, str], words: str) -> Failure | None:
     return next((kind for kind, pattern in patterns.items() if re.search(pattern, words.lower())), None)
 
@@ -100,14 +115,3 @@ def _obeying(should_retry: str | None, failure: Failure) -> Failure:
     if should_retry == "false" and failure == Failure.PASSING:
         return Failure.REJECTED
     return failure
-
-
-def _retry_after_seconds(headers: Mapping[str, str]) -> float | None:
-    for name, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
-        with suppress(KeyError, ValueError):
-            if 0 <= (seconds := float(headers[name]) / per_second) < math.inf:
-                return seconds
-    with suppress(ValueError, OverflowError, IndexError):
-        if date := parsedate_tz(headers.get("retry-after", "")):
-            return max(0.0, mktime_tz(date) - time.time())
-    return None

@@ -1,5 +1,6 @@
 import json
 import time
+from datetime import UTC, datetime
 from email.utils import formatdate
 from types import SimpleNamespace
 
@@ -33,6 +34,9 @@ ERRORS = [
     (422, {"message": "Extra inputs are not permitted"}, Failure.REJECTED),
     *((status, {}, Failure.PASSING) for status in (408, 409, 500, 503, 529)),
 ]
+UNSPENT = {"x-ratelimit-reset-requests": "6h", "x-ratelimit-remaining-requests": "99"}
+UNTIL_2099 = pytest.approx(datetime(2099, 10, 21, tzinfo=UTC).timestamp() - time.time(), rel=0.01)
+RETRY_INFO = {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "7.5s"}
 
 
 @pytest.mark.parametrize(("status", "error", "failure"), ERRORS)
@@ -66,6 +70,14 @@ def test_the_servers_advice_on_retrying_is_obeyed(model, status, advice, failure
         ({"Retry-After": "7", "retry-after-ms": "250"}, 0.25),
         ({"Retry-After": "7", "retry-after-ms": "nan"}, 7),
         ({"Retry-After": "Wed, 21 Oct 2015 07:28:00 GMT"}, 0),
+        ({"x-ms-retry-after-ms": "1500"}, 1.5),
+        ({"Retry-After": "Wed, 21 Oct 2099 07:28:00 GMT", "x-ratelimit-reset": "1"}, UNTIL_2099),
+        ({"x-ratelimit-reset-tokens": "1m2.5s", "x-ratelimit-remaining-tokens": "0"} | UNSPENT, 62.5),
+        ({"x-ratelimit-reset-tokens": "250ms", "x-ratelimit-reset-requests": "2h"}, 0.25),
+        ({"RateLimit-Reset": "12"}, 12),
+        ({"X-RateLimit-Reset": "1445412480000"}, 0),
+        ({"anthropic-ratelimit-requests-reset": "2099-10-21T07:28:00Z"}, UNTIL_2099),
+        (UNSPENT, None),
         *(({"Retry-After": odd}, None) for odd in ("-1", "inf", "soon", "1 Jan 99999999999 00:00 GMT")),
     ],
 )
@@ -77,6 +89,42 @@ def test_the_wait_is_read_from_the_headers(model, headers, seconds):
 def test_the_wait_may_be_a_date(model):
     model.will(HttpError(429, headers=[("Retry-After", formatdate(time.time() + 60, usegmt=True))]))
     assert 50 < refusal_of(model).retry_after_seconds <= 60
+
+
+@pytest.mark.parametrize(
+    ("error", "seconds"),
+    [
+        ({"message": "Check your plan and billing details. Retry in 7.9s.", "details": [RETRY_INFO]}, 7.5),
+        ({"details": [{"retryDelay": {"seconds": 4}}]}, 4),
+        ({"metadata": {"raw": json.dumps({"error": {"details": [RETRY_INFO]}})}}, 7.5),
+        ({"type": "insufficient_quota", "retry_after": 3}, 3),
+        ({"retry_after_ms": 300}, 0.3),
+        ({"message": "Rate limit reached. Please try again in 1m2s. See billing."}, 62),
+        ({"message": "Please try again in 20ms."}, 0.02),
+        ({"message": "Please retry after 6 seconds."}, 6),
+        ({"message": "Try again in 3 steps.", "details": [{"retryDelay": "-1s"}]}, None),
+    ],
+)
+def test_the_wait_is_read_from_an_error_before_or_during_the_stream(model, error, seconds):
+    wrapped = {"error": {"code": 429, **error}}
+    answers = [HttpError(429, json.dumps(body)) for body in (wrapped, [wrapped])]
+    for answer in (*answers, [chunk({"content": "Hi"}), *events([wrapped])]):
+        model.will(answer)
+        refusal = refusal_of(model)
+        assert (refusal.failure, refusal.retry_after_seconds) == (Failure.PASSING, seconds)
+
+
+@pytest.mark.parametrize(
+    ("code", "headers", "failure"),
+    [
+        ("insufficient_quota", {"Retry-After": "2"}, Failure.PASSING),
+        ("insufficient_quota", UNSPENT, Failure.NO_CREDIT),
+        ("request_too_large", {"Retry-After": "2"}, Failure.OVERFLOW),
+    ],
+)
+def test_a_limit_passes_if_waiting_would_lift_it(model, code, headers, failure):
+    model.will(HttpError(429, json.dumps({"error": {"code": code}}), headers.items()))
+    assert refusal_of(model).failure == failure
 
 
 def test_no_part_of_the_key_is_in_a_message(model):
