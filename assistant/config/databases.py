@@ -5,13 +5,16 @@ from typing import Any
 
 import environ
 
+from assistant.config.sqlite import Connection
+
 
 def sqlite(folder: Path) -> dict[str, Any]:
     return {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": folder / "comptoir.sqlite3",
         # IMMEDIATE takes the write lock when a transaction starts, which stands in for row locks.
-        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30},
+        # The timeout is for one long write, such as the rewriting of the file after an erasure.
+        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 300, "factory": Connection},
     }
 
 

@@ -1,10 +1,9 @@
 """Keeps the days' figures up to date. A batch of entries, its figures and the bookmark commit together."""
 
-import time
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 
 from assistant import jobs
 from assistant.dashboard.calls import count_faults, count_usage
@@ -22,7 +21,6 @@ BATCH_ENTRIES = 2000
 BATCH_SILENT = 200
 BATCHES_A_PAGE = 3
 BATCHES_A_JOB = 50
-SQLITE_PAUSE_SECONDS = 0.15  # Longer than a waiting writer sleeps, so that turns get the one write lock.
 
 
 class _Busy(Exception):
@@ -63,8 +61,6 @@ def _count_in_the_background(_subject: str) -> timedelta | None:
     for _batch in range(BATCHES_A_JOB):
         if not _count_a_batch():
             return None
-        if connection.vendor == "sqlite":
-            time.sleep(SQLITE_PAUSE_SECONDS)
     return timedelta()
 
 
