@@ -23,8 +23,7 @@ def postgresql(url: str, *, connections: int) -> dict[str, Any]:
     defaults = {
         "connect_timeout": 5,
         "tcp_user_timeout": 15_000,
-        # A process that freezes in a transaction must not keep its customer locked.
-        "options": "-c idle_in_transaction_session_timeout=60s",
+        "application_name": "comptoir",
         "pool": {
             "min_size": 1,
             "max_size": connections,
@@ -34,4 +33,8 @@ def postgresql(url: str, *, connections: int) -> dict[str, Any]:
             "reconnect_failed": lambda pool: pool.check(),
         },
     }
-    return database | {"OPTIONS": defaults | database.get("OPTIONS", {})}
+    return database | {
+        "OPTIONS": defaults | database.get("OPTIONS", {}),
+        # Such a cursor outlives its transaction, after which a pooler may hand over another session.
+        "DISABLE_SERVER_SIDE_CURSORS": True,
+    }

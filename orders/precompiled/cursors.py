@@ -41,7 +41,7 @@ def _kept_cursor(connection: psycopg.Connection, sql: str) -> tuple[str, psycopg
     """With the very string that it first ran, by which it knows that it can keep its decoders."""
     kept: dict[str, tuple[str, psycopg.Cursor]] = vars(connection).setdefault("kept_cursors", {})
     if not kept:
-        connection.prepare_threshold = None if _is_behind_a_pooler(connection) else 0
+        connection.prepare_threshold = None if is_behind_a_pooler(connection) else 0
     if sql not in kept:
         cursor = psycopg.Cursor(connection)
         cursor.adapters.register_loader(_TIMESTAMP, _LOAD_TIMESTAMP)  # In C, unlike Django's. Both give UTC.
@@ -49,6 +49,6 @@ def _kept_cursor(connection: psycopg.Connection, sql: str) -> tuple[str, psycopg
     return kept[sql]
 
 
-def _is_behind_a_pooler(connection: psycopg.Connection) -> bool:
+def is_behind_a_pooler(connection: psycopg.Connection) -> bool:
     """PgBouncer makes up a process id, and may hand each transaction a connection that has no plans."""
     return connection.execute("SELECT pg_backend_pid()").fetchone() != (connection.info.backend_pid,)

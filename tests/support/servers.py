@@ -88,8 +88,8 @@ class PostgreSQL(Process):
         with suppress(psycopg.OperationalError):
             return self.query("SELECT 1")
 
-    def url(self, name):
-        return f"postgres://comptoir@127.0.0.1:{self.port}/{name}"
+    def url(self, name, role="comptoir"):
+        return f"postgres://{role}@127.0.0.1:{self.port}/{name}"
 
     def query(self, statement, database="postgres"):
         with psycopg.connect(self.url(database), autocommit=True, application_name="tests") as connection:
@@ -113,6 +113,14 @@ class PostgreSQL(Process):
         self.query(f"CREATE DATABASE {name} TEMPLATE {template}")
         return name
 
+    def new_ordinary_database(self):
+        """As a host gives it: to the role "ordinary", which is no superuser."""
+        with suppress(psycopg.errors.DuplicateObject):
+            self.query("CREATE ROLE ordinary LOGIN")
+        name = self.new_database()
+        self.query(f"ALTER DATABASE {name} OWNER TO ordinary")
+        return name
+
     def crash(self):
         """No checkpoint and no goodbye, as after a power cut."""
         os.kill(self.pid, signal.SIGQUIT)
@@ -121,6 +129,29 @@ class PostgreSQL(Process):
     def close(self):
         self.crash()
         shutil.rmtree(self.folder)
+
+
+class PgBouncer(Process):
+    """In transaction mode, and otherwise as it comes."""
+
+    def __init__(self, postgresql):
+        path = os.pathsep.join([*program_folders(), "/usr/sbin"])
+        pgbouncer = shutil.which("pgbouncer", path=path) or missing("pgbouncer")
+        self.port = free_port()
+        folder = postgresql.folder / f"pgbouncer-{self.port}"
+        folder.mkdir()
+        (folder / "users").write_text('"comptoir" ""\n"ordinary" ""\n')
+        (folder / "settings").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgresql.port}\n"
+            f"[pgbouncer]\npool_mode = transaction\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\n"
+            "unix_socket_dir =\nauth_type = trust\nauth_file = users\n"
+        )
+        options = postgresql.options | {"cwd": folder}  # It refuses to run as root too.
+        super().__init__([pgbouncer, "settings"], dict(os.environ), folder / "log", **options)
+        self.wait_until(lambda: "process up" in self.log)
+
+    def url(self, name, role="comptoir"):
+        return f"postgres://{role}@127.0.0.1:{self.port}/{name}"
 
 
 class Redis(Process):
