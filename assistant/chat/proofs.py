@@ -6,7 +6,7 @@ from typing import ClassVar
 from uuid import UUID
 
 from django import forms
-from django.core.validators import RegexValidator
+from django.core.validators import EmailValidator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
@@ -19,9 +19,18 @@ from assistant.identity import passes
 from assistant.identity.visitors import Visitor
 from assistant.limits import LimitReached
 from assistant.models import Code, Conversation, Event
+from orders.mailboxes import can_be_mailed
 
-# Quotes would give one mailbox endless spellings, each with limits of its own.
-_ADDRESS = forms.EmailField(max_length=254, validators=[RegexValidator('"', inverse_match=True)])
+
+class _Address(forms.EmailField):
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        # Quotes would give one mailbox endless spellings, each with limits of its own.
+        if '"' in value or not can_be_mailed(value):
+            raise forms.ValidationError(EmailValidator.message)
+
+
+_ADDRESS = _Address(max_length=254)
 
 
 @dataclass(frozen=True)

@@ -70,10 +70,6 @@ def read_limited(path: Path, max_bytes: int) -> bytes:
             data = file.read(max_bytes + 1)
     except OSError as error:
         raise FaultyFile(path, error.strerror) from None
-    return _within(data, max_bytes, path)
-
-
-def _within(data: bytes, max_bytes: int, path: Path) -> bytes:
     if len(data) > max_bytes:
         cause = _("this file is over the limit of %(limit)s KiB; split it")
         raise FaultyFile(path, cause % {"limit": max_bytes // 1024})

@@ -17,7 +17,7 @@ from assistant.mail.paper import Letter
 from assistant.models import Event, Mail, Rules
 from assistant.presentation.sheets import shop_name
 from orders.actors import SYSTEM
-from orders.mailboxes import mailbox
+from orders.mailboxes import can_be_mailed, mailbox
 
 WAIT_FOR_A_SERVER = timedelta(minutes=10)
 
@@ -56,9 +56,11 @@ def sender() -> str:
 
 
 def _message(mail: Mail, letter: Letter, rules: Rules) -> EmailMessage:
+    if not can_be_mailed(mail.recipient):
+        raise jobs.GiveUp(_("No mail can be sent to this address."))
     name = " ".join(storable(shop_name(rules)).split())
     is_for_staff = mail.kind == Mail.Kind.WORK
-    reply_to = "" if is_for_staff else rules.team_email
+    reply_to = "" if is_for_staff or not can_be_mailed(rules.team_email) else rules.team_email
     footer = "" if is_for_staff or reply_to else _("Replies to this mail are not read.")
     user, _at, domain = _in_ascii(sender()).rpartition("@")
     message = EmailMessage(

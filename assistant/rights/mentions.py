@@ -37,7 +37,7 @@ from assistant.models import (
 from assistant.rights.holdings import Holdings
 from assistant.rights.texts import delete_payloads, erase_conversation
 from orders.actors import Actor
-from orders.mailboxes import spellings
+from orders.mailboxes import address_pattern, spellings
 from orders.models import Connection, Customer, Line, SkippedOrder, VoucherLine
 
 SHORTEST_SEARCH = 3
@@ -57,10 +57,8 @@ class Names:
     @cached_property
     def address(self) -> re.Pattern[str]:
         """Not as part of another, as ana@example.com is of diana@example.com."""
-        spelled = "|".join(
-            "(?:@|%40)".join(map(re.escape, each.split("@"))) for each in spellings(self.email)
-        )
-        return re.compile(rf"{_START}(?<!\w[._+-])(?:{spelled})(?![\w-]|\.\w)", re.IGNORECASE)
+        spelled = address_pattern(self.email)
+        return re.compile(rf"{_START}(?<!\w[._+-]){spelled}(?![\w-]|\.\w)", re.IGNORECASE)
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:

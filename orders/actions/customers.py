@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 
 from orders.actions import bulk
-from orders.mailboxes import spellings
+from orders.mailboxes import in_lower_case, spellings
 from orders.models import Customer
 from orders.precompiled import precompiled
 
@@ -45,7 +45,7 @@ def stored_email(email: str) -> str:
         return known[0]
     stored = set(Customer.objects.filter(email__in=known).values_list("email", flat=True))
     # There may be a customer under each spelling. Each then keeps their own.
-    return next((each for each in (email.strip().lower(), *known) if each in stored), known[0])
+    return next((each for each in (in_lower_case(email.strip()), *known) if each in stored), known[0])
 
 
 def lock_customer(customer_id: int) -> Customer:

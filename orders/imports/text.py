@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from orders.actions.customers import stored_email
 from orders.imports import limits
 from orders.imports.errors import BadValue
+from orders.mailboxes import composed, in_lower_case
 from orders.models import Customer, Order
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
@@ -63,7 +64,8 @@ _SPELLINGS = {
 def tidy(cell: str) -> str:
     """Without the differences that a reader cannot see."""
     if not cell.isascii():
-        cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
+        cell = _INVISIBLE.sub("", cell)
+        cell = composed(cell) if "@" in cell else unicodedata.normalize("NFC", cell)
     return " ".join(cell.split())
 
 
@@ -91,7 +93,7 @@ def names_a_gift_card(title: str) -> bool:
 
 
 def read_email(cell: str) -> str:
-    email = read_text(cell.lower(), limits.max_length(Customer, "email"))
+    email = read_text(in_lower_case(cell), limits.max_length(Customer, "email"))
     if _PLAIN_EMAIL.fullmatch(email):
         return email
     try:

@@ -159,7 +159,16 @@ def test_codes_are_limited_by_mailbox_and_by_network(transactional_db, mailbox, 
 
 @pytest.mark.parametrize(
     "typed",
-    ["", "ana", '"ana"@example.com', "a@b.fr\nBcc: c@d.fr", "a\x00@b.fr", "<b>" + "a" * 300 + "@b.fr"],
+    [
+        "",
+        "ana",
+        "\u212aim@b.fr",
+        "a@\uff42.fr",
+        '"ana"@example.com',
+        "a@b.fr\nBcc: c@d.fr",
+        "a\x00@b.fr",
+        "<b>" + "a" * 300 + "@b.fr",
+    ],
 )
 def test_what_is_no_address_gets_no_mail(guest, mailbox, typed):
     card = guest.post("address", email=typed).text

@@ -141,3 +141,55 @@ def test_mail_goes_to_the_domain_that_was_named(transactional_db, mailbox):
     queue_mail(Mail.Kind.TEST, "a@straße.example", language="en")
     run_jobs()
     assert [message["To"] for message in mailbox.messages] == ["a@xn--strae-oqa.example"]
+
+
+LOOK_ALIKES = [
+    ("kim@example.com", "\u212aim@example.com"),
+    ("sam@example.com", "\u017fam@example.com"),
+    ("kim@example.com", "k\u0131m@example.com"),
+    ("ana@kiwi.example", "ana@\u212aiwi.example"),
+    ("ana@shop.example", "ana@\u017fhop.example"),
+    ("ana@example.com", "ana@\uff45xample.com"),
+    ("ana@my.shop.example", "ana@my\u3002shop.example"),
+    ("ana@\u00e5re.example", "ana@\u212bre.example"),
+]
+
+
+@pytest.mark.parametrize(("plain", "look_alike"), [*LOOK_ALIKES, ("a@strasse.example", "a@straße.example")])
+def test_look_alike_is_someone_else(plain, look_alike, run):
+    run(orders(("1", plain), ("2", look_alike)))
+    owner, other = (Order.objects.get(number=number).customer for number in "12")
+
+    assert owner != other
+    assert (signed_in_as(plain), signed_in_as(look_alike)) == (owner, other)
+    assert withdraw(look_alike).order is None
+    assert not Names(look_alike, "").address.search(plain) and not Names(plain, "").address.search(look_alike)
+    erase_records(other, actor=SYSTEM, up_to=None)
+    assert signed_in_as(plain, is_arrival=False) == owner
+
+
+def test_no_mail_for_a_look_alike_reaches_the_plain_address(transactional_db, mailbox):
+    for address in [*(look_alike for _plain, look_alike in LOOK_ALIKES), "ana@example.com"]:
+        queue_mail(Mail.Kind.TEST, stored_email(address), language="en")
+    run_jobs()
+    assert [message["To"] for message in mailbox.messages] == ["ana@example.com"]
+
+
+@pytest.mark.parametrize(
+    "typed", ["ÉLODIE@Example.com", "ana@ÅRE.example", "ΟΔΟΣ@example.com", "İpek@x.example"]
+)
+def test_accented_capitals_reach_the_customer_stored_in_lower_case(typed):
+    stored = Customer.objects.create(email=typed.lower())
+    assert ensure_customer(typed) == stored
+
+
+def test_no_character_outside_ascii_becomes_ascii():
+    letters = [chr(code) for code in range(0x80, 0x2200) if not chr(code).isspace()]
+    assert [each for each in letters if mailbox_of(f"a{each}@example.com").isascii()] == []
+    in_domains = {each: mailbox_of(f"a@b{each}.example") for each in letters}
+    assert [each for each, found in in_domains.items() if found.isascii() and "xn--" not in found] == []
+
+
+def test_rows_of_one_order_that_differ_by_a_look_alike_disagree(run):
+    run(orders(("1", "sam@example.com"), ("1", "\u017fam@example.com"), ("2", "sam@example.com")))
+    assert [each.number for each in Order.objects.all()] == ["2"]

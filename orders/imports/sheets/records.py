@@ -18,6 +18,7 @@ from orders.imports.sheets.summaries import fold_summary, summary_row
 from orders.imports.sheets.values import OPTIONS_CHARACTERS, RowReader, StatusWord, stated
 from orders.imports.table import Row
 from orders.imports.text import keyword, names_a_gift_card
+from orders.mailboxes import mailbox
 from orders.models import Customer, Order
 from orders.rules.flaws import Flaw
 
@@ -81,7 +82,7 @@ def _check_agreement(
 ) -> None:
     for column in _ONE_PER_ORDER:
         value = values.get(column)
-        if value and value != (known := order.get(column, value)) and not _are_alike(value, known):
+        if value and value != (known := order.get(column, value)) and not _are_alike(column, value, known):
             first = next(other for other in rows if column in other.cells and other.number not in faults)
             raise BadValue(
                 _("differs from “%(other)s” on row %(row)s, in the same order")
@@ -89,9 +90,11 @@ def _check_agreement(
             ).in_cell(column, row.cells[column])
 
 
-def _are_alike(one: object, other: object) -> bool:
+def _are_alike(column: str, one: object, other: object) -> bool:
     if isinstance(one, StatusWord) and isinstance(other, StatusWord):
         return one.status == other.status or bool(one.unknown or other.unknown)
+    if column == "email":
+        return mailbox(str(one)) == mailbox(str(other))
     return str(one).casefold() == str(other).casefold()
 
 

@@ -12,6 +12,7 @@ from orders.imports.cells import CellReader
 from orders.imports.errors import BadValue, empty_cell, excerpt
 from orders.imports.table import Row
 from orders.imports.text import keyword, tidy
+from orders.mailboxes import mailbox
 
 _PROSE = ("title", "name")
 # Exports put an apostrophe before what a spreadsheet would take for a number or a formula.
@@ -76,4 +77,6 @@ def shared_cells(rows: Sequence[Row], item_columns: Collection[str]) -> dict[str
 def _are_alike(column: str, one: str, other: str) -> bool:
     if column in ("order_number", "id"):  # The rows were grouped by number, however it is spelt.
         return True
+    if column == "email":
+        return mailbox(one) == mailbox(other)
     return keyword(one) == keyword(other) if column == "status" else one.casefold() == other.casefold()

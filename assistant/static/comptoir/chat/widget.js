@@ -49,7 +49,9 @@
   // A shop signs a new token for each page, so customers are told apart by a digest of their address.
   function whoIs(token) {
     let digest = 0n;
-    for (const letter of String(claimsOf(token).email ?? token).trim().toLowerCase()) {
+    const address = String(claimsOf(token).email ?? token).trim();
+    // Only A to Z: in lower case, the Kelvin sign is someone else's k.
+    for (const letter of address.replace(/[A-Z]/g, (capital) => capital.toLowerCase())) {
       digest = BigInt.asUintN(64, digest * 1099511628211n + BigInt(letter.codePointAt(0)));
     }
     return token ? digest.toString(36) : "";
