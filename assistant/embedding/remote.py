@@ -38,23 +38,29 @@ class RemoteEmbedder:
         return f"{self.provider}:{self.model}@{urlsplit(self.url).netloc.rpartition('@')[2]}"
 
     def embed(self, texts: Sequence[str]) -> Vectors:
+        return self._in_batches(texts, QUERY_SECONDS)
+
+    def encode(self, texts: Sequence[str]) -> list[Encoded]:
+        """A question comes as two texts. More are passages to index, which no customer waits for."""
+        seconds = QUERY_SECONDS if len(texts) <= 2 else BATCH_SECONDS
+        return [Encoded(vector) for vector in self._in_batches(texts, seconds)]
+
+    def wait(self) -> None:
+        pass
+
+    def _in_batches(self, texts: Sequence[str], seconds: float) -> Vectors:
         batches = [
-            self._ask(texts[start : start + BATCH_TEXTS]) for start in range(0, len(texts), BATCH_TEXTS)
+            self._ask(texts[start : start + BATCH_TEXTS], seconds)
+            for start in range(0, len(texts), BATCH_TEXTS)
         ]
         if len({batch.shape[1] for batch in batches}) > 1:
             raise EmbedderUnavailable("The endpoint's vectors differ in size.")
         return unit_rows(np.concatenate(batches)) if batches else np.empty((0, 0), dtype=np.float32)
 
-    def encode(self, texts: Sequence[str]) -> list[Encoded]:
-        return [Encoded(vector) for vector in self.embed(texts)]
-
-    def wait(self) -> None:
-        pass
-
-    def _ask(self, texts: Sequence[str]) -> Vectors:
+    def _ask(self, texts: Sequence[str], seconds: float) -> Vectors:
         headers = {self.quirks.key_header: self.quirks.key_prefix + self.key} if self.key else {}
         body = {"model": self.model, "input": [text[:MAX_CHARACTERS].strip() or "?" for text in texts]}
-        deadline = time.monotonic() + (QUERY_SECONDS if len(texts) <= 2 else BATCH_SECONDS)
+        deadline = time.monotonic() + seconds
         try:
             with post(f"{self.url}/embeddings", headers, encoded(body), deadline) as chunks:
                 return _vectors(b"".join(islice(chunks, MAX_CHUNKS)), len(texts))

@@ -67,7 +67,14 @@ class GuidedModel:
         reader.prepare([said])
         return classify(said, reader).public_name
 
-    def reply(self, prompt: Prompt, *, on_text: Callable[[str], None], timeout_seconds: float) -> Reply:
+    def reply(
+        self,
+        prompt: Prompt,
+        *,
+        on_text: Callable[[str], None],
+        timeout_seconds: float,
+        patience_seconds: float = 0,
+    ) -> Reply:
         reply = _answer(prompt, self._reader())
         if reply.text:
             on_text(reply.text)

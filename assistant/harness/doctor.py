@@ -73,7 +73,10 @@ def _round_trip(candidate: Candidate, deadline: float) -> None:
 
     def ask(prompt: Prompt) -> Reply:
         seconds = max(deadline - time.monotonic(), 0.1)
-        reply = candidate.model.reply(prompt, on_text=lambda _text: None, timeout_seconds=seconds)
+        # With no retry to make room for, a model that is still loading may have all the time.
+        reply = candidate.model.reply(
+            prompt, on_text=lambda _text: None, timeout_seconds=seconds, patience_seconds=seconds
+        )
         spending.count_reply(candidate, reply.usage, None)
         return reply
 

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
+from django.conf import settings
 from django.db import connection
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -20,6 +21,7 @@ from assistant.harness.sizes import tokens_of
 from assistant.harness.task import Task
 from assistant.harness.turn import Turn
 from assistant.knowledge import gaps
+from assistant.llm.stalls import Stalled
 from assistant.llm.types import Failure, Json, ModelError, Reply, Usage
 from assistant.models import Catch, Entry, Event, Handover, Permission
 from assistant.tools import find_tool
@@ -27,6 +29,8 @@ from assistant.tools.handoff import handoff
 from orders.actors import ASSISTANT
 
 logger = logging.getLogger(__name__)
+
+PATIENCE_SHARE = 1 / 8  # Of the turn, so that one setting makes room for a slow model.
 
 
 def call_model(
@@ -36,9 +40,12 @@ def call_model(
     sizes = {"estimated_tokens": context.tokens, "parts": context.parts, "budget_tokens": budget_tokens}
     data = context.recipe | sizes | (task.mark if task else {})
     model = candidate.briefed()
+    patience_seconds = _patience_seconds(turn, candidate)
     connection.close()  # No connection is held across a network call.
     try:
-        reply = model.reply(context.prompt, on_text=draft.extend, timeout_seconds=seconds)
+        reply = model.reply(
+            context.prompt, on_text=draft.extend, timeout_seconds=seconds, patience_seconds=patience_seconds
+        )
         if reply.is_empty:
             raise ModelError(
                 "The model returned neither text nor a call.", Failure.UNUSABLE, usage=reply.usage
@@ -62,10 +69,19 @@ def log_failure(
     # The cause goes to the audit log only: a provider's error can quote the customer.
     logger.warning("The model %s failed (%s)", candidate.model.name, error.failure)
     data = data | _describe(candidate, error.usage or Usage()) | {"failure": error.failure}
+    if isinstance(error, Stalled):
+        data["stalled"] = True
     content = {"text": str(error)} | (_proof(sent) if sent else {})
     with turn.writing() as conversation:
         entry = append(conversation, Event.MODEL_FAILED, actor=ASSISTANT, data=data, content=content)
     spending.count_failure(candidate, error, entry, turn.payer, was_sent="prompt" in data)
+
+
+def _patience_seconds(turn: Turn, candidate: Candidate) -> float:
+    """Twice as long after a stall in this turn, in case the model was only slow."""
+    failures = (each.data for each in turn.logged(Event.MODEL_FAILED))
+    has_stalled = any(each.get("stalled") and each["model"] == candidate.model.name for each in failures)
+    return float(settings.TURN_SECONDS * PATIENCE_SHARE * (2 if has_stalled else 1))
 
 
 def _proof(context: Context, request_digest: str = "") -> Json:

@@ -9,6 +9,7 @@ from assistant.llm.history import in_written_order
 from assistant.llm.reading import PartialCall, Reader, token_count
 from assistant.llm.remote import RemoteModel
 from assistant.llm.rendering import as_text
+from assistant.llm.stalls import Stage
 from assistant.llm.types import Json, Message, Reply, ToolResult, ToolSpec, Usage
 
 _CACHED = {"cache_control": {"type": "ephemeral"}}
@@ -101,24 +102,26 @@ class AnthropicReader(Reader):
 
     def _start_block(self, index: int, block: Json) -> None:
         self._blocks[index] = block
+        self.progress.stage = Stage.REASONING if block["type"] in _THINKING else Stage.WRITING
         match block["type"]:
             case "text":
                 self.add_text(block.get("text") or "")
             case "thinking":
-                self.reasoning += block.get("thinking") or ""
+                self.add_reasoning(block.get("thinking") or "")
             case "tool_use":
                 call = PartialCall(block.get("id") or "", block.get("name") or "")
                 self._calls_by_index[index] = self.add_call(call)
 
     def _extend_block(self, index: int, delta: Json) -> None:
         block = self._blocks[index]
+        self.progress.add(Stage.WRITING, delta.get("text") or delta.get("partial_json") or "")
         match delta["type"]:
             case "text_delta":
                 self.add_text(delta["text"])
             case "input_json_delta" if index in self._calls_by_index:
                 self._calls_by_index[index].extend(delta["partial_json"])
             case "thinking_delta":
-                self.reasoning += delta["thinking"]
+                self.add_reasoning(delta["thinking"])
                 block["thinking"] = (block.get("thinking") or "") + delta["thinking"]
             case "signature_delta":
                 block["signature"] = delta["signature"]

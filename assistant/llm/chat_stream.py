@@ -5,6 +5,7 @@ from typing import Any
 from assistant.llm.failures import stream_error
 from assistant.llm.reading import PartialCall, Reader, token_count
 from assistant.llm.sse import is_json
+from assistant.llm.stalls import Stage
 from assistant.llm.think_tags import ThinkTags
 from assistant.llm.types import Json, Usage
 
@@ -50,16 +51,17 @@ class ChatReader(Reader):
         self.add_text(piece)
 
     def _add(self, reasoning: str, content: str) -> None:
-        self.reasoning += reasoning
+        self.add_reasoning(reasoning)
+        self.progress.add(Stage.WRITING, content)
         self.add_content(content)
 
     def _read_delta(self, delta: Json) -> None:
-        self.reasoning += delta.get("reasoning_content") or delta.get("reasoning") or ""
+        self.add_reasoning(delta.get("reasoning_content") or delta.get("reasoning") or "")
         for detail in delta.get("reasoning_details") or []:
             self._read_detail(detail)
         content = delta.get("content") or delta.get("refusal") or ""
         if isinstance(content, list):  # Mistral
-            self.reasoning += "".join(_text_of(part.get("thinking") or "") for part in content)
+            self.add_reasoning("".join(_text_of(part.get("thinking") or "") for part in content))
         self._add(*self._think_tags.split(_text_of(content)))
         for fragment in delta.get("tool_calls") or []:
             self._read_call(fragment)
@@ -69,6 +71,7 @@ class ChatReader(Reader):
         for key, value in fragment.items():
             if key in _STREAMED_DETAILS:
                 detail[key] = detail.get(key, "") + (value or "")
+                self.progress.add(Stage.REASONING, value or "")
             elif not detail.get(key):
                 detail[key] = value
 
@@ -79,9 +82,11 @@ class ChatReader(Reader):
         if call is None or _starts_another(call, call_id, name, function.get("arguments")):
             call = self.add_call(PartialCall())
         self._calls_by_index[index] = self._calls_by_index[None] = call
+        new_name, known = "" if call.name else name, len(call.arguments)
         call.id, call.name = call.id or call_id, call.name or name
         call.extra_content = fragment.get("extra_content") or call.extra_content
         call.extend(function.get("arguments"))
+        self.progress.add(Stage.WRITING, new_name + call.arguments[known:])
 
 
 def _starts_another(call: PartialCall, call_id: str, name: str, arguments: Any) -> bool:

@@ -11,6 +11,8 @@ from assistant.llm.responses import ResponsesModel
 from assistant.llm.schemas import gemini_schema, grammar_schema
 from assistant.llm.types import Json, Prompt
 
+LOCAL_LEEWAY = 2  # It may have to load, and then read the prompt on a processor.
+
 
 class Provider(NamedTuple):
     protocol: type[RemoteModel]
@@ -92,7 +94,7 @@ PROVIDERS = {
     "ollama": Provider(
         ChatCompletionsModel,
         "http://127.0.0.1:11434/v1",
-        Quirks(fields={"max_tokens": 4096}, merges_user_messages=True, echoes=()),
+        Quirks(fields={"max_tokens": 4096}, merges_user_messages=True, echoes=(), leeway=LOCAL_LEEWAY),
     ),
     # The next two apply the model's own chat template, and many of those insist that roles alternate.
     "llamacpp": Provider(
@@ -105,6 +107,7 @@ PROVIDERS = {
             merges_user_messages=True,
             needs_reply_after_results=True,
             echoes=("reasoning_content",),
+            leeway=LOCAL_LEEWAY,
         ),
     ),
     "vllm": Provider(
@@ -116,6 +119,7 @@ PROVIDERS = {
             merges_user_messages=True,
             needs_reply_after_results=True,
             echoes=(),
+            leeway=LOCAL_LEEWAY,
         ),
     ),
     "compatible": Provider(ChatCompletionsModel, "", Quirks()),
@@ -123,7 +127,12 @@ PROVIDERS = {
         PromptedModel,
         "",
         # A small model under a grammar can repeat itself until something stops it.
-        Quirks(fields={"max_tokens": 768, "temperature": 0.2}, merges_user_messages=True, echoes=()),
+        Quirks(
+            fields={"max_tokens": 768, "temperature": 0.2},
+            merges_user_messages=True,
+            echoes=(),
+            leeway=LOCAL_LEEWAY,
+        ),
     ),
 }
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from assistant.llm.failures import finish_failure
 from assistant.llm.sse import DONE, read_events
+from assistant.llm.stalls import Progress, Stage, Stalled
 from assistant.llm.types import Failure, Json, ModelError, Reply, ToolCall, Usage
 from assistant.llm.unicode import well_formed, well_formed_json
 
@@ -46,6 +47,7 @@ class Reader(ABC):
         self.usage: Usage | None = None
         self.finish_reason = ""
         self.is_over = False  # The protocol's last event has come.
+        self.progress = Progress()
         self._shown = 0
         # It holds back half a surrogate pair, whose other half may be in the next event.
         self._decoder = codecs.getincrementaldecoder("utf-16-le")("replace")
@@ -65,7 +67,7 @@ class Reader(ABC):
 
     def read(self, chunks: Iterable[bytes]) -> Iterator[str]:
         """Yields each new piece of text. If it ends without raising, `reply` is whole."""
-        for data in read_events(chunks):
+        for data in read_events(self._until_stalled(chunks)):
             with _expecting_the_protocol():
                 if data == DONE:
                     self.read_done()
@@ -96,6 +98,10 @@ class Reader(ABC):
     def add_text(self, piece: str) -> None:
         self.text += self._decoder.decode(piece.encode("utf-16-le", "surrogatepass")).replace("\0", "")
 
+    def add_reasoning(self, piece: str) -> None:
+        self.reasoning += piece
+        self.progress.add(Stage.REASONING, piece)
+
     def add_call(self, call: PartialCall) -> PartialCall:
         if len(self.calls) == MAX_CALLS_PER_REPLY:
             raise ModelError(f"The reply has over {MAX_CALLS_PER_REPLY} calls.", Failure.UNUSABLE)
@@ -105,6 +111,14 @@ class Reader(ABC):
     def finish(self, reason: Any) -> None:
         if reason and not finish_failure(self.finish_reason):  # A later "stop" mends nothing.
             self.finish_reason = str(reason)[:MAX_REASON_CHARACTERS]
+
+    def _until_stalled(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        try:
+            for chunk in chunks:  # noqa: UP028 (`yield from` would close them, and lose the connection)
+                yield chunk
+        except Stalled:
+            if not self.finish_reason:  # Or else only the stream's last event is missing.
+                raise
 
     def _read_events(self, parsed: Any) -> None:
         for event in parsed if isinstance(parsed, list) else [parsed]:  # Gemini's errors come in arrays.

@@ -11,8 +11,9 @@ from typing import ClassVar
 from assistant.llm.history import sendable
 from assistant.llm.quirks import Quirks
 from assistant.llm.reading import Reader
+from assistant.llm.stalls import Pace
 from assistant.llm.transport import encoded, post
-from assistant.llm.types import Json, Message, ModelError, Prompt, Reply, ToolSpec
+from assistant.llm.types import PATIENCE_SECONDS, Json, Message, ModelError, Prompt, Reply, ToolSpec
 from assistant.llm.unicode import well_formed
 
 MAX_MESSAGE_CHARACTERS = 600
@@ -49,19 +50,27 @@ class RemoteModel(ABC):
             conversation["tool_choice"] = self.no_tool
         return {"model": self.model, "stream": True, **self.quirks.fields, **conversation}
 
-    def reply(self, prompt: Prompt, *, on_text: Callable[[str], None], timeout_seconds: float) -> Reply:
+    def reply(
+        self,
+        prompt: Prompt,
+        *,
+        on_text: Callable[[str], None],
+        timeout_seconds: float,
+        patience_seconds: float = PATIENCE_SECONDS,
+    ) -> Reply:
         reader, body = self.reader(), encoded(self.request_body(prompt))
+        pace = Pace(reader.progress, patience_seconds, self.quirks.leeway)
         # A generator, so that nothing that `on_text` raises is taken for the provider's fault.
-        with closing(self._stream(body, reader, time.monotonic() + timeout_seconds)) as pieces:
+        with closing(self._stream(body, reader, time.monotonic() + timeout_seconds, pace)) as pieces:
             for piece in pieces:
                 on_text(piece)
         with self._reporting(reader):
             return replace(reader.reply(self.name), request_digest=request_digest(body))
 
-    def _stream(self, body: bytes, reader: Reader, deadline: float) -> Generator[str, None, None]:
+    def _stream(self, body: bytes, reader: Reader, deadline: float, pace: Pace) -> Generator[str, None, None]:
         credentials = {self.quirks.key_header: self.quirks.key_prefix + self.key} if self.key else {}
         headers = {**self.quirks.headers, **credentials}
-        with self._reporting(reader), post(self.url + self.path, headers, body, deadline) as chunks:
+        with self._reporting(reader), post(self.url + self.path, headers, body, deadline, pace) as chunks:
             yield from reader.read(chunks)
 
     @contextmanager

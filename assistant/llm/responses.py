@@ -5,6 +5,7 @@ from assistant.llm.history import in_written_order
 from assistant.llm.reading import PartialCall, Reader, token_count
 from assistant.llm.remote import RemoteModel
 from assistant.llm.rendering import as_text
+from assistant.llm.stalls import Stage
 from assistant.llm.types import Json, Message, Reply, ToolResult, ToolSpec, Usage
 
 
@@ -61,7 +62,12 @@ class ResponsesReader(Reader):
             case "response.output_text.delta" | "response.refusal.delta":
                 self._add_words(event["delta"])
             case "response.reasoning_summary_text.delta" | "response.reasoning_text.delta":
-                self.reasoning += event["delta"]
+                self.add_reasoning(event["delta"])
+            case "response.function_call_arguments.delta":
+                self.progress.add(Stage.WRITING, event["delta"])
+            case "response.output_item.added":
+                is_reasoning = event["item"]["type"] == "reasoning"
+                self.progress.stage = Stage.REASONING if is_reasoning else Stage.WRITING
             case "response.output_item.done":
                 self._read_item(event["item"])
             case "response.completed" | "response.incomplete" | "response.failed" as kind:
@@ -74,6 +80,7 @@ class ResponsesReader(Reader):
         return {"layout": self._layout} if is_needed else None
 
     def _add_words(self, words: str) -> None:
+        self.progress.add(Stage.WRITING, words)
         follows_another_message = words and self.text and len(self.text) == self._message_start
         self.add_text("\n\n" + words if follows_another_message else words)
 

@@ -1,4 +1,4 @@
-"""Posts to a provider and hands over the streamed body, under one deadline."""
+"""Posts to a provider and hands over the streamed body, under one deadline and while it keeps pace."""
 
 import json
 import math
@@ -16,12 +16,15 @@ import httpx
 import orjson
 
 from assistant.llm.failures import http_error
+from assistant.llm.stalls import Pace, Stalled
 from assistant.llm.types import Failure, Json, ModelError
 from assistant.llm.unicode import well_formed
 
 CONNECT_SECONDS = 10
 DRAIN_SECONDS = 0.25
+ERROR_BODY_SECONDS = 2
 WATCHDOG_SECONDS = 0.1
+LONGEST_TICK_SECONDS = 1
 MAX_ERROR_BYTES = 64 * 1024
 _HEADERS = {"Content-Type": "application/json", "Accept-Encoding": "identity"}
 _ssl_context = cache(httpx.create_ssl_context)
@@ -40,6 +43,8 @@ class _Line:
         # A shared client stops at 100 calls, and a new one costs 40 ms unless its SSL context is shared.
         self.client = httpx.Client(verify=_ssl_context(), headers=_HEADERS)
         self.deadline = math.inf
+        self.stall: Stalled | None = None
+        self._pace: Pace | None = None
         self._sockets: WeakSet[socket.socket] = WeakSet()
         self._lock = threading.Lock()
 
@@ -49,20 +54,33 @@ class _Line:
                 self._sockets.add(details["return_value"].get_extra_info("socket"))
 
     @contextmanager
-    def hanging_up_at(self, deadline: float) -> Iterator[None]:
+    def hanging_up_at(self, deadline: float, pace: Pace | None) -> Iterator[None]:
         _start_watchdog(os.getpid())
-        self.deadline = deadline
+        self.deadline, self._pace = deadline, pace
         _busy_lines.add(self)
         try:
             yield
         finally:
             _busy_lines.remove(self)
             with self._lock:  # Or it could hang up on the next call.
-                self.deadline = math.inf
+                self.deadline, self._pace, self.stall = math.inf, None, None
 
-    def hang_up_if_late(self) -> None:
+    def hang_up_within(self, seconds: float) -> None:
+        self.deadline = min(self.deadline, time.monotonic() + seconds)
+
+    def seconds_left(self) -> float:
+        """Raises once there are none, or the call has stalled."""
+        if self.stall:
+            raise self.stall from None
+        if (seconds := self.deadline - time.monotonic()) <= 0:
+            raise ModelError("The model did not finish in time.", Failure.UNREACHABLE) from None
+        return seconds
+
+    def hang_up_if_late(self, elapsed_seconds: float) -> None:
         with self._lock:
-            for connection in self._sockets if time.monotonic() >= self.deadline else ():
+            if self._pace and not self.stall:
+                self.stall = self._pace.stall_after(elapsed_seconds)
+            for connection in self._sockets if self.stall or time.monotonic() >= self.deadline else ():
                 with suppress(OSError):
                     # Below TLS, whose own shutdown is not safe while another thread reads.
                     socket.socket.shutdown(connection, socket.SHUT_RDWR)
@@ -74,9 +92,12 @@ def _start_watchdog(_process_id: int) -> None:
 
     def watch() -> None:
         while True:
+            before = time.monotonic()
             time.sleep(WATCHDOG_SECONDS)
+            # While this process was frozen, the answer may have come: that is no stall of the model's.
+            elapsed_seconds = min(time.monotonic() - before, LONGEST_TICK_SECONDS)
             for line in _busy_lines.copy():
-                line.hang_up_if_late()
+                line.hang_up_if_late(elapsed_seconds)
 
     threading.Thread(target=watch, name="watchdog", daemon=True).start()
 
@@ -89,21 +110,24 @@ def _line() -> _Line:
 
 
 @contextmanager
-def post(url: str, headers: dict[str, str], body: bytes, deadline: float) -> Iterator[Iterator[bytes]]:
+def post(
+    url: str, headers: dict[str, str], body: bytes, deadline: float, pace: Pace | None = None
+) -> Iterator[Iterator[bytes]]:
     """The body of a successful response, in chunks. The deadline is on the monotonic clock."""
     line = _line()
     with (
-        line.hanging_up_at(deadline),
-        closing(_send(line, url, headers, body, deadline)) as response,
+        line.hanging_up_at(deadline, pace),
+        closing(_send(line, url, headers, body)) as response,
     ):
-        chunks = _chunks(response, deadline)
+        chunks = _chunks(line, response)
         if not response.is_success:
+            line.hang_up_within(ERROR_BODY_SECONDS)
             raise http_error(response.status_code, response.headers, _error_body(chunks))
         if response.headers.get("content-type", "").startswith("text/html"):
             raise ModelError("The address serves a web page, not a model.", Failure.NOT_FOUND)
         yield chunks
         # A connection is used again only if its response was read to the end.
-        line.deadline = min(deadline, time.monotonic() + DRAIN_SECONDS)
+        line.hang_up_within(DRAIN_SECONDS)
         with suppress(ModelError):
             for _ in chunks:
                 pass
@@ -116,13 +140,13 @@ def encoded(body: Json) -> bytes:
         return well_formed(json.dumps(body, ensure_ascii=False, separators=(",", ":"))).encode()
 
 
-def _send(line: _Line, url: str, headers: dict[str, str], body: bytes, deadline: float) -> httpx.Response:
+def _send(line: _Line, url: str, headers: dict[str, str], body: bytes) -> httpx.Response:
     def trace(event: str, details: dict[str, Any]) -> None:
         line.watch(event, details)
         if event.endswith("send_request_headers.started"):
-            _seconds_left(deadline)  # The watchdog may have fired before there was a socket to shut.
+            line.seconds_left()  # The watchdog may have fired before there was a socket to shut.
 
-    seconds = _seconds_left(deadline)
+    seconds = line.seconds_left()
     timeout = httpx.Timeout(seconds, connect=min(CONNECT_SECONDS, seconds))
     line.client.cookies.clear()
     try:
@@ -131,20 +155,20 @@ def _send(line: _Line, url: str, headers: dict[str, str], body: bytes, deadline:
         )
         return line.client.send(request, stream=True)
     except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:  # The last two: a malformed redirect.
-        _seconds_left(deadline)
+        line.seconds_left()
         message = f"The model could not be reached ({type(error).__name__})."
         raise ModelError(message, Failure.UNREACHABLE) from None
 
 
-def _chunks(response: httpx.Response, deadline: float) -> Iterator[bytes]:
+def _chunks(line: _Line, response: httpx.Response) -> Iterator[bytes]:
     try:
         for chunk in response.iter_bytes():
-            _seconds_left(deadline)
+            line.seconds_left()
             yield chunk
     except httpx.HTTPError as error:
-        _seconds_left(deadline)
+        line.seconds_left()
         raise ModelError(f"The stream broke ({type(error).__name__}).", Failure.PASSING) from None
-    _seconds_left(deadline)  # Hanging up can look like the end of the body.
+    line.seconds_left()  # Hanging up can look like the end of the body.
 
 
 def _error_body(chunks: Iterator[bytes]) -> str:
@@ -153,10 +177,3 @@ def _error_body(chunks: Iterator[bytes]) -> str:
         while len(body) < MAX_ERROR_BYTES and (chunk := next(chunks, b"")):
             body += chunk
     return body.decode(errors="replace")
-
-
-def _seconds_left(deadline: float) -> float:
-    """Raises once there are none."""
-    if (seconds := deadline - time.monotonic()) <= 0:
-        raise ModelError("The model did not finish in time.", Failure.UNREACHABLE) from None
-    return seconds

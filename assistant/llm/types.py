@@ -7,6 +7,7 @@ from functools import wraps
 from typing import Any, Protocol, TypeVar
 
 Json = dict[str, Any]
+PATIENCE_SECONDS = 15.0
 
 
 @dataclass(frozen=True)
@@ -136,5 +137,15 @@ class Model(Protocol):
     @property
     def writes_markdown(self) -> bool: ...
 
-    def reply(self, prompt: Prompt, *, on_text: Callable[[str], None], timeout_seconds: float) -> Reply:
-        """Answer within the timeout, passing each new piece of text to `on_text` as it comes."""
+    def reply(
+        self,
+        prompt: Prompt,
+        *,
+        on_text: Callable[[str], None],
+        timeout_seconds: float,
+        patience_seconds: float = PATIENCE_SECONDS,
+    ) -> Reply:
+        """Answer within the timeout, passing each new piece of text to `on_text` as it comes.
+
+        The patience is how long an answer may stand still before the call is dropped as stalled.
+        """

@@ -65,9 +65,9 @@ def byte_by_byte(body):
     return [body[index : index + 1] for index in range(len(body))]
 
 
-def ask(server, provider="compatible", prompt=HELLO, *, key="", on_text=len, seconds=10):
+def ask(server, provider="compatible", prompt=HELLO, *, key="", on_text=len, seconds=10, **options):
     model = remote_model(f"{provider}:m", server.url, key)
-    return model.reply(prompt, on_text=on_text, timeout_seconds=seconds)
+    return model.reply(prompt, on_text=on_text, timeout_seconds=seconds, **options)
 
 
 def refusal_of(server, *arguments, **options):
