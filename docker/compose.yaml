@@ -43,9 +43,10 @@ services:
     command: [comptoir, serve]
     ports: ["127.0.0.1:8000:8000"]
     healthcheck:
+      # Not /readyz, which also fails for beat and the workers. They have checks of their own.
       test:
         - CMD-SHELL
-        - python -c "import urllib.request as web; web.urlopen('http://127.0.0.1:$$COMPTOIR_PORT/readyz')"
+        - python -c "import urllib.request as web; web.urlopen('http://127.0.0.1:$$COMPTOIR_PORT/healthz')"
       interval: 15s
       timeout: 10s
       start_period: 30s

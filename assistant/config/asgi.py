@@ -46,7 +46,7 @@ async def application(scope: dict[str, Any], receive: stream.Receive, send: stre
 
 async def _lifespan(receive: stream.Receive, send: stream.Send) -> None:
     await receive()
-    start_runtime()
+    await asyncio.to_thread(start_runtime)
     counting = asyncio.create_task(stream.keep_streams_counted())
     await send({"type": "lifespan.startup.complete"})
     await receive()

@@ -1,9 +1,12 @@
 """Finds the work whose signal was lost, or whose worker died. The database alone says what is due."""
 
 from collections.abc import Callable
+from datetime import datetime
+from threading import Event
 from uuid import UUID
 
 from django.conf import settings
+from django.db.models import Q
 
 from assistant import gate, jobs, limits
 from assistant.actions import presence
@@ -15,7 +18,7 @@ from assistant.actions.visits import forget_lapsed_visits
 from assistant.audit.checkpoints import make_checkpoint
 from assistant.dashboard import rollups
 from assistant.knowledge import vectors
-from assistant.runtime import leases
+from assistant.runtime import leases, pulse
 from assistant.tool_servers.actions import add_declared_programs
 from orders.actions.settlements import expire_vouchers
 
@@ -23,19 +26,41 @@ TURNS_PER_SWEEP = 500
 JOBS_PER_SWEEP = 100
 
 
+class InventedPast:
+    """While the demo's history is played, what falls due in it is the player's, though it looks overdue."""
+
+    def __init__(self) -> None:
+        self.is_over = Event()
+        self.end()
+
+    def begin(self, ends_at: datetime) -> None:
+        self.is_over.clear()
+        self.real_work = Q(due_at__gte=ends_at)
+
+    def end(self) -> None:
+        self.real_work = Q()
+        self.is_over.set()
+
+
+invented_past = InventedPast()
+
+
 def sweep(start_turn: Callable[[UUID], None], start_job: Callable[[int, str], None]) -> None:
-    due = leases.claimable().order_by("due_at").values_list("pk", flat=True)
+    due = leases.claimable().filter(invented_past.real_work).order_by("due_at").values_list("pk", flat=True)
     for conversation_id in due[:TURNS_PER_SWEEP]:
         start_turn(conversation_id)
     for queue in settings.JOB_QUEUES:  # Each apart, so that a backlog in one starves no other.
-        queued = jobs.due_jobs().filter(kind__startswith=f"{queue}.").values_list("pk", "kind")
-        for job_id, kind in queued[:JOBS_PER_SWEEP]:
+        queued = jobs.due_jobs().filter(invented_past.real_work, kind__startswith=f"{queue}.")
+        for job_id, kind in queued.values_list("pk", "kind")[:JOBS_PER_SWEEP]:
             start_job(job_id, kind)
-    gate.expire_proposals()
-    gate.escalate_unanswered()
+    if invented_past.is_over.is_set():
+        gate.expire_proposals()
+        gate.escalate_unanswered()
+    pulse.renew()  # Last, since a sweeper that always fails is no better than none.
 
 
 def upkeep() -> None:
+    invented_past.is_over.wait()
     watch_work()
     make_checkpoint()
     verify_daily()

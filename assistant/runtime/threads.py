@@ -3,24 +3,23 @@
 import logging
 import time
 from collections.abc import Callable, Hashable
+from contextlib import closing, suppress
 from queue import SimpleQueue
-from threading import Event, Lock, Thread
+from threading import Lock, Thread
 from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.db import connection
+from django.db import DatabaseError, connection
 
 from assistant import jobs
 from assistant.actions.conversations import turn_due
-from assistant.runtime import sweeper
+from assistant.runtime import pulse, sweeper
 from assistant.runtime.turns import run_due_turn
 
 logger = logging.getLogger(__name__)
 
 THREADS_PER_JOB_QUEUE = 4
-may_sweep = Event()  # Cleared while the demo's history is made. Turns and jobs still start on their signal.
-may_sweep.set()
 
 
 class Threads:
@@ -33,6 +32,8 @@ class Threads:
     def start(self) -> None:
         turn_due.connect(self._start_turn, weak=False)
         jobs.job_due.connect(self._start_job, weak=False)
+        with closing(connection), suppress(DatabaseError):
+            pulse.renew()  # A probe may come before the first sweep has ended.
         repeat(self.sweep, settings.SWEEP_SECONDS)
         repeat(sweeper.upkeep, settings.UPKEEP_SECONDS)
 
@@ -78,7 +79,7 @@ def repeat(work: Callable[[], None], seconds: float) -> None:
     """Run it on a thread of its own for as long as the process lives, whatever it raises."""
 
     def forever() -> None:
-        while may_sweep.wait():
+        while True:
             try:
                 work()
             except Exception:

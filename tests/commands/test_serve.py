@@ -28,6 +28,7 @@ def test_serve_is_safe_by_default(embedded):
 
 def test_demo_logins_exist_only_under_demo(embedded):
     web = embedded.web("--demo", DATABASE_URL="postgres://127.0.0.1:1/the-real-shop")
+    assert httpx.get(f"{web.url}/readyz").status_code == 200
     assert all(text in web.log for text in (web.url, "agent / comptoir-demo", "operator / comptoir-demo"))
     assert embedded.python("from django.contrib.auth.models import User; print(User.objects.count())") == "0"
 

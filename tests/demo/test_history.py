@@ -13,9 +13,10 @@ from assistant.demo.history import making
 from assistant.demo.history.stories import SOURCE, midnight, stories_before
 from assistant.mail.work import waiting_work
 from assistant.models import MODEL_CALL_EVENTS, Conversation, Entry, Mail, Request, Rules
-from assistant.runtime.threads import may_sweep
+from assistant.runtime.sweeper import invented_past, sweep
 from assistant.runtime.turns import run_due_turn
 from orders.models import Order, Voucher
+from tests.support.customers import Chat
 
 DAYS = 4
 
@@ -77,13 +78,24 @@ def test_it_is_made_once_through_the_real_actions_even_if_interrupted(
     assert Entry.objects.latest("pk") == entries[-1]
 
 
-def test_the_sweeper_waits_for_the_child_and_goes_on_if_that_fails(caplog):
-    has_ended = Flag()
+def test_the_sweeper_leaves_the_past_to_the_child_until_that_ends(chat, client, caplog, settings, tmp_path):
+    settings.DATA_DIR, has_ended, invented = tmp_path, Flag(), Chat("ben@example.com")
+    chat.post("Hello")
+    invented.post("Hello")
+    Conversation.objects.filter(pk=invented.id).update(due_at=timezone.now() - timedelta(days=2))
+
+    def swept():
+        started = []
+        sweep(started.append, lambda *_job: None)
+        return set(map(str, started))
+
     with patch("subprocess.Popen") as start:
         start.return_value.wait = lambda: has_ended.wait(10) and 1
         making.start_child()
 
-    assert not may_sweep.is_set()
+    meanwhile, readiness = swept(), client.get("/readyz")
     has_ended.set()
-    assert may_sweep.wait(10)
+    assert invented_past.is_over.wait(10)
+    assert (meanwhile, readiness.status_code) == ({chat.id}, 200)
+    assert swept() == {chat.id, invented.id}
     assert "will go on at the next start" in caplog.text

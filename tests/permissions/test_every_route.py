@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from assistant.config import asgi
+from assistant.runtime import pulse
 from tests.support.permissions.attempts import spare_repeated_work, try_all
 from tests.support.permissions.roles import all_roles
 from tests.support.permissions.routes import all_routes
@@ -26,6 +27,7 @@ def test_every_route_admits_the_roles_in_the_table_and_no_other(
     roles = all_roles(rows)
     table, routes = Table(TABLE, roles), all_routes(rows)
     spare_repeated_work(monkeypatch)
+    monkeypatch.setattr(pulse, "is_alive", lambda: True)  # No sweeper runs here.
 
     faults = [f"{name} is no longer a route." for name in table.lines.keys() - set(map(str, routes))]
     missing = []

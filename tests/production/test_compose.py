@@ -69,6 +69,8 @@ def test_the_services_commands_and_health_checks_run_natively(services, producti
         assert services[name]["depends_on"]["migrate"]["condition"] == "service_completed_successfully"
         production.spawn(services[name]["command"], **environment(name))
     eventually(lambda: all(map(is_healthy, ours)))
+    assert not any(services[name]["depends_on"].keys() & ours for name in ours)  # None waits for a sweeper.
+    eventually(lambda: httpx.get(f"http://127.0.0.1:{port}/readyz").is_success)
 
     conversation = RemoteChat(f"http://127.0.0.1:{port}", "ana@example.com").say("Hello")
     assert [message["role"] for message in conversation["messages"]] == ["customer", "assistant"]

@@ -17,6 +17,8 @@ from tests.support.waiting import eventually
 
 COMMITS_IN_A_TURN = 6  # Its start, three model calls and two tool calls.
 
+FORGET_SWEEPS = "UPDATE assistant_tally SET until = now() - interval '1 second' WHERE key = 'sweeper'"
+
 
 def assert_answered_once(chat, page=None):
     conversation = chat.wait()
@@ -81,7 +83,9 @@ def test_redis_flushed_stopped_and_restarted(shop, open_chat):
     shop.redis.stop()
     assert without.post("return 2").status_code == 202
     assert_answered_once(without)
-    assert httpx.get(f"{url}/readyz").json() == {"status": "degraded", "database": True, "redis": False}
+    shop.query(FORGET_SWEEPS)
+    degraded = {"status": "degraded", "database": True, "sweeper": True, "redis": False}
+    eventually(lambda: httpx.get(f"{url}/readyz").json() == degraded)
 
     shop.redis.start()
     eventually(lambda: "RET-" in pages[1].shown)
@@ -92,6 +96,11 @@ def test_redis_flushed_stopped_and_restarted(shop, open_chat):
 
     shop.processes[1].stop()  # With no worker to take them, beat's tasks show that it is back too.
     eventually(lambda: shop.redis.client.llen("periodic"))
+    shop.query(FORGET_SWEEPS)
+    unready = httpx.get(f"{url}/readyz")
+    assert unready.status_code == 503 and "Check beat, and the worker" in unready.json()["cause"]
+    shop.redis.stop()
+    assert "Redis is down, and no worker" in httpx.get(f"{url}/readyz").json()["cause"]
 
 
 def test_redis_full(shop):
@@ -99,7 +108,7 @@ def test_redis_full(shop):
     url = shop.web().url
     shop.redis.client.config_set("maxmemory", 1)
     assert RemoteChat(url, EMAIL).say("Hello")["messages"][-1]["text"] == "You said: Hello"
-    assert httpx.get(f"{url}/readyz").json()["status"] == "degraded"
+    eventually(lambda: httpx.get(f"{url}/readyz").json()["status"] == "degraded")
 
 
 def test_postgresql_restarted_in_mid_turn(tmp_path, model, open_chat):

@@ -105,7 +105,7 @@ def test_it_works_behind_a_tls_proxy(shop):
     assert posted == [202, 429, 202]
 
     assert httpx.get(f"{distrustful}/chat/", headers=proxied).headers["Location"] == f"{PUBLIC}/chat/"
-    assert httpx.get(f"{url}/readyz", headers={"Host": "10.0.0.7"}).status_code == 200
+    assert httpx.get(f"{url}/readyz", headers={"Host": "10.0.0.7"}).json()["database"]
 
 
 def test_a_database_without_its_tables_stops_the_start(production):

@@ -14,7 +14,8 @@ from filelock import FileLock
 
 from assistant.demo.history.playing import play
 from assistant.demo.history.progress import Progress
-from assistant.runtime.threads import may_sweep
+from assistant.demo.history.stories import midnight
+from assistant.runtime.sweeper import invented_past
 
 logger = logging.getLogger(__name__)
 
@@ -25,11 +26,11 @@ def is_wanted() -> bool:
 
 
 def start_child() -> None:
-    """Call it before the server starts. The sweeper waits: to it, every invented card has long expired."""
+    """Call it before the server starts."""
+    invented_past.begin(midnight(date.fromisoformat(_begun().end)))
     command = [sys.executable, "-P", "-m", "assistant.demo.history"]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     child = subprocess.Popen(command, env=environment, stdin=subprocess.PIPE)
-    may_sweep.clear()
     Thread(target=_await, args=(child,), name="history", daemon=True).start()
 
 
@@ -37,13 +38,19 @@ def make_once() -> None:
     """Only in a process that serves nobody."""
     with FileLock(settings.DATA_DIR / "history.lock"):
         if is_wanted():
-            progress = Progress.read() or Progress(timezone.localdate().isoformat(), settings.DEMO_DAYS)
-            progress.save()
+            progress = _begun()
             play(date.fromisoformat(progress.end), progress.days)
             replace(progress, is_finished=True).save()
+
+
+def _begun() -> Progress:
+    if not (progress := Progress.read()):
+        progress = Progress(timezone.localdate().isoformat(), settings.DEMO_DAYS)
+        progress.save()
+    return progress
 
 
 def _await(child: subprocess.Popen[bytes]) -> None:
     if child.wait():
         logger.warning("The demo's history is unfinished. It will go on at the next start.")
-    may_sweep.set()
+    invented_past.end()
