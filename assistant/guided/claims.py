@@ -67,8 +67,11 @@ class Claim:
             is_about_the_card = said.reason == "wrong_item" and not said.has("got")
             if (reading.has_loose_words and not said.reason) or is_about_the_card:
                 raise Unclear
+            is_adding = any(line not in self.items for each in reading.wanted for line in each.lines)
+            if is_adding and self.goods.has_a_bare_count(said):
+                raise Unclear  # "It's 4 actually, and a tumbler too."
             adds = self._keeps_the_rest(reading, said)
-            if adds and any(line not in self.items for each in reading.wanted for line in each.lines):
+            if adds and is_adding:
                 self._stop_sharing(reading)
             self._take(reading, said, "see_card", adds=adds)
         except Unclear:

@@ -67,6 +67,9 @@ class Goods:
         matches = (match for clause in said.clauses for match in self.find(clause))
         return {line for match in matches for line in match.lines}
 
+    def has_a_bare_count(self, said: Utterance) -> bool:
+        return any(counts_in(clause.text.split()) and not self.find(clause) for clause in said.clauses)
+
     def find(self, clause: Clause) -> list[Match]:
         """A fault's own words name no goods: "it does not work" is no work glove."""
         matches = self.titles.find(clause.text.split())

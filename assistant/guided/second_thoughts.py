@@ -33,7 +33,7 @@ def is_leaving(said: Utterance, transcript: Transcript) -> bool:
                 return False  # "I'll keep the vase" may leave the rest of a card standing.
             if said.reason and lexicon.has("other_ones", clause.text):
                 return False  # "The blue shirt is too big, the white ones I'm keeping."
-        elif clause.start > last and (clause.stance is Stance.CLAIMED or _asks_for_more(clause.text)):
+        elif clause.start > last and (clause.stance is Stance.CLAIMED or _asks_for_more(clause.text, titles)):
             return False
     return len(goods) <= 1 and not said.has("asks_where") and not said.has("wants_to_know")
 
@@ -55,18 +55,21 @@ def _gives_up(clause: str) -> bool:
     return keeps or (lexicon.has("no_return", clause) and not lexicon.has("remedy", clause))
 
 
-def _asks_for_more(clause: str) -> bool:
-    names_goods = any(map(lexicon.is_good, clause.split()))
-    return names_goods or any(
+def _asks_for_more(clause: str, titles: Titles) -> bool:
+    """Goods that were never ordered only explain: "forget it, I'll wear thinner socks"."""
+    return bool(titles.find(clause.split())) or any(
         lexicon.has(cue, clause) for cue in ("remedy", "opens_a_question", "asks_to_know")
     )
 
 
 def is_solved(said: Utterance, cards: list[Json]) -> bool:
     """Goods that were "at the bottom of the box" settle nothing if they were broken there."""
-    was_missing = any(card.get("reason") == "missing" for card in cards)
+    reasons = {card.get("reason") for card in cards}
     is_whole = not (said.claims_a_fault or counts_in(said.words) or said.has("negation"))
-    return said.has("solved") or (was_missing and is_whole and said.has("turned_up"))
+    has_turned_up = "missing" in reasons and said.has("turned_up")
+    is_qualified = said.has("caveat") or said.has("only") or said.has("supposition") or said.is_a_question
+    works = bool(reasons & {"defective", "damaged"}) and said.has("works") and not is_qualified
+    return said.has("solved") or (is_whole and (has_turned_up or works))
 
 
 def corrects_a_card(said: Utterance, transcript: Transcript) -> bool:

@@ -33,8 +33,7 @@ def start_over(claim: "Claim", said: Utterance) -> None:
     fits = {claim.fit_for(line) for line in claim.items} or {claim.fit}
     _keep_untouched(claim, said, named)
     # A count that the message disputes must not come back ticked: a hurried customer would confirm it.
-    is_of_any = any(counts_in(each.text.split()) and not claim.goods.find(each) for each in said.clauses)
-    recounted = set() if is_of_any else named  # "Two, not three, and the vase too."
+    recounted = set() if claim.goods.has_a_bare_count(said) else named  # "Two, not three, and the vase too."
     earlier = {
         line: item
         for line, item in earlier.items()

@@ -158,3 +158,14 @@ def test_follow_up_is_searched_with_the_question_before_it(either_classifier):
     chat.say("Vous livrez au Canada ?")
     chat.say("Et au Pérou ?")
     assert chat.calls == [("search_help", {"query": "Vous livrez au Canada ? Et au Pérou ?"})]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["can i get a vat invoice and do you take paypal", "do you take paypal? and can i get a vat invoice"],
+)
+def test_a_page_that_answers_two_questions_is_quoted_once(text):
+    chat = Chat(articles=(article("Payment", "We take PayPal. Invoices are online.", "invoice", "paypal"),))
+    reply = chat.say(text)
+    assert reply.text.count("We take PayPal") == 1
+    assert "Talk to a person" in reply.choices

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.guided.shop import Chat
+from tests.guided.shop import Chat, order
 from tests.guided.test_messy_returns import MODE, THE, cards
 from tests.guided.test_unclear_corrections import ticks
 
@@ -73,3 +73,41 @@ def test_asking_to_be_sent_what_is_missing_corrects_nothing(wish):
     chat, reply = corrected(THE, "il manque la carafe", wish)
     assert cards(chat) == [({4: 1}, "missing")]
     assert "Remplacement" in reply.text
+
+
+def test_a_count_beside_other_goods_is_not_passed_over():
+    _, reply = corrected(THE, "3 verres cassés", "c'est 4 en fait, et la carafe est fêlée aussi")
+    assert 2 not in ticks(reply)[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "stands"),
+    [
+        ("ah mdr c bon il marche fallait appuyer longtemps", False),
+        ("oh it works, I had to hold the button", False),
+        ("il marche une fois sur deux", True),
+        ("it works but only on one side", True),
+        ("il marche pas je vous dis", True),
+        ("ça marche", True),
+    ],
+)
+def test_goods_that_work_after_all_need_no_card(text, stands):
+    chat, reply = corrected(MODE, "le casque ne marche pas", text)
+    assert bool(chat.open_cards or reply.picker) == stands
+
+
+def test_giving_up_may_name_goods_that_were_never_ordered():
+    shoes = (order("4176", ("Running Shoes", 1)),)
+    chat, reply = corrected(shoes, "the shoes are too small", "actually forget it, ill wear thinner socks")
+    assert not chat.open_cards and not reply.picker
+
+
+def test_a_remedy_for_one_card_survives_the_dropping_of_another():
+    garden = (order("4176", ("Clay Pot", 1), ("Garden Gloves", 1)),)
+    claim = "the pot is smashed and the gloves are too small"
+    chat, _ = corrected(garden, claim, "replacement for the pot please, and ill keep the gloves")
+    assert cards(chat) == [({1: 1}, "damaged")]
+
+
+def test_smoke_is_warned_of_whatever_follows_the_word():
+    assert "For your safety" in Chat().say("desk lamp started smoking this morning").text

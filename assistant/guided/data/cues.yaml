@@ -464,6 +464,9 @@ solved:
   - (?<!not )(?<!never )(?:works?|working|fine) (?:fine |ok )?(?:now|again|after all)|found (?:it|them)(?! like| that way| in (?:pieces|bits)| broken)|(?:it|they) turned up|(?:problem|s|is) (?:solved|sorted)
   - remarche|refonctionne|(?:marche|fonctionne)(?:nt)? (?:bien )?(?:maintenant|finalement|a nouveau|de nouveau)|(?:l|les) ai retrouve\w*|(?:est|probleme) (?:regle|resolu)
   - (?:finalement|en fait) (?:ca|il|elle) (?:marche|fonctionne)(?! pas| plus| mal)
+# It only settles a claim for a fault.
+works:
+  - (?:il|elle|ils|elles|tout) (?:marche|fonctionne|s allume|charge)(?:nt)?|(?:it|they|everything) (?:does |do )?works?|(?:is|are|s) working
 cancel_request:
   - (?:annul\w+|retire[rz]?|cancel\w*|withdraw) (?:\w+ ){0,2}(?:demande|retour|reclamation|request|return|claim)
 keep_request:
@@ -801,7 +804,7 @@ other_variant:
 still_wanted:
   - still (?:want|need|like|wish) to (?:return|send)|(?:veux|voudrais|souhaite) (?:toujours|quand meme) (?:\w+ )?(?:retourner|renvoyer|rendre)
 hazard:
-  - smell\w* (?:of |like )?(?:burn\w+|smoke|gas)|burning smell|smok(?:ing|ed|es)(?! salmon| paprika| tea)(?= *[,.!]| *$| and| when)|smoke (?:\w+ )?(?:out|from)|spark(?:s|ed|ing)|(?:caught|on) fire|electric shock|battery (?:\w+ ){0,2}(?:swollen|swell\w*|bulg\w+)|(?:sent|senti|odeur de) (?:le )?(?:brule|crame|gaz)|(?:de la|une) fumee|(?:a|il|elle|ca) fume|etincelles?|pris feu|decharge electrique|batterie (?:\w+ ){0,2}gonfl\w+
+  - smell\w* (?:of |like )?(?:burn\w+|smoke|gas)|burning smell|(?:start\w*|began|is|was|keeps) (?:to )?smok(?:e|ing)|smok(?:ing|ed|es)(?! salmon| paprika| tea)(?= *[,.!]| *$| and| when)|smoke (?:\w+ )?(?:out|from)|spark(?:s|ed|ing)|(?:caught|on) fire|electric shock|battery (?:\w+ ){0,2}(?:swollen|swell\w*|bulg\w+)|(?:sent|senti|odeur de) (?:le )?(?:brule|crame|gaz)|(?:de la|une) fumee|(?:a|il|elle|ca) fume|etincelles?|pris feu|decharge electrique|batterie (?:\w+ ){0,2}gonfl\w+
 keeps_the_card:
   - (?:keep|garder?|gardez|maintiens) (?:this|the|my|cette|la|ma) (?:request|demande|card|carte)
 # It only settles a claim for missing goods.

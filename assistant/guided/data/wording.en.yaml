@@ -107,7 +107,9 @@ order_not_found: I can't find order {number} in your account.
 no_orders: I can't find any orders in your account. If you ordered with another e-mail address, sign out and use that one.
 
 ask_item: Which item is this about?
-ask_picker: To be sure I get it right, which items and how many? Check and complete the ticks and the reason below, then press “See the amount”. Or write just the items and their number.
+which_items: To be sure I get it right, which items and how many?
+only_the_reason: I still need to know why.
+ask_picker: Check and complete the ticks and the reason below, then press “See the amount”. Or write just the items and their number.
 as_corrected: "As I understand it, that now makes: {items}."
 button_that_is_it: Yes, correct
 card_unchanged: I've changed nothing on the card, so please check its items and counts.
@@ -272,7 +274,7 @@ order_window: For order {number}, the deadline is {changed_mind} for a change of
 window_from_delivery: >-
   I have no record of the full delivery of order {number}. From the day of delivery, you have {days} days to change
   your mind, and {months} months to report a fault.
-counted_from_order: These are counted from the order date, as I have no delivery date.
+counted_from_order: These dates are the earliest possible, as the time runs from delivery and I have no delivery date.
 late_goes_to_staff: After a deadline you can still ask, and a colleague will decide.
 
 noted: "I've made a note: “{note}”."

@@ -110,7 +110,9 @@ order_not_found: Je ne trouve pas la commande {number} dans votre compte.
 no_orders: Je ne trouve aucune commande dans votre compte. Si vous avez commandé avec une autre adresse e-mail, déconnectez-vous et utilisez celle-là.
 
 ask_item: De quel article s'agit-il ?
-ask_picker: Pour ne pas me tromper, quels articles, et combien ? Je vous laisse vérifier et compléter les cases et le motif ci-dessous, puis appuyer sur « Voir le montant ». Ou écrivez seulement les articles et leur nombre.
+which_items: Pour ne pas me tromper, quels articles, et combien ?
+only_the_reason: Il me reste à savoir pourquoi.
+ask_picker: Je vous laisse vérifier et compléter les cases et le motif ci-dessous, puis appuyer sur « Voir le montant ». Ou écrivez seulement les articles et leur nombre.
 as_corrected: "Si je comprends bien, cela fait maintenant : {items}."
 button_that_is_it: Oui, c'est ça
 card_unchanged: Je n'ai rien changé à la carte, vérifiez-y donc les articles et leur nombre.
@@ -274,7 +276,7 @@ order_window: >-
 window_from_delivery: >-
   Je n'ai pas trace de la livraison complète de la commande {number}. À compter de la réception, vous avez {days} jours
   pour changer d'avis, et {months} mois pour signaler un défaut.
-counted_from_order: Ces délais partent de la date de commande, car je n'ai pas de date de livraison.
+counted_from_order: Ces dates sont un minimum, car les délais courent depuis la livraison, dont je n'ai pas la date.
 late_goes_to_staff: "Passé un délai, vous pouvez tout de même faire une demande : un conseiller en décidera."
 
 noted: "C'est noté : « {note} »."

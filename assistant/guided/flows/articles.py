@@ -1,5 +1,6 @@
 """Answers a question with a passage of the shop's help pages, or with what is built in."""
 
+from dataclasses import replace
 from functools import partial
 
 from assistant.guided.flows import finding, handoffs, status
@@ -109,6 +110,11 @@ def one_page(turn: Turn, first: Answer, second: Answer) -> tuple[Answer, Answer]
     """Two answers to join. A closest page that was named beside another page would pass for that one."""
     if QUOTATION_BREAK not in first.text or QUOTATION_BREAK not in second.text:
         return first, second
+    page = first.text.split(QUOTATION_BREAK)[1:-1]
+    if page == second.text.split(QUOTATION_BREAK)[1:-1] and "only_close" not in second.phrases:
+        if "hope_it_helps" in first.phrases | second.phrases:
+            return second if "hope_it_helps" in first.phrases else first, Answer("")
+        return first, replace(second, text=second.text.rpartition(QUOTATION_BREAK)[2])
     if "only_close" in second.phrases:
         return first, Answer(turn.with_person(turn.say("rest_unanswered")).text, second.choices)
     if "only_close" in first.phrases:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from assistant.guided import lexicon
 from assistant.guided.bystanders import without_questions
 from assistant.guided.claims import Claim
 from assistant.guided.flows import cards
@@ -103,7 +104,8 @@ def _claim(turn: Turn, order: Json) -> tuple[Claim, list[Json]]:
         is_stale = move.asked == "ask_quantity" and any(each.said.order_number for each in moves[index + 1 :])
         if corrected := _cards_corrected(turn, move, order, goods):
             claim = _on_cards(goods, corrected, order)
-            claim.amend(move.said)
+            is_one_of_several = len(turn.transcript.as_of(move.exchange).open_proposals()) > 1
+            claim.amend(_without_wishes(move.said) if is_one_of_several else move.said)
         elif move.asked == "see_card":
             left = {line: item for line, item in claim.known.items() if line not in claim.items}
             is_alike = move.said.has("addition") and not move.said.has("other_order")
@@ -146,6 +148,8 @@ def _cards_corrected(turn: Turn, move: Move, order: Json, goods: Goods) -> list[
     if not here:
         return shown[:1] if is_marked and not said.has("addition") else []
     named = goods.named_in(said)
+    if len(here) > 1:  # "A replacement for the pot, and I'll keep the gloves" leaves the pot's card alone.
+        named = goods.named_in(_without_wishes(said))
     is_on_a_card = any(item["line"] in named for card in here for item in card.get("items", []))
     is_a_new_claim = named and not is_on_a_card and (said.reason or said.has("about_returning"))
     is_a_new_start = (
@@ -155,6 +159,16 @@ def _cards_corrected(turn: Turn, move: Move, order: Json, goods: Goods) -> list[
     touched = [card for card in here if named & {item["line"] for item in card.get("items", [])}]
     is_about_all = said.has("only") or said.has("the_rest") or said.has("everything")
     return [] if is_apart else here if is_about_all else touched or here
+
+
+def _without_wishes(said: Utterance) -> Utterance:
+    """Less the clauses that only pick a remedy, unless there is no other."""
+    others = [
+        each.text
+        for each in said.clauses
+        if not lexicon.has("remedy", each.text) or each.reason or counts_in(each.text.split())
+    ]
+    return heard(" , ".join(others)) if 0 < len(others) < len(said.clauses) and not said.has("only") else said
 
 
 def _is_a_remark(said: Utterance, claim: Claim, shown: list[Json]) -> bool:
@@ -204,6 +218,8 @@ def _next_question(turn: Turn, order: Json, claim: Claim) -> Answer | None:
             turn.say("ask_item"), titles + ([turn.say("button_everything")] if titles[1:] else [])
         )
     if uncounted := claim.uncounted():
+        if claim.lines[uncounted[0]]["returnable_quantity"] == 1:
+            return _ask_with_picker(turn, order, claim)  # The count was of something else.
         return _ask_quantity(turn, claim, uncounted[0])
     if unexplained := [claim.lines[line]["title"] for line in claim.items if not claim.reason_for(line)]:
         question = turn.ask(turn.say("ask_reason"), [turn.say(f"button_{each}") for each in REASON_BUTTONS])
@@ -219,7 +235,8 @@ def _ask_with_picker(turn: Turn, order: Json, claim: Claim) -> Answer:
     known = {"order_number": order["order_number"], "reason": first.reason, "fit": first.fit, "items": items}
     picker = {key: value for key, value in known.items() if value}
     answer = Answer(turn.say("ask_picker"), (turn.say("button_no_return"),), picker)
-    return answer.after(turn.say("one_reason_each") if len(ticks) < len(claim.ticks) else "")
+    lead = "only_the_reason" if ticks and not first.reason else "which_items"
+    return answer.after(turn.say("one_reason_each") if len(ticks) < len(claim.ticks) else "", turn.say(lead))
 
 
 def _check_correction(turn: Turn, claim: Claim, calls: list[Json]) -> Answer:
