@@ -99,3 +99,9 @@ def test_preference_left_by_a_handoff_is_named():
     chat = Chat()
     assert "to remember" in chat.say("I prefer email. Can I talk to a human?").text
     assert chat.called == ["handoff"]
+
+
+def test_a_word_that_only_begins_like_keeping_spares_no_note():
+    chat = Chat(notes=["Je préfère les e-mails", "Laissez les colis au gardien"])
+    chat.say("oubliez la note sur le gardien")
+    assert list(chat.notes.values()) == ["Je préfère les e-mails"]

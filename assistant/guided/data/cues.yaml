@@ -601,7 +601,7 @@ preference_subject:
   - contact\w*|livr(?:e|ee|es|er|ez|aisons?)|relais|e?mails?|courriels?|sms|textos?|telephon\w+|appel\w*|matin|soir|emballages?|allergi\w+|tuto\w+|voisine?|gardien(?:ne)?|concierge|francais|anglais|consigne|domicile|bureau|travail|maison|le (?:lundi|mardi|mercredi|jeudi|vendredi|samedi)|chez moi|absente?|sonne[rz]|digicode|etage|colis|(?:taille|pointure) (?:\d+|x*[sml])
   - deliver\w*|pick ?up|lockers?|phone[ds]?|phoning|text\w*|call\w*|email\w+|ring|mornings?|evenings?|packaging|neighbou?rs?|parcels|packages|english|french|home|office|at work|porch|letterbox|weekends|(?:week|mon|tues|wednes|thurs|fri|satur|sun)days|doorbell|floor|size (?:\d+|x*[sml])|collection point
 spares_a_note:
-  - keep\w*|gard\w+|conserv\w+|rest|reste|others?|autres?|else
+  - keep(?:s|ing)?|(?:gard|conserv)(?:e[rsz]?|ons|ant)|rest|reste|others?|autres?|else
 all_notes:
   - tout|toutes|tous|everything|all|mes (?:notes|preferences)|my (?:notes|preferences)
 

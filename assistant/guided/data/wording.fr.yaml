@@ -111,7 +111,7 @@ no_orders: Je ne trouve aucune commande dans votre compte. Si vous avez command�
 
 ask_item: De quel article s'agit-il ?
 which_items: Pour ne pas me tromper, quels articles, et combien ?
-only_the_reason: Il me reste à savoir pourquoi.
+only_the_reason: Il ne reste qu'à dire pourquoi. Quel est le motif ?
 ask_picker: Je vous laisse vérifier et compléter les cases et le motif ci-dessous, puis appuyer sur « Voir le montant ». Ou écrivez seulement les articles et leur nombre.
 as_corrected: "Si je comprends bien, cela fait maintenant : {items}."
 button_that_is_it: Oui, c'est ça
