@@ -18,6 +18,8 @@ from assistant.chat import (
 app_name = "chat"
 urlpatterns = [
     path("chat/", sessions.home, name="home"),
+    path("chat/sign-in/", sessions.arrival, name="arrival"),
+    path("chat/enter/", sessions.enter, name="enter"),
     path("chat/sign-out/", sessions.sign_out, name="sign_out"),
     path("chat/signed-out/", sessions.ended, name="ended"),
     path("chat/back/<str:key>/", sessions.back, name="back"),

@@ -1,4 +1,4 @@
-"""The link in a mail that leads back to a conversation. It opens that one, and no other."""
+"""Links into the chat. Each has its secret in the fragment, which reaches no proxy's log."""
 
 from datetime import timedelta
 from uuid import UUID
@@ -12,10 +12,15 @@ from assistant.models import Conversation
 LIFETIME = timedelta(days=7)
 
 
+def sign_in_path(token: str) -> str:
+    return reverse("chat:arrival", fragment=f"token={token}")
+
+
 def link_back(conversation: Conversation, place: UUID | None = None) -> str:
-    card = f"#request-{place}" if place else ""
+    """For a mail. It opens this conversation, and no other."""
+    card = f"&request={place}" if place else ""
     key = _signer().sign(conversation.pk.hex)
-    return settings.PUBLIC_URL + reverse("chat:back", args=[key]) + card
+    return settings.PUBLIC_URL + reverse("chat:arrival", fragment=f"key={key}{card}")
 
 
 def conversation_behind(key: str) -> Conversation | None:

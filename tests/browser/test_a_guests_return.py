@@ -68,7 +68,7 @@ def test_a_guest_claims_with_a_photo_leaves_and_is_led_back_to_the_reduced_card(
     [mail] = eventually(lambda: [text for text in smtp.texts if "Only the frame is cracked." in text])
     assert "€180.00 of the €240.00" in mail
     back = new_page(**PHONE)  # Mail opens in another browser.
-    back.goto(re.search(r"http://\S+#request-\S+", mail)[0])
+    back.goto(re.search(r"http://\S+&request=\S+", mail)[0])
     expect(back.locator(f"#{card_id}:target")).to_contain_text("€180.00")
     expect(back.locator(f"#{card_id} code")).to_be_in_viewport()
     assert_accessible(back)

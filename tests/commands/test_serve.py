@@ -5,6 +5,7 @@ import httpx
 import pytest
 
 from tests.support.customers import RemoteChat, token
+from tests.support.links import open_link
 
 
 def test_serve_is_safe_by_default(embedded):
@@ -23,7 +24,7 @@ def test_serve_is_safe_by_default(embedded):
 
     link = embedded.run("chat_link", "ana@example.com", "--port", web.url.rpartition(":")[2]).stdout.strip()
     with httpx.Client(follow_redirects=True) as browser:
-        assert "AI assistant" in browser.get(link).text
+        assert "AI assistant" in open_link(browser, link).text
 
 
 def test_demo_logins_exist_only_under_demo(embedded):

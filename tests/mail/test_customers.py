@@ -36,7 +36,7 @@ def test_a_reduction_is_one_mail_with_its_reason_the_voucher_and_a_link(waiting,
     for part in ("€180.00 of the €240.00", "> One was used.", voucher.code, "personal", "are not read"):
         assert part in text
     [link] = [line for line in text.splitlines() if line.startswith(public)]
-    assert link.endswith(f"#request-{waiting.pk}")
+    assert link.endswith(f"&request={waiting.pk}")
 
 
 def test_a_refusal_gives_its_reason_and_no_broken_link(waiting, agent, mailbox):
@@ -105,7 +105,7 @@ def test_a_card_that_staff_propose_is_mailed_with_a_link_to_it(conversation, sta
     gate.call_tool(caller, ToolCall("desk", "create_return_voucher", arguments))
     run_jobs_later()
     [text] = mailbox.texts
-    assert "€40.00" in text and f"#request-{Request.objects.get().pk}" in text
+    assert "€40.00" in text and f"&request={Request.objects.get().pk}" in text
 
 
 @pytest.mark.parametrize("name", ['A "B" <c@example.com>,\r\nBcc: x@example.com\x07', "Épicerie, " * 10])

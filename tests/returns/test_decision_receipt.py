@@ -26,6 +26,7 @@ from orders.dues import due_on
 from orders.models import Customer, Voucher, VoucherLine
 from tests.support.clock import later
 from tests.support.customers import Chat, token
+from tests.support.links import open_link
 from tests.support.scripted import voucher_arguments
 from tests.support.shop import EMAIL, OTHER_EMAIL, add_order, add_staff
 
@@ -278,7 +279,7 @@ def test_a_mails_link_does_not_show_the_sum_of_other_returns(chat, model, signed
     settings.PUBLIC_URL, holder = "http://testserver", Client()
     add_order("1", 20_00)
     address = reverse("chat:voucher_receipt", args=[chat.claim(model, "1")["voucher_code"]])
-    holder.get(link_back(Conversation.objects.get()), follow=True)
+    open_link(holder, link_back(Conversation.objects.get()), follow=True)
 
     assert "Total, within" in signed_in(EMAIL).get(address).text
     assert "Amount granted" in (page := holder.get(address).text) and "Total, within" not in page

@@ -15,6 +15,7 @@ from orders.models import Customer
 from tests.support.connections import settling
 from tests.support.customers import Chat, token
 from tests.support.guests import Guest
+from tests.support.links import open_link
 from tests.support.markers import Person, traces_of
 from tests.support.shop import EMAIL, add_order
 
@@ -81,7 +82,7 @@ def test_the_menu_and_the_widget_offer_it_three_times_an_hour(chat, signed_in):
 
 def test_neither_a_guest_nor_the_holder_of_a_mailed_link_gets_one(chat):
     by_link = Client()
-    by_link.get(link_back(Conversation.objects.get()))
+    open_link(by_link, link_back(Conversation.objects.get()))
 
     assert [client.get(DOWNLOAD).status_code for client in (by_link, Guest().client, Client())] == [401] * 3
     assert Client().get("/api/v1/export").status_code == 401

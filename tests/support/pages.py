@@ -1,5 +1,7 @@
 """What people do in a browser."""
 
+import re
+
 from assistant.demo.shop import PASSWORD
 from tests.support.customers import token
 
@@ -22,7 +24,8 @@ def intercepting(page, pattern):
 
 
 def open_chat(page, url, email="alex@example.com", **claims):
-    page.goto(f"{url}/chat/?token={token(email, **claims)}")
+    page.goto(f"{url}/chat/sign-in/#token={token(email, **claims)}")
+    page.wait_for_url(re.compile(r"/chat/[0-9a-f-]{36}/"))
     return page
 
 

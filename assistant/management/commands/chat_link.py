@@ -3,8 +3,8 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
-from django.urls import reverse
 
+from assistant.identity.links import sign_in_path
 from assistant.identity.tokens import InvalidToken, read_token, sign_token
 
 LIFETIME_SECONDS = 3600
@@ -26,4 +26,4 @@ class Command(BaseCommand):
         except InvalidToken as error:
             raise CommandError(error) from None
         address = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
-        self.stdout.write(address + reverse("chat:home", query={"token": token}))
+        self.stdout.write(address + sign_in_path(token))

@@ -15,6 +15,7 @@ from assistant.identity.links import link_back
 from orders.actors import SYSTEM
 from orders.connectors.signatures import signed_headers
 from tests.support.customers import token
+from tests.support.links import open_link
 from tests.support.permissions.rows import SHOP_SIGNING_SECRET
 from tests.support.shop import EMAIL, OTHER_EMAIL, add_staff
 from tests.support.two_factor import enrol
@@ -32,8 +33,8 @@ def all_roles(rows):
     roles = {
         "anonymous": Role(),
         "guest": _visitor("/chat/"),
-        "owner": _visitor(f"/chat/?token={token(EMAIL)}"),
-        "other": _visitor(f"/chat/?token={token(OTHER_EMAIL)}"),
+        "owner": _visitor(f"/chat/sign-in/#token={token(EMAIL)}"),
+        "other": _visitor(f"/chat/sign-in/#token={token(OTHER_EMAIL)}"),
         "link": Role(_visitor(link_back(rows.conversation)).cookies, tries_every_admin_route=False),
         "no-group": _staff("no-group", "No such group"),
         "agent": _staff("agent", "Agents"),
@@ -86,7 +87,8 @@ def _bearer(secret):
 
 def _visitor(address):
     client = Client()
-    assert client.get(address, follow=True).status_code == 200
+    landed = open_link(client, address, follow=True) if "#" in address else client.get(address, follow=True)
+    assert landed.status_code == 200
     return _with_cookies_of(client)
 
 

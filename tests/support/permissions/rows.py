@@ -83,7 +83,7 @@ class Rows:
             "content_type_id": ContentType.objects.get_for_model(Article).pk,
             "conversation_id": self.conversation.pk,
             "customer_id": self.order.customer_id,
-            "key": link_back(self.conversation).split("/")[-2],
+            "key": link_back(self.conversation).partition("#key=")[2],
             "note_id": Note.objects.get().pk,
             "number": self.mail_number,
             "order_id": self.order.pk,
@@ -105,6 +105,7 @@ class Rows:
 
         return {
             "home": {"email": demo.description()["customers"][0]["email"]},
+            "chat:enter": {"key": link_back(self.conversation).partition("#key=")[2]},
             "chat:seen": {"position": 1},
             "chat:note": {"delete": ""},
             "api-1:create_message": {"text": "Hello", "client_id": "1"},

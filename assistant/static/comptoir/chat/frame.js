@@ -3,7 +3,7 @@
 import { headers, takePass, widget } from "./server.js";
 
 const HOME = "/chat/";
-const OUR_PATHS = /^\/(chat|help|vouchers\/[\w-]+\/receipt)\//;
+const OUR_PATHS = /^\/(chat(?!\/sign-in)|help|vouchers\/[\w-]+\/receipt)\//;
 const isOurs = (url) => url.origin === location.origin && OUR_PATHS.test(url.pathname);
 const frameFor = (path) => `${location.pathname}?to=${encodeURIComponent(path)}`;
 
