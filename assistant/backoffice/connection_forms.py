@@ -94,7 +94,7 @@ class ConnectionForm(forms.Form):
     shop_keys: tuple[str, ...] = ()  # The secrets that are sent to the shop.
 
     def __init__(self, data: Any, connection: Connection | None = None) -> None:
-        names = ("source", "is_active", "shop_url", "events_url")
+        names = ("source", "is_active", "shop_url", "events_url", "sends_keys_in_url")
         super().__init__(data, initial={name: getattr(connection, name) for name in names if connection})
         self.connection = connection
         self.fields["source"].disabled = connection is not None
@@ -171,6 +171,14 @@ class WooCommerceForm(PlatformForm):
         help_text=_("From WooCommerce › Settings › Advanced › REST API, with Read/Write permission."),
     )
     consumer_secret = SecretField(_("Consumer secret"))
+    sends_keys_in_url = forms.BooleanField(
+        label=_("Send the keys in the address"),
+        required=False,
+        help_text=_(
+            "Only if the shop's host drops the Authorization header. "
+            "The keys can then be read in the logs of the shop, its proxy and its CDN."
+        ),
+    )
     webhook_secret = SecretField(
         _("Webhook secret"),
         # WooCommerce decodes HTML entities in it before signing.
@@ -185,6 +193,10 @@ class WooCommerceForm(PlatformForm):
     def clean(self) -> None:
         super().clean()
         self.require(*self.shop_keys)
+        known, entered = self.connection, self.cleaned_data
+        is_undecided = known and known.sends_keys_in_url is None and known.shop_url == entered.get("shop_url")
+        if is_undecided and not entered["sends_keys_in_url"]:
+            del entered["sends_keys_in_url"]  # The box was shown empty, so leaving it so is no choice.
 
 
 class ShopifyForm(PlatformForm):

@@ -30,6 +30,10 @@ def record_credit_currency(connection: Connection, currency: str) -> None:
     _update(connection, credit_currency=currency)
 
 
+def record_where_keys_go(connection: Connection, *, in_url: bool) -> None:
+    _update(connection, sends_keys_in_url=in_url)
+
+
 def record_bad_signature(connection: Connection) -> None:
     """Anyone can cause this. Past the highest count, it writes once a minute at most."""
     now = timezone.now()

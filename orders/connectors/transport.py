@@ -37,8 +37,9 @@ _ssl_context = cache(httpx.create_ssl_context)
 
 Result = TypeVar("Result")
 
-# httpx logs each address, and some hold a key.
-logging.getLogger("httpx").addFilter(lambda record: record.threadName != _THREAD_NAME)
+# httpx logs each address, and some hold a key. httpcore logs the answer's headers, which repeat the address.
+for _logger in ("httpx", "httpcore.http11"):
+    logging.getLogger(_logger).addFilter(lambda record: record.threadName != _THREAD_NAME)
 
 
 @dataclass(frozen=True, repr=False)

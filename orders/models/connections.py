@@ -35,6 +35,9 @@ class Connection(models.Model):
     shop_url = models.CharField(max_length=500, blank=True)
     events_url = models.CharField(max_length=500, blank=True)  # Where changes to vouchers are sent.
     encrypted_secrets = models.TextField(blank=True)
+    # For WooCommerce hosts that drop the Authorization header. NULL on a connection from before this was a
+    # choice, until its shop has shown which it needs.
+    sends_keys_in_url = models.BooleanField(null=True, default=False, db_default=False)
     # Raised when what was learnt from the shop is dropped, so that a call in flight cannot bring it back.
     epoch = models.PositiveIntegerField(default=0)
 

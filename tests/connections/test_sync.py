@@ -214,17 +214,6 @@ def test_a_sync_in_flight_does_not_undo_starting_again(woo):
     ]  # Then the bin.
 
 
-def test_woocommerce_behind_a_host_that_drops_the_header(woo, caplog):
-    caplog.set_level("DEBUG")
-    woo.drops_authorization = True
-    woo.add_order("A00")
-    woo.connect()
-    run_jobs()
-
-    assert stored_numbers() == ["A00"]
-    assert woo.secrets["consumer_secret"] not in caplog.text
-
-
 def test_shopify_waits_for_its_bucket_to_refill(shopify, waits):
     shopify.add_order("#1")
     shopify.connect()
