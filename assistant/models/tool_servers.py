@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db import models
@@ -90,6 +91,11 @@ class ToolServer(models.Model):
     @property
     def program(self) -> dict[str, Any] | None:
         return None if self.address else settings.MCP_PROGRAMS.get(self.name)
+
+    @property
+    def host(self) -> str:
+        """All that a list shows of the address, since some servers take a key in its path or query."""
+        return urlsplit(self.address).netloc
 
     @property
     def is_in_use(self) -> bool:

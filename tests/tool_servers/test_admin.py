@@ -138,6 +138,12 @@ def test_a_program_is_listed_but_cannot_be_edited_or_deleted(admin, remote, sett
     assert not ToolServer.objects.exists()
 
 
+def test_a_key_in_the_address_is_not_shown_to_operators(signed_in):
+    ToolServer.objects.create(name="search", address="https://mcp.example.com/k3y-one/mcp?apiKey=k3y-two")
+    page = signed_in(add_staff("operator", "Operators")).get(LIST).text
+    assert "mcp.example.com" in page and "k3y" not in page
+
+
 def test_operators_read_and_only_admins_change(signed_in, agent, connect, remote):
     server = connect(listed("track"))
     operator, tool = signed_in(add_staff("operator", "Operators")), page_of("acme__track")
