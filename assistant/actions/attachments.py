@@ -64,7 +64,9 @@ def attach_files(
         raise FileTooLarge(
             _("Please send at most %(limit)s files at a time.") % {"limit": limits.FILES_AT_ONCE}
         )
-    by_key = {_key(client_id or uuid.uuid4().hex, place): file for place, file in enumerate(files)}
+    by_key = {
+        _key(conversation, client_id or uuid.uuid4().hex, place): file for place, file in enumerate(files)
+    }
     sending, readings = Sending(), dict[str, Reading]()
     stored = set(
         conversation.entries.filter(idempotency_key__in=by_key).values_list("idempotency_key", flat=True)
@@ -137,9 +139,9 @@ def _check_room(conversation: Conversation, ahead: int = 0) -> None:
         raise FileRefused(_("This conversation has reached its limit of %(limit)s files.") % {"limit": limit})
 
 
-def _key(client_id: str, place: int) -> str:
+def _key(conversation: Conversation, client_id: str, place: int) -> str:
     """Unlike any message's, since a client may give a text and its files the same id."""
-    return f"file:{idempotency_key(f'{place}:{client_id}')[:59]}"
+    return f"file:{idempotency_key(conversation, f'{place}:{client_id}')[:59]}"
 
 
 def _name_of(file: UploadedFile) -> str:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from assistant import limits
-from assistant.actions.conversations import append, lock_conversation, raise_epoch
+from assistant.actions.conversations import append, lock_conversation, lock_to_write_in, raise_epoch
 from assistant.actions.outbox import queue_mail
 from assistant.actions.visits import promote_visit
 from assistant.models import Code, Conversation, Event, Mail, Visit
@@ -31,7 +31,7 @@ class CodeRefused(Exception):
 @transaction.atomic
 def send_code(visit: Visit, conversation: Conversation, email: str, *, actor: Actor, address: str) -> Code:
     """The same for every address, known to the shop or not. It replaces the visit's earlier code."""
-    conversation, email = lock_conversation(conversation), stored_email(email)
+    conversation, email = lock_to_write_in(conversation), stored_email(email)
     Visit.objects.select_for_update().filter(pk=visit.pk).first()
     limits.count_code(email, address)
     Code.objects.filter(visit=visit).delete()
@@ -39,7 +39,7 @@ def send_code(visit: Visit, conversation: Conversation, email: str, *, actor: Ac
         visit=visit, email=email, tries_left=TRIES, expires_at=timezone.now() + CODE_LIFETIME
     )
     append(conversation, Event.CODE_SENT, actor=actor)
-    queue_mail(Mail.Kind.CODE, email, language=conversation.language, code=code)
+    queue_mail(Mail.Kind.CODE, email, language=conversation.language, code=code, conversation=conversation)
     return code
 
 

@@ -87,7 +87,7 @@ def reply_as_staff(
 ) -> None:
     """Replying takes the conversation over. It answers only the messages up to the position that was seen."""
     text = checked_text(text, MAX_MESSAGE_CHARACTERS)
-    key = _key(Event.STAFF_REPLIED, client_id, text)
+    key = _key(conversation, Event.STAFF_REPLIED, client_id, text)
     if _is_stored(lock_conversation(conversation), key):
         return
     conversation = take_over(conversation, actor=actor)
@@ -108,7 +108,7 @@ def mark_answered(conversation: Conversation, seen_position: int | None) -> None
 def leave_note(conversation: Conversation, text: str, *, actor: Actor, client_id: str = "") -> None:
     """For colleagues only. It takes nothing over and leaves the epoch alone, so a running turn goes on."""
     text = checked_text(text, MAX_MESSAGE_CHARACTERS)
-    conversation, key = lock_to_write_in(conversation), _key(Event.STAFF_NOTED, client_id, text)
+    conversation, key = lock_to_write_in(conversation), _key(conversation, Event.STAFF_NOTED, client_id, text)
     if not _is_stored(conversation, key):
         append(conversation, Event.STAFF_NOTED, actor=actor, idempotency_key=key, content={"text": text})
         conversation.save()
@@ -151,9 +151,9 @@ def _refuse_if_a_colleagues(conversation: Conversation, actor: Actor) -> None:
         raise HandoverConflict(_("A colleague has this conversation. Take it over from them first."))
 
 
-def _key(event: Event, client_id: str, text: str) -> str:
+def _key(conversation: Conversation, event: Event, client_id: str, text: str) -> str:
     """With the text, since an agent who gets no receipt may reword it, and that is another message."""
-    return idempotency_key(client_id and f"{event}:{client_id}:{text}")
+    return idempotency_key(conversation, client_id and f"{event}:{client_id}:{text}")
 
 
 def _is_stored(conversation: Conversation, key: str) -> bool:

@@ -16,9 +16,10 @@ MAX_MESSAGE_CHARACTERS = 4000
 MAX_CLIENT_ID_CHARACTERS = 200
 
 
-def idempotency_key(client_id: str) -> str:
-    """A digest, since the id is outside text and the key is kept for good."""
-    return hashlib.sha256(client_id.encode(errors="surrogatepass")).hexdigest() if client_id else ""
+def idempotency_key(conversation: Conversation, client_id: str) -> str:
+    """A salted digest, since the id is outside text and the key is kept for good."""
+    salted = conversation.salt + client_id
+    return hashlib.sha256(salted.encode(errors="surrogatepass")).hexdigest() if client_id else ""
 
 
 @precompiled
@@ -41,7 +42,7 @@ def post_message(
     """Store a customer's message, once per `client_id`. From here on it gets an answer or a handoff."""
     text = checked_text(text, MAX_MESSAGE_CHARACTERS)
     conversation = lock_to_write_in(conversation)
-    key = idempotency_key(client_id)
+    key = idempotency_key(conversation, client_id)
     if key and (stored := _stored_with(conversation.chain_key, key).first()):
         return stored
     limits.count_message(conversation.owner, address)

@@ -98,6 +98,8 @@ def mark_handled(withdrawal: Withdrawal, *, actor: Actor, request: Request | Non
     if withdrawal.handled_at is None:
         withdrawal.handled_at, withdrawal.handled_by_id = timezone.now(), actor.id
         withdrawal.request = request or withdrawal.request
+        if withdrawal.is_erased:
+            withdrawal.erase_terms()
         withdrawal.save()
         _audit(withdrawal, Event.WITHDRAWAL_HANDLED, actor)
 

@@ -69,7 +69,7 @@ class WithdrawalAdmin(SearchesEachSpelling, PageAdmin):
                 mark_handled(withdrawal, actor=actor_of(request))
                 return redirect("admin:assistant_withdrawal_changelist")
             if step == "link":
-                link_order(withdrawal, _chosen_order(request), actor=actor_of(request))
+                link_order(withdrawal, _chosen_order(request, withdrawal), actor=actor_of(request))
                 return redirect(request.path)
             if order and units.is_valid():
                 return _make_return(request, withdrawal, order, units.quantities)
@@ -97,22 +97,34 @@ def _written(withdrawal: Withdrawal) -> list[str]:
     if not (withdrawal.is_possible and withdrawal.request and withdrawal.request.conversation):
         return []
     typed = withdrawal.request.conversation.entries.filter(event=Event.MESSAGE_RECEIVED)
-    return [each.text for each in typed.order_by("-position")[:QUOTED_MESSAGES] if each.text][::-1]
+    return [
+        each.text
+        for each in typed.order_by("-position")[:QUOTED_MESSAGES]
+        if each.text and not each.is_erased
+    ][::-1]
 
 
 def _candidates(sought: str, withdrawal: Withdrawal) -> QuerySet[Order]:
     """By what staff typed, as a number or an address, and by the statement's own address."""
     numbers = {prefix + sought.removeprefix("#") for prefix in ("", "#")}
     is_close = Q(number__in=numbers) | Q(customer__email__in=spellings(sought) + spellings(withdrawal.email))
-    return _real_orders().filter(is_close).select_related("customer").order_by("-ordered_on")[:LISTED_ORDERS]
+    if withdrawal.is_erased:
+        is_close |= Q(customer=withdrawal.customer_id)
+    return (
+        _real_orders(withdrawal)
+        .filter(is_close)
+        .select_related("customer")
+        .order_by("-ordered_on")[:LISTED_ORDERS]
+    )
 
 
-def _chosen_order(request: HttpRequest) -> Order:
-    return get_object_or_404(_real_orders(), pk=whole_number(request.POST.get("order")) or 0)
+def _chosen_order(request: HttpRequest, withdrawal: Withdrawal) -> Order:
+    return get_object_or_404(_real_orders(withdrawal), pk=whole_number(request.POST.get("order")) or 0)
 
 
-def _real_orders() -> QuerySet[Order]:
-    return Order.objects.filter(customer__isnull=False, customer__trial_of=None, erased_at=None)
+def _real_orders(withdrawal: Withdrawal) -> QuerySet[Order]:
+    may_be_meant = Q(erased_at=None) | Q(customer=withdrawal.customer_id)
+    return Order.objects.filter(may_be_meant, customer__isnull=False, customer__trial_of=None)
 
 
 def _returnable(withdrawal: Withdrawal, order: Order | None) -> list[tuple[Line, int, int]]:

@@ -25,7 +25,7 @@ GROUPS = {
         "view_dashboard",
     ],
 }
-GROUPS["Operators"] += ["export_customer", "erase_customer"]
+GROUPS["Operators"] += ["export_customer", "erase_customer", "erase_conversation"]
 
 
 def add_first_rows(using: str, **_: Any) -> None:

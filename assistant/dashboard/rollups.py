@@ -16,7 +16,7 @@ from assistant.dashboard.vouchers import count_vouchers
 from assistant.models import Bookmark, Dashboard, Episode, ReturnedProduct
 
 JOB = "indexing.rollups"
-VERSION = 1  # Raise it when a definition changes: every shop then counts its log again.
+VERSION = 2  # Raise it when a definition changes: every shop then counts its log again.
 BATCH_ENTRIES = 2000
 BATCH_SILENT = 200
 BATCHES_A_PAGE = 3
@@ -54,6 +54,14 @@ def is_behind() -> bool:
 def ask_if_behind() -> None:
     if is_behind():
         jobs.enqueue(JOB, "all")
+
+
+@transaction.atomic
+def start_again() -> None:
+    """Drop every figure now, and count the log again in the background."""
+    Bookmark.objects.update(recipe="")
+    _lock_bookmark(may_wait=True).save()
+    jobs.enqueue(JOB, "all")
 
 
 @jobs.job(JOB)

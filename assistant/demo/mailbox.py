@@ -9,6 +9,7 @@ from email import message_from_bytes, policy
 from email.message import EmailMessage as ParsedMessage
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.core.mail import EmailMessage
@@ -20,7 +21,9 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
-from assistant.rights.mentions import Names, erasing_mentions
+from assistant.rights.conversations import erasing_mails
+from assistant.rights.mentions import erasing_mentions
+from assistant.rights.names import Names
 
 KEPT_MAILS = 50
 # Our links stand alone on their line. What people typed is quoted or indented, so it stays text.
@@ -46,6 +49,13 @@ def delete_mails_about(names: Names, **_: Any) -> None:
         message = _read(number)
         body = message.get_body() if message else None
         if message and body and names.are_in(f"{message['To']}\n{message['Subject']}\n{body.get_content()}"):
+            (_folder() / f"{number}.eml").unlink(missing_ok=True)
+
+
+@receiver(erasing_mails)
+def delete_mails(mail_ids: list[UUID], **_: Any) -> None:
+    for number in _numbers():
+        if (message := _read(number)) and any(str(each) in message["Message-ID"] for each in mail_ids):
             (_folder() / f"{number}.eml").unlink(missing_ok=True)
 
 

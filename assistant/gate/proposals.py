@@ -39,7 +39,8 @@ _STAFF_CARD_STANDS = (
 
 
 def propose(caller: Caller, tool: Tool, arguments: Json) -> Json:
-    if lock_customer(caller.customer.pk).erased_at:
+    # A withdrawal that was stated before the erasure is still owed its return.
+    if lock_customer(caller.customer.pk).erased_at and not caller.stated_at:
         raise Refusal("customer_not_found", "This customer has been erased.")
     terms = tool.assess(caller, **arguments)
     request = draft_request(caller, tool.spec.name, arguments, terms)

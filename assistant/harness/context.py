@@ -68,6 +68,12 @@ class Context:
     def digest(self) -> str:
         return hashlib.sha256(ascii([self.preamble.digest, self.prompt.messages]).encode()).hexdigest()
 
+    def salted(self, digest: str) -> str:
+        """With the salts of its notes and files: they can be erased before the call that keeps the digest."""
+        salts = "".join(each.payload.salt for each in self.notes.versions if not each.is_erased)
+        salts += "".join(each.file_salts for each in self.history.exchanges)
+        return hashlib.sha256(f"{salts}{digest}".encode()).hexdigest() if salts else digest
+
     @property
     def is_cut(self) -> bool:
         return any(self.cut(message) is not message for message in self.history.messages)

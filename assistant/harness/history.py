@@ -29,6 +29,7 @@ class Exchange:
     position: int
     covers: int
     messages: list[Message]
+    file_salts: str = ""
 
 
 class History:
@@ -44,6 +45,7 @@ class History:
         self._orders: Json | None = None  # As last told in the turns that the summary has replaced.
         # What arrives during a turn waits for the next, so nothing comes between a call and its result.
         self._waiting: list[Message] = []
+        self._waiting_salts = ""
         self._heard_position = 0
         self._if_interrupted = _NOT_RUN  # What to say of the first unanswered call.
         for entry in entries:
@@ -72,6 +74,8 @@ class History:
             return
         if entry.event in (Event.MESSAGE_RECEIVED, Event.FILE_ATTACHED):
             self._heard_position = entry.position
+        if entry.event == Event.FILE_ATTACHED and not entry.is_erased:
+            self._waiting_salts += entry.payload.salt
         if entry.event == Event.REQUEST_SENT and entry.actor_kind == "assistant":
             self._if_interrupted = _CUT_SHORT
         if entry.event == Event.TURN_STARTED:
@@ -100,8 +104,10 @@ class History:
         """Each is an exchange of its own, so that a long talk with staff can be summed up like any other."""
         while self.unanswered:
             self._answer(self._if_interrupted)
-        self.exchanges.append(Exchange(entry.position, self._heard_position, self._waiting))
-        self._waiting = []
+        self.exchanges.append(
+            Exchange(entry.position, self._heard_position, self._waiting, self._waiting_salts)
+        )
+        self._waiting, self._waiting_salts = [], ""
 
     def _start_turn(self, entry: Entry) -> None:
         while self.unanswered:
@@ -109,8 +115,8 @@ class History:
         news = {} if entry.is_erased else dict(entry.content)
         orders = [Fact("orders", news.pop("orders"))] if "orders" in news else []
         messages = [*orders, _turn_fact(entry.data, news), *self._waiting]
-        self.exchanges.append(Exchange(entry.position, entry.data["covers"], messages))
-        self._waiting = []
+        self.exchanges.append(Exchange(entry.position, entry.data["covers"], messages, self._waiting_salts))
+        self._waiting, self._waiting_salts = [], ""
 
     def _add_reply(self, entry: Entry) -> None:
         if entry.data.get("prefix") != self.prefix:

@@ -86,7 +86,8 @@ def _patience_seconds(turn: Turn, candidate: Candidate) -> float:
 
 def _proof(context: Context, request_digest: str = "") -> Json:
     """What a rebuild is checked against. A digest can confirm a guess, so it goes where it can be erased."""
-    return {"request_digest": request_digest} if request_digest else {"context_digest": context.digest}
+    name = "request_digest" if request_digest else "context_digest"
+    return {name: context.salted(request_digest or context.digest)}
 
 
 def _describe(candidate: Candidate, usage: Usage) -> Json:

@@ -88,7 +88,11 @@ def _fidelity(model_call: Entry, context: Context, request: Json | None) -> Fide
         "context_digest": context.digest,
         "request_digest": request and request_digest(encoded(request)),
     }
-    matches = [model_call.content[key] == digests[key] for key in digests if key in model_call.content]
+    matches = [
+        model_call.content[key] in (context.salted(digest or ""), digest)  # Earlier releases salted none.
+        for key, digest in digests.items()
+        if key in model_call.content
+    ]
     if matches and all(matches):
         return Fidelity.EXACT
     if _has_erasures(model_call, context):

@@ -74,8 +74,7 @@ def count_guest_message(address: str) -> None:
 @transaction.atomic(savepoint=False)
 def count_code(email: str, address: str) -> None:
     """It spares the mailbox, and leaves whoever guesses 30 chances in a million a day."""
-    name, _at, domain = mailbox(email).rpartition("@")
-    inbox = name.partition("+")[0].replace(".", ""), domain  # Many servers deliver all these as one.
+    inbox = _inbox_of(email)
     message = _("Too many codes were asked for. Please try again later, or ask for a person.")
     hourly = {
         key_of("codes to", inbox): CODES_AN_HOUR,
@@ -83,6 +82,17 @@ def count_code(email: str, address: str) -> None:
     }
     _count(hourly, HOUR, message)
     _count({key_of("codes today to", inbox): CODES_A_DAY}, 24 * HOUR, message)
+
+
+def forget_codes(email: str) -> None:
+    """For an erasure: with the secret key, these rows would confirm the address."""
+    keys = [key_of(name, _inbox_of(email)) for name in ("codes to", "codes today to")]
+    Tally.objects.filter(key__in=keys).delete()
+
+
+def _inbox_of(email: str) -> tuple[str, str]:
+    name, _at, domain = mailbox(email).rpartition("@")
+    return name.partition("+")[0].replace(".", ""), domain  # Many servers deliver all these as one.
 
 
 def count_shop_lookup(customer_id: int) -> None:

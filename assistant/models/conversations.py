@@ -1,3 +1,4 @@
+import secrets
 import uuid
 
 from django.conf import settings
@@ -20,6 +21,10 @@ class Handover(models.TextChoices):
     PAUSED = "paused", _("The assistant is paused")
     CRASHED = "crashed", _("The turn kept failing")
     UNSOLVED = "unsolved", _("The customer says that it is not solved")
+
+
+def new_salt() -> str:
+    return secrets.token_hex(16)
 
 
 class Conversation(models.Model):
@@ -52,6 +57,8 @@ class Conversation(models.Model):
     closed_at = models.DateTimeField(_("closed"), null=True)
     is_solved = models.BooleanField(null=True)  # The customer's own word. A new message clears both.
     erased_at = models.DateTimeField(null=True)  # Its text is gone, and nobody can write in it.
+    # Of its entries' idempotency keys, which are sealed for good. It goes with the text.
+    salt = models.CharField(max_length=32, default=new_salt, db_default="")
 
     # Staff raise the epoch, and a turn that began under a lower one can write nothing more.
     epoch = models.PositiveIntegerField(default=0)
@@ -65,7 +72,10 @@ class Conversation(models.Model):
         verbose_name = _("conversation")
         verbose_name_plural = _("conversations")
         default_permissions = ["view"]
-        permissions = [("reply_conversation", "Can reply to customers")]
+        permissions = [
+            ("reply_conversation", "Can reply to customers"),
+            ("erase_conversation", "Can erase a conversation"),
+        ]
         indexes = [
             models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="due_turns"),
             models.Index(fields=["waiting_since"], condition=~models.Q(handover=""), name="with_staff"),

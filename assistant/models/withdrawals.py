@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from assistant.models.log import ERASED
 from assistant.models.requests import Request
 from orders.mailboxes import spellings
 from orders.models import Customer, Order, Remedy
@@ -64,6 +65,14 @@ class Withdrawal(models.Model):
         emails = spellings(order.customer.email if order.customer else "")
         found = {each.pk: each for email in emails for each in _maybe_about(order.pk, email)}
         return sorted(filter(is_about_it, found.values()), key=lambda each: each.stated_at)
+
+    @property
+    def is_erased(self) -> bool:
+        return self.email == ERASED
+
+    def erase_terms(self) -> None:
+        """What an erasure leaves for as long as it is owed. The caller saves."""
+        self.order_number, self.items = ERASED, self.items and ERASED
 
     @property
     def reference(self) -> str:

@@ -1,17 +1,17 @@
 """Erases one person: all their text, files and names go, and the amounts stay."""
 
+from collections.abc import Sequence
 from datetime import date
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from assistant import audit, live
+from assistant import audit, limits, live
 from assistant.actions.access_tokens import revoke_token
 from assistant.actions.conversations import lock_conversation
 from assistant.actions.outbox import GATHER_MISSED, SEND
-from assistant.actions.withdrawals import mark_handled
-from assistant.gate.requests import SEND_REQUEST, lock_request, save_change
+from assistant.gate.requests import SEND_REQUEST
 from assistant.models import (
     ERASED,
     AccessToken,
@@ -19,14 +19,15 @@ from assistant.models import (
     Event,
     Job,
     MemoryOptOut,
-    Request,
-    Upload,
     Visit,
 )
 from assistant.rights.holdings import Holdings
+from assistant.rights.likely_mentions import MENTIONS, Mention
 from assistant.rights.mentions import erase_mentions
+from assistant.rights.names import Names
+from assistant.rights.owed import cancel_requests, erase_withdrawals
 from assistant.rights.texts import close_chains, close_conversation, delete_payloads, erase_request_texts
-from assistant.uploads import actions as uploads
+from assistant.rights.uploads import discard_own_uploads
 from orders.actions.bulk import among
 from orders.actions.customers import ensure_customer, lock_customer
 from orders.actions.erasure import anonymise_customer, anonymise_orders
@@ -34,15 +35,19 @@ from orders.actors import Actor
 from orders.models import Customer
 
 
-def erase_on_request(holdings: Holdings, *, actor: Actor) -> None:
-    """Safe to repeat. If it is interrupted the customer is still there, to be erased again."""
+def erase_on_request(holdings: Holdings, *, actor: Actor, mentions: Sequence[Mention] = ()) -> None:
+    """Safe to repeat. If it is interrupted the customer is still there, to be erased again.
+
+    The ids of `mentions` go in the log, since nothing will be left to find them by.
+    """
     customer = holdings.customer or ensure_customer(holdings.email)  # The row that keeps the digest.
     if customer.erased_at:
         return
-    _empty_uploads()
+    to_read = {MENTIONS: [str(each.conversation.pk) for each in mentions]} if mentions else {}
     for each in (*holdings.others, customer):
+        discard_own_uploads(Names(each.email, each.name))
         erase_mentions(each, actor=actor)
-        erase_records(each, actor=actor, up_to=timezone.localdate(), cause="request")
+        erase_records(each, actor=actor, up_to=timezone.localdate(), cause="request", **to_read)
         erase_mentions(each, actor=actor)  # What was written about them meanwhile.
 
 
@@ -61,37 +66,23 @@ def erase_records(customer: Customer, *, actor: Actor, up_to: date | None, **cau
         anonymise_customer(each.customer, up_to=up_to)
 
 
-def uploads_with_contents() -> QuerySet[Upload]:
-    return Upload.objects.filter(Q(chunks__isnull=False) | ~Q(findings={})).distinct()
-
-
 def _erase(holdings: Holdings, actor: Actor) -> dict[str, int]:
     assert holdings.customer
     customer = lock_customer(holdings.customer.pk)
-    anonymise_orders(customer)
-    cancelled = _cancel_requests(holdings, actor)
+    cancelled = cancel_requests(holdings.requests_to_cancel, actor=actor)
     for conversation in holdings.conversations.order_by("pk"):
         close_conversation(lock_conversation(conversation))
     _delete_mails_and_jobs(holdings)
     _end_access(holdings, customer, actor)
     chain_keys = holdings.chain_keys  # While the withdrawals still have their address.
-    _erase_withdrawals(holdings, actor)
+    erase_withdrawals(holdings, actor=actor)
+    anonymise_orders(customer)
     close_chains(chain_keys)
     erase_request_texts(holdings.requests)
-    holdings.requests.update(fingerprint="")  # An unsalted digest of the arguments.
     holdings.notes.delete()
     MemoryOptOut.objects.filter(customer=customer).delete()
     files = holdings.files.count()
     return {"texts": delete_payloads(holdings.entries), "files": files, "cancelled_requests": cancelled}
-
-
-def _cancel_requests(holdings: Holdings, actor: Actor) -> int:
-    """Also one that is with another system. If that answers that it was done, the request will say so."""
-    still_open = list(holdings.requests.filter(state__in=Request.OPEN).order_by("pk"))
-    for request in map(lock_request, still_open):
-        request.state = Request.State.CANCELLED
-        save_change(request, Event.REQUEST_CANCELLED, actor=actor, cause="erased")
-    return len(still_open)
 
 
 def _delete_mails_and_jobs(holdings: Holdings) -> None:
@@ -111,22 +102,8 @@ def _end_access(holdings: Holdings, customer: Customer, actor: Actor) -> None:
         live.dismiss_visit(visit_id)
     visits.delete()
     Code.objects.filter(email__in=holdings.emails).delete()
+    limits.forget_codes(holdings.email)
     tokens = AccessToken.objects.filter(customer=customer)
     for token in tokens.order_by("pk"):
         revoke_token(token, actor=actor)
     tokens.update(name=ERASED)
-
-
-def _erase_withdrawals(holdings: Holdings, actor: Actor) -> None:
-    """One that staff have matched to another customer's order stays in their queue, without its words."""
-    for withdrawal in holdings.waiting_withdrawals:
-        mark_handled(withdrawal, actor=actor)
-    holdings.withdrawals.filter(customer=None).update(customer=holdings.customer)
-    holdings.withdrawals.exclude(items="").update(items=ERASED)
-    holdings.withdrawals.update(name=ERASED, email=ERASED, order_number=ERASED)
-
-
-def _empty_uploads() -> None:
-    """All of them, since a workbook cannot be searched. They would have gone within a day."""
-    for upload in uploads_with_contents():
-        uploads.forget_now(upload)

@@ -11,6 +11,10 @@ NOT_CLEARED = _(
     "The customer is erased, but the database's file could not be rewritten, and may keep fragments. "
     "Check the disk space, then run: comptoir customer erase EMAIL --yes"
 )
+CONVERSATION_NOT_CLEARED = _(
+    "The conversation is erased, but the database's file could not be rewritten, and may keep fragments. "
+    "Check the disk space, then run: comptoir conversation erase ID --yes"
+)
 
 
 def overwrite_what_is_deleted() -> None:

@@ -7,10 +7,11 @@ from django.db.models import Q, QuerySet
 
 from assistant import audit
 from assistant.models import Attachment, Conversation, Entry, Mail, Note, Request, Withdrawal
+from assistant.models.requests import RETURN_TOOL
 from orders.actions.bulk import among
 from orders.actions.customers import stored_email
 from orders.mailboxes import spellings
-from orders.models import Customer, Order, Voucher
+from orders.models import Customer, Order, Reason, Voucher
 from orders.models.vouchers import VoucherQuerySet
 
 
@@ -68,6 +69,20 @@ class Holdings:
     @property
     def requests(self) -> QuerySet[Request]:
         return Request.objects.filter(self._theirs)
+
+    @property
+    def owed_requests(self) -> QuerySet[Request]:
+        """Confirmed withdrawals that await approval. An erasure leaves them there."""
+        return self.requests.filter(
+            state=Request.State.AWAITING_APPROVAL,
+            tool=RETURN_TOOL,
+            arguments__reason=Reason.CHANGED_MIND,
+            customer__trial_of=None,
+        )
+
+    @property
+    def requests_to_cancel(self) -> QuerySet[Request]:
+        return self.requests.filter(state__in=Request.OPEN).exclude(pk__in=self.owed_requests.values("pk"))
 
     @property
     def conversations(self) -> QuerySet[Conversation]:

@@ -1,17 +1,21 @@
 """Deletes the text behind entries and requests, for an erasure and for retention alike."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.dispatch import receiver
 from django.utils import timezone
 
 from assistant import audit, live
 from assistant.actions.conversations import lock_conversation, raise_epoch, stop_waiting
+from assistant.gate.requests import request_changed
 from assistant.models import ERASED, Chain, Conversation, Entry, Event, Payload, Request, Visit
 from orders.actors import Actor
 
 PAYLOADS_AT_ONCE = 500
+_ASKED = ("arguments", "calculation", "fingerprint")
 _RETURN_TERMS = ("items", "reason", "fit")  # Line numbers, quantities and words from a list.
 
 
@@ -33,6 +37,7 @@ def close_chains(keys: Iterable[str]) -> None:
 def close_conversation(locked: Conversation) -> None:
     """Its turn can write nothing more, nobody owes it an answer, and its open pages leave."""
     locked.erased_at = locked.erased_at or timezone.now()
+    locked.salt = ""
     if locked.is_with_staff:
         locked.closed_at = timezone.now()
     locked.handover, locked.assignee = "", None
@@ -63,10 +68,32 @@ def erase_conversation(conversation: Conversation, *, actor: Actor, **cause: obj
 
 
 def erase_request_texts(requests: QuerySet[Request]) -> None:
-    """Under their customer's lock. A return keeps its arithmetic; another tool's may hold anything."""
+    """Under their customer's lock. One that is open keeps what it takes to carry it out, until it ends."""
     for request in requests:
-        kept = _RETURN_TERMS if request.is_return else ()
-        request.arguments = {name: value for name, value in request.arguments.items() if name in kept}
-        request.calculation = request.calculation if request.is_return else {}
         request.staff_reason = request.staff_reason and ERASED
-        request.save(update_fields=["arguments", "calculation", "staff_reason"])
+        _drop_arguments(request)
+        request.save(update_fields=[*_ASKED, "staff_reason"])
+
+
+@receiver(request_changed)
+def finish_erasing(request: Request, **_: Any) -> None:
+    """For a request that has outlived its customer or its conversation."""
+    if request.is_open:
+        return
+    if request.customer.erased_at or (request.conversation and request.conversation.erased_at):
+        _drop_arguments(request)
+        request.save(update_fields=_ASKED)
+
+
+def _drop_arguments(request: Request) -> None:
+    """A return keeps its arithmetic; another tool's arguments may hold anything."""
+    if request.is_return:
+        request.arguments = {
+            name: value for name, value in request.arguments.items() if name in _RETURN_TERMS
+        }
+        if request.is_open and request.order:
+            request.arguments["order_number"] = request.order.number
+    elif not request.is_open:
+        request.arguments, request.calculation = {}, {}
+    if not request.is_open:
+        request.fingerprint = ""  # A digest of the arguments, which would confirm a guess.

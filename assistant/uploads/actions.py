@@ -53,16 +53,6 @@ def discard(upload: Upload) -> None:
         forget_contents(upload)
 
 
-@transaction.atomic
-def forget_now(upload: Upload) -> None:
-    """An import that is running is left to finish, and is forgotten within the hour."""
-    discard(upload)
-    if upload.state == State.IMPORTING:
-        jobs.enqueue(FORGET, upload.pk)
-    else:
-        forget_contents(upload)
-
-
 def forget_contents(upload: Upload) -> None:
     Upload.objects.filter(pk=upload.pk).update(findings={})
     storage.delete(upload, *UploadChunk.Kind)

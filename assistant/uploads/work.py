@@ -113,7 +113,7 @@ def _options(upload: Upload) -> Options:
     if upload.state == State.IMPORTING:  # The mapping that was previewed, whatever has been remembered since.
         seen = upload.findings.get("remembered", {})
         said["remembered"] = {digest: _by_place(columns) for digest, columns in seen.items()}
-    return Options(**said)
+    return Options(**said, received_at=upload.uploaded_at)
 
 
 def _by_place(columns: dict[str, str]) -> dict[int, str]:

@@ -45,6 +45,8 @@ def numbers_erased(records: Iterable[OrderRecord]) -> set[str]:
     days = dict(erased.values_list("erased_key").annotate(Max("erased_up_to")))
     if not days:
         return set()
+    asked = erased.exclude(erased_up_to=None)  # Retention yields to an order that it did not know of.
+    times = dict(asked.values_list("erased_key").annotate(Max("erased_at")))
     # An order has no time of day, so on the day of the erasure only those that were stored count.
     stored = Order.objects.filter(customer__in=erased).values_list(
         "customer__erased_key", "number", "shop_id"
@@ -57,6 +59,7 @@ def numbers_erased(records: Iterable[OrderRecord]) -> set[str]:
         if key in days
         and (
             record.ordered_on < (days[key] or date.min)
+            or (record.received_at and key in times and record.received_at < times[key])
             or (key, bare_number(record.number)) in numbers
             or (key, record.shop_id) in shop_ids
         )

@@ -60,6 +60,8 @@ class OrderRecord:
 
     shop_id: str = ""
     shop_updated_at: datetime | None = None
+    # Set if its file has waited. Whoever has asked to be erased since then stays out, whatever its date.
+    received_at: datetime | None = None
 
     @property
     def items_cents(self) -> int:

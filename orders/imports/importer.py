@@ -1,9 +1,11 @@
 """Runs an import, and accounts for every row."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -13,6 +15,7 @@ from django.db import connection
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from orders.actions.erasure import erased_at_address
 from orders.actions.orders import (
     Effect,
     ErasedOrder,
@@ -42,6 +45,7 @@ DEFAULT_SOURCE = "shop"
 BATCH_ORDERS, BATCH_ORDERS_ON_SQLITE, BATCH_LINES = 1000, 100, 4000
 _ORDERS_NAMED_IN_A_WARNING = 5
 _SAMPLES_PER_COLUMN = 3
+_LONGEST_ADDRESS = 254
 
 _Outcomes = Iterator[tuple[OrderRecord, object]]
 
@@ -83,7 +87,7 @@ def import_stream(
             if header and header.is_remembered:
                 report.remembered = {header.digest: header.chosen}
                 report.warnings.append(habits.say_what_was_remembered(header))
-            for batch, outcomes in _stored(_batches(reading.drafts), twins, lanes):
+            for batch, outcomes in _stored(_batches(reading.drafts), twins, lanes, options.received_at):
                 _account_for(batch, outcomes, report, warned)
                 on_progress(report)
     except FileRefused as refusal:
@@ -120,12 +124,19 @@ class _Warned:
 def _columns(table: Table | None) -> list[Column]:
     if table is None:
         return []
-    columns = []
+    columns, rows = [], [row for row in table.first_rows if not _is_of_someone_erased(row)]
     for index, header in enumerate(table.header.cells[: limits.COLUMNS_SHOWN]):
-        cells = (excerpt(tidy(row[index])) for row in table.first_rows if index < len(row))
+        cells = (excerpt(tidy(row[index])) for row in rows if index < len(row))
         samples = list(dict.fromkeys(filter(None, cells)))[:_SAMPLES_PER_COLUMN]
         columns.append(Column(excerpt(tidy(header)), table.header.columns.get(index, ""), samples))
     return columns
+
+
+def _is_of_someone_erased(row: Sequence[str]) -> bool:
+    written = (
+        each for cell in row if "@" in cell for each in re.split(r"[\s,;<>]+", tidy(cell)[:_LONGEST_ADDRESS])
+    )
+    return any(erased_at_address(each).exists() for each in written if "@" in each)
 
 
 def _batches(drafts: Iterable[Draft]) -> Iterator[list[Draft]]:
@@ -142,12 +153,14 @@ def _batches(drafts: Iterable[Draft]) -> Iterator[list[Draft]]:
 
 
 def _stored(
-    batches: Iterable[list[Draft]], twins: Twins, lanes: Lanes
+    batches: Iterable[list[Draft]], twins: Twins, lanes: Lanes, received_at: datetime | None
 ) -> Iterator[tuple[list[Draft], _Outcomes]]:
     """Each batch with its outcomes. The next is begun before one is waited for, so the lanes never idle."""
 
     def start(batch: list[Draft]) -> Callable[[], tuple[list[Draft], _Outcomes]]:
         records = twins.under_stored_numbers([draft.record for draft in batch if draft.record])
+        if received_at:
+            records = [replace(record, received_at=received_at) for record in records]
         wait = lanes.start(records)
         return lambda: (batch, zip(records, wait(), strict=True))
 
@@ -174,7 +187,11 @@ def _account_for(
             )
             report.skipped += _skipped_rows(draft, {draft.row_numbers[0]: reason})
             continue
-        report.count(record, outcome if isinstance(outcome, Saved) else None)
+        report.count(
+            record,
+            outcome if isinstance(outcome, Saved) else None,
+            is_shown=not isinstance(outcome, ErasedOrder),
+        )
         if isinstance(outcome, ErasedOrder):
             warned[_("Orders left out, since their customer was erased.")].add(record.number)
         elif isinstance(outcome, OutdatedOrder):

@@ -1,5 +1,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 
 
 @dataclass(frozen=True)
@@ -16,3 +17,4 @@ class Options:
     may_change_owners: bool = False
     # What was chosen for earlier files, by the digest of their headers. None looks up the source's.
     remembered: Mapping[str, Mapping[int, str]] | None = None
+    received_at: datetime | None = None  # If the file has waited since. See `OrderRecord.received_at`.

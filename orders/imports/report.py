@@ -68,10 +68,10 @@ class Report:
     first_orders: list[Outline] = field(default_factory=list)
     rows_done: int = 0
 
-    def count(self, record: OrderRecord, saved: Saved | None) -> None:
+    def count(self, record: OrderRecord, saved: Saved | None, *, is_shown: bool) -> None:
         """An order that was not saved, since what is stored is newer, counts as the file has it."""
         order = saved.order if saved else record
-        if len(self.first_orders) < _ORDERS_SHOWN:
+        if is_shown and len(self.first_orders) < _ORDERS_SHOWN:
             item, others = f"{record.lines[0].quantity} × {record.lines[0].title}", len(record.lines) - 1
             state = (order.status, order.total_cents, order.currency, order.ordered_on)
             self.first_orders.append(Outline(record.number, record.name, record.email, *state, item, others))

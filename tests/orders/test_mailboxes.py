@@ -16,7 +16,7 @@ from assistant.actions.withdrawals import state_withdrawal
 from assistant.identity.tokens import read_token, sign_token
 from assistant.models import Mail, Withdrawal
 from assistant.rights.erasure import erase_records
-from assistant.rights.mentions import Names
+from assistant.rights.names import Names
 from orders.actions.customers import Erased, ensure_customer, stored_email
 from orders.actors import SYSTEM
 from orders.mailboxes import mailbox as mailbox_of

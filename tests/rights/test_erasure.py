@@ -38,7 +38,7 @@ from assistant.models import (
 from assistant.rights import erasure
 from assistant.rights.export import Export
 from assistant.rights.holdings import Holdings
-from assistant.rights.mentions import Names
+from assistant.rights.names import Names
 from assistant.runtime.turns import run_due_turn
 from assistant.shop.refresh import fetch_order
 from assistant.shop.sync import request_order
@@ -51,7 +51,7 @@ from orders.models import Connection, Customer, Order, SkippedOrder, Voucher
 from tests.support.customers import Chat, token
 from tests.support.environment import ON_POSTGRESQL
 from tests.support.jobs import run_jobs
-from tests.support.markers import Person, stored_files, stored_rows, traces_of
+from tests.support.markers import Person, digests_of, digests_stored, stored_files, stored_rows, traces_of
 from tests.support.mock_woocommerce import MockWooCommerce
 from tests.support.outside_tools import ask
 from tests.support.scripted import Pause, say
@@ -115,11 +115,19 @@ def test_no_table_and_no_file_keeps_a_trace_and_the_log_verifies(
     assert ".eml" in traces_of(person, stored_files())
     assert ON_POSTGRESQL or {".sqlite3", ".sqlite3-wal"} & traces_of(person, stored_files()).keys()
 
+    texts = person.guessable_texts()
+    assert digests_of(texts) & digests_stored()
+
     told = erase(person.email.upper())
 
-    assert "Requests cancelled: 2. Withdrawals closed: 2. Vouchers left to settle: 1." in told
+    assert "Requests cancelled: 2. Withdrawals still owed: 2. Vouchers left to settle: 1." in told
+    owed = {person.word("number"), person.word("items")}
+    assert traces_of(person, stored_rows()) == {"assistant_withdrawal": owed}
+    in_files = set().union(*traces_of(person, stored_files()).values())
+    assert in_files <= {person.word("number") + person.word("items")}  # Side by side, in their row.
+    assert digests_of(texts) & digests_stored() == set()
+    person.have_withdrawals_handled()
     assert traces_of(person, stored_rows()) == {}
-    assert traces_of(person, stored_files()) == {}
     call_command("audit", "verify", stdout=StringIO())
     assert amounts() == sums
     assert copy_of(other) == others and person.marker not in json.dumps(others).lower()
@@ -184,7 +192,7 @@ def test_someone_known_only_by_a_withdrawal_is_erased_too(transactional_db):
     erase()
 
     assert not is_stored(EMAIL) and not is_stored("Ana Roy")
-    assert not Withdrawal.objects.waiting().exists()
+    assert Withdrawal.objects.waiting().get().order_number == "7"
 
 
 def test_an_interrupted_erasure_leaves_the_customer_whole_to_be_erased_again(chat, monkeypatch):

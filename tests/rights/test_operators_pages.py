@@ -50,6 +50,7 @@ def test_they_keep_and_show_nothing_of_an_erased_customer(administrator, model, 
     assert ReturnedProduct.objects.exists() and traces_of(person, read_everything(desk))
 
     erase(person.email)
+    person.have_withdrawals_handled()
 
     assert traces_of(person, read_everything(desk)) == {}
     assert traces_of(person, stored_rows()) == {}

@@ -1,5 +1,6 @@
 """Leaves a customer's marker strings wherever the product stores text, and searches everywhere for them."""
 
+import hashlib
 import json
 import re
 import subprocess
@@ -19,11 +20,11 @@ from assistant.actions.access_tokens import make_token
 from assistant.actions.examples import save_example
 from assistant.actions.messages import post_message
 from assistant.actions.trials import start_trial
-from assistant.actions.withdrawals import state_withdrawal
+from assistant.actions.withdrawals import mark_handled, state_withdrawal
 from assistant.api.mcp import calls as mcp
 from assistant.memory.notes import correct_note
 from assistant.memory.switch import switch_memory
-from assistant.models import Code, Conversation, Event, Request
+from assistant.models import Code, Conversation, Event, Request, Withdrawal
 from assistant.uploads import actions as uploads
 from orders.actions.connections import record_error, record_skip
 from orders.actions.orders import LineRecord
@@ -62,6 +63,16 @@ class Person:
         run_jobs()
         self._leave_work_open()
         return self
+
+    def have_withdrawals_handled(self):
+        for withdrawal in Withdrawal.objects.waiting().filter(customer=self.customer):
+            mark_handled(withdrawal, actor=self._actor)
+
+    def guessable_texts(self):
+        """What someone with the database could try, also in the forms in which it is digested."""
+        asked = [[each.tool, each.arguments] for each in self.customer.requests.all()]
+        texts = {*self.words, self.email, self.name, *(json.dumps(each, sort_keys=True) for each in asked)}
+        return texts | {f"0:{each}" for each in texts}
 
     def _buy(self):
         engraved = [LineRecord(f"Mug for {self.name}", 1, 30_00)]
@@ -165,6 +176,16 @@ def traces_of(person, places):
         if words := re.findall(f"{person.marker}[a-z]*", text.lower()):
             found.setdefault(place, set()).update(words)
     return found
+
+
+def digests_of(texts):
+    """Their first 16 digits, since a digest can be stored cut short."""
+    kinds = ("md5", "sha1", "sha256", "sha512")
+    return {hashlib.new(kind, text.encode()).hexdigest()[:16] for text in texts for kind in kinds}
+
+
+def digests_stored():
+    return {found[:16] for _table, row in stored_rows() for found in re.findall("[0-9a-f]{16,}", row)}
 
 
 def _as_text(value):

@@ -20,13 +20,14 @@ from assistant.backoffice.inbox.returns import ReturnPage
 from assistant.backoffice.inbox.saved_replies import replies_for
 from assistant.backoffice.inbox.summary import Summary, records_of
 from assistant.backoffice.pages import actor_of, name_of, require, staff_of, whole_number
+from assistant.backoffice.rights.conversations import ErasurePage
 from assistant.backoffice.trace.pages import TracePages
 from assistant.backoffice.transcripts import StaffTimeline, lengths_of, record_transcript_reading
 from assistant.models import Conversation
 from orders.queries import orders_of
 
 
-class ConversationAdmin(TracePages):
+class ConversationAdmin(ErasurePage, TracePages):
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.return_view)
         ours = path("<uuid:object_id>/return/<int:order_id>/", view, name="assistant_conversation_return")

@@ -13,16 +13,18 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from assistant.backoffice.pages import PageAdmin, actor_of, require
-from assistant.models import Request
 from assistant.rights import free_pages
-from assistant.rights.erasure import erase_on_request, uploads_with_contents
+from assistant.rights.erasure import erase_on_request
 from assistant.rights.export import Export
 from assistant.rights.holdings import Holdings
+from assistant.rights.likely_mentions import left_after_erasure, likely_mentions
+from assistant.rights.uploads import pending_uploads
 from orders.admin import CustomerAdmin
 from orders.mailboxes import mailbox
 from orders.models import Customer
 
 LISTED = 20
+SEARCHED_MESSAGES = 100_000
 _PAGE = "admin:orders_customer_change"
 
 
@@ -63,8 +65,14 @@ class CustomerRightsAdmin(PageAdmin, CustomerAdmin):
         if request.method == "POST":
             return HttpResponse(status=403)
         counts = _counts(Holdings.of(customer))
+        mentions = left_after_erasure([customer]) if customer.erased_at else []
         return self.page(
-            request, "backoffice/rights/customer.html", title=str(customer), customer=customer, counts=counts
+            request,
+            "backoffice/rights/customer.html",
+            title=str(customer),
+            customer=customer,
+            counts=counts,
+            mentions=mentions,
         )
 
     def export_view(self, request: HttpRequest, object_id: str) -> Any:
@@ -81,8 +89,9 @@ class CustomerRightsAdmin(PageAdmin, CustomerAdmin):
             return redirect(_PAGE, customer.pk)
         holdings = Holdings.of(customer)
         form = ErasureForm(request.POST if request.method == "POST" else None, customer)
+        search = likely_mentions(holdings, most_messages=SEARCHED_MESSAGES)
         if form.is_valid():
-            erase_on_request(holdings, actor=actor_of(request))
+            erase_on_request(holdings, actor=actor_of(request), mentions=search.mentions)
             if free_pages.clear_files(rewrite=True):
                 messages.success(request, gettext("The customer is erased."))
             else:
@@ -95,7 +104,10 @@ class CustomerRightsAdmin(PageAdmin, CustomerAdmin):
             customer=customer,
             form=form,
             counts=_counts(holdings),
-            has_uploads=uploads_with_contents().exists(),
+            has_uploads=pending_uploads().exists(),
+            search=search,
+            mentions=search.mentions,
+            searched_messages=SEARCHED_MESSAGES,
             **_still_open(holdings),
         )
 
@@ -106,9 +118,9 @@ def _counts(holdings: Holdings) -> dict[str, int]:
 
 
 def _still_open(holdings: Holdings) -> dict[str, Any]:
-    requests = holdings.requests.filter(state__in=Request.OPEN).select_related("order")
     kinds: dict[str, QuerySet[Any]] = {
-        "open_requests": requests.order_by("proposed_at"),
+        "open_requests": holdings.requests_to_cancel.select_related("order").order_by("proposed_at"),
+        "owed_requests": holdings.owed_requests.select_related("order").order_by("proposed_at"),
         "open_withdrawals": holdings.waiting_withdrawals.order_by("stated_at"),
         "open_vouchers": holdings.unsettled_vouchers.order_by("issued_at"),
         "open_conversations": holdings.conversations.exclude(handover="").order_by("active_at"),

@@ -1,17 +1,20 @@
 import json
 import re
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from assistant.actions.texts import storable
-from assistant.models import Request
 from assistant.rights import free_pages
 from assistant.rights.erasure import erase_on_request
 from assistant.rights.export import Export
 from assistant.rights.holdings import Holdings
+from assistant.rights.likely_mentions import Mention, Search, left_after_erasure, likely_mentions
 from orders.actions.erasure import erased_at_address
 from orders.actors import SYSTEM
 
@@ -43,27 +46,62 @@ class Command(BaseCommand):
 
     def _erase(self, holdings: Holdings, *, is_confirmed: bool, as_json: bool) -> None:
         still_open = {
-            "requests": holdings.requests.filter(state__in=Request.OPEN).count(),
-            "withdrawals": holdings.waiting_withdrawals.count(),
+            "requests": holdings.requests_to_cancel.count(),
+            "withdrawals": holdings.waiting_withdrawals.count() + holdings.owed_requests.count(),
             "vouchers": holdings.unsettled_vouchers.count(),
         }
+        was_erased = holdings.is_empty
+        search = (
+            Search(left_after_erasure(erased_at_address(holdings.email)))
+            if was_erased
+            else likely_mentions(holdings)
+        )
         if not is_confirmed:
             warning = _(
                 "Nothing was erased. Add --yes to erase this customer for good. Open requests to cancel: "
-                "%(requests)s. Withdrawals to close: %(withdrawals)s. Vouchers left to settle: %(vouchers)s."
+                "%(requests)s. Withdrawals still owed: %(withdrawals)s. "
+                "Vouchers left to settle: %(vouchers)s."
             )
-            raise CommandError(warning % still_open)
-        if holdings.is_empty:
+            raise CommandError("\n".join([warning % still_open, *_listed(search)]))
+        if was_erased:
             told = _("This customer was already erased.")
         else:
-            erase_on_request(holdings, actor=SYSTEM)
+            erase_on_request(holdings, actor=SYSTEM, mentions=search.mentions)
             told = _(
-                "The customer is erased. Requests cancelled: %(requests)s. Withdrawals closed: "
+                "The customer is erased. Requests cancelled: %(requests)s. Withdrawals still owed: "
                 "%(withdrawals)s. Vouchers left to settle: %(vouchers)s."
             )
         if not free_pages.clear_files(rewrite=True):
             raise CommandError(str(free_pages.NOT_CLEARED))
-        self.stdout.write(json.dumps({"erased": True, "open": still_open}) if as_json else told % still_open)
+        mentions = [
+            {"conversation": str(each.conversation.pk), "clues": each.clues, "url": _url(each)}
+            for each in search.mentions
+        ]
+        result = {
+            "erased": True,
+            "open": still_open,
+            "mentions": mentions,
+            "unlisted_mentions": search.unlisted,
+        }
+        self.stdout.write(json.dumps(result) if as_json else "\n".join([told % still_open, *_listed(search)]))
+
+
+def _listed(search: Search) -> Iterator[str]:
+    if search.mentions:
+        yield _(
+            "These other conversations may mention them. Read each with “comptoir conversation show ID”, "
+            "and erase it with “comptoir conversation erase ID --yes”."
+        )
+    for each in search.mentions:
+        yield f"  {each.conversation.pk}  {_url(each)}  {each.why}".rstrip()
+    if search.unlisted:
+        yield _("Not listed: %(count)s more.") % {"count": search.unlisted}
+
+
+def _url(mention: Mention) -> str:
+    return settings.PUBLIC_URL + reverse(
+        "admin:assistant_conversation_change", args=[mention.conversation.pk]
+    )
 
 
 def _as_ascii(piece: str) -> str:
