@@ -11,12 +11,12 @@ from typing import Any
 from django.db import connection
 from django.utils import timezone
 
+from assistant.audit.batches import in_batches
 from assistant.audit.finding import Filters, Walk
 from assistant.audit.finding.filters import decision_of
 from assistant.audit.finding.walk import entries_at
 from assistant.audit.seals import sealed_time
 from assistant.audit.trail import SHOP_CHAIN, record, staff_chain
-from assistant.audit.verification import in_batches
 from assistant.models import ERASED, Entry, Event
 from orders.actors import Actor
 from orders.money import plain_amount

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 
 from assistant.models import Checkpoint, Entry, Payload
 
@@ -23,7 +24,13 @@ def is_payload_of(entry: Entry, payload: Payload) -> bool:
     return len(payload.salt) == 2 * SALT_BYTES and payload_digest(payload.salt, payload.text) == entry.digest
 
 
+def fingerprint(secret: str) -> str:
+    return hmac.new(secret.encode(), b"fingerprint-1", "sha256").hexdigest()
+
+
 def sign(*parts: Any) -> str:
+    if not settings.AUDIT_KEY:
+        raise ImproperlyConfigured("COMPTOIR_AUDIT_KEY is missing.")
     return hmac.new(settings.AUDIT_KEY.encode(), _canonical(parts).encode(), "sha256").hexdigest()
 
 

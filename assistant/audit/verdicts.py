@@ -21,7 +21,7 @@ def examine(origin: str, *, staff_id: int | None = None, anchors: Sequence[Ancho
     """Verify the log, and return the sealed result for the caller to save. It writes nothing."""
     result = Verification(at=timezone.now(), origin=origin, staff_id=staff_id, anchors=len(anchors))
     try:
-        result.is_intact, result.findings = True, vars(verify(anchors))
+        result.is_intact, result.findings = True, verify(anchors).findings
     except BrokenLog as fault:
         result.is_intact, result.findings = False, fault.untranslated
     result.seal = _seal(result)

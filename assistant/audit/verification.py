@@ -1,15 +1,17 @@
 """Checks the whole log against its seals and checkpoints. It takes no lock, so the shop can stay open."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
 from django.db import DataError
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext, gettext_noop
 
+from assistant.audit.batches import in_batches
 from assistant.audit.checkpoints import Anchor
+from assistant.audit.losses import Loss, seal_up_to
 from assistant.audit.seals import checkpoint_seal, entry_seal, is_payload_of
 from assistant.models import Chain, Checkpoint, Entry
 
@@ -33,11 +35,17 @@ class Verified:
     erased: int = 0
     chains: int = 0
     checkpoints: int = 0
+    loss: Loss = field(default_factory=Loss)
+
+    @property
+    def findings(self) -> dict[str, Any]:
+        counts = {name: value for name, value in vars(self).items() if name != "loss"}
+        return counts | {"unvouched": self.loss.findings} if self.loss.entries else counts
 
 
 def verify(anchors: Sequence[Anchor] = ()) -> Verified:
-    """Raise `BrokenLog` at the first fault."""
-    verified = Verified()
+    """Raise `BrokenLog` at the first fault. A lost key excuses its own seals, and nothing else."""
+    verified = Verified(loss=(loss := Loss.latest()))
     for chains in in_batches(Chain.objects.all(), CHAINS_PER_BATCH):
         try:
             _verify_chains(chains, verified)
@@ -47,6 +55,9 @@ def verify(anchors: Sequence[Anchor] = ()) -> Verified:
     if stray := Entry.objects.exclude(chain_id__in=Chain.objects.values("key")).order_by("id").first():
         raise BrokenLog(gettext_noop("Its chain's head is missing."), **_place(stray))
     _verify_checkpoints(verified)
+    if loss.seal != seal_up_to(loss.last_entry, loss.last_checkpoint):
+        problem = gettext_noop("What the lost key had sealed was changed after the loss was recorded.")
+        raise BrokenLog(problem, last_entry=loss.last_entry)
     for anchor in anchors:
         if not Checkpoint.objects.filter(number=anchor.checkpoint, seal=anchor.seal).exists():
             problem = gettext_noop(
@@ -54,20 +65,6 @@ def verify(anchors: Sequence[Anchor] = ()) -> Verified:
             )
             raise BrokenLog(problem, checkpoint=anchor.checkpoint)
     return verified
-
-
-def in_batches(rows: QuerySet[Any], size: int) -> Iterator[list[Any]]:
-    """By primary key, a short query at a time."""
-    batch: list[Model] = list(rows.order_by("pk")[:size])
-    while batch:
-        yield batch
-        batch = list(rows.order_by("pk").filter(pk__gt=batch[-1].pk)[:size])
-
-
-def is_our_key() -> bool:
-    """Whether the configured key is the one that the log began with."""
-    first = Entry.objects.filter(position=1).order_by("pk").first()
-    return first is None or (bool(first.at) and first.seal == entry_seal(first, ""))
 
 
 def _verify_chains(chains: list[Chain], verified: Verified) -> None:
@@ -94,7 +91,7 @@ def _verify_chain(chain: Chain, entries: Iterable[Entry], verified: Verified) ->
     for count, entry in enumerate(entries, 1):
         if entry.position != count:
             raise BrokenLog(_REMOVED, chain=chain.key, position=count)
-        if problem := _problem_with(entry, previous):
+        if problem := _problem_with(entry, previous, verified.loss):
             raise BrokenLog(problem, **_place(entry))
         previous, head = entry, entry if count == chain.length else head
         verified.erased += entry.is_erased
@@ -109,8 +106,9 @@ def _verify_chain(chain: Chain, entries: Iterable[Entry], verified: Verified) ->
     verified.entries += count
 
 
-def _problem_with(entry: Entry, previous: Entry | None) -> str:
-    if not entry.at or entry.seal != entry_seal(entry, previous.seal if previous else ""):
+def _problem_with(entry: Entry, previous: Entry | None, loss: Loss) -> str:
+    is_excused = bool(loss.entries) and entry.pk <= loss.last_entry
+    if not entry.at or not (is_excused or entry.seal == entry_seal(entry, previous.seal if previous else "")):
         return gettext_noop(
             "This entry was edited or moved, or COMPTOIR_AUDIT_KEY is not the key that sealed it."
         )
@@ -126,7 +124,11 @@ def _verify_checkpoints(verified: Verified) -> None:
     for batch in in_batches(Checkpoint.objects.all(), CHECKPOINTS_PER_BATCH):
         for checkpoint in batch:
             verified.checkpoints += 1
-            if checkpoint.seal != checkpoint_seal(checkpoint, previous_seal):
+            if 0 < checkpoint.number <= verified.loss.last_checkpoint:
+                is_sound = checkpoint.number == verified.checkpoints
+            else:
+                is_sound = checkpoint.seal == checkpoint_seal(checkpoint, previous_seal)
+            if not is_sound:
                 raise BrokenLog(
                     gettext_noop("This checkpoint was edited or removed."), checkpoint=verified.checkpoints
                 )

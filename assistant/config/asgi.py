@@ -4,6 +4,7 @@ Django's own ASGI handler starts a thread for each request, and keeps it for as 
 """
 
 import asyncio
+import logging
 import os
 import threading
 from typing import Any
@@ -19,10 +20,12 @@ from assistant.api.mcp import door as mcp  # noqa: E402 - these need the apps to
 from assistant.chat import stream  # noqa: E402
 from assistant.config.middleware import is_attaching, is_upload  # noqa: E402
 from assistant.config.receiving import FileReceiver  # noqa: E402
+from assistant.management.shop_secrets import refusal_to_start  # noqa: E402
 from assistant.runtime.startup import start_runtime  # noqa: E402
 
 UPLOAD_SILENCE_SECONDS = 60
 _files = FileReceiver(_pages)
+_has_its_secrets = threading.Event()
 
 
 async def application(scope: dict[str, Any], receive: stream.Receive, send: stream.Send) -> None:
@@ -30,6 +33,9 @@ async def application(scope: dict[str, Any], receive: stream.Receive, send: stre
         await _lifespan(receive, send)
     elif scope["type"] != "http":
         await send({"type": "websocket.close"})
+    elif refusal := await _refusal():  # Under a server that skips the lifespan.
+        logging.getLogger(__name__).error(refusal)
+        await stream.answer(send, 503, {"status": "cannot start"})
     elif scope["path"] == "/healthz":  # Here, so that it answers even if every thread waits on the database.
         await stream.answer(send, 200, {"status": "ok"})
     elif match := stream.PATH.fullmatch(scope["path"]):
@@ -44,8 +50,19 @@ async def application(scope: dict[str, Any], receive: stream.Receive, send: stre
         await _serve_page(scope, receive, send)
 
 
+async def _refusal() -> str:
+    if not _has_its_secrets.is_set():
+        if refusal := await asyncio.to_thread(refusal_to_start):
+            return refusal
+        _has_its_secrets.set()
+    return ""
+
+
 async def _lifespan(receive: stream.Receive, send: stream.Send) -> None:
     await receive()
+    if refusal := await _refusal():
+        await send({"type": "lifespan.startup.failed", "message": refusal})
+        return
     await asyncio.to_thread(start_runtime)
     counting = asyncio.create_task(stream.keep_streams_counted())
     await send({"type": "lifespan.startup.complete"})

@@ -1,6 +1,7 @@
 """The Celery app. A task only says where to look: what is due, and by when, is in the database."""
 
 import os
+from importlib import import_module
 from typing import Any
 
 from celery import Celery, signals
@@ -15,3 +16,10 @@ app.set_default()  # For every thread of a web process, not only this one.
 @signals.setup_logging.connect
 def keep_our_logging(**_: Any) -> None:
     """That this is connected is what stops Celery from replacing the handlers."""
+
+
+@signals.worker_init.connect
+def refuse_without_the_secrets(**_: Any) -> None:
+    """For a worker that `celery` itself starts. It would log any other exception, and go on."""
+    if refusal := import_module("assistant.management.shop_secrets").refusal_to_start():
+        raise SystemExit(refusal)

@@ -24,7 +24,15 @@ _NEED_NO_DATABASE = {
     *("help", "--help", "-h", "check"),
     *("makemigrations", "makemessages", "compilemessages"),
 }
-_NEED_NO_TABLES = {"migrate", "showmigrations", "sqlmigrate", "dbshell", "move_to_postgres"}
+_NEED_NO_TABLES = {
+    *("migrate", "showmigrations", "sqlmigrate", "dbshell"),
+    *("move_to_postgres", "backup", "restore", "audit key-lost"),
+}
+# These seal nothing, or see to the key themselves: they are what one needs when it is missing.
+_NEED_NO_SECRETS = {
+    *("showmigrations", "sqlmigrate", "dbshell", "backup", "restore"),
+    *("audit verify", "audit export", "audit key-lost"),
+}
 
 
 def main() -> None:
@@ -42,7 +50,7 @@ def main() -> None:
         django.setup()
         if arguments and arguments[0] not in _NEED_NO_DATABASE and "--help" not in arguments:
             prepare = _check_postgresql if settings.DATABASE_URL else _prepare_sqlite
-            prepare(needs_tables=arguments[0] not in _NEED_NO_TABLES)
+            prepare(" ".join(arguments[: 2 if arguments[0] == "audit" else 1]))
         if settings.REDIS_URL and arguments[:1] in (["serve"], ["worker"], ["beat"]):
             _check_redis()
     except ImproperlyConfigured as error:
@@ -60,24 +68,38 @@ def _collect_garbage_less_often() -> None:
     atexit.register(gc.freeze)
 
 
-def _prepare_sqlite(*, needs_tables: bool) -> None:
+def _prepare_sqlite(command: str) -> None:
+    if command == "restore":  # The file that it replaces may be beyond opening.
+        return
     with FileLock(settings.DATA_DIR / "setup.lock"):
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA journal_mode=WAL")
-        if needs_tables and _lacks_migrations():
-            call_command("migrate", verbosity=0, interactive=False)
+        _prepare_shop(command)
 
 
-def _check_postgresql(*, needs_tables: bool) -> None:
+def _check_postgresql(command: str) -> None:
     try:  # Not through the pool, which would only say that it timed out.
         psycopg.connect(**connection.get_connection_params()).close()
     except psycopg.Error as error:
         cause = " ".join(str(error).split())
         raise WrongSetting("DATABASE_URL", f"check it, and that PostgreSQL is running ({cause})") from None
-    if needs_tables and _lacks_migrations():
-        raise WrongSetting("DATABASE_URL", "this database is not up to date. Run: comptoir migrate")
+    _prepare_shop(command)
     connection.close()
     connection.close_pool()  # type: ignore[attr-defined]  # Beat, for one, never needs it again.
+
+
+def _prepare_shop(command: str) -> None:
+    from assistant.management import shop_secrets  # noqa: PLC0415 - it needs the apps to be ready
+
+    needs_secrets, needs_tables = command not in _NEED_NO_SECRETS, command not in _NEED_NO_TABLES
+    if needs_secrets:  # First, so that an upgrade that is refused has changed nothing.
+        shop_secrets.check_secrets()
+    if needs_tables and _lacks_migrations():
+        if settings.DATABASE_URL:
+            raise WrongSetting("DATABASE_URL", "this database is not up to date. Run: comptoir migrate")
+        call_command("migrate", verbosity=0, interactive=False)
+    if needs_secrets and needs_tables:
+        shop_secrets.remember_audit_key()
 
 
 def _check_redis() -> None:

@@ -3,7 +3,6 @@
 import logging
 import os
 import re
-import secrets
 from collections.abc import Collection
 from decimal import Decimal
 from io import StringIO
@@ -15,8 +14,8 @@ from zoneinfo import ZoneInfo
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
-from filelock import FileLock
 
+from assistant import secret_files
 from assistant.embedding import remote_embedder
 from assistant.llm.providers import remote_model
 
@@ -224,19 +223,17 @@ def prepare_folder(folder: Path, *, demo: bool) -> None:
         raise WrongSetting("COMPTOIR_DATA_DIR", f"{folder} is not writable; choose another.")
 
 
-def secret(name: str, folder: Path, *, may_generate: bool) -> str:
-    """From the environment, or else from the data folder, where it is readable by its owner alone."""
-    if value := text(name):
-        return value
-    path = folder / "secrets" / name
-    if not path.exists():
-        if not may_generate:  # Each machine would make its own, and they would not agree.
-            raise WrongSetting(name, "with DATABASE_URL it must be set. Make one with: openssl rand -hex 32")
-        path.parent.mkdir(mode=0o700, exist_ok=True)
-        with FileLock(folder / "setup.lock"):
-            if not path.exists():
-                draft = path.with_suffix(".new")
-                draft.touch(mode=0o600)
-                draft.write_text(secrets.token_urlsafe(48))
-                draft.replace(path)
-    return path.read_text().strip()
+def secret(name: str, folder: Path, *, has_postgresql: bool, is_new: bool) -> str:
+    """Empty if an existing shop lacks it: only its database can say whether a new one would do."""
+    try:
+        value = text(name) or secret_files.in_file(name, folder)
+        if has_postgresql and not value:  # Each machine would make its own, and they would not agree.
+            raise WrongSetting(
+                name,
+                "with DATABASE_URL it must be set. An existing shop needs the one that it has always had. "
+                "For a new shop, make one with: openssl rand -hex 32",
+            )
+        return value or (secret_files.generate(name, folder) if is_new else "")
+    except (OSError, UnicodeError) as error:
+        path = secret_files.path_of(name, folder)
+        raise WrongSetting(name, f"make {path} readable, as text ({type(error).__name__}).") from None

@@ -37,9 +37,10 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Secrets
 
-SECRET_KEY = env.secret("SECRET_KEY", DATA_DIR, may_generate=not DATABASE_URL)
-SHOP_SECRET = env.secret("COMPTOIR_SHOP_SECRET", DATA_DIR, may_generate=not DATABASE_URL)
-AUDIT_KEY = env.secret("COMPTOIR_AUDIT_KEY", DATA_DIR, may_generate=not DATABASE_URL)
+_shop = {"has_postgresql": bool(DATABASE_URL), "is_new": not EMBEDDED_DATABASE["NAME"].exists()}
+SECRET_KEY = env.secret("SECRET_KEY", DATA_DIR, **_shop)
+SHOP_SECRET = env.secret("COMPTOIR_SHOP_SECRET", DATA_DIR, **_shop)
+AUDIT_KEY = env.secret("COMPTOIR_AUDIT_KEY", DATA_DIR, **_shop)
 METRICS_TOKEN = env.text("COMPTOIR_METRICS_TOKEN")
 
 # The model

@@ -2,6 +2,7 @@
 
 from assistant.models.access_tokens import TOKEN_TOOLS, AccessToken, tools_of
 from assistant.models.attachments import Attachment
+from assistant.models.audit_keys import AuditKey
 from assistant.models.checkpoints import Checkpoint
 from assistant.models.conversations import Conversation, Handover
 from assistant.models.desk import Presence, SavedReply
@@ -44,6 +45,7 @@ __all__ = [
     "Alert",
     "Article",
     "Attachment",
+    "AuditKey",
     "AutomaticVouchers",
     "Autonomy",
     "Binding",

@@ -133,6 +133,7 @@ class Event(models.TextChoices):
     ENTRY_VIEWED = "entry.viewed", _("Audit entry read")
     LOG_VIEWED = "log.viewed", _("Audit log read")
     LOG_EXPORTED = "log.exported", _("Audit log exported")
+    KEY_LOST = "log.key_lost", _("Audit key declared lost")
 
 
 CARD_EVENTS = (Event.REQUEST_PROPOSED, Event.REQUEST_SHOWN)  # Each puts a card in the chat.

@@ -13,7 +13,7 @@ from django.db.models import Q, QuerySet
 from django.dispatch import Signal
 
 from assistant import audit
-from assistant.audit.verification import in_batches
+from assistant.audit.batches import in_batches
 from assistant.dashboard import rollups
 from assistant.models import (
     ERASED,

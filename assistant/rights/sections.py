@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from assistant.audit.verification import in_batches
+from assistant.audit.batches import in_batches
 from assistant.llm.types import Json
 from assistant.memory.switch import is_memory_off
 from assistant.models import ERASED, Conversation, Entry, Event, Request, Withdrawal

@@ -77,6 +77,8 @@ def upgraded(request, tmp_path_factory):
         shop.query(f"UPDATE orders_connection SET shop_url = '{woocommerce.url}'")
 
         shop.before = shop.tables()
+        shop.with_another_key = shop.run("migrate", check=False, COMPTOIR_AUDIT_KEY="another")
+        assert shop.tables() == shop.before
         if ON_POSTGRESQL:
             shop.run("migrate")
         shop.verification = shop.run("audit", "verify", check=False)

@@ -210,3 +210,7 @@ def test_the_connection_goes_on_with_its_stored_keys(upgraded):
     httpx.post(address, content=body, headers=headers).raise_for_status()
     imported = "SELECT total_cents FROM orders_order WHERE number = '3003'"
     assert eventually(lambda: upgraded.query(imported)) == [{"total_cents": 60_00}]
+
+
+def test_another_audit_key_is_refused_before_anything_is_migrated(upgraded):
+    assert "COMPTOIR_AUDIT_KEY is not the one" in upgraded.with_another_key.stderr

@@ -28,6 +28,7 @@ NAMES = {
     "files": _("files"),
     "format": _("format"),
     "is_complete": _("with internal notes"),
+    "last_entry": _("last entry under the lost key"),
     "max_amount": _("Amount up to"),
     "min_amount": _("Amount from"),
     "questions": _("questions"),

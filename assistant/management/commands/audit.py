@@ -3,19 +3,23 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any, NoReturn
 
-from django.core.management import BaseCommand, CommandError
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
 from django.db import DatabaseError, transaction
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from assistant.audit import export, verdicts
+from assistant.audit import export, keys, losses, verdicts
 from assistant.audit.checkpoints import Anchor, make_checkpoint, read_anchors
 from assistant.audit.finding import DECISIONS, Filters
 from assistant.audit.finding.words import words_in
 from assistant.audit.trail import last_entry_id
-from assistant.audit.verification import BrokenLog, is_our_key
+from assistant.audit.verification import BrokenLog
 from assistant.backoffice.audit_log.form import FilterForm
+from assistant.management import shop_secrets
+from assistant.management.running import refuse_while_running
 from assistant.models import Verification
+from assistant.secret_files import AUDIT_KEY
 from orders.actors import SYSTEM
 
 FILTERS = {
@@ -35,7 +39,7 @@ FILTERS = {
 
 
 class Command(BaseCommand):
-    help = "Verify or export the audit log, or print a checkpoint to keep elsewhere."
+    help = "Verify or export the audit log, print a checkpoint to keep elsewhere, or record a lost key."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
@@ -50,12 +54,16 @@ class Command(BaseCommand):
             kind = int if name == "token" else str
             exporting.add_argument(_flag(name), type=kind, metavar=metavar, help=meaning)
         actions.add_parser("checkpoint", help="cover every chain now, and print one line of JSON")
+        losing = actions.add_parser("key-lost", help="record the loss of the audit key, and take another")
+        losing.add_argument("--yes", action="store_true", help="without it, only say what would follow")
 
     def handle(self, *args: Any, action: str, **options: Any) -> None:
         if action == "verify":
             self._verify(options["checkpoints"], options["as_json"])
         elif action == "export":
             self._export(_filters(options), options["format"])
+        elif action == "key-lost":
+            self._declare_key_lost(is_confirmed=options["yes"])
         elif anchor := make_checkpoint():
             self.stdout.write(json.dumps(vars(anchor)))
         else:
@@ -63,6 +71,12 @@ class Command(BaseCommand):
 
     def _verify(self, path: Path | None, as_json: bool) -> None:
         try:
+            # Without a fingerprint, a log whose every entry was edited looks the same: that is reported.
+            if (key_fault := shop_secrets.audit_key_fault()) and (
+                keys.stored_fingerprint() or not settings.AUDIT_KEY
+            ):
+                raise CommandError(key_fault)
+            shop_secrets.make_if_missing(AUDIT_KEY)
             result = verdicts.examine("command", anchors=_anchors(path) if path else [])
         except (CommandError, DatabaseError) as error:
             self._fail({"problem": str(error)}, str(error), as_json)
@@ -79,7 +93,27 @@ class Command(BaseCommand):
             "The audit log verifies. Entries: %(entries)s, of which erased: %(erased)s. "
             "Checkpoints: %(checkpoints)s."
         )
+        if unvouched := counts.get("unvouched"):
+            summary = _("The audit log verifies only in part. Entries: %(entries)s.")
+            summary += " " + losses.in_words(unvouched)
         self.stdout.write(json.dumps({"ok": True, **counts}) if as_json else summary % counts)
+
+    def _declare_key_lost(self, *, is_confirmed: bool) -> None:
+        if keys.is_our_key():
+            raise CommandError(_("The audit key is not lost: it is the log's own. Nothing was changed."))
+        cost = _(
+            "Under a new key, nothing proves that the entries so far were not changed, and every "
+            "verification says so. Imports no longer recognise the addresses of customers erased so far."
+        )
+        if not is_confirmed:
+            raise CommandError(f"{cost} {_('This cannot be undone. If no backup has the key, add --yes.')}")
+        refuse_while_running()  # They would go on sealing with the lost key.
+        call_command("migrate", verbosity=0, interactive=False)  # By itself, it refuses without the key.
+        shop_secrets.make_if_missing(AUDIT_KEY)
+        losses.record_loss()
+        done = _("The loss is recorded. Keep a copy of the new key, which is in %(place)s.")
+        self.stdout.write(f"{done % {'place': shop_secrets.place_of(AUDIT_KEY)}} {cost}")
+        self._verify(None, as_json=False)
 
     def _record(self, result: Verification) -> None:
         try:
@@ -107,8 +141,9 @@ class Command(BaseCommand):
 def _unless_recorded(filters: Filters, file_format: str) -> str:
     """Why not, if it is not. A replica or a damaged log must still be readable by whoever holds it."""
     try:
-        if not is_our_key():  # An entry sealed with another would break its chain for good.
-            return _("COMPTOIR_AUDIT_KEY is not the key that sealed the log's first entry.")
+        if key_fault := shop_secrets.audit_key_fault():
+            return key_fault
+        shop_secrets.make_if_missing(AUDIT_KEY)
         with transaction.atomic():
             export.record_export(filters, file_format, actor=SYSTEM)
     except DatabaseError as error:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from filelock import FileLock, Timeout
 
 from assistant.audit.verification import BrokenLog, verify
-from assistant.models import Attachment, Entry, Rules
+from assistant.models import Attachment, AuditKey, Entry, Rules
 from orders.models import Customer
 
 SOURCE = "embedded"
@@ -53,7 +53,7 @@ def _move() -> int:
     with transaction.atomic(SOURCE), transaction.atomic(), connection.cursor() as cursor:
         if any(table._default_manager.exists() for table in (Entry, Customer, User)):
             raise CommandError(_("The PostgreSQL database already holds a shop. Name an empty one."))
-        for first_rows in (Group.permissions.through, Group, Permission, ContentType, Rules):
+        for first_rows in (Group.permissions.through, Group, Permission, ContentType, Rules, AuditKey):
             cursor.execute(f"DELETE FROM {first_rows._meta.db_table}")
         for table in tables:
             _copy(table, cursor)

@@ -1,0 +1,70 @@
+"""Tells the log's own key from any other. An entry sealed with another would break its chain for good."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.db import DataError, connection
+from django.db.models import Model, QuerySet
+
+from assistant.audit.seals import checkpoint_seal, entry_seal, fingerprint
+from assistant.models import AuditKey, Checkpoint, Entry, Event
+
+ENTRIES_TRIED = 200
+
+
+def stored_fingerprint() -> str:
+    return rows_if_any(AuditKey).values_list("fingerprint", flat=True).first() or ""
+
+
+def remember_key() -> None:
+    AuditKey.objects.bulk_create(
+        [AuditKey(fingerprint=fingerprint(settings.AUDIT_KEY))],
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=["fingerprint"],
+    )
+
+
+def has_log() -> bool:
+    return rows_if_any(Entry).exists()
+
+
+def is_our_key() -> bool:
+    """Any key is, for an empty log. The seals answer where the fingerprint is missing or was edited."""
+    if not has_log():
+        return True
+    if not settings.AUDIT_KEY:
+        return False
+    return stored_fingerprint() == fingerprint(settings.AUDIT_KEY) or _began_the_log()
+
+
+def _began_the_log() -> bool:
+    """One good seal proves the key, so edited entries are not taken for a wrong one.
+
+    Only the first ones count: earlier releases went on writing under any key that they were given.
+    """
+    losses = Entry.objects.filter(event=Event.KEY_LOST).order_by("pk").values_list("pk", flat=True)
+    last_loss = losses.last()
+    ids = Entry.objects.filter(pk__gte=last_loss or 0).order_by("pk").values_list("pk", flat=True)
+    for entry_id in ids[:ENTRIES_TRIED]:
+        with suppress(DataError, ValueError):  # It holds a value that Comptoir never writes.
+            if is_sealed(Entry.objects.get(pk=entry_id)):
+                return True
+    with suppress(DataError, ValueError):
+        first = None if last_loss else Checkpoint.objects.filter(number=1).first()
+        return bool(first and first.at and first.seal == checkpoint_seal(first, ""))
+    return False
+
+
+def is_sealed(entry: Entry) -> bool:
+    """By the configured key, taking the seal before it on trust."""
+    before = Entry.objects.filter(chain_id=entry.chain_id, position=entry.position - 1)
+    previous_seal = before.values_list("seal", flat=True).first() or ""
+    return bool(entry.at) and entry.seal == entry_seal(entry, previous_seal)
+
+
+def rows_if_any(table: type[Model]) -> QuerySet[Any]:
+    """The key is checked before migrations, so that a refused upgrade changes nothing."""
+    rows = table._default_manager.all()
+    return rows if table._meta.db_table in connection.introspection.table_names() else rows.none()
