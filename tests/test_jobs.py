@@ -1,9 +1,10 @@
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.utils import timezone
 
-from assistant import jobs
+from assistant import jobs, metrics
 from assistant.jobs import declaration
 from assistant.models import Job
 from tests.support.jobs import run_jobs, run_jobs_later
@@ -66,13 +67,29 @@ def test_a_job_that_returns_a_delay_repeats(declare):
     assert ran == ["7", "7"]
 
 
-def test_the_job_of_a_dead_worker_is_taken_over_once_its_lease_lapses(declare):
-    ran = []
+def test_the_job_of_a_dead_worker_is_taken_over_once_its_lease_lapses(declare, caplog):
+    ran, before = [], metrics.totals()["reclaims:job"]
     declare(ran.append)
     jobs.enqueue("sync.test", 7)
-    Job.objects.update(attempts=1, lease_until=timezone.now() + timedelta(minutes=1))
+    Job.objects.update(attempts=1, lease_token=uuid4(), lease_until=timezone.now() + timedelta(minutes=1))
     run_jobs()
     assert not ran
     Job.objects.update(lease_until=timezone.now())
+    run_jobs()
+    assert ran == ["7"]
+    assert "sync.test was reclaimed" in caplog.text
+    assert metrics.totals()["reclaims:job"] == before + 1
+
+
+def test_a_process_never_takes_its_own_live_job(declare):
+    ran = []
+
+    def work(subject):
+        ran.append(subject)
+        Job.objects.update(lease_until=timezone.now())
+        run_jobs()
+
+    declare(work)
+    jobs.enqueue("sync.test", 7)
     run_jobs()
     assert ran == ["7"]

@@ -90,7 +90,9 @@ def attach_files(
                     sending.entries.append(entry)
                 elif key in readings:
                     sending.entries.append(_store(conversation, readings[key], _name_of(file), key, actor))
-                    await_answer(conversation, sending.entries[-1], is_for_staff=is_for_staff)
+                    await_answer(
+                        conversation, sending.entries[-1], address=address, is_for_staff=is_for_staff
+                    )
             except FileRefused as error:
                 sending.refused.append(Refused(_name_of(file), error))
         if any(reading.kind == Attachment.Kind.PHOTO for reading in readings.values()):

@@ -108,7 +108,7 @@ def save_and_schedule(conversation: Conversation) -> None:
     if is_unanswered and not conversation.is_with_staff:
         conversation.due_at = conversation.due_at or timezone.now()
     else:
-        conversation.due_at = None
+        conversation.due_at, conversation.network = None, ""
     write(updating(conversation))
     if conversation.due_at and not conversation.lease_token:
         transaction.on_commit(partial(_signal_turn, conversation.pk), robust=True)

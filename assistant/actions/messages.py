@@ -54,11 +54,11 @@ def post_message(
     entry = append(conversation, Event.MESSAGE_RECEIVED, actor=actor, idempotency_key=key, content=content)
     follow_language(conversation, text, language)
     conversation.seen_position = entry.position  # Whoever writes has the conversation before them.
-    await_answer(conversation, entry, is_for_staff=is_for_staff)
+    await_answer(conversation, entry, address=address, is_for_staff=is_for_staff)
     return entry
 
 
-def await_answer(conversation: Conversation, entry: Entry, *, is_for_staff: bool) -> None:
+def await_answer(conversation: Conversation, entry: Entry, *, address: str, is_for_staff: bool) -> None:
     """The customer has added this to a locked conversation, which opens it again if it was closed.
 
     What `is_for_staff` is never left for the assistant to answer, even once staff hand the conversation back.
@@ -67,7 +67,7 @@ def await_answer(conversation: Conversation, entry: Entry, *, is_for_staff: bool
     conversation.last_message_position = entry.position
     if is_for_staff:
         conversation.answered_position = entry.position
-    conversation.active_at = entry.at
+    conversation.active_at, conversation.network = entry.at, limits.network_key(address)
     conversation.closed_at = conversation.is_solved = None
     if conversation.is_with_staff:
         start_waiting(conversation)

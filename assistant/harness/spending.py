@@ -1,8 +1,9 @@
 """Counts what models are used for, and stops at the caps. Calls that are under way may overshoot a little."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -11,10 +12,18 @@ from assistant import metrics
 from assistant.harness.model_choice import Candidate, candidates
 from assistant.harness.turn import GUESTS, Turn
 from assistant.llm.types import Failure, ModelError, Usage
-from assistant.models import MODEL_CALL_EVENTS, Entry, Spending
+from assistant.models import MODEL_CALL_EVENTS, Entry, Rules, Spending
 from orders.precompiled import Write, inserting, precompiled, write
 
 TASKS_SHARE = 3 / 4  # Of a turn's tokens, so that the main agent can still answer.
+# Of the shop's caps for a day: the most that guests spend, and the end that only customers may.
+GUESTS_SHARE, CUSTOMERS_RESERVE = 1 / 2, 1 / 4
+NETWORK_SHARE = 1 / 10  # Of what guests may spend.
+
+
+class _Total(NamedTuple):
+    tokens: int
+    cost: float
 
 
 def model_scope(candidate: Candidate) -> str:
@@ -30,23 +39,52 @@ def check_caps(turn: Turn, candidate: Candidate, tokens: int, *, is_for_a_task: 
     """The built-in model costs nothing, so it can still serve as the fallback once a cap is met."""
     if candidate.is_built_in:
         return
-    payer, models = turn.payer, [model_scope(each) for each in candidates()]
-    today = _spent(timezone.localdate(), payer, *models)
-    by_payer = [row for row in today if row.scope == payer]
-    by_shop = [row for row in today if row.scope != payer]
+    payers = _scopes_of(turn.payer)
+    today = _spent(timezone.localdate(), *payers, *map(model_scope, candidates()))
+    shop = _total(row for row in today if row.scope not in payers)
+    own = _total(row for row in today if row.scope == turn.payer)
     calls = [call.data for call in turn.logged(*MODEL_CALL_EVENTS)]
     in_turn = sum(call["input_tokens"] + call["output_tokens"] for call in calls) + tokens
-    payers_cap = "tokens_for_guests" if payer == GUESTS else "tokens_per_customer"
-    used = {
-        "tokens_per_turn": in_turn / TASKS_SHARE if is_for_a_task else in_turn,
-        payers_cap: sum(row.tokens for row in by_payer) + tokens,
-        "tokens_per_day": sum(row.tokens for row in by_shop) + tokens,
-        "cost_per_day": sum(row.cost_micros for row in by_shop) / 1_000_000,
-    }
-    for cap, amount in used.items():
-        limit = getattr(turn.rules, cap)
-        if limit is not None and amount > limit:
-            raise ModelError(f"The cap on {cap.replace('_', ' ')} ({limit}) is reached.")
+    _check(turn.rules, "tokens_per_turn", in_turn / TASKS_SHARE if is_for_a_task else in_turn)
+    _check(turn.rules, "tokens_per_day", shop.tokens + tokens)
+    _check(turn.rules, "cost_per_day", shop.cost)
+    if GUESTS in payers:
+        _check_guests(turn.rules, shop, _total(row for row in today if row.scope == GUESTS), own, tokens)
+    else:
+        _check(turn.rules, "tokens_per_customer", own.tokens + tokens)
+
+
+def _check_guests(rules: Rules, shop: _Total, guests: _Total, network: _Total, tokens: int) -> None:
+    """A network's share leaves this call out, so that a small cap still lets each one begin."""
+    _check(rules, "tokens_for_guests", guests.tokens + tokens)
+    _check(rules, "tokens_for_guests", network.tokens / NETWORK_SHARE, "This network's share of the cap")
+    for cap, by_shop, by_guests, by_network in (
+        ("tokens_per_day", shop.tokens + tokens, guests.tokens + tokens, network.tokens),
+        ("cost_per_day", shop.cost, guests.cost, network.cost),
+    ):
+        _check(rules, cap, by_shop / (1 - CUSTOMERS_RESERVE), "The guests' share of the cap")
+        _check(rules, cap, by_guests / GUESTS_SHARE, "The guests' share of the cap")
+        _check(rules, cap, by_network / GUESTS_SHARE / NETWORK_SHARE, "This network's share of the cap")
+
+
+def _check(rules: Rules, cap: str, amount: float, what: str = "The cap") -> None:
+    limit = getattr(rules, cap)
+    if limit is not None and amount > limit:
+        raise ModelError(f"{what} on {cap.replace('_', ' ')} ({limit}) is reached.")
+
+
+def _total(rows: Iterable[Spending]) -> _Total:
+    spent = list(rows)
+    return _Total(sum(row.tokens for row in spent), sum(row.cost_micros for row in spent) / 1_000_000)
+
+
+def _scopes_of(payer: str) -> list[str]:
+    return [payer, GUESTS] if payer.startswith(GUESTS) else [payer]
+
+
+def forget_networks() -> None:
+    """A network's digest is of no use after its day."""
+    Spending.objects.filter(scope__startswith=f"{GUESTS}:", day__lt=timezone.localdate()).delete()
 
 
 def count_reply(candidate: Candidate, usage: Usage, payer: str | None) -> None:
@@ -83,7 +121,7 @@ def _count(
     writes = [_adding(scope, counts, state, **carried)]
     if usage != Usage():
         metrics.add({"tokens:input": usage.input_tokens, "tokens:output": usage.output_tokens})
-        writes += [_adding(payer, counts, {})] if payer else []
+        writes += [_adding(each, counts, {}) for each in _scopes_of(payer)] if payer else []
     write(*writes)
 
 

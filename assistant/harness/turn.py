@@ -8,8 +8,10 @@ from functools import cached_property
 from itertools import islice
 from operator import attrgetter
 from threading import Lock
+from uuid import UUID
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from assistant.actions.conversations import append, close_turn, lock_conversation
@@ -28,7 +30,7 @@ from assistant.models import Conversation, Entry, Event, Handover, Rules
 from assistant.tools import Audience
 from orders.actors import SYSTEM
 from orders.models import Customer
-from orders.precompiled import updating, write
+from orders.precompiled import precompiled, updating, write
 
 GUESTS = "guests"
 MAX_STEPS = 8
@@ -46,6 +48,11 @@ def fenced(leased: Conversation) -> Iterator[Conversation]:
         if (locked.lease_token, locked.epoch) != (leased.lease_token, leased.epoch):
             raise Superseded
         yield locked
+
+
+@precompiled
+def _fence_of(conversation_id: UUID) -> QuerySet[Conversation, tuple[UUID | None, int]]:
+    return Conversation.objects.filter(pk=conversation_id).values_list("lease_token", "epoch")
 
 
 class Turn:
@@ -74,11 +81,19 @@ class Turn:
                 yield locked
             self.reading.catch_up()
 
+    def check_lease(self) -> None:
+        """Before paying for a reply that could not be stored."""
+        if _fence_of(self.conversation.pk).first() != (
+            self.conversation.lease_token,
+            self.conversation.epoch,
+        ):
+            raise Superseded
+
     @cached_property
     def payer(self) -> str:
         """Whose tokens it uses. Anyone can be a new guest or prove a new mailbox, so those all share."""
         if self.customer is None or (self.conversation.guest and not self.customer.orders.exists()):
-            return GUESTS
+            return f"{GUESTS}:{self.conversation.network}"
         return f"customer:{self.customer.pk}"
 
     @cached_property

@@ -13,6 +13,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from assistant import metrics
 from assistant.jobs.declaration import KINDS, GiveUp, TryAgain
 from assistant.models import Job
 
@@ -22,6 +23,7 @@ LEASE = timedelta(seconds=60)
 HEARTBEAT_SECONDS = 15
 FIRST_RETRY = timedelta(seconds=10)
 LONGEST_RETRY = timedelta(hours=1)
+_held: set[uuid.UUID] = set()  # This process knows that these are alive, whatever became of their leases.
 
 
 def due_jobs() -> QuerySet[Job]:
@@ -32,19 +34,26 @@ def due_jobs() -> QuerySet[Job]:
 
 def run_job(job_id: int) -> None:
     """Safe to call at any time and from any number of workers."""
+    _held.add(token := uuid.uuid4())
     try:
-        if claimed := _claim(job_id):
+        if claimed := _claim(job_id, token):
             _attempt(claimed)
     except Exception:
         logger.exception("A job was cut short; the sweeper will start it again")
     finally:
+        _held.remove(token)
         connection.close()
 
 
-def _claim(job_id: int) -> Job | None:
-    token = uuid.uuid4()
+def _claim(job_id: int, token: uuid.UUID) -> Job | None:
+    found = due_jobs().filter(pk=job_id).first()
+    if found is None or found.lease_token in _held:
+        return None
     lease = {"lease_token": token, "lease_until": timezone.now() + LEASE}
-    due_jobs().filter(pk=job_id).update(**lease, attempts=F("attempts") + 1)
+    as_found = due_jobs().filter(pk=job_id, lease_token=found.lease_token)
+    if as_found.update(**lease, attempts=F("attempts") + 1) and found.lease_token:
+        logger.warning("The job %s was reclaimed: its worker died on attempt %s", found.kind, found.attempts)
+        metrics.add({"reclaims:job": 1})
     return Job.objects.filter(pk=job_id, lease_token=token).first()
 
 

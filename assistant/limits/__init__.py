@@ -1,5 +1,6 @@
 """Limits on how much one customer, address or login can ask for, shared between processes."""
 
+from assistant.limits.keys import network_key
 from assistant.limits.rates import (
     LimitReached,
     count_card,
@@ -42,4 +43,5 @@ __all__ = [
     "forget_lapsed",
     "forgive_login",
     "forgive_second_factor",
+    "network_key",
 ]

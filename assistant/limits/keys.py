@@ -8,6 +8,10 @@ def key_of(*parts: object) -> str:
     return salted_hmac("comptoir.limits", ascii(parts), algorithm="sha256").hexdigest()
 
 
+def network_key(address: str) -> str:
+    return key_of("network", network_of(address))
+
+
 def network_of(address: str) -> str:
     """An IPv6 subscriber has a whole /64 to pick addresses from."""
     try:

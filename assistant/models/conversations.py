@@ -47,6 +47,8 @@ class Conversation(models.Model):
     context_position = models.PositiveIntegerField(default=0)  # A summary stands for what came before.
     seen_position = models.PositiveIntegerField(default=0)  # As far as the customer has read.
     due_at = models.DateTimeField(null=True)
+    # While a turn is due: a keyed digest of the network that its message came from.
+    network = models.CharField(max_length=64, blank=True, db_default="", default="")
 
     handover = models.CharField(_("why with staff"), max_length=16, choices=Handover, blank=True)
     waiting_since = models.DateTimeField(_("waiting for staff since"), null=True)

@@ -7,10 +7,10 @@ from assistant.models.log import Entry
 
 
 class Spending(models.Model):
-    """A day's calls to one model, or for one customer."""
+    """A day's calls to one model, or for one customer, all guests, or the guests of one network."""
 
     day = models.DateField()
-    scope = models.CharField(max_length=255)  # "model:NAME" or "customer:ID".
+    scope = models.CharField(max_length=255)  # "model:NAME", "customer:ID", "guests" or "guests:NETWORK".
     calls = models.PositiveIntegerField(default=0)
     failures = models.PositiveIntegerField(default=0)
     fallbacks = models.PositiveIntegerField(default=0)  # Replies given in place of the main model.

@@ -29,6 +29,7 @@ _TIMINGS = {
 }
 _COUNTERS = {
     "tokens": ("Tokens, estimated where the provider reports none.", ["input", "output"]),
+    "reclaims": ("Turns and jobs that were taken from a worker that died or hung.", ["turn", "job"]),
     "errors": ("Failed model calls, tools, turns and web requests.", ["model", "tool", "turn", "web"]),
 }
 

@@ -1,21 +1,25 @@
-"""A lease is the right to run a conversation's turn. It lapses soon after its holder dies."""
+"""A lease is the right to run a conversation's turn. It lapses soon after its holder dies.
+
+A lapse is no proof of death: the holder may only have been kept from the database or the CPU, and to run its
+turn again would pay for the same model calls twice. So workers take only the lapsed leases of `abandoned`.
+"""
 
 import logging
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cache
-from threading import Thread
+from threading import Lock, Thread
 from uuid import UUID
 
 from django.conf import settings
-from django.db import Error as DatabaseError
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from assistant import metrics
 from assistant.harness.reading import drop_old_readings
 from assistant.models import Conversation
 from orders.precompiled import Write, precompiled, write
@@ -24,20 +28,55 @@ logger = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=8)
 HEARTBEAT_SECONDS = 2
+MISSED_BEAT_SECONDS = 0.5  # Until a renewal that did not go through is tried again.
+WATCH_SECONDS = 3  # Longer than a beat, so that a holder that is alive renews its lease meanwhile.
 _held: dict[UUID, UUID] = {}  # Conversation ids, by the tokens that this process holds.
-# A turn that was put back to wait for its model goes on where it was: same attempt, same deadline.
-_WAS_WAITING = "lease_token IS NULL AND lease_until IS NOT NULL"
-# Takes one of `claimable()`.
-_CLAIM = f"""UPDATE assistant_conversation
+_first_seen: dict[tuple[UUID, datetime | None], float] = {}  # By conversation, and when its lease lapsed.
+_watching = Lock()
+# Takes one of `claimable()` that has no holder. A turn that was put back to wait for its model has
+# a `lease_until`, and goes on where it was: same attempt, same deadline.
+_CLAIM = """UPDATE assistant_conversation
     SET lease_token = %s, lease_until = %s,
-        deadline = CASE WHEN {_WAS_WAITING} THEN deadline ELSE %s END,
-        attempts = CASE WHEN {_WAS_WAITING} THEN attempts ELSE attempts + 1 END
-    WHERE id = %s AND due_at IS NOT NULL AND (lease_until IS NULL OR lease_until < %s)"""
+        deadline = CASE WHEN lease_until IS NULL THEN %s ELSE deadline END,
+        attempts = CASE WHEN lease_until IS NULL THEN attempts + 1 ELSE attempts END
+    WHERE id = %s AND due_at IS NOT NULL AND lease_token IS NULL
+        AND (lease_until IS NULL OR lease_until < %s)"""
 
 
-def claimable() -> QuerySet[Conversation]:
-    is_free = Q(lease_until__isnull=True) | Q(lease_until__lt=timezone.now())
+def claimable(now: datetime | None = None) -> QuerySet[Conversation]:
+    is_free = Q(lease_until__isnull=True) | Q(lease_until__lt=now or timezone.now())
     return Conversation.objects.filter(is_free, due_at__isnull=False)
+
+
+def abandoned(conversation_ids: Collection[UUID]) -> set[UUID]:
+    """Those whose holder hangs, or whose lease stayed lapsed while this process could have renewed it.
+
+    After a stall of the database or of the machine, every lease has lapsed, and every holder is alive.
+    """
+    if not conversation_ids:
+        return set()
+    with _watching, transaction.atomic():
+        # Its holder cannot renew a row that is locked, so the watch on that one starts again.
+        rows = _lapsed().filter(pk__in=conversation_ids).select_for_update(no_key=True, skip_locked=True)
+        lapses, now = list(rows.values_list("pk", "lease_until", "deadline")), time.monotonic()
+        seen = {(pk, until): _first_seen.get((pk, until), now) for pk, until, _deadline in lapses}
+        _first_seen.clear()
+        _first_seen.update(seen)
+    return {
+        pk
+        for pk, until, deadline in lapses
+        if now - seen[pk, until] >= WATCH_SECONDS or (deadline and deadline <= timezone.now() - LEASE)
+    }
+
+
+def _lapsed() -> QuerySet[Conversation]:
+    """This process knows that its own turns are alive, whatever became of their leases."""
+    return claimable().filter(lease_token__isnull=False).exclude(_is_alive_here(_held.copy()))
+
+
+def _is_alive_here(tokens: Collection[UUID]) -> Q:
+    """A turn that hangs well past its deadline loses its lease as if it had died."""
+    return Q(lease_token__in=tokens, deadline__gt=timezone.now() - LEASE)
 
 
 @precompiled
@@ -48,37 +87,54 @@ def _leased_with(conversation_id: UUID, token: UUID) -> QuerySet[Conversation]:
 @contextmanager
 def leased(conversation_id: UUID | str) -> Iterator[Conversation | None]:
     """The conversation, with its lease kept alive; or None if no turn is due or another worker has it."""
-    conversation_id, token, now = UUID(str(conversation_id)), uuid.uuid4(), timezone.now()
-    deadline = now + timedelta(seconds=settings.TURN_SECONDS)
-    if not write(Write(_CLAIM, [token, now + LEASE, deadline, conversation_id, now])):
-        yield None
-        return
+    conversation_id, token = UUID(str(conversation_id)), uuid.uuid4()
     _start_heartbeat()
-    _held[token] = conversation_id
+    _held[token] = conversation_id  # First, since the claim may wait so long that its lease is born lapsed.
     try:
-        yield _leased_with(conversation_id, token).first()
+        is_taken = _claim(conversation_id, token) or (
+            _reclaim(conversation_id) and _claim(conversation_id, token)
+        )
+        yield _leased_with(conversation_id, token).first() if is_taken else None
     finally:
         del _held[token]
 
 
-def release(conversation: Conversation) -> None:
-    """Let the sweeper try again without waiting for the lease to lapse."""
-    Conversation.objects.filter(pk=conversation.pk, lease_token=conversation.lease_token).update(
-        lease_token=None, lease_until=None
+def _claim(conversation_id: UUID, token: UUID) -> bool:
+    now = timezone.now()
+    deadline = now + timedelta(seconds=settings.TURN_SECONDS)
+    return bool(write(Write(_CLAIM, [token, now + LEASE, deadline, conversation_id, now])))
+
+
+def _reclaim(conversation_id: UUID) -> bool:
+    lapsed = _lapsed().filter(pk=conversation_id)
+    found = lapsed.first()  # On SQLite, an update waits for the write lock even if it matches nothing.
+    if not found or not release(found, among=lapsed):
+        return False
+    logger.warning(
+        "The turn of conversation %s was reclaimed: its worker died or hung on attempt %s",
+        conversation_id,
+        found.attempts,
     )
+    metrics.add({"reclaims:turn": 1})
+    return True
 
 
-def renew_leases() -> None:
-    """A turn that hangs well past its deadline is not renewed, so it loses its lease as if it had died."""
-    held, now = _held.copy(), timezone.now()
-    if held:
-        ours = Conversation.objects.filter(
-            pk__in=held.values(), lease_token__in=held, deadline__gt=now - LEASE
-        )
-        with transaction.atomic():
-            # Locked rows wait for the next beat: waiting for one while holding others could deadlock.
-            free = ours.select_for_update(no_key=True, skip_locked=True).values("pk")
-            Conversation.objects.filter(pk__in=free).update(lease_until=timezone.now() + LEASE)
+def release(conversation: Conversation, among: QuerySet[Conversation] | None = None) -> bool:
+    """Let the sweeper try again without waiting for the lease to lapse."""
+    rows = Conversation.objects.all() if among is None else among
+    leased_row = rows.filter(pk=conversation.pk, lease_token=conversation.lease_token)
+    return bool(leased_row.update(lease_token=None, lease_until=None))
+
+
+def renew_leases() -> bool:
+    """False if a row was locked: to wait for one while holding others could deadlock."""
+    if not (held := _held.copy()):
+        return True
+    ours = Conversation.objects.filter(_is_alive_here(held), pk__in=held.values())
+    with transaction.atomic():
+        free = ours.select_for_update(no_key=True, skip_locked=True).values("pk")
+        renewed = Conversation.objects.filter(pk__in=free).update(lease_until=timezone.now() + LEASE)
+    return renewed == len(held) or renewed >= ours.count()
 
 
 @cache
@@ -87,13 +143,15 @@ def _start_heartbeat() -> None:
 
 
 def _beat_forever() -> None:
+    are_all_renewed = True
     while True:
-        time.sleep(HEARTBEAT_SECONDS)
-        drop_old_readings()  # This is the one thread that every process that runs turns has.
+        time.sleep(HEARTBEAT_SECONDS if are_all_renewed else MISSED_BEAT_SECONDS)
         try:
-            renew_leases()
-        except DatabaseError as error:
+            are_all_renewed = renew_leases()
+            drop_old_readings()  # This is the one thread that every process that runs turns has.
+        except Exception as error:
             logger.warning("Leases could not be renewed", exc_info=error)
+            are_all_renewed = False
             connection.close()
         if not _held:  # Kept while turns run, so that a beat never queues for the pool behind them.
             connection.close()

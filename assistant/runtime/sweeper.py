@@ -17,12 +17,12 @@ from assistant.actions.verifications import verify_daily
 from assistant.actions.visits import forget_lapsed_visits
 from assistant.audit.checkpoints import make_checkpoint
 from assistant.dashboard import rollups
+from assistant.harness.spending import forget_networks
 from assistant.knowledge import vectors
 from assistant.runtime import leases, pulse
 from assistant.tool_servers.actions import add_declared_programs
 from orders.actions.settlements import expire_vouchers
 
-TURNS_PER_SWEEP = 500
 JOBS_PER_SWEEP = 100
 
 
@@ -35,11 +35,20 @@ class InventedPast:
 
     def begin(self, ends_at: datetime) -> None:
         self.is_over.clear()
-        self.real_work = Q(due_at__gte=ends_at)
+        self._ends_at: datetime | None = ends_at
 
     def end(self) -> None:
-        self.real_work = Q()
+        self._ends_at = None
         self.is_over.set()
+
+    @property
+    def real_work(self) -> Q:
+        ends_at = self._ends_at
+        return Q(due_at__gte=ends_at) if ends_at else Q()
+
+    def includes(self, due_at: datetime) -> bool:
+        ends_at = self._ends_at
+        return ends_at is not None and due_at < ends_at
 
 
 invented_past = InventedPast()
@@ -47,7 +56,7 @@ invented_past = InventedPast()
 
 def sweep(start_turn: Callable[[UUID], None], start_job: Callable[[int, str], None]) -> None:
     due = leases.claimable().filter(invented_past.real_work).order_by("due_at").values_list("pk", flat=True)
-    for conversation_id in due[:TURNS_PER_SWEEP]:
+    for conversation_id in due[: settings.TURN_THREADS]:  # Each that ends wakes a thread for another.
         start_turn(conversation_id)
     for queue in settings.JOB_QUEUES:  # Each apart, so that a backlog in one starves no other.
         queued = jobs.due_jobs().filter(invented_past.real_work, kind__startswith=f"{queue}.")
@@ -65,6 +74,7 @@ def upkeep() -> None:
     make_checkpoint()
     verify_daily()
     limits.forget_lapsed()
+    forget_networks()
     forget_lapsed_visits()
     erase_guests_files()
     watch_retention()

@@ -5,7 +5,6 @@ Each task is safe to lose and safe to deliver twice.
 """
 
 from typing import Any
-from uuid import UUID
 
 from celery import shared_task, signals
 from django.conf import settings
@@ -13,16 +12,18 @@ from django.conf import settings
 from assistant import broker, jobs
 from assistant.actions.conversations import turn_due
 from assistant.runtime import sweeper
+from assistant.runtime.dispatch import run_next_turn
 from assistant.runtime.threads import Threads, repeat
-from assistant.runtime.turns import run_due_turn, warm_up
+from assistant.runtime.turns import warm_up
 
 # By then the sweeper has queued the work again, so a backlog does not fill up with copies.
 STALE_TASK_SECONDS = 30
 
 
 @shared_task(name="turns.run")
-def run_turn(conversation_id: str) -> None:
-    run_due_turn(UUID(conversation_id))
+def run_turn() -> None:
+    if run_next_turn():
+        enqueue_turn()  # Not a loop, so that the other queues get the thread too, and the worker can stop.
 
 
 @shared_task(name="jobs.run")
@@ -40,9 +41,9 @@ def upkeep() -> None:
     sweeper.upkeep()
 
 
-def enqueue_turn(conversation_id: UUID, **_: Any) -> None:
-    arguments = [str(conversation_id)]
-    broker.attempt(lambda _redis: run_turn.apply_async(arguments, expires=STALE_TASK_SECONDS))
+def enqueue_turn(*_conversation_id: object, **_: Any) -> None:
+    """The task names no conversation: whoever takes it runs the turn that is next."""
+    broker.attempt(lambda _redis: run_turn.apply_async(expires=STALE_TASK_SECONDS))
 
 
 def enqueue_job(job_id: int, kind: str, **_: Any) -> None:

@@ -15,7 +15,7 @@ from django.db import DatabaseError, connection
 from assistant import jobs
 from assistant.actions.conversations import turn_due
 from assistant.runtime import pulse, sweeper
-from assistant.runtime.turns import run_due_turn
+from assistant.runtime.dispatch import run_next_turn
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ class Threads:
     """They die with the process. Work that they leave open resumes at the next start."""
 
     def __init__(self) -> None:
-        self._turns = _Pool("turn", run_due_turn, settings.TURN_THREADS)
+        self._turns = _Pool("turn", self._run_turn, settings.TURN_THREADS)
         self._jobs = {name: _Pool(name, jobs.run_job, THREADS_PER_JOB_QUEUE) for name in settings.JOB_QUEUES}
 
     def start(self) -> None:
@@ -42,6 +42,10 @@ class Threads:
 
     def _start_turn(self, conversation_id: UUID, **_: Any) -> None:
         self._turns.submit(conversation_id)
+
+    def _run_turn(self, woken_for: UUID) -> None:
+        if run_next_turn():
+            self._turns.submit(woken_for)
 
     def _start_job(self, job_id: int, kind: str, **_: Any) -> None:
         self._jobs[kind.partition(".")[0]].submit(job_id)

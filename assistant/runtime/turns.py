@@ -22,19 +22,25 @@ logger = logging.getLogger(__name__)
 MAX_ATTEMPTS = 3
 
 
-def run_due_turn(conversation_id: UUID) -> None:
-    """Safe to call at any time and from any number of workers: only the holder of the lease does anything."""
+def run_due_turn(conversation_id: UUID) -> bool:
+    """Safe to call at any time and from any number of workers: only the holder of the lease does anything.
+
+    False if it crashed, or if there was no turn to take.
+    """
     with logs.about(conversation_id):
         try:
             with leases.leased(conversation_id) as conversation:
                 if conversation:
                     _attempt(conversation)
                     _report(conversation)
+            return conversation is not None
         except Superseded:
             logger.info("The turn was superseded")
+            return True
         except Exception:
             logger.exception("The turn failed; the sweeper will start it again")
             metrics.count_error("turn")
+            return False
         finally:
             connection.close()
 

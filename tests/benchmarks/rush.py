@@ -5,21 +5,26 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
 from tests.support.customers import RemoteChat
 from tests.support.product import Product
-from tests.support.scripted import ScriptedModel, call, say
+from tests.support.scripted import ScriptedModel
 from tests.support.waiting import at_once, eventually
 
-MODEL_SECONDS = 0.3
+CALLS_A_TURN = 3  # Look the order up, propose its return, answer.
 
 
-def look_then_answer(body):
-    has_looked = body["messages"][-1]["role"] == "tool"
-    answer = say("Hello.") if has_looked else call("lookup_order", order_number="1")
-    return [partial(time.sleep, MODEL_SECONDS), *answer]
+def write_orders(path, customers):
+    lines = ["email,order_number,quantity,unit_price,title,ordered_at,status,currency"]
+    day = datetime.now(UTC).date() - timedelta(days=3)
+    lines += [
+        f"customer{each}@example.com,{each + 1},1,10.00,Vase,{day},shipped,EUR" for each in range(customers)
+    ]
+    path.write_text("\n".join(lines))
+    return path
 
 
 def main(customers):
@@ -28,17 +33,17 @@ def main(customers):
         closing(ScriptedModel()) as model,
         closing(Product(Path(folder), **model.environment)) as shop,
     ):
-        model.otherwise = look_then_answer
+        shop.run("import_orders", write_orders(Path(folder) / "orders.csv", customers))
         web = shop.serve()
         chats = [RemoteChat(web.url, f"customer{number}@example.com") for number in range(customers)]
         started = time.monotonic()
-        posts = at_once(*(partial(chat.post, "Hello") for chat in chats))
+        posts = at_once(*(partial(chat.post, f"return {number}") for number, chat in enumerate(chats, 1)))
         print("Posts:", dict(Counter(getattr(post, "status_code", "timed out") for post in posts)))
         print(f"Last post accepted after {time.monotonic() - started:.1f} s")
         for chat in chats:
             eventually(lambda chat=chat: chat.read().get("state") != "working", 300)
         print(f"Last answer after {time.monotonic() - started:.1f} s")
-        print(f"Model calls: {len(model.requests)}, where {2 * customers} are needed")
+        print(f"Model calls: {len(model.requests)}, where {CALLS_A_TURN * customers} are needed")
         print("Locked:", web.log.count("django.db.utils.OperationalError: database is locked"))
 
 

@@ -183,7 +183,8 @@ def test_a_message_that_keeps_killing_its_worker_goes_to_staff(shop, model):
 
     def kill_the_worker(_body):
         worker.stop()
-        shop.query("UPDATE assistant_conversation SET lease_until = now()")  # Spares the test the wait.
+        # Spares the test the wait.
+        shop.query("UPDATE assistant_conversation SET lease_until = now(), deadline = '2020-01-01'")
         worker.start()
         return []
 

@@ -1,0 +1,59 @@
+"""A signal or a task only wakes a thread. Which turn that thread runs is decided here, from the database."""
+
+import logging
+from datetime import datetime
+from typing import Any
+
+from django.db import connection
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from assistant.runtime import leases
+from assistant.runtime.shares import DueTurn, Places
+from assistant.runtime.sweeper import invented_past
+from assistant.runtime.turns import run_due_turn
+from orders.models import Order
+from orders.precompiled import precompiled
+
+logger = logging.getLogger(__name__)
+
+_places = Places()
+
+
+def run_next_turn() -> bool:
+    """True if another thread should be woken, since a turn may have been waiting for this one's place."""
+    try:
+        turn = _places.take(_due_turns())
+    except Exception:
+        logger.exception("Due turns could not be read; the sweeper will look again")
+        turn = None
+    if turn is None:
+        connection.close()
+        return False
+    has_run = False
+    try:
+        has_run = run_due_turn(turn.conversation_id)
+    finally:
+        is_awaited = _places.give_back(turn, has_run=has_run)
+    return is_awaited
+
+
+@precompiled
+def _claimable(now: datetime) -> QuerySet[Any, Any]:
+    has_orders = Exists(Order.objects.filter(customer=OuterRef("customer")))
+    fields = ("pk", "due_at", "lease_until", "lease_token", "network", "customer", "guest")
+    return leases.claimable(now).values_list(*fields, has_orders)
+
+
+def _due_turns() -> list[DueTurn]:
+    """Anyone can prove a new mailbox, so a guest who did stays a guest here until it has an order."""
+    free, lapsed = [], {}
+    for pk, due_at, until, token, network, customer, guest, has_orders in _claimable(timezone.now()):
+        if invented_past.includes(due_at):
+            continue
+        turn = DueTurn(pk, due_at, until, customer or guest, network, bool(guest) and not has_orders)
+        if token:
+            lapsed[pk] = turn
+        else:
+            free.append(turn)
+    return free + [lapsed[pk] for pk in leases.abandoned(lapsed)]
