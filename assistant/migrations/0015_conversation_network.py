@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('assistant', '0013_erasure'),
+        ('assistant', '0014_audit_key'),
     ]
 
     operations = [
