@@ -65,6 +65,7 @@ def import_article(document: Document, *, actor: Actor, is_published: bool = Tru
     document = document.checked()
     article = Article.objects.filter(key=document.key, language=document.language).first() or Article()
     is_published = is_published and article.is_published
+    article.is_named_by_title = False  # The next import must find it by this id.
     return article, save_article(article, document, is_published=is_published, actor=actor)
 
 
@@ -77,10 +78,12 @@ def save_article(article: Article, document: Document, *, is_published: bool, ac
         return Change.UNCHANGED
     if not article.pk:
         ensure_room()
-        article.slug = _free_slug(document.key or document.title)
+        article.is_named_by_title = not values["key"]
+    if not article.pk or _is_renamed(article, document.title):
+        article.slug = _free_slug(document.title if article.is_named_by_title else document.key, article)
     for name, value in values.items():
         setattr(article, name, value)
-    article.key = article.key or article.slug
+    article.key = article.slug if article.is_named_by_title else article.key
     article.changed_at = article.indexed_at = timezone.now()
     article.save()
     index_article(article)
@@ -112,9 +115,20 @@ def _record(article: Article, event: Event, actor: Actor) -> None:
     audit.record(HELP_CHAIN, event, actor=actor, data=data, content=content)
 
 
-def _free_slug(name: str) -> str:
-    base = slugify(re.sub(r"[/.'’]", " ", words.fold(name)))[:80].strip("-_") or "article"
-    taken = set(Article.objects.filter(slug__startswith=base).values_list("slug", flat=True))
+def _is_renamed(article: Article, title: str) -> bool:
+    stored = Article.objects.get(pk=article.pk).title  # A form has already put the new one on `article`.
+    return article.is_named_by_title and _slug_of(stored) != _slug_of(title)
+
+
+def _slug_of(name: str) -> str:
+    return slugify(re.sub(r"[/.'’]", " ", words.fold(name)))[:80].strip("-_") or "article"
+
+
+def _free_slug(name: str, article: Article) -> str:
+    base, others = _slug_of(name), Article.objects.exclude(pk=article.pk)
+    taken = set(others.filter(slug__startswith=base).values_list("slug", flat=True))
+    if article.is_named_by_title:  # The slug is its id too.
+        taken.update(others.filter(key__startswith=base).values_list("key", flat=True))
     return next(slug for n in count(1) if (slug := base if n == 1 else f"{base}-{n}") not in taken)
 
 

@@ -15,7 +15,9 @@ from assistant.models.log import Payload
 class Article(models.Model):
     key = models.CharField(_("id"), max_length=200)  # The shop's own, by which an import finds it again.
     language = models.CharField(_("language"), max_length=2, choices=settings.LANGUAGES)
-    slug = models.SlugField(max_length=100, unique=True)  # Never changes, since replies link to it.
+    slug = models.SlugField(max_length=100, unique=True)
+    # True of one written in the admin: its slug and id keep no word that staff take out of its title.
+    is_named_by_title = models.BooleanField(default=False, db_default=False)
     title = models.CharField(_("title"), max_length=300)
     body = models.TextField(_("text"))  # Markdown.
     is_published = models.BooleanField(_("published"), default=True)

@@ -15,6 +15,7 @@ from django.dispatch import Signal
 from assistant import audit
 from assistant.audit.batches import in_batches
 from assistant.dashboard import rollups
+from assistant.knowledge.stamps import HELP_CHAIN
 from assistant.models import (
     ERASED,
     Chain,
@@ -61,6 +62,7 @@ def erase_mentions(customer: Customer, *, actor: Actor, spares_open: bool = Fals
 
 def _erase_staffs_entries(names: Names) -> None:
     chains = list(Chain.objects.filter(key__startswith="staff:").values_list("key", flat=True))
+    chains.append(HELP_CHAIN)  # It has each earlier title and text of an article.
     # An export made with the command has no reader's chain to go on.
     of_the_shop = Q(entry__chain=audit.SHOP_CHAIN, entry__event__in=(*_IMPORT_EVENTS, Event.LOG_EXPORTED))
     payloads = Payload.objects.filter(Q(entry__chain__in=chains) | of_the_shop).select_related("entry")

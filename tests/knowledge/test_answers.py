@@ -82,7 +82,7 @@ def test_unanswered_questions_are_grouped_and_closed_by_an_article(chat, model, 
 
     admin, (pens, glue) = signed_in(add_staff("admin")), gap_groups()
     assert "&lt;i&gt;Any vegan glue" in admin.get(GAPS).text
-    assert 'value="engraving on a pen"' in admin.get(f"{ARTICLES}add/", {"gap": pens.ids[-1]}).text
+    assert "<blockquote>engraving on a pen<" in admin.get(f"{ARTICLES}add/", {"gap": pens.ids[-1]}).text
     fields = {"title": "Engraving", "body": "We engrave pens.", "language": "en", "is_published": "on"}
     assert admin.post(f"{ARTICLES}add/", fields | {"gap": pens.ids[-1]}).status_code == 302
     assert found("Do you engrave pens?") == ["engraving"]

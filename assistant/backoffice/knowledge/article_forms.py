@@ -23,6 +23,13 @@ class ArticleForm(forms.ModelForm):
             "is_published": _("Anyone can read a published article, signed in or not."),
         }
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.is_named_by_title and "title" in self.fields:
+            self.fields["title"].help_text = _(
+                "Another title gives the article another address. Links to the old one stop working."
+            )
+
     def is_multipart(self) -> bool:
         return True  # Encoded as an address, a long article in French would be too large a request.
 

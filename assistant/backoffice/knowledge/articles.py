@@ -5,6 +5,8 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import admin, messages
+from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
 from django.core.exceptions import TooManyFilesSent
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -68,18 +70,23 @@ class ArticleAdmin(admin.ModelAdmin):
         context["title"] = _("Help article")
         if article := context["original"]:
             context["links"] = graph.describe(article)
+        else:
+            context["questions"] = _questions(request)
         return super().render_change_form(request, context, *args, **kwargs)
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        if request.user.has_perm("assistant.view_conversation") and (
-            group := gaps.group_with(request.GET.get("gap", ""))
-        ):
-            return {"title": group.wordings[0][:300], "language": group.language, "gap": group.ids[0]}
+        """Never the question as a title: that is public, and customers sign their questions."""
+        if group := _questions(request):
+            return {"language": group.language, "gap": group.ids[0]}
         return {"language": get_language()}
 
     def save_model(self, request: HttpRequest, obj: Article, form: Any, change: bool) -> None:
         actor, group = actor_of(request), gaps.group_with(str(form.cleaned_data.get("gap")))
         articles.save_article(obj, form.document, is_published=obj.is_published, actor=actor)
+        history = LogEntry.objects.filter(
+            content_type=ContentType.objects.get_for_model(obj), object_id=obj.pk
+        )
+        history.update(object_repr=obj.title[:200])  # Django would keep each earlier title for good.
         if group and obj.is_published:
             gaps.close_gaps(group.ids, actor=actor)
 
@@ -126,7 +133,9 @@ class ArticleAdmin(admin.ModelAdmin):
 
     def search_view(self, request: HttpRequest) -> HttpResponse:
         require(request, "assistant.view_article")
-        form = SearchForm(request.GET or None, may_see_orders=request.user.has_perm("orders.view_order"))
+        group = _questions(request)
+        asked = {"query": group.wordings[0]} if group else request.GET or None
+        form = SearchForm(asked, may_see_orders=request.user.has_perm("orders.view_order"))
         context: dict[str, Any] = {"form": form, "search_status": search_status}
         if form.is_valid():
             found = search(form.cleaned_data["query"], language=get_language(), background=form.background)
@@ -142,3 +151,9 @@ class ArticleAdmin(admin.ModelAdmin):
     def _page(self, request: HttpRequest, template: str, title: object, context: Any) -> TemplateResponse:
         frame = {**self.admin_site.each_context(request), "opts": self.opts, "title": title}
         return TemplateResponse(request, template, frame | context)
+
+
+def _questions(request: HttpRequest) -> gaps.Group | None:
+    """Named by number, so that no customer's words are in an address."""
+    may_read = request.user.has_perm("assistant.view_conversation")
+    return gaps.group_with(request.GET.get("gap", "")) if may_read else None
