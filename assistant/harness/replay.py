@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from assistant.harness.context import Context
 from assistant.harness.history import History
 from assistant.harness.prompts import Preamble
-from assistant.llm.providers import request_body
+from assistant.llm.providers import possible_bodies
 from assistant.llm.remote import request_digest
 from assistant.llm.transport import encoded
 from assistant.llm.types import Json, Prompt
@@ -45,7 +45,7 @@ def prompt_of(model_call: Entry) -> Prompt:
 
 def rebuild(model_call: Entry) -> Rebuilt:
     context = next(contexts_of([model_call]))
-    request = request_body(model_call.data["model"], context.prompt)
+    request = _request(model_call, context.prompt)
     return Rebuilt(context, request, _fidelity(model_call, context, request))
 
 
@@ -64,6 +64,16 @@ def contexts_of(model_calls: Sequence[Entry]) -> Iterator[Context]:
             yield Context(preamble(recipe["prompt"]), recall, history, message_tokens, is_last_step)
         if entry.task in histories:
             histories[entry.task].add(entry)
+
+
+def _request(model_call: Entry, prompt: Prompt) -> Json | None:
+    """The body that has the call's digest, or else the usual one."""
+    usual = None
+    for body in possible_bodies(model_call.data["model"], prompt):
+        if model_call.content.get("request_digest") in (None, request_digest(encoded(body))):
+            return body
+        usual = usual or body
+    return usual
 
 
 def _log(model_call: Entry) -> QuerySet[Entry]:

@@ -84,7 +84,8 @@ def _unwrapped(body: Any) -> Json:
 def _words(error: Json) -> str:
     # Not the whole error: Groq's holds what the model wrote, which could pass for any failure.
     keys = ("message", "error", "detail", "type", "code", "status", "details", "metadata")
-    return " | ".join(str(error[key]) for key in keys if error.get(key))
+    words = [str(error[key]) for key in keys if error.get(key)]
+    return " | ".join([*words, *([f"param: {error['param']}"] if error.get("param") else [])])
 
 
 def _quoted(error: Json) -> str:

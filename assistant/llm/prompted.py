@@ -25,8 +25,11 @@ class PromptedModel(ChatCompletionsModel):
     def reader(self) -> PromptedReader:
         return PromptedReader()
 
-    def request_body(self, prompt: Prompt) -> Json:
-        return super().request_body(replace(prompt, tools=()) if prompt.must_answer else prompt)
+    def explained_tool(self, tool: ToolSpec) -> ToolSpec:
+        return tool  # Its instructions hold the whole schema.
+
+    def plain_body(self, prompt: Prompt) -> Json:
+        return super().plain_body(replace(prompt, tools=()) if prompt.must_answer else prompt)
 
     def conversation(self, system: str, tools: tuple[ToolSpec, ...], messages: list[Message]) -> Json:
         instructions = f"{system}\n\n{_instructions(tools)}".lstrip()

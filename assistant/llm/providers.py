@@ -1,5 +1,6 @@
 """Turns `provider:name` into a model. Whatever sets one provider apart from another is in this table."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from assistant.llm.anthropic import AnthropicModel
@@ -32,6 +33,7 @@ PROVIDERS = {
             needs_reply_after_results=True,
             names_results=True,
             echoes=(),
+            takes_cache_key=True,
         ),
     ),
     "openai": Provider(
@@ -137,11 +139,11 @@ PROVIDERS = {
 }
 
 
-def request_body(name: str, prompt: Prompt) -> Json | None:
-    """What the model of this name is sent, if it has a provider. Its address and key change nothing there."""
+def possible_bodies(name: str, prompt: Prompt) -> Iterator[Json]:
+    """What the model of this name may have been sent, if it has a provider. Its address changes nothing."""
     prefix, _, model = name.partition(":")
-    provider = PROVIDERS.get(prefix)
-    return provider.protocol(name, model, "", "", provider.quirks).request_body(prompt) if provider else None
+    if provider := PROVIDERS.get(prefix):
+        yield from provider.protocol(name, model, "", "", provider.quirks).possible_bodies(prompt)
 
 
 def remote_model(name: str, url: str, key: str) -> RemoteModel:

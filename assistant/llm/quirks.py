@@ -17,6 +17,7 @@ class Quirks:
     call_id_pattern: str = r"[A-Za-z0-9_-]{1,40}"
     tool_schema: Callable[[Json], Json | None] = object_schema  # None leaves the parameters out.
     models_without_reasoning: tuple[str, ...] = ()  # The starts of names; they refuse to be asked for it.
+    takes_cache_key: bool = False  # It caches a prefix only for requests that bear the same key.
     leeway: float = 1  # How many times slower than a hosted model it may be before it counts as stalled.
 
     # The rest concern Chat Completions only.

@@ -6,11 +6,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import ClassVar
 
 from assistant.llm.history import sendable
 from assistant.llm.quirks import Quirks
 from assistant.llm.reading import Reader
+from assistant.llm.schemas import explained
 from assistant.llm.stalls import Pace
 from assistant.llm.transport import encoded, post
 from assistant.llm.types import PATIENCE_SECONDS, Json, Message, ModelError, Prompt, Reply, ToolSpec
@@ -21,6 +23,12 @@ MAX_MESSAGE_CHARACTERS = 600
 
 def request_digest(body: bytes) -> str:
     return hashlib.sha256(body).hexdigest()
+
+
+def _cache_key(prompt: Prompt) -> str:
+    """Names the prefix that the shop's conversations share, which says nothing of any customer."""
+    prefix = ascii([prompt.system, [tool.name for tool in prompt.tools]])
+    return f"comptoir-{request_digest(prefix.encode())[:24]}"
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,19 @@ class RemoteModel(ABC):
 
     def request_body(self, prompt: Prompt) -> Json:
         """What `reply` sends for this prompt."""
+        tools = tuple(map(self.explained_tool, prompt.tools))
+        body = self.plain_body(replace(prompt, tools=tools))
+        return body | ({"prompt_cache_key": _cache_key(prompt)} if self.quirks.takes_cache_key else {})
+
+    def possible_bodies(self, prompt: Prompt) -> Iterator[Json]:
+        """For the trace: the usual one first, and last the plain one, which older logs hold the digest of."""
+        yield self.request_body(prompt)
+        yield self.plain_body(prompt)
+
+    def explained_tool(self, tool: ToolSpec) -> ToolSpec:
+        return explained(tool, self.quirks.tool_schema)
+
+    def plain_body(self, prompt: Prompt) -> Json:
         messages = sendable(prompt.messages, maker=self.name, call_id_pattern=self.quirks.call_id_pattern)
         conversation = self.conversation(prompt.system, prompt.tools, messages)
         if prompt.must_answer and "tools" in conversation:
@@ -58,10 +79,21 @@ class RemoteModel(ABC):
         timeout_seconds: float,
         patience_seconds: float = PATIENCE_SECONDS,
     ) -> Reply:
-        reader, body = self.reader(), encoded(self.request_body(prompt))
+        deadline = time.monotonic() + timeout_seconds
+        send = partial(self._send, on_text=on_text, deadline=deadline, patience_seconds=patience_seconds)
+        return self.exchange(self.request_body(prompt), send)
+
+    def exchange(self, request: Json, send: Callable[[Json], Reply]) -> Reply:
+        """A protocol may answer a refusal with another request."""
+        return send(request)
+
+    def _send(
+        self, request: Json, on_text: Callable[[str], None], deadline: float, patience_seconds: float
+    ) -> Reply:
+        reader, body = self.reader(), encoded(request)
         pace = Pace(reader.progress, patience_seconds, self.quirks.leeway)
         # A generator, so that nothing that `on_text` raises is taken for the provider's fault.
-        with closing(self._stream(body, reader, time.monotonic() + timeout_seconds, pace)) as pieces:
+        with closing(self._stream(body, reader, deadline, pace)) as pieces:
             for piece in pieces:
                 on_text(piece)
         with self._reporting(reader):

@@ -1,16 +1,57 @@
 """OpenAI's Responses protocol, which its current models need for tools. Nothing is stored with OpenAI."""
 
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from threading import Event
+
 from assistant.llm.failures import stream_error
 from assistant.llm.history import in_written_order
 from assistant.llm.reading import PartialCall, Reader, token_count
 from assistant.llm.remote import RemoteModel
 from assistant.llm.rendering import as_text
 from assistant.llm.stalls import Stage
-from assistant.llm.types import Json, Message, Reply, ToolResult, ToolSpec, Usage
+from assistant.llm.types import Failure, Json, Message, ModelError, Prompt, Reply, ToolResult, ToolSpec, Usage
+
+_REFUSES_INCLUDE = re.compile(
+    r"encrypted.{0,30}(?:not |un)supported|(?:not support|unsupported).{0,40}encrypted"
+    r"|reasoning\.encrypted_content|['\"`]include(?:\[\d+\])?['\"`]"
+    r"|(?:param\w*|argument\w*|supplied):? include\b",
+    re.IGNORECASE,
+)
+# Sealed under another key or in another region, or looked up in the store by a gateway.
+_REFUSES_AN_ITEM = re.compile(r"encrypted[ _]content|\brs_\w|type 'reasoning'", re.IGNORECASE)
 
 
+@dataclass(frozen=True)
 class ResponsesModel(RemoteModel):
     path = "/responses"
+
+    # The name of a fine-tuned model, or of a deployment on Azure, does not tell whether it reasons.
+    has_refused_include: Event = field(default_factory=Event, repr=False, compare=False)
+
+    def request_body(self, prompt: Prompt) -> Json:
+        body = super().request_body(prompt)
+        if self.has_refused_include.is_set():
+            return _without_reasoning(body)
+        return body | {"input": _replayable(body["input"])}
+
+    def possible_bodies(self, prompt: Prompt) -> Iterator[Json]:
+        yield from super().possible_bodies(prompt)
+        yield _without_reasoning(self.request_body(prompt))
+
+    def exchange(self, request: Json, send: Callable[[Json], Reply]) -> Reply:
+        try:
+            return send(request)
+        except ModelError as error:
+            refuses_include = _REFUSES_INCLUDE.search(str(error))
+            is_about_reasoning = refuses_include or _REFUSES_AN_ITEM.search(str(error))
+            is_a_refusal = error.failure in (Failure.REJECTED, Failure.NOT_FOUND)
+            if not (is_a_refusal and is_about_reasoning) or request == _without_reasoning(request):
+                raise
+        if refuses_include:
+            self.has_refused_include.set()
+        return send(_without_reasoning(request))
 
     def reader(self) -> Reader:
         return ResponsesReader()
@@ -31,6 +72,23 @@ class ResponsesModel(RemoteModel):
             "parameters": self.quirks.tool_schema(tool.schema),
             "strict": False,  # Strict, the default here, makes every optional argument required.
         }
+
+
+def _without_reasoning(body: Json) -> Json:
+    items = [item for item in body["input"] if item["type"] != "reasoning"]
+    return {key: value for key, value in body.items() if key != "include"} | {"input": items}
+
+
+def _replayable(items: list[Json]) -> list[Json]:
+    """A reasoning item is refused without its id, or without the text or call that it led to."""
+    kept: list[Json] = []
+    leads_to_output = False
+    for item in reversed(items):
+        if item["type"] != "reasoning":
+            leads_to_output = item["type"] == "function_call" or item.get("role") == "assistant"
+        if item["type"] != "reasoning" or (leads_to_output and "id" in item):
+            kept.append(item)
+    return kept[::-1]
 
 
 def _items(message: Message) -> list[Json]:
@@ -85,11 +143,11 @@ class ResponsesReader(Reader):
         self.add_text("\n\n" + words if follows_another_message else words)
 
     def _read_item(self, item: Json) -> None:
-        # Items are replayed without their ids, which the server would look up in a store that is off.
+        # Only reasoning must be replayed with its id. Another would be looked up in a store that is off.
         match item["type"]:
-            case "reasoning" if item.get("encrypted_content"):
+            case "reasoning" if item.get("encrypted_content") and item.get("id"):
                 kept = {"summary": item.get("summary") or [], "encrypted_content": item["encrypted_content"]}
-                self._layout.append({"type": "reasoning", **kept})
+                self._layout.append({"type": "reasoning", "id": item["id"], **kept})
             case "function_call":
                 call = self.add_call(PartialCall(item.get("call_id") or "", item.get("name") or ""))
                 call.extend(item.get("arguments"))

@@ -1,14 +1,21 @@
-"""Loosens a tool's JSON Schema to what a provider accepts. The gate still checks the original."""
+"""Loosens a tool's JSON Schema to what a provider accepts, and says in words what that leaves out.
+
+The gate still checks the original.
+"""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from assistant.llm.types import Json
+from assistant.llm.constraints import in_words, positions_in_words
+from assistant.llm.types import Json, ToolSpec
 
 MAX_REPETITIONS = 32
 _COMBINATIONS = ("anyOf", "oneOf", "allOf")
 _REFUSED_AT_THE_TOP = (*_COMBINATIONS, "not", "enum", "$schema")
 _REPETITIONS = ("minLength", "maxLength", "minItems", "maxItems")
+_TYPE_NAMES = {bool: "boolean", int: "integer", float: "number", str: "string"}
 _NULL = {"type": "null"}
 _GEMINI_KEYWORDS = (
     *("type", "description", "nullable", "enum", "properties", "required", "items", "anyOf"),
@@ -30,6 +37,69 @@ def grammar_schema(schema: Json) -> Json:
 def gemini_schema(schema: Json) -> Json | None:
     """Gemini reads a subset of OpenAPI, and has refused an object without properties."""
     return _rewritten(object_schema(schema), _for_gemini, schema) if schema.get("properties") else None
+
+
+def explained(tool: ToolSpec, dialect: Callable[[Json], Json | None]) -> ToolSpec:
+    """The tool with descriptions that say whatever the dialect is about to leave out."""
+    at_the_top = {key: value for key, value in tool.schema.items() if key in _REFUSED_AT_THE_TOP}
+    sentences, schema = in_words(at_the_top), tool.schema
+    if dialect is not object_schema:
+        loosen = _for_gemini if dialect is gemini_schema else _for_grammar
+        top = {key: value for key, value in object_schema(schema).items() if key != "description"}
+        whole = _rewritten(top, dict, schema)  # With its references written out.
+        schema = _rewritten(whole, partial(_explained, loosen=loosen), whole)
+        of_the_arguments = schema.pop("description", "")
+        sentences += [of_the_arguments] if schema["properties"] else []
+        schema |= {key: value for key, value in tool.schema.items() if key == "description"}
+    return replace(tool, description=" ".join(filter(None, [tool.description, *sentences])), schema=schema)
+
+
+def _explained(node: Json, loosen: Callable[[Json], Json]) -> Json:
+    node, sentences = _without_tuple(_unwrapped(node))
+    values = [node["const"]] if "const" in node else node.get("enum", [])
+    if "type" not in node and len(types := {_TYPE_NAMES.get(type(value)) for value in values} - {None}) == 1:
+        node["type"] = types.pop()
+    kept = loosen(node)
+    if "anyOf" in node and "anyOf" not in kept:  # Its one choice will be merged into it.
+        node = next(choice for choice in node["anyOf"] if choice != _NULL) | node
+    if "enum" in kept and "const" in node:
+        kept["const"] = node["const"]
+    if not isinstance(node.get("type"), list) or len(set(node["type"]) - {"null"}) == 1:
+        kept["type"] = node.get("type")
+    if "oneOf" in node and "oneOf" not in kept:
+        sentences.append("Must fit exactly one of the choices.")
+    dropped = {
+        key: value
+        for key, value in node.items()
+        if (key not in kept and key not in ("anyOf", "oneOf")) or (key == "type" and kept[key] != value)
+    }
+    sentences += in_words(dropped)
+    if sentences:
+        node["description"] = " ".join(filter(None, [node.get("description"), *sentences]))
+    return node
+
+
+def _unwrapped(node: Json) -> Json:
+    """Generators wrap a schema to give it a description, or to let it be null."""
+    for key in _COMBINATIONS:
+        choices = [choice for choice in node.get(key, ()) if choice != _NULL]
+        if len(choices) != 1 or not isinstance(choices[0], dict):
+            continue
+        inner, outer = choices[0], {name: value for name, value in node.items() if name != key}
+        if isinstance(inner.get("type"), str) and inner.keys() & outer.keys() <= {"description", "title"}:
+            return inner | outer | ({"type": [inner["type"], "null"]} if _NULL in node[key] else {})
+    return dict(node)
+
+
+def _without_tuple(node: Json) -> tuple[Json, list[str]]:
+    """An array of whatever its positions take, and the sentences that put them in order."""
+    if not (positions := node.pop("prefixItems", None)):
+        return node, []
+    rest = node.get("items", {})
+    kinds = [*positions, *([] if rest in (True, False, {}, {"not": {}}) else [rest])]
+    choices = [each for index, each in enumerate(kinds) if each not in kinds[:index] and each is not False]
+    node["items"] = choices[0] if len(choices) == 1 else {"anyOf": choices}
+    return node, positions_in_words(positions, rest)
 
 
 def _for_grammar(node: Json) -> Json:

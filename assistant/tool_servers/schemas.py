@@ -73,7 +73,7 @@ class _Rewriter:
             siblings = {key: value for key, value in node.items() if key != "$ref"}
             target = self._target(node["$ref"], within)
             return self.rewritten(target | siblings, depth + 1, (*within, node["$ref"]))
-        return _with_safe_pattern(self._known_keywords(node, depth, within))
+        return _with_safe_pattern(self._known_keywords(_with_modern_tuple(node), depth, within))
 
     def _known_keywords(self, node: Json, depth: int, within: tuple[str, ...]) -> Json:
         def child(schema: Any) -> Json:
@@ -114,6 +114,16 @@ class _Rewriter:
         if not isinstance(node, dict):
             raise Unusable(DefinitionFault.INVALID, reference)
         return node
+
+
+def _with_modern_tuple(node: Json) -> Json:
+    """Until draft 2020-12, a tuple was a list under `items`. It has no other meaning since."""
+    if not isinstance(positions := node.get("items"), list):
+        return node
+    rest, most = node.get("additionalItems", {}), node.get("maxItems", len(positions))
+    if rest is False and isinstance(most, int):  # Every provider understands a length.
+        node, rest = node | {"maxItems": min(most, len(positions))}, {}
+    return node | {"items": rest} | ({"prefixItems": positions} if positions else {})
 
 
 def _with_safe_pattern(node: Json) -> Json:

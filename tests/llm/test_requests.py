@@ -113,7 +113,7 @@ def test_a_longer_history_leaves_the_earlier_request_as_it_was(sent, provider):
 @pytest.mark.parametrize(
     ("provider", "fields"),
     {
-        "mistral": "max_tokens",
+        "mistral": "max_tokens prompt_cache_key",
         "compatible": "stream_options",
         "vllm": "stream_options",
         **dict.fromkeys(["groq", "azure"], "max_completion_tokens stream_options"),
@@ -153,6 +153,13 @@ def test_roles_come_in_an_order_that_the_provider_accepts(sent, provider, pair):
     assert pair not in pairwise(message["role"] for message in sent(provider)["messages"])
 
 
+def test_mistrals_cache_key_follows_the_shops_prompt_and_nothing_of_the_customers(sent):
+    key = sent("mistral")["prompt_cache_key"]
+    assert sent("mistral", [CustomerMessage("I am Zoé.")])["prompt_cache_key"] == key
+    reworded = remote_model("mistral:m", "", "").request_body(Prompt("Be brief.", TOOLS, MESSY))
+    assert reworded["prompt_cache_key"] != key
+
+
 def test_a_compatible_server_gets_the_customers_words_alone(sent):
     assert sent("compatible")["messages"][-1] == {"role": "user", "content": "Thanks"}
 
@@ -166,7 +173,8 @@ def test_gemini_gets_schemas_in_its_subset(sent):
 
 def test_llamacpp_gets_no_long_repetition(sent):
     assert sent("llamacpp")["tools"][0]["function"]["parameters"]["properties"]["pattern"] == {
-        "type": "string"
+        "type": "string",
+        "description": "At most 5000 characters.",
     }
 
 
@@ -237,12 +245,10 @@ def test_openai_gets_flat_tools_and_paired_items(sent):
     assert calls == outputs and len(set(calls)) == 5
 
 
-def test_openai_gets_its_encrypted_reasoning_back_without_item_ids(replayed):
-    reasoning = {"type": "reasoning", "summary": [], "encrypted_content": "e"}
+def test_openai_gets_its_encrypted_reasoning_back_with_the_one_id_that_is_required(replayed):
+    reasoning = {"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": "e"}
     call = {"type": "function_call", "call_id": "c1", "name": "list", "arguments": "{}"}
-    stream = responses(
-        reasoning | {"id": "rs_1"}, message_item("Hi", phase="commentary"), call | {"id": "fc_1"}
-    )
+    stream = responses(reasoning, message_item("Hi", phase="commentary"), call | {"id": "fc_1"})
     message = {"type": "message", "role": "assistant", "content": "Guarded", "phase": "commentary"}
     body = replayed("openai", stream)
     assert body["input"][1:4] == [reasoning, message, call]

@@ -13,6 +13,7 @@ from assistant.actions.skills import switch_skill
 from assistant.harness import attachments
 from assistant.harness.replay import Fidelity, rebuild
 from assistant.llm.providers import PROVIDERS
+from assistant.llm.remote import RemoteModel
 from assistant.memory.notes import correct_note, delete_note, save_note
 from assistant.models import Conversation, Entry, Note, Payload, Request
 from orders.actors import SYSTEM, Actor
@@ -157,6 +158,19 @@ def test_an_earlier_releases_call_is_rebuilt_but_not_called_proved(chat, model, 
     as_an_earlier_release_logged_it()
     assert rebuild(sent_calls()[0]).request == model.requests[0]
     assert "Not proved exact" in operator.get(step_of(sent_calls()[0])).text
+
+
+@pytest.mark.parametrize("provider", ["mistral", "gemini"])
+def test_a_call_is_exact_whether_or_not_its_release_sent_a_plain_body(
+    chat, model, settings, monkeypatch, provider
+):
+    settings.MODEL = f"{provider}:m"
+    with monkeypatch.context() as earlier:
+        earlier.setattr(RemoteModel, "request_body", RemoteModel.plain_body)
+        chat.say("Hello")
+    chat.say("Thanks")
+    rebuilt = [(each.request, each.fidelity) for each in map(rebuild, sent_calls())]
+    assert rebuilt == [(request, Fidelity.EXACT) for request in model.requests]
 
 
 def test_the_built_in_models_context_is_checked_too(transactional_db, operator):
