@@ -10,6 +10,7 @@ class AssistantConfig(AppConfig):
     verbose_name = _("Customer service")
 
     def ready(self) -> None:
+        import_module("assistant.config.unknown_names").check_names()
         # These use models, so they cannot be imported before the apps are ready.
         import_module("assistant.actions.verifications")
         import_module("assistant.audit.receivers")

@@ -123,7 +123,7 @@ def mailbox(settings, monkeypatch):
         monkeypatch.setenv("EMAIL_URL", server.url)
         for name, value in environment.mail_server("EMAIL_URL").items():
             setattr(settings, name, value)
-        settings.EMAIL_URL, settings.EMAIL_BACKEND = server.url, "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_URL = server.url
         yield server
 
 

@@ -4,6 +4,7 @@ import atexit
 import gc
 import logging
 import os
+import ssl
 import sys
 from importlib.metadata import version
 
@@ -108,7 +109,12 @@ def _check_redis() -> None:
         broker.client().ping()
     except (redis.AuthenticationError, redis.ResponseError) as error:
         raise WrongSetting("REDIS_URL", f"check its password and database number ({error})") from None
-    except redis.RedisError:
+    except redis.RedisError as error:
+        if isinstance(refusal := error.__context__, ssl.SSLCertVerificationError):
+            fix = "Use the host name that it bears, and name a private authority with ?ssl_ca_certs=FILE"
+            raise WrongSetting(
+                "REDIS_URL", f"its certificate is refused ({refusal.verify_message}). {fix}"
+            ) from None
         logging.getLogger(__name__).warning("Redis is not answering at REDIS_URL; starting without it")
 
 

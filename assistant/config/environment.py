@@ -3,13 +3,14 @@
 import logging
 import os
 import re
+import ssl
 from collections.abc import Collection
 from decimal import Decimal
 from io import StringIO
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 from zoneinfo import ZoneInfo
 
 import environ
@@ -21,6 +22,7 @@ from assistant.llm.providers import remote_model
 
 DEMO_MARKER = "demo-shop"
 _MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 587, "smtp+ssl": 465}
+names_read: set[str] = set()  # The settings that exist: `text` is asked for each at every start.
 
 
 class WrongSetting(ImproperlyConfigured):
@@ -30,8 +32,11 @@ class WrongSetting(ImproperlyConfigured):
 
 def load_env_file() -> None:
     """Variables that are already set win over the file."""
+    named = text("COMPTOIR_ENV_FILE")
     path = Path(os.environ.get("COMPTOIR_ENV_FILE", ".env"))
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 - Path's own raises in a folder that cannot be entered
+        if named not in ("", os.devnull):
+            logging.getLogger(__name__).warning("COMPTOIR_ENV_FILE: %s is no file that can be read.", path)
         return
     try:
         lines = path.read_text(encoding="utf-8-sig").splitlines()
@@ -50,7 +55,19 @@ def load_env_file() -> None:
 
 
 def text(name: str, default: str = "") -> str:
-    return os.environ.get(name, "").strip() or default
+    names_read.add(name)
+    return default if is_a_service_link(name) else os.environ.get(name, "").strip() or default
+
+
+def unused(name: str) -> str:
+    """A setting that this start has no use for, and that is no misspelling for all that."""
+    names_read.add(name)
+    return ""
+
+
+def is_a_service_link(name: str) -> bool:
+    """For a service named comptoir, Kubernetes sets COMPTOIR_PORT to tcp://ADDRESS:PORT."""
+    return name.endswith("_PORT") and os.environ.get(name, "").startswith(("tcp://", "udp://", "sctp://"))
 
 
 def one_of(name: str, allowed: Collection[str], default: str) -> str:
@@ -169,7 +186,32 @@ def redis_url(name: str, *, has_postgresql: bool) -> str:
         raise WrongSetting(name, "end it with a database number, as in redis://localhost:6379/0.")
     if value and not has_postgresql:
         raise WrongSetting(name, "workers need PostgreSQL too. Set DATABASE_URL, or unset this.")
-    return value
+    parts = urlsplit(value)
+    options = dict(parse_qsl(parts.query))
+    if parts.scheme != "rediss":
+        if any(option.startswith("ssl_") for option in options):
+            raise WrongSetting(name, "its ssl_ options need rediss://, with two s.")
+        return value
+    # Celery checks nothing unless the address says so, nor if it does not know the word.
+    demand = options.get("ssl_cert_reqs", "required").lower().removeprefix("cert_")
+    if demand not in ("required", "optional", "none"):
+        raise WrongSetting(name, "leave ssl_cert_reqs out, or set it to required or none.")
+    skips_name = demand == "none" or options.get("ssl_check_hostname", "").lower() in ("false", "no", "0")
+    options |= {"ssl_cert_reqs": demand, "ssl_check_hostname": str(not skips_name).lower()}
+    _authority(name, parts.query)
+    return parts._replace(query=urlencode(options)).geturl()
+
+
+def _authority(name: str, query: str) -> str:
+    """The file of a private certificate authority, if the address names one."""
+    if path := dict(parse_qsl(query)).get("ssl_ca_certs", ""):
+        try:
+            ssl.create_default_context(cafile=path)
+        except (OSError, ValueError):
+            raise WrongSetting(
+                name, f"ssl_ca_certs must be a readable PEM file, and {path} is not."
+            ) from None
+    return path
 
 
 def mail_server(name: str) -> dict[str, Any]:
@@ -181,6 +223,8 @@ def mail_server(name: str) -> dict[str, Any]:
     port = parts.port or _MAIL_PORTS[parts.scheme]
     is_ssl = parts.scheme == "smtp+ssl" or port == _MAIL_PORTS["smtp+ssl"]
     return {
+        "EMAIL_BACKEND": "assistant.mail.smtp.Backend",
+        "EMAIL_AUTHORITY": _authority(name, parts.query),
         "EMAIL_HOST": parts.hostname,
         "EMAIL_PORT": port,
         "EMAIL_HOST_USER": unquote(parts.username or ""),

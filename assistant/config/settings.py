@@ -20,11 +20,11 @@ DATA_DIR = env.data_folder(demo=DEMO)
 SERVING_LOCK = DATA_DIR / "serving.lock"
 MOVED_MARKER = DATA_DIR / "moved-to-postgresql"
 # The demo's logins must never reach a real shop's database.
-DATABASE_URL = "" if DEMO else env.database_url("DATABASE_URL")
-REDIS_URL = "" if DEMO else env.redis_url("REDIS_URL", has_postgresql=bool(DATABASE_URL))
+DATABASE_URL = env.unused("DATABASE_URL") if DEMO else env.database_url("DATABASE_URL")
+REDIS_URL = env.unused("REDIS_URL") if DEMO else env.redis_url("REDIS_URL", has_postgresql=bool(DATABASE_URL))
 EMBEDDED_DATABASE = databases.sqlite(DATA_DIR)
+_connections = env.number("COMPTOIR_DATABASE_CONNECTIONS", 10, least=2)
 if DATABASE_URL:
-    _connections = env.number("COMPTOIR_DATABASE_CONNECTIONS", 10, least=2)
     DATABASES = {"default": databases.postgresql(DATABASE_URL, connections=_connections)}
 elif MOVED_MARKER.exists():
     raise env.WrongSetting(
@@ -62,7 +62,8 @@ SKILLS_DIR = env.folder("COMPTOIR_SKILLS_DIR")
 
 # Mail
 
-EMAIL_URL = "" if DEMO else env.text("EMAIL_URL")  # The demo's addresses are invented.
+EMAIL_URL = env.unused("EMAIL_URL") if DEMO else env.text("EMAIL_URL")  # Its addresses are invented.
+EMAIL_AUTHORITY = ""
 globals().update(env.mail_server("EMAIL_URL") if EMAIL_URL else {})
 if DEMO:
     EMAIL_BACKEND = "assistant.demo.mailbox.Backend"
@@ -118,7 +119,7 @@ DEBUG = env.flag("COMPTOIR_DEBUG")
 HOST = env.text("COMPTOIR_HOST", "127.0.0.1")
 PORT = env.number("COMPTOIR_PORT", 8000)
 TRUSTED_PROXIES = env.networks("COMPTOIR_TRUSTED_PROXIES", "127.0.0.1,::1")
-PUBLIC_URL = "" if DEMO else env.public_url("COMPTOIR_PUBLIC_URL")
+PUBLIC_URL = env.unused("COMPTOIR_PUBLIC_URL") if DEMO else env.public_url("COMPTOIR_PUBLIC_URL")
 _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_public.hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []

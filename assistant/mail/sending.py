@@ -1,4 +1,6 @@
 import smtplib
+import ssl
+from contextlib import closing
 from datetime import timedelta
 from email.headerregistry import Address
 from urllib.parse import urlsplit
@@ -88,7 +90,8 @@ def _in_ascii(email: str) -> str:
 
 def _deliver(message: EmailMessage) -> None:
     try:
-        message.send()
+        with closing(message.get_connection()):  # Django leaves open one that failed to start TLS.
+            message.send()
     except smtplib.SMTPRecipientsRefused as error:
         code = max(code for code, _text in error.recipients.values())
         failure = jobs.GiveUp if code >= 500 else jobs.TryAgain
@@ -98,6 +101,12 @@ def _deliver(message: EmailMessage) -> None:
     except smtplib.SMTPSenderRefused as error:
         text = _("The mail server refused the sender %(sender)s (%(code)s). Check COMPTOIR_MAIL_FROM.")
         raise jobs.TryAgain(text % {"sender": sender(), "code": error.smtp_code}) from None
+    except ssl.SSLCertVerificationError as error:
+        text = _("The certificate of the mail server in EMAIL_URL is refused (%(cause)s).")
+        raise jobs.TryAgain(text % {"cause": error.verify_message}) from None
+    except smtplib.SMTPNotSupportedError as error:
+        text = _("The mail server lacks what EMAIL_URL asks for (%(cause)s).")
+        raise jobs.TryAgain(text % {"cause": error}) from None
     except OSError as error:
         text = _("The mail server in EMAIL_URL did not take the mail (%(cause)s).")
         raise jobs.TryAgain(text % {"cause": getattr(error, "smtp_code", type(error).__name__)}) from None
