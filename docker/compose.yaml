@@ -15,7 +15,12 @@ x-comptoir: &comptoir
     COMPTOIR_TRUSTED_PROXIES: ${COMPTOIR_TRUSTED_PROXIES:-127.0.0.1,172.16.0.0/12,192.168.0.0/16}
     COMPTOIR_PORT: "8000"
     COMPTOIR_ALIVE_FILE: /tmp/alive
-  volumes: [data:/data]
+  volumes:
+    - data:/data
+    - ./tools:/shop/tools:ro
+    - ./skills:/shop/skills:ro
+    - ./programs:/shop/programs:ro
+  extra_hosts: ["host.docker.internal:host-gateway"] # Only Docker Desktop knows this name by itself.
   init: true
   restart: unless-stopped
   depends_on:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from assistant.actions.connections import stored_secrets
-from orders.connectors.addresses import checked_url, is_loopback
+from orders.connectors.addresses import checked_url, is_on_this_machine
 from orders.connectors.errors import ShopError
 from orders.imports.errors import BadValue, excerpt
 from orders.imports.importer import DEFAULT_SOURCE
@@ -216,7 +216,7 @@ class ShopifyForm(PlatformForm):
 
     def clean_shop_url(self) -> str:
         url = checked_url(super().clean_shop_url())
-        if url.path != "/" or not (url.host.endswith(".myshopify.com") or is_loopback(url)):
+        if url.path != "/" or not (url.host.endswith(".myshopify.com") or is_on_this_machine(url)):
             raise forms.ValidationError(_("Enter the address that ends in .myshopify.com."))
         return str(url).rstrip("/")
 

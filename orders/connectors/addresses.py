@@ -18,13 +18,13 @@ def checked_url(address: str) -> httpx.URL:
         raise ShopError(_("Enter a whole address, starting with https://."))
     if url.userinfo:
         raise ShopError(_("The address must not hold a name or a password."))
-    if url.scheme != "https" and not is_loopback(url):
+    if url.scheme != "https" and not is_on_this_machine(url):
         raise ShopError(_("The address must start with https://, unless it is on this machine."))
     return url
 
 
-def is_loopback(url: httpx.URL) -> bool:
+def is_on_this_machine(url: httpx.URL) -> bool:
     try:
-        return ip_address(url.host).is_loopback
+        return ip_address(url.host).is_on_this_machine
     except ValueError:
-        return url.host == "localhost"
+        return url.host in ("localhost", "host.docker.internal")  # The second, from inside a container.

@@ -18,7 +18,7 @@ import httpx
 from django import db
 from django.utils.translation import gettext as _
 
-from orders.connectors.addresses import checked_url, is_loopback
+from orders.connectors.addresses import checked_url, is_on_this_machine
 from orders.connectors.errors import ShopBusy, ShopError, ShopFault, ShopUnavailable
 
 CALL_SECONDS = 30
@@ -153,7 +153,7 @@ class _Call:
             self._outcome.set_exception(error)
 
     def _exchange(self, seconds: float) -> Answer:
-        may_use_proxy = not is_loopback(self._url)
+        may_use_proxy = not is_on_this_machine(self._url)
         with (
             httpx.Client(verify=_ssl_context(), headers=_HEADERS, trust_env=may_use_proxy) as client,
             client.stream(

@@ -30,3 +30,15 @@ def test_a_file_in_another_encoding_stops_the_start(file):
     file.write_text("FIRST=1", encoding="utf-16")
     with pytest.raises(WrongSetting, match="as UTF-8"):
         load_env_file()
+
+
+def test_a_named_file_that_is_missing_is_told(file, caplog):
+    load_env_file()
+    assert caplog.messages == [f"COMPTOIR_ENV_FILE: {file} is no file that can be read."]
+
+
+def test_a_working_folder_that_cannot_be_entered_has_no_file(monkeypatch, caplog):
+    monkeypatch.delenv("COMPTOIR_ENV_FILE")
+    with patch("os.stat", side_effect=PermissionError(13, "Permission denied")):
+        load_env_file()
+    assert caplog.messages == []

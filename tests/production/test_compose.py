@@ -11,11 +11,22 @@ from pathlib import Path
 import httpx
 import pytest
 
+from orders.connectors.addresses import checked_url
 from tests.support.customers import RemoteChat
 from tests.support.environment import AUDIT_KEY, ROOT, SHOP_SECRET, program
+from tests.support.own_tools import install_example
 from tests.support.ports import free_port
 from tests.support.production import SECRET_KEY
+from tests.support.skills import write_skill
 from tests.support.waiting import eventually
+
+DOCKERFILE = (ROOT / "docker" / "Dockerfile").read_text()
+LOOK_AROUND = """
+import shutil
+from assistant.skills.library import current_library
+from assistant.tools import REGISTRY
+print("add_gift_message" in REGISTRY, "gift-wrap" in str(current_library()), bool(shutil.which("stock-mcp")))
+"""
 
 
 def resolve(folder, **variables):
@@ -77,11 +88,10 @@ def test_the_services_commands_and_health_checks_run_natively(services, producti
 
 
 def test_what_the_dockerfile_copies_makes_a_package_that_serves_its_pages(tmp_path, embedded):
-    dockerfile = (ROOT / "docker" / "Dockerfile").read_text()
-    assert re.search(r"^USER (?!root)", dockerfile, re.MULTILINE)
+    assert re.search(r"^USER (?!root)", DOCKERFILE, re.MULTILINE)
     source, installed = tmp_path / "source", tmp_path / "installed"
     source.mkdir()
-    for names in re.findall(r"^COPY (?!--)(.*) \S+$", dockerfile, re.MULTILINE):
+    for names in re.findall(r"^COPY (?!--)(.*) \S+$", DOCKERFILE, re.MULTILINE):
         for name in names.split():
             (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
     install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "--no-index"]
@@ -94,3 +104,29 @@ def test_what_the_dockerfile_copies_makes_a_package_that_serves_its_pages(tmp_pa
     assert "Démo de Comptoir" in httpx.get(url, headers={"Accept-Language": "fr"}).text
     assert httpx.get(f"{url}/static/comptoir/chat/chat.js").is_success
     assert RemoteChat(url, "alex@example.com").say("The vase is broken")["requests"]
+
+
+def test_every_service_finds_the_host_and_the_shops_own_files(services, tmp_path, embedded):
+    ours = [service for service in services.values() if "build" in service]
+    assert all(service["extra_hosts"] == ["host.docker.internal=host-gateway"] for service in ours)
+    assert checked_url("http://host.docker.internal:9000/mcp").scheme == "http"
+    assert all(service["volumes"] == ours[0]["volumes"] for service in ours)
+
+    tools = install_example(tmp_path / "docker" / "tools")
+    write_skill(tmp_path / "docker" / "skills")
+    (tmp_path / "docker" / "programs" / "stock-mcp").touch(0o755)
+    variables = " ".join(re.findall(r"^ENV (.*)", DOCKERFILE, re.MULTILINE))
+    for mount in ours[0]["volumes"]:
+        source = mount["source"] if mount["type"] == "bind" else str(tmp_path / "data")
+        variables = re.sub(f"(?<=[=:]){mount['target']}", source, variables)
+    embedded.environment |= tools | dict(each.split("=") for each in variables.split())
+    assert embedded.python(LOOK_AROUND) == "True True True"
+
+
+def test_a_run_as_any_user_works_and_writes_in_the_mounted_folder_alone():
+    written = re.findall(
+        r"(?:^WORKDIR |\b(?:HOME|HF_HOME|COMPTOIR_DATA_DIR)=)(\S+)",
+        DOCKERFILE.split("FROM")[-1],
+        re.MULTILINE,
+    )
+    assert len(written) == 4 and all(Path(place).is_relative_to("/data") for place in written)

@@ -12,7 +12,7 @@ from mcp.client.streamable_http import streamable_http_client
 from assistant.models import ServerFailure
 from assistant.tool_servers.exchanges import Endpoint, ServerError
 from assistant.tool_servers.sdk.clients import client_over
-from orders.connectors.addresses import checked_url, is_loopback
+from orders.connectors.addresses import checked_url, is_on_this_machine
 
 RESPONSE_MEGABYTES = 4
 _ssl_context = cache(httpx.create_ssl_context)
@@ -31,7 +31,7 @@ class HttpSession:
             httpx2.AsyncClient(
                 headers=headers | ({"Authorization": f"Bearer {token}"} if token else {}),
                 verify=_ssl_context(),
-                trust_env=not is_loopback(checked_url(address)),  # No proxy sees a token in clear.
+                trust_env=not is_on_this_machine(checked_url(address)),  # No proxy sees a token in clear.
                 timeout=None,  # The whole exchange has a deadline.
                 event_hooks={"response": [self._inspect]},
             ) as http,
