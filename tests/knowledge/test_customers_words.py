@@ -57,7 +57,7 @@ def places_of_the_name():
 
 
 def upgrade():
-    import_module("assistant.migrations.0015_article_names").mend_articles(
+    import_module("assistant.migrations.0016_article_names").mend_articles(
         apps, SimpleNamespace(connection=db.connection)
     )
     verify()

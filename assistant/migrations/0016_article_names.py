@@ -109,7 +109,7 @@ def _free_slug(title, others):
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("assistant", "0014_conversation_network"),
+        ("assistant", "0015_conversation_network"),
         ("admin", "0003_logentry_add_action_flag_choices"),
     ]
 
