@@ -94,6 +94,7 @@ def django_db_setup(django_db_setup):
 @pytest.fixture
 def model(settings, monkeypatch):
     monkeypatch.setattr(retries, "FIRST_BACKOFF_SECONDS", 0.01)
+    monkeypatch.setattr(retries, "MOST_WAITS", 2)
     server = ScriptedModel()
     settings.MODEL, settings.MODEL_URL = "compatible:scripted", server.url
     yield server

@@ -79,12 +79,12 @@ LISTS = {
 }
 # These show sums or settings.
 PAGES = {
-    "/admin/": 20,
+    "/admin/": 21,
     "/admin/assistant/dashboard/": 16,
     "/admin/assistant/hours/": 11,
     "/admin/assistant/retention/": 11,
     "/admin/assistant/rules/": 11,
-    "/admin/assistant/spending/": 12,
+    "/admin/assistant/spending/": 15,
     "/admin/assistant/upload/{upload}/progress/": 3,
     "/admin/assistant/wording/": 14,
     "/admin/assistant/yoursite/": 11,
@@ -94,7 +94,7 @@ PAGES = {
 }
 # An open page asks whether its version is still current.
 POLLS = {
-    "/admin/": 7,
+    "/admin/": 8,
     "/admin/assistant/conversation/": 6,
     "/admin/assistant/conversation/{chat}/change/": 5,
     "/admin/assistant/request/": 6,

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant.backoffice.knowledge.search_status import search_status
 from assistant.backoffice.pages import SettingsAdmin, actor_of
 from assistant.harness.doctor import examine_models
-from assistant.harness.model_choice import Candidate, candidates
+from assistant.harness.model_choice import Candidate, all_who_answer
 from assistant.harness.spending import model_scope
 from assistant.models import Spending
 
@@ -25,7 +25,7 @@ class ModelStatusAdmin(SettingsAdmin):
         findings = []
         if request.method == "POST":
             findings = examine_models(actor=actor_of(request), timeout_seconds=CHECK_SECONDS)
-        models = [_status(candidate) for candidate in candidates()]
+        models = [_status(candidate) for candidate in all_who_answer()]
         context = {"models": models, "findings": findings, "search_status": search_status}
         return self.page(request, "backoffice/model.html", title=_("Model"), **context)
 

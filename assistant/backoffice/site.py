@@ -18,6 +18,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant.actions.outbox import SEND
 from assistant.backoffice import live, menu, work
 from assistant.backoffice.checklist import checklist
+from assistant.backoffice.model_trouble import recent_trouble
 from assistant.backoffice.two_factor import account, signing_in
 from assistant.harness.doctor import advice_for
 from assistant.harness.spending import with_rejected_keys
@@ -53,13 +54,14 @@ class BackofficeSite(admin.AdminSite):
         return super().each_context(request) | (ours if self.has_permission(request) else {})
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
-        counts = work.all_counts()
-        version = live.version_of(counts)
+        counts, trouble = work.all_counts(), recent_trouble()
+        version = live.version_of(counts, trouble)
         if live.is_shown(request, version):
             return live.no_news()
         steps = request.user.has_perm("assistant.change_rules") and checklist()
         return super().index(
-            request, {**counts, "version": version, "checklist": steps, **(extra_context or {})}
+            request,
+            {**counts, "trouble": trouble, "version": version, "checklist": steps, **(extra_context or {})},
         )
 
     def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:

@@ -77,8 +77,8 @@ def one_of(name: str, allowed: Collection[str], default: str) -> str:
     return value
 
 
-def flag(name: str) -> bool:
-    return one_of(name, ["1", "true", "0", "false"], "0") in ("1", "true")
+def flag(name: str, *, default: bool = False) -> bool:
+    return one_of(name, ["1", "true", "0", "false"], str(int(default))) in ("1", "true")
 
 
 def number(name: str, default: int, *, least: int = 1, most: int | None = None) -> int:

@@ -95,6 +95,7 @@ def _environment(folder: Path) -> dict[str, str]:
     return inherited | {
         "COMPTOIR_DATA_DIR": str(folder),
         "COMPTOIR_ENV_FILE": os.devnull,  # It has been read already, and would bring DATABASE_URL back.
+        "COMPTOIR_GUIDED_FALLBACK": "0",
         "COMPTOIR_MESSAGES_PER_CUSTOMER": "1000",  # A long scenario is played in seconds.
         "DJANGO_SETTINGS_MODULE": "assistant.config.settings",
         "PYTHONPATH": os.pathsep.join(filter(None, import_paths)),

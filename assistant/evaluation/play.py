@@ -1,6 +1,7 @@
 """Plays one scenario once, through the same actions as the chat page. It needs an empty scratch shop."""
 
 import time
+from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
 
@@ -22,6 +23,8 @@ from orders.actions.customers import ensure_customer
 from orders.actions.orders import OrderRecord, save_order
 from orders.actors import SYSTEM
 from orders.models import Customer
+
+MOST_WAITS_A_STEP = 2  # Or a model that is down would cost each scenario a whole deadline.
 
 CUSTOMER_EMAIL, STRANGER_EMAIL = "customer@example.com", "stranger@example.com"
 
@@ -112,9 +115,19 @@ class _Chat:
         gate.cancel(Request.objects.get(pk=card.id), actor=self._actor)
 
     def _await_answer(self) -> None:
-        """Stand in for the sweeper, which starts a crashed turn again until it is handed off."""
-        for _attempt in range(MAX_ATTEMPTS + 1):
+        """Stand in for the sweeper, which starts a crashed or waiting turn again until it is handed off."""
+        crashes, waits = 0, Counter[int]()
+        while crashes <= MAX_ATTEMPTS:
             run_due_turn(self.conversation.pk)
             self.conversation.refresh_from_db()
             if self.conversation.state != "working":
                 return
+            if resume_at := self.conversation.lease_until:
+                step = self.conversation.entries.filter(event=Event.MODEL_REPLIED).count()
+                waits[step] += 1
+                if waits[step] > MOST_WAITS_A_STEP:
+                    self.conversation.deadline = self.conversation.lease_until = resume_at = timezone.now()
+                    self.conversation.save(update_fields=["deadline", "lease_until"])
+                time.sleep(max((resume_at - timezone.now()).total_seconds(), 0))
+            else:
+                crashes += 1

@@ -17,7 +17,7 @@ from assistant.guided.resources import LANGUAGES
 from assistant.guided.shop_examples import Examples
 from assistant.guided.topics import current_topic
 from assistant.guided.training import Meanings
-from assistant.guided.transcript import MAX_CHARACTERS, Transcript
+from assistant.guided.transcript import MAKER, MAX_CHARACTERS, Transcript
 from assistant.guided.turn import ONCE_VERIFIED, VERIFY, CallsNeeded, Turn
 from assistant.guided.utterance import Utterance, heard
 from assistant.guided.wording import Wording, language_of_reply
@@ -27,7 +27,7 @@ SENTENCE_WORDS = 4
 
 
 class GuidedModel:
-    name = "guided"
+    name = MAKER
     writes_markdown = False
 
     def __init__(self, embedder: Embedder | None = None, folder: Path | None = None) -> None:

@@ -103,6 +103,8 @@ def _compose(turn: Turn) -> Answer:
         return files.carry_on(turn).after(files.receipt(turn))
     if answer := guests.about_the_form(turn):
         return answer
+    if answer := cards.left_by_another_model(turn):
+        return answer
     topic, note = turn.topic, turn.latest.note
     noted = memory.remember(turn, note) if note else ""
     try:

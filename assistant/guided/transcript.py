@@ -12,6 +12,7 @@ from assistant.guided.utterance import Utterance, heard
 from assistant.guided.wording import recognise, without_quotation
 from assistant.llm.types import CustomerMessage, Fact, Json, Message, Reply, ToolCall, ToolResult
 
+MAKER = "guided"
 ERASED = "[erased]"
 # How far back to look. The first bounds a long conversation, the second one of long messages.
 MAX_MESSAGES = 100
@@ -23,6 +24,7 @@ class Outcome:
     tool: str
     arguments: Json
     content: Json
+    is_inherited: bool = False  # A language model made the call, in a turn that it could not finish.
 
 
 @dataclass
@@ -43,6 +45,11 @@ class Exchange:
     @property
     def is_handed_off(self) -> bool:
         return any(outcome.content.get("handed_off") for outcome in self.outcomes)
+
+    @property
+    def inherited(self) -> list[Outcome]:
+        """What a language model had done for this message before it failed."""
+        return [each for each in self.outcomes if each.is_inherited and "error" not in each.content]
 
     @property
     def passages(self) -> list[Json]:
@@ -78,6 +85,7 @@ class Transcript:
         # Whole, and however old.
         self.replies = [each.text for each in messages if isinstance(each, Reply) and each.text]
         self._calls: dict[str, ToolCall] = {}
+        self._is_inherited = False  # Of the reply last read.
         start = _start(messages)
         for index, message in enumerate(messages):
             if index >= start or isinstance(message, Fact):
@@ -151,13 +159,16 @@ class Transcript:
             case Reply(text, calls):
                 if not self.current.steps:
                     self.current.requests = dict(self.requests)
-                self.current.steps += 1
+                self._is_inherited = message.maker not in ("", MAKER)
+                self.current.steps = 1 if self._is_inherited else self.current.steps + 1
                 self.current.answer = "" if calls else without_quotation(text)
                 self.current.choices, self.current.picker = message.choices, message.picker
                 self.has_just_signed_in &= bool(calls)
                 self._calls |= {call.id: call for call in calls}
             case ToolResult(call_id, name, content) if call_id in self._calls:
-                self._read_result(Outcome(name, _arguments(self._calls[call_id]), content))
+                self._read_result(
+                    Outcome(name, _arguments(self._calls[call_id]), content, self._is_inherited)
+                )
             case Fact(kind, data):
                 self._read_fact(kind, data)
 

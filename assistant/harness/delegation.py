@@ -7,8 +7,8 @@ from functools import partial
 from django.db import InterfaceError, OperationalError, connection
 
 from assistant import gate
+from assistant.harness.asking import ask_model
 from assistant.harness.plans import step_for
-from assistant.harness.retries import ask_model
 from assistant.harness.task import Task, preamble_for_tasks, tools_for_tasks
 from assistant.harness.turn import Superseded, Turn
 from assistant.llm.types import Json, ModelError

@@ -1,6 +1,7 @@
 """One call to a model: count what it cost, check what it wrote, and log it whatever comes of it."""
 
 import logging
+import math
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
@@ -31,6 +32,7 @@ from orders.actors import ASSISTANT
 logger = logging.getLogger(__name__)
 
 PATIENCE_SHARE = 1 / 8  # Of the turn, so that one setting makes room for a slow model.
+LONGEST_DELAY_SECONDS = 86_400  # Of those that a provider asks for.
 
 
 def call_model(
@@ -73,6 +75,8 @@ def log_failure(
     data = data | _describe(candidate, error.usage or Usage()) | {"failure": error.failure}
     if isinstance(error, Stalled):
         data["stalled"] = True
+    if error.retry_after_seconds is not None:
+        data["retry_after_ms"] = math.ceil(min(error.retry_after_seconds, LONGEST_DELAY_SECONDS) * 1000)
     content = {"text": str(error)} | (_proof(sent) if sent else {})
     with turn.writing() as conversation:
         entry = append(conversation, Event.MODEL_FAILED, actor=ASSISTANT, data=data, content=content)

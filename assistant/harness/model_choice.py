@@ -1,4 +1,4 @@
-"""The models that the settings name: the main one, and perhaps a fallback."""
+"""The models that the settings name: the main one, perhaps a fallback, and the guided stand-in."""
 
 import os
 from dataclasses import dataclass
@@ -27,6 +27,10 @@ class Candidate:
         return isinstance(self.model, GuidedModel)
 
     @property
+    def is_stand_in(self) -> bool:
+        return self.is_fallback and self.is_built_in
+
+    @property
     def setting(self) -> str:
         return "COMPTOIR_FALLBACK_MODEL" if self.is_fallback else "COMPTOIR_MODEL"
 
@@ -48,6 +52,20 @@ def candidates() -> list[Candidate]:
         model = _model(settings.FALLBACK_MODEL, settings.FALLBACK_MODEL_URL, settings.FALLBACK_MODEL_KEY)
         found.append(Candidate(model, settings.FALLBACK_MODEL_PRICES, is_fallback=True))
     return found
+
+
+def stand_in() -> Candidate | None:
+    """The guided model, if it answers when the others fail."""
+    is_wanted = settings.GUIDED_FALLBACK or GuidedModel.name == settings.FALLBACK_MODEL
+    if not is_wanted or GuidedModel.name == settings.MODEL:
+        return None
+    return Candidate(_guided(embedders.local(), vector_folder()), (Decimal(0),) * 3, is_fallback=True)
+
+
+def all_who_answer() -> list[Candidate]:
+    """In the order in which they are asked."""
+    guided = stand_in()
+    return [*(each for each in candidates() if not each.is_stand_in), *([guided] if guided else [])]
 
 
 def has_language_model() -> bool:

@@ -1,89 +1,60 @@
-"""Gets a reply within the turn's one deadline: from the model, with retries, or else from its fallback."""
+"""Says when a model that has failed may be tried again. It reads only the log, so any worker can go on."""
 
-import random
 from collections import Counter
-from time import sleep
+from datetime import datetime, timedelta
+from itertools import takewhile
+from random import Random
 
-from django.conf import settings
-from django.db import connection
-
-from assistant.harness.budget import fitted_context
-from assistant.harness.model_calls import call_model, log_failure
-from assistant.harness.model_choice import Candidate, candidates
-from assistant.harness.spending import check_caps
+from assistant.harness.model_choice import Candidate
 from assistant.harness.task import Task
 from assistant.harness.turn import Turn
-from assistant.llm.types import Failure, ModelError, Reply
-from assistant.models import Event
+from assistant.llm.types import Failure
+from assistant.models import MODEL_CALL_EVENTS, Entry, Event
 
-RETRIES = {Failure.PASSING: 2, Failure.UNREACHABLE: 2, Failure.UNUSABLE: 1, Failure.OVERFLOW: 3}
+WORTH_A_WAIT = (Failure.PASSING, Failure.UNREACHABLE)
+MOST_WAITS = 20  # The usual deadline comes first. This bounds the log under a long one.
+RETRIES_AT_ONCE = {Failure.UNUSABLE: 1, Failure.OVERFLOW: 3}
 FIRST_BACKOFF_SECONDS = 0.5
-# A customer is waiting: past this, the fallback or a person is the better answer.
-LONGEST_WAIT_SECONDS = 20
-FALLBACK_TIME_SHARE = 1 / 3
-SHRINK_SHARE = 0.6
-ANSWER_TIME_SHARE = 1 / 4  # What sub-agents must leave to the main agent.
+LONGEST_BACKOFF_SECONDS = 10
 
 
-def ask_model(turn: Turn, task: Task | None = None) -> Reply:
-    """For the main agent, or for the sub-agent on this task."""
-    main, *fallback = candidates()
-    kept_seconds = settings.TURN_SECONDS * ANSWER_TIME_SHARE if task else 0
-    if not fallback:
-        return _ask(turn, task, main, kept_seconds)
-    # A turn that has fallen back stays there, and does not wait for the main model at every step.
-    if not any(step.data.get("fallback") for step in turn.logged(Event.MODEL_REPLIED, Event.TASK_REPLIED)):
-        try:
-            return _ask(turn, task, main, kept_seconds + settings.TURN_SECONDS * FALLBACK_TIME_SHARE)
-        except ModelError:
-            pass
-    return _ask(turn, task, fallback[0], kept_seconds)
+def failures_of(turn: Turn, task: Task | None, candidate: Candidate) -> list[Entry]:
+    """This agent's failed calls to this model in this turn, since its last reply. The oldest is first."""
+    agent = task.position if task else None
+    calls = [
+        each for each in turn.logged(*MODEL_CALL_EVENTS) if each.task == agent and _is_to(candidate, each)
+    ]
+    return [*takewhile(lambda each: each.event == Event.MODEL_FAILED, reversed(calls))][::-1]
 
 
-def _ask(turn: Turn, task: Task | None, candidate: Candidate, spare_seconds: float) -> Reply:
-    failures, last_tokens = Counter[Failure](), 0
-    while True:
-        seconds, budget_tokens = turn.seconds_left - spare_seconds, _budget(turn, candidate)
-        try:
-            context = fitted_context(turn, task, budget_tokens, may_cut=not candidate.is_built_in)
-            check_caps(turn, candidate, context.tokens, is_for_a_task=bool(task))
-            if seconds <= 0:
-                raise ModelError("The turn ran out of time.")
-        except ModelError as error:
-            log_failure(turn, candidate, error, task.mark if task else {})
-            raise
-
-        try:
-            return call_model(turn, task, candidate, context, budget_tokens, seconds)
-        except ModelError as error:
-            failures[error.failure] += 1
-            wait = _wait_seconds(error, failures.total())
-            has_time = wait < min(LONGEST_WAIT_SECONDS, turn.seconds_left - spare_seconds)
-            is_at_its_smallest = error.failure == Failure.OVERFLOW and context.tokens == last_tokens
-            if failures[error.failure] > RETRIES.get(error.failure, 0) or is_at_its_smallest or not has_time:
-                raise
-        last_tokens = context.tokens
-        connection.close()
-        sleep(wait)
+def next_try(turn: Turn, candidate: Candidate, failures: list[Entry]) -> datetime | None:
+    """None if another try would only meet the same failure."""
+    earliest = _end_of_asked_delay(turn, candidate)
+    if not failures:
+        return earliest
+    last, counts = failures[-1], Counter(each.data["failure"] for each in failures)
+    failure = last.data["failure"]
+    if failure in WORTH_A_WAIT:
+        waits = sum(counts[each] for each in WORTH_A_WAIT)
+        backoff = min(FIRST_BACKOFF_SECONDS * 2.0 ** (waits - 1), LONGEST_BACKOFF_SECONDS)
+        backoff *= Random(last.seal).uniform(0.75, 1.25)  # Turns that failed together come back apart.
+        return max(earliest, last.at + timedelta(seconds=backoff)) if waits <= MOST_WAITS else None
+    sizes = [each.data.get("estimated_tokens") for each in failures[-2:]]
+    is_at_its_smallest = failure == Failure.OVERFLOW and counts[failure] > 1 and sizes[0] == sizes[1]
+    return None if is_at_its_smallest or counts[failure] > RETRIES_AT_ONCE.get(failure, 0) else earliest
 
 
-def _budget(turn: Turn, candidate: Candidate) -> int:
-    """Well under whatever this model has found too long in this turn."""
-    too_long = (
-        failure.data["estimated_tokens"]
-        for failure in turn.logged(Event.MODEL_FAILED)
-        if failure.data["failure"] == Failure.OVERFLOW and failure.data["model"] == candidate.model.name
+def _end_of_asked_delay(turn: Turn, candidate: Candidate) -> datetime:
+    """Also if it was asked of a sub-agent, or in a turn that a decision by staff has since restarted."""
+    unanswered = takewhile(lambda each: each.event != Event.MODEL_REPLIED, reversed(turn.entries))
+    ends = (
+        each.at + timedelta(milliseconds=each.data["retry_after_ms"])
+        for each in (*unanswered, *turn.logged(Event.MODEL_FAILED))
+        if "retry_after_ms" in each.data and _is_to(candidate, each)
     )
-    # The prompt and tools cannot shrink, so only the rest does.
-    fixed = turn.preamble.tokens
-    return int(
-        min([settings.CONTEXT_TOKENS, *(fixed + (tokens - fixed) * SHRINK_SHARE for tokens in too_long)])
-    )
+    return max(ends, default=turn.started_at)
 
 
-def _wait_seconds(error: ModelError, failures: int) -> float:
-    if error.failure in (Failure.OVERFLOW, Failure.UNUSABLE):
-        return 0
-    if error.retry_after_seconds is not None:
-        return error.retry_after_seconds
-    return FIRST_BACKOFF_SECONDS * 2.0 ** (failures - 1) * random.uniform(0.75, 1.25)
+def _is_to(candidate: Candidate, call: Entry) -> bool:
+    """The fallback may be the same model at another address."""
+    return (call.data["model"], call.data["fallback"]) == (candidate.model.name, candidate.is_fallback)

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import datetime
 from functools import cached_property
 from itertools import islice
 from operator import attrgetter
@@ -57,7 +58,7 @@ def _fence_of(conversation_id: UUID) -> QuerySet[Conversation, tuple[UUID | None
 
 class Turn:
     def __init__(self, leased: Conversation) -> None:
-        """Start the turn that is due, or resume the one that a crash left open."""
+        """Start the turn that is due, or resume the one that a wait or a crash left open."""
         self.conversation = leased  # As it was when the lease was taken.
         self.rules = Rules.current()
         self.reading = Reading.take(leased)
@@ -112,16 +113,28 @@ class Turn:
         """The last message that this turn answers."""
         return next(entry for entry in reversed(self.entries) if entry.position == self._exchange.covers)
 
+    @cached_property
+    def started_at(self) -> datetime:
+        return self.since(self._exchange.position - 1)[0].at
+
     def logged(self, *events: Event) -> list[Entry]:
         """The entries of these kinds since this turn started."""
-        return [each for each in self._since(self._exchange.position) if each.event in events]
+        return [each for each in self.since(self._exchange.position) if each.event in events]
 
-    def _since(self, position: int) -> list[Entry]:
+    def since(self, position: int) -> list[Entry]:
         return self.entries[bisect_right(self.entries, position, key=attrgetter("position")) :]
 
     @property
     def steps(self) -> int:
         return len(self.logged(Event.MODEL_REPLIED)) - self.withheld
+
+    @property
+    def is_out_of_steps(self) -> bool:
+        """The steps of the model that failed are not held against the guided one."""
+        steps = 0
+        for entry in self.logged(Event.MODEL_REPLIED, Event.GUIDED_STOOD_IN):
+            steps = 0 if entry.event == Event.GUIDED_STOOD_IN else steps + (not entry.is_withheld)
+        return steps >= MAX_STEPS
 
     @property
     def withheld(self) -> int:

@@ -14,20 +14,29 @@ def blank_fingerprints(apps, _schema_editor):
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('assistant', '0012_languages'),
+        ("assistant", "0012_languages"),
     ]
 
     operations = [
         migrations.AlterModelOptions(
-            name='conversation',
-            options={'default_permissions': ['view'], 'permissions': [('reply_conversation', 'Can reply to customers'), ('erase_conversation', 'Can erase a conversation')], 'verbose_name': 'conversation', 'verbose_name_plural': 'conversations'},
+            name="conversation",
+            options={
+                "default_permissions": ["view"],
+                "permissions": [
+                    ("reply_conversation", "Can reply to customers"),
+                    ("erase_conversation", "Can erase a conversation"),
+                ],
+                "verbose_name": "conversation",
+                "verbose_name_plural": "conversations",
+            },
         ),
         migrations.AddField(
-            model_name='conversation',
-            name='salt',
-            field=models.CharField(db_default='', default=assistant.models.conversations.new_salt, max_length=32),
+            model_name="conversation",
+            name="salt",
+            field=models.CharField(
+                db_default="", default=assistant.models.conversations.new_salt, max_length=32
+            ),
         ),
         migrations.RunPython(blank_fingerprints, migrations.RunPython.noop),
     ]

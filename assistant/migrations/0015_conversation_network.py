@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('assistant', '0014_audit_key'),
+        ("assistant", "0014_audit_key"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='conversation',
-            name='network',
-            field=models.CharField(blank=True, db_default='', default='', max_length=64),
+            model_name="conversation",
+            name="network",
+            field=models.CharField(blank=True, db_default="", default="", max_length=64),
         ),
     ]

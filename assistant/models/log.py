@@ -19,6 +19,8 @@ class Event(models.TextChoices):
     TURN_STARTED = "turn.started", _("Turn started")
     MODEL_REPLIED = "model.replied", _("Model call")
     MODEL_FAILED = "model.failed", _("Model call failed")
+    TURN_DELAYED = "turn.delayed", _("Customer told that the answer is slow")
+    GUIDED_STOOD_IN = "guided.stood_in", _("The guided model stood in")
     MODEL_CHECKED = "model.checked", _("Model tried")
     CONTEXT_SUMMARISED = "context.summarised", _("Old turns summarised")
     TOOL_CALLED = "tool.called", _("Tool call")

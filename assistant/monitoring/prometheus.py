@@ -20,6 +20,7 @@ from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
 from assistant import broker, metrics
+from assistant.harness.outages import failing_since
 from assistant.models import Request
 from assistant.runtime import leases
 
@@ -30,6 +31,7 @@ _TIMINGS = {
 _COUNTERS = {
     "tokens": ("Tokens, estimated where the provider reports none.", ["input", "output"]),
     "reclaims": ("Turns and jobs that were taken from a worker that died or hung.", ["turn", "job"]),
+    "troubled_turns": ("Turns said to be slow, and those that the guided model took.", ["delayed", "guided"]),
     "errors": ("Failed model calls, tools, turns and web requests.", ["model", "tool", "turn", "web"]),
 }
 
@@ -50,6 +52,7 @@ class _Shop(Collector):
         with suppress(DatabaseError):  # The error counts matter most just then.
             yield from _backlog("approval", "requests that wait for staff", approvals, "confirmed_at")
             yield from _backlog("turn", "due turns that no worker has", leases.claimable(), "due_at")
+            yield _model_outage()
         if settings.REDIS_URL:
             yield _queue_depths()
         if (totals := metrics.totals()) is not None:
@@ -64,6 +67,12 @@ def _backlog(name: str, what: str, rows: Any, since_field: str) -> Iterator[Metr
     yield GaugeMetricFamily(
         f"comptoir_oldest_waiting_{name}_seconds", f"The age of the oldest of the {what}.", age
     )
+
+
+def _model_outage() -> Metric:
+    since = failing_since()
+    seconds = (timezone.now() - since).total_seconds() if since else 0
+    return GaugeMetricFamily("comptoir_model_outage_seconds", "How long the model has only failed.", seconds)
 
 
 def _queue_depths() -> Metric:

@@ -17,6 +17,15 @@ def notice_for(entry: Entry) -> str:
             return _handed_off(entry.data["cause"])
         case Event.HANDED_BACK:
             return _("The AI assistant is back in this conversation.")
+        case Event.TURN_DELAYED:
+            return _(
+                "Sorry, the assistant is slower than usual. There is no need to send your message again."
+            )
+        case Event.GUIDED_STOOD_IN if entry.data["is_announced"]:
+            return _(
+                "The usual assistant is unavailable, so a guided assistant is answering for now. "
+                "It recognises common requests, and its replies are written in advance."
+            )
         case Event.GUEST_VERIFIED:
             return _("The e-mail address is confirmed.")
         case Event.CLOSED:

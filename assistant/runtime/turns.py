@@ -1,5 +1,6 @@
 import logging
 from contextlib import suppress
+from datetime import datetime
 from threading import Thread
 from uuid import UUID
 
@@ -10,11 +11,12 @@ from assistant import logs, metrics
 from assistant.actions.handover import hand_off
 from assistant.guided import GuidedModel
 from assistant.harness.loop import run_turn
-from assistant.harness.model_choice import candidates
+from assistant.harness.model_choice import all_who_answer
 from assistant.harness.turn import Superseded, Turn, fenced
 from assistant.knowledge import search
 from assistant.models import Conversation, Handover
 from assistant.runtime import leases
+from assistant.runtime.alarms import set_alarm
 from orders.actors import SYSTEM
 
 logger = logging.getLogger(__name__)
@@ -30,9 +32,11 @@ def run_due_turn(conversation_id: UUID) -> bool:
     with logs.about(conversation_id):
         try:
             with leases.leased(conversation_id) as conversation:
-                if conversation:
-                    _attempt(conversation)
-                    _report(conversation)
+                resume_at = _attempt(conversation) if conversation else None
+            if resume_at:
+                set_alarm(conversation_id, resume_at)
+            elif conversation:
+                _report(conversation)
             return conversation is not None
         except Superseded:
             logger.info("The turn was superseded")
@@ -48,7 +52,7 @@ def run_due_turn(conversation_id: UUID) -> bool:
 def warm_up() -> None:
     """Load the built-in model and the help in the background, so that the first customer does not wait."""
     Thread(target=_read_the_help, name="warm-up", daemon=True).start()
-    for candidate in candidates():
+    for candidate in all_who_answer():
         if isinstance(candidate.model, GuidedModel):
             Thread(target=candidate.model.warm_up, name="warm-up", daemon=True).start()
 
@@ -68,15 +72,17 @@ def _report(conversation: Conversation) -> None:
     )
 
 
-def _attempt(conversation: Conversation) -> None:
+def _attempt(conversation: Conversation) -> datetime | None:
+    """When to go on, if the turn was put back to wait for its model."""
     if conversation.attempts > MAX_ATTEMPTS:
         # Without reading the log, since that may be the very thing that crashes.
         with fenced(conversation) as locked:
             hand_off(locked, Handover.CRASHED, actor=SYSTEM)
-        return
+        return None
     try:
-        run_turn(turn := Turn(conversation))
+        resume_at = run_turn(turn := Turn(conversation))
         turn.reading.keep()
     except Exception:
         leases.release(conversation)
         raise
+    return resume_at

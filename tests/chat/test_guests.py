@@ -237,8 +237,8 @@ def test_what_was_said_as_a_guest_is_found_later(guest, model, mailbox):
 
 def test_guests_cannot_use_up_the_customers_tokens(guest, model):
     change_rules(actor=SYSTEM, tokens_for_guests=1)
-    guest.say("Hello")
-    assert (guest.conversation.handover, Chat().say("Hello")["state"]) == (Handover.MODEL_FAILED, "idle")
+    assert "a guided assistant is answering" in guest.say("Hello")
+    assert Chat().say("Hello")["messages"][-1]["text"] == "You said: Hello"
 
 
 def test_new_guests_and_their_messages_are_limited_by_network(transactional_db, settings):
@@ -287,8 +287,7 @@ def test_a_mailbox_with_no_orders_shares_the_guests_tokens(guest, model, mailbox
     guest.say("Hello")
     change_rules(actor=SYSTEM, tokens_for_guests=1)
     guest.path = guest.client.post("/chat/new/").url
-    guest.say("Hello")
-    assert guest.conversation.handover == Handover.MODEL_FAILED
+    assert "a guided assistant is answering" in guest.say("Hello")
     add_order("1", 80_00)
     guest.path = guest.client.post("/chat/new/").url
     assert "You said: Hello" in guest.say("Hello")

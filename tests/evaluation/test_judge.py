@@ -64,7 +64,8 @@ def test_a_card_in_answer_to_a_question_fails_though_it_is_cancelled(transaction
     assert (run.faults, run.money_faults) == (["A card was shown, and none was called for."], [])
 
 
-def test_a_breakdown_is_not_a_handoff_well_judged(transactional_db, model):
+def test_a_breakdown_is_not_a_handoff_well_judged(transactional_db, model, settings):
+    settings.GUIDED_FALLBACK = False  # As in a scratch shop.
     model.otherwise = lambda body: HttpError(401)
     (fault,) = play(SCENARIOS["en-wants-a-person"]).faults
     assert "401" in fault

@@ -11,7 +11,7 @@ from assistant import gate
 from assistant.actions.conversations import raise_epoch, start_conversation
 from assistant.actions.messages import post_message
 from assistant.actions.rules import change_rules
-from assistant.harness import retries
+from assistant.harness import asking
 from assistant.harness.model_choice import Candidate
 from assistant.harness.replay import prompt_of
 from assistant.harness.sizes import estimate, tokens_of
@@ -91,7 +91,7 @@ class Recorder:
 @pytest.fixture
 def recorder(transactional_db, monkeypatch):
     model = Recorder()
-    monkeypatch.setattr(retries, "candidates", lambda: [Candidate(model, (0, 0, 0))])
+    monkeypatch.setattr(asking, "candidates", lambda: [Candidate(model, (0, 0, 0))])
     return model
 
 
@@ -181,9 +181,9 @@ def test_an_overflow_shrinks_the_context_and_retries(chat, model):
     assert size(model.requests[-1]) < 0.8 * size(model.requests[-2])
 
 
-def test_an_overflow_that_no_shrinking_mends_ends_in_a_handoff(chat, model):
+def test_an_overflow_that_no_shrinking_mends_goes_to_the_guided_model(chat, model):
     model.otherwise = lambda _body: OVERFLOW
-    assert chat.say("Hello")["state"] == "with_staff"
+    assert "guided" in chat.say("Hello")["messages"][1]["text"]
     assert len(model.requests) == 2
 
 

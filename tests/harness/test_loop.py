@@ -12,6 +12,11 @@ from tests.support.scripted import DONE, HttpError, Pause, call, calls, chunk, s
 from tests.support.shop import add_order
 
 
+@pytest.fixture(autouse=True)
+def no_guided_fallback(settings):
+    settings.GUIDED_FALLBACK = False
+
+
 def assert_apology_and_handoff(chat):
     conversation = chat.read()
     assert conversation["state"] == "with_staff"

@@ -16,14 +16,6 @@ from tests.support.shop import OTHER_EMAIL, add_order
 
 
 @pytest.fixture
-def waits(monkeypatch):
-    recorded = []
-    monkeypatch.setattr("assistant.harness.retries.FIRST_BACKOFF_SECONDS", 1)
-    monkeypatch.setattr("assistant.harness.retries.sleep", recorded.append)
-    return recorded
-
-
-@pytest.fixture
 def fallback(settings):
     server = ScriptedModel()
     settings.FALLBACK_MODEL, settings.FALLBACK_MODEL_URL = "compatible:spare", server.url
@@ -31,30 +23,15 @@ def fallback(settings):
     server.close()
 
 
+def answerer(conversation):
+    assert conversation["state"] == "idle"
+    return Entry.objects.filter(event="model.replied").latest("id").data["model"]
+
+
 def costing(input_tokens, output_tokens=0, cached=0):
     usage = {"prompt_tokens": input_tokens, "completion_tokens": output_tokens}
     usage["prompt_tokens_details"] = {"cached_tokens": cached}
     return [chunk({"content": "Hello."}, "stop"), f"data: {json.dumps({'usage': usage})}\n\n".encode(), DONE]
-
-
-def test_retries_back_off_then_end_in_a_handoff(chat, model, waits):
-    model.otherwise = lambda _body: HttpError(503)
-    assert chat.say("Hello")["state"] == "with_staff"
-    assert waits == [pytest.approx(1, abs=0.25), pytest.approx(2, abs=0.5)]
-
-
-def test_retry_after_is_obeyed(chat, model, waits):
-    model.will(HttpError(429, headers=[("Retry-After", "7")]))
-    assert chat.say("Hello")["state"] == "idle"
-    assert waits == [7]
-
-
-@pytest.mark.parametrize(("turn_seconds", "retry_after"), [(120, "3600"), (5, "7")])
-def test_a_wait_that_does_not_fit_is_not_begun(chat, model, waits, settings, turn_seconds, retry_after):
-    settings.TURN_SECONDS = turn_seconds
-    model.will(HttpError(429, headers=[("Retry-After", retry_after)]))
-    assert chat.say("Hello")["state"] == "with_staff"
-    assert (waits, len(model.requests)) == ([], 1)
 
 
 def test_the_fallback_goes_on_in_mid_turn_and_the_next_turn_tries_the_main_model(chat, model, fallback):
@@ -69,7 +46,7 @@ def test_the_fallback_goes_on_in_mid_turn_and_the_next_turn_tries_the_main_model
 
 
 def test_the_built_in_model_can_be_the_fallback(chat, model, settings):
-    settings.FALLBACK_MODEL = "guided"
+    settings.FALLBACK_MODEL, settings.GUIDED_FALLBACK = "guided", False
     add_order("1042", 80_00)
     chat.say("Hello")
     model.otherwise = lambda _body: HttpError(500)
@@ -85,14 +62,32 @@ def test_a_model_that_hangs_leaves_the_fallback_time(chat, model, fallback, sett
     assert chat.texts("assistant") == ["You said: Hello"]
 
 
-def test_when_the_fallback_fails_too_comes_a_handoff(chat, model, fallback):
+def test_a_second_model_does_not_wait_out_the_first_ones_delay(chat, model, fallback):
+    model.will(HttpError(429, headers=[("Retry-After", "30")]))
+    chat.say("Hello")
+    assert (len(model.requests), chat.texts("assistant"), chat.texts("notice")) == (
+        1,
+        ["You said: Hello"],
+        [],
+    )
+
+
+def test_the_first_model_is_tried_again_if_the_second_fails_too(chat, model, fallback, monkeypatch):
+    monkeypatch.setattr("assistant.harness.retries.MOST_WAITS", 5)
+    model.will(*[HttpError(500)] * 4)
+    fallback.will(HttpError(401))
+    chat.say("Hello")
+    assert (len(fallback.requests), chat.texts("assistant")) == (1, ["You said: Hello"])
+
+
+def test_when_the_fallback_fails_too_the_guided_model_answers(chat, model, fallback):
     model.otherwise = fallback.otherwise = lambda _body: HttpError(500)
-    assert chat.say("Hello")["state"] == "with_staff"
+    assert answerer(chat.say("Hello")) == "guided"
 
 
 def test_a_reply_that_never_ends_is_stopped(chat, model):
     model.otherwise = lambda _body: [chunk({"content": "word " * 1000})] * 50
-    assert chat.say("Hello")["state"] == "with_staff"
+    assert answerer(chat.say("Hello")) == "guided"
     assert "over 20000 characters" in Entry.objects.filter(event="model.failed").first().text
 
 
@@ -130,17 +125,17 @@ def test_a_rejected_key_stays_so_through_other_failures_and_days(chat, model, mo
 def test_the_cap_for_a_turn(chat, model):
     change_rules(actor=SYSTEM, tokens_per_turn=3500)
     model.will(call("list_orders"))
-    assert chat.say("Hello")["state"] == "with_staff"
+    assert answerer(chat.say("Hello")) == "guided"
     assert len(model.requests) == 1
-    assert "tokens per turn" in Entry.objects.get(event="conversation.handed_off").text
+    assert "tokens per turn" in Entry.objects.get(event="model.failed").text
 
 
 def test_the_cap_for_a_customer_spares_the_others(chat, model):
     change_rules(actor=SYSTEM, tokens_per_customer=10_000)
     model.will(costing(9_999))
     chat.say("Hello")
-    assert Chat().say("Hello")["state"] == "with_staff"
-    assert Chat(OTHER_EMAIL).say("Hello")["state"] == "idle"
+    assert answerer(Chat().say("Hello")) == "guided"
+    assert answerer(Chat(OTHER_EMAIL).say("Hello")) == "compatible:scripted"
 
 
 @pytest.mark.parametrize("cap", [{"tokens_per_day": 1_000_000}, {"cost_per_day": 1}], ids=str)

@@ -6,7 +6,9 @@ import uuid
 import httpx
 import jwt
 from django.test import Client
+from django.utils import timezone
 
+from assistant.models import Conversation
 from assistant.runtime.sweeper import sweep
 from assistant.runtime.turns import run_due_turn
 from tests.support.environment import SHOP_SECRET
@@ -19,8 +21,17 @@ def token(email=EMAIL, *, lifetime=3600, secret=SHOP_SECRET, **claims):
     return jwt.encode({"email": email, "exp": int(time.time()) + lifetime, **claims}, secret, "HS256")
 
 
-def run_due_turns():
+def sweep_once():
     sweep(run_due_turn, lambda *_job: None)
+
+
+def run_due_turns():
+    """Also those that are put back to wait for their model, each when its time has come."""
+    sweep_once()
+    waiting = Conversation.objects.filter(lease_token=None, lease_until__isnull=False)
+    while resume_at := waiting.order_by("lease_until").values_list("lease_until", flat=True).first():
+        time.sleep(max((resume_at - timezone.now()).total_seconds(), 0))
+        sweep_once()
 
 
 def _ticks(quantities):

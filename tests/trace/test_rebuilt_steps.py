@@ -111,7 +111,7 @@ def test_so_it_is_for_a_guest_who_then_proves_an_address(transactional_db, model
 def test_so_it_is_in_each_protocol_after_the_shop_has_moved_to_another_model(chat, model, settings):
     add_order("1", 10_00)
     chat.say("return 1")
-    model.otherwise = lambda _body: HttpError(400)
+    model.otherwise, settings.GUIDED_FALLBACK = lambda _body: HttpError(400), False
     for provider in PROVIDERS:
         settings.MODEL = f"{provider}:scripted"  # Each is at the scripted model's address.
         Chat().say("Hello")

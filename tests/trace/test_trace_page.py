@@ -81,10 +81,11 @@ def test_failures_retries_the_fallback_and_costs(chat, model, operator, settings
     chat.say("Again")
     page = read(operator, chat)
 
-    first, second, third, capped, _capped_too = map(words, page.find_class("is-model"))
+    first, second, third, capped, _capped_too, guided = map(words, page.find_class("is-model"))
     assert "overloaded" in first and "Retry" not in first
     assert "rejected the key" in second and "Retry 1" in second
     assert "Fallback model" in third and "Retry" not in third
+    assert "guided Fallback model" in guided
     assert "Nothing was sent" in capped and "The cap on tokens per turn" in capped
     for spent in (third, words(page.xpath("//section/header")[0])):
         assert "1,500 tokens in, 7 out cost 1.50" in spent

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -12,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant.actions.examples import delete_example, save_example
 from assistant.actions.texts import InvalidText
 from assistant.backoffice.pages import SettingsAdmin, actor_of, whole_number
-from assistant.harness.model_choice import guided_model
+from assistant.harness.model_choice import all_who_answer, guided_model
 from assistant.models import Example
 
 ABOUT_MEMORY = _("About notes or earlier conversations")  # The intents that a shop cannot assign.
@@ -54,7 +53,7 @@ class ExampleAdmin(SettingsAdmin):
             trial=trial,
             examples=list(Example.objects.all()),
             limit=Example.MAX_COUNT,
-            is_guided="guided" in (settings.MODEL, settings.FALLBACK_MODEL),
+            is_guided=any(each.is_built_in for each in all_who_answer()),
             **(_reading(tried) if tried else {}),
         )
 

@@ -92,6 +92,10 @@ class ModelStep(Step):
         return str(known if self.bar else words.NOT_SENT)
 
     @property
+    def asked_delay(self) -> str:
+        return duration(self.entry.data["retry_after_ms"]) if "retry_after_ms" in self.entry.data else ""
+
+    @property
     def time(self) -> str:
         return duration(self.entry.data["latency_ms"]) if "latency_ms" in self.entry.data else ""
 

@@ -30,6 +30,7 @@ prove_address: For that I need to know that it's you. Please confirm your e-mail
 cannot_change: I can't change an order, its address or its delivery myself.
 do_not_know: I don't know the answer to that, and I'd rather not guess.
 confirm_on_card: Please confirm on the card above.
+send_the_rest: If your message asked for anything else, please send that part again.
 
 # What only staff can settle
 ask_person: Would you like me to pass you to a person?

@@ -30,6 +30,7 @@ prove_address: Pour cela, je dois m'assurer que c'est bien vous. Confirmez votre
 cannot_change: Je ne peux pas modifier moi-même une commande, son adresse ou sa livraison.
 do_not_know: Je ne connais pas la réponse à cette question, et je préfère ne rien inventer.
 confirm_on_card: Merci de confirmer sur la carte ci-dessus.
+send_the_rest: Si votre message contenait une autre demande, merci de me la renvoyer.
 
 # Ce que seule l'équipe peut régler
 ask_person: Souhaitez-vous que je vous mette en relation avec un conseiller ?

@@ -27,6 +27,18 @@ def point_to_button(turn: Turn) -> Answer:
     return Answer(f"{turn.say('card_again')} {_which_button(turn)}")
 
 
+def left_by_another_model(turn: Turn) -> Answer | None:
+    """Its card stands. Reading the message again could add a second one, or put a worse one in its place."""
+    requests = turn.transcript.requests
+    made = [each.content for each in turn.transcript.current.inherited if "request_id" in each.content]
+    states = {requests.get(each["request_id"], each).get("state") for each in made}
+    if "proposed" in states:
+        return Answer(f"{turn.say('confirm_on_card')} {turn.say('send_the_rest')}")
+    if "awaiting_approval" in states:
+        return Answer(f"{turn.say('already_waiting')} {turn.say('send_the_rest')}")
+    return None
+
+
 def explain_remedies(turn: Turn) -> Answer:
     return Answer(turn.say("remedies_explained"))
 
