@@ -102,7 +102,7 @@ def test_a_rejected_key_is_not_retried_nor_logged(chat, model, settings, caplog)
 
 def test_a_model_that_never_answers_meets_the_deadline(chat, model, settings):
     settings.TURN_SECONDS, pause = 1, Pause()
-    model.will([pause])
+    model.otherwise = lambda _body: [pause]
     chat.say("Hello")
     pause.release()
     assert_apology_and_handoff(chat)
