@@ -49,7 +49,7 @@ def change_connection(
     **values: Any,
 ) -> Connection:
     """`secrets` and `statuses` replace all those that are stored."""
-    connection = _lock(connection)
+    connection = lock_connection(connection)
     stored = stored_secrets(connection)
     fields = [name for name, value in values.items() if getattr(connection, name) != value]
     fields += sorted(name for name in {*secrets, *stored} if secrets.get(name) != stored.get(name))
@@ -76,14 +76,14 @@ def change_connection(
 @transaction.atomic
 def delete_connection(connection: Connection, *, actor: Actor) -> None:
     """Its orders stay."""
-    connection = _lock(connection)
+    connection = lock_connection(connection)
     _record(Event.CONNECTION_DELETED, connection, actor)
     connection.delete()
 
 
 @transaction.atomic
 def sync_now(connection: Connection, *, actor: Actor, from_start: bool = False) -> None:
-    connection = _lock(connection)
+    connection = lock_connection(connection)
     if from_start:
         connection.cursor, connection.epoch = {}, connection.epoch + 1
         connection.save(update_fields=["cursor", "epoch"])
@@ -123,7 +123,7 @@ def stored_secrets(connection: Connection) -> dict[str, str]:
     return {}
 
 
-def _lock(connection: Connection) -> Connection:
+def lock_connection(connection: Connection) -> Connection:
     return Connection.objects.select_for_update(no_key=True).get(pk=connection.pk)
 
 

@@ -1,6 +1,7 @@
 """Settles or cancels a voucher, minding the shop's connector where there is one."""
 
 from collections.abc import Collection
+from typing import Any
 
 from django.db import transaction
 
@@ -22,6 +23,21 @@ def is_creating_credit(voucher: Voucher) -> bool:
 
 
 def settle(
+    voucher: Voucher, *, seen_credit_cents: int = 0, is_checked_by_hand: bool = False, **seen: Any
+) -> Voucher:
+    check_order(voucher, credit_cents=seen_credit_cents, is_checked_by_hand=is_checked_by_hand)
+    return record_settlement(voucher, seen_credit_cents=seen_credit_cents, **seen)
+
+
+def check_order(voucher: Voucher, *, credit_cents: int, is_checked_by_hand: bool) -> None:
+    """Asks the shop before any credit is made, so call it outside any transaction."""
+    has_credit = voucher.remedy == Remedy.STORE_CREDIT or credit_cents
+    if has_credit and not (refresh_order(voucher.order) or is_checked_by_hand):
+        raise OrderNotChecked
+
+
+@transaction.atomic
+def record_settlement(
     voucher: Voucher,
     *,
     seen_cents: int,
@@ -29,25 +45,20 @@ def settle(
     seen_credit_cents: int = 0,
     explained_cents: int = 0,
     checked: Collection[str] = (),
-    is_checked_by_hand: bool = False,
 ) -> Voucher:
     """Money or a replacement has gone out by then. Any credit has its code drawn, and is made next."""
-    has_credit = voucher.remedy == Remedy.STORE_CREDIT or seen_credit_cents
-    if has_credit and not (refresh_order(voucher.order) or is_checked_by_hand):
-        raise OrderNotChecked
-    with transaction.atomic():
-        voucher = begin_settlement(
-            voucher,
-            seen_cents=seen_cents,
-            seen_credit_cents=seen_credit_cents,
-            explained_cents=explained_cents,
-            checked=checked,
-            actor=actor,
-        )
-        if not voucher.credit_code or voucher.customer.is_trial:
-            voucher = finish_settlement(voucher, actor=actor)
-        elif can_create_credit(voucher):
-            request_credit(voucher)
+    voucher = begin_settlement(
+        voucher,
+        seen_cents=seen_cents,
+        seen_credit_cents=seen_credit_cents,
+        explained_cents=explained_cents,
+        checked=checked,
+        actor=actor,
+    )
+    if not voucher.credit_code or voucher.customer.is_trial:
+        return finish_settlement(voucher, actor=actor)
+    if can_create_credit(voucher):
+        request_credit(voucher)
     return voucher
 
 

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from assistant import audit
-from assistant.models import Event, SkillSwitchedOff, StoredSkill
+from assistant.models import Entry, Event, SkillSwitchedOff, StoredSkill
 from assistant.skills import bundles, limits, texts
 from assistant.skills.library import SKILLS_CHAIN, current_library, skill_of
 from assistant.skills.types import Problem, Skill
@@ -67,6 +68,12 @@ def switch_skill(name: str, *, is_on: bool, actor: Actor) -> None:
     if has_changed:
         event = Event.SKILL_TURNED_ON if is_on else Event.SKILL_TURNED_OFF
         audit.record(SKILLS_CHAIN, event, actor=actor, content={"text": name})
+
+
+def saves_of(name: str) -> QuerySet[Entry]:
+    """The name is in the payload, which is stored as text."""
+    saves = Entry.objects.filter(chain=SKILLS_CHAIN, event=Event.SKILL_SAVED)
+    return saves.filter(payload__text__contains=f'"text":"{name}"')
 
 
 def _locked(name: str) -> Skill:

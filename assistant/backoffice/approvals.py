@@ -97,6 +97,7 @@ class ApprovalAdmin(PageAdmin):
             claim=claim,
             decided_by=claim.decided_by and name_of(claim.decided_by),
             form=form,
+            texts=[reason] if (reason := request.POST.get("reason")) else [],
             answers=_answers(claim),
             timeline=claim.conversation and StaffTimeline(claim.conversation),
             earlier_claims=earlier.select_related("order").order_by("-confirmed_at")[:EARLIER_CLAIMS],

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.db import IntegrityError
+from django.db import IntegrityError, transaction
 from django.db.models import Count, Prefetch, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect
@@ -13,10 +13,12 @@ from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 
+from assistant import audit
 from assistant.actions import connections as actions
-from assistant.backoffice.connection_forms import FORMS, ConnectionForm
-from assistant.backoffice.pages import SettingsAdmin, actor_of, require
-from assistant.models import Job, VoucherEvent
+from assistant.backoffice.connection_forms import FORMS, ConnectionForm, SecretField
+from assistant.backoffice.edits.guard import Fact, Guard, Subject
+from assistant.backoffice.pages import SettingsAdmin, actor_of, require, whole_number
+from assistant.models import Entry, Event, Job, VoucherEvent
 from assistant.shop.events import EVENT_JOB
 from orders.actions.connections import BAD_SIGNATURES_COUNTED
 from orders.connectors.errors import ShopError
@@ -29,6 +31,8 @@ _BADGES = {Connection.State.WORKING: "completed", Connection.State.FAILING: "ref
 
 class ConnectionAdmin(SettingsAdmin):
     def settings_view(self, request: HttpRequest) -> HttpResponse:
+        if request.POST.get("action") == "delete":
+            return _delete(request)
         if request.method == "POST":
             return _act(request, self.viewable(request, request.POST.get("connection", "")))
         return self.page(
@@ -58,18 +62,50 @@ class ConnectionAdmin(SettingsAdmin):
     def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
         require(request, "assistant.change_rules")
         connection = self.viewable(request, object_id)
-        form = FORMS[connection.platform](request.POST if request.method == "POST" else None, connection)
-        if form.is_valid():
-            actions.change_connection(connection, actor=actor_of(request), **form.new_values())
-            return _saved(request)
-        return self._form_page(request, form, connection.platform)
+        guard = Guard(request, _subject(connection), FORMS[connection.platform])
+        with guard.checked() as may_save:
+            if may_save:
+                actions.change_connection(guard.row, actor=actor_of(request), **guard.form.new_values())
+                return _saved(request)
+        return self._form_page(request, guard.form, connection.platform, guard=guard)
 
     def history_view(self, request: HttpRequest, *_args: Any, **_kwargs: Any) -> HttpResponse:
         raise Http404  # It is in the audit log.
 
-    def _form_page(self, request: HttpRequest, form: ConnectionForm, platform: str) -> HttpResponse:
+    def _form_page(
+        self, request: HttpRequest, form: ConnectionForm, platform: str, **context: Any
+    ) -> HttpResponse:
         title = Connection.Platform(platform).label
-        return self.page(request, "backoffice/connection.html", title=title, form=form)
+        return self.page(request, "backoffice/connection.html", title=title, form=form, **context)
+
+
+def _subject(connection: Connection) -> Subject:
+    def secrets(connection: Connection) -> dict[str, Fact]:
+        stored, fields = actions.stored_secrets(connection), FORMS[connection.platform].base_fields
+        return {
+            name: Fact(field.label, stored.get(name))
+            for name, field in fields.items()
+            if isinstance(field, SecretField)
+        }
+
+    history = Entry.objects.filter(
+        chain=audit.SHOP_CHAIN, event=Event.CONNECTION_CHANGED, data__connection=connection.pk
+    )
+    return Subject(connection, actions.lock_connection, history, secrets)
+
+
+@transaction.atomic
+def _delete(request: HttpRequest) -> HttpResponse:
+    """A second tap finds nothing, and ends as the first did."""
+    chosen = Connection.objects.filter(pk=whole_number(request.POST.get("connection")) or 0)
+    connection = chosen.select_for_update().first()
+    if connection and connection.is_active:
+        messages.error(request, _("Turn the connection off before deleting it."))
+        return redirect(_LIST)
+    if connection:
+        actions.delete_connection(connection, actor=actor_of(request))
+    messages.success(request, _("The connection is deleted. Its orders stay."))
+    return redirect(_LIST)
 
 
 def _saved(request: HttpRequest) -> HttpResponse:
@@ -87,11 +123,6 @@ def _act(request: HttpRequest, connection: Connection) -> HttpResponse:
     elif action == "resend":
         actions.resend_events(connection, actor=actor)
         messages.success(request, _("The events are being sent again."))
-    elif action == "delete" and connection.is_active:
-        messages.error(request, _("Turn the connection off before deleting it."))
-    elif action == "delete":
-        actions.delete_connection(connection, actor=actor)
-        messages.success(request, _("The connection is deleted. Its orders stay."))
     else:
         return HttpResponseBadRequest(_("This connection cannot do that."))
     return redirect(_LIST)

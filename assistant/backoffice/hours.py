@@ -12,8 +12,9 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext
 
 from assistant.actions.texts import storable
+from assistant.backoffice.edits.guard import Guard
 from assistant.backoffice.hours_fields import ClosuresField, SpansField
-from assistant.backoffice.pages import SettingsAdmin
+from assistant.backoffice.pages import SettingsAdmin, the_rules
 from assistant.hours import Schedule, reply_deadline
 from assistant.hours.schedule import HOLIDAY, WEEKDAYS
 from assistant.models import Rules
@@ -79,9 +80,11 @@ class HoursForm(forms.ModelForm):
 
 class HoursAdmin(SettingsAdmin):
     def settings_view(self, request: HttpRequest) -> HttpResponse:
-        form = HoursForm(request.POST if request.method == "POST" else None, Rules.current())
-        if form.is_valid() and "preview" not in request.POST:
-            return self.save_rules(request, form.new_values())
+        guard = Guard(request, the_rules(["opening_hours", *HoursForm.Meta.fields]), HoursForm)
+        with guard.checked() as may_save:
+            if may_save and "preview" not in request.POST:
+                return self.save_rules(request, guard.form.new_values())
+        form = guard.form
         shown = form.instance if form.is_valid() else Rules.current()
         deadline = reply_deadline(timezone.now(), shown)
         return self.page(
@@ -89,6 +92,7 @@ class HoursAdmin(SettingsAdmin):
             "backoffice/hours.html",
             title=_("Hours and notice"),
             form=form,
+            guard=guard,
             is_default=not shown.opening_hours,
             promise=deadline and reply_promise(deadline),
             notice=shop_notice(shown),

@@ -1,18 +1,24 @@
 """What our admin pages share."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 
+from assistant import audit
 from assistant.actions.rules import change_rules
+from assistant.backoffice.edits.guard import Subject
+from assistant.models import Entry, Event, Rules
 from orders.actors import Actor
 from orders.admin import ListAdmin
 
@@ -37,6 +43,18 @@ def whole_number(typed: str | None) -> int | None:
 def require(request: HttpRequest, permission: str) -> None:
     if not request.user.has_perm(permission):
         raise PermissionDenied
+
+
+def the_rules(fields: Iterable[str]) -> Subject:
+    """Several tabs write to the rules, each to its own `fields`."""
+
+    def lock(_rules: Rules) -> Rules:
+        audit.lock_chain(audit.SHOP_CHAIN)
+        return Rules.current()
+
+    named = reduce(or_, (Q(data__fields__icontains=f'"{name}"') for name in fields))
+    history = Entry.objects.filter(named, chain=audit.SHOP_CHAIN, event=Event.RULES_CHANGED)
+    return Subject(Rules.current(), lock, history)
 
 
 class PageAdmin(ListAdmin):

@@ -12,8 +12,9 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from assistant.backoffice.edits.guard import Guard
 from assistant.backoffice.fields import AmountField, PatternsField, checked_cents
-from assistant.backoffice.pages import SettingsAdmin
+from assistant.backoffice.pages import SettingsAdmin, the_rules
 from assistant.models import Exclusion, Permission, Rules
 from assistant.tools import REGISTRY, Audience, Tool
 from orders.money import plain_amount
@@ -41,6 +42,13 @@ _SECTIONS = [
     ),
 ]
 _OPTIONAL_AMOUNTS = ("supervisor_above", "photo_above")
+_AMOUNTS = [
+    "thresholds",
+    "daily_voucher_cents",
+    "keep_under_cents",
+    *(f"{name}_cents" for name in _OPTIONAL_AMOUNTS),
+]
+_COMPOSED = ["tool_permissions", "excluded_products"]
 
 
 class RulesForm(forms.ModelForm):
@@ -181,8 +189,7 @@ class RulesForm(forms.ModelForm):
         }
         patterns = {ground: self.cleaned_data[f"excluded_{ground}"] for ground in Exclusion.values}
         excluded = {ground: listed for ground, listed in patterns.items() if listed}
-        names = [*self.Meta.fields, "thresholds", "daily_voucher_cents", "keep_under_cents"]
-        names += [f"{name}_cents" for name in _OPTIONAL_AMOUNTS]
+        names = [*self.Meta.fields, *_AMOUNTS]
         composed = {"tool_permissions": raised, "excluded_products": excluded}
         return {name: self.cleaned_data[name] for name in names} | composed
 
@@ -201,8 +208,16 @@ def _checked_currency(code: str) -> str:
 
 class RulesAdmin(SettingsAdmin):
     def settings_view(self, request: HttpRequest) -> HttpResponse:
-        form = RulesForm(request.POST if request.method == "POST" else None, Rules.current())
-        if form.is_valid():
-            return self.save_rules(request, form.new_values())
+        guard = Guard(request, the_rules([*RulesForm.Meta.fields, *_AMOUNTS, *_COMPOSED]), RulesForm)
+        with guard.checked() as may_save:
+            if may_save:
+                return self.save_rules(request, guard.form.new_values())
         versions = Rules.objects.select_related("changed_by").order_by("-id")[:LISTED_VERSIONS]
-        return self.page(request, "backoffice/rules.html", title=_("Settings"), form=form, versions=versions)
+        return self.page(
+            request,
+            "backoffice/rules.html",
+            title=_("Settings"),
+            form=guard.form,
+            guard=guard,
+            versions=versions,
+        )

@@ -18,6 +18,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant.actions.outbox import SEND
 from assistant.backoffice import live, menu, work
 from assistant.backoffice.checklist import checklist
+from assistant.backoffice.edits.deleted import keeping_what_was_typed
 from assistant.backoffice.model_trouble import recent_trouble
 from assistant.backoffice.two_factor import account, signing_in
 from assistant.harness.doctor import advice_for
@@ -47,6 +48,9 @@ class BackofficeSite(admin.AdminSite):
             ),
             *(each for each in super().get_urls() if getattr(each, "name", "") != "view_on_site"),
         ]
+
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        return super().admin_view(keeping_what_was_typed(view), cacheable)
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         # Both are functions, which the template calls only if it draws them.

@@ -11,9 +11,11 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy as _
 from django_htmx.http import HttpResponseClientRefresh
 
+from assistant import audit
+from assistant.backoffice.edits.guard import Fact, Guard, Subject
 from assistant.backoffice.pages import PageAdmin, actor_of, require
 from assistant.backoffice.upload_forms import FileForm, ReadingForm
-from assistant.models import Upload, UploadChunk
+from assistant.models import Entry, Event, Upload, UploadChunk
 from assistant.uploads import actions, storage
 from assistant.uploads.labels import FORMATS
 from orders.models import Order
@@ -50,19 +52,22 @@ class UploadAdmin(PageAdmin):
 
     def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
         upload = self.viewable(request, object_id)
-        form = ReadingForm(request.POST if request.method == "POST" else None, upload)
         if request.POST.get("step") == "discard":
             actions.discard(upload)
             return redirect("admin:assistant_upload_changelist")
-        if form.is_valid():
-            _take_step(request, upload, form)
-            return redirect(request.path)
+        guard = Guard(request, _subject(upload), ReadingForm)
+        with guard.checked() as may_save:
+            upload, form = guard.row, guard.form
+            if may_save:
+                _take_step(request, upload, form)
+                return redirect(request.path)
         return self.page(
             request,
             "backoffice/upload.html",
             title=upload.file_name,
             upload=upload,
             findings=upload.findings,
+            guard=guard,
             form=form,
             format=FORMATS.get(upload.findings.get("format")),
             first_orders=list(map(_readable, upload.findings.get("first_orders", []))),
@@ -83,6 +88,15 @@ class UploadAdmin(PageAdmin):
             storage.read(upload, UploadChunk.Kind.SKIPPED_ROWS),
             headers={"Content-Type": "text/csv; charset=utf-8", "Content-Disposition": disposition},
         )
+
+
+def _subject(upload: Upload) -> Subject:
+    return Subject(
+        upload,
+        lambda upload: Upload.objects.select_for_update(no_key=True).get(pk=upload.pk),
+        Entry.objects.filter(chain=audit.SHOP_CHAIN, event=Event.IMPORT_STARTED, data__upload=upload.pk),
+        lambda now: {"state": Fact(_("state"), now.state, now.get_state_display())},
+    )
 
 
 def _take_step(request: HttpRequest, upload: Upload, form: ReadingForm) -> None:

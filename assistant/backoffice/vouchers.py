@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
@@ -18,11 +18,12 @@ from assistant import jobs
 from assistant.actions import settling
 from assistant.actions.texts import InvalidText, checked_text, storable
 from assistant.backoffice.deadlines import deadline_badge
+from assistant.backoffice.edits.guard import Fact, Guard, Subject
 from assistant.backoffice.fields import UnitsForm
 from assistant.backoffice.pages import PageAdmin, WorkFirstFilter, actor_of, require, whole_number
 from assistant.backoffice.work import OF_A_TRIAL
 from assistant.gate.decisions import MAX_REASON_CHARACTERS
-from assistant.models import Rules
+from assistant.models import Entry, Rules
 from assistant.presentation.filters import money
 from assistant.presentation.sheets import VoucherSheet
 from assistant.presentation.voucher_receipts import DecisionReceipt
@@ -32,6 +33,7 @@ from orders.actions.settlements import (
     VoucherConflict,
     ask_for_parcel,
     finish_settlement,
+    lock_voucher,
     receive_goods,
     waive_parcel,
 )
@@ -140,28 +142,22 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
 
     def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
         voucher, step = self.viewable(request, object_id), request.POST.get("step")
-        returned = voucher.lines.select_related("line")
-        lines = [
-            (
-                each.line,
-                each.parcel_quantity,
-                each.received_quantity if voucher.received_at else each.parcel_quantity,
-            )
-            for each in returned
-            if each.parcel_quantity
-        ]
-        units = UnitsForm(request.POST if step == "receive" else None, lines)
+        subject = _subject(_with_lines(voucher))
+        receiving = Guard(request, subject, _units_form, is_sent=step == "receive")
+        guard = Guard(request, subject, is_sent=step != "receive")
         cancellation = CancellationForm(request.POST if step == "cancel" else None)
         if request.method == "POST":
             require(request, "orders.settle_voucher")
-            if not (units.errors or cancellation.errors):
-                try:
-                    _take_step(request, voucher, units, cancellation)
-                except settling.OrderNotChecked:
-                    return redirect(f"{request.path}?unchecked")
-                except VoucherConflict as error:
-                    messages.warning(request, str(error))
+            sent = receiving if step == "receive" else guard
+            try:
+                if not cancellation.errors and _submit(request, sent, cancellation):
+                    return redirect(request.path)
+            except settling.OrderNotChecked:
+                return redirect(f"{request.path}?unchecked")
+            except VoucherConflict as error:
+                messages.warning(request, str(error))
                 return redirect(request.path)
+            voucher = guard.row = receiving.row = sent.row
         is_settling = voucher.state == Voucher.State.SETTLING
         return self.page(
             request,
@@ -179,8 +175,11 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
                 (each, jobs.find(REMAINDER_JOB, each.pk))
                 for each in voucher.remainders.select_related("order")
             ],
-            unshipped=[each for each in returned if each.unshipped_quantity],
-            units=units,
+            unshipped=[each for each in voucher.lines.all() if each.unshipped_quantity],
+            units=receiving.form,
+            receiving=receiving,
+            guard=guard,
+            texts=[reason] if (reason := request.POST.get("reason")) else [],
             cancellation=cancellation,
         )
 
@@ -198,8 +197,55 @@ def _deadline(voucher: Voucher) -> str:
     return deadline_badge(voucher.settle_by) if is_owed else ""
 
 
-def _take_step(request: HttpRequest, voucher: Voucher, units: UnitsForm, cancellation: forms.Form) -> None:
-    actor, seen = actor_of(request), SettlementForm(request.POST)
+def _with_lines(voucher: Voucher) -> Voucher:
+    prefetch_related_objects([voucher], Prefetch("lines", voucher.lines.model.objects.select_related("line")))
+    return voucher
+
+
+def _subject(voucher: Voucher) -> Subject:
+    history = Entry.objects.filter(chain=f"order:{voucher.order_id}", data__voucher=voucher.pk)
+    return Subject(voucher, lambda voucher: _with_lines(lock_voucher(voucher)), history, _facts)
+
+
+def _facts(voucher: Voucher) -> dict[str, Fact]:
+    lines = voucher.lines.all()
+    received = [f"{each.received_quantity} × {each.line.name}" for each in lines if each.received_quantity]
+    return {
+        "state": Fact(_("state"), [voucher.state, voucher.needs_parcel], _stage(voucher)),
+        "amount": Fact(_("amount"), voucher.amount_cents, money(voucher.amount_cents, voucher.currency)),
+        "received": Fact(_("Goods received"), sorted(received), ", ".join(received)),
+    }
+
+
+def _units_form(data: Any, voucher: Voucher) -> UnitsForm:
+    lines = [
+        (
+            each.line,
+            each.parcel_quantity,
+            each.received_quantity if voucher.received_at else each.parcel_quantity,
+        )
+        for each in voucher.lines.all()
+        if each.parcel_quantity
+    ]
+    return UnitsForm(data, lines)
+
+
+def _submit(request: HttpRequest, guard: Guard, cancellation: forms.Form) -> bool:
+    """False if the page must come back, with what was typed."""
+    seen = SettlementForm(request.POST)
+    if request.POST.get("step") == "settle" and seen.is_valid():
+        cents, by_hand = seen.cleaned_data["seen_credit_cents"], seen.cleaned_data.pop("is_checked_by_hand")
+        settling.check_order(guard.row, credit_cents=cents, is_checked_by_hand=by_hand)
+    with guard.checked() as may_save:
+        if may_save:
+            _take_step(request, guard.row, guard.form, seen, cancellation)
+    return may_save
+
+
+def _take_step(
+    request: HttpRequest, voucher: Voucher, units: UnitsForm, seen: forms.Form, cancellation: forms.Form
+) -> None:
+    actor = actor_of(request)
     match request.POST.get("step"):
         case "receive":
             receive_goods(voucher, units.quantities, actor=actor)
@@ -208,7 +254,7 @@ def _take_step(request: HttpRequest, voucher: Voucher, units: UnitsForm, cancell
         case "ask_for_parcel":
             ask_for_parcel(voucher, sending_days=Rules.current().sending_days, actor=actor)
         case "settle" if seen.is_valid():
-            settling.settle(voucher, **seen.cleaned_data, actor=actor)
+            settling.record_settlement(voucher, **seen.cleaned_data, actor=actor)
         case "retry":
             settling.retry_credit(voucher)
         case "made_by_hand":

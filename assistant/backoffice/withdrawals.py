@@ -11,15 +11,18 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant import gate
 from assistant.actions.texts import storable
-from assistant.actions.withdrawals import link_order, mark_handled, order_of
+from assistant.actions.withdrawals import link_order, lock_withdrawal, mark_handled, order_of
 from assistant.backoffice.deadlines import deadline_badge
+from assistant.backoffice.edits.guard import Fact, Guard, Subject
 from assistant.backoffice.fields import UnitsForm
 from assistant.backoffice.pages import PageAdmin, WorkFirstFilter, actor_of, require, whole_number
 from assistant.backoffice.work import OF_A_TRIAL
-from assistant.models import Event, Rules, Withdrawal
+from assistant.models import Entry, Event, Rules, Withdrawal
 from assistant.models.withdrawals import WithdrawalQuerySet
 from assistant.presentation.withdrawal_receipts import receipt_rows
+from assistant.shop.refresh import refresh_order
 from assistant.tools.returns import returnable_units
+from orders.actions.customers import lock_customer
 from orders.admin import SearchesEachSpelling
 from orders.mailboxes import spellings
 from orders.models import Line, Order
@@ -62,17 +65,22 @@ class WithdrawalAdmin(SearchesEachSpelling, PageAdmin):
     def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
         withdrawal, step = self.viewable(request, object_id), request.POST.get("step")
         order = order_of(withdrawal)
-        units = UnitsForm(request.POST if step == "return" else None, _returnable(withdrawal, order))
+        guard = Guard(request, _subject(withdrawal, order))
         if request.method == "POST":
             require(request, "assistant.decide_request")
-            if step == "handled":
+        is_refreshed = bool(step == "return" and order and refresh_order(order))
+        with guard.checked() as may_save:
+            withdrawal = guard.row
+            order = order_of(withdrawal) if request.method == "POST" else order
+            units = UnitsForm(request.POST if step == "return" else None, _returnable(withdrawal, order))
+            if may_save and step == "handled":
                 mark_handled(withdrawal, actor=actor_of(request))
                 return redirect("admin:assistant_withdrawal_changelist")
-            if step == "link":
+            if may_save and step == "link":
                 link_order(withdrawal, _chosen_order(request, withdrawal), actor=actor_of(request))
                 return redirect(request.path)
-            if order and units.is_valid():
-                return _make_return(request, withdrawal, order, units.quantities)
+            if may_save and order and units.is_valid():
+                return _make_return(request, withdrawal, order, units.quantities, is_refreshed=is_refreshed)
         last_day = order and withdrawal_deadline(order.journey, Rules.current().windows)
         return self.page(
             request,
@@ -89,7 +97,24 @@ class WithdrawalAdmin(SearchesEachSpelling, PageAdmin):
             last_day=last_day,
             is_in_time=last_day and timezone.localdate(withdrawal.stated_at) <= last_day,
             units=units,
+            guard=guard,
         )
+
+
+def _subject(withdrawal: Withdrawal, order: Order | None) -> Subject:
+    def lock(withdrawal: Withdrawal) -> Withdrawal:
+        if order and order.customer_id:  # A statement that came before its order has no customer yet.
+            lock_customer(order.customer_id)
+        return lock_withdrawal(withdrawal)
+
+    def facts(now: Withdrawal) -> dict[str, Fact]:
+        found = order if now is withdrawal else order_of(now)
+        return {
+            "state": Fact(_("state"), now.is_waiting, _("To handle") if now.is_waiting else _("Handled")),
+            "order": Fact(_("order"), found and found.pk, found.number if found else ""),
+        }
+
+    return Subject(withdrawal, lock, Entry.objects.filter(chain=f"withdrawal:{withdrawal.pk}"), facts)
 
 
 def _written(withdrawal: Withdrawal) -> list[str]:
@@ -140,10 +165,17 @@ def _returnable(withdrawal: Withdrawal, order: Order | None) -> list[tuple[Line,
 
 
 def _make_return(
-    request: HttpRequest, withdrawal: Withdrawal, order: Order, quantities: dict[int, int]
+    request: HttpRequest,
+    withdrawal: Withdrawal,
+    order: Order,
+    quantities: dict[int, int],
+    *,
+    is_refreshed: bool,
 ) -> HttpResponse:
     try:
-        claim = gate.return_for_withdrawal(withdrawal, order, quantities, actor=actor_of(request))
+        claim = gate.return_for_withdrawal(
+            withdrawal, order, quantities, actor=actor_of(request), is_refreshed=is_refreshed
+        )
     except gate.Conflict as error:
         messages.warning(request, str(error))
         return redirect(request.path)

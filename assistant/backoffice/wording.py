@@ -9,7 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from assistant.backoffice.pages import SettingsAdmin
+from assistant.backoffice.edits.guard import Guard
+from assistant.backoffice.pages import SettingsAdmin, the_rules
 from assistant.harness.prompts import CORE, Preamble
 from assistant.harness.sizes import estimate
 from assistant.models import Rules
@@ -69,21 +70,23 @@ class WordingForm(forms.ModelForm):
 
 class WordingAdmin(SettingsAdmin):
     def settings_view(self, request: HttpRequest) -> HttpResponse:
-        current, versions = Rules.current(), _versions_that_changed_the_wording()
+        versions = _versions_that_changed_the_wording()
         opened = next((each for each in versions if str(each.pk) == request.GET.get("version")), None)
-        form = WordingForm(request.POST if request.method == "POST" else None, opened or Rules.current())
-        if form.is_valid():
-            return self.save_rules(request, form.new_values())
+        guard = Guard(request, the_rules(Rules.WORDING), WordingForm)
+        with guard.checked() as may_save:
+            if may_save:
+                return self.save_rules(request, guard.form.new_values())
         return self.page(
             request,
             "backoffice/wording.html",
             title=_("Prompt"),
-            form=form,
+            form=WordingForm(None, opened) if opened and not guard.form.is_bound else guard.form,
+            guard=guard,
             versions=versions,
             opened=opened,
             core=CORE,
             core_tokens=estimate(CORE),
-            total_tokens=Preamble.under(current).tokens,
+            total_tokens=Preamble.under(guard.row).tokens,
             budget_tokens=settings.CONTEXT_TOKENS,
             is_guided=settings.MODEL == "guided",
         )

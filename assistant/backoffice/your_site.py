@@ -11,8 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
 
 from assistant.actions.outbox import can_send_mail
+from assistant.backoffice.edits.guard import Guard
 from assistant.backoffice.origins import OriginsField
-from assistant.backoffice.pages import SettingsAdmin
+from assistant.backoffice.pages import SettingsAdmin, the_rules
 from assistant.backoffice.token_tester import examine
 from assistant.models import Rules
 
@@ -37,6 +38,9 @@ class WidgetForm(forms.ModelForm):
         model = Rules
         fields = ["allowed_origins", "colour", "welcomes_guests"]
 
+    def __init__(self, data: Any, rules: Rules) -> None:
+        super().__init__(data, instance=rules)
+
     def clean_colour(self) -> str:
         digits: str = self.cleaned_data["colour"].lower().removeprefix("#")
         if not re.fullmatch(r"([0-9a-f]{3}){0,2}", digits):
@@ -52,15 +56,16 @@ class YourSiteAdmin(SettingsAdmin):
     @method_decorator([sensitive_post_parameters("token"), sensitive_variables()])
     def settings_view(self, request: HttpRequest) -> HttpResponse:
         is_test = "token" in request.POST
-        data: Any = request.POST if request.method == "POST" and not is_test else None
-        form = WidgetForm(data, instance=Rules.current())
-        if form.is_valid():
-            return self.save_rules(request, form.cleaned_data)
+        guard = Guard(request, the_rules(WidgetForm.Meta.fields), WidgetForm, is_sent=not is_test)
+        with guard.checked() as may_save:
+            if may_save:
+                return self.save_rules(request, guard.form.cleaned_data)
         return self.page(
             request,
             "backoffice/your_site.html",
             title=_("On your site"),
-            form=form,
+            form=guard.form,
+            guard=guard,
             rules=Rules.current(),
             verdict=examine(request.POST["token"]) if is_test else None,
             address=settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"),

@@ -35,7 +35,9 @@ def change(request: HttpRequest, customer: Customer, note_id: int) -> HttpRespon
             text = checked_text(typed, notes.MAX_NOTE_CHARACTERS)
             notes.correct_note(customer, note_id, text, actor=customer.actor)
     except notes.NoteNotFound:
-        raise Http404 from None
+        if not notes.was_theirs(customer, note_id):
+            raise Http404 from None
+        return _done("deleted")  # A second tap, or a page that was opened earlier.
     except (InvalidText, notes.SensitiveNote) as fault:
         refusal = _("A note cannot hold a card number, bank details, a password or a medical condition.")
         error = refusal if isinstance(fault, notes.SensitiveNote) else fault

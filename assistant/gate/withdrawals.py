@@ -20,7 +20,12 @@ from orders.models import Order, Reason, Remedy
 
 
 def return_for_withdrawal(
-    withdrawal: Withdrawal, order: Order, quantities: Mapping[int, int], *, actor: Actor
+    withdrawal: Withdrawal,
+    order: Order,
+    quantities: Mapping[int, int],
+    *,
+    actor: Actor,
+    is_refreshed: bool | None = None,
 ) -> Request:
     """The remedy is a refund: only the customer can choose another."""
     assert order.customer, "A statement is matched to an order by its customer's address."
@@ -30,7 +35,8 @@ def return_for_withdrawal(
         "items": [{"line": line, "quantity": count} for line, count in quantities.items() if count],
         "reason": Reason.CHANGED_MIND,
     }
-    is_refreshed = refresh_order(order)
+    if is_refreshed is None:  # A caller that holds a transaction has asked the shop before.
+        is_refreshed = refresh_order(order)
     with transaction.atomic():
         lock_customer(order.customer.pk)
         if not lock_withdrawal(withdrawal).is_waiting:

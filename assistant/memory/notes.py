@@ -41,6 +41,11 @@ def notes_of(customer: Customer | int) -> QuerySet[Note]:
     return Note.objects.filter(customer=customer).select_related("version__payload")
 
 
+def was_theirs(customer: Customer, note_id: int) -> bool:
+    saves = Entry.objects.filter(chain=audit.customer_chain(customer.pk), event=Event.NOTE_SAVED)
+    return saves.filter(data__note=note_id).exists()
+
+
 def check_keepable(customer: Customer, text: str) -> None:
     check_memory_on(customer)
     if is_sensitive(text):

@@ -42,7 +42,7 @@ def add_declared_programs() -> None:
 @transaction.atomic
 def change_server(server: ToolServer, *, actor: Actor, token: str | None = None, **values: Any) -> ToolServer:
     """A token of None keeps the stored one. At a new address is another server, so its tools start anew."""
-    server = _lock(server)
+    server = lock_server(server)
     fields = [name for name, value in values.items() if getattr(server, name) != value]
     if "address" in fields:
         server.tools.all().delete()
@@ -61,7 +61,7 @@ def change_server(server: ToolServer, *, actor: Actor, token: str | None = None,
 
 @transaction.atomic
 def delete_server(server: ToolServer, *, actor: Actor) -> None:
-    server = _lock(server)
+    server = lock_server(server)
     record(Event.SERVER_DELETED, server, actor, {})
     server.delete()
 
@@ -79,7 +79,7 @@ def permit_tool(
 ) -> ServerTool:
     """`fingerprint` is that of the definition that the admin read. Turning a tool off needs none."""
     bindings = dict(bindings or {})
-    if not (current := _lock(tool.server).tools.filter(pk=tool.pk).first()):
+    if not (current := lock_server(tool.server).tools.filter(pk=tool.pk).first()):
         raise NotAllowed(_("This tool no longer exists."))
     tool = current
     if tool.listed.fault:  # Its arguments cannot be read, so its form had none to bind.
@@ -109,7 +109,7 @@ def permit_tool(
     return tool
 
 
-def _lock(server: ToolServer) -> ToolServer:
+def lock_server(server: ToolServer) -> ToolServer:
     return ToolServer.objects.select_for_update(no_key=True).get(pk=server.pk)
 
 

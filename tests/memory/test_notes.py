@@ -367,3 +367,15 @@ def test_the_guided_model_keeps_no_note_that_the_customer_calls_wrong(transactio
         chat.say(text)
     assert not Recall.of(Customer.objects.get()).record
     assert "Remember that" in chat.texts("assistant")[-1]
+
+
+def test_a_second_tap_on_delete_is_harmless_and_tells_nobody_else_of_the_note(chat, model, signed_in):
+    add_order("1", 10_00)
+    add_order("2", 10_00, email="other@example.com")
+    model.will(call("remember", note="Prefers e-mail."), say("Noted."))
+    chat.say("Remember that I prefer e-mail.")
+    note, owner, other = Note.objects.get().pk, signed_in(EMAIL), signed_in("other@example.com")
+
+    taps = [owner.post(f"/chat/notes/{note}/", {"delete": ""}).get("Location") for _tap in range(2)]
+    assert taps == ["/chat/notes/?done=deleted"] * 2
+    assert {other.post(f"/chat/notes/{each}/", {"delete": ""}).status_code for each in (note, 999)} == {404}

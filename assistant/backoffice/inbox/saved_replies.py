@@ -11,6 +11,7 @@ from django.utils.text import Truncator, format_lazy
 from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
+from assistant import audit
 from assistant.actions.saved_replies import (
     LISTED_PLACEHOLDERS,
     checked_reply,
@@ -19,8 +20,9 @@ from assistant.actions.saved_replies import (
     save_reply,
 )
 from assistant.actions.texts import InvalidText
+from assistant.backoffice.edits.stock import GuardedAdmin
 from assistant.backoffice.pages import actor_of
-from assistant.models import Conversation, Rules, SavedReply
+from assistant.models import Conversation, Entry, Event, Rules, SavedReply
 
 _HELP = format_lazy(_("These are filled in for you: {placeholders}."), placeholders=LISTED_PLACEHOLDERS)
 
@@ -47,10 +49,16 @@ class SavedReplyForm(forms.ModelForm):
             raise forms.ValidationError(message % {"limit": SavedReply.MAX_COUNT})
 
 
-class SavedReplyAdmin(admin.ModelAdmin):
+class SavedReplyAdmin(GuardedAdmin):
     form = SavedReplyForm
     list_display = ["title", "opening"]
     search_fields = ["title", "text_en", "text_fr"]
+
+    def lock(self) -> None:
+        audit.lock_chain(audit.SHOP_CHAIN)
+
+    def history_of(self, ids: list[int]) -> QuerySet[Entry]:
+        return Entry.objects.filter(chain=audit.SHOP_CHAIN, event=Event.REPLY_SAVED, data__reply__in=ids)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return super().changelist_view(request, {"title": _("Saved replies")})

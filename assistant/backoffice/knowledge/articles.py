@@ -19,19 +19,22 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
+from assistant import audit
+from assistant.backoffice.edits.stock import GuardedAdmin
 from assistant.backoffice.knowledge.article_forms import ArticleForm, HelpFilesForm, SearchForm
 from assistant.backoffice.knowledge.search_status import search_status
 from assistant.backoffice.pages import actor_of, require
 from assistant.knowledge import articles, gaps, graph
 from assistant.knowledge.importing import Importer
 from assistant.knowledge.search import search
-from assistant.models import Article
+from assistant.knowledge.stamps import HELP_CHAIN
+from assistant.models import Article, Entry, Event
 
 SHOWN_CANDIDATES = 8
 SHOWN_SKIPPED = 100
 
 
-class ArticleAdmin(admin.ModelAdmin):
+class ArticleAdmin(GuardedAdmin):
     form = ArticleForm
     list_display = ["title", "language", "is_published", "day"]
     list_filter = ["language", "is_published"]
@@ -49,6 +52,12 @@ class ArticleAdmin(admin.ModelAdmin):
             ),
             *super().get_urls(),
         ]
+
+    def lock(self) -> None:
+        audit.lock_chain(HELP_CHAIN)
+
+    def history_of(self, ids: list[int]) -> QuerySet[Entry]:
+        return Entry.objects.filter(chain=HELP_CHAIN, event=Event.ARTICLE_SAVED, data__article__in=ids)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         return ["title", "body", "language", "is_published", *(["key"] if obj else ["gap"])]

@@ -1,5 +1,7 @@
 """The shop's skills: what each costs, what is wrong with any, and the forms that write them."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -10,7 +12,9 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 
+from assistant import audit
 from assistant.actions import skills as actions
+from assistant.backoffice.edits.guard import FIELD, Fact, Guard, Subject
 from assistant.backoffice.knowledge.skill_forms import NewSkillForm, ReferenceForm, SkillForm, SkillUploadForm
 from assistant.backoffice.pages import SettingsAdmin, actor_of, require
 from assistant.harness.prompts import skills_section
@@ -18,7 +22,7 @@ from assistant.harness.sizes import estimate
 from assistant.models import Permission, Rules
 from assistant.presentation.skills import report_on, reports_on
 from assistant.skills import limits
-from assistant.skills.library import fresh_library
+from assistant.skills.library import SKILLS_CHAIN, fresh_library
 from assistant.skills.types import Problem, Skill, Source
 from assistant.skills.uploads import read_upload
 from assistant.tools.skills import load_skill
@@ -88,7 +92,11 @@ class SkillAdmin(SettingsAdmin):
     def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
         self.require_view(request)
         library = fresh_library()
-        if (skill := library.by_name.get(object_id)) is None:
+        skill = library.by_name.get(object_id)
+        if "delete" in request.POST and not (skill and skill.source == Source.ADMIN):  # A second tap.
+            require(request, CHANGING)
+            return redirect(LIST)
+        if skill is None:
             raise Http404
         editor = _Editor(request, skill)
         if request.method == "POST":
@@ -101,7 +109,9 @@ class SkillAdmin(SettingsAdmin):
             "backoffice/knowledge/skill.html",
             title=skill.name,
             report=report_on(skill, library),
-            form=editor.form if is_editable or editor.form.is_bound else None,
+            form=editor.text.form if is_editable or editor.text.form.is_bound else None,
+            guard=editor.text,
+            whole=editor.whole,
             references=editor.references,
             new_reference=editor.new_reference,
         )
@@ -112,21 +122,34 @@ class _Editor:
 
     def __init__(self, request: HttpRequest, skill: Skill) -> None:
         self._request, self._skill, self._actor = request, skill, actor_of(request)
-        self.form = SkillForm(self._data_if("save" in request.POST), initial=vars(skill))
-        self.new_reference = ReferenceForm(self._data_if("add_file" in request.POST), auto_id="new_%s")
+        subject, posted = _subject(skill), request.POST
+        self.text = Guard(request, subject, _skill_form, is_sent="save" in posted)
+        self.whole = Guard(request, replace(subject, facts=_everything), is_sent="delete" in posted)
+        self.new_reference = ReferenceForm(posted if "add_file" in posted else None, auto_id="new_%s")
         self.references = {
-            name: ReferenceForm(
-                self._data_if(request.POST.get("save_file") == name),
-                initial={"path": name, "text": text},
-                auto_id=f"file_{index}_%s",
+            name: Guard(
+                request,
+                subject,
+                partial(_reference_form, name, f"file_{index}_%s"),
+                is_sent=name in (posted.get("save_file"), posted.get("delete_file")),
             )
-            for index, (name, text) in enumerate(skill.files.items())
+            for index, name in enumerate(skill.files)
         }
 
     def submit(self) -> HttpResponse | None:
         """None if the page must come back, with what was typed."""
-        every = (self.form, self.new_reference, *self.references.values())
-        sent = next((form for form in every if form.is_bound), None)
+        every = (self.text, self.whole, *self.references.values())
+        guard = next((each for each in every if each.data is not None), None)
+        if guard is None:
+            return self._attempt(self.new_reference if self.new_reference.is_bound else None)
+        with guard.checked() as may_save:
+            if guard.is_stale:
+                return None
+            if {"delete", "delete_file"} & self._request.POST.keys():
+                return self._attempt(None)
+            return self._attempt(guard.form) if may_save else None
+
+    def _attempt(self, sent: forms.Form | None) -> HttpResponse | None:
         try:
             if sent is None:
                 return self._press_button()
@@ -140,7 +163,7 @@ class _Editor:
 
     def _save(self, form: forms.Form) -> HttpResponse:
         name, typed = self._skill.name, form.cleaned_data
-        if form is self.form:
+        if isinstance(form, SkillForm):
             actions.rewrite_skill(name, **typed, actor=self._actor)
         else:
             may_replace = typed["path"] == form.initial.get("path")
@@ -157,12 +180,33 @@ class _Editor:
             actions.delete_reference(name, pressed["delete_file"], actor=self._actor)
         elif "copy" in pressed:
             actions.add_skill(self._skill, actor=self._actor)
+        elif "save_file" in pressed and FIELD in pressed:
+            raise Http404  # The file was deleted meanwhile.
         else:
             raise Problem(_("The skill has changed since you opened this page."))
         return _saved(self._request, name)
 
-    def _data_if(self, was_sent: bool) -> Any:
-        return self._request.POST if was_sent else None
+
+def _subject(skill: Skill) -> Subject:
+    def lock(skill: Skill) -> Skill:
+        audit.lock_chain(SKILLS_CHAIN)
+        if now := fresh_library().by_name.get(skill.name):
+            return now
+        raise Http404
+
+    return Subject(skill, lock, actions.saves_of(skill.name))
+
+
+def _everything(skill: Skill) -> dict[str, Fact]:
+    return {"skill": Fact(skill.name, [skill.description, skill.body, dict(skill.files)])}
+
+
+def _skill_form(data: Any, skill: Skill) -> SkillForm:
+    return SkillForm(data, initial=vars(skill))
+
+
+def _reference_form(path: str, auto_id: str, data: Any, skill: Skill) -> ReferenceForm:
+    return ReferenceForm(data, initial={"path": path, "text": skill.files.get(path, "")}, auto_id=auto_id)
 
 
 def _warn(request: HttpRequest, skill: Skill) -> None:

@@ -11,7 +11,8 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant import jobs
 from assistant.actions.retention import APPLY, SUBJECT, change_periods, has_periods
-from assistant.backoffice.pages import SettingsAdmin, actor_of
+from assistant.backoffice.edits.guard import Guard
+from assistant.backoffice.pages import SettingsAdmin, actor_of, the_rules
 from assistant.models import Rules
 from assistant.rights.periods import MOST_DAYS, PERIODS
 
@@ -19,7 +20,7 @@ COUNTED = 1000
 
 
 class RetentionForm(forms.Form):
-    def __init__(self, data: Any, rules: Rules, *, suggests: bool) -> None:
+    def __init__(self, data: Any, rules: Rules, *, suggests: bool = False) -> None:
         super().__init__(data, label_suffix="")
         for period in PERIODS:
             suggestion = gettext("Suggested: %(days)s days.") % {"days": period.suggested_days}
@@ -36,17 +37,20 @@ class RetentionForm(forms.Form):
 
 class RetentionAdmin(SettingsAdmin):
     def settings_view(self, request: HttpRequest) -> HttpResponse:
-        rules, suggests = Rules.current(), "suggested" in request.GET
-        form = RetentionForm(request.POST if request.method == "POST" else None, rules, suggests=suggests)
-        if form.is_valid() and "preview" not in request.POST:
-            change_periods(actor=actor_of(request), **form.cleaned_data)
-            messages.success(request, _("The settings are saved."))
-            return redirect(request.path)
+        guard = Guard(request, the_rules(period.field for period in PERIODS), RetentionForm)
+        with guard.checked() as may_save:
+            if may_save and "preview" not in request.POST:
+                change_periods(actor=actor_of(request), **guard.form.cleaned_data)
+                messages.success(request, _("The settings are saved."))
+                return redirect(request.path)
+        rules, suggests = guard.row, "suggested" in request.GET and not guard.form.is_bound
+        form = RetentionForm(None, rules, suggests=True) if suggests else guard.form
         return self.page(
             request,
             "backoffice/rights/retention.html",
             title=_("Retention"),
             form=form,
+            guard=guard,
             is_unsaved=suggests or form.is_valid(),
             has_periods=has_periods(rules),
             job=jobs.find(APPLY, SUBJECT),

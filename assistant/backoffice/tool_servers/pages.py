@@ -15,13 +15,15 @@ from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 
-from assistant.backoffice.pages import SettingsAdmin, actor_of, require
+from assistant import audit
+from assistant.backoffice.edits.guard import Fact, Guard, Subject
+from assistant.backoffice.pages import SettingsAdmin, actor_of, require, whole_number
 from assistant.backoffice.tool_servers.differences import marked_against
 from assistant.backoffice.tool_servers.forms import ServerForm, ToolForm
 from assistant.backoffice.wording import MAX_BUDGET_SHARE
 from assistant.harness.prompts import Preamble
 from assistant.harness.sizes import TOKENS_PER_MESSAGE, estimate
-from assistant.models import Definition, Rules, ServerTool, ToolServer
+from assistant.models import Definition, Entry, Event, Rules, ServerTool, ToolServer
 from assistant.tool_servers import actions
 from assistant.tool_servers.exchanges import ServerError
 from assistant.tool_servers.listings import read_tools
@@ -36,6 +38,8 @@ class ToolServerAdmin(SettingsAdmin):
         return [path("tools/<int:tool_id>/", view, name="assistant_toolserver_tool"), *super().get_urls()]
 
     def settings_view(self, request: HttpRequest) -> HttpResponse:
+        if request.POST.get("action") == "delete":
+            return _delete(request)
         if request.method == "POST":
             return _act(request, self.viewable(request, request.POST.get("server", "")))
         actions.add_declared_programs()
@@ -72,32 +76,38 @@ class ToolServerAdmin(SettingsAdmin):
         server = self.viewable(request, object_id)
         if not server.address:  # A program is edited in the setting alone.
             return redirect(_LIST)
-        form = ServerForm(request.POST if request.method == "POST" else None, server)
-        if form.is_valid():
-            try:
-                with _within_the_budget():
-                    server = actions.change_server(server, actor=actor_of(request), **form.new_values())
-            except actions.NotAllowed as error:
-                form.add_error("is_active", str(error))
-            else:
-                return _saved(request, server)
-        return self.page(request, "backoffice/connection.html", title=server.name, form=form)
+        guard = Guard(request, _server_subject(server), ServerForm)
+        with guard.checked() as may_save:
+            if may_save:
+                try:
+                    with _within_the_budget():
+                        server = actions.change_server(
+                            server, actor=actor_of(request), **guard.form.new_values()
+                        )
+                except actions.NotAllowed as error:
+                    guard.form.add_error("is_active", str(error))
+        if may_save and not guard.form.errors:
+            return _saved(request, server)  # It calls the server, so not in the transaction.
+        return self.page(
+            request, "backoffice/connection.html", title=server.name, form=guard.form, guard=guard
+        )
 
     def tool_view(self, request: HttpRequest, tool_id: int) -> HttpResponse:
         self.require_view(request)
-        tool = get_object_or_404(ServerTool, pk=tool_id)
-        form = ToolForm(request.POST if request.method == "POST" else None, tool)
-        if form.is_bound:
+        if request.method == "POST":
             require(request, "assistant.change_rules")
-        if form.is_valid():
-            try:
-                with _within_the_budget():
-                    actions.permit_tool(tool, actor=actor_of(request), **form.new_values())
-            except actions.NotAllowed as error:
-                form.add_error(None, str(error))
-            else:
-                messages.success(request, _("The tool's permission is saved."))
-                return redirect(_LIST)
+        guard = Guard(request, _tool_subject(get_object_or_404(ServerTool, pk=tool_id)), ToolForm)
+        with guard.checked() as may_save:
+            tool, form = guard.row, guard.form
+            if may_save:
+                try:
+                    with _within_the_budget():
+                        actions.permit_tool(tool, actor=actor_of(request), **form.new_values())
+                except actions.NotAllowed as error:
+                    form.add_error(None, str(error))
+                else:
+                    messages.success(request, _("The tool's permission is saved."))
+                    return redirect(_LIST)
         if tool.approved and tool.has_changed:
             versions = [
                 _shown(_("As it was approved"), tool.approved, tool.listed),
@@ -110,10 +120,31 @@ class ToolServerAdmin(SettingsAdmin):
         )
         context: dict[str, Any] = {"tool": tool, "versions": versions, "form": form, "tokens": tokens}
         context["unbound"] = [name for name in tool.bindings if f"bind_{name}" not in form.fields]
-        return self.page(request, "backoffice/tool_servers/tool.html", title=tool.name, **context)
+        return self.page(
+            request, "backoffice/tool_servers/tool.html", title=tool.name, guard=guard, **context
+        )
 
     def history_view(self, request: HttpRequest, *_args: Any, **_kwargs: Any) -> HttpResponse:
         raise Http404  # It is in the audit log.
+
+
+def _server_subject(server: ToolServer) -> Subject:
+    history = Entry.objects.filter(chain=audit.SHOP_CHAIN, event=Event.SERVER_CHANGED, data__server=server.pk)
+    return Subject(
+        server,
+        actions.lock_server,
+        history,
+        lambda now: {"token": Fact(_("Bearer token"), now.encrypted_token)},
+    )
+
+
+def _tool_subject(tool: ServerTool) -> Subject:
+    return Subject(
+        tool,
+        lambda tool: actions.lock_server(tool.server).tools.get(pk=tool.pk),
+        Entry.objects.filter(chain=audit.SHOP_CHAIN, event=Event.TOOL_PERMITTED, data__server_tool=tool.pk),
+        lambda now: {"definition": Fact(_("What its server says of it"), now.listed.fingerprint)},
+    )
 
 
 @contextmanager
@@ -162,14 +193,21 @@ def _saved(request: HttpRequest, server: ToolServer) -> HttpResponse:
 
 
 def _act(request: HttpRequest, server: ToolServer) -> HttpResponse:
-    action = request.POST.get("action")
-    if action == "read" and server.is_in_use:
-        _read(request, server)
-    elif action == "delete" and not server.is_in_use:
-        actions.delete_server(server, actor=actor_of(request))
-        messages.success(request, _("The server is deleted."))
-    else:
+    if request.POST.get("action") != "read" or not server.is_in_use:
         return HttpResponseBadRequest(_("This server cannot do that."))
+    _read(request, server)
+    return redirect(_LIST)
+
+
+@transaction.atomic
+def _delete(request: HttpRequest) -> HttpResponse:
+    """A second tap finds nothing, and ends as the first did."""
+    chosen = ToolServer.objects.filter(pk=whole_number(request.POST.get("server")) or 0)
+    if server := chosen.select_for_update().first():
+        if server.is_in_use:
+            return HttpResponseBadRequest(_("This server cannot do that."))
+        actions.delete_server(server, actor=actor_of(request))
+    messages.success(request, _("The server is deleted."))
     return redirect(_LIST)
 
 
