@@ -16,7 +16,7 @@ from assistant.knowledge import limits, vectors
 from assistant.knowledge.indexing import index_article
 from assistant.knowledge.stamps import HELP_CHAIN
 from assistant.llm.unicode import well_formed
-from assistant.models import Article, Entry, Event
+from assistant.models import Article, Event
 from orders.actors import Actor
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff\u00ad\u200b]")
@@ -24,6 +24,10 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff\u00ad\u200b]")
 
 class BadArticle(Exception):
     """The message is for whoever wrote it."""
+
+
+class Kept(Exception):
+    """An import would have replaced a text that is not its own. The message says which."""
 
 
 class Change(StrEnum):
@@ -58,20 +62,49 @@ class Document:
         return Document(key, title, body, self.language)
 
 
+@dataclass(frozen=True)
+class Origin:
+    """The file that a document is imported from."""
+
+    file_ending: str = ""
+    states_id: bool = False  # Else the id comes from a name, which two files can share by accident.
+    may_replace: bool = False
+
+
 @transaction.atomic
-def import_article(document: Document, *, actor: Actor, is_published: bool = True) -> tuple[Article, Change]:
-    """Updates the article of the same id and language. One that staff have unpublished stays so."""
+def import_article(
+    document: Document, *, actor: Actor, is_published: bool = True, origin: Origin | None = None
+) -> tuple[Article, Change]:
+    """Updates the article of the same id and language, or raises `Kept`. An unpublished one stays so."""
     audit.lock_chain(HELP_CHAIN)
-    document = document.checked()
+    document, origin = document.checked(), origin or Origin()
     article = Article.objects.filter(key=document.key, language=document.language).first() or Article()
     is_published = is_published and article.is_published
+    stored = article.title, article.body, article.is_published
+    is_same = stored == (document.title, document.body, is_published)
+    if not (is_same or origin.may_replace):
+        if article.is_edited:
+            raise Kept(_("“%(title)s” was edited in the admin, so it is kept.") % {"title": article.title})
+        if article.file_ending not in ("", origin.file_ending) and not origin.states_id:
+            message = _("“%(title)s” came from a %(ending)s file with the same id, so it is kept.")
+            raise Kept(message % {"title": article.title, "ending": article.file_ending})
     article.is_named_by_title = False  # The next import must find it by this id.
-    return article, save_article(article, document, is_published=is_published, actor=actor)
+    change = _save(article, document, is_published=is_published, actor=actor)
+    Article.objects.filter(pk=article.pk).update(is_edited=False, file_ending=origin.file_ending)
+    article.is_edited, article.file_ending = False, origin.file_ending
+    return article, change
 
 
 @transaction.atomic
 def save_article(article: Article, document: Document, *, is_published: bool, actor: Actor) -> Change:
+    """An edit by hand. Only unpublishing does not count as one, since no import undoes that."""
     audit.lock_chain(HELP_CHAIN)
+    stored = Article.objects.filter(pk=article.pk, is_edited=False, **asdict(document.checked()))
+    article.is_edited = not (stored.filter(is_published=True) if is_published else stored).exists()
+    return _save(article, document, is_published=is_published, actor=actor)
+
+
+def _save(article: Article, document: Document, *, is_published: bool, actor: Actor) -> Change:
     values = asdict(document.checked()) | {"is_published": is_published}
     change = Change.UPDATED if article.pk else Change.CREATED
     if Article.objects.filter(pk=article.pk, **values).exists():
@@ -96,12 +129,6 @@ def save_article(article: Article, document: Document, *, is_published: bool, ac
 def delete_article(article: Article, *, actor: Actor) -> None:
     _record(article, Event.ARTICLE_DELETED, actor)
     article.delete()
-
-
-def last_saved_by_staff() -> set[int]:
-    saves = Entry.objects.filter(chain=HELP_CHAIN, event=Event.ARTICLE_SAVED).order_by("position")
-    latest = {data["article"]: kind for data, kind in saves.values_list("data", "actor_kind").iterator()}
-    return {article for article, kind in latest.items() if kind == "staff"}
 
 
 def ensure_room() -> None:

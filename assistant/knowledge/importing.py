@@ -1,10 +1,10 @@
 """Loads files of help. A faulty file or row is reported, and the others load."""
 
 import re
+import shlex
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import count
 from pathlib import Path, PurePosixPath
 
@@ -15,7 +15,7 @@ from django.utils.translation import ngettext
 
 from assistant import words
 from assistant.knowledge import documents, limits
-from assistant.knowledge.articles import BadArticle, Change, Document, import_article, last_saved_by_staff
+from assistant.knowledge.articles import BadArticle, Change, Document, Kept, Origin, import_article
 from assistant.knowledge.documents import Draft, Unreadable
 from assistant.llm.types import Json
 from assistant.llm.unicode import well_formed
@@ -74,7 +74,9 @@ class Report:
 
 
 class Importer:
-    def __init__(self, *, actor: Actor) -> None:
+    def __init__(self, *, actor: Actor, replaces: Collection[str] = (), replaces_all: bool = False) -> None:
+        """`replaces` has the ids of the articles to take from the files even if they would be kept."""
+        self._replaces, self._replaces_all = replaces, replaces_all
         self.report, self._actor = Report(), actor
         self._seen: dict[tuple[str, str], Document] = {}
 
@@ -116,20 +118,38 @@ class Importer:
         if earlier:
             return
         stored = Article.objects.filter(key=document.key, language=document.language).first()
-        is_precious = stored and (stored.title != document.title or stored.pk in self._saved_by_staff)
-        _article, change = import_article(document, actor=self._actor, is_published=draft.is_published)
+        ending, is_asked = (
+            PurePosixPath(file).suffix.lower(),
+            self._replaces_all or document.key in self._replaces,
+        )
+        origin = Origin(ending, states_id=bool(draft.key), may_replace=is_asked)
+        try:
+            _article, change = import_article(
+                document, actor=self._actor, is_published=draft.is_published, origin=origin
+            )
+        except Kept as kept:
+            self.report.changes[Change.UNCHANGED] += 1
+            self.report.warnings.append(f"{file} · {kept} {self._how_to_replace(document.key)}")
+            return
         self._seen[document.key, document.language] = document
         self.report.changes[change] += 1
-        if stored and is_precious and (stored.title, stored.body) != (document.title, document.body):
-            message = _("%(file)s: “%(new)s” replaced “%(old)s”; the earlier text is in the audit log.")
-            self.report.warnings.append(message % {"file": file, "new": document.title, "old": stored.title})
+        if stored and (stored.title, stored.body) != (document.title, document.body):
+            is_own_file = stored.file_ending == origin.file_ending and stored.title == document.title
+            if stored.is_edited or not is_own_file:
+                message = _("%(file)s: “%(new)s” replaced “%(old)s”; the earlier text is in the audit log.")
+                self.report.warnings.append(
+                    message % {"file": file, "new": document.title, "old": stored.title}
+                )
         if not draft.is_published and change != Change.UNCHANGED:
             message = _("%(file)s is marked as a draft, so it is unpublished. Publish it in the admin.")
             self.report.warnings.append(message % {"file": file})
 
-    @cached_property
-    def _saved_by_staff(self) -> set[int]:
-        return last_saved_by_staff()
+    def _how_to_replace(self, key: str) -> str:
+        if self._actor.kind == "staff":
+            return _("To take the file's version, send it again with “Replace the articles” ticked.")
+        return _("To take the file's version, run this again with %(option)s.") % {
+            "option": f"--replace={shlex.quote(key)}"
+        }
 
     def _skip(self, name: str, row: int | None, reason: str) -> None:
         self.report.skipped.append(Skipped(name, row, reason))

@@ -21,6 +21,8 @@ class Article(models.Model):
     title = models.CharField(_("title"), max_length=300)
     body = models.TextField(_("text"))  # Markdown.
     is_published = models.BooleanField(_("published"), default=True)
+    is_edited = models.BooleanField(default=False)  # In the admin, so an import leaves it as it is.
+    file_ending = models.CharField(max_length=16, blank=True)  # Of the file that it last came from, if known.
     changed_at = models.DateTimeField(_("updated"))
     indexed_at = models.DateTimeField()  # When its passages or their vectors last changed.
 

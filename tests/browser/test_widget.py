@@ -136,3 +136,26 @@ def test_a_frame_that_did_not_load_can_be_closed_and_opened_again(product, site,
     expect(page.locator("comptoir-widget iframe")).to_have_count(0)
     expect(open_widget(page).locator("#composer")).to_be_visible()
     expect(launcher(page)).to_be_hidden()
+
+
+@pytest.mark.slow_so_only_on("sqlite")
+def test_what_is_typed_before_the_scripts_arrive_survives_enter_and_send(product, site, new_page):
+    site.open_with(product)
+    page, held = new_page(), []
+    page.route("**/chat/chat*.js", lambda route: held.append(route))
+    page.goto(site.url)
+    launcher(page).click()
+    box = widget_in(page).locator("#composer textarea")
+    box.press_sequentially("Half\na thought")
+    widget_in(page).get_by_label("Send", exact=True).click()
+    while not held:
+        page.wait_for_timeout(10)
+    expect(box).to_have_value("Half\na thought")
+    held.pop().continue_()
+
+    widget_in(page).locator("#log[data-is-live]").wait_for(state="attached")
+    expect(box).to_have_value("Half\na thought")
+    widget_in(page).get_by_label("Send", exact=True).click()
+    expect(widget_in(page).locator("#log .said.customer")).to_have_text(
+        ["Half\na thought"], use_inner_text=True
+    )

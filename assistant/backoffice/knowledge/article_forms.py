@@ -65,6 +65,12 @@ class HelpFilesForm(forms.Form):
     documents = _FilesField(
         label=_("Files"), allow_empty_file=True, widget=_FilesInput({"accept": ",".join(READERS)})
     )
+    replaces_all = forms.BooleanField(
+        label=_("Replace the articles"),
+        label_suffix="",
+        required=False,
+        help_text=_("Even those that were edited here, or came from another kind of file."),
+    )
 
 
 class SearchForm(forms.Form):

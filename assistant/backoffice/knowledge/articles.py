@@ -124,8 +124,8 @@ class ArticleAdmin(GuardedAdmin):
     def _import_files(self, request: HttpRequest) -> HttpResponse:
         require(request, "assistant.add_article")
         require(request, "assistant.change_article")
-        form = HelpFilesForm(files=request.FILES if request.method == "POST" else None)
-        importer = Importer(actor=actor_of(request))
+        form = HelpFilesForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
+        importer = Importer(actor=actor_of(request), replaces_all=bool(form["replaces_all"].data))
         if form.is_valid():
             for file in form.cleaned_data["documents"]:
                 importer.add_file(file.name, file.read())
@@ -133,7 +133,7 @@ class ArticleAdmin(GuardedAdmin):
                 messages.success(request, str(importer.report))
         skipped, warnings = importer.report.skipped, importer.report.warnings
         context = {
-            "form": form,
+            "form": form if form.errors else HelpFilesForm(),  # The box must be ticked for each sending.
             "skipped": skipped[:SHOWN_SKIPPED],
             "skipped_count": len(skipped),
             "warnings": warnings,

@@ -18,10 +18,17 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file or a folder")
+        parser.add_argument(
+            "--replace",
+            action="append",
+            default=[],
+            metavar="ID",
+            help="take this article from its file, even if it was edited in the admin; may be repeated",
+        )
         parser.add_argument("--json", action="store_true", dest="as_json", help="print one JSON value")
 
     def handle(self, *args: Any, paths: list[Path], as_json: bool, **options: Any) -> None:
-        importer = Importer(actor=SYSTEM)
+        importer = Importer(actor=SYSTEM, replaces=options["replace"])
         for path in paths:
             importer.add_path(path)
         report = importer.report

@@ -215,6 +215,7 @@ addEventListener("pageshow", ({ persisted }) => persisted && refresh());
 htmx.process(document.body);
 // On a slow connection people type before this script arrives. A browser may also have restored the kept text itself.
 setBox([...new Set([kept.getItem(`typed:${form.action}`), box.value])].filter(Boolean).join("\n"));
+form.querySelector(".send").type = "submit";
 const linkedCard = element(location.hash.slice(1));
 if (linkedCard) {
   isFollowing = false;

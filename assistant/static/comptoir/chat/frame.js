@@ -22,9 +22,13 @@ addEventListener("message", ({ source, origin, data }) => {
   if (isFirst) load(isOurs(wanted) ? wanted.pathname + wanted.search : HOME);
   else if (isRenewed && !document.getElementById("composer")) widget.go(HOME);
   else document.dispatchEvent(new Event("visibilitychange"));
-  if (data.takesFocus && matchMedia("(pointer: fine)").matches) document.querySelector("#composer textarea")?.focus();
+  if (data.takesFocus) focusBox();
 });
 addEventListener("load", () => parent.postMessage({ is: "loading" }, "*"));
+
+function focusBox() {
+  if (matchMedia("(pointer: fine)").matches) document.querySelector("#composer textarea")?.focus();
+}
 
 function close() {
   widget.isOpen = false; // The shop's page may be slow to say so, and a reply that comes meanwhile is not read.
@@ -49,6 +53,7 @@ async function draw(page) {
   const ours = [...document.querySelectorAll("body > .ours")];
   document.body.replaceChildren(...page.body.childNodes, ...ours);
   ours[0].ariaLabel = ours[0].dataset[document.documentElement.lang];
+  if (document.hasFocus()) focusBox(); // People type as soon as they see it.
   for (const script of scripts) await import(script);
 }
 
