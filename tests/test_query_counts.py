@@ -86,7 +86,7 @@ PAGES = {
     "/admin/assistant/rules/": 11,
     "/admin/assistant/spending/": 15,
     "/admin/assistant/upload/{upload}/progress/": 3,
-    "/admin/assistant/wording/": 14,
+    "/admin/assistant/wording/": 13,
     "/admin/assistant/yoursite/": 11,
     "/admin/orders/customer/{customer}/change/": 16,
     "/admin/orders/customer/{customer}/erase/": 22,

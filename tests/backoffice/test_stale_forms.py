@@ -36,7 +36,7 @@ UNGUARDED = {
     ],
     "It changes no record": [
         *("assistant_mail_changelist *", "assistant_spending_changelist *", "assistant_entry_changelist *"),
-        *("assistant_yoursite_changelist token", "orders_customer_change ", "*_changelist select_across"),
+        *("assistant_yoursite_changelist token", "orders_customer_change "),
     ],
     "Its button names the whole outcome, which is checked under the lock": [
         *("orders_connection_changelist action", "assistant_toolserver_changelist action"),
@@ -98,7 +98,7 @@ def test_every_form_of_every_route_checks_its_version_or_has_a_reason(
                 faults += [
                     f"{name} {pressed}: {fault}" for fault in faults_of(form, pressed | {"reason": "Why"})
                 ]
-    assert faults == []
+    assert not faults, "\n".join(faults)
     assert {"assistant_rules_changelist", "auth_group_change", "orders_voucher_change"} <= guarded
 
 

@@ -25,7 +25,9 @@ class OpenForm:
 
 
 def forms_in(client, address, response):
-    found = BeautifulSoup(response.text, "html.parser").select("#content form[method=post]")
+    found = BeautifulSoup(response.text, "html.parser").select(
+        "#content form[method=post]:not(#changelist-form)"
+    )
     return [OpenForm(client, address, markup) for markup in found]
 
 
