@@ -87,5 +87,5 @@ def test_the_upgrade_tells_an_edit_from_an_upload(ann):
     upload(ann, "overwritten.md", "Nous livrons en un mois.", replaces_all="on")
     Article.objects.update(is_edited=False)
 
-    import_module("assistant.migrations.0017_edited_articles").mark_edited(apps, connection.schema_editor())
+    import_module("assistant.migrations.0018_edited_articles").mark_edited(apps, connection.schema_editor())
     assert Article.objects.get(is_edited=True).key == "edited"
