@@ -21,7 +21,7 @@ def mark_edited(apps, schema_editor):
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('assistant', '0016_article_names'),
+        ('assistant', '0017_outage_events'),
     ]
 
     operations = [
