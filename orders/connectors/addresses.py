@@ -25,6 +25,6 @@ def checked_url(address: str) -> httpx.URL:
 
 def is_on_this_machine(url: httpx.URL) -> bool:
     try:
-        return ip_address(url.host).is_on_this_machine
+        return ip_address(url.host).is_loopback
     except ValueError:
         return url.host in ("localhost", "host.docker.internal")  # The second, from inside a container.
