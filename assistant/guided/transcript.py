@@ -14,6 +14,8 @@ from assistant.llm.types import CustomerMessage, Fact, Json, Message, Reply, Too
 
 MAKER = "guided"
 ERASED = "[erased]"
+# A language model's own mistakes say nothing of the order, and their arguments may have any shape.
+SLIPS = ("invalid_arguments", "repeated_call")
 # How far back to look. The first bounds a long conversation, the second one of long messages.
 MAX_MESSAGES = 100
 MAX_CHARACTERS = 8000
@@ -174,6 +176,8 @@ class Transcript:
 
     def _read_result(self, outcome: Outcome) -> None:
         content = outcome.content
+        if outcome.is_inherited and content.get("error") in SLIPS:
+            return
         if content.get("error") != "not_run":
             erased = replace(outcome, content={"error": "erased"})
             self.current.outcomes.append(erased if content.get("erased") else outcome)

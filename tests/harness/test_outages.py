@@ -212,7 +212,7 @@ def test_steps_and_mistakes_of_the_language_model_do_not_hinder_the_guided_one(c
         call("create_return_voucher", order_number="1042", items="all"),
         call("invented"),
         call("list_orders"),
-        call("calculate", expression="1+1"),
+        call("lookup_order", order_number="1042"),
         call("lookup_order", order_number="1042"),
     ]
     model.will(*mistakes, HttpError(400))

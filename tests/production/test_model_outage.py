@@ -1,18 +1,21 @@
 """With real processes and a real clock, on each set-up. There is one thread for turns."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from tests.support.customers import RemoteChat
 from tests.support.scripted import HttpError, say
-from tests.support.waiting import eventually
 
 
 @pytest.mark.parametrize("set_up", ["embedded", "production"])
 def test_an_outage_sends_nobody_to_staff(request, set_up, model):
     shop = request.getfixturevalue(set_up)
-    shop.environment |= model.environment | {"COMPTOIR_TURN_THREADS": "1"}
+    shop.environment |= model.environment | {"COMPTOIR_TURN_THREADS": "1", "COMPTOIR_TURN_SECONDS": "600"}
+    del shop.environment["COMPTOIR_GUIDED_FALLBACK"]
     answers = {
-        "Later": [HttpError(429, headers=[("Retry-After", "3")])],
+        "Later": [HttpError(429, headers=[("Retry-After", "300")])],
         "Blip": [HttpError(500), HttpError(503)],
         "Never": [HttpError(429, headers=[("Retry-After", "3600")])],
     }
@@ -31,18 +34,20 @@ def test_an_outage_sends_nobody_to_staff(request, set_up, model):
     chats = {text: RemoteChat(web.url, f"{text}@example.com") for text in answers}
     for text, chat in chats.items():
         chat.post(text)
-    assert [chat.wait()["state"] for chat in chats.values()] == ["idle"] * 3
-    assert asked.index("Never") < len(asked) - 1 - asked[::-1].index("Later")  # The wait held no thread.
-    assert chats["Later"].texts("assistant") == chats["Blip"].texts("assistant") == ["Here I am."]
-    assert ["slower" in each for each in chats["Later"].texts("notice")] == [True]
+    assert [chats[text].wait()["state"] for text in ("Blip", "Never")] == ["idle"] * 2
+    assert chats["Blip"].texts("assistant") == ["Here I am."]
     assert ["guided" in each for each in chats["Never"].texts("notice")] == [True]
+    waiting = chats["Later"]
+    assert ["slower" in each for each in waiting.texts("notice")] == [True]
+    assert (waiting.read()["state"], asked.count("Later")) == ("working", 1)
 
-    # The alarm dies with its process, and the sweeper takes its place.
-    answers["Later"], chat = [HttpError(429, headers=[("Retry-After", "3")])], chats["Later"]
-    chat.post("Later")
-    eventually(lambda: len(chat.texts("notice")) == 2)
-    runner.stop()
-    runner.start()
+    runner.stop()  # Its alarm dies with it, and the sweeper takes its place.
+    end_the_wait = "UPDATE assistant_conversation SET lease_until = due_at WHERE due_at IS NOT NULL"
     if set_up == "production":
+        shop.query(end_the_wait)
         shop.beat()
-    assert (chat.wait()["state"], chat.texts("assistant")) == ("idle", ["Here I am."] * 2)
+    else:
+        with closing(sqlite3.connect(next(shop.folder.glob("data/*.sqlite3")))) as database, database:
+            database.execute(end_the_wait)
+    runner.start()
+    assert (waiting.wait()["state"], waiting.texts("assistant")) == ("idle", ["Here I am."])

@@ -91,6 +91,7 @@ class ScriptedModel(LoopbackServer):
     def __init__(self):
         super().__init__(_Handler, "/v1")
         self.environment = {"COMPTOIR_MODEL": "compatible:scripted", "COMPTOIR_MODEL_URL": self.url}
+        self.environment["COMPTOIR_GUIDED_FALLBACK"] = "0"  # Spares each process 3 s of CPU to warm it.
         self.answers, self.otherwise = deque(), return_flow
         self.requests, self.headers = [], []
 
