@@ -89,7 +89,7 @@ PAGES = {
     "/admin/assistant/wording/": 13,
     "/admin/assistant/yoursite/": 11,
     "/admin/orders/customer/{customer}/change/": 16,
-    "/admin/orders/customer/{customer}/erase/": 22,
+    "/admin/orders/customer/{customer}/erase/": 37,
     "/admin/work/": 4,
 }
 # An open page asks whether its version is still current.
