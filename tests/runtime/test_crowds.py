@@ -29,6 +29,7 @@ class RemoteGuest:
 
 def test_guests_keep_to_their_shares_and_a_hundred_customers_are_each_answered_once(product, model):
     product.environment |= model.environment | {"COMPTOIR_TURN_THREADS": "16"}
+    product.environment["COMPTOIR_TURN_SECONDS"] = "3600"  # So that no guest's call is dropped as stalled.
     web, guests_may_end = product.serve(), Event()
 
     def asked(word):
