@@ -4,7 +4,7 @@ READY := .venv/.ready
 INSTALL := $(BIN)/pip install
 
 .PHONY: demo test test-sqlite test-postgresql setup lint messages screenshots fuzz
-.PHONY: bench bench-tokens bench-first-token bench-volume bench-workers bench-assertions
+.PHONY: bench bench-tokens bench-first-token bench-first-start bench-volume bench-workers bench-assertions
 .PHONY: bench-production bench-import bench-guided bench-search bench-skills bench-operators
 
 demo: $(READY)
@@ -31,6 +31,9 @@ bench: $(READY)-dev .venv/peers/.ready
 
 bench-first-token: $(READY)-dev
 	$(BIN)/python -m tests.benchmarks.first_token
+
+bench-first-start: $(READY)-dev
+	$(BIN)/python -m tests.benchmarks.first_start
 
 bench-volume: $(READY)-dev
 	COMPTOIR_TEST_DATABASE=postgresql $(BIN)/python -m tests.benchmarks.volume

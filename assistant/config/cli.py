@@ -20,6 +20,7 @@ from filelock import FileLock
 
 from assistant import broker
 from assistant.config.environment import WrongSetting
+from assistant.guided.training import train_ahead
 
 _NEED_NO_DATABASE = {
     *("help", "--help", "-h", "check"),
@@ -48,6 +49,8 @@ def main() -> None:
         os.environ["COMPTOIR_DEMO"] = "1"
     os.environ["DJANGO_SETTINGS_MODULE"] = "assistant.config.settings"
     try:
+        if arguments[:1] == ["serve"] and not settings.REDIS_URL:
+            train_ahead()
         django.setup()
         if arguments and arguments[0] not in _NEED_NO_DATABASE and "--help" not in arguments:
             prepare = _check_postgresql if settings.DATABASE_URL else _prepare_sqlite

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import Group, User
 from django.db import transaction
 from django.utils import timezone
@@ -48,9 +49,11 @@ def load() -> None:
             save_reply(SavedReply(**reply), actor=SYSTEM)
     if not ToolServer.objects.filter(name="carrier").exists():
         add_carrier()
+    hashed = ""
     for login, group in GROUPS_BY_LOGIN.items():
         if not User.objects.filter(username=login).exists():
-            user = User.objects.create_user(login, password=PASSWORD, is_staff=True, is_superuser=not group)
+            hashed = hashed or make_password(PASSWORD)  # Once: it is slow by design, and no secret.
+            user = User.objects.create(username=login, password=hashed, is_staff=True, is_superuser=not group)
             user.groups.set(Group.objects.filter(name=group))
 
 

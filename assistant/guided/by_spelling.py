@@ -1,4 +1,4 @@
-"""A linear classifier over character n-grams, words and cues. Slow to import, because of scikit-learn."""
+"""A linear classifier over character n-grams, words and cues."""
 
 import re
 from collections import Counter
@@ -7,9 +7,6 @@ from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.pipeline import FeatureUnion
-from sklearn.svm import LinearSVC
 
 from assistant.embedding import Vectors
 from assistant.guided import lexicon
@@ -19,38 +16,59 @@ from assistant.guided.text import intended, normalize
 
 GREETING_WORDS = 5  # A longer message is more than a greeting.
 COMMON_WORD_USES = 8
+# Each kind of term has a TF-IDF vector of its own, of this length. A cue is only there or not.
+LENGTHS = {"characters": 1.0, "words": 0.6, "outline": 0.6}
+CUE_VALUE = 0.4
 
 
 class SpellingClassifier:
+    """Once trained it is plain data, which a process can use without importing scikit-learn."""
+
     def __init__(self, examples: Sequence[tuple[str, str]]) -> None:
+        # Every command imports this package, and scikit-learn takes a second to import.
+        from sklearn.feature_extraction.text import TfidfVectorizer  # noqa: PLC0415
+        from sklearn.pipeline import FeatureUnion  # noqa: PLC0415
+        from sklearn.svm import LinearSVC  # noqa: PLC0415
+
         texts, labels = zip(*examples, strict=True)
         normalized = [normalize(text) for text in texts]
         uses = Counter(word for text in normalized for word in set(_words(text)))
-        self._known = dict.fromkeys(uses).keys()
+        self._known = dict.fromkeys(uses)
         self._common = {word for word, count in uses.items() if count >= COMMON_WORD_USES}
-        self._features = FeatureUnion(
-            [
-                ("characters", TfidfVectorizer(analyzer=_character_ngrams, sublinear_tf=True)),
-                ("words", TfidfVectorizer(analyzer=_word_ngrams, sublinear_tf=True)),
-                ("outline", TfidfVectorizer(analyzer=self._outline, sublinear_tf=True)),
-                ("cues", TfidfVectorizer(analyzer=_cues, binary=True, use_idf=False, norm=None)),
-            ],
-            transformer_weights={"characters": 1.0, "words": 0.6, "outline": 0.6, "cues": 0.4},
-        )
-        vectors = self._features.fit_transform(normalized)
-        machine = LinearSVC(C=0.5, random_state=0).fit(vectors, labels)
+        self._analyzers = {"characters": _character_ngrams, "words": _word_ngrams, "outline": self._outline}
+        kinds = {kind: TfidfVectorizer(analyzer=self._analyzers[kind], sublinear_tf=True) for kind in LENGTHS}
+        kinds["cues"] = TfidfVectorizer(analyzer=_cues, binary=True, use_idf=False, norm=None)
+        features = FeatureUnion(list(kinds.items()), transformer_weights=LENGTHS | {"cues": CUE_VALUE})
+        machine = LinearSVC(C=0.5, random_state=0).fit(features.fit_transform(normalized), labels)
         self._weights = np.ascontiguousarray(machine.coef_.T)
         self._biases = machine.intercept_
 
+        self._rows: dict[str, dict[str, int]] = {}  # Of the weights, by kind and term.
+        for kind, vectorizer in features.transformer_list:
+            start = sum(map(len, self._rows.values()))
+            self._rows[kind] = {term: start + int(row) for term, row in vectorizer.vocabulary_.items()}
+        self._rarities = np.concatenate([features.named_transformers[kind].idf_ for kind in LENGTHS])
+
     def margins(self, texts: Sequence[str]) -> Vectors:
         """A row a text and a column a label, sorted: about 1 where it fits, and -1 where not."""
-        vectors = self._features.transform([normalize(text) for text in texts])
-        return np.asarray(vectors @ self._weights + self._biases, dtype=np.float32)
+        return np.array([self._margins(normalize(text)) for text in texts], dtype=np.float32)
 
     def knows_any(self, words: Sequence[str]) -> bool:
-        return any(
-            word in self._known or lexicon.is_good(word) or intended(word, self._known) for word in words[:10]
-        )
+        known = self._known.keys()
+        return any(word in known or lexicon.is_good(word) or intended(word, known) for word in words[:10])
+
+    def _margins(self, normalized: str) -> Vectors:
+        cues = self._counts("cues", _cues(normalized))
+        margins: Vectors = self._biases + CUE_VALUE * self._weights[list(cues)].sum(axis=0)
+        for kind, length in LENGTHS.items():
+            if counts := self._counts(kind, self._analyzers[kind](normalized)):
+                values = (1 + np.log(list(counts.values()))) * self._rarities[list(counts)]
+                margins += length * values / np.linalg.norm(values) @ self._weights[list(counts)]
+        return margins
+
+    def _counts(self, kind: str, terms: Sequence[str]) -> Counter[int]:
+        rows = self._rows[kind]
+        return Counter(rows[term] for term in terms if term in rows)
 
     def _outline(self, normalized: str) -> list[str]:
         """The turn of phrase without its subject, "where is my _", which holds for any shop's goods."""

@@ -1,42 +1,70 @@
 """Trains the classifiers. What needs the sentence model is done in the background, never in a turn."""
 
+import multiprocessing
+import signal
+import sys
 import threading
 import time
 from collections import OrderedDict
 from collections.abc import Sequence
-from functools import cache
+from contextlib import suppress
+from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
 from assistant.embedding import Embedder, EmbedderUnavailable, Vectors
 from assistant.guided.by_meaning import MeaningClassifier
+from assistant.guided.by_spelling import SpellingClassifier
 from assistant.guided.legible import legible
 from assistant.guided.resources import all_examples, load
 from assistant.guided.shop_examples import Embedded
 from assistant.guided.vector_files import vectors_of
 
-if TYPE_CHECKING:
-    from assistant.guided.by_spelling import SpellingClassifier
-
 RETRY_SECONDS = 60
 REMEMBERED_MESSAGES = 2048
 
+_spelling: SpellingClassifier | None = None
 _spelling_lock = threading.Lock()
 
 
-def by_spelling() -> "SpellingClassifier":
+def by_spelling() -> SpellingClassifier:
+    global _spelling
     with _spelling_lock:
-        return _train_on_spelling()
+        _spelling = _spelling or SpellingClassifier(all_examples())
+        return _spelling
 
 
-@cache
-def _train_on_spelling() -> "SpellingClassifier":
-    # Every command imports this package, and scikit-learn takes a second to import.
-    from assistant.guided.by_spelling import SpellingClassifier  # noqa: PLC0415
+def train_ahead() -> None:
+    """In a child process, on another core, while this one starts. Call it before any thread runs."""
+    context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    ours, theirs = context.Pipe(duplex=False)
+    child = context.Process(target=_train_and_send, args=(ours, theirs), daemon=True)
+    try:
+        with theirs:
+            child.start()
+    except OSError:  # No process can be started, so `by_spelling` will train here.
+        return
 
-    return SpellingClassifier(all_examples())
+    def receive() -> None:
+        global _spelling
+        try:
+            with ours, suppress(EOFError, OSError):  # The child died: `by_spelling` will train here.
+                _spelling = ours.recv()
+        finally:
+            _spelling_lock.release()
+        child.join()
+
+    _spelling_lock.acquire()
+    threading.Thread(target=receive, name="training", daemon=True).start()
+
+
+def _train_and_send(parents: Connection, ours: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C stops the parent, and that stops this.
+    parents.close()  # Or sending to a parent that was killed would wait for ever.
+    with suppress(BrokenPipeError):
+        ours.send(SpellingClassifier(all_examples()))
 
 
 class Meanings:

@@ -7,10 +7,12 @@ from unittest.mock import patch
 import pytest
 from django.utils import timezone
 
+from assistant import jobs
 from assistant.audit.verification import verify
 from assistant.demo import shop
 from assistant.demo.history import making
 from assistant.demo.history.stories import SOURCE, midnight, stories_before
+from assistant.knowledge import vectors
 from assistant.mail.work import waiting_work
 from assistant.models import MODEL_CALL_EVENTS, Conversation, Entry, Mail, Request, Rules
 from assistant.runtime.sweeper import invented_past, sweep
@@ -84,9 +86,11 @@ def test_the_sweeper_leaves_the_past_to_the_child_until_that_ends(chat, client, 
     invented.post("Hello")
     Conversation.objects.filter(pk=invented.id).update(due_at=timezone.now() - timedelta(days=2))
 
+    jobs.enqueue(vectors.EMBED, "")
+
     def swept():
         started = []
-        sweep(started.append, lambda *_job: None)
+        sweep(started.append, lambda _job, kind: kind == vectors.EMBED and started.append("help"))
         return set(map(str, started))
 
     with patch("subprocess.Popen") as start:
@@ -96,6 +100,6 @@ def test_the_sweeper_leaves_the_past_to_the_child_until_that_ends(chat, client, 
     meanwhile, readiness = swept(), client.get("/readyz")
     has_ended.set()
     assert invented_past.is_over.wait(10)
-    assert (meanwhile, readiness.status_code) == ({chat.id}, 200)
-    assert swept() == {chat.id, invented.id}
+    assert (meanwhile, readiness.status_code) == ({chat.id, "help"}, 200)
+    assert swept() == {chat.id, invented.id, "help"}
     assert "will go on at the next start" in caplog.text
