@@ -53,7 +53,7 @@ class Account:
         owed = (
             Owed(
                 id=pk,
-                cents=each.amount_cents if each.is_open else each.money_cents,
+                cents=each.amount_cents if each.is_open else each.money_cents - each.paid_elsewhere_cents,
                 earlier_cents=each.earlier_refunds_cents,
                 is_settled=not each.is_open,
                 awaits_parcel=each.awaits_parcel,

@@ -45,6 +45,7 @@ def record_settlement(
     seen_credit_cents: int = 0,
     explained_cents: int = 0,
     checked: Collection[str] = (),
+    is_paid_elsewhere: bool = False,
 ) -> Voucher:
     """Money or a replacement has gone out by then. Any credit has its code drawn, and is made next."""
     voucher = begin_settlement(
@@ -53,6 +54,7 @@ def record_settlement(
         seen_credit_cents=seen_credit_cents,
         explained_cents=explained_cents,
         checked=checked,
+        is_paid_elsewhere=is_paid_elsewhere,
         actor=actor,
     )
     if not voucher.credit_code or voucher.customer.is_trial:

@@ -51,6 +51,7 @@ class SettlementForm(forms.Form):
     explained_cents = forms.IntegerField(required=False)
     checked = forms.MultipleChoiceField(required=False, choices=Caution.choices)
     is_checked_by_hand = forms.BooleanField(required=False)
+    is_paid_elsewhere = forms.BooleanField(required=False)
 
     def clean_seen_credit_cents(self) -> int:
         return self.cleaned_data["seen_credit_cents"] or 0

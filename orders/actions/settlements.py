@@ -91,6 +91,7 @@ def begin_settlement(
     seen_credit_cents: int = 0,
     explained_cents: int = 0,
     checked: Collection[str] = (),
+    is_paid_elsewhere: bool = False,
 ) -> Voucher:
     """Fix the amounts at what the screen showed, free the units that never came, and draw a credit's code.
 
@@ -116,6 +117,8 @@ def begin_settlement(
     voucher.state, voucher.amount_cents = State.SETTLING, due.amount_cents
     voucher.shipping_cents, voucher.credit_cents = due.shipping_cents, due.credit_cents
     voucher.lost_delivery_cents = due.lost_delivery_cents
+    if is_paid_elsewhere and voucher.remedy == Remedy.REFUND:
+        voucher.paid_elsewhere_cents = due.money_cents
     voucher.credit_code = new_credit_code() if due.credit_cents else ""
     voucher.save()
     announce_voucher("settlement.begun", voucher, actor=actor)

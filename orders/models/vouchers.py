@@ -95,6 +95,8 @@ class Voucher(models.Model):
     amount_cents = models.PositiveBigIntegerField()
     shipping_cents = models.PositiveBigIntegerField(default=0)
     lost_delivery_cents = models.PositiveBigIntegerField(default=0)  # What settlement took off for it.
+    # By transfer or in cash, so that no refund in the shop will ever be for it.
+    paid_elsewhere_cents = models.PositiveBigIntegerField(default=0)
     priced_cents = models.PositiveBigIntegerField(default=0)  # The amount before any reduction by staff.
     earlier_refunds_cents = models.PositiveBigIntegerField(default=0)  # The shop's, when this was issued.
     # What goes back as a code: all of a store credit, and the part of a refund that was not paid in money.

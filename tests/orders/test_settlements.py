@@ -121,6 +121,15 @@ def test_a_refund_that_pays_a_voucher_is_not_taken_off_twice():
     assert balance_of(order).remaining_cents == 20_00
 
 
+@pytest.mark.parametrize(("is_paid_elsewhere", "left"), [(False, 50_00), (True, 0)])
+def test_a_voucher_paid_outside_the_shop_explains_no_later_refund(is_paid_elsewhere, left):
+    voucher = issue(add_order("1", 50_00, 50_00), {1: 1}, "missing")
+    begin_settlement(voucher, seen_cents=50_00, is_paid_elsewhere=is_paid_elsewhere, actor=SYSTEM)
+    finish_settlement(voucher, actor=SYSTEM)
+    order = add_order("1", 50_00, 50_00, shop_refunds_cents=50_00)
+    assert balance_of(order).remaining_cents == left
+
+
 def test_a_refund_is_matched_to_the_voucher_that_it_was_most_likely_for():
     order = add_order("1", 60_00, 40_00, 25_00)
     awaited, ready, other = (
