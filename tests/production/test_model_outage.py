@@ -1,12 +1,10 @@
 """With real processes and a real clock, on each set-up. There is one thread for turns."""
 
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from tests.support.customers import RemoteChat
 from tests.support.scripted import HttpError, say
+from tests.support.waiting import eventually
 
 
 @pytest.mark.parametrize("set_up", ["embedded", "production"])
@@ -41,13 +39,13 @@ def test_an_outage_sends_nobody_to_staff(request, set_up, model):
     assert ["slower" in each for each in waiting.texts("notice")] == [True]
     assert (waiting.read()["state"], asked.count("Later")) == ("working", 1)
 
-    runner.stop()  # Its alarm dies with it, and the sweeper takes its place.
-    end_the_wait = "UPDATE assistant_conversation SET lease_until = due_at WHERE due_at IS NOT NULL"
-    if set_up == "production":
-        shop.query(end_the_wait)
-        shop.beat()
-    else:
-        with closing(sqlite3.connect(next(shop.folder.glob("data/*.sqlite3")))) as database, database:
-            database.execute(end_the_wait)
+    # An alarm dies with its process, and the sweeper takes its place.
+    answers["Restart"] = [HttpError(429, headers=[("Retry-After", "2")])]
+    (chat := RemoteChat(web.url, "restart@example.com")).post("Restart")
+    eventually(lambda: chat.texts("notice"))
+    runner.stop()
     runner.start()
-    assert (waiting.wait()["state"], waiting.texts("assistant")) == ("idle", ["Here I am."])
+    if set_up == "production":
+        shop.beat()
+    assert (chat.wait()["state"], chat.texts("assistant")) == ("idle", ["Here I am."])
+    assert asked.count("Later") == 1
