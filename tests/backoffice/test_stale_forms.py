@@ -36,10 +36,10 @@ UNGUARDED = {
     ],
     "It changes no record": [
         *("assistant_mail_changelist *", "assistant_spending_changelist *", "assistant_entry_changelist *"),
-        *("assistant_yoursite_changelist token", "orders_customer_change "),
+        *("assistant_yoursite_changelist token", "orders_customer_change ", "orders_order_change *"),
     ],
     "Its button names the whole outcome, which is checked under the lock": [
-        *("orders_connection_changelist action", "assistant_toolserver_changelist action"),
+        *("orders_connection_changelist connection", "assistant_toolserver_changelist action"),
         *("assistant_storedskill_changelist o[nf]*", "assistant_gap_changelist gap", "*_erase *"),
         *("assistant_accesstoken_change ", "auth_user_two_factor ", "assistant_article_import replaces_all"),
     ],

@@ -136,7 +136,8 @@ class Guard:
         ]
         for field in self._stored_fields():
             was, now, typed = opened.fields.get(field.name), values.stored(field), values.typed(field, posted)
-            if was == _digest(now) or values.mean_the_same(field, typed, now):  # As after a double click.
+            # After a double click, it has changed to what was typed.
+            if was == _digest(now) or (was and values.mean_the_same(field, typed, now)):
                 continue
             is_touched = _digest(typed) != was if was else bool(typed)
             if not is_touched:
