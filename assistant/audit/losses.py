@@ -84,3 +84,15 @@ def in_words(unvouched: dict[str, Any]) -> str:
     if unvouched["failed_on"]:
         words += " " + _("A verification had failed on %(failed_on)s.")
     return words % unvouched
+
+
+def summary(findings: dict[str, Any]) -> str:
+    """Of a verification that passed."""
+    if unvouched := findings.get("unvouched"):
+        partly = _("The audit log verifies only in part. Entries: %(entries)s.")
+        return f"{partly % findings} {in_words(unvouched)}"
+    whole = _(
+        "The audit log verifies. Entries: %(entries)s, of which erased: %(erased)s. "
+        "Checkpoints: %(checkpoints)s."
+    )
+    return whole % findings

@@ -20,6 +20,7 @@ from assistant.api.mcp import door as mcp  # noqa: E402 - these need the apps to
 from assistant.chat import stream  # noqa: E402
 from assistant.config.middleware import is_attaching, is_upload  # noqa: E402
 from assistant.config.receiving import FileReceiver  # noqa: E402
+from assistant.management.running import marked_as_served  # noqa: E402
 from assistant.management.shop_secrets import refusal_to_start  # noqa: E402
 from assistant.runtime.startup import start_runtime  # noqa: E402
 
@@ -63,11 +64,12 @@ async def _lifespan(receive: stream.Receive, send: stream.Send) -> None:
     if refusal := await _refusal():
         await send({"type": "lifespan.startup.failed", "message": refusal})
         return
-    await asyncio.to_thread(start_runtime)
-    counting = asyncio.create_task(stream.keep_streams_counted())
-    await send({"type": "lifespan.startup.complete"})
-    await receive()
-    counting.cancel()
+    with marked_as_served():
+        await asyncio.to_thread(start_runtime)
+        counting = asyncio.create_task(stream.keep_streams_counted())
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+        counting.cancel()
     await send({"type": "lifespan.shutdown.complete"})
 
 

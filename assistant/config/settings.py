@@ -23,6 +23,7 @@ MOVED_MARKER = DATA_DIR / "moved-to-postgresql"
 DATABASE_URL = env.unused("DATABASE_URL") if DEMO else env.database_url("DATABASE_URL")
 REDIS_URL = env.unused("REDIS_URL") if DEMO else env.redis_url("REDIS_URL", has_postgresql=bool(DATABASE_URL))
 EMBEDDED_DATABASE = databases.sqlite(DATA_DIR)
+DATABASE_FILE_NAME = EMBEDDED_DATABASE["NAME"].name
 _connections = env.number("COMPTOIR_DATABASE_CONNECTIONS", 10, least=2)
 if DATABASE_URL:
     DATABASES = {"default": databases.postgresql(DATABASE_URL, connections=_connections)}

@@ -1,6 +1,8 @@
 """Whether other processes have the shop open, for the commands that must be alone with it."""
 
 import time
+from contextlib import AbstractContextManager, nullcontext, suppress
+from typing import Any
 
 import psycopg
 from django.conf import settings
@@ -9,10 +11,20 @@ from django.db import connection
 from django.utils.translation import gettext as _
 from filelock import FileLock, Timeout
 
+from orders.precompiled.cursors import is_behind_a_pooler
+
 _OTHERS = """
     SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()
     AND application_name = current_setting('application_name') AND backend_type = 'client backend'
 """
+
+
+def marked_as_served() -> AbstractContextManager[Any]:
+    """An embedded shop's web process holds this for as long as it runs."""
+    with suppress(Timeout):
+        if not settings.DATABASE_URL:
+            return FileLock(settings.SERVING_LOCK, timeout=0).acquire()
+    return nullcontext()
 
 
 def is_shop_running() -> bool:
@@ -25,6 +37,11 @@ def is_shop_running() -> bool:
     connection.close()
     connection.close_pool()  # type: ignore[attr-defined]
     with psycopg.connect(**connection.get_connection_params(), autocommit=True) as session:
+        if is_behind_a_pooler(session):  # It keeps sessions for clients that have left, so wait for a sweep.
+            with session.transaction():  # Which keeps this session from the others.
+                time.sleep(settings.SWEEP_SECONDS + 1)
+                active = session.execute(f"{_OTHERS} AND (state <> 'idle' OR state_change > now())")
+                return bool(active.fetchone())
         for _attempt in range(20):  # Our own connections take a moment to go.
             if not session.execute(_OTHERS).fetchone():
                 return False
@@ -34,7 +51,4 @@ def is_shop_running() -> bool:
 
 def refuse_while_running() -> None:
     if is_shop_running():
-        advice = _("Comptoir is running: stop all its processes first.")
-        if settings.DATABASE_URL:
-            advice += " " + _("A pooler keeps their connections open, so restart it too.")
-        raise CommandError(advice)
+        raise CommandError(_("Comptoir is running: stop all its processes first."))

@@ -1,5 +1,4 @@
 import json
-import os
 import re
 import shlex
 import subprocess
@@ -69,23 +68,66 @@ def test_an_embedded_shop_moves_with_one_command(embedded, production, model):
     assert_it_goes_on(production, chat, before)
 
 
-def test_the_documented_backup_of_postgresql_restores(shop, model):
+def new_ordinary_database(shop, *, has_pgvector=True):
+    shop.use(shop.postgresql.new_ordinary_database())
+    shop.environment["DATABASE_URL"] = shop.postgresql.url(shop.database, "ordinary")
+    if has_pgvector:
+        shop.query("CREATE EXTENSION vector")
+
+
+def rows_of(shop):
+    tables = shop.query("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+    rows = {name: sorted(shop.query(f"SELECT each::text FROM {name} each")) for (name,) in tables}
+    # Each `migrate` uses up some ids of the groups' permissions.
+    ids = shop.query(
+        "SELECT sequencename, last_value FROM pg_sequences WHERE sequencename !~ '^auth_group_p'"
+    )
+    return rows, dict(ids)
+
+
+def test_an_ordinary_role_restores_a_backup_whole_or_not_at_all(shop, model):
     chat, before = live_a_little(shop, model)
-    manual = (ROOT / "docs" / "backup.md").read_text()
+    backup = shop.folder / "backup"
 
-    def run_documented(name):
-        line = re.search(rf"^{name} .*", manual, re.MULTILINE)[0]
-        arguments = shlex.split(line.replace("$DATABASE_URL", shop.environment["DATABASE_URL"]))[1:]
-        subprocess.run(
-            [shop.postgresql.program(name), *arguments], cwd=shop.folder, env=os.environ, check=True
-        )
+    def refusal(*flags, **settings):
+        return shop.run("restore", backup, *flags, check=False, **settings).stderr
 
-    run_documented("pg_dump")
-    chat.say("After the backup")
     for process in shop.processes:
         process.stop()
-    shop.use(shop.postgresql.new_database())
-    run_documented("pg_restore")
+    assert "does not hold COMPTOIR_AUDIT_KEY, SECRET_KEY" in shop.run("backup", backup).stdout
+    saved = rows_of(shop)
+    web = shop.web()
+    assert "is running" in refusal("--replace")
+    web.stop()
+    new_ordinary_database(shop, has_pgvector=False)
+    assert "CREATE EXTENSION vector" in refusal()
+    assert rows_of(shop) == ({}, {})
+
+    shop.query("CREATE EXTENSION vector")
+    assert "audit log verifies" in shop.run("restore", backup).stdout
+    rows, ids = rows_of(shop)
+    assert ids == saved[1] and rows == saved[0]
+    shop.query("UPDATE orders_customer SET name = 'Since the backup'")
+    changed = rows_of(shop)
+    assert "other keys than these: COMPTOIR_AUDIT_KEY." in refusal("--replace", COMPTOIR_AUDIT_KEY="another")
+    entries = backup / "tables" / "assistant_entry.tsv.gz"
+    entries.write_bytes(entries.read_bytes()[:-9])
+    assert f"{entries.name} is missing, cut short" in refusal("--replace")
+    assert rows_of(shop) == changed
 
     assert_it_goes_on(shop, chat, before)
     assert shop.query("SELECT count(*) FROM pg_trigger WHERE tgname = 'append_only'") == [(4,)]
+
+
+def test_an_ordinary_role_loads_a_file_from_pg_dump_as_documented(shop):
+    dump = shop.folder / "comptoir.dump"
+    pg_dump = [shop.postgresql.program("pg_dump"), "--format=custom", f"--file={dump}"]
+    subprocess.run([*pg_dump, shop.environment["DATABASE_URL"]], check=True)
+    saved = rows_of(shop)
+    new_ordinary_database(shop)
+
+    line = re.search(r"^pg_restore (.*)", (ROOT / "docs" / "backup.md").read_text(), re.MULTILINE)[1]
+    arguments = shlex.split(re.sub(r"postgres://\S+", shop.environment["DATABASE_URL"], line))
+    subprocess.run([shop.postgresql.program("pg_restore"), *arguments], cwd=shop.folder, check=True)
+
+    assert rows_of(shop) == saved

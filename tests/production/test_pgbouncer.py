@@ -48,6 +48,8 @@ def test_a_shop_migrates_and_serves_a_return_behind_pgbouncer(pgbouncer, shop):
     chat = RemoteChat(shop.serve().url, "camille@example.com")
     assert chat.confirm(chat.say("return 1042")["requests"][-1]).json()["state"] == "completed"
 
+    lost = shop.run("audit", "key-lost", "--yes", check=False, COMPTOIR_AUDIT_KEY="another")
+    assert "is running" in lost.stderr
     assert "Traceback" not in "".join(process.log for process in shop.processes)
     with ExitStack() as stack:  # Nothing is left in the sessions, which other programs may be lent.
         for _ in range(5):

@@ -89,14 +89,7 @@ class Command(BaseCommand):
         counts = result.findings
         if not counts["entries"]:
             self.stderr.write(_("The audit log is empty. Check COMPTOIR_DATA_DIR, or DATABASE_URL."))
-        summary = _(
-            "The audit log verifies. Entries: %(entries)s, of which erased: %(erased)s. "
-            "Checkpoints: %(checkpoints)s."
-        )
-        if unvouched := counts.get("unvouched"):
-            summary = _("The audit log verifies only in part. Entries: %(entries)s.")
-            summary += " " + losses.in_words(unvouched)
-        self.stdout.write(json.dumps({"ok": True, **counts}) if as_json else summary % counts)
+        self.stdout.write(json.dumps({"ok": True, **counts}) if as_json else losses.summary(counts))
 
     def _declare_key_lost(self, *, is_confirmed: bool) -> None:
         if keys.is_our_key():

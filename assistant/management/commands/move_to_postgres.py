@@ -2,7 +2,7 @@ from typing import Any
 
 from django.apps import apps
 from django.conf import settings
-from django.contrib.auth.models import Group, Permission, User
+from django.contrib.auth.models import Group, Permission
 from django.contrib.contenttypes.models import ContentType
 from django.core.management import BaseCommand, CommandError, call_command
 from django.core.management.color import no_style
@@ -11,9 +11,10 @@ from django.db.models import Model
 from django.utils.translation import gettext as _
 from filelock import FileLock, Timeout
 
+from assistant.audit import losses
 from assistant.audit.verification import BrokenLog, verify
-from assistant.models import Attachment, AuditKey, Entry, Rules
-from orders.models import Customer
+from assistant.management.backups.manifest import holds_a_shop
+from assistant.models import Attachment, AuditKey, Rules
 
 SOURCE = "embedded"
 
@@ -29,7 +30,7 @@ class Command(BaseCommand):
             raise CommandError(message % {"folder": settings.DATA_DIR})
         try:
             with FileLock(settings.SERVING_LOCK, timeout=0):
-                entries = _move()
+                found = _move()
         except Timeout:
             raise CommandError(
                 _("Stop “comptoir serve” first: what it wrote meanwhile would be lost.")
@@ -39,10 +40,12 @@ class Command(BaseCommand):
             "The shop is in PostgreSQL, and its audit log verifies (entries: %(entries)s). "
             "Give every process the same secrets; those that were generated are in %(folder)s."
         )
-        self.stdout.write(done % {"entries": entries, "folder": settings.DATA_DIR / "secrets"})
+        self.stdout.write(done % {"entries": found["entries"], "folder": settings.DATA_DIR / "secrets"})
+        if unvouched := found.get("unvouched"):
+            self.stdout.write(losses.in_words(unvouched))
 
 
-def _move() -> int:
+def _move() -> dict[str, Any]:
     connections.settings[SOURCE] = connections.configure_settings({"default": settings.EMBEDDED_DATABASE})[
         "default"
     ]
@@ -51,7 +54,7 @@ def _move() -> int:
     tables = [table for table in apps.get_models(include_auto_created=True) if not table._meta.proxy]
     # One transaction on each side: the source cannot change, and a failure leaves the target empty.
     with transaction.atomic(SOURCE), transaction.atomic(), connection.cursor() as cursor:
-        if any(table._default_manager.exists() for table in (Entry, Customer, User)):
+        if holds_a_shop():
             raise CommandError(_("The PostgreSQL database already holds a shop. Name an empty one."))
         for first_rows in (Group.permissions.through, Group, Permission, ContentType, Rules, AuditKey):
             cursor.execute(f"DELETE FROM {first_rows._meta.db_table}")
@@ -60,7 +63,7 @@ def _move() -> int:
         for statement in connection.ops.sequence_reset_sql(no_style(), tables):
             cursor.execute(statement)
         try:
-            return verify().entries
+            return verify().findings
         except BrokenLog as error:
             raise CommandError(
                 _("Nothing was moved, since the audit log does not verify. %(fault)s") % {"fault": error}

@@ -2,7 +2,7 @@ import logging
 import socket
 import sys
 from argparse import ArgumentParser
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from typing import Any
 
 import uvicorn
@@ -11,7 +11,6 @@ from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 from django.utils.translation import gettext as _
-from filelock import FileLock, Timeout
 
 from assistant import live
 from assistant.demo import shop
@@ -60,7 +59,7 @@ class Command(BaseCommand):
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
         _allow_many_sockets()
-        with suppress(KeyboardInterrupt), _marked_as_served():
+        with suppress(KeyboardInterrupt):
             _Server(config).run([listener])
 
     def _greet(self, address: str, host: str) -> None:
@@ -91,14 +90,6 @@ class Command(BaseCommand):
         else:
             self.stdout.write("\n".join(lines))
             self.stdout.flush()
-
-
-def _marked_as_served() -> AbstractContextManager[Any]:
-    """So that `move_to_postgres` can tell that the embedded shop is still open."""
-    with suppress(Timeout):
-        if not settings.DATABASE_URL:
-            return FileLock(settings.SERVING_LOCK, timeout=0).acquire()
-    return nullcontext()
 
 
 def _allow_many_sockets() -> None:

@@ -1,0 +1,131 @@
+"""Rows go out and in by COPY, and the migrations rebuild the tables.
+
+pg_dump would have to match the server's version, writes what only a superuser can restore, and leaves its
+settings in a pooler's sessions.
+"""
+
+import gzip
+import hashlib
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from django.apps import apps
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from django.db import DatabaseError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.utils.translation import gettext as _
+from psycopg import sql
+
+from assistant import secret_files
+from assistant.management.backups import manifest
+from assistant.management.backups.manifest import Manifest, Table
+
+_PIECE_BYTES = 2**20
+_COLUMNS = """
+    SELECT column_name FROM information_schema.columns
+    WHERE table_schema = current_schema() AND table_name = %s AND is_generated = 'NEVER'
+    ORDER BY ordinal_position
+"""
+_SEQUENCES = """
+    SELECT sequencename, last_value FROM pg_sequences
+    WHERE schemaname = current_schema() AND last_value IS NOT NULL
+"""
+
+is_occupied = manifest.holds_a_shop
+
+
+def save(folder: Path, contents: Manifest) -> None:
+    (folder / "tables").mkdir()
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        cursor.execute("SET LOCAL statement_timeout = 0")
+        contents.migrations = cursor.execute("SELECT app, name FROM django_migrations").fetchall()
+        for name in _our_tables():
+            columns = [column for (column,) in cursor.execute(_COLUMNS, [name]).fetchall()]
+            path = _file_of(name, folder)
+            with gzip.open(path, "wb", 1) as file, _copying(cursor, name, columns, "TO STDOUT") as rows:
+                file.writelines(rows)
+            contents.tables[name] = Table(columns, _digest(path))
+        # Not the highest id: the log may name a row that was deleted, whose id must not be given again.
+        contents.sequences = {name: last for name, last in cursor.execute(_SEQUENCES) if _is_ours(name)}
+    for name in secret_files.SETTINGS:
+        if not secret_files.in_environment(name):
+            (folder / "secrets").mkdir(mode=0o700, exist_ok=True)
+            shutil.copy2(secret_files.path_of(name, settings.DATA_DIR), folder / "secrets")
+
+
+def restore(folder: Path, contents: Manifest, check: Callable[[], None]) -> None:
+    manifest.check_migrations(contents.migrations)
+    for name, table in contents.tables.items():
+        path = _file_of(name, folder)
+        if not path.is_file() or _digest(path) != table.sha256:
+            raise manifest.damaged(path.name)
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL statement_timeout = 0")
+        _add_pgvector(cursor)
+        _make_empty_tables(cursor, contents)
+        cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # Migrations leave some immediate.
+        for name, table in contents.tables.items():
+            path = _file_of(name, folder)
+            with gzip.open(path) as file, _copying(cursor, name, table.columns, "FROM STDIN") as rows:
+                while piece := file.read(_PIECE_BYTES):
+                    rows.write(piece)
+        for name, last in contents.sequences.items():
+            cursor.execute("SELECT setval(quote_ident(%s), %s)", [name, last])
+        cursor.execute(sql.SQL("ANALYZE {}").format(_names(list(contents.tables))).as_string())
+        cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")  # A table with checks pending cannot be altered.
+        call_command("migrate", verbosity=0, interactive=False)
+        check()
+
+
+def _add_pgvector(cursor: Any) -> None:
+    try:
+        cursor.execute("CREATE EXTENSION IF NOT EXISTS vector")
+    except DatabaseError as error:
+        message = _("Have a superuser run “CREATE EXTENSION vector” in this database first (%(cause)s).")
+        raise CommandError(message % {"cause": " ".join(str(error).split())}) from None
+
+
+def _make_empty_tables(cursor: Any, contents: Manifest) -> None:
+    """As the backup's release had them."""
+    if tables := _our_tables():  # Without CASCADE, so that nothing of the shop's own goes with them.
+        cursor.execute(sql.SQL("DROP TABLE {}").format(_names(tables)).as_string())
+    cursor.execute("DROP FUNCTION IF EXISTS comptoir_letters")
+    executor = MigrationExecutor(connection)
+    whole = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    plan = [step for step in whole if (step[0].app_label, step[0].name) in contents.migrations]
+    executor.migrate(None, plan)
+    if set(tables := _our_tables()) != contents.tables.keys():
+        raise manifest.damaged(manifest.NAME)
+    cursor.execute(sql.SQL("TRUNCATE {}").format(_names(tables)).as_string())
+
+
+def _our_tables() -> list[str]:
+    """By their names, since the database may be another release's."""
+    return sorted(filter(_is_ours, connection.introspection.table_names()))
+
+
+def _is_ours(name: str) -> bool:
+    return name.startswith(("django_", *(f"{app.label}_" for app in apps.get_app_configs() if app.models)))
+
+
+def _copying(cursor: Any, table: str, columns: list[str], direction: str) -> Any:
+    return cursor.copy(
+        sql.SQL("COPY {} ({}) {}").format(_names([table]), _names(columns), sql.SQL(direction))
+    )
+
+
+def _names(names: list[str]) -> sql.Composed:
+    return sql.SQL(", ").join(map(sql.Identifier, names))
+
+
+def _file_of(table: str, folder: Path) -> Path:
+    return folder / "tables" / f"{table}.tsv.gz"
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
