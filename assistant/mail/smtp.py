@@ -9,7 +9,7 @@ class Backend(EmailBackend):
     """Django's, which checks the certificate and its name. It also trusts the authority in EMAIL_URL."""
 
     @cached_property
-    def ssl_context(self) -> ssl.SSLContext:  # type: ignore[override]
+    def ssl_context(self) -> ssl.SSLContext:
         context = ssl.create_default_context()
         if settings.EMAIL_AUTHORITY:
             context.load_verify_locations(settings.EMAIL_AUTHORITY)
