@@ -3,6 +3,7 @@
 Run it in the product's shell.
 """
 
+import inspect
 import json
 import re
 import uuid
@@ -94,9 +95,8 @@ def _samples(route, parameter):
 
 def _model_of(route):
     view = route.callback
-    owner = getattr(view, "model_admin", None) or getattr(
-        getattr(view, "__wrapped__", None), "__self__", None
-    )
+    method = inspect.unwrap(view, stop=lambda each: hasattr(each, "__self__"))
+    owner = getattr(view, "model_admin", None) or getattr(method, "__self__", None)
     return getattr(owner, "model", None)
 
 
