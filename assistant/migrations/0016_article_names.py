@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from datetime import timedelta
 from itertools import count, pairwise
+from typing import Any
 
 from django.db import migrations, models
 from django.db.models import Q
@@ -15,32 +16,41 @@ ADDITION = 1
 SAME_REQUEST = timedelta(seconds=2)
 
 
-def mend_articles(apps, schema_editor):
-    def rows(model):
+def mend_articles(apps: Any, schema_editor: Any) -> None:
+    def rows(model: str) -> Any:
         return apps.get_model(model).objects.using(schema_editor.connection.alias)
 
     history = rows("admin.LogEntry").filter(
         content_type__app_label="assistant", content_type__model="article"
     )
     written = set(map(int, history.filter(action_flag=ADDITION).values_list("object_id", flat=True)))
-    if not written:
-        return
     articles, entries, payloads = (rows(f"assistant.{name}") for name in ("Article", "Entry", "Payload"))
     articles.filter(pk__in=written).update(is_named_by_title=True)
 
     log = entries.filter(chain="help")
     saves = payloads.filter(entry__in=log.filter(event="article.saved")).order_by("-pk")
-    first_titles = {
-        data["article"]: json.loads(text)["text"]
-        for data, text in saves.values_list("entry__data", "text").iterator()
-        if data["article"] in written
+    first_saves = {
+        data["article"]: (kind == "staff" and staff, json.loads(text)["text"])
+        for data, kind, staff, text in saves.values_list(
+            "entry__data", "entry__actor_kind", "entry__actor_id", "text"
+        ).iterator()
     }
+    # A deleted account takes its admin's history with it, so any article of its may have been written there.
+    accounts = set(rows("auth.User").values_list("pk", flat=True))
+    first_titles = {
+        pk: title
+        for pk, (staff, title) in first_saves.items()
+        if pk in written or (staff and staff not in accounts)
+    }
+    if not first_titles:
+        return
     askers = _askers(payloads, set(first_titles.values()))
     closed_gaps = _closed_gaps(log)
 
     for pk, first_title in first_titles.items():
         own_history, article = history.filter(object_id=str(pk)), articles.filter(pk=pk).first()
-        is_copied = first_title in askers
+        # An imported FAQ also has questions for titles, but its file gave it its id.
+        is_copied = first_title in askers and (pk in written or pk in closed_gaps)
         # An erasure took the question away, but left its mark where the admin's history named the customer.
         named_the_erased = own_history.filter(action_flag=ADDITION, object_repr__contains="[erased]").exists()
         is_unchanged = article and article.title == first_title
@@ -58,10 +68,11 @@ def mend_articles(apps, schema_editor):
         if article:
             article.title, article.changed_at = title, timezone.now()
             article.slug = article.key = _free_slug(title, articles.exclude(pk=pk))
+            article.is_named_by_title = True
             article.save()
 
 
-def _askers(payloads, titles):
+def _askers(payloads: Any, titles: set[str]) -> dict[str, set[str]]:
     """For each title that is a customer's question word for word, the names of those who asked it."""
     asked = payloads.filter(
         Q(entry__event="message.received") | Q(entry__event="tool.called", entry__data__tool="search_help")
@@ -81,7 +92,7 @@ def _askers(payloads, titles):
     return askers
 
 
-def _closed_gaps(log):
+def _closed_gaps(log: Any) -> set[int]:
     """The articles whose saving closed unanswered questions."""
     return {
         saved.data["article"]
@@ -92,16 +103,16 @@ def _closed_gaps(log):
     }
 
 
-def _may_identify(title, names):
+def _may_identify(title: str, names: set[str]) -> bool:
     words = {word for name in names for word in _slug(name).split("-") if len(word) > 2}
     return bool(re.search(r"[@\d]", title) or words & set(_slug(title).split("-")))
 
 
-def _slug(text):
+def _slug(text: str) -> str:
     return slugify(re.sub(r"[/.'’]", " ", text))
 
 
-def _free_slug(title, others):
+def _free_slug(title: str, others: Any) -> str:
     base = _slug(title)[:80].strip("-_") or "article"
     taken = {name for names in others.values_list("slug", "key") for name in names}
     return next(slug for n in count(1) if (slug := base if n == 1 else f"{base}-{n}") not in taken)

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def leave_undecided(apps, schema_editor):
+def leave_undecided(apps: Any, schema_editor: Any) -> None:
     """Nothing recorded which shops drop the header. Each connection finds out at its next call."""
     connections = apps.get_model("orders", "Connection").objects.using(schema_editor.connection.alias)
     connections.filter(platform="woocommerce").update(sends_keys_in_url=None)

@@ -7,6 +7,7 @@ import pytest
 from django import db
 from django.apps import apps
 from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.test import Client
 
@@ -96,6 +97,8 @@ def test_upgrade_gives_a_renamed_article_the_address_of_its_title(gap, admin, ev
     article.is_named_by_title = False  # As the release renamed it.
     save_article(article, Document(article.key, "Engraving", BODY, "en"), is_published=True, actor=SYSTEM)
     assert places_of_the_name() == {"article", "history", "log"}
+    if evidence == "closed gap":
+        User.objects.all().delete()  # And with its author, the admin's history.
     upgrade()
     assert places_of_the_name() == set() and Client().get("/help/engraving/").status_code == 200
 
