@@ -1,10 +1,12 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def mark_edited(apps, schema_editor):
+def mark_edited(apps: Any, schema_editor: Any) -> None:
     """Staff also save by uploading. Only the editor leaves a row in Django's own log, just after ours."""
 
-    def rows(model):
+    def rows(model: str) -> Any:
         return apps.get_model(model).objects.using(schema_editor.connection.alias)
 
     saves = rows("assistant.Entry").filter(chain="help", event="article.saved").order_by("position")

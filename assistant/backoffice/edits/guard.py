@@ -85,7 +85,7 @@ class Guard:
         self._request, self._subject, self._make_form = request, subject, make_form
         self._is_sent = is_sent and request.method == "POST"
         self.row, self.is_stale, self.is_refused = subject.row, False, False
-        self.data = request.POST if self._is_sent else None
+        self.data: QueryDict | None = request.POST if self._is_sent else None
 
     @cached_property
     def form(self) -> Any:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.admin.utils import unquote
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, QueryDict
@@ -65,7 +66,7 @@ class GuardedAdmin(admin.ModelAdmin):
             return page if chosen is None else carrying(self._deletion(request, chosen, is_sent=False), page)
         unconfirmed = request.POST.copy()
         del unconfirmed["post"]
-        rows = queryset.filter(pk__in=request.POST.getlist(admin.helpers.ACTION_CHECKBOX_NAME))
+        rows = queryset.filter(pk__in=request.POST.getlist(ACTION_CHECKBOX_NAME))
         return self._confirm(request, rows, lambda: view(request, queryset), unconfirmed)
 
     def _confirm(

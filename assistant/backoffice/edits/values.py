@@ -23,7 +23,7 @@ def stored(field: forms.BoundField) -> Value:
 
 
 def typed(field: forms.BoundField, data: QueryDict) -> Value:
-    return _plain(field, field.field.widget.value_from_datadict(data, {}, field.html_name))  # type: ignore[arg-type]
+    return _plain(field, field.field.widget.value_from_datadict(data, {}, field.html_name))
 
 
 def mean_the_same(field: forms.BoundField, one: Value, other: Value) -> bool:
