@@ -39,7 +39,8 @@ def erase_with_copies(
     if conversation.customer:
         for note in notes_from(conversation):
             delete_note(conversation.customer, note.pk, actor=actor)
-        delete_payloads(Entry.objects.filter(pk__in=_copies_of(conversation)))
+        elsewhere = [*_copies_of(conversation), *_mcp_calls_behind(conversation)]
+        delete_payloads(Entry.objects.filter(pk__in=elsewhere))
     erase_conversation(conversation, actor=actor, cause=cause)
 
 
@@ -72,6 +73,15 @@ def _copies_of(conversation: Conversation) -> list[int]:
 
     quoting = filter(quotes_it, theirs.filter(may_quote).select_related("payload"))
     return [each.pk for each in (*versions, *quoting)]
+
+
+def _mcp_calls_behind(conversation: Conversation) -> list[int]:
+    """Those that made its cards. Each has the request's comment, and names the request in its result."""
+    assert conversation.customer_id
+    cards = set(map(str, requests_in(conversation).values_list("pk", flat=True)))
+    chain = audit.customer_chain(conversation.customer_id)
+    proposals = Entry.objects.of_chain(chain).filter(data__decision="proposed", payload__isnull=False)
+    return [each.pk for each in proposals if each.content["result"].get("request_id") in cards]
 
 
 def _bare(text: str) -> str:

@@ -16,6 +16,7 @@ from assistant.models import Conversation, Entry, Event, Payload
 from assistant.rights.holdings import Holdings
 from assistant.rights.mentions import guests_conversations
 from assistant.rights.names import Names
+from orders.actions.bulk import among
 from orders.models import Customer, Shipment
 
 MENTIONS = "likely_mentions"  # The key of their ids, in the erasure's entry.
@@ -96,12 +97,11 @@ def _still_there(ids: list[str]) -> QuerySet[Conversation]:
 
 def _latest_messages() -> Iterator[tuple[str, str]]:
     """A short query at a time. No index holds what was said, since erasure would have to reach it."""
-    payloads = Payload.objects.filter(entry__event__in=WRITTEN_BY_PEOPLE).order_by("-pk")
-    rows = payloads.values_list("pk", "entry__chain", "text")
-    batch = list(rows[:_BATCH])
-    while batch:
-        yield from ((chain_key, text) for _pk, chain_key, text in batch)
-        batch = list(rows.filter(pk__lt=batch[-1][0])[:_BATCH])
+    # Their ids first: no index has them in this order, so each page of a sorted query would read them all.
+    ids = sorted(Entry.objects.filter(event__in=WRITTEN_BY_PEOPLE).values_list("pk", flat=True), reverse=True)
+    for start in range(0, len(ids), _BATCH):
+        batch = Payload.objects.filter(among("entry_id", ids[start : start + _BATCH]))
+        yield from list(batch.order_by("-pk").values_list("entry__chain", "text"))
 
 
 def _words(text: str) -> str:

@@ -1,7 +1,7 @@
 """The retention periods, and which rows have outlived each. What is still open never has."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -11,6 +11,7 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from assistant.models import (
+    ERASED,
     AccessToken,
     Attachment,
     Conversation,
@@ -80,6 +81,20 @@ def _guests(since: datetime, rules: Rules) -> QuerySet[Conversation]:
     return _conversations(since, rules).filter(customer=None)
 
 
+def _loose_requests(since: datetime, rules: Rules) -> QuerySet[Request]:
+    """Made from the withdrawal page, or decided after their conversation was erased."""
+    is_loose = Q(conversation=None) | Q(conversation__erased_at__isnull=False)
+    ended = Request.objects.filter(is_loose, _has_nothing_open("customer"), proposed_at__lt=since)
+    return ended.exclude(decided_at__gte=since).exclude(fingerprint="", staff_reason__in=("", ERASED))
+
+
+def _loose_entries(since: datetime, rules: Rules) -> QuerySet[Entry]:
+    """MCP calls, and the steps of a request that had no conversation."""
+    old = Entry.objects.filter(Q(event=Event.TOOL_CALLED) | Q(request_id__isnull=False), at__lt=since)
+    loose = old.filter(Q(chain__key__startswith="customer:") | Q(chain__key__startswith="staff:"))
+    return loose.filter(_has_nothing_open("customer"), payload__isnull=False)
+
+
 def _files(since: datetime, rules: Rules) -> QuerySet[Attachment]:
     old = Attachment.objects.filter(conversation__in=_at_rest(), payload__entry__at__lt=since)
     return old.defer("data", "thumbnail")
@@ -143,3 +158,8 @@ PERIODS = (
         least_days=365,
     ),
 )
+
+# What is said outside any conversation has no period of its own: it is kept as long as conversations are.
+LOOSE_REQUESTS = replace(PERIODS[0], label=_("Requests outside conversations"), older_than=_loose_requests)
+LOOSE_ENTRIES = replace(PERIODS[0], label=_("Tool calls outside conversations"), older_than=_loose_entries)
+SWEEPS = (*PERIODS, LOOSE_REQUESTS, LOOSE_ENTRIES)

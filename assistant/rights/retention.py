@@ -11,12 +11,12 @@ from assistant import audit, jobs
 from assistant.actions.conversations import lock_conversation
 from assistant.actions.retention import APPLY, has_periods
 from assistant.memory.notes import delete_note
-from assistant.models import Attachment, Conversation, Entry, Event, Mail, Note, Rules
+from assistant.models import Attachment, Conversation, Entry, Event, Mail, Note, Request, Rules
 from assistant.rights import free_pages
 from assistant.rights.erasure import erase_records
 from assistant.rights.mentions import erase_mentions
-from assistant.rights.periods import PERIODS, Period
-from assistant.rights.texts import delete_payloads, erase_conversation
+from assistant.rights.periods import NOTE_VERSIONS, SWEEPS, Period
+from assistant.rights.texts import delete_payloads, erase_conversation, erase_request_texts
 from orders.actions.customers import lock_customer
 from orders.actors import SYSTEM
 from orders.models import Customer
@@ -33,7 +33,7 @@ def apply_retention(_subject: str) -> timedelta | None:
     if not has_periods(rules):
         return None
     free_pages.overwrite_what_is_deleted()
-    if sum(_apply(period, rules) for period in PERIODS):
+    if sum(_apply(period, rules) for period in SWEEPS):
         return BETWEEN_BATCHES
     free_pages.clear_files(rewrite=False)
     return INTERVAL
@@ -70,14 +70,25 @@ def _delete_file(file: Attachment, is_due: IsDue, cause: Cause) -> None:
 
 
 @transaction.atomic
-def _delete_note(version: Entry, is_due: IsDue, cause: Cause) -> None:
-    assert version.customer_id
-    customer = lock_customer(version.customer_id)
+def _erase_request(request: Request, is_due: IsDue, cause: Cause) -> None:
+    customer = lock_customer(request.customer_id)
     if is_due():
-        if note := Note.objects.filter(customer=customer, version=version).first():
+        erase_request_texts(customer.requests.filter(pk=request.pk))
+        _record(audit.customer_chain(customer.pk), customer.pk, request=str(request.pk), **cause)
+
+
+@transaction.atomic
+def _erase_entry(entry: Entry, is_due: IsDue, cause: Cause) -> None:
+    customer = lock_customer(entry.customer_id) if entry.customer_id else None
+    if not is_due():
+        return
+    about = {"entry": entry.pk}
+    if customer and entry.event in NOTE_VERSIONS:
+        about = {"note": entry.data["note"], "version": entry.pk}
+        if note := Note.objects.filter(customer=customer, version=entry).first():
             delete_note(customer, note.pk, actor=SYSTEM)
-        delete_payloads(Entry.objects.filter(pk=version.pk))
-        _record(version.chain_id, customer.pk, note=version.data["note"], version=version.pk, **cause)
+    delete_payloads(Entry.objects.filter(pk=entry.pk))
+    _record(entry.chain_id, entry.customer_id, **about, **cause)
 
 
 @transaction.atomic
@@ -105,7 +116,8 @@ def _record(chain: str, customer_id: int | None, **data: Any) -> None:
 _DELETERS: dict[type, Callable[[Any, IsDue, Cause], None]] = {
     Conversation: _erase_conversation,
     Attachment: _delete_file,
-    Entry: _delete_note,
+    Request: _erase_request,
+    Entry: _erase_entry,
     Mail: _delete_mail,
     Customer: _erase_customer,
 }

@@ -67,7 +67,7 @@ def erase_conversation(conversation: Conversation, *, actor: Actor, **cause: obj
     )
 
 
-def erase_request_texts(requests: QuerySet[Request]) -> None:
+def erase_request_texts(requests: Iterable[Request]) -> None:
     """Under their customer's lock. One that is open keeps what it takes to carry it out, until it ends."""
     for request in requests:
         request.staff_reason = request.staff_reason and ERASED
@@ -80,8 +80,10 @@ def finish_erasing(request: Request, **_: Any) -> None:
     """For a request that has outlived its customer or its conversation."""
     if request.is_open:
         return
-    if request.customer.erased_at or (request.conversation and request.conversation.erased_at):
-        _drop_arguments(request)
+    if request.customer.erased_at:
+        erase_request_texts([request])
+    elif request.conversation and request.conversation.erased_at:
+        _drop_arguments(request)  # Staff's reason is yet to be mailed.
         request.save(update_fields=_ASKED)
 
 

@@ -2,15 +2,17 @@
 
 import ast
 import inspect
+import threading
 from pathlib import Path
+from uuid import UUID
 
 import pytest
 
 from assistant.config import asgi
 from assistant.runtime import pulse
 from tests.support.permissions.attempts import spare_repeated_work, try_all
-from tests.support.permissions.roles import all_roles
-from tests.support.permissions.routes import all_routes
+from tests.support.permissions.roles import Role, all_roles
+from tests.support.permissions.routes import Route, all_routes
 from tests.support.permissions.rows import Rows
 from tests.support.permissions.table import INERT, Table
 
@@ -47,7 +49,17 @@ def test_the_web_process_serves_nothing_that_is_not_tried():
     branches = [
         each for each in ast.walk(ast.parse(inspect.getsource(asgi.application))) if type(each) is ast.If
     ]
-    assert len(branches) == 7, "Add its new route to all_routes, in tests/support/permissions/routes.py."
+    assert len(branches) == 8, "Add its new route to all_routes, in tests/support/permissions/routes.py."
+
+
+@pytest.mark.parametrize("address", ["/healthz", "/mcp", f"/chat/{UUID(int=1)}/events/", "/chat/"])
+def test_a_web_process_without_its_secrets_serves_nobody(address, monkeypatch):
+    monkeypatch.setattr(asgi, "_has_its_secrets", threading.Event())
+    monkeypatch.setattr(asgi, "refusal_to_start", lambda: "The audit key is missing.")
+
+    gets, posts = try_all({"anyone": Role()}, Route(address, address, {}, "asgi"))
+
+    assert (gets["anyone"].status, posts["anyone"].status) == (503, 503)
 
 
 def faults_in(line, gets, posts):

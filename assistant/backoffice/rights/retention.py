@@ -14,7 +14,7 @@ from assistant.actions.retention import APPLY, SUBJECT, change_periods, has_peri
 from assistant.backoffice.edits.guard import Guard
 from assistant.backoffice.pages import SettingsAdmin, actor_of, the_rules
 from assistant.models import Rules
-from assistant.rights.periods import MOST_DAYS, PERIODS
+from assistant.rights.periods import MOST_DAYS, PERIODS, SWEEPS
 
 COUNTED = 1000
 
@@ -63,4 +63,4 @@ def _preview(days: dict[str, int | None]) -> list[tuple[Any, int]]:
     """Only when asked for, since finding what is due can read the whole log."""
     rules = Rules.current()
     vars(rules).update(days)
-    return [(period.label, period.due(rules).values("pk")[: COUNTED + 1].count()) for period in PERIODS]
+    return [(period.label, period.due(rules).values("pk")[: COUNTED + 1].count()) for period in SWEEPS]
