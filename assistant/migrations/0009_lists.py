@@ -6,41 +6,32 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+
     dependencies = [
-        ("assistant", "0008_operators"),
-        ("orders", "0003_search"),
+        ('assistant', '0008_operators'),
+        ('orders', '0003_search'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.AddIndex(
-            model_name="request",
-            index=models.Index(fields=["proposed_at"], name="latest_requests"),
+            model_name='request',
+            index=models.Index(fields=['proposed_at'], name='latest_requests'),
         ),
         migrations.AddIndex(
-            model_name="request",
-            index=models.Index(fields=["state", "proposed_at", "id"], name="latest_requests_by_state"),
+            model_name='request',
+            index=models.Index(fields=['state', 'proposed_at', 'id'], name='latest_requests_by_state'),
         ),
         migrations.AddIndex(
-            model_name="request",
-            index=models.Index(
-                django.db.models.functions.comparison.Coalesce("decide_by", "confirmed_at"),
-                models.F("confirmed_at"),
-                models.F("id"),
-                condition=models.Q(("state", "awaiting_approval")),
-                name="requests_by_deadline",
-            ),
+            model_name='request',
+            index=models.Index(django.db.models.functions.comparison.Coalesce('decide_by', 'confirmed_at'), models.F('confirmed_at'), models.F('id'), condition=models.Q(('state', 'awaiting_approval')), name='requests_by_deadline'),
         ),
         migrations.AddIndex(
-            model_name="request",
-            index=models.Index(
-                condition=models.Q(("tool", "create_return_voucher"), _negated=True),
-                fields=["tool"],
-                name="other_requests",
-            ),
+            model_name='request',
+            index=models.Index(condition=models.Q(('tool', 'create_return_voucher'), _negated=True), fields=['tool'], name='other_requests'),
         ),
         migrations.AddIndex(
-            model_name="withdrawal",
-            index=models.Index(fields=["stated_at", "id"], name="latest_withdrawals"),
+            model_name='withdrawal',
+            index=models.Index(fields=['stated_at', 'id'], name='latest_withdrawals'),
         ),
     ]

@@ -4,33 +4,20 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+
     dependencies = [
-        ("assistant", "0011_cards"),
+        ('assistant', '0011_cards'),
     ]
 
     operations = [
         migrations.AddField(
-            model_name="conversation",
-            name="written_language",
+            model_name='conversation',
+            name='written_language',
             field=models.CharField(blank=True, max_length=8),
         ),
         migrations.AlterField(
-            model_name="conversation",
-            name="handover",
-            field=models.CharField(
-                blank=True,
-                choices=[
-                    ("asked", "The assistant passed it on"),
-                    ("wanted", "The customer asked for a person"),
-                    ("takeover", "Staff took it over"),
-                    ("step_limit", "The assistant took too many steps"),
-                    ("model_failed", "The model gave no answer"),
-                    ("paused", "The assistant is paused"),
-                    ("crashed", "The turn kept failing"),
-                    ("unsolved", "The customer says that it is not solved"),
-                ],
-                max_length=16,
-                verbose_name="why with staff",
-            ),
+            model_name='conversation',
+            name='handover',
+            field=models.CharField(blank=True, choices=[('asked', 'The assistant passed it on'), ('wanted', 'The customer asked for a person'), ('takeover', 'Staff took it over'), ('step_limit', 'The assistant took too many steps'), ('model_failed', 'The model gave no answer'), ('paused', 'The assistant is paused'), ('crashed', 'The turn kept failing'), ('unsolved', 'The customer says that it is not solved')], max_length=16, verbose_name='why with staff'),
         ),
     ]
