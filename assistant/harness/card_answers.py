@@ -7,7 +7,7 @@ from contextlib import suppress
 from assistant import gate
 from assistant.actions.conversations import append
 from assistant.harness.turn import Turn
-from assistant.models import CARD_EVENTS, Entry, Event, Request
+from assistant.models import CARD_EVENTS, MODEL_CALL_EVENTS, Entry, Event, Request
 from orders.actors import SYSTEM
 from orders.models import Remedy
 
@@ -72,7 +72,9 @@ def settle_card_answer(turn: Turn) -> bool:
     """End the turn without the model if its one message answers the one open card's own question."""
     typed = _last_typed(turn)
     answer = read_answer(typed.text) if typed else None
-    if typed is None or answer is None or turn.steps or turn.customer is None:
+    if typed is None or answer is None or turn.customer is None:
+        return False
+    if turn.logged(*MODEL_CALL_EVENTS):  # It was unclear when typed, whatever became of the cards since.
         return False
     if _follows_a_sent_card(turn, typed) or (answer != CANCEL and typed.content.get("is_editing")):
         with turn.writing() as conversation:

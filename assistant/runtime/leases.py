@@ -30,17 +30,13 @@ LEASE = timedelta(seconds=8)
 HEARTBEAT_SECONDS = 2
 MISSED_BEAT_SECONDS = 0.5  # Until a renewal that did not go through is tried again.
 WATCH_SECONDS = 3  # Longer than a beat, so that a holder that is alive renews its lease meanwhile.
+LAST_TRY_SHARE = 1 / 4  # Of a turn's time: what its wait for a thread cannot take from it.
 _held: dict[UUID, UUID] = {}  # Conversation ids, by the tokens that this process holds.
 _first_seen: dict[tuple[UUID, datetime | None], float] = {}  # By conversation, and when its lease lapsed.
 _watching = Lock()
-# Takes one of `claimable()` that has no holder. A turn that was put back to wait for its model has
-# a `lease_until`, and goes on where it was: same attempt, same deadline.
 _CLAIM = """UPDATE assistant_conversation
-    SET lease_token = %s, lease_until = %s,
-        deadline = CASE WHEN lease_until IS NULL THEN %s ELSE deadline END,
-        attempts = CASE WHEN lease_until IS NULL THEN attempts + 1 ELSE attempts END
-    WHERE id = %s AND due_at IS NOT NULL AND lease_token IS NULL
-        AND (lease_until IS NULL OR lease_until < %s)"""
+    SET lease_token = %s, lease_until = %s, deadline = %s, attempts = attempts + 1
+    WHERE id = %s AND due_at IS NOT NULL AND lease_token IS NULL AND lease_until IS NULL"""
 
 
 def claimable(now: datetime | None = None) -> QuerySet[Conversation]:
@@ -85,14 +81,16 @@ def _leased_with(conversation_id: UUID, token: UUID) -> QuerySet[Conversation]:
 
 
 @contextmanager
-def leased(conversation_id: UUID | str) -> Iterator[Conversation | None]:
+def leased(conversation_id: UUID | str, *, may_reclaim: bool = True) -> Iterator[Conversation | None]:
     """The conversation, with its lease kept alive; or None if no turn is due or another worker has it."""
     conversation_id, token = UUID(str(conversation_id)), uuid.uuid4()
     _start_heartbeat()
     _held[token] = conversation_id  # First, since the claim may wait so long that its lease is born lapsed.
     try:
-        is_taken = _claim(conversation_id, token) or (
-            _reclaim(conversation_id) and _claim(conversation_id, token)
+        is_taken = (
+            _claim(conversation_id, token)
+            or _resume(conversation_id, token)
+            or (may_reclaim and _reclaim(conversation_id) and _claim(conversation_id, token))
         )
         yield _leased_with(conversation_id, token).first() if is_taken else None
     finally:
@@ -102,7 +100,25 @@ def leased(conversation_id: UUID | str) -> Iterator[Conversation | None]:
 def _claim(conversation_id: UUID, token: UUID) -> bool:
     now = timezone.now()
     deadline = now + timedelta(seconds=settings.TURN_SECONDS)
-    return bool(write(Write(_CLAIM, [token, now + LEASE, deadline, conversation_id, now])))
+    return bool(write(Write(_CLAIM, [token, now + LEASE, deadline, conversation_id])))
+
+
+def _resume(conversation_id: UUID, token: UUID) -> bool:
+    """A turn that was put back to wait for its model goes on where it was, as the same attempt."""
+    now = timezone.now()
+    put_back = claimable(now).filter(pk=conversation_id, lease_token=None)
+    found = put_back.first()
+    if not (found and found.lease_until and found.deadline):
+        return False
+    last_try = min(
+        found.deadline - found.lease_until, timedelta(seconds=settings.TURN_SECONDS * LAST_TRY_SHARE)
+    )
+    lease = {
+        "lease_token": token,
+        "lease_until": now + LEASE,
+        "deadline": max(found.deadline, now + last_try),
+    }
+    return bool(put_back.filter(lease_until=found.lease_until).update(**lease))
 
 
 def _reclaim(conversation_id: UUID) -> bool:

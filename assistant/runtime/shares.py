@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from datetime import datetime, timedelta
 from threading import Lock
 from typing import NamedTuple
@@ -22,10 +22,11 @@ REST_SECONDS = 1  # For a turn that crashed or could not be claimed, so that a p
 class DueTurn(NamedTuple):
     conversation_id: UUID
     due_at: datetime
-    lease_until: datetime | None  # Tells a turn that resumes from the run of it that came before.
+    run: Hashable  # Tells a turn that resumes or starts again from the run of it that came before.
     owner: int | UUID | None
     network: str
     is_guest: bool
+    has_holder: bool = False
 
     @property
     def groups(self) -> list[tuple[str, object]]:
@@ -42,6 +43,10 @@ class Places:
         self._resting_until: dict[tuple[UUID, datetime], float] = {}
         self._has_left_some_waiting = False
         self._lock = Lock()
+
+    @property
+    def are_all_taken(self) -> bool:
+        return len(self._taken_at) >= int(settings.TURN_THREADS)
 
     def take(self, due: Iterable[DueTurn]) -> DueTurn | None:
         """A place for the turn that goes next, if any is within its shares."""

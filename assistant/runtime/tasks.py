@@ -12,7 +12,7 @@ from django.conf import settings
 from assistant import broker, jobs
 from assistant.actions.conversations import turn_due
 from assistant.runtime import sweeper
-from assistant.runtime.dispatch import run_next_turn
+from assistant.runtime.dispatch import places, run_next_turn
 from assistant.runtime.threads import Threads, repeat
 from assistant.runtime.turns import warm_up
 
@@ -61,18 +61,20 @@ def start_worker(instance: Any, **_: Any) -> None:
     send_work_to_workers()
     if "turns" in instance.app.amqp.queues.consume_from and "thread" in instance.pool_cls.__module__:
         warm_up()
-        _stand_in_for_redis()
+        _sweep_when_no_task_can()
 
 
-def _stand_in_for_redis() -> None:
-    """While Redis is down no task can arrive, so the worker looks in the database for itself."""
+def _sweep_when_no_task_can() -> None:
+    """No task arrives while Redis is down, and none runs while slow models hold every thread."""
     threads = Threads()
 
-    def sweep_without_redis() -> None:
+    def stand_in_for_beat() -> None:
         if not broker.is_up():
             threads.sweep()
+        elif places.are_all_taken:
+            sweeper.sweep(enqueue_turn, enqueue_job)
 
-    repeat(sweep_without_redis, settings.SWEEP_SECONDS)
+    repeat(stand_in_for_beat, settings.SWEEP_SECONDS)
 
 
 @signals.heartbeat_sent.connect

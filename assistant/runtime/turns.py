@@ -24,14 +24,14 @@ logger = logging.getLogger(__name__)
 MAX_ATTEMPTS = 3
 
 
-def run_due_turn(conversation_id: UUID) -> bool:
+def run_due_turn(conversation_id: UUID, *, may_reclaim: bool = True) -> bool:
     """Safe to call at any time and from any number of workers: only the holder of the lease does anything.
 
     False if it crashed, or if there was no turn to take.
     """
     with logs.about(conversation_id):
         try:
-            with leases.leased(conversation_id) as conversation:
+            with leases.leased(conversation_id, may_reclaim=may_reclaim) as conversation:
                 resume_at = _attempt(conversation) if conversation else None
             if resume_at:
                 set_alarm(conversation_id, resume_at)

@@ -114,13 +114,35 @@ def test_staff_who_take_over_end_the_wait(chat, model, clock, agent):
     assert (len(model.requests), chat.texts("assistant")) == (sent, [])
 
 
-def test_a_turn_found_long_after_its_deadline_is_still_answered(chat, model, clock):
-    fail(model)
+def test_a_turn_that_got_no_thread_before_its_deadline_still_tries_its_model(chat, model, clock):
+    model.will(HttpError(503))
     chat.post("Hello")
     clock.go_on(0)
-    clock.now += timedelta(minutes=30)  # Everything was down.
+    clock.now += timedelta(minutes=30)
     clock.go_on(0)
-    assert (chat.read()["state"], notices(chat)) == ("idle", [GUIDED])
+    assert (chat.texts("assistant"), notices(chat)) == (["You said: Hello"], [])
+
+
+def test_a_turn_that_is_always_late_does_not_wait_for_ever(chat, model, clock):
+    fail(model)
+    chat.post("Hello")
+    for _ in range(8):
+        clock.go_on(0)
+        clock.now += timedelta(minutes=3)
+    assert (chat.read()["state"], notices(chat)) == ("idle", [SLOW, GUIDED])
+
+
+def test_a_yes_between_two_cards_confirms_none_after_a_wait(chat, model, clock):
+    for number in ("1042", "1043"):
+        add_order(number, 30_00)
+        model.will(voucher_call(number), say("See the card."))
+        chat.say(f"{number} arrived broken.")
+    model.will(HttpError(503))
+    chat.post("yes")
+    clock.go_on(0)
+    chat.confirm(next(each for each in chat.read()["requests"] if each["order_number"] == "1042"))
+    clock.go_on(1)
+    assert sorted(each["state"] for each in chat.read()["requests"]) == ["completed", "proposed"]
 
 
 def test_a_long_outage_is_waited_for_once_and_staff_see_it(chat, model, clock, operator, settings):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.customers import RemoteChat
-from tests.support.scripted import HttpError, say
+from tests.support.scripted import HttpError, Pause, chunk, say
 from tests.support.waiting import eventually
 
 
@@ -49,3 +49,19 @@ def test_an_outage_sends_nobody_to_staff(request, set_up, model):
         shop.beat()
     assert (chat.wait()["state"], chat.texts("assistant")) == ("idle", ["Here I am."])
     assert asked.count("Later") == 1
+
+
+def test_a_worker_sweeps_while_calls_hold_its_threads_and_resumes_a_turn_without_redis(production, model):
+    production.environment |= model.environment
+    production.environment |= {"COMPTOIR_TURN_THREADS": "1", "COMPTOIR_TURN_SECONDS": "600"}
+    model.will([pause := Pause(), chunk({"content": "Broken off"})], say("Here I am."))
+    production.worker()
+    (chat := RemoteChat(production.web().url, "ada@example.com")).post("Hello")
+    pause.wait()
+    # No thread is left for beat's tasks, and /readyz would take the shop out of service.
+    eventually(lambda: production.query("SELECT 1 FROM assistant_tally WHERE key = 'sweeper'"))
+
+    production.redis.stop()
+    pause.release()
+    assert (chat.wait()["state"], chat.texts("assistant")) == ("idle", ["Here I am."])
+    assert len(model.requests) == 2

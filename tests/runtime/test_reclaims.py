@@ -10,8 +10,9 @@ from django.utils import timezone
 from assistant import metrics
 from assistant.harness.turn import Turn
 from assistant.models import Conversation
-from assistant.runtime import leases
+from assistant.runtime import dispatch, leases
 from assistant.runtime.dispatch import run_next_turn
+from assistant.runtime.shares import Places
 from assistant.runtime.sweeper import invented_past
 from tests.support.scripted import say
 from tests.support.waiting import at_once
@@ -49,6 +50,23 @@ def test_a_lapsed_lease_is_watched_and_then_reclaimed(chat, model, monkeypatch, 
     assert chat.texts("assistant") == ["You said: Hello"]
     assert f"{chat.id} was reclaimed" in caplog.text
     assert metrics.totals()["reclaims:turn"] == before + 1
+
+
+def test_the_loser_of_a_slow_race_for_a_turn_does_not_reclaim_it(chat, model, monkeypatch):
+    take = Places.take
+    monkeypatch.setattr(Places, "take", lambda *arguments: (take(*arguments), lapse_elsewhere())[0])
+    chat.post("Hello")
+    run_next_turn()
+    assert not model.requests
+
+
+def test_a_thread_that_hangs_does_not_hide_a_later_attempt_at_its_turn(chat, monkeypatch):
+    monkeypatch.setattr(dispatch, "places", places := Places())
+    chat.post("Hello")
+    assert places.take(dispatch._due_turns())
+    Conversation.objects.update(attempts=2)  # It was reclaimed, and that attempt crashed.
+    run_next_turn()
+    assert chat.texts("assistant") == ["You said: Hello"]
 
 
 def test_a_turn_that_hangs_past_its_deadline_is_taken_even_from_this_process(chat):
