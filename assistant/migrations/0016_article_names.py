@@ -14,6 +14,9 @@ from django.utils.text import slugify
 
 ADDITION = 1
 SAME_REQUEST = timedelta(seconds=2)
+STREETS = "rue|avenue|av|boulevard|bd|chemin|impasse|all[ée]e|place|route|quai|street|st|road|rd|lane|drive|close"
+# An e-mail address, a postcode, a phone number or a street. "Livrez-vous en 24h ?" names nobody.
+CONTACT_DETAILS = re.compile(rf"@|\d{{5}}|(?:\d\d[ .]){{4}}|\b\d+\W+(?:\w+ ){{0,2}}(?:{STREETS})\b", re.IGNORECASE)
 
 
 def mend_articles(apps: Any, schema_editor: Any) -> None:
@@ -105,7 +108,7 @@ def _closed_gaps(log: Any) -> set[int]:
 
 def _may_identify(title: str, names: set[str]) -> bool:
     words = {word for name in names for word in _slug(name).split("-") if len(word) > 2}
-    return bool(re.search(r"[@\d]", title) or words & set(_slug(title).split("-")))
+    return bool(CONTACT_DETAILS.search(title) or words & set(_slug(title).split("-")))
 
 
 def _slug(text: str) -> str:

@@ -5,7 +5,7 @@ import re
 from itertools import count
 
 from assistant.guided import GuidedModel
-from assistant.guided.wording import recognise
+from assistant.guided.wording import language_of_reply, recognise
 from assistant.llm.types import CustomerMessage, Fact, Prompt, ToolResult, ToolSpec
 
 TOOLS = (
@@ -98,9 +98,13 @@ class Chat:
         raise AssertionError("The turn did not end")
 
     def say_and_approve(self, text):
-        """A correction is read back before it is priced. This customer then presses the button for yes."""
+        """A correction is read back before it is priced. This customer then says yes."""
         reply = self.say(text)
-        return self.say(reply.choices[0]) if "as_corrected" in recognise(reply.text) else reply
+        return (
+            self.say("yes" if language_of_reply(reply.text) == "en" else "oui")
+            if "as_corrected" in recognise(reply.text)
+            else reply
+        )
 
     def interrupt(self, text, *, after_steps=0):
         """A turn that ends early: its last calls never run."""

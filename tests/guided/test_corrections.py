@@ -23,7 +23,7 @@ def corrected(orders, *texts):
 def test_a_correction_is_read_back_and_makes_no_card(orders, texts, words, expected):
     chat, reply = corrected(orders, *texts)
     assert not chat.open_cards
-    assert words in reply.text
+    assert words in " ".join(reply.text.split())
     assert ticks(reply) == expected
 
 

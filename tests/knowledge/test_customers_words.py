@@ -113,3 +113,22 @@ def test_upgrade_unpublishes_a_title_that_names_the_asker_and_spares_staffs_own(
     copied.refresh_from_db()
     assert (copied.is_published, copied.body, places_of_the_name()) == (False, BODY, set())
     assert Client().get(own.get_absolute_url()).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("question", "is_kept"),
+    [
+        ("Livrez-vous en 24h ?", True),
+        ("Can I return 2 items after 30 days?", True),
+        ("Livrez-vous au 12 bis rue des Lilas ?", False),
+        ("Do you deliver to 4 Mill Lane?", False),
+        ("Pouvez-vous appeler le 06 12 34 56 78 ?", False),
+    ],
+)
+def test_upgrade_leaves_a_copied_question_that_names_nobody(chat, model, admin, question, is_kept):
+    model.will(say("I do not know."))
+    chat.say(question)
+    article = write(admin, question)
+    upgrade()
+    article.refresh_from_db()
+    assert (article.is_published, article.title == question) == (is_kept, is_kept)

@@ -112,7 +112,6 @@ which_items: To be sure I get it right, which items and how many?
 only_the_reason: It only remains to say why. What is the reason?
 ask_picker: Check and complete the ticks and the reason below, then press “See the amount”. Or write just the items and their number.
 as_corrected: "As I understand it, that now makes: {items}."
-button_that_is_it: Yes, correct
 card_unchanged: I've changed nothing on the card, so please check its items and counts.
 ask_quantity: How many units of “{title}” are affected? Choose from 1 to {most}.
 too_many: Only {most} can be returned.

@@ -115,7 +115,6 @@ which_items: Pour ne pas me tromper, quels articles, et combien ?
 only_the_reason: Il ne reste qu'à dire pourquoi. Quel est le motif ?
 ask_picker: Je vous laisse vérifier et compléter les cases et le motif ci-dessous, puis appuyer sur « Voir le montant ». Ou écrivez seulement les articles et leur nombre.
 as_corrected: "Si je comprends bien, cela fait maintenant : {items}."
-button_that_is_it: Oui, c'est ça
 card_unchanged: Je n'ai rien changé à la carte, vérifiez-y donc les articles et leur nombre.
 ask_quantity: Combien d'exemplaires de l'article « {title} » sont concernés ? Choisissez de 1 à {most}.
 too_many: Seuls {most} exemplaires peuvent être retournés.

@@ -19,6 +19,7 @@ from assistant.guided.titles import Titles
 from assistant.guided.topics import Move
 from assistant.guided.turn import Answer, Interrupted, Turn
 from assistant.guided.utterance import Utterance, heard
+from assistant.guided.wording import NO_BREAK
 from assistant.llm.types import Json
 
 REASON_BUTTONS = ("damaged", "defective", "wrong_item", "missing", "changed_mind")
@@ -243,13 +244,12 @@ def _check_correction(turn: Turn, claim: Claim, calls: list[Json]) -> Answer:
     """In words too, for a customer who cannot see the picker."""
     picker = {key: value for key, value in calls[0].items() if key != "comment"}
     goods = [
-        f"{item['quantity']} × {claim.lines[item['line']]['title']}"
+        f"{item['quantity']}{NO_BREAK}× {claim.lines[item['line']]['title']}"
         for call in calls
         for item in call["items"]
     ]
     understood = turn.say("as_corrected", items=turn.say.listing(goods))
-    choices = (turn.say("button_that_is_it"), turn.say("button_no_return"))
-    answer = Answer(turn.say("ask_picker"), choices, picker)
+    answer = Answer(turn.say("ask_picker"), (turn.say("button_no_return"),), picker)
     return answer.after(understood, turn.say("one_reason_each") if calls[1:] else "")
 
 
