@@ -1,10 +1,7 @@
 """Turns `provider:name` into a model. Whatever sets one provider apart from another is in this table."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from ipaddress import ip_address
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from assistant.llm.anthropic import AnthropicModel
 from assistant.llm.chat_completions import ChatCompletionsModel
@@ -158,13 +155,4 @@ def remote_model(name: str, url: str, key: str) -> RemoteModel:
         raise ValueError(f"{prefix}: also needs COMPTOIR_MODEL_URL, such as {provider.example_url}.")
     if not (key.isascii() and key.strip().isprintable()):
         raise ValueError("COMPTOIR_MODEL_KEY holds a character that no key has; copy it again.")
-    is_local = prefix == "compatible" and _is_private(urlsplit(url).hostname or "")
-    quirks = replace(provider.quirks, leeway=LOCAL_LEEWAY) if is_local else provider.quirks
-    return provider.protocol(name, model, url.rstrip("/"), key.strip(), quirks)
-
-
-def _is_private(host: str) -> bool:
-    try:
-        return not ip_address(host).is_global
-    except ValueError:
-        return "." not in host or host.endswith((".localhost", ".local", ".internal"))
+    return provider.protocol(name, model, url.rstrip("/"), key.strip(), provider.quirks)

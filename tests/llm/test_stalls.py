@@ -8,7 +8,6 @@ import pytest
 
 from assistant.embedding.remote import remote_embedder
 from assistant.embedding.types import EmbedderUnavailable
-from assistant.llm.providers import remote_model
 from assistant.llm.stalls import Pace, Progress, Stage, Stalled
 from assistant.llm.types import Failure, ModelError
 from tests.llm.test_transport import OK, WHOLE, one_connection
@@ -86,20 +85,6 @@ STREAMS = {
 @pytest.mark.parametrize(("provider", "start", "repeated", "every", "seconds"), STREAMS.values(), ids=STREAMS)
 def test_only_what_the_model_writes_keeps_a_call_alive(provider, start, repeated, every, seconds):
     assert seconds_until_dropped(provider, start, repeated, every) == seconds
-
-
-@pytest.mark.parametrize(
-    ("name", "host", "leeway"),
-    [
-        *(("compatible:m", host, 2) for host in ("127.0.0.1", "[::1]", "192.168.1.9:80", "localhost", "llm")),
-        ("compatible:m", "host.docker.internal", 2),
-        ("compatible:m", "api.example.com", 1),
-        ("compatible:m", "[2606:4700::1]", 1),
-        ("mistral:m", "127.0.0.1", 1),  # A gateway.
-    ],
-)
-def test_an_unknown_server_on_the_shops_own_network_counts_as_local(name, host, leeway):
-    assert remote_model(name, f"http://{host}/v1", "").quirks.leeway == leeway
 
 
 def test_a_local_model_has_longer_to_load():
