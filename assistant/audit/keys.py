@@ -1,6 +1,7 @@
 """Tells the log's own key from any other. An entry sealed with another would break its chain for good."""
 
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from django.conf import settings
@@ -36,23 +37,31 @@ def is_our_key() -> bool:
         return True
     if not settings.AUDIT_KEY:
         return False
-    return stored_fingerprint() == fingerprint(settings.AUDIT_KEY) or _began_the_log()
+    return stored_fingerprint() == fingerprint(settings.AUDIT_KEY) or _sealed_from(max(_losses(), default=0))
 
 
-def _began_the_log() -> bool:
+def loss_of_our_key() -> int | None:
+    """The entry that declared the configured key lost. Anyone who can write to the database can add one."""
+    spans = pairwise([0, *_losses()]) if settings.AUDIT_KEY else ()
+    return next((loss for start, loss in spans if _sealed_from(start, before=loss)), None)
+
+
+def _losses() -> list[int]:
+    return list(Entry.objects.filter(event=Event.KEY_LOST).order_by("pk").values_list("pk", flat=True))
+
+
+def _sealed_from(start: int, *, before: int | None = None) -> bool:
     """One good seal proves the key, so edited entries are not taken for a wrong one.
 
     Only the first ones count: earlier releases went on writing under any key that they were given.
     """
-    losses = Entry.objects.filter(event=Event.KEY_LOST).order_by("pk").values_list("pk", flat=True)
-    last_loss = losses.last()
-    ids = Entry.objects.filter(pk__gte=last_loss or 0).order_by("pk").values_list("pk", flat=True)
-    for entry_id in ids[:ENTRIES_TRIED]:
+    entries = Entry.objects.filter(pk__gte=start, **{"pk__lt": before} if before else {})
+    for entry_id in entries.order_by("pk").values_list("pk", flat=True)[:ENTRIES_TRIED]:
         with suppress(DataError, ValueError):  # It holds a value that Comptoir never writes.
             if is_sealed(Entry.objects.get(pk=entry_id)):
                 return True
     with suppress(DataError, ValueError):
-        first = None if last_loss else Checkpoint.objects.filter(number=1).first()
+        first = None if start else Checkpoint.objects.filter(number=1).first()
         return bool(first and first.at and first.seal == checkpoint_seal(first, ""))
     return False
 

@@ -6,7 +6,7 @@ from assistant.gate.confirmations import InvalidRemedy, cancel, confirm, expire_
 from assistant.gate.customer_returns import InvalidPick, Pick, correct, start_return
 from assistant.gate.decisions import InvalidDecision, approve, current_terms, mark_done, reduce, refuse
 from assistant.gate.requests import Conflict, refresh_order_of
-from assistant.gate.sending import escalate_unanswered
+from assistant.gate.sending import doubt_the_unsent, escalate_unanswered
 from assistant.gate.sent_cards import send_card
 from assistant.gate.staff_returns import StaffReturn, confirmed_returns
 from assistant.gate.supervision import most_without_supervisor, needs_supervisor, those_needing_supervisor
@@ -27,6 +27,7 @@ __all__ = [
     "confirmed_returns",
     "correct",
     "current_terms",
+    "doubt_the_unsent",
     "escalate_unanswered",
     "expire_proposals",
     "mark_done",

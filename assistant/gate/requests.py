@@ -20,6 +20,7 @@ from orders.actors import Actor
 from orders.precompiled import inserting, updating, write
 
 SEND_REQUEST = "sync.send_request"
+DOUBT_REQUEST = "sync.doubt_request"
 request_changed = Signal()  # Sent inside the transaction, with the locked request and the event.
 _ON_THE_RECEIPT = (
     Event.REQUEST_PROPOSED,

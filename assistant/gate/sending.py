@@ -14,6 +14,7 @@ from django.utils import timezone
 from assistant import jobs
 from assistant.actions.conversations import lock_conversation
 from assistant.gate.requests import (
+    DOUBT_REQUEST,
     SEND_REQUEST,
     as_outside_text,
     caller_for,
@@ -26,7 +27,7 @@ from assistant.gate.review import is_always_reviewed
 from assistant.gate.running import report_crash, run_tool
 from assistant.hours import reply_deadline
 from assistant.llm.types import Json
-from assistant.models import Event, Request, ReviewReason, Rules
+from assistant.models import Event, Job, Request, ReviewReason, Rules
 from assistant.tools import NotSent, OutcomeUnknown, Refusal, Tool
 from orders.actors import SYSTEM, Actor
 
@@ -36,6 +37,10 @@ WAIT_FOR_ANOTHER = timedelta(seconds=3)
 _NO_ANSWER = {
     "error": "no_answer",
     "message": "No answer was recorded. The server may have stopped meanwhile.",
+}
+_RESTORED = {
+    "error": "restored",
+    "message": "The shop was restored from a backup, and this may have been sent after that was made.",
 }
 _TRIAL = {"trial": True, "message": "Staff are trying the chat, so nothing was really sent."}
 
@@ -76,6 +81,22 @@ def escalate_unanswered() -> None:
             locked = lock_request(request)
             if unanswered.filter(pk=locked.pk).exists():
                 _leave_in_doubt(locked, _NO_ANSWER)
+
+
+def doubt_the_unsent() -> None:
+    """For a restore: what waited then has probably been sent since. A job logs it, as that needs the key."""
+    waiting = Job.objects.filter(kind=SEND_REQUEST)
+    doubts = [Job(kind=DOUBT_REQUEST, subject=job.subject, due_at=timezone.now()) for job in waiting]
+    Job.objects.bulk_create(doubts, ignore_conflicts=True)
+    waiting.delete()
+
+
+@jobs.job(DOUBT_REQUEST)
+@transaction.atomic
+def _doubt(request_id: str) -> None:
+    if request := _lock_if_unsent(request_id):
+        request.sent_at, request.times_sent = timezone.now(), request.times_sent + 1
+        _leave_in_doubt(request, _RESTORED)
 
 
 @transaction.atomic

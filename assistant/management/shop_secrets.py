@@ -66,6 +66,12 @@ def audit_key_fault() -> str:
         return f"{_missing(AUDIT_KEY, 'sealed the audit log')} {_IF_LOST}"
     place, path = place_of(AUDIT_KEY), secret_files.path_of(AUDIT_KEY, settings.DATA_DIR)
     hint = f" Unset the variable to try {path}." if place != str(path) and path.exists() else ""
+    if loss := keys.loss_of_our_key():
+        return (
+            f"{AUDIT_KEY}: the key in {place} sealed the audit log, but entry #{loss} declares it lost. "
+            f"If nobody ran `comptoir audit key-lost`, the log was tampered with. Otherwise use the key that "
+            f"replaced it, or if that is lost too, run that command with a new one.{hint}"
+        )
     return (
         f"{AUDIT_KEY}: the key in {place} is not the one that sealed the audit log. "
         f"Put the right one back, from a backup or your other settings.{hint} {_IF_LOST}"

@@ -11,7 +11,7 @@ from assistant import audit, limits, live
 from assistant.actions.access_tokens import revoke_token
 from assistant.actions.conversations import lock_conversation
 from assistant.actions.outbox import GATHER_MISSED, SEND
-from assistant.gate.requests import SEND_REQUEST
+from assistant.gate.requests import DOUBT_REQUEST, SEND_REQUEST
 from assistant.models import (
     ERASED,
     AccessToken,
@@ -90,6 +90,7 @@ def _delete_mails_and_jobs(holdings: Holdings) -> None:
         SEND: holdings.mails,
         GATHER_MISSED: holdings.conversations,
         SEND_REQUEST: holdings.requests,
+        DOUBT_REQUEST: holdings.requests,
     }
     for kind, rows in subjects.items():
         Job.objects.filter(among("subject", map(str, rows.values_list("pk", flat=True))), kind=kind).delete()

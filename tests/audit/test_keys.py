@@ -13,6 +13,7 @@ from assistant.audit.keys import is_our_key, remember_key
 from assistant.audit.losses import record_loss
 from assistant.audit.verdicts import examine
 from assistant.audit.verification import BrokenLog, verify
+from assistant.management.shop_secrets import audit_key_fault
 from assistant.models import AuditKey, Checkpoint, Entry, Event, Payload
 from orders.actors import SYSTEM
 from tests.support.environment import AUDIT_KEY
@@ -137,3 +138,14 @@ def test_a_loss_that_another_key_sealed_excuses_nothing(log, settings):
     assert is_our_key()
     with pytest.raises(BrokenLog, match=f"entry {log[1].pk}"):
         verify()
+
+
+def test_a_forged_loss_does_not_talk_the_operator_into_a_real_one(log, settings):
+    Entry.objects.filter(pk=log[1].pk).update(actor_kind="staff")
+    settings.AUDIT_KEY = "another"
+    record_loss()
+    settings.AUDIT_KEY = AUDIT_KEY
+
+    assert "the log was tampered with" in audit_key_fault()
+    with pytest.raises(CommandError, match="declares it lost"):
+        printed("key-lost", "--yes")

@@ -11,9 +11,13 @@ FIRST = ("assistant", "0001_initial")
 
 
 def test_a_backup_of_a_running_embedded_shop_restores(embedded, tmp_path):
-    del embedded.environment["COMPTOIR_AUDIT_KEY"]
-    assert "no embedded shop" in embedded.run("backup", tmp_path / "backup", check=False).stderr
-    embedded.load_invented_shop()
+    elsewhere = embedded.run(
+        "backup", tmp_path / "backup", check=False, COMPTOIR_DATA_DIR=str(tmp_path / "x")
+    )
+    assert "no embedded shop" in elsewhere.stderr
+    embedded.start_from_invented_shop()
+    key = embedded.environment.pop("COMPTOIR_AUDIT_KEY")
+    (tmp_path / "data" / "secrets" / "COMPTOIR_AUDIT_KEY").write_text(key)
     web = embedded.serve()
     chat = RemoteChat(web.url, "alex@example.com")
     before = chat.say("The vase in order 2042 is broken.")
@@ -44,6 +48,7 @@ def test_an_embedded_shop_is_restored_with_its_secrets_and_only_replaced_when_as
     assert (data / DATABASE).read_bytes().startswith(b"ruined")
     assert (data / "secrets" / "SECRET_KEY").read_text() == "another"
 
+    (data / "secrets" / "SECRET_KEY").unlink()
     assert "audit log verifies" in embedded.run("restore", backup, "--replace").stdout
     assert (data / "secrets" / "SECRET_KEY").read_text() == secret_key
     assert not list(data.glob("restoring-*"))

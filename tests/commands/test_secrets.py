@@ -71,11 +71,11 @@ def test_a_missing_secret_is_named_and_not_made_anew_if_the_shop_depends_on_it(e
     embedded.environment["SECRET_KEY"] = secret_key
 
     for name in ("COMPTOIR_AUDIT_KEY", "SECRET_KEY", "COMPTOIR_SHOP_SECRET"):
-        assert f"put {secrets / name} back" in refusal(embedded, "serve", **{name: ""})
+        assert f"put {secrets / name} back" in refusal(embedded, "migrate", **{name: ""})
         assert not list(secrets.iterdir())
 
     embedded.run("audit", "key-lost", "--yes", COMPTOIR_AUDIT_KEY="")
-    assert f"try {secrets / 'COMPTOIR_AUDIT_KEY'}" in refusal(embedded, "serve")
+    assert f"try {secrets / 'COMPTOIR_AUDIT_KEY'}" in refusal(embedded, "migrate")
 
 
 @pytest.mark.needs_postgresql

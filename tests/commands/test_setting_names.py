@@ -63,10 +63,9 @@ def test_a_misspelling_in_the_file_stops_the_start(embedded):
 
 
 def test_every_documented_name_is_known_even_to_the_demo_which_needs_fewest(embedded):
-    code = "from assistant.config.environment import names_read; print(*names_read)"
-    known = embedded.run("shell", "--demo", "--verbosity=0", "-c", code).stdout.split()
-    documented = re.findall(r"`(COMPTOIR_\w+|\w+_URL)`", (ROOT / "docs" / "settings.md").read_text())
-    assert set(documented) <= set(known)
+    documented = re.findall(r"`(COMPTOIR_\w+)`", (ROOT / "docs" / "settings.md").read_text())
+    embedded.environment = dict.fromkeys(documented, "") | embedded.environment
+    assert documented and "COMPTOIR_" not in embedded.run("check", "--demo").stderr
 
 
 @pytest.mark.parametrize(

@@ -105,6 +105,17 @@ def test_a_confirmed_write_is_under_way_until_its_job_has_run(chat, model, carri
     assert '{"ticket": "T-1"}' in read_by_model(Conversation.objects.get())
 
 
+def test_a_write_that_waited_in_a_backup_is_sent_only_if_staff_say_so(chat, model, carrier, decide):
+    chat.confirm(ask(chat, model))
+    gate.doubt_the_unsent()
+    run_jobs()
+
+    assert (carrier.calls, Request.objects.get().review["reasons"]) == ([], ["outcome_unknown"])
+    decide("approve")
+    run_jobs()
+    assert (carrier.calls, card(chat)["state"]) == ([ARGUMENTS], "completed")
+
+
 def test_a_typed_yes_confirms_it(chat, model, carrier):
     ask(chat, model)
     assert chat.say("oui")["requests"][0]["state"] == "under_way"

@@ -4,6 +4,7 @@ import shlex
 import subprocess
 
 import httpx
+import psycopg
 
 from tests.support.customers import RemoteChat
 from tests.support.environment import ROOT
@@ -12,10 +13,10 @@ from tests.support.scripted import call, say
 from tests.support.staff import RemoteStaff
 
 CAMILLE = "camille@example.com"
+OWN_TABLE = "CREATE TABLE orders_export (id serial); INSERT INTO orders_export DEFAULT VALUES"
 
 
 def live_a_little(product, model):
-    product.load_invented_shop()
     chat = RemoteChat(product.serve().url, CAMILLE)
     model.will(call("remember", note="Aime le bleu 🙂"), say("Noté."))
     chat.say("J'aime le bleu\t\\N 🙂")
@@ -50,6 +51,7 @@ def test_an_embedded_shop_moves_with_one_command(embedded, production, model):
         production.environment.pop(generated)
     production.environment |= model.environment
     production.use(production.postgresql.new_database())
+    embedded.load_invented_shop()
     chat, before = live_a_little(embedded, model)
 
     assert "Stop" in production.run("move_to_postgres", check=False).stderr
@@ -86,6 +88,7 @@ def rows_of(shop):
 
 
 def test_an_ordinary_role_restores_a_backup_whole_or_not_at_all(shop, model):
+    shop.start_from_invented_shop()
     chat, before = live_a_little(shop, model)
     backup = shop.folder / "backup"
 
@@ -94,11 +97,11 @@ def test_an_ordinary_role_restores_a_backup_whole_or_not_at_all(shop, model):
 
     for process in shop.processes:
         process.stop()
-    assert "does not hold COMPTOIR_AUDIT_KEY, SECRET_KEY" in shop.run("backup", backup).stdout
     saved = rows_of(shop)
-    web = shop.web()
-    assert "is running" in refusal("--replace")
-    web.stop()
+    shop.query(OWN_TABLE)
+    assert "does not hold COMPTOIR_AUDIT_KEY, SECRET_KEY" in shop.run("backup", backup).stdout
+    with psycopg.connect(shop.environment["DATABASE_URL"], application_name="comptoir"):
+        assert "is running" in refusal("--replace")
     new_ordinary_database(shop, has_pgvector=False)
     assert "CREATE EXTENSION vector" in refusal()
     assert rows_of(shop) == ({}, {})
@@ -119,7 +122,8 @@ def test_an_ordinary_role_restores_a_backup_whole_or_not_at_all(shop, model):
     assert shop.query("SELECT count(*) FROM pg_trigger WHERE tgname = 'append_only'") == [(4,)]
 
 
-def test_an_ordinary_role_loads_a_file_from_pg_dump_as_documented(shop):
+def test_an_ordinary_role_loads_a_file_from_pg_dump_as_documented(production):
+    shop = production
     dump = shop.folder / "comptoir.dump"
     pg_dump = [shop.postgresql.program("pg_dump"), "--format=custom", f"--file={dump}"]
     subprocess.run([*pg_dump, shop.environment["DATABASE_URL"]], check=True)

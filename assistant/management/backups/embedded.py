@@ -38,7 +38,7 @@ def is_occupied() -> bool:
         return True
 
 
-def restore(folder: Path, _contents: Manifest, check: Callable[[], None]) -> None:
+def restore(folder: Path, _contents: Manifest, finish: Callable[[], None]) -> None:
     """All is tried on a copy, inside the data folder so that it can be renamed into place."""
     if settings.DATA_DIR.is_relative_to(folder):
         raise CommandError(_("Name a backup, not the data folder."))
@@ -53,7 +53,8 @@ def restore(folder: Path, _contents: Manifest, check: Callable[[], None]) -> Non
         _check_database(new / _DATABASE)
         with _opened(new):
             call_command("migrate", verbosity=0, interactive=False)
-            check()
+            finish()
+        manifest.flush(new)  # The old shop is about to be deleted.
         old.mkdir()
         _swap(new, old)
 

@@ -1,6 +1,7 @@
 """What a backup says of itself, and whether this installation can take it."""
 
 import json
+import os
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
@@ -90,6 +91,12 @@ class Manifest:
                 "were; its secrets folder has any that were generated. To do without, add --other-keys."
             )
             raise CommandError(message % {"names": ", ".join(others)})
+
+
+def flush(folder: Path) -> None:
+    for path in filter(Path.is_file, folder.rglob("*")):
+        with path.open("rb+" if os.name == "nt" else "rb") as file:  # Windows flushes only what it may write.
+            os.fsync(file.fileno())
 
 
 def holds_a_shop() -> bool:

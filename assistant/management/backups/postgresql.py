@@ -11,8 +11,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from django.apps import apps
 from django.conf import settings
+from django.contrib.contenttypes.models import ContentType
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
@@ -20,10 +20,12 @@ from django.utils.translation import gettext as _
 from psycopg import sql
 
 from assistant import secret_files
+from assistant.audit.keys import rows_if_any
 from assistant.management.backups import manifest
 from assistant.management.backups.manifest import Manifest, Table
 
 _PIECE_BYTES = 2**20
+_TAKE_YOUR_TIME = "SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0"
 _COLUMNS = """
     SELECT column_name FROM information_schema.columns
     WHERE table_schema = current_schema() AND table_name = %s AND is_generated = 'NEVER'
@@ -31,7 +33,10 @@ _COLUMNS = """
 """
 _SEQUENCES = """
     SELECT sequencename, last_value FROM pg_sequences
-    WHERE schemaname = current_schema() AND last_value IS NOT NULL
+    JOIN pg_depend ON classid = 'pg_class'::regclass AND refclassid = classid
+        AND objid = to_regclass(quote_ident(sequencename))
+    JOIN pg_class owner ON owner.oid = refobjid
+    WHERE schemaname = current_schema() AND last_value IS NOT NULL AND owner.relname = ANY(%s)
 """
 
 is_occupied = manifest.holds_a_shop
@@ -41,7 +46,7 @@ def save(folder: Path, contents: Manifest) -> None:
     (folder / "tables").mkdir()
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-        cursor.execute("SET LOCAL statement_timeout = 0")
+        cursor.execute(_TAKE_YOUR_TIME)
         contents.migrations = cursor.execute("SELECT app, name FROM django_migrations").fetchall()
         for name in _our_tables():
             columns = [column for (column,) in cursor.execute(_COLUMNS, [name]).fetchall()]
@@ -50,21 +55,21 @@ def save(folder: Path, contents: Manifest) -> None:
                 file.writelines(rows)
             contents.tables[name] = Table(columns, _digest(path))
         # Not the highest id: the log may name a row that was deleted, whose id must not be given again.
-        contents.sequences = {name: last for name, last in cursor.execute(_SEQUENCES) if _is_ours(name)}
+        contents.sequences = dict(cursor.execute(_SEQUENCES, [list(contents.tables)]).fetchall())
     for name in secret_files.SETTINGS:
         if not secret_files.in_environment(name):
             (folder / "secrets").mkdir(mode=0o700, exist_ok=True)
             shutil.copy2(secret_files.path_of(name, settings.DATA_DIR), folder / "secrets")
 
 
-def restore(folder: Path, contents: Manifest, check: Callable[[], None]) -> None:
+def restore(folder: Path, contents: Manifest, finish: Callable[[], None]) -> None:
     manifest.check_migrations(contents.migrations)
     for name, table in contents.tables.items():
         path = _file_of(name, folder)
         if not path.is_file() or _digest(path) != table.sha256:
             raise manifest.damaged(path.name)
     with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("SET LOCAL statement_timeout = 0")
+        cursor.execute(_TAKE_YOUR_TIME)
         _add_pgvector(cursor)
         _make_empty_tables(cursor, contents)
         cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # Migrations leave some immediate.
@@ -78,7 +83,7 @@ def restore(folder: Path, contents: Manifest, check: Callable[[], None]) -> None
         cursor.execute(sql.SQL("ANALYZE {}").format(_names(list(contents.tables))).as_string())
         cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")  # A table with checks pending cannot be altered.
         call_command("migrate", verbosity=0, interactive=False)
-        check()
+        finish()
 
 
 def _add_pgvector(cursor: Any) -> None:
@@ -94,22 +99,21 @@ def _make_empty_tables(cursor: Any, contents: Manifest) -> None:
     if tables := _our_tables():  # Without CASCADE, so that nothing of the shop's own goes with them.
         cursor.execute(sql.SQL("DROP TABLE {}").format(_names(tables)).as_string())
     cursor.execute("DROP FUNCTION IF EXISTS comptoir_letters")
+    others = set(connection.introspection.table_names())
     executor = MigrationExecutor(connection)
     whole = executor.migration_plan(executor.loader.graph.leaf_nodes())
     plan = [step for step in whole if (step[0].app_label, step[0].name) in contents.migrations]
     executor.migrate(None, plan)
-    if set(tables := _our_tables()) != contents.tables.keys():
+    if set(connection.introspection.table_names()) - others != contents.tables.keys():
         raise manifest.damaged(manifest.NAME)
-    cursor.execute(sql.SQL("TRUNCATE {}").format(_names(tables)).as_string())
+    cursor.execute(sql.SQL("TRUNCATE {}").format(_names(list(contents.tables))).as_string())
 
 
 def _our_tables() -> list[str]:
-    """By their names, since the database may be another release's."""
-    return sorted(filter(_is_ours, connection.introspection.table_names()))
-
-
-def _is_ours(name: str) -> bool:
-    return name.startswith(("django_", *(f"{app.label}_" for app in apps.get_app_configs() if app.models)))
+    """Not by a prefix, which a shop's own table may share. Content types name another release's."""
+    ours = {f"{kind.app_label}_{kind.model}" for kind in rows_if_any(ContentType)}
+    ours |= {"django_migrations", *connection.introspection.django_table_names()}
+    return sorted(ours.intersection(connection.introspection.table_names()))
 
 
 def _copying(cursor: Any, table: str, columns: list[str], direction: str) -> Any:

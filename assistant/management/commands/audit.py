@@ -94,6 +94,8 @@ class Command(BaseCommand):
     def _declare_key_lost(self, *, is_confirmed: bool) -> None:
         if keys.is_our_key():
             raise CommandError(_("The audit key is not lost: it is the log's own. Nothing was changed."))
+        if keys.loss_of_our_key():
+            raise CommandError(shop_secrets.audit_key_fault())
         cost = _(
             "Under a new key, nothing proves that the entries so far were not changed, and every "
             "verification says so. Imports no longer recognise the addresses of customers erased so far."

@@ -1,4 +1,3 @@
-import os
 import secrets
 import shutil
 import sqlite3
@@ -15,7 +14,7 @@ from django.utils.translation import gettext as _
 from assistant import secret_files
 from assistant.management import shop_secrets
 from assistant.management.backups import embedded, postgresql
-from assistant.management.backups.manifest import Manifest, holds_a_shop
+from assistant.management.backups.manifest import Manifest, flush, holds_a_shop
 
 
 class Command(BaseCommand):
@@ -57,9 +56,7 @@ def _save(folder: Path) -> None:
     contents = Manifest.now()
     (postgresql if settings.DATABASE_URL else embedded).save(folder, contents)
     contents.write(folder)
-    for path in filter(Path.is_file, folder.rglob("*")):
-        with path.open("rb+" if os.name == "nt" else "rb") as file:  # Windows flushes only what it may write.
-            os.fsync(file.fileno())
+    flush(folder)
 
 
 def _holds(folder: Path, name: str) -> bool:

@@ -9,6 +9,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError, connection
 from django.utils.translation import gettext as _
 
+from assistant import gate
 from assistant.audit import losses
 from assistant.audit.verification import BrokenLog, verify
 from assistant.management import shop_secrets
@@ -56,4 +57,11 @@ def _restore(folder: Path, *, replace: bool, other_keys: bool) -> None:
             _("There is a shop here already. To delete it and restore the backup, add --replace.")
         )
     refuse_while_running()
-    target.restore(folder, contents, (lambda: None) if other_keys else contents.check_secrets)
+
+    def finish() -> None:
+        """On the restored database, before it takes the shop's place."""
+        if not other_keys:
+            contents.check_secrets()
+        gate.doubt_the_unsent()
+
+    target.restore(folder, contents, finish)
