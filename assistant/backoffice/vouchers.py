@@ -147,17 +147,19 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
         receiving = Guard(request, subject, _units_form, is_sent=step == "receive")
         guard = Guard(request, subject, is_sent=step != "receive")
         cancellation = CancellationForm(request.POST if step == "cancel" else None)
+        is_paid_elsewhere = "is_paid_elsewhere" in (request.POST or request.GET)
         if request.method == "POST":
             require(request, "orders.settle_voucher")
+            tick = ["is_paid_elsewhere"] if is_paid_elsewhere else []  # It must outlive a redirect.
             sent = receiving if step == "receive" else guard
             try:
                 if not cancellation.errors and _submit(request, sent, cancellation):
                     return redirect(request.path)
             except settling.OrderNotChecked:
-                return redirect(f"{request.path}?unchecked")
+                return redirect(f"{request.path}?{'&'.join(['unchecked', *tick])}")
             except VoucherConflict as error:
                 messages.warning(request, str(error))
-                return redirect(request.path)
+                return redirect("?".join([request.path, *tick]))
             voucher = guard.row = receiving.row = sent.row
         is_settling = voucher.state == Voucher.State.SETTLING
         return self.page(
@@ -171,6 +173,7 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
             due=due_on(voucher) if voucher.can_be_settled else None,
             has_automatic_credit=can_create_credit(voucher),
             is_unchecked="unchecked" in request.GET,
+            is_paid_elsewhere=is_paid_elsewhere,
             credit_job=jobs.find(CREDIT_JOB, voucher.pk) if is_settling else None,
             remainders=[
                 (each, jobs.find(REMAINDER_JOB, each.pk))

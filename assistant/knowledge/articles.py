@@ -1,5 +1,6 @@
 """All writes to articles. Each earlier text stays in the audit trail."""
 
+import json
 import re
 import unicodedata
 from dataclasses import asdict, dataclass
@@ -16,7 +17,7 @@ from assistant.knowledge import limits, vectors
 from assistant.knowledge.indexing import index_article
 from assistant.knowledge.stamps import HELP_CHAIN
 from assistant.llm.unicode import well_formed
-from assistant.models import Article, Event
+from assistant.models import Article, Entry, Event
 from orders.actors import Actor
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff\u00ad\u200b]")
@@ -27,7 +28,7 @@ class BadArticle(Exception):
 
 
 class Kept(Exception):
-    """An import would have replaced a text that is not its own. The message says which."""
+    """An import would have undone what staff, or another file, did. The message says which."""
 
 
 class Change(StrEnum):
@@ -83,11 +84,19 @@ def import_article(
     stored = article.title, article.body, article.is_published
     is_same = stored == (document.title, document.body, is_published)
     if not (is_same or origin.may_replace):
+        if not article.pk and _was_deleted(document):
+            raise Kept(
+                _("“%(title)s” was deleted in the admin, so it stays out.") % {"title": document.title}
+            )
         if article.is_edited:
             raise Kept(_("“%(title)s” was edited in the admin, so it is kept.") % {"title": article.title})
         if article.file_ending not in ("", origin.file_ending) and not origin.states_id:
             message = _("“%(title)s” came from a %(ending)s file with the same id, so it is kept.")
             raise Kept(message % {"title": article.title, "ending": article.file_ending})
+        # Earlier versions noted no ending. Plain text has no links or headings, so it may be a poorer copy.
+        if article.pk and not article.file_ending and origin.file_ending == ".txt":
+            message = _("“%(title)s” may have come from another kind of file, so it is kept.")
+            raise Kept(message % {"title": article.title})
     article.is_named_by_title = False  # The next import must find it by this id.
     change = _save(article, document, is_published=is_published, actor=actor)
     Article.objects.filter(pk=article.pk).update(is_edited=False, file_ending=origin.file_ending)
@@ -140,6 +149,16 @@ def _record(article: Article, event: Event, actor: Actor) -> None:
     data = {"article": article.pk, "published": article.is_published}
     content = {"text": article.title, "id": article.key, "language": article.language, "body": article.body}
     audit.record(HELP_CHAIN, event, actor=actor, data=data, content=content)
+
+
+def _was_deleted(document: Document) -> bool:
+    """The id is in the payload, which is stored as text."""
+    deletions = Entry.objects.filter(chain=HELP_CHAIN, event=Event.ARTICLE_DELETED)
+    named = deletions.filter(payload__text__contains=json.dumps(document.key, ensure_ascii=False))
+    contents = (each.content for each in named.select_related("payload"))
+    return any(
+        (each.get("id"), each.get("language")) == (document.key, document.language) for each in contents
+    )
 
 
 def _is_renamed(article: Article, title: str) -> bool:

@@ -234,3 +234,19 @@ def test_cancelling_is_refused_once_a_colleague_has_received_the_parcel(chat, mo
     assert Voucher.objects.values_list("state", "lines__received_quantity").get() == ("received", 1)
     old.in_answer(refused, "[value=cancel]").send(step="cancel")
     assert Voucher.objects.values_list("state", "cancel_reason").get() == ("cancelled", "Nothing came.")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_tick_for_a_payment_outside_the_shop_outlives_a_refusal(chat, model, ann, bob):
+    add_order("1", (2, 40_00))
+    chat.claim(model, "1", {1: 2})
+    page = f"/admin/orders/voucher/{Voucher.objects.get().pk}/change/"
+    open_form(bob, page, "[value=receive]").send(step="receive", line_1=1)
+    old = open_form(ann, page, "[value=settle]")
+    open_form(bob, page, "[value=receive]").send(step="receive", line_1=2)
+
+    refused = old.in_answer(old.send(step="settle", is_paid_elsewhere="on"), "[value=settle]")
+    other_amount = refused.send(step="settle", seen_cents=1)
+    open_form(ann, other_amount.url, "[value=settle]").send(step="settle")
+    assert Voucher.objects.values_list("state", "paid_elsewhere_cents").get() == ("settled", 80_00)
+    assert "Paid outside the shop" in ann.get(page).text

@@ -78,6 +78,25 @@ def test_a_file_of_another_kind_does_not_take_an_articles_place(run):
     assert body() == "Nous livrons en un jour."
 
 
+def test_plain_text_does_not_take_the_place_of_an_article_from_before_the_upgrade(run):
+    run("livraison.md", "Nous livrons en un jour.")
+    Article.objects.update(file_ending="")
+    assert "may have come from" in run("livraison.txt", "Nous livrons en un mois.")
+    assert body() == "Nous livrons en un jour."
+    run("livraison.md", "Nous livrons en un an.")
+    assert body() == "Nous livrons en un an."
+
+
+def test_a_deleted_article_stays_out_until_it_is_asked_for(run, ann):
+    run("délais.md", "Nous livrons en un jour.")
+    open_form(ann, f"{LIST}{Article.objects.get().pk}/delete/").send()
+    assert "was deleted in the admin" in run("délais.md", "Nous livrons en un mois.")
+    assert not Article.objects.exists()
+    run("délais.md", "Nous livrons en un mois.", "--replace-all")
+    assert run("délais.md", "Nous livrons en un an.") == ""
+    assert body() == "Nous livrons en un an."
+
+
 def test_the_upgrade_tells_an_edit_from_an_upload(ann):
     for name in ("edited", "uploaded", "overwritten"):
         upload(ann, f"{name}.md", "Nous livrons en un jour.")

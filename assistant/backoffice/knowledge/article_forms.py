@@ -69,7 +69,7 @@ class HelpFilesForm(forms.Form):
         label=_("Replace the articles"),
         label_suffix="",
         required=False,
-        help_text=_("Even those that were edited here, or came from another kind of file."),
+        help_text=_("Even those that were edited or deleted here, or came from another kind of file."),
     )
 
 

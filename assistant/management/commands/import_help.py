@@ -23,12 +23,13 @@ class Command(BaseCommand):
             action="append",
             default=[],
             metavar="ID",
-            help="take this article from its file, even if it was edited in the admin; may be repeated",
+            help="take this article from its file, even if it was edited or deleted; may be repeated",
         )
+        parser.add_argument("--replace-all", action="store_true", help="do so for every article")
         parser.add_argument("--json", action="store_true", dest="as_json", help="print one JSON value")
 
     def handle(self, *args: Any, paths: list[Path], as_json: bool, **options: Any) -> None:
-        importer = Importer(actor=SYSTEM, replaces=options["replace"])
+        importer = Importer(actor=SYSTEM, replaces=options["replace"], replaces_all=options["replace_all"])
         for path in paths:
             importer.add_path(path)
         report = importer.report

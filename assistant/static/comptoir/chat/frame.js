@@ -95,6 +95,7 @@ document.addEventListener("click", async (click) => {
 
 document.addEventListener("submit", (event) => {
   if (event.defaultPrevented) return; // The page's own script, or htmx, has it.
+  if (event.target.method === "dialog") return; // A card's form, which goes nowhere until htmx has loaded.
   event.preventDefault();
   load(event.target.getAttribute("action"), { method: "POST", body: new URLSearchParams(new FormData(event.target, event.submitter)) });
 });
