@@ -37,7 +37,9 @@ def change(request: HttpRequest, customer: Customer, note_id: int) -> HttpRespon
     except notes.NoteNotFound:
         if not notes.was_theirs(customer, note_id):
             raise Http404 from None
-        return _done("deleted")  # A second tap, or a page that was opened earlier.
+        if is_deletion:  # A second tap, or a page that was opened earlier.
+            return _done("deleted")
+        return _render(request, customer, {"done": "deleted", "unsaved": typed}, status=409)
     except (InvalidText, notes.SensitiveNote) as fault:
         refusal = _("A note cannot hold a card number, bank details, a password or a medical condition.")
         error = refusal if isinstance(fault, notes.SensitiveNote) else fault

@@ -379,3 +379,4 @@ def test_a_second_tap_on_delete_is_harmless_and_tells_nobody_else_of_the_note(ch
     taps = [owner.post(f"/chat/notes/{note}/", {"delete": ""}).get("Location") for _tap in range(2)]
     assert taps == ["/chat/notes/?done=deleted"] * 2
     assert {other.post(f"/chat/notes/{each}/", {"delete": ""}).status_code for each in (note, 999)} == {404}
+    assert "Prefers letters." in owner.post(f"/chat/notes/{note}/", {"text": "Prefers letters."}).text
