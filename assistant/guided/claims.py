@@ -38,10 +38,15 @@ class Claim:
             return
         if asked == "ask_picker":
             # Ticks that were not read back need more than an "OK", which may only mean "I'll look".
-            ticks = self.items or ({} if said.is_only("acknowledgement") else self.shown_ticks())
+            is_an_okay = said.is_only("acknowledgement") and not said.has("affirmation")
+            ticks = self.items or ({} if is_an_okay else self.shown_ticks())
             if ticks and said.is_only("agreement"):
                 self.items = ticks
                 return
+            lacks_a_reason = self.ticks and not any(item.reason for item in self.shown_ticks().values())
+            if lacks_a_reason and said.reason and not counts_in(said.words) and not self.items:
+                is_of_the_ticks = self.goods.named_in(said) in (set(), self.ticks.keys())
+                self.items = self.shown_ticks() if is_of_the_ticks else {}
             said = self.goods.without_descriptions(said)
         try:
             tells_of_goods = said.reason or self.goods.named_in(said) or counts_in(said.words)

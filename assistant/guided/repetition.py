@@ -30,7 +30,7 @@ TRIMMINGS = (
         "person_button",
     ),
     *("not_understood", "off_topic", "tell_me_more", "not_sure", "still_lost", "not_followed"),
-    *("which_items", "only_the_reason"),
+    *("which_items", "as_ticked", "only_the_reason"),
 )
 ADMISSIONS = ("nothing_more", "nothing_new", "still_failing", "same_page", "not_followed", "cannot_follow_up")
 # These pass on a wish that only staff can meet. Made twice in a row, it goes to them.

@@ -9,7 +9,7 @@ from assistant.guided.readings import is_plain
 from assistant.guided.remedies import wished_remedy
 from assistant.guided.titles import Titles
 from assistant.guided.transcript import Transcript
-from assistant.guided.utterance import Utterance
+from assistant.guided.utterance import Utterance, heard
 from assistant.llm.types import Json
 
 COURTESY_WORDS = 3
@@ -21,7 +21,7 @@ def is_leaving(said: Utterance, transcript: Transcript) -> bool:
     last = max((each.start for each in said.clauses if _gives_up(each.text)), default=None)
     if last is None or said.asks_for_a_person or said.has("the_rest") or said.has("one_more"):
         return False
-    if names_part_of_the_cards(said, transcript) or _keeps_some(said, transcript):
+    if names_part_of_the_cards(said, transcript) or _leaves_some(said, transcript):
         return False
     goods = {lexicon.meanings(word) for word in said.words if lexicon.is_good(word)}
     for clause in said.clauses:
@@ -38,8 +38,13 @@ def is_leaving(said: Utterance, transcript: Transcript) -> bool:
     return len(goods) <= 1 and not said.has("asks_where") and not said.has("wants_to_know")
 
 
-def _keeps_some(said: Utterance, transcript: Transcript) -> bool:
-    """As in "I'll keep one", of the two on the card."""
+def _leaves_some(said: Utterance, transcript: Transcript) -> bool:
+    """As in "I'll keep one", of the two on the card, or "never mind the pot, just the shears"."""
+    narrowing = (each for each in said.clauses if lexicon.cue("only").match(each.text))
+    if said.has("gives_up") and any(
+        _named(heard(each.text), transcript) & _on_cards(transcript) for each in narrowing
+    ):
+        return True
     units = sum(item["quantity"] for card in transcript.open_proposals() for item in card.get("items", []))
     kept = (each.text.split() for each in said.clauses if lexicon.has("keeps", each.text))
     counts = (
@@ -76,7 +81,7 @@ def corrects_a_card(said: Utterance, transcript: Transcript) -> bool:
     """As in "sorry, I meant the mirror", however long ago the card was shown."""
     is_marked = said.has("second_thought") or said.has("spares") or said.has("strikes_out")
     is_settled = is_solved(said, transcript.open_proposals()) or said.has("gives_up") or said.has("no_return")
-    if (is_settled and names_part_of_the_cards(said, transcript)) or _keeps_some(said, transcript):
+    if (is_settled and names_part_of_the_cards(said, transcript)) or _leaves_some(said, transcript):
         return True
     is_about_more = said.is_a_question or said.has("remedy") or said.has("about_cancelling")
     if not is_marked or is_about_more or said.has("asks_to_know") or not transcript.open_proposals():

@@ -196,7 +196,8 @@ def _returns_all_but(said: Utterance) -> bool:
 
 
 def _spares(clause: Clause) -> bool:
-    return clause.stance is Stance.EXCLUDED or (lexicon.has("spares", clause.text) and not clause.reason)
+    is_dropped = lexicon.has("spares", clause.text) or lexicon.has("gives_up", clause.text)
+    return clause.stance is Stance.EXCLUDED or (is_dropped and not clause.reason)
 
 
 def _denies_a_reason(clause: Clause) -> bool:

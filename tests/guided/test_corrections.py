@@ -3,7 +3,7 @@
 import pytest
 
 from tests.guided.shop import Chat, order
-from tests.guided.test_messy_returns import MODE, THE, cards
+from tests.guided.test_messy_returns import HOME, MODE, THE, cards
 from tests.guided.test_unclear_corrections import ticks
 
 
@@ -111,3 +111,36 @@ def test_a_remedy_for_one_card_survives_the_dropping_of_another():
 
 def test_smoke_is_warned_of_whatever_follows_the_word():
     assert "For your safety" in Chat().say("desk lamp started smoking this morning").text
+
+
+def test_a_defect_and_damage_each_get_their_card():
+    chat, _ = corrected(THE, "la théière fuit et la carafe est arrivée cassée")
+    assert cards(chat) == [({1: 1}, "defective"), ({4: 1}, "damaged")]
+
+
+def test_the_reason_completes_ticks_that_lacked_only_that():
+    wish = "je veux tout retourner sauf la carafe, finalement j'en ai pas l'utilité"
+    chat, reply = corrected(THE, wish)
+    assert "Quel est le motif" in reply.text
+    chat.say("j'ai changé d'avis")
+    assert cards(chat) == [({1: 1, 2: 6, 3: 1}, "changed_mind")]
+
+
+@pytest.mark.parametrize("answer", ["yes thats right", "yep that's it"])
+def test_ticks_are_approved_in_everyday_words(answer):
+    chat, _ = corrected(HOME, "the kettle leaks, had it less than 2 months", answer)
+    assert cards(chat) == [({3: 1}, "defective")]
+
+
+def test_a_cancelled_plan_cancels_no_order():
+    chat, reply = corrected(THE, "notre rando est annulée, je veux tout renvoyer de la 2735 sauf la carafe")
+    assert "handoff" not in chat.called
+    assert "motif" in reply.text
+
+
+def test_dropping_one_claim_and_naming_the_other_does_not_drop_both():
+    garden = (order("4176", ("Clay Pot", 1), ("Pruning Shears", 1)),)
+    claim = "the pot is chipped and the shears are missing"
+    chat, reply = corrected(garden, claim, "dont bother about the pot its only tiny, just the shears")
+    assert not chat.open_cards
+    assert ticks(reply) == ({2: 1}, "missing")

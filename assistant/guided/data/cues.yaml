@@ -439,7 +439,7 @@ declines_offer:
   - non|no|not now|pas maintenant|later|plus tard|(?:s|is) (?:fine|ok|okay|alright)|i m (?:fine|good|ok)|ca ira|ca va aller|c est bon|pas (?:besoin|la peine)|no need|(?:ll|will) wait|(?:vais attendre|attendrai)
 agreement:
   - oui|yes|ok|okay|d accord|dac|entendu|volontiers|je confirme|confirme[rz]?|confirm|sure|go ahead|allez y
-  - vas y|bien sur|je veux bien|c est ca|ca marche|alright|of course|please do|sounds good|correct|exactement
+  - vas y|bien sur|je veux bien|c est ca|ca marche|alright|of course|please do|sounds good|correct|exactement|(?:that is|that s|thats) (?:right|it|correct)|yep|yeah
 refusal:
   - non|no|pas maintenant|not now|annule[rz]?|cancel
 never_mind:

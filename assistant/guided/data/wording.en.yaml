@@ -109,6 +109,7 @@ no_orders: I can't find any orders in your account. If you ordered with another 
 
 ask_item: Which item is this about?
 which_items: To be sure I get it right, which items and how many?
+as_ticked: "So far I have {items}. If that isn't it, which items and how many?"
 only_the_reason: It only remains to say why. What is the reason?
 ask_picker: Check and complete the ticks and the reason below, then press “See the amount”. Or write just the items and their number.
 as_corrected: "As I understand it, that now makes: {items}."

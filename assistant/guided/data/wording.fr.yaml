@@ -112,6 +112,7 @@ no_orders: Je ne trouve aucune commande dans votre compte. Si vous avez command�
 
 ask_item: De quel article s'agit-il ?
 which_items: Pour ne pas me tromper, quels articles, et combien ?
+as_ticked: "Pour l'instant, j'ai retenu {items}. Si ce n'est pas cela, quels articles, et combien ?"
 only_the_reason: Il ne reste qu'à dire pourquoi. Quel est le motif ?
 ask_picker: Je vous laisse vérifier et compléter les cases et le motif ci-dessous, puis appuyer sur « Voir le montant ». Ou écrivez seulement les articles et leur nombre.
 as_corrected: "Si je comprends bien, cela fait maintenant : {items}."

@@ -53,6 +53,8 @@ def cancel_order(turn: Turn) -> Answer:
         return _hand_off(turn, turn.say("staff_cancel_unknown"), first=turn.say("not_cancelled_yet"))
     if order["status"] == "cancelled":
         return Answer(_facts(turn, order))
+    if order["status"] == "delivered" and turn.topic.said.has("give_back"):
+        return start_return(turn)  # What was cancelled may be their holiday.
     if order["status"] != "pending" and not is_explicit:  # A handoff cannot be taken back.
         if order["status"] == "delivered" and any(
             move.said.reason == "changed_mind" for move in turn.topic.moves

@@ -236,21 +236,26 @@ def _ask_with_picker(turn: Turn, order: Json, claim: Claim) -> Answer:
     known = {"order_number": order["order_number"], "reason": first.reason, "fit": first.fit, "items": items}
     picker = {key: value for key, value in known.items() if value}
     answer = Answer(turn.say("ask_picker"), (turn.say("button_no_return"),), picker)
-    lead = "only_the_reason" if ticks and not first.reason else "which_items"
-    return answer.after(turn.say("one_reason_each") if len(ticks) < len(claim.ticks) else "", turn.say(lead))
+    if ticks and first.reason:
+        lead = turn.say("as_ticked", items=_in_words(turn, claim, items))
+    else:
+        lead = turn.say("only_the_reason" if ticks else "which_items")
+    return answer.after(turn.say("one_reason_each") if len(ticks) < len(claim.ticks) else "", lead)
 
 
 def _check_correction(turn: Turn, claim: Claim, calls: list[Json]) -> Answer:
-    """In words too, for a customer who cannot see the picker."""
     picker = {key: value for key, value in calls[0].items() if key != "comment"}
-    goods = [
-        f"{item['quantity']}{NO_BREAK}× {claim.lines[item['line']]['title']}"
-        for call in calls
-        for item in call["items"]
-    ]
-    understood = turn.say("as_corrected", items=turn.say.listing(goods))
+    items = [item for call in calls for item in call["items"]]
+    understood = turn.say("as_corrected", items=_in_words(turn, claim, items))
     answer = Answer(turn.say("ask_picker"), (turn.say("button_no_return"),), picker)
     return answer.after(understood, turn.say("one_reason_each") if calls[1:] else "")
+
+
+def _in_words(turn: Turn, claim: Claim, items: list[Json]) -> str:
+    """For a customer who cannot see the picker."""
+    return turn.say.listing(
+        [f"{each['quantity']}{NO_BREAK}× {claim.lines[each['line']]['title']}" for each in items]
+    )
 
 
 def _ask_quantity(turn: Turn, claim: Claim, number: int) -> Answer:
@@ -263,12 +268,10 @@ def _ask_quantity(turn: Turn, claim: Claim, number: int) -> Answer:
 
 def _calls(turn: Turn, order: Json, claim: Claim) -> list[Json]:
     """A request has one reason, so "the vase is broken and a glass is missing" makes two."""
-    reasons = {number: claim.reason_for(number) for number in sorted(claim.items)}
     items: dict[tuple[str | None, str | None], list[Json]] = defaultdict(list)
-    for number, reason in reasons.items():
-        if reason == "defective" and "damaged" in reasons.values():
-            reason = "damaged"  # Too alike to be worth two cards.
-        items[reason, claim.fit_for(number)].append({"line": number, "quantity": claim.quantity(number)})
+    for number in sorted(claim.items):
+        item = {"line": number, "quantity": claim.quantity(number)}
+        items[claim.reason_for(number), claim.fit_for(number)].append(item)
     own_words = "\n".join(move.exchange.text for move in turn.topic.moves if not move.is_pick)
     comment = {"comment": clip(own_words, MAX_COMMENT)} if own_words else {}
     return [
