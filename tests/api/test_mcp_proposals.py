@@ -15,6 +15,7 @@ from orders.models import Voucher
 from tests.support.clock import later
 from tests.support.customers import Chat
 from tests.support.jobs import run_jobs
+from tests.support.links import open_link
 from tests.support.mcp_door import TokenClient
 from tests.support.scripted import say, voucher_arguments
 from tests.support.shop import EMAIL, add_order
@@ -65,7 +66,7 @@ def test_the_mail_alone_has_the_link_that_leads_to_the_card(agent, mailbox, sett
     [text] = mailbox.texts
     assert "10.00" in text
     browser = Client()
-    page = browser.get(re.search(r"http://\S+", text)[0], follow=True).text
+    page = open_link(browser, re.search(r"http://\S+", text)[0], follow=True).text
     browser.post(re.search(r'hx-post="([^"]*confirm[^"]*)"', page)[1], {"remedy": "replacement"})
     assert (Voucher.objects.get().amount_cents, Voucher.objects.get().remedy) == (1_000, "replacement")
     assert client.call("lookup_order", customer_email=EMAIL, order_number="1")["returns"][0]["voucher_code"]

@@ -101,7 +101,8 @@ class Command(BaseCommand):
             "verification says so. Imports no longer recognise the addresses of customers erased so far."
         )
         if not is_confirmed:
-            raise CommandError(f"{cost} {_('This cannot be undone. If no backup has the key, add --yes.')}")
+            warning = _("This cannot be undone. If no backup has the key, add --yes.")
+            raise CommandError(f"{cost} {warning}")
         refuse_while_running()  # They would go on sealing with the lost key.
         call_command("migrate", verbosity=0, interactive=False)  # By itself, it refuses without the key.
         shop_secrets.make_if_missing(AUDIT_KEY)
