@@ -27,11 +27,14 @@ def test_link_from_the_shop_and_widget_put_the_token_in_no_address(product, site
 
     page.goto(site.url)
     page.get_by_role("link", name="Old").click()
+    # Playwright's look at a page counts as a tap, after which Chromium keeps that page in the history.
+    page.wait_for_url("**/chat/enter/")
     expect(page.locator("main")).to_contain_text("expired")
     assert history() == [f"{site.url}/", f"{site.comptoir}/chat/enter/"]
 
     page.go_back()
     page.get_by_role("link", name="Help").click()
+    page.wait_for_url(lambda url: "/chat/" in url and "/sign-in/" not in url)
     expect(page.locator("#menu")).to_contain_text("Alex")
     assert history() == [f"{site.url}/", page.url] and "#" not in page.url
 
