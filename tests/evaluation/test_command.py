@@ -38,6 +38,7 @@ def everything_stored():
     return [list(table.objects.values()) for table in apps.get_models()], metrics.totals()
 
 
+@pytest.mark.slow_so_only_on("sqlite")
 def test_runs_take_the_shops_wording_and_touch_neither_the_shop_nor_each_other(
     evaluate, model, listener, monkeypatch, tmp_path
 ):
@@ -61,6 +62,7 @@ def test_runs_take_the_shops_wording_and_touch_neither_the_shop_nor_each_other(
         listener.accept()
 
 
+@pytest.mark.slow_so_only_on("sqlite")
 def test_the_fallback_model_does_not_stand_in(evaluate, model, monkeypatch):
     monkeypatch.setenv("COMPTOIR_FALLBACK_MODEL", "guided")
     model.otherwise = lambda body: HttpError(401)

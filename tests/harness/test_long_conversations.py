@@ -196,6 +196,7 @@ def test_a_summary_keeps_the_question_that_is_being_answered(chat, model, settin
     assert "The vase or the lamp?" in model.last_messages[1]["content"]
 
 
+@pytest.mark.slow_so_only_on("sqlite")
 def test_a_request_that_is_settled_after_its_summary_is_told_as_settled(chat, model, agent):
     add_order("1", 240_00)
     chat.claim(model, "1")

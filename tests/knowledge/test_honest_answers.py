@@ -46,6 +46,7 @@ def listed():
 
 
 @pytest.mark.parametrize("has_vectors", [False, True])
+@pytest.mark.slow_so_only_on("sqlite")
 def test_only_the_section_that_holds_what_was_asked_is_a_good_match(transactional_db, request, has_vectors):
     if has_vectors:
         request.getfixturevalue("local_embedder")

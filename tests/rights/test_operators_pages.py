@@ -42,6 +42,7 @@ def read_everything(desk):
     return [(page, answer.getvalue().decode()) for page, answer in answers]
 
 
+@pytest.mark.slow_so_only_on("sqlite")
 def test_they_keep_and_show_nothing_of_an_erased_customer(administrator, model, signed_in):
     person, desk = Person("zqgone").live(model, administrator, 100), signed_in(administrator)
     bring_up_to_date()

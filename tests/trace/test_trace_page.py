@@ -1,6 +1,7 @@
 import uuid
 
 import lxml.html
+import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
@@ -148,6 +149,7 @@ def test_a_bar_keeps_the_budget_of_its_day_and_earlier_releases_get_the_same_bar
     assert "of 20,000 tokens (today's budget" in words(read(operator, chat))
 
 
+@pytest.mark.slow_so_only_on("sqlite")
 def test_a_long_conversation_is_paged_at_a_fixed_cost(chat, operator, settings, monkeypatch):
     settings.CONTEXT_TOKENS = 4000
     for _turn in range(22):
