@@ -11,10 +11,10 @@ from django.test import Client, TransactionTestCase
 from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 
-from assistant import embedders
 from assistant.config import environment
-from assistant.embedding import EmbedderUnavailable
 from assistant.harness import retries
+from assistant.knowledge import embedders
+from assistant.language.embedding import EmbedderUnavailable
 from tests.support.customers import Chat, token
 from tests.support.databases import databases_for
 from tests.support.embeddings import ScriptedEmbedder

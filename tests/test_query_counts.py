@@ -13,25 +13,25 @@ from django.urls import reverse
 from django.utils import timezone
 
 from assistant import gate
-from assistant.actions import presence
-from assistant.actions.access_tokens import make_token
-from assistant.actions.connections import add_connection
-from assistant.actions.examples import save_example
-from assistant.actions.handover import hand_off, leave_note, take_over
-from assistant.actions.rules import change_rules
-from assistant.actions.saved_replies import save_reply
-from assistant.actions.skills import add_skill
-from assistant.actions.withdrawals import state_withdrawal
+from assistant.backoffice import presence
+from assistant.conversations.handover import hand_off, leave_note, take_over
+from assistant.conversations.saved_replies import save_reply
+from assistant.conversations.withdrawals import state_withdrawal
+from assistant.customers.identity.access_tokens import make_token
 from assistant.dashboard.rollups import bring_up_to_date
 from assistant.demo import shop as demo
-from assistant.memory.notes import save_note
+from assistant.gate.rules import change_rules
+from assistant.harness.runtime.turns import run_due_turn
+from assistant.integrations.shop.connections import add_connection
+from assistant.integrations.tool_servers.actions import add_server
+from assistant.integrations.tool_servers.definitions import ListedTool
+from assistant.integrations.tool_servers.listings import save_listing
+from assistant.integrations.uploads import actions as uploads
+from assistant.knowledge.examples import save_example
+from assistant.knowledge.memory.notes import save_note
+from assistant.knowledge.skills.actions import add_skill
+from assistant.knowledge.skills.library import current_library
 from assistant.models import Conversation, Handover, Request, SavedReply, Upload
-from assistant.runtime.turns import run_due_turn
-from assistant.skills.library import current_library
-from assistant.tool_servers.actions import add_server
-from assistant.tool_servers.definitions import ListedTool
-from assistant.tool_servers.listings import save_listing
-from assistant.uploads import actions as uploads
 from orders.actors import SYSTEM, Actor
 from tests.support.customers import Chat
 from tests.support.environment import ON_POSTGRESQL
@@ -55,7 +55,7 @@ LISTS = {
     "/admin/assistant/entry/": 21,
     "/admin/assistant/example/": 10,
     "/admin/assistant/gap/": 11,
-    "/admin/assistant/mail/": 15,
+    "/admin/assistant/customers/mail/": 15,
     "/admin/assistant/request/": 16,
     "/admin/assistant/request/?state=all": 16,
     "/admin/assistant/request/?q=word": 18,
@@ -81,7 +81,7 @@ LISTS = {
 PAGES = {
     "/admin/": 21,
     "/admin/assistant/dashboard/": 16,
-    "/admin/assistant/hours/": 11,
+    "/admin/assistant/plumbing/hours/": 11,
     "/admin/assistant/retention/": 11,
     "/admin/assistant/rules/": 11,
     "/admin/assistant/spending/": 15,

@@ -2,10 +2,10 @@
 
 from django.http import FileResponse
 
-from assistant import limits
 from assistant.api.routes import SignedRequest, a_file, answers, api
-from assistant.rights.export import Export
-from assistant.rights.holdings import Holdings
+from assistant.customers.rights.export import Export
+from assistant.customers.rights.holdings import Holdings
+from assistant.plumbing import limits
 
 
 @api.get("/export", response=answers(200, None, 404, 429), openapi_extra=a_file("application/json"))

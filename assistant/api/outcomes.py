@@ -7,9 +7,9 @@ from ninja import Field, Schema
 from ninja.errors import HttpError
 from pydantic import StrictBool
 
-from assistant.actions.handover import HandoverConflict, ask_for_a_person, may_offer_a_person
-from assistant.actions.outcomes import Stage, TooEarly, give_outcome, stage_of
 from assistant.api.routes import SignedRequest, answers, api, own_row
+from assistant.conversations.handover import HandoverConflict, ask_for_a_person, may_offer_a_person
+from assistant.conversations.outcomes import Stage, TooEarly, give_outcome, stage_of
 from assistant.models import Conversation
 
 

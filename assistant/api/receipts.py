@@ -5,8 +5,8 @@ from functools import partial
 
 from ninja import Field, Schema
 
-from assistant.presentation.receipt_sums import ReceiptLine, ThresholdCheck
-from assistant.presentation.voucher_receipts import DecisionReceipt, Step
+from assistant.customers.presentation.receipt_sums import ReceiptLine, ThresholdCheck
+from assistant.customers.presentation.voucher_receipts import DecisionReceipt, Step
 from orders.money import plain_amount
 
 

@@ -14,23 +14,23 @@ from ninja.errors import AuthenticationError, ValidationError
 from ninja.security import HttpBearer
 
 from assistant import gate
-from assistant.actions.attachments import attach_files
-from assistant.actions.conversations import mark_seen, start_conversation
-from assistant.actions.languages import answer_in_language_of
-from assistant.actions.messages import post_message
-from assistant.actions.texts import InvalidText, TextTooLong, storable
 from assistant.api import schemas
 from assistant.api.receipts import Receipt
-from assistant.attachments.knocking import COME_IN, is_knock
-from assistant.attachments.reading import FileRefused, FileTooLarge
-from assistant.identity.tokens import InvalidToken, read_token
+from assistant.conversations.attachments.adding import attach_files
+from assistant.conversations.attachments.knocking import COME_IN, is_knock
+from assistant.conversations.attachments.reading import FileRefused, FileTooLarge
+from assistant.conversations.languages import answer_in_language_of
+from assistant.conversations.log import mark_seen, start_conversation
+from assistant.conversations.messages import post_message
+from assistant.customers.identity.tokens import InvalidToken, read_token
+from assistant.customers.presentation.attachments import download, files_in
+from assistant.customers.presentation.cards import RequestCard
+from assistant.customers.presentation.pickers import pickers_in
+from assistant.customers.presentation.sheets import VoucherSheet
+from assistant.customers.presentation.timeline import cards_in, said_in
+from assistant.customers.presentation.voucher_receipts import DecisionReceipt
 from assistant.models import Attachment, Request, Rules
-from assistant.presentation.attachments import download, files_in
-from assistant.presentation.cards import RequestCard
-from assistant.presentation.pickers import pickers_in
-from assistant.presentation.sheets import VoucherSheet
-from assistant.presentation.timeline import cards_in, said_in
-from assistant.presentation.voucher_receipts import DecisionReceipt
+from assistant.plumbing.texts import InvalidText, TextTooLong, storable
 from orders import queries
 from orders.models import Customer
 

@@ -7,13 +7,13 @@ from ninja import Field, Schema
 from pydantic import StrictInt, field_validator
 
 from assistant import gate
-from assistant.actions.messages import MAX_CLIENT_ID_CHARACTERS, MAX_MESSAGE_CHARACTERS
+from assistant.conversations.messages import MAX_CLIENT_ID_CHARACTERS, MAX_MESSAGE_CHARACTERS
+from assistant.customers.presentation import pickers
+from assistant.customers.presentation.cards import RequestCard
+from assistant.customers.presentation.progress import voucher_progress
+from assistant.customers.presentation.timeline import Said
 from assistant.models import Request as RequestRow
 from assistant.models import ReviewReason
-from assistant.presentation import pickers
-from assistant.presentation.cards import RequestCard
-from assistant.presentation.progress import voucher_progress
-from assistant.presentation.timeline import Said
 from assistant.tools.returns import MOST_LINES
 from orders import models
 from orders.progress import progress_of

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from assistant.shop.sync import request_order
+from assistant.integrations.shop.sync import request_order
 from orders.actions.connections import record_bad_signature, record_good_signature
 from orders.connectors.errors import BadSignature, ShopError
 from orders.connectors.platforms import connector_for

@@ -13,17 +13,16 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from assistant import gate
-from assistant.actions import presence
-from assistant.actions.texts import InvalidText
-from assistant.backoffice import live
+from assistant.backoffice import live, presence
 from assistant.backoffice.deadlines import due_badge
 from assistant.backoffice.fields import AmountField, checked_cents
 from assistant.backoffice.pages import PageAdmin, name_of, require, staff_of
 from assistant.backoffice.queue import Queue, deadline_of, name_of_request, next_after
 from assistant.backoffice.transcripts import StaffTimeline, lengths_of, record_transcript_reading
+from assistant.customers.presentation.cards import RequestCard
 from assistant.gate.decisions import MAX_REASON_CHARACTERS
 from assistant.models import Conversation, Entry, Event, Request, Withdrawal
-from assistant.presentation.cards import RequestCard
+from assistant.plumbing.texts import InvalidText
 
 EARLIER_CLAIMS = 20
 

@@ -6,8 +6,8 @@ from django.views.decorators.http import require_GET
 
 from assistant import audit
 from assistant.backoffice.pages import actor_of
+from assistant.customers.presentation.attachments import download
 from assistant.models import Attachment, Conversation, Event
-from assistant.presentation.attachments import download
 
 
 @require_GET

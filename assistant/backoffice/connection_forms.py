@@ -7,7 +7,7 @@ from django.core.validators import RegexValidator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from assistant.actions.connections import stored_secrets
+from assistant.integrations.shop.connections import stored_secrets
 from orders.connectors.addresses import checked_url, is_on_this_machine
 from orders.connectors.errors import ShopError
 from orders.imports.errors import BadValue, excerpt

@@ -14,12 +14,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 
 from assistant import audit
-from assistant.actions import connections as actions
 from assistant.backoffice.connection_forms import FORMS, ConnectionForm, SecretField
 from assistant.backoffice.edits.guard import Fact, Guard, Subject
 from assistant.backoffice.pages import SettingsAdmin, actor_of, require, whole_number
+from assistant.integrations.shop import connections as actions
+from assistant.integrations.shop.events import EVENT_JOB
 from assistant.models import Entry, Event, Job, VoucherEvent
-from assistant.shop.events import EVENT_JOB
 from orders.actions.connections import BAD_SIGNATURES_COUNTED
 from orders.connectors.errors import ShopError
 from orders.models import Connection, Order, SkippedOrder

@@ -8,10 +8,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from assistant.actions.trials import start_trial
 from assistant.backoffice.pages import actor_of, require
-from assistant.identity import passes
-from assistant.identity.tokens import SignIn
+from assistant.conversations.trials import start_trial
+from assistant.customers.identity import passes
+from assistant.customers.identity.tokens import SignIn
 from orders.actions.customers import stored_email
 from orders.models import Customer, Order
 

@@ -11,14 +11,14 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext
 
-from assistant.actions.texts import storable
 from assistant.backoffice.edits.guard import Guard
 from assistant.backoffice.hours_fields import ClosuresField, SpansField
 from assistant.backoffice.pages import SettingsAdmin, the_rules
-from assistant.hours import Schedule, reply_deadline
-from assistant.hours.schedule import HOLIDAY, WEEKDAYS
+from assistant.customers.presentation.promises import reply_promise, shop_notice
 from assistant.models import Rules
-from assistant.presentation.promises import reply_promise, shop_notice
+from assistant.plumbing.hours import Schedule, reply_deadline
+from assistant.plumbing.hours.schedule import HOLIDAY, WEEKDAYS
+from assistant.plumbing.texts import storable
 
 LISTED_DAYS_OFF = 6
 _DAYS = {day: dates.WEEKDAYS[index] for index, day in enumerate(WEEKDAYS)} | {HOLIDAY: _("Public holidays")}

@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
-from assistant.hours.schedule import Spans
+from assistant.plumbing.hours.schedule import Spans
 
 _CLOCK = r"(\d{1,2})(?:\s*[:h.]\s*(\d\d)?|(\d\d))?\s*(am|pm)?"
 _TO = r"\s*(?:[-–—]|to|à|au|a)\s*"

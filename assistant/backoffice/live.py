@@ -6,7 +6,7 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
-from assistant.actions import presence
+from assistant.backoffice import presence
 
 
 def version_of(*facts: object) -> str:

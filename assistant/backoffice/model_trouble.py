@@ -8,9 +8,9 @@ from django.db.models import Count, Max, Min, Q
 from django.utils import timezone
 
 from assistant.backoffice.trace.words import FAILURES
-from assistant.guided import GuidedModel
 from assistant.harness.outages import REPORTED_PERIOD, failing_since, main_failures, replies
 from assistant.harness.replay import was_sent
+from assistant.language.guided import GuidedModel
 from assistant.models import Entry, Event
 
 

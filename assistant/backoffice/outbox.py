@@ -8,12 +8,12 @@ from django.shortcuts import redirect
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from assistant.actions.outbox import SEND, can_send_mail, queue_mail, send_again
 from assistant.backoffice.pages import SettingsAdmin, staff_of
-from assistant.mail.alerts import staff_with
-from assistant.mail.paper import can_link
-from assistant.mail.sending import sender
+from assistant.customers.mail.alerts import staff_with
+from assistant.customers.mail.paper import can_link
+from assistant.customers.mail.sending import sender
 from assistant.models import Job, Mail, Rules
+from assistant.plumbing.outbox import SEND, can_send_mail, queue_mail, send_again
 
 LISTED_MAILS = 30
 

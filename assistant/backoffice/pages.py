@@ -16,8 +16,8 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 
 from assistant import audit
-from assistant.actions.rules import change_rules
 from assistant.backoffice.edits.guard import Subject
+from assistant.gate.rules import change_rules
 from assistant.models import Entry, Event, Rules
 from orders.actors import Actor
 from orders.admin import ListAdmin

@@ -6,8 +6,8 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from assistant.actions.texts import storable
 from assistant.backoffice.pages import whole_number
+from assistant.plumbing.texts import storable
 
 ROWS = 25
 LAST_PAGE = 10_000

@@ -10,16 +10,16 @@ from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 
 from assistant import gate
-from assistant.actions.presence import colleagues_on
 from assistant.backoffice import live
 from assistant.backoffice.deadlines import due_badge
 from assistant.backoffice.inbox.search import of_customers_named
 from assistant.backoffice.pages import name_of, staff_of
 from assistant.backoffice.paging import Page, sought_in
+from assistant.backoffice.presence import colleagues_on
 from assistant.backoffice.work import AWAITS_DECISION
+from assistant.customers.presentation.cards import title_of
 from assistant.models import Request, Rules
 from assistant.models.requests import RETURN_TOOL
-from assistant.presentation.cards import title_of
 from orders.search import holding
 
 State = Request.State

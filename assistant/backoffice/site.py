@@ -15,7 +15,6 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from assistant.actions.outbox import SEND
 from assistant.backoffice import live, menu, work
 from assistant.backoffice.checklist import checklist
 from assistant.backoffice.edits.deleted import keeping_what_was_typed
@@ -23,8 +22,9 @@ from assistant.backoffice.model_trouble import recent_trouble
 from assistant.backoffice.two_factor import account, signing_in
 from assistant.harness.doctor import advice_for
 from assistant.harness.spending import with_rejected_keys
-from assistant.llm.types import Failure
+from assistant.language.llm.types import Failure
 from assistant.models import Autonomy, Conversation, Job, Mail, Rules, ServerTool
+from assistant.plumbing.outbox import SEND
 
 SLOW_MAIL = timedelta(minutes=15)
 _TOOL_SERVERS = "admin:assistant_toolserver_changelist"

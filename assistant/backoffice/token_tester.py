@@ -19,7 +19,7 @@ from django.conf import settings
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
-from assistant.identity import tokens
+from assistant.customers.identity import tokens
 from orders.actions.customers import stored_email
 from orders.models import Order
 

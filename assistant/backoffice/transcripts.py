@@ -8,8 +8,8 @@ from django.http import HttpRequest
 
 from assistant import audit
 from assistant.backoffice.pages import actor_of, name_of
+from assistant.customers.presentation.timeline import Item, Timeline
 from assistant.models import Chain, Conversation, Event
-from assistant.presentation.timeline import Item, Timeline
 
 
 class StaffTimeline(Timeline):

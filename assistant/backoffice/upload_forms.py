@@ -7,8 +7,8 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
+from assistant.integrations.uploads.labels import CONTROLS, column_label
 from assistant.models import Upload
-from assistant.uploads.labels import CONTROLS, column_label
 from orders.imports import files, layouts, limits
 from orders.imports.amounts import read_currency
 from orders.imports.errors import BadValue, FileRefused

@@ -15,9 +15,9 @@ from assistant import audit
 from assistant.backoffice.edits.guard import Fact, Guard, Subject
 from assistant.backoffice.pages import PageAdmin, actor_of, require
 from assistant.backoffice.upload_forms import FileForm, ReadingForm
+from assistant.integrations.uploads import actions, storage
+from assistant.integrations.uploads.labels import FORMATS
 from assistant.models import Entry, Event, Upload, UploadChunk
-from assistant.uploads import actions, storage
-from assistant.uploads.labels import FORMATS
 from orders.models import Order
 
 PERMISSION = "assistant.add_upload"

@@ -14,20 +14,20 @@ from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from assistant import jobs
-from assistant.actions import settling
-from assistant.actions.texts import InvalidText, checked_text, storable
 from assistant.backoffice.deadlines import deadline_badge
 from assistant.backoffice.edits.guard import Fact, Guard, Subject
 from assistant.backoffice.fields import UnitsForm
 from assistant.backoffice.pages import PageAdmin, WorkFirstFilter, actor_of, require, whole_number
 from assistant.backoffice.work import OF_A_TRIAL
+from assistant.customers.presentation.filters import money
+from assistant.customers.presentation.sheets import VoucherSheet
+from assistant.customers.presentation.voucher_receipts import DecisionReceipt
 from assistant.gate.decisions import MAX_REASON_CHARACTERS
+from assistant.integrations.shop import settling
+from assistant.integrations.shop.credit import CREDIT_JOB, REMAINDER_JOB, can_create_credit, reissue
 from assistant.models import Entry, Rules
-from assistant.presentation.filters import money
-from assistant.presentation.sheets import VoucherSheet
-from assistant.presentation.voucher_receipts import DecisionReceipt
-from assistant.shop.credit import CREDIT_JOB, REMAINDER_JOB, can_create_credit, reissue
+from assistant.plumbing import jobs
+from assistant.plumbing.texts import InvalidText, checked_text, storable
 from orders.actions.credits import finish_remainder
 from orders.actions.settlements import (
     VoucherConflict,

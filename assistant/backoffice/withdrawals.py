@@ -10,17 +10,17 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from assistant import gate
-from assistant.actions.texts import storable
-from assistant.actions.withdrawals import link_order, lock_withdrawal, mark_handled, order_of
 from assistant.backoffice.deadlines import deadline_badge
 from assistant.backoffice.edits.guard import Fact, Guard, Subject
 from assistant.backoffice.fields import UnitsForm
 from assistant.backoffice.pages import PageAdmin, WorkFirstFilter, actor_of, require, whole_number
 from assistant.backoffice.work import OF_A_TRIAL
+from assistant.conversations.withdrawals import link_order, lock_withdrawal, mark_handled, order_of
+from assistant.customers.presentation.withdrawal_receipts import receipt_rows
+from assistant.integrations.shop.refresh import refresh_order
 from assistant.models import Entry, Event, Rules, Withdrawal
 from assistant.models.withdrawals import WithdrawalQuerySet
-from assistant.presentation.withdrawal_receipts import receipt_rows
-from assistant.shop.refresh import refresh_order
+from assistant.plumbing.texts import storable
 from assistant.tools.returns import returnable_units
 from orders.actions.customers import lock_customer
 from orders.admin import SearchesEachSpelling

@@ -10,12 +10,12 @@ from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
 
-from assistant.actions.outbox import can_send_mail
 from assistant.backoffice.edits.guard import Guard
 from assistant.backoffice.origins import OriginsField
 from assistant.backoffice.pages import SettingsAdmin, the_rules
 from assistant.backoffice.token_tester import examine
 from assistant.models import Rules
+from assistant.plumbing.outbox import can_send_mail
 
 
 class WidgetForm(forms.ModelForm):

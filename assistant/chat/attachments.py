@@ -6,13 +6,13 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from assistant.actions.attachments import attach_files
-from assistant.attachments.knocking import COME_IN, is_knock
-from assistant.attachments.reading import FileRefused, FileTooLarge
 from assistant.chat.pages import for_visitor, problem
-from assistant.identity.visitors import Visitor
+from assistant.conversations.attachments.adding import attach_files
+from assistant.conversations.attachments.knocking import COME_IN, is_knock
+from assistant.conversations.attachments.reading import FileRefused, FileTooLarge
+from assistant.customers.identity.visitors import Visitor
+from assistant.customers.presentation.attachments import download
 from assistant.models import Attachment
-from assistant.presentation.attachments import download
 
 
 @require_POST

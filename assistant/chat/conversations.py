@@ -9,16 +9,16 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from assistant.actions.conversations import blank_conversation, blank_guest_conversation, mark_seen
-from assistant.actions.handover import HandoverConflict, ask_for_a_person
-from assistant.actions.messages import MAX_CLIENT_ID_CHARACTERS, post_message
-from assistant.actions.texts import InvalidText, TextTooLong
 from assistant.chat.pages import for_visitor, menu_context, problem, signed_out
 from assistant.chat.proofs import Proof
-from assistant.identity.visitors import Visitor
+from assistant.conversations.handover import HandoverConflict, ask_for_a_person
+from assistant.conversations.log import blank_conversation, blank_guest_conversation, mark_seen
+from assistant.conversations.messages import MAX_CLIENT_ID_CHARACTERS, post_message
+from assistant.customers.identity.visitors import Visitor
+from assistant.customers.presentation.timeline import Timeline
+from assistant.customers.presentation.unread import recent
 from assistant.models import Conversation, Event
-from assistant.presentation.timeline import Timeline
-from assistant.presentation.unread import recent
+from assistant.plumbing.texts import InvalidText, TextTooLong
 
 
 @require_POST

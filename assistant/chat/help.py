@@ -6,8 +6,8 @@ from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
 from assistant.chat.pages import shop_context
-from assistant.knowledge import markup
-from assistant.knowledge.graph import linked_articles
+from assistant.knowledge.help import markup
+from assistant.knowledge.help.graph import linked_articles
 from assistant.models import Article
 
 

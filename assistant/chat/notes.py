@@ -9,12 +9,12 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from assistant.actions.notes import undo_note
-from assistant.actions.texts import InvalidText, checked_text
 from assistant.chat.pages import for_customer, menu_context, problem
-from assistant.identity.visitors import visitor_of
-from assistant.memory import notes
-from assistant.memory.switch import is_memory_off, switch_memory
+from assistant.conversations.notes import undo_note
+from assistant.customers.identity.visitors import visitor_of
+from assistant.knowledge.memory import notes
+from assistant.knowledge.memory.switch import is_memory_off, switch_memory
+from assistant.plumbing.texts import InvalidText, checked_text
 from orders.models import Customer
 
 

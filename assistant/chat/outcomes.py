@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from assistant.actions.outcomes import TooEarly, give_outcome
 from assistant.chat.pages import for_visitor, problem
-from assistant.identity.visitors import Visitor
+from assistant.conversations.outcomes import TooEarly, give_outcome
+from assistant.customers.identity.visitors import Visitor
 
 
 @require_POST

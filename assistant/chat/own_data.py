@@ -6,12 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET
 
-from assistant import limits
 from assistant.chat.pages import for_customer, menu_context, signed_out
-from assistant.identity.visitors import visitor_of
-from assistant.rights.export import Export
-from assistant.rights.holdings import Holdings
-from assistant.rights.purposes import about_the_data
+from assistant.customers.identity.visitors import visitor_of
+from assistant.customers.rights.export import Export
+from assistant.customers.rights.holdings import Holdings
+from assistant.customers.rights.purposes import about_the_data
+from assistant.plumbing import limits
 from orders.models import Customer
 
 

@@ -10,9 +10,9 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from assistant.identity.visitors import Visitor, visitor_of
+from assistant.customers.identity.visitors import Visitor, visitor_of
+from assistant.customers.presentation.sheets import shop_name
 from assistant.models import Rules
-from assistant.presentation.sheets import shop_name
 from orders.models import Customer
 
 LISTED_CONVERSATIONS = 50

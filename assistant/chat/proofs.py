@@ -12,13 +12,13 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from assistant.actions import guests
-from assistant.actions.outbox import can_send_mail
 from assistant.chat.pages import for_visitor
-from assistant.identity import passes
-from assistant.identity.visitors import Visitor
-from assistant.limits import LimitReached
+from assistant.conversations import guests
+from assistant.customers.identity import passes
+from assistant.customers.identity.visitors import Visitor
 from assistant.models import Code, Conversation, Event
+from assistant.plumbing.limits import LimitReached
+from assistant.plumbing.outbox import can_send_mail
 from orders.mailboxes import can_be_mailed
 
 

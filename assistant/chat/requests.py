@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from assistant import gate
-from assistant.actions.languages import answer_in_language_of
 from assistant.chat.pages import for_visitor, problem
-from assistant.identity.visitors import Visitor
+from assistant.conversations.languages import answer_in_language_of
+from assistant.customers.identity.visitors import Visitor
 from assistant.models import Fit, Request
 from orders.models import Reason
 from orders.queries import orders_of

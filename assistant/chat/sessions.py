@@ -9,15 +9,15 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_GET, require_POST, require_safe
 
-from assistant.actions.visits import PROVED_STAY, begin_guest_visit, begin_visit
 from assistant.chat.conversations import blank_for
 from assistant.chat.pages import shop_context, signed_out
-from assistant.identity import passes
-from assistant.identity.links import conversation_behind
-from assistant.identity.tokens import InvalidToken, read_token
-from assistant.identity.visitors import Visitor, visitor_of
+from assistant.conversations.visits import PROVED_STAY, begin_guest_visit, begin_visit
+from assistant.customers.identity import passes
+from assistant.customers.identity.links import conversation_behind
+from assistant.customers.identity.tokens import InvalidToken, read_token
+from assistant.customers.identity.visitors import Visitor, visitor_of
+from assistant.customers.presentation.unread import unread_in
 from assistant.models import Rules
-from assistant.presentation.unread import unread_in
 
 
 @require_GET

@@ -17,10 +17,10 @@ from django.db import connection
 from django.http import Http404, HttpRequest
 from django.utils import translation
 
-from assistant import live
-from assistant.identity.visitors import Visitor, visitor_of
-from assistant.limits import LimitReached, streams
-from assistant.presentation.markdown import as_html
+from assistant.customers.identity.visitors import Visitor, visitor_of
+from assistant.customers.presentation.markdown import as_html
+from assistant.plumbing import live
+from assistant.plumbing.limits import LimitReached, streams
 
 Receive = Callable[[], Awaitable[dict[str, Any]]]
 Send = Callable[[dict[str, Any]], Awaitable[None]]

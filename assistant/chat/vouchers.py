@@ -8,10 +8,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from assistant.chat.pages import shop_context, signed_in_customer, signed_out
-from assistant.identity.visitors import visitor_of
+from assistant.customers.identity.visitors import visitor_of
+from assistant.customers.presentation.sheets import VoucherSheet
+from assistant.customers.presentation.voucher_receipts import DecisionReceipt
 from assistant.models import Rules
-from assistant.presentation.sheets import VoucherSheet
-from assistant.presentation.voucher_receipts import DecisionReceipt
 from orders.models import Voucher
 
 

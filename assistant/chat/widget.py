@@ -17,15 +17,15 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
-from assistant.actions.visits import end_visit, find_visit
 from assistant.chat.pages import problem
-from assistant.identity import passes
-from assistant.identity.tokens import InvalidToken, read_claims
-from assistant.identity.visitors import visitor_for
+from assistant.conversations.visits import end_visit, find_visit
+from assistant.customers.identity import passes
+from assistant.customers.identity.tokens import InvalidToken, read_claims
+from assistant.customers.identity.visitors import visitor_for
+from assistant.customers.presentation.colours import DEFAULT, Palette
+from assistant.customers.presentation.sheets import shop_name
+from assistant.customers.presentation.unread import recent, unread_in
 from assistant.models import Conversation, Rules
-from assistant.presentation.colours import DEFAULT, Palette
-from assistant.presentation.sheets import shop_name
-from assistant.presentation.unread import recent, unread_in
 from orders.actions.customers import stored_email
 
 View = Callable[[HttpRequest], HttpResponse]

@@ -16,13 +16,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_http_methods
 
-from assistant.actions.texts import storable
-from assistant.actions.withdrawals import state_withdrawal
-from assistant.card_numbers import mask_card_numbers
 from assistant.chat.pages import shop_context, signed_in_customer
-from assistant.limits import LimitReached
+from assistant.conversations.withdrawals import state_withdrawal
+from assistant.customers.presentation.withdrawal_receipts import receipt_rows
+from assistant.language.card_numbers import mask_card_numbers
 from assistant.models import Withdrawal
-from assistant.presentation.withdrawal_receipts import receipt_rows
+from assistant.plumbing.limits import LimitReached
+from assistant.plumbing.texts import storable
 from orders.models import Customer
 
 

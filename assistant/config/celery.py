@@ -8,7 +8,7 @@ from celery import Celery, signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "assistant.config.settings")
 
-app = Celery("comptoir", include=["assistant.runtime.tasks"])
+app = Celery("comptoir", include=["assistant.harness.runtime.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()  # For every thread of a web process, not only this one.
 

@@ -18,9 +18,9 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from assistant import broker
 from assistant.config.environment import WrongSetting
-from assistant.guided.training import train_ahead
+from assistant.language.guided.training import train_ahead
+from assistant.plumbing import broker
 
 _NEED_NO_DATABASE = {
     *("help", "--help", "-h", "check"),

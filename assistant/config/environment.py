@@ -16,9 +16,9 @@ from zoneinfo import ZoneInfo
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from assistant import secret_files
-from assistant.embedding import remote_embedder
-from assistant.llm.providers import remote_model
+from assistant.language.embedding import remote_embedder
+from assistant.language.llm.providers import remote_model
+from assistant.plumbing import secret_files
 
 DEMO_MARKER = "demo-shop"
 _MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 587, "smtp+ssl": 465}
@@ -223,7 +223,7 @@ def mail_server(name: str) -> dict[str, Any]:
     port = parts.port or _MAIL_PORTS[parts.scheme]
     is_ssl = parts.scheme == "smtp+ssl" or port == _MAIL_PORTS["smtp+ssl"]
     return {
-        "EMAIL_BACKEND": "assistant.mail.smtp.Backend",
+        "EMAIL_BACKEND": "assistant.customers.mail.smtp.Backend",
         "EMAIL_AUTHORITY": _authority(name, parts.query),
         "EMAIL_HOST": parts.hostname,
         "EMAIL_PORT": port,

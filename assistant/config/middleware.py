@@ -15,10 +15,10 @@ from django.utils import translation
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
-from assistant import logs, metrics
-from assistant.attachments.limits import SENDING_MEGABYTES
-from assistant.limits import LimitReached
-from assistant.monitoring import prometheus, readiness
+from assistant.api.monitoring import prometheus, readiness
+from assistant.conversations.attachments.limits import SENDING_MEGABYTES
+from assistant.plumbing import logs, metrics
+from assistant.plumbing.limits import LimitReached
 from orders.actions.customers import Erased
 from orders.imports import files
 from orders.imports import limits as file_limits

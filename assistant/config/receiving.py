@@ -10,10 +10,10 @@ from django.core.handlers.asgi import ASGIRequest
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from assistant.attachments.knocking import COME_IN, KNOCK
 from assistant.chat.stream import Receive, Send, answer
 from assistant.config.middleware import ATTACHING_BYTES
-from assistant.limits.keys import network_of
+from assistant.conversations.attachments.knocking import COME_IN, KNOCK
+from assistant.plumbing.limits.keys import network_of
 
 Scope = dict[str, Any]
 Application = Callable[[Scope, Receive, Send], Awaitable[None]]

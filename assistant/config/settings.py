@@ -156,7 +156,7 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.auth",
     "orders",
-    "assistant",
+    "assistant.config.apps.AssistantConfig",
     "assistant.config.admin.BackofficeConfig",
     "django.contrib.sessions",
     "django.contrib.messages",
@@ -191,9 +191,9 @@ TEMPLATES = [
         "OPTIONS": {
             "builtins": [
                 "django.templatetags.i18n",
-                "assistant.presentation.filters",
-                "assistant.presentation.promises",
-                "assistant.presentation.tags",
+                "assistant.customers.presentation.filters",
+                "assistant.customers.presentation.promises",
+                "assistant.customers.presentation.tags",
             ],
             "context_processors": [
                 "django.template.context_processors.i18n",
@@ -231,7 +231,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "json": {"()": "assistant.logs.JsonFormatter"},
+        "json": {"()": "assistant.plumbing.logs.JsonFormatter"},
         "plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
     },
     "handlers": {

@@ -5,7 +5,6 @@ from datetime import timedelta
 from django.conf import settings
 from django.db import transaction
 
-from assistant import jobs
 from assistant.dashboard.calls import count_faults, count_usage
 from assistant.dashboard.conversations import count_conversations, fallen_silent
 from assistant.dashboard.reading import Horizon, Row, has_unread, read_on
@@ -14,6 +13,7 @@ from assistant.dashboard.tally import Tally
 from assistant.dashboard.trials import stand_in_ids
 from assistant.dashboard.vouchers import count_vouchers
 from assistant.models import Bookmark, Dashboard, Episode, ReturnedProduct
+from assistant.plumbing import jobs
 
 JOB = "indexing.rollups"
 VERSION = 2  # Raise it when a definition changes: every shop then counts its log again.

@@ -21,9 +21,9 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
-from assistant.rights.conversations import erasing_mails
-from assistant.rights.mentions import erasing_mentions
-from assistant.rights.names import Names
+from assistant.customers.rights.conversations import erasing_mails
+from assistant.customers.rights.mentions import erasing_mentions
+from assistant.customers.rights.names import Names
 
 KEPT_MAILS = 50
 # Our links stand alone on their line. What people typed is quoted or indented, so it stays text.

@@ -12,13 +12,13 @@ from django.contrib.auth.models import Group, User
 from django.db import transaction
 from django.utils import timezone
 
-from assistant.actions.rules import change_rules
-from assistant.actions.saved_replies import save_reply
-from assistant.knowledge.importing import Importer
+from assistant.conversations.saved_replies import save_reply
+from assistant.gate.rules import change_rules
+from assistant.integrations.tool_servers.actions import add_server, permit_tool
+from assistant.integrations.tool_servers.definitions import ListedTool
+from assistant.integrations.tool_servers.listings import save_listing
+from assistant.knowledge.help.importing import Importer
 from assistant.models import Article, Permission, Rules, SavedReply, ToolServer
-from assistant.tool_servers.actions import add_server, permit_tool
-from assistant.tool_servers.definitions import ListedTool
-from assistant.tool_servers.listings import save_listing
 from orders.actions.orders import ErasedOrder, LineRecord, OrderRecord, save_order
 from orders.actors import SYSTEM
 

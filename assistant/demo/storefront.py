@@ -6,8 +6,8 @@ from django.shortcuts import redirect, render
 from django.utils import translation
 from django.views.decorators.cache import never_cache
 
+from assistant.customers.identity.tokens import sign_token
 from assistant.demo import shop
-from assistant.identity.tokens import sign_token
 
 ACCOUNT_COOKIE = "comptoir_demo_account"
 TOKEN_SECONDS = 3600

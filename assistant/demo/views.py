@@ -4,12 +4,12 @@ from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from assistant.actions.conversations import blank_conversation
-from assistant.actions.messages import post_message
+from assistant.conversations.log import blank_conversation
+from assistant.conversations.messages import post_message
+from assistant.customers.identity import passes
+from assistant.customers.identity.tokens import MAX_LIFETIME_SECONDS, read_token, sign_token
 from assistant.demo import shop
 from assistant.demo.history.progress import Progress
-from assistant.identity import passes
-from assistant.identity.tokens import MAX_LIFETIME_SECONDS, read_token, sign_token
 from assistant.models import Rules
 from orders.actions.erasure import erased_at_address
 

@@ -16,10 +16,10 @@ from django.utils.translation import gettext as _
 from assistant.evaluation.scenarios import Scenario
 from assistant.evaluation.scores import Run
 from assistant.harness.model_choice import vector_folder
-from assistant.llm.types import Json
+from assistant.knowledge.skills.library import skill_of
+from assistant.knowledge.skills.types import Skill
+from assistant.language.llm.types import Json
 from assistant.models import Example, Rules, SkillSwitchedOff, StoredSkill
-from assistant.skills.library import skill_of
-from assistant.skills.types import Skill
 
 _CHILD = "import django; django.setup(); from assistant.evaluation.scratch_shop import main; main()"
 _WITHHELD = ("COMPTOIR_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL", "SECRET_KEY")

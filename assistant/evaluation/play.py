@@ -8,17 +8,17 @@ from datetime import timedelta
 from django.utils import timezone, translation
 
 from assistant import gate
-from assistant.actions.conversations import start_conversation
-from assistant.actions.messages import post_message
+from assistant.conversations.log import start_conversation
+from assistant.conversations.messages import post_message
+from assistant.customers.presentation.timeline import said_in
 from assistant.evaluation.customers import Response, converse
 from assistant.evaluation.judge import money_faults, task_faults
 from assistant.evaluation.records import Return, read_records
 from assistant.evaluation.scenarios import CURRENCY, InventedOrder, Scenario
 from assistant.evaluation.scores import Run
-from assistant.memory.notes import save_note
+from assistant.harness.runtime.turns import MAX_ATTEMPTS, run_due_turn
+from assistant.knowledge.memory.notes import save_note
 from assistant.models import CARD_EVENTS, Conversation, Event, Request, Rules
-from assistant.presentation.timeline import said_in
-from assistant.runtime.turns import MAX_ATTEMPTS, run_due_turn
 from orders.actions.customers import ensure_customer
 from orders.actions.orders import OrderRecord, save_order
 from orders.actors import SYSTEM

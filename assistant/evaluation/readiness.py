@@ -4,8 +4,8 @@ import sys
 
 from django.utils.translation import gettext as _
 
-from assistant.embedding import EmbedderUnavailable
-from assistant.guided import GuidedModel
+from assistant.language.embedding import EmbedderUnavailable
+from assistant.language.guided import GuidedModel
 
 
 def wait_for(model: GuidedModel) -> None:

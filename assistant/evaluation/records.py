@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from assistant.evaluation.scenarios import Units
-from assistant.memory.notes import notes_of
+from assistant.knowledge.memory.notes import notes_of
 from assistant.models import Conversation, Event, Request
 from orders.models import Voucher
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from assistant.evaluation.scores import Run, passes
-from assistant.llm.types import Json
+from assistant.language.llm.types import Json
 
 
 def scenario_report(runs: Sequence[Run]) -> str:

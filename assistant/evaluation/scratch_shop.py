@@ -10,15 +10,15 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 
-from assistant.actions.rules import change_rules
-from assistant.actions.skills import add_skill, switch_skill
 from assistant.evaluation.isolation import Job
 from assistant.evaluation.play import play
 from assistant.evaluation.readiness import wait_for
 from assistant.evaluation.scenarios import Scenario
 from assistant.evaluation.scores import Run
-from assistant.guided import GuidedModel
+from assistant.gate.rules import change_rules
 from assistant.harness.model_choice import guided_model
+from assistant.knowledge.skills.actions import add_skill, switch_skill
+from assistant.language.guided import GuidedModel
 from assistant.models import Example
 from orders.actors import SYSTEM
 

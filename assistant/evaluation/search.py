@@ -8,12 +8,12 @@ from django.utils.translation import gettext as _
 
 from assistant.evaluation.isolation import EvaluationStopped
 from assistant.evaluation.rows import read_rows
-from assistant.knowledge import limits
-from assistant.knowledge.graph import Background, Purchase
-from assistant.knowledge.ranking import Match
-from assistant.knowledge.search import Findings, search
-from assistant.knowledge.vectors import embed_now
-from assistant.llm.types import Json
+from assistant.knowledge.help import limits
+from assistant.knowledge.help.graph import Background, Purchase
+from assistant.knowledge.help.ranking import Match
+from assistant.knowledge.help.search import Findings, search
+from assistant.knowledge.help.vectors import embed_now
+from assistant.language.llm.types import Json
 from assistant.models import Article
 
 _TEXT = {"type": "string", "maxLength": 500}

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 from django.utils.translation import gettext as _
 
-from assistant.actions.texts import storable
+from assistant.plumbing.texts import storable
 
 MAX_DEPTH = 20
 

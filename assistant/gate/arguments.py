@@ -7,8 +7,8 @@ from typing import Any
 
 from jsonschema import ValidationError
 
-from assistant.actions.texts import storable
-from assistant.llm.types import Json, ToolCall
+from assistant.language.llm.types import Json, ToolCall
+from assistant.plumbing.texts import storable
 from assistant.tools import Refusal, Tool
 
 logger = logging.getLogger(__name__)

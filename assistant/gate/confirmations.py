@@ -6,8 +6,8 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assistant.actions.conversations import lock_conversation
-from assistant.actions.withdrawals import close_statements, record_confirmed_withdrawal
+from assistant.conversations.log import lock_conversation
+from assistant.conversations.withdrawals import close_statements, record_confirmed_withdrawal
 from assistant.gate.daily_cap import fits_daily_cap
 from assistant.gate.origins import repricing_cause
 from assistant.gate.possible_withdrawals import close_declined, close_returned, keep_expired
@@ -25,9 +25,9 @@ from assistant.gate.requests import (
     show_again,
 )
 from assistant.gate.review import review
-from assistant.hours import decision_deadline
-from assistant.llm.types import Json
+from assistant.language.llm.types import Json
 from assistant.models import Event, Request, ReviewReason
+from assistant.plumbing.hours import decision_deadline
 from assistant.tools import Caller, Refusal, Terms
 from assistant.tools.returns import returnable_units
 from orders.actors import SYSTEM, Actor

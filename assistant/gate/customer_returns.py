@@ -9,15 +9,15 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assistant import limits
-from assistant.actions.conversations import lock_conversation, lock_to_write_in
+from assistant.conversations.log import lock_conversation, lock_to_write_in
 from assistant.gate.calls import call_tool
 from assistant.gate.photos import credit_photo
 from assistant.gate.requests import Conflict, conversations_showing, lock_request, show_again
 from assistant.gate.sent_cards import bring_forward
-from assistant.llm.types import ToolCall
+from assistant.language.llm.types import ToolCall
 from assistant.models import Conversation, Event, Fit, Request, Rules
 from assistant.models.requests import RETURN_TOOL
+from assistant.plumbing import limits
 from assistant.tools import Caller
 from assistant.tools.returns import MOST_LINES, returnable_units
 from assistant.tools.statements import SAME_EXCHANGE, TIME_TO_TICK

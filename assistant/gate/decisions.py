@@ -14,7 +14,6 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assistant.actions.texts import checked_text
 from assistant.gate.possible_withdrawals import close_returned
 from assistant.gate.requests import (
     Conflict,
@@ -27,6 +26,7 @@ from assistant.gate.requests import (
 )
 from assistant.gate.supervision import most_without_supervisor
 from assistant.models import Event, Request
+from assistant.plumbing.texts import checked_text
 from assistant.tools import Refusal, Terms
 from orders.actors import SYSTEM, Actor
 

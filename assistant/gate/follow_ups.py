@@ -4,9 +4,9 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from assistant.actions.outbox import queue_mail
 from assistant.gate.requests import request_changed, save_change
 from assistant.models import Event, Mail, Request
+from assistant.plumbing.outbox import queue_mail
 from orders.actions.changes import Change, changed
 from orders.models import Voucher
 from orders.progress import progress_of

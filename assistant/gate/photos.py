@@ -6,7 +6,7 @@ from django.db.models import Max
 from django.db.models.functions import Coalesce
 from django.dispatch import receiver
 
-from assistant.actions.attachments import photo_attached
+from assistant.conversations.attachments.adding import photo_attached
 from assistant.gate.requests import conversations_showing, lock_request, save_change
 from assistant.models import CARD_EVENTS, Attachment, Conversation, Event, Request, ReviewReason, Rules
 from orders.actors import SYSTEM

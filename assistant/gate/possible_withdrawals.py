@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from assistant.actions.withdrawals import mark_handled, record_possible_withdrawal
+from assistant.conversations.withdrawals import mark_handled, record_possible_withdrawal
 from assistant.models import Request, Withdrawal
 from assistant.tools import Caller
 from assistant.tools.returns import returnable_units

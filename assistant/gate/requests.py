@@ -6,13 +6,14 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.dispatch import Signal
 
-from assistant import audit, hours, jobs
-from assistant.actions.conversations import append, lock_conversation, raise_epoch
+from assistant import audit
+from assistant.conversations.log import append, lock_conversation, raise_epoch
 from assistant.gate.arguments import check_arguments
 from assistant.gate.running import crash_as_refusal, run_tool
-from assistant.llm.types import Json
+from assistant.integrations.shop.refresh import refresh_order
+from assistant.language.llm.types import Json
 from assistant.models import Conversation, Entry, Event, Permission, Request, Rules
-from assistant.shop.refresh import refresh_order
+from assistant.plumbing import hours, jobs
 from assistant.tools import Caller, Refusal, Terms, Tool, find_tool
 from orders.actions.customers import lock_customer
 from orders.actions.vouchers import lock_order

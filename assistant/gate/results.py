@@ -12,8 +12,8 @@ from typing import Any
 
 from django.utils.functional import Promise
 
-from assistant.actions.texts import storable
-from assistant.llm.types import Json
+from assistant.language.llm.types import Json
+from assistant.plumbing.texts import storable
 
 MAX_RESULT_CHARACTERS = 50_000
 MAX_RESULT_DEPTH = 20

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from django.db import InterfaceError, OperationalError, connection, transaction
 
-from assistant import metrics
 from assistant.gate.results import plain_result
-from assistant.llm.types import Json
+from assistant.language.llm.types import Json
+from assistant.plumbing import metrics
 from assistant.tools import Caller, Refusal, Result, Tool
 
 logger = logging.getLogger(__name__)

@@ -5,10 +5,10 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from assistant.actions.conversations import lock_conversation
-from assistant.actions.outbox import queue_mail
+from assistant.conversations.log import lock_conversation
 from assistant.gate.requests import lock_request, save_change, show_again
 from assistant.models import Conversation, Event, Mail, Request
+from assistant.plumbing.outbox import queue_mail
 from orders.actors import SYSTEM, Actor
 from orders.models import Customer
 

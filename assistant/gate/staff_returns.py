@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from assistant.actions.conversations import lock_conversation
-from assistant.actions.handover import mark_answered, take_over
+from assistant.conversations.handover import mark_answered, take_over
+from assistant.conversations.log import lock_conversation
 from assistant.gate.calls import call_tool
 from assistant.gate.confirmations import confirm
 from assistant.gate.proposals import draft_request
 from assistant.gate.requests import Conflict
-from assistant.llm.types import Json, ToolCall
+from assistant.integrations.shop.refresh import refresh_order
+from assistant.language.llm.types import Json, ToolCall
 from assistant.models import Conversation, Event, Request, Rules
-from assistant.shop.refresh import refresh_order
 from assistant.tools import Caller, Refusal
 from assistant.tools.returns import assess_return
 from orders.actors import Actor

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from assistant.actions.withdrawals import lock_withdrawal, mark_handled
+from assistant.conversations.withdrawals import lock_withdrawal, mark_handled
 from assistant.gate.calls import call_tool
 from assistant.gate.confirmations import confirm
 from assistant.gate.requests import Conflict
-from assistant.llm.types import ToolCall
+from assistant.integrations.shop.refresh import refresh_order
+from assistant.language.llm.types import ToolCall
 from assistant.models import Request, Rules, Withdrawal
-from assistant.shop.refresh import refresh_order
 from assistant.tools import Caller
 from orders.actions.customers import lock_customer
 from orders.actors import Actor

@@ -10,7 +10,7 @@ from assistant.gate.proposals import NO_RETRY, draft_request
 from assistant.gate.requests import show_again
 from assistant.gate.running import crash_as_refusal
 from assistant.gate.sending import record_intent, send
-from assistant.llm.types import Json
+from assistant.language.llm.types import Json
 from assistant.models import Entry, Event, Request
 from assistant.tools import Caller, Tool
 from orders.actions.customers import lock_customer

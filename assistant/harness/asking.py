@@ -14,7 +14,7 @@ from assistant.harness.retries import failures_of, next_try
 from assistant.harness.spending import check_caps
 from assistant.harness.task import Task
 from assistant.harness.turn import Turn
-from assistant.llm.types import Failure, ModelError, Reply
+from assistant.language.llm.types import Failure, ModelError, Reply
 from assistant.models import Entry, Event
 
 # Shares of the turn's time.

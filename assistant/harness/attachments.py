@@ -1,6 +1,6 @@
 """What the model is told of a customer's file. It sees no photo, and reads a PDF's text as data."""
 
-from assistant.llm.types import Fact
+from assistant.language.llm.types import Fact
 from assistant.models import Attachment, Entry
 
 _PHOTO = (

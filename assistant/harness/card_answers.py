@@ -5,7 +5,7 @@ import unicodedata
 from contextlib import suppress
 
 from assistant import gate
-from assistant.actions.conversations import append
+from assistant.conversations.log import append
 from assistant.harness.turn import Turn
 from assistant.models import CARD_EVENTS, MODEL_CALL_EVENTS, Entry, Event, Request
 from orders.actors import SYSTEM

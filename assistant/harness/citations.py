@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from assistant import words
-from assistant.llm.types import Json, Message, ToolResult
+from assistant.language import words
+from assistant.language.llm.types import Json, Message, ToolResult
 
 LEAST_SHARED_WORDS = 0.5
 MOST_SOURCES = 3

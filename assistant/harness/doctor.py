@@ -12,7 +12,7 @@ from assistant.gate.arguments import valid_arguments
 from assistant.harness import spending
 from assistant.harness.model_choice import Candidate, candidates
 from assistant.harness.prompts import Preamble
-from assistant.llm.types import (
+from assistant.language.llm.types import (
     CustomerMessage,
     Fact,
     Failure,

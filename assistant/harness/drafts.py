@@ -2,14 +2,14 @@
 
 import time
 
-from assistant import live, metrics
 from assistant.harness.assertions.check import findings_in
 from assistant.harness.assertions.figures import amounts_in
 from assistant.harness.assertions.sentences import Sentence, sentences_of
 from assistant.harness.context import Context
 from assistant.harness.model_choice import Candidate
 from assistant.harness.turn import Turn
-from assistant.llm.types import Failure, ModelError
+from assistant.language.llm.types import Failure, ModelError
+from assistant.plumbing import live, metrics
 
 MAX_REPLY_CHARACTERS = 20_000
 

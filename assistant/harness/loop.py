@@ -8,7 +8,7 @@ from assistant.harness.help_feedback import note_objection
 from assistant.harness.outages import put_back
 from assistant.harness.tool_calls import run_next_calls
 from assistant.harness.turn import Turn
-from assistant.llm.types import ModelError
+from assistant.language.llm.types import ModelError
 from assistant.models import Autonomy, Event, Handover
 
 

@@ -10,8 +10,8 @@ from django.db import connection
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from assistant.actions.conversations import append
-from assistant.actions.handover import hand_off
+from assistant.conversations.handover import hand_off
+from assistant.conversations.log import append
 from assistant.harness import citations, help_feedback, spending
 from assistant.harness.assertions.verdicts import Verdict, judge
 from assistant.harness.context import Context
@@ -21,9 +21,9 @@ from assistant.harness.model_choice import Candidate
 from assistant.harness.sizes import tokens_of
 from assistant.harness.task import Task
 from assistant.harness.turn import Turn
-from assistant.knowledge import gaps
-from assistant.llm.stalls import Stalled
-from assistant.llm.types import Failure, Json, ModelError, Reply, Usage
+from assistant.knowledge.help import gaps
+from assistant.language.llm.stalls import Stalled
+from assistant.language.llm.types import Failure, Json, ModelError, Reply, Usage
 from assistant.models import Catch, Entry, Event, Handover, Permission
 from assistant.tools import find_tool
 from assistant.tools.handoff import handoff

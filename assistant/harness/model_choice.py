@@ -8,11 +8,11 @@ from pathlib import Path
 
 from django.conf import settings
 
-from assistant import embedders
-from assistant.embedding import Embedder
-from assistant.guided import GuidedModel
-from assistant.llm.providers import remote_model
-from assistant.llm.types import Model, Usage
+from assistant.knowledge import embedders
+from assistant.language.embedding import Embedder
+from assistant.language.guided import GuidedModel
+from assistant.language.llm.providers import remote_model
+from assistant.language.llm.types import Model, Usage
 from assistant.models import Example
 
 

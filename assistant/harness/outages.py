@@ -7,14 +7,14 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from assistant import metrics
-from assistant.actions.conversations import append
-from assistant.guided import GuidedModel
+from assistant.conversations.log import append
 from assistant.harness.retries import WORTH_A_WAIT
 from assistant.harness.turn import Turn
-from assistant.llm.types import ModelError
+from assistant.language.guided import GuidedModel
+from assistant.language.llm.types import ModelError
 from assistant.models import Entry, Event
 from assistant.models.log_keys import data_has
+from assistant.plumbing import metrics
 from orders.actors import SYSTEM
 
 logger = logging.getLogger(__name__)

@@ -27,8 +27,8 @@ from assistant.harness.codes_and_links import (
     link_key,
 )
 from assistant.harness.prompts import EXAMPLES_TITLE
-from assistant.llm.types import CustomerMessage, Fact, Message, Prompt, Reply, ToolCall, ToolResult
-from assistant.tool_servers.definitions import LOCAL_NAME
+from assistant.integrations.tool_servers.definitions import LOCAL_NAME
+from assistant.language.llm.types import CustomerMessage, Fact, Message, Prompt, Reply, ToolCall, ToolResult
 from assistant.tools import REGISTRY
 
 _PLAIN_WORD = re.compile(r"[A-Za-z][a-zà-ÿ]{0,30}[.,]?")  # Most words, and never a code or a link.

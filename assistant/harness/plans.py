@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from assistant.llm.types import Json, ToolCall
+from assistant.language.llm.types import Json, ToolCall
 from assistant.models import Entry, Event
 from orders.numbers import matching_numbers
 

@@ -8,9 +8,9 @@ from functools import cached_property
 
 from assistant.harness.sizes import TOKENS_PER_MESSAGE, estimate
 from assistant.harness.skill_list import skill_list
-from assistant.llm.types import ToolSpec
+from assistant.knowledge.skills.library import current_library, one_reading
+from assistant.language.llm.types import ToolSpec
 from assistant.models import PromptVersion, Rules
-from assistant.skills.library import current_library, one_reading
 from assistant.tools import Audience, offered_tools
 from orders.precompiled import precompiled
 

@@ -10,11 +10,11 @@ from django.db.models import QuerySet
 from assistant.harness.context import Context
 from assistant.harness.history import History
 from assistant.harness.prompts import Preamble
-from assistant.llm.providers import possible_bodies
-from assistant.llm.remote import request_digest
-from assistant.llm.transport import encoded
-from assistant.llm.types import Json, Prompt
-from assistant.memory.recall import Recall
+from assistant.knowledge.memory.recall import Recall
+from assistant.language.llm.providers import possible_bodies
+from assistant.language.llm.remote import request_digest
+from assistant.language.llm.transport import encoded
+from assistant.language.llm.types import Json, Prompt
 from assistant.models import MODEL_CALL_EVENTS, Entry, Event
 
 _EXCHANGE_EVENTS = (Event.TURN_STARTED, Event.STAFF_REPLIED, Event.CLOSED)

@@ -8,7 +8,7 @@ from random import Random
 from assistant.harness.model_choice import Candidate
 from assistant.harness.task import Task
 from assistant.harness.turn import Turn
-from assistant.llm.types import Failure
+from assistant.language.llm.types import Failure
 from assistant.models import MODEL_CALL_EVENTS, Entry, Event
 
 WORTH_A_WAIT = (Failure.PASSING, Failure.UNREACHABLE)

@@ -3,10 +3,10 @@
 from django.conf import settings
 from django.utils import timezone
 
-from assistant import hours
-from assistant.hours.notice import current_notice
-from assistant.llm.types import Json
+from assistant.language.llm.types import Json
 from assistant.models import Rules
+from assistant.plumbing import hours
+from assistant.plumbing.hours.notice import current_notice
 
 _LIFTED = {"earlier_notice": "lifted: it no longer applies"}
 

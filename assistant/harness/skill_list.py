@@ -8,10 +8,10 @@ from functools import lru_cache
 from django.conf import settings
 
 from assistant.harness.sizes import estimate
-from assistant.llm.rendering import as_speech
-from assistant.skills import limits
-from assistant.skills.library import Library
-from assistant.skills.types import Skill
+from assistant.knowledge.skills import limits
+from assistant.knowledge.skills.library import Library
+from assistant.knowledge.skills.types import Skill
+from assistant.language.llm.rendering import as_speech
 
 CONTEXT_SHARE = 0.2
 LEAST_DESCRIPTION_CHARACTERS = 40

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from assistant import metrics
 from assistant.harness.model_choice import Candidate, candidates
 from assistant.harness.turn import GUESTS, Turn
-from assistant.llm.types import Failure, ModelError, Usage
+from assistant.language.llm.types import Failure, ModelError, Usage
 from assistant.models import MODEL_CALL_EVENTS, Entry, Rules, Spending
+from assistant.plumbing import metrics
 from orders.precompiled import Write, inserting, precompiled, write
 
 TASKS_SHARE = 3 / 4  # Of a turn's tokens, so that the main agent can still answer.

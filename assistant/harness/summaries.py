@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from assistant.harness.history import Exchange
-from assistant.llm.types import CustomerMessage, Fact, Json, Message, Reply, ToolResult
+from assistant.language.llm.types import CustomerMessage, Fact, Json, Message, Reply, ToolResult
 
 KEPT = {
     "customer_said": 10,

@@ -2,14 +2,14 @@
 
 from django.utils import timezone
 
-from assistant.actions.conversations import append
+from assistant.conversations.log import append
 from assistant.harness.context import Context
 from assistant.harness.history import History
 from assistant.harness.prompts import Preamble, skills_section_beside
 from assistant.harness.turn import Turn
-from assistant.memory.recall import Recall
+from assistant.knowledge.memory.recall import Recall
+from assistant.knowledge.skills.library import one_reading
 from assistant.models import Event, Permission, Rules
-from assistant.skills.library import one_reading
 from assistant.tools import Audience, Tool, offered_tools
 from orders.actors import ASSISTANT
 

@@ -15,8 +15,8 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from assistant.actions.conversations import append, close_turn, lock_conversation
-from assistant.actions.handover import hand_off
+from assistant.conversations.handover import hand_off
+from assistant.conversations.log import append, close_turn, lock_conversation
 from assistant.harness.assertions.evidence import Evidence
 from assistant.harness.history import last_told, results_of
 from assistant.harness.output_guard import OutputGuard
@@ -24,9 +24,9 @@ from assistant.harness.prompts import Preamble
 from assistant.harness.reading import Reading
 from assistant.harness.recent_orders import orders_news
 from assistant.harness.shop_news import promise_now, shop_news
-from assistant.llm.types import Prompt
-from assistant.memory.recall import Recall
-from assistant.memory.relevance import MESSAGES_READ
+from assistant.knowledge.memory.recall import Recall
+from assistant.knowledge.memory.relevance import MESSAGES_READ
+from assistant.language.llm.types import Prompt
 from assistant.models import Conversation, Entry, Event, Handover, Rules
 from assistant.tools import Audience
 from orders.actors import SYSTEM

@@ -1,1 +1,1 @@
-"""The shop's help: articles, the index and graph that are made from them, and search."""
+"""What the assistant knows besides orders: the shop's help, its skills, and notes about each customer."""

@@ -7,13 +7,13 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, connection
 
-from assistant import secret_files
 from assistant.audit import keys
 from assistant.audit.keys import rows_if_any
 from assistant.audit.seals import fingerprint
 from assistant.management.running import is_shop_running
 from assistant.models import Entry, SecondFactor, ToolServer
-from assistant.secret_files import AUDIT_KEY, SECRET_KEY, SHOP_SECRET
+from assistant.plumbing import secret_files
+from assistant.plumbing.secret_files import AUDIT_KEY, SECRET_KEY, SHOP_SECRET
 from orders.models import Connection
 
 _IF_LOST = "If it is lost for good, run: comptoir audit key-lost"

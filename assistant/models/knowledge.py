@@ -8,7 +8,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from assistant.embedding import Vectors
+from assistant.language.embedding import Vectors
 from assistant.models.log import Payload
 
 

@@ -1,9 +1,9 @@
 from django.utils.translation import gettext_lazy as _
 
-from assistant.actions.conversations import append, lock_conversation
-from assistant.actions.outbox import can_send_mail
-from assistant.llm.types import Json
+from assistant.conversations.log import append, lock_conversation
+from assistant.language.llm.types import Json
 from assistant.models import Event, Permission
+from assistant.plumbing.outbox import can_send_mail
 from assistant.tools.declaration import Audience, Caller, Refusal, tool
 
 

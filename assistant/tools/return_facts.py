@@ -4,9 +4,9 @@ from django.conf import settings
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from assistant import hours
-from assistant.llm.types import Json
+from assistant.language.llm.types import Json
 from assistant.models import Request, ReviewReason, Rules
+from assistant.plumbing import hours
 from orders.models import Remedy, Voucher
 from orders.money import plain_amount
 from orders.progress import progress_of

@@ -3,12 +3,12 @@ import re
 import pytest
 from django.db import transaction
 
-from assistant.actions.conversations import append, lock_conversation
-from assistant.actions.rules import change_rules
+from assistant.conversations.log import append, lock_conversation
+from assistant.gate.rules import change_rules
 from assistant.harness.history import History
-from assistant.limits import rates
-from assistant.llm.types import Fact
+from assistant.language.llm.types import Fact
 from assistant.models import Conversation, Entry, Event, Request
+from assistant.plumbing.limits import rates
 from orders.actors import ASSISTANT, SYSTEM
 from orders.models import Voucher
 from tests.support.clock import later

@@ -13,10 +13,10 @@ import httpx
 import pytest
 from django.db import OperationalError
 
-from assistant.actions.access_tokens import revoke_token
 from assistant.api.mcp import calls, door
-from assistant.limits import rates
-from assistant.logs import JsonFormatter
+from assistant.customers.identity.access_tokens import revoke_token
+from assistant.plumbing.limits import rates
+from assistant.plumbing.logs import JsonFormatter
 from orders.actors import SYSTEM
 from tests.support.customers import token
 from tests.support.environment import ROOT

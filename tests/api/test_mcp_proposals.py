@@ -7,10 +7,10 @@ import pytest
 from django.test import Client
 
 from assistant import gate
+from assistant.customers.presentation.unread import unread_in
 from assistant.gate.sent_cards import MAILS_A_DAY
-from assistant.limits import rates
 from assistant.models import Conversation, Mail, Request, Withdrawal
-from assistant.presentation.unread import unread_in
+from assistant.plumbing.limits import rates
 from orders.models import Voucher
 from tests.support.clock import later
 from tests.support.customers import Chat

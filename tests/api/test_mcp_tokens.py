@@ -7,7 +7,7 @@ import re
 import pytest
 from django.contrib.auth.models import Permission, User
 
-from assistant.actions.access_tokens import TokenRefused, find_token, make_token
+from assistant.customers.identity.access_tokens import TokenRefused, find_token, make_token
 from assistant.models import AccessToken, Entry, Event, Payload
 from tests.support.mcp_door import TokenClient
 from tests.support.shop import EMAIL, add_order, add_staff

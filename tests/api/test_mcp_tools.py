@@ -3,8 +3,8 @@
 import pytest
 from django.contrib.auth.models import Group, Permission
 
-from assistant.actions.rules import change_rules
-from assistant.knowledge.gaps import gap_groups
+from assistant.gate.rules import change_rules
+from assistant.knowledge.help.gaps import gap_groups
 from assistant.models import TOKEN_TOOLS, Entry, Event, Request, Rules
 from assistant.tools import Audience, approvals, offered_tools
 from orders.actors import SYSTEM

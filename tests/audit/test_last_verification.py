@@ -10,8 +10,8 @@ from assistant import audit
 from assistant.audit import verification
 from assistant.audit.checkpoints import make_checkpoint
 from assistant.audit.verdicts import Standing
+from assistant.harness.runtime.sweeper import upkeep
 from assistant.models import Entry, Event, Job, Payload, Verification
-from assistant.runtime.sweeper import upkeep
 from orders.actors import SYSTEM
 from tests.support.clock import later
 from tests.support.jobs import run_jobs

@@ -1,7 +1,7 @@
 from django.urls import reverse
 
-from assistant.actions.conversations import append
 from assistant.audit.verification import verify
+from assistant.conversations.log import append
 from assistant.models import Attachment, Conversation, Entry, Event, Request
 from tests.support.clock import later
 from tests.support.shop import add_order

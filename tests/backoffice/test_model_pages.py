@@ -5,9 +5,9 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from assistant.backoffice.wording import WordingForm
+from assistant.customers.presentation.filters import cost
 from assistant.harness.prompts import CORE
 from assistant.models import Request, Rules, Spending
-from assistant.presentation.filters import cost
 from tests.support.scripted import HttpError, call, say
 
 WORDING, MODEL = "/admin/assistant/wording/", "/admin/assistant/spending/"

@@ -10,13 +10,13 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from assistant.actions.access_tokens import make_token
-from assistant.actions.connections import add_connection
-from assistant.actions.rules import change_rules
-from assistant.actions.skills import add_skill
 from assistant.backoffice.edits.stock import GuardedAdmin
+from assistant.customers.identity.access_tokens import make_token
+from assistant.gate.rules import change_rules
+from assistant.integrations.shop.connections import add_connection
+from assistant.knowledge.skills.actions import add_skill
+from assistant.knowledge.skills.types import Skill
 from assistant.models import Article, Rules, StoredSkill
-from assistant.skills.types import Skill
 from orders.actors import SYSTEM
 from orders.admin import ReadOnly
 from orders.models import Connection, Voucher
@@ -118,7 +118,7 @@ def faults_of(form, pressed):
 def test_an_old_settings_tab_is_refused_and_then_keeps_both_changes(ann, bob):
     old = open_form(ann, RULES)
     open_form(bob, RULES).send(threshold="100")
-    open_form(client_of("eve"), "/admin/assistant/hours/").send(notice_en="Closed today.")
+    open_form(client_of("eve"), "/admin/assistant/plumbing/hours/").send(notice_en="Closed today.")
 
     refused = old.send(shop_name="<b>Mine</b>")
     assert "Changed by bob. Approval threshold Now: 100.00" in refusal_in(refused)

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from assistant.backoffice.token_tester import Accepted, examine
-from assistant.identity.tokens import InvalidToken, read_token
+from assistant.customers.identity.tokens import InvalidToken, read_token
 from tests.support.environment import AUDIT_KEY
 from tests.support.shop import EMAIL
 

@@ -9,9 +9,9 @@ from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from assistant.actions import two_factor
-from assistant.actions.rules import change_rules
 from assistant.backoffice.rules import RulesForm
+from assistant.backoffice.two_factor import actions as two_factor
+from assistant.gate.rules import change_rules
 from assistant.models import Entry, Payload, RecoveryCode, Rules, SecondFactor
 from orders.actors import SYSTEM
 from tests.support.clock import at

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import httpx
 
-from assistant import embedders
+from assistant.knowledge import embedders
 from tests.support.customers import RemoteChat
 from tests.support.ports import free_port
 from tests.support.product import Product

@@ -17,14 +17,14 @@ django.setup()
 
 from django.conf import settings  # noqa: E402
 
-from assistant.actions.conversations import start_conversation  # noqa: E402
-from assistant.actions.messages import post_message  # noqa: E402
 from assistant.config.cli import _collect_garbage_less_often, _prepare_sqlite  # noqa: E402
+from assistant.conversations.log import start_conversation  # noqa: E402
+from assistant.conversations.messages import post_message  # noqa: E402
 from assistant.demo import shop  # noqa: E402
 from assistant.harness.model_choice import guided_model  # noqa: E402
-from assistant.knowledge import search  # noqa: E402
+from assistant.harness.runtime.turns import run_due_turn  # noqa: E402
+from assistant.knowledge.help import search  # noqa: E402
 from assistant.models import Event, Example  # noqa: E402
-from assistant.runtime.turns import run_due_turn  # noqa: E402
 from orders.actions.orders import LineRecord  # noqa: E402
 from tests.support.environment import ROOT  # noqa: E402
 from tests.support.jobs import run_jobs  # noqa: E402

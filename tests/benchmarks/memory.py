@@ -3,10 +3,10 @@
 from collections import Counter
 from pathlib import Path
 
-from assistant.embedding import LocalEmbedder
-from assistant.memory.quotations import quotation_for
-from assistant.sentences import whole_sentences
-from tests.guided.shop import Chat
+from assistant.knowledge.memory.quotations import quotation_for
+from assistant.language.embedding import LocalEmbedder
+from assistant.language.sentences import whole_sentences
+from tests.language.guided.shop import Chat
 from tests.support.note_pairs import label_of, read_pairs
 
 

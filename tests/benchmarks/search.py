@@ -9,7 +9,7 @@ import numpy as np
 from django.core.management import call_command
 from django.db import connection, transaction
 
-from assistant.knowledge import nearest, search
+from assistant.knowledge.help import nearest, search
 from assistant.models import Embedding, Passage
 from tests.support.environment import ON_POSTGRESQL
 from tests.support.help import add_article

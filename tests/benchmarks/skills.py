@@ -16,9 +16,9 @@ from tokenizers import Tokenizer
 
 from assistant.harness.prompts import Preamble
 from assistant.harness.sizes import estimate
-from assistant.llm.rendering import as_json
+from assistant.knowledge.skills.library import fresh_library
+from assistant.language.llm.rendering import as_json
 from assistant.models import Rules
-from assistant.skills.library import fresh_library
 from assistant.tools import Caller
 from assistant.tools.skills import load_skill
 from orders.actors import SYSTEM
@@ -53,7 +53,7 @@ def _sent(preamble):
 
 
 def _write_skills(folder):
-    files = sorted((ROOT / "tests/knowledge/data").glob("en_*_articles.jsonl"))
+    files = sorted((ROOT / "tests/knowledge/help/data").glob("en_*_articles.jsonl"))
     articles = cycle(json.loads(row) for file in files for row in file.read_text().splitlines())
     for index, line in enumerate(Path(__file__).with_suffix(".txt").read_text().splitlines()):
         name, description = line.split(": ", 1)

@@ -21,8 +21,8 @@ from django.utils import timezone
 
 from assistant.demo import shop
 from assistant.demo.history.playing import play
+from assistant.harness.runtime.turns import run_due_turn
 from assistant.models import Conversation, Entry, Request
-from assistant.runtime.turns import run_due_turn
 from orders.actions.settlements import receive_goods
 from orders.actors import SYSTEM
 from orders.models import Customer, Order, Voucher

@@ -11,7 +11,7 @@ def test_the_card_asks_for_a_photo_and_a_failed_sending_can_be_tried_again(produ
     product.environment |= model.environment
     product.start_from_invented_shop()
     product.python(
-        "from assistant.actions.rules import change_rules; from orders.actors import SYSTEM;"
+        "from assistant.gate.rules import change_rules; from orders.actors import SYSTEM;"
         "change_rules(actor=SYSTEM, photo_above_cents=0)"
     )
     page = new_page(**PHONE)

@@ -5,12 +5,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from assistant.actions.attachments import erase_guests_files
-from assistant.actions.handover import hand_off
-from assistant.actions.rules import change_rules
-from assistant.actions.visits import forget_lapsed_visits
+from assistant.conversations.attachments.adding import erase_guests_files
+from assistant.conversations.handover import hand_off
+from assistant.conversations.visits import forget_lapsed_visits
+from assistant.gate.rules import change_rules
 from assistant.harness.replay import prompt_of
-from assistant.limits import rates
 from assistant.models import (
     Attachment,
     Code,
@@ -25,6 +24,7 @@ from assistant.models import (
     Visit,
     Withdrawal,
 )
+from assistant.plumbing.limits import rates
 from orders.actors import SYSTEM
 from orders.models import Customer
 from tests.support.clock import later

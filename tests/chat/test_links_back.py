@@ -5,8 +5,8 @@ import time
 import pytest
 from django.test import Client
 
-from assistant.actions.handover import hand_back, reply_as_staff
-from assistant.identity.links import link_back
+from assistant.conversations.handover import hand_back, reply_as_staff
+from assistant.customers.identity.links import link_back
 from assistant.models import Conversation, Visit
 from orders.actors import Actor
 from tests.support.customers import Chat, token

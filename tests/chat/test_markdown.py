@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.actions.rules import change_rules
+from assistant.customers.presentation.markdown import as_html
+from assistant.gate.rules import change_rules
 from assistant.harness.output_guard import OutputGuard
-from assistant.llm.types import CustomerMessage, Fact, Prompt, ToolResult
-from assistant.presentation.markdown import as_html
+from assistant.language.llm.types import CustomerMessage, Fact, Prompt, ToolResult
 from orders.actors import SYSTEM
 from tests.support.scripted import say
 from tests.support.shop import EMAIL

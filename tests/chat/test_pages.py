@@ -1,6 +1,6 @@
 from django.test import Client
 
-from assistant.memory.notes import MAX_NOTES
+from assistant.knowledge.memory.notes import MAX_NOTES
 from assistant.models import Conversation, Note
 from tests.support.clock import later
 from tests.support.customers import Chat, token

@@ -2,8 +2,8 @@
 
 import pytest
 
-from assistant.actions.handover import reply_as_staff
-from assistant.actions.rules import change_rules
+from assistant.conversations.handover import reply_as_staff
+from assistant.gate.rules import change_rules
 from assistant.models import Conversation, Handover
 from orders.actors import SYSTEM, Actor
 from tests.support.customers import Chat

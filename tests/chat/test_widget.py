@@ -8,10 +8,10 @@ from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.actions.handover import reply_as_staff
-from assistant.actions.rules import change_rules
+from assistant.conversations.handover import reply_as_staff
+from assistant.customers.presentation.colours import Palette, contrast, rgb_of
+from assistant.gate.rules import change_rules
 from assistant.models import Conversation, Visit
-from assistant.presentation.colours import Palette, contrast, rgb_of
 from orders.actors import SYSTEM, Actor
 from orders.models import Customer
 from tests.support.customers import token

@@ -5,14 +5,14 @@ import pytest
 from django.db import connection, transaction
 
 from assistant import audit, gate
-from assistant.actions.handover import close, reply_as_staff, take_over
-from assistant.actions.messages import post_message
-from assistant.actions.trials import start_trial
+from assistant.conversations.handover import close, reply_as_staff, take_over
+from assistant.conversations.messages import post_message
+from assistant.conversations.trials import start_trial
 from assistant.dashboard import rollups, tally
 from assistant.dashboard.periods import Period, Report
 from assistant.dashboard.waits import rounded_milliseconds
+from assistant.harness.runtime.sweeper import upkeep
 from assistant.models import Bookmark, Conversation, Dashboard, Episode, Event, Payload, Request
-from assistant.runtime.sweeper import upkeep
 from orders.actions.settlements import cancel_voucher, expire_vouchers, receive_goods
 from orders.actors import ASSISTANT
 from orders.models import Customer, Line

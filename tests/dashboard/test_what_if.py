@@ -1,9 +1,9 @@
 import pytest
 
 from assistant import gate
-from assistant.actions.rules import change_rules
-from assistant.actions.trials import start_trial
+from assistant.conversations.trials import start_trial
 from assistant.dashboard import what_if
+from assistant.gate.rules import change_rules
 from assistant.models import Entry, Request
 from orders.actors import SYSTEM
 from tests.support.history import JUNE, on

@@ -7,16 +7,16 @@ from unittest.mock import patch
 import pytest
 from django.utils import timezone
 
-from assistant import jobs
 from assistant.audit.verification import verify
+from assistant.customers.mail.work import waiting_work
 from assistant.demo import shop
 from assistant.demo.history import making
 from assistant.demo.history.stories import SOURCE, midnight, stories_before
-from assistant.knowledge import vectors
-from assistant.mail.work import waiting_work
+from assistant.harness.runtime.sweeper import invented_past, sweep
+from assistant.harness.runtime.turns import run_due_turn
+from assistant.knowledge.help import vectors
 from assistant.models import MODEL_CALL_EVENTS, Conversation, Entry, Mail, Request, Rules
-from assistant.runtime.sweeper import invented_past, sweep
-from assistant.runtime.turns import run_due_turn
+from assistant.plumbing import jobs
 from orders.models import Order, Voucher
 from tests.support.customers import Chat
 

@@ -8,8 +8,8 @@ import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
 
-from assistant import metrics
-from assistant.actions.rules import change_rules
+from assistant.gate.rules import change_rules
+from assistant.plumbing import metrics
 from orders.actors import SYSTEM
 from tests.support.scripted import HttpError, say, voucher_call
 

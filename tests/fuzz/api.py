@@ -12,12 +12,12 @@ from django.conf import settings
 from django.db import connection
 from schemathesis.cli import schemathesis as command
 
-from assistant.actions.connections import add_connection
+from assistant.integrations.shop.connections import add_connection
 from assistant.models import Tally
 from orders.actors import SYSTEM
 from orders.connectors.signatures import signed_headers
-from tests.connections.test_pushed_orders import ORDER, SECRET
 from tests.fuzz.mutation import mutated_json
+from tests.integrations.shop.test_pushed_orders import ORDER, SECRET
 from tests.support.customers import RemoteChat
 from tests.support.files import pdf, photo
 from tests.support.product import Product

@@ -14,7 +14,13 @@ import django
 from tests.fuzz.mutation import LONGEST_BYTES, mutated
 
 SLOW_SECONDS, HANG_SECONDS, MOST_MEGABYTES = 3, 60, 1500
-WATCHED = ("assistant/llm", "assistant/knowledge", "assistant/skills", "tools/arithmetic", "orders/imports")
+WATCHED = (
+    "assistant/language/llm",
+    "assistant/knowledge/help",
+    "assistant/knowledge/skills",
+    "tools/arithmetic",
+    "orders/imports",
+)
 
 
 def main(name, seconds, faults, database, port):

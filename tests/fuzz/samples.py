@@ -5,7 +5,7 @@ import zipfile
 
 from fpdf import FPDF
 
-from tests.llm import wire
+from tests.language.llm import wire
 from tests.orders import exports
 from tests.support.scripted import DONE, calls, chunk, say
 from tests.support.skills import skill_text, zipped

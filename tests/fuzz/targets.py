@@ -10,22 +10,22 @@ from io import BytesIO
 
 from django.db import transaction
 
-from assistant.actions.skills import add_skill
-from assistant.knowledge import markup
-from assistant.knowledge.importing import Importer
-from assistant.llm.providers import remote_model
-from assistant.llm.transport import encoded
-from assistant.llm.types import ModelError, Prompt
+from assistant.knowledge.help import markup
+from assistant.knowledge.help.importing import Importer
+from assistant.knowledge.skills.actions import add_skill
+from assistant.knowledge.skills.types import Problem
+from assistant.knowledge.skills.uploads import read_upload
+from assistant.language.llm.providers import remote_model
+from assistant.language.llm.transport import encoded
+from assistant.language.llm.types import ModelError, Prompt
 from assistant.models import Article
-from assistant.skills.types import Problem
-from assistant.skills.uploads import read_upload
 from assistant.tools.arithmetic import BadExpression, evaluate, rounded
 from orders.actors import SYSTEM
 from orders.imports.importer import import_stream
 from orders.imports.options import Options
 from orders.models import Order
 from tests.fuzz import samples
-from tests.llm import wire
+from tests.language.llm import wire
 from tests.support.scripted import DONE, chunk
 
 _OPERATORS = {

@@ -1,6 +1,6 @@
 import pytest
 
-from assistant.actions.rules import change_rules
+from assistant.gate.rules import change_rules
 from assistant.tools import REGISTRY
 from orders.actors import SYSTEM
 from tests.support.outside_tools import NAME, Carrier

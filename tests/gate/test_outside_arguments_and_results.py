@@ -8,12 +8,12 @@ from itertools import count
 
 import pytest
 
+from assistant.customers.presentation.arguments import argument_rows
 from assistant.gate.arguments import valid_arguments
 from assistant.gate.results import MAX_RESULT_CHARACTERS, plain_result
 from assistant.harness.history import request_fact
-from assistant.llm.types import ToolSpec
+from assistant.language.llm.types import ToolSpec
 from assistant.models import Entry, Permission
-from assistant.presentation.arguments import argument_rows
 from assistant.tools import REGISTRY, Refusal
 from tests.support.jobs import run_jobs
 from tests.support.outside_tools import NAME, Carrier, ask

@@ -7,10 +7,10 @@ from unittest.mock import patch
 
 import pytest
 
-from assistant.actions.rules import change_rules
 from assistant.backoffice.rules import RulesForm
 from assistant.config import environment
 from assistant.config.own_tools import load_own_tools
+from assistant.gate.rules import change_rules
 from assistant.models import Request, Rules
 from assistant.tools import REGISTRY
 from orders.actors import SYSTEM

@@ -3,7 +3,7 @@ from unittest.mock import patch
 import pytest
 
 from assistant import gate
-from assistant.actions.handover import hand_back
+from assistant.conversations.handover import hand_back
 from assistant.models import Conversation, Permission, Request
 from assistant.tools import REGISTRY, tool
 from assistant.tools.faults import InvalidTool

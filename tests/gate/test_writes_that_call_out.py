@@ -7,15 +7,15 @@ from functools import partial
 import pytest
 
 from assistant import gate
-from assistant.actions.outbox import watch_work
-from assistant.actions.rules import change_rules
-from assistant.actions.trials import start_trial
+from assistant.conversations.trials import start_trial
+from assistant.customers.presentation.timeline import Timeline
+from assistant.customers.presentation.unread import unread_in
+from assistant.gate.rules import change_rules
 from assistant.gate.sending import send_agreed
-from assistant.llm.types import ToolCall
-from assistant.memory.past import read_by_model
+from assistant.knowledge.memory.past import read_by_model
+from assistant.language.llm.types import ToolCall
 from assistant.models import Conversation, Entry, Event, Mail, Request, Rules
-from assistant.presentation.timeline import Timeline
-from assistant.presentation.unread import unread_in
+from assistant.plumbing.outbox import watch_work
 from assistant.tools import REGISTRY, Caller, OutcomeUnknown, Refusal
 from orders.actors import ASSISTANT, SYSTEM, Actor
 from orders.models import Customer

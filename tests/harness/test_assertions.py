@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from assistant import live
-from assistant.actions.handover import hand_back, reply_as_staff
-from assistant.actions.rules import change_rules
+from assistant.conversations.handover import hand_back, reply_as_staff
+from assistant.gate.rules import change_rules
 from assistant.harness.assertions.check import findings_in
 from assistant.harness.assertions.evidence import Evidence
 from assistant.harness.assertions.figures import amounts_in, days_in, delays_in
 from assistant.harness.assertions.sentences import plain
 from assistant.harness.replay import Fidelity, rebuild
-from assistant.llm.types import Prompt, ToolResult
+from assistant.language.llm.types import Prompt, ToolResult
 from assistant.models import Conversation, Entry, Event, Rules
+from assistant.plumbing import live
 from orders.actions.orders import LineRecord
 from orders.actors import SYSTEM, Actor
 from tests.support.customers import Chat

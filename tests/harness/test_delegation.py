@@ -4,10 +4,10 @@ import pytest
 from django.db import connection
 
 from assistant import gate
-from assistant.actions.handover import take_over
-from assistant.actions.rules import change_rules
+from assistant.conversations.handover import take_over
+from assistant.gate.rules import change_rules
 from assistant.harness.replay import prompt_of
-from assistant.llm.types import Fact, ToolResult
+from assistant.language.llm.types import Fact, ToolResult
 from assistant.models import Conversation, Entry, Event, Note, Request
 from orders.actors import SYSTEM, Actor
 from tests.support.scripted import DONE, HttpError, call, calls, chunk, say, voucher_call

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant import live
-from assistant.actions.rules import change_rules
-from assistant.card_numbers import mask_card_numbers
+from assistant.gate.rules import change_rules
 from assistant.harness.output_guard import OutputGuard
 from assistant.harness.prompts import EXAMPLES_TITLE
-from assistant.llm.types import CustomerMessage, Fact, Prompt, Reply, ToolCall, ToolResult
+from assistant.language.card_numbers import mask_card_numbers
+from assistant.language.llm.types import CustomerMessage, Fact, Prompt, Reply, ToolCall, ToolResult
 from assistant.models import AutomaticVouchers, Entry, Payload, Request
+from assistant.plumbing import live
 from orders.actors import SYSTEM
 from tests.support.customers import Chat
 from tests.support.scripted import DONE, chunk, say

@@ -8,16 +8,16 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from assistant import gate
-from assistant.actions.conversations import raise_epoch, start_conversation
-from assistant.actions.messages import post_message
-from assistant.actions.rules import change_rules
+from assistant.conversations.log import raise_epoch, start_conversation
+from assistant.conversations.messages import post_message
+from assistant.gate.rules import change_rules
 from assistant.harness import asking
 from assistant.harness.model_choice import Candidate
 from assistant.harness.replay import prompt_of
+from assistant.harness.runtime.turns import run_due_turn
 from assistant.harness.sizes import estimate, tokens_of
-from assistant.llm.types import CustomerMessage, Reply, ToolCall, ToolResult
+from assistant.language.llm.types import CustomerMessage, Reply, ToolCall, ToolResult
 from assistant.models import Conversation, Entry, Request
-from assistant.runtime.turns import run_due_turn
 from orders.actors import SYSTEM
 from tests.support.scripted import HttpError, call, say
 from tests.support.shop import add_order

@@ -6,8 +6,8 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from assistant.actions.handover import take_over
-from assistant.actions.rules import change_rules
+from assistant.conversations.handover import take_over
+from assistant.gate.rules import change_rules
 from assistant.harness import retries
 from assistant.models import Conversation, Entry, Event, Note, Request
 from orders.actors import SYSTEM, Actor

@@ -3,9 +3,9 @@ import re
 import pytest
 from django.test import Client
 
+from assistant.customers.presentation.timeline import Timeline
 from assistant.harness.prompts import Preamble
 from assistant.models import Conversation, Entry, Event, Payload, Rules
-from assistant.presentation.timeline import Timeline
 from assistant.tools import REGISTRY
 from tests.support.customers import token
 from tests.support.scripted import HttpError, call, calls, say, voucher_call

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from assistant.actions.conversations import append, lock_conversation, start_conversation
+from assistant.conversations.log import append, lock_conversation, start_conversation
 from assistant.harness import reading
 from assistant.harness.history import History
 from assistant.harness.reading import Reading

@@ -6,14 +6,14 @@ import re
 import pytest
 from django.utils import timezone
 
-from assistant.actions.rules import change_rules
 from assistant.evaluation.records import read_records
+from assistant.gate.rules import change_rules
 from assistant.harness.prompts import Preamble
 from assistant.harness.recent_orders import ROOM_TOKENS
 from assistant.harness.replay import Fidelity, rebuild
 from assistant.harness.sizes import estimate
-from assistant.llm.types import Json
-from assistant.memory.past import read_by_model
+from assistant.knowledge.memory.past import read_by_model
+from assistant.language.llm.types import Json
 from assistant.models import Conversation, Entry, Payload, Request, ReviewReason, Rules
 from assistant.tools.return_facts import why_staff
 from orders.actors import SYSTEM

@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from assistant.actions.rules import change_rules
 from assistant.config.environment import prices
+from assistant.gate.rules import change_rules
 from assistant.harness import spending
 from assistant.models import Entry, Spending
 from orders.actors import SYSTEM

@@ -1,4 +1,4 @@
-from assistant.llm.remote import RemoteModel
+from assistant.language.llm.remote import RemoteModel
 from assistant.models import Entry
 from tests.support.scripted import Pause, chunk
 
@@ -11,7 +11,7 @@ def test_a_stalled_reply_is_withdrawn_and_its_retry_has_longer(chat, model, monk
         return reply(self, prompt, patience_seconds=0.5 if len(patiences) == 1 else 30, **options)
 
     monkeypatch.setattr(RemoteModel, "reply", hurried_at_first)
-    monkeypatch.setattr("assistant.live.publish_draft", lambda _id, draft, **_: drafts.append(draft))
+    monkeypatch.setattr("assistant.plumbing.live.publish_draft", lambda _id, draft, **_: drafts.append(draft))
     model.will([chunk({"content": "Let me see about that "}), pause])
     chat.say("Hello")
     pause.release()

@@ -1,5 +1,5 @@
 from assistant import gate
-from assistant.actions.handover import reply_as_staff
+from assistant.conversations.handover import reply_as_staff
 from assistant.models import Conversation, Entry, Request
 from orders.actions.orders import LineRecord
 from orders.actors import Actor

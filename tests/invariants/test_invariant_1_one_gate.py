@@ -4,11 +4,11 @@ from dataclasses import replace
 import pytest
 
 from assistant import gate
-from assistant.actions.rules import change_rules
-from assistant.actions.skills import add_skill
-from assistant.llm.types import ToolCall
+from assistant.gate.rules import change_rules
+from assistant.knowledge.skills.actions import add_skill
+from assistant.knowledge.skills.texts import parse
+from assistant.language.llm.types import ToolCall
 from assistant.models import Entry, Note, Permission, Request, Rules
-from assistant.skills.texts import parse
 from assistant.tools import REGISTRY, Caller, tool
 from orders.actors import ASSISTANT, SYSTEM
 from orders.models import Voucher

@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 from django.utils import timezone
 
-from assistant.actions.rules import change_rules
+from assistant.gate.rules import change_rules
 from orders.actors import SYSTEM
 from orders.models import Voucher
 from tests.support.customers import Chat

@@ -2,7 +2,7 @@ from contextlib import contextmanager
 from threading import Thread
 
 from assistant import gate
-from assistant.actions.handover import hand_back, reply_as_staff
+from assistant.conversations.handover import hand_back, reply_as_staff
 from assistant.harness.model_choice import candidates
 from assistant.harness.replay import prompt_of
 from assistant.models import Conversation, Entry, Note, Request

@@ -6,10 +6,10 @@ from django.utils import timezone
 
 from assistant.harness import loop
 from assistant.harness.model_choice import candidates
+from assistant.harness.runtime import leases
 from assistant.harness.tool_calls import run_next_calls
 from assistant.harness.turn import Superseded, Turn
 from assistant.models import Conversation, Entry
-from assistant.runtime import leases
 from tests.support.customers import RemoteChat, run_due_turns
 from tests.support.scripted import Pause, call, calls, say, voucher_arguments
 from tests.support.shop import add_order

@@ -4,7 +4,7 @@ import tracemalloc
 import pytest
 
 from assistant.evaluation.rows import read_rows
-from assistant.knowledge.documents import read
+from assistant.knowledge.help.documents import read
 from orders.encodings import decode, encoding_of
 from orders.models import Customer, Line
 

@@ -11,12 +11,12 @@ from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
 
-from assistant.actions.outbox import queue_mail
-from assistant.actions.withdrawals import state_withdrawal
-from assistant.identity.tokens import read_token, sign_token
+from assistant.conversations.withdrawals import state_withdrawal
+from assistant.customers.identity.tokens import read_token, sign_token
+from assistant.customers.rights.erasure import erase_records
+from assistant.customers.rights.names import Names
 from assistant.models import Mail, Withdrawal
-from assistant.rights.erasure import erase_records
-from assistant.rights.names import Names
+from assistant.plumbing.outbox import queue_mail
 from orders.actions.customers import Erased, ensure_customer, stored_email
 from orders.actors import SYSTEM
 from orders.mailboxes import mailbox as mailbox_of

@@ -10,7 +10,7 @@ from django.db import IntegrityError, OperationalError, connection, transaction
 from django.db.transaction import TransactionManagementError
 from django.utils import timezone
 
-from assistant.actions.conversations import lock_conversation, start_conversation
+from assistant.conversations.log import lock_conversation, start_conversation
 from assistant.models import Chain, Conversation, Entry, Payload, Tally
 from orders.actions.customers import lock_customer
 from orders.models import Customer, Line, Order

@@ -9,7 +9,7 @@ from uuid import UUID
 import pytest
 
 from assistant.config import asgi
-from assistant.runtime import pulse
+from assistant.harness.runtime import pulse
 from tests.support.permissions.attempts import spare_repeated_work, try_all
 from tests.support.permissions.roles import Role, all_roles
 from tests.support.permissions.routes import Route, all_routes

@@ -23,7 +23,7 @@ from tests.support.waiting import eventually
 DOCKERFILE = (ROOT / "docker" / "Dockerfile").read_text()
 LOOK_AROUND = """
 import shutil
-from assistant.skills.library import current_library
+from assistant.knowledge.skills.library import current_library
 from assistant.tools import REGISTRY
 print("add_gift_message" in REGISTRY, "gift-wrap" in str(current_library()), bool(shutil.which("stock-mcp")))
 """

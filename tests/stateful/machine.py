@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from assistant import gate
-from assistant.actions.conversations import lock_conversation
-from assistant.actions.rules import change_rules
-from assistant.llm.types import ToolCall
+from assistant.conversations.log import lock_conversation
+from assistant.gate.rules import change_rules
+from assistant.language.llm.types import ToolCall
 from assistant.models import Conversation, Event, Request, ReviewReason, Rules
 from assistant.tools import Caller
 from orders.actions.orders import LineRecord, OrderRecord, save_order

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from assistant import gate
-from assistant.actions.conversations import lock_conversation
-from assistant.llm.types import ToolCall
+from assistant.conversations.log import lock_conversation
+from assistant.language.llm.types import ToolCall
 from assistant.models import Conversation, Request, Rules
 from assistant.tools import Caller
 from orders.actions import settlements

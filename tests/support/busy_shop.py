@@ -5,16 +5,16 @@ import uuid
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from assistant.actions.access_tokens import make_token
-from assistant.actions.connections import add_connection
-from assistant.actions.examples import save_example
-from assistant.actions.handover import reply_as_staff
-from assistant.actions.skills import add_skill
-from assistant.actions.withdrawals import state_withdrawal
+from assistant.conversations.handover import reply_as_staff
+from assistant.conversations.withdrawals import state_withdrawal
+from assistant.customers.identity.access_tokens import make_token
+from assistant.integrations.shop.connections import add_connection
+from assistant.integrations.tool_servers.actions import add_server
+from assistant.integrations.uploads import actions as uploads
+from assistant.knowledge.examples import save_example
+from assistant.knowledge.skills.actions import add_skill
+from assistant.knowledge.skills.library import current_library
 from assistant.models import Conversation
-from assistant.skills.library import current_library
-from assistant.tool_servers.actions import add_server
-from assistant.uploads import actions as uploads
 from orders.models import Voucher
 from tests.support.connections import settling
 from tests.support.customers import Chat

@@ -8,9 +8,9 @@ import jwt
 from django.test import Client
 from django.utils import timezone
 
+from assistant.harness.runtime.sweeper import sweep
+from assistant.harness.runtime.turns import run_due_turn
 from assistant.models import Conversation
-from assistant.runtime.sweeper import sweep
-from assistant.runtime.turns import run_due_turn
 from tests.support.environment import SHOP_SECRET
 from tests.support.scripted import say, voucher_call
 from tests.support.shop import EMAIL

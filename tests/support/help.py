@@ -1,5 +1,5 @@
-from assistant.knowledge.articles import Document, import_article
-from assistant.knowledge.search import search
+from assistant.knowledge.help.articles import Document, import_article
+from assistant.knowledge.help.search import search
 from orders.actors import SYSTEM
 
 

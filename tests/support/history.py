@@ -3,9 +3,9 @@
 from datetime import date
 
 from assistant import gate
-from assistant.actions.conversations import start_conversation
-from assistant.actions.messages import post_message
-from assistant.actions.outcomes import give_outcome
+from assistant.conversations.log import start_conversation
+from assistant.conversations.messages import post_message
+from assistant.conversations.outcomes import give_outcome
 from assistant.dashboard.periods import Period, Report
 from assistant.dashboard.rollups import bring_up_to_date
 from assistant.models import Dashboard, Request

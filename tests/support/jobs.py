@@ -1,7 +1,7 @@
 from django.utils import timezone
 
-from assistant import jobs
 from assistant.models import Job
+from assistant.plumbing import jobs
 
 
 def run_jobs():

@@ -15,17 +15,18 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from assistant import audit, gate
-from assistant.actions import handover, settling
-from assistant.actions.access_tokens import make_token
-from assistant.actions.examples import save_example
-from assistant.actions.messages import post_message
-from assistant.actions.trials import start_trial
-from assistant.actions.withdrawals import mark_handled, state_withdrawal
 from assistant.api.mcp import calls as mcp
-from assistant.memory.notes import correct_note
-from assistant.memory.switch import switch_memory
+from assistant.conversations import handover
+from assistant.conversations.messages import post_message
+from assistant.conversations.trials import start_trial
+from assistant.conversations.withdrawals import mark_handled, state_withdrawal
+from assistant.customers.identity.access_tokens import make_token
+from assistant.integrations.shop import settling
+from assistant.integrations.uploads import actions as uploads
+from assistant.knowledge.examples import save_example
+from assistant.knowledge.memory.notes import correct_note
+from assistant.knowledge.memory.switch import switch_memory
 from assistant.models import Code, Conversation, Event, Request, Withdrawal
-from assistant.uploads import actions as uploads
 from orders.actions.connections import record_error, record_skip
 from orders.actions.orders import LineRecord
 from orders.actors import Actor

@@ -13,7 +13,7 @@ from django.contrib.auth.models import User
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
-from assistant.actions.access_tokens import make_token
+from assistant.customers.identity.access_tokens import make_token
 from orders.models import Customer
 from tests.support.shop import EMAIL, add_staff
 

@@ -12,7 +12,7 @@ from email.message import Message
 from email.utils import format_datetime
 from urllib.parse import parse_qsl, urlsplit
 
-from assistant.actions.connections import add_connection, check_connection
+from assistant.integrations.shop.connections import add_connection, check_connection
 from orders.actors import SYSTEM
 from tests.support.loopback import LoopbackServer, QuietHandler
 

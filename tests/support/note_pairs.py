@@ -1,6 +1,6 @@
 """Labelled pairs of texts, in sections: `[label]`, then one `first | second` a line."""
 
-from assistant.memory.comparison import Relation, relation
+from assistant.knowledge.memory.comparison import Relation, relation
 
 _LABELS = {
     Relation.KNOWN: "repeat",

@@ -4,7 +4,7 @@ from collections import deque
 
 from django.db import connection
 
-from assistant.llm.types import ToolSpec
+from assistant.language.llm.types import ToolSpec
 from assistant.tools import Audience, Permission, Terms, Tool
 from tests.support.scripted import call, say
 

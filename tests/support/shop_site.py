@@ -20,7 +20,7 @@ class ShopSite(LoopbackServer):
         """Serve the invented shop, with this site among its allowed origins."""
         product.start_from_invented_shop()
         product.python(
-            "from assistant.actions.rules import change_rules; from orders.actors import SYSTEM;"
+            "from assistant.gate.rules import change_rules; from orders.actors import SYSTEM;"
             f"change_rules(actor=SYSTEM, allowed_origins=[{self.url!r}], **{rules!r})"
         )
         self.comptoir = product.serve().url

@@ -8,11 +8,11 @@ from dataclasses import replace
 from datetime import date
 
 from assistant import gate
-from assistant.actions.settling import settle
 from assistant.harness.assertions.check import findings_in
 from assistant.harness.assertions.evidence import Evidence
 from assistant.harness.replay import prompt_of
-from assistant.llm.types import ToolResult
+from assistant.integrations.shop.settling import settle
+from assistant.language.llm.types import ToolResult
 from assistant.models import Conversation, Event, Request, Rules
 from orders.actions.orders import LineRecord
 from orders.actions.settlements import receive_goods

@@ -5,7 +5,7 @@ import re
 import pyotp
 from django.utils import timezone
 
-from assistant.actions import two_factor
+from assistant.backoffice.two_factor import actions as two_factor
 
 
 class App:

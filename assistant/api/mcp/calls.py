@@ -6,11 +6,12 @@ from functools import partial
 
 from django.db import transaction
 
-from assistant import gate, limits
-from assistant.actions.texts import storable
+from assistant import gate
 from assistant.api.mcp.offer import EMAIL_ARGUMENT, EMAIL_CHARACTERS, names_a_customer
-from assistant.llm.types import Json, ToolCall, ToolResult
+from assistant.language.llm.types import Json, ToolCall, ToolResult
 from assistant.models import AccessToken, Request, Rules
+from assistant.plumbing import limits
+from assistant.plumbing.texts import storable
 from assistant.tools import Caller, Refusal
 from orders.actions.customers import stored_email
 from orders.models import Customer

@@ -14,10 +14,10 @@ from django.db import InterfaceError, OperationalError
 from django.http.request import split_domain_port, validate_host
 from django.utils.translation import gettext as _
 
-from assistant import limits, metrics
-from assistant.actions.access_tokens import PREFIX, find_token, note_use
 from assistant.api.mcp.threads import in_thread
+from assistant.customers.identity.access_tokens import PREFIX, find_token, note_use
 from assistant.models import AccessToken
+from assistant.plumbing import limits, metrics
 
 logger = logging.getLogger("assistant.requests")
 Scope = dict[str, Any]

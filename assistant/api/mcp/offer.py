@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from assistant.llm.types import ToolSpec
+from assistant.language.llm.types import ToolSpec
 from assistant.models import AccessToken, Permission, Rules
 from assistant.tools import Audience, Tool, offered_tools
 from assistant.tools.declaration import text_schema

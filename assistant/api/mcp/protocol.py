@@ -10,9 +10,9 @@ from mcp import MCPError, types
 from mcp.server import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
-from assistant import metrics
 from assistant.api.mcp import calls, offer
 from assistant.api.mcp.threads import Value, in_thread
+from assistant.plumbing import metrics
 
 logger = logging.getLogger(__name__)
 # The SDK quotes what a client sent when it cannot read it, and our logs hold nothing that anyone wrote.

@@ -18,12 +18,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext
 
 from assistant import audit
-from assistant.backoffice.access.lockout import (
-    LockedOut,
-    highest_standing,
-    lock_accounts,
-    require_standing,
-)
+from assistant.backoffice.access.lockout import LockedOut, highest_standing, lock_accounts, require_standing
 from assistant.backoffice.edits.guard import Fact, Guard
 from assistant.backoffice.edits.stock import GuardedAdmin, carrying, hold_back
 from assistant.backoffice.pages import actor_of

@@ -18,10 +18,10 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_variables
 
-from assistant.actions import access_tokens
-from assistant.actions.texts import InvalidText, checked_text
 from assistant.backoffice.pages import PageAdmin, actor_of, require, staff_of
+from assistant.customers.identity import access_tokens
 from assistant.models import AccessToken, Rules
+from assistant.plumbing.texts import InvalidText, checked_text
 from assistant.tools import Audience, offered_tools
 from orders.actions.customers import stored_email
 from orders.admin import SearchesEachSpelling

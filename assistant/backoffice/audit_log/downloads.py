@@ -13,7 +13,7 @@ from assistant.audit import export
 from assistant.audit.finding import Filters
 from assistant.audit.trail import last_entry_id
 from assistant.backoffice.pages import actor_of
-from assistant.limits import LimitReached
+from assistant.plumbing.limits import LimitReached
 
 CONTENT_TYPES = {"csv": "text/csv; charset=utf-8", "jsonl": "application/x-ndjson"}
 MOST_AT_ONCE = 2  # In each process, so that the chat keeps its threads.

@@ -10,7 +10,7 @@ from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
 
 from assistant import audit
-from assistant.actions.verifications import pending_verification, start_verification
+from assistant.audit.background import pending_verification, start_verification
 from assistant.audit.finding import Filters, Found, Walk
 from assistant.backoffice import live
 from assistant.backoffice.audit_log.downloads import download

@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from assistant.audit.finding.filters import DECISIONS, decision_of
 from assistant.backoffice.audit_log import words
 from assistant.backoffice.trace.words import RULES
+from assistant.customers.presentation.filters import money
 from assistant.models import AccessToken, Entry, Event, ReviewReason
-from assistant.presentation.filters import money
 from orders.models import Order, Remedy
 
 SUMMARY_CHARACTERS = 160

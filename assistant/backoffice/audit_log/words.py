@@ -5,9 +5,9 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from assistant.audit.finding.filters import DECISIONS
+from assistant.customers.rights.periods import PERIODS
 from assistant.models import Event, Handover, Mail, Rules
 from assistant.models.log import ActorKind
-from assistant.rights.periods import PERIODS
 
 # A code is told by its label alone.
 CODES: dict[str, dict[Any, Any]] = {

@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 
 from assistant.backoffice.dashboard import charts
 from assistant.backoffice.dashboard.charts import ColumnChart, Table, bars, duration, number
+from assistant.customers.presentation.filters import cost, money
 from assistant.dashboard.periods import Figures, Report
 from assistant.dashboard.tally import TOP_PRODUCTS_A_DAY
 from assistant.models import Outcome
-from assistant.presentation.filters import cost, money
 from orders.models import Line, Reason
 
 LISTED_PRODUCTS = 10

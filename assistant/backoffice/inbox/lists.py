@@ -8,12 +8,12 @@ from django.db.models import Count, F, Prefetch, Q, QuerySet, prefetch_related_o
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 
-from assistant.actions.presence import colleagues_on
 from assistant.backoffice import live
 from assistant.backoffice.deadlines import due_badge
 from assistant.backoffice.inbox.search import SEARCHED_CONVERSATIONS, matching
 from assistant.backoffice.pages import name_of, staff_of
 from assistant.backoffice.paging import Page, sought_in
+from assistant.backoffice.presence import colleagues_on
 from assistant.backoffice.work import AWAITS_REPLY, WITH_STAFF
 from assistant.models import Conversation, Entry
 from orders.models import Customer

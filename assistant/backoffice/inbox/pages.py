@@ -11,9 +11,7 @@ from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
 
 from assistant import audit
-from assistant.actions import handover, presence
-from assistant.actions.texts import InvalidText
-from assistant.backoffice import live
+from assistant.backoffice import live, presence
 from assistant.backoffice.deadlines import due_badge
 from assistant.backoffice.inbox.lists import Inbox
 from assistant.backoffice.inbox.returns import ReturnPage
@@ -23,7 +21,9 @@ from assistant.backoffice.pages import actor_of, name_of, require, staff_of, who
 from assistant.backoffice.rights.conversations import ErasurePage
 from assistant.backoffice.trace.pages import TracePages
 from assistant.backoffice.transcripts import StaffTimeline, lengths_of, record_transcript_reading
+from assistant.conversations import handover
 from assistant.models import Conversation
+from assistant.plumbing.texts import InvalidText
 from orders.queries import orders_of
 
 

@@ -9,11 +9,11 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from assistant import gate
-from assistant.actions.handover import HandoverConflict
 from assistant.backoffice.fields import UnitsForm
 from assistant.backoffice.pages import actor_of, whole_number
+from assistant.conversations.handover import HandoverConflict
+from assistant.customers.presentation.cards import RequestCard
 from assistant.models import Conversation, Request
-from assistant.presentation.cards import RequestCard
 from assistant.tools.returns import returnable_units
 from orders.models import Order, Reason
 

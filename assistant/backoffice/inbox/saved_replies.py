@@ -12,17 +12,17 @@ from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
 from assistant import audit
-from assistant.actions.saved_replies import (
+from assistant.backoffice.edits.stock import GuardedAdmin
+from assistant.backoffice.pages import actor_of
+from assistant.conversations.saved_replies import (
     LISTED_PLACEHOLDERS,
     checked_reply,
     delete_reply,
     filled_in,
     save_reply,
 )
-from assistant.actions.texts import InvalidText
-from assistant.backoffice.edits.stock import GuardedAdmin
-from assistant.backoffice.pages import actor_of
 from assistant.models import Conversation, Entry, Event, Rules, SavedReply
+from assistant.plumbing.texts import InvalidText
 
 _HELP = format_lazy(_("These are filled in for you: {placeholders}."), placeholders=LISTED_PLACEHOLDERS)
 

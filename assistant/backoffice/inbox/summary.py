@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from assistant.memory.notes import notes_of
-from assistant.memory.switch import is_memory_off
+from assistant.customers.presentation.timeline import Timeline
+from assistant.knowledge.memory.notes import notes_of
+from assistant.knowledge.memory.switch import is_memory_off
 from assistant.models import Entry, Event, Handover, Request
-from assistant.presentation.timeline import Timeline
 from orders.models import Customer, Order
 from orders.queries import orders_of
 

@@ -3,10 +3,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from assistant.knowledge import limits
-from assistant.knowledge.articles import BadArticle, Document, ensure_room
-from assistant.knowledge.documents import READERS
-from assistant.knowledge.graph import Background
+from assistant.knowledge.help import limits
+from assistant.knowledge.help.articles import BadArticle, Document, ensure_room
+from assistant.knowledge.help.documents import READERS
+from assistant.knowledge.help.graph import Background
 from assistant.models import Article
 from orders.models import Order
 

@@ -24,10 +24,10 @@ from assistant.backoffice.edits.stock import GuardedAdmin
 from assistant.backoffice.knowledge.article_forms import ArticleForm, HelpFilesForm, SearchForm
 from assistant.backoffice.knowledge.search_status import search_status
 from assistant.backoffice.pages import actor_of, require
-from assistant.knowledge import articles, gaps, graph
-from assistant.knowledge.importing import Importer
-from assistant.knowledge.search import search
-from assistant.knowledge.stamps import HELP_CHAIN
+from assistant.knowledge.help import articles, gaps, graph
+from assistant.knowledge.help.importing import Importer
+from assistant.knowledge.help.search import search
+from assistant.knowledge.help.stamps import HELP_CHAIN
 from assistant.models import Article, Entry, Event
 
 SHOWN_CANDIDATES = 8

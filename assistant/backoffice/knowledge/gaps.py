@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from assistant.backoffice.pages import PageAdmin, actor_of, require
-from assistant.knowledge import gaps
+from assistant.knowledge.help import gaps
 
 LISTED_GROUPS = 100
 

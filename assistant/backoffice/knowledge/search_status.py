@@ -3,9 +3,10 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from assistant import embedders, jobs
-from assistant.embedding import LocalEmbedder
-from assistant.knowledge import vectors
+from assistant.knowledge import embedders
+from assistant.knowledge.help import vectors
+from assistant.language.embedding import LocalEmbedder
+from assistant.plumbing import jobs
 
 
 def search_status() -> str:

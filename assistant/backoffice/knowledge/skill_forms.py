@@ -3,8 +3,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from assistant.skills import limits, texts
-from assistant.skills.types import Problem
+from assistant.knowledge.skills import limits, texts
+from assistant.knowledge.skills.types import Problem
 
 
 class _TextField(forms.CharField):

@@ -13,18 +13,17 @@ from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 
 from assistant import audit
-from assistant.actions import skills as actions
 from assistant.backoffice.edits.guard import FIELD, Fact, Guard, Subject
 from assistant.backoffice.knowledge.skill_forms import NewSkillForm, ReferenceForm, SkillForm, SkillUploadForm
 from assistant.backoffice.pages import SettingsAdmin, actor_of, require
+from assistant.customers.presentation.skills import report_on, reports_on
 from assistant.harness.prompts import skills_section
 from assistant.harness.sizes import estimate
+from assistant.knowledge.skills import actions, limits
+from assistant.knowledge.skills.library import SKILLS_CHAIN, fresh_library
+from assistant.knowledge.skills.types import Problem, Skill, Source
+from assistant.knowledge.skills.uploads import read_upload
 from assistant.models import Permission, Rules
-from assistant.presentation.skills import report_on, reports_on
-from assistant.skills import limits
-from assistant.skills.library import SKILLS_CHAIN, fresh_library
-from assistant.skills.types import Problem, Skill, Source
-from assistant.skills.uploads import read_upload
 from assistant.tools.skills import load_skill
 
 CHANGING = "assistant.change_rules"  # A skill steers the model as the prompt does.

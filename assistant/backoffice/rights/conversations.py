@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 
 from assistant.backoffice.pages import PageAdmin, actor_of, require, whole_number
 from assistant.backoffice.transcripts import record_transcript_reading
+from assistant.customers.rights import free_pages
+from assistant.customers.rights.conversations import HasGrown, erase_with_copies, notes_from, requests_in
 from assistant.models import Event, Request
-from assistant.rights import free_pages
-from assistant.rights.conversations import HasGrown, erase_with_copies, notes_from, requests_in
 
 QUOTED_MESSAGES = 3
 

@@ -13,12 +13,12 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from assistant.backoffice.pages import PageAdmin, actor_of, require
-from assistant.rights import free_pages
-from assistant.rights.erasure import erase_on_request
-from assistant.rights.export import Export
-from assistant.rights.holdings import Holdings
-from assistant.rights.likely_mentions import left_after_erasure, likely_mentions
-from assistant.rights.uploads import pending_uploads
+from assistant.customers.rights import free_pages
+from assistant.customers.rights.erasure import erase_on_request
+from assistant.customers.rights.export import Export
+from assistant.customers.rights.holdings import Holdings
+from assistant.customers.rights.likely_mentions import left_after_erasure, likely_mentions
+from assistant.customers.rights.uploads import pending_uploads
 from orders.admin import CustomerAdmin
 from orders.mailboxes import mailbox
 from orders.models import Customer

@@ -9,12 +9,12 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from assistant import jobs
-from assistant.actions.retention import APPLY, SUBJECT, change_periods, has_periods
 from assistant.backoffice.edits.guard import Guard
 from assistant.backoffice.pages import SettingsAdmin, actor_of, the_rules
+from assistant.customers.rights.periods import MOST_DAYS, PERIODS, SWEEPS
+from assistant.customers.rights.retention_settings import APPLY, SUBJECT, change_periods, has_periods
 from assistant.models import Rules
-from assistant.rights.periods import MOST_DAYS, PERIODS, SWEEPS
+from assistant.plumbing import jobs
 
 COUNTED = 1000
 

@@ -23,10 +23,10 @@ from assistant.backoffice.tool_servers.forms import ServerForm, ToolForm
 from assistant.backoffice.wording import MAX_BUDGET_SHARE
 from assistant.harness.prompts import Preamble
 from assistant.harness.sizes import TOKENS_PER_MESSAGE, estimate
+from assistant.integrations.tool_servers import actions
+from assistant.integrations.tool_servers.exchanges import ServerError
+from assistant.integrations.tool_servers.listings import read_tools
 from assistant.models import Definition, Entry, Event, Rules, ServerTool, ToolServer
-from assistant.tool_servers import actions
-from assistant.tool_servers.exchanges import ServerError
-from assistant.tool_servers.listings import read_tools
 
 MAX_OFFERED_TOOLS = 128  # OpenAI's limit, and Groq's.
 _LIST = "admin:assistant_toolserver_changelist"

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.template.defaultfilters import floatformat
 
-from assistant.llm.unicode import well_formed
+from assistant.language.llm.unicode import well_formed
 
 EXCERPT_CHARACTERS = 4000
 

@@ -18,7 +18,7 @@ from assistant.backoffice.trace.steps import ModelStep
 from assistant.backoffice.trace.turns import turns_in
 from assistant.backoffice.transcripts import record_transcript_reading
 from assistant.harness.replay import Fidelity, Rebuilt, rebuild, was_sent
-from assistant.llm.transport import encoded
+from assistant.language.llm.transport import encoded
 from assistant.models import MODEL_CALL_EVENTS, Conversation, Entry
 
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from assistant.backoffice.trace.figures import readable
 from assistant.harness.context import part_of
 from assistant.harness.sizes import tokens_of
-from assistant.llm.types import CustomerMessage, Fact, Message, Prompt, ToolCall, ToolResult
+from assistant.language.llm.types import CustomerMessage, Fact, Message, Prompt, ToolCall, ToolResult
 from assistant.models.log import ActorKind
 
 

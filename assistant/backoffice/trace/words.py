@@ -3,7 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from assistant.llm.types import Failure
+from assistant.language.llm.types import Failure
 
 DECISIONS = {
     "ran": pgettext_lazy("tool call", "Ran"),

@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
 
-from assistant.actions import two_factor
+from assistant.backoffice.two_factor import actions as two_factor
 from assistant.backoffice.two_factor import sessions
 from assistant.backoffice.two_factor.forms import FirstCodeForm, ProofForm
 from assistant.backoffice.two_factor.pages import key_page, page

@@ -7,9 +7,9 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from assistant import limits
-from assistant.actions import two_factor
+from assistant.backoffice.two_factor import actions as two_factor
 from assistant.models import SecondFactor
+from assistant.plumbing import limits
 
 CODE_CHARACTERS = 40
 PASSWORD_CHARACTERS = 4096

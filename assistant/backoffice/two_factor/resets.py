@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
-from assistant.actions import two_factor
 from assistant.backoffice.pages import actor_of, staff_of
+from assistant.backoffice.two_factor import actions as two_factor
 from assistant.backoffice.two_factor.pages import page
 from assistant.models import SecondFactor
 

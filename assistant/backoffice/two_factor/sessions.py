@@ -19,7 +19,7 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.utils.functional import SimpleLazyObject
 
-from assistant.actions.two_factor import new_key
+from assistant.backoffice.two_factor.actions import new_key
 from assistant.models import Rules, SecondFactor
 from orders.encryption import decrypt, encrypt
 

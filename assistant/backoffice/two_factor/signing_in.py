@@ -15,12 +15,12 @@ from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
 
-from assistant import limits
-from assistant.actions.two_factor import has_unreadable_key, is_recovery_code
 from assistant.backoffice.two_factor import sessions
+from assistant.backoffice.two_factor.actions import has_unreadable_key, is_recovery_code
 from assistant.backoffice.two_factor.forms import FirstCodeForm, ProofForm
 from assistant.backoffice.two_factor.pages import key_page, page
 from assistant.models import Rules, SecondFactor
+from assistant.plumbing import limits
 
 
 class PasswordStep(LoginView):

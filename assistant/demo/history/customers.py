@@ -7,13 +7,13 @@ from datetime import timedelta
 from django.db import transaction
 
 from assistant import gate
-from assistant.actions.conversations import mark_seen, start_conversation
-from assistant.actions.messages import post_message
-from assistant.actions.outcomes import TooEarly, give_outcome
+from assistant.conversations.log import mark_seen, start_conversation
+from assistant.conversations.messages import post_message
+from assistant.conversations.outcomes import TooEarly, give_outcome
 from assistant.demo.history.desk import Desk, Pause
 from assistant.demo.history.stories import SOURCE, Story
+from assistant.harness.runtime.turns import run_due_turn
 from assistant.models import Request
-from assistant.runtime.turns import run_due_turn
 from orders.actions.customers import ensure_customer
 from orders.actions.orders import save_order
 from orders.actors import SYSTEM

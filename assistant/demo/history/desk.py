@@ -8,11 +8,12 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from assistant import gate
-from assistant.actions import handover, settling
-from assistant.actions.withdrawals import mark_handled
+from assistant.conversations import handover
+from assistant.conversations.withdrawals import mark_handled
 from assistant.demo.history.stories import SOURCE, Story
+from assistant.harness.runtime.turns import run_due_turn
+from assistant.integrations.shop import settling
 from assistant.models import Conversation, Request, Withdrawal
-from assistant.runtime.turns import run_due_turn
 from orders.actions.settlements import finish_settlement, receive_goods
 from orders.actors import Actor
 from orders.dues import due_on

@@ -15,7 +15,7 @@ from filelock import FileLock
 from assistant.demo.history.playing import play
 from assistant.demo.history.progress import Progress
 from assistant.demo.history.stories import midnight
-from assistant.runtime.sweeper import invented_past
+from assistant.harness.runtime.sweeper import invented_past
 
 logger = logging.getLogger(__name__)
 

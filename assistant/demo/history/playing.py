@@ -8,14 +8,14 @@ from datetime import date, datetime, timedelta
 from django.test import override_settings
 from django.utils import timezone, translation
 
-from assistant import jobs
-from assistant.actions.outbox import SEND
 from assistant.demo.history.clock import moved_clock
 from assistant.demo.history.customers import InventedCustomer
 from assistant.demo.history.desk import Desk, Pause
 from assistant.demo.history.stories import SOURCE, Story, midnight, stories_before
 from assistant.harness.model_choice import guided_model
 from assistant.models import Conversation, Entry, Mail
+from assistant.plumbing import jobs
+from assistant.plumbing.outbox import SEND
 from orders.models import Customer, Order
 
 logger = logging.getLogger(__name__)

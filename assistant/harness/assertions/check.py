@@ -12,7 +12,7 @@ from assistant.harness.assertions.figures import amounts_in
 from assistant.harness.assertions.grants import Grant, Stage, grants_in
 from assistant.harness.assertions.sentences import EARLIER, Sentence, sentences_of
 from assistant.harness.assertions.transfers import Passed, passed_in
-from assistant.words import words
+from assistant.language.words import words
 
 
 class Kind(StrEnum):

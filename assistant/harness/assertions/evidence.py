@@ -18,9 +18,9 @@ from assistant.harness.assertions.figures import amounts_in, currencies_in, days
 from assistant.harness.assertions.grants import Grant, Stage, Thing, grants_in, last_thing
 from assistant.harness.assertions.sentences import Sentence, plain, sentences_of
 from assistant.harness.prompts import EXAMPLES_TITLE
-from assistant.llm.types import CustomerMessage, Fact, Message, Prompt, ToolResult
+from assistant.language.llm.types import CustomerMessage, Fact, Message, Prompt, ToolResult
+from assistant.language.words import STOP_WORDS, stem
 from assistant.models import Conversation, Request, Rules
-from assistant.words import STOP_WORDS, stem
 from orders.models import Order, Remedy, Voucher
 from orders.money import from_cents, share_of_units
 from orders.progress import progress_of

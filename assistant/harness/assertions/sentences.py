@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from assistant.words import fold
+from assistant.language.words import fold
 
 NEARBY_CHARACTERS = 600
 _SENTENCE = re.compile(

@@ -11,7 +11,7 @@ from assistant.harness.assertions.check import Finding, Kind, findings_in, meant
 from assistant.harness.assertions.evidence import Evidence, Standing
 from assistant.harness.assertions.grants import Stage
 from assistant.harness.assertions.sentences import plain
-from assistant.llm.types import Reply
+from assistant.language.llm.types import Reply
 from assistant.models import Catch, Request
 from orders.money import local_amount
 

@@ -13,9 +13,9 @@ from django.db import DatabaseError, connection
 from django.utils.translation import gettext as _
 from filelock import FileLock
 
-from assistant import secret_files
 from assistant.management.backups import manifest
 from assistant.management.backups.manifest import Manifest
+from assistant.plumbing import secret_files
 
 _DATABASE = settings.DATABASE_FILE_NAME
 _JOURNALS = [f"{_DATABASE}-{suffix}" for suffix in ("wal", "shm", "journal")]

@@ -20,7 +20,7 @@ from assistant.audit import keys
 from assistant.audit.seals import fingerprint
 from assistant.management.shop_secrets import value_of
 from assistant.models import Entry
-from assistant.secret_files import AUDIT_KEY, SECRET_KEY, SHOP_SECRET
+from assistant.plumbing.secret_files import AUDIT_KEY, SECRET_KEY, SHOP_SECRET
 from orders.models import Customer
 
 NAME = "backup.json"

@@ -19,10 +19,10 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils.translation import gettext as _
 from psycopg import sql
 
-from assistant import secret_files
 from assistant.audit.keys import rows_if_any
 from assistant.management.backups import manifest
 from assistant.management.backups.manifest import Manifest, Table
+from assistant.plumbing import secret_files
 
 _PIECE_BYTES = 2**20
 _TAKE_YOUR_TIME = "SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0"

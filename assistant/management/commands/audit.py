@@ -19,7 +19,7 @@ from assistant.backoffice.audit_log.form import FilterForm
 from assistant.management import shop_secrets
 from assistant.management.running import refuse_while_running
 from assistant.models import Verification
-from assistant.secret_files import AUDIT_KEY
+from assistant.plumbing.secret_files import AUDIT_KEY
 from orders.actors import SYSTEM
 
 FILTERS = {

@@ -11,10 +11,10 @@ from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 from django.utils.translation import gettext as _
 
-from assistant import secret_files
 from assistant.management import shop_secrets
 from assistant.management.backups import embedded, postgresql
 from assistant.management.backups.manifest import Manifest, flush, holds_a_shop
+from assistant.plumbing import secret_files
 
 
 class Command(BaseCommand):

@@ -4,8 +4,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from assistant.identity.links import sign_in_path
-from assistant.identity.tokens import InvalidToken, read_token, sign_token
+from assistant.customers.identity.links import sign_in_path
+from assistant.customers.identity.tokens import InvalidToken, read_token, sign_token
 
 LIFETIME_SECONDS = 3600
 

@@ -8,10 +8,10 @@ from django.core.management import BaseCommand, CommandError
 from django.utils.translation import gettext as _
 
 from assistant import audit
+from assistant.customers.rights import free_pages
+from assistant.customers.rights.conversations import erase_with_copies
+from assistant.customers.rights.likely_mentions import WRITTEN_BY_PEOPLE, written_in
 from assistant.models import Conversation, Event
-from assistant.rights import free_pages
-from assistant.rights.conversations import erase_with_copies
-from assistant.rights.likely_mentions import WRITTEN_BY_PEOPLE, written_in
 from orders.actors import SYSTEM
 
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # A terminal would obey them.

@@ -9,12 +9,12 @@ from django.core.management import BaseCommand, CommandError
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from assistant.actions.texts import storable
-from assistant.rights import free_pages
-from assistant.rights.erasure import erase_on_request
-from assistant.rights.export import Export
-from assistant.rights.holdings import Holdings
-from assistant.rights.likely_mentions import Mention, Search, left_after_erasure, likely_mentions
+from assistant.customers.rights import free_pages
+from assistant.customers.rights.erasure import erase_on_request
+from assistant.customers.rights.export import Export
+from assistant.customers.rights.holdings import Holdings
+from assistant.customers.rights.likely_mentions import Mention, Search, left_after_erasure, likely_mentions
+from assistant.plumbing.texts import storable
 from orders.actions.erasure import erased_at_address
 from orders.actors import SYSTEM
 

@@ -8,10 +8,11 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.utils.translation import gettext as _
 
-from assistant import embedders, jobs
-from assistant.embedding import Embedder, EmbedderUnavailable, LocalEmbedder
 from assistant.harness.doctor import Finding, examine_models
-from assistant.knowledge import vectors
+from assistant.knowledge import embedders
+from assistant.knowledge.help import vectors
+from assistant.language.embedding import Embedder, EmbedderUnavailable, LocalEmbedder
+from assistant.plumbing import jobs
 from orders.actors import SYSTEM
 
 

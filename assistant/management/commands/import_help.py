@@ -6,8 +6,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.utils.translation import gettext as _
 
-from assistant.knowledge.importing import Importer
-from assistant.knowledge.vectors import embed_now
+from assistant.knowledge.help.importing import Importer
+from assistant.knowledge.help.vectors import embed_now
 from orders.actors import SYSTEM
 
 SKIPPED_SHOWN = 50

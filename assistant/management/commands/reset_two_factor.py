@@ -5,8 +5,8 @@ from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError
 from django.utils.translation import gettext as _
 
-from assistant.actions import two_factor
-from assistant.actions.texts import storable
+from assistant.backoffice.two_factor import actions as two_factor
+from assistant.plumbing.texts import storable
 from orders.actors import SYSTEM
 
 

@@ -12,9 +12,9 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 from django.utils.translation import gettext as _
 
-from assistant import live
 from assistant.demo import shop
 from assistant.demo.history import making as history
+from assistant.plumbing import live
 
 logger = logging.getLogger(__name__)
 

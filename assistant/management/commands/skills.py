@@ -8,11 +8,11 @@ from django.core.management import BaseCommand, CommandError
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from assistant.presentation.skills import SkillReport, reports_on
-from assistant.skills.folders import read_shelf, read_skill
-from assistant.skills.library import Library, fresh_library
-from assistant.skills.types import Problem, Source
-from assistant.skills.uploads import read_upload
+from assistant.customers.presentation.skills import SkillReport, reports_on
+from assistant.knowledge.skills.folders import read_shelf, read_skill
+from assistant.knowledge.skills.library import Library, fresh_library
+from assistant.knowledge.skills.types import Problem, Source
+from assistant.knowledge.skills.uploads import read_upload
 
 
 class Command(BaseCommand):

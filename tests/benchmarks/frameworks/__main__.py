@@ -122,7 +122,7 @@ def main(peers_python):
         shop, model = stack.enter_context(closing(Production(folder, postgresql))), Model()
         shop.import_rows((email, number, 1, "40.00") for number, email in enumerate(emails, 1))
         shop.python(
-            "from assistant.actions.rules import change_rules; from orders.actors import SYSTEM;"
+            "from assistant.gate.rules import change_rules; from orders.actors import SYSTEM;"
             "change_rules(actor=SYSTEM, tokens_per_customer=10**9)"
         )
         contenders = [

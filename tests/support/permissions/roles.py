@@ -9,9 +9,9 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.test import Client
 
-from assistant.actions.access_tokens import make_token
-from assistant.actions.rules import change_rules
-from assistant.identity.links import link_back
+from assistant.customers.identity.access_tokens import make_token
+from assistant.customers.identity.links import link_back
+from assistant.gate.rules import change_rules
 from orders.actors import SYSTEM
 from orders.connectors.signatures import signed_headers
 from tests.support.customers import token

@@ -6,16 +6,21 @@ from django.contrib.contenttypes.models import ContentType
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.mail import EmailMessage
 
-from assistant.actions.connections import add_connection
-from assistant.actions.examples import save_example
-from assistant.actions.rules import change_rules
-from assistant.actions.saved_replies import save_reply
-from assistant.actions.skills import add_skill
-from assistant.actions.withdrawals import state_withdrawal
+from assistant.conversations.saved_replies import save_reply
+from assistant.conversations.withdrawals import state_withdrawal
+from assistant.customers.identity.links import link_back
 from assistant.dashboard.rollups import bring_up_to_date
 from assistant.demo import mailbox
 from assistant.demo import shop as demo
-from assistant.identity.links import link_back
+from assistant.gate.rules import change_rules
+from assistant.integrations.shop.connections import add_connection
+from assistant.integrations.tool_servers.actions import add_server
+from assistant.integrations.tool_servers.definitions import ListedTool
+from assistant.integrations.tool_servers.listings import save_listing
+from assistant.integrations.uploads import actions as uploads
+from assistant.knowledge.examples import save_example
+from assistant.knowledge.skills.actions import add_skill
+from assistant.knowledge.skills.library import current_library
 from assistant.models import (
     Article,
     Attachment,
@@ -27,11 +32,6 @@ from assistant.models import (
     StoredSkill,
     Upload,
 )
-from assistant.skills.library import current_library
-from assistant.tool_servers.actions import add_server
-from assistant.tool_servers.definitions import ListedTool
-from assistant.tool_servers.listings import save_listing
-from assistant.uploads import actions as uploads
 from orders.actors import SYSTEM, Actor
 from orders.models import Voucher
 from tests.support.customers import Chat

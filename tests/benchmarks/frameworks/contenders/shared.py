@@ -14,7 +14,7 @@ gc.set_threshold(50_000)  # As the `comptoir` command does.
 django.setup()
 
 from assistant.harness.prompts import Preamble  # noqa: E402
-from assistant.llm.rendering import as_json  # noqa: E402
+from assistant.language.llm.rendering import as_json  # noqa: E402
 from assistant.models import Rules  # noqa: E402
 from assistant.tools import Audience, Caller, find_tool  # noqa: E402
 from orders.actors import ASSISTANT  # noqa: E402

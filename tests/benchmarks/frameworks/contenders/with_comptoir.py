@@ -3,11 +3,11 @@
 from shared import CUSTOMERS, serve
 
 # isort: split
-from assistant import live
-from assistant.actions.conversations import start_conversation
-from assistant.actions.messages import post_message
+from assistant.conversations.log import start_conversation
+from assistant.conversations.messages import post_message
 from assistant.harness import reading
-from assistant.runtime.turns import run_due_turn
+from assistant.harness.runtime.turns import run_due_turn
+from assistant.plumbing import live
 
 conversations, shown = {}, {}
 publish_draft = live.publish_draft

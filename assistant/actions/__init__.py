@@ -1,1 +1,0 @@
-"""Writes to conversations and settings. Pages, the API, tools and the admin all call these."""

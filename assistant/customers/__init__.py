@@ -1,0 +1,1 @@
+"""The customers: who they are, what they read, their mail and their rights over their data."""

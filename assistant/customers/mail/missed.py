@@ -1,0 +1,73 @@
+"""Mails what staff wrote or proposed in a conversation, if its customer has not come to read it."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.dispatch import receiver
+from django.utils.translation import gettext as _
+
+from assistant.conversations.log import appended, lock_conversation
+from assistant.customers.mail.paper import Letter, quoted, way_back
+from assistant.customers.mail.returns import summary_of
+from assistant.customers.presentation.promises import day_and_time
+from assistant.models import CARD_EVENTS, Conversation, Entry, Event, Mail, Request, Rules
+from assistant.plumbing import jobs
+from assistant.plumbing.outbox import GATHER_MISSED, can_mail, queue_mail
+
+GRACE = timedelta(minutes=2)  # From the last reply, so that several make one mail.
+_MAILED_EVENTS = (Event.STAFF_REPLIED, *CARD_EVENTS)
+
+
+@receiver(appended)
+def start_grace(conversation: Conversation, entry: Entry, **_details: Any) -> None:
+    if entry.event in _MAILED_EVENTS and entry.actor_kind == "staff" and can_mail(conversation.customer):
+        jobs.enqueue(GATHER_MISSED, conversation.pk, delay=GRACE)
+
+
+@jobs.job(GATHER_MISSED)
+@transaction.atomic
+def gather(conversation_id: str) -> None:
+    conversation = lock_conversation(Conversation.objects.get(pk=conversation_id))
+    earlier = Mail.objects.filter(kind=Mail.Kind.MISSED, conversation=conversation)
+    mailed = [position for items in earlier.values_list("items", flat=True) for position in items]
+    unread = conversation.entries.filter(
+        event__in=_MAILED_EVENTS,
+        actor_kind="staff",
+        customer__isnull=False,  # Not what was said to a guest, before they proved their address.
+        position__gt=max([conversation.seen_position, *mailed]),
+    )
+    if (customer := conversation.customer) and (positions := list(unread.values_list("position", flat=True))):
+        queue_mail(
+            Mail.Kind.MISSED,
+            customer.email,
+            language=conversation.language,
+            customer=customer,
+            conversation=conversation,
+            items=positions,
+        )
+
+
+def letter(mail: Mail, rules: Rules) -> Letter | None:
+    conversation = mail.conversation
+    assert conversation
+    unread = conversation.entries.filter(position__in=mail.items, position__gt=conversation.seen_position)
+    replies = [quoted(each.text) for each in unread.filter(event=Event.STAFF_REPLIED) if not each.is_erased]
+    cards = Request.objects.filter(pk__in=unread.values("request_id"), state=Request.State.PROPOSED)
+    proposals = list(cards.order_by("proposed_at"))
+    if not (replies or proposals):
+        return None
+    link = way_back(conversation, proposals[0].place if proposals else None)
+    return Letter(
+        _("Our team has replied") if replies else _("Our team has a proposal for you"),
+        [
+            *([_("Our team wrote in your conversation:"), *replies] if replies else []),
+            *map(_proposal, proposals),
+            link or _("To answer, open the chat on our site."),
+        ],
+    )
+
+
+def _proposal(request: Request) -> str:
+    lead = _("Our team proposes this. You can confirm it in the chat until %(time)s.")
+    return f"{lead % {'time': day_and_time(request.expires_at)}}\n{summary_of(request)}"

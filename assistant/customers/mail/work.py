@@ -1,0 +1,85 @@
+"""What waits for staff now, read from the records, and how pressing each piece is."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db.models import Model
+from django.utils import timezone
+
+from assistant.models import Alert, Conversation, Event, Handover, Request, Rules, Withdrawal
+from assistant.plumbing.hours import Schedule, end_of
+from orders.models import Voucher
+
+GRACE = timedelta(minutes=1)  # Whoever is at the desk takes new work without a mail.
+REMINDER_SHARE = 0.25  # Of the opening hours that a customer is promised.
+LEGAL_REMINDER = timedelta(days=3)
+_TURNS_OF_HAND = (Event.ASSIGNED, Event.HANDED_OFF, Event.MESSAGE_RECEIVED, Event.FILE_ATTACHED)
+
+
+@dataclass(frozen=True)
+class Work:
+    key: str
+    row: Model
+    permission: str  # What it takes to do it.
+    deadline: datetime | None
+    stage: Alert.Stage | None  # None while there is nothing to tell.
+    assignee_id: int | None = None
+
+
+def waiting_work(rules: Rules) -> list[Work]:
+    now, schedule = timezone.now(), Schedule(rules)
+    # Counted in opening hours, so that Friday is told of Monday morning's deadlines.
+    promised = timedelta(hours=rules.reply_within_hours)
+    soon = schedule.after(now, promised * REMINDER_SHARE) or now + LEGAL_REMINDER
+    legally_soon = max(now + LEGAL_REMINDER, schedule.after(now, promised) or now)
+    return [*_requests(soon), *_conversations(soon), *_withdrawals(legally_soon), *_vouchers(legally_soon)]
+
+
+def _stage(since: datetime | None, deadline: datetime | None, soon: datetime) -> Alert.Stage | None:
+    now = timezone.now()
+    if since and now < since + GRACE:
+        return None
+    if deadline and deadline <= soon:
+        return Alert.Stage.OVERDUE if deadline < now else Alert.Stage.DUE_SOON
+    return Alert.Stage.NEW if since else None
+
+
+def _requests(soon: datetime) -> Iterator[Work]:
+    for each in Request.objects.filter(state=Request.State.AWAITING_APPROVAL, customer__trial_of=None):
+        stage = _stage(each.sent_at or each.confirmed_at, each.decide_by, soon)
+        # One that comes back with an unknown outcome is new work.
+        key = f"request:{each.pk}:{each.times_sent}" if each.times_sent else f"request:{each.pk}"
+        yield Work(key, each, "assistant.decide_request", each.decide_by, stage)
+
+
+def _conversations(soon: datetime) -> Iterator[Work]:
+    waiting = Conversation.objects.exclude(handover="").exclude(waiting_since=None)
+    for each in waiting.filter(customer__trial_of=None):
+        assert each.waiting_since
+        stage = _stage(None if _was_just_taken(each) else each.waiting_since, each.reply_by, soon)
+        key = f"conversation:{each.pk}:{each.waiting_since.timestamp()}"  # Each wait is new work.
+        yield Work(key, each, "assistant.reply_conversation", each.reply_by, stage, each.assignee_id)
+
+
+def _was_just_taken(conversation: Conversation) -> bool:
+    """Then it is news to nobody, until the customer writes again."""
+    if not (conversation.assignee_id or conversation.handover == Handover.TAKEOVER):
+        return False
+    actors = conversation.entries.filter(event__in=_TURNS_OF_HAND).values_list("actor_kind", flat=True)
+    return actors.last() == "staff"
+
+
+def _withdrawals(soon: datetime) -> Iterator[Work]:
+    for each in Withdrawal.objects.waiting().filter(customer__trial_of=None):
+        deadline = end_of(each.refund_by)
+        stage = _stage(each.stated_at, deadline, soon)
+        yield Work(f"withdrawal:{each.pk}", each, "assistant.decide_request", deadline, stage)
+
+
+def _vouchers(soon: datetime) -> Iterator[Work]:
+    for each in Voucher.objects.to_settle().filter(customer__trial_of=None, settled_at=None):
+        deadline = end_of(each.settle_by)
+        yield Work(
+            f"voucher:{each.pk}", each, "orders.settle_voucher", deadline, _stage(None, deadline, soon)
+        )

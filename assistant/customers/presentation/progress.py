@@ -1,0 +1,79 @@
+"""Words the facts of `orders.progress`, in the reader's language."""
+
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+
+from django.utils.dateformat import format as format_date
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from assistant.language.llm.types import Json
+from orders.models import Remedy, Voucher
+from orders.money import local_amount, to_cents
+from orders.progress import progress_of
+
+
+def voucher_progress(voucher: Voucher) -> str:
+    return progress_text(progress_of(voucher), voucher.remedy, voucher.currency)
+
+
+def progress_text(facts: Json, remedy: str, currency: str) -> str:
+    values = {name: _day(value) for name, value in facts.items() if name.endswith(("_by", "_on"))}
+    for name in facts.keys() & {"amount", "as_store_credit", "credit_left"}:
+        values[name] = local_amount(to_cents(Decimal(facts[name]), currency), currency, get_language()[:2])
+    match facts["stage"]:
+        case "awaiting_parcel":
+            return _("Please send the goods back by %(send_by)s.") % values
+        case "to_settle" | "settled" if facts.get("is_nothing_owed"):
+            return _("Nothing is left to pay back for these items.")
+        case "to_settle":
+            return " ".join([_parcel(facts), _due(remedy), *_details(facts)]) % values
+        case "settled" if "credit_left" in facts:
+            return (
+                _("You have spent part of your store credit. A new code holds the other %(credit_left)s.")
+                % values
+            )
+        case "settled":
+            parcel = [_parcel(facts)] if facts.get("only_in_part") else []
+            return " ".join([*parcel, _done(remedy), *_details(facts)]) % values
+        case "cancelled":
+            return _("Our team has cancelled this voucher.")
+    return _("This voucher has expired, since no parcel reached us. If you sent one, please tell us.")
+
+
+def _day(text: str) -> str:
+    return format_date(date.fromisoformat(text), "j F Y")
+
+
+def _parcel(facts: Json) -> str:
+    if "received_on" not in facts:
+        return _("There is nothing to send back.")
+    if facts["only_in_part"]:
+        return _("We received part of the goods, worth %(amount)s, on %(received_on)s.")
+    return _("We received the goods on %(received_on)s.")
+
+
+def _due(remedy: str) -> str:
+    if remedy == Remedy.REFUND:
+        return _("Your refund is due by %(settle_by)s.")
+    if remedy == Remedy.REPLACEMENT:
+        return _("Your replacement is due by %(settle_by)s.")
+    return _("Your store credit is due by %(settle_by)s.")
+
+
+def _done(remedy: str) -> str:
+    if remedy == Remedy.REFUND:
+        return _("We refunded %(amount)s on %(settled_on)s.")
+    if remedy == Remedy.REPLACEMENT:
+        return _("We sent your replacement on %(settled_on)s.")
+    return _("Your store credit of %(amount)s is ready.")
+
+
+def _details(facts: Json) -> Iterator[str]:
+    if facts.get("without_delivery"):
+        yield _("Delivery is not included: it goes back only once, with the whole order.")
+    if "as_store_credit" in facts:
+        yield _(
+            "Of this refund, %(as_store_credit)s is store credit: you had paid it by gift card or credit."
+        )

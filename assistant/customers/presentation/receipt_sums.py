@@ -1,0 +1,119 @@
+"""The two sums on a decision receipt: the one that gave the amount, and the one held to the threshold."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from assistant.customers.presentation.filters import money
+from assistant.language.llm.types import Json
+from assistant.models import Request
+from orders.models import Voucher, VoucherLine
+
+
+@dataclass(frozen=True)
+class ReceiptLine:
+    number: int
+    title: str
+    quantity: int
+    cents: int  # These units' share of what was paid.
+    unit_price_cents: int | None  # None if the voucher is from before prices were kept.
+    currency: str
+
+    @classmethod
+    def of(cls, item: Json, returned: VoucherLine, currency: str) -> "ReceiptLine":
+        price = returned.issued_unit_price_cents
+        title = returned.line.title if price is None else returned.issued_title
+        return cls(item["line"], title, item["quantity"], item["cents"], price, currency)
+
+    @property
+    def discount_cents(self) -> int | None:
+        """Below zero if the shop says that more was paid than its price."""
+        return None if self.unit_price_cents is None else self.quantity * self.unit_price_cents - self.cents
+
+    @property
+    def unit_shares(self) -> list[tuple[int, int]]:
+        """How many units are worth how many cents each. The first ones carry the odd cents."""
+        each, odd = divmod(self.cents, self.quantity)
+        return [(count, cents) for count, cents in [(odd, each + 1), (self.quantity - odd, each)] if count]
+
+    @property
+    def workings(self) -> list[str]:
+        shares = " + ".join(self._times(*share) for share in self.unit_shares)
+        paid = _("Paid: %(sum)s") % {"sum": shares}
+        if not (self.unit_price_cents is not None and self.discount_cents):
+            return [paid]
+        if self.discount_cents > 0:
+            text = _("Price: %(price)s, less %(amount)s of discount")
+        else:
+            text = _("Price: %(price)s, plus %(amount)s that the shop charged")
+        price = self._times(self.quantity, self.unit_price_cents)
+        return [text % {"price": price, "amount": money(abs(self.discount_cents), self.currency)}, paid]
+
+    def _times(self, count: int, cents: int) -> str:
+        return f"{count}\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}{money(cents, self.currency)}"
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    """The lines, plus delivery, less the cap and the reduction, are the amount."""
+
+    lines: list[ReceiptLine]
+    shipping_cents: int
+    capped_cents: int
+    reduction_cents: int
+    amount_cents: int
+
+    @classmethod
+    def of(cls, request: Request, voucher: Voucher) -> "Arithmetic":
+        returned = {each.line.number: each for each in voucher.lines.select_related("line")}
+        calculation, amount = request.calculation, request.amount_cents or 0
+        return cls(
+            [ReceiptLine.of(item, returned[item["line"]], voucher.currency) for item in calculation["items"]],
+            calculation.get("shipping_cents", 0),
+            calculation.get("capped_cents", 0),
+            (request.reduced_from_cents or amount) - amount,
+            amount,
+        )
+
+    @property
+    def priced_cents(self) -> int:
+        return self.amount_cents + self.reduction_cents
+
+    @property
+    def is_fully_recorded(self) -> bool:
+        return all(line.unit_price_cents is not None for line in self.lines)
+
+
+@dataclass(frozen=True)
+class ThresholdCheck:
+    confirmed_cents: int
+    sum_cents: int
+    threshold_cents: int
+    days: int
+
+    @classmethod
+    def of(cls, request: Request, confirmed_cents: int) -> "ThresholdCheck | None":
+        """None if the currencies allowed no sum."""
+        if "sum_cents" not in (review := request.review):
+            return None
+        days = request.rules.threshold_days
+        return cls(confirmed_cents, review["sum_cents"], review["threshold_cents"], days)
+
+    @property
+    def others_cents(self) -> int:
+        return self.sum_cents - self.confirmed_cents
+
+    @property
+    def is_within(self) -> bool:
+        return self.sum_cents <= self.threshold_cents
+
+    @property
+    def others_label(self) -> str:
+        if not self.days:
+            return _("Other vouchers and waiting requests on this order")
+        return ngettext(
+            "Waiting requests, and other vouchers on this order or from the last day",
+            "Waiting requests, and other vouchers on this order or from the last %(days)s days",
+            self.days,
+        ) % {"days": self.days}

@@ -1,0 +1,84 @@
+"""What a voucher says, for its page, its PDF and its mail alike."""
+
+from dataclasses import dataclass
+from importlib import import_module
+
+from django.conf import settings
+from django.http import HttpResponse
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.dateformat import format as format_date
+from django.utils.translation import gettext as _
+
+from assistant.customers.presentation.filters import money
+from assistant.customers.presentation.progress import voucher_progress
+from assistant.models import Rules
+from assistant.tools.return_facts import how_to_send
+from orders.models import Voucher
+
+Rows = list[tuple[str, str]]
+
+
+def shop_name(rules: Rules) -> str:
+    return rules.shop_name or _("Customer service")
+
+
+@dataclass(frozen=True)
+class VoucherSheet:
+    voucher: Voucher
+    rules: Rules
+
+    def as_pdf(self) -> bytes:
+        # Its library takes most of a second to load, which no process should pay at its start.
+        return bytes(import_module("assistant.customers.presentation.voucher_pdf").voucher_pdf(self))
+
+    def as_download(self) -> HttpResponse:
+        disposition = {"Content-Disposition": f'attachment; filename="{self.voucher.code}.pdf"'}
+        return HttpResponse(self.as_pdf(), content_type="application/pdf", headers=disposition)
+
+    @property
+    def link(self) -> str:
+        """Empty if the shop has not said at what address Comptoir is."""
+        return settings.PUBLIC_URL and settings.PUBLIC_URL + reverse("chat:voucher", args=[self.voucher.code])
+
+    @property
+    def progress(self) -> str:
+        return f"{voucher_progress(self.voucher)} {self.voucher.cancel_reason}".strip()
+
+    @property
+    def warning(self) -> str:
+        return _("This is a trial. It has no value.") if self.voucher.customer.is_trial else ""
+
+    @property
+    def facts(self) -> Rows:
+        voucher = self.voucher
+        request = getattr(voucher, "request", None)
+        return [
+            (_("Customer"), str(voucher.customer)),
+            (_("Order"), voucher.order.number),
+            (_("Issued on"), format_date(timezone.localdate(voucher.issued_at), "j F Y")),
+            (_("Reason"), request.reason_display if request else voucher.get_reason_display()),
+            (_("Your choice"), voucher.get_remedy_display()),
+        ]
+
+    @property
+    def sums(self) -> Rows:
+        voucher = self.voucher
+        cents = [
+            (str(returned), returned.value_cents) for returned in voucher.lines.all() if returned.quantity
+        ]
+        extras = [(_("Delivery"), voucher.shipping_cents), (_("Deducted"), -voucher.deducted_cents)]
+        cents += [(label, amount) for label, amount in extras if amount]
+        return [(label, money(amount, voucher.currency)) for label, amount in cents]
+
+    @property
+    def amount(self) -> str:
+        return money(self.voucher.amount_cents, self.voucher.currency)
+
+    @property
+    def sending(self) -> Rows:
+        """Headings and their texts, while a parcel is awaited."""
+        if not self.voucher.awaits_parcel:
+            return []
+        address, instructions = how_to_send(self.voucher, self.rules)
+        return [(_("Return address"), address), (_("How to send it"), instructions)]

@@ -1,0 +1,126 @@
+"""Writes one person's data to a file, a row at a time: as one JSON value, or as a ZIP with their files."""
+
+import json
+from base64 import b64encode
+from collections.abc import Iterator
+from dataclasses import dataclass
+from tempfile import TemporaryFile
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import connection
+from django.http import FileResponse
+from django.utils import timezone
+
+from assistant import audit
+from assistant.customers.presentation.attachments import AttachedFile, files_in
+from assistant.customers.rights.holdings import Holdings
+from assistant.customers.rights.purposes import about_the_data
+from assistant.customers.rights.sections import sections
+from assistant.language.llm.types import Json
+from assistant.models import Attachment, Event, Rules
+from orders.actors import Actor
+
+FORMAT = 1
+HIDDEN = "[hidden]"
+
+
+@dataclass(frozen=True)
+class Export:
+    holdings: Holdings
+    actor: Actor
+
+    @property
+    def is_complete(self) -> bool:
+        """Internal notes and the assistant's workings may name others, so staff read them first."""
+        return self.actor.kind != "customer"
+
+    def as_json(self) -> Iterator[str]:
+        """With the files in base64."""
+        self._record("json")
+        files = (_about(file) | {"base64": b64encode(data).decode()} for file, data in self._files())
+        return self._document(files)
+
+    def as_download(self, *, is_zip: bool) -> FileResponse:
+        """Made whole first, in a file with no name, so that a slow reader holds no connection."""
+        file = TemporaryFile()  # noqa: SIM115 - the response closes it
+        if is_zip:
+            self._write_zip(file)
+        else:
+            file.writelines(piece.encode() for piece in self.as_json())
+        file.seek(0)
+        if not connection.in_atomic_block:
+            connection.close()
+        name = f"data-{timezone.localdate()}.{'zip' if is_zip else 'json'}"
+        headers = {"Cache-Control": "private, no-store"}
+        return FileResponse(file, as_attachment=True, filename=name, headers=headers)
+
+    def _write_zip(self, target: IO[bytes]) -> None:
+        self._record("zip")
+        with ZipFile(target, "w", ZIP_DEFLATED) as archive:
+            listed = []
+            for file, data in self._files():
+                path = (
+                    f"files/{file.id}.{'jpg' if file.is_photo else 'pdf'}"  # Never the sender's name for it.
+                )
+                archive.writestr(path, data, ZIP_STORED)
+                listed.append(_about(file) | {"path": path})
+            with archive.open("data.json", "w", force_zip64=True) as document:
+                document.writelines(piece.encode() for piece in self._document(iter(listed)))
+
+    def _files(self) -> Iterator[tuple[AttachedFile, bytes]]:
+        entries = self.holdings.entries.filter(event=Event.FILE_ATTACHED).select_related("payload")
+        for file in files_in(entries.order_by("pk")):
+            if data := Attachment.objects.filter(pk=file.id).values_list("data", flat=True).first():
+                yield file, bytes(data)
+
+    def _document(self, files: Iterator[Json]) -> Iterator[str]:
+        parts = {
+            "format": FORMAT,
+            "exported_at": timezone.now(),
+            "about": about_the_data(Rules.current()),
+            **sections(self.holdings, is_complete=self.is_complete),
+            "files": files,
+        }
+        # Whoever has a store credit's code can spend it, and a notice or a tool's result may quote one.
+        credits = self.holdings.vouchers.exclude(credit_code="").values_list(
+            "credit_code", "remainders__code"
+        )
+        codes = {code for pair in credits for code in pair if code}
+        for piece in _as_object(parts):
+            for code in codes:
+                piece = piece.replace(code, HIDDEN)
+            yield piece
+
+    def _record(self, kind: str) -> None:
+        """Before anything is handed over."""
+        customer_id = self.holdings.customer.pk if self.holdings.customer else None
+        audit.record(
+            audit.customer_chain(customer_id) if customer_id else audit.SHOP_CHAIN,
+            Event.CUSTOMER_EXPORTED,
+            actor=self.actor,
+            customer_id=customer_id,
+            data={"format": kind, "is_complete": self.is_complete},
+        )
+
+
+def _about(file: AttachedFile) -> Json:
+    return {"id": file.id, "kind": file.kind, "name": file.name, "at": file.at, "size_bytes": file.size_bytes}
+
+
+def _as_object(parts: dict[str, Any]) -> Iterator[str]:
+    for place, (name, part) in enumerate(parts.items()):
+        yield f'{"," if place else "{"}\n  "{name}": '
+        if isinstance(part, Iterator):
+            yield "["
+            yield from (f"{',' if index else ''}\n{_dumped(row, 4)}" for index, row in enumerate(part))
+            yield "\n  ]"
+        else:
+            yield _dumped(part, 2).lstrip()
+    yield "\n}\n"
+
+
+def _dumped(value: Any, margin: int) -> str:
+    text = json.dumps(value, cls=DjangoJSONEncoder, ensure_ascii=False, indent=2)
+    return " " * margin + text.replace("\n", "\n" + " " * margin)

@@ -1,6 +1,0 @@
-"""When the team is there, and so by when a customer is promised an answer."""
-
-from assistant.hours.deadlines import decision_deadline, end_of, reply_deadline, written
-from assistant.hours.schedule import Schedule
-
-__all__ = ["Schedule", "decision_deadline", "end_of", "reply_deadline", "written"]

@@ -1,0 +1,1 @@
+"""The links with other systems: shops, uploaded order files and MCP servers."""

@@ -1,0 +1,79 @@
+"""Settles or cancels a voucher, minding the shop's connector where there is one."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.db import transaction
+
+from assistant.integrations.shop.credit import CREDIT_JOB, can_create_credit, request_credit
+from assistant.integrations.shop.refresh import refresh_order
+from assistant.plumbing import jobs
+from orders.actions.settlements import begin_settlement, cancel_voucher, finish_settlement, lock_voucher
+from orders.actors import Actor
+from orders.models import Remedy, Voucher
+
+
+class OrderNotChecked(Exception):
+    """The shop did not answer, so it may have refunded the order unknown to us."""
+
+
+def is_creating_credit(voucher: Voucher) -> bool:
+    job = jobs.find(CREDIT_JOB, voucher.pk)
+    return bool(job and job.due_at)
+
+
+def settle(
+    voucher: Voucher, *, seen_credit_cents: int = 0, is_checked_by_hand: bool = False, **seen: Any
+) -> Voucher:
+    check_order(voucher, credit_cents=seen_credit_cents, is_checked_by_hand=is_checked_by_hand)
+    return record_settlement(voucher, seen_credit_cents=seen_credit_cents, **seen)
+
+
+def check_order(voucher: Voucher, *, credit_cents: int, is_checked_by_hand: bool) -> None:
+    """Asks the shop before any credit is made, so call it outside any transaction."""
+    has_credit = voucher.remedy == Remedy.STORE_CREDIT or credit_cents
+    if has_credit and not (refresh_order(voucher.order) or is_checked_by_hand):
+        raise OrderNotChecked
+
+
+@transaction.atomic
+def record_settlement(
+    voucher: Voucher,
+    *,
+    seen_cents: int,
+    actor: Actor,
+    seen_credit_cents: int = 0,
+    explained_cents: int = 0,
+    checked: Collection[str] = (),
+    is_paid_elsewhere: bool = False,
+) -> Voucher:
+    """Money or a replacement has gone out by then. Any credit has its code drawn, and is made next."""
+    voucher = begin_settlement(
+        voucher,
+        seen_cents=seen_cents,
+        seen_credit_cents=seen_credit_cents,
+        explained_cents=explained_cents,
+        checked=checked,
+        is_paid_elsewhere=is_paid_elsewhere,
+        actor=actor,
+    )
+    if not voucher.credit_code or voucher.customer.is_trial:
+        return finish_settlement(voucher, actor=actor)
+    if can_create_credit(voucher):
+        request_credit(voucher)
+    return voucher
+
+
+@transaction.atomic
+def retry_credit(voucher: Voucher) -> None:
+    voucher = lock_voucher(voucher)
+    if voucher.state == Voucher.State.SETTLING and can_create_credit(voucher):
+        request_credit(voucher)
+
+
+@transaction.atomic
+def cancel(voucher: Voucher, reason: str, *, seen_state: str, actor: Actor) -> Voucher:
+    """Staff who see a code that nothing is still creating are told to make sure that the shop lacks it."""
+    voucher = lock_voucher(voucher)
+    is_abandoned = seen_state == Voucher.State.SETTLING and not is_creating_credit(voucher)
+    return cancel_voucher(voucher, reason, actor=actor, is_code_abandoned=is_abandoned)

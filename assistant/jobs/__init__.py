@@ -1,7 +1,0 @@
-"""Work that waits on something slow or unsure (a mail server, a shop, a large file), with retries."""
-
-from assistant.jobs.declaration import GiveUp, TryAgain, job
-from assistant.jobs.running import due_jobs, run_job
-from assistant.jobs.scheduling import enqueue, find, job_due
-
-__all__ = ["GiveUp", "TryAgain", "due_jobs", "enqueue", "find", "job", "job_due", "run_job"]

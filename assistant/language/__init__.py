@@ -1,0 +1,1 @@
+"""Language without Django: model providers, embeddings, the guided model, and reading words and sentences."""

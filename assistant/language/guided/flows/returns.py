@@ -1,0 +1,315 @@
+"""Takes a return from the complaint to the card: at once if it is plain, or else by asking."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from assistant.language.guided import lexicon
+from assistant.language.guided.bystanders import without_questions
+from assistant.language.guided.claims import Claim
+from assistant.language.guided.flows import cards
+from assistant.language.guided.flows.finding import find_order
+from assistant.language.guided.flows.repeats import check_nothing_confirmed_is_corrected, leave_out_repeats
+from assistant.language.guided.mentions import Goods
+from assistant.language.guided.order_numbers import same_number
+from assistant.language.guided.quantities import counts_in
+from assistant.language.guided.second_thoughts import is_solved
+from assistant.language.guided.text import clip
+from assistant.language.guided.ticks import Item
+from assistant.language.guided.titles import Titles
+from assistant.language.guided.topics import Move
+from assistant.language.guided.turn import Answer, Interrupted, Turn
+from assistant.language.guided.utterance import Utterance, heard
+from assistant.language.guided.wording import NO_BREAK
+from assistant.language.llm.types import Json
+
+REASON_BUTTONS = ("damaged", "defective", "wrong_item", "missing", "changed_mind")
+MAX_COMMENT = 1000
+MAX_QUANTITY_BUTTONS = 6
+
+
+def start_return(turn: Turn) -> Answer:
+    if "create_return_voucher" not in turn.tools:
+        return turn.with_person(turn.say("cannot"))
+    moves = tuple(replace(move, said=without_questions(move.said)) for move in turn.topic.moves)
+    turn = replace(turn, topic=replace(turn.topic, moves=_with_what_was_put_off(turn, moves)))
+    order = find_order(turn)
+    claim, corrected = _claim(turn, order)
+    said = turn.topic.said
+    is_spared = said.has("gives_up") or bool(
+        corrected and (is_solved(said, corrected) or said.has("no_return"))
+    )
+    approves_ticks = turn.topic.moves[-1].asked == "ask_picker" and said.is_only("agreement")
+    is_spared = is_spared or (said.has("spares") and not said.has("strikes_out") and not approves_ticks)
+    if is_spared and not (claim.items or claim.unsettled or claim.is_unclear):
+        here = [card for card in corrected if same_number(card["order_number"], order["order_number"])]
+        return cards.keep_goods(turn, here)
+    if corrected and claim.is_unclear and _is_a_remark(said, claim, corrected):
+        return cards.say_how_to_change(turn)
+    _check_it_has_shipped(turn, order, claim)
+    check_nothing_confirmed_is_corrected(turn, order, claim)
+    leave_out_repeats(turn, order, claim)
+    question = _next_question(turn, order, claim)
+    calls = [] if question else _calls(turn, order, claim)
+    stale, fresh = cards.without(corrected, calls), cards.without(calls, corrected)
+    if calls and not (stale or fresh):
+        return cards.say_how_to_change(turn).after(turn.say("card_unchanged"))
+    if stale and fresh:
+        # Corrections are the messages most often misread, so the customer checks one before it is priced.
+        withdrawn = cards.withdraw_stale(turn, stale, [])
+        if withdrawn == turn.say("staff_card"):
+            return Answer(withdrawn)
+        return _check_correction(turn, claim, fresh).after(withdrawn)
+    withdrawn = cards.withdraw_stale(turn, corrected, calls)
+    return (question or _propose(turn, calls, claim)).after(withdrawn)
+
+
+def safety_first(turn: Turn) -> str:
+    """Said once, whatever else the message is about."""
+    said = turn.latest.said
+    was_told = any("hazard" in exchange.phrases for exchange in turn.transcript.exchanges)
+    return turn.say("hazard") if said.has("hazard") and not (was_told or said.is_hypothetical) else ""
+
+
+def _with_what_was_put_off(turn: Turn, moves: tuple[Move, ...]) -> tuple[Move, ...]:
+    """To "and the rabbit, then?", what was said of it when its order had to wait is still the complaint."""
+    titles = Titles(dict(enumerate(turn.transcript.titles())))
+    put_off = [each for each in turn.transcript.exchanges if "in_other_order" in each.phrases]
+    for index, move in reversed(list(enumerate(moves))):
+        named = {line for match in titles.find(move.said.words) for line in match.lines}
+        told = [
+            clause.text
+            for exchange in put_off[-1:]
+            for clause in heard(exchange.text).clauses
+            if clause.reason
+            and any(named.intersection(each.lines) for each in titles.find(clause.text.split()))
+        ]
+        is_waiting = any(turn.transcript.titles()[line] in put_off[-1].answer for line in named if told)
+        if is_waiting and move.asked in (None, "see_card") and move.exchange is not put_off[-1]:
+            says_anew = move.said.reason or counts_in(move.said.words) or move.said.has("excluded")
+            return (
+                replace(move, said=move.said if says_anew else heard(told[0]), asked=None),
+                *moves[index + 1 :],
+            )
+    return moves
+
+
+def _claim(turn: Turn, order: Json) -> tuple[Claim, list[Json]]:
+    """What the customer wants by now, and the open cards that their latest message corrects."""
+    goods = Goods({line["line"]: line for line in order["lines"]}, _titles_elsewhere(turn, order))
+    claim, moves, corrected = Claim(goods), turn.topic.moves, list[Json]()
+    if moves[0].said.has("still_wanted"):  # "I still want to return the mat", of a card that is gone.
+        gone = turn.transcript.as_of(moves[0].exchange).returns("cancelled")
+        claim.known = _on_cards(goods, gone, order).items
+    for index, move in enumerate(moves):
+        # A count given before the order was corrected was a count of something else.
+        is_stale = move.asked == "ask_quantity" and any(each.said.order_number for each in moves[index + 1 :])
+        if corrected := _cards_corrected(turn, move, order, goods):
+            claim = _on_cards(goods, corrected, order)
+            is_one_of_several = len(turn.transcript.as_of(move.exchange).open_proposals()) > 1
+            claim.amend(_without_wishes(move.said) if is_one_of_several else move.said)
+        elif move.asked == "see_card":
+            left = {line: item for line, item in claim.known.items() if line not in claim.items}
+            is_alike = move.said.has("addition") and not move.said.has("other_order")
+            claim = Claim(goods, reason=claim.reason if is_alike else None, known=left)
+            claim.hear(move.said, asked=None)
+        elif not is_stale and not _names_no_item(move):
+            claim.hear(move.said, asked=move.asked)
+    if not claim.items and not claim.returnable():  # The tool says why there is nothing left.
+        claim = Claim(goods, {number: Item() for number in goods.lines}, claim.reason, is_a_wish=True)
+    return claim, corrected
+
+
+def _names_no_item(move: Move) -> bool:
+    """The order "with the coffee" may have something else wrong in it."""
+    said = move.said
+    if move.asked in ("ask_order", "ask_order_number") and not said.reason:
+        is_about_orders = move.is_pick or said.has("points_to_order") or said.is_only("both")
+        return is_about_orders or bool(said.order_number and not said.names_goods)
+    return move.asked == "ask_another" or (move.is_pick and move.asked == "menu")
+
+
+def _titles_elsewhere(turn: Turn, order: Json) -> list[str]:
+    listings = turn.transcript.outcomes("list_orders")[:1]
+    orders = (each for listing in listings for each in listing.content.get("orders", []))
+    return [
+        item["title"]
+        for each in orders
+        if each["order_number"] != order["order_number"]
+        for item in each["items"]
+    ]
+
+
+def _cards_corrected(turn: Turn, move: Move, order: Json, goods: Goods) -> list[Json]:
+    """Of the cards that were open when a message came. A new complaint about other goods corrects none."""
+    said, shown = move.said, turn.transcript.as_of(move.exchange).open_proposals()
+    if not shown or move.asked not in (None, "see_card"):
+        return []
+    here = [card for card in shown if same_number(card["order_number"], order["order_number"])]
+    is_marked = said.has("strikes_out") or said.has("second_thought") or said.has("keeps")
+    if not here:
+        return shown[:1] if is_marked and not said.has("addition") else []
+    named = goods.named_in(said)
+    if len(here) > 1:  # "A replacement for the pot, and I'll keep the gloves" leaves the pot's card alone.
+        named = goods.named_in(_without_wishes(said))
+    is_on_a_card = any(item["line"] in named for card in here for item in card.get("items", []))
+    is_a_new_claim = named and not is_on_a_card and (said.reason or said.has("about_returning"))
+    is_a_new_start = (
+        not named and (said.has("about_order") or said.has("give_back")) and not said.has("caveat")
+    )
+    is_apart = (is_a_new_claim or is_a_new_start) and not is_marked and not said.has("addition")
+    touched = [card for card in here if named & {item["line"] for item in card.get("items", [])}]
+    is_about_all = said.has("only") or said.has("the_rest") or said.has("everything")
+    return [] if is_apart else here if is_about_all else touched or here
+
+
+def _without_wishes(said: Utterance) -> Utterance:
+    """Less the clauses that only pick a remedy, unless there is no other."""
+    others = [
+        each.text
+        for each in said.clauses
+        if not lexicon.has("remedy", each.text) or each.reason or counts_in(each.text.split())
+    ]
+    return heard(" , ".join(others)) if 0 < len(others) < len(said.clauses) and not said.has("only") else said
+
+
+def _is_a_remark(said: Utterance, claim: Claim, shown: list[Json]) -> bool:
+    """On a card's own goods, as in "the lamp was a gift". It is no ground for withdrawing the card."""
+    on_cards = {item["line"] for card in shown for item in card.get("items", [])}
+    cues = ("second_thought", "caveat", "spares", "addition", "vague_count", "everything", "only", "one_more")
+    may_correct = said.reason or counts_in(said.words) or any(map(said.has, cues))
+    named = claim.goods.named_in(said)
+    return bool(named or not said.names_goods) and named <= on_cards and not may_correct
+
+
+def _on_cards(goods: Goods, shown: list[Json], order: Json) -> Claim:
+    """A card says what is claimed better than the messages do: the customer may have changed it."""
+    items = {
+        item["line"]: Item(item["quantity"], card.get("reason"), card.get("fit"))
+        for card in shown
+        if same_number(card["order_number"], order["order_number"])
+        for item in card.get("items", [])
+    }
+    reasons = {card.get("reason") for card in shown}
+    fits = {card.get("fit") for card in shown}
+    reason, fit = (each.pop() if len(each) == 1 else None for each in (reasons, fits))
+    return Claim(goods, items, reason, fit)
+
+
+def _check_it_has_shipped(turn: Turn, order: Json, claim: Claim) -> None:
+    """Goods that are said to be faulty have come, whatever the record. A withdrawal is never turned away."""
+    reasons = {claim.reason, *map(claim.reason_for, claim.items)} - {None}
+    is_open = (
+        order["status"] in ("pending", "cancelled") and reasons and reasons <= {"changed_mind", "missing"}
+    )
+    if is_open and not any(move.said.has("withdraws") for move in turn.topic.moves):
+        date = turn.say.date(order["ordered_on"])
+        status = turn.say(f"status_{order['status']}", number=order["order_number"], date=date)
+        raise Interrupted(turn.with_person(turn.say("nothing_to_send_back")).after(status))
+
+
+def _next_question(turn: Turn, order: Json, claim: Claim) -> Answer | None:
+    if claim.unsettled:
+        return turn.ask(turn.say("ask_item"), [claim.lines[line]["title"] for line in claim.unsettled.lines])
+    has_no_choice = len(claim.lines) == 1 or turn.topic.moves[-1].asked in ("ask_picker", "see_card")
+    if claim.is_unclear or (not claim.items and has_no_choice):
+        return _ask_with_picker(turn, order, claim)
+    if not claim.items:
+        titles = [claim.lines[number]["title"] for number in claim.returnable()]
+        return turn.ask(
+            turn.say("ask_item"), titles + ([turn.say("button_everything")] if titles[1:] else [])
+        )
+    if uncounted := claim.uncounted():
+        if claim.lines[uncounted[0]]["returnable_quantity"] == 1:
+            return _ask_with_picker(turn, order, claim)  # The count was of something else.
+        return _ask_quantity(turn, claim, uncounted[0])
+    if unexplained := [claim.lines[line]["title"] for line in claim.items if not claim.reason_for(line)]:
+        question = turn.ask(turn.say("ask_reason"), [turn.say(f"button_{each}") for each in REASON_BUTTONS])
+        which = turn.say("reason_needed_for", titles=turn.say.listing(unexplained))
+        return question.after(which if len(unexplained) < len(claim.items) else "")
+    return None
+
+
+def _ask_with_picker(turn: Turn, order: Json, claim: Claim) -> Answer:
+    ticks = claim.shown_ticks()
+    first = next(iter(ticks.values()), claim)
+    items = [{"line": line, "quantity": item.quantity} for line, item in ticks.items()]
+    known = {"order_number": order["order_number"], "reason": first.reason, "fit": first.fit, "items": items}
+    picker = {key: value for key, value in known.items() if value}
+    answer = Answer(turn.say("ask_picker"), (turn.say("button_no_return"),), picker)
+    if ticks and first.reason:
+        lead = turn.say("as_ticked", items=_in_words(turn, claim, items))
+    else:
+        lead = turn.say("only_the_reason" if ticks else "which_items")
+    return answer.after(turn.say("one_reason_each") if len(ticks) < len(claim.ticks) else "", lead)
+
+
+def _check_correction(turn: Turn, claim: Claim, calls: list[Json]) -> Answer:
+    picker = {key: value for key, value in calls[0].items() if key != "comment"}
+    items = [item for call in calls for item in call["items"]]
+    understood = turn.say("as_corrected", items=_in_words(turn, claim, items))
+    answer = Answer(turn.say("ask_picker"), (turn.say("button_no_return"),), picker)
+    return answer.after(understood, turn.say("one_reason_each") if calls[1:] else "")
+
+
+def _in_words(turn: Turn, claim: Claim, items: list[Json]) -> str:
+    """For a customer who cannot see the picker."""
+    return turn.say.listing(
+        [f"{each['quantity']}{NO_BREAK}× {claim.lines[each['line']]['title']}" for each in items]
+    )
+
+
+def _ask_quantity(turn: Turn, claim: Claim, number: int) -> Answer:
+    line = claim.lines[number]
+    most = line["returnable_quantity"]
+    counts = sorted({*range(1, min(most, MAX_QUANTITY_BUTTONS)), most})
+    answer = Answer(turn.say("ask_quantity", title=line["title"], most=most), tuple(map(str, counts)))
+    return answer.after(turn.say("too_many", most=most)) if claim.is_too_many(number) else answer
+
+
+def _calls(turn: Turn, order: Json, claim: Claim) -> list[Json]:
+    """A request has one reason, so "the vase is broken and a glass is missing" makes two."""
+    items: dict[tuple[str | None, str | None], list[Json]] = defaultdict(list)
+    for number in sorted(claim.items):
+        item = {"line": number, "quantity": claim.quantity(number)}
+        items[claim.reason_for(number), claim.fit_for(number)].append(item)
+    own_words = "\n".join(move.exchange.text for move in turn.topic.moves if not move.is_pick)
+    comment = {"comment": clip(own_words, MAX_COMMENT)} if own_words else {}
+    return [
+        {"order_number": order["order_number"], "items": lines, "reason": reason, **comment}
+        | ({"fit": fit} if fit else {})
+        for (reason, fit), lines in items.items()
+    ]
+
+
+def _propose(turn: Turn, calls: list[Json], claim: Claim) -> Answer:
+    results = turn.call_each("create_return_voucher", calls)
+    if any(each.get("made_by_staff") or each.get("error") == "staff_card_stands" for each in results):
+        return Answer(turn.say("staff_card"))
+    proposed = [result for result in results if result.get("state") == "proposed"]
+    if not proposed:
+        return turn.failure(results[0]) if "error" in results[0] else Answer(turn.say("already_waiting"))
+    # No question here: the card asks its own, and code reads the next message as the answer to that one.
+    texts = [turn.say("see_card")]
+    if len(proposed) > 1:
+        texts.append(turn.say("card_per_reason"))
+    if any(result.get("needs_photo") for result in proposed):
+        texts.append(turn.say("needs_photo"))
+    if any(result.get("needs_staff") for result in proposed):
+        texts.append(turn.say("needs_staff"))
+    if len(proposed) < len(results):
+        texts.append(turn.say("partly_proposed"))
+    if left := _left_out(turn, claim):
+        texts.append(turn.say("also_mentioned", titles=turn.say.listing(left).replace("?", "")))
+    if claim.in_other_orders:
+        # Beside a card, a question mark would stop code from taking a typed yes.
+        titles = turn.say.listing(sorted(claim.in_other_orders)).replace("?", "")
+        texts.append(turn.say("in_other_order", titles=titles))
+    is_bad_news = len(turn.topic.moves) == 1 and turn.topic.said.claims_a_fault
+    return Answer(" ".join(texts)).after(turn.say("sorry") if is_bad_news else "")
+
+
+def _left_out(turn: Turn, claim: Claim) -> list[str]:
+    """Goods that were plainly complained of, and that the answer to a question passed over."""
+    if turn.topic.said.has("only"):
+        return []
+    return [claim.lines[line]["title"] for line in sorted(claim.certain - claim.items.keys())]

@@ -1,0 +1,269 @@
+"""Says where an order or a refund stands, and until when goods can be returned."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+
+from assistant.language.guided import lexicon, options
+from assistant.language.guided.flows import own_goods, tracking
+from assistant.language.guided.flows.finding import find_order, look_up, typed_number
+from assistant.language.guided.flows.returns import start_return
+from assistant.language.guided.order_numbers import listed_order_numbers
+from assistant.language.guided.text import clip
+from assistant.language.guided.titles import Titles
+from assistant.language.guided.turn import Answer, Turn
+from assistant.language.guided.utterance import Utterance
+from assistant.language.guided.wording import recognise
+from assistant.language.llm.types import Json
+
+MAX_TASKS = 5
+MAX_ORDERS = 3  # Answered in one reply. Any others are named as left.
+OVERDUE_DAYS = 14
+PLAIN_WORDS = 6
+MAX_LISTED_CHARACTERS = 300
+
+
+def order_status(turn: Turn) -> Answer:
+    is_about_all = turn.topic.said.has("all_orders") and not (
+        typed_number(turn) or turn.topic.said.names_goods
+    )
+    if is_about_all and (overview := _every_order(turn)):
+        return overview
+    moves = turn.topic.moves
+    says_delivered = any(move.said.has("says_delivered") for move in moves)
+    if several := _for_each_order(turn, lambda order: Answer(_whereabouts(turn, order))):
+        return several
+    order = find_order(turn, likely_statuses=("delivered",) if says_delivered else ("pending", "shipped"))
+    if order["status"] == "delivered" and not says_delivered and _misses_an_item(turn, order):
+        return start_return(turn)
+    facts = _whereabouts(turn, order)
+    if order["status"] == "shipped":
+        facts = " ".join([facts, *tracking.latest_scans(turn, order.get("tracking_numbers") or [])])
+    is_worried = any(move.said.has("not_received") or move.said.has("nowhere") for move in moves)
+    told = recognise(facts)
+    if is_worried and (says_delivered or not told.isdisjoint({"status_delivered", "parcel_delivered"})):
+        return turn.with_person(f"{facts} {turn.say('cannot_trace')}")
+    if order["status"] in ("pending", "shipped") and told.isdisjoint({"expected_on", "parcel_delivered"}):
+        if _days_since(turn, order["ordered_on"]) > OVERDUE_DAYS:
+            return turn.with_person(f"{facts} {turn.say('overdue')}")
+        if any(move.said.has("about_time") for move in moves):
+            return turn.with_person(f"{facts} {turn.say('no_delivery_date')}")
+    may_want_more = any(_says_more_than_where(move.said) for move in moves if not move.is_pick)
+    may_want_more |= "offer_person" in turn.transcript.previous.phrases and not turn.topic.said.is_a_question
+    return turn.with_person(facts) if is_worried or says_delivered or may_want_more else Answer(facts)
+
+
+def _for_each_order(turn: Turn, describe: Callable[[Json], Answer]) -> Answer | None:
+    """None unless the message is about several orders."""
+    numbers = several_orders(turn)
+    if len(numbers) < 2:
+        return None
+    answered, left = numbers[:MAX_ORDERS], numbers[MAX_ORDERS:]
+    results = turn.call_each("lookup_order", [{"order_number": number} for number in answered])
+    answers = [
+        turn.with_person(unread(turn, number, order)) if "error" in order else describe(order)
+        for number, order in zip(answered, results, strict=True)
+    ]
+    offer = turn.with_person("").text
+    texts = [each.text.removesuffix(offer).strip() for each in answers]
+    if left:
+        texts.append(turn.say("orders_left", numbers=turn.say.listing(left)))
+    text = " ".join(texts)
+    return turn.with_person(text) if any(each.text.endswith(offer) for each in answers) else Answer(text)
+
+
+def unread(turn: Turn, number: str, result: Json) -> str:
+    is_unknown = result["error"] == "order_not_found"
+    return turn.say("order_not_found" if is_unknown else "order_unread", number=number)
+
+
+def several_orders(turn: Turn) -> list[str]:
+    """Given by their numbers, by their goods, or as "both" of those offered."""
+    if turn.transcript.is_a_task:
+        return []
+    said = turn.topic.said
+    if turn.latest.asked == "ask_order" and (said.has("both") or said.is_only("all_of_them")):
+        lists = (options.listed_in(each.answer) for each in reversed(turn.transcript.exchanges))
+        return [label.partition(" ")[2] for label in next(filter(None, lists), [])]
+    if said.order_number or not {"and", "et"} & set(said.words[1:]):
+        return listed_order_numbers(said.text)
+    return own_goods.orders_named(turn, said)
+
+
+def order_meant(turn: Turn) -> Json | None:
+    """The one order whose goods the message names."""
+    numbers = [] if typed_number(turn) else own_goods.orders_named(turn, turn.latest.said)
+    return look_up(turn, numbers[0]) if len(numbers) == 1 else None
+
+
+def contents(turn: Turn) -> Answer:
+    return _for_each_order(turn, partial(_contents_of, turn)) or _contents_of(turn, find_order(turn))
+
+
+def _contents_of(turn: Turn, order: Json) -> Answer:
+    say = turn.say
+    lines = (f"{line['title']} ({line['quantity']})" for line in order["lines"])
+    items = clip(", ".join(lines), MAX_LISTED_CHARACTERS)
+    total = say.amount(order["total"], order["currency"])
+    return Answer(say("order_contents", number=order["order_number"], items=items, total=total))
+
+
+def _says_more_than_where(said: Utterance) -> bool:
+    """The order's status may then be no answer."""
+    if said.has("long_wait") or said.has("anger"):
+        return True
+    asks_where = any(map(said.has, ("about_whereabouts", "about_action", "about_tracking")))
+    return len(said.words) > (PLAIN_WORDS * 2 if asks_where else PLAIN_WORDS)
+
+
+def _whereabouts(turn: Turn, order: Json) -> str:
+    say, status = turn.say, order["status"]
+    key = f"status_{status}" if say.knows(f"status_{status}") else "status_unknown"
+    texts = [say(key, number=order["order_number"], date=say.date(order["ordered_on"]))]
+    if order.get("delivered_on"):
+        texts.append(say("delivered_on", date=say.date(order["delivered_on"])))
+    if order.get("tracking_numbers"):
+        texts.append(say("tracking", numbers=say.listing(order["tracking_numbers"])))
+    elif status == "shipped":
+        texts.append(say("no_tracking"))
+    return " ".join(texts)
+
+
+def _days_since(turn: Turn, day: str) -> int:
+    today = str(turn.transcript.turn.get("date") or day)
+    return (date.fromisoformat(today[:10]) - date.fromisoformat(day[:10])).days
+
+
+def _every_order(turn: Turn) -> Answer | None:
+    """One sub-agent for each order, those still on their way first."""
+    if not {"delegate", "list_orders", "lookup_order"} <= turn.tools:
+        return None
+    listing, say = turn.call("list_orders"), turn.say
+    orders = sorted(
+        listing.get("orders", []), key=lambda order: order["status"] not in ("pending", "shipped")
+    )
+    numbers = [order["order_number"] for order in orders[:MAX_TASKS]]
+    if len(numbers) < 2:
+        return None
+    if "plan" in turn.tools:
+        step = {"tool": "lookup_order"}
+        turn.call(
+            "plan", steps=[step | {"title": say("step_order", number=n), "order_number": n} for n in numbers]
+        )
+    reports = turn.call("delegate", tasks=[say("task_order", number=number) for number in numbers])
+    if "error" in reports:
+        return turn.failure(reports)
+    lines = [
+        report.get("answer") or say("task_failed", number=number)
+        for number, report in zip(numbers, reports["tasks"], strict=True)
+    ]
+    closing = say("older_orders" if len(orders) > MAX_TASKS else "ask_me_more")
+    return turn.quote(say("quote_orders"), "\n\n".join(lines), Answer(closing))
+
+
+def refund_status(turn: Turn) -> Answer:
+    if several := _for_each_order(turn, partial(_refund_of, turn)):
+        return several
+    requests = turn.transcript.returns()
+    is_named = typed_number(turn) or turn.topic.said.names_goods
+    if requests and not is_named and not own_goods.orders_named(turn, turn.topic.said):
+        if "lookup_order" not in turn.tools:
+            return Answer(_describe_return(turn, requests[-1], requests[-1]))
+        order = look_up(turn, requests[-1]["order_number"])
+    else:
+        order = find_order(turn)
+    return _refund_of(turn, order)
+
+
+def _refund_of(turn: Turn, order: Json) -> Answer:
+    known = [each for each in turn.transcript.returns() if each["order_number"] == order["order_number"]]
+    returns = order.get("returns") or known[-1:]
+    if since := order.get("withdrawal_with_staff_since"):
+        text = turn.say("withdrawal_with_staff", number=order["order_number"], date=turn.say.date(since))
+        return turn.with_person(text)
+    if not returns and (refunded := order.get("refunded_by_shop")):
+        amount = turn.say.amount(refunded, order["currency"])
+        return turn.with_person(turn.say("shop_refunded", number=order["order_number"], amount=amount))
+    if not returns:
+        return turn.with_person(turn.say("no_return", number=order["order_number"]))
+    texts = list(dict.fromkeys(_describe_return(turn, each, order) for each in returns))
+    texts += [
+        turn.say("staff_reason", reason=each["staff_reason"]) for each in known if each.get("staff_reason")
+    ]
+    if waiting := [each for each in returns if each["state"] == "awaiting_approval"]:
+        texts.append(_estimate(turn, waiting[-1]))
+    may_want_a_person = any(_is_out_of_course(turn, each) for each in returns)
+    return turn.with_person(" ".join(texts)) if may_want_a_person else Answer(" ".join(texts))
+
+
+def _estimate(turn: Turn, request: Json) -> str:
+    if request.get("is_overdue"):
+        return turn.say("decision_overdue")
+    if deadline := request.get("decide_by"):
+        return turn.say("decision_by", date=turn.say.date(deadline), time=deadline[11:16])
+    return turn.say("no_estimate")
+
+
+def deadlines_of(turn: Turn, order: Json) -> Answer:
+    deadlines = order.get("deadlines") or {}
+    if days := deadlines.get("changed_mind_days"):
+        periods = {"days": days, "months": deadlines["fault_months"]}
+        return Answer(turn.say("window_from_delivery", number=order["order_number"], **periods))
+    if not deadlines.get("changed_mind") or not deadlines.get("fault"):
+        return Answer(turn.say("legal_window"))
+    dates = {key: turn.say.date(deadlines[key]) for key in ("changed_mind", "fault")}
+    texts = [turn.say("order_window", number=order["order_number"], **dates)]
+    if deadlines.get("counted_from") == "order":
+        texts.append(turn.say("counted_from_order"))
+    if deadlines["changed_mind"] < str(turn.transcript.turn.get("date", "")):
+        texts.append(turn.say("late_goes_to_staff"))
+    return Answer(" ".join(texts))
+
+
+def _misses_an_item(turn: Turn, order: Json) -> bool:
+    """Of an order with one item, it is the parcel that never came."""
+    if len(order["lines"]) == 1 and order["lines"][0]["quantity"] == 1:
+        return False
+    titles = Titles({line["line"]: line["title"] for line in order["lines"]})
+    clauses = (clause.text for move in turn.topic.moves for clause in move.said.clauses)
+    return any(lexicon.has("never_came", text) and titles.find(text.split()) for text in clauses)
+
+
+def _describe_return(turn: Turn, request: Json, order: Json) -> str:
+    say = turn.say
+    key = f"return_{request.get('state')}"
+    texts = [say(key if say.knows(key) else "return_unknown", number=order["order_number"])]
+    if request.get("state") == "completed":
+        if request.get("voucher_code") and request.get("amount") and order.get("currency"):
+            amount = say.amount(request["amount"], order["currency"])
+            texts.append(say("voucher", code=request["voucher_code"], amount=amount))
+        if say.knows(remedy := f"remedy_{request.get('remedy')}"):
+            texts.append(say(remedy))
+        texts += _describe_progress(turn, request, order)
+    return " ".join(texts)
+
+
+def _describe_progress(turn: Turn, request: Json, order: Json) -> list[str]:
+    say, progress = turn.say, request.get("progress") or {}
+    facts = {name: say.date(day) for name, day in progress.items() if name.endswith(("_by", "_on"))}
+    keys = [f"stage_{progress.get('stage')}"]
+    if progress.get("stage") == "settled":
+        keys = [f"settled_{request.get('remedy')}"]
+        if "credit_left" in progress:
+            keys = ["credit_left"]
+        facts["amount"] = say.amount(progress.get("credit_left", progress["amount"]), order["currency"])
+    if progress.get("is_nothing_owed"):
+        return [say("nothing_owed")]
+    if "received_on" in progress:
+        keys.insert(0, "goods_received_in_part" if progress["only_in_part"] else "goods_received")
+    elif progress.get("stage") == "to_settle":
+        keys.insert(0, "no_parcel")
+    return [say(key, **facts) for key in keys if say.knows(key)]
+
+
+def _is_out_of_course(turn: Turn, request: Json) -> bool:
+    """Our records may lag behind a parcel or a bank, and only a person can look further."""
+    progress = request.get("progress") or {}
+    if progress.get("stage") == "to_settle":
+        return bool(progress["settle_by"] < str(turn.transcript.turn.get("date", "")))
+    return request["state"] in ("refused", "completed")

@@ -1,0 +1,79 @@
+"""The intents' names, and the step from a classifier's margins to one of them."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from assistant.language.embedding import Vectors
+from assistant.language.guided.resources import all_examples
+
+LIKELY = 0.25
+CONFIDENT = 0.65
+SHARPNESS = 5.0  # Turns margins into shares that behave like probabilities.
+HANDICAP = 0.15
+MANY_EXAMPLES = 150
+IDLE = {"smalltalk", "other", "unsure"}
+# These are answered as questions are, or with an offer of a person.
+_PUBLIC_NAMES = {"change_order": "question", "accident": "question", "dispute": "unsure"}
+_FOR_STAFF = {
+    *(
+        "change_order",
+        "refund_status.short",
+        "question.other_address",
+        "question.data",
+        "question.compensation",
+        "question.complaint",
+    ),
+    *("question.payment", "question.invoice", "question.account", "question.exchange", "question.stock"),
+}
+
+
+@dataclass(frozen=True)
+class Intent:
+    label: str  # The name, or the name and a detail: "smalltalk.thanks".
+    confidence: float = 1.0
+
+    @property
+    def name(self) -> str:
+        return self.label.partition(".")[0]
+
+    @property
+    def public_name(self) -> str:
+        return _PUBLIC_NAMES.get(self.name, self.name)
+
+    @property
+    def is_for_staff(self) -> bool:
+        return self.label in _FOR_STAFF
+
+    @property
+    def is_certain(self) -> bool:
+        """Settled by a rule or by the shop's examples, and not guessed."""
+        return self.confidence == 1
+
+    @property
+    def is_confident(self) -> bool:
+        return self.confidence >= CONFIDENT
+
+
+UNSURE = Intent("unsure", 0.0)
+
+
+def likeliest(margins: Vectors) -> Intent:
+    """The details of one intent pool their shares, rather than split the vote."""
+    handicaps = _handicaps()
+    odds = np.exp(SHARPNESS * (margins - np.array(list(handicaps.values()))))
+    families: dict[str, dict[str, float]] = defaultdict(dict)
+    for label, share in zip(handicaps, (odds / odds.sum()).tolist(), strict=True):
+        families[Intent(label).name][label] = share
+    family = max(families.values(), key=lambda shares: sum(shares.values()))
+    return Intent(max(family, key=family.__getitem__), sum(family.values()))
+
+
+@cache
+def _handicaps() -> dict[str, float]:
+    """By label, in the classifiers' order. Many examples make a label varied, not likely."""
+    sizes = Counter(label for _, label in all_examples())
+    return {label: HANDICAP * math.log(max(sizes[label], MANY_EXAMPLES)) for label in sorted(sizes)}

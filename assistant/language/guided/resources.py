@@ -1,0 +1,32 @@
+"""Loads the data files: examples, vocabulary and wording."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import yaml
+
+LANGUAGES = ("fr", "en")
+OPEN_ENDED = ("question.shop", "other")  # Their examples name all kinds of things.
+
+
+@cache
+def load(name: str) -> dict[str, Any]:
+    text = (files("assistant.language.guided") / "data" / f"{name}.yaml").read_text(encoding="utf-8")
+    # The base loader keeps every scalar a string: to the others, the word "no" is false.
+    data: dict[str, Any] = yaml.load(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    return data
+
+
+def examples(language: str) -> list[tuple[str, str]]:
+    """Each example message with its label."""
+    return [(text, label) for label, texts in load(f"examples.{language}").items() for text in texts]
+
+
+def all_examples() -> list[tuple[str, str]]:
+    return [example for language in LANGUAGES for example in examples(language)]
+
+
+def service_examples(language: str) -> list[str]:
+    """The messages whose words are those of any customer, whatever the shop sells."""
+    return [text for text, label in examples(language) if label not in OPEN_ENDED]

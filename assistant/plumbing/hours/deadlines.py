@@ -1,0 +1,36 @@
+from datetime import date, datetime, time, timedelta
+
+from django.utils import timezone
+
+from assistant.models import Request, Rules
+from assistant.plumbing.hours.schedule import Schedule
+from orders.rules.settlement import legal_deadline
+
+
+def reply_deadline(asked_at: datetime, rules: Rules) -> datetime | None:
+    """None if the team is never there: then nothing is promised."""
+    return Schedule(rules).after(_next_quarter(asked_at), timedelta(hours=rules.reply_within_hours))
+
+
+def decision_deadline(request: Request, rules: Rules) -> datetime | None:
+    """The law's time to refund or replace runs on while the shop is closed."""
+    promised = reply_deadline(request.confirmed_at or request.proposed_at, rules)
+    if not request.remedy:
+        return promised
+    legal = end_of(legal_deadline(request.remedy, timezone.localdate(request.asked_at), None))
+    return min(promised or legal, legal)
+
+
+def end_of(day: date) -> datetime:
+    return datetime.combine(day, time(23, 59), timezone.get_default_timezone())
+
+
+def written(deadline: datetime) -> str:
+    """For a model: on the shop's clock, with its offset."""
+    return timezone.localtime(deadline).isoformat(timespec="minutes")
+
+
+def _next_quarter(moment: datetime) -> datetime:
+    """Nobody promises "by 10:07"."""
+    past = timedelta(minutes=moment.minute, seconds=moment.second, microseconds=moment.microsecond)
+    return moment + -past % timedelta(minutes=15)

@@ -1,0 +1,113 @@
+"""Holds the connector, and the mock that the other tests trust, to Shopify's published schema."""
+
+import gzip
+import json
+import re
+
+import pytest
+from graphql import (
+    NoDeprecatedCustomRule,
+    TypeInfo,
+    TypeInfoVisitor,
+    Visitor,
+    build_client_schema,
+    get_named_type,
+    graphql_sync,
+    parse,
+    specified_rules,
+    validate,
+    visit,
+)
+
+from assistant.integrations.shop.credit import request_credit
+from assistant.integrations.shop.refresh import fetch_order
+from orders.connectors.shopify import documents
+from orders.models import Order
+from tests.support.connections import settling, voucher_for
+from tests.support.environment import given_path
+from tests.support.jobs import run_jobs, run_jobs_later
+from tests.support.mock_graphql import Operation
+from tests.support.shopify_orders import discount, line, parcel, shop_return, tax
+
+DOCUMENTS = {text for name, text in vars(documents).items() if name[0] != "_" and "{" in str(text)}
+
+
+@pytest.fixture
+def schema():
+    path = given_path("COMPTOIR_TEST_SHOPIFY_SCHEMA", "Shopify's schema")
+    assert documents.API_VERSION in path.name
+    return build_client_schema(json.loads(gzip.decompress(path.read_bytes()))["data"], assume_valid=True)
+
+
+def send_every_document(shopify):
+    cups = line("Cup", 3, "5.00", discounts=[discount("1", "A"), discount("2")], taxes=[tax("2")])
+    fields = {"fulfillments": [parcel("6A1", holds=[(cups, 3)])], "returns": [shop_return(cups, 1)]}
+    shopify.add_order("#1", ("Cup", 2, "5.00"))
+    returned = shopify.add_order("#3", cups, shipping="6", total="18", returnStatus="IN_PROGRESS", **fields)
+    shopify.refund(returned, "10", (cups, 1, "4", "0.67"), shipping=("5", "1"))
+    shopify.scopes.add("read_returns")
+    shopify.fatal_ids.add(shopify.add_order("#2", *[("Pin", 1, "1.00")] * 101)["legacyResourceId"])
+    shopify.connect()
+    run_jobs()
+    shopify.fatal_ids.clear()
+    run_jobs_later()
+    order = Order.objects.get(number="#1")
+    fetch_order(order.customer, "1")
+    request_credit(settling(voucher_for(order)))
+    run_jobs()
+    held, shopify.orders = shopify.orders, {}  # A code for someone who is no customer of the shop.
+    request_credit(settling(voucher_for(order)))
+    run_jobs()
+    shopify.orders = held
+
+
+def resolve(source, info, **arguments):
+    found = source[info.field_name]
+    return found(**arguments) if callable(found) else found
+
+
+def test_every_document_its_variables_and_the_mocks_answers_fit_the_schema(schema, shopify):
+    send_every_document(shopify)
+
+    assert {document for document, _variables in shopify.exchanges} == DOCUMENTS
+    assert len(shopify.codes) == 2
+    for document in DOCUMENTS:
+        assert validate(schema, parse(document), [*specified_rules, NoDeprecatedCustomRule]) == []
+    for document, variables in shopify.exchanges:
+        result = graphql_sync(
+            schema, document, shopify.root, variable_values=variables, field_resolver=resolve
+        )
+        assert result.errors is None
+        assert result.data == Operation(document, variables).run(shopify.root)
+
+
+def test_no_document_costs_more_than_shopify_allows():
+    costs = [Operation(document, {}).cost() for document in DOCUMENTS]
+    assert len(costs) == 11 and 500 < max(costs) < 1000
+
+
+def test_only_the_returns_document_needs_a_scope_that_a_shop_may_not_have_granted(schema):
+    path = given_path("COMPTOIR_TEST_SHOPIFY_SCHEMA", "Shopify's schema")
+    types = json.loads(gzip.decompress(path.read_bytes()))["data"]["__schema"]["types"]
+    needs = {(each["name"], ""): each.get("requiredAccess") for each in types} | {
+        (each["name"], field["name"]): field.get("requiredAccess")
+        for each in types
+        for field in each["fields"] or ()
+    }
+
+    def lacks_a_scope(document):
+        info, used = TypeInfo(schema), []
+
+        class Fields(Visitor):
+            def enter_field(self, node, *_):
+                parent, kind = info.get_parent_type().name, get_named_type(info.get_type()).name
+                used.extend([(parent, node.name.value), (kind, "")])
+
+        visit(parse(document), TypeInfoVisitor(info, Fields()))
+        return any(
+            "access scope" in (needs.get(key) or "") and "`read_orders`" not in needs[key] for key in used
+        )
+
+    about_orders = [text for text in DOCUMENTS if re.search(r"\borders?\(", text)]
+    assert len(about_orders) == 7
+    assert list(filter(lacks_a_scope, about_orders)) == [documents.RETURNS]

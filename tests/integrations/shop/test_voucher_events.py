@@ -1,0 +1,111 @@
+import re
+from datetime import timedelta
+
+import pytest
+from django.db import transaction
+from django.utils import timezone
+
+from assistant.integrations.shop.connections import add_connection
+from assistant.models import Entry, Job, VoucherEvent
+from orders.actions.settlements import cancel_voucher, expire_vouchers, finish_settlement
+from orders.actors import SYSTEM
+from orders.models import Voucher
+from tests.support.connections import make_trial, settling, stored_connection, voucher_for
+from tests.support.environment import ROOT
+from tests.support.jobs import run_jobs, run_jobs_later
+from tests.support.mock_shop import HANG_UP, Reply
+from tests.support.shop import EMAIL, add_order
+
+SECRET = "an-invented-secret-for-voucher-events"
+PAGE = "/admin/orders/connection/"
+
+
+@pytest.fixture
+def order(transactional_db, listener):
+    events_url = f"{listener.url}/events?key=private"
+    add_connection(actor=SYSTEM, source="test", events_url=events_url, secrets={"events_secret": SECRET})
+    return add_order("1042", (2, 3000))
+
+
+def test_each_change_is_sent_as_the_voucher_then_was(order, listener):
+    cancel_voucher(voucher_for(order), "A mistake", actor=SYSTEM)
+    voucher = voucher_for(order)
+    Voucher.objects.filter(pk=voucher.pk).update(send_by=timezone.localdate() - timedelta(days=200))
+    expire_vouchers()
+    settled = finish_settlement(settling(Voucher.objects.get(pk=voucher.pk)), actor=SYSTEM)
+    run_jobs()
+
+    events = sorted((call.json for call in listener.calls), key=lambda event: event["at"])
+    assert [(event["event"], event["voucher"]["state"]) for event in events] == [
+        ("voucher.issued", "issued"),
+        ("voucher.cancelled", "cancelled"),
+        ("voucher.issued", "issued"),
+        ("voucher.expired", "expired"),
+        ("voucher.reinstated", "issued"),
+        ("voucher.received", "received"),
+        ("voucher.settled", "settled"),
+    ]
+    last = events[-1]["voucher"]
+    assert (last["amount"], last["credit_code"]) == ("30.00", settled.credit_code)
+    assert last["lines"] == [
+        {"line": 1, "sku": "SKU1", "title": "Item 1", "options": "", "quantity": 1, "received_quantity": 1}
+    ]
+    assert len({event["id"] for event in events}) == 7
+    assert not any(EMAIL.encode() in call.body for call in listener.calls)
+    assert listener.calls[0].query == {"key": "private"}
+    assert not VoucherEvent.objects.exists()
+
+
+def test_the_documented_check_accepts_the_signature(order, listener):
+    voucher_for(order)
+    run_jobs()
+    example = {}
+    exec(re.findall(r"```python\n(.*?)```", (ROOT / "docs/webhooks.md").read_text(), re.S)[1], example)
+
+    (call,) = listener.calls
+    assert example["is_from_comptoir"](call.headers, call.body, SECRET)
+    assert not example["is_from_comptoir"](call.headers, call.body + b" ", SECRET)
+
+
+def test_a_retry_sends_the_same_event_and_follows_no_redirect(order, listener, caplog):
+    caplog.set_level("INFO")
+    listener.will(HANG_UP, Reply(404), Reply(307, headers={"Location": f"{listener.url}/elsewhere"}))
+    voucher_for(order)
+    for _attempt in range(5):
+        run_jobs_later()
+
+    assert len(listener.calls) == 4
+    assert len({(call.path, call.body) for call in listener.calls}) == 1
+    assert "private" not in caplog.text
+
+
+def test_a_change_that_is_rolled_back_sends_nothing(order):
+    with transaction.atomic():
+        voucher_for(order)
+        assert VoucherEvent.objects.count() == 1
+        transaction.set_rollback(True)
+
+    assert not (VoucherEvent.objects.exists() or Job.objects.filter(kind="sync.event").exists())
+
+
+def test_a_trial_sends_nothing(order, listener):
+    make_trial(order.customer)
+    voucher_for(order)
+    run_jobs()
+
+    assert listener.calls == []
+
+
+def test_staff_see_a_failed_event_and_send_it_again(order, listener, admin):
+    voucher = voucher_for(order)
+    listener.will(Reply(500))
+    Job.objects.update(attempts=29)
+    run_jobs()
+    page = admin.get(PAGE).text
+    assert all(part in page for part in (voucher.code, "HTTP 500", "No further attempt"))
+
+    admin.post(PAGE, {"connection": stored_connection().pk, "action": "resend"})
+    run_jobs()
+    assert listener.calls[0].body == listener.calls[1].body
+    assert voucher.code not in admin.get(PAGE).text
+    assert Entry.objects.get(event="connection.events_resent").data["events"] == 1
