@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from tests.support.environment import ROOT
 
 README, DOCS = ROOT / "README.md", ROOT / "docs"
-PAGES = sorted(DOCS.glob("*.md"))
+PAGES = sorted(DOCS.rglob("*.md"))
 SETTING = r"COMPTOIR_[A-Z_]*[A-Z]"
 
 
@@ -67,9 +67,9 @@ def test_the_readme_lists_every_page_and_every_image_is_shown():
 
 def test_the_pages_that_the_source_names_exist():
     texts = sources("assistant", "orders", "templates")
-    named = {name for text in texts for name in re.findall(r"\bdocs/([\w-]+\.md)", text)}
+    named = {name for text in texts for name in re.findall(r"\bdocs/([\w/-]+\.md)", text)}
 
-    assert named and named <= {page.name for page in PAGES}
+    assert named and named <= {page.relative_to(DOCS).as_posix() for page in PAGES}
 
 
 def test_the_settings_page_has_every_variable_and_no_other():
@@ -77,12 +77,12 @@ def test_the_settings_page_has_every_variable_and_no_other():
     used -= {"COMPTOIR_DEMO"}  # How the command passes on --demo.
     used |= {"COMPTOIR_EMBEDDER_URL", "COMPTOIR_EMBEDDER_KEY"}  # Their names are built.
 
-    assert set(re.findall(SETTING, read(DOCS / "settings.md"))) == used
+    assert set(re.findall(SETTING, read(DOCS / "hosting/settings.md"))) == used
 
 
 def test_the_commands_page_has_every_command():
     ours = {name for name, app in get_commands().items() if app in ("assistant", "orders")}
-    listed = set(re.findall(r"^\| `(\w+)", read(DOCS / "commands.md"), re.MULTILINE))
+    listed = set(re.findall(r"^\| `([a-z]\w+)", read(DOCS / "hosting/settings.md"), re.MULTILINE))
 
     assert "import_orders" in ours
     assert ours <= listed <= set(get_commands())

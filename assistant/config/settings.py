@@ -1,4 +1,4 @@
-"""Django's settings and ours. `docs/settings.md` describes each variable."""
+"""Django's settings and ours. `docs/hosting/settings.md` describes each variable."""
 
 import logging
 from pathlib import Path

@@ -23,7 +23,7 @@ def command(name, source=README):
 
 def orders_file():
     """The example in the docs, with a dearer lamp that came yesterday."""
-    page = (ROOT / "docs" / "spreadsheets.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "shop/order-files.md").read_text(encoding="utf-8")
     example = re.search(r"```csv\n(.*?)```", page, re.DOTALL)[1]
     yesterday = str(datetime.now(UTC).date() - timedelta(days=1))
     return re.sub(r"\d{4}-\d\d-\d\d", yesterday, example).replace("80.00,10.00", "240.00,")

@@ -1,4 +1,4 @@
-"""The code in docs/sign-in.md, run as it stands there, signs tokens that Comptoir accepts."""
+"""The code in docs/developers/sign-in.md, run as it stands there, signs tokens that Comptoir accepts."""
 
 import hmac
 import json
@@ -34,7 +34,7 @@ echo defined('DONOTCACHEPAGE') ? 'not cached' : '';
 
 
 def snippet(language):
-    page = (ROOT / "docs" / "sign-in.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "developers/sign-in.md").read_text(encoding="utf-8")
     [code] = re.findall(rf"^```{language}\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
     return code
 

@@ -63,7 +63,7 @@ def test_a_misspelling_in_the_file_stops_the_start(embedded):
 
 
 def test_every_documented_name_is_known_even_to_the_demo_which_needs_fewest(embedded):
-    documented = re.findall(r"`(COMPTOIR_\w+)`", (ROOT / "docs" / "settings.md").read_text())
+    documented = re.findall(r"`(COMPTOIR_\w+)`", (ROOT / "docs" / "hosting/settings.md").read_text())
     embedded.environment = dict.fromkeys(documented, "") | embedded.environment
     assert documented and "COMPTOIR_" not in embedded.run("check", "--demo").stderr
 

@@ -130,7 +130,9 @@ def test_an_ordinary_role_loads_a_file_from_pg_dump_as_documented(production):
     saved = rows_of(shop)
     new_ordinary_database(shop)
 
-    line = re.search(r"^pg_restore (.*)", (ROOT / "docs" / "backup.md").read_text(), re.MULTILINE)[1]
+    line = re.search(
+        r"^pg_restore (.*)", (ROOT / "docs" / "hosting/backups-and-upgrades.md").read_text(), re.MULTILINE
+    )[1]
     arguments = shlex.split(re.sub(r"postgres://\S+", shop.environment["DATABASE_URL"], line))
     subprocess.run([shop.postgresql.program("pg_restore"), *arguments], cwd=shop.folder, check=True)
 

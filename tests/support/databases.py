@@ -1,4 +1,4 @@
-"""Which of the two runs a test belongs to. docs/development.md states the same rule."""
+"""Which of the two runs a test belongs to. docs/contributors/contributing.md states the same rule."""
 
 import inspect
 import re

@@ -1,4 +1,4 @@
-"""The example of docs/own-tools.md, and the warehouse that it calls."""
+"""The example of docs/developers/tools.md, and the warehouse that it calls."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from contextlib import suppress
 from tests.support.environment import ROOT
 from tests.support.loopback import LoopbackServer, QuietHandler
 
-PAGE = (ROOT / "docs" / "own-tools.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "developers/tools.md").read_text(encoding="utf-8")
 EXAMPLE, SETTING = (re.search(f"```{kind}\n(.*?)```", PAGE, re.DOTALL)[1] for kind in ("python", "sh"))
 
 

@@ -18,7 +18,7 @@ from tests.support.environment import missing, program, program_folders, version
 from tests.support.ports import free_port
 from tests.support.product import Process
 
-# The least that docs/production.md asks for.
+# The least that docs/hosting/production.md asks for.
 POSTGRESQL, PGVECTOR, REDIS = "14", "0.7", "6.2"
 
 

@@ -1,4 +1,4 @@
-"""A shop saved by a release, brought up to today's code as docs/upgrading.md says, and served."""
+"""A shop saved by a release, upgraded as docs/hosting/backups-and-upgrades.md says, and served."""
 
 import lzma
 import sqlite3

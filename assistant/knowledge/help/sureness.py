@@ -1,6 +1,6 @@
 """Judges whether the chosen passage answers the question, or only shares its theme.
 
-The weights are those of a logistic regression on model-labelled questions: see `docs/help-search.md`.
+The weights are those of a logistic regression on model-labelled questions: see `docs/shop/help.md`.
 """
 
 import re

@@ -67,7 +67,9 @@ class Manifest:
             if (folder / settings.DATABASE_FILE_NAME).is_file():  # From an earlier release.
                 return cls("sqlite")
             if _is_from_pg_dump(folder):
-                raise CommandError(_("This file is from pg_dump: docs/backup.md says how to load it."))
+                raise CommandError(
+                    _("This file is from pg_dump: docs/hosting/backups-and-upgrades.md says how to load it.")
+                )
             raise not_a_backup()
         try:
             found = json.loads((folder / NAME).read_bytes())

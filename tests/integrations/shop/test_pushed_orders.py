@@ -130,7 +130,7 @@ def test_the_documented_example_works(address, client, monkeypatch):
         response = client.post(address, request.data, "application/json", headers=request.headers)
         return BytesIO(response.content)
 
-    example = re.findall(r"```python\n(.*?)```", (ROOT / "docs/webhooks.md").read_text(), re.DOTALL)[0]
+    example = re.findall(r"```python\n(.*?)```", (ROOT / "docs/developers/api.md").read_text(), re.DOTALL)[0]
     monkeypatch.setenv("PUSH_SECRET", SECRET)
     monkeypatch.setenv("PUSH_ADDRESS", f"http://testserver{address}")
     with patch("urllib.request.urlopen", send):

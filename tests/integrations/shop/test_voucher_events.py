@@ -60,7 +60,7 @@ def test_the_documented_check_accepts_the_signature(order, listener):
     voucher_for(order)
     run_jobs()
     example = {}
-    exec(re.findall(r"```python\n(.*?)```", (ROOT / "docs/webhooks.md").read_text(), re.S)[1], example)
+    exec(re.findall(r"```python\n(.*?)```", (ROOT / "docs/developers/api.md").read_text(), re.S)[1], example)
 
     (call,) = listener.calls
     assert example["is_from_comptoir"](call.headers, call.body, SECRET)
