@@ -2,9 +2,9 @@
 
 from django.db import transaction
 
+from assistant import Json
 from assistant.conversations.log import append, lock_conversation
 from assistant.knowledge.memory.notes import NoteNotFound, Saved, bring_back, take_back
-from assistant.language.llm.types import Json
 from assistant.models import Conversation, Entry, Event
 from orders.actors import Actor
 

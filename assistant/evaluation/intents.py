@@ -6,8 +6,8 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
+from assistant import Json
 from assistant.language.guided import GuidedModel
-from assistant.language.llm.types import Json
 
 SHIPPED = Path(__file__).with_name("data") / "intents.jsonl"
 ROW = {

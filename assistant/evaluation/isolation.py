@@ -13,12 +13,12 @@ from tempfile import TemporaryDirectory
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from assistant import Json
 from assistant.evaluation.scenarios import Scenario
 from assistant.evaluation.scores import Run
 from assistant.harness.model_choice import vector_folder
 from assistant.knowledge.skills.library import skill_of
 from assistant.knowledge.skills.types import Skill
-from assistant.language.llm.types import Json
 from assistant.models import Example, Rules, SkillSwitchedOff, StoredSkill
 
 _CHILD = "import django; django.setup(); from assistant.evaluation.scratch_shop import main; main()"

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
+from assistant import Json
 from assistant.evaluation.scores import Run, passes
-from assistant.language.llm.types import Json
 
 
 def scenario_report(runs: Sequence[Run]) -> str:

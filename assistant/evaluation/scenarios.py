@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from assistant.language.llm.types import Json
+from assistant import Json
 from orders.actions.orders import LineRecord
 from orders.money import to_cents
 

@@ -2,11 +2,11 @@
 
 from decimal import Decimal
 
+from assistant import Json
 from assistant.conversations.messages import MAX_MESSAGE_CHARACTERS
 from assistant.evaluation.questions import Topic
 from assistant.evaluation.scenarios import MAX_ANSWER_CHARACTERS, MAX_LIST_ITEMS, MAX_WISHES
 from assistant.knowledge.memory.notes import MAX_NOTE_CHARACTERS, MAX_NOTES
-from assistant.language.llm.types import Json
 from assistant.tools import REGISTRY
 from orders.models import Order, Reason, Remedy
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from math import comb
 from statistics import fmean
 
-from assistant.language.llm.types import Json
+from assistant import Json
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from assistant import Json
 from assistant.evaluation.isolation import EvaluationStopped
 from assistant.evaluation.rows import read_rows
 from assistant.knowledge.help import limits
@@ -13,7 +14,6 @@ from assistant.knowledge.help.graph import Background, Purchase
 from assistant.knowledge.help.ranking import Match
 from assistant.knowledge.help.search import Findings, search
 from assistant.knowledge.help.vectors import embed_now
-from assistant.language.llm.types import Json
 from assistant.models import Article
 
 _TEXT = {"type": "string", "maxLength": 500}

@@ -7,7 +7,8 @@ from typing import Any
 
 from jsonschema import ValidationError
 
-from assistant.language.llm.types import Json, ToolCall
+from assistant import Json
+from assistant.language.llm.types import ToolCall
 from assistant.plumbing.texts import storable
 from assistant.tools import Refusal, Tool
 

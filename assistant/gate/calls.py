@@ -6,13 +6,13 @@ from functools import partial
 
 from django.db import transaction
 
-from assistant import audit
+from assistant import Json, audit
 from assistant.conversations.log import append
 from assistant.gate.arguments import are_same_call, valid_arguments
 from assistant.gate.proposals import propose
 from assistant.gate.running import crash_as_refusal, run_tool
 from assistant.gate.writes_at_once import Writing, result_of, send_at_once
-from assistant.language.llm.types import Json, ToolCall, ToolResult
+from assistant.language.llm.types import ToolCall, ToolResult
 from assistant.models import Entry, Event, Permission
 from assistant.tools import Caller, Refusal, Result, Tool, find_tool, offered_tools
 

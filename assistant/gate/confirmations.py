@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from assistant import Json
 from assistant.conversations.log import lock_conversation
 from assistant.conversations.withdrawals import close_statements, record_confirmed_withdrawal
 from assistant.gate.daily_cap import fits_daily_cap
@@ -25,7 +26,6 @@ from assistant.gate.requests import (
     show_again,
 )
 from assistant.gate.review import review
-from assistant.language.llm.types import Json
 from assistant.models import Event, Request, ReviewReason
 from assistant.plumbing.hours import decision_deadline
 from assistant.tools import Caller, Refusal, Terms

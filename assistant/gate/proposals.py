@@ -7,11 +7,11 @@ from datetime import timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from assistant import Json
 from assistant.gate.photos import credit_photo
 from assistant.gate.possible_withdrawals import keep_replaced
 from assistant.gate.requests import caller_for, reassess, save_change, show_again
 from assistant.gate.review import overlaps, review
-from assistant.language.llm.types import Json
 from assistant.models import Event, Request, ReviewReason
 from assistant.tools import Caller, Refusal, Terms, Tool
 from assistant.tools.return_facts import delivery_of, why_staff

@@ -6,12 +6,11 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.dispatch import Signal
 
-from assistant import audit
+from assistant import Json, audit
 from assistant.conversations.log import append, lock_conversation, raise_epoch
 from assistant.gate.arguments import check_arguments
 from assistant.gate.running import crash_as_refusal, run_tool
 from assistant.integrations.shop.refresh import refresh_order
-from assistant.language.llm.types import Json
 from assistant.models import Conversation, Entry, Event, Permission, Request, Rules
 from assistant.plumbing import hours, jobs
 from assistant.tools import Caller, Refusal, Terms, Tool, find_tool

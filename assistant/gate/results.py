@@ -12,7 +12,7 @@ from typing import Any
 
 from django.utils.functional import Promise
 
-from assistant.language.llm.types import Json
+from assistant import Json
 from assistant.plumbing.texts import storable
 
 MAX_RESULT_CHARACTERS = 50_000

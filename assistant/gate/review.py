@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from assistant import Json
 from assistant.gate.photos import lacks_photo
-from assistant.language.llm.types import Json
 from assistant.models import Autonomy, Permission, Request, ReviewReason, Rules
 from assistant.tools import Terms, Tool, find_tool
 from orders.models import Remedy, Voucher

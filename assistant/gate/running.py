@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from django.db import InterfaceError, OperationalError, connection, transaction
 
+from assistant import Json
 from assistant.gate.results import plain_result
-from assistant.language.llm.types import Json
 from assistant.plumbing import metrics
 from assistant.tools import Caller, Refusal, Result, Tool
 

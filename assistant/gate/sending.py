@@ -11,6 +11,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from assistant import Json
 from assistant.conversations.log import lock_conversation
 from assistant.gate.requests import (
     DOUBT_REQUEST,
@@ -24,7 +25,6 @@ from assistant.gate.requests import (
 )
 from assistant.gate.review import is_always_reviewed
 from assistant.gate.running import report_crash, run_tool
-from assistant.language.llm.types import Json
 from assistant.models import Event, Job, Request, ReviewReason, Rules
 from assistant.plumbing import jobs
 from assistant.plumbing.hours import reply_deadline

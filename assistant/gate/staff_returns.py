@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from assistant import Json
 from assistant.conversations.handover import mark_answered, take_over
 from assistant.conversations.log import lock_conversation
 from assistant.gate.calls import call_tool
@@ -14,7 +15,7 @@ from assistant.gate.confirmations import confirm
 from assistant.gate.proposals import draft_request
 from assistant.gate.requests import Conflict
 from assistant.integrations.shop.refresh import refresh_order
-from assistant.language.llm.types import Json, ToolCall
+from assistant.language.llm.types import ToolCall
 from assistant.models import Conversation, Event, Request, Rules
 from assistant.tools import Caller, Refusal
 from assistant.tools.returns import assess_return

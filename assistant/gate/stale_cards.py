@@ -2,10 +2,10 @@
 
 from django.utils.translation import gettext_lazy as _
 
+from assistant import Json
 from assistant.gate.origins import is_from_customer
 from assistant.gate.possible_withdrawals import close_declined
 from assistant.gate.requests import lock_request, save_change
-from assistant.language.llm.types import Json
 from assistant.models import CARD_EVENTS, Entry, Event, Permission, Request
 from assistant.tools import Caller, Refusal, tool
 from assistant.tools.orders import own_order

@@ -6,11 +6,11 @@ from contextlib import AbstractContextManager
 from django.db import connection
 from django.db.models import Q
 
+from assistant import Json
 from assistant.gate.proposals import NO_RETRY, draft_request
 from assistant.gate.requests import show_again
 from assistant.gate.running import crash_as_refusal
 from assistant.gate.sending import record_intent, send
-from assistant.language.llm.types import Json
 from assistant.models import Entry, Event, Request
 from assistant.tools import Caller, Tool
 from orders.actions.customers import lock_customer

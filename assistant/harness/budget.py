@@ -2,6 +2,7 @@
 
 from django.conf import settings
 
+from assistant import Json
 from assistant.conversations.log import append
 from assistant.harness.context import Context
 from assistant.harness.history import last_told, request_fact
@@ -9,7 +10,7 @@ from assistant.harness.sizes import tokens_of
 from assistant.harness.summaries import summarise
 from assistant.harness.task import Task
 from assistant.harness.turn import MAX_STEPS, Turn
-from assistant.language.llm.types import Json, ModelError
+from assistant.language.llm.types import ModelError
 from assistant.models import Conversation, Event, Request
 from orders.actors import SYSTEM
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from assistant import Json
 from assistant.language import words
-from assistant.language.llm.types import Json, Message, ToolResult
+from assistant.language.llm.types import Message, ToolResult
 
 LEAST_SHARED_WORDS = 0.5
 MOST_SOURCES = 3

@@ -4,11 +4,12 @@ import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from assistant import Json
 from assistant.harness.history import LAST_STEP, History, without_echoes
 from assistant.harness.prompts import Preamble
 from assistant.harness.sizes import cut_to, estimate, tokens_of
 from assistant.knowledge.memory.recall import Recall
-from assistant.language.llm.types import Fact, Json, Message, Prompt, ToolResult, once_per_message
+from assistant.language.llm.types import Fact, Message, Prompt, ToolResult, once_per_message
 
 PARTS = ("system", "tools", "notes", "history", "results")
 

@@ -6,12 +6,12 @@ from functools import partial
 
 from django.db import InterfaceError, OperationalError, connection
 
-from assistant import gate
+from assistant import Json, gate
 from assistant.harness.asking import ask_model
 from assistant.harness.plans import step_for
 from assistant.harness.task import Task, preamble_for_tasks, tools_for_tasks
 from assistant.harness.turn import Superseded, Turn
-from assistant.language.llm.types import Json, ModelError
+from assistant.language.llm.types import ModelError
 from assistant.models import Rules
 from assistant.tools import Caller, Refusal
 from orders.actors import ASSISTANT

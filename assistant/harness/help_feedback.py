@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from assistant import Json
 from assistant.harness.turn import Turn
 from assistant.knowledge.help import gaps
 from assistant.language.guided.objections import is_an_objection
 from assistant.language.guided.wording import Wording, language_of_reply
-from assistant.language.llm.types import Json, Prompt
+from assistant.language.llm.types import Prompt
 from assistant.models import Entry, Event
 
 

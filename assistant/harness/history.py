@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from assistant import Json
 from assistant.harness.attachments import attachment_fact
-from assistant.language.llm.types import CustomerMessage, Fact, Json, Message, Reply, ToolCall, ToolResult
+from assistant.language.llm.types import CustomerMessage, Fact, Message, Reply, ToolCall, ToolResult
 from assistant.models import Entry, Event
 from orders.money import plain_amount
 

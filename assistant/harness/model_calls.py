@@ -10,6 +10,7 @@ from django.db import connection
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from assistant import Json
 from assistant.conversations.handover import hand_off
 from assistant.conversations.log import append
 from assistant.harness import citations, help_feedback, spending
@@ -23,7 +24,7 @@ from assistant.harness.task import Task
 from assistant.harness.turn import Turn
 from assistant.knowledge.help import gaps
 from assistant.language.llm.stalls import Stalled
-from assistant.language.llm.types import Failure, Json, ModelError, Reply, Usage
+from assistant.language.llm.types import Failure, ModelError, Reply, Usage
 from assistant.models import Catch, Entry, Event, Handover, Permission
 from assistant.tools import find_tool
 from assistant.tools.handoff import handoff

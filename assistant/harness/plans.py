@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from assistant.language.llm.types import Json, ToolCall
+from assistant import Json
+from assistant.language.llm.types import ToolCall
 from assistant.models import Entry, Event
 from orders.numbers import matching_numbers
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from django.conf import settings
 from django.db.models import Count, QuerySet, Sum, prefetch_related_objects
 
+from assistant import Json
 from assistant.harness.model_choice import has_language_model
 from assistant.harness.sizes import estimate
-from assistant.language.llm.types import Json
 from assistant.models import Permission, Request, Rules
 from assistant.tools.orders import exclusion_facts, list_orders, lookup_order, reserved_units, summary_of
 from assistant.tools.return_facts import return_facts, sending_facts

@@ -7,6 +7,7 @@ from functools import cache
 
 from django.db.models import QuerySet
 
+from assistant import Json
 from assistant.harness.context import Context
 from assistant.harness.history import History
 from assistant.harness.prompts import Preamble
@@ -14,7 +15,7 @@ from assistant.knowledge.memory.recall import Recall
 from assistant.language.llm.providers import possible_bodies
 from assistant.language.llm.remote import request_digest
 from assistant.language.llm.transport import encoded
-from assistant.language.llm.types import Json, Prompt
+from assistant.language.llm.types import Prompt
 from assistant.models import MODEL_CALL_EVENTS, Entry, Event
 
 _EXCHANGE_EVENTS = (Event.TURN_STARTED, Event.STAFF_REPLIED, Event.CLOSED)

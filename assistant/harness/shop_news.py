@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.utils import timezone
 
-from assistant.language.llm.types import Json
+from assistant import Json
 from assistant.models import Rules
 from assistant.plumbing import hours
 from assistant.plumbing.hours.notice import current_notice

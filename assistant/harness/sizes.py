@@ -4,15 +4,8 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from assistant.language.llm.types import (
-    CustomerMessage,
-    Fact,
-    Json,
-    Message,
-    Reply,
-    ToolResult,
-    once_per_message,
-)
+from assistant import Json
+from assistant.language.llm.types import CustomerMessage, Fact, Message, Reply, ToolResult, once_per_message
 
 # Each provider has its own tokenizer. Prose is nearer 4 bytes a token and JSON nearer 3, so this errs high.
 BYTES_PER_TOKEN = 3

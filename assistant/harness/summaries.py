@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from assistant import Json
 from assistant.harness.history import Exchange
-from assistant.language.llm.types import CustomerMessage, Fact, Json, Message, Reply, ToolResult
+from assistant.language.llm.types import CustomerMessage, Fact, Message, Reply, ToolResult
 
 KEPT = {
     "customer_said": 10,

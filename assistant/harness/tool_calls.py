@@ -9,13 +9,13 @@ from itertools import takewhile
 
 from django.db import connection
 
-from assistant import gate
+from assistant import Json, gate
 from assistant.harness.context import Context
 from assistant.harness.delegation import run_tasks
 from assistant.harness.plans import step_for
 from assistant.harness.turn import Turn
 from assistant.knowledge.memory.recall import Recall
-from assistant.language.llm.types import Json, ToolCall, ToolResult
+from assistant.language.llm.types import ToolCall, ToolResult
 from assistant.models import Conversation, Rules
 from assistant.tools import Caller
 from orders.actors import ASSISTANT

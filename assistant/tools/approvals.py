@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 
-from assistant.language.llm.types import Json
+from assistant import Json
 from assistant.models import Permission, Request
 from assistant.tools.declaration import Audience, Caller, tool
 

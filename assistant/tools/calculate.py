@@ -1,6 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
-from assistant.language.llm.types import Json
+from assistant import Json
 from assistant.models import Permission
 from assistant.tools.arithmetic import MAX_CHARACTERS, BadExpression, evaluate, rounded
 from assistant.tools.declaration import Caller, Refusal, is_context_roomy, text_schema, tool

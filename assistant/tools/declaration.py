@@ -12,7 +12,8 @@ from django.utils.translation import gettext_lazy as _
 from jsonschema import Draft202012Validator
 from referencing import Registry
 
-from assistant.language.llm.types import Json, ToolSpec
+from assistant import Json
+from assistant.language.llm.types import ToolSpec
 from assistant.models import Conversation, Entry, Permission, Request, ReviewReason, Rules
 from assistant.models.requests import RETURN_KIND
 from assistant.tools.faults import InvalidTool, check_declaration

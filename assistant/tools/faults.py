@@ -8,7 +8,7 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, SchemaError
 
-from assistant.language.llm.types import Json
+from assistant import Json
 from assistant.models import Permission
 
 MAX_DESCRIPTION_CHARACTERS = 1024  # Some providers take no more.

@@ -1,7 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 
+from assistant import Json
 from assistant.conversations.log import append, lock_conversation
-from assistant.language.llm.types import Json
 from assistant.models import Event, Permission
 from assistant.plumbing.outbox import can_send_mail
 from assistant.tools.declaration import Audience, Caller, Refusal, tool

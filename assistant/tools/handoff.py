@@ -1,7 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 
+from assistant import Json
 from assistant.conversations.handover import hand_off
-from assistant.language.llm.types import Json
 from assistant.models import Handover, Permission
 from assistant.tools.declaration import Audience, Caller, Refusal, text_schema, tool
 

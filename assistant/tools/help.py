@@ -3,12 +3,12 @@ from functools import partial
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
+from assistant import Json
 from assistant.knowledge.help import gaps, limits, referrals
 from assistant.knowledge.help.graph import Background
 from assistant.knowledge.help.quotations import quotations
 from assistant.knowledge.help.ranking import Match
 from assistant.knowledge.help.search import languages, search
-from assistant.language.llm.types import Json
 from assistant.models import Event, Passage, Permission
 from assistant.tools.declaration import Audience, Caller, Result, text_schema, tool
 from orders.queries import orders_of

@@ -1,11 +1,11 @@
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from assistant import Json
 from assistant.knowledge.memory import passages, relevance
 from assistant.knowledge.memory.notes import notes_of
 from assistant.knowledge.memory.past import Redaction, earlier_messages
 from assistant.knowledge.memory.switch import is_memory_off
-from assistant.language.llm.types import Json
 from assistant.models import Permission
 from assistant.tools.declaration import Caller, Refusal, text_schema, tool
 from assistant.tools.notes import MEMORY_OFF

@@ -3,12 +3,12 @@ from contextlib import contextmanager
 
 from django.utils.translation import gettext_lazy as _
 
+from assistant import Json
 from assistant.conversations.notes import show_deletion, show_note
 from assistant.knowledge import embedders
 from assistant.knowledge.memory import notes, past
 from assistant.knowledge.memory.quotations import quotation_for
 from assistant.knowledge.memory.switch import MemoryIsOff, check_memory_on
-from assistant.language.llm.types import Json
 from assistant.models import Permission
 from assistant.tools.declaration import Caller, Refusal, Terms, text_schema, tool
 

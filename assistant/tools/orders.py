@@ -7,8 +7,8 @@ from django.db.models import QuerySet, prefetch_related_objects
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from assistant import Json
 from assistant.integrations.shop.refresh import fetch_order
-from assistant.language.llm.types import Json
 from assistant.models import Permission, Request, Rules, Withdrawal
 from assistant.tools.declaration import Audience, Caller, Refusal, Result, text_schema, tool
 from assistant.tools.return_facts import return_facts, sending_facts

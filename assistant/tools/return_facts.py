@@ -4,7 +4,7 @@ from django.conf import settings
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from assistant.language.llm.types import Json
+from assistant import Json
 from assistant.models import Request, ReviewReason, Rules
 from assistant.plumbing import hours
 from orders.models import Remedy, Voucher

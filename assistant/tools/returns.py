@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from assistant.language.llm.types import Json
+from assistant import Json
 from assistant.models import Fit, Permission, Request, ReviewReason
 from assistant.tools.declaration import Audience, Caller, Refusal, Terms, object_schema, tool
 from assistant.tools.orders import ORDER_NUMBER, own_order, reserved_units

@@ -10,6 +10,7 @@ from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 from jsonschema import Draft202012Validator
 
+from assistant import Json
 from assistant.integrations.tool_servers import reaching
 from assistant.integrations.tool_servers.bindings import bound_value, without_bound
 from assistant.integrations.tool_servers.definitions import LOCAL_NAME
@@ -17,7 +18,7 @@ from assistant.integrations.tool_servers.exchanges import Call, ServerError, Too
 from assistant.integrations.tool_servers.listings import save_listing
 from assistant.integrations.tool_servers.patterns import LinearValidator
 from assistant.integrations.tool_servers.results import content_of, error_of
-from assistant.language.llm.types import Json, ToolSpec
+from assistant.language.llm.types import ToolSpec
 from assistant.models import Definition, Permission, ServerFailure, ServerTool
 from assistant.models.tool_servers import HEADING
 from assistant.tools.declaration import (

@@ -3,12 +3,12 @@ from unicodedata import normalize
 
 from django.utils.translation import gettext_lazy as _
 
+from assistant import Json
 from assistant.conversations.log import append
 from assistant.knowledge.skills import limits
 from assistant.knowledge.skills.library import current_library
 from assistant.knowledge.skills.pages import instructions_of, pages_of
 from assistant.knowledge.skills.types import MAIN_FILE, Skill, Source
-from assistant.language.llm.types import Json
 from assistant.models import Entry, Event, Permission
 from assistant.tools.declaration import Audience, Caller, Refusal, Result, is_context_roomy, text_schema, tool
 

@@ -2,8 +2,8 @@
 
 from django.utils.translation import gettext_lazy as _
 
+from assistant import Json
 from assistant.conversations.log import append
-from assistant.language.llm.types import Json
 from assistant.models import Entry, Event, Permission
 from assistant.tools.catalogue import offered_tools
 from assistant.tools.declaration import (

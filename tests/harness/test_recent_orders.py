@@ -6,6 +6,7 @@ import re
 import pytest
 from django.utils import timezone
 
+from assistant import Json
 from assistant.evaluation.records import read_records
 from assistant.gate.rules import change_rules
 from assistant.harness.prompts import Preamble
@@ -13,7 +14,6 @@ from assistant.harness.recent_orders import ROOM_TOKENS
 from assistant.harness.replay import Fidelity, rebuild
 from assistant.harness.sizes import estimate
 from assistant.knowledge.memory.past import read_by_model
-from assistant.language.llm.types import Json
 from assistant.models import Conversation, Entry, Payload, Request, ReviewReason, Rules
 from assistant.tools.return_facts import why_staff
 from orders.actors import SYSTEM

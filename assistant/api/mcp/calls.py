@@ -6,9 +6,9 @@ from functools import partial
 
 from django.db import transaction
 
-from assistant import gate
+from assistant import Json, gate
 from assistant.api.mcp.offer import EMAIL_ARGUMENT, EMAIL_CHARACTERS, names_a_customer
-from assistant.language.llm.types import Json, ToolCall, ToolResult
+from assistant.language.llm.types import ToolCall, ToolResult
 from assistant.models import AccessToken, Request, Rules
 from assistant.plumbing import limits
 from assistant.plumbing.texts import storable

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
+from assistant import Json
 from assistant.backoffice.trace import words
 from assistant.backoffice.trace.bars import Bar
 from assistant.backoffice.trace.figures import Excerpt, duration, readable_arguments
 from assistant.harness.assertions.check import Kind
-from assistant.language.llm.types import Json
 from assistant.models import MODEL_CALL_EVENTS, Catch, Entry, Event, Handover, ReviewReason
 from orders.models import Remedy
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from assistant.language.llm.types import Json
+from assistant import Json
 from assistant.tools.declaration import Tool, in_words
 
 _JOINERS = "\u200c\u200d"  # Emoji and several scripts need them.

@@ -6,10 +6,10 @@ from functools import cached_property
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from assistant import Json
 from assistant.customers.presentation.arguments import argument_rows
 from assistant.customers.presentation.filters import money
 from assistant.customers.presentation.pickers import Picker, Returnables
-from assistant.language.llm.types import Json
 from assistant.models import Request
 from assistant.tools import find_tool
 from assistant.tools.declaration import in_words

@@ -8,7 +8,7 @@ from django.utils.dateformat import format as format_date
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from assistant.language.llm.types import Json
+from assistant import Json
 from orders.models import Remedy, Voucher
 from orders.money import local_amount, to_cents
 from orders.progress import progress_of

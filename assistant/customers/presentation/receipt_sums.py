@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from assistant import Json
 from assistant.customers.presentation.filters import money
-from assistant.language.llm.types import Json
 from assistant.models import Request
 from orders.models import Voucher, VoucherLine
 

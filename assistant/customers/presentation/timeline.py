@@ -6,12 +6,12 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 
+from assistant import Json
 from assistant.customers.presentation.cards import RequestCard, with_card_rows
 from assistant.customers.presentation.checklists import Checklist, changed_checklists, checklists_of
 from assistant.customers.presentation.notes import Undo, changed_undos, undos_in
 from assistant.customers.presentation.notices import notice_for
 from assistant.customers.presentation.pickers import Picker, Returnables, pickers_in
-from assistant.language.llm.types import Json
 from assistant.models import CARD_EVENTS, Conversation, Entry, Event, Request
 from assistant.tools import find_tool
 from orders.models import Order

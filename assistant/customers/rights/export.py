@@ -13,12 +13,11 @@ from django.db import connection
 from django.http import FileResponse
 from django.utils import timezone
 
-from assistant import audit
+from assistant import Json, audit
 from assistant.customers.presentation.attachments import AttachedFile, files_in
 from assistant.customers.rights.holdings import Holdings
 from assistant.customers.rights.purposes import about_the_data
 from assistant.customers.rights.sections import sections
-from assistant.language.llm.types import Json
 from assistant.models import Attachment, Event, Rules
 from orders.actors import Actor
 

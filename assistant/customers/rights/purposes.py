@@ -3,9 +3,9 @@
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from assistant import Json
 from assistant.customers.presentation.sheets import shop_name
 from assistant.customers.rights.periods import PERIODS
-from assistant.language.llm.types import Json
 from assistant.models import Rules, ToolServer
 
 

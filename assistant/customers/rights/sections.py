@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from assistant import Json
 from assistant.audit.batches import in_batches
 from assistant.customers.presentation.timeline import said_in
 from assistant.customers.rights.holdings import Holdings
 from assistant.customers.rights.periods import NOTE_VERSIONS
 from assistant.knowledge.memory.switch import is_memory_off
-from assistant.language.llm.types import Json
 from assistant.models import ERASED, Conversation, Entry, Event, Request, Withdrawal
 from orders.models import Order, Voucher
 from orders.money import plain_amount

@@ -9,8 +9,8 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from assistant import Json
 from assistant.integrations.tool_servers.listings import record, watch
-from assistant.language.llm.types import Json
 from assistant.models import Event, Permission, ServerTool, ToolServer
 from orders.actors import SYSTEM, Actor
 from orders.encryption import encrypt

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from assistant import Json
 from assistant.integrations.tool_servers.patterns import LinearValidator
-from assistant.language.llm.types import Json
 from assistant.models import Binding
 from orders.models import Customer
 

@@ -6,10 +6,10 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from assistant import Json
 from assistant.integrations.tool_servers import schemas
 from assistant.integrations.tool_servers.schemas import Unusable
 from assistant.integrations.tool_servers.texts import visible
-from assistant.language.llm.types import Json
 from assistant.models import Definition, DefinitionFault
 
 SEPARATOR = "__"  # No server's name holds it, and no name of a built-in tool.

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from assistant import Json
 from assistant.integrations.tool_servers.definitions import ListedTool
-from assistant.language.llm.types import Json
 from assistant.models import ServerFailure
 
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
+from assistant import Json
 from assistant.integrations.tool_servers.exchanges import Answer
 from assistant.integrations.tool_servers.texts import storable
-from assistant.language.llm.types import Json
 
 MAX_CHARACTERS = 20_000
 MAX_ERROR_CHARACTERS = 1000

@@ -7,8 +7,8 @@ from urllib.parse import unquote
 
 from jsonschema import Draft202012Validator, FormatChecker, SchemaError
 
+from assistant import Json
 from assistant.integrations.tool_servers.patterns import matcher_for
-from assistant.language.llm.types import Json
 from assistant.models import DefinitionFault
 
 MAX_CHARACTERS = 20_000

@@ -13,11 +13,11 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from assistant import Json
 from assistant.knowledge.help import documents, limits
 from assistant.knowledge.help.articles import BadArticle, Change, Document, Kept, Origin, import_article
 from assistant.knowledge.help.documents import Draft, Unreadable
 from assistant.language import words
-from assistant.language.llm.types import Json
 from assistant.language.llm.unicode import well_formed
 from assistant.models import Article
 from orders.actors import Actor

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from assistant import Json
 from assistant.knowledge.memory.notes import notes_of
 from assistant.knowledge.memory.relevance import relevant
 from assistant.knowledge.memory.switch import is_memory_off
-from assistant.language.llm.types import Json
 from assistant.models import Entry
 from orders.models import Customer
 from orders.precompiled import precompiled

@@ -7,6 +7,7 @@ comparison: a word that may turn the meaning is enough to have the customer tick
 import re
 from collections.abc import Collection, Mapping, Sequence
 
+from assistant import Json
 from assistant.language.guided import lexicon
 from assistant.language.guided.clauses import CONTRASTS, Clause, Stance
 from assistant.language.guided.lexicon import has
@@ -25,7 +26,6 @@ from assistant.language.guided.readings import (
 from assistant.language.guided.remedies import wished_remedy
 from assistant.language.guided.titles import Match, Titles
 from assistant.language.guided.utterance import Utterance, heard
-from assistant.language.llm.types import Json
 
 # Cues for the words that may turn a claim around, and for those that may take it back.
 TURNS = ("caveat", "vague_count", "supposition")

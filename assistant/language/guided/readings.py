@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from assistant import Json
 from assistant.language.guided import lexicon
 from assistant.language.guided.clauses import CHAINS, CONTRASTS, Clause, Stance
 from assistant.language.guided.lexicon import cue, has
 from assistant.language.guided.quantities import ALL, is_pack
 from assistant.language.guided.utterance import Utterance
-from assistant.language.llm.types import Json
 
 # Words that are not known may describe a fault. Beside any other reason, they may be what it is about:
 # "the lamp is missing a screw", "I don't like how the lamp was delivered".

@@ -1,5 +1,6 @@
 """Tells when a customer takes back what they said: they want no return, or not that one."""
 
+from assistant import Json
 from assistant.language.guided import lexicon
 from assistant.language.guided.bystanders import without_questions
 from assistant.language.guided.clauses import Stance
@@ -10,7 +11,6 @@ from assistant.language.guided.remedies import wished_remedy
 from assistant.language.guided.titles import Titles
 from assistant.language.guided.transcript import Transcript
 from assistant.language.guided.utterance import Utterance, heard
-from assistant.language.llm.types import Json
 
 COURTESY_WORDS = 3
 

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise, takewhile
 
+from assistant import Json
 from assistant.language.guided.files import talk_of_files
 from assistant.language.guided.utterance import Utterance, heard
 from assistant.language.guided.wording import recognise, without_quotation
-from assistant.language.llm.types import CustomerMessage, Fact, Json, Message, Reply, ToolCall, ToolResult
+from assistant.language.llm.types import CustomerMessage, Fact, Message, Reply, ToolCall, ToolResult
 
 MAKER = "guided"
 ERASED = "[erased]"

@@ -7,11 +7,11 @@ its result; one that it does not raises `CallsNeeded`, which becomes the step's 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from assistant import Json
 from assistant.language.guided import options
 from assistant.language.guided.topics import Move, Topic
 from assistant.language.guided.transcript import Exchange, Transcript
 from assistant.language.guided.wording import QUOTATION_BREAK, Wording, recognise, without_quotation
-from assistant.language.llm.types import Json
 
 MAX_STEPS = 6
 VERIFY = "verify_email"

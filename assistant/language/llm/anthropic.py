@@ -4,13 +4,14 @@ import json
 from itertools import groupby
 from typing import ClassVar
 
+from assistant import Json
 from assistant.language.llm.failures import stream_error
 from assistant.language.llm.history import in_written_order
 from assistant.language.llm.reading import PartialCall, Reader, token_count
 from assistant.language.llm.remote import RemoteModel
 from assistant.language.llm.rendering import as_text
 from assistant.language.llm.stalls import Stage
-from assistant.language.llm.types import Json, Message, Reply, ToolResult, ToolSpec, Usage
+from assistant.language.llm.types import Message, Reply, ToolResult, ToolSpec, Usage
 
 _CACHED = {"cache_control": {"type": "ephemeral"}}
 _THINKING = ("thinking", "redacted_thinking")

@@ -2,18 +2,11 @@
 
 from collections.abc import Iterable
 
+from assistant import Json
 from assistant.language.llm.chat_stream import ChatReader
 from assistant.language.llm.remote import RemoteModel
 from assistant.language.llm.rendering import as_text, neutralised
-from assistant.language.llm.types import (
-    Json,
-    Message,
-    Reply,
-    ToolCall,
-    ToolResult,
-    ToolSpec,
-    once_per_message,
-)
+from assistant.language.llm.types import Message, Reply, ToolCall, ToolResult, ToolSpec, once_per_message
 
 _INTERRUPTED = Reply("…")
 

@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from assistant import Json
 from assistant.language.llm.failures import stream_error
 from assistant.language.llm.reading import PartialCall, Reader, token_count
 from assistant.language.llm.sse import is_json
 from assistant.language.llm.stalls import Stage
 from assistant.language.llm.think_tags import ThinkTags
-from assistant.language.llm.types import Json, Usage
+from assistant.language.llm.types import Usage
 
 _STREAMED_DETAILS = ("text", "summary", "data")
 

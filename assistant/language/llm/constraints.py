@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from assistant.language.llm.types import Json
+from assistant import Json
 
 # A keyword that is not here constrains nothing, as `title` does.
 _SENTENCES = {

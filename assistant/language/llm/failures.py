@@ -5,8 +5,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from assistant import Json
 from assistant.language.llm.delays import asked_delay, reset_delay
-from assistant.language.llm.types import Failure, Json, ModelError
+from assistant.language.llm.types import Failure, ModelError
 
 # Providers share no codes, and most of these arrive as a plain 400. The first match wins.
 _BY_WORDS = {

@@ -9,11 +9,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from assistant import Json
 from assistant.language.llm.rendering import as_json, as_speech
 from assistant.language.llm.types import (
     CustomerMessage,
     Fact,
-    Json,
     Message,
     Reply,
     ToolCall,

@@ -3,12 +3,13 @@
 import json
 from dataclasses import replace
 
+from assistant import Json
 from assistant.language.llm.chat_completions import ChatCompletionsModel
 from assistant.language.llm.history import result_as_fact
 from assistant.language.llm.prompted_stream import PromptedReader
 from assistant.language.llm.rendering import as_json
 from assistant.language.llm.schemas import grammar_schema
-from assistant.language.llm.types import Json, Message, Prompt, Reply, ToolResult, ToolSpec
+from assistant.language.llm.types import Message, Prompt, Reply, ToolResult, ToolSpec
 
 # No sample text inside the braces: small models send it to the customer word for word.
 _HOW_TO_ANSWER = """\

@@ -4,9 +4,10 @@ import json
 import re
 from collections.abc import Iterator
 
+from assistant import Json
 from assistant.language.llm.chat_stream import ChatReader
 from assistant.language.llm.reading import PartialCall
-from assistant.language.llm.types import Failure, Json, ModelError
+from assistant.language.llm.types import Failure, ModelError
 
 _ANSWER_START = re.compile(r'\s*+(?:```\w*+\s*+)?\{\s*+"answer"\s*+:\s*+"')
 _WHOLE_CHARACTERS = re.compile(r'(?:[^"\\]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+')

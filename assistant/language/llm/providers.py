@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from assistant import Json
 from assistant.language.llm.anthropic import AnthropicModel
 from assistant.language.llm.chat_completions import ChatCompletionsModel
 from assistant.language.llm.prompted import PromptedModel
@@ -10,7 +11,7 @@ from assistant.language.llm.quirks import Quirks
 from assistant.language.llm.remote import RemoteModel
 from assistant.language.llm.responses import ResponsesModel
 from assistant.language.llm.schemas import gemini_schema, grammar_schema
-from assistant.language.llm.types import Json, Prompt
+from assistant.language.llm.types import Prompt
 
 LOCAL_LEEWAY = 2  # It may have to load, and then read the prompt on a processor.
 

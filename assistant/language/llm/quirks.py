@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from assistant import Json
 from assistant.language.llm.schemas import object_schema
-from assistant.language.llm.types import Json
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from assistant import Json
 from assistant.language.llm.failures import finish_failure
 from assistant.language.llm.sse import DONE, read_events
 from assistant.language.llm.stalls import Progress, Stage, Stalled
-from assistant.language.llm.types import Failure, Json, ModelError, Reply, ToolCall, Usage
+from assistant.language.llm.types import Failure, ModelError, Reply, ToolCall, Usage
 from assistant.language.llm.unicode import well_formed, well_formed_json
 
 MAX_CALLS_PER_REPLY = 64

@@ -9,13 +9,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import ClassVar
 
+from assistant import Json
 from assistant.language.llm.history import sendable
 from assistant.language.llm.quirks import Quirks
 from assistant.language.llm.reading import Reader
 from assistant.language.llm.schemas import explained
 from assistant.language.llm.stalls import Pace
 from assistant.language.llm.transport import encoded, post
-from assistant.language.llm.types import PATIENCE_SECONDS, Json, Message, ModelError, Prompt, Reply, ToolSpec
+from assistant.language.llm.types import PATIENCE_SECONDS, Message, ModelError, Prompt, Reply, ToolSpec
 from assistant.language.llm.unicode import well_formed
 
 MAX_MESSAGE_CHARACTERS = 600

@@ -3,7 +3,8 @@
 import json
 import re
 
-from assistant.language.llm.types import CustomerMessage, Fact, Json, ToolResult, once_per_message
+from assistant import Json
+from assistant.language.llm.types import CustomerMessage, Fact, ToolResult, once_per_message
 from assistant.language.llm.unicode import well_formed
 
 # Tokenizers match these exactly, so letter case counts: a size "<S>" or a "[think]" is ordinary text.

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from threading import Event
 
+from assistant import Json
 from assistant.language.llm.failures import stream_error
 from assistant.language.llm.history import in_written_order
 from assistant.language.llm.reading import PartialCall, Reader, token_count
@@ -13,7 +14,6 @@ from assistant.language.llm.rendering import as_text
 from assistant.language.llm.stalls import Stage
 from assistant.language.llm.types import (
     Failure,
-    Json,
     Message,
     ModelError,
     Prompt,

@@ -8,8 +8,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from assistant import Json
 from assistant.language.llm.constraints import in_words, positions_in_words
-from assistant.language.llm.types import Json, ToolSpec
+from assistant.language.llm.types import ToolSpec
 
 MAX_REPETITIONS = 32
 _COMBINATIONS = ("anyOf", "oneOf", "allOf")

@@ -15,9 +15,10 @@ from weakref import WeakSet
 import httpx
 import orjson
 
+from assistant import Json
 from assistant.language.llm.failures import http_error
 from assistant.language.llm.stalls import Pace, Stalled
-from assistant.language.llm.types import Failure, Json, ModelError
+from assistant.language.llm.types import Failure, ModelError
 from assistant.language.llm.unicode import well_formed
 
 CONNECT_SECONDS = 10

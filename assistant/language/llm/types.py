@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import wraps
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
-Json = dict[str, Any]
+from assistant import Json
+
 PATIENCE_SECONDS = 15.0
 
 

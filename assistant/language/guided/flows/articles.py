@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from assistant import Json
 from assistant.language.guided.flows import finding, handoffs, status
 from assistant.language.guided.gist import gist
 from assistant.language.guided.return_questions import subject_of
@@ -10,7 +11,6 @@ from assistant.language.guided.text import sentences
 from assistant.language.guided.turn import Answer, CallsNeeded, Turn
 from assistant.language.guided.utterance import heard
 from assistant.language.guided.wording import QUOTATION_BREAK
-from assistant.language.llm.types import Json
 
 MAX_QUERY = 500
 WHOLE_CHARACTERS = 250

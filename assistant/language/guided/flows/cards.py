@@ -4,9 +4,9 @@ Only a card's buttons confirm it, so an answer names the one to press. No answer
 the next message as the answer to the card's own.
 """
 
+from assistant import Json
 from assistant.language.guided.remedies import REMEDIES
 from assistant.language.guided.turn import Answer, Turn
-from assistant.language.llm.types import Json
 
 WITHDRAW = "withdraw_proposal"
 ARGUMENTS = ("order_number", "items", "reason", "fit", "comment")

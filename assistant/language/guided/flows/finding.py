@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from itertools import pairwise, takewhile
 
+from assistant import Json
 from assistant.language.guided.clauses import Stance
 from assistant.language.guided.order_numbers import same_number
 from assistant.language.guided.text import bare, clip
@@ -10,7 +11,6 @@ from assistant.language.guided.titles import DETAIL, NOUN, Titles
 from assistant.language.guided.topics import Move
 from assistant.language.guided.turn import Answer, Interrupted, Turn
 from assistant.language.guided.utterance import Utterance, heard
-from assistant.language.llm.types import Json
 
 MAX_OFFERED = 6
 

@@ -1,5 +1,6 @@
 """Passes the conversation to a person, with the facts that they will need."""
 
+from assistant import Json
 from assistant.language.guided.flows.finding import find_order, recent_number, typed_number
 from assistant.language.guided.flows.returns import start_return
 from assistant.language.guided.flows.status import MAX_ORDERS, several_orders, unread
@@ -7,7 +8,6 @@ from assistant.language.guided.gist import gist
 from assistant.language.guided.text import clip
 from assistant.language.guided.turn import Answer, CallsNeeded, Interrupted, Turn
 from assistant.language.guided.utterance import heard
-from assistant.language.llm.types import Json
 
 MAX_REASON = 1000
 QUOTED_EXCHANGES = 3

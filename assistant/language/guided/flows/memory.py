@@ -1,12 +1,12 @@
 """Keeps, lists, forgets and brings up the customer's notes."""
 
+from assistant import Json
 from assistant.language.guided import lexicon, options
 from assistant.language.guided.labels import Intent
 from assistant.language.guided.note_requests import Note, name_in
 from assistant.language.guided.text import bare, clip, stem
 from assistant.language.guided.turn import Answer, Turn
 from assistant.language.guided.utterance import Utterance, heard
-from assistant.language.llm.types import Json
 
 MAX_NOTE = 300
 MAX_OFFERED = 8

@@ -1,12 +1,12 @@
 """Ties a message to the orders whose goods it names, which only the customer's list of orders can tell."""
 
+from assistant import Json
 from assistant.language.guided import lexicon
 from assistant.language.guided.clauses import Stance
 from assistant.language.guided.labels import Intent
 from assistant.language.guided.titles import NOUN, Titles
 from assistant.language.guided.turn import Turn
 from assistant.language.guided.utterance import Utterance, heard
-from assistant.language.llm.types import Json
 
 # The question that each of these phrases answered.
 QUESTIONS = {

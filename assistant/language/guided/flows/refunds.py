@@ -1,8 +1,8 @@
 """Answers a customer who finds a refund short. It is about money, so it never opens a return."""
 
+from assistant import Json
 from assistant.language.guided.flows.finding import find_order, look_up, recent_number, typed_number
 from assistant.language.guided.turn import Answer, Turn
-from assistant.language.llm.types import Json
 
 
 def explain_amount(turn: Turn) -> Answer:

@@ -1,8 +1,8 @@
 """Checks that a claim is not one that already has a voucher, or that already waits for staff."""
 
+from assistant import Json
 from assistant.language.guided.claims import Claim
 from assistant.language.guided.turn import Answer, Interrupted, Turn
-from assistant.language.llm.types import Json
 
 
 def leave_out_repeats(turn: Turn, order: Json, claim: Claim) -> None:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from assistant import Json
 from assistant.language.guided import lexicon
 from assistant.language.guided.bystanders import without_questions
 from assistant.language.guided.claims import Claim
@@ -20,7 +21,6 @@ from assistant.language.guided.topics import Move
 from assistant.language.guided.turn import Answer, Interrupted, Turn
 from assistant.language.guided.utterance import Utterance, heard
 from assistant.language.guided.wording import NO_BREAK
-from assistant.language.llm.types import Json
 
 REASON_BUTTONS = ("damaged", "defective", "wrong_item", "missing", "changed_mind")
 MAX_COMMENT = 1000

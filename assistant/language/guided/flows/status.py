@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import date
 from functools import partial
 
+from assistant import Json
 from assistant.language.guided import lexicon, options
 from assistant.language.guided.flows import own_goods, tracking
 from assistant.language.guided.flows.finding import find_order, look_up, typed_number
@@ -14,7 +15,6 @@ from assistant.language.guided.titles import Titles
 from assistant.language.guided.turn import Answer, Turn
 from assistant.language.guided.utterance import Utterance
 from assistant.language.guided.wording import recognise
-from assistant.language.llm.types import Json
 
 MAX_TASKS = 5
 MAX_ORDERS = 3  # Answered in one reply. Any others are named as left.

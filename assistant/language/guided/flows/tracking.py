@@ -1,8 +1,8 @@
 """Asks a carrier's MCP server where a parcel is, if the shop has one that answers in the documented form."""
 
+from assistant import Json
 from assistant.language.guided.text import clip
 from assistant.language.guided.turn import Turn
-from assistant.language.llm.types import Json
 
 TOOL_SUFFIX = "__track_parcel"
 MAX_PARCELS = 2
