@@ -1,4 +1,4 @@
-"""The JSON Schema of one scenario. `docs/contributors/measurements.md` describes the fields."""
+"""The JSON Schema of one scenario. `docs/operators/scoring.md` describes the fields."""
 
 from decimal import Decimal
 

@@ -1,4 +1,4 @@
-"""The figures of docs/shop/memory.md: python -m tests.benchmarks.memory"""
+"""The figures of docs/contributors/measurements.md: python -m tests.benchmarks.memory"""
 
 from collections import Counter
 from pathlib import Path

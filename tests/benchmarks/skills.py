@@ -1,4 +1,4 @@
-"""What 30 skills cost in the prompt, for docs/shop/help.md.
+"""What 30 skills cost in the prompt, for docs/contributors/measurements.md.
 
 Three are the shipped ones. The other descriptions are model-written, and their bodies are stand-ins: the
 search tests' English help articles, run together to sizes from 1,500 to 8,000 characters.

@@ -1,7 +1,7 @@
 """Fuses what is known of each candidate into one score, and chooses the passages to show.
 
 Scores are added, not ranks: the first rank says nothing of whether a passage is any good. The weights and
-thresholds were fitted to invented help centres, which `docs/shop/help.md` describes.
+thresholds were fitted to invented help centres: see `docs/contributors/measurements.md`.
 """
 
 import math

@@ -1,6 +1,7 @@
 """Judges whether the chosen passage answers the question, or only shares its theme.
 
-The weights are those of a logistic regression on model-labelled questions: see `docs/shop/help.md`.
+The weights are those of a logistic regression on model-labelled questions: see "Help search" in
+`docs/contributors/measurements.md`.
 """
 
 import re
