@@ -3,7 +3,7 @@
 `make_shop.py` runs it in a release's shell, where every import below is that release's own.
 """
 
-import tempfile
+import tempfile  # noqa: I001 (These are the modules of the release, which ruff cannot find.)
 import uuid
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
