@@ -9,7 +9,7 @@ import liquid
 import pytest
 
 from assistant.customers.identity.tokens import read_claims
-from tests.support.environment import ROOT, SHOP_SECRET, program
+from tests.support.environment import SHOP_SECRET, program
 
 EMAIL = "zoe.o'neil+shop@example.com"
 NAMES = ['Zoé "Zaza" O\'Neil', "</script><b>&amp;", "山田 🎁 \\ ???>>>", ""]
@@ -33,10 +33,8 @@ echo defined('DONOTCACHEPAGE') ? 'not cached' : '';
 """
 
 
-def snippet(language):
-    page = (ROOT / "docs" / "developers/sign-in.md").read_text(encoding="utf-8")
-    [code] = re.findall(rf"^```{language}\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
-    return code
+def snippet(heading, language):
+    return code_block("developers/sign-in.md", heading, language)
 
 
 def run(name, code, *arguments):
@@ -53,17 +51,17 @@ def token_in(page):
 
 def in_python(email, name):
     names = {}
-    exec(snippet("python"), names)
+    exec(snippet("Python", "python"), names)
     return names["comptoir_token"](email, name)
 
 
 def in_node(email, name):
     call = f"process.stdout.write(comptoirToken(...{json.dumps([email, name])}));"
-    return run("node", snippet("js") + call, "--input-type=module")
+    return run("node", snippet("JavaScript", "js") + call, "--input-type=module")
 
 
 def wordpress_page(email, name, verified):
-    code = WORDPRESS.replace("PLUGIN", snippet("php").removeprefix("<?php"))
+    code = WORDPRESS.replace("PLUGIN", snippet("WordPress and WooCommerce", "php").removeprefix("<?php"))
     return run("php", code, "--", email, name, verified)
 
 
@@ -80,7 +78,7 @@ def in_shopify(email, name):
     shopify.add_filter(
         "hmac_sha256", lambda text, key: hmac.digest(key.encode(), text.encode(), "sha256").hex()
     )
-    theme = snippet("liquid").replace("YOUR_SHOP_SECRET", SHOP_SECRET)
+    theme = snippet("Shopify", "liquid").replace("YOUR_SHOP_SECRET", SHOP_SECRET)
     return token_in(shopify.render(theme, customer={"email": email, "name": name} if email else None))
 
 

@@ -7,7 +7,6 @@ import httpx
 import psycopg
 
 from tests.support.customers import RemoteChat
-from tests.support.environment import ROOT
 from tests.support.files import photo
 from tests.support.scripted import call, say
 from tests.support.staff import RemoteStaff
@@ -130,10 +129,8 @@ def test_an_ordinary_role_loads_a_file_from_pg_dump_as_documented(production):
     saved = rows_of(shop)
     new_ordinary_database(shop)
 
-    line = re.search(
-        r"^pg_restore (.*)", (ROOT / "docs" / "hosting/backups-and-upgrades.md").read_text(), re.MULTILINE
-    )[1]
-    arguments = shlex.split(re.sub(r"postgres://\S+", shop.environment["DATABASE_URL"], line))
-    subprocess.run([shop.postgresql.program("pg_restore"), *arguments], cwd=shop.folder, check=True)
+    line = code_block("hosting/backups-and-upgrades.md", "A file from pg_dump", "sh")
+    program, *arguments = shlex.split(re.sub(r"postgres://\S+", shop.environment["DATABASE_URL"], line))
+    subprocess.run([shop.postgresql.program(program), *arguments], cwd=shop.folder, check=True)
 
     assert rows_of(shop) == saved

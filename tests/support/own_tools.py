@@ -1,14 +1,13 @@
 """The example of docs/developers/tools.md, and the warehouse that it calls."""
 
 import json
-import re
 from contextlib import suppress
 
-from tests.support.environment import ROOT
+from tests.support.docs import code_block
 from tests.support.loopback import LoopbackServer, QuietHandler
 
-PAGE = (ROOT / "docs" / "developers/tools.md").read_text(encoding="utf-8")
-EXAMPLE, SETTING = (re.search(f"```{kind}\n(.*?)```", PAGE, re.DOTALL)[1] for kind in ("python", "sh"))
+EXAMPLE = code_block("developers/tools.md", "Own tools", "python")
+SETTING = code_block("developers/tools.md", "Own tools", "sh")
 
 
 def install_example(folder, source=EXAMPLE):

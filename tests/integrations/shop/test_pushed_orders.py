@@ -1,6 +1,5 @@
 import hmac
 import json
-import re
 import time
 from io import BytesIO
 from unittest.mock import patch
@@ -13,7 +12,6 @@ from assistant.models import Entry
 from orders.actors import SYSTEM
 from orders.models import Connection, Order
 from tests.support.connections import stored_connection
-from tests.support.environment import ROOT
 
 SECRET = "an-invented-secret-for-pushing-orders"
 LAMP = {"sku": "LAM-1", "title": "Lampe", "quantity": 1, "unit_price": "80.00"}
@@ -130,7 +128,7 @@ def test_the_documented_example_works(address, client, monkeypatch):
         response = client.post(address, request.data, "application/json", headers=request.headers)
         return BytesIO(response.content)
 
-    example = re.findall(r"```python\n(.*?)```", (ROOT / "docs/developers/api.md").read_text(), re.DOTALL)[0]
+    example = code_block("developers/api.md", "Pushing orders", "python")
     monkeypatch.setenv("PUSH_SECRET", SECRET)
     monkeypatch.setenv("PUSH_ADDRESS", f"http://testserver{address}")
     with patch("urllib.request.urlopen", send):

@@ -1,4 +1,3 @@
-import re
 from datetime import timedelta
 
 import pytest
@@ -11,7 +10,6 @@ from orders.actions.settlements import cancel_voucher, expire_vouchers, finish_s
 from orders.actors import SYSTEM
 from orders.models import Voucher
 from tests.support.connections import make_trial, settling, stored_connection, voucher_for
-from tests.support.environment import ROOT
 from tests.support.jobs import run_jobs, run_jobs_later
 from tests.support.mock_shop import HANG_UP, Reply
 from tests.support.shop import EMAIL, add_order
@@ -60,7 +58,7 @@ def test_the_documented_check_accepts_the_signature(order, listener):
     voucher_for(order)
     run_jobs()
     example = {}
-    exec(re.findall(r"```python\n(.*?)```", (ROOT / "docs/developers/api.md").read_text(), re.S)[1], example)
+    exec(code_block("developers/api.md", "Voucher events", "python"), example)
 
     (call,) = listener.calls
     assert example["is_from_comptoir"](call.headers, call.body, SECRET)
