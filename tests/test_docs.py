@@ -3,21 +3,17 @@
 import re
 
 from django.core.management import get_commands
-from markdown_it import MarkdownIt
 
+from tests.support.docs import DOCS, tokens
 from tests.support.environment import ROOT
 
-README, DOCS = ROOT / "README.md", ROOT / "docs"
+README = ROOT / "README.md"
 PAGES = sorted(DOCS.rglob("*.md"))
 SETTING = r"COMPTOIR_[A-Z_]*[A-Z]"
 
 
 def read(path):
     return path.read_text(encoding="utf-8")
-
-
-def tokens(page):
-    return MarkdownIt("commonmark").enable("table").parse(read(page))
 
 
 def anchors(page):

@@ -9,6 +9,7 @@ import liquid
 import pytest
 
 from assistant.customers.identity.tokens import read_claims
+from tests.support.docs import code_block
 from tests.support.environment import SHOP_SECRET, program
 
 EMAIL = "zoe.o'neil+shop@example.com"

@@ -7,6 +7,7 @@ import httpx
 import psycopg
 
 from tests.support.customers import RemoteChat
+from tests.support.docs import code_block
 from tests.support.files import photo
 from tests.support.scripted import call, say
 from tests.support.staff import RemoteStaff

@@ -12,6 +12,7 @@ from assistant.models import Entry
 from orders.actors import SYSTEM
 from orders.models import Connection, Order
 from tests.support.connections import stored_connection
+from tests.support.docs import code_block
 
 SECRET = "an-invented-secret-for-pushing-orders"
 LAMP = {"sku": "LAM-1", "title": "Lampe", "quantity": 1, "unit_price": "80.00"}

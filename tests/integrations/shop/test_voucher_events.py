@@ -10,6 +10,7 @@ from orders.actions.settlements import cancel_voucher, expire_vouchers, finish_s
 from orders.actors import SYSTEM
 from orders.models import Voucher
 from tests.support.connections import make_trial, settling, stored_connection, voucher_for
+from tests.support.docs import code_block
 from tests.support.jobs import run_jobs, run_jobs_later
 from tests.support.mock_shop import HANG_UP, Reply
 from tests.support.shop import EMAIL, add_order
