@@ -4,17 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from django.db.models import QuerySet
-
 from orders.models import Line, Order, Reason, Remedy, Voucher, VoucherLine
-from orders.precompiled import precompiled
 from orders.rules.pricing import Balance, LineBalance, units_worth
 from orders.rules.refunds import DELIVERY, Owed, Refunds
-
-
-@precompiled
-def _live_vouchers(order_id: int) -> QuerySet[Voucher]:
-    return Voucher.objects.live().filter(order=order_id)
 
 
 def balance_of(order: Order, reserved: Mapping[int, int] | None = None) -> Balance:
@@ -31,7 +23,7 @@ class Account:
 
     @classmethod
     def of(cls, order: Order) -> "Account":
-        vouchers = {voucher.pk: voucher for voucher in _live_vouchers(order.pk)}
+        vouchers = {voucher.pk: voucher for voucher in Voucher.objects.live().filter(order=order.pk)}
         returned = list(VoucherLine.objects.filter(voucher__in=vouchers)) if vouchers else []
         return cls(order, list(order.lines.all()), vouchers, returned)
 

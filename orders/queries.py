@@ -1,13 +1,11 @@
 """Reads on behalf of one customer. Another customer's order looks like one that does not exist."""
 
 from collections import Counter
-from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
-from orders.models import Customer, Line, Order, Shipment
+from orders.models import Customer, Order
 from orders.numbers import matching_numbers
-from orders.precompiled import as_prefetched, precompiled
 
 
 class OrderNotFound(Exception):
@@ -23,28 +21,8 @@ def orders_of(customer: Customer | int) -> QuerySet[Order]:
     return Order.objects.filter(customer=customer).order_by("-ordered_on", "-id")
 
 
-@precompiled
-def _numbers_of(customer_id: int) -> Iterable[tuple[int, str, str]]:
-    return orders_of(customer_id).values_list("id", "source", "number")
-
-
-@precompiled
-def _order(customer_id: int, order_id: int) -> QuerySet[Order]:
-    return orders_of(customer_id).filter(pk=order_id)
-
-
-@precompiled
-def _lines(order_id: int) -> QuerySet[Line]:
-    return Line.objects.filter(order=order_id)
-
-
-@precompiled
-def _shipments(order_id: int) -> QuerySet[Shipment]:
-    return Shipment.objects.filter(order=order_id)
-
-
 def find_order(customer: Customer, typed_number: str) -> Order:
-    rows = _numbers_of(customer.pk)
+    rows = orders_of(customer).values_list("id", "source", "number")
     # Two sources can use the same number. Such orders are told apart as "source/number".
     found = [row for row in rows if typed_number == f"{row[1]}/{row[2]}"]
     if not found:
@@ -58,10 +36,6 @@ def find_order(customer: Customer, typed_number: str) -> Order:
     if len(found) > 1:
         uses = Counter(number for _, _, number in found)
         raise AmbiguousOrder([f"{source}/{n}" if uses[n] > 1 else n for _, source, n in found])
-    order = _order(customer.pk, found[0][0]).get()
+    order = orders_of(customer).prefetch_related("lines", "shipments").get(pk=found[0][0])
     order.customer = customer
-    lines = _lines(order.pk)
-    for line in lines:
-        line.order = order
-    as_prefetched(order, lines=lines, shipments=_shipments(order.pk))
     return order

@@ -7,14 +7,13 @@ from typing import Any, cast
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Max
 from django.utils import timezone
 
 from assistant.audit.seals import SALT_BYTES, entry_seal, payload_digest
 from assistant.models import Chain, Entry, Payload
 from orders.actions import bulk
 from orders.actors import Actor
-from orders.precompiled import NEW_ID, inserting, precompiled, updating, write
 
 SHOP_CHAIN = "shop"
 
@@ -31,17 +30,8 @@ def last_entry_id() -> int:
     return int(Entry.objects.aggregate(last=Max("pk", default=0))["last"])
 
 
-@precompiled
-def _locking_chain(key: str) -> QuerySet[Chain]:
-    return Chain.objects.select_for_update(no_key=True).filter(key=key)
-
-
 def lock_chain(key: str) -> Chain:
-    if chain := _locking_chain(key).first():
-        return chain
-    if write(inserting(chain := Chain(key=key), on_conflict="DO NOTHING")):
-        return chain
-    return _locking_chain(key).get()
+    return Chain.objects.select_for_update(no_key=True).get_or_create(key=key)[0]
 
 
 @transaction.atomic(savepoint=False)
@@ -74,11 +64,10 @@ def record(
     )
     entry.seal = entry_seal(entry, chain.head)
     chain.length, chain.head = entry.position, entry.seal
-    is_kept = content and not chain.erased_at
-    payloads = [Payload(entry_id=NEW_ID, salt=salt, text=text)] if is_kept else []
-    write(inserting(entry), *map(inserting, payloads), updating(chain, "length", "head"))
-    for payload in payloads:
-        entry.payload = payload
+    entry.save()
+    chain.save(update_fields=["length", "head"])
+    if content and not chain.erased_at:
+        Payload.objects.create(entry=entry, salt=salt, text=text)
     return entry
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, QuerySet
+from django.db.models import Exists
 from django.dispatch import Signal
 from django.utils import timezone
 
@@ -16,7 +16,6 @@ from assistant.plumbing.hours import reply_deadline
 from orders.actions.customers import Erased
 from orders.actors import Actor
 from orders.models import Customer
-from orders.precompiled import inserting, precompiled, updating, write
 
 turn_due = Signal()  # Sent after the commit. If nobody hears it, the sweeper finds the turn later.
 appended = Signal()  # Sent inside the transaction, with the locked conversation and its new entry.
@@ -24,8 +23,7 @@ appended = Signal()  # Sent inside the transaction, with the locked conversation
 
 def start_conversation(customer: Customer, language: str) -> Conversation:
     limits.count_conversation(customer.pk)
-    write(inserting(conversation := Conversation(customer=customer, language=language)))
-    return conversation
+    return Conversation.objects.create(customer=customer, language=language)
 
 
 def blank_conversation(customer: Customer, language: str) -> Conversation:
@@ -43,27 +41,19 @@ def blank_guest_conversation(visit: Visit, language: str) -> Conversation:
     return Conversation.objects.create(**own, language=language)
 
 
-@precompiled
-def _locking(conversation_id: UUID) -> QuerySet[Conversation]:
-    return Conversation.objects.select_for_update(no_key=True).filter(pk=conversation_id)
-
-
-@precompiled
-def _locking_with_customer(conversation_id: UUID, customer_id: int) -> QuerySet[Conversation]:
-    """PostgreSQL takes the two locks in the order that they are named."""
-    both = Conversation.objects.filter(pk=conversation_id, customer=customer_id).select_related("customer")
-    return both.select_for_update(no_key=True, of=("customer", "self"))
-
-
 def lock_conversation(conversation: Conversation) -> Conversation:
     """Return the row as it is now. The customer is locked first, as in every write on their behalf."""
     if (customer_id := conversation.customer_id) is None:
         with transaction.atomic():
-            locked = _locking(conversation.pk).get()
+            locked = Conversation.objects.select_for_update(no_key=True).get(pk=conversation.pk)
             if (customer_id := locked.customer_id) is None:
                 return locked
             transaction.set_rollback(True)  # The guest has proved their address: let go, and lock in order.
-    return _locking_with_customer(conversation.pk, customer_id).get()
+    # PostgreSQL takes the two locks in the order that they are named.
+    both = Conversation.objects.select_related("customer").select_for_update(
+        no_key=True, of=("customer", "self")
+    )
+    return both.get(pk=conversation.pk, customer=customer_id)
 
 
 def lock_to_write_in(conversation: Conversation) -> Conversation:
@@ -110,7 +100,7 @@ def save_and_schedule(conversation: Conversation) -> None:
         conversation.due_at = conversation.due_at or timezone.now()
     else:
         conversation.due_at, conversation.network = None, ""
-    write(updating(conversation))
+    conversation.save()
     if conversation.due_at and not conversation.lease_token:
         transaction.on_commit(partial(_signal_turn, conversation.pk), robust=True)
 

@@ -1,7 +1,6 @@
 import hashlib
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from assistant.conversations.guests import without_codes
 from assistant.conversations.languages import follow_language
@@ -10,7 +9,6 @@ from assistant.models import Conversation, Entry, Event
 from assistant.plumbing import limits
 from assistant.plumbing.texts import checked_text
 from orders.actors import Actor
-from orders.precompiled import precompiled
 
 MAX_MESSAGE_CHARACTERS = 4000
 MAX_CLIENT_ID_CHARACTERS = 200
@@ -20,11 +18,6 @@ def idempotency_key(conversation: Conversation, client_id: str) -> str:
     """A salted digest, since the id is outside text and the key is kept for good."""
     salted = conversation.salt + client_id
     return hashlib.sha256(salted.encode(errors="surrogatepass")).hexdigest() if client_id else ""
-
-
-@precompiled
-def _stored_with(chain_key: str, key: str) -> QuerySet[Entry]:
-    return Entry.objects.of_chain(chain_key).filter(idempotency_key=key)
 
 
 @transaction.atomic
@@ -43,7 +36,7 @@ def post_message(
     text = checked_text(text, MAX_MESSAGE_CHARACTERS)
     conversation = lock_to_write_in(conversation)
     key = idempotency_key(conversation, client_id)
-    if key and (stored := _stored_with(conversation.chain_key, key).first()):
+    if key and (stored := conversation.entries.filter(idempotency_key=key).first()):
         return stored
     limits.count_message(conversation.owner, address)
     if conversation.customer_id is None:

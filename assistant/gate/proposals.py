@@ -4,7 +4,6 @@ import hashlib
 import json
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from assistant import Json
@@ -17,7 +16,6 @@ from assistant.tools import Caller, Refusal, Terms, Tool
 from assistant.tools.return_facts import delivery_of, why_staff
 from orders.actions.customers import lock_customer
 from orders.actors import SYSTEM
-from orders.precompiled import precompiled
 
 PROPOSAL_LIFETIME = timedelta(hours=24)
 NO_RETRY = (
@@ -94,16 +92,10 @@ def draft_request(caller: Caller, tool_name: str, arguments: Json, terms: Terms)
     return request
 
 
-@precompiled
-def _open_and_alike(customer_id: int, order_id: int | None, fingerprint: str) -> QuerySet[Request]:
-    still_open = Request.objects.filter(customer=customer_id, state__in=Request.OPEN)
-    return still_open.filter(Q(order=order_id) | Q(fingerprint=fingerprint))
-
-
 def _make_room(caller: Caller, request: Request) -> Request | None:
     """Return the open request that asks for the same, if any. Otherwise withdraw proposals in its way."""
-    alike = _open_and_alike(request.customer_id, request.order_id, request.fingerprint)
-    rivals = [each for each in alike if overlaps(request, each) or each == caller.corrected]
+    still_open = Request.objects.filter(customer=request.customer_id, state__in=Request.OPEN)
+    rivals = [each for each in still_open if overlaps(request, each) or each == caller.corrected]
     cards = [rival for rival in rivals if rival.state == Request.State.PROPOSED]
     # A person picks among the units that are left, so what they ask for is never what waits already.
     confirmed = (

@@ -17,7 +17,6 @@ from assistant.tools import Caller, Refusal, Terms, Tool, find_tool
 from orders.actions.customers import lock_customer
 from orders.actions.vouchers import lock_order
 from orders.actors import Actor
-from orders.precompiled import inserting, updating, write
 
 SEND_REQUEST = "sync.send_request"
 DOUBT_REQUEST = "sync.doubt_request"
@@ -98,7 +97,7 @@ def save_change(
     if actor.kind == "staff" and event in _ON_THE_RECEIPT:
         _keep_staff_name(request, event, actor)
     conversations = conversations_showing(request)
-    write(inserting(request) if request._state.adding else updating(request))
+    request.save()
     details = _entry_details(request, cause, result)
     for conversation in map(lock_conversation, conversations):
         append(conversation, event, actor=actor, **details)

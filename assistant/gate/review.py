@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
 from assistant import Json
@@ -11,12 +11,17 @@ from assistant.gate.photos import lacks_photo
 from assistant.models import Autonomy, Permission, Request, ReviewReason, Rules
 from assistant.tools import Terms, Tool, find_tool
 from orders.models import Remedy, Voucher
-from orders.precompiled import precompiled
 
 
 def review(request: Request, terms: Terms, rules: Rules) -> Json:
     """The reasons to wait for staff, none if it can run at once, and the figures behind them."""
-    others = [each for each in _waiting_or_turned_down(request.customer_id) if each != request]
+    waiting_or_turned_down = Request.objects.filter(
+        Q(state__in=[Request.State.AWAITING_APPROVAL, Request.State.REFUSED])
+        | Q(reduced_from_cents__isnull=False)
+        | Q(voucher__state=Voucher.State.CANCELLED),
+        customer=request.customer_id,
+    )
+    others = [each for each in waiting_or_turned_down if each != request]
     reasons, figures = list(terms.doubts), Json()
     if request.amount_cents is not None:
         vouchers = live_vouchers([request], rules.threshold_days)
@@ -72,15 +77,6 @@ def amounts_in_play(
 
 def _ago(days: int) -> datetime:
     return timezone.now() - timedelta(days=days)
-
-
-@precompiled
-def _waiting_or_turned_down(customer_id: int) -> QuerySet[Request]:
-    return Request.objects.filter(customer=customer_id).filter(
-        Q(state__in=[Request.State.AWAITING_APPROVAL, Request.State.REFUSED])
-        | Q(reduced_from_cents__isnull=False)
-        | Q(voucher__state=Voucher.State.CANCELLED)
-    )
 
 
 def _check_threshold(amounts: list[tuple[int, str]], rules: Rules) -> tuple[ReviewReason | None, Json]:

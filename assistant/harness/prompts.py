@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,7 +11,6 @@ from assistant.knowledge.skills.library import current_library, one_reading
 from assistant.language.llm.types import ToolSpec
 from assistant.models import PromptVersion, Rules
 from assistant.tools import Audience, offered_tools
-from orders.precompiled import precompiled
 
 _CORE = """\
 You are an online shop's customer-service assistant: an AI, and you say so if asked. \
@@ -94,14 +92,9 @@ class Preamble:
         return hashlib.sha256(f"{self.system}\0{self._tools_json}".encode()).hexdigest()
 
     def store(self) -> None:
-        if not _stored_digest(self.digest):
+        if not PromptVersion.objects.filter(pk=self.digest).exists():
             version = PromptVersion(digest=self.digest, system=self.system, tools=self._tools_json)
             PromptVersion.objects.bulk_create([version], ignore_conflicts=True)
-
-
-@precompiled
-def _stored_digest(digest: str) -> Iterable[str]:
-    return PromptVersion.objects.filter(pk=digest).values_list("pk", flat=True)
 
 
 def _section(title: str, text: str) -> str:

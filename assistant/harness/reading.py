@@ -1,15 +1,12 @@
 """What has been read of a conversation's log. A process keeps the latest, and reads only what is new."""
 
 import time
-from collections.abc import Iterable
-from datetime import datetime
 from threading import Lock
 
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max
 
 from assistant.harness.history import History
 from assistant.models import Conversation, Entry, Event
-from orders.precompiled import precompiled
 
 KEPT_CONVERSATIONS = 64
 KEPT_SECONDS = 600  # Also how long what has been erased can stay in memory.
@@ -43,7 +40,7 @@ class Reading:
                 del _kept[next(iter(_kept))]
 
     def catch_up(self) -> None:
-        for entry in _entries_after(self._chain_key, self.position):
+        for entry in Entry.objects.of_chain(self._chain_key).filter(position__gt=self.position):
             self.entries.append(entry)
             self.history.add(entry)
             if entry.event == Event.TOOL_CALLED and entry.task:
@@ -53,22 +50,14 @@ class Reading:
 
     def _is_still_true(self) -> bool:
         """Entries never change, but a payload can be erased, and a database restored."""
-        stored = _extent(self._chain_key, self._start, self.position).first()
-        return stored == (self._payloads, self.entries[-1].at)
+        read = Entry.objects.filter(
+            chain=self._chain_key, position__gt=self._start, position__lte=self.position
+        )
+        stored = read.aggregate(payloads=Count("payload"), end=Max("at"))
+        return stored == {"payloads": self._payloads, "end": self.entries[-1].at}
 
 
 def drop_old_readings() -> None:
     with _lock:
         for key in [key for key, each in _kept.items() if each.kept_at < time.monotonic() - KEPT_SECONDS]:
             del _kept[key]
-
-
-@precompiled
-def _entries_after(chain_key: str, position: int) -> QuerySet[Entry]:
-    return Entry.objects.of_chain(chain_key).filter(position__gt=position)
-
-
-@precompiled
-def _extent(chain_key: str, after: int, up_to: int) -> Iterable[tuple[int, datetime]]:
-    read = Entry.objects.filter(chain=chain_key, position__gt=after, position__lte=up_to).values("chain")
-    return read.annotate(payloads=Count("payload"), end=Max("at")).values_list("payloads", "end")

@@ -1,10 +1,9 @@
 """The customer's latest orders, which a language model is given unasked so that a return needs no lookup."""
 
 from collections import Counter
-from collections.abc import Iterable
 
 from django.conf import settings
-from django.db.models import Count, QuerySet, Sum, prefetch_related_objects
+from django.db.models import Sum, prefetch_related_objects
 
 from assistant import Json
 from assistant.harness.model_choice import has_language_model
@@ -12,9 +11,8 @@ from assistant.harness.sizes import estimate
 from assistant.models import Permission, Request, Rules
 from assistant.tools.orders import exclusion_facts, list_orders, lookup_order, reserved_units, summary_of
 from assistant.tools.return_facts import return_facts, sending_facts
-from orders.models import Customer, Line, Order, Shipment, Voucher, VoucherLine
+from orders.models import Customer, Order, Voucher, VoucherLine
 from orders.money import plain_amount
-from orders.precompiled import as_prefetched, precompiled
 from orders.queries import orders_of
 
 MOST_ORDERS, MOST_LINES, MOST_RETURNS = 5, 20, 5
@@ -36,17 +34,15 @@ def orders_news(customer: Customer | None, rules: Rules, told: Json | None) -> J
 
 
 def _record(customer: Customer, rules: Rules) -> Json | None:
-    if not (orders := _recent(customer.pk)):
+    if not (orders := list(orders_of(customer).prefetch_related("lines", "shipments")[:MOST_ORDERS])):
         return None
-    lines, shipments, requests = _lines(customer.pk), _shipments(customer.pk), _confirmed(customer.pk)
-    returned = dict(_units_on_vouchers(customer.pk))
+    # A proposal commits to nothing, and the model would be told all the orders again for each.
+    confirmed = Request.objects.filter(customer=customer, order__in=orders, state__in=Request.CONFIRMED)
+    requests = list(confirmed.select_related("voucher").order_by("proposed_at"))
+    on_vouchers = VoucherLine.objects.filter(voucher__in=Voucher.objects.live().filter(order__in=orders))
+    returned = dict(on_vouchers.order_by().values_list("line").annotate(Sum("quantity")))
     told: dict[Order, Json] = {}
     for order in orders:
-        as_prefetched(
-            order,
-            lines=[each for each in lines if each.order_id == order.pk],
-            shipments=[each for each in shipments if each.order_id == order.pk],
-        )
         reserved = reserved_units(each for each in requests if each.order_id == order.pk)
         told[order] = _order_facts(order, returned, reserved, rules)
     _trim(told)
@@ -61,7 +57,7 @@ def _record(customer: Customer, rules: Rules) -> Json | None:
             told[order].setdefault("returns", []).append(return_facts(request))
         else:
             told[order]["earlier_returns"] = told[order].get("earlier_returns", 0) + 1
-    older = _count(customer.pk).get() - len(told)
+    older = (len(orders) if len(orders) < MOST_ORDERS else customer.orders.count()) - len(told)
     return {"orders": list(told.values()), "older_orders": older} | sending_facts(latest, rules)
 
 
@@ -104,41 +100,3 @@ def _shortened(name: str) -> str:
     """Its end is kept, where the size or the colour is."""
     half = TITLE_CHARACTERS // 2
     return name if len(name) <= TITLE_CHARACTERS else f"{name[:half]}…{name[-half:]}"
-
-
-def _latest(customer_id: int) -> QuerySet[Order]:
-    return orders_of(customer_id)[:MOST_ORDERS]
-
-
-_recent = precompiled(_latest)
-
-
-@precompiled
-def _count(customer_id: int) -> Iterable[int]:
-    theirs = Order.objects.filter(customer=customer_id).values("customer")
-    return theirs.annotate(count=Count("pk")).values_list("count", flat=True)
-
-
-@precompiled
-def _units_on_vouchers(customer_id: int) -> Iterable[tuple[int, int]]:
-    """By the id of the line."""
-    live = Voucher.objects.live().filter(order__in=_latest(customer_id).values("pk"))
-    by_line = VoucherLine.objects.filter(voucher__in=live).order_by().values("line")
-    return by_line.annotate(units=Sum("quantity")).values_list("line", "units")
-
-
-@precompiled
-def _lines(customer_id: int) -> QuerySet[Line]:
-    return Line.objects.filter(order__in=_latest(customer_id).values("pk"))
-
-
-@precompiled
-def _shipments(customer_id: int) -> QuerySet[Shipment]:
-    return Shipment.objects.filter(order__in=_latest(customer_id).values("pk"))
-
-
-@precompiled
-def _confirmed(customer_id: int) -> QuerySet[Request]:
-    """A proposal commits to nothing, and the model would be told all the orders again for each."""
-    theirs = Request.objects.filter(customer=customer_id, order__in=_latest(customer_id).values("pk"))
-    return theirs.filter(state__in=Request.CONFIRMED).select_related("voucher").order_by("proposed_at")

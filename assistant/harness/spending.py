@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
-from datetime import date
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import F
 from django.utils import timezone
 
 from assistant.harness.model_choice import Candidate, candidates
@@ -13,7 +12,6 @@ from assistant.harness.turn import GUESTS, Turn
 from assistant.language.llm.types import Failure, ModelError, Usage
 from assistant.models import MODEL_CALL_EVENTS, Entry, Rules, Spending
 from assistant.plumbing import metrics
-from orders.precompiled import Write, inserting, precompiled, write
 
 TASKS_SHARE = 3 / 4  # Of a turn's tokens, so that the main agent can still answer.
 # Of the shop's caps for a day: the most that guests spend, and the end that only customers may.
@@ -30,17 +28,13 @@ def model_scope(candidate: Candidate) -> str:
     return f"model:{candidate.model.name}"[:255]
 
 
-@precompiled
-def _spent(day: date, *scopes: str) -> QuerySet[Spending]:
-    return Spending.objects.filter(day=day, scope__in=scopes)
-
-
 def check_caps(turn: Turn, candidate: Candidate, tokens: int, *, is_for_a_task: bool) -> None:
     """The built-in model costs nothing, so it can still serve as the fallback once a cap is met."""
     if candidate.is_built_in:
         return
     payers = _scopes_of(turn.payer)
-    today = _spent(timezone.localdate(), *payers, *map(model_scope, candidates()))
+    scopes = [*payers, *map(model_scope, candidates())]
+    today = Spending.objects.filter(day=timezone.localdate(), scope__in=scopes)
     shop = _total(row for row in today if row.scope not in payers)
     own = _total(row for row in today if row.scope == turn.payer)
     calls = [call.data for call in turn.logged(*MODEL_CALL_EVENTS)]
@@ -118,15 +112,17 @@ def _count(
     counts = {"calls": 1, "cost_micros": candidate.cost_micros(usage)} | asdict(usage) | counts
     scope = model_scope(candidate)
     carried = {} if "is_key_rejected" in state else {"is_key_rejected": _is_key_rejected(scope)}
-    writes = [_adding(scope, counts, state, **carried)]
+    _add(scope, counts, state, **carried)
     if usage != Usage():
         metrics.add({"tokens:input": usage.input_tokens, "tokens:output": usage.output_tokens})
-        writes += [_adding(each, counts, {}) for each in _scopes_of(payer)] if payer else []
-    write(*writes)
+        for each in _scopes_of(payer) if payer else ():
+            _add(each, counts, {})
 
 
-def _adding(scope: str, counts: dict[str, int], state: dict[str, Any], **if_new: bool) -> Write:
-    changes = [f"{name} = assistant_spending.{name} + excluded.{name}" for name in counts]
-    changes += [f"{name} = excluded.{name}" for name in state]
-    today = Spending(day=timezone.localdate(), scope=scope, **counts, **state, **if_new)
-    return inserting(today, on_conflict=f"(scope, day) DO UPDATE SET {', '.join(changes)}")
+def _add(scope: str, counts: dict[str, int], state: dict[str, Any], **if_new: bool) -> None:
+    day = timezone.localdate()
+    today = Spending.objects.filter(day=day, scope=scope)
+    changes = {name: F(name) + count for name, count in counts.items()} | state
+    if not today.update(**changes):
+        Spending.objects.bulk_create([Spending(day=day, scope=scope, **if_new)], ignore_conflicts=True)
+        today.update(**changes)

@@ -9,10 +9,8 @@ from functools import cached_property
 from itertools import islice
 from operator import attrgetter
 from threading import Lock
-from uuid import UUID
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from assistant.conversations.handover import hand_off
@@ -31,7 +29,6 @@ from assistant.models import Conversation, Entry, Event, Handover, Rules
 from assistant.tools import Audience
 from orders.actors import SYSTEM
 from orders.models import Customer
-from orders.precompiled import precompiled, updating, write
 
 GUESTS = "guests"
 MAX_STEPS = 8
@@ -49,11 +46,6 @@ def fenced(leased: Conversation) -> Iterator[Conversation]:
         if (locked.lease_token, locked.epoch) != (leased.lease_token, leased.epoch):
             raise Superseded
         yield locked
-
-
-@precompiled
-def _fence_of(conversation_id: UUID) -> QuerySet[Conversation, tuple[UUID | None, int]]:
-    return Conversation.objects.filter(pk=conversation_id).values_list("lease_token", "epoch")
 
 
 class Turn:
@@ -84,10 +76,10 @@ class Turn:
 
     def check_lease(self) -> None:
         """Before paying for a reply that could not be stored."""
-        if _fence_of(self.conversation.pk).first() != (
-            self.conversation.lease_token,
-            self.conversation.epoch,
-        ):
+        leased = self.conversation
+        if not Conversation.objects.filter(
+            pk=leased.pk, lease_token=leased.lease_token, epoch=leased.epoch
+        ).exists():
             raise Superseded
 
     @cached_property
@@ -188,4 +180,4 @@ class Turn:
         )
         started = append(conversation, Event.TURN_STARTED, actor=SYSTEM, data=data, content=news or None)
         conversation.open_turn_position = started.position
-        write(updating(conversation, "open_turn_position"))
+        conversation.save(update_fields=["open_turn_position"])

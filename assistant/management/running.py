@@ -11,7 +11,7 @@ from django.db import connection
 from django.utils.translation import gettext as _
 from filelock import FileLock, Timeout
 
-from orders.precompiled.cursors import is_behind_a_pooler
+from assistant.plumbing.pooler import is_behind_a_pooler
 
 _OTHERS = """
     SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()

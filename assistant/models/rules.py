@@ -5,7 +5,6 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from orders.precompiled import precompiled
 from orders.rules.eligibility import LEGAL_GUARANTEE_MONTHS, LEGAL_WITHDRAWAL_DAYS, Windows
 from orders.rules.settlement import LEGAL_SENDING_DAYS
 
@@ -182,7 +181,7 @@ class Rules(models.Model):
 
     @classmethod
     def current(cls) -> "Rules":
-        return _latest().get()
+        return cls.objects.latest("id")
 
     @property
     def windows(self) -> Windows:
@@ -191,11 +190,6 @@ class Rules(models.Model):
     def return_instructions(self, language: str) -> str:
         english, french = self.return_instructions_en, self.return_instructions_fr
         return (french or english) if language.startswith("fr") else (english or french)
-
-
-@precompiled
-def _latest() -> models.QuerySet[Rules]:
-    return Rules.objects.order_by("-id")[:1]
 
 
 class YourSite(Rules):

@@ -11,7 +11,6 @@ from assistant.models.requests import Request
 from orders.mailboxes import spellings
 from orders.models import Customer, Order, Remedy
 from orders.numbers import matching_numbers
-from orders.precompiled import precompiled
 from orders.rules.settlement import legal_deadline
 
 
@@ -63,8 +62,8 @@ class Withdrawal(models.Model):
             return bool(matching_numbers(stated.order_number, [order.number]))
 
         emails = spellings(order.customer.email if order.customer else "")
-        found = {each.pk: each for email in emails for each in _maybe_about(order.pk, email)}
-        return sorted(filter(is_about_it, found.values()), key=lambda each: each.stated_at)
+        found = Withdrawal.objects.filter(models.Q(order=order) | models.Q(order=None, email__in=emails))
+        return list(filter(is_about_it, found.select_related("request").order_by("stated_at")))
 
     @property
     def is_erased(self) -> bool:
@@ -86,9 +85,3 @@ class Withdrawal(models.Model):
     @property
     def refund_by(self) -> date:
         return legal_deadline(Remedy.REFUND, timezone.localdate(self.stated_at), None)
-
-
-@precompiled
-def _maybe_about(order_id: int, email: str) -> models.QuerySet[Withdrawal]:
-    is_linked, may_be = models.Q(order=order_id), models.Q(order=None, email=email)
-    return Withdrawal.objects.filter(is_linked | may_be).select_related("request").order_by("stated_at")

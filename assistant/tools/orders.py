@@ -3,7 +3,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.db import connection
-from django.db.models import QuerySet, prefetch_related_objects
+from django.db.models import prefetch_related_objects
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -16,7 +16,6 @@ from orders import queries
 from orders.balances import balance_of
 from orders.models import Line, Order
 from orders.money import plain_amount
-from orders.precompiled import precompiled
 from orders.rules.eligibility import Journey, Windows, guarantee_deadline, has_deadlines, withdrawal_deadline
 from orders.rules.exclusions import exclusion_of
 
@@ -80,15 +79,10 @@ def lookup_order(caller: Caller, order_number: str, from_line: int = 1) -> Resul
     raise Refusal("unknown_line", f"The order's last line is {last}.")
 
 
-@precompiled
-def _requests_for(order_id: int, customer_id: int) -> QuerySet[Request]:
-    theirs = Request.objects.filter(order=order_id, customer=customer_id)
-    standing = theirs.exclude(state__in=[Request.State.CANCELLED, Request.State.EXPIRED])
-    return standing.select_related("voucher").order_by("proposed_at")
-
-
 def _details(caller: Caller, order: Order) -> Json:
-    requests = _requests_for(order.pk, caller.customer.pk)
+    theirs = Request.objects.filter(order=order, customer=caller.customer)
+    standing = theirs.exclude(state__in=[Request.State.CANCELLED, Request.State.EXPIRED])
+    requests = list(standing.select_related("voucher").order_by("proposed_at"))
     prefetch_related_objects(requests, "voucher__lines")
     balance = balance_of(order, reserved_units(requests))
     journey = order.journey

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -16,7 +15,6 @@ from assistant.tools.statements import statement_time
 from orders.actions.vouchers import issue_voucher
 from orders.balances import balance_of
 from orders.models import Order, Reason, Voucher, VoucherLine
-from orders.precompiled import precompiled
 from orders.queries import orders_of
 from orders.rules.eligibility import Doubt, find_doubt
 from orders.rules.exclusions import exclusion_of
@@ -40,7 +38,7 @@ def assess_return(
     for item in items:
         quantities[item["line"]] += item["quantity"]
 
-    waiting = _awaiting_approval(order.pk)
+    waiting = list(Request.objects.filter(order=order, state=Request.State.AWAITING_APPROVAL))
     own = [caller.request] if caller.request else _asked_again(caller, order, waiting, quantities, reason)
     others = [request for request in waiting if request not in own]
     balance = balance_of(order, reserved_units(others))
@@ -131,11 +129,6 @@ def claimed_units(order_ids: Collection[int]) -> dict[int, Counter[int]]:
     for request in Request.objects.filter(order__in=order_ids, state=Request.State.AWAITING_APPROVAL):
         claimed[request.order_id or 0].update(request.quantities)
     return claimed
-
-
-@precompiled
-def _awaiting_approval(order_id: int) -> QuerySet[Request]:
-    return Request.objects.filter(order=order_id, state=Request.State.AWAITING_APPROVAL)
 
 
 def _language_of(request: Request) -> str:

@@ -32,7 +32,6 @@ from assistant.tools.declaration import (
     in_words,
 )
 from orders.actors import ASSISTANT, SYSTEM
-from orders.precompiled import precompiled
 
 SHARE_OF_THE_TURN = 0.5  # Of what is left of it. The model needs the rest to answer.
 
@@ -51,12 +50,7 @@ def served_tool(name: str) -> Tool | None:
 
 
 def served_tools() -> list[Tool]:
-    return list(map(_declared, _turned_on()))
-
-
-@precompiled
-def _turned_on() -> QuerySet[ServerTool]:
-    return _approved().exclude(permission=Permission.OFF)
+    return list(map(_declared, _approved().exclude(permission=Permission.OFF)))
 
 
 def _approved() -> QuerySet[ServerTool]:

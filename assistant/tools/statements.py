@@ -1,6 +1,6 @@
 """When the customer asked for a return. That is what deadlines count to, however long the rest takes."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
 
 from django.db.models import Q
@@ -9,7 +9,6 @@ from django.utils import timezone
 from assistant.models import Entry, Event, Request, Withdrawal
 from assistant.tools.declaration import Caller
 from orders.models import Order, Reason
-from orders.precompiled import precompiled
 
 SAME_EXCHANGE = timedelta(minutes=30)
 TIME_TO_TICK = timedelta(hours=24)  # After a message that was answered with a card, or with ticks to fill in.
@@ -41,7 +40,9 @@ def _start_of_exchange(caller: Caller) -> datetime:
     """Code cannot tell which message was the statement, so the customer has the benefit of the first."""
     if not (caller.conversation and caller.message_id):
         return timezone.now()
-    start, *before = _times_sent(caller.conversation.chain_key, caller.message_id)
+    sent = (Event.MESSAGE_RECEIVED, Event.FILE_ATTACHED)
+    messages = caller.conversation.entries.filter(event__in=sent, pk__lte=caller.message_id)
+    start, *before = messages.reverse().values_list("at", flat=True)[:MOST_MESSAGES]
     if caller.corrected and timezone.now() - start > TIME_TO_TICK:
         return timezone.now()  # An old message cannot have said what is being added to its card.
     for sent_at in before:
@@ -49,13 +50,6 @@ def _start_of_exchange(caller: Caller) -> datetime:
             break
         start = sent_at
     return start
-
-
-@precompiled
-def _times_sent(chain_key: str, last_id: int) -> Iterable[datetime]:
-    sent = (Event.MESSAGE_RECEIVED, Event.FILE_ATTACHED)
-    messages = Entry.objects.of_chain(chain_key).filter(event__in=sent, pk__lte=last_id)
-    return messages.reverse().values_list("at", flat=True)[:MOST_MESSAGES]
 
 
 def _earlier_withdrawals(caller: Caller, order: Order, quantities: Mapping[int, int]) -> Iterator[datetime]:

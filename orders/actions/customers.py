@@ -1,11 +1,8 @@
 from collections.abc import Iterable
 
-from django.db.models import QuerySet
-
 from orders.actions import bulk
 from orders.mailboxes import in_lower_case, spellings
 from orders.models import Customer
-from orders.precompiled import precompiled
 
 
 class Erased(Exception):
@@ -50,12 +47,7 @@ def stored_email(email: str) -> str:
 
 def lock_customer(customer_id: int) -> Customer:
     """The first lock of any write on a customer's behalf, so that two such writes cannot deadlock."""
-    return _locking(customer_id).get()
-
-
-@precompiled
-def _locking(customer_id: int) -> QuerySet[Customer]:
-    return Customer.objects.select_for_update(no_key=True).filter(pk=customer_id)
+    return Customer.objects.select_for_update(no_key=True).get(pk=customer_id)
 
 
 def lock_unerased_customer(customer_id: int) -> Customer:

@@ -5,7 +5,7 @@ from django.db.backends.postgresql import base
 from psycopg import OperationalError
 from psycopg_pool import ConnectionPool
 
-from orders.precompiled.cursors import is_behind_a_pooler
+from assistant.plumbing.pooler import is_behind_a_pooler
 
 # A process that freezes in a transaction must not keep its customer locked.
 _IDLE_LIMIT, _IDLE_SECONDS = "idle_in_transaction_session_timeout", 60

@@ -1,19 +1,15 @@
 """A signal or a task only wakes a thread. Which turn that thread runs is decided here, from the database."""
 
 import logging
-from datetime import datetime
-from typing import Any
 
 from django.db import connection
-from django.db.models import Exists, OuterRef, QuerySet
-from django.utils import timezone
+from django.db.models import Exists, OuterRef
 
 from assistant.harness.runtime import leases
 from assistant.harness.runtime.shares import DueTurn, Places
 from assistant.harness.runtime.sweeper import invented_past
 from assistant.harness.runtime.turns import run_due_turn
 from orders.models import Order
-from orders.precompiled import precompiled
 
 logger = logging.getLogger(__name__)
 
@@ -39,20 +35,16 @@ def run_next_turn() -> bool:
     return is_awaited
 
 
-@precompiled
-def _claimable(now: datetime) -> QuerySet[Any, Any]:
-    has_orders = Exists(Order.objects.filter(customer=OuterRef("customer")))
-    fields = ("pk", "due_at", "lease_token", "network", "customer", "guest")
-    return leases.claimable(now).values_list(*fields, has_orders, "attempts", "lease_until")
-
-
 def _due_turns() -> list[DueTurn]:
     """Anyone can prove a new mailbox, so a guest who did stays a guest here until it has an order."""
+    any_order = Exists(Order.objects.filter(customer=OuterRef("customer")))
+    fields = ("pk", "due_at", "lease_token", "network", "customer", "guest")
+    rows = leases.claimable().values_list(*fields, any_order, "attempts", "lease_until")
     due = [
         DueTurn(
             pk, due_at, tuple(run), customer or guest, network, bool(guest) and not has_orders, bool(token)
         )
-        for pk, due_at, token, network, customer, guest, has_orders, *run in _claimable(timezone.now())
+        for pk, due_at, token, network, customer, guest, has_orders, *run in rows
         if not invented_past.includes(due_at)
     ]
     abandoned = leases.abandoned([each.conversation_id for each in due if each.has_holder])

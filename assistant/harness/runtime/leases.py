@@ -16,13 +16,12 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import connection, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from assistant.harness.reading import drop_old_readings
 from assistant.models import Conversation
 from assistant.plumbing import metrics
-from orders.precompiled import Write, precompiled, write
 
 logger = logging.getLogger(__name__)
 
@@ -34,9 +33,6 @@ LAST_TRY_SHARE = 1 / 4  # Of a turn's time: what its wait for a thread cannot ta
 _held: dict[UUID, UUID] = {}  # Conversation ids, by the tokens that this process holds.
 _first_seen: dict[tuple[UUID, datetime | None], float] = {}  # By conversation, and when its lease lapsed.
 _watching = Lock()
-_CLAIM = """UPDATE assistant_conversation
-    SET lease_token = %s, lease_until = %s, deadline = %s, attempts = attempts + 1
-    WHERE id = %s AND due_at IS NOT NULL AND lease_token IS NULL AND lease_until IS NULL"""
 
 
 def claimable(now: datetime | None = None) -> QuerySet[Conversation]:
@@ -75,11 +71,6 @@ def _is_alive_here(tokens: Collection[UUID]) -> Q:
     return Q(lease_token__in=tokens, deadline__gt=timezone.now() - LEASE)
 
 
-@precompiled
-def _leased_with(conversation_id: UUID, token: UUID) -> QuerySet[Conversation]:
-    return Conversation.objects.filter(pk=conversation_id, lease_token=token)
-
-
 @contextmanager
 def leased(conversation_id: UUID | str, *, may_reclaim: bool = True) -> Iterator[Conversation | None]:
     """The conversation, with its lease kept alive; or None if no turn is due or another worker has it."""
@@ -92,7 +83,7 @@ def leased(conversation_id: UUID | str, *, may_reclaim: bool = True) -> Iterator
             or _resume(conversation_id, token)
             or (may_reclaim and _reclaim(conversation_id) and _claim(conversation_id, token))
         )
-        yield _leased_with(conversation_id, token).first() if is_taken else None
+        yield Conversation.objects.filter(pk=conversation_id, lease_token=token).first() if is_taken else None
     finally:
         del _held[token]
 
@@ -100,7 +91,12 @@ def leased(conversation_id: UUID | str, *, may_reclaim: bool = True) -> Iterator
 def _claim(conversation_id: UUID, token: UUID) -> bool:
     now = timezone.now()
     deadline = now + timedelta(seconds=settings.TURN_SECONDS)
-    return bool(write(Write(_CLAIM, [token, now + LEASE, deadline, conversation_id])))
+    free = Conversation.objects.filter(
+        pk=conversation_id, due_at__isnull=False, lease_token=None, lease_until=None
+    )
+    return bool(
+        free.update(lease_token=token, lease_until=now + LEASE, deadline=deadline, attempts=F("attempts") + 1)
+    )
 
 
 def _resume(conversation_id: UUID, token: UUID) -> bool:

@@ -9,7 +9,6 @@ from assistant.knowledge.memory.relevance import relevant
 from assistant.knowledge.memory.switch import is_memory_off
 from assistant.models import Entry
 from orders.models import Customer
-from orders.precompiled import precompiled
 
 _MORE = (
     "Only the notes that seem relevant are shown. Never say that these are all: search_history finds the "
@@ -19,9 +18,6 @@ _OFF = (
     "The customer has turned memory off, so notes and earlier conversations are closed to you. "
     'They can turn it on, and see or delete earlier notes, under "What we remember", in the menu.'
 )
-
-
-_notes = precompiled(notes_of)
 
 
 @dataclass(frozen=True)
@@ -34,7 +30,7 @@ class Recall:
     def of(cls, customer: Customer) -> "Recall":
         if is_memory_off(customer):
             return cls(is_off=True)
-        return cls([note.version for note in _notes(customer.pk) if note.version])
+        return cls([note.version for note in notes_of(customer.pk) if note.version])
 
     @staticmethod
     def versions_in(recipes: Sequence[Json]) -> dict[int, Entry]:

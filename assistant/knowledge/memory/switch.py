@@ -3,14 +3,12 @@
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from assistant import audit
 from assistant.models import Entry, Event, MemoryOptOut
 from orders.actions.customers import lock_customer
 from orders.actors import Actor
 from orders.models import Customer
-from orders.precompiled import precompiled
 
 
 class MemoryIsOff(Exception):
@@ -18,12 +16,7 @@ class MemoryIsOff(Exception):
 
 
 def is_memory_off(customer: Customer) -> bool:
-    return bool(_opt_outs(customer.pk))
-
-
-@precompiled
-def _opt_outs(customer_id: int) -> QuerySet[MemoryOptOut]:
-    return MemoryOptOut.objects.filter(customer=customer_id)
+    return MemoryOptOut.objects.filter(customer=customer).exists()
 
 
 def check_memory_on(customer: Customer) -> None:

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -15,7 +15,6 @@ from assistant.knowledge.skills import folders
 from assistant.knowledge.skills.folders import Shelf
 from assistant.knowledge.skills.types import Problem, Skill, Source
 from assistant.models import Chain, SkillSwitchedOff, StoredSkill
-from orders.precompiled import precompiled
 
 logger = logging.getLogger(__name__)
 
@@ -45,15 +44,10 @@ class Library:
 _held: ContextVar[Library | None] = ContextVar("held_library", default=None)
 
 
-@precompiled
-def _last_change() -> Iterable[str]:
-    return Chain.objects.filter(key=SKILLS_CHAIN).values_list("head", flat=True)
-
-
 def current_library() -> Library:
     if held := _held.get():
         return held
-    head = _last_change().first()
+    head = Chain.objects.filter(key=SKILLS_CHAIN).values_list("head", flat=True).first()
     return _library(_glance(settings.SKILLS_DIR, int(time.monotonic() // LOOK_EVERY_SECONDS)), head)
 
 
