@@ -26,6 +26,7 @@ def start_verification(*, actor: Actor) -> None:
         jobs.enqueue(VERIFY, actor.id or _DAILY)
 
 
+@jobs.chore
 def verify_daily() -> None:
     if verdicts.is_due() and Entry.objects.exists():
         start_verification(actor=Actor("system"))

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from assistant.audit.seals import checkpoint_seal
 from assistant.audit.trail import SHOP_CHAIN, lock_chain
 from assistant.models import Chain, Checkpoint
+from assistant.plumbing import jobs
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +28,7 @@ class Anchor:
     seal: str
 
 
+@jobs.chore
 def make_checkpoint() -> Anchor | None:
     """Cover every chain that has grown, and return the latest anchor: None only if the log is empty."""
     last_key = ""

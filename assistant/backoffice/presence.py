@@ -9,6 +9,7 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from assistant.models import Presence
+from assistant.plumbing import jobs
 
 LIFETIME = timedelta(seconds=30)
 RENEWAL = timedelta(seconds=10)  # A page asks for news more often than this, and most times writes nothing.
@@ -40,6 +41,7 @@ def colleagues_on(subject_ids: Iterable[UUID], staff: User) -> dict[UUID, list[U
     return colleagues
 
 
+@jobs.chore
 def forget_lapsed() -> None:
     Presence.objects.filter(renewed_at__lte=timezone.now() - LIFETIME).delete()
 

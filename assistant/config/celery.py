@@ -1,7 +1,6 @@
 """The Celery app. A task only says where to look: what is due, and by when, is in the database."""
 
 import os
-from importlib import import_module
 from typing import Any
 
 from celery import Celery, signals
@@ -21,5 +20,7 @@ def keep_our_logging(**_: Any) -> None:
 @signals.worker_init.connect
 def refuse_without_the_secrets(**_: Any) -> None:
     """For a worker that `celery` itself starts. It would log any other exception, and go on."""
-    if refusal := import_module("assistant.management.shop_secrets").refusal_to_start():
+    from assistant.management import shop_secrets  # noqa: PLC0415 - it needs the apps to be ready
+
+    if refusal := shop_secrets.refusal_to_start():
         raise SystemExit(refusal)

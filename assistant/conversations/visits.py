@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from assistant.models import Code, Conversation, Mail, Visit
-from assistant.plumbing import limits, live
+from assistant.plumbing import jobs, limits, live
 from orders.models import Customer
 
 GUEST_STAY = timedelta(days=14)  # Long enough to come back for a person's reply.
@@ -54,6 +54,7 @@ def end_visit(visit: Visit) -> None:
     _forget([visit.pk])
 
 
+@jobs.chore
 def forget_lapsed_visits() -> None:
     now = timezone.now()
     Code.objects.filter(expires_at__lt=now - timedelta(hours=1)).delete()

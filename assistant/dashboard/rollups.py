@@ -51,6 +51,7 @@ def is_behind() -> bool:
     return has_unread(bookmark) or fallen_silent().exists()
 
 
+@jobs.chore
 def ask_if_behind() -> None:
     if is_behind():
         jobs.enqueue(JOB, "all")

@@ -11,7 +11,7 @@ from assistant.harness.model_choice import Candidate, candidates
 from assistant.harness.turn import GUESTS, Turn
 from assistant.language.llm.types import Failure, ModelError, Usage
 from assistant.models import MODEL_CALL_EVENTS, Entry, Rules, Spending
-from assistant.plumbing import metrics
+from assistant.plumbing import jobs, metrics
 
 TASKS_SHARE = 3 / 4  # Of a turn's tokens, so that the main agent can still answer.
 # Of the shop's caps for a day: the most that guests spend, and the end that only customers may.
@@ -76,6 +76,7 @@ def _scopes_of(payer: str) -> list[str]:
     return [payer, GUESTS] if payer.startswith(GUESTS) else [payer]
 
 
+@jobs.chore
 def forget_networks() -> None:
     """A network's digest is of no use after its day."""
     Spending.objects.filter(scope__startswith=f"{GUESTS}:", day__lt=timezone.localdate()).delete()

@@ -38,6 +38,7 @@ def queue_mail(
     return mail
 
 
+@jobs.chore
 def watch_work() -> None:
     """The job then repeats by itself. Asking again revives it if it was given up."""
     if can_send_mail():

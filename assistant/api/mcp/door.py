@@ -6,7 +6,6 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 from django.conf import settings
@@ -153,4 +152,6 @@ def _admit(secret: str, address: str) -> int:
 @cache
 def _protocol() -> Any:
     """The SDK takes a second to import, which a shop that has no token never pays."""
-    return import_module("assistant.api.mcp.protocol")
+    from assistant.api.mcp import protocol  # noqa: PLC0415
+
+    return protocol

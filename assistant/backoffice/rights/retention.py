@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant.backoffice.edits.guard import Guard
 from assistant.backoffice.pages import SettingsAdmin, actor_of, the_rules
 from assistant.customers.rights.periods import MOST_DAYS, PERIODS, SWEEPS
-from assistant.customers.rights.retention_settings import APPLY, SUBJECT, change_periods, has_periods
+from assistant.customers.rights.retention import APPLY, SUBJECT, change_periods, has_periods
 from assistant.models import Rules
 from assistant.plumbing import jobs
 

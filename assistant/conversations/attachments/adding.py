@@ -20,6 +20,7 @@ from assistant.conversations.log import append, lock_to_write_in
 from assistant.conversations.messages import await_answer, idempotency_key
 from assistant.language.card_numbers import mask_card_numbers
 from assistant.models import Attachment, Conversation, Entry, Event, Payload
+from assistant.plumbing import jobs
 from assistant.plumbing.limits.rates import count_files, count_guest_storage
 from assistant.plumbing.texts import storable
 from orders.actors import Actor
@@ -102,6 +103,7 @@ def attach_files(
     return sending
 
 
+@jobs.chore
 def erase_guests_files() -> None:
     """Of those who never proved an address, and have long been silent."""
     silent_since = timezone.now() - GUESTS_FILES_KEPT

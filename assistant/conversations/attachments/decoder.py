@@ -6,7 +6,6 @@ A file from the public may be made to exhaust or crash a decoder. Here it takes 
 import json
 import sys
 from contextlib import suppress
-from importlib import import_module
 
 from assistant.conversations.attachments import limits
 
@@ -18,7 +17,10 @@ def main(module: str, seconds: int) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_CPU, (2 * seconds,) * 2)  # In case the web process dies first.
         resource.setrlimit(resource.RLIMIT_AS, (limits.DECODER_MEGABYTES * 1_000_000,) * 2)
-    decode = import_module(f"assistant.conversations.attachments.{module}").decode
+    if module == "photos":  # Each loads a large library, so only the one that is needed is imported.
+        from assistant.conversations.attachments.photos import decode  # noqa: PLC0415
+    else:
+        from assistant.conversations.attachments.pdfs import decode  # noqa: PLC0415
     try:
         result = decode(sys.stdin.buffer.read())
     except MemoryError:

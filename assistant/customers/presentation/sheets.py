@@ -1,7 +1,6 @@
 """What a voucher says, for its page, its PDF and its mail alike."""
 
 from dataclasses import dataclass
-from importlib import import_module
 
 from django.conf import settings
 from django.http import HttpResponse
@@ -30,7 +29,9 @@ class VoucherSheet:
 
     def as_pdf(self) -> bytes:
         # Its library takes most of a second to load, which no process should pay at its start.
-        return bytes(import_module("assistant.customers.presentation.voucher_pdf").voucher_pdf(self))
+        from assistant.customers.presentation.voucher_pdf import voucher_pdf  # noqa: PLC0415
+
+        return bytes(voucher_pdf(self))
 
     def as_download(self) -> HttpResponse:
         disposition = {"Content-Disposition": f'attachment; filename="{self.voucher.code}.pdf"'}

@@ -1,4 +1,4 @@
-"""The job that applies the retention periods: once a day, a bounded batch at a time."""
+"""Sets the retention periods, and applies them: once a day, a bounded batch at a time."""
 
 import time
 from collections.abc import Callable
@@ -13,19 +13,40 @@ from assistant.customers.rights import free_pages
 from assistant.customers.rights.erasure import erase_records
 from assistant.customers.rights.mentions import erase_mentions
 from assistant.customers.rights.periods import NOTE_VERSIONS, SWEEPS, Period
-from assistant.customers.rights.retention_settings import APPLY, has_periods
 from assistant.customers.rights.texts import delete_payloads, erase_conversation, erase_request_texts
+from assistant.gate.rules import change_rules
 from assistant.knowledge.memory.notes import delete_note
-from assistant.models import Attachment, Conversation, Entry, Event, Mail, Note, Request, Rules
+from assistant.models import Attachment, Conversation, Entry, Event, Mail, Note, Request, Retention, Rules
 from assistant.plumbing import jobs
 from orders.actions.customers import lock_customer
-from orders.actors import SYSTEM
+from orders.actors import SYSTEM, Actor
 from orders.models import Customer
 
+APPLY = "indexing.apply_retention"
+SUBJECT = "shop"
+TIME_TO_RECONSIDER = timedelta(hours=1)
 BATCH = 200
 SECONDS_PER_PERIOD = 5
 BETWEEN_BATCHES = timedelta(seconds=10)
 INTERVAL = timedelta(days=1)
+
+
+def has_periods(rules: Rules) -> bool:
+    return any(getattr(rules, name) for name in Retention.PERIODS)
+
+
+@transaction.atomic
+def change_periods(*, actor: Actor, **days: int | None) -> None:
+    """Nothing is deleted at once, so that a mistyped period can be corrected."""
+    if has_periods(change_rules(actor=actor, **days)):
+        jobs.enqueue(APPLY, SUBJECT, delay=TIME_TO_RECONSIDER)
+
+
+@jobs.chore
+def watch_retention() -> None:
+    """The job repeats by itself. This starts it if it is missing, or was given up."""
+    if has_periods(Rules.current()) and not ((job := jobs.find(APPLY, SUBJECT)) and job.due_at):
+        jobs.enqueue(APPLY, SUBJECT)
 
 
 @jobs.job(APPLY)

@@ -4,7 +4,6 @@ import gc
 import os
 import signal
 import sys
-from importlib import import_module
 from threading import Thread
 
 import django
@@ -26,4 +25,6 @@ if __name__ == "__main__":
     django.setup()
     if not settings.DEMO:
         sys.exit("Only the demo has an invented history.")
-    import_module("assistant.demo.history.making").make_once()
+    from assistant.demo.history.making import make_once  # It needs the apps to be ready.
+
+    make_once()

@@ -9,20 +9,8 @@ from django.conf import settings
 from django.db.models import Q
 
 from assistant import gate
-from assistant.audit.background import verify_daily
-from assistant.audit.checkpoints import make_checkpoint
-from assistant.backoffice import presence
-from assistant.conversations.attachments.adding import erase_guests_files
-from assistant.conversations.visits import forget_lapsed_visits
-from assistant.customers.rights.retention_settings import watch_retention
-from assistant.dashboard import rollups
 from assistant.harness.runtime import leases, pulse
-from assistant.harness.spending import forget_networks
-from assistant.integrations.tool_servers.actions import add_declared_programs
-from assistant.knowledge.help import vectors
-from assistant.plumbing import jobs, limits
-from assistant.plumbing.outbox import watch_work
-from orders.actions.settlements import expire_vouchers
+from assistant.plumbing import jobs
 
 JOBS_PER_SWEEP = 100
 
@@ -71,16 +59,5 @@ def sweep(start_turn: Callable[[UUID], None], start_job: Callable[[int, str], No
 
 def upkeep() -> None:
     invented_past.is_over.wait()
-    watch_work()
-    make_checkpoint()
-    verify_daily()
-    limits.forget_lapsed()
-    forget_networks()
-    forget_lapsed_visits()
-    erase_guests_files()
-    watch_retention()
-    presence.forget_lapsed()
-    expire_vouchers()
-    rollups.ask_if_behind()
-    add_declared_programs()
-    vectors.catch_up()
+    for chore in jobs.CHORES:
+        chore()

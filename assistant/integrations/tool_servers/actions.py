@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from assistant import Json
 from assistant.integrations.tool_servers.listings import record, watch
 from assistant.models import Event, Permission, ServerTool, ToolServer
+from assistant.plumbing import jobs
 from orders.actors import SYSTEM, Actor
 from orders.encryption import encrypt
 
@@ -28,6 +29,7 @@ def add_server(name: str, *, actor: Actor, token: str = "", **values: Any) -> To
     return server
 
 
+@jobs.chore
 def add_declared_programs() -> None:
     """A program that the setting names gets a row, which holds its tools' permissions."""
     for name in settings.MCP_PROGRAMS:

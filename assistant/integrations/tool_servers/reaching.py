@@ -2,7 +2,6 @@
 
 import logging
 from datetime import timedelta
-from importlib import import_module
 from typing import Any
 
 from django import db
@@ -57,7 +56,9 @@ def _ask(target: Endpoint | Program, call: Call | None, seconds: float) -> Any:
     db.connection.close()  # No connection is held across a network call.
     if seconds <= 0:
         raise ServerError(ServerFailure.SLOW)
-    return import_module("assistant.integrations.tool_servers.sdk").ask(target, call, seconds)
+    from assistant.integrations.tool_servers import sdk  # noqa: PLC0415 - it takes a second to import
+
+    return sdk.ask(target, call, seconds)
 
 
 def _target(server: ToolServer) -> Endpoint | Program:

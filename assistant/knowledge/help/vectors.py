@@ -43,6 +43,7 @@ def ask_unless_asked() -> None:
         ask_for_vectors()
 
 
+@jobs.chore
 def catch_up() -> None:
     """After a change of embedder or of database, or a failure that outlasted the job's attempts."""
     if not (embedder := embedders.configured()):

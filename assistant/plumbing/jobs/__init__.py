@@ -1,7 +1,18 @@
 """Work that waits on something slow or unsure (a mail server, a shop, a large file), with retries."""
 
-from assistant.plumbing.jobs.declaration import GiveUp, TryAgain, job
+from assistant.plumbing.jobs.declaration import CHORES, GiveUp, TryAgain, chore, job
 from assistant.plumbing.jobs.running import due_jobs, run_job
 from assistant.plumbing.jobs.scheduling import enqueue, find, job_due
 
-__all__ = ["GiveUp", "TryAgain", "due_jobs", "enqueue", "find", "job", "job_due", "run_job"]
+__all__ = [
+    "CHORES",
+    "GiveUp",
+    "TryAgain",
+    "chore",
+    "due_jobs",
+    "enqueue",
+    "find",
+    "job",
+    "job_due",
+    "run_job",
+]

@@ -1,8 +1,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import TypeVar
 
 Work = Callable[[str], timedelta | None]
+Chore = TypeVar("Chore", bound=Callable[[], object])
 
 
 class TryAgain(Exception):
@@ -25,6 +27,7 @@ class Kind:
 
 
 KINDS: dict[str, Kind] = {}
+CHORES: list[Callable[[], object]] = []
 
 
 def job(
@@ -40,3 +43,9 @@ def job(
         return work
 
     return register
+
+
+def chore(work: Chore) -> Chore:
+    """Declare quick work for each round of upkeep. A chore with much to do enqueues a job."""
+    CHORES.append(work)
+    return work

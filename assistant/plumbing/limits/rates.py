@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant.models import OpenStream, Tally
+from assistant.plumbing import jobs
 from assistant.plumbing.limits.keys import key_of, network_of
 from orders.mailboxes import mailbox
 
@@ -172,6 +173,7 @@ def forgive_second_factor(account: object) -> None:
     _forgive(key_of("wrong codes today", account), key_of("wrong codes", account))
 
 
+@jobs.chore
 @transaction.atomic
 def forget_lapsed() -> None:
     for table in (Tally, OpenStream):

@@ -8,7 +8,7 @@ from django.utils import timezone
 from assistant.audit.verification import verify
 from assistant.conversations.handover import hand_off
 from assistant.customers.rights import retention
-from assistant.customers.rights.retention_settings import APPLY, SUBJECT, watch_retention
+from assistant.customers.rights.retention import APPLY, SUBJECT, watch_retention
 from assistant.gate.rules import change_rules
 from assistant.harness.runtime.sweeper import upkeep
 from assistant.knowledge.memory.notes import delete_note, save_note

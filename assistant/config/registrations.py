@@ -1,0 +1,40 @@
+"""Imports each module that registers a job, a chore, a receiver, an admin page or a check.
+
+Nothing else need import such a module, so one that is missing here may silently never run.
+"""
+
+# ruff: noqa: F401
+import assistant.audit.background
+import assistant.audit.checkpoints
+import assistant.audit.receivers
+import assistant.backoffice.admin
+import assistant.backoffice.presence
+import assistant.backoffice.two_factor.sessions
+import assistant.config.celery
+import assistant.config.checks
+import assistant.conversations.attachments.adding
+import assistant.conversations.visits
+import assistant.customers.mail.alerts
+import assistant.customers.mail.missed
+import assistant.customers.mail.sending
+import assistant.customers.rights.retention
+import assistant.customers.rights.texts
+import assistant.dashboard.rollups
+import assistant.demo.mailbox
+import assistant.gate.follow_ups
+import assistant.gate.photos
+import assistant.gate.sending
+import assistant.harness.spending
+import assistant.integrations.shop.credit
+import assistant.integrations.shop.events
+import assistant.integrations.shop.sync
+import assistant.integrations.tool_servers.actions
+import assistant.integrations.tool_servers.listings
+import assistant.integrations.uploads.work
+import assistant.knowledge.help.vectors
+import assistant.plumbing.limits.rates
+import assistant.plumbing.outbox
+from assistant.plumbing import jobs
+from orders.actions.settlements import expire_vouchers
+
+jobs.chore(expire_vouchers)  # `orders` knows nothing of jobs.
