@@ -53,6 +53,15 @@ def test_every_link_anchor_and_image_resolves():
     ] == []
 
 
+def test_each_page_opens_with_its_one_title():
+    def titles(page):
+        return [
+            at for at, token in enumerate(tokens(page)) if (token.type, token.tag) == ("heading_open", "h1")
+        ]
+
+    assert [page.name for page in [README, *PAGES] if titles(page) != [0]] == []
+
+
 def test_the_readme_lists_every_page_and_every_image_is_shown():
     listed = {target for target, _ in links(README)}
     shown = {target for page in [README, *PAGES] for target, _ in links(page)}
