@@ -1,25 +1,21 @@
 """Matches an order number as a person types it against the numbers as the shop writes them."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
+
+from orders.characters import letters_and_digits
 
 # Words that people put before a number and that tell no two orders apart.
 _LEAD_IN = re.compile(r"^(?:commande|order|numero|number|num|reference|ref|cmde?|cde|no|nr|n)+(?=\d)")
 _SERIES = re.compile(r"^[a-z]+(?=\d)")
 
 
-def _compact(number: str) -> str:
-    letters = unicodedata.normalize("NFKD", number).casefold()
-    return "".join(character for character in letters if character.isalnum())
-
-
 def _without_lead_in(number: str) -> str:
-    return _LEAD_IN.sub("", _compact(number)).lstrip("0")
+    return _LEAD_IN.sub("", letters_and_digits(number)).lstrip("0")
 
 
 def _without_series(number: str) -> str:
-    return _SERIES.sub("", _compact(number)).lstrip("0")
+    return _SERIES.sub("", letters_and_digits(number)).lstrip("0")
 
 
 def matching_numbers(typed: str, numbers: Sequence[str]) -> list[str]:
@@ -27,9 +23,9 @@ def matching_numbers(typed: str, numbers: Sequence[str]) -> list[str]:
     bare = _without_lead_in(typed)
     from_strict_to_loose: list[Callable[[str], bool]] = [
         lambda number: number == typed.strip(),
-        lambda number: _compact(number) == _compact(typed) != "",
+        lambda number: letters_and_digits(number) == letters_and_digits(typed) != "",
         lambda number: _without_lead_in(number) == bare != "",
-        lambda number: _is_led_in(_compact(typed), _compact(number)),
+        lambda number: _is_led_in(letters_and_digits(typed), letters_and_digits(number)),
         lambda number: _without_series(number) == bare != "",
     ]
     for fits in from_strict_to_loose:

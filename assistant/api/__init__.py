@@ -1,1 +1,1 @@
-"""The JSON API. It calls the same actions as the pages do."""
+"""The door for programs: the JSON API, the MCP server and monitoring. They act as the pages do."""

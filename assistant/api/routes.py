@@ -30,8 +30,9 @@ from assistant.customers.presentation.sheets import VoucherSheet
 from assistant.customers.presentation.timeline import cards_in, said_in
 from assistant.customers.presentation.voucher_receipts import DecisionReceipt
 from assistant.models import Attachment, Request, Rules
-from assistant.plumbing.texts import InvalidText, TextTooLong, storable
+from assistant.plumbing.typed_text import InvalidText, TextTooLong
 from orders import queries
+from orders.characters import storable
 from orders.models import Customer
 
 Row = TypeVar("Row", bound=Model)

@@ -14,6 +14,7 @@ from assistant.audit.seals import SALT_BYTES, entry_seal, payload_digest
 from assistant.models import Chain, Entry, Payload
 from orders.actions import bulk
 from orders.actors import Actor
+from orders.characters import encodable
 
 SHOP_CHAIN = "shop"
 
@@ -107,5 +108,4 @@ def record_together(entries: Sequence[BareEntry]) -> None:
 
 
 def as_text(content: dict[str, Any] | None) -> str:
-    # JSON from outside can carry half of a surrogate pair, which no database stores.
-    return json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode(errors="replace").decode()
+    return encodable(json.dumps(content, ensure_ascii=False, separators=(",", ":")))

@@ -1,1 +1,1 @@
-"""The staff's and operators' pages, inside the Django admin. They write through actions only."""
+"""The door for staff and operators: pages in the Django admin, which leave writes to each feature."""

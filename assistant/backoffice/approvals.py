@@ -22,7 +22,7 @@ from assistant.backoffice.transcripts import StaffTimeline, lengths_of, record_t
 from assistant.customers.presentation.cards import RequestCard
 from assistant.gate.decisions import MAX_REASON_CHARACTERS
 from assistant.models import Conversation, Entry, Event, Request, Withdrawal
-from assistant.plumbing.texts import InvalidText
+from assistant.plumbing.typed_text import InvalidText
 
 EARLIER_CLAIMS = 20
 

@@ -18,7 +18,7 @@ from assistant.customers.presentation.promises import reply_promise, shop_notice
 from assistant.models import Rules
 from assistant.plumbing.hours import Schedule, reply_deadline
 from assistant.plumbing.hours.schedule import HOLIDAY, WEEKDAYS
-from assistant.plumbing.texts import storable
+from orders.characters import storable
 
 LISTED_DAYS_OFF = 6
 _DAYS = {day: dates.WEEKDAYS[index] for index, day in enumerate(WEEKDAYS)} | {HOLIDAY: _("Public holidays")}

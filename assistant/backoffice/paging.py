@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from assistant.backoffice.pages import whole_number
-from assistant.plumbing.texts import storable
+from orders.characters import storable
 
 ROWS = 25
 LAST_PAGE = 10_000

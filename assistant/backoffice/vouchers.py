@@ -27,7 +27,7 @@ from assistant.integrations.shop import settling
 from assistant.integrations.shop.credit import CREDIT_JOB, REMAINDER_JOB, can_create_credit, reissue
 from assistant.models import Entry, Rules
 from assistant.plumbing import jobs
-from assistant.plumbing.texts import InvalidText, checked_text, storable
+from assistant.plumbing.typed_text import InvalidText, checked_text
 from orders.actions.credits import finish_remainder
 from orders.actions.settlements import (
     VoucherConflict,
@@ -38,6 +38,7 @@ from orders.actions.settlements import (
     waive_parcel,
 )
 from orders.admin import SearchesByIndex
+from orders.characters import storable
 from orders.dues import Caution, due_on
 from orders.models import Remainder, Voucher
 from orders.models.vouchers import VoucherQuerySet

@@ -20,10 +20,10 @@ from assistant.customers.presentation.withdrawal_receipts import receipt_rows
 from assistant.integrations.shop.refresh import refresh_order
 from assistant.models import Entry, Event, Rules, Withdrawal
 from assistant.models.withdrawals import WithdrawalQuerySet
-from assistant.plumbing.texts import storable
 from assistant.tools.returns import returnable_units
 from orders.actions.customers import lock_customer
 from orders.admin import SearchesEachSpelling
+from orders.characters import storable
 from orders.mailboxes import spellings
 from orders.models import Line, Order
 from orders.rules.eligibility import withdrawal_deadline

@@ -1,1 +1,1 @@
-"""The customer's pages: the chat, its live stream, their notes and their vouchers."""
+"""The door for customers: the chat and its widget, their notes, their vouchers and their data."""

@@ -18,7 +18,7 @@ from assistant.customers.identity.visitors import Visitor
 from assistant.customers.presentation.timeline import Timeline
 from assistant.customers.presentation.unread import recent
 from assistant.models import Conversation, Event
-from assistant.plumbing.texts import InvalidText, TextTooLong
+from assistant.plumbing.typed_text import InvalidText, TextTooLong
 
 
 @require_POST

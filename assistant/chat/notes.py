@@ -14,7 +14,7 @@ from assistant.conversations.notes import undo_note
 from assistant.customers.identity.visitors import visitor_of
 from assistant.knowledge.memory import notes
 from assistant.knowledge.memory.switch import is_memory_off, switch_memory
-from assistant.plumbing.texts import InvalidText, checked_text
+from assistant.plumbing.typed_text import InvalidText, checked_text
 from orders.models import Customer
 
 

@@ -22,7 +22,7 @@ from assistant.customers.presentation.withdrawal_receipts import receipt_rows
 from assistant.language.card_numbers import mask_card_numbers
 from assistant.models import Withdrawal
 from assistant.plumbing.limits import LimitReached
-from assistant.plumbing.texts import storable
+from orders.characters import storable
 from orders.models import Customer
 
 

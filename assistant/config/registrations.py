@@ -4,9 +4,9 @@ Nothing else need import such a module, so one that is missing here may silently
 """
 
 # ruff: noqa: F401
-import assistant.audit.background
 import assistant.audit.checkpoints
 import assistant.audit.receivers
+import assistant.audit.verification_job
 import assistant.backoffice.admin
 import assistant.backoffice.presence
 import assistant.backoffice.two_factor.sessions

@@ -15,7 +15,7 @@ from assistant.conversations.log import (
 )
 from assistant.conversations.messages import MAX_MESSAGE_CHARACTERS, idempotency_key, post_message
 from assistant.models import Conversation, Event, Handover, Permission, Rules
-from assistant.plumbing.texts import checked_text
+from assistant.plumbing.typed_text import checked_text
 from orders.actors import Actor
 
 

@@ -7,7 +7,7 @@ from assistant.conversations.languages import follow_language
 from assistant.conversations.log import append, lock_to_write_in, save_and_schedule, start_waiting
 from assistant.models import Conversation, Entry, Event
 from assistant.plumbing import limits
-from assistant.plumbing.texts import checked_text
+from assistant.plumbing.typed_text import checked_text
 from orders.actors import Actor
 
 MAX_MESSAGE_CHARACTERS = 4000

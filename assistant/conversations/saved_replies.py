@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from assistant import audit
 from assistant.models import Event, SavedReply
-from assistant.plumbing.texts import InvalidText, checked_text
+from assistant.plumbing.typed_text import InvalidText, checked_text
 from orders.actors import Actor
 
 PLACEHOLDERS = ("first_name", "full_name", "agent_name", "shop_name")

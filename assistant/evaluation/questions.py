@@ -1,9 +1,10 @@
 """Recognises what a reply asks the customer for, in French or English, whichever model wrote it."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from enum import StrEnum
+
+from orders.characters import without_accents
 
 
 class Topic(StrEnum):
@@ -75,5 +76,4 @@ def _requests(reply: str) -> Iterator[str]:
 
 
 def _plain(text: str) -> str:
-    letters = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return " ".join(re.sub(r"[^\w?:°]|_", " ", letters.casefold().replace("(s)", "")).split())
+    return " ".join(re.sub(r"[^\w?:°]|_", " ", without_accents(text).casefold().replace("(s)", "")).split())

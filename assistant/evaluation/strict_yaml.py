@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 from django.utils.translation import gettext as _
 
-from assistant.plumbing.texts import storable
+from orders.characters import storable
 
 MAX_DEPTH = 20
 

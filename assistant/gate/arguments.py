@@ -9,8 +9,8 @@ from jsonschema import ValidationError
 
 from assistant import Json
 from assistant.language.llm.types import ToolCall
-from assistant.plumbing.texts import storable
 from assistant.tools import Refusal, Tool
+from orders.characters import storable
 
 logger = logging.getLogger(__name__)
 

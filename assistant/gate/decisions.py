@@ -26,7 +26,7 @@ from assistant.gate.requests import (
 )
 from assistant.gate.supervision import most_without_supervisor
 from assistant.models import Event, Request
-from assistant.plumbing.texts import checked_text
+from assistant.plumbing.typed_text import checked_text
 from assistant.tools import Refusal, Terms
 from orders.actors import SYSTEM, Actor
 

@@ -13,7 +13,7 @@ from typing import Any
 from django.utils.functional import Promise
 
 from assistant import Json
-from assistant.plumbing.texts import storable
+from orders.characters import storable
 
 MAX_RESULT_CHARACTERS = 50_000
 MAX_RESULT_DEPTH = 20

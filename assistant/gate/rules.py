@@ -1,3 +1,5 @@
+"""Changes the shop's rules, which the gate applies. Each change is a new version."""
+
 from datetime import date
 from typing import Any
 

@@ -1,1 +1,1 @@
-"""Runs one turn: builds the model's context from the log, and sends what it asks for to the gate."""
+"""The loop that runs a turn, with its context and guards, and the runtime that starts due turns."""

@@ -1,7 +1,6 @@
 """A customer may type their answer to a card. Code reads it; the model is never asked what they meant."""
 
 import re
-import unicodedata
 from contextlib import suppress
 
 from assistant import gate
@@ -9,6 +8,7 @@ from assistant.conversations.log import append
 from assistant.harness.turn import Turn
 from assistant.models import CARD_EVENTS, MODEL_CALL_EVENTS, Entry, Event, Request
 from orders.actors import SYSTEM
+from orders.characters import without_accents
 from orders.models import Remedy
 
 YES, CANCEL = "yes", "cancel"
@@ -63,8 +63,7 @@ _MESSAGE_EVENTS = (Event.MESSAGE_RECEIVED, Event.STAFF_REPLIED, Event.HANDED_OFF
 
 def read_answer(text: str) -> str | None:
     """The answer, if the whole text is one. "Refund?" is a question, and "yes, but…" is no answer."""
-    letters = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    words = " ".join(re.sub(r"[.,!'’_-]", " ", letters).casefold().split())
+    words = " ".join(re.sub(r"[.,!'’_-]", " ", without_accents(text)).casefold().split())
     return next((answer for answer, pattern in _PATTERNS.items() if pattern.fullmatch(words)), None)
 
 

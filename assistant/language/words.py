@@ -1,10 +1,11 @@
 """The words of a text as search compares them: stemmed, without accents, and with product codes whole."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
 import Stemmer
+
+from orders.characters import without_accents
 
 LANGUAGES = {"fr": "french", "en": "english"}
 _FRENCH = """
@@ -24,7 +25,6 @@ _ENGLISH = """
     please pls thanks thank
 """
 STOP_WORDS = {"fr": frozenset(_FRENCH.split()), "en": frozenset(_ENGLISH.split())}
-_LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ß": "ss"})
 _WORD = re.compile(r"[^\W_]+")
 _JOINED = re.compile(r"[^\W_]+(?:[-_./][^\W_]+)*")
 MAX_WORD_CHARACTERS = 40
@@ -32,8 +32,7 @@ MAX_WORD_CHARACTERS = 40
 
 def fold(text: str) -> str:
     """In lower case, without accents."""
-    letters = unicodedata.normalize("NFKD", text.lower().translate(_LIGATURES))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return without_accents(text.lower().replace("œ", "oe").replace("æ", "ae").replace("ß", "ss"))
 
 
 def words(text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""The assistant's tables, a module a subject. Write to them through actions only."""
+"""The assistant's tables, a module a subject. A table's writes are kept with its feature."""
 
 from assistant.models.access_tokens import TOKEN_TOOLS, AccessToken, tools_of
 from assistant.models.attachments import Attachment

@@ -6,6 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from orders.actions.orders import OrderRecord
+from orders.characters import encodable
 from orders.connectors.errors import WRONG_SHAPE
 from orders.connectors.interface import Reading, UnreadableOrder
 from orders.imports.drafts import Draft
@@ -34,6 +35,5 @@ def only_record(drafts: Iterable[Draft]) -> OrderRecord:
 def as_cells(values: Mapping[str, Any]) -> dict[str, str]:
     """As a file's reader gives them: tidied, and without the blank ones."""
     texts = {column: str(value) for column, value in values.items() if value is not None}
-    # JSON can carry half of a surrogate pair, which no database stores.
-    cells = {column: tidy(text.encode(errors="replace").decode()) for column, text in texts.items()}
+    cells = {column: tidy(encodable(text)) for column, text in texts.items()}
     return {column: cell for column, cell in cells.items() if cell}

@@ -9,6 +9,7 @@ from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 
 from orders.actions.customers import stored_email
+from orders.characters import letters_and_digits
 from orders.imports import limits
 from orders.imports.errors import BadValue
 from orders.mailboxes import composed, in_lower_case
@@ -71,8 +72,8 @@ def tidy(cell: str) -> str:
 
 @lru_cache(maxsize=4096)
 def keyword(cell: str) -> str:
-    """Only the letters and digits, without case or accents, so that "E-mail :" is "email"."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", cell).casefold()))
+    """Cached, since a file repeats the same few statuses on every row."""
+    return letters_and_digits(cell)
 
 
 _STATUSES = {keyword(word): status.value for status, words in _SPELLINGS.items() for word in words}

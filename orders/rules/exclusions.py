@@ -1,8 +1,9 @@
 """Products for which the law gives no right to a change of mind. A fault is covered all the same."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
+
+from orders.characters import without_accents
 
 
 def exclusion_of(sku: str, title: str, patterns_by_ground: Mapping[str, Sequence[str]]) -> str | None:
@@ -20,5 +21,5 @@ def _only_stars_are_wild(pattern: str) -> str:
 
 
 def _words(text: str) -> str:
-    letters = (c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    letters = without_accents(text.casefold())
     return " ".join("".join(c if c.isalnum() or c == "*" else " " for c in letters).split())

@@ -11,7 +11,7 @@ from assistant.customers.identity.access_tokens import make_token
 from assistant.integrations.shop.connections import add_connection
 from assistant.integrations.tool_servers.actions import add_server
 from assistant.integrations.uploads import actions as uploads
-from assistant.knowledge.examples import save_example
+from assistant.knowledge.guided_examples import save_example
 from assistant.knowledge.skills.actions import add_skill
 from assistant.knowledge.skills.library import current_library
 from assistant.models import Conversation

@@ -23,7 +23,7 @@ from assistant.conversations.withdrawals import mark_handled, state_withdrawal
 from assistant.customers.identity.access_tokens import make_token
 from assistant.integrations.shop import settling
 from assistant.integrations.uploads import actions as uploads
-from assistant.knowledge.examples import save_example
+from assistant.knowledge.guided_examples import save_example
 from assistant.knowledge.memory.notes import correct_note
 from assistant.knowledge.memory.switch import switch_memory
 from assistant.models import Code, Conversation, Event, Request, Withdrawal

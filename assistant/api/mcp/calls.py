@@ -11,9 +11,9 @@ from assistant.api.mcp.offer import EMAIL_ARGUMENT, EMAIL_CHARACTERS, names_a_cu
 from assistant.language.llm.types import ToolCall, ToolResult
 from assistant.models import AccessToken, Request, Rules
 from assistant.plumbing import limits
-from assistant.plumbing.texts import storable
 from assistant.tools import Caller, Refusal
 from orders.actions.customers import stored_email
+from orders.characters import storable
 from orders.models import Customer
 
 _NEXT_STEP = {

@@ -2,22 +2,19 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from orders.characters import without_accents
+
 MOST_WORDS = 12
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _LATIN_LETTERS = [chr(code) for code in (*range(0xC0, 0x250), *range(0x1E00, 0x1F00))]
 _BETWEEN_NAMES = "[ '’.,-]"
 
 
 def folded(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
-    return plain.replace("’", "'").replace("œ", "oe").replace("æ", "ae")
+    return without_accents(text).casefold().replace("’", "'").replace("œ", "oe").replace("æ", "ae")
 
 
 def words_in(sought: str) -> list[str]:

@@ -21,7 +21,7 @@ from django.views.decorators.debug import sensitive_variables
 from assistant.backoffice.pages import PageAdmin, actor_of, require, staff_of
 from assistant.customers.identity import access_tokens
 from assistant.models import AccessToken, Rules
-from assistant.plumbing.texts import InvalidText, checked_text
+from assistant.plumbing.typed_text import InvalidText, checked_text
 from assistant.tools import Audience, offered_tools
 from orders.actions.customers import stored_email
 from orders.admin import SearchesEachSpelling

@@ -10,8 +10,8 @@ from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
 
 from assistant import audit
-from assistant.audit.background import pending_verification, start_verification
 from assistant.audit.finding import Filters, Found, Walk
+from assistant.audit.verification_job import pending_verification, start_verification
 from assistant.backoffice import live
 from assistant.backoffice.audit_log.downloads import download
 from assistant.backoffice.audit_log.entry import context_of

@@ -23,7 +23,7 @@ from assistant.backoffice.trace.pages import TracePages
 from assistant.backoffice.transcripts import StaffTimeline, lengths_of, record_transcript_reading
 from assistant.conversations import handover
 from assistant.models import Conversation
-from assistant.plumbing.texts import InvalidText
+from assistant.plumbing.typed_text import InvalidText
 from orders.queries import orders_of
 
 

@@ -22,7 +22,7 @@ from assistant.conversations.saved_replies import (
     save_reply,
 )
 from assistant.models import Conversation, Entry, Event, Rules, SavedReply
-from assistant.plumbing.texts import InvalidText
+from assistant.plumbing.typed_text import InvalidText
 
 _HELP = format_lazy(_("These are filled in for you: {placeholders}."), placeholders=LISTED_PLACEHOLDERS)
 

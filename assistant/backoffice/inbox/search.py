@@ -1,14 +1,13 @@
 """Finds conversations by their customer, an order, a voucher, or what people wrote in them."""
 
 import json
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
+from assistant.audit.finding.words import folded
 from assistant.models import Conversation, Entry, Event, Payload
 from orders.models import Customer, Order, Voucher
 from orders.search import MOST_WORDS, holding, one_of
@@ -19,7 +18,6 @@ SEARCHED_MESSAGES = 30_000
 SEARCHED_CHARACTERS = 4_000_000
 _BATCH = 1000
 _WRITTEN_BY_PEOPLE = (Event.MESSAGE_RECEIVED, Event.STAFF_REPLIED, Event.STAFF_NOTED)
-_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 def matching(conversations: QuerySet[Conversation], sought: str) -> QuerySet[Conversation]:
@@ -43,7 +41,7 @@ def of_customers_named(sought: str) -> Q:
 
 def _mentioning(conversations: QuerySet[Conversation], sought: str) -> list[UUID]:
     """Read here and not by the database, which would match the keys and escapes of a payload's JSON."""
-    words = _folded(sought).split()[:MOST_WORDS]
+    words = folded(sought).split()[:MOST_WORDS]
     latest = conversations.order_by("-active_at").values_list("pk", "customer__name")[:SEARCHED_CONVERSATIONS]
     ids, texts = {}, defaultdict(list)
     for conversation_id, name in latest:
@@ -55,8 +53,8 @@ def _mentioning(conversations: QuerySet[Conversation], sought: str) -> list[UUID
         if (room := room - len(payload)) < 0:
             break
         texts[key].append(json.loads(payload).get("text", ""))
-    folded = {key: _folded("\n".join(said)) for key, said in texts.items()}
-    return [ids[key] for key, text in folded.items() if words and all(word in text for word in words)]
+    searched = {key: folded("\n".join(said)) for key, said in texts.items()}
+    return [ids[key] for key, text in searched.items() if words and all(word in text for word in words)]
 
 
 def _latest_messages(chain_keys: list[str]) -> Iterator[tuple[str, str]]:
@@ -67,7 +65,3 @@ def _latest_messages(chain_keys: list[str]) -> Iterator[tuple[str, str]]:
         keys = dict(latest[start : start + _BATCH])
         for entry_id, text in Payload.objects.filter(pk__in=keys).order_by("-pk").values_list("pk", "text"):
             yield keys[entry_id], text
-
-
-def _folded(text: str) -> str:
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().replace("’", "'")

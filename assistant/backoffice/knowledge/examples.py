@@ -10,9 +10,9 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant.backoffice.pages import SettingsAdmin, actor_of, whole_number
 from assistant.harness.model_choice import all_who_answer, guided_model
-from assistant.knowledge.examples import delete_example, save_example
+from assistant.knowledge.guided_examples import delete_example, save_example
 from assistant.models import Example
-from assistant.plumbing.texts import InvalidText
+from assistant.plumbing.typed_text import InvalidText
 
 ABOUT_MEMORY = _("About notes or earlier conversations")  # The intents that a shop cannot assign.
 

@@ -22,8 +22,8 @@ from assistant.language.card_numbers import mask_card_numbers
 from assistant.models import Attachment, Conversation, Entry, Event, Payload
 from assistant.plumbing import jobs
 from assistant.plumbing.limits.rates import count_files, count_guest_storage
-from assistant.plumbing.texts import storable
 from orders.actors import Actor
+from orders.characters import storable
 
 GUESTS_FILES_KEPT = timedelta(days=30)
 

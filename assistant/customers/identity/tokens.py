@@ -9,8 +9,8 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 
-from assistant.plumbing.texts import storable
 from orders.actions.erasure import signed_in_customer
+from orders.characters import storable
 from orders.models import Customer
 
 MAX_LIFETIME_SECONDS = 24 * 3600

@@ -18,8 +18,8 @@ from assistant.customers.presentation.sheets import shop_name
 from assistant.models import Event, Mail, Rules
 from assistant.plumbing import jobs
 from assistant.plumbing.outbox import SEND, can_send_mail
-from assistant.plumbing.texts import storable
 from orders.actors import SYSTEM
+from orders.characters import storable
 from orders.mailboxes import can_be_mailed, mailbox
 
 WAIT_FOR_A_SERVER = timedelta(minutes=10)

@@ -9,7 +9,7 @@ from assistant import audit
 from assistant.customers.rights.names import Names
 from assistant.customers.rights.texts import delete_payloads
 from assistant.harness.model_choice import vector_folder
-from assistant.knowledge.examples import delete_example
+from assistant.knowledge.guided_examples import delete_example
 from assistant.models import Entry, Event, Example
 from orders.actors import Actor
 

@@ -1,6 +1,5 @@
 """Draws who asks what, and when. It is seeded, so the same days always hold the same stories."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -14,6 +13,7 @@ import yaml
 from django.utils import timezone
 
 from orders.actions.orders import LineRecord, OrderRecord
+from orders.characters import without_accents
 
 SOURCE = "invented"
 SEED = "comptoir"
@@ -137,5 +137,5 @@ def _people(dice: Random) -> list[Person]:
 
 
 def _address(first: str, last: str) -> str:
-    letters = unicodedata.normalize("NFKD", f"{first}.{last}".lower()).encode("ascii", "ignore").decode()
+    letters = without_accents(f"{first}.{last}".lower()).encode("ascii", "ignore").decode()
     return f"{letters}.invented@example.com"

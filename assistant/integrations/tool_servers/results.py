@@ -8,7 +8,7 @@ from typing import Any
 
 from assistant import Json
 from assistant.integrations.tool_servers.exchanges import Answer
-from assistant.integrations.tool_servers.texts import storable
+from orders.characters import storable
 
 MAX_CHARACTERS = 20_000
 MAX_ERROR_CHARACTERS = 1000

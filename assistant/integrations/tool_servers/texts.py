@@ -1,16 +1,10 @@
-"""A server's own words, made fit to store and to show."""
+"""A server's own words, made fit to show."""
 
-import re
 import unicodedata
 
 from assistant.language.llm.rendering import neutralised
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _SELECTORS = range(0xE0100, 0xE01F0)
-
-
-def storable(text: str) -> str:
-    return _UNSTORABLE.sub("", text)
 
 
 def visible(text: str) -> str:

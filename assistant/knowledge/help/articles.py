@@ -20,8 +20,9 @@ from assistant.language import words
 from assistant.language.llm.unicode import well_formed
 from assistant.models import Article, Entry, Event
 from orders.actors import Actor
+from orders.characters import storable_document
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff\u00ad\u200b]")
+_WORD_BREAKS = re.compile("[\u00ad\u200b]")  # Unseen, but search would take them for the end of a word.
 
 
 class BadArticle(Exception):
@@ -180,5 +181,5 @@ def _free_slug(name: str, article: Article) -> str:
 
 
 def _tidy(text: str) -> str:
-    lines = re.sub(r"\r\n?|[\x0b\x0c]", "\n", well_formed(text))
-    return unicodedata.normalize("NFC", _CONTROL.sub("", lines)).strip()
+    lines = storable_document(re.sub(r"\r\n?|[\v\f]", "\n", well_formed(text)))
+    return unicodedata.normalize("NFC", _WORD_BREAKS.sub("", lines)).strip()

@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -26,7 +25,6 @@ _ABOUT_THE_PAST = """
     recente recemment quand avions aviez
 """
 _IGNORED = frozenset(_ABOUT_THE_PAST.split()).union(*words.STOP_WORDS.values())
-_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 @dataclass(frozen=True)
@@ -68,7 +66,7 @@ def find(
     matches = 0
     for index, ranked_terms in _best(terms, [message.text for message in messages])[:MOST_READ]:
         text = recall(messages[index])
-        places = [place for term in ranked_terms if (place := term.place_in(_fold(text))) is not None]
+        places = [place for term in ranked_terms if (place := term.place_in(words.fold(text))) is not None]
         if not places:
             continue
         found[index] = _excerpt(messages[index], text, places[0])
@@ -97,19 +95,13 @@ def _terms(query: str) -> list[_Term]:
 def _best(terms: list[_Term], texts: Sequence[str]) -> list[tuple[int, list[_Term]]]:
     """The indexes of the texts that match, each with its terms. In both, the rarest terms come first."""
     hits: dict[int, list[_Term]] = {}
-    for index, folded in enumerate(map(_fold, texts)):
+    for index, folded in enumerate(map(words.fold, texts)):
         if found := [term for term in terms if term.place_in(folded) is not None]:
             hits[index] = found
     counts = Counter(term for found in hits.values() for term in found)
     weights = {term: math.log(1 + len(texts) / count) for term, count in counts.items()}
     ranked = sorted(hits, key=lambda index: -sum(weights[term] for term in hits[index]))
     return [(index, sorted(hits[index], key=counts.__getitem__)) for index in ranked]
-
-
-def _fold(text: str) -> str:
-    """As `words.fold`, but quick enough for thousands of messages."""
-    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", text.lower()))
-    return plain.replace("œ", "oe").replace("æ", "ae").replace("ß", "ss")
 
 
 def _reply_to(index: int, messages: Sequence[Passage]) -> int | None:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant.knowledge.skills import limits
 from assistant.knowledge.skills.types import Problem, Skill
+from orders.characters import storable_document
 from orders.imports.files import FileRefused, open_text
 
 NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
@@ -19,7 +20,6 @@ _BARE_DESCRIPTION = re.compile(
     r"""^(description|argument-hint):(?!\s*+["'|>])(.*(?:\n++[ \t].*)*)""", re.MULTILINE
 )
 _BARE_COLON = re.compile(r"""^([\w-]+): ++(?!["'\[{|>#])(.*: .*)$""", re.MULTILINE)
-_UNSTORABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 
 
 def decode(data: bytes) -> str:
@@ -67,7 +67,7 @@ def _check_size(data: bytes) -> None:
 
 
 def _tidy(text: str) -> str:
-    return _UNSTORABLE.sub("", re.sub(r"\r\n?", "\n", text)).rstrip()
+    return storable_document(text).rstrip()
 
 
 def _fields(text: str, first_line: int) -> dict[str, object]:

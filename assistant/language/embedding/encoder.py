@@ -9,6 +9,7 @@ from tokenizers import Tokenizer
 
 from assistant.language.embedding.tokens import Tokens
 from assistant.language.embedding.types import Encoded, Vectors, unit_rows
+from orders.characters import encodable
 
 MAX_TOKENS = 128  # What the model was trained on.
 MAX_CHARACTERS = 2000  # Always more than that many tokens.
@@ -30,7 +31,7 @@ class Encoder:
                 yield Encoded(unit_rows(states.mean(axis=0)), Tokens.of(ids, unit_rows(states)))
 
     def _tokens(self, text: str) -> list[int]:
-        readable = text[:MAX_CHARACTERS].encode(errors="replace").decode()
+        readable = encodable(text[:MAX_CHARACTERS])
         ids = list(self._tokenizer.encode(readable).ids)
         return ids if len(ids) <= MAX_TOKENS else [*ids[: MAX_TOKENS - 1], ids[-1]]
 

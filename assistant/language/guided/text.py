@@ -1,7 +1,6 @@
 """Turns what people type into plain words: no case, accents, SMS spelling or common typos."""
 
 import re
-import unicodedata
 from collections.abc import Collection
 from functools import cache, lru_cache
 
@@ -9,8 +8,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from assistant.language.guided.resources import load
+from orders.characters import without_accents
 
-ACCENTS = re.compile("[\u0300-\u036f]")
 TOKEN = re.compile(r"\d+(?:[.,/:]\d+)+|[a-z0-9]+|[.,;:!?\n€$£&]")
 WORD = re.compile(r"\w+")
 STRETCHED = re.compile(r"([a-z])\1{2,}")
@@ -18,8 +17,7 @@ SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?!\d)|\n+")
 
 
 def fold(text: str) -> str:
-    text = ACCENTS.sub("", unicodedata.normalize("NFKD", text.lower()))
-    return text.replace("’", "'").replace("œ", "oe")
+    return without_accents(text.lower()).replace("’", "'").replace("œ", "oe")
 
 
 def tokens(text: str) -> list[str]:

@@ -14,9 +14,9 @@ from assistant.customers.rights.erasure import erase_on_request
 from assistant.customers.rights.export import Export
 from assistant.customers.rights.holdings import Holdings
 from assistant.customers.rights.likely_mentions import Mention, Search, left_after_erasure, likely_mentions
-from assistant.plumbing.texts import storable
 from orders.actions.erasure import erased_at_address
 from orders.actors import SYSTEM
+from orders.characters import storable
 
 
 class Command(BaseCommand):

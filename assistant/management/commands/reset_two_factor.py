@@ -6,8 +6,8 @@ from django.core.management import BaseCommand, CommandError
 from django.utils.translation import gettext as _
 
 from assistant.backoffice.two_factor import actions as two_factor
-from assistant.plumbing.texts import storable
 from orders.actors import SYSTEM
+from orders.characters import storable
 
 
 class Command(BaseCommand):

@@ -1,4 +1,4 @@
-"""Work that waits on something slow or unsure (a mail server, a shop, a large file), with retries."""
+"""Work that waits on something slow or unsure, with retries; and the chores of each round of upkeep."""
 
 from assistant.plumbing.jobs.declaration import CHORES, GiveUp, TryAgain, chore, job
 from assistant.plumbing.jobs.running import due_jobs, run_job

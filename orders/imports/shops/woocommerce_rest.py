@@ -6,6 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from orders.characters import encodable
 from orders.imports.errors import BadRow
 from orders.imports.shops import woocommerce
 from orders.imports.shops.fields import Fields
@@ -187,11 +188,7 @@ def _units(order: Fields, line: Node) -> int:
 
 
 def _text(value: Any) -> str:
-    if value is None:
-        return ""
-    text = str(value)
-    # JSON can carry half of a surrogate pair, which no database stores.
-    return tidy(text if text.isascii() else text.encode(errors="replace").decode())
+    return "" if value is None else tidy(encodable(str(value)))
 
 
 def _cells(node: Any, keys: Mapping[str, str]) -> dict[str, str]:

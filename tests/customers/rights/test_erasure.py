@@ -28,7 +28,7 @@ from assistant.integrations.shop import settling
 from assistant.integrations.shop.connections import sync_now
 from assistant.integrations.shop.refresh import fetch_order
 from assistant.integrations.shop.sync import request_order
-from assistant.knowledge.examples import save_example
+from assistant.knowledge.guided_examples import save_example
 from assistant.models import (
     Attachment,
     Conversation,

@@ -15,7 +15,7 @@ from assistant.conversations.messages import post_message
 from assistant.customers.rights.holdings import Holdings
 from assistant.customers.rights.likely_mentions import likely_mentions
 from assistant.harness.runtime.turns import run_due_turn
-from assistant.knowledge.examples import save_example
+from assistant.knowledge.guided_examples import save_example
 from assistant.models import Attachment, Conversation, Entry, Event, Gap, Note
 from orders.actors import SYSTEM, Actor
 from tests.customers.rights.test_erasure import amounts, erase, is_stored

@@ -18,7 +18,7 @@ from assistant.integrations.tool_servers.actions import add_server
 from assistant.integrations.tool_servers.definitions import ListedTool
 from assistant.integrations.tool_servers.listings import save_listing
 from assistant.integrations.uploads import actions as uploads
-from assistant.knowledge.examples import save_example
+from assistant.knowledge.guided_examples import save_example
 from assistant.knowledge.skills.actions import add_skill
 from assistant.knowledge.skills.library import current_library
 from assistant.models import (

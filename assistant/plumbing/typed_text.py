@@ -1,13 +1,9 @@
 """Checks and cleans what people type, before it is stored."""
 
-import re
-
 from django.utils.translation import gettext as _
 
 from assistant.language.card_numbers import mask_card_numbers
-
-# Control characters other than tab and newline, and halves of surrogate pairs: PostgreSQL rejects some.
-_UNSTORABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+from orders.characters import storable
 
 
 class InvalidText(Exception):
@@ -16,10 +12,6 @@ class InvalidText(Exception):
 
 class TextTooLong(InvalidText):
     pass
-
-
-def storable(text: str) -> str:
-    return _UNSTORABLE.sub("", text)
 
 
 def checked_text(text: str, limit: int) -> str:
