@@ -23,7 +23,7 @@ def _money(cents: int, currency: str) -> str:
 
 
 class ReadOnly:
-    """Also for a superuser: every write goes through an action, which audits it."""
+    """Read-only even for a superuser: every write goes through an action, which audits it."""
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

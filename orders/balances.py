@@ -80,7 +80,7 @@ class Account:
         )
 
     def _line(self, line: Line, returned: list[VoucherLine], refunds: Refunds, reserved: int) -> LineBalance:
-        # The shop may name units, or only an amount on the line. Those that paid a voucher are counted there.
+        # The shop may name units, or only an amount. Refunds that paid a voucher count as that voucher.
         refunded_cents = refunds.unmatched_cents([line.number])
         for_vouchers = sum(
             each.quantity for each in returned if refunds.has_paid(each.voucher_id, line.number)

@@ -36,15 +36,15 @@ class Caution(models.TextChoices):
 
 @dataclass(frozen=True)
 class Due:
-    amount_cents: int  # The voucher's, less the next three.
+    amount_cents: int  # The voucher's amount, less the next three fields.
     not_received_cents: int
-    lost_delivery_cents: int  # It no longer completes the order, or the shop has refunded delivery.
+    lost_delivery_cents: int  # If the voucher no longer completes the order, or the shop refunded delivery.
     excess_cents: int  # Paying this too would give back more than these items, or the order, cost.
     lines: list[VoucherLine]  # As settling would leave them, unsaved.
     shipping_cents: int  # The delivery that it would still carry.
     refunded_cents: int  # What the shop has already refunded towards this voucher.
     credit_cents: int  # The part of what is left that goes back as a code.
-    other_refunds_cents: int  # Made since a credit or replacement was granted, perhaps in its place.
+    other_refunds_cents: int  # Refunds made since a credit or replacement was granted, perhaps in its place.
     cautions: list[Caution]
 
     @property

@@ -1,6 +1,6 @@
-"""Which addresses are the same. Letter case counts for nothing, nor does a domain's punycode.
+"""Which e-mail addresses are the same. Letter case makes no difference, nor does a domain's punycode.
 
-A look-alike does count: whoever proved an address with a Kelvin sign has not proved the one with a k.
+A look-alike letter does: whoever proved an address with a Kelvin sign has not proved the one with a k.
 So no address goes through `lower`, `casefold`, Unicode normalisation or IDNA anywhere but here.
 """
 
@@ -25,7 +25,7 @@ def composed(email: str) -> str:
 
 
 def spellings(email: str) -> list[str]:
-    """In lower case: in punycode, in Unicode, then as given. Most addresses have only one."""
+    """The address in lower case, with its domain in punycode, in Unicode, then as given. Most have one."""
     given = in_lower_case(email.strip())
     if given.isascii() and "xn--" not in given:
         return [given]
@@ -42,12 +42,12 @@ def spellings(email: str) -> list[str]:
 
 
 def mailbox(email: str) -> str:
-    """The same for every spelling, and the one that mail servers take."""
+    """The one form that all spellings of an address share, and that mail servers take."""
     return spellings(email)[0]
 
 
 def can_be_mailed(email: str) -> bool:
-    """Django would rewrite any other address in ASCII, and so send its mail to someone else."""
+    """Django would rewrite a non-ASCII address in ASCII, and so send its mail to someone else."""
     return mailbox(email).isascii()
 
 

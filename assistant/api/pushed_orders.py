@@ -18,10 +18,10 @@ from orders.actions.connections import (
 )
 from orders.actions.orders import InvalidOrder, OutdatedOrder
 from orders.connectors import signatures
-from orders.connectors.credentials import secrets_of
 from orders.connectors.errors import BadSignature, ShopError
 from orders.connectors.pushed import read_pushed_order
 from orders.connectors.saving import save_record
+from orders.connectors.transport import secrets_of
 from orders.imports.limits import LINES_PER_ORDER, QUANTITY
 from orders.models import Connection
 from orders.money import plain_amount

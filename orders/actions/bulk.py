@@ -32,7 +32,7 @@ def among(field_name: str, values: Iterable[int] | Iterable[str]) -> Q:
 
 
 def insert(model: type[Model], rows: Sequence[Values]) -> None:
-    """In the order given. A field's default is worked out once for all the rows that lack it."""
+    """Insert the rows in the order given. A field's default is worked out once for all that lack it."""
     if rows:
         _insert(model, rows)
 
@@ -60,7 +60,7 @@ def create_missing(
 ) -> dict[str, int]:
     """Insert a row for each of the values of a unique `key` that is not in `stored`, and give their ids.
 
-    They go in one order for every caller. So two that then call `lock` for the others cannot deadlock.
+    Every caller inserts in the same order, so two callers that then `lock` the other rows cannot deadlock.
     """
     known = stored.filter(among(key, values)).values_list(key, flat=True)
     missing = [

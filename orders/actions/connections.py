@@ -35,7 +35,7 @@ def record_where_keys_go(connection: Connection, *, in_url: bool) -> None:
 
 
 def record_bad_signature(connection: Connection) -> None:
-    """Anyone can cause this. Past the highest count, it writes once a minute at most."""
+    """Anyone can send a bad signature, so past the highest count this writes once a minute at most."""
     now = timezone.now()
     is_due = Q(bad_signatures__lt=BAD_SIGNATURES_COUNTED) | Q(
         last_bad_signature_at__lt=now - _BAD_SIGNATURE_PAUSE
@@ -66,7 +66,7 @@ def forget_skip(connection: Connection, shop_id: str) -> None:
 
 @transaction.atomic
 def renumber_order(order: Order, number: str, *, actor: Actor) -> None:
-    """Plugins renumber orders. As a second order, the same goods could be refunded twice."""
+    """Plugins renumber orders. If that made a second order, the same goods could be refunded twice."""
     order.number = number
     order.save(update_fields=["number", "updated_at"])
     announce("order.updated", order, actor=actor, total_cents=order.total_cents, currency=order.currency)

@@ -31,7 +31,7 @@ class _Code:
 
 
 class OurCodes:
-    """Those that some records have used. Nearly all use none, which takes no query."""
+    """The store-credit codes of ours that these records spend. Most spend none, which takes no query."""
 
     def __init__(self, records: Iterable[OrderRecord]) -> None:
         self._codes: dict[str, _Code] = {}
@@ -50,7 +50,7 @@ class OurCodes:
             self._codes[use.code].spent[use.order_id] = use.cents
 
     def values_in(self, record: OrderRecord, order_id: int | None) -> dict[str, int]:
-        """The most that each of its codes of ours can have paid."""
+        """By code, the most that each of our codes in this record can have paid."""
         ours = ((name, self._codes[name]) for name in record.codes or () if name in self._codes)
         return {
             name: max(code.cents - sum(code.spent.values()) + code.spent.get(order_id or 0, 0), 0)
@@ -59,7 +59,7 @@ class OurCodes:
         }
 
     def follow(self, order: Order, spendings: Mapping[str, Spending], *, actor: Actor) -> None:
-        """Under the order's lock. A remainder that the shop does not have yet follows the latest figures."""
+        """Record what the order spent of each code, and what is left to reissue. Hold the order's lock."""
         for name, spending in spendings.items():
             code = self._codes[name]
             CreditUse.objects.update_or_create(code=name, order=order, defaults={"cents": spending.cents})
@@ -79,7 +79,7 @@ class OurCodes:
 
 @transaction.atomic
 def finish_remainder(remainder: Remainder, *, actor: Actor) -> None:
-    """Its code now exists in the shop. Saying so twice changes nothing."""
+    """Record that the remainder's code now exists in the shop. Saying so twice changes nothing."""
     lock_customer(remainder.voucher.customer_id)
     if Remainder.objects.filter(pk=remainder.pk, made_at=None).update(made_at=timezone.now()):
         _announce("credit.reissued", remainder, actor)

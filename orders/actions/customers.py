@@ -1,3 +1,5 @@
+"""Finds, creates and locks customers, however their address is spelled."""
+
 from collections.abc import Iterable
 
 from orders.actions import bulk
@@ -51,7 +53,7 @@ def lock_customer(customer_id: int) -> Customer:
 
 
 def lock_unerased_customer(customer_id: int) -> Customer:
-    """For a write that stores text, and may have waited behind an erasure."""
+    """As `lock_customer`, for a write of personal text: an erasure may have ended while it waited."""
     customer = lock_customer(customer_id)
     if customer.erased_at:
         raise Erased

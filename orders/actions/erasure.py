@@ -19,7 +19,7 @@ from orders.numbers import bare_number
 
 
 def address_key(email: str) -> str:
-    """All that is kept of an erased spelling. Stored rows depend on every byte of this format."""
+    """A keyed digest, which is all that is kept of an erased address. Stored rows depend on this format."""
     return hmac.digest(_secret(settings.AUDIT_KEY), email.encode(), "sha256").hex()
 
 
@@ -39,13 +39,14 @@ def signed_in_customer(email: str, name: str, *, may_return: bool) -> Customer:
 
 
 def numbers_erased(records: Iterable[OrderRecord]) -> set[str]:
-    """Those placed by someone who has been erased since. One query, unless there are some."""
+    """The numbers of the orders whose customer was erased after placing them. Usually one query."""
     keyed = [(address_key(each), record) for record in records for each in spellings(record.email)]
     erased = Customer.objects.filter(bulk.among("erased_key", dict(keyed)), erased_at__isnull=False)
     days = dict(erased.values_list("erased_key").annotate(Max("erased_up_to")))
     if not days:
         return set()
-    asked = erased.exclude(erased_up_to=None)  # Retention yields to an order that it did not know of.
+    # Erased on request. One erased by retention may come back with an order that we had not seen.
+    asked = erased.exclude(erased_up_to=None)
     times = dict(asked.values_list("erased_key").annotate(Max("erased_at")))
     # An order has no time of day, so on the day of the erasure only those that were stored count.
     stored = Order.objects.filter(customer__in=erased).values_list(
@@ -70,16 +71,15 @@ def anonymise_orders(customer: Customer) -> None:
     """Under the customer's lock. Numbers, dates, items and amounts stay, for the accounts."""
     customer.orders.update(erased_at=timezone.now())
     Shipment.objects.filter(order__customer=customer).update(tracking_number="")
-    Line.objects.filter(order__customer=customer).update(
-        options=""
-    )  # They may hold an engraving or a message.
+    # An item's options may hold an engraving or a message.
+    Line.objects.filter(order__customer=customer).update(options="")
     customer.vouchers.update(cancel_reason="")
     for source, number in customer.orders.values_list("source", "number"):
         SkippedOrder.objects.filter(connection__source=source, number=number).delete()
 
 
 def anonymise_customer(customer: Customer, *, up_to: date | None) -> None:
-    """Last in its transaction: on PostgreSQL a new address holds up every row that refers to the customer."""
+    """Call it last: on PostgreSQL, changing the address blocks writes to every row that refers to them."""
     Customer.objects.filter(pk=customer.pk).update(
         email=f"erased-{secrets.token_hex(8)}@erased.invalid",
         name="",
@@ -91,5 +91,5 @@ def anonymise_customer(customer: Customer, *, up_to: date | None) -> None:
 
 @cache
 def _secret(audit_key: str) -> bytes:
-    """From the one key that a shop never changes."""
+    """Derived from the audit key, the one key that a shop never changes."""
     return hmac.digest(audit_key.encode(), b"comptoir.erased-address", "sha256")

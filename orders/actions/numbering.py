@@ -52,7 +52,7 @@ def number_items(items: Sequence[LineRecord], stored: Sequence[StoredLine]) -> d
     if not stored:
         return dict(enumerate(items, start=1))
     present = [line for line in stored if line.quantity]
-    if list(map(_as_written, present)) == list(map(_as_written, items)):  # As most are, in a second import.
+    if list(map(_as_written, present)) == list(map(_as_written, items)):  # The usual case in a second import.
         return {line.number: item for line, item in zip(present, items, strict=True)}
     numbered: dict[int, LineRecord] = {}
     removed = [line for line in stored if not line.quantity]

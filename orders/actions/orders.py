@@ -42,7 +42,7 @@ __all__ = [
     "save_orders",
 ]
 
-# These tell more of an order without the order changing.
+# Fields that can change without the order counting as changed.
 _FRESHNESS = ("shop_id", "shop_updated_at", "checked_at", "knows_refunds")
 _ORDER_FIELDS = [
     field.attname
@@ -77,7 +77,7 @@ def save_orders(
 ) -> list[Saved | Refusal]:
     """As `save_order` for each, in one transaction unless a number repeats. A refusal stops no other.
 
-    Their customers wait for that transaction, so give a few hundred at most.
+    The transaction locks their customers, so give a few hundred records at most.
     """
     outcomes: list[Saved | Refusal] = []
     for by_number in _without_repeats(records):
@@ -124,7 +124,7 @@ def _without_repeats(records: Iterable[OrderRecord]) -> Iterator[dict[str, Order
 
 
 class _Revisions(dict[str, Revision]):
-    """By number."""
+    """What each order of one batch becomes, by order number."""
 
     def __init__(self, records: Mapping[str, OrderRecord], owner_ids: Mapping[str, int]) -> None:
         self._records, self._owner_ids, self.codes = records, owner_ids, OurCodes(records.values())
@@ -133,7 +133,7 @@ class _Revisions(dict[str, Revision]):
         record = self._records[number]
         credits = self.codes.values_in(record, stored.order.pk if stored else None) if record.codes else {}
         self[number] = revision = revise(record, stored, credits)
-        if number in self._owner_ids:  # A blank address takes an order from nobody.
+        if number in self._owner_ids:  # A record with no address leaves the order with its owner.
             revision.fields["customer_id"] = self._owner_ids[number]
         return revision
 

@@ -30,7 +30,7 @@ Refusal = InvalidOrder | OutdatedOrder
 
 
 def refusals_of(records: Iterable[OrderRecord]) -> dict[str, Refusal]:
-    """By number, whatever is stored under it."""
+    """By order number, the refusals that do not depend on the stored order."""
     found: dict[str, Refusal] = {number: ErasedOrder() for number in numbers_erased(records)}
     for record in records:
         if not record.lines:
@@ -45,7 +45,7 @@ def conflicts_with(
     *,
     may_change_owner: bool,
 ) -> dict[str, Refusal]:
-    """All by number. `owner_ids` has the customers that the records name, and None for one who is unknown."""
+    """By order number, the records that may not replace what is stored. `owner_ids` has their customers."""
     dated = {order.source for order in orders.values() if order.shop_updated_at}
     is_live = bool(dated) and Connection.objects.active().filter(source__in=dated).exists()
     found: dict[str, Refusal] = {}
@@ -61,12 +61,12 @@ def conflicts_with(
             found[number] = OutdatedOrder()
         elif is_anothers and not may_change_owner:
             found[number] = OtherOwner(_("An order with this number is stored under another e-mail address."))
-        elif order.currency != record.currency and (message := _against_new_currency(order, record)):
+        elif order.currency != record.currency and (message := _currency_conflict(order, record)):
             found[number] = InvalidOrder(message % {"new": record.currency, "old": order.currency})
     return found
 
 
-def _against_new_currency(order: Order, record: OrderRecord) -> str:
+def _currency_conflict(order: Order, record: OrderRecord) -> str:
     if "currency" in record.unsaid:
         if get_currency_precision(order.currency) != get_currency_precision(record.currency):
             return _("The order names no currency and was read in %(new)s, but it is stored in %(old)s.")

@@ -37,10 +37,10 @@ class Stored:
 
 @dataclass(slots=True)
 class Revision:
-    fields: dict[str, Any]  # The order's. Those that are left out stay as they are.
+    fields: dict[str, Any]  # The order's fields. Those that are left out stay as they are.
     lines: list[StoredLine]
     parcels: Parcels
-    spent: Mapping[str, Spending]  # By code of ours.
+    spent: Mapping[str, Spending]  # What each of our store-credit codes paid.
 
 
 def revise(record: OrderRecord, stored: Stored | None, credits: Mapping[str, int]) -> Revision:
@@ -76,7 +76,8 @@ def revise(record: OrderRecord, stored: Stored | None, credits: Mapping[str, int
         _line(record, item, before.pop(number, _NO_LINE), number, cents, is_newly_sent=is_newly_sent)
         for (number, item), cents in zip(items.items(), worth.lines, strict=True)
     ]
-    if status == Order.Status.CANCELLED and earlier_status in _HAS_LEFT:  # What had left has still left.
+    # Cancelling does not undo a shipment.
+    if status == Order.Status.CANCELLED and earlier_status in _HAS_LEFT:
         lines = [
             line._replace(shipped_quantity=line.quantity) if line.shipped_quantity is None else line
             for line in lines
@@ -143,7 +144,7 @@ def _adds_nothing_to_prices(
         return False
     if [(line.number, line.quantity) for line in lines] != [(n, item.quantity) for n, item in items.items()]:
         return False
-    if order.credit_cents and record.codes is None:  # It may give only what was paid in money.
+    if order.credit_cents and record.codes is None:  # The record may give only what was paid in money.
         in_money = order.total_cents - order.credit_cents - order.shipping_cents
         if record.total_cents - record.shipping_cents == in_money:
             return True
@@ -157,7 +158,7 @@ def _tells_of_discounts(record: OrderRecord) -> bool:
 
 
 def _flaws(record: OrderRecord, stored: Stored | None, worth: Worth) -> dict[str, list[int | str]]:
-    """A stored flaw goes only once a record tells of its subject."""
+    """A stored flaw is dropped only by a record that gives the figure which was in doubt."""
     found = {str(flaw): list(figures) for flaw, figures in (*record.flaws.items(), *worth.flaws.items())}
     if not (stored and (found or stored.order.flaws)):
         return found
@@ -180,7 +181,7 @@ def _flaws(record: OrderRecord, stored: Stored | None, worth: Worth) -> dict[str
 def _line(
     record: OrderRecord, item: LineRecord, was: StoredLine, number: int, cents: int, *, is_newly_sent: bool
 ) -> StoredLine:
-    """Counts of units that the record lacks stay, unless its news of the whole order outdates them."""
+    """A count that the record lacks is kept, unless the order's new payment or status outdates it."""
     paid, shipped, refunded = item.paid_quantity, item.shipped_quantity, item.refunded_quantity
     if refunded is None or (refunded < was.refunded_quantity and not record.shop_updated_at):
         refunded = was.refunded_quantity
@@ -227,7 +228,8 @@ def _refunds(
     total = record.shop_refunds_cents
     if total is None:
         newly_named = sum(max(cents - known[target], 0) for target, cents in named.items())
-        # They may be what had named nothing so far. If they are more than that, they are another refund.
+        # Newly named cents may be refunds that had named no item. If they exceed those, they are a new
+        # refund.
         total = known.total() + (newly_named if newly_named > known[UNNAMED] else 0)
     if not record.shop_updated_at:  # A refund is not undone, so a file with less is an older file.
         named = {target: max(cents, known[target]) for target, cents in named.items()}

@@ -71,7 +71,7 @@ def ask_for_parcel(voucher: Voucher, *, sending_days: int, actor: Actor) -> Vouc
     voucher = lock_voucher(voucher)
     if not voucher.can_ask_for_parcel:
         raise _has_moved_on()
-    # With nothing else to ask for, staff know better than our data that those have left.
+    # If our data says that nothing has shipped, staff who ask for a parcel know better.
     if Caution.SHIPPED in due_on(voucher).cautions or not any(
         each.parcel_quantity for each in voucher.lines.all()
     ):
@@ -154,7 +154,7 @@ def cancel_voucher(
 
 
 def expire_vouchers() -> None:
-    """Only those whose parcel never came. What the shop owes does not lapse."""
+    """Expire the vouchers whose parcel never came. What the shop owes does not lapse."""
     overdue = Voucher.objects.awaiting_parcel().filter(send_by__lt=timezone.localdate() - TRANSIT)
     for candidate in overdue[:1000]:
         with transaction.atomic():

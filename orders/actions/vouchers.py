@@ -1,4 +1,4 @@
-"""Issues a voucher. What follows is in `settlements`."""
+"""Issues a voucher. The rest of its life is in `settlements`."""
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta

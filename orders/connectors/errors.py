@@ -9,11 +9,11 @@ WRONG_SHAPE = (LookupError, TypeError, AttributeError, ValueError, ArithmeticErr
 
 
 class ShopError(Exception):
-    """Only a person can mend it."""
+    """A call to the shop failed. Unless a subclass says otherwise, only a person can mend the cause."""
 
 
 class ShopUnavailable(ShopError):
-    """It may pass."""
+    """The shop is down, slow or busy. Trying again later may work."""
 
 
 class ShopFault(ShopUnavailable):
@@ -27,7 +27,7 @@ class ShopBusy(ShopUnavailable):
 
 
 class BadSignature(Exception):
-    """The message is for the sender."""
+    """A webhook is not signed with the secret. The message is for its sender."""
 
 
 def other_terms() -> ShopError:

@@ -12,12 +12,12 @@ Cursor = dict[str, Any]
 
 # A change can become visible some time after its timestamp, so each pass reaches back into the last.
 SYNC_OVERLAP = timedelta(minutes=5)
-ORDERS_SEARCHED = 500  # The latest of one customer, when looking for a number.
+ORDERS_SEARCHED = 500  # How many of a customer's latest orders are searched for a number.
 
 
 @dataclass(frozen=True)
 class ShopFacts:
-    credit_currency: str  # That of the shop's codes; blank if we may not create any.
+    credit_currency: str  # The currency of the shop's codes; blank if we may not create any.
     warnings: Sequence[str] = ()
 
 
@@ -52,7 +52,7 @@ class Connector(Protocol):
     """Every method but the last calls the shop, and may raise `ShopError`."""
 
     def describe(self) -> ShopFacts:
-        """Also proves that orders can be read."""
+        """What the shop lets us do. It also proves that orders can be read."""
 
     def changes(self, cursor: Cursor) -> Page:
         """The next orders that changed. An empty cursor starts from the first."""
@@ -60,10 +60,10 @@ class Connector(Protocol):
     def order(self, shop_id: str) -> Reading | None: ...
 
     def order_ids_of(self, email: str) -> dict[str, str]:
-        """By number, for exactly this address."""
+        """The shop's ids of the orders placed with exactly this address, by order number."""
 
     def has_credit(self, credit: Credit) -> bool:
-        """Raises if the code exists on other terms."""
+        """Whether the shop has the code. Raises if it exists on other terms."""
 
     def create_credit(self, credit: Credit) -> None: ...
 

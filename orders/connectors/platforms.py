@@ -1,9 +1,11 @@
+"""The connector of each platform. A new one is listed here."""
+
 from collections.abc import Callable
 
 from orders.connectors.interface import Connector
 from orders.connectors.shopify.connector import Shopify
 from orders.connectors.transport import Transport
-from orders.connectors.woocommerce import WooCommerce
+from orders.connectors.woocommerce.connector import WooCommerce
 from orders.models import Connection
 
 _CONNECTORS: dict[str, Callable[[Connection, Transport], Connector]] = {

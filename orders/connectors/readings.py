@@ -15,7 +15,7 @@ from orders.imports.text import tidy
 
 
 def reading_of(shop_id: str, number: object, read: Callable[[], OrderRecord]) -> Reading:
-    """What is wrong with one order stays with that order."""
+    """An order that cannot be read gives an `UnreadableOrder`, so that it does not stop the others."""
     try:
         return read()
     except (BadRow, FileRefused) as fault:

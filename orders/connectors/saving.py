@@ -37,7 +37,10 @@ def save_reading(connection: Connection, reading: Reading) -> Order:
 def save_record(connection: Connection, record: OrderRecord) -> Order:
     orders = Order.objects.filter(source=connection.source).select_related("customer")
     if stored := orders.filter(number=record.number).first():
-        _check_is_same_order(stored, record)
+        # Two shops on one source, or one that reuses numbers, must not hand an order to someone else.
+        has_other_id = stored.shop_id and record.shop_id and stored.shop_id != record.shop_id
+        if has_other_id and stored.customer and mailbox(stored.customer.email) != mailbox(record.email):
+            raise InvalidOrder(_("Another customer's order already has this number, under another id."))
     elif record.email:
         own = orders.filter(customer__email__in=spellings(record.email))
         numbers = {bare_number(number): number for number in own.values_list("number", flat=True)}
@@ -48,10 +51,3 @@ def save_record(connection: Connection, record: OrderRecord) -> Order:
             lock_customer(renumbered.customer_id)
             renumber_order(renumbered, record.number, actor=SYSTEM)
     return save_order(record, source=connection.source, actor=SYSTEM, may_change_owner=True)
-
-
-def _check_is_same_order(stored: Order, record: OrderRecord) -> None:
-    """Two shops on one source, or one that reuses numbers, must not hand an order to someone else."""
-    has_other_id = stored.shop_id and record.shop_id and stored.shop_id != record.shop_id
-    if has_other_id and stored.customer and mailbox(stored.customer.email) != mailbox(record.email):
-        raise InvalidOrder(_("Another customer's order already has this number, under another id."))

@@ -4,6 +4,7 @@ import json
 import logging
 import socket
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -20,6 +21,8 @@ from django.utils.translation import gettext as _
 
 from orders.connectors.addresses import checked_url, is_on_this_machine
 from orders.connectors.errors import ShopBusy, ShopError, ShopFault, ShopUnavailable
+from orders.encryption import UnreadableSecrets
+from orders.models import Connection
 
 CALL_SECONDS = 30
 RESPONSE_MEGABYTES = 20
@@ -143,7 +146,11 @@ class _Call:
         try:
             return self._outcome.result(seconds)
         except TimeoutError:
-            self._hang_up()
+            self._is_abandoned = True
+            for opened in self._sockets:
+                with suppress(OSError):
+                    # Below TLS, whose own shutdown is not safe while another thread reads.
+                    socket.socket.shutdown(opened, socket.SHUT_RDWR)
             raise
 
     def _run(self, seconds: float) -> None:
@@ -173,9 +180,10 @@ class _Call:
         elif event.endswith("send_request_headers.started") and self._is_abandoned:
             raise TimeoutError
 
-    def _hang_up(self) -> None:
-        self._is_abandoned = True
-        for opened in self._sockets:
-            with suppress(OSError):
-                # Below TLS, whose own shutdown is not safe while another thread reads.
-                socket.socket.shutdown(opened, socket.SHUT_RDWR)
+
+def secrets_of(connection: Connection) -> defaultdict[str, str]:
+    """The connection's secrets by name. One that was never entered is blank."""
+    try:
+        return defaultdict(str, connection.secrets)
+    except UnreadableSecrets:
+        raise ShopError(_("SECRET_KEY has changed. Enter this connection's secrets again.")) from None

@@ -2,7 +2,6 @@
 
 import codecs
 import io
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import IO, TextIO
@@ -60,16 +59,12 @@ def open_text(file: IO[bytes], encoding: str = "") -> TextIO:
     return io.TextIOWrapper(file, encoding, newline="")
 
 
-def _chunks(file: IO[bytes]) -> Iterator[bytes]:
-    file.seek(0)
-    return iter(partial(file.read, _CHUNK_BYTES), b"")
-
-
 def _check_text(file: IO[bytes], encoding: str) -> None:
     line, is_blank = 1, True
     try:
         b"text".decode(encoding, "ignore")  # Unlike the decoder below, this refuses "hex" and its like.
-        for text in codecs.iterdecode(_chunks(file), encoding):
+        file.seek(0)
+        for text in codecs.iterdecode(iter(partial(file.read, _CHUNK_BYTES), b""), encoding):
             if "\0" in text:
                 raise FileRefused(
                     _("Line %(line)s holds a NUL byte: the file is binary or damaged. Save it again as CSV.")

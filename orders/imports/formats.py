@@ -38,7 +38,12 @@ class Reading:
 @contextmanager
 def read_file(file: IO[bytes], options: Options) -> Iterator[Reading]:
     if workbooks.is_workbook(files.first_bytes(file)):
-        yield _read_workbook(file, options)
+        sheets = workbooks.read_workbook(file)
+        name, table = read_sheets(sheets, options)
+        reading = _read_table(table, options)
+        if len(sheets) > 1:
+            reading.warnings.append(_("Only the sheet “%(sheet)s” was read.") % {"sheet": excerpt(name)})
+        yield reading
         return
     with files.open_text(file, options.encoding) as text:
         head = text.read(limits.HEAD_CHARACTERS).removeprefix("\ufeff")
@@ -48,15 +53,6 @@ def read_file(file: IO[bytes], options: Options) -> Iterator[Reading]:
             yield Reading(WOOCOMMERCE_JSON, woocommerce_json.read_orders(document, options))
         else:
             yield _read_table(read_csv(head, text, options), options)
-
-
-def _read_workbook(file: IO[bytes], options: Options) -> Reading:
-    sheets = workbooks.read_workbook(file)
-    name, table = read_sheets(sheets, options)
-    reading = _read_table(table, options)
-    if len(sheets) > 1:
-        reading.warnings.append(_("Only the sheet “%(sheet)s” was read.") % {"sheet": excerpt(name)})
-    return reading
 
 
 def _read_table(table: Table, options: Options) -> Reading:

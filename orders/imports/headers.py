@@ -68,8 +68,31 @@ def find_header(grids: Mapping[str, Iterable[list[str]]], options: Options) -> t
 def check_header(header: Header, mapping: Mapping[str, str]) -> None:
     if not header.columns:
         raise _no_header()
-    _check_mapping(header, mapping)
-    _check_columns(header)
+    for theirs, ours in mapping.items():
+        if ours and ours not in header.layout.headers:
+            raise FileRefused(
+                _("--map “%(value)s” is not one of these columns: %(columns)s.")
+                % {"value": excerpt(ours), "columns": ", ".join(header.layout.headers)}
+            )
+        if _word(theirs) not in map(_word, header.cells):
+            raise FileRefused(
+                _("--map “%(value)s” is not a header of this file.") % {"value": excerpt(theirs)}
+            )
+
+    found = list(header.columns.values())
+    if repeated := [column for column in dict.fromkeys(found) if found.count(column) > 1]:
+        twice = _("The header has these columns twice: %(columns)s.") % {"columns": _named(repeated)}
+        raise FileRefused(f"{twice} {advice().repeated_column()}")
+    stand_ins = STAND_INS if header.layout in SHEETS else {}
+    missing = [name for name in header.layout.required if {name, *stand_ins.get(name, ())}.isdisjoint(found)]
+    if missing == ["unit_price"] and stand_ins and "total" in found:
+        vague = excerpt(tidy(header.cells[list(header.columns)[found.index("total")]]))
+        raise FileRefused(advice().vague_total(vague))
+    if missing:
+        lack = _("The header lacks these columns: %(columns)s.") % {"columns": _named(missing)}
+        unknown = ", ".join(map(excerpt, header.unknown[:_HEADERS_NAMED]))
+        others = _("Not recognised: %(headers)s.") % {"headers": unknown} if unknown else ""
+        raise FileRefused(f"{lack} {advice().missing_column(missing[0])} {others}".strip())
 
 
 def _no_header() -> FileRefused:
@@ -161,33 +184,3 @@ def _numbered_columns(layout: Layout, words: Sequence[str]) -> dict[int, str]:
         return {}
     matches = (re.fullmatch(rf"{keyword(layout.numbered)}(\d+)", word) for word in words)
     return {index: f"{layout.numbered}_{match[1]}" for index, match in enumerate(matches) if match}
-
-
-def _check_mapping(header: Header, mapping: Mapping[str, str]) -> None:
-    for theirs, ours in mapping.items():
-        if ours and ours not in header.layout.headers:
-            raise FileRefused(
-                _("--map “%(value)s” is not one of these columns: %(columns)s.")
-                % {"value": excerpt(ours), "columns": ", ".join(header.layout.headers)}
-            )
-        if _word(theirs) not in map(_word, header.cells):
-            raise FileRefused(
-                _("--map “%(value)s” is not a header of this file.") % {"value": excerpt(theirs)}
-            )
-
-
-def _check_columns(header: Header) -> None:
-    found = list(header.columns.values())
-    if repeated := [column for column in dict.fromkeys(found) if found.count(column) > 1]:
-        twice = _("The header has these columns twice: %(columns)s.") % {"columns": _named(repeated)}
-        raise FileRefused(f"{twice} {advice().repeated_column()}")
-    stand_ins = STAND_INS if header.layout in SHEETS else {}
-    missing = [name for name in header.layout.required if {name, *stand_ins.get(name, ())}.isdisjoint(found)]
-    if missing == ["unit_price"] and stand_ins and "total" in found:
-        vague = excerpt(tidy(header.cells[list(header.columns)[found.index("total")]]))
-        raise FileRefused(advice().vague_total(vague))
-    if missing:
-        lack = _("The header lacks these columns: %(columns)s.") % {"columns": _named(missing)}
-        unknown = ", ".join(map(excerpt, header.unknown[:_HEADERS_NAMED]))
-        others = _("Not recognised: %(headers)s.") % {"headers": unknown} if unknown else ""
-        raise FileRefused(f"{lack} {advice().missing_column(missing[0])} {others}".strip())

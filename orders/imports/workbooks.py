@@ -75,25 +75,21 @@ def _not_a_workbook() -> FileRefused:
 def _check_and_copy(file: IO[bytes], path: Path) -> None:
     """With error cells as text. The reader would blank them, and a discount of #REF! would count as none."""
     with zipfile.ZipFile(file) as archive, zipfile.ZipFile(path, "w") as copy:
-        _check_parts(archive)
+        if "xl/workbook.xml" not in archive.namelist():
+            raise _not_a_workbook()
+        parts = archive.infolist()
+        megabytes = sum(part.file_size for part in parts) / 1_000_000
+        if megabytes > limits.WORKBOOK_UNPACKED_MEGABYTES or len(parts) > limits.WORKBOOK_PARTS:
+            raise FileRefused(
+                _("The workbook unpacks to more than %(limit)s MB or %(parts)s parts. Save it as CSV.")
+                % {"limit": limits.WORKBOOK_UNPACKED_MEGABYTES, "parts": limits.WORKBOOK_PARTS}
+            )
         extents, styles = [], percent_styles(archive)
         for part in {part.filename: part for part in archive.infolist()}.values():
             # No more is unpacked than a part declares, and one that understates its size fails its checksum.
             with archive.open(part) as source, copy.open(part.filename, "w") as target:
                 extents.append(_extent(_copied_pieces(source, target, styles)))
         _check_extents(extents)
-
-
-def _check_parts(archive: zipfile.ZipFile) -> None:
-    if "xl/workbook.xml" not in archive.namelist():
-        raise _not_a_workbook()
-    parts = archive.infolist()
-    megabytes = sum(part.file_size for part in parts) / 1_000_000
-    if megabytes > limits.WORKBOOK_UNPACKED_MEGABYTES or len(parts) > limits.WORKBOOK_PARTS:
-        raise FileRefused(
-            _("The workbook unpacks to more than %(limit)s MB or %(parts)s parts. Save it as CSV.")
-            % {"limit": limits.WORKBOOK_UNPACKED_MEGABYTES, "parts": limits.WORKBOOK_PARTS}
-        )
 
 
 def _copied_pieces(source: IO[bytes], target: IO[bytes], styles: set[int]) -> Iterator[bytes]:

@@ -11,7 +11,7 @@ class ConnectionQuerySet(models.QuerySet["Connection"]):
         return self.filter(is_active=True)
 
     def readable(self) -> "ConnectionQuerySet":
-        """Those whose shop can be asked, rather than only heard."""
+        """The connections whose shop we can call, unlike those that only push their orders."""
         return self.active().exclude(platform=Connection.Platform.OTHER)
 
 
@@ -48,7 +48,7 @@ class Connection(models.Model):
     last_success_at = models.DateTimeField(null=True)
     last_error_at = models.DateTimeField(null=True)
     last_error = models.TextField(blank=True)
-    # Since the last good one. Anyone can send these, so they are no error of the connection's.
+    # Counted since the last good signature. Anyone can send a bad one, so they are not errors.
     bad_signatures = models.PositiveIntegerField(default=0)
     last_bad_signature_at = models.DateTimeField(null=True)
 
@@ -57,7 +57,7 @@ class Connection(models.Model):
     class Meta:
         verbose_name = _("connection")
         verbose_name_plural = _("connections")
-        default_permissions = ()  # Those of the settings apply.
+        default_permissions = ()  # The permissions of the settings pages apply.
 
     def __str__(self) -> str:
         return self.source

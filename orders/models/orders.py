@@ -38,16 +38,17 @@ class Order(models.Model):
     unpaid_cents = models.PositiveBigIntegerField(default=0)
     gift_card_cents = models.PositiveBigIntegerField(default=0)
     credit_cents = models.PositiveBigIntegerField(default=0)  # With our own store-credit codes.
-    shop_total_cents = models.PositiveBigIntegerField(null=True)  # It takes those codes for discounts.
+    # The shop's own total, which counts our codes as discounts.
+    shop_total_cents = models.PositiveBigIntegerField(null=True)
     flaws = models.JSONField(null=True)  # As `Flaws`. None unless the order is doubtful.
     knows_refunds = models.BooleanField(default=False)  # Whether its source has ever told of refunds.
     shop_refunds_cents = models.PositiveBigIntegerField(default=0)  # Matched to a voucher or not.
     named_refunds = models.JSONField(null=True)  # As `refund_parts`, if any names a line or delivery.
     shop_id = models.CharField(max_length=100, blank=True)  # The shop's own key, which is not the number.
     shop_updated_at = models.DateTimeField(null=True)  # By the shop's clock, if it says.
-    checked_at = models.DateTimeField(_("data as of"), default=timezone.now)  # Also if nothing had changed.
+    checked_at = models.DateTimeField(_("data as of"), default=timezone.now)  # Set even if nothing changed.
     updated_at = models.DateTimeField(_("updated"), auto_now=True)
-    erased_at = models.DateTimeField(null=True)  # With its customer. The shop can no longer change it.
+    erased_at = models.DateTimeField(null=True)  # Erased with its customer. The shop cannot change it.
 
     class Meta:
         verbose_name = _("order")

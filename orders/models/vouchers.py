@@ -94,11 +94,12 @@ class Voucher(models.Model):
     currency = models.CharField(_("currency"), max_length=3)
     amount_cents = models.PositiveBigIntegerField()
     shipping_cents = models.PositiveBigIntegerField(default=0)
-    lost_delivery_cents = models.PositiveBigIntegerField(default=0)  # What settlement took off for it.
-    # By transfer or in cash, so that no refund in the shop will ever be for it.
+    lost_delivery_cents = models.PositiveBigIntegerField(default=0)  # Delivery that settlement took off.
+    # Refunded by transfer or in cash, so that no refund in the shop will ever match it.
     paid_elsewhere_cents = models.PositiveBigIntegerField(default=0)
     priced_cents = models.PositiveBigIntegerField(default=0)  # The amount before any reduction by staff.
-    earlier_refunds_cents = models.PositiveBigIntegerField(default=0)  # The shop's, when this was issued.
+    # What the shop had refunded when this voucher was issued.
+    earlier_refunds_cents = models.PositiveBigIntegerField(default=0)
     # What goes back as a code: all of a store credit, and the part of a refund that was not paid in money.
     credit_cents = models.PositiveBigIntegerField(default=0)
     language = models.CharField(max_length=8, blank=True)
@@ -176,7 +177,7 @@ class Voucher(models.Model):
 
     @property
     def remainder(self) -> "Remainder | None":
-        """The latest rest of its credit that the shop has a code for."""
+        """The latest remainder of its credit for which the shop has a code."""
         made = [each for each in self.remainders.all() if each.made_at] if self.credit_code else []
         return made[-1] if made else None
 
@@ -204,9 +205,7 @@ class VoucherLine(models.Model):
     line = models.ForeignKey(Line, models.PROTECT, related_name="returns", verbose_name=_("item"))
     quantity = models.PositiveIntegerField(_("quantity"))  # Settlement lowers it to what was received.
     received_quantity = models.PositiveIntegerField(default=0)
-    unshipped_quantity = models.PositiveIntegerField(
-        default=0
-    )  # They had not left, so no parcel brings them.
+    unshipped_quantity = models.PositiveIntegerField(default=0)  # Never sent, so no parcel brings them.
     freed_quantity = models.PositiveIntegerField(default=0)  # What settlement took off.
     value_cents = models.PositiveBigIntegerField()  # The units' full share, before any reduction.
     refunded_cents = models.PositiveBigIntegerField(default=0)  # The part of it that the shop had refunded.
@@ -235,6 +234,6 @@ class VoucherLine(models.Model):
         return self.quantity - self.unshipped_quantity
 
     def was_for(self, line: Line) -> bool:
-        """A title gets translated, or a price corrected. If both differ, an import may have swapped lines."""
+        """Whether the line is still the same item: its title or its price may have changed, but not both."""
         has_same_price = self.issued_unit_price_cents in (None, line.unit_price_cents)
         return has_same_price or self.issued_title.casefold() == line.title.casefold()

@@ -76,7 +76,7 @@ def guarantee_deadline(journey: Journey, windows: Windows) -> date:
 
 
 def has_deadlines(journey: Journey, today: date, windows: Windows) -> bool:
-    """They run from delivery. With no sign of one, a date counted from the order is given until it passes."""
+    """Whether to show deadlines. With no sign of delivery, they count from the order until one passes."""
     if journey.is_awaited:
         return False
     if journey.delivered_on or journey.status == "delivered":

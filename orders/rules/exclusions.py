@@ -7,17 +7,15 @@ from orders.characters import without_accents
 
 
 def exclusion_of(sku: str, title: str, patterns_by_ground: Mapping[str, Sequence[str]]) -> str | None:
-    """The ground of the first pattern that is the whole SKU, or whole words of the title. `*` is any text."""
+    """The ground of the first pattern that is the whole SKU or whole words of the title. Only `*` is wild."""
     for ground, patterns in patterns_by_ground.items():
         for pattern in patterns:
-            is_sku = sku and fnmatchcase(sku.casefold(), _only_stars_are_wild(pattern.casefold()))
+            is_sku = sku and fnmatchcase(
+                sku.casefold(), pattern.casefold().replace("[", "[[]").replace("?", "[?]")
+            )
             if is_sku or fnmatchcase(f" {_words(title)} ", f"* {_words(pattern) or '#'} *"):
                 return ground
     return None
-
-
-def _only_stars_are_wild(pattern: str) -> str:
-    return pattern.replace("[", "[[]").replace("?", "[?]")
 
 
 def _words(text: str) -> str:

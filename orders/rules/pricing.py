@@ -16,8 +16,8 @@ class LineBalance:
     missing: int = 0  # Those of the returned units that never arrived.
     unpaid: int = 0
     unshipped: int = 0
-    withheld: int = 0  # Those of the returned units that had not shipped, and so are not to.
-    refunded: int = 0  # By the shop, wholly or in part, and for no voucher.
+    withheld: int = 0  # Returned units that had not shipped, and that the shop must now hold back.
+    refunded: int = 0  # Units that the shop refunded, wholly or in part, other than to pay a voucher.
     refunded_cents: int = 0  # Those refunds, less what vouchers have already allowed for.
     returning: int = 0  # In a return that is open in the shop.
     is_worth_known: bool = True
@@ -36,17 +36,17 @@ class LineBalance:
         return max(self.unshipped - self.withheld, 0)
 
     def unshipped_among(self, quantity: int) -> int:
-        """A claim is taken to be for the units that have shipped, as far as there are some."""
+        """How many of these units have not shipped. A return is taken to be for the shipped ones first."""
         return max(quantity - max(self.kept - self.to_ship, 0), 0)
 
     @property
     def has_known_worth(self) -> bool:
-        """What cost nothing may be part of something dear, or its replacement."""
+        """A free item has no known worth: it may be part of a dear one, or its replacement."""
         return self.is_worth_known and self.paid_cents > 0
 
     @property
     def holds_its_returns(self) -> bool:
-        """If not, units that have a voucher may be on another line now, and be claimed again there."""
+        """Whether it is still the line that its vouchers name. If not, units could be returned twice."""
         return self.returned <= self.bought and not self.is_another_item
 
     @property
@@ -63,7 +63,7 @@ class Balance:
     shipping_cents: int
     is_shipping_returned: bool = False
     vouchers_cents: int = 0
-    shop_refunds_cents: int = 0  # Those that match no voucher.
+    shop_refunds_cents: int = 0  # The shop's refunds that match no voucher.
     refunded_shipping_cents: int = 0  # The part of them that was for delivery.
     unexplained_cents: int = 0
     unpaid_cents: int = 0

@@ -8,14 +8,14 @@ from orders.rules.pricing import Balance, LineBalance, Price
 
 
 def unproved(balance: Balance, price: Price) -> list[Doubt]:
-    """Of the money: the order adds up, and these units were paid for, sent, and not paid back since."""
-    claimed = [(item, balance.lines[item.line]) for item in price.items]
+    """The doubts about money: does the order add up, and were these units paid for, sent and not refunded?"""
+    asked = [(item, balance.lines[item.line]) for item in price.items]
 
     def avoids(count: Callable[[LineBalance], int]) -> bool:
-        """Whether the claim fits in the other units. No record says if these are also the refunded ones."""
+        """Whether enough units are left without the counted ones and the refunded ones, which may differ."""
         return all(
             item.quantity <= line.returnable - count(line) - line.refunded
-            for item, line in claimed
+            for item, line in asked
             if count(line)
         )
 
@@ -25,10 +25,8 @@ def unproved(balance: Balance, price: Price) -> list[Doubt]:
         Doubt.UNEXPLAINED_REFUND: not balance.unexplained_cents,
         Doubt.UNPAID: avoids(lambda line: line.unpaid),
         Doubt.NOT_SHIPPED: avoids(lambda line: line.to_ship),
-        Doubt.UNKNOWN_WORTH: all(line.has_known_worth for _item, line in claimed),
-        Doubt.ALREADY_REFUNDED: all(
-            item.quantity <= line.returnable - line.refunded for item, line in claimed
-        )
+        Doubt.UNKNOWN_WORTH: all(line.has_known_worth for _item, line in asked),
+        Doubt.ALREADY_REFUNDED: all(item.quantity <= line.returnable - line.refunded for item, line in asked)
         and bool(price.total_cents or not price.uncapped_cents or balance.unpaid_cents),
         Doubt.RETURN_IN_SHOP: avoids(lambda line: line.returning),
     }
@@ -40,7 +38,7 @@ def doubt_about_missing(
 ) -> Doubt | None:
     """Nothing comes back for a missing item, so the rest of its parcel must be known to have arrived.
 
-    `missing` counts the units of this claim, and of the like claims that wait for staff.
+    `missing` counts the units reported missing in this request, and in those that wait for staff.
     """
     if any(balance.lines[number].to_ship for number in missing):  # The shop may yet send them.
         return Doubt.NOT_SHIPPED

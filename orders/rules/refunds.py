@@ -17,7 +17,7 @@ def cents_by_target(parts: Parts) -> Counter[int]:
 
 
 def updated_parts(parts: Parts, named: Mapping[int, int], total_cents: int) -> list[list[int]]:
-    """Shops give running totals. Each known cent keeps its place, which tells if it came before a voucher."""
+    """Fit a shop's running totals to the known refunds, keeping the order that dates them."""
     wanted = Counter(named) + Counter({UNNAMED: total_cents - sum(named.values())})
     places = []
     for target, cents in parts:
@@ -25,7 +25,7 @@ def updated_parts(parts: Parts, named: Mapping[int, int], total_cents: int) -> l
         wanted[target] -= kept
         places.append((target, kept, cents - kept))
     updated = []
-    # Cents that are no longer for what they were have been named since. New ones go last.
+    # Cents that the shop has since put on another target keep their place. New cents go last.
     for target, kept, free in [*places, (UNNAMED, 0, total_cents)]:
         updated.append([target, kept])
         for other in sorted(+wanted):
@@ -49,6 +49,8 @@ class Owed:
 
 
 class Refunds:
+    """Matches an order's refunds, cent by cent, with the vouchers that they most likely paid."""
+
     def __init__(self, parts: Parts, vouchers: Iterable[Owed]) -> None:
         # The cents that no voucher has taken, by what they were for, and numbered as they came.
         self._free, start = defaultdict[int, list[range]](list), 0
@@ -64,7 +66,7 @@ class Refunds:
                 self._take(likeliest, target)
 
     def unmatched_cents(self, targets: Iterable[int] | None = None, since_cents: int = 0) -> int:
-        """What paid no voucher: in all, or of the refunds that were for these."""
+        """The refunded cents that paid no voucher: all of them, or those that were for these targets."""
         ranges = (
             free for target in (self._free if targets is None else targets) for free in self._free[target]
         )
@@ -75,7 +77,7 @@ class Refunds:
 
     @property
     def unexplained_cents(self) -> int:
-        """What names no item, and matches no voucher. Part of a voucher's amount is only a guess."""
+        """Refunds that name no item and match no voucher exactly. Matching part of one is only a guess."""
         guessed = (
             self._taken[each.id, UNNAMED]
             for each in self._vouchers
@@ -92,7 +94,7 @@ class Refunds:
         return not voucher.is_settled, not is_exact, voucher.awaits_parcel, voucher.id
 
     def _take(self, voucher: Owed, target: int) -> None:
-        """The earliest cents that it can, since the later ones suit more vouchers."""
+        """Match the voucher with the earliest refunds since its issue: later ones suit more vouchers."""
         wanted, taken, rest = self._wanted(voucher, target), 0, []
         for free in self._free[target]:
             start = min(max(free.start, voucher.earlier_cents), free.stop)

@@ -18,7 +18,7 @@ def needs_parcel(reason: str, items: Sequence[PricedItem], keep_under_cents: int
 
 
 def legal_deadline(remedy: str, asked_on: date, received_on: date | None) -> date:
-    """Counted from the customer's request. The seller may wait for the goods, but no longer than that."""
+    """The day to settle by: counted from the customer's request, or the goods' return if that is later."""
     deadline = asked_on + (_REPLACEMENT if remedy == "replacement" else _REFUND)
     return max(deadline, received_on or deadline)
 

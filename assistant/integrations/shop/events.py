@@ -11,10 +11,9 @@ from django.utils.translation import gettext as _
 from assistant.models import VoucherEvent
 from assistant.plumbing import jobs
 from orders.actions.changes import Change, changed
-from orders.connectors.credentials import secrets_of
 from orders.connectors.errors import ShopBusy, ShopError
 from orders.connectors.signatures import signed_headers
-from orders.connectors.transport import Transport
+from orders.connectors.transport import Transport, secrets_of
 from orders.models import Connection, Voucher
 from orders.money import plain_amount
 

@@ -7,10 +7,9 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from orders.actions.connections import keep_token
-from orders.connectors.credentials import secrets_of
 from orders.connectors.errors import WRONG_SHAPE, ShopBusy, ShopError, ShopFault
 from orders.connectors.shopify.documents import API_VERSION
-from orders.connectors.transport import Answer, Transport, quoted
+from orders.connectors.transport import Answer, Transport, quoted, secrets_of
 from orders.encryption import UnreadableSecrets, decrypt
 from orders.models import Connection
 
@@ -28,7 +27,7 @@ class Client:
         self._token = "" if self._secrets["client_id"] else self._secrets["access_token"]
 
     def run(self, document: str, **variables: Any) -> Answer:
-        """The answer has all its data. With part of it, a hidden address would pass for none."""
+        """Raises on a partial answer, in which a hidden e-mail address would look like a missing one."""
         return self._transport.patiently(lambda: self._run({"query": document, "variables": variables}))
 
     def data(self, document: str, **variables: Any) -> Any:

@@ -9,7 +9,6 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from orders.connectors.credentials import secrets_of
 from orders.connectors.errors import (
     WRONG_SHAPE,
     ShopError,
@@ -35,7 +34,7 @@ from orders.connectors.shopify.journeys import has_returns
 from orders.connectors.shopify.nodes import Node, is_cut_short, next_page, nodes_of
 from orders.connectors.shopify.records import read_order
 from orders.connectors.signatures import check_platform_signature
-from orders.connectors.transport import Transport
+from orders.connectors.transport import Transport, secrets_of
 from orders.imports.limits import LINES_PER_ORDER
 from orders.mailboxes import mailbox, spellings
 from orders.models import Connection
@@ -55,7 +54,7 @@ class Shopify:
         scopes = _scopes(self._shop)
         if "read_orders" not in scopes:
             raise ShopError(_("The app lacks the scope read_orders."))
-        warnings = [warning] if (warning := self._against_orders()) else []
+        warnings = [warning] if (warning := self._orders_warning()) else []
         if "read_all_orders" not in scopes:
             warnings.append(_("Without the scope read_all_orders, Shopify shows only the last 60 days."))
         if not {"write_discounts", "read_customers"} <= scopes:
@@ -167,7 +166,7 @@ class Shopify:
     def _shop(self) -> Any:
         return self._client.data(documents.SHOP)
 
-    def _against_orders(self) -> str:
+    def _orders_warning(self) -> str:
         try:
             latest = nodes_of(self._client.data(documents.LATEST_ORDERS)["orders"])
         except AccessDenied as refusal:

@@ -53,7 +53,7 @@ def has_returns(order: Node) -> bool:
 
 
 def returning_units(order: Node, lines: Sequence[PricedLine]) -> Counter[str]:
-    """By line's id, those that are in a return and not refunded. If it cannot be told which, all may be."""
+    """By line's id, the units in a return and not yet refunded. If Shopify does not say which, all count."""
     if not has_returns(order):
         return Counter()
     if (named := _units_in(order.get("returns"))) is not None:

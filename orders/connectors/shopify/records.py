@@ -8,7 +8,7 @@ from orders.connectors.interface import Reading, plain_id
 from orders.connectors.readings import as_cells, reading_of
 from orders.connectors.shopify import journeys
 from orders.connectors.shopify.nodes import Amounts, Node
-from orders.connectors.shopify.prices import PricedLine, price_order
+from orders.connectors.shopify.prices import price_order
 from orders.connectors.shopify.refunds import read_refunds
 from orders.imports.cells import CellReader
 from orders.imports.shops.fields import Fields
@@ -67,6 +67,12 @@ def _record(node: Node, shop_id: str) -> OrderRecord:
     days = (order.reader.read("delivered_at", arrival, "") for arrival in journeys.arrivals(node))
     delivered_on = max(days, default=None)
     status = _status(node, payment, has_arrived=bool(delivered_on))
+    # A code for free delivery took nothing off the goods.
+    codes = Counter({tidy(code).upper(): 0 for code in node.get("discountCodes") or ()})
+    for line in lines:
+        codes.update(line.code_cents)
+    tracked = (info for each in journeys.fulfilments_of(node) for info in each.get("trackingInfo") or ())
+    numbers = dict.fromkeys(as_cells(info).get("number") for info in tracked)
     return OrderRecord(
         number=order.required("order_number"),
         email=order.words("email"),
@@ -78,12 +84,12 @@ def _record(node: Node, shop_id: str) -> OrderRecord:
         discount_cents=max(sum(line.listed_cents - line.paid_cents for line in lines), 0),
         shipping_cents=shipping_cents,
         delivered_on=delivered_on if status == Order.Status.DELIVERED else None,
-        tracking_numbers=_tracking_numbers(node, order),
+        tracking_numbers=[order.reader.read("tracking_number", number, "") for number in numbers if number],
         is_in_transit=journeys.is_in_transit(node),
         shop_total_cents=total,
         unpaid_cents=unpaid,
         gift_card_cents=_prepaid_cents(node, amounts),
-        codes=_codes(node, lines),
+        codes=dict(codes),
         shop_refunds_cents=refunds.total_cents,
         refunded_shipping_cents=refunds.shipping_cents,
         flaws={flaw: [] for flaw in sorted(flaws)},
@@ -121,12 +127,6 @@ def _status(node: Node, payment: str, *, has_arrived: bool) -> str:
     return Order.Status.SHIPPED if journeys.has_shipped(node) else Order.Status.PENDING
 
 
-def _tracking_numbers(node: Node, order: Fields) -> list[str]:
-    tracked = (info for each in journeys.fulfilments_of(node) for info in each.get("trackingInfo") or ())
-    numbers = dict.fromkeys(as_cells(info).get("number") for info in tracked)
-    return [order.reader.read("tracking_number", number, "") for number in numbers if number]
-
-
 def _prepaid_cents(node: Node, amounts: Amounts) -> int:
     payments = (
         each
@@ -136,11 +136,3 @@ def _prepaid_cents(node: Node, amounts: Amounts) -> int:
     return amounts.sum(
         (each for each in payments if words.is_prepaid(each.get("gateway") or "")), "amountSet"
     )
-
-
-def _codes(node: Node, lines: list[PricedLine]) -> dict[str, int]:
-    """A code for free delivery took nothing off the goods."""
-    codes = Counter({tidy(code).upper(): 0 for code in node.get("discountCodes") or ()})
-    for line in lines:
-        codes.update(line.code_cents)
-    return dict(codes)

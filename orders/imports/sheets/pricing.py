@@ -45,7 +45,14 @@ class Pricing:
         scopes = scopes_of(self.lines, self.sheet)
         has_bare_code = any(line.get("coupon_code") for line in self.lines) and not has_discount(self.lines)
         if has_bare_code:
-            self._doubt_what_a_code_may_hide(scopes)
+            # With a code of unknown amount, a total that equals each line's price may still be the order's.
+            if "discount_cents" in self.sheet.unsaid:
+                self.flaws[Flaw.DISCOUNT_UNSURE] = []
+            for column in VAGUE_TOTALS:
+                if len(scopes.get(column, ())) > 1 and [Scope.ORDER] not in scopes.values():
+                    if len(self.lines) > 1 and self.fitting_scopes(column) == [Scope.LINE]:
+                        self._doubt(column)
+                    scopes[column] = [Scope.ORDER]
         found = (
             self._proven(readings_of(self.lines, self.currency, self.sheet), scopes)
             or self._proven(self._with_line_totals_as_discounts(scopes, has_bare_code), scopes)
@@ -69,16 +76,6 @@ class Pricing:
             # On a lone row, a "Total" that lacks the discount is as likely an order's that does not add up.
             return found if found.paid == [self.lines[0]["total"]] else None
         return found
-
-    def _doubt_what_a_code_may_hide(self, scopes: dict[str, list[Scope]]) -> None:
-        """With a code of unknown amount, a total that equals each line's price may still be the order's."""
-        if "discount_cents" in self.sheet.unsaid:
-            self.flaws[Flaw.DISCOUNT_UNSURE] = []
-        for column in VAGUE_TOTALS:
-            if len(scopes.get(column, ())) > 1 and [Scope.ORDER] not in scopes.values():
-                if len(self.lines) > 1 and self.fitting_scopes(column) == [Scope.LINE]:
-                    self._doubt(column)
-                scopes[column] = [Scope.ORDER]
 
     def _proven(self, readings: Iterator[Reading], scopes: Scopes) -> Fit | None:
         """The likeliest that fits. A guess is doubtful if another fits too, and gives other amounts."""

@@ -85,7 +85,10 @@ def _draft(
     draft = Draft.of(rows)
     currency = stated_currency(rows) or options.currency or DEFAULT_CURRENCY
     try:
-        _check_rows(rows)
+        for row in rows:
+            check_width(row)
+            if row.is_short:  # Its refunds may be in what is missing.
+                raise BadRow(_("A row ends before the last column. Check that the file was not cut short."))
         order = Fields(shared_cells(rows, item_columns), reader, currency)
         order.words("currency")  # First, or a wrong one would be blamed on the amounts.
         sale = read_sale(order, rows)
@@ -103,13 +106,6 @@ def check_items(items: Sequence[Fields]) -> None:
         raise BadRow(_("An order needs at least one item."))
     if len(items) > limits.LINES_PER_ORDER:
         raise BadRow(_("The order has more than %(limit)s lines.") % {"limit": limits.LINES_PER_ORDER})
-
-
-def _check_rows(rows: Sequence[Row]) -> None:
-    for row in rows:
-        check_width(row)
-        if row.is_short:  # Its refunds may be in what is missing.
-            raise BadRow(_("A row ends before the last column. Check that the file was not cut short."))
 
 
 def _record(order: Fields, sale: Sale) -> OrderRecord:

@@ -2,7 +2,8 @@ from contextlib import closing
 
 import pytest
 
-from orders.connectors import transport, woocommerce
+from orders.connectors import transport
+from orders.connectors.woocommerce import connector as woocommerce
 from tests.support.environment import ON_POSTGRESQL
 from tests.support.mock_shop import MockServer
 from tests.support.mock_shopify import MockShopify

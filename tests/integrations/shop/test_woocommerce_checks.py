@@ -8,7 +8,7 @@ from django.utils import timezone
 from assistant.integrations.shop.credit import request_credit
 from orders.connectors.errors import ShopError
 from orders.connectors.transport import Answer
-from orders.connectors.woocommerce import WooCommerce
+from orders.connectors.woocommerce.connector import WooCommerce
 from orders.encryption import encrypt
 from orders.models import Connection, Order
 from tests.integrations.shop.test_connection_pages import act, edit

@@ -6,9 +6,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from orders.actions.connections import record_where_keys_go
-from orders.connectors.credentials import secrets_of
 from orders.connectors.errors import WRONG_SHAPE, ShopError, ShopFault
-from orders.connectors.transport import Answer, Transport, quoted
+from orders.connectors.transport import Answer, Transport, quoted, secrets_of
 from orders.models import Connection
 
 _NOBODY_SIGNED_IN = "woocommerce_rest_cannot_view"
@@ -34,7 +33,7 @@ class Client:
         return answer
 
     def attempt(self, method: str, path: str, query: Any = None, *, body: Any = None) -> Answer:
-        """Gives a refusal as an answer. Raises only if the shop is down or busy."""
+        """As `call`, but a refusal is returned. Raises only if the shop is down or busy."""
 
         def send() -> Answer:
             return self._send(method, path, query or {}, body)

@@ -13,7 +13,6 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from orders.actions.orders import OrderRecord
-from orders.connectors.credentials import secrets_of
 from orders.connectors.errors import (
     WRONG_SHAPE,
     ShopError,
@@ -34,9 +33,9 @@ from orders.connectors.interface import (
 )
 from orders.connectors.readings import only_record, reading_of
 from orders.connectors.signatures import check_platform_signature
-from orders.connectors.transport import Answer, Transport
-from orders.connectors.woocommerce_checks import describe_shop
-from orders.connectors.woocommerce_client import Client
+from orders.connectors.transport import Answer, Transport, secrets_of
+from orders.connectors.woocommerce.checks import describe_shop
+from orders.connectors.woocommerce.client import Client
 from orders.imports.options import Options
 from orders.imports.shops import woocommerce_json
 from orders.imports.shops.woocommerce_rest import Node
@@ -196,7 +195,7 @@ class WooCommerce:
         return answer, is_whole
 
     def _read_page(self, nodes: Sequence[Node]) -> tuple[list[Reading], list[str]]:
-        """Also the ids to read again. Those orders are doubtful until their refunds can be read."""
+        """The orders, and the ids of those to read again because their refunds could not be read."""
         readings, unread_ids, is_reachable = [], [], True
         for node in nodes:
             refunds = None
@@ -212,7 +211,7 @@ class WooCommerce:
 
     @expecting_documented_answers()
     def _refunds_of(self, node: Node) -> list[Node]:
-        """With their lines, which the order's own list of refunds leaves out."""
+        """The order's refunds with their lines, which the order's own list of refunds leaves out."""
         refunds: list[Node] = []
         while node.get("refunds") != [] and len(refunds) < MOST_REFUNDS:
             query = {"per_page": PAGE_SIZE, "offset": len(refunds), "orderby": "id", **_EXACT}

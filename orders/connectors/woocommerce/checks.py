@@ -6,24 +6,24 @@ from django.utils.translation import gettext as _
 
 from orders.connectors.errors import WRONG_SHAPE, ShopUnavailable
 from orders.connectors.interface import ShopFacts, currency_code
-from orders.connectors.woocommerce_client import Client, error_code
+from orders.connectors.woocommerce.client import Client, error_code
 
 ORDERS_SAMPLED = 20
 
 
 def describe_shop(client: Client) -> ShopFacts:
-    warnings = [warning] if (warning := _against_orders(client)) else []
+    warnings = [warning] if (warning := _orders_warning(client)) else []
     currency = client.attempt("GET", "data/currencies/current")
     if currency.status != 200:
         warnings.append(_("These keys may not read the shop's currency, so no code is created."))
-    elif warning := _against_coupons(client):
+    elif warning := _coupons_warning(client):
         warnings.append(warning)
     else:
         return ShopFacts(currency_code(currency.json()["code"]), warnings)
     return ShopFacts("", warnings)
 
 
-def _against_orders(client: Client) -> str:
+def _orders_warning(client: Client) -> str:
     for count in (1, ORDERS_SAMPLED):  # The latest may be a sale at the till, which has no address.
         nodes = client.call("GET", "orders", {"per_page": count, "_fields": "id,billing"}).json()
         if not isinstance(nodes, list):
@@ -38,8 +38,8 @@ def _against_orders(client: Client) -> str:
     )
 
 
-def _against_coupons(client: Client) -> str:
-    """Only a clear no counts. A shop that cannot answer these questions may still create codes."""
+def _coupons_warning(client: Client) -> str:
+    """Warns only on a clear refusal: a shop that cannot answer these questions may still create codes."""
     with suppress(ShopUnavailable, *WRONG_SHAPE):
         setting = client.attempt("GET", "settings/general/woocommerce_enable_coupons")
         if setting.status == 200 and setting.json()["value"] == "no":
