@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant.audit.batches import in_batches
-from assistant.audit.keys import is_sealed, remember_key
+from assistant.audit.sealing_key import is_sealed, remember_key
 from assistant.audit.seals import checkpoint_seal, entry_seal
 from assistant.audit.trail import SHOP_CHAIN, last_entry_id, lock_chain, record
 from assistant.models import Checkpoint, Entry, Event, Verification

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db.models import Count, Max, Min, Q
 from django.utils import timezone
 
-from assistant.backoffice.trace.words import FAILURES
+from assistant.backoffice.trace.wording import FAILURES
 from assistant.harness.outages import REPORTED_PERIOD, failing_since, main_failures, replies
 from assistant.harness.replay import was_sent
 from assistant.language.guided import GuidedModel

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant.integrations.uploads.labels import CONTROLS, column_label
 from assistant.models import Upload
-from orders.imports import files, layouts, limits
+from orders.imports import layouts, limits, text_files
 from orders.imports.amounts import read_currency
 from orders.imports.errors import BadValue, FileRefused
 from orders.imports.text import read_text
@@ -39,13 +39,13 @@ class FileForm(forms.Form):
         }
         self.fields["file"].widget.attrs = {
             "data-most-bytes": limits.FILE_MEGABYTES * 1_000_000,
-            "data-too-large": files.too_large(),
+            "data-too-large": text_files.too_large(),
         }
 
     def clean_file(self) -> UploadedFile:
         file: UploadedFile = self.cleaned_data["file"]
         try:
-            files.check_size(file.size or 0)
+            text_files.check_size(file.size or 0)
         except FileRefused as refusal:
             raise forms.ValidationError(str(refusal)) from None
         return file

@@ -21,7 +21,7 @@ from assistant.chat import stream  # noqa: E402
 from assistant.config.middleware import is_attaching, is_upload  # noqa: E402
 from assistant.config.receiving import FileReceiver  # noqa: E402
 from assistant.harness.runtime.startup import start_runtime  # noqa: E402
-from assistant.management.running import marked_as_served  # noqa: E402
+from assistant.management.other_processes import marked_as_served  # noqa: E402
 from assistant.management.shop_secrets import refusal_to_start  # noqa: E402
 
 UPLOAD_SILENCE_SECONDS = 60

@@ -20,8 +20,8 @@ from assistant.conversations.attachments.limits import SENDING_MEGABYTES
 from assistant.plumbing import logs, metrics
 from assistant.plumbing.limits import LimitReached
 from orders.actions.customers import Erased
-from orders.imports import files
 from orders.imports import limits as file_limits
+from orders.imports import text_files
 
 logger = logging.getLogger("assistant.requests")
 View = Callable[[HttpRequest], HttpResponse]
@@ -84,7 +84,7 @@ def body_limit(get_response: View) -> View:
         with translation.override(translation.get_language_from_request(request)):
             message = _("This request is too large: the limit is %(size)s KiB.") % {"size": limit // 1024}
             if has_file and request.path == reverse("admin:assistant_upload_add"):
-                message = files.too_large()
+                message = text_files.too_large()
             elif has_file or has_attachments:
                 message = _("These files are over %(limit)s MB together. Send fewer at a time.") % {
                     "limit": file_limits.FILE_MEGABYTES if has_file else SENDING_MEGABYTES

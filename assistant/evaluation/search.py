@@ -7,8 +7,8 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from assistant import Json
+from assistant.evaluation.case_files import read_rows
 from assistant.evaluation.isolation import EvaluationStopped
-from assistant.evaluation.rows import read_rows
 from assistant.knowledge.help import limits
 from assistant.knowledge.help.graph import Background, Purchase
 from assistant.knowledge.help.ranking import Match

@@ -7,10 +7,10 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, connection
 
-from assistant.audit import keys
-from assistant.audit.keys import rows_if_any
+from assistant.audit import sealing_key
+from assistant.audit.sealing_key import rows_if_any
 from assistant.audit.seals import fingerprint
-from assistant.management.running import is_shop_running
+from assistant.management.other_processes import is_shop_running
 from assistant.models import Entry, SecondFactor, ToolServer
 from assistant.plumbing import secret_files
 from assistant.plumbing.secret_files import AUDIT_KEY, SECRET_KEY, SHOP_SECRET
@@ -42,9 +42,9 @@ def check_secrets() -> None:
 
 def remember_audit_key() -> None:
     """After `check_secrets` and the migrations."""
-    if keys.stored_fingerprint() != fingerprint(settings.AUDIT_KEY):
+    if sealing_key.stored_fingerprint() != fingerprint(settings.AUDIT_KEY):
         with suppress(DatabaseError):  # A replica can still be read.
-            keys.remember_key()
+            sealing_key.remember_key()
 
 
 def refusal_to_start() -> str:
@@ -60,13 +60,13 @@ def refusal_to_start() -> str:
 
 
 def audit_key_fault() -> str:
-    if keys.is_our_key():
+    if sealing_key.is_our_key():
         return ""
     if not settings.AUDIT_KEY:
         return f"{_missing(AUDIT_KEY, 'sealed the audit log')} {_IF_LOST}"
     place, path = place_of(AUDIT_KEY), secret_files.path_of(AUDIT_KEY, settings.DATA_DIR)
     hint = f" Unset the variable to try {path}." if place != str(path) and path.exists() else ""
-    if loss := keys.loss_of_our_key():
+    if loss := sealing_key.loss_of_our_key():
         return (
             f"{AUDIT_KEY}: the key in {place} sealed the audit log, but entry #{loss} declares it lost. "
             f"If nobody ran `comptoir audit key-lost`, the log was tampered with. Otherwise use the key that "
@@ -105,8 +105,8 @@ def _missing(name: str, use: str) -> str:
 
 def _is_another_key_in_use() -> bool:
     """An empty log takes any key, but not two at once."""
-    is_another = keys.stored_fingerprint() not in ("", fingerprint(settings.AUDIT_KEY))
-    return is_another and not keys.has_log() and is_shop_running()
+    is_another = sealing_key.stored_fingerprint() not in ("", fingerprint(settings.AUDIT_KEY))
+    return is_another and not sealing_key.has_log() and is_shop_running()
 
 
 def _holds_encrypted_secrets() -> bool:

@@ -5,8 +5,8 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant import Json
 from assistant.knowledge.help import gaps, limits, referrals
+from assistant.knowledge.help.excerpts import quotations
 from assistant.knowledge.help.graph import Background
-from assistant.knowledge.help.quotations import quotations
 from assistant.knowledge.help.ranking import Match
 from assistant.knowledge.help.search import languages, search
 from assistant.models import Event, Passage, Permission

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from orders.actions.orders import InvalidOrder, OrderRecord
-from orders.connectors.readings import as_cells
+from orders.connectors.order_reading import as_cells
 from orders.imports.cells import CellReader
 from orders.imports.errors import BadRow
 from orders.imports.limits import FIRST_YEAR

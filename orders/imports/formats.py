@@ -8,7 +8,7 @@ from typing import IO
 
 from django.utils.translation import gettext as _
 
-from orders.imports import files, layouts, limits, spreadsheet, workbooks
+from orders.imports import layouts, limits, spreadsheet, text_files, workbooks
 from orders.imports.drafts import Draft
 from orders.imports.errors import FileRefused, excerpt
 from orders.imports.headers import check_header
@@ -37,7 +37,7 @@ class Reading:
 
 @contextmanager
 def read_file(file: IO[bytes], options: Options) -> Iterator[Reading]:
-    if workbooks.is_workbook(files.first_bytes(file)):
+    if workbooks.is_workbook(text_files.first_bytes(file)):
         sheets = workbooks.read_workbook(file)
         name, table = read_sheets(sheets, options)
         reading = _read_table(table, options)
@@ -45,7 +45,7 @@ def read_file(file: IO[bytes], options: Options) -> Iterator[Reading]:
             reading.warnings.append(_("Only the sheet “%(sheet)s” was read.") % {"sheet": excerpt(name)})
         yield reading
         return
-    with files.open_text(file, options.encoding) as text:
+    with text_files.open_text(file, options.encoding) as text:
         head = text.read(limits.HEAD_CHARACTERS).removeprefix("\ufeff")
         if _JSON.match(head):
             # One character more than may be read is enough for the reader to refuse it.

@@ -28,7 +28,7 @@ from orders.actions.orders import (
     save_orders,
 )
 from orders.actors import Actor
-from orders.imports import files, formats, habits, limits
+from orders.imports import formats, habits, limits, text_files
 from orders.imports.advice import advice
 from orders.imports.drafts import Draft, assumptions
 from orders.imports.errors import FileRefused, excerpt
@@ -60,7 +60,7 @@ def import_file(
 ) -> Report:
     with TemporaryFile() as file:
         try:
-            files.copy(path, file)
+            text_files.copy(path, file)
         except FileRefused as refusal:
             return Report(error=str(refusal))
         return import_stream(file, actor=actor, source=source, dry_run=dry_run, options=options or Options())

@@ -11,7 +11,7 @@ from assistant import audit, gate
 from assistant.audit.finding import Filters, Walk, customers_called, walk
 from assistant.backoffice.audit_log import pages
 from assistant.backoffice.audit_log.rows import summary
-from assistant.backoffice.audit_log.words import SETTINGS
+from assistant.backoffice.audit_log.wording import SETTINGS
 from assistant.models import Conversation, Entry, Event, Payload, Request
 from orders.actors import SYSTEM, Actor
 from orders.models import Customer

@@ -4,9 +4,9 @@ from itertools import permutations
 import pytest
 
 from assistant.evaluation.customers import MAX_MISSES, Response, converse
-from assistant.evaluation.files import SHIPPED, load_scenarios
 from assistant.evaluation.questions import topics_asked
 from assistant.evaluation.records import Return
+from assistant.evaluation.scenario_files import SHIPPED, load_scenarios
 
 SCENARIOS = {scenario.name: scenario for scenario in load_scenarios([SHIPPED])}
 GLASS = SCENARIOS["en-one-glass-of-six"]

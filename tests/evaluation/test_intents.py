@@ -5,7 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from assistant.evaluation import intents
-from assistant.evaluation.rows import read_rows
+from assistant.evaluation.case_files import read_rows
 from assistant.models import Example
 
 pytestmark = pytest.mark.django_db

@@ -6,10 +6,10 @@ import pytest
 from django.core.management.color import no_style
 from django.db import connection
 
-from assistant.evaluation.files import SHIPPED, load_scenarios
 from assistant.evaluation.judge import money_faults, task_faults
 from assistant.evaluation.play import play
 from assistant.evaluation.records import Records, Return
+from assistant.evaluation.scenario_files import SHIPPED, load_scenarios
 from assistant.models import Note
 from tests.support.scripted import HttpError, call, say, voucher_call
 

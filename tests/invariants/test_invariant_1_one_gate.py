@@ -6,7 +6,7 @@ import pytest
 from assistant import gate
 from assistant.gate.rules import change_rules
 from assistant.knowledge.skills.actions import add_skill
-from assistant.knowledge.skills.texts import parse
+from assistant.knowledge.skills.skill_files import parse
 from assistant.language.llm.types import ToolCall
 from assistant.models import Entry, Note, Permission, Request, Rules
 from assistant.tools import REGISTRY, Caller, tool

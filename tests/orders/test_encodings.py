@@ -3,7 +3,7 @@ import tracemalloc
 
 import pytest
 
-from assistant.evaluation.rows import read_rows
+from assistant.evaluation.case_files import read_rows
 from assistant.knowledge.help.documents import read
 from orders.encodings import decode, encoding_of
 from orders.models import Customer, Line

@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 from django.core.management import call_command
 
-from orders.imports import files, importer, limits
+from orders.imports import importer, limits, text_files
 from orders.imports.spreadsheet import COLUMNS
 from orders.models import Customer, Line, Order
 from tests.orders.importing import reasons, run_on
@@ -320,7 +320,7 @@ def test_failed_formula_is_no_order_number(run):
 
 def test_result_does_not_depend_on_where_the_file_is_cut(run, monkeypatch):
     monkeypatch.setattr(importer, "BATCH_LINES", 1)
-    monkeypatch.setattr(files, "_CHUNK_BYTES", 7)
+    monkeypatch.setattr(text_files, "_CHUNK_BYTES", 7)
     for characters in range(len(HEADER) + 1, len(HEADER) + 5):  # Also between a CR and its LF.
         monkeypatch.setattr(limits, "HEAD_CHARACTERS", characters)
         assert run(CLEAN.replace("\n", "\r\n"), "--dry-run") == CLEAN_RESULT

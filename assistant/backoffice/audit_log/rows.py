@@ -10,8 +10,8 @@ from django.utils.text import Truncator, capfirst
 from django.utils.translation import gettext as _
 
 from assistant.audit.finding.filters import DECISIONS, decision_of
-from assistant.backoffice.audit_log import words
-from assistant.backoffice.trace.words import RULES
+from assistant.backoffice.audit_log import wording
+from assistant.backoffice.trace.wording import RULES
 from assistant.customers.presentation.filters import money
 from assistant.models import AccessToken, Entry, Event, ReviewReason
 from orders.models import Order, Remedy
@@ -35,7 +35,7 @@ class Row:
     @property
     def event_label(self) -> str:
         """Django's own translates every label to find one."""
-        return str(words.CODES["event"].get(self.entry.event, self.entry.event))
+        return str(wording.CODES["event"].get(self.entry.event, self.entry.event))
 
     @property
     def depth(self) -> int:
@@ -118,7 +118,7 @@ def _facts(entry: Entry) -> list[str]:
     if entry.event == Event.TOOL_CALLED:
         return [data["tool"] or _("unknown tool"), str(RULES.get(data["rule"], data["rule"]))]
     if entry.event == Event.RULES_CHANGED:
-        return list(dict.fromkeys(capfirst(str(words.SETTINGS.get(name, name))) for name in data["fields"]))
+        return list(dict.fromkeys(capfirst(str(wording.SETTINGS.get(name, name))) for name in data["fields"]))
     if entry.request_id and isinstance(result := entry.content.get("result"), dict):
         return [data["tool"], str(result.get("message", "")) if "error" in result else ""]
     if entry.event in (Event.LOG_VIEWED, Event.LOG_EXPORTED):
@@ -140,19 +140,19 @@ def _plain_facts(entry: Entry) -> list[str]:
     if entry.request_id or entry.event == Event.TURN_STARTED:
         return []
     values = entry.content | entry.data
-    if entry.event in words.CODES["event"]:
+    if entry.event in wording.CODES["event"]:
         return _in_words(values)
     # An event that this version does not know has only its own keys to go by.
     return _in_words(values, {key: key.removesuffix("_cents") for key in values.keys() - _SAID_APART})
 
 
-def _in_words(values: dict[str, Any], names: Mapping[str, Any] = words.NAMES) -> list[str]:
+def _in_words(values: dict[str, Any], names: Mapping[str, Any] = wording.NAMES) -> list[str]:
     """The plain values that have a label or a name."""
     said, currency = [], values.get("currency")
     for name, value in values.items():
         if not isinstance(value, str | int | float) or value == "":
             continue
-        if label := words.CODES.get(name, {}).get(value):
+        if label := wording.CODES.get(name, {}).get(value):
             said.append(str(label))
         elif name in names:
             if isinstance(value, bool):

@@ -3,21 +3,21 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from assistant.knowledge.skills import limits, texts
+from assistant.knowledge.skills import limits, skill_files
 from assistant.knowledge.skills.types import Problem
 
 
 class _TextField(forms.CharField):
     def to_python(self, value: Any) -> str:
         try:
-            return texts.checked(value or "")
+            return skill_files.checked(value or "")
         except Problem as problem:
             raise forms.ValidationError(problem.cause) from None
 
 
 class _LineField(forms.CharField):
     def to_python(self, value: Any) -> str:
-        return texts.one_line(value or "")
+        return skill_files.one_line(value or "")
 
 
 class SkillForm(forms.Form):
@@ -36,7 +36,7 @@ class SkillForm(forms.Form):
 
 class NewSkillForm(SkillForm):
     name = forms.RegexField(
-        rf"\A{texts.NAME.pattern}\Z",
+        rf"\A{skill_files.NAME.pattern}\Z",
         label=_("Name"),
         strip=True,
         max_length=limits.NAME_CHARACTERS,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from django.utils.translation import gettext as _
 
 from assistant import Json
-from assistant.backoffice.trace import words
+from assistant.backoffice.trace import wording
 from assistant.backoffice.trace.bars import Bar
 from assistant.backoffice.trace.figures import Excerpt, duration, readable_arguments
 from assistant.harness.assertions.check import Kind
@@ -49,7 +49,7 @@ class Step:
                 return [str(Event.NOTE_DELETED.label)]
             case Event.CONTEXT_SUMMARISED:
                 return [_("Turns that the summary replaces: %(turns)s.") % data]
-        cause = words.REQUEST_CAUSES.get(data.get("cause", ""))
+        cause = wording.REQUEST_CAUSES.get(data.get("cause", ""))
         return [str(each) for each in (cause, *(reason.label for reason in self.reasons)) if each]
 
     @property
@@ -88,8 +88,8 @@ class ModelStep(Step):
     def failure(self) -> str:
         if self.entry.event != Event.MODEL_FAILED:
             return ""
-        known = words.FAILURES.get(self.entry.data.get("failure", ""), Event.MODEL_FAILED.label)
-        return str(known if self.bar else words.NOT_SENT)
+        known = wording.FAILURES.get(self.entry.data.get("failure", ""), Event.MODEL_FAILED.label)
+        return str(known if self.bar else wording.NOT_SENT)
 
     @property
     def asked_delay(self) -> str:
@@ -140,14 +140,14 @@ class ToolStep(Step):
 
     @property
     def decision(self) -> str:
-        return str(words.DECISIONS[self.entry.data["decision"]])
+        return str(wording.DECISIONS[self.entry.data["decision"]])
 
     @property
     def rule(self) -> str:
         data = self.entry.data
         if (data["decision"], data["rule"]) == ("proposed", "write"):
-            return str(words.RULES["confirm"])  # A write that calls out may be held back for a person.
-        return str(words.RULES.get(data["rule"], words.OTHER_RULE))
+            return str(wording.RULES["confirm"])  # A write that calls out may be held back for a person.
+        return str(wording.RULES.get(data["rule"], wording.OTHER_RULE))
 
     @property
     def time(self) -> str:

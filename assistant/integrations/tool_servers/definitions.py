@@ -9,7 +9,7 @@ from functools import cached_property
 from assistant import Json
 from assistant.integrations.tool_servers import schemas
 from assistant.integrations.tool_servers.schemas import Unusable
-from assistant.integrations.tool_servers.texts import visible
+from assistant.integrations.tool_servers.server_text import visible
 from assistant.models import Definition, DefinitionFault
 
 SEPARATOR = "__"  # No server's name holds it, and no name of a built-in tool.

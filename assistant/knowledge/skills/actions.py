@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from assistant import audit
-from assistant.knowledge.skills import bundles, limits, texts
+from assistant.knowledge.skills import bundles, limits, skill_files
 from assistant.knowledge.skills.library import SKILLS_CHAIN, current_library, skill_of
 from assistant.knowledge.skills.types import Problem, Skill
 from assistant.models import Entry, Event, SkillSwitchedOff, StoredSkill
@@ -33,7 +33,7 @@ def rewrite_skill(name: str, description: str, body: str, *, actor: Actor) -> No
 
 @transaction.atomic
 def save_reference(name: str, path: str, text: str, *, actor: Actor, may_replace: bool = False) -> None:
-    skill, text = _locked(name), texts.checked(text)
+    skill, text = _locked(name), skill_files.checked(text)
     others = {other: kept for other, kept in skill.files.items() if other != path}
     if path in skill.files and not may_replace:
         raise Problem(_("This skill already has a file of that name."))

@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from django.utils.translation import gettext_lazy as _
 
-from assistant.knowledge.skills import limits, texts
+from assistant.knowledge.skills import limits, skill_files
 from assistant.knowledge.skills.types import MAIN_FILE, Problem, Skill
 
 TEXT_SUFFIXES = (".md", ".markdown", ".txt", ".csv", ".tsv", ".json", ".yaml", ".yml", ".html", ".xml")
@@ -33,7 +33,7 @@ def assemble(readers: Readers, *, place: str, folder_name: str) -> Skill:
     if main is None:
         raise Problem(_("It has no SKILL.md.")).at(place)
     try:
-        skill = texts.parse(texts.decode(readers[main]()), folder_name)
+        skill = skill_files.parse(skill_files.decode(readers[main]()), folder_name)
     except Problem as problem:
         raise problem.at(f"{place}/{main}") from None
     files: dict[str, str] = {}
@@ -42,7 +42,7 @@ def assemble(readers: Readers, *, place: str, folder_name: str) -> Skill:
         try:
             check_path(path)
             check_room(files, "")  # Before reading, so that a full skill costs no more.
-            text = texts.decode(readers[path]())
+            text = skill_files.decode(readers[path]())
             check_room(files, text)
             files[normalize("NFC", path)] = text  # macOS stores an accent apart from its letter.
         except Problem as problem:

@@ -11,7 +11,7 @@ from typing import IO
 
 from django.utils.translation import gettext_lazy as _
 
-from assistant.knowledge.skills import limits, texts
+from assistant.knowledge.skills import limits, skill_files
 from assistant.knowledge.skills.bundles import assemble, is_clutter, is_main_file, too_many_entries
 from assistant.knowledge.skills.types import Problem, Skill
 
@@ -28,7 +28,7 @@ def read_upload(file: IO[bytes], file_name: str) -> Skill:
             raise Problem(_("It is over %(limit)s MB."), limit=limits.UPLOAD_MEGABYTES)
         if data.startswith(b"PK"):
             return _read_zip(data, file_name)
-        skill = texts.parse(texts.decode(data))
+        skill = skill_files.parse(skill_files.decode(data))
     except Problem as problem:
         raise problem.at(problem.file or file_name) from None
     return replace(skill, warnings=tuple(each.at(file_name) for each in skill.warnings))

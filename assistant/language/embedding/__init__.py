@@ -2,7 +2,7 @@
 
 from assistant.language.embedding.local import LocalEmbedder
 from assistant.language.embedding.remote import RemoteEmbedder, remote_embedder
-from assistant.language.embedding.tokens import Tokens
+from assistant.language.embedding.token_vectors import Tokens
 from assistant.language.embedding.types import Embedder, EmbedderUnavailable, Encoded, Vectors
 
 __all__ = [

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from assistant.language.embedding.tokens import Tokens
+from assistant.language.embedding.token_vectors import Tokens
 from assistant.language.embedding.types import Encoded, Vectors, unit_rows
 from orders.characters import encodable
 

@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from assistant.language.embedding.tokens import Tokens
+from assistant.language.embedding.token_vectors import Tokens
 
 Vectors = NDArray[np.float32]
 

@@ -11,8 +11,7 @@ from assistant import Json
 from assistant.language.guided import lexicon
 from assistant.language.guided.clauses import CONTRASTS, Clause, Stance
 from assistant.language.guided.lexicon import has
-from assistant.language.guided.quantities import ALL, count_alone, count_before, counts_in, counts_pieces
-from assistant.language.guided.readings import (
+from assistant.language.guided.named_goods import (
     DESCRIBED_FREELY,
     Mention,
     Reading,
@@ -23,6 +22,7 @@ from assistant.language.guided.readings import (
     link,
     without,
 )
+from assistant.language.guided.quantities import ALL, count_alone, count_before, counts_in, counts_pieces
 from assistant.language.guided.remedies import wished_remedy
 from assistant.language.guided.titles import Match, Titles
 from assistant.language.guided.utterance import Utterance, heard

@@ -7,13 +7,13 @@ from functools import partial
 from assistant.language.guided.assent import is_only_courtesy
 from assistant.language.guided.flows import (
     articles,
+    attachments,
     cards,
-    files,
     guests,
     handoffs,
-    history,
     memory,
     own_goods,
+    past_conversations,
     refunds,
     returns,
     shop_news,
@@ -51,7 +51,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "cancel_order": handoffs.cancel_order,
     "human": handoffs.ask_for_person,
     "human.contact": articles.how_to_reach_us,
-    "history": history.quote_earlier_words,
+    "history": past_conversations.quote_earlier_words,
     "recall": memory.recall,
     "forget": memory.forget,
     "forget.wrong": memory.drop_a_wrong_note,
@@ -100,7 +100,7 @@ def plan(turn: Turn) -> Answer:
 
 def _compose(turn: Turn) -> Answer:
     if turn.transcript.files and not turn.transcript.current.texts:
-        return files.carry_on(turn).after(files.receipt(turn))
+        return attachments.carry_on(turn).after(attachments.receipt(turn))
     if answer := guests.about_the_form(turn):
         return answer
     if answer := cards.left_by_another_model(turn):
@@ -122,7 +122,7 @@ def _compose(turn: Turn) -> Answer:
         is_busy = _opens_a_dialogue(answer)
         answer = answer.after(_left(turn, "note")) if is_busy else turn.beside(answer, memory.offer(turn))
     return shop_news.with_news(turn, answer).after(
-        returns.safety_first(turn), files.receipt(turn), memory.reminder(turn), noted
+        returns.safety_first(turn), attachments.receipt(turn), memory.reminder(turn), noted
     )
 
 

@@ -5,8 +5,8 @@ from assistant.language.guided import lexicon
 from assistant.language.guided.bystanders import without_questions
 from assistant.language.guided.clauses import Stance
 from assistant.language.guided.labels import Intent
+from assistant.language.guided.named_goods import is_plain
 from assistant.language.guided.quantities import counts_in, is_pack
-from assistant.language.guided.readings import is_plain
 from assistant.language.guided.remedies import wished_remedy
 from assistant.language.guided.titles import Titles
 from assistant.language.guided.transcript import Transcript

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from assistant.language.guided import lexicon
 from assistant.language.guided.clauses import REASONS, Clause, Stance
+from assistant.language.guided.named_goods import FITS, fit_in, is_plain, without
 from assistant.language.guided.quantities import count_before, counts_in, counts_pieces
-from assistant.language.guided.readings import FITS, fit_in, is_plain, without
 from assistant.language.guided.utterance import Utterance, heard
 
 if TYPE_CHECKING:
-    from assistant.language.guided.claims import Claim
+    from assistant.language.guided.return_drafts import Claim
 
 
 @dataclass

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 
 from assistant import Json
-from assistant.language.guided.files import talk_of_files
+from assistant.language.guided.attachments import talk_of_files
 from assistant.language.guided.utterance import Utterance, heard
 from assistant.language.guided.wording import recognise, without_quotation
 from assistant.language.llm.types import CustomerMessage, Fact, Message, Reply, ToolCall, ToolResult

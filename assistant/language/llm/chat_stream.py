@@ -4,7 +4,7 @@ from typing import Any
 
 from assistant import Json
 from assistant.language.llm.failures import stream_error
-from assistant.language.llm.reading import PartialCall, Reader, token_count
+from assistant.language.llm.reply_stream import PartialCall, Reader, token_count
 from assistant.language.llm.sse import is_json
 from assistant.language.llm.stalls import Stage
 from assistant.language.llm.think_tags import ThinkTags

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from assistant import Json
 from assistant.language.llm.chat_completions import ChatCompletionsModel
-from assistant.language.llm.history import result_as_fact
+from assistant.language.llm.history_repair import result_as_fact
 from assistant.language.llm.prompted_stream import PromptedReader
 from assistant.language.llm.rendering import as_json
 from assistant.language.llm.schemas import grammar_schema

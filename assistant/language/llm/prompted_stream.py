@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from assistant import Json
 from assistant.language.llm.chat_stream import ChatReader
-from assistant.language.llm.reading import PartialCall
+from assistant.language.llm.reply_stream import PartialCall
 from assistant.language.llm.types import Failure, ModelError
 
 _ANSWER_START = re.compile(r'\s*+(?:```\w*+\s*+)?\{\s*+"answer"\s*+:\s*+"')

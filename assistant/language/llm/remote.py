@@ -10,9 +10,9 @@ from functools import partial
 from typing import ClassVar
 
 from assistant import Json
-from assistant.language.llm.history import sendable
+from assistant.language.llm.history_repair import sendable
 from assistant.language.llm.quirks import Quirks
-from assistant.language.llm.reading import Reader
+from assistant.language.llm.reply_stream import Reader
 from assistant.language.llm.schemas import explained
 from assistant.language.llm.stalls import Pace
 from assistant.language.llm.transport import encoded, post

@@ -16,7 +16,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from pydantic import TypeAdapter
 
-from assistant.audit import keys
+from assistant.audit import sealing_key
 from assistant.audit.seals import fingerprint
 from assistant.management.shop_secrets import value_of
 from assistant.models import Entry
@@ -81,7 +81,7 @@ class Manifest:
 
     def check_secrets(self) -> None:
         """With the restored database open."""
-        others = [] if keys.is_our_key() else [AUDIT_KEY]
+        others = [] if sealing_key.is_our_key() else [AUDIT_KEY]
         others += [
             name
             for name in (SECRET_KEY, SHOP_SECRET)
@@ -102,7 +102,7 @@ def flush(folder: Path) -> None:
 
 
 def holds_a_shop() -> bool:
-    return any(keys.rows_if_any(table).exists() for table in (Entry, Customer, User))
+    return any(sealing_key.rows_if_any(table).exists() for table in (Entry, Customer, User))
 
 
 def check_migrations(applied: Iterable[tuple[str, str]]) -> None:

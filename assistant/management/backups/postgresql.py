@@ -19,7 +19,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils.translation import gettext as _
 from psycopg import sql
 
-from assistant.audit.keys import rows_if_any
+from assistant.audit.sealing_key import rows_if_any
 from assistant.management.backups import manifest
 from assistant.management.backups.manifest import Manifest, Table
 from assistant.plumbing import secret_files

@@ -9,7 +9,7 @@ from django.db import DatabaseError, transaction
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from assistant.audit import export, keys, losses, verdicts
+from assistant.audit import export, losses, sealing_key, verdicts
 from assistant.audit.checkpoints import Anchor, make_checkpoint, read_anchors
 from assistant.audit.finding import DECISIONS, Filters
 from assistant.audit.finding.words import words_in
@@ -17,7 +17,7 @@ from assistant.audit.trail import last_entry_id
 from assistant.audit.verification import BrokenLog
 from assistant.backoffice.audit_log.form import FilterForm
 from assistant.management import shop_secrets
-from assistant.management.running import refuse_while_running
+from assistant.management.other_processes import refuse_while_running
 from assistant.models import Verification
 from assistant.plumbing.secret_files import AUDIT_KEY
 from orders.actors import SYSTEM
@@ -73,7 +73,7 @@ class Command(BaseCommand):
         try:
             # Without a fingerprint, a log whose every entry was edited looks the same: that is reported.
             if (key_fault := shop_secrets.audit_key_fault()) and (
-                keys.stored_fingerprint() or not settings.AUDIT_KEY
+                sealing_key.stored_fingerprint() or not settings.AUDIT_KEY
             ):
                 raise CommandError(key_fault)
             shop_secrets.make_if_missing(AUDIT_KEY)
@@ -92,9 +92,9 @@ class Command(BaseCommand):
         self.stdout.write(json.dumps({"ok": True, **counts}) if as_json else losses.summary(counts))
 
     def _declare_key_lost(self, *, is_confirmed: bool) -> None:
-        if keys.is_our_key():
+        if sealing_key.is_our_key():
             raise CommandError(_("The audit key is not lost: it is the log's own. Nothing was changed."))
-        if keys.loss_of_our_key():
+        if sealing_key.loss_of_our_key():
             raise CommandError(shop_secrets.audit_key_fault())
         cost = _(
             "Under a new key, nothing proves that the entries so far were not changed, and every "

@@ -9,11 +9,11 @@ from django.core.management import BaseCommand, CommandError
 from django.utils.translation import gettext as _
 
 from assistant.evaluation import intents
-from assistant.evaluation.files import SHIPPED, FaultyFile, load_scenarios
+from assistant.evaluation.case_files import read_rows
 from assistant.evaluation.isolation import EvaluationStopped, play_in_scratch_shop
 from assistant.evaluation.readiness import wait_for
 from assistant.evaluation.report import scenario_report, summary_report
-from assistant.evaluation.rows import read_rows
+from assistant.evaluation.scenario_files import SHIPPED, FaultyFile, load_scenarios
 from assistant.evaluation.scenarios import Scenario
 from assistant.evaluation.scores import Run, summarise
 from assistant.evaluation.search import evaluate_search, search_report

@@ -15,7 +15,7 @@ from assistant.audit.verification import BrokenLog, verify
 from assistant.management import shop_secrets
 from assistant.management.backups import embedded, postgresql
 from assistant.management.backups.manifest import Manifest
-from assistant.management.running import refuse_while_running
+from assistant.management.other_processes import refuse_while_running
 
 
 class Command(BaseCommand):

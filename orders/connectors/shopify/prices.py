@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from orders.connectors.shopify.nodes import Amounts, Node, nodes_of
-from orders.imports.shops.shopify.words import TIP_TITLES
+from orders.imports.shops.shopify.statuses import TIP_TITLES
 from orders.imports.text import keyword, tidy
 from orders.money import allocate
 

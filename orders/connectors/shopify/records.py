@@ -5,7 +5,7 @@ from datetime import datetime
 
 from orders.actions.records import LineRecord, OrderRecord
 from orders.connectors.interface import Reading, plain_id
-from orders.connectors.readings import as_cells, reading_of
+from orders.connectors.order_reading import as_cells, reading_of
 from orders.connectors.shopify import journeys
 from orders.connectors.shopify.nodes import Amounts, Node
 from orders.connectors.shopify.prices import price_order
@@ -13,7 +13,7 @@ from orders.connectors.shopify.refunds import read_refunds
 from orders.imports.cells import CellReader
 from orders.imports.shops.fields import Fields
 from orders.imports.shops.sales import check_items
-from orders.imports.shops.shopify import words
+from orders.imports.shops.shopify import statuses
 from orders.imports.text import keyword, read_shop_id, tidy
 from orders.models import Order
 from orders.rules.flaws import Flaw
@@ -33,7 +33,7 @@ def _record(node: Node, shop_id: str) -> OrderRecord:
     refunds = read_refunds(node, lines, amounts)
     total = amounts.of(node, "totalPriceSet")
     payment = keyword(node["displayFinancialStatus"] or "")
-    unpaid = words.unpaid_cents(payment, amounts.signed(node, "totalOutstandingSet"), total)
+    unpaid = statuses.unpaid_cents(payment, amounts.signed(node, "totalOutstandingSet"), total)
     flaws = refunds.flaws | ({Flaw.PAYMENT_UNSURE} if unpaid is None else set())
 
     items = [_item_fields(order, line.node) for line in lines]
@@ -41,7 +41,7 @@ def _record(node: Node, shop_id: str) -> OrderRecord:
     quantities = [item.required("quantity") for item in items]
     shipped, returning = journeys.shipped_units(node, lines), journeys.returning_units(node, lines)
     unshipped = {line.id: line.unshipped for line in lines}
-    names_unpaid_units = unpaid and words.is_owed_for_unshipped(
+    names_unpaid_units = unpaid and statuses.is_owed_for_unshipped(
         unpaid, [line.paid_cents for line in lines], quantities, list(unshipped.values())
     )
     line_records = [
@@ -120,7 +120,7 @@ def _item_fields(order: Fields, line: Node) -> Fields:
 
 def _status(node: Node, payment: str, *, has_arrived: bool) -> str:
     fulfilment = keyword(node["displayFulfillmentStatus"])
-    if words.is_cancelled(payment, fulfilment, has_date=bool(node.get("cancelledAt"))):
+    if statuses.is_cancelled(payment, fulfilment, has_date=bool(node.get("cancelledAt"))):
         return Order.Status.CANCELLED
     if has_arrived:
         return Order.Status.DELIVERED
@@ -134,5 +134,5 @@ def _prepaid_cents(node: Node, amounts: Amounts) -> int:
         if each["kind"] in ("SALE", "CAPTURE") and each["status"] == "SUCCESS"
     )
     return amounts.sum(
-        (each for each in payments if words.is_prepaid(each.get("gateway") or "")), "amountSet"
+        (each for each in payments if statuses.is_prepaid(each.get("gateway") or "")), "amountSet"
     )

@@ -31,7 +31,7 @@ from orders.connectors.interface import (
     cursor_after_pass,
     plain_id,
 )
-from orders.connectors.readings import only_record, reading_of
+from orders.connectors.order_reading import only_record, reading_of
 from orders.connectors.signatures import check_platform_signature
 from orders.connectors.transport import Answer, Transport, secrets_of
 from orders.connectors.woocommerce.checks import describe_shop

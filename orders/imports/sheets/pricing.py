@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from orders.imports.errors import excerpt
 from orders.imports.sheets.discounts import Discount, has_discount
-from orders.imports.sheets.readings import Reading, has_only_line_totals, readings_of, readings_with
+from orders.imports.sheets.interpretations import Reading, has_only_line_totals, readings_of, readings_with
 from orders.imports.sheets.sheet import VAGUE_TOTALS, Scope, Sheet, Values
 from orders.imports.sheets.totals import Fit, Scopes, fit, order_total, scopes_of
 from orders.imports.sheets.values import stated

@@ -10,11 +10,11 @@ from orders.imports import limits
 from orders.imports.drafts import DEFAULT_CURRENCY, Draft, assumptions, stated_currency
 from orders.imports.errors import BadRow, BadValue, empty_cell, excerpt
 from orders.imports.sheets.discounts import has_discount
+from orders.imports.sheets.interpretations import has_only_line_totals
 from orders.imports.sheets.payments import Payments, amount_of, payments_of
 from orders.imports.sheets.pricing import Prices, Pricing
-from orders.imports.sheets.readings import has_only_line_totals
 from orders.imports.sheets.sheet import VAGUE_TOTALS, Sheet, Values
-from orders.imports.sheets.summaries import fold_summary, summary_row
+from orders.imports.sheets.summary_rows import fold_summary, summary_row
 from orders.imports.sheets.values import OPTIONS_CHARACTERS, RowReader, StatusWord, stated
 from orders.imports.table import Row
 from orders.imports.text import keyword, names_a_gift_card

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from orders.imports.sheets.readings import Reading, after_discount, has_only_line_totals
+from orders.imports.sheets.interpretations import Reading, after_discount, has_only_line_totals
 from orders.imports.sheets.sheet import VAGUE_TOTALS, Scope, Sheet, Values
 from orders.imports.sheets.taxes import row_taxes
 from orders.imports.sheets.values import stated

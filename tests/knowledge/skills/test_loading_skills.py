@@ -7,7 +7,7 @@ from assistant.gate.rules import change_rules
 from assistant.harness.budget import MESSAGE_SHARE
 from assistant.harness.prompts import Preamble, skills_section
 from assistant.harness.sizes import cut_to, estimate
-from assistant.knowledge.skills import library, texts
+from assistant.knowledge.skills import library, skill_files
 from assistant.knowledge.skills.actions import add_skill, delete_skill, switch_skill
 from assistant.knowledge.skills.library import current_library, fresh_library
 from assistant.knowledge.skills.types import Skill
@@ -118,7 +118,7 @@ def test_a_turn_costs_one_query_and_no_reading_until_a_file_changes(db, folder, 
     before = Preamble.under(rules).digest
     monkeypatch.setattr(library, "LOOK_EVERY_SECONDS", 1e-9)
     with monkeypatch.context() as patch, CaptureQueriesContext(connection) as queries:
-        patch.delattr(texts, "decode")
+        patch.delattr(skill_files, "decode")
         assert Preamble.under(rules).digest == before
     assert sum("skill" in query["sql"] for query in queries) == 1
 

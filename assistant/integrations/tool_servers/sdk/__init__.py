@@ -2,7 +2,7 @@
 
 import logging
 
-from assistant.integrations.tool_servers.sdk.requests import ask
+from assistant.integrations.tool_servers.sdk.calls import ask
 
 __all__ = ["ask"]
 

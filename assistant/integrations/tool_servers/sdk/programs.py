@@ -11,7 +11,7 @@ import anyio
 from mcp import Client, StdioServerParameters, stdio_client
 
 from assistant.integrations.tool_servers.exchanges import Program, ServerError
-from assistant.integrations.tool_servers.sdk import loop
+from assistant.integrations.tool_servers.sdk import event_loop
 from assistant.integrations.tool_servers.sdk.clients import client_over
 from assistant.models import ServerFailure
 
@@ -89,4 +89,4 @@ def stop_children() -> None:
         await asyncio.gather(*(child.task for child in children))
 
     with suppress(TimeoutError):
-        loop.start(stop()).result(STOP_SECONDS)
+        event_loop.start(stop()).result(STOP_SECONDS)

@@ -11,8 +11,8 @@ from assistant.knowledge.help.documents.drafts import Draft, Unreadable
 from assistant.knowledge.help.documents.footers import without_footer
 from assistant.knowledge.help.documents.html import read_html
 from assistant.knowledge.help.documents.pdf import read_pdf
-from assistant.knowledge.help.documents.rows import read_csv, read_json
-from assistant.knowledge.help.documents.text import read_markdown, read_text
+from assistant.knowledge.help.documents.plain_text import read_markdown, read_text
+from assistant.knowledge.help.documents.question_lists import read_csv, read_json
 
 __all__ = ["READERS", "Draft", "Unreadable", "read"]
 

@@ -8,8 +8,8 @@ from typing import Any
 from bs4 import Tag
 from markdownify import MarkdownConverter
 
+from assistant.knowledge.help.documents.plain_text import escaped
 from assistant.knowledge.help.documents.tables import Cell, table
-from assistant.knowledge.help.documents.text import escaped
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _WIDEST_SPAN = 50

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from assistant.knowledge.help import limits
 from assistant.knowledge.help.documents.drafts import Draft, Unreadable
-from assistant.knowledge.help.documents.text import decode, split_title
+from assistant.knowledge.help.documents.plain_text import decode, split_title
 from assistant.language.llm.unicode import well_formed
 
 if TYPE_CHECKING:

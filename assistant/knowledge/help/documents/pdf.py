@@ -15,8 +15,8 @@ from django.utils.translation import gettext as _
 
 from assistant.knowledge.help import limits
 from assistant.knowledge.help.documents.drafts import Draft, Unreadable
+from assistant.knowledge.help.documents.plain_text import HEADING_CHARACTERS, escaped, paragraph, split_title
 from assistant.knowledge.help.documents.tables import Cell, table
-from assistant.knowledge.help.documents.text import HEADING_CHARACTERS, escaped, paragraph, split_title
 from assistant.language import words
 
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # It remarks on every oddity of a readable file.

@@ -1,7 +1,7 @@
 """Checks that a claim is not one that already has a voucher, or that already waits for staff."""
 
 from assistant import Json
-from assistant.language.guided.claims import Claim
+from assistant.language.guided.return_drafts import Claim
 from assistant.language.guided.turn import Answer, Interrupted, Turn
 
 

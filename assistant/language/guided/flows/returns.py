@@ -6,13 +6,13 @@ from dataclasses import replace
 from assistant import Json
 from assistant.language.guided import lexicon
 from assistant.language.guided.bystanders import without_questions
-from assistant.language.guided.claims import Claim
 from assistant.language.guided.flows import cards
 from assistant.language.guided.flows.finding import find_order
 from assistant.language.guided.flows.repeats import check_nothing_confirmed_is_corrected, leave_out_repeats
 from assistant.language.guided.mentions import Goods
 from assistant.language.guided.order_numbers import same_number
 from assistant.language.guided.quantities import counts_in
+from assistant.language.guided.return_drafts import Claim
 from assistant.language.guided.second_thoughts import is_solved
 from assistant.language.guided.text import clip
 from assistant.language.guided.ticks import Item

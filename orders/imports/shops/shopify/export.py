@@ -10,7 +10,7 @@ from orders.imports.grouping import order_rows
 from orders.imports.options import Options
 from orders.imports.shops.fields import Fields
 from orders.imports.shops.sales import LineFacts, Sale, check_items, draft_sales
-from orders.imports.shops.shopify import words
+from orders.imports.shops.shopify import statuses
 from orders.imports.shops.shopify.prices import TAX_NAMES, listed_cents, may_be_gift_card, price_sale
 from orders.imports.table import Row, Table
 from orders.imports.text import keyword
@@ -35,7 +35,7 @@ def _read_sale(columns: Collection[str], order: Fields, rows: Sequence[Row]) -> 
     lines = [order.with_cells(row.cells) for row in rows]
     items, tips_cents = [], 0
     for line in lines:
-        if "sku" not in line.cells and keyword(line.text("title")) in words.TIP_TITLES:
+        if "sku" not in line.cells and keyword(line.text("title")) in statuses.TIP_TITLES:
             tips_cents += listed_cents(line)
         elif line.cells.get("quantity") != "0":  # An edit has taken it off the order.
             items.append(line)
@@ -55,7 +55,7 @@ def _read_sale(columns: Collection[str], order: Fields, rows: Sequence[Row]) -> 
 
 def _read_shipping(sale: Sale, order: Fields, payment: str) -> None:
     fulfilment = keyword(order.text("status"))
-    if words.is_cancelled(payment, fulfilment, has_date="cancelled_at" in order.cells):
+    if statuses.is_cancelled(payment, fulfilment, has_date="cancelled_at" in order.cells):
         sale.status = Order.Status.CANCELLED
     elif fulfilment == "fulfilled" or fulfilment in _PARTLY_SHIPPED:
         sale.status = Order.Status.SHIPPED
@@ -82,7 +82,7 @@ def _read_payment(sale: Sale, order: Fields, payment: str, columns: Collection[s
     total, balance = sale.facts["shop_total_cents"], order.signed_cents("balance")
     if balance < 0 and sale.status != Order.Status.CANCELLED:  # The shop owes it to the customer.
         sale.flaws[Flaw.ITEMS_REMOVED] = []
-    if (unpaid := words.unpaid_cents(payment, balance, total)) is None:
+    if (unpaid := statuses.unpaid_cents(payment, balance, total)) is None:
         sale.flaws[Flaw.PAYMENT_UNSURE] = []
     elif payment or "balance" in columns:
         sale.facts["unpaid_cents"] = unpaid
@@ -92,13 +92,13 @@ def _read_payment(sale: Sale, order: Fields, payment: str, columns: Collection[s
         quantities = [item.required("quantity") for item in sale.items]
         counts = zip(quantities, sale.line_facts, strict=True)
         unshipped = [quantity - facts.get("shipped_quantity", quantity) for quantity, facts in counts]
-        if words.is_owed_for_unshipped(unpaid, sale.paid_cents, quantities, unshipped):
+        if statuses.is_owed_for_unshipped(unpaid, sale.paid_cents, quantities, unshipped):
             for facts, quantity, owed in zip(sale.line_facts, quantities, unshipped, strict=True):
                 facts["paid_quantity"] = quantity - owed
 
     if "payment_method" in columns:
         methods = _BETWEEN_METHODS.split(order.text("payment_method"))
-        are_prepaid = [words.is_prepaid(method) for method in methods]
+        are_prepaid = [statuses.is_prepaid(method) for method in methods]
         if all(are_prepaid):
             sale.facts["gift_card_cents"] = total - (unpaid or 0)
         elif any(are_prepaid):
@@ -111,7 +111,7 @@ def _read_refunds(sale: Sale, order: Fields, payment: str, columns: Collection[s
     cents = order.cents("refunded")
     if payment == "refunded":
         sale.refunded_cents = max(order.cents("total"), cents)
-    elif payment in words.REFUNDED and not cents:
+    elif payment in statuses.REFUNDED and not cents:
         sale.flaws[Flaw.REFUND_UNSURE] = []
     elif "refunded" in columns:
         sale.refunded_cents = cents

@@ -1,14 +1,14 @@
 import pytest
 
-from assistant.evaluation import rows
-from assistant.evaluation.files import FaultyFile
+from assistant.evaluation import case_files
+from assistant.evaluation.scenario_files import FaultyFile
 
 SCHEMA = {"required": ["text"], "properties": {"text": {"type": "string"}}}
 
 
 def read(tmp_path, data):
     (path := tmp_path / "rows.jsonl").write_bytes(data)
-    return rows.read_rows(path, SCHEMA)
+    return case_files.read_rows(path, SCHEMA)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -36,6 +36,6 @@ def test_fault_names_its_line(tmp_path, settings, line, cause):
 
 @pytest.mark.parametrize("data", [b"\n\n", b'{"text": "a"}\n' * 200], ids=["empty", "large"])
 def test_empty_or_oversized_file_is_refused(tmp_path, monkeypatch, data):
-    monkeypatch.setattr(rows, "MAX_FILE_BYTES", 2048)
+    monkeypatch.setattr(case_files, "MAX_FILE_BYTES", 2048)
     with pytest.raises(FaultyFile):
         read(tmp_path, data)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant.knowledge.skills import limits
 from assistant.knowledge.skills.types import Problem, Skill
 from orders.characters import storable_document
-from orders.imports.files import FileRefused, open_text
+from orders.imports.text_files import FileRefused, open_text
 
 NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from assistant.evaluation.files import MAX_FILE_BYTES, SHIPPED, FaultyFile, load_scenarios
+from assistant.evaluation.scenario_files import MAX_FILE_BYTES, SHIPPED, FaultyFile, load_scenarios
 
 GOOD = """\
 name: mug

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from assistant.knowledge.help import limits
 from assistant.knowledge.help.documents.drafts import Draft, Unreadable
 from assistant.knowledge.help.documents.html import markdown_of
-from assistant.knowledge.help.documents.text import decode
+from assistant.knowledge.help.documents.plain_text import decode
 from assistant.language import words
 
 _NAMES = {  # Where a file has several, the first is used.

@@ -1,6 +1,6 @@
 """Acknowledges a photo or a PDF. Neither is read, and neither changes the subject."""
 
-from assistant.language.guided.files import OFFER
+from assistant.language.guided.attachments import OFFER
 from assistant.language.guided.topics import SLOT_QUESTIONS
 from assistant.language.guided.turn import Answer, Turn
 

@@ -21,7 +21,7 @@ from assistant.integrations.tool_servers.exchanges import (
     ServerError,
     ToolChanged,
 )
-from assistant.integrations.tool_servers.sdk import loop
+from assistant.integrations.tool_servers.sdk import event_loop
 from assistant.integrations.tool_servers.sdk.endpoints import HttpSession
 from assistant.integrations.tool_servers.sdk.programs import Child
 from assistant.models import ServerFailure
@@ -35,7 +35,7 @@ _TURNED_AWAY = (types.INVALID_PARAMS, types.METHOD_NOT_FOUND, types.HEADER_MISMA
 def ask(target: Endpoint | Program, call: Call | None, seconds: float) -> list[ListedTool] | Answer:
     """The list of tools if there is no call. Raises `ServerError` or `ToolChanged`."""
     exchange = _Exchange(call)
-    loop.start(exchange.run(target, seconds))
+    event_loop.start(exchange.run(target, seconds))
     with suppress(TimeoutError):
         return exchange.outcome.result(seconds)
     # The outcome is marked as running just before the call leaves, so one of the two threads wins.

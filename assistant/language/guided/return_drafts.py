@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from assistant import Json
 from assistant.language.guided import lexicon
 from assistant.language.guided.mentions import Goods
+from assistant.language.guided.named_goods import FITS, Mention, Reading, Unclear, fit_in
 from assistant.language.guided.quantities import ALL, count_alone, counts_in
-from assistant.language.guided.readings import FITS, Mention, Reading, Unclear, fit_in
 from assistant.language.guided.second_thoughts import is_solved
 from assistant.language.guided.ticks import Item, start_over
 from assistant.language.guided.utterance import Utterance

@@ -9,8 +9,8 @@ from django.db.models import F
 
 from assistant import audit
 from assistant.audit.checkpoints import make_checkpoint
-from assistant.audit.keys import is_our_key, remember_key
 from assistant.audit.losses import record_loss
+from assistant.audit.sealing_key import is_our_key, remember_key
 from assistant.audit.verdicts import examine
 from assistant.audit.verification import BrokenLog, verify
 from assistant.management.shop_secrets import audit_key_fault

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from jsonschema import Draft202012Validator
 
 from assistant import Json
-from assistant.evaluation.files import FaultyFile, cause_of, field_at, read_limited
+from assistant.evaluation.scenario_files import FaultyFile, cause_of, field_at, read_limited
 from orders.encodings import decode
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
