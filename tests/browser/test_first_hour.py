@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from assistant.demo.shop import PASSWORD
 from tests.support.customers import token
+from tests.support.docs import code_block
 from tests.support.environment import ROOT
 from tests.support.pages import PHONE, approve_the_oldest, go_to, open_admin, open_widget, write
 from tests.support.scripted import call, say
@@ -23,8 +24,7 @@ def command(name, source=README):
 
 def orders_file():
     """The example in the docs, with a dearer lamp that came yesterday."""
-    page = (ROOT / "docs" / "shop/order-files.md").read_text(encoding="utf-8")
-    example = re.search(r"```csv\n(.*?)```", page, re.DOTALL)[1]
+    example = code_block("shop/order-files.md", "Order spreadsheets", "csv")
     yesterday = str(datetime.now(UTC).date() - timedelta(days=1))
     return re.sub(r"\d{4}-\d\d-\d\d", yesterday, example).replace("80.00,10.00", "240.00,")
 
