@@ -53,7 +53,8 @@ def test_no_string_is_marked_inside_an_f_string_where_xgettext_would_miss_it():
 
 
 def test_no_template_has_words_that_are_not_marked_for_translation():
-    templates = [path for path in (ROOT / "templates").rglob("*") if path.suffix in (".html", ".txt")]
+    paths = [*(ROOT / "templates").rglob("*"), *(ROOT / "assistant" / "request_kinds").rglob("*")]
+    templates = [path for path in paths if path.suffix in (".html", ".txt")]
     found = [
         f"{path.relative_to(ROOT)}: {text}"
         for path in templates

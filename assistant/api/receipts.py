@@ -5,8 +5,9 @@ from functools import partial
 
 from ninja import Field, Schema
 
-from assistant.customers.presentation.receipt_sums import ReceiptLine, ThresholdCheck
-from assistant.customers.presentation.voucher_receipts import DecisionReceipt, Step
+from assistant.request_kinds.returns.receipt_sums import ReceiptLine, ThresholdCheck
+from assistant.request_kinds.returns.voucher_receipts import DecisionReceipt, Step
+from assistant.tools.kinds import kind_of
 from orders.money import plain_amount
 
 
@@ -122,7 +123,7 @@ class Receipt(Schema):
             threshold=Threshold.of(receipt.threshold, currency) if receipt.threshold else None,
             needed_a_person=receipt.needed_a_person,
             needed_a_person_because=[
-                Ground(code=each.value, text=str(each.label)) for each in request.review_reasons
+                Ground(code=each, text=kind_of(request).reason_label(each)) for each in request.review_reasons
             ],
             rules_version=request.rules_id,
             later_rules_version=receipt.later_rules_version,

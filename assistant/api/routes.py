@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.core.exceptions import BadRequest, TooManyFieldsSent, TooManyFilesSent
 from django.db.models import Manager, Model, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.http.multipartparser import MultiPartParserError
 from django.shortcuts import get_object_or_404
 from django.utils import translation
@@ -25,12 +25,13 @@ from assistant.conversations.messages import post_message
 from assistant.customers.identity.tokens import InvalidToken, read_token
 from assistant.customers.presentation.attachments import download, files_in
 from assistant.customers.presentation.cards import RequestCard
-from assistant.customers.presentation.pickers import pickers_in
-from assistant.customers.presentation.sheets import VoucherSheet
-from assistant.customers.presentation.timeline import cards_in, said_in
-from assistant.customers.presentation.voucher_receipts import DecisionReceipt
+from assistant.customers.presentation.timeline import cards_in, pickers_in, said_in
 from assistant.models import Attachment, Request, Rules
 from assistant.plumbing.typed_text import InvalidText, TextTooLong
+from assistant.request_kinds.returns import customer_returns
+from assistant.request_kinds.returns.sheets import VoucherSheet
+from assistant.request_kinds.returns.voucher_receipts import DecisionReceipt
+from assistant.tools.editors import Page
 from orders import queries
 from orders.characters import storable
 from orders.models import Customer
@@ -115,13 +116,14 @@ def read_conversation(request: SignedRequest, id: str) -> dict[str, Any]:
     conversation = own_row(request.auth.conversations, id)
     answer_in_language_of(conversation)
     entries = list(conversation.entries)  # After the state, so "idle" means that the answer is among them.
-    pickers = pickers_in(conversation, entries)
+    page = Page(entries)
+    pickers = pickers_in(conversation, page)
     return {
         "id": conversation.pk,
         "state": conversation.state,
         "position": entries[-1].position if entries else 0,
         "messages": [said for each in entries if (said := said_in(each, pickers.get(each.position)))],
-        "requests": [schemas.Request.of(card) for card in cards_in(entries)],
+        "requests": [schemas.Request.of(card) for card in cards_in(page)],
         "attachments": files_in(entries),
     }
 
@@ -141,31 +143,36 @@ def start_return(request: SignedRequest, id: str, ticks: schemas.NewReturn) -> S
     try:
         order = queries.find_order(request.auth, storable(ticks.order_number))
     except queries.OrderNotFound:
-        raise gate.InvalidPick(_("You have no order with this number.")) from None
+        raise gate.InvalidChoice(_("You have no order with this number.")) from None
     except queries.AmbiguousOrder as error:
         numbers = {"numbers": ", ".join(error.numbers)}
-        raise gate.InvalidPick(_("Several of your orders fit. Give one of: %(numbers)s.") % numbers) from None
-    card = gate.start_return(conversation, order, ticks.pick(), actor=request.auth.actor)
-    return Status(201, schemas.Request.of(RequestCard.of(card)))
+        raise gate.InvalidChoice(
+            _("Several of your orders fit. Give one of: %(numbers)s.") % numbers
+        ) from None
+    pick = customer_returns.Pick.entered(ticks.model_dump())
+    card = customer_returns.start_return(conversation, order, pick, actor=request.auth.actor)
+    return Status(201, schemas.Request.of(RequestCard(card)))
 
 
 @api.post("/requests/{id}/correct", response=answers(200, schemas.Request, 404, 409, 422, 429))
 def correct_request(request: SignedRequest, id: str, ticks: schemas.Correction) -> schemas.Request:
     """Gives the card that takes its place, priced again. Show it, then confirm it by its own id."""
-    card = _own_card(request, id)
-    return schemas.Request.of(RequestCard.of(gate.correct(card, ticks.pick(card), actor=request.auth.actor)))
+    form = QueryDict(mutable=True)  # As the card's own form would send them.
+    form.update(ticks.fields)
+    card = gate.correct(_own_card(request, id), form or ticks.model_dump(), actor=request.auth.actor)
+    return schemas.Request.of(RequestCard(card))
 
 
 @api.post("/requests/{id}/confirm", response=answers(200, schemas.Request, 404, 409, 422))
 def confirm_request(request: SignedRequest, id: str, choice: schemas.Confirmation) -> schemas.Request:
     confirmed = gate.confirm(_own_card(request, id), choice.remedy or "", actor=request.auth.actor)
-    return schemas.Request.of(RequestCard.of(confirmed))
+    return schemas.Request.of(RequestCard(confirmed))
 
 
 @api.post("/requests/{id}/cancel", response=answers(200, schemas.Request, 404, 409))
 def cancel_request(request: SignedRequest, id: str) -> schemas.Request:
     cancelled = gate.cancel(_own_card(request, id), actor=request.auth.actor)
-    return schemas.Request.of(RequestCard.of(cancelled))
+    return schemas.Request.of(RequestCard(cancelled))
 
 
 @api.get("/vouchers/{code}.pdf", response=answers(200, None, 404), openapi_extra=a_file("application/pdf"))
@@ -225,8 +232,7 @@ _STATUSES: dict[type[Exception], int] = {
     FileTooLarge: 413,
     FileRefused: 422,
     ValidationError: 422,
-    gate.InvalidPick: 422,
-    gate.InvalidRemedy: 422,
+    gate.InvalidChoice: 422,
 }
 for _error, _status in _STATUSES.items():
     api.add_exception_handler(_error, partial(_problem, _status))

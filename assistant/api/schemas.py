@@ -1,20 +1,17 @@
-from dataclasses import replace
 from datetime import datetime
 from uuid import UUID
 
 from django.utils.translation import gettext as _
 from ninja import Field, Schema
-from pydantic import StrictInt, field_validator
+from pydantic import BaseModel, ConfigDict, StrictInt, field_validator
 
-from assistant import gate
+from assistant import Json
 from assistant.conversations.messages import MAX_CLIENT_ID_CHARACTERS, MAX_MESSAGE_CHARACTERS
-from assistant.customers.presentation import pickers
 from assistant.customers.presentation.cards import RequestCard
 from assistant.customers.presentation.progress import voucher_progress
 from assistant.customers.presentation.timeline import Said
-from assistant.models import Request as RequestRow
 from assistant.models import ReviewReason
-from assistant.tools.returns import MOST_LINES
+from assistant.request_kinds.returns.terms import MOST_LINES
 from orders import models
 from orders.progress import progress_of
 
@@ -49,7 +46,7 @@ class PickedItem(Schema):
     quantity: StrictInt
 
 
-class Correction(Schema):
+class Ticks(Schema):
     items: list[PickedItem] = Field(
         max_length=MOST_LINES, description="All that the card is to hold, each line once."
     )
@@ -65,15 +62,15 @@ class Correction(Schema):
             raise ValueError(_("a line is given twice"))
         return items
 
-    def pick(self, card: RequestRow | None = None) -> gate.Pick:
-        quantities = {item.line: item.quantity for item in self.items}
-        if card and self.reason is None and self.fit is None:
-            return replace(gate.Pick.of(card), quantities=quantities)
-        reason = models.Reason.CHANGED_MIND.value if self.reason is None else self.reason
-        return gate.Pick(quantities, reason, self.fit)
+
+class Correction(Ticks):
+    items: list[PickedItem] = Field(
+        [], max_length=MOST_LINES, description="For a card with a `picker`: all that it is to hold."
+    )
+    fields: dict[str, str] = Field({}, max_length=50, description="For a card with `fields`: all, by name.")
 
 
-class NewReturn(Correction):
+class NewReturn(Ticks):
     order_number: str = Field(min_length=1, max_length=100)
 
 
@@ -90,14 +87,6 @@ class Picker(Schema):
     reason: str | None = Field(description="Null if it is not known: the customer must then choose one.")
     fit: str | None
 
-    @classmethod
-    def of(cls, picker: pickers.Picker) -> "Picker":
-        lines = [
-            PickerLine(line=each.line.number, title=each.line.name, most=each.most, quantity=each.quantity)
-            for each in picker.lines
-        ]
-        return cls(order_number=picker.order.number, lines=lines, reason=picker.reason, fit=picker.fit)
-
 
 class Source(Schema):
     title: str
@@ -113,8 +102,8 @@ class Message(Schema):
     picker: Picker | None = Field(description="Ticks to show under it, with which to start a return.")
 
     @staticmethod
-    def resolve_picker(said: Said) -> Picker | None:
-        return Picker.of(said.picker) if said.picker else None
+    def resolve_picker(said: Said) -> Json | None:
+        return said.picker.api_fields.get("picker") if said.picker else None
 
     @staticmethod
     def resolve_text(said: Said) -> str:
@@ -169,7 +158,23 @@ class Detail(Schema):
     value: str
 
 
-class Request(Schema):
+class Choice(Schema):
+    value: str
+    label: str
+
+
+class CardField(Schema):
+    name: str
+    label: str
+    value: str
+    choices: list[Choice] = Field(description="Empty if it is typed.")
+
+
+class Request(BaseModel):
+    """A kind may add fields of its own."""
+
+    model_config = ConfigDict(extra="allow")
+
     id: UUID
     kind: str
     state: str = Field(
@@ -188,6 +193,7 @@ class Request(Schema):
     reason: str | None
     fit: str | None
     picker: Picker | None = Field(description="What the customer may still change on a proposed return.")
+    fields: list[CardField] = Field(description="What they may still change on another proposed request.")
     original_id: UUID | None = Field(description="If it was corrected, the first card, whose place it takes.")
     question: str | None = Field(description="Show it with a proposed request: a typed yes answers it.")
     remedies: list[str]
@@ -199,10 +205,12 @@ class Request(Schema):
 
     @classmethod
     def of(cls, card: RequestCard) -> "Request":
-        request = card.request
+        request, kind = card.request, card.kind
+        particular: Json = {"reason": None, "fit": None, "picker": None, "fields": []}
+        particular |= kind.api_fields(request) | (card.editor.api_fields if card.editor else {})
         return cls(
             id=request.pk,
-            kind=request.kind,
+            kind=kind.public_name(request),
             state=request.state,
             title=card.title,
             details=[Detail(label=label, value=value) for label, value in card.details],
@@ -216,15 +224,13 @@ class Request(Schema):
             items=[
                 Item(line=row.line.number, title=row.line.name, quantity=row.quantity) for row in card.rows
             ],
-            reason=request.arguments.get("reason") if request.is_return else None,
-            fit=request.fit,
-            picker=Picker.of(card.picker) if card.picker else None,
             original_id=request.original_id,
             question=card.question if request.state == request.State.PROPOSED else None,
-            remedies=[remedy.value for remedy in request.remedies],
+            remedies=[remedy.value for remedy in kind.remedies],
             remedy=request.remedy or None,
             staff_reason=request.staff_reason or None,
             needs_photo=request.is_open and ReviewReason.NO_PHOTO in request.review_reasons,
+            **particular,
         )
 
 

@@ -1,6 +1,7 @@
 """The approval queue, and the one page on which a request is decided."""
 
 import json
+from copy import copy
 from typing import Any
 from uuid import UUID
 
@@ -21,10 +22,11 @@ from assistant.backoffice.queue import Queue, deadline_of, name_of_request, next
 from assistant.backoffice.transcripts import StaffTimeline, lengths_of, record_transcript_reading
 from assistant.customers.presentation.cards import RequestCard
 from assistant.gate.decisions import MAX_REASON_CHARACTERS
-from assistant.models import Conversation, Entry, Event, Request, Withdrawal
+from assistant.models import Conversation, Entry, Event, Request
 from assistant.plumbing.typed_text import InvalidText
+from assistant.tools.kinds import kind_of
 
-EARLIER_CLAIMS = 20
+EARLIER_REQUESTS = 20
 
 
 class DecisionForm(forms.Form):
@@ -57,123 +59,117 @@ class ApprovalAdmin(PageAdmin):
         view = self.admin_site.admin_view(self.next_view)
         return [path("<uuid:object_id>/next/", view, name="assistant_request_next"), *super().get_urls()]
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        self.require_view(request)
-        queue = Queue(request)
+    def changelist_view(self, http: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        self.require_view(http)
+        queue = Queue(http)
         version = "" if queue.sought else queue.version
-        if version and live.is_shown(request, version):
+        if version and live.is_shown(http, version):
             return live.no_news()
-        return self.page(request, "backoffice/queue.html", title=_("Approvals"), queue=queue, version=version)
+        return self.page(http, "backoffice/queue.html", title=_("Approvals"), queue=queue, version=version)
 
-    def next_view(self, request: HttpRequest, object_id: UUID) -> HttpResponse:
-        return _go_on(request, self.viewable(request, str(object_id)))
+    def next_view(self, http: HttpRequest, object_id: UUID) -> HttpResponse:
+        return _go_on(http, self.viewable(http, str(object_id)))
 
-    def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
-        claim = self.viewable(request, object_id)
-        form = DecisionForm(request.POST if request.method == "POST" else None)
+    def change_view(self, http: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
+        request = self.viewable(http, object_id)
+        form = DecisionForm(http.POST if http.method == "POST" else None)
         if form.is_bound:
-            require(request, "assistant.decide_request")
-            if form.is_valid() and self._decide(request, claim, form):
-                return _go_on(request, claim)
-            claim.refresh_from_db()
+            require(http, "assistant.decide_request")
+            if form.is_valid() and self._decide(http, request, form):
+                return _go_on(http, request)
+            request.refresh_from_db()
 
-        viewers = [name_of(each) for each in presence.attend(claim.pk, staff_of(request))]
-        due, log = due_badge(deadline_of(claim)), Conversation(pk=claim.conversation_id).chain_key
-        version = live.version_of(claim.state, claim.times_sent, lengths_of(log), viewers, due)
-        if live.is_shown(request, version):
+        viewers = [name_of(each) for each in presence.attend(request.pk, staff_of(http))]
+        due, log = due_badge(deadline_of(request)), Conversation(pk=request.conversation_id).chain_key
+        version = live.version_of(request.state, request.times_sent, lengths_of(log), viewers, due)
+        if live.is_shown(http, version):
             return live.no_news()
-        if claim.conversation:
-            record_transcript_reading(request, claim.conversation, "approval")
-        earlier = claim.customer.requests.exclude(pk=claim.pk).exclude(confirmed_at=None)
-        calculation = _calculation(claim)
+        if request.conversation:
+            record_transcript_reading(http, request.conversation, "approval")
+        earlier = request.customer.requests.exclude(pk=request.pk).exclude(confirmed_at=None)
+        calculation = _calculation(request)
         return self.page(
-            request,
-            "backoffice/approval.html",
-            title=name_of_request(claim),
+            http,
+            kind_of(request).approval_template,
+            title=name_of_request(request),
             version=version,
             viewers=viewers,
             due=due,
-            claim=claim,
-            decided_by=claim.decided_by and name_of(claim.decided_by),
+            decided_by=request.decided_by and name_of(request.decided_by),
             form=form,
-            texts=[reason] if (reason := request.POST.get("reason")) else [],
-            answers=_answers(claim),
-            timeline=claim.conversation and StaffTimeline(claim.conversation),
-            earlier_claims=earlier.select_related("order").order_by("-confirmed_at")[:EARLIER_CLAIMS],
-            earlier_statements=_earlier_statements(claim),
+            texts=[reason] if (reason := http.POST.get("reason")) else [],
+            answers=_answers(request),
+            timeline=request.conversation and StaffTimeline(request.conversation),
+            earlier_requests=earlier.select_related("order").order_by("-confirmed_at")[:EARLIER_REQUESTS],
+            **kind_of(request).approval_context(request),
             **calculation,
-            **_authority(request, claim, calculation["amount_cents"]),
+            **_authority(http, request, calculation["amount_cents"]),
         )
 
-    def _decide(self, request: HttpRequest, claim: Request, form: DecisionForm) -> bool:
-        staff, entered = staff_of(request), form.cleaned_data
+    def _decide(self, http: HttpRequest, request: Request, form: DecisionForm) -> bool:
+        staff, entered = staff_of(http), form.cleaned_data
         times_sent, doubts = entered["seen_times_sent"] or 0, entered["seen_doubts"].split()
         try:
             if entered["decision"] == "approve":
-                claim = gate.approve(
-                    claim,
+                request = gate.approve(
+                    request,
                     seen_cents=entered["seen_cents"],
                     staff=staff,
                     seen_times_sent=times_sent,
                     seen_doubts=doubts,
                 )
             elif entered["decision"] == "done":
-                claim = gate.mark_done(claim, staff=staff, seen_times_sent=times_sent)
+                request = gate.mark_done(request, staff=staff, seen_times_sent=times_sent)
             elif entered["decision"] == "reduce":
-                cents = checked_cents(entered["amount"], claim.currency)
-                claim = gate.reduce(claim, cents, entered["reason"], staff=staff, seen_doubts=doubts)
+                cents = checked_cents(entered["amount"], request.currency)
+                request = gate.reduce(request, cents, entered["reason"], staff=staff, seen_doubts=doubts)
             else:
-                claim = gate.refuse(claim, entered["reason"], staff=staff, seen_times_sent=times_sent)
+                request = gate.refuse(request, entered["reason"], staff=staff, seen_times_sent=times_sent)
         except gate.Conflict as error:
-            messages.warning(request, str(error))
+            messages.warning(http, str(error))
         except (gate.InvalidDecision, forms.ValidationError) as error:
             form.add_error("amount", error if isinstance(error, forms.ValidationError) else str(error))
         except InvalidText as error:
             form.add_error("reason", str(error))
         else:
-            outcome = {"request": name_of_request(claim), "state": claim.get_state_display()}
+            outcome = {"request": name_of_request(request), "state": request.get_state_display()}
             messages.success(
-                request, gettext("%(request)s: %(state)s. The customer sees it in the chat.") % outcome
+                http, gettext("%(request)s: %(state)s. The customer sees it in the chat.") % outcome
             )
             return True
         return False
 
 
-def _calculation(claim: Request) -> dict[str, Any]:
+def _calculation(request: Request) -> dict[str, Any]:
     """While it waits, what approval would grant now; afterwards, what was decided."""
     stored = {
-        "card": RequestCard.of(claim),
-        "amount_cents": claim.amount_cents,
-        "reasons": claim.review_reasons,
+        "card": RequestCard(request),
+        "amount_cents": request.amount_cents,
+        "reasons": request.review_reasons,
     }
-    if claim.state != Request.State.AWAITING_APPROVAL:
+    if request.state != Request.State.AWAITING_APPROVAL:
         return stored
     try:
-        terms = gate.current_terms(claim)
+        terms = gate.current_terms(request)
     except gate.Conflict as error:
         return stored | {"obstacle": str(error)}
-    reasons = list(dict.fromkeys([*claim.review_reasons, *terms.doubts]))
+    reasons = list(dict.fromkeys([*request.review_reasons, *terms.doubts]))
+    priced_now = copy(request)
+    priced_now.calculation = terms.calculation
     return {
-        "card": RequestCard(claim, terms.calculation),
+        "card": RequestCard(priced_now),
         "amount_cents": terms.amount_cents,
         "reasons": reasons,
     }
 
 
-def _earlier_statements(claim: Request) -> list[Withdrawal]:
-    """Part of a late change of mind may have been asked for in time."""
-    if not (claim.is_withdrawal and claim.is_late and claim.order):
-        return []
-    return [each for each in Withdrawal.about(claim.order) if each.stated_at < claim.asked_at]
-
-
-def _answers(claim: Request) -> list[tuple[Entry, str]]:
+def _answers(request: Request) -> list[tuple[Entry, str]]:
     """Each sending, and what the tool answered."""
-    if claim.is_return:
+    if not (request.is_plain or request.times_sent):
         return []
-    entries = Entry.objects.filter(request_id=claim.pk).select_related("payload").order_by("pk")
-    if claim.conversation:  # Each conversation that shows its card logs the same.
-        entries = entries.filter(chain_id=claim.conversation.chain_key)
+    entries = Entry.objects.filter(request_id=request.pk).select_related("payload").order_by("pk")
+    if request.conversation:  # Each conversation that shows its card logs the same.
+        entries = entries.filter(chain_id=request.conversation.chain_key)
     return [
         (
             each,
@@ -186,20 +182,20 @@ def _answers(claim: Request) -> list[tuple[Entry, str]]:
     ]
 
 
-def _authority(request: HttpRequest, claim: Request, amount_cents: int | None) -> dict[str, Any]:
+def _authority(http: HttpRequest, request: Request, amount_cents: int | None) -> dict[str, Any]:
     """Which buttons to offer. The gate checks again, under its lock."""
-    most = gate.most_without_supervisor(claim) if claim.state == Request.State.AWAITING_APPROVAL else None
+    most = gate.most_without_supervisor(request) if request.state == Request.State.AWAITING_APPROVAL else None
     needs_supervisor = most is not None and (amount_cents or 0) > most
-    may_approve = not needs_supervisor or request.user.has_perm("assistant.supervise_request")
+    may_approve = not needs_supervisor or http.user.has_perm("assistant.supervise_request")
     return {
         "needs_supervisor": needs_supervisor,
         "most_cents": most,
         "may_approve": may_approve,
-        "may_reduce": amount_cents and (may_approve or most),
+        "may_reduce": kind_of(request).can_be_reduced and amount_cents and (may_approve or most),
     }
 
 
-def _go_on(request: HttpRequest, claim: Request) -> HttpResponse:
-    if following := next_after(claim, staff_of(request)):
+def _go_on(http: HttpRequest, request: Request) -> HttpResponse:
+    if following := next_after(request, staff_of(http)):
         return redirect("admin:assistant_request_change", following.pk)
     return redirect("admin:assistant_request_changelist")

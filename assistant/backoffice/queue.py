@@ -17,9 +17,9 @@ from assistant.backoffice.pages import name_of, staff_of
 from assistant.backoffice.paging import Page, sought_in
 from assistant.backoffice.presence import colleagues_on
 from assistant.backoffice.work import AWAITS_DECISION
-from assistant.customers.presentation.cards import title_of
+from assistant.customers.presentation.tags import subject
 from assistant.models import Request, Rules
-from assistant.models.requests import RETURN_TOOL
+from assistant.tools.kinds import KINDS
 from orders.search import holding
 
 State = Request.State
@@ -28,28 +28,28 @@ LOOKED_AHEAD = 25
 
 @dataclass
 class Row:
-    claim: Request
+    request: Request
     due: str
     viewers: list[str]
 
     @property
     def name(self) -> str:
-        return name_of_request(self.claim)
+        return name_of_request(self.request)
 
 
 class Queue:
     tabs = [State.AWAITING_APPROVAL, State.COMPLETED, State.REFUSED]
 
-    def __init__(self, request: HttpRequest) -> None:
-        self.sought = sought_in(request)
-        asked = request.GET.get("state", "all" if self.sought else "")
+    def __init__(self, http: HttpRequest) -> None:
+        self.sought = sought_in(http)
+        asked = http.GET.get("state", "all" if self.sought else "")
         self.state = asked if asked in (*State.values, "all") else State.AWAITING_APPROVAL.value
-        self.page = Page.of(self._listed().select_related("customer__trial_of", "order", "rules"), request)
+        self.page = Page.of(self._listed().select_related("customer__trial_of", "order", "rules"), http)
         self.count = Request.objects.filter(AWAITS_DECISION).count()
-        viewers = colleagues_on([claim.pk for claim in self.page.rows], staff_of(request))
+        viewers = colleagues_on([request.pk for request in self.page.rows], staff_of(http))
         self.rows = [
-            Row(claim, due_badge(deadline_of(claim)), [name_of(staff) for staff in viewers[claim.pk]])
-            for claim in self.page.rows
+            Row(request, due_badge(deadline_of(request)), [name_of(staff) for staff in viewers[request.pk]])
+            for request in self.page.rows
         ]
 
     @cached_property
@@ -60,7 +60,8 @@ class Queue:
     @property
     def version(self) -> str:
         rows = [
-            (row.claim.pk, row.claim.state, row.claim.times_sent, row.due, row.viewers) for row in self.rows
+            (row.request.pk, row.request.state, row.request.times_sent, row.due, row.viewers)
+            for row in self.rows
         ]
         return live.version_of(self.count, Rules.current().pk, rows)
 
@@ -75,9 +76,9 @@ class Queue:
 
 def _matching(sought: str) -> Q:
     number = sought.removeprefix("#")
-    is_called_so = Q(tool__icontains=sought) | Q(arguments__order_number__icontains=number)
-    if sought.lower() not in RETURN_TOOL:  # A return is found by its order, so only the others are read.
-        is_called_so &= ~Q(tool=RETURN_TOOL)
+    # A plain request has no order to be found by. An index holds those alone.
+    is_called_so = Q(Q(tool__icontains=sought) | Q(arguments__order_number__icontains=number), is_plain=True)
+    is_called_so |= Q(tool__in=[name for name in KINDS if sought.lower() in name])
     return (
         of_customers_named(sought)
         | holding(Request, ["order__number"], number)
@@ -86,22 +87,22 @@ def _matching(sought: str) -> Q:
     )
 
 
-def name_of_request(claim: Request) -> str:
-    return f"{claim.customer} · {claim.order or title_of(claim.tool)}"
+def name_of_request(request: Request) -> str:
+    return f"{request.customer} · {subject(request)}"
 
 
-def deadline_of(claim: Request) -> datetime | None:
-    return claim.decide_by if claim.state == State.AWAITING_APPROVAL else None
+def deadline_of(request: Request) -> datetime | None:
+    return request.decide_by if request.state == State.AWAITING_APPROVAL else None
 
 
-def next_after(claim: Request, staff: User) -> Request | None:
+def next_after(request: Request, staff: User) -> Request | None:
     """The next by deadline, then round to the first. It skips what is a colleague's or a supervisor's."""
     others, due = (
-        _waiting().exclude(pk=claim.pk).select_related("rules"),
-        claim.decide_by or claim.confirmed_at,
+        _waiting().exclude(pk=request.pk).select_related("rules"),
+        request.decide_by or request.confirmed_at,
     )
     # Deadlines often tie, at the end of a working day.
-    is_later = Q(due__gt=due) | Q(due=due, confirmed_at__gte=claim.confirmed_at) if due else Q()
+    is_later = Q(due__gt=due) | Q(due=due, confirmed_at__gte=request.confirmed_at) if due else Q()
     candidates = [*others.filter(is_later)[:LOOKED_AHEAD], *others[:LOOKED_AHEAD]]
     viewers = colleagues_on([each.pk for each in candidates], staff)
     skips_none = staff.has_perm("assistant.supervise_request") or not staff.has_perm(

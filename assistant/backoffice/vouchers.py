@@ -20,14 +20,14 @@ from assistant.backoffice.fields import UnitsForm
 from assistant.backoffice.pages import PageAdmin, WorkFirstFilter, actor_of, require, whole_number
 from assistant.backoffice.work import OF_A_TRIAL
 from assistant.customers.presentation.filters import money
-from assistant.customers.presentation.sheets import VoucherSheet
-from assistant.customers.presentation.voucher_receipts import DecisionReceipt
 from assistant.gate.decisions import MAX_REASON_CHARACTERS
-from assistant.integrations.shop import settling
 from assistant.integrations.shop.credit import CREDIT_JOB, REMAINDER_JOB, can_create_credit, reissue
 from assistant.models import Entry, Rules
 from assistant.plumbing import jobs
 from assistant.plumbing.typed_text import InvalidText, checked_text
+from assistant.request_kinds.returns import settling
+from assistant.request_kinds.returns.sheets import VoucherSheet
+from assistant.request_kinds.returns.voucher_receipts import DecisionReceipt
 from orders.actions.credits import finish_remainder
 from orders.actions.settlements import (
     VoucherConflict,

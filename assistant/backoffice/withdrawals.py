@@ -20,7 +20,8 @@ from assistant.customers.presentation.withdrawal_receipts import receipt_rows
 from assistant.integrations.shop.refresh import refresh_order
 from assistant.models import Entry, Event, Rules, Withdrawal
 from assistant.models.withdrawals import WithdrawalQuerySet
-from assistant.tools.returns import returnable_units
+from assistant.request_kinds.returns.stated_returns import return_for_withdrawal
+from assistant.request_kinds.returns.terms import returnable_units
 from orders.actions.customers import lock_customer
 from orders.admin import SearchesEachSpelling
 from orders.characters import storable
@@ -173,12 +174,12 @@ def _make_return(
     is_refreshed: bool,
 ) -> HttpResponse:
     try:
-        claim = gate.return_for_withdrawal(
+        made = return_for_withdrawal(
             withdrawal, order, quantities, actor=actor_of(request), is_refreshed=is_refreshed
         )
     except gate.Conflict as error:
         messages.warning(request, str(error))
         return redirect(request.path)
-    if claim.voucher:
-        return redirect("admin:orders_voucher_change", claim.voucher.pk)
-    return redirect("admin:assistant_request_change", claim.pk)
+    if made.voucher:
+        return redirect("admin:orders_voucher_change", made.voucher.pk)
+    return redirect("admin:assistant_request_change", made.pk)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from assistant.customers.identity.visitors import Visitor, visitor_of
-from assistant.customers.presentation.sheets import shop_name
+from assistant.customers.presentation.promises import shop_name
 from assistant.models import Rules
 from orders.models import Customer
 

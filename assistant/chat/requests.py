@@ -14,8 +14,9 @@ from assistant import gate
 from assistant.chat.pages import for_visitor, problem
 from assistant.conversations.languages import answer_in_language_of
 from assistant.customers.identity.visitors import Visitor
-from assistant.models import Fit, Request
-from orders.models import Reason
+from assistant.models import Request
+from assistant.request_kinds.returns import customer_returns
+from assistant.tools.kinds import kind_of
 from orders.queries import orders_of
 
 
@@ -26,7 +27,7 @@ def _button(act: Callable[..., HttpResponse | None]) -> Callable[..., HttpRespon
     def view(request: HttpRequest, visitor: Visitor, **arguments: Any) -> HttpResponse:
         try:
             return act(request.POST, visitor, **arguments) or HttpResponse(status=204)
-        except (gate.InvalidRemedy, gate.InvalidPick) as error:
+        except gate.InvalidChoice as error:
             return problem(error, 422)
         except gate.Conflict as error:
             return problem(error, 409)
@@ -37,15 +38,16 @@ def _button(act: Callable[..., HttpResponse | None]) -> Callable[..., HttpRespon
 @_button
 def confirm(form: QueryDict, visitor: Visitor, request_id: UUID) -> None:
     card = _card(visitor, request_id)
-    if "reason" in form and card.state == Request.State.PROPOSED and _pick(form) != gate.Pick.of(card):
-        gate.correct(card, _pick(form), actor=visitor.actor)
+    has_fields = card.state == Request.State.PROPOSED and form.keys() - {"remedy", "csrfmiddlewaretoken"}
+    if has_fields and kind_of(card).corrected(card, form) is not None:
+        gate.correct(card, form, actor=visitor.actor)
         raise gate.Conflict(_("You have changed the card. Check its new amount, then choose again."))
     gate.confirm(card, form.get("remedy", ""), actor=visitor.actor)
 
 
 @_button
 def correct(form: QueryDict, visitor: Visitor, request_id: UUID) -> None:
-    gate.correct(_card(visitor, request_id), _pick(form), actor=visitor.actor)
+    gate.correct(_card(visitor, request_id), form, actor=visitor.actor)
 
 
 @_button
@@ -59,8 +61,11 @@ def start_return(form: QueryDict, visitor: Visitor, conversation_id: UUID) -> Ht
     answer_in_language_of(conversation)
     if not (visitor.customer and visitor.is_proved):
         return problem(_("Please confirm your e-mail address first."), 403)
-    order = get_object_or_404(orders_of(visitor.customer), pk=_number(form.get("order", "")))
-    gate.start_return(conversation, order, _pick(form), actor=visitor.actor)
+    order_id = customer_returns.whole_number(form.get("order", ""))
+    order = get_object_or_404(orders_of(visitor.customer), pk=order_id)
+    customer_returns.start_return(
+        conversation, order, customer_returns.Pick.entered(form), actor=visitor.actor
+    )
     return None
 
 
@@ -68,17 +73,3 @@ def _card(visitor: Visitor, request_id: UUID) -> Request:
     card = get_object_or_404(visitor.requests.select_related("conversation"), pk=request_id)
     answer_in_language_of(card.conversation)
     return card
-
-
-def _pick(form: QueryDict) -> gate.Pick:
-    """A line of one unit has no count."""
-    quantities = {_number(line): _number(form.get(f"count_{line}", "1")) for line in form.getlist("line")}
-    reason = form.get("reason", "")
-    if reason in Fit.values:
-        return gate.Pick(quantities, Reason.CHANGED_MIND.value, reason)
-    return gate.Pick(quantities, reason)
-
-
-def _number(text: str) -> int:
-    """0 for what is no whole number: there is no such order, line or quantity."""
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else 0

@@ -9,9 +9,9 @@ from django.views.decorators.http import require_GET
 
 from assistant.chat.pages import shop_context, signed_in_customer, signed_out
 from assistant.customers.identity.visitors import visitor_of
-from assistant.customers.presentation.sheets import VoucherSheet
-from assistant.customers.presentation.voucher_receipts import DecisionReceipt
 from assistant.models import Rules
+from assistant.request_kinds.returns.sheets import VoucherSheet
+from assistant.request_kinds.returns.voucher_receipts import DecisionReceipt
 from orders.models import Voucher
 
 

@@ -23,7 +23,7 @@ from assistant.customers.identity import passes
 from assistant.customers.identity.tokens import InvalidToken, read_claims
 from assistant.customers.identity.visitors import visitor_for
 from assistant.customers.presentation.colours import DEFAULT, Palette
-from assistant.customers.presentation.sheets import shop_name
+from assistant.customers.presentation.promises import shop_name
 from assistant.customers.presentation.unread import recent, unread_in
 from assistant.models import Conversation, Rules
 from orders.actions.customers import stored_email

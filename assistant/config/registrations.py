@@ -22,7 +22,6 @@ import assistant.customers.rights.texts
 import assistant.dashboard.rollups
 import assistant.demo.mailbox
 import assistant.gate.follow_ups
-import assistant.gate.photos
 import assistant.gate.sending
 import assistant.harness.spending
 import assistant.integrations.shop.credit
@@ -35,6 +34,8 @@ import assistant.knowledge.help.vectors
 import assistant.plumbing.limits.rates
 import assistant.plumbing.outbox
 from assistant.plumbing import jobs
+from assistant.request_kinds import load_kinds
 from orders.actions.settlements import expire_vouchers
 
+load_kinds()
 jobs.chore(expire_vouchers)  # `orders` knows nothing of jobs.

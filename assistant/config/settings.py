@@ -186,7 +186,10 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         # A wheel carries the templates inside the package, where APP_DIRS finds them.
-        "DIRS": [] if (PACKAGE_DIR / "templates").is_dir() else [PACKAGE_DIR.parent / "templates"],
+        "DIRS": [
+            *([] if (PACKAGE_DIR / "templates").is_dir() else [PACKAGE_DIR.parent / "templates"]),
+            PACKAGE_DIR / "request_kinds",  # A kind keeps its own in its folder.
+        ],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [

@@ -1,4 +1,4 @@
-"""Counts how long requests took to decide, and those that went wrong outside."""
+"""Counts the requests that were carried out, how long they took to decide, and those that went wrong."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,12 +12,23 @@ from assistant.models import Entry, Event, Request
 from orders.actions.bulk import among
 
 _DECISIONS = (Event.REQUEST_CONFIRMED, Event.REQUEST_APPROVED, Event.REQUEST_REDUCED, Event.REQUEST_REFUSED)
+_ENDS = (*_DECISIONS, Event.REQUEST_CARRIED_OUT, Event.REQUEST_FOUND_DONE)
 _MISHAPS: dict[str, str] = {
     Event.REQUEST_FAILED: "write_failed",
     Event.REQUEST_LEFT_IN_DOUBT: "outcome_unknown",
 }
 
 Step = tuple[int, str, datetime]  # An entry's id, event and time.
+
+
+def count_carried_out(rows: Sequence[Row], tally: Tally) -> None:
+    """Those of the kinds that have a line on the dashboard."""
+    for row in rows:
+        is_done = row.event in _ENDS and row.data.get("state") == Request.State.COMPLETED
+        if is_done and "counts_as" in row.data and not row.data.get("is_copy"):
+            line = (row.data["counts_as"], row.data.get("currency", ""))
+            tally.add(row.at, "done", *line)
+            tally.add(row.at, "done_cents", *line, count=row.data.get("amount_cents", 0))
 
 
 def count_requests(rows: Sequence[Row], tally: Tally) -> None:

@@ -8,7 +8,7 @@ from django.db import transaction
 from assistant.dashboard.calls import count_faults, count_usage
 from assistant.dashboard.conversations import count_conversations, fallen_silent
 from assistant.dashboard.reading import Horizon, Row, has_unread, read_on
-from assistant.dashboard.requests import count_requests
+from assistant.dashboard.requests import count_carried_out, count_requests
 from assistant.dashboard.tally import Tally
 from assistant.dashboard.trials import stand_in_ids
 from assistant.dashboard.vouchers import count_vouchers
@@ -90,6 +90,7 @@ def _count(rows: list[Row]) -> None:
     real = [row for row in rows if row.customer_id not in stand_ins]
     count_conversations(real, tally, most_silent=BATCH_SILENT)
     count_requests(real, tally)
+    count_carried_out(real, tally)
     count_vouchers(real, tally)
     count_faults(real, tally)
     tally.save()

@@ -5,6 +5,7 @@ A figure's name is its family and its parts, joined by colons:
     outcome:OUTCOME                 solved_with_staff
     reply:WHO:MILLISECONDS          decision:WHO:MILLISECONDS
     vouchers:CURRENCY:KIND          cents:CURRENCY:KIND         reason:REASON
+    done:TOOL:CURRENCY              done_cents:TOOL:CURRENCY
     model:MEASURE                   fault:KIND:CAUSE:TOOL
 """
 

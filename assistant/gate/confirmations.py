@@ -1,5 +1,6 @@
 """The customer's side of a request: confirm it, cancel it, or let it expire."""
 
+from copy import copy
 from dataclasses import replace
 
 from django.db import transaction
@@ -8,10 +9,9 @@ from django.utils.translation import gettext as _
 
 from assistant import Json
 from assistant.conversations.log import lock_conversation
-from assistant.conversations.withdrawals import close_statements, record_confirmed_withdrawal
+from assistant.conversations.withdrawals import record_confirmed_withdrawal
 from assistant.gate.daily_cap import fits_daily_cap
 from assistant.gate.origins import repricing_cause
-from assistant.gate.possible_withdrawals import close_declined, close_returned, keep_expired
 from assistant.gate.proposals import draft_request
 from assistant.gate.requests import (
     Conflict,
@@ -26,17 +26,14 @@ from assistant.gate.requests import (
     show_again,
 )
 from assistant.gate.review import review
+from assistant.gate.rivals import check_unblocked, others_of
 from assistant.models import Event, Request, ReviewReason
-from assistant.plumbing.hours import decision_deadline
 from assistant.tools import Caller, Refusal, Terms
-from assistant.tools.returns import returnable_units
+from assistant.tools.editors import InvalidChoice
+from assistant.tools.kinds import kind_of
 from orders.actors import SYSTEM, Actor
 
 State = Request.State
-
-
-class InvalidRemedy(Exception):
-    pass
 
 
 def confirm(request: Request, remedy: str, *, actor: Actor, is_refreshed: bool | None = None) -> Request:
@@ -44,10 +41,10 @@ def confirm(request: Request, remedy: str, *, actor: Actor, is_refreshed: bool |
 
     A caller that holds a transaction calls `refresh_order_of` before it, and passes on the answer.
     """
-    if not request.remedies:
+    if not (remedies := kind_of(request).remedies):
         remedy = ""
-    elif remedy not in request.remedies:
-        raise InvalidRemedy(_("Choose one of: %(remedies)s.") % {"remedies": ", ".join(request.remedies)})
+    elif remedy not in remedies:
+        raise InvalidChoice(_("Choose one of: %(remedies)s.") % {"remedies": ", ".join(remedies)})
 
     if is_refreshed is None:
         is_refreshed = refresh_order_of(request)
@@ -73,7 +70,7 @@ def cancel(request: Request, *, actor: Actor) -> Request:
     if request.is_open:
         request.state = State.CANCELLED
         save_change(request, Event.REQUEST_CANCELLED, actor=actor)
-        close_declined(request)
+        kind_of(request).on_declined(request)
     return request
 
 
@@ -91,40 +88,41 @@ def _confirm_proposal(request: Request, remedy: str, actor: Actor, *, is_refresh
         return _expire(request, "too_old")
     try:
         terms = reassess(caller, request)
-        if _has_new_price(request, terms):
+        if _has_changed(request, terms):
             return _propose_anew(caller, request, terms)
         if not is_refreshed:
             terms = replace(terms, doubts=(*terms.doubts, ReviewReason.SHOP_UNREACHABLE))
         return _carry_out_or_escalate(caller, request, terms, remedy)
     except Refusal as refusal:
         request.refresh_from_db()
-        return _expire(request, refusal.rule, None if request.is_return else as_outside_text(refusal.content))
+        return _expire(request, refusal.rule, as_outside_text(refusal.content) if request.is_plain else None)
 
 
-def _has_new_price(request: Request, terms: Terms) -> bool:
-    currency = terms.order.currency if terms.order else ""
-    return (terms.amount_cents, currency) != (request.amount_cents, request.currency)
+def _has_changed(request: Request, terms: Terms) -> bool:
+    kind, now = kind_of(request), copy(request)
+    now.amount_cents, now.calculation = terms.amount_cents, terms.calculation
+    is_same_currency = terms.order is None or terms.order.currency == request.currency
+    return not is_same_currency or kind.offer(now) != kind.offer(request)
 
 
 @transaction.atomic
 def _carry_out_or_escalate(caller: Caller, request: Request, terms: Terms, remedy: str) -> None:
+    kind, others = kind_of(request), others_of(caller, terms.order)
+    check_unblocked(request, others)
     request.remedy, request.confirmed_at = remedy, timezone.now()
     request.calculation, request.rules = terms.calculation, caller.rules
-    if request.is_withdrawal and caller.actor.kind == "customer":  # Staff cannot withdraw for them.
+    if kind.is_withdrawal(request) and caller.actor.kind == "customer":  # Staff cannot withdraw for them.
         record_confirmed_withdrawal(request)
-    request.review = review(request, terms, caller.rules)
+    request.review = review(request, terms, others, caller.rules)
     if not request.review_reasons and not fits_daily_cap(request, caller.rules):
         request.review["reasons"] = [ReviewReason.DAILY_CAP.value]
     if request.review_reasons:
-        request.state, request.decide_by = State.AWAITING_APPROVAL, decision_deadline(request, caller.rules)
+        request.state, request.decide_by = State.AWAITING_APPROVAL, kind.deadline(request, caller.rules)
         save_change(request, Event.REQUEST_ESCALATED, actor=caller.actor)
     else:
         result = execute(caller, request)
         save_change(request, Event.REQUEST_CONFIRMED, actor=caller.actor, result=result)
-    if request.is_return:
-        close_returned(request)
-    if request.is_withdrawal and request.order and not returnable_units(request.order):
-        close_statements(request.order)
+    kind.on_confirmed(request)
 
 
 def _propose_anew(caller: Caller, stale: Request, terms: Terms) -> None:
@@ -142,4 +140,4 @@ def _expire(request: Request, cause: str, result: Json | None = None) -> None:
     request.state = State.EXPIRED
     save_change(request, Event.REQUEST_EXPIRED, actor=SYSTEM, cause=cause, result=result)
     if cause != "price_changed":  # A new price comes on a new card.
-        keep_expired(request)
+        kind_of(request).on_abandoned(request)

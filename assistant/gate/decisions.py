@@ -1,8 +1,8 @@
 """The staff's side of a request: approve it, reduce it or refuse it. The first decision wins.
 
-`seen_times_sent` is as the decider's page had it. A request comes back when its outcome is unknown, and a
-second click on the old page must not send it again. So are `seen_doubts`: the order can change while a
-request waits, and nobody approves over a doubt that they were not shown.
+Arguments named `seen_…` are what the decider's page showed. A request comes back when its outcome is unknown,
+and a second click on the old page must not send it again. Its order can change while it waits, and nobody
+approves over a doubt that they were not shown.
 """
 
 from collections.abc import Collection, Iterator
@@ -14,7 +14,6 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assistant.gate.possible_withdrawals import close_returned
 from assistant.gate.requests import (
     Conflict,
     caller_for,
@@ -28,6 +27,7 @@ from assistant.gate.supervision import most_without_supervisor
 from assistant.models import Event, Request
 from assistant.plumbing.typed_text import checked_text
 from assistant.tools import Refusal, Terms
+from assistant.tools.kinds import kind_of
 from orders.actors import SYSTEM, Actor
 
 MAX_REASON_CHARACTERS = 1000
@@ -42,11 +42,7 @@ def current_terms(request: Request) -> Terms:
     try:
         terms = reassess(caller_for(request, SYSTEM), request)
     except Refusal:
-        if not request.is_return:
-            raise Conflict(
-                _("Its tool has been switched off, changed or removed, so it cannot be run.")
-            ) from None
-        raise Conflict(_("The order has changed, and this return is no longer possible.")) from None
+        raise Conflict(str(kind_of(request).obstacle)) from None
     if terms.order and terms.order.currency != request.currency:
         raise Conflict(_("The order's currency has changed since this request was confirmed."))
     return terms
@@ -72,6 +68,8 @@ def reduce(
     request: Request, amount_cents: int, reason: str, *, staff: User, seen_doubts: Collection[str] = ()
 ) -> Request:
     with _granting(request, staff, seen_doubts) as (request, terms):
+        if not kind_of(request).can_be_reduced:
+            raise InvalidDecision(_("This request is granted in full, or not at all."))
         if not 0 < amount_cents < (terms.amount_cents or 0):
             raise InvalidDecision(_("A reduced amount is above zero and below the full amount."))
         request.staff_reason = checked_text(reason, MAX_REASON_CHARACTERS)
@@ -81,7 +79,7 @@ def reduce(
 
 @transaction.atomic
 def refuse(request: Request, reason: str, *, staff: User, seen_times_sent: int = 0) -> Request:
-    request = _claim(request, staff, seen_times_sent)
+    request = _take(request, staff, seen_times_sent)
     request.staff_reason = checked_text(reason, MAX_REASON_CHARACTERS)
     request.state = Request.State.REFUSED
     save_change(request, Event.REQUEST_REFUSED, actor=Actor("staff", staff.pk))
@@ -91,7 +89,7 @@ def refuse(request: Request, reason: str, *, staff: User, seen_times_sent: int =
 @transaction.atomic
 def mark_done(request: Request, *, staff: User, seen_times_sent: int) -> Request:
     """Staff have looked on the other side, and found that a write with an unknown outcome did happen."""
-    request = _claim(request, staff, seen_times_sent)
+    request = _take(request, staff, seen_times_sent)
     if not request.is_outcome_unknown:
         raise Conflict(_("This request has never been sent, so nothing was changed."))
     request.state = Request.State.COMPLETED
@@ -105,16 +103,16 @@ def _granting(
 ) -> Iterator[tuple[Request, Terms]]:
     refresh_order_of(request)  # If the shop does not answer, the approver has seen how old the data is.
     with transaction.atomic():
-        request = _claim(request, staff, seen_times_sent)
+        request = _take(request, staff, seen_times_sent)
         terms = current_terms(request)
-        if arisen := [doubt.value for doubt in terms.doubts if doubt not in request.review_reasons]:
+        if arisen := [str(doubt) for doubt in terms.doubts if doubt not in request.review_reasons]:
             if not set(arisen).issubset(seen_doubts):
                 raise Conflict(_("There is a new reason to check this request, so nothing was changed."))
             request.review["reasons"] += arisen
         yield request, terms
 
 
-def _claim(request: Request, staff: User, seen_times_sent: int) -> Request:
+def _take(request: Request, staff: User, seen_times_sent: int) -> Request:
     if not staff.has_perm("assistant.decide_request"):
         raise PermissionDenied
     request = lock_request(request)
@@ -135,8 +133,7 @@ def _grant(request: Request, terms: Terms, event: Event, staff: User) -> Request
     except Refusal as refusal:
         raise Conflict(_("This could not be carried out: %(cause)s") % {"cause": refusal}) from None
     save_change(request, event, actor=actor, result=result)
-    if request.is_withdrawal:
-        close_returned(request)
+    kind_of(request).on_approved(request)
     return request
 
 

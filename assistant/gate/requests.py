@@ -14,6 +14,7 @@ from assistant.integrations.shop.refresh import refresh_order
 from assistant.models import Conversation, Entry, Event, Permission, Request, Rules
 from assistant.plumbing import hours, jobs
 from assistant.tools import Caller, Refusal, Terms, Tool, find_tool
+from assistant.tools.kinds import kind_of
 from orders.actions.customers import lock_customer
 from orders.actions.vouchers import lock_order
 from orders.actors import Actor
@@ -57,8 +58,9 @@ def tool_of(request: Request, rules: Rules) -> Tool:
     tool = find_tool(request.tool)
     if tool is None:
         raise Refusal("unknown_tool", "The tool no longer exists.")
-    # A return that the customer has confirmed is still owed a decision.
-    is_owed = request.is_return and request.state != Request.State.PROPOSED
+    if tool.has_kind == request.is_plain:
+        raise Refusal("tool_changed", "Another tool has taken the name of the one that made this request.")
+    is_owed = kind_of(request).outlives_its_switch and request.state != Request.State.PROPOSED
     if tool.permission(rules) == Permission.OFF and not is_owed:
         raise Refusal("tool_off", "The shop has switched this tool off.")
     if not tool.is_built_in:
@@ -75,7 +77,7 @@ def reassess(caller: Caller, request: Request) -> Terms:
 def execute(caller: Caller, request: Request) -> Json:
     """Run a locked request, or leave it to a job if it calls out. Return what its entry should add."""
     tool = tool_of(request, caller.rules)
-    if tool.calls_out:
+    if tool.calls_out or kind_of(request).calls_out(request):
         request.state, request.sent_at = Request.State.UNDER_WAY, None
         jobs.enqueue(SEND_REQUEST, request.pk)
         return {}
@@ -127,9 +129,10 @@ def show_again(conversation: Conversation, request: Request, *, actor: Actor, ca
 
 def _entry_details(request: Request, cause: str = "", result: Json | None = None) -> Json:
     """The request as it stands, so that the log alone tells the model and the operator what happened."""
-    is_waiting = request.state == Request.State.AWAITING_APPROVAL
+    kind, is_waiting = kind_of(request), request.state == Request.State.AWAITING_APPROVAL
     data = {
         "tool": request.tool,
+        "counts_as": request.tool if kind.has_dashboard_line else None,
         "state": request.state,
         "amount_cents": request.amount_cents,
         "currency": request.currency,
@@ -145,22 +148,10 @@ def _entry_details(request: Request, cause: str = "", result: Json | None = None
     content = {
         "order_number": request.order.number if request.order else None,
         "staff_reason": request.staff_reason,
-        "card": _card_of(request) if request.is_return and request.is_open else None,
+        "card": kind.card_facts(request) if request.is_open else None,
         **(result or {}),
     }
     return {"request_id": request.pk, "data": _without_blanks(data), "content": _without_blanks(content)}
-
-
-def _card_of(request: Request) -> Json:
-    """The customer may have changed it, so the model cannot go by its own call."""
-    card = {
-        "items": [{"line": line, "quantity": count} for line, count in request.quantities.items()],
-        "reason": request.arguments.get("reason"),
-        "fit": request.fit,
-        "made_by_staff": request.is_from_staff or None,
-        "corrected_by_customer": bool(request.original_id) or None,
-    }
-    return _without_blanks(card)
 
 
 def _without_blanks(values: Json) -> Json:

@@ -7,47 +7,37 @@ from django.db.models import Q
 from django.utils import timezone
 
 from assistant import Json
-from assistant.gate.photos import lacks_photo
+from assistant.gate.rivals import was_turned_down
 from assistant.models import Autonomy, Permission, Request, ReviewReason, Rules
 from assistant.tools import Terms, Tool, find_tool
+from assistant.tools.kinds import kind_of
 from orders.models import Remedy, Voucher
 
+PENDING = (Request.State.AWAITING_APPROVAL, Request.State.UNDER_WAY)
 
-def review(request: Request, terms: Terms, rules: Rules) -> Json:
+
+def review(request: Request, terms: Terms, others: list[Request], rules: Rules) -> Json:
     """The reasons to wait for staff, none if it can run at once, and the figures behind them."""
-    waiting_or_turned_down = Request.objects.filter(
-        Q(state__in=[Request.State.AWAITING_APPROVAL, Request.State.REFUSED])
-        | Q(reduced_from_cents__isnull=False)
-        | Q(voucher__state=Voucher.State.CANCELLED),
-        customer=request.customer_id,
-    )
-    others = [each for each in waiting_or_turned_down if each != request]
     reasons, figures = list(terms.doubts), Json()
     if request.amount_cents is not None:
         vouchers = live_vouchers([request], rules.threshold_days)
         amounts = amounts_in_play(request, others, vouchers, rules)
         reason, figures = _check_threshold(amounts, rules)
         reasons += [reason] if reason else []
-        if lacks_photo(request, amounts, rules):
-            reasons.append(ReviewReason.NO_PHOTO)
+        reasons += kind_of(request).more_reasons(request, amounts, rules)
     if terms.calculation.get("credit_cents") and request.remedy in ("", Remedy.REFUND):
         reasons.append(ReviewReason.PAID_WITH_CREDIT)
-    if any(not other.is_open and overlaps(request, other) for other in others):
+    if was_turned_down(request, others):
         reasons.append(ReviewReason.DECIDED_BEFORE)
     if any(other.is_outcome_unknown and other.tool == request.tool for other in others):
         reasons.append(ReviewReason.EARLIER_UNKNOWN)  # Other words for the same wish are still a retry.
     if (tool := find_tool(request.tool)) is None or is_always_reviewed(tool, rules):
         reasons.append(ReviewReason.ALWAYS_REVIEWED)
-    return {"reasons": [reason.value for reason in reasons], **figures}
+    return {"reasons": [str(reason) for reason in reasons], **figures}
 
 
 def is_always_reviewed(tool: Tool, rules: Rules) -> bool:
     return tool.permission(rules) == Permission.APPROVE or rules.autonomy != Autonomy.NORMAL
-
-
-def overlaps(one: Request, other: Request) -> bool:
-    share_a_line = one.order_id == other.order_id and bool(one.quantities.keys() & other.quantities.keys())
-    return share_a_line or one.fingerprint == other.fingerprint
 
 
 def live_vouchers(requests: Sequence[Request], days: int) -> list[Voucher]:
@@ -61,17 +51,24 @@ def live_vouchers(requests: Sequence[Request], days: int) -> list[Voucher]:
 def amounts_in_play(
     request: Request, others: list[Request], vouchers: list[Voucher], rules: Rules
 ) -> list[tuple[int, str]]:
-    """This request, those that wait and the live vouchers, so that splitting a claim gains nothing."""
+    """This request and all that waits, is under way or stands, of any kind, so that splitting gains nothing.
+
+    One that has a voucher counts through it, since a voucher can be cancelled or settled in part.
+    """
     since = _ago(rules.threshold_days)
 
-    def counts(other: Request | Voucher) -> bool:
-        is_recent = isinstance(other, Request) or other.issued_at >= since
-        if rules.threshold_days and other.customer_id == request.customer_id and is_recent:
+    def counts(other: Request | Voucher, granted_at: datetime | None) -> bool:
+        if request.order_id and other.order_id == request.order_id:
             return True
-        return other.order_id == request.order_id
+        is_recent = granted_at is None or granted_at >= since
+        return bool(rules.threshold_days) and other.customer_id == request.customer_id and is_recent
 
-    waiting = [other for other in others if other.state == Request.State.AWAITING_APPROVAL]
-    counted: list[Request | Voucher] = [request, *filter(counts, waiting), *filter(counts, vouchers)]
+    counted: list[Request | Voucher] = [request, *(each for each in vouchers if counts(each, each.issued_at))]
+    for other in others:
+        if other.state in PENDING and counts(other, None):
+            counted.append(other)
+        elif other.state == Request.State.COMPLETED and not other.voucher_id:
+            counted += [other] if counts(other, other.decided_at or other.confirmed_at) else []
     return [(each.amount_cents, each.currency) for each in counted if each.amount_cents is not None]
 
 

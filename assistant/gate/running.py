@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 
 def run_tool(caller: Caller, tool: Tool, arguments: Json) -> Result:
-    if (tool.calls_out or not tool.is_built_in) and not connection.in_atomic_block:
+    if (tool.calls_out or tool.has_kind or not tool.is_built_in) and not connection.in_atomic_block:
         connection.close()
     try:
         returned = tool.run(caller, **arguments)

@@ -4,10 +4,10 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant import Json
 from assistant.gate.origins import is_from_customer
-from assistant.gate.possible_withdrawals import close_declined
 from assistant.gate.requests import lock_request, save_change
 from assistant.models import CARD_EVENTS, Entry, Event, Permission, Request
 from assistant.tools import Caller, Refusal, tool
+from assistant.tools.kinds import kind_of
 from assistant.tools.orders import own_order
 
 _STILL_OPEN = "A card that the customer started is still open. If they asked to drop it, name its order."
@@ -19,6 +19,7 @@ _STILL_OPEN = "A card that the customer started is still open. If they asked to 
     parameters={"order_number": {"type": "string", "minLength": 1, "maxLength": 100}},
     optional=["order_number"],
     label=_("Withdrawing the proposal"),
+    is_replaceable=True,
 )
 def withdraw_proposal(caller: Caller, order_number: str = "") -> Json:
     if caller.conversation is None:
@@ -38,7 +39,7 @@ def withdraw_proposal(caller: Caller, order_number: str = "") -> Json:
         else:
             lists, card.state = ["withdrawn"], Request.State.CANCELLED
             save_change(card, Event.REQUEST_CANCELLED, actor=caller.actor, cause="withdrawn")
-            close_declined(card)
+            kind_of(card).on_declined(card)
         subject = card.order.number if card.order else card.tool
         for name in lists:
             if subject not in result.setdefault(name, []):

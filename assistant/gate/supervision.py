@@ -1,8 +1,11 @@
-"""The second threshold. It counts the same sum as the first, so splitting a claim gains nothing."""
+"""The second threshold. It counts the same sum as the first, so splitting a request gains nothing."""
 
 from collections.abc import Sequence
 
-from assistant.gate.review import amounts_in_play, live_vouchers
+from django.db.models import Q
+
+from assistant.gate.review import PENDING, amounts_in_play, live_vouchers
+from assistant.gate.rivals import done_without_voucher
 from assistant.models import Request, Rules
 from orders.models import Voucher
 
@@ -39,20 +42,19 @@ def _limits(requests: Sequence[Request]) -> dict[Request, int]:
     }
     if not versions:
         return {}
-    waiting = list(
-        Request.objects.filter(customer_id__in={each.customer_id for each in priced}, state=_WAITING)
-    )
-    vouchers = live_vouchers(
-        priced, max(rules.threshold_days for each in versions.values() for rules in each)
-    )
+    days = max(rules.threshold_days for each in versions.values() for rules in each)
+    done_there = Q(state=Request.State.COMPLETED, order_id__in={each.order_id for each in priced})
+    counted = Q(state__in=PENDING) | done_there | done_without_voucher(days)
+    theirs = list(Request.objects.filter(counted, customer_id__in={each.customer_id for each in priced}))
+    vouchers = live_vouchers(priced, days)
     return {
-        request: min(_room_under(rules, request, waiting, vouchers) for rules in limiting)
+        request: min(_room_under(rules, request, theirs, vouchers) for rules in limiting)
         for request, limiting in versions.items()
     }
 
 
-def _room_under(rules: Rules, request: Request, waiting: list[Request], vouchers: list[Voucher]) -> int:
-    others = [each for each in waiting if each.customer_id == request.customer_id and each != request]
+def _room_under(rules: Rules, request: Request, theirs: list[Request], vouchers: list[Voucher]) -> int:
+    others = [each for each in theirs if each.customer_id == request.customer_id and each != request]
     amounts = amounts_in_play(request, others, vouchers, rules)
     if any(currency != rules.currency for _cents, currency in amounts):
         return 0  # With no exchange rate, nothing shows that the sum is within the limit.

@@ -7,11 +7,12 @@ from assistant import gate
 from assistant.conversations.log import append
 from assistant.harness.turn import Turn
 from assistant.models import CARD_EVENTS, MODEL_CALL_EVENTS, Entry, Event, Request
+from assistant.tools.kinds import kind_of
 from orders.actors import SYSTEM
 from orders.characters import without_accents
 from orders.models import Remedy
 
-YES, CANCEL = "yes", "cancel"
+YES, CANCEL, UNCLEAR = "yes", "cancel", "unclear"
 
 _ANSWERS = {
     # Not "ok" or "d'accord", which people also write to mean "I see".
@@ -52,6 +53,10 @@ _PATTERNS = {
     )
     for answer, words in _ANSWERS.items()
 }
+_YES_CANCEL = re.compile(
+    "(?:oui|ouais|yes|yep|yeah) (?:please |je veux |i want to )?(?:l )?(?:cancel|annuler|annulez|annule)"
+    f"(?: (?:it|le|la|(?:the|my|this) order|(?:la|ma|cette) commande))?{_AFTER}"
+)
 _OTHER_WISH = re.compile(
     r"\b(?:rempla[cç]|[eé]chang|replac|exchang|swap|new one|another one"
     r"|cr[eé]dit|bon d.achat|(?:un|l.) ?avoir"
@@ -63,38 +68,63 @@ _MESSAGE_EVENTS = (Event.MESSAGE_RECEIVED, Event.STAFF_REPLIED, Event.HANDED_OFF
 
 def read_answer(text: str) -> str | None:
     """The answer, if the whole text is one. "Refund?" is a question, and "yes, but…" is no answer."""
-    words = " ".join(re.sub(r"[.,!'’_-]", " ", without_accents(text)).casefold().split())
+    words = _words_of(text)
     return next((answer for answer, pattern in _PATTERNS.items() if pattern.fullmatch(words)), None)
+
+
+def answer_to(card: Request, text: str) -> str | None:
+    """On a card whose action is to cancel, "cancel" may mean the order or the card, unless a yes leads."""
+    kind, answer = kind_of(card), read_answer(text)
+    cancels, says_yes = kind.cancels(card), _YES_CANCEL.fullmatch(_words_of(text))
+    if cancels and says_yes:
+        return YES
+    if answer == CANCEL:
+        return UNCLEAR if cancels or (says_yes and cancels is None) else CANCEL
+    if answer == YES and kind.remedies:  # The law makes a refund the default. A plain yes never takes credit.
+        return YES if Remedy.REFUND in kind.remedies else UNCLEAR
+    return answer if answer == YES or answer in kind.remedies else None
+
+
+def _words_of(text: str) -> str:
+    return " ".join(re.sub(r"[.,!'’_-]", " ", without_accents(text)).casefold().split())
 
 
 def settle_card_answer(turn: Turn) -> bool:
     """End the turn without the model if its one message answers the one open card's own question."""
     typed = _last_typed(turn)
-    answer = read_answer(typed.text) if typed else None
-    if typed is None or answer is None or turn.customer is None:
+    if typed is None or turn.customer is None:
+        return False
+    said = read_answer(typed.text)
+    if said is None and not _YES_CANCEL.fullmatch(_words_of(typed.text)):
         return False
     if turn.logged(*MODEL_CALL_EVENTS):  # It was unclear when typed, whatever became of the cards since.
         return False
-    if _follows_a_sent_card(turn, typed) or (answer != CANCEL and typed.content.get("is_editing")):
-        with turn.writing() as conversation:
-            append(conversation, Event.CLICK_ASKED, actor=SYSTEM)
-            turn.finish(conversation)
-        return True
-    request = _card_being_answered(turn, typed, answer)
-    if request is None:
+    is_editing = typed.content.get("is_editing")
+    if said and (_follows_a_sent_card(turn, typed) or (said != CANCEL and is_editing)):
+        return _ask_for_a_click(turn)
+    if (answered := _card_being_answered(turn, typed)) is None:
         return False
+    request, answer = answered
+    if answer == UNCLEAR or (answer != CANCEL and is_editing):
+        return _ask_for_a_click(turn)
     is_refreshed = answer != CANCEL and gate.refresh_order_of(request)
     with turn.writing() as conversation:
-        if request != _card_being_answered(turn, typed, answer):  # Again, now that nothing can change.
+        if answered != _card_being_answered(turn, typed):  # Again, now that nothing can change.
             return False
         if answer == CANCEL:
             gate.cancel(request, actor=turn.customer.actor)
         else:
-            # The card asks about a refund, which the law makes the default. A plain yes never takes credit.
             remedy = Remedy.REFUND if answer == YES else answer
             with suppress(gate.Conflict):  # The card has expired instead, and the log tells the customer.
                 gate.confirm(request, remedy, actor=turn.customer.actor, is_refreshed=is_refreshed)
         conversation.refresh_from_db()  # The request's tool may have changed it.
+        turn.finish(conversation)
+    return True
+
+
+def _ask_for_a_click(turn: Turn) -> bool:
+    with turn.writing() as conversation:
+        append(conversation, Event.CLICK_ASKED, actor=SYSTEM)
         turn.finish(conversation)
     return True
 
@@ -119,7 +149,7 @@ def _follows_a_sent_card(turn: Turn, typed: Entry) -> bool:
     return bool(last and last.event == Event.CARD_SENT and proposed.filter(pk=str(last.request_id)).exists())
 
 
-def _card_being_answered(turn: Turn, typed: Entry, answer: str) -> Request | None:
+def _card_being_answered(turn: Turn, typed: Entry) -> tuple[Request, str] | None:
     before = [entry for entry in turn.entries if entry.position < typed.position]
     cards = [entry for entry in before if entry.event in CARD_EVENTS]
     shown = turn.conversation.entries.filter(event__in=CARD_EVENTS).values("request_id")
@@ -128,16 +158,16 @@ def _card_being_answered(turn: Turn, typed: Entry, answer: str) -> Request | Non
     )
     if len(open_cards) != 1 or not cards or open_cards[0].pk != cards[-1].request_id:
         return None
-    if answer in Remedy.values and not open_cards[0].remedies:
+    if (answer := answer_to(open_cards[0], typed.text)) is None:
         return None
     unanswered = (entry for entry in before if entry.position > turn.conversation.answered_position)
     is_only_message = not any(entry.event == Event.MESSAGE_RECEIVED for entry in unanswered)
     since_card = [entry for entry in before if entry.position > cards[-1].position]
     if not is_only_message or any(_displaces_question(entry, answer) for entry in since_card):
         return None
-    if answer == YES and open_cards[0].remedies and _has_asked_for_another_remedy(before):
+    if answer == YES and kind_of(open_cards[0]).remedies and _has_asked_for_another_remedy(before):
         return None
-    return open_cards[0]
+    return open_cards[0], answer
 
 
 def _has_asked_for_another_remedy(entries: list[Entry]) -> bool:
@@ -147,5 +177,5 @@ def _has_asked_for_another_remedy(entries: list[Entry]) -> bool:
 
 def _displaces_question(entry: Entry, answer: str) -> bool:
     if entry.event == Event.MODEL_REPLIED:  # A plain yes might be meant for the model's own question.
-        return answer in (YES, CANCEL) and "?" in entry.text
+        return answer not in Remedy.values and "?" in entry.text
     return entry.event in _MESSAGE_EVENTS

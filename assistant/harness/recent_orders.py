@@ -9,8 +9,9 @@ from assistant import Json
 from assistant.harness.model_choice import has_language_model
 from assistant.harness.sizes import estimate
 from assistant.models import Permission, Request, Rules
+from assistant.tools.kinds import kind_of
 from assistant.tools.orders import exclusion_facts, list_orders, lookup_order, reserved_units, summary_of
-from assistant.tools.return_facts import return_facts, sending_facts
+from assistant.tools.request_facts import sending_facts
 from orders.models import Customer, Order, Voucher, VoucherLine
 from orders.money import plain_amount
 from orders.queries import orders_of
@@ -53,10 +54,11 @@ def _record(customer: Customer, rules: Rules) -> Json | None:
     prefetch_related_objects(latest, "voucher__lines", "voucher__remainders")
     for request in returns:
         request.order = order = by_id[request.order_id or 0]
+        kind, facts = kind_of(request), told[order]
         if request in latest:
-            told[order].setdefault("returns", []).append(return_facts(request))
+            facts.setdefault(kind.listed_under, []).append(kind.facts(request))
         else:
-            told[order]["earlier_returns"] = told[order].get("earlier_returns", 0) + 1
+            facts[f"earlier_{kind.listed_under}"] = facts.get(f"earlier_{kind.listed_under}", 0) + 1
     older = (len(orders) if len(orders) < MOST_ORDERS else customer.orders.count()) - len(told)
     return {"orders": list(told.values()), "older_orders": older} | sending_facts(latest, rules)
 

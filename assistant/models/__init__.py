@@ -1,6 +1,6 @@
 """The assistant's tables, a module a subject. A table's writes are kept with its feature."""
 
-from assistant.models.access_tokens import TOKEN_TOOLS, AccessToken, tools_of
+from assistant.models.access_tokens import AccessToken
 from assistant.models.attachments import Attachment
 from assistant.models.audit_keys import AuditKey
 from assistant.models.checkpoints import Checkpoint
@@ -15,7 +15,7 @@ from assistant.models.log import CARD_EVENTS, ERASED, MODEL_CALL_EVENTS, Catch, 
 from assistant.models.mails import Alert, Mail
 from assistant.models.notes import MemoryOptOut, Note
 from assistant.models.prompts import PromptVersion
-from assistant.models.requests import Fit, Request, ReviewReason
+from assistant.models.requests import Request, ReviewReason
 from assistant.models.retention import Retention
 from assistant.models.rollups import Bookmark, Dashboard, Episode, Outcome, ReturnedProduct
 from assistant.models.rules import Autonomy, Exclusion, Permission, Rules, Wording, YourSite
@@ -40,7 +40,6 @@ __all__ = [
     "CARD_EVENTS",
     "ERASED",
     "MODEL_CALL_EVENTS",
-    "TOKEN_TOOLS",
     "AccessToken",
     "Alert",
     "Article",
@@ -64,7 +63,6 @@ __all__ = [
     "Event",
     "Example",
     "Exclusion",
-    "Fit",
     "Gap",
     "Handover",
     "Hours",
@@ -103,5 +101,4 @@ __all__ = [
     "Withdrawal",
     "Wording",
     "YourSite",
-    "tools_of",
 ]

@@ -1,7 +1,6 @@
 """What an outside application shows at `/mcp`. It speaks for one member of staff, or for one customer."""
 
 from django.conf import settings
-from django.contrib.auth.models import User
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -9,25 +8,6 @@ from django.utils.translation import pgettext_lazy
 
 from orders.actors import Actor
 from orders.models import Customer
-
-_SEEING_ORDERS = ["orders.view_customer", "orders.view_order"]
-# Every tool that a token can have, with what staff need in order to do the same in the admin.
-TOKEN_TOOLS = {
-    "list_orders": _SEEING_ORDERS,
-    "lookup_order": _SEEING_ORDERS,
-    "search_help": ["assistant.view_article"],
-    "create_return_voucher": [
-        *_SEEING_ORDERS,
-        "assistant.view_conversation",
-        "assistant.reply_conversation",
-        "assistant.decide_request",
-    ],
-    "list_waiting_approvals": ["assistant.view_request"],
-}
-
-
-def tools_of(staff: User) -> frozenset[str]:
-    return frozenset(name for name, needed in TOKEN_TOOLS.items() if staff.has_perms(needed))
 
 
 class AccessToken(models.Model):
@@ -81,10 +61,3 @@ class AccessToken(models.Model):
     @property
     def actor(self) -> Actor:
         return self.customer.actor if self.customer else Actor("staff", self.staff_id)
-
-    @property
-    def tools(self) -> frozenset[str]:
-        """By its holder's rights as they are now. The shop's settings may still have some of them off."""
-        if self.state != self.State.ACTIVE:
-            return frozenset()
-        return tools_of(self.staff) if self.staff else frozenset(TOKEN_TOOLS)

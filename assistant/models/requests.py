@@ -10,12 +10,9 @@ from django.utils.translation import pgettext, pgettext_lazy
 from assistant.models.conversations import Conversation
 from assistant.models.log import Event
 from assistant.models.rules import Rules
-from orders.models import Customer, Order, Reason, Remedy, Voucher
+from orders.models import Customer, Order, Remedy, Voucher
 from orders.money import plain_amount
 from orders.rules.eligibility import Doubt
-
-RETURN_KIND = "return_voucher"
-RETURN_TOOL = f"create_{RETURN_KIND}"
 
 
 class ReviewReason(models.TextChoices):
@@ -50,13 +47,6 @@ class ReviewReason(models.TextChoices):
     WHOLE_PARCEL = Doubt.WHOLE_PARCEL.value, _("What is reported missing may be a whole parcel")
 
 
-class Fit(models.TextChoices):
-    """What a change of mind may add. In law it changes nothing."""
-
-    TOO_SMALL = "too_small", _("Too small")
-    TOO_BIG = "too_big", _("Too big")
-
-
 class Request(models.Model):
     """A tool call that needs someone's agreement, or that writes outside. It runs with no model involved."""
 
@@ -80,6 +70,8 @@ class Request(models.Model):
     conversation = models.ForeignKey(Conversation, models.PROTECT, null=True, related_name="+")
     message_id = models.BigIntegerField(null=True)  # The entry of the customer's message that led to it.
     tool = models.CharField(max_length=64)
+    # Its tool had no request kind. That holds for good, even if a kind takes the tool's name.
+    is_plain = models.BooleanField(default=False, db_default=False)
     arguments = models.JSONField()
     fingerprint = models.CharField(max_length=64)  # Equal for two requests that ask for the same thing.
     state = models.CharField(_("state"), max_length=20, choices=State, default=State.PROPOSED)
@@ -136,19 +128,11 @@ class Request(models.Model):
                 condition=models.Q(state="awaiting_approval"),
                 name="requests_by_deadline",
             ),
-            models.Index(fields=["tool"], condition=~models.Q(tool=RETURN_TOOL), name="other_requests"),
+            models.Index(fields=["tool"], condition=models.Q(is_plain=True), name="plain_requests"),
         ]
 
     def __str__(self) -> str:
         return f"{self.customer} · {self.order or self.tool}"
-
-    @property
-    def kind(self) -> str:
-        return RETURN_KIND if self.tool == RETURN_TOOL else self.tool
-
-    @property
-    def is_return(self) -> bool:
-        return self.kind == RETURN_KIND
 
     @property
     def is_outcome_unknown(self) -> bool:
@@ -161,7 +145,7 @@ class Request(models.Model):
     def get_state_display(self) -> str:  # type: ignore[no-redef]
         if self.is_outcome_unknown:
             return pgettext("request", "Outcome unknown")
-        if self.state == self.State.COMPLETED and not self.is_return:
+        if self.state == self.State.COMPLETED and not self.voucher_id:
             return pgettext("request", "Done")
         return str(self.State(self.state).label)
 
@@ -172,22 +156,6 @@ class Request(models.Model):
     @property
     def voucher_code(self) -> str | None:
         return self.voucher.code if self.voucher else None
-
-    @property
-    def is_withdrawal(self) -> bool:
-        return bool(self.quantities) and self.arguments.get("reason") == Reason.CHANGED_MIND
-
-    @property
-    def fit(self) -> Fit | None:
-        fit = self.arguments.get("fit")
-        return Fit(fit) if self.is_return and fit else None
-
-    @property
-    def reason_display(self) -> str:
-        reason = self.arguments.get("reason")
-        if not (self.is_return and reason in Reason.values):
-            return ""
-        return f"{Reason(reason).label} ({self.fit.label.lower()})" if self.fit else str(Reason(reason).label)
 
     @property
     def place(self) -> uuid.UUID:
@@ -204,19 +172,10 @@ class Request(models.Model):
 
     @property
     def quantities(self) -> dict[int, int]:
-        """The units that it claims, by line number."""
+        """The units that it is about, by line number."""
         return {item["line"]: item["quantity"] for item in self.calculation.get("items", [])}
 
     @property
-    def remedies(self) -> list[Remedy]:
-        """What the customer must choose between. Only a return has a remedy."""
-        return list(Remedy) if self.quantities else []
-
-    @property
-    def review_reasons(self) -> list[ReviewReason]:
-        return [ReviewReason(reason) for reason in self.review.get("reasons", [])]
-
-    @property
-    def is_late(self) -> bool:
-        """Or possibly so, by the day on which it was asked for."""
-        return bool({ReviewReason.LATE, ReviewReason.POSSIBLY_LATE} & set(self.review_reasons))
+    def review_reasons(self) -> list[str]:
+        """Values of `ReviewReason`, or its kind's own codes."""
+        return list(self.review.get("reasons", []))

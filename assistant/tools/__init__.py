@@ -12,7 +12,6 @@ from assistant.tools import (  # noqa: F401
     history,
     notes,
     orders,
-    returns,
     skills,
     teamwork,
 )

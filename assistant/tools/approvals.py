@@ -7,6 +7,7 @@ from django.urls import reverse
 from assistant import Json
 from assistant.models import Permission, Request
 from assistant.tools.declaration import Audience, Caller, tool
+from assistant.tools.kinds import kind_of
 
 PAGE_SIZE = 50
 
@@ -42,7 +43,7 @@ def list_waiting_approvals(caller: Caller, page: int = 1) -> Json:
 def _summary(request: Request) -> Json:
     return {
         "request_id": str(request.pk),
-        "kind": request.kind,
+        "kind": kind_of(request).public_name(request),
         "order_number": request.order.number if request.order else None,
         "amount": request.amount,
         "currency": request.currency or None,
@@ -55,6 +56,6 @@ def _summary(request: Request) -> Json:
 def _for_staff(request: Request) -> Json:
     return {
         "customer_email": request.customer.email,
-        "waits_because": [reason.value for reason in request.review_reasons],
+        "waits_because": request.review_reasons,
         "url": settings.PUBLIC_URL + reverse("admin:assistant_request_change", args=[request.pk]),
     }

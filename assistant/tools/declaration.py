@@ -1,5 +1,5 @@
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import Flag, auto
@@ -14,8 +14,7 @@ from referencing import Registry
 
 from assistant import Json
 from assistant.language.llm.types import ToolSpec
-from assistant.models import Conversation, Entry, Permission, Request, ReviewReason, Rules
-from assistant.models.requests import RETURN_KIND
+from assistant.models import Conversation, Entry, Permission, Request, Rules
 from assistant.tools.faults import InvalidTool, check_declaration
 from orders.actors import Actor
 from orders.models import Customer, Order
@@ -85,11 +84,11 @@ class Result:
 class Terms:
     """What a request would do if it ran now. Code computes these; the model has no say."""
 
-    identity: Any  # Equal for two calls that ask for the same thing.
+    identity: Any = None  # Equal for two calls that ask the same. Left out, the order and the arguments.
     order: Order | None = None
-    amount_cents: int | None = None
+    amount_cents: int | None = None  # It counts towards the threshold and the daily cap.
     calculation: Json = field(default_factory=dict)
-    doubts: tuple[ReviewReason, ...] = ()
+    doubts: Sequence[str] = ()  # Why it must wait for staff: `ReviewReason`s, or its kind's own codes.
     asked_at: datetime | None = None
     arguments: Json | None = None  # To store in place of the call's own, with what those left unsaid.
 
@@ -142,6 +141,8 @@ class Tool:
     title: "StrOrPromise" = ""  # The heading of its card. Left out, it is the label.
     labels: Mapping[str, "StrOrPromise"] = field(default_factory=dict)  # For its card, by argument name.
     is_built_in: bool = False  # What any other returns is outside text, of any shape and size.
+    is_replaceable: bool = False  # A shop's own tool of the same name takes its place.
+    has_kind: bool = False  # A request kind declared it. The requests of any other tool are plain.
 
     def __post_init__(self) -> None:
         if isinstance(self.title, str) and not self.title:  # A lazy one cannot be read before Django is up.
@@ -167,10 +168,10 @@ class Tool:
 
 
 REGISTRY: dict[str, Tool] = {}
-REPLACEABLE = ("withdraw_proposal",)  # A shop's own tool of such a name takes the place of ours.
+KIND_NAMES: set[str] = set()  # In the API, where no tool's requests may pass for a kind's.
 ROOMY_CONTEXT_TOKENS = 6000
 _BOUNDS = ("minLength", "maxLength", "minimum", "maximum", "additionalProperties")
-_AT_WORK = _("Working on it")
+AT_WORK = _("Working on it")
 
 
 def object_schema(properties: Json, optional: Collection[str] = ()) -> Json:
@@ -198,6 +199,13 @@ def is_context_roomy() -> bool:
     return bool(settings.CONTEXT_TOKENS >= ROOMY_CONTEXT_TOKENS)
 
 
+def add_tool(new: Tool) -> None:
+    name = new.spec.name
+    if name in KIND_NAMES or (name in REGISTRY and (new.is_built_in or not REGISTRY[name].is_replaceable)):
+        raise InvalidTool(name, "this name is taken. Rename the function")
+    REGISTRY[name] = new
+
+
 def _plain_terms(caller: Caller, /, **arguments: Any) -> Terms:
     return Terms(identity=arguments)
 
@@ -208,25 +216,23 @@ def tool(
     permission: Permission,
     parameters: Json | None = None,
     optional: Collection[str] = (),
-    label: "StrOrPromise" = _AT_WORK,
+    label: "StrOrPromise" = AT_WORK,
     assess: Callable[..., Terms] = _plain_terms,
     audience: Audience = Audience.CUSTOMERS,
     is_available: Callable[[], bool] = lambda: True,
     calls_out: bool = False,
     title: "StrOrPromise" = "",
+    is_replaceable: bool = False,
 ) -> Callable[[Callable[..., Any]], Tool]:
     """Declare `function(caller, **arguments)` as a tool. The description is a prompt: review it as such."""
 
     def register(function: Callable[..., Any]) -> Tool:
         name = function.__name__
-        gives_way = name in REPLACEABLE and name in REGISTRY and REGISTRY[name].is_built_in
-        if (name in REGISTRY and not gives_way) or name == RETURN_KIND:
-            raise InvalidTool(name, "this name is taken. Rename the function")
         is_built_in = function.__module__.startswith("assistant.")
-        if assess is not _plain_terms and not is_built_in:  # The threshold sums vouchers, and nothing else.
+        if assess is not _plain_terms and not is_built_in:
             raise InvalidTool(name, "only Comptoir's own tools can set a price. Remove assess")
-        check_declaration(function, description, permission, parameters or {}, optional)
-        REGISTRY[name] = Tool(
+        check_declaration(name, function, description, permission, parameters or {}, optional)
+        declared = Tool(
             ToolSpec(name, description, object_schema(parameters or {}, optional)),
             Permission(permission),
             label,
@@ -235,10 +241,12 @@ def tool(
             audience,
             is_available,
             calls_out,
-            title=in_words(name) if label is _AT_WORK and isinstance(title, str) and not title else title,
+            title=in_words(name) if label is AT_WORK and isinstance(title, str) and not title else title,
             is_built_in=is_built_in,
+            is_replaceable=is_replaceable,
         )
-        return REGISTRY[name]
+        add_tool(declared)
+        return declared
 
     return register
 

@@ -22,6 +22,7 @@ class InvalidTool(Exception):
 
 
 def check_declaration(
+    name: str,
     function: Callable[..., Any],
     description: str,
     permission: str,
@@ -29,12 +30,12 @@ def check_declaration(
     optional: Collection[str],
 ) -> None:
     fault = (
-        _fault_in_heading(function.__name__, description, permission)
+        _fault_in_heading(name, description, permission)
         or _fault_in_parameters(parameters, optional)
         or _fault_in_function(function, parameters, optional)
     )
     if fault:
-        raise InvalidTool(function.__name__, fault)
+        raise InvalidTool(name, fault)
 
 
 def _fault_in_heading(name: str, description: str, permission: str) -> str | None:

@@ -11,7 +11,8 @@ from assistant import Json
 from assistant.integrations.shop.refresh import fetch_order
 from assistant.models import Permission, Request, Rules, Withdrawal
 from assistant.tools.declaration import Audience, Caller, Refusal, Result, text_schema, tool
-from assistant.tools.return_facts import return_facts, sending_facts
+from assistant.tools.kinds import listed_facts
+from assistant.tools.request_facts import sending_facts
 from orders import queries
 from orders.balances import balance_of
 from orders.models import Line, Order
@@ -26,6 +27,10 @@ ORDER_NUMBER = text_schema("", 100)
 
 def own_order(caller: Caller, order_number: str, *, ask_the_shop: bool = False) -> Order:
     """Ask the shop only from a read tool: the others run in a transaction."""
+    if caller.request and caller.request.order_id:  # A number typed loosely may fit another order by now.
+        if order := queries.orders_of(caller.customer).filter(pk=caller.request.order_id).first():
+            return order
+        raise Refusal("order_not_found", "The order is no longer this customer's.")
     try:
         return queries.find_order(caller.customer, order_number)
     except queries.OrderNotFound:
@@ -104,7 +109,8 @@ def _details(caller: Caller, order: Order) -> Json:
             if line.quantity
         ],
         "deadlines": _deadlines(journey, caller.rules.windows),
-        "returns": [return_facts(request) for request in requests],
+        "returns": [],
+        **listed_facts(requests),
         **sending_facts(requests, caller.rules),
     }
     if order.shop_refunds_cents:

@@ -3,10 +3,12 @@
 import pytest
 from django.contrib.auth.models import Group, Permission
 
+from assistant.customers.identity.access_tokens import token_tools
 from assistant.gate.rules import change_rules
 from assistant.knowledge.help.gaps import gap_groups
-from assistant.models import TOKEN_TOOLS, Entry, Event, Request, Rules
+from assistant.models import Entry, Event, Request, Rules
 from assistant.tools import Audience, approvals, offered_tools
+from assistant.tools.kinds import kind_tools
 from orders.actors import SYSTEM
 from tests.support.customers import Chat
 from tests.support.help import add_article
@@ -30,7 +32,7 @@ def test_the_sdks_client_lists_and_calls_the_tools(mode, revision, orders):
     tools = client.tools()
 
     assert client.protocol_version == revision
-    assert set(tools) == set(TOKEN_TOOLS)
+    assert set(tools) == set(token_tools())
     assert [name for name in tools if not tools[name].annotations.read_only_hint] == ["create_return_voucher"]
     assert [order["order_number"] for order in client.call("list_orders")["orders"]] == ["1"]
     assert client.call("lookup_order", order_number="#1")["total"] == "240.00"
@@ -91,7 +93,7 @@ def test_a_staff_token_has_its_holders_rights_as_they_are_now():
     operator = add_staff("operator", "Operators")
     client, voucher = TokenClient(operator), {"customer_email": EMAIL, **voucher_arguments("1")}
 
-    assert set(client.tools()) == set(TOKEN_TOOLS) - {"create_return_voucher"}
+    assert set(client.tools()) == set(token_tools()) - set(kind_tools())
     assert client.call("create_return_voucher", **voucher)["error"] == "not_allowed_here"
     operator.groups.set(Group.objects.filter(name="Agents"))
     assert client.call("create_return_voucher", **voucher)["state"] == "proposed"

@@ -8,13 +8,13 @@ from itertools import count
 
 import pytest
 
-from assistant.customers.presentation.arguments import argument_rows
 from assistant.gate.arguments import valid_arguments
 from assistant.gate.results import MAX_RESULT_CHARACTERS, plain_result
 from assistant.harness.history import request_fact
 from assistant.language.llm.types import ToolSpec
 from assistant.models import Entry, Permission
 from assistant.tools import REGISTRY, Refusal
+from assistant.tools.argument_rows import argument_rows
 from tests.support.jobs import run_jobs
 from tests.support.outside_tools import NAME, Carrier, ask
 from tests.support.scripted import say

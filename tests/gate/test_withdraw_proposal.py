@@ -2,9 +2,9 @@ from unittest.mock import patch
 
 import pytest
 
-from assistant import gate
 from assistant.conversations.handover import hand_back
 from assistant.models import Conversation, Permission, Request
+from assistant.request_kinds.returns.staff_returns import StaffReturn
 from assistant.tools import REGISTRY, tool
 from assistant.tools.faults import InvalidTool
 from orders.actors import Actor
@@ -44,7 +44,7 @@ def test_the_assistant_neither_replaces_nor_withdraws_a_card_from_staff(chat, mo
     order, staff = add_order("1", (2, 10_00)), Actor("staff", agent.pk)
     chat.say("Hello")
     conversation = Conversation.objects.get()
-    gate.StaffReturn(conversation, order, {1: 2}, "damaged", staff).send_card(seen_cents=20_00)
+    StaffReturn(conversation, order, {1: 2}, "damaged", staff).send_card(seen_cents=20_00)
     hand_back(conversation, actor=staff)
 
     assert use(chat, model, "withdraw_proposal") == {"withdrawn": [], "kept": ["1"]}

@@ -15,7 +15,7 @@ from assistant.harness.replay import Fidelity, rebuild
 from assistant.harness.sizes import estimate
 from assistant.knowledge.memory.past import read_by_model
 from assistant.models import Conversation, Entry, Payload, Request, ReviewReason, Rules
-from assistant.tools.return_facts import why_staff
+from assistant.tools.request_facts import why_staff
 from orders.actors import SYSTEM
 from orders.models import Order, Shipment
 from tests.support.attentive import Attentive

@@ -21,12 +21,12 @@ from assistant.conversations.messages import post_message
 from assistant.conversations.trials import start_trial
 from assistant.conversations.withdrawals import mark_handled, state_withdrawal
 from assistant.customers.identity.access_tokens import make_token
-from assistant.integrations.shop import settling
 from assistant.integrations.uploads import actions as uploads
 from assistant.knowledge.guided_examples import save_example
 from assistant.knowledge.memory.notes import correct_note
 from assistant.knowledge.memory.switch import switch_memory
 from assistant.models import Code, Conversation, Event, Request, Withdrawal
+from assistant.request_kinds.returns import settling
 from orders.actions.connections import record_error, record_skip
 from orders.actions.orders import LineRecord
 from orders.actors import Actor

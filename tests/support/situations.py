@@ -11,9 +11,9 @@ from assistant import gate
 from assistant.harness.assertions.check import findings_in
 from assistant.harness.assertions.evidence import Evidence
 from assistant.harness.replay import prompt_of
-from assistant.integrations.shop.settling import settle
 from assistant.language.llm.types import ToolResult
 from assistant.models import Conversation, Event, Request, Rules
+from assistant.request_kinds.returns.settling import record_settlement
 from orders.actions.orders import LineRecord
 from orders.actions.settlements import receive_goods
 from orders.actors import SYSTEM
@@ -69,7 +69,9 @@ def _play(situation, model, agent):
         if situation == "refused":
             gate.refuse(request, "It has been used.", staff=agent)
         if situation == "paid":
-            settle(receive_goods(request.voucher, {1: 1}, actor=SYSTEM), seen_cents=59_00, actor=SYSTEM)
+            record_settlement(
+                receive_goods(request.voucher, {1: 1}, actor=SYSTEM), seen_cents=59_00, actor=SYSTEM
+            )
     model.will(call("lookup_order", order_number=number), say("Here it is."))
     chat.say("And my order?")
     conversation = Conversation.objects.get(pk=chat.id)

@@ -8,10 +8,12 @@ from django.db import transaction
 
 from assistant import Json, gate
 from assistant.api.mcp.offer import EMAIL_ARGUMENT, EMAIL_CHARACTERS, names_a_customer
+from assistant.customers.identity.access_tokens import tools_of
 from assistant.language.llm.types import ToolCall, ToolResult
 from assistant.models import AccessToken, Request, Rules
 from assistant.plumbing import limits
 from assistant.tools import Caller, Refusal
+from assistant.tools.kinds import kind_tools
 from orders.actions.customers import stored_email
 from orders.characters import storable
 from orders.models import Customer
@@ -21,6 +23,7 @@ _NEXT_STEP = {
     "they can confirm it there, before expires_at. If needs_staff is true, a person then decides. "
     "lookup_order tells where it stands.",
     Request.State.AWAITING_APPROVAL: "The customer has confirmed this already. It waits for a person.",
+    Request.State.UNDER_WAY: "The customer has confirmed this already. It is being carried out.",
 }
 
 
@@ -31,11 +34,12 @@ def current_token(token_id: int) -> AccessToken:
 
 def call(token_id: int, name: str, arguments: Json) -> ToolResult:
     token, arguments = current_token(token_id), dict(arguments)
-    caller = Caller(token.customer, token.actor, Rules.current(), only=token.tools, has_token=True)
+    allowed = tools_of(token)
+    caller = Caller(token.customer, token.actor, Rules.current(), only=allowed, has_token=True)
     try:
-        if name in token.tools and names_a_customer(token, name):
+        if name in allowed and names_a_customer(token, name):
             caller = replace(caller, signed_in=_customer_at(arguments.pop(EMAIL_ARGUMENT, None)))
-        if name in token.tools and name == "create_return_voucher":
+        if name in allowed and name in kind_tools():
             _count_proposal(token, caller.customer)
     except Refusal as refusal:
         caller = replace(caller, objection=refusal)

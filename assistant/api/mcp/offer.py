@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from assistant.customers.identity.access_tokens import tools_of
 from assistant.language.llm.types import ToolSpec
 from assistant.models import AccessToken, Permission, Rules
 from assistant.tools import Audience, Tool, offered_tools
 from assistant.tools.declaration import text_schema
+from assistant.tools.kinds import KINDS, kind_tools
 
 INSTRUCTIONS = (
     "A shop's customer service: orders, help articles and returns. Nothing here grants anything: the "
@@ -14,16 +16,12 @@ INSTRUCTIONS = (
 )
 EMAIL_ARGUMENT = "customer_email"
 EMAIL_CHARACTERS = 254
-_ABOUT_ONE_CUSTOMER = ("list_orders", "lookup_order", "create_return_voucher")
 # The chat's own descriptions speak of cards and links that a client here never sees.
 _DESCRIPTIONS = {
     "list_orders": "List the customer's most recent orders and their items.",
     "lookup_order": "Get one of the customer's orders: status, tracking, numbered lines with the quantity "
     "that can still be returned, return deadlines, and where earlier returns stand.",
     "search_help": "Search the shop's help on its policies, delivery, payment and products.",
-    "create_return_voucher": "Propose a return voucher for units of one order. Look the order up first. The "
-    "amount is computed for you. The customer is sent a card, on which only they can confirm and pick a "
-    "remedy. The same call again sends nothing new; a different one for the same lines replaces the card.",
 }
 
 
@@ -34,7 +32,7 @@ class Offered:
 
 
 def tools_for(token: AccessToken) -> list[Offered]:
-    rules, allowed = Rules.current(), token.tools
+    rules, allowed = Rules.current(), tools_of(token)
     return [
         Offered(_spec(token, tool), tool.permission(rules) == Permission.READ)
         for tool in offered_tools(rules, Audience.TOKENS)
@@ -44,7 +42,7 @@ def tools_for(token: AccessToken) -> list[Offered]:
 
 def names_a_customer(token: AccessToken, tool_name: str) -> bool:
     """A customer's own token has no such argument, so the gate refuses one like any that it does not know."""
-    return token.staff_id is not None and tool_name in _ABOUT_ONE_CUSTOMER
+    return token.staff_id is not None and tool_name in ("list_orders", "lookup_order", *kind_tools())
 
 
 def _spec(token: AccessToken, tool: Tool) -> ToolSpec:
@@ -55,4 +53,5 @@ def _spec(token: AccessToken, tool: Tool) -> ToolSpec:
             "properties": {EMAIL_ARGUMENT: email, **schema["properties"]},
             "required": [EMAIL_ARGUMENT, *schema["required"]],
         }
-    return ToolSpec(name, _DESCRIPTIONS.get(name, tool.spec.description), schema)
+    description = KINDS[name].mcp_description if tool.has_kind else _DESCRIPTIONS.get(name)
+    return ToolSpec(name, description or tool.spec.description, schema)

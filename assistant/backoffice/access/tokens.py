@@ -161,7 +161,7 @@ class AccessTokenAdmin(SearchesEachSpelling, PageAdmin):
             title=token.name,
             token=token,
             holder=self.holder(token),
-            tools=sorted(token.tools & switched_on),
+            tools=sorted(access_tokens.tools_of(token) & switched_on),
             secret=secret,
             configuration=json.dumps({"mcpServers": {"comptoir": server}}, indent=2),
             is_public=bool(settings.PUBLIC_URL),

@@ -13,7 +13,8 @@ from assistant.audit.finding.filters import DECISIONS, decision_of
 from assistant.backoffice.audit_log import wording
 from assistant.backoffice.trace.wording import RULES
 from assistant.customers.presentation.filters import money
-from assistant.models import AccessToken, Entry, Event, ReviewReason
+from assistant.models import AccessToken, Entry, Event
+from assistant.tools.kinds import reasons_logged
 from orders.models import Order, Remedy
 
 SUMMARY_CHARACTERS = 160
@@ -129,7 +130,7 @@ def _facts(entry: Entry) -> list[str]:
         _("Codes or links removed: %(removed)s") % data if data.get("removed") else "",
         ", ".join(data.get("tools", [])),
         str(Remedy(data["remedy"]).label) if data.get("remedy") else "",
-        *(str(ReviewReason(reason).label) for reason in data.get("review", {}).get("reasons", [])),
+        *reasons_logged(data),
         entry.content.get("staff_reason", ""),
         entry.text,
     ]

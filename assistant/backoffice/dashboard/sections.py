@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from assistant.backoffice.dashboard import charts
 from assistant.backoffice.dashboard.charts import ColumnChart, Table, bars, duration, number
+from assistant.customers.presentation.cards import title_of
 from assistant.customers.presentation.filters import cost, money
 from assistant.dashboard.periods import Figures, Report
 from assistant.dashboard.tally import TOP_PRODUCTS_A_DAY
@@ -53,6 +54,14 @@ class Sections:
     def currencies(self) -> list[Context]:
         used = {name.partition(":")[0] for name in self._whole.under("vouchers")} - {self._main_currency}
         return [self._money(currency) for currency in (self._main_currency, *sorted(used))]
+
+    def requests(self) -> list[tuple[str, str, str]]:
+        """A line for each kind and currency."""
+        lines = []
+        for name, count in sorted(self._whole.under("done").items()):
+            (tool, currency), cents = name.split(":"), self._whole[f"done_cents:{name}"]
+            lines.append((title_of(tool), number(count), money(cents, currency) if cents else ""))
+        return lines
 
     def goods(self) -> Context:
         reasons = [(str(each.label), self._whole[f"reason:{each}"]) for each in Reason]

@@ -14,7 +14,8 @@ from assistant.backoffice.pages import actor_of, whole_number
 from assistant.conversations.handover import HandoverConflict
 from assistant.customers.presentation.cards import RequestCard
 from assistant.models import Conversation, Request
-from assistant.tools.returns import returnable_units
+from assistant.request_kinds.returns.staff_returns import StaffReturn, confirmed_returns
+from assistant.request_kinds.returns.terms import returnable_units
 from orders.models import Order, Reason
 
 
@@ -28,7 +29,7 @@ class ReturnPage:
     def __init__(self, request: HttpRequest, conversation: Conversation, order: Order) -> None:
         self._request, self._order = request, order
         chosen = request.GET if "reason" in request.GET else None
-        self._seen_returns = gate.confirmed_returns(order)
+        self._seen_returns = confirmed_returns(order)
         left = returnable_units(order)
         lines = [(line, left[line.number], 0) for line in order.lines.all() if line.number in left]
         self._units = UnitsForm(chosen, lines)
@@ -37,7 +38,7 @@ class ReturnPage:
         if self._units.is_valid() and self._reason.is_valid():
             quantities, reason = self._units.quantities, self._reason.cleaned_data["reason"]
             seen = whole_number(request.POST.get("seen_position"))
-            self._return = gate.StaffReturn(conversation, order, quantities, reason, actor_of(request), seen)
+            self._return = StaffReturn(conversation, order, quantities, reason, actor_of(request), seen)
 
     def submit(self) -> bool:
         posted = self._request.POST
@@ -47,18 +48,18 @@ class ReturnPage:
             return False
         try:
             if posted.get("step") == "refund":
-                claim = self._return.refund_now(seen_cents=cents, seen_returns=returns)
+                made = self._return.refund_now(seen_cents=cents, seen_returns=returns)
             else:
-                claim = self._return.send_card(seen_cents=cents)
+                made = self._return.send_card(seen_cents=cents)
         except (gate.Conflict, HandoverConflict) as error:
             self._error = str(error)
             return False
-        messages.success(self._request, _outcome(claim))
+        messages.success(self._request, _outcome(made))
         return True
 
     def context(self) -> dict[str, Any]:
         try:
-            card = RequestCard.of(self._return.preview()) if self._return else None
+            card = RequestCard(self._return.preview()) if self._return else None
         except gate.Conflict as error:
             card, self._error = None, self._error or str(error)
         return {
@@ -71,11 +72,11 @@ class ReturnPage:
         }
 
 
-def _outcome(claim: Request) -> str:
-    if claim.voucher:
+def _outcome(made: Request) -> str:
+    if made.voucher:
         return gettext("Voucher %(code)s is issued. The customer sees it in the chat.") % {
-            "code": claim.voucher.code
+            "code": made.voucher.code
         }
-    if claim.state == Request.State.AWAITING_APPROVAL:
+    if made.state == Request.State.AWAITING_APPROVAL:
         return gettext("The return waits in the approval queue.")
     return gettext("The customer has the card, and can now choose a remedy.")

@@ -9,7 +9,8 @@ from assistant.backoffice.trace import wording
 from assistant.backoffice.trace.bars import Bar
 from assistant.backoffice.trace.figures import Excerpt, duration, readable_arguments
 from assistant.harness.assertions.check import Kind
-from assistant.models import MODEL_CALL_EVENTS, Catch, Entry, Event, Handover, ReviewReason
+from assistant.models import MODEL_CALL_EVENTS, Catch, Entry, Event, Handover
+from assistant.tools.kinds import reasons_logged
 from orders.models import Remedy
 
 _KINDS: dict[str, str] = {
@@ -50,7 +51,7 @@ class Step:
             case Event.CONTEXT_SUMMARISED:
                 return [_("Turns that the summary replaces: %(turns)s.") % data]
         cause = wording.REQUEST_CAUSES.get(data.get("cause", ""))
-        return [str(each) for each in (cause, *(reason.label for reason in self.reasons)) if each]
+        return [str(each) for each in (cause, *self.reasons) if each]
 
     @property
     def remedy(self) -> str:
@@ -62,8 +63,8 @@ class Step:
         return self.entry.data.get("review", {}) if self.entry.event in _REVIEWED else {}
 
     @property
-    def reasons(self) -> list[ReviewReason]:
-        return [ReviewReason(reason) for reason in self.review.get("reasons", [])]
+    def reasons(self) -> list[str]:
+        return reasons_logged(self.entry.data) if self.review else []
 
     @property
     def record(self) -> Excerpt | None:

@@ -10,15 +10,41 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant import audit
-from assistant.models import TOKEN_TOOLS, AccessToken, Event, tools_of
+from assistant.models import AccessToken, Event
+from assistant.tools.kinds import kind_tools
 from orders.actors import Actor
 from orders.models import Customer
 
 PREFIX = "comptoir_"  # So that a person, or a scanner, knows a leaked one for what it is.
+_SEEING_ORDERS = ["orders.view_customer", "orders.view_order"]
+_PROPOSING = [
+    *_SEEING_ORDERS,
+    "assistant.view_conversation",
+    "assistant.reply_conversation",
+    "assistant.decide_request",
+]
 
 
 class TokenRefused(Exception):
     """The message is translated, for whoever asked for the token."""
+
+
+def token_tools() -> dict[str, list[str]]:
+    """Every tool that a token can have, with what staff need in order to do the same in the admin."""
+    return {
+        "list_orders": _SEEING_ORDERS,
+        "lookup_order": _SEEING_ORDERS,
+        "search_help": ["assistant.view_article"],
+        "list_waiting_approvals": ["assistant.view_request"],
+    } | dict.fromkeys(kind_tools(), _PROPOSING)
+
+
+def tools_of(token: AccessToken) -> frozenset[str]:
+    """By its holder's rights as they are now. The shop's settings may still have some of them off."""
+    if token.state != AccessToken.State.ACTIVE:
+        return frozenset()
+    staff = token.staff
+    return frozenset(name for name, needed in token_tools().items() if not staff or staff.has_perms(needed))
 
 
 def may_make_for_colleagues(maker: User) -> bool:
@@ -27,7 +53,7 @@ def may_make_for_colleagues(maker: User) -> bool:
 
 
 def may_make_for_customers(maker: User) -> bool:
-    return tools_of(maker) == set(TOKEN_TOOLS)
+    return all(maker.has_perms(needed) for needed in token_tools().values())
 
 
 @transaction.atomic

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assistant.customers.mail import alerts, missed, proposals, returns
+from assistant.customers.mail import alerts, missed, proposals, requests
 from assistant.customers.mail.paper import Letter, listing
 from assistant.customers.presentation.withdrawal_receipts import receipt_rows
 from assistant.models import Mail, Rules
@@ -13,17 +13,7 @@ from assistant.models import Mail, Rules
 
 def letter_for(mail: Mail, rules: Rules) -> Letter | None:
     """None if the mail is no longer worth sending. It then leaves the outbox."""
-    writers: dict[str, Callable[[Mail, Rules], Letter | None]] = {
-        Mail.Kind.RECEIPT: _receipt,
-        Mail.Kind.CODE: _code,
-        Mail.Kind.VOUCHER: returns.voucher_letter,
-        Mail.Kind.DECISION: returns.decision_letter,
-        Mail.Kind.MISSED: missed.letter,
-        Mail.Kind.PROPOSAL: proposals.letter,
-        Mail.Kind.WORK: alerts.letter,
-        Mail.Kind.TEST: _test,
-    }
-    return writers[mail.kind](mail, rules)
+    return WRITERS[mail.kind](mail, rules)
 
 
 def _code(mail: Mail, rules: Rules) -> Letter | None:
@@ -54,3 +44,15 @@ def _receipt(mail: Mail, rules: Rules) -> Letter:
             _("Please keep this receipt: it proves the date and time. If this was not you, tell us."),
         ],
     )
+
+
+# `request_kinds/returns/letters.py` adds the voucher's.
+WRITERS: dict[str, Callable[[Mail, Rules], Letter | None]] = {
+    Mail.Kind.RECEIPT: _receipt,
+    Mail.Kind.CODE: _code,
+    Mail.Kind.DECISION: requests.decision_letter,
+    Mail.Kind.MISSED: missed.letter,
+    Mail.Kind.PROPOSAL: proposals.letter,
+    Mail.Kind.WORK: alerts.letter,
+    Mail.Kind.TEST: _test,
+}

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from assistant.conversations.log import appended, lock_conversation
 from assistant.customers.mail.paper import Letter, quoted, way_back
-from assistant.customers.mail.returns import summary_of
+from assistant.customers.mail.requests import summary_of
 from assistant.customers.presentation.promises import day_and_time
 from assistant.models import CARD_EVENTS, Conversation, Entry, Event, Mail, Request, Rules
 from assistant.plumbing import jobs

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 
 from assistant.customers.mail.paper import Letter, way_back
-from assistant.customers.mail.returns import summary_of
+from assistant.customers.mail.requests import summary_of
 from assistant.customers.presentation.promises import day_and_time
 from assistant.models import Mail, Request, Rules
 

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from assistant import audit
 from assistant.customers.mail.letters import letter_for
 from assistant.customers.mail.paper import Letter
-from assistant.customers.presentation.sheets import shop_name
+from assistant.customers.presentation.promises import shop_name
 from assistant.models import Event, Mail, Rules
 from assistant.plumbing import jobs
 from assistant.plumbing.outbox import SEND, can_send_mail

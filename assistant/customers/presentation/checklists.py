@@ -48,9 +48,7 @@ def _steps(plan: Entry, calls: list[Entry], requests: dict[str, Request]) -> lis
     for number, title in enumerate(titles, 1):
         attempt = attempts.get(number)
         request = requests.get(_request_id(attempt)) if attempt else None
-        done_by = (
-            RequestCard.of(request).title if request else title_of(attempt.data["tool"]) if attempt else ""
-        )
+        done_by = RequestCard(request).title if request else title_of(attempt.data["tool"]) if attempt else ""
         steps.append(Step(title, *_standing(attempt, request), done_by))
     return steps
 

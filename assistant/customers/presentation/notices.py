@@ -106,10 +106,11 @@ def _granted(entry: Entry) -> str:
         text = _("Our team has approved your request. Your return voucher for %(amount)s is %(code)s.")
     else:
         text = _("Your return voucher for %(amount)s is %(code)s.")
-    remedy = _("Your choice: %(remedy)s.") % {"remedy": Remedy(entry.data["remedy"]).label.lower()}
     if entry.event == Event.REQUEST_CONFIRMED and entry.actor_kind == "staff":  # Nobody chose.
-        remedy = _("Our team has issued it as a refund.")
-    return f"{text}\n{remedy}" % {
+        text += "\n" + _("Our team has issued it as a refund.")
+    elif remedy := entry.data.get("remedy"):
+        text += "\n" + _("Your choice: %(remedy)s.") % {"remedy": Remedy(remedy).label.lower()}
+    return text % {
         "amount": money(entry.data["amount_cents"], entry.data["currency"]),
         "code": _detail(entry, "voucher_code"),
         "reason": _detail(entry, "staff_reason"),
@@ -117,7 +118,8 @@ def _granted(entry: Entry) -> str:
 
 
 def _followed_up(entry: Entry) -> str:
-    news = progress_text(entry.content["progress"], entry.data["remedy"], entry.data["currency"])
+    remedy = entry.content.get("remedy") or entry.data["remedy"]
+    news = progress_text(entry.content["progress"], remedy, entry.data["currency"])
     title = _("Your return %(code)s") % {"code": entry.content["voucher_code"]}
     return f"{title}\n{news}\n{entry.content.get('cancel_reason', '')}".strip()
 

@@ -31,6 +31,10 @@ class Notice:
     text: str
 
 
+def shop_name(rules: Rules) -> str:
+    return rules.shop_name or _("Customer service")
+
+
 @register.simple_tag
 def shop_notice(rules: Rules | None = None) -> Notice | None:
     """In the reader's language, or else in the one that the shop wrote."""

@@ -4,8 +4,8 @@ from django import template
 
 from assistant.conversations.attachments import limits
 from assistant.customers.presentation.attachments import AttachedFile, files_about
-from assistant.customers.presentation.cards import title_of
 from assistant.models import Entry, Request
+from assistant.tools.kinds import kind_of
 
 register = template.Library()
 register.simple_tag(files_about)
@@ -27,4 +27,14 @@ def file_limits() -> dict[str, int]:
 
 @register.filter
 def subject(request: Request) -> str:
-    return str(request.order) if request.order else title_of(request.tool)
+    return str(request.order) if request.order else title_for(request)
+
+
+@register.filter
+def title_for(request: Request) -> str:
+    return kind_of(request).title_of(request)
+
+
+@register.filter
+def reason_label(code: str, request: Request) -> str:
+    return kind_of(request).reason_label(code)

@@ -11,9 +11,10 @@ from assistant.customers.presentation.cards import RequestCard, with_card_rows
 from assistant.customers.presentation.checklists import Checklist, changed_checklists, checklists_of
 from assistant.customers.presentation.notes import Undo, changed_undos, undos_in
 from assistant.customers.presentation.notices import notice_for
-from assistant.customers.presentation.pickers import Picker, Returnables, pickers_in
 from assistant.models import CARD_EVENTS, Conversation, Entry, Event, Request
 from assistant.tools import find_tool
+from assistant.tools.editors import Editor, Page
+from assistant.tools.kinds import KINDS, kind_tools
 from orders.models import Order
 
 _ROLES: dict[str, str] = {
@@ -40,7 +41,7 @@ class Said:
     client_id: str = ""
     sources: Sequence[Json] = ()  # The title and address of each help article that it rests on.
     actor_id: int | None = None
-    picker: Picker | None = None  # The reply asks for the items of a return to be ticked.
+    picker: Editor | None = None  # The reply asks for it to be filled in.
     links: Sequence[str] = ()  # The addresses in it that may be clicked.
 
 
@@ -54,7 +55,7 @@ class Item:
     checklist: Checklist | None = None
     entry: Entry | None = None  # Drawn by the template that `_PARTS` names for its event.
     undo: Undo | None = None  # Beside the notice of a saved or deleted note.
-    picker: Picker | None = None  # Folded away on an order's card.
+    starters: Sequence[Editor] = ()  # Folded away on an order's card.
     position: int = 0  # Of its entry, where the page needs ids of its own.
     author: str = ""  # Which member of staff. Only the admin fills it in.
 
@@ -63,7 +64,7 @@ class Item:
         return _PARTS[self.entry.event] if self.entry else ""
 
 
-def said_in(entry: Entry, picker: Picker | None = None) -> Said | None:
+def said_in(entry: Entry, picker: Editor | None = None) -> Said | None:
     if entry.event not in _ROLES:
         notice = notice_for(entry)
         return Said("notice", notice, entry.at) if notice else None
@@ -83,13 +84,17 @@ def said_in(entry: Entry, picker: Picker | None = None) -> Said | None:
     )
 
 
-def cards_in(entries: Sequence[Entry], returnables: Returnables | None = None) -> list[RequestCard]:
+def cards_in(page: Page) -> list[RequestCard]:
     """A card for each request that the entries mention, oldest first."""
-    ids = list(dict.fromkeys(entry.request_id for entry in entries if entry.request_id))
+    ids = list(dict.fromkeys(entry.request_id for entry in page.entries if entry.request_id))
     requests = with_card_rows(Request.objects.filter(has_card=True)).in_bulk(ids)
-    shared = returnables or Returnables.for_orders_in(entries)
-    found = (requests[request_id] for request_id in ids if request_id in requests)
-    return [RequestCard(request, request.calculation, shared) for request in found]
+    return [RequestCard(requests[request_id], page) for request_id in ids if request_id in requests]
+
+
+def pickers_in(conversation: Conversation, page: Page) -> dict[int, Editor]:
+    """By the position of the reply that asks for each."""
+    asked = (KINDS[name].starters_asked(conversation, page) for name in kind_tools())
+    return {position: picker for each in asked for position, picker in each.items()}
 
 
 class Timeline:
@@ -100,8 +105,8 @@ class Timeline:
         self._hidden = set() if is_for_staff else _FOR_STAFF_ONLY
         self.entries = list(conversation.entries.filter(position__gt=after))
         self.position = self.entries[-1].position if self.entries else after
-        self._returnables = Returnables.for_orders_in(self.entries)
-        cards = {card.request.pk: card for card in cards_in(self.entries, self._returnables)}
+        self._page = Page(self.entries)
+        cards = {card.request.pk: card for card in cards_in(self._page)}
         self._cards = {card.request.place: card for card in cards.values()}  # Each as it was last corrected.
         # A card that is shown again moves down, so that each is on the page once. A corrected one stays.
         self._places = {
@@ -118,16 +123,17 @@ class Timeline:
         plans = [entry for entry in self.entries if entry.event == Event.PLAN_MADE]
         checklists = {each.position: each for each in checklists_of(self.conversation, plans)}
         cards = {position: self._cards[place] for place, position in self._places.items()}
-        asked = pickers_in(self.conversation, self.entries)
-        pickers = {
-            order_id: Picker(order, returnables=self._returnables) for order_id, order in orders.items()
+        asked = pickers_in(self.conversation, self._page)
+        starters = {
+            order: list(filter(None, (KINDS[name].starter(order, self._page) for name in kind_tools())))
+            for order in orders.values()
         }
         for entry in self.entries:
             if entry.position in checklists:
                 items.append(Item(checklist=checklists[entry.position]))
             elif entry.event == Event.TOOL_CALLED and entry.data.get("order") in orders and not entry.task:
-                picker = pickers[entry.data["order"]]
-                items.append(Item(order=picker.order, picker=picker, position=entry.position))
+                order = orders[entry.data["order"]]
+                items.append(Item(order=order, starters=starters[order], position=entry.position))
             elif entry.position in cards:
                 items.append(Item(card=cards[entry.position]))
             elif entry.event in _PARTS and entry.event not in self._hidden:

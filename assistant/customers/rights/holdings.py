@@ -7,11 +7,11 @@ from django.db.models import Q, QuerySet
 
 from assistant import audit
 from assistant.models import Attachment, Conversation, Entry, Mail, Note, Request, Withdrawal
-from assistant.models.requests import RETURN_TOOL
+from assistant.tools.kinds import kind_of
 from orders.actions.bulk import among
 from orders.actions.customers import stored_email
 from orders.mailboxes import spellings
-from orders.models import Customer, Order, Reason, Voucher
+from orders.models import Customer, Order, Voucher
 from orders.models.vouchers import VoucherQuerySet
 
 
@@ -73,12 +73,8 @@ class Holdings:
     @property
     def owed_requests(self) -> QuerySet[Request]:
         """Confirmed withdrawals that await approval. An erasure leaves them there."""
-        return self.requests.filter(
-            state=Request.State.AWAITING_APPROVAL,
-            tool=RETURN_TOOL,
-            arguments__reason=Reason.CHANGED_MIND,
-            customer__trial_of=None,
-        )
+        waiting = self.requests.filter(state=Request.State.AWAITING_APPROVAL, customer__trial_of=None)
+        return waiting.filter(pk__in=[each.pk for each in waiting if kind_of(each).is_withdrawal(each)])
 
     @property
     def requests_to_cancel(self) -> QuerySet[Request]:

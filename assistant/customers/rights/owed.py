@@ -5,9 +5,9 @@ from django.db.models import QuerySet
 from assistant.conversations.withdrawals import mark_handled, order_of
 from assistant.customers.rights.holdings import Holdings
 from assistant.customers.rights.names import Names
-from assistant.gate.possible_withdrawals import keep_expired
 from assistant.gate.requests import lock_request, save_change
 from assistant.models import ERASED, Event, Request, Withdrawal
+from assistant.tools.kinds import kind_of
 from orders.actors import Actor
 
 
@@ -18,7 +18,7 @@ def cancel_requests(requests: QuerySet[Request], *, actor: Actor) -> int:
         is_a_card, request.state = request.state == Request.State.PROPOSED, Request.State.CANCELLED
         save_change(request, Event.REQUEST_CANCELLED, actor=actor, cause="erased")
         if is_a_card:  # The customer never declined it.
-            keep_expired(request)
+            kind_of(request).on_abandoned(request)
         request.withdrawals.filter(is_possible=False, handled_at=None).update(request=None)
     return len(still_open)
 

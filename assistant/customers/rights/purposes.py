@@ -4,7 +4,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from assistant import Json
-from assistant.customers.presentation.sheets import shop_name
+from assistant.customers.presentation.promises import shop_name
 from assistant.customers.rights.periods import PERIODS
 from assistant.models import Rules, ToolServer
 

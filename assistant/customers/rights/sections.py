@@ -10,6 +10,7 @@ from assistant.customers.rights.holdings import Holdings
 from assistant.customers.rights.periods import NOTE_VERSIONS
 from assistant.knowledge.memory.switch import is_memory_off
 from assistant.models import ERASED, Conversation, Entry, Event, Request, Withdrawal
+from assistant.tools.kinds import kind_of
 from orders.models import Order, Voucher
 from orders.money import plain_amount
 
@@ -91,7 +92,9 @@ def _conversation(conversation: Conversation, *, is_complete: bool) -> Json:
 
 def _request(request: Request) -> Json:
     return {
-        **_fields(request, "id", "conversation_id", "kind", "state", "arguments", "amount", "currency"),
+        **_fields(request, "id", "conversation_id"),
+        "kind": kind_of(request).public_name(request),
+        **_fields(request, "state", "arguments", "amount", "currency"),
         **_fields(request, "remedy", "voucher_code", "staff_reason"),
         **_fields(request, "asked_at", "confirmed_at", "decided_at"),
         "order_number": request.order and request.order.number,

@@ -13,11 +13,11 @@ from assistant.conversations.log import lock_conversation, raise_epoch, stop_wai
 from assistant.gate.requests import request_changed
 from assistant.models import ERASED, Chain, Conversation, Entry, Event, Payload, Request, Visit
 from assistant.plumbing import live
+from assistant.tools.kinds import kind_of
 from orders.actors import Actor
 
 PAYLOADS_AT_ONCE = 500
 _ASKED = ("arguments", "calculation", "fingerprint")
-_RETURN_TERMS = ("items", "reason", "fit")  # Line numbers, quantities and words from a list.
 
 
 def delete_payloads(entries: QuerySet[Entry]) -> int:
@@ -89,14 +89,6 @@ def finish_erasing(request: Request, **_: Any) -> None:
 
 
 def _drop_arguments(request: Request) -> None:
-    """A return keeps its arithmetic; another tool's arguments may hold anything."""
-    if request.is_return:
-        request.arguments = {
-            name: value for name, value in request.arguments.items() if name in _RETURN_TERMS
-        }
-        if request.is_open and request.order:
-            request.arguments["order_number"] = request.order.number
-    elif not request.is_open:
-        request.arguments, request.calculation = {}, {}
+    kind_of(request).erase(request)
     if not request.is_open:
         request.fingerprint = ""  # A digest of the arguments, which would confirm a guess.

@@ -14,6 +14,7 @@ from assistant.demo.history.desk import Desk, Pause
 from assistant.demo.history.stories import SOURCE, Story
 from assistant.harness.runtime.turns import run_due_turn
 from assistant.models import Request
+from assistant.tools.kinds import kind_of
 from orders.actions.customers import ensure_customer
 from orders.actions.orders import save_order
 from orders.actors import SYSTEM
@@ -49,7 +50,9 @@ class InventedCustomer:
         match step:
             case "confirm" if card := self._card():
                 (remedy,) = self._dice.choices(list(_REMEDIES), list(_REMEDIES.values()))
-                gate.confirm(card, Remedy.REFUND if card.is_withdrawal else remedy, actor=actor)
+                gate.confirm(
+                    card, Remedy.REFUND if kind_of(card).is_withdrawal(card) else remedy, actor=actor
+                )
             case "cancel_card" if card := self._card():
                 gate.cancel(card, actor=actor)
             case "solved" | "unsolved":

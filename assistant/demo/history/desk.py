@@ -12,8 +12,8 @@ from assistant.conversations import handover
 from assistant.conversations.withdrawals import mark_handled
 from assistant.demo.history.stories import SOURCE, Story
 from assistant.harness.runtime.turns import run_due_turn
-from assistant.integrations.shop import settling
 from assistant.models import Conversation, Request, Withdrawal
+from assistant.request_kinds.returns import settling
 from orders.actions.settlements import finish_settlement, receive_goods
 from orders.actors import Actor
 from orders.dues import due_on
@@ -92,7 +92,9 @@ class Desk:
             voucher = receive_goods(voucher, units, actor=self._agent)
         if voucher.can_be_settled:
             yield self._minutes(typical=90, most=900)
-            voucher = settling.settle(voucher, seen_cents=due_on(voucher).amount_cents, actor=self._agent)
+            voucher = settling.record_settlement(
+                voucher, seen_cents=due_on(voucher).amount_cents, actor=self._agent
+            )
         if voucher.state == Voucher.State.SETTLING:  # With no connection, store credit is made by hand.
             finish_settlement(voucher, actor=self._agent)
 

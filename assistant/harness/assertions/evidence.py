@@ -21,12 +21,13 @@ from assistant.harness.prompts import EXAMPLES_TITLE
 from assistant.language.llm.types import CustomerMessage, Fact, Message, Prompt, ToolResult
 from assistant.language.words import STOP_WORDS, stem
 from assistant.models import Conversation, Request, Rules
-from orders.models import Order, Remedy, Voucher
+from assistant.tools.kinds import kind_of, kind_tools
+from orders.models import Order, Voucher
 from orders.money import from_cents, share_of_units
 from orders.progress import progress_of
 
 REQUESTS_READ = 50
-_OUR_RECORDS = {"list_orders", "lookup_order", "create_return_voucher", "withdraw_proposal", "calculate"}
+_OUR_RECORDS = {"list_orders", "lookup_order", "withdraw_proposal", "calculate"}
 _NOT_MONEY = re.compile(r"line|quantity|number|sku|(?:^|_)id$|code|count|page|older")
 _DECIMAL = re.compile(r"\d{1,12}(?:\.\d{1,3})?")
 _NOT_DONE = re.compile(
@@ -195,16 +196,14 @@ class Evidence:
 def _standing(request: Request, is_here: bool) -> Standing:
     stage, voucher, calculation = _STAGES.get(request.state, Stage.NONE), request.voucher, request.calculation
     cents = [request.amount_cents, request.reduced_from_cents, calculation.get("shipping_cents")]
-    cents += [calculation.get("credit_cents"), *(item["cents"] for item in calculation.get("items", []))]
+    cents += [calculation.get("credit_cents"), *(item.get("cents") for item in calculation.get("items", []))]
     amounts = {from_cents(each, request.currency) for each in cents if each}
-    things = {
-        Thing.REQUEST,
-        Thing.VOUCHER,
-        *map(Thing, [request.remedy] if request.remedy else Remedy.values),
-    }
-    if not request.is_return:  # A shop's own tool may have done anything.
-        things, stage = set(Thing), Stage.PAID if request.state == Request.State.COMPLETED else stage
-    elif voucher:
+    granted = kind_of(request).grants(request)
+    things = set(Thing) if granted is None else {Thing.REQUEST, *map(Thing, granted)}
+    if not voucher:
+        stage = Stage.PAID if request.state == Request.State.COMPLETED else stage
+    else:
+        things.add(Thing.VOUCHER)
         progress = progress_of(voucher)
         amounts |= {
             Decimal(progress[key]) for key in progress.keys() & {"amount", "as_store_credit", "credit_left"}
@@ -261,7 +260,7 @@ def _voices(message: Message) -> Iterator[tuple[Voice, Any]]:
         case ToolResult(_, "delegate" | "plan" | "remember" | "forget", _):  # A model wrote these.
             pass
         case ToolResult(_, name, content) if not message.is_error:
-            yield (Voice.RECORDS if name in _OUR_RECORDS else Voice.OUTSIDE), content
+            yield (Voice.RECORDS if name in (*_OUR_RECORDS, *kind_tools()) else Voice.OUTSIDE), content
 
 
 def _leaves(value: Any, key: str = "") -> Iterator[tuple[str, Any]]:

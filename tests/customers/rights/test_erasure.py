@@ -24,7 +24,6 @@ from assistant.customers.rights.export import Export
 from assistant.customers.rights.holdings import Holdings
 from assistant.customers.rights.names import Names
 from assistant.harness.runtime.turns import run_due_turn
-from assistant.integrations.shop import settling
 from assistant.integrations.shop.connections import sync_now
 from assistant.integrations.shop.refresh import fetch_order
 from assistant.integrations.shop.sync import request_order
@@ -42,6 +41,7 @@ from assistant.models import (
     Withdrawal,
 )
 from assistant.plumbing import live
+from assistant.request_kinds.returns import settling
 from orders.actions.customers import Erased
 from orders.actions.orders import ErasedOrder
 from orders.actions.settlements import receive_goods
@@ -139,7 +139,7 @@ def test_no_table_and_no_file_keeps_a_trace_and_the_log_verifies(
     # The parcel arrives afterwards, and its voucher is still honoured.
     actor = Actor("staff", administrator.pk)
     voucher = receive_goods(person.voucher, {1: 1}, actor=actor)
-    assert settling.settle(voucher, seen_cents=30_00, actor=actor).credit_code
+    assert settling.record_settlement(voucher, seen_cents=30_00, actor=actor).credit_code
     run_jobs()
     desk = signed_in(administrator)
     assert [page for page in admin_pages() if desk.get(page).status_code != 200] == []

@@ -6,8 +6,8 @@ from assistant import gate
 from assistant.api.mcp import calls as mcp
 from assistant.customers.identity.access_tokens import make_token
 from assistant.customers.rights.conversations import erase_with_copies
-from assistant.gate.withdrawals import return_for_withdrawal
 from assistant.models import Conversation, Request
+from assistant.request_kinds.returns.stated_returns import return_for_withdrawal
 from orders.actors import SYSTEM, Actor
 from tests.customers.rights.test_erasure import erase, is_stored
 from tests.customers.rights.test_retention import applied

@@ -179,7 +179,7 @@ def test_the_shop_words_a_card_in_each_language(admin, connect, use):
 
     def card_in(language):
         with translation.override(language):
-            card = RequestCard.of(Request.objects.get())
+            card = RequestCard(Request.objects.get())
             return card.title, card.details
 
     assert card_in("fr") == ("Changer d’adresse", [("To › Code postal", "75011")])

@@ -17,8 +17,10 @@ from assistant.conversations.withdrawals import state_withdrawal
 from assistant.customers.identity.access_tokens import make_token
 from assistant.customers.identity.links import link_back
 from assistant.gate.rules import change_rules
-from assistant.integrations.shop import settling
 from assistant.models import Conversation, Payload, Request, Rules
+from assistant.request_kinds.returns import settling
+from assistant.request_kinds.returns.staff_returns import StaffReturn
+from assistant.request_kinds.returns.stated_returns import return_for_withdrawal
 from orders.actions.orders import LineRecord
 from orders.actions.settlements import expire_vouchers, receive_goods
 from orders.actors import SYSTEM, Actor
@@ -179,7 +181,7 @@ def test_settling_a_part_is_added_below_the_decision(chat, model, reviewer):
     before = receipt(chat)
 
     voucher = receive_goods(voucher, {1: 1}, actor=as_actor(reviewer))
-    settling.settle(voucher, seen_cents=due_on(voucher).amount_cents, actor=as_actor(reviewer))
+    settling.record_settlement(voucher, seen_cents=due_on(voucher).amount_cents, actor=as_actor(reviewer))
 
     after = receipt(chat)
     assert after | {"later_steps": []} == before
@@ -228,7 +230,7 @@ def test_a_voucher_of_an_earlier_release_says_what_was_not_recorded(chat, model,
 
 def test_an_agents_refund_from_the_inbox_is_not_put_down_to_the_customer(chat, reviewer, signed_in):
     order = add_order("1", 80_00)
-    made = gate.StaffReturn(Conversation.objects.get(), order, {1: 1}, "damaged", as_actor(reviewer))
+    made = StaffReturn(Conversation.objects.get(), order, {1: 1}, "damaged", as_actor(reviewer))
     made.refund_now(seen_cents=80_00, seen_returns=0)
 
     assert who(receipt(chat)["steps"]) == [
@@ -243,7 +245,7 @@ def test_a_return_from_a_withdrawal_names_the_statement(chat, reviewer):
     order = add_order("1", 80_00)
     said = {"name": "Ana", "email": EMAIL, "order_number": "1", "items": "", "language": "en"}
     statement = state_withdrawal(uuid.uuid4(), **said, address="127.0.0.1")
-    gate.return_for_withdrawal(statement, order, {1: 1}, actor=as_actor(reviewer))
+    return_for_withdrawal(statement, order, {1: 1}, actor=as_actor(reviewer))
 
     assert "statement of withdrawal" in receipt(chat)["steps"][0]["text"]
 
@@ -260,7 +262,7 @@ def test_a_tokens_proposal_is_an_applications_and_the_choice_the_customers(chat)
 def test_a_trials_receipt_says_that_it_has_no_value(reviewer, signed_in):
     stand_in = start_trial(add_order("1", 80_00).customer, actor=as_actor(reviewer))
     conversation = start_conversation(stand_in, "en")
-    made = gate.StaffReturn(conversation, stand_in.orders.get(), {1: 1}, "damaged", as_actor(reviewer))
+    made = StaffReturn(conversation, stand_in.orders.get(), {1: 1}, "damaged", as_actor(reviewer))
     gate.confirm(made.send_card(seen_cents=80_00), "refund", actor=stand_in.actor)
 
     assert "This is a trial" in facts_on(signed_in(reviewer).get(staffs_page()))

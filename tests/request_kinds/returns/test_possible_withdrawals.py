@@ -4,6 +4,7 @@ import pytest
 
 from assistant import gate
 from assistant.models import Conversation, Entry, Event, Request, Withdrawal
+from assistant.request_kinds.returns.staff_returns import StaffReturn
 from orders.actors import Actor
 from tests.support.clock import later
 from tests.support.customers import run_due_turns
@@ -18,7 +19,7 @@ def waiting():
 
 
 def staff_card(agent, order, quantities, reason):
-    made = gate.StaffReturn(Conversation.objects.get(), order, quantities, reason, Actor("staff", agent.pk))
+    made = StaffReturn(Conversation.objects.get(), order, quantities, reason, Actor("staff", agent.pk))
     return {"id": made.send_card(seen_cents=made.preview().amount_cents).pk}
 
 

@@ -6,10 +6,10 @@ import pytest
 import segno
 from pypdf import PdfReader
 
-from assistant.customers.presentation.voucher_pdf import MARGIN_MM, QR_MM
 from assistant.gate.rules import change_rules
 from assistant.harness.runtime.sweeper import upkeep
 from assistant.models import Entry
+from assistant.request_kinds.returns.voucher_pdf import MARGIN_MM, QR_MM
 from orders.actions.orders import LineRecord
 from orders.actors import SYSTEM
 from orders.models import Voucher

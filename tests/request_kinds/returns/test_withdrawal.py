@@ -5,6 +5,7 @@ from django.test import Client
 from django.utils import timezone
 
 from assistant.models import Entry, Event, Job, Mail, Request, Withdrawal
+from assistant.request_kinds.returns.reasons import is_withdrawal
 from orders.models import Voucher
 from tests.support.clock import later
 from tests.support.customers import Chat, run_due_turns
@@ -159,7 +160,7 @@ def test_in_the_chat_the_message_counts_however_late_the_turn_and_the_receipt_be
 def test_the_built_in_model_knows_a_statement_in_the_laws_words(text, is_statement):
     add_order("1042", 80_00)
     Chat().say(text)
-    assert any(card.is_withdrawal for card in Request.objects.all()) is is_statement
+    assert any(is_withdrawal(card) for card in Request.objects.all()) is is_statement
 
 
 def test_the_built_in_model_knows_of_a_statement_made_on_the_page():

@@ -4,13 +4,14 @@ const log = document.getElementById("log");
 const edits = new Map(); // By card, so that they outlive its being drawn again.
 let awaitedCard = null; // Tells the card that the customer has just asked for, which gets the focus.
 
-const fieldsOf = (form) => [...form.querySelectorAll("input[id], select")];
+const fieldsOf = (form) => [...form.querySelectorAll("input[id], select, textarea")];
 const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value);
 
 function isChanged(field) {
   if (field.type === "checkbox") return field.checked !== field.defaultChecked;
-  if (field.type !== "number") return !field.selectedOptions[0].defaultSelected;
-  return field.closest(".picker-line").querySelector(":checked") && field.value !== field.defaultValue;
+  if (field.options) return field.selectedIndex !== Math.max([...field.options].findIndex((each) => each.defaultSelected), 0);
+  const isUnticked = field.closest(".picker-line:not(:has(:checked))");
+  return !isUnticked && field.value !== field.defaultValue;
 }
 
 function noteEdits(card) {
@@ -34,7 +35,7 @@ function restoreEdits(id, values) {
 
 log.addEventListener("input", ({ target }) => {
   if (!target.closest(".picker")) return;
-  if (target.type === "number") target.closest(".picker-line").querySelector("[type=checkbox]").checked = true;
+  if (target.matches(".picker-line [type=number]")) target.closest(".picker-line").querySelector("[type=checkbox]").checked = true;
   if (target.closest(".request")) noteEdits(target.closest(".request"));
 });
 

@@ -1,28 +1,25 @@
-"""The tool that moves money. The model names units and a reason; code does the rest."""
+"""What a return is worth, what stands in its way, and which units are left to return."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
 
 from assistant import Json
-from assistant.models import Fit, Permission, Request, ReviewReason
-from assistant.tools.declaration import Audience, Caller, Refusal, Terms, object_schema, tool
-from assistant.tools.orders import ORDER_NUMBER, own_order, reserved_units
-from assistant.tools.statements import statement_time
-from orders.actions.vouchers import issue_voucher
+from assistant.models import Request, ReviewReason
+from assistant.request_kinds.returns.reasons import reason_of
+from assistant.request_kinds.returns.statements import statement_time
+from assistant.tools.declaration import Caller, Refusal, Terms
+from assistant.tools.orders import own_order, reserved_units
 from orders.balances import balance_of
 from orders.models import Order, Reason, Voucher, VoucherLine
-from orders.queries import orders_of
 from orders.rules.eligibility import Doubt, find_doubt
 from orders.rules.exclusions import exclusion_of
 from orders.rules.pricing import Balance, ImpossibleReturn, Price, price_return
 from orders.rules.proof import doubt_about_missing, unproved
 
 MOST_LINES = 200
-_WHOLE_NUMBER = {"type": "integer", "minimum": 1, "maximum": 1_000_000}
 
 
 def assess_return(
@@ -33,7 +30,7 @@ def assess_return(
     fit: str = "",
     comment: str = "",
 ) -> Terms:
-    order = _stored_order(caller, caller.request) if caller.request else own_order(caller, order_number)
+    order = own_order(caller, order_number)
     quantities = Counter[int]()
     for item in items:
         quantities[item["line"]] += item["quantity"]
@@ -74,46 +71,6 @@ def assess_return(
     )
 
 
-@tool(
-    "Propose a return from one order, or show its card again. Code prices it; the customer confirms and "
-    "picks a remedy.",
-    permission=Permission.CONFIRM,
-    parameters={
-        "order_number": ORDER_NUMBER,
-        "items": {
-            "type": "array",
-            "minItems": 1,
-            "maxItems": MOST_LINES,
-            "items": object_schema({"line": _WHOLE_NUMBER, "quantity": _WHOLE_NUMBER}),
-        },
-        "reason": {"type": "string", "enum": Reason.values, "description": "Omit if none is given."},
-        "fit": {"type": "string", "enum": Fit.values},
-        "comment": {"type": "string", "description": "The customer's words.", "maxLength": 1000},
-    },
-    optional=["reason", "fit", "comment"],
-    label=_("Preparing your return"),
-    assess=assess_return,
-    audience=Audience.CUSTOMERS | Audience.TOKENS,
-)
-def create_return_voucher(caller: Caller, **_arguments: object) -> Json:
-    request = caller.request
-    assert request and request.order, "The gate runs a confirm tool only through its request."
-    request.voucher = issue_voucher(
-        request.order,
-        request.quantities,
-        reason=request.arguments["reason"],
-        remedy=request.remedy,
-        amount_cents=request.amount_cents,
-        idempotency_key=str(request.pk),
-        actor=caller.actor,
-        asked_at=request.asked_at,
-        language=_language_of(request),
-        sending_days=caller.rules.sending_days,
-        keep_under_cents=caller.rules.keep_under_cents if request.currency == caller.rules.currency else 0,
-    )
-    return {"voucher_code": request.voucher.code}
-
-
 def returnable_units(order: Order, claimed: Mapping[int, Counter[int]] | None = None) -> dict[int, int]:
     """By line number, for the lines that have some. `claimed` is from `claimed_units`, if it is at hand."""
     taken = (claimed or claimed_units([order.pk]))[order.pk]
@@ -131,18 +88,6 @@ def claimed_units(order_ids: Collection[int]) -> dict[int, Counter[int]]:
     return claimed
 
 
-def _language_of(request: Request) -> str:
-    asked_in = request.conversation or request.withdrawals.first()
-    return asked_in.language if asked_in else ""
-
-
-def _stored_order(caller: Caller, request: Request) -> Order:
-    """By id, since a number typed loosely may fit another order by now. It must still be the customer's."""
-    if order := orders_of(caller.customer).filter(requests=request).first():
-        return order
-    raise Refusal("order_not_found", "The order is no longer this customer's.")
-
-
 def _asked_again(
     caller: Caller, order: Order, waiting: Iterable[Request], quantities: dict[int, int], reason: str
 ) -> list[Request]:
@@ -152,7 +97,7 @@ def _asked_again(
     """
 
     def is_alike(request: Request) -> bool:
-        return request.quantities == quantities and request.arguments.get("reason") == reason
+        return request.quantities == quantities and reason_of(request) == reason
 
     alike = [] if caller.is_a_person else list(filter(is_alike, waiting))
     return [] if alike and any(map(is_alike, order.requests.filter(state=Request.State.PROPOSED))) else alike
@@ -172,7 +117,7 @@ def _doubts(
     asked_on = max(timezone.localdate(asked_at), min(journey.earliest_receipt, timezone.localdate()))
     found = [find_doubt(journey, reason, asked_on, caller.rules.windows), *unproved(balance, price)]
     if reason == Reason.MISSING and Doubt.NOT_SHIPPED not in found:
-        alike = reserved_units(each for each in waiting if each.arguments.get("reason") == reason)
+        alike = reserved_units(each for each in waiting if reason_of(each) == reason)
         found.append(doubt_about_missing(balance, journey, quantities + alike, asked_on))
     doubts = [ReviewReason(doubt) for doubt in dict.fromkeys(found) if doubt]
     if reason == Reason.CHANGED_MIND and caller.rules.excluded_products:

@@ -1,7 +1,6 @@
 """Settles or cancels a voucher, minding the shop's connector where there is one."""
 
 from collections.abc import Collection
-from typing import Any
 
 from django.db import transaction
 
@@ -20,13 +19,6 @@ class OrderNotChecked(Exception):
 def is_creating_credit(voucher: Voucher) -> bool:
     job = jobs.find(CREDIT_JOB, voucher.pk)
     return bool(job and job.due_at)
-
-
-def settle(
-    voucher: Voucher, *, seen_credit_cents: int = 0, is_checked_by_hand: bool = False, **seen: Any
-) -> Voucher:
-    check_order(voucher, credit_cents=seen_credit_cents, is_checked_by_hand=is_checked_by_hand)
-    return record_settlement(voucher, seen_credit_cents=seen_credit_cents, **seen)
 
 
 def check_order(voucher: Voucher, *, credit_cents: int, is_checked_by_hand: bool) -> None:

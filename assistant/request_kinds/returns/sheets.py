@@ -12,14 +12,11 @@ from django.utils.translation import gettext as _
 from assistant.customers.presentation.filters import money
 from assistant.customers.presentation.progress import voucher_progress
 from assistant.models import Rules
-from assistant.tools.return_facts import how_to_send
+from assistant.tools.kinds import kind_of
+from assistant.tools.request_facts import how_to_send
 from orders.models import Voucher
 
 Rows = list[tuple[str, str]]
-
-
-def shop_name(rules: Rules) -> str:
-    return rules.shop_name or _("Customer service")
 
 
 @dataclass(frozen=True)
@@ -29,7 +26,7 @@ class VoucherSheet:
 
     def as_pdf(self) -> bytes:
         # Its library takes most of a second to load, which no process should pay at its start.
-        from assistant.customers.presentation.voucher_pdf import voucher_pdf  # noqa: PLC0415
+        from assistant.request_kinds.returns.voucher_pdf import voucher_pdf  # noqa: PLC0415
 
         return bytes(voucher_pdf(self))
 
@@ -54,12 +51,14 @@ class VoucherSheet:
     def facts(self) -> Rows:
         voucher = self.voucher
         request = getattr(voucher, "request", None)
+        reason = kind_of(request).subtitle(request) if request else ""
         return [
             (_("Customer"), str(voucher.customer)),
             (_("Order"), voucher.order.number),
             (_("Issued on"), format_date(timezone.localdate(voucher.issued_at), "j F Y")),
-            (_("Reason"), request.reason_display if request else voucher.get_reason_display()),
+            (_("Reason"), reason or voucher.get_reason_display()),
             (_("Your choice"), voucher.get_remedy_display()),
+            *(kind_of(request).details(request) if request else []),
         ]
 
     @property

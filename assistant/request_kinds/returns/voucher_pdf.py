@@ -8,7 +8,8 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from fpdf import FPDF
 
-from assistant.customers.presentation.sheets import Rows, VoucherSheet, shop_name
+from assistant.customers.presentation.promises import shop_name
+from assistant.request_kinds.returns.sheets import Rows, VoucherSheet
 
 _FONTS = Path(__file__).with_name("fonts")
 MARGIN_MM = 20

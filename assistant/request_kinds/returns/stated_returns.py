@@ -13,6 +13,7 @@ from assistant.gate.requests import Conflict
 from assistant.integrations.shop.refresh import refresh_order
 from assistant.language.llm.types import ToolCall
 from assistant.models import Request, Rules, Withdrawal
+from assistant.request_kinds.returns.reasons import TOOL
 from assistant.tools import Caller
 from orders.actions.customers import lock_customer
 from orders.actors import Actor
@@ -41,7 +42,7 @@ def return_for_withdrawal(
         lock_customer(order.customer.pk)
         if not lock_withdrawal(withdrawal).is_waiting:
             raise Conflict(_("A colleague has handled this statement meanwhile, so nothing was done."))
-        result = call_tool(caller, ToolCall("withdrawal", "create_return_voucher", json.dumps(arguments)))
+        result = call_tool(caller, ToolCall("withdrawal", TOOL, json.dumps(arguments)))
         if result.is_error or result.content["state"] != Request.State.PROPOSED:
             raise Conflict(_("These items are in another return already, or returns are switched off."))
         request = Request.objects.get(pk=result.content["request_id"])

@@ -1,4 +1,4 @@
-"""What a model is told of a return. It may repeat any of it to the customer."""
+"""What a model is told of any request, and of its voucher. It may repeat any of it to the customer."""
 
 from django.conf import settings
 from django.utils import timezone, translation
@@ -7,12 +7,11 @@ from django.utils.translation import gettext as _
 from assistant import Json
 from assistant.models import Request, ReviewReason, Rules
 from assistant.plumbing import hours
-from orders.models import Remedy, Voucher
-from orders.money import plain_amount
+from orders.models import Voucher
 from orders.progress import progress_of
 
 # Any other reason is a routine check: naming a limit, a cap or a doubt would teach how to pass under it.
-_WHY_STAFF = {
+_WHY_STAFF: dict[str, str] = {
     ReviewReason.OVER_THRESHOLD: "A person checks some amounts.",
     ReviewReason.ALWAYS_REVIEWED: "A person checks every request of this kind.",
     ReviewReason.DECIDED_BEFORE: "Staff have decided on this before.",
@@ -31,46 +30,29 @@ _WHY_STAFF = {
 _ROUTINE = {"routine_check": "A routine check."}
 
 
-def return_facts(request: Request) -> Json:
-    facts: Json = {
-        "state": request.state,
-        "amount": request.amount,
-        "remedy": request.remedy or None,
-        "voucher_code": request.voucher_code,
-        **({"staff_reason": request.staff_reason} if request.staff_reason else {}),
-        "items": [{"line": line, "quantity": quantity} for line, quantity in request.quantities.items()],
-    }
+def standing_of(request: Request) -> Json:
+    facts: Json = {"state": request.state, "amount": request.amount}
+    if request.staff_reason:
+        facts["staff_reason"] = request.staff_reason
+    if request.quantities:
+        facts["items"] = [{"line": line, "quantity": count} for line, count in request.quantities.items()]
     if request.voucher:
-        facts["progress"] = progress_of(request.voucher)
+        facts |= {"voucher_code": request.voucher.code, "progress": progress_of(request.voucher)}
     if request.is_open and request.decide_by:
         facts["decide_by"] = hours.written(request.decide_by)
         facts["is_overdue"] = request.decide_by < timezone.now()
-    return facts | why_staff(request) | delivery_of(request, facts.get("progress", {}))
+    return facts | why_staff(request)
 
 
 def why_staff(request: Request) -> Json:
     """A missing photo is left out: the customer can still add one."""
     reasons = [each for each in request.review_reasons if each != ReviewReason.NO_PHOTO]
-    told = {each.value: _WHY_STAFF[each] for each in reasons if each in _WHY_STAFF}
+    told = {each: _WHY_STAFF[each] for each in reasons if each in _WHY_STAFF}
     return {"why_staff": told or _ROUTINE} if reasons and request.is_open else {}
 
 
-def delivery_of(request: Request, progress: Json) -> Json:
-    """Whether the amount includes what the customer paid for delivery, if they paid any."""
-    stands = progress["stage"] not in ("cancelled", "expired") if progress else request.is_open
-    if (
-        not (stands and request.order and request.order.shipping_cents)
-        or request.remedy == Remedy.REPLACEMENT
-    ):
-        return {}
-    cents = request.voucher.shipping_cents if request.voucher else request.calculation.get("shipping_cents")
-    if cents and not progress.get("without_delivery"):
-        return {"delivery": {"is_refunded": True, "amount": plain_amount(cents, request.currency)}}
-    return {"delivery": {"is_refunded": False, "why": "It goes back once, with the order's last item."}}
-
-
 def sending_facts(requests: list[Request], rules: Rules) -> Json:
-    """Once for all these returns, as the latest voucher that awaits its parcel has it."""
+    """Once for all these requests, as the latest voucher that awaits its parcel has it."""
     vouchers = [each.voucher for each in requests if each.voucher and each.voucher.awaits_parcel]
     if not vouchers:
         return {}

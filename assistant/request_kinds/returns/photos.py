@@ -9,6 +9,7 @@ from django.dispatch import receiver
 from assistant.conversations.attachments.adding import photo_attached
 from assistant.gate.requests import conversations_showing, lock_request, save_change
 from assistant.models import CARD_EVENTS, Attachment, Conversation, Event, Request, ReviewReason, Rules
+from assistant.request_kinds.returns.reasons import TOOL, reason_of
 from orders.actors import SYSTEM
 from orders.models import Reason
 
@@ -17,7 +18,7 @@ VISIBLE_FAULTS = (Reason.DAMAGED, Reason.DEFECTIVE, Reason.WRONG_ITEM)
 
 def lacks_photo(request: Request, amounts: list[tuple[int, str]], rules: Rules) -> bool:
     """`amounts` are those that the threshold adds up. With no exchange rate, other currencies are above."""
-    if rules.photo_above_cents is None or request.arguments.get("reason") not in VISIBLE_FAULTS:
+    if rules.photo_above_cents is None or reason_of(request) not in VISIBLE_FAULTS:
         return False
     is_comparable = all(currency == rules.currency for _cents, currency in amounts)
     is_above = not is_comparable or sum(cents for cents, _currency in amounts) > rules.photo_above_cents
@@ -50,7 +51,7 @@ def _has_photo_in(conversation: Conversation, request: Request) -> bool:
     earlier = Request.objects.filter(
         pk__in=_shown_in(conversation),
         state__in=Request.CONFIRMED,
-        order__isnull=False,  # Any tool may have an argument named reason.
+        tool=TOOL,
         arguments__reason__in=VISIBLE_FAULTS,
         confirmed_at__lt=request.proposed_at,
     )

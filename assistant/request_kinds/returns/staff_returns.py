@@ -17,12 +17,11 @@ from assistant.gate.requests import Conflict
 from assistant.integrations.shop.refresh import refresh_order
 from assistant.language.llm.types import ToolCall
 from assistant.models import Conversation, Event, Request, Rules
+from assistant.request_kinds.returns.reasons import TOOL
+from assistant.request_kinds.returns.terms import assess_return
 from assistant.tools import Caller, Refusal
-from assistant.tools.returns import assess_return
 from orders.actors import Actor
 from orders.models import Order, Remedy
-
-TOOL = "create_return_voucher"
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from assistant.models import Entry, Event, Request, Withdrawal
+from assistant.request_kinds.returns.reasons import is_withdrawal
 from assistant.tools.declaration import Caller
 from orders.models import Order, Reason
 
@@ -29,7 +30,7 @@ def statement_time(caller: Caller, order: Order, reason: str, quantities: Mappin
 
 
 def _adds_to(card: Request, reason: str, quantities: Mapping[int, int]) -> bool:
-    return not _covers(card, quantities) or (reason == Reason.CHANGED_MIND and not card.is_withdrawal)
+    return not _covers(card, quantities) or (reason == Reason.CHANGED_MIND and not is_withdrawal(card))
 
 
 def _covers(card: Request, quantities: Mapping[int, int]) -> bool:
@@ -62,7 +63,7 @@ def _earlier_withdrawals(caller: Caller, order: Order, quantities: Mapping[int, 
         withdrawals__is_possible=True, withdrawals__handled_at=None
     )
     for card in order.requests.filter(is_unanswered, customer=caller.customer, asked_at__gte=since):
-        is_covered = card.is_withdrawal and _covers(card, quantities)
+        is_covered = is_withdrawal(card) and _covers(card, quantities)
         if is_covered and not (card.expires_at <= timezone.now() and was_only_sent(card)):
             yield card.asked_at
 

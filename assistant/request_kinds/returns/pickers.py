@@ -1,4 +1,4 @@
-"""The ticks, counts and reason with which a customer starts a return, or corrects its card."""
+"""Draws the ticks, counts and reason of a return: on its card, on an order's card, or under a reply."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from assistant.models import CARD_EVENTS, Conversation, Entry, Event, Fit, Permission, Request, Rules
-from assistant.models.requests import RETURN_TOOL
-from assistant.tools.returns import claimed_units, returnable_units
+from assistant import Json
+from assistant.models import CARD_EVENTS, Conversation, Entry, Event, Permission, Request, Rules
+from assistant.request_kinds.returns.reasons import TOOL, Fit, fit_of, reason_of
+from assistant.request_kinds.returns.terms import claimed_units, returnable_units
+from assistant.tools.editors import Page
 from orders import queries
 from orders.models import Line, Order, Reason
 
@@ -22,15 +24,20 @@ class Returnables:
         self._order_ids = order_ids
 
     @classmethod
-    def for_orders_in(cls, entries: Sequence[Entry]) -> "Returnables":
-        return cls({entry.data["order"] for entry in entries if entry.data.get("order")})
+    def on(cls, page: Page) -> "Returnables | None":
+        """None for a card that is drawn alone."""
+        if TOOL not in page.shared:
+            order_ids = {entry.data["order"] for entry in page.entries if entry.data.get("order")}
+            page.shared[TOOL] = cls(order_ids) if order_ids else None
+        shared: Returnables | None = page.shared[TOOL]
+        return shared
 
     def of(self, order: Order) -> dict[int, int]:
         return {} if self._claimed is None else returnable_units(order, self._claimed)
 
     @cached_property
     def _claimed(self) -> dict[int, Counter[int]] | None:
-        is_off = Rules.current().tool_permissions.get(RETURN_TOOL) == Permission.OFF
+        is_off = Rules.current().tool_permissions.get(TOOL) == Permission.OFF
         return None if is_off else claimed_units(self._order_ids)
 
 
@@ -50,15 +57,13 @@ class Picker:
     priced: Sequence[Mapping[str, int]] = ()  # A card's items, as in its calculation.
     returnables: Returnables | None = None
     ticked: Sequence[Mapping[str, int]] = ()  # What the customer has already said plainly.
+    template: str = "returns/templates/picker.html"
 
     @classmethod
     def of_card(cls, card: Request, returnables: Returnables | None) -> "Picker | None":
-        if not (card.is_return and card.order and card.state == Request.State.PROPOSED):
+        if not (card.order and card.order.customer_id == card.customer_id):
             return None
-        if card.order.customer_id != card.customer_id:
-            return None
-        reason, items = card.arguments.get("reason", ""), card.calculation["items"]
-        return cls(card.order, reason, card.fit, items, returnables)
+        return cls(card.order, reason_of(card), fit_of(card), card.calculation["items"], returnables)
 
     @classmethod
     def asked_for(cls, conversation: Conversation, asked: Mapping[str, Any]) -> "Picker | None":
@@ -71,7 +76,8 @@ class Picker:
             return None
         reason = asked["reason"] if asked.get("reason") in Reason.values else None
         has_fit = reason == Reason.CHANGED_MIND and asked.get("fit") in Fit.values
-        return cls(order, reason, asked["fit"] if has_fit else None, ticked=asked.get("items", ()))
+        fit, ticked = asked["fit"] if has_fit else None, asked.get("items", ())
+        return cls(order, reason, fit, ticked=ticked, template="returns/templates/under_reply.html")
 
     @cached_property
     def lines(self) -> list[PickerLine]:
@@ -86,6 +92,15 @@ class Picker:
                 quantity = item.get("quantity") or min(ticked.get(line.number, 0), most)
                 lines.append(PickerLine(line, most, quantity, item.get("cents")))
         return lines
+
+    @property
+    def api_fields(self) -> Json:
+        lines = [
+            {"line": each.line.number, "title": each.line.name, "most": each.most, "quantity": each.quantity}
+            for each in self.lines
+        ]
+        chosen = {"reason": self.reason, "fit": self.fit}
+        return {"picker": {"order_number": self.order.number, "lines": lines} | chosen}
 
     @property
     def folded(self) -> list[PickerLine]:

@@ -14,9 +14,9 @@ from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assistant.customers.presentation.receipt_sums import Arithmetic, ThresholdCheck
-from assistant.customers.presentation.sheets import shop_name
+from assistant.customers.presentation.promises import shop_name
 from assistant.models import ERASED, Entry, Event, Request, Rules
+from assistant.request_kinds.returns.receipt_sums import Arithmetic, ThresholdCheck
 from orders.models import Voucher
 
 LATER_STEPS = 50  # The latest ones. Only a parcel's count, corrected again and again, could exceed it.

@@ -1,0 +1,117 @@
+"""The ticks with which a customer starts a return, or corrects its card."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+from django.http import QueryDict
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from assistant import Json
+from assistant.conversations.log import lock_to_write_in
+from assistant.gate.corrections import propose_by_hand
+from assistant.gate.requests import Conflict
+from assistant.gate.sent_cards import bring_forward
+from assistant.models import Conversation, Event, Request, Rules
+from assistant.request_kinds.returns.reasons import TOOL, Fit, fit_of, reason_of
+from assistant.request_kinds.returns.statements import SAME_EXCHANGE, TIME_TO_TICK
+from assistant.request_kinds.returns.terms import MOST_LINES, returnable_units
+from assistant.tools import Caller
+from assistant.tools.editors import InvalidChoice
+from orders.actors import Actor
+from orders.models import Order, Reason
+
+
+@dataclass(frozen=True)
+class Pick:
+    """What the customer has ticked."""
+
+    quantities: Mapping[int, int]  # By line number.
+    reason: str
+    fit: str | None = None
+
+    @classmethod
+    def of(cls, card: Request) -> "Pick":
+        return cls(card.quantities, reason_of(card), fit_of(card))
+
+    @classmethod
+    def entered(cls, entered: Mapping[str, Any], card: Request | None = None) -> "Pick":
+        """From a card's form, or from the API, where a correction that gives no reason keeps the card's."""
+        reason, fit = entered.get("reason"), entered.get("fit")
+        if isinstance(entered, QueryDict):  # A line of one unit has no count, and a fit is one more reason.
+            counts = {line: entered.get(f"count_{line}", "1") for line in entered.getlist("line")}
+            ticked = {whole_number(line): whole_number(count) for line, count in counts.items()}
+            return (
+                cls(ticked, Reason.CHANGED_MIND.value, reason)
+                if reason in Fit.values
+                else cls(ticked, reason or "")
+            )
+        quantities = {item["line"]: item["quantity"] for item in entered["items"]}
+        if card and reason is None and fit is None:
+            return cls(quantities, reason_of(card), fit_of(card))
+        return cls(quantities, Reason.CHANGED_MIND.value if reason is None else reason, fit)
+
+    def checked_arguments(self, order: Order, comment: str = "") -> Json:
+        self._check(order)
+        return {
+            "order_number": f"{order.source}/{order.number}",
+            "items": [{"line": line, "quantity": count} for line, count in sorted(self.quantities.items())],
+            "reason": self.reason,
+            **({"fit": self.fit} if self.fit else {}),
+            **({"comment": comment} if comment else {}),
+        }
+
+    def _check(self, order: Order) -> None:
+        """The gate would refuse the same, but in words for a model."""
+        if self.reason not in Reason.values:
+            raise InvalidChoice(
+                _("The reason must be one of: %(list)s.") % {"list": ", ".join(Reason.values)}
+            )
+        if self.fit is not None and (self.fit not in Fit.values or self.reason != Reason.CHANGED_MIND):
+            raise InvalidChoice(_("The fit is too_small or too_big, and only a change of mind has one."))
+        if not self.quantities:
+            raise InvalidChoice(_("Tick at least one item."))
+        if len(self.quantities) > MOST_LINES:
+            raise InvalidChoice(
+                _("One return takes %(most)s different items at most.") % {"most": MOST_LINES}
+            )
+        names = {line.number: line.name for line in order.lines.all()}
+        left = returnable_units(order)
+        for number, count in self.quantities.items():
+            if number not in names:
+                raise InvalidChoice(_("This order has no line %(line)s.") % {"line": number})
+            told = {"item": names[number], "most": left.get(number)}
+            if number not in left:
+                raise InvalidChoice(_("“%(item)s” is in another return already.") % told)
+            if not 0 < count <= left[number]:
+                raise InvalidChoice(_("For “%(item)s”, choose a quantity from 1 to %(most)s.") % told)
+
+
+def start_return(conversation: Conversation, order: Order, pick: Pick, *, actor: Actor) -> Request:
+    """Put a card in the conversation. The same pick again gives the same card."""
+    with transaction.atomic():
+        conversation = lock_to_write_in(conversation)
+        asked = _message_behind(conversation)
+        caller = Caller(conversation.customer, actor, Rules.current(), conversation, asked)
+        if card := propose_by_hand(caller, TOOL, pick.checked_arguments(order)):
+            bring_forward(conversation)
+    if card is None:  # Raised after the transaction, so that the refusal's audit entry is kept.
+        raise Conflict(_("This return cannot be made here at the moment. Please ask for a person."))
+    return card
+
+
+def whole_number(text: str) -> int:
+    """0 for what is no whole number: there is no such order, line or quantity."""
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else 0
+
+
+def _message_behind(conversation: Conversation) -> int | None:
+    """Deadlines count to the last message if it is recent, or if the reply to it asked for these ticks."""
+    if not conversation.last_message_position:
+        return None
+    latest = list(conversation.entries.filter(position__gte=conversation.last_message_position))
+    has_picker = any(each.event == Event.MODEL_REPLIED and each.content.get("picker") for each in latest)
+    is_recent = timezone.now() - latest[0].at <= (TIME_TO_TICK if has_picker else SAME_EXCHANGE)
+    return latest[0].pk if is_recent else None

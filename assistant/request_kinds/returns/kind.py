@@ -1,0 +1,164 @@
+"""The return, as a request kind. The model names units and a reason; code does the rest."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from assistant import Json
+from assistant.conversations.withdrawals import close_statements
+from assistant.customers.presentation.filters import money
+from assistant.models import Conversation, Request, ReviewReason, Rules, Withdrawal
+from assistant.request_kinds.returns import photos, possible_withdrawals
+from assistant.request_kinds.returns.customer_returns import Pick
+from assistant.request_kinds.returns.facts import card_facts, proposal_facts, return_facts
+from assistant.request_kinds.returns.pickers import Picker, Returnables, pickers_in
+from assistant.request_kinds.returns.reasons import TOOL, Fit, fit_of, is_late, is_withdrawal, reason_of
+from assistant.request_kinds.returns.terms import MOST_LINES, assess_return, returnable_units
+from assistant.tools import Caller
+from assistant.tools.declaration import object_schema
+from assistant.tools.editors import Page
+from assistant.tools.kinds import RequestKind, register
+from assistant.tools.orders import ORDER_NUMBER
+from orders.actions.vouchers import issue_voucher
+from orders.models import Order, Reason, Remedy
+
+_WHOLE_NUMBER = {"type": "integer", "minimum": 1, "maximum": 1_000_000}
+
+
+@register
+class Return(RequestKind):
+    name, api_name, listed_under = TOOL, "return_voucher", "returns"
+    title, label = _("Return"), _("Preparing your return")
+    description = (
+        "Propose a return from one order, or show its card again. Code prices it; the customer confirms and "
+        "picks a remedy."
+    )
+    mcp_description = (
+        "Propose a return voucher for units of one order. Look the order up first. The amount is computed "
+        "for you. The customer is sent a card, on which only they can confirm and pick a remedy. The same "
+        "call again sends nothing new; a different one for the same lines replaces the card."
+    )
+    parameters = {
+        "order_number": ORDER_NUMBER,
+        "items": {
+            "type": "array",
+            "minItems": 1,
+            "maxItems": MOST_LINES,
+            "items": object_schema({"line": _WHOLE_NUMBER, "quantity": _WHOLE_NUMBER}),
+        },
+        "reason": {"type": "string", "enum": Reason.values, "description": "Omit if none is given."},
+        "fit": {"type": "string", "enum": Fit.values},
+        "comment": {"type": "string", "description": "The customer's words.", "maxLength": 1000},
+    }
+    optional = ("reason", "fit", "comment")
+    kept_arguments = ("items", "reason", "fit")
+    remedies = tuple(Remedy)
+    is_replaceable = False
+    can_be_reduced = outlives_its_switch = True
+    has_dashboard_line = False  # Its vouchers have whole panels.
+    obstacle = _("The order has changed, and this return is no longer possible.")
+    approval_template = "returns/templates/approval.html"
+
+    assess = staticmethod(assess_return)
+    is_withdrawal = staticmethod(is_withdrawal)
+    facts = staticmethod(return_facts)
+    proposal_facts = staticmethod(proposal_facts)
+    card_facts = staticmethod(card_facts)
+    on_shown = staticmethod(photos.credit_photo)
+    on_replaced = staticmethod(possible_withdrawals.keep_replaced)
+    on_declined = staticmethod(possible_withdrawals.close_declined)
+    on_abandoned = staticmethod(possible_withdrawals.keep_expired)
+
+    def run(self, caller: Caller, request: Request) -> Json:
+        assert request.order
+        rules, asked_in = caller.rules, request.conversation or request.withdrawals.first()
+        request.voucher = issue_voucher(
+            request.order,
+            request.quantities,
+            reason=reason_of(request),
+            remedy=request.remedy,
+            amount_cents=request.amount_cents,
+            idempotency_key=str(request.pk),
+            actor=caller.actor,
+            asked_at=request.asked_at,
+            language=asked_in.language if asked_in else "",
+            sending_days=rules.sending_days,
+            keep_under_cents=rules.keep_under_cents if request.currency == rules.currency else 0,
+        )
+        return {"voucher_code": request.voucher.code}
+
+    def conflicts_with(self, request: Request, other: Request) -> bool:
+        return False  # It takes only units that nothing else holds.
+
+    def more_reasons(self, request: Request, amounts: list[tuple[int, str]], rules: Rules) -> list[str]:
+        return [ReviewReason.NO_PHOTO] if photos.lacks_photo(request, amounts, rules) else []
+
+    def offer(self, request: Request) -> object:
+        return request.amount_cents, fit_of(request)
+
+    def editor(self, request: Request, page: Page) -> Picker | None:
+        return Picker.of_card(request, Returnables.on(page))
+
+    def corrected(self, request: Request, entered: Mapping[str, Any]) -> Json | None:
+        assert request.order
+        pick = Pick.entered(entered, request)
+        if pick == Pick.of(request):
+            return None
+        return pick.checked_arguments(request.order, request.arguments.get("comment", ""))
+
+    def starter(self, order: Order, page: Page) -> Picker:
+        return Picker(order, returnables=Returnables.on(page), template="returns/templates/on_order.html")
+
+    def starters_asked(self, conversation: Conversation, page: Page) -> dict[int, Picker]:
+        return pickers_in(conversation, page.entries)
+
+    def subtitle(self, request: Request) -> str:
+        if reason_of(request) not in Reason.values:
+            return ""
+        label, fit = Reason(reason_of(request)).label, fit_of(request)
+        return f"{label} ({fit.label.lower()})" if fit else str(label)
+
+    def details(self, request: Request) -> list[tuple[str, str]]:
+        return []
+
+    def question(self, request: Request) -> str:
+        if not request.amount_cents:
+            return gettext(
+                "Our records show nothing to pay back for this. Ask our team for a refund all the same?"
+            )
+        return gettext(
+            "Would you like a refund of %(amount)s? You can also choose a replacement or store credit."
+        ) % {"amount": money(request.amount_cents, request.currency)}
+
+    def approval_context(self, request: Request) -> Json:
+        """Part of a late change of mind may have been asked for in time."""
+        is_stated_late = is_withdrawal(request) and is_late(request)
+        stated = Withdrawal.about(request.order) if is_stated_late and request.order else []
+        return {
+            "is_withdrawal": is_withdrawal(request),
+            "earlier_statements": [each for each in stated if each.stated_at < request.asked_at],
+        }
+
+    def api_fields(self, request: Request) -> Json:
+        return {"reason": reason_of(request) or None, "fit": fit_of(request)}
+
+    def grants(self, request: Request) -> list[str]:
+        return ["voucher", *([request.remedy] if request.remedy else Remedy.values)]
+
+    def erase(self, request: Request) -> None:
+        """Its arithmetic stays. The comment goes even while it is open, since it runs without."""
+        asked = request.arguments
+        request.arguments = {name: asked[name] for name in asked if name in self.kept_arguments}
+        if request.is_open and request.order:
+            request.arguments["order_number"] = request.order.number
+
+    def on_confirmed(self, request: Request) -> None:
+        possible_withdrawals.close_returned(request)
+        if is_withdrawal(request) and request.order and not returnable_units(request.order):
+            close_statements(request.order)
+
+    def on_approved(self, request: Request) -> None:
+        if is_withdrawal(request):
+            possible_withdrawals.close_returned(request)

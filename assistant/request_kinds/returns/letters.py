@@ -1,0 +1,70 @@
+"""Tells the customer of each step of their voucher: in the chat that shows its card, and by mail."""
+
+from typing import Any
+
+from django.dispatch import receiver
+from django.utils.translation import gettext as _
+
+from assistant.customers.mail.letters import WRITERS
+from assistant.customers.mail.paper import Letter, listing, way_back
+from assistant.customers.mail.requests import verdict_of
+from assistant.gate.requests import save_change
+from assistant.models import Event, Mail, Request, Rules
+from assistant.plumbing.outbox import queue_mail
+from assistant.request_kinds.returns.sheets import VoucherSheet
+from orders.actions.changes import Change, changed
+from orders.models import Voucher
+from orders.progress import progress_of
+
+_STEPS = (
+    Event.VOUCHER_RECEIVED,
+    Event.VOUCHER_SETTLED,
+    Event.VOUCHER_CANCELLED,
+    Event.VOUCHER_EXPIRED,
+    Event.PARCEL_WAIVED,
+    Event.PARCEL_ASKED,
+    Event.CREDIT_REISSUED,
+)
+
+
+@receiver(changed)
+def follow_up(change: Change, **_: Any) -> None:
+    if change.event not in (Event.VOUCHER_ISSUED, *_STEPS):
+        return
+    voucher = Voucher.objects.select_related("customer").get(pk=change.data["voucher"])
+    customer = voucher.customer
+    queue_mail(
+        Mail.Kind.VOUCHER, customer.email, language=voucher.language, customer=customer, voucher=voucher
+    )
+    if change.event in _STEPS and (request := Request.objects.filter(voucher=voucher).first()):
+        news = {"voucher_code": voucher.code, "progress": progress_of(voucher)}
+        news |= {"remedy": voucher.remedy, "cancel_reason": voucher.cancel_reason}
+        save_change(request, Event.REQUEST_FOLLOWED_UP, actor=change.actor, result=news)
+
+
+def voucher_letter(mail: Mail, rules: Rules) -> Letter | None:
+    """The first one also tells of the decision that issued the voucher."""
+    voucher = mail.voucher
+    assert voucher
+    others = Mail.objects.filter(voucher=voucher).exclude(pk=mail.pk)
+    if others.filter(queued_at__gt=mail.queued_at).exists():
+        return None  # Both would tell where the return stands now.
+    sheet, code = VoucherSheet(voucher, rules), voucher.usable_credit_code
+    request = Request.objects.filter(voucher=voucher).first()
+    is_first = not others.exclude(sent_at=None).exists()
+    return Letter(
+        _("Your return %(code)s") % {"code": voucher.code},
+        [
+            *(verdict_of(request) if request and request.decided_at and is_first else []),
+            sheet.progress,
+            code and _("Your code for the checkout: %(code)s") % {"code": code},
+            listing([(_("Return voucher"), voucher.code), *sheet.facts]),
+            listing([*sheet.sums, (_("Amount"), sheet.amount)]),
+            *(f"{heading}\n{text}" for heading, text in sheet.sending),
+            (request and way_back(request.conversation, request.place)) or sheet.link,
+        ],
+        pdf=(f"{voucher.code}.pdf", sheet.as_pdf()) if voucher.state == voucher.State.ISSUED else None,
+    )
+
+
+WRITERS[Mail.Kind.VOUCHER] = voucher_letter
