@@ -1,6 +1,7 @@
 """Imports the third-party libraries once, then forks a process for each command that `forks.py` sends.
 
-It loads no settings and none of the product's code, so each command still does that for itself.
+It loads no settings, so each command still does that for itself. Of the product, it holds only what is slow
+to load and knows nothing of Django: the guided model, and the patterns that replies are checked with.
 """
 
 import gc
@@ -11,6 +12,7 @@ import select
 import socket
 import sys
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 
 LIBRARIES = """
@@ -19,7 +21,8 @@ LIBRARIES = """
     django.core.management.commands.migrate django.db.backends.postgresql.psycopg_any django.test environ
     filelock fpdf holidays.countries httpcore httpx jsonschema jwt kombu.transport.redis markdown_it
     prometheus_client psycopg psycopg_pool pydantic.main pydantic.types python_calamine rapidfuzz redis segno
-    sklearn.feature_extraction.text sklearn.pipeline sklearn.svm spellchecker Stemmer tokenizers uvicorn yaml
+    spellchecker Stemmer tokenizers uvicorn yaml
+    assistant.harness.assertions.figures assistant.harness.assertions.grants assistant.language.guided
 """
 
 
@@ -34,6 +37,13 @@ def import_libraries():
     gc.enable()
 
 
+@cache
+def train_the_guided_model():
+    """Once, where each server and worker would spend three seconds on it."""
+    import_module("assistant.language.guided").GuidedModel().warm_up()
+    gc.freeze()
+
+
 def serve(channel):
     """Returns only in a fork, with what it must run. A command's pipe gets its pid, then its exit code."""
     pipes = {}
@@ -43,6 +53,9 @@ def serve(channel):
             if not request:
                 os._exit(0)
             stdout, stderr, pipe = files
+            arguments, environment = json.loads(request)
+            if {"serve", "worker", "tests.support.dying_worker"} & set(arguments):
+                train_the_guided_model()
             if not (pid := os.fork()):
                 os.setsid()
                 os.write(pipe, b"%d\n" % os.getpid())
@@ -50,7 +63,7 @@ def serve(channel):
                 os.dup2(stderr, 2)
                 for file in (channel.detach(), *files, *pipes.values()):
                     os.close(file)
-                return json.loads(request)
+                return arguments, environment
             os.close(stdout)
             os.close(stderr)
             pipes[pid] = pipe

@@ -38,6 +38,8 @@ def by_spelling() -> SpellingClassifier:
 
 def train_ahead() -> None:
     """In a child process, on another core, while this one starts. Call it before any thread runs."""
+    if _spelling:
+        return
     context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     ours, theirs = context.Pipe(duplex=False)
     child = context.Process(target=_train_and_send, args=(ours, theirs), daemon=True)
