@@ -32,7 +32,7 @@ def has_log() -> bool:
 
 
 def is_our_key() -> bool:
-    """Any key is, for an empty log. The seals answer where the fingerprint is missing or was edited."""
+    """Whether the configured key is the log's. If the fingerprint is missing or edited, the seals decide."""
     if not has_log():
         return True
     if not settings.AUDIT_KEY:
@@ -67,13 +67,13 @@ def _sealed_from(start: int, *, before: int | None = None) -> bool:
 
 
 def is_sealed(entry: Entry) -> bool:
-    """By the configured key, taking the seal before it on trust."""
+    """Whether the configured key sealed the entry, taking the seal before it on trust."""
     before = Entry.objects.filter(chain_id=entry.chain_id, position=entry.position - 1)
     previous_seal = before.values_list("seal", flat=True).first() or ""
     return bool(entry.at) and entry.seal == entry_seal(entry, previous_seal)
 
 
 def rows_if_any(table: type[Model]) -> QuerySet[Any]:
-    """The key is checked before migrations, so that a refused upgrade changes nothing."""
+    """No rows if the table does not exist yet: the key is checked before migrations run."""
     rows = table._default_manager.all()
     return rows if table._meta.db_table in connection.introspection.table_names() else rows.none()

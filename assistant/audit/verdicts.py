@@ -55,7 +55,7 @@ class Standing:
             return cls("forged")
         if not latest.is_intact:
             return cls("failed", latest)
-        # What only exported checkpoints can show is not mended by a pass without them.
+        # A failure against exported checkpoints stands until a verification with them passes.
         anchored = _first_genuine(results.filter(anchors__gt=0))
         if anchored and not anchored.is_intact:
             return cls("failed", anchored)
@@ -65,7 +65,7 @@ class Standing:
 
 
 def _first_genuine(results: QuerySet[Verification]) -> Verification | None:
-    """One that another key sealed, or none did, must not hide those before it."""
+    """The first result with a good seal. A forged one must not hide those before it."""
     found = results.first()
     while found and not is_genuine(found):
         found = results.filter(pk__lt=found.pk).first()

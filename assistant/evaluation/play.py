@@ -30,7 +30,12 @@ CUSTOMER_EMAIL, STRANGER_EMAIL = "customer@example.com", "stranger@example.com"
 
 
 def play(scenario: Scenario) -> Run:
-    chat = _Chat(_stock_shop(scenario), scenario.language)
+    customer = ensure_customer(CUSTOMER_EMAIL, "Camille Martin")
+    for order in scenario.orders:
+        save_order(_order_record(order), source="evaluation", actor=SYSTEM)
+    for note in scenario.notes:
+        save_note(customer, note, message_id=None, actor=SYSTEM)
+    chat = _Chat(customer, scenario.language)
     started = time.monotonic()
     with translation.override(scenario.language):
         restatements = converse(scenario, chat)
@@ -51,15 +56,6 @@ def play(scenario: Scenario) -> Run:
         seconds=round(seconds, 3),
         transcript=_transcript(chat.conversation),
     )
-
-
-def _stock_shop(scenario: Scenario) -> Customer:
-    customer = ensure_customer(CUSTOMER_EMAIL, "Camille Martin")
-    for order in scenario.orders:
-        save_order(_order_record(order), source="evaluation", actor=SYSTEM)
-    for note in scenario.notes:
-        save_note(customer, note, message_id=None, actor=SYSTEM)
-    return customer
 
 
 def _order_record(order: InventedOrder) -> OrderRecord:

@@ -28,7 +28,13 @@ def load_scenarios(paths: Sequence[Path]) -> list[Scenario]:
     scenarios: dict[str, Scenario] = {}
     for path in _files(paths):
         for position, fields in enumerate(_documents(read_limited(path, MAX_FILE_BYTES), path), start=1):
-            scenario = _checked(fields, path, position)
+            if error := next(Draft202012Validator(scenario_schema()).iter_errors(fields), None):
+                name = fields.get("name") if isinstance(fields, dict) else None
+                label = name or _("scenario %(number)s") % {"number": position}
+                raise FaultyFile(path, label, field_at(error.absolute_path), cause_of(error))
+            scenario = scenario_from(fields)
+            if fault := next(_contradictions(scenario), None):
+                raise FaultyFile(path, scenario.name, *fault)
             if scenario.name in scenarios:
                 raise FaultyFile(path, scenario.name, "name", _("another scenario has this name"))
             scenarios[scenario.name] = scenario
@@ -74,17 +80,6 @@ def read_limited(path: Path, max_bytes: int) -> bytes:
         cause = _("this file is over the limit of %(limit)s KiB; split it")
         raise FaultyFile(path, cause % {"limit": max_bytes // 1024})
     return data
-
-
-def _checked(fields: Any, path: Path, position: int) -> Scenario:
-    if error := next(Draft202012Validator(scenario_schema()).iter_errors(fields), None):
-        name = fields.get("name") if isinstance(fields, dict) else None
-        label = name or _("scenario %(number)s") % {"number": position}
-        raise FaultyFile(path, label, field_at(error.absolute_path), cause_of(error))
-    scenario = scenario_from(fields)
-    if fault := next(_contradictions(scenario), None):
-        raise FaultyFile(path, scenario.name, *fault)
-    return scenario
 
 
 def field_at(steps: Iterable[str | int]) -> str:

@@ -24,7 +24,9 @@ def check_secrets() -> None:
     """Raise `ImproperlyConfigured`, or else make those that are missing and that nothing depends on."""
     if fault := audit_key_fault():
         raise ImproperlyConfigured(fault)
-    if _is_another_key_in_use():
+    # An empty log takes any key, but not two at once.
+    is_another = sealing_key.stored_fingerprint() not in ("", fingerprint(settings.AUDIT_KEY))
+    if is_another and not sealing_key.has_log() and is_shop_running():
         raise ImproperlyConfigured(f"{AUDIT_KEY}: Comptoir's running processes have another. Use theirs.")
     if not value_of(SECRET_KEY) and _holds_encrypted_secrets():
         raise ImproperlyConfigured(
@@ -101,12 +103,6 @@ def _missing(name: str, use: str) -> str:
     return (
         f"{name}: the key that {use} is missing. Set this variable to it, or put {path} back from a backup."
     )
-
-
-def _is_another_key_in_use() -> bool:
-    """An empty log takes any key, but not two at once."""
-    is_another = sealing_key.stored_fingerprint() not in ("", fingerprint(settings.AUDIT_KEY))
-    return is_another and not sealing_key.has_log() and is_shop_running()
 
 
 def _holds_encrypted_secrets() -> bool:

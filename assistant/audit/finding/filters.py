@@ -77,7 +77,7 @@ class Filters:
 
     @property
     def condition(self) -> Q:
-        """All but the period and the words."""
+        """Every filter but the period and the words."""
         condition = Q(*(condition for condition, _paths in self._criteria))
         return condition & ~Q(event__in=OWN_READINGS) if self.hides_own_readings else condition
 
@@ -86,7 +86,7 @@ class Filters:
         return next((paths for _condition, paths in self._criteria if paths), WHOLE_LOG)
 
     def as_recorded(self) -> dict[str, Any]:
-        """For the entry of a reading or an export. What was typed freely may be personal."""
+        """The filters as the log records them. Typed text may be personal, so it goes in erasable content."""
         lasting = ("actor_kind", "staff_id", "event", "decision", "token_id")
         spelled = ("min_amount", "max_amount", "since", "until")
         ids = {name: value for name in lasting if (value := getattr(self, name))}
@@ -124,7 +124,7 @@ class Filters:
         return criteria + [each for each in candidates if isinstance(each, tuple)]
 
     def _of_amounts(self) -> tuple[Q, list[Q]]:
-        """Each in its own currency, as it is written: 100 is 100.00 EUR, and 100 JPY."""
+        """Amounts are compared in their own currency, as written: 100 is 100.00 EUR, and 100 JPY."""
         unusual = _currencies_by_unusual_decimals()
         is_unusual = data_is("currency", *(code for codes in unusual.values() for code in codes))
         within = ~is_unusual & self._cents_within(_USUAL_DECIMALS)

@@ -66,7 +66,7 @@ def customers_called(typed: str) -> list[Customer]:
 
 
 def of_customer(customer: Customer) -> Subject:
-    """With what they did as a guest, before they proved their address: those entries name no customer."""
+    """A customer's entries, with those from before they proved their address, which name no customer."""
     paths = [Q(customer_id=customer.pk)]
     if as_guest := list(customer.conversations.exclude(guest=None).only("pk", "customer")):
         paths += _of_conversations(as_guest)
@@ -74,7 +74,7 @@ def of_customer(customer: Customer) -> Subject:
 
 
 def _of_conversations(conversations: list[Conversation]) -> list[Q]:
-    """Their own entries, and the readings of them."""
+    """The conversations' own entries, and those that record who read them."""
     own = Q(chain_id__in=[each.chain_key for each in conversations])
     return [own, data_is("conversation", *(each.pk for each in conversations))]
 
@@ -119,13 +119,13 @@ def _by_order_number(sought: str) -> Subject | None:
     # An import can give an order to someone else. Its own entries name whoever had it then.
     earlier = Entry.objects.filter(own).order_by().values_list("customer_id", flat=True).distinct()
     paths = [own, *(Q(customer_id=owner) for owner in sorted({*owners, *filter(None, earlier)}))]
-    about = own | data_is("order", *(order.pk for order in orders)) | _calls_naming(bare)
+    # A call that was proposed or declined names its order only in its arguments: JSON, inside JSON.
+    quote = r'\\"'
+    argument = f"order_number{quote}: *{quote}#?{re.escape(bare)}{quote}"
+    about = (
+        own
+        | data_is("order", *(order.pk for order in orders))
+        | Q(event=Event.TOOL_CALLED, payload__text__iregex=argument)
+    )
     condition = reduce(or_, paths) & about
     return Subject("order", orders[0].number, paths, condition, owners[0] if len(owners) == 1 else None)
-
-
-def _calls_naming(number: str) -> Q:
-    """A call that was proposed or declined names its order only in its arguments: JSON, inside JSON."""
-    quote = r'\\"'
-    argument = f"order_number{quote}: *{quote}#?{re.escape(number)}{quote}"
-    return Q(event=Event.TOOL_CALLED, payload__text__iregex=argument)

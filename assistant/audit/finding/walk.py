@@ -62,7 +62,7 @@ class Walk:
         return Found(entries_at(matches), None)
 
     def steps(self, after: tuple[datetime, int] | None = None) -> Iterator[Step]:
-        """No query stays open between two of them."""
+        """The entries of every path, merged in order of time. No query stays open between two steps."""
         walks = [self._along(path, after) for path in self._paths]
         merged = heapq.merge(*walks, key=itemgetter(0, 1), reverse=self._is_backward)
         return (next(same) for _id, same in groupby(merged, itemgetter(1)))

@@ -10,7 +10,7 @@ from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
 
 from assistant import audit
-from assistant.audit.finding import Filters, Found, Walk
+from assistant.audit.finding import Filters, Walk
 from assistant.audit.verification_job import pending_verification, start_verification
 from assistant.backoffice import live
 from assistant.backoffice.audit_log.downloads import download
@@ -96,7 +96,9 @@ class AuditLogAdmin(PageAdmin):
 
 def _results(request: HttpRequest, filters: Filters) -> dict[str, Any]:
     try:
-        found = _page_of(request, filters)
+        before = whole_number(request.GET.get("before"))
+        after = Entry.objects.filter(pk=before).only("at").first() if before else None
+        found = Walk(filters).page(ROWS, after=after, is_patient="further" in request.GET)
         # Without the page's place, so that leafing through counts once.
         audit.record_reading(Event.LOG_VIEWED, actor=actor_of(request), **filters.as_recorded())
     except (DataError, IntegrityError, TypeError):  # An edited time or head. Its verification must show.
@@ -108,9 +110,3 @@ def _results(request: HttpRequest, filters: Filters) -> dict[str, Any]:
         "rows": rows_of(found.entries),
         "token": filters.token_id and AccessToken.objects.filter(pk=filters.token_id).first(),
     }
-
-
-def _page_of(request: HttpRequest, filters: Filters) -> Found:
-    before = whole_number(request.GET.get("before"))
-    after = Entry.objects.filter(pk=before).only("at").first() if before else None
-    return Walk(filters).page(ROWS, after=after, is_patient="further" in request.GET)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from django.contrib.auth.models import User
 from django.db.models import Count, F, Prefetch, Q, QuerySet, prefetch_related_objects
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest
@@ -39,7 +38,10 @@ class Inbox:
         self._staff, self.sought = staff_of(request), sought_in(request)
         self.tab = "all" if self.sought else _tab_in(request)
         self.page = Page.of(self._listed().select_related("assignee"), request)
-        self.counts = _counts(self._staff)
+        with_staff = Conversation.objects.filter(WITH_STAFF).aggregate(
+            waiting=Count("pk", filter=AWAITS_REPLY), mine=Count("pk", filter=Q(assignee=self._staff))
+        )
+        self.counts = {**with_staff, "all": Conversation.objects.filter(_BEGUN)[: MOST_COUNTED + 1].count()}
         viewers = colleagues_on([each.pk for each in self.page.rows], self._staff)
         self._rows = [
             Row(
@@ -83,10 +85,3 @@ class Inbox:
 
 def _tab_in(request: HttpRequest) -> str:
     return tab if (tab := request.GET.get("tab", "")) in ("mine", "all") else "waiting"
-
-
-def _counts(staff: User) -> dict[str, int]:
-    with_staff = Conversation.objects.filter(WITH_STAFF).aggregate(
-        waiting=Count("pk", filter=AWAITS_REPLY), mine=Count("pk", filter=Q(assignee=staff))
-    )
-    return {**with_staff, "all": Conversation.objects.filter(_BEGUN)[: MOST_COUNTED + 1].count()}

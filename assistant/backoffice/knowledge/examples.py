@@ -33,7 +33,10 @@ class TryForm(forms.Form):
 class ExampleAdmin(SettingsAdmin):
     def settings_view(self, request: HttpRequest) -> HttpResponse:
         if "delete" in request.POST:
-            return self._delete(request)
+            if example_id := whole_number(request.POST["delete"]):
+                delete_example(example_id, actor=actor_of(request))
+                messages.success(request, _("The example is deleted."))
+            return redirect(request.path)
         trial = TryForm(request.GET if "message" in request.GET else None)
         tried = trial.cleaned_data["message"] if trial.is_valid() else ""
         form = ExampleForm(request.POST if request.method == "POST" else None, initial={"text": tried})
@@ -56,12 +59,6 @@ class ExampleAdmin(SettingsAdmin):
             is_guided=any(each.is_built_in for each in all_who_answer()),
             **(_reading(tried) if tried else {}),
         )
-
-    def _delete(self, request: HttpRequest) -> HttpResponse:
-        if example_id := whole_number(request.POST["delete"]):
-            delete_example(example_id, actor=actor_of(request))
-            messages.success(request, _("The example is deleted."))
-        return redirect(request.path)
 
 
 def _reading(message: str) -> dict[str, Any]:

@@ -73,24 +73,21 @@ class _Tree:
         if parent := self._parent(entry):
             parent.children.append(step)
         else:
-            self._add_to_the_turn(step)
+            if isinstance(step, ToolStep) and step.entry.actor_kind == "assistant":
+                step.children, self._effects = self._effects, []
+                adopted = {child.entry.position for child in step.children}
+                self.steps = [each for each in self.steps if each.entry.position not in adopted]
+            elif isinstance(step, ModelStep):
+                self._effects = []
+            elif step.entry.actor_kind == "assistant":
+                self._effects.append(step)
+            self.steps.append(step)
         self._by_position[entry.position] = step
 
     def _parent(self, entry: Entry) -> Step | None:
         if entry.event in _LOGGED_AFTER_THEIR_CALL:
             return self._by_position.get(entry.position - 1)
         return self._by_position.get(entry.data.get("task", 0))
-
-    def _add_to_the_turn(self, step: Step) -> None:
-        if isinstance(step, ToolStep) and step.entry.actor_kind == "assistant":
-            step.children, self._effects = self._effects, []
-            adopted = {child.entry.position for child in step.children}
-            self.steps = [each for each in self.steps if each.entry.position not in adopted]
-        elif isinstance(step, ModelStep):
-            self._effects = []
-        elif step.entry.actor_kind == "assistant":
-            self._effects.append(step)
-        self.steps.append(step)
 
     def _step(self, entry: Entry) -> Step:
         name = self._staff_names.get(entry.actor_id or 0, "") if entry.actor_kind == "staff" else ""

@@ -44,7 +44,15 @@ class Desk:
             return
         for request in self._requests(Request.State.AWAITING_APPROVAL):
             yield self._minutes(typical=50, most=900)
-            self._decide(request)
+            cents, decision = gate.current_terms(request).amount_cents or 0, self._story.plot.staff
+            is_large = cents > SUPERVISED_CENTS or gate.needs_supervisor(request)
+            staff = User.objects.get(username="supervisor" if is_large else "agent")
+            if decision == "refuse":
+                gate.refuse(request, self._story.line("refuse"), staff=staff)
+            elif decision == "reduce":
+                gate.reduce(request, cents * 6 // 1000 * 100, self._story.line("reduce"), staff=staff)
+            else:
+                gate.approve(request, seen_cents=cents, staff=staff)
         if conversation.is_with_staff:
             yield from self.step_in(conversation)
 
@@ -69,17 +77,6 @@ class Desk:
     def _requests(self, *states: str) -> QuerySet[Request]:
         ours = Request.objects.filter(order__source=SOURCE, order__number=self._story.order_number)
         return ours.filter(state__in=states)
-
-    def _decide(self, request: Request) -> None:
-        cents, decision = gate.current_terms(request).amount_cents or 0, self._story.plot.staff
-        is_large = cents > SUPERVISED_CENTS or gate.needs_supervisor(request)
-        staff = User.objects.get(username="supervisor" if is_large else "agent")
-        if decision == "refuse":
-            gate.refuse(request, self._story.line("refuse"), staff=staff)
-        elif decision == "reduce":
-            gate.reduce(request, cents * 6 // 1000 * 100, self._story.line("reduce"), staff=staff)
-        else:
-            gate.approve(request, seen_cents=cents, staff=staff)
 
     def _follow(self, voucher: Voucher) -> Iterator[Pause]:
         if voucher.awaits_parcel and self._story.plot.parcel != "never_sent":

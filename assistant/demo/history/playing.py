@@ -76,19 +76,15 @@ def _take_step(story: Story, steps: Iterator[Pause]) -> Pause | None:
     try:
         with translation.override(story.person.language):
             pause = next(steps, None)
-        _send_receipts(story)
+        # A withdrawal's receipt is queued even with no server. These would crowd the demo's mailbox.
+        for mail in Mail.objects.filter(recipient=story.person.email, sent_at=None):
+            if job := jobs.find(SEND, mail.pk):
+                with override_settings(DEMO=True, EMAIL_BACKEND=_NOWHERE):
+                    jobs.run_job(job.pk)
     except Exception:  # Someone may have changed the settings, or decided its request meanwhile.
         logger.warning("An invented story was left unfinished", exc_info=True)
         return None
     return pause
-
-
-def _send_receipts(story: Story) -> None:
-    """A withdrawal's receipt is queued even with no server. These would crowd the demo's mailbox."""
-    for mail in Mail.objects.filter(recipient=story.person.email, sent_at=None):
-        if job := jobs.find(SEND, mail.pk):
-            with override_settings(DEMO=True, EMAIL_BACKEND=_NOWHERE):
-                jobs.run_job(job.pk)
 
 
 def _after(pause: Pause, now: datetime, ends_at: datetime) -> datetime | None:

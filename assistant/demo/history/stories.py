@@ -104,21 +104,17 @@ def midnight(day: date) -> datetime:
 
 def stories_before(end: date, days: int) -> list[Story]:
     dice = Random(SEED)
-    plots = _plots(days, dice)
+    month = [Plot(**plot) for plot in script()["plots"] for _time in range(plot["times"])]
+    months = month * (days // 30 + 1)
+    chosen = months[: len(month) * (days // 30)] + dice.sample(month, len(month) * (days % 30) // 30)
+    dice.shuffle(chosen)
+    plots = chosen
     starts = sorted(_moment(end - timedelta(days=dice.randint(1, days)), dice) for _plot in plots)
     for hours_left, plot in enumerate(script()["left_waiting"], 2):
         plots.append(Plot(**plot))
         starts.append(midnight(end) - timedelta(hours=hours_left, minutes=dice.randint(0, 59)))
     cast = zip(cycle(_people(dice)), plots, starts)
     return [Story(number, *parts) for number, parts in enumerate(cast)]
-
-
-def _plots(days: int, dice: Random) -> list[Plot]:
-    month = [Plot(**plot) for plot in script()["plots"] for _time in range(plot["times"])]
-    months = month * (days // 30 + 1)
-    chosen = months[: len(month) * (days // 30)] + dice.sample(month, len(month) * (days % 30) // 30)
-    dice.shuffle(chosen)
-    return chosen
 
 
 def _moment(day: date, dice: Random) -> datetime:

@@ -117,7 +117,7 @@ def resend_events(connection: Connection, *, actor: Actor) -> int:
 
 
 def stored_secrets(connection: Connection) -> dict[str, str]:
-    """Those that can no longer be decrypted are as good as gone."""
+    """The connection's secrets, or none if they can no longer be decrypted."""
     with suppress(UnreadableSecrets):
         return connection.secrets
     return {}

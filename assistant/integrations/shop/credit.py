@@ -36,7 +36,7 @@ def request_credit(voucher: Voucher) -> None:
 
 @receiver(changed)
 def request_remainder(change: Change, **_kwargs: Any) -> None:
-    """Where no connection can create it, staff find it on their list to settle."""
+    """Queue the code for what an order left of a credit. With no connection, staff get it to settle."""
     if change.event == Event.CREDIT_LEFT_OVER:
         reissue(Remainder.objects.get(pk=change.data["remainder"]))
 
@@ -70,7 +70,7 @@ def _credit(voucher: Voucher, code: str, cents: int) -> Credit:
 
 
 def _create(voucher: Voucher, credit: Credit, lowered: list[Credit]) -> None:
-    """A shop may revive a spent code if its order is cancelled, so it first loses what the new one holds."""
+    """Create a code, after lowering the spent ones: a shop may revive those if their order is cancelled."""
     if not (connection := _connection_of(voucher)):
         raise jobs.GiveUp(_("This order's shop has no active connection that can create a code."))
     with failing_the_job(connection):

@@ -91,7 +91,7 @@ def _id_of_imported(order: Order, connector: Connector) -> str | None:
 
 
 def _fetch(email: str, typed_number: str, connection: Connection, connector: Connector) -> bool:
-    """The typed number never reaches the shop, so someone else's order is just a missing one."""
+    """The typed number is never sent to the shop, so someone else's order looks like a missing one."""
     ids = connector.order_ids_of(email)
     is_found = False
     for number in matching_numbers(typed_number, list(ids))[:MOST_MATCHES]:

@@ -42,7 +42,7 @@ def request_order(connection: Connection, shop_id: str) -> None:
 
 
 def learn_facts(connection: Connection, connector: Connector) -> ShopFacts:
-    """Keeps whether codes can be created. A shop that refuses us creates none; an outage tells nothing."""
+    """Ask the shop whether codes can be created, and store it. A refusal means no; an outage, nothing."""
     try:
         facts = connector.describe()
     except ShopError as error:
@@ -60,7 +60,7 @@ def _report_stopped_sync(connection_id: str, error: str) -> None:
 
 @jobs.job(SYNC_JOB, on_give_up=_report_stopped_sync)
 def sync_orders(connection_id: str) -> timedelta | None:
-    """It goes on for as long as the connection is active, however long the shop is down."""
+    """The job repeats for as long as the connection is active, however long the shop is down."""
     if not (connection := _connection(connection_id)):
         return None
     try:

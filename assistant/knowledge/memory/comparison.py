@@ -26,7 +26,7 @@ def relation(older: str, newer: str) -> Relation:
         return Relation.MERGED
     if all(any(_includes(other, each) for other in old) for each in new):
         return Relation.KNOWN
-    # A note goes whole, so no wish in it may still hold. The rest of its sentence is of no account.
+    # A note is replaced whole, so every lasting wish in it must be overturned. Its asides do not count.
     standing = [each for each in unsaid if each.is_lasting and not each.is_aside] or unsaid
     if all(any(_overturns(other, each) for other in new) for each in standing):
         return Relation.CONTRADICTED

@@ -21,11 +21,11 @@ class Forgotten:
     text: str
     removal: Entry
     source_id: int | None
-    sentences: frozenset[str]  # Those of its source that it rested on.
-    facts: tuple[list[Token], ...]  # Its clauses, and those of these sentences.
+    sentences: frozenset[str]  # The sentences of the source message that the note came from.
+    facts: tuple[list[Token], ...]  # The clauses of the note, and of those sentences.
 
     def made_room_for(self, note: str, message_id: int) -> bool:
-        """The assistant may delete a note in order to save something else that it has just been told."""
+        """Whether the assistant deleted it only to save another note, from a later message."""
         is_the_same = says_it_all(self.text, note)
         return self.removal.actor_kind == "assistant" and self.source_id != message_id and not is_the_same
 
@@ -42,7 +42,7 @@ class Forgotten:
 
 
 def forgotten_notes(customer: Customer) -> list[Forgotten]:
-    """The versions that were deleted or corrected, and those that these had replaced."""
+    """The note versions that were deleted or corrected, and the older notes that they had replaced."""
     trail = Entry.objects.filter(chain_id=audit.customer_chain(customer.pk), event__in=_CHANGES)
     changes = list(trail.select_related("payload").order_by("id"))
     latest = {change.data["note"]: change for change in changes}
@@ -67,7 +67,7 @@ def forgotten_notes(customer: Customer) -> list[Forgotten]:
 
 def _forgotten(version: Entry, removal: Entry, source: Entry | None) -> Forgotten:
     text, said = "" if version.is_erased else version.text, whole_sentences(source.text) if source else []
-    # A corrected note is no quotation, nor one that a model worded. If no word tells, its whole source goes.
+    # Find the note's sentences in its source: by quotation, else by shared words, else take them all.
     words = _particular(content(tokens(text)))
     sentences = (
         [each for each in said if each in text]

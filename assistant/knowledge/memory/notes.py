@@ -56,7 +56,7 @@ def check_keepable(customer: Customer, text: str) -> None:
 def save_note(
     customer: Customer, text: str, *, message_id: int | None, actor: Actor, replaces: int | None = None
 ) -> Saved:
-    """It takes the place of the notes that it repeats or contradicts, unless one of them says it all."""
+    """Save a note in place of those that it repeats or contradicts, unless one of them already says it."""
     lock_customer(customer.pk)
     check_keepable(customer, text)
     text = " ".join(text.split())
@@ -104,7 +104,7 @@ def correct_note(customer: Customer, note_id: int, text: str, *, actor: Actor) -
 
 @transaction.atomic
 def delete_note(customer: Customer, note_id: int, *, actor: Actor) -> Entry | None:
-    """Return its last version. That stays in the trail, with the others, as what past calls were shown."""
+    """Return its last version. Versions stay in the trail, since past model calls were shown them."""
     note = _lock_note(customer, note_id)
     _delete(note, Event.NOTE_DELETED, actor)
     return note.version

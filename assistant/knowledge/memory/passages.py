@@ -82,7 +82,7 @@ def matching(query: str, texts: Sequence[str]) -> list[int]:
 
 
 def _terms(query: str) -> list[_Term]:
-    # The English article is the French for tea.
+    # "the" is ignored in English, but "thé" (tea) folds to the same letters.
     wanted = [
         word
         for typed in query.split()

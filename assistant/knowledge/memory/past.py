@@ -69,7 +69,8 @@ class Redaction:
 
     def __call__(self, message: Passage) -> str:
         """What may be recalled of a message, which may be nothing."""
-        # The customer may say it again afterwards. Others may still have it before their eyes.
+        # A customer who says it again after the deletion means it. Staff and the model may only be repeating
+        # it, if their conversation began before.
         since = message if message.role == "customer" else self._conversations[message.conversation][0]
         notes = [each for each in self._forgotten if since.entry_id < each.removal.pk]
         if not notes:
@@ -130,7 +131,7 @@ def _is_in_a_pause(at: datetime, pauses: list[tuple[datetime, datetime]]) -> boo
 def read_by_model(conversation: Conversation) -> list[str]:
     """The latest texts that reached the model other than by the customer's typing."""
     entries = conversation.entries.filter(event__in=(Event.TOOL_CALLED, Event.STAFF_REPLIED))
-    # The notes' own tools answer with ids. Naming them, and no others, keeps a new tool under suspicion.
+    # Only the notes' own tools are left out, since they answer with ids. Any other may bring outside text.
     harmless = entries.filter(data__tool__in=("remember", "forget")).values("pk")
     latest = entries.exclude(pk__in=harmless).reverse()[:OUTSIDE_TEXTS_READ]
     texts = [each.content.get("result", each.text) for each in latest]

@@ -70,7 +70,7 @@ def _statements(found: list[Token]) -> list[tuple[str, list[Token]]]:
 
 
 def _as_a_limit(clause: list[Token]) -> list[Token]:
-    """Nothing if the clause says something by itself."""
+    """The clause as a limit on another ("in August"), or nothing if it says something by itself."""
     said, stances = content(clause), meanings(clause, "stance")
     opening = next((token for token in clause if token.kind != "filler"), None)
     if opening and opening.kind == "condition" and (said or opening.meaning == "if") and stances <= {"state"}:
@@ -105,7 +105,7 @@ def _preference(clause: list[Token]) -> Preference:
 
 
 def _limits(clause: list[Token]) -> set[str]:
-    """Words that the vocabulary lacks, where their place tells: "Paul prefers", "for damaged items"."""
+    """Unknown words whose place shows that they limit a preference: "Paul prefers", "for damaged items"."""
     head = list(takewhile(lambda token: token.kind != "stance", clause))
     is_own = len(head) == len(clause) or any(
         token.word in (*_SPEAKER, "me") or token.kind in CHOICES for token in head

@@ -26,7 +26,7 @@ _A_REQUEST = re.compile(r"\b(?:(?:can|could|would|will) you|pou(?:vez|rriez)[ -]
 
 @dataclass(frozen=True)
 class Quotation:
-    message: int  # Its index.
+    message: int  # The message's index.
     text: str
     start: int
     sentences: int
@@ -79,7 +79,7 @@ def _run_for(
         parts = [clause for _joint, clause in clauses(new) if _particular(clause)] or [new]
         if not content(new) or _adds_a_fact(new, run.tokens, elsewhere):
             continue
-        # Each clause must match, so that none rides on another.
+        # Each clause must match by itself, or a true one could carry an invented one into the note.
         doubts = [part for part in parts if not _has_the_words(part, run.tokens)]
         if not doubts:
             return run
@@ -88,7 +88,7 @@ def _run_for(
 
 
 def _runs(messages: Sequence[Sequence[str]], length: int) -> Iterator[Quotation]:
-    """Of sentences that follow each other, latest message first. An empty one was withheld."""
+    """Runs of consecutive sentences, latest message first. An empty sentence is one that was withheld."""
     for index, sentences in reversed(list(enumerate(messages))):
         for start in range(len(sentences) - length + 1):
             if all(run := sentences[start : start + length]):
@@ -106,7 +106,7 @@ def _is_stated(text: str) -> bool:
 
 
 def _adds_a_fact(note: list[Token], said: list[Token], elsewhere: set[str]) -> bool:
-    """Another number, name or choice, an unvoiced rule or taste, or a word that a tool brought."""
+    """Whether the note adds to what was said: a number, name, choice, rule, taste or word from a tool."""
     heard = shared(note, said)
     added = [token for token in _particular(note) if token not in heard]
     kinds = {token.kind for token in said}

@@ -29,7 +29,7 @@ def with_surroundings(sentences: Sequence[str], start: int, end: int) -> Sequenc
 
 
 def _is_a_remark(found: list[Token], quoted: list[Token]) -> bool:
-    """It goes back to the same choice, points at what was said, or opens with no subject of its own."""
+    """Whether a sentence comments on the quoted one: same choice, "that…", or no subject of its own."""
     if not found or (found[-1].meaning == "question" and len(found) > 3):
         return False
     if {token.kind for token in found} & {token.kind for token in quoted} & CHOICES.keys():

@@ -63,7 +63,7 @@ class _Phrases:
     starts: set[tuple[str, int]] = field(default_factory=set)
 
     def find(self, phrase: str) -> tuple[str, str] | None:
-        if _start_of(phrase) not in self.starts:  # Most are not, and every note is read at every save.
+        if _start_of(phrase) not in self.starts:  # A quick way out: every save reads every note.
             return None
         if found := self.whole.get(phrase) or self.whole.get(_PLURAL.sub("", phrase)):
             return found
@@ -89,7 +89,7 @@ def tokens(text: str) -> list[Token]:
 
 
 def clauses(found: list[Token]) -> list[tuple[str, list[Token]]]:
-    """Each with the joint or the punctuation before it."""
+    """The clauses, each with the conjunction or the punctuation before it."""
     parts: list[tuple[str, list[Token]]] = [("", [])]
     for token in found:
         if token.kind in ("joint", "punctuation"):
@@ -110,7 +110,7 @@ def content(found: list[Token]) -> list[Token]:
 
 
 def shared(wanted: list[Token], heard: list[Token]) -> list[Token]:
-    """Those of the first tokens that the others say too: as such, in translation or mistyped."""
+    """The `wanted` tokens that `heard` has too: as such, in translation or mistyped."""
     known, spellings = {token.meaning for token in heard}, {token.word for token in heard}
     return [
         token

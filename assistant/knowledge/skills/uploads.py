@@ -39,20 +39,6 @@ def _read_zip(data: bytes, file_name: str) -> Skill:
         archive = zipfile.ZipFile(BytesIO(data))
     except _DAMAGED:
         raise _damaged() from None
-    members = _members(archive)
-    folders = [path.parent for path in members if is_main_file(path.name)]
-    top = min(folders, key=lambda folder: len(folder.parts), default=PurePosixPath())
-    if not all(folder.is_relative_to(top) for folder in folders):
-        raise Problem(_("It holds several skills. Upload one at a time."))
-    readers = {
-        path.relative_to(top).as_posix(): partial(_read, archive, member)
-        for path, member in members.items()
-        if path.is_relative_to(top)
-    }
-    return assemble(readers, place=str(file_name / top), folder_name=top.name)
-
-
-def _members(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
     if len(archive.infolist()) > limits.ENTRIES:
         raise too_many_entries()
     members = {}
@@ -63,7 +49,16 @@ def _members(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
             raise Problem(_("One of its paths leads out of the folder."))
         if path.name and not name.endswith("/") and not any(map(is_clutter, path.parts)):
             members[path] = member
-    return members
+    folders = [path.parent for path in members if is_main_file(path.name)]
+    top = min(folders, key=lambda folder: len(folder.parts), default=PurePosixPath())
+    if not all(folder.is_relative_to(top) for folder in folders):
+        raise Problem(_("It holds several skills. Upload one at a time."))
+    readers = {
+        path.relative_to(top).as_posix(): partial(_read, archive, member)
+        for path, member in members.items()
+        if path.is_relative_to(top)
+    }
+    return assemble(readers, place=str(file_name / top), folder_name=top.name)
 
 
 def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

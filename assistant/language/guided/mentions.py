@@ -84,7 +84,8 @@ class Goods:
         if exact := self.titles.named_exactly(said.words):
             line = max(exact, key=lambda number: self.lines[number]["returnable_quantity"] > 0)
             return Reading([Mention((line,))])
-        said = _with_except(said)
+        text = re.sub(r"\b(everything(?: back)?) but (?=the |my )", r"\1 except ", said.normalized)
+        said = said if text == said.normalized else heard(text)
         if any(clause.is_mismatch for clause in said.clauses):
             return self._mismatch(said, subject)
         if said.has("all_but") or "+" in said.text:
@@ -268,11 +269,6 @@ def _describes(aside: Clause, parts: list[Statement]) -> bool:
     says_more = not all(map(is_plain, without(("emphasis", "negation"), aside.text.split())))
     is_a_denial = aside.stance is Stance.EXCLUDED or has("unconcerned", aside.text)
     return follows_a_claim and says_more and not is_a_denial
-
-
-def _with_except(said: Utterance) -> Utterance:
-    text = re.sub(r"\b(everything(?: back)?) but (?=the |my )", r"\1 except ", said.normalized)
-    return said if text == said.normalized else heard(text)
 
 
 def _without_order(words: list[str], said: Utterance) -> list[str]:

@@ -13,7 +13,7 @@ from assistant.language.guided.utterance import Utterance
 
 
 @dataclass
-class Claim:
+class ReturnDraft:
     goods: Goods
     items: dict[int, Item] = field(default_factory=dict)
     reason: str | None = None  # Of the items that have none of their own.
@@ -77,7 +77,10 @@ class Claim:
                 raise Unclear  # "It's 4 actually, and a tumbler too."
             adds = self._keeps_the_rest(reading, said)
             if adds and is_adding:
-                self._stop_sharing(reading)
+                # In "I'm returning the brush too", the brush has neither the card's fit nor its fault.
+                if reading.is_a_wish:
+                    self.fit = None
+                    self.reason = self.reason if self.reason == "changed_mind" else None
             self._take(reading, said, "see_card", adds=adds)
         except Unclear:
             start_over(self, said)
@@ -90,12 +93,6 @@ class Claim:
             return False
         self.items = {line: Item(ALL, "changed_mind") for line in self.returnable() or self.lines}
         return True
-
-    def _stop_sharing(self, reading: Reading) -> None:
-        """In "I'm returning the brush too", the brush has neither the card's fit nor its fault."""
-        if reading.is_a_wish:
-            self.fit = None
-            self.reason = self.reason if self.reason == "changed_mind" else None
 
     def _drop_settled(self, said: Utterance) -> bool:
         """As in "the tea was at the bottom, I found it", which takes the tea off and nothing else."""

@@ -150,15 +150,11 @@ def may_take_back(said: Utterance, intent: Intent) -> bool:
     return intent.name in ("other", "unsure") or (intent.name != "return" and not intent.is_confident)
 
 
-def _titles(transcript: Transcript) -> dict[tuple[str, int], str]:
+def _on_cards(transcript: Transcript) -> set[str]:
     orders = (each.content for each in transcript.outcomes("lookup_order"))
-    return {
+    titles = {
         (order["order_number"], line["line"]): line["title"] for order in orders for line in order["lines"]
     }
-
-
-def _on_cards(transcript: Transcript) -> set[str]:
-    titles = _titles(transcript)
     keys = (
         (card["order_number"], item["line"])
         for card in transcript.open_proposals()

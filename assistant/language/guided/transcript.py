@@ -193,7 +193,10 @@ class Transcript:
             self.notes = [note for note in data.get("notes") or [] if note.get("text") not in (None, ERASED)]
         elif kind == "turn":
             self.turn = data
-            self._start_turn()
+            if self.current.is_handed_off:
+                self._leave_to_staff()
+            elif not self.current.answer:
+                self.current.steps = 0  # Interrupted: its message is still to be answered.
         elif kind == "request" and "request_id" in data:
             is_new = data.get("state") == "proposed" and data["request_id"] not in self.requests
             if is_new and data.get("order_number"):
@@ -224,12 +227,6 @@ class Transcript:
                 *takewhile(lambda each: each is not put_off[0], self.exchanges),
                 Exchange(texts),
             ]
-
-    def _start_turn(self) -> None:
-        if self.current.is_handed_off:
-            self._leave_to_staff()
-        elif not self.current.answer:
-            self.current.steps = 0  # Interrupted: its message is still to be answered.
 
     def _leave_to_staff(self) -> None:
         """What was written so far is theirs to answer, and no earlier question still stands."""

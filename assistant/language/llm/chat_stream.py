@@ -23,7 +23,11 @@ class ChatReader(Reader):
 
     def read_event(self, event: Json) -> None:
         if usage := event.get("usage") or (event.get("x_groq") or {}).get("usage"):
-            self.usage = _usage(usage)
+            prompt = token_count(usage, "prompt_tokens")
+            # Gemini counts thinking only in the total.
+            output = max(token_count(usage, "completion_tokens"), token_count(usage, "total_tokens") - prompt)
+            cached = token_count(usage, "prompt_tokens_details", "cached_tokens")
+            self.usage = Usage(prompt, output, cached or token_count(usage, "prompt_cache_hit_tokens"))
         if event.get("error") or event.get("object") == "error":
             raise stream_error(event)
         for choice in event.get("choices") or []:
@@ -101,11 +105,3 @@ def _text_of(content: str | list[Json]) -> str:
     if isinstance(content, str):
         return content
     return "".join(part["text"] for part in content if part.get("type") == "text")
-
-
-def _usage(usage: Json) -> Usage:
-    prompt = token_count(usage, "prompt_tokens")
-    # Gemini counts thinking only in the total.
-    output = max(token_count(usage, "completion_tokens"), token_count(usage, "total_tokens") - prompt)
-    cached = token_count(usage, "prompt_tokens_details", "cached_tokens")
-    return Usage(prompt, output, cached or token_count(usage, "prompt_cache_hit_tokens"))

@@ -35,7 +35,9 @@ class PromptedModel(ChatCompletionsModel):
     def conversation(self, system: str, tools: tuple[ToolSpec, ...], messages: list[Message]) -> Json:
         instructions = f"{system}\n\n{_instructions(tools)}".lstrip()
         body = super().conversation(instructions, (), [_without_tools(message) for message in messages])
-        schema = {"name": "reply", "schema": _reply_schema(tools)}
+        answer = _object(answer={"type": "string", "minLength": 1})
+        calls = [_object(tool={"const": tool.name}, arguments=grammar_schema(tool.schema)) for tool in tools]
+        schema = {"name": "reply", "schema": {"anyOf": [*calls, answer]} if calls else answer}
         return body | {"response_format": {"type": "json_schema", "json_schema": schema}}
 
 
@@ -52,12 +54,6 @@ def _without_tools(message: Message) -> Message:
         calls = [{"tool": call.name, "arguments": json.loads(call.arguments)} for call in message.calls]
         return Reply("\n".join(map(as_json, answers + calls)))
     return message
-
-
-def _reply_schema(tools: tuple[ToolSpec, ...]) -> Json:
-    answer = _object(answer={"type": "string", "minLength": 1})
-    calls = [_object(tool={"const": tool.name}, arguments=grammar_schema(tool.schema)) for tool in tools]
-    return {"anyOf": [*calls, answer]} if calls else answer
 
 
 def _object(**properties: Json) -> Json:

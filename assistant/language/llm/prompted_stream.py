@@ -37,14 +37,11 @@ class PromptedReader(ChatReader):
         if not _SIGN_OF_JSON.search(self._written):  # The server ignored the schema; the model simply spoke.
             self.add_text(self._written.strip())
         for written in _objects(self._written):
-            self._read_object(written)
-
-    def _read_object(self, written: Json) -> None:
-        if isinstance(written.get("answer"), str) and not self.text:
-            self.add_text(written["answer"])
-        # "name" is what many models were trained to write. The gate judges the tool and its arguments.
-        if tool := written.get("tool") or ("arguments" in written and written.get("name")):
-            self.add_call(PartialCall(name=str(tool))).extend(written.get("arguments"))
+            if isinstance(written.get("answer"), str) and not self.text:
+                self.add_text(written["answer"])
+            # "name" is what many models were trained to write. The gate judges the tool and its arguments.
+            if tool := written.get("tool") or ("arguments" in written and written.get("name")):
+                self.add_call(PartialCall(name=str(tool))).extend(written.get("arguments"))
 
 
 def _objects(text: str) -> Iterator[Json]:

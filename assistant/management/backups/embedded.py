@@ -49,7 +49,11 @@ def restore(folder: Path, _contents: Manifest, finish: Callable[[], None]) -> No
         tempfile.TemporaryDirectory(prefix="restoring-", dir=settings.DATA_DIR) as workplace,
     ):
         new, old = Path(workplace, "new"), Path(workplace, "old")
-        _copy(folder, new)
+        if (ours := settings.DATA_DIR / "secrets").is_dir():  # Those that the backup lacks are kept.
+            shutil.copytree(ours, new / "secrets")
+        shutil.copytree(folder, new, ignore=shutil.ignore_patterns(*_LEFT_OUT), dirs_exist_ok=True)
+        for path in (new, *new.rglob("*")):  # A backup is often kept read-only, or on a disk without rights.
+            path.chmod(0o700 if path.is_dir() else 0o600)
         _check_database(new / _DATABASE)
         with _opened(new):
             call_command("migrate", verbosity=0, interactive=False)
@@ -57,14 +61,6 @@ def restore(folder: Path, _contents: Manifest, finish: Callable[[], None]) -> No
         manifest.flush(new)  # The old shop is about to be deleted.
         old.mkdir()
         _swap(new, old)
-
-
-def _copy(folder: Path, new: Path) -> None:
-    if (ours := settings.DATA_DIR / "secrets").is_dir():  # Those that the backup lacks are kept.
-        shutil.copytree(ours, new / "secrets")
-    shutil.copytree(folder, new, ignore=shutil.ignore_patterns(*_LEFT_OUT), dirs_exist_ok=True)
-    for path in (new, *new.rglob("*")):  # A backup is often kept read-only, or on a disk without rights.
-        path.chmod(0o700 if path.is_dir() else 0o600)
 
 
 def _check_database(path: Path) -> None:

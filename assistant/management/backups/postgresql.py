@@ -70,7 +70,11 @@ def restore(folder: Path, contents: Manifest, finish: Callable[[], None]) -> Non
             raise manifest.damaged(path.name)
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute(_TAKE_YOUR_TIME)
-        _add_pgvector(cursor)
+        try:
+            cursor.execute("CREATE EXTENSION IF NOT EXISTS vector")
+        except DatabaseError as error:
+            message = _("Have a superuser run “CREATE EXTENSION vector” in this database first (%(cause)s).")
+            raise CommandError(message % {"cause": " ".join(str(error).split())}) from None
         _make_empty_tables(cursor, contents)
         cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # Migrations leave some immediate.
         for name, table in contents.tables.items():
@@ -84,14 +88,6 @@ def restore(folder: Path, contents: Manifest, finish: Callable[[], None]) -> Non
         cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")  # A table with checks pending cannot be altered.
         call_command("migrate", verbosity=0, interactive=False)
         finish()
-
-
-def _add_pgvector(cursor: Any) -> None:
-    try:
-        cursor.execute("CREATE EXTENSION IF NOT EXISTS vector")
-    except DatabaseError as error:
-        message = _("Have a superuser run “CREATE EXTENSION vector” in this database first (%(cause)s).")
-        raise CommandError(message % {"cause": " ".join(str(error).split())}) from None
 
 
 def _make_empty_tables(cursor: Any, contents: Manifest) -> None:

@@ -35,7 +35,11 @@ class Command(BaseCommand):
         # Under another name until it is whole, so that half a backup never passes for one.
         unfinished = folder.with_name(f"{folder.name}.unfinished-{secrets.token_hex(4)}")
         try:
-            _save(unfinished)
+            unfinished.mkdir(mode=0o700, parents=True)
+            contents = Manifest.now()
+            (postgresql if settings.DATABASE_URL else embedded).save(unfinished, contents)
+            contents.write(unfinished)
+            flush(unfinished)
             unfinished.rename(folder)
         except (OSError, sqlite3.Error, psycopg.Error, DatabaseError) as error:
             raise CommandError(_("The backup failed: %(cause)s") % {"cause": error}) from None
@@ -49,14 +53,6 @@ class Command(BaseCommand):
             self.stdout.write(message % {"names": ", ".join(lacking)})
         if key_fault := shop_secrets.audit_key_fault():
             self.stderr.write(key_fault)
-
-
-def _save(folder: Path) -> None:
-    folder.mkdir(mode=0o700, parents=True)
-    contents = Manifest.now()
-    (postgresql if settings.DATABASE_URL else embedded).save(folder, contents)
-    contents.write(folder)
-    flush(folder)
 
 
 def _holds(folder: Path, name: str) -> bool:

@@ -39,7 +39,7 @@ def record_settlement(
     checked: Collection[str] = (),
     is_paid_elsewhere: bool = False,
 ) -> Voucher:
-    """Money or a replacement has gone out by then. Any credit has its code drawn, and is made next."""
+    """Record that the money or the replacement has gone out, and queue the code for any credit."""
     voucher = begin_settlement(
         voucher,
         seen_cents=seen_cents,

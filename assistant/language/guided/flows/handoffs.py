@@ -61,7 +61,8 @@ def cancel_order(turn: Turn) -> Answer:
         ):
             return start_return(turn)
         return turn.menu(turn.say("not_sure"), first="button_cancel")
-    return _ask_staff_to_cancel(turn, _cancellation(turn, order))
+    total = turn.say.amount(order["total"], order["currency"])
+    return _ask_staff_to_cancel(turn, f"{turn.say('staff_cancel', total=total)} {_facts(turn, order)}")
 
 
 def _to_cancel(turn: Turn) -> list[str]:
@@ -80,11 +81,6 @@ def _cancel_several(turn: Turn, numbers: list[str]) -> Answer:
         return Answer(" ".join(facts))
     wish = turn.say("staff_cancel_several", numbers=turn.say.listing(numbers))
     return _ask_staff_to_cancel(turn, " ".join([wish, *facts]))
-
-
-def _cancellation(turn: Turn, order: Json) -> str:
-    total = turn.say.amount(order["total"], order["currency"])
-    return f"{turn.say('staff_cancel', total=total)} {_facts(turn, order)}"
 
 
 def _facts(turn: Turn, order: Json) -> str:

@@ -1,34 +1,34 @@
-"""Checks that a claim is not one that already has a voucher, or that already waits for staff."""
+"""Checks that a return is not one that already has a voucher, or that already waits for staff."""
 
 from assistant import Json
-from assistant.language.guided.return_drafts import Claim
+from assistant.language.guided.return_drafts import ReturnDraft
 from assistant.language.guided.turn import Answer, Interrupted, Turn
 
 
-def leave_out_repeats(turn: Turn, order: Json, claim: Claim) -> None:
-    """Ask about the lines that were claimed before. With no units left, the tool itself declines."""
-    claimed = claim.items.keys() & claim.returnable()
+def leave_out_repeats(turn: Turn, order: Json, draft: ReturnDraft) -> None:
+    """Ask about the lines that were returned before. With no units left, the tool itself declines."""
+    claimed = draft.items.keys() & draft.returnable()
     earlier = [each for each in order.get("returns", []) if _stands(each) and claimed & _lines(each)]
     if not earlier or (is_new := _is_new(turn)):
         return
-    cited = [_cite(turn, each, claim, claimed) for each in earlier]
+    cited = [_cite(turn, each, draft, claimed) for each in earlier]
     if is_new is None:
         choices = (turn.say("button_another"), turn.say("button_same"))
         raise Interrupted(Answer(turn.say("ask_another"), choices).after(*cited))
     for line in claimed & {line for each in earlier for line in _lines(each)}:
-        del claim.items[line]
-    if not claim.items:
+        del draft.items[line]
+    if not draft.items:
         raise Interrupted(turn.with_person(turn.say("same_claim")).after(*cited))
 
 
-def check_nothing_confirmed_is_corrected(turn: Turn, order: Json, claim: Claim) -> None:
+def check_nothing_confirmed_is_corrected(turn: Turn, order: Json, draft: ReturnDraft) -> None:
     """A card for "the mirror, not the vase" would pay for both, once the vase has its voucher."""
     said = turn.topic.said
     if not said.has("strikes_out") or not turn.transcript.returns("completed", "awaiting_approval"):
         return
-    struck = claim.goods.named_in(said) - claim.items.keys()
+    struck = draft.goods.named_in(said) - draft.items.keys()
     if confirmed := [each for each in order.get("returns", []) if _stands(each) and struck & _lines(each)]:
-        cited = (_cite(turn, each, claim, struck) for each in confirmed)
+        cited = (_cite(turn, each, draft, struck) for each in confirmed)
         raise Interrupted(turn.with_person(turn.say("cannot_change_remedy")).after(*cited))
 
 
@@ -49,8 +49,8 @@ def _is_new(turn: Turn) -> bool | None:
     return None
 
 
-def _cite(turn: Turn, request: Json, claim: Claim, lines: set[int]) -> str:
-    titles = turn.say.listing([claim.lines[line]["title"] for line in sorted(_lines(request) & lines)])
+def _cite(turn: Turn, request: Json, draft: ReturnDraft, lines: set[int]) -> str:
+    titles = turn.say.listing([draft.lines[line]["title"] for line in sorted(_lines(request) & lines)])
     if request["state"] == "completed":
         return turn.say("earlier_voucher", code=request.get("voucher_code"), titles=titles)
     return turn.say("earlier_request", titles=titles)

@@ -12,7 +12,7 @@ from assistant.language.guided.flows.repeats import check_nothing_confirmed_is_c
 from assistant.language.guided.mentions import Goods
 from assistant.language.guided.order_numbers import same_number
 from assistant.language.guided.quantities import counts_in
-from assistant.language.guided.return_drafts import Claim
+from assistant.language.guided.return_drafts import ReturnDraft
 from assistant.language.guided.second_thoughts import is_solved
 from assistant.language.guided.text import clip
 from assistant.language.guided.ticks import Item
@@ -33,23 +33,23 @@ def start_return(turn: Turn) -> Answer:
     moves = tuple(replace(move, said=without_questions(move.said)) for move in turn.topic.moves)
     turn = replace(turn, topic=replace(turn.topic, moves=_with_what_was_put_off(turn, moves)))
     order = find_order(turn)
-    claim, corrected = _claim(turn, order)
+    draft, corrected = _draft(turn, order)
     said = turn.topic.said
     is_spared = said.has("gives_up") or bool(
         corrected and (is_solved(said, corrected) or said.has("no_return"))
     )
     approves_ticks = turn.topic.moves[-1].asked == "ask_picker" and said.is_only("agreement")
     is_spared = is_spared or (said.has("spares") and not said.has("strikes_out") and not approves_ticks)
-    if is_spared and not (claim.items or claim.unsettled or claim.is_unclear):
+    if is_spared and not (draft.items or draft.unsettled or draft.is_unclear):
         here = [card for card in corrected if same_number(card["order_number"], order["order_number"])]
         return cards.keep_goods(turn, here)
-    if corrected and claim.is_unclear and _is_a_remark(said, claim, corrected):
+    if corrected and draft.is_unclear and _is_a_remark(said, draft, corrected):
         return cards.say_how_to_change(turn)
-    _check_it_has_shipped(turn, order, claim)
-    check_nothing_confirmed_is_corrected(turn, order, claim)
-    leave_out_repeats(turn, order, claim)
-    question = _next_question(turn, order, claim)
-    calls = [] if question else _calls(turn, order, claim)
+    _check_it_has_shipped(turn, order, draft)
+    check_nothing_confirmed_is_corrected(turn, order, draft)
+    leave_out_repeats(turn, order, draft)
+    question = _next_question(turn, order, draft)
+    calls = [] if question else _calls(turn, order, draft)
     stale, fresh = cards.without(corrected, calls), cards.without(calls, corrected)
     if calls and not (stale or fresh):
         return cards.say_how_to_change(turn).after(turn.say("card_unchanged"))
@@ -58,9 +58,9 @@ def start_return(turn: Turn) -> Answer:
         withdrawn = cards.withdraw_stale(turn, stale, [])
         if withdrawn == turn.say("staff_card"):
             return Answer(withdrawn)
-        return _check_correction(turn, claim, fresh).after(withdrawn)
+        return _check_correction(turn, draft, fresh).after(withdrawn)
     withdrawn = cards.withdraw_stale(turn, corrected, calls)
-    return (question or _propose(turn, calls, claim)).after(withdrawn)
+    return (question or _propose(turn, calls, draft)).after(withdrawn)
 
 
 def safety_first(turn: Turn) -> str:
@@ -93,30 +93,30 @@ def _with_what_was_put_off(turn: Turn, moves: tuple[Move, ...]) -> tuple[Move, .
     return moves
 
 
-def _claim(turn: Turn, order: Json) -> tuple[Claim, list[Json]]:
+def _draft(turn: Turn, order: Json) -> tuple[ReturnDraft, list[Json]]:
     """What the customer wants by now, and the open cards that their latest message corrects."""
     goods = Goods({line["line"]: line for line in order["lines"]}, _titles_elsewhere(turn, order))
-    claim, moves, corrected = Claim(goods), turn.topic.moves, list[Json]()
+    draft, moves, corrected = ReturnDraft(goods), turn.topic.moves, list[Json]()
     if moves[0].said.has("still_wanted"):  # "I still want to return the mat", of a card that is gone.
         gone = turn.transcript.as_of(moves[0].exchange).returns("cancelled")
-        claim.known = _on_cards(goods, gone, order).items
+        draft.known = _on_cards(goods, gone, order).items
     for index, move in enumerate(moves):
         # A count given before the order was corrected was a count of something else.
         is_stale = move.asked == "ask_quantity" and any(each.said.order_number for each in moves[index + 1 :])
         if corrected := _cards_corrected(turn, move, order, goods):
-            claim = _on_cards(goods, corrected, order)
+            draft = _on_cards(goods, corrected, order)
             is_one_of_several = len(turn.transcript.as_of(move.exchange).open_proposals()) > 1
-            claim.amend(_without_wishes(move.said) if is_one_of_several else move.said)
+            draft.amend(_without_wishes(move.said) if is_one_of_several else move.said)
         elif move.asked == "see_card":
-            left = {line: item for line, item in claim.known.items() if line not in claim.items}
+            left = {line: item for line, item in draft.known.items() if line not in draft.items}
             is_alike = move.said.has("addition") and not move.said.has("other_order")
-            claim = Claim(goods, reason=claim.reason if is_alike else None, known=left)
-            claim.hear(move.said, asked=None)
+            draft = ReturnDraft(goods, reason=draft.reason if is_alike else None, known=left)
+            draft.hear(move.said, asked=None)
         elif not is_stale and not _names_no_item(move):
-            claim.hear(move.said, asked=move.asked)
-    if not claim.items and not claim.returnable():  # The tool says why there is nothing left.
-        claim = Claim(goods, {number: Item() for number in goods.lines}, claim.reason, is_a_wish=True)
-    return claim, corrected
+            draft.hear(move.said, asked=move.asked)
+    if not draft.items and not draft.returnable():  # The tool says why there is nothing left.
+        draft = ReturnDraft(goods, {number: Item() for number in goods.lines}, draft.reason, is_a_wish=True)
+    return draft, corrected
 
 
 def _names_no_item(move: Move) -> bool:
@@ -172,16 +172,16 @@ def _without_wishes(said: Utterance) -> Utterance:
     return heard(" , ".join(others)) if 0 < len(others) < len(said.clauses) and not said.has("only") else said
 
 
-def _is_a_remark(said: Utterance, claim: Claim, shown: list[Json]) -> bool:
+def _is_a_remark(said: Utterance, draft: ReturnDraft, shown: list[Json]) -> bool:
     """On a card's own goods, as in "the lamp was a gift". It is no ground for withdrawing the card."""
     on_cards = {item["line"] for card in shown for item in card.get("items", [])}
     cues = ("second_thought", "caveat", "spares", "addition", "vague_count", "everything", "only", "one_more")
     may_correct = said.reason or counts_in(said.words) or any(map(said.has, cues))
-    named = claim.goods.named_in(said)
+    named = draft.goods.named_in(said)
     return bool(named or not said.names_goods) and named <= on_cards and not may_correct
 
 
-def _on_cards(goods: Goods, shown: list[Json], order: Json) -> Claim:
+def _on_cards(goods: Goods, shown: list[Json], order: Json) -> ReturnDraft:
     """A card says what is claimed better than the messages do: the customer may have changed it."""
     items = {
         item["line"]: Item(item["quantity"], card.get("reason"), card.get("fit"))
@@ -192,12 +192,12 @@ def _on_cards(goods: Goods, shown: list[Json], order: Json) -> Claim:
     reasons = {card.get("reason") for card in shown}
     fits = {card.get("fit") for card in shown}
     reason, fit = (each.pop() if len(each) == 1 else None for each in (reasons, fits))
-    return Claim(goods, items, reason, fit)
+    return ReturnDraft(goods, items, reason, fit)
 
 
-def _check_it_has_shipped(turn: Turn, order: Json, claim: Claim) -> None:
+def _check_it_has_shipped(turn: Turn, order: Json, draft: ReturnDraft) -> None:
     """Goods that are said to be faulty have come, whatever the record. A withdrawal is never turned away."""
-    reasons = {claim.reason, *map(claim.reason_for, claim.items)} - {None}
+    reasons = {draft.reason, *map(draft.reason_for, draft.items)} - {None}
     is_open = (
         order["status"] in ("pending", "cancelled") and reasons and reasons <= {"changed_mind", "missing"}
     )
@@ -207,71 +207,68 @@ def _check_it_has_shipped(turn: Turn, order: Json, claim: Claim) -> None:
         raise Interrupted(turn.with_person(turn.say("nothing_to_send_back")).after(status))
 
 
-def _next_question(turn: Turn, order: Json, claim: Claim) -> Answer | None:
-    if claim.unsettled:
-        return turn.ask(turn.say("ask_item"), [claim.lines[line]["title"] for line in claim.unsettled.lines])
-    has_no_choice = len(claim.lines) == 1 or turn.topic.moves[-1].asked in ("ask_picker", "see_card")
-    if claim.is_unclear or (not claim.items and has_no_choice):
-        return _ask_with_picker(turn, order, claim)
-    if not claim.items:
-        titles = [claim.lines[number]["title"] for number in claim.returnable()]
+def _next_question(turn: Turn, order: Json, draft: ReturnDraft) -> Answer | None:
+    if draft.unsettled:
+        return turn.ask(turn.say("ask_item"), [draft.lines[line]["title"] for line in draft.unsettled.lines])
+    has_no_choice = len(draft.lines) == 1 or turn.topic.moves[-1].asked in ("ask_picker", "see_card")
+    if draft.is_unclear or (not draft.items and has_no_choice):
+        return _ask_with_picker(turn, order, draft)
+    if not draft.items:
+        titles = [draft.lines[number]["title"] for number in draft.returnable()]
         return turn.ask(
             turn.say("ask_item"), titles + ([turn.say("button_everything")] if titles[1:] else [])
         )
-    if uncounted := claim.uncounted():
-        if claim.lines[uncounted[0]]["returnable_quantity"] == 1:
-            return _ask_with_picker(turn, order, claim)  # The count was of something else.
-        return _ask_quantity(turn, claim, uncounted[0])
-    if unexplained := [claim.lines[line]["title"] for line in claim.items if not claim.reason_for(line)]:
+    if uncounted := draft.uncounted():
+        if draft.lines[uncounted[0]]["returnable_quantity"] == 1:
+            return _ask_with_picker(turn, order, draft)  # The count was of something else.
+        number = uncounted[0]
+        line = draft.lines[number]
+        most = line["returnable_quantity"]
+        counts = sorted({*range(1, min(most, MAX_QUANTITY_BUTTONS)), most})
+        answer = Answer(turn.say("ask_quantity", title=line["title"], most=most), tuple(map(str, counts)))
+        return answer.after(turn.say("too_many", most=most)) if draft.is_too_many(number) else answer
+    if unexplained := [draft.lines[line]["title"] for line in draft.items if not draft.reason_for(line)]:
         question = turn.ask(turn.say("ask_reason"), [turn.say(f"button_{each}") for each in REASON_BUTTONS])
         which = turn.say("reason_needed_for", titles=turn.say.listing(unexplained))
-        return question.after(which if len(unexplained) < len(claim.items) else "")
+        return question.after(which if len(unexplained) < len(draft.items) else "")
     return None
 
 
-def _ask_with_picker(turn: Turn, order: Json, claim: Claim) -> Answer:
-    ticks = claim.shown_ticks()
-    first = next(iter(ticks.values()), claim)
+def _ask_with_picker(turn: Turn, order: Json, draft: ReturnDraft) -> Answer:
+    ticks = draft.shown_ticks()
+    first = next(iter(ticks.values()), draft)
     items = [{"line": line, "quantity": item.quantity} for line, item in ticks.items()]
     known = {"order_number": order["order_number"], "reason": first.reason, "fit": first.fit, "items": items}
     picker = {key: value for key, value in known.items() if value}
     answer = Answer(turn.say("ask_picker"), (turn.say("button_no_return"),), picker)
     if ticks and first.reason:
-        lead = turn.say("as_ticked", items=_in_words(turn, claim, items))
+        lead = turn.say("as_ticked", items=_in_words(turn, draft, items))
     else:
         lead = turn.say("only_the_reason" if ticks else "which_items")
-    return answer.after(turn.say("one_reason_each") if len(ticks) < len(claim.ticks) else "", lead)
+    return answer.after(turn.say("one_reason_each") if len(ticks) < len(draft.ticks) else "", lead)
 
 
-def _check_correction(turn: Turn, claim: Claim, calls: list[Json]) -> Answer:
+def _check_correction(turn: Turn, draft: ReturnDraft, calls: list[Json]) -> Answer:
     picker = {key: value for key, value in calls[0].items() if key != "comment"}
     items = [item for call in calls for item in call["items"]]
-    understood = turn.say("as_corrected", items=_in_words(turn, claim, items))
+    understood = turn.say("as_corrected", items=_in_words(turn, draft, items))
     answer = Answer(turn.say("ask_picker"), (turn.say("button_no_return"),), picker)
     return answer.after(understood, turn.say("one_reason_each") if calls[1:] else "")
 
 
-def _in_words(turn: Turn, claim: Claim, items: list[Json]) -> str:
+def _in_words(turn: Turn, draft: ReturnDraft, items: list[Json]) -> str:
     """For a customer who cannot see the picker."""
     return turn.say.listing(
-        [f"{each['quantity']}{NO_BREAK}× {claim.lines[each['line']]['title']}" for each in items]
+        [f"{each['quantity']}{NO_BREAK}× {draft.lines[each['line']]['title']}" for each in items]
     )
 
 
-def _ask_quantity(turn: Turn, claim: Claim, number: int) -> Answer:
-    line = claim.lines[number]
-    most = line["returnable_quantity"]
-    counts = sorted({*range(1, min(most, MAX_QUANTITY_BUTTONS)), most})
-    answer = Answer(turn.say("ask_quantity", title=line["title"], most=most), tuple(map(str, counts)))
-    return answer.after(turn.say("too_many", most=most)) if claim.is_too_many(number) else answer
-
-
-def _calls(turn: Turn, order: Json, claim: Claim) -> list[Json]:
+def _calls(turn: Turn, order: Json, draft: ReturnDraft) -> list[Json]:
     """A request has one reason, so "the vase is broken and a glass is missing" makes two."""
     items: dict[tuple[str | None, str | None], list[Json]] = defaultdict(list)
-    for number in sorted(claim.items):
-        item = {"line": number, "quantity": claim.quantity(number)}
-        items[claim.reason_for(number), claim.fit_for(number)].append(item)
+    for number in sorted(draft.items):
+        item = {"line": number, "quantity": draft.quantity(number)}
+        items[draft.reason_for(number), draft.fit_for(number)].append(item)
     own_words = "\n".join(move.exchange.text for move in turn.topic.moves if not move.is_pick)
     comment = {"comment": clip(own_words, MAX_COMMENT)} if own_words else {}
     return [
@@ -281,7 +278,7 @@ def _calls(turn: Turn, order: Json, claim: Claim) -> list[Json]:
     ]
 
 
-def _propose(turn: Turn, calls: list[Json], claim: Claim) -> Answer:
+def _propose(turn: Turn, calls: list[Json], draft: ReturnDraft) -> Answer:
     results = turn.call_each("create_return_voucher", calls)
     if any(each.get("made_by_staff") or each.get("error") == "staff_card_stands" for each in results):
         return Answer(turn.say("staff_card"))
@@ -298,18 +295,18 @@ def _propose(turn: Turn, calls: list[Json], claim: Claim) -> Answer:
         texts.append(turn.say("needs_staff"))
     if len(proposed) < len(results):
         texts.append(turn.say("partly_proposed"))
-    if left := _left_out(turn, claim):
+    if left := _left_out(turn, draft):
         texts.append(turn.say("also_mentioned", titles=turn.say.listing(left).replace("?", "")))
-    if claim.in_other_orders:
+    if draft.in_other_orders:
         # Beside a card, a question mark would stop code from taking a typed yes.
-        titles = turn.say.listing(sorted(claim.in_other_orders)).replace("?", "")
+        titles = turn.say.listing(sorted(draft.in_other_orders)).replace("?", "")
         texts.append(turn.say("in_other_order", titles=titles))
     is_bad_news = len(turn.topic.moves) == 1 and turn.topic.said.claims_a_fault
     return Answer(" ".join(texts)).after(turn.say("sorry") if is_bad_news else "")
 
 
-def _left_out(turn: Turn, claim: Claim) -> list[str]:
+def _left_out(turn: Turn, draft: ReturnDraft) -> list[str]:
     """Goods that were plainly complained of, and that the answer to a question passed over."""
     if turn.topic.said.has("only"):
         return []
-    return [claim.lines[line]["title"] for line in sorted(claim.certain - claim.items.keys())]
+    return [draft.lines[line]["title"] for line in sorted(draft.certain - draft.items.keys())]
