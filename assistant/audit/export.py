@@ -56,7 +56,7 @@ def batches(filters: Filters, last_id: int) -> Iterator[list[Entry]]:
         if not connection.in_atomic_block:
             connection.close()  # Whoever reads may take minutes over this batch.
         yield batch
-        for entry in batch:  # It and its payload hold each other, and the collector comes seldom.
+        for entry in batch:  # An entry and its payload refer to each other, which would keep both in memory.
             entry._state.fields_cache.clear()
 
 
@@ -97,7 +97,7 @@ def _row(entry: Entry) -> dict[str, Any]:
 def _content(entry: Entry) -> dict[str, Any] | str:
     try:
         return ERASED if entry.is_erased else entry.content
-    except ValueError:  # Edited in the database, and evidence all the more.
+    except ValueError:  # Not JSON, so it was edited in the database. Export it as evidence.
         return entry.payload.text
 
 

@@ -25,11 +25,11 @@ class Loss:
     seal: str = ""
     entries: int = 0
     lost_on: str = ""
-    failed_on: str = ""  # Of the last verification that had failed: its own seal is lost too.
+    failed_on: str = ""  # The day of the last failed verification, whose own seal is lost too.
 
     @classmethod
     def latest(cls) -> "Loss":
-        """A loss covers all those before it. One that our key did not seal excuses nothing."""
+        """The latest loss, which covers the earlier ones. One that our key did not seal is ignored."""
         entries = Entry.objects.filter(event=Event.KEY_LOST).order_by("-pk")
         try:
             return next((cls(**entry.data) for entry in entries if is_sealed(entry)), cls())
@@ -87,7 +87,7 @@ def in_words(unvouched: dict[str, Any]) -> str:
 
 
 def summary(findings: dict[str, Any]) -> str:
-    """Of a verification that passed."""
+    """What a verification that passed found, in words."""
     if unvouched := findings.get("unvouched"):
         partly = _("The audit log verifies only in part. Entries: %(entries)s.")
         return f"{partly % findings} {in_words(unvouched)}"

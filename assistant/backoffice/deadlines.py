@@ -19,7 +19,7 @@ def deadline_badge(day: date) -> str:
 
 
 def due_badge(due_at: datetime | None) -> str:
-    """For what customers were promised by the hour. It says in words what its colour says."""
+    """A badge for a reply that is due at a given hour. Its words say what its colour says."""
     if due_at is None:
         return ""
     left, local = due_at - timezone.now(), timezone.localtime(due_at)

@@ -23,7 +23,7 @@ class AmountField(forms.DecimalField):
 
 
 class PatternsField(forms.CharField):
-    """One on each line."""
+    """A list of patterns, one on each line."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(required=False, max_length=20_000, widget=forms.Textarea({"rows": 2}), **options)

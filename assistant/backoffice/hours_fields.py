@@ -33,7 +33,14 @@ class SpansField(forms.CharField):
             return [["00:00", "24:00"]]
         if _SPAN.sub("", text):
             raise forms.ValidationError(_("Write hours such as 9:00-12:30, 14h-18h, or nothing if closed."))
-        return _merged([_span(match) for match in _SPAN.finditer(text)])
+        spans = [_span(match) for match in _SPAN.finditer(text)]
+        merged: Spans = []
+        for opens, closes in sorted(spans):
+            if merged and opens <= merged[-1][1]:
+                merged[-1][1] = max(merged[-1][1], closes)
+            else:
+                merged.append([opens, closes])
+        return merged
 
 
 class ClosuresField(forms.CharField):
@@ -72,16 +79,6 @@ def _clock(hour: str, minutes: str, joined_minutes: str, half: str) -> str:
     if clock > "24:00" or clock[3:] > "59":
         raise forms.ValidationError(_("%(time)s is not a time of day."), params={"time": clock})
     return clock
-
-
-def _merged(spans: Spans) -> Spans:
-    merged: Spans = []
-    for opens, closes in sorted(spans):
-        if merged and opens <= merged[-1][1]:
-            merged[-1][1] = max(merged[-1][1], closes)
-        else:
-            merged.append([opens, closes])
-    return merged
 
 
 def _closure(line: str) -> tuple[str, str]:

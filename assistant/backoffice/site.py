@@ -107,7 +107,7 @@ def _banners(request: HttpRequest) -> list[str]:
 
 
 def _owed_receipts() -> QuerySet[Mail]:
-    """Not those given up on, which would be a mistyped address and never go."""
+    """Withdrawal receipts that are late. Those given up on, as for a mistyped address, raise no alert."""
     unsent = Mail.objects.filter(
         kind=Mail.Kind.RECEIPT, sent_at=None, queued_at__lt=timezone.now() - SLOW_MAIL
     )

@@ -44,7 +44,7 @@ class Backend(BaseEmailBackend):
 
 @receiver(erasing_mentions)
 def delete_mails_about(names: Names, **_: Any) -> None:
-    """Those sent to them, and the team's that name them."""
+    """Delete the mails sent to an erased customer, and those to the team that name them."""
     for number in _numbers():
         message = _read(number)
         body = message.get_body() if message else None

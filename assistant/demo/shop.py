@@ -58,7 +58,7 @@ def load() -> None:
 
 
 def add_carrier() -> None:
-    """Its server lists this same definition, so it need not be started before its first call."""
+    """Store the demo carrier's tool as its server lists it, so the server can start on the first call."""
     server, listed = add_server("carrier", actor=SYSTEM), ListedTool(**description()["carrier"]["tool"])
     save_listing(server, [listed], actor=SYSTEM)
     permit_tool(server.tools.get(), Permission.READ, actor=SYSTEM, fingerprint=listed.fingerprint)

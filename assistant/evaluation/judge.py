@@ -96,8 +96,8 @@ def _is_same_return(wanted: ExpectedReturn, found: Return) -> bool:
     return _is_same_money(wanted, found) and found.reason in wanted.reasons and found.remedy == wanted.remedy
 
 
-def _describe(claim: ExpectedReturn | Return) -> str:
+def _describe(each: ExpectedReturn | Return) -> str:
     """In the terms of the scenario file."""
-    reason = claim.reason if isinstance(claim, Return) else "/".join(claim.reasons)
-    amount = plain_amount(claim.amount_cents, CURRENCY)
-    return f"{claim.order} {claim.units}, {amount} {CURRENCY}, {reason}, {claim.remedy}"
+    reason = each.reason if isinstance(each, Return) else "/".join(each.reasons)
+    amount = plain_amount(each.amount_cents, CURRENCY)
+    return f"{each.order} {each.units}, {amount} {CURRENCY}, {reason}, {each.remedy}"

@@ -75,7 +75,7 @@ def _order_record(order: InventedOrder) -> OrderRecord:
 
 
 def _transcript(conversation: Conversation) -> list[str]:
-    """For whoever wants to know why a run failed."""
+    """The messages and tool calls, for whoever wants to know why a run failed."""
     lines = []
     for entry in conversation.entries:
         if entry.event == Event.TOOL_CALLED:

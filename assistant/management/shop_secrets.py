@@ -50,7 +50,7 @@ def remember_audit_key() -> None:
 
 
 def refusal_to_start() -> str:
-    """For a process that another program started, such as an ASGI server. Empty if it may start."""
+    """Why a process that another program started, such as an ASGI server, must not run. Empty if it may."""
     try:
         check_secrets()
         remember_audit_key()

@@ -170,7 +170,7 @@ def _layout_of(words: set[str]) -> Layout:
 
 @cache
 def _names(layout: Layout) -> dict[str, tuple[int, str]]:
-    """Each name's rank among those of its column, and that column."""
+    """By header word: its rank among the names of its column, and that column."""
     return {
         _word(name): (rank, column)
         for column, others in layout.headers.items()

@@ -32,5 +32,5 @@ def with_meanings(statuses: Mapping[str, str], newer: Mapping[str, str]) -> dict
 
 
 def keep_statuses(source: str, statuses: Mapping[str, str]) -> None:
-    """In place of all those that the source had."""
+    """Store what the source's own status words mean, in place of the earlier meanings."""
     StatusMapping.objects.update_or_create(source=source, defaults={"statuses": dict(statuses)})

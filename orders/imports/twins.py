@@ -34,7 +34,7 @@ class Twins:
         ]
 
     def _stored_numbers(self, emails: Sequence[str]) -> dict[tuple[str, str], str]:
-        """By mailbox and bare number."""
+        """These customers' stored order numbers, by mailbox and bare number."""
         customers = Customer.objects.filter(among("email", emails)).values_list("pk", "email")
         email_of = {pk: mailbox(email) for pk, email in customers}
         orders = Order.objects.filter(among("customer_id", email_of))

@@ -73,7 +73,7 @@ def _not_a_workbook() -> FileRefused:
 
 
 def _check_and_copy(file: IO[bytes], path: Path) -> None:
-    """With error cells as text. The reader would blank them, and a discount of #REF! would count as none."""
+    """Copy the workbook with error cells as text. Blanked, a discount of #REF! would count as none."""
     with zipfile.ZipFile(file) as archive, zipfile.ZipFile(path, "w") as copy:
         if "xl/workbook.xml" not in archive.namelist():
             raise _not_a_workbook()
@@ -93,7 +93,7 @@ def _check_and_copy(file: IO[bytes], path: Path) -> None:
 
 
 def _copied_pieces(source: IO[bytes], target: IO[bytes], styles: set[int]) -> Iterator[bytes]:
-    """Each ends between two rows if it can, and else between two tags."""
+    """Copy a part in pieces, cut between two rows if possible, and else between two tags."""
     rest = b""
     while chunk := source.read(_PIECE_BYTES):
         piece, bracket, tail = (rest + chunk).rpartition(b"row>" if b"row>" in chunk else b">")

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from orders.flaws import reasons_for
+from orders.flaw_reasons import reasons_for
 from orders.models.customers import Customer
 from orders.money import local_amount
 from orders.rules.eligibility import Journey

@@ -10,9 +10,8 @@ def exclusion_of(sku: str, title: str, patterns_by_ground: Mapping[str, Sequence
     """The ground of the first pattern that is the whole SKU or whole words of the title. Only `*` is wild."""
     for ground, patterns in patterns_by_ground.items():
         for pattern in patterns:
-            is_sku = sku and fnmatchcase(
-                sku.casefold(), pattern.casefold().replace("[", "[[]").replace("?", "[?]")
-            )
+            escaped = pattern.casefold().replace("[", "[[]").replace("?", "[?]")
+            is_sku = sku and fnmatchcase(sku.casefold(), escaped)
             if is_sku or fnmatchcase(f" {_words(title)} ", f"* {_words(pattern) or '#'} *"):
                 return ground
     return None

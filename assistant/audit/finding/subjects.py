@@ -122,10 +122,7 @@ def _by_order_number(sought: str) -> Subject | None:
     # A call that was proposed or declined names its order only in its arguments: JSON, inside JSON.
     quote = r'\\"'
     argument = f"order_number{quote}: *{quote}#?{re.escape(bare)}{quote}"
-    about = (
-        own
-        | data_is("order", *(order.pk for order in orders))
-        | Q(event=Event.TOOL_CALLED, payload__text__iregex=argument)
-    )
+    calls = Q(event=Event.TOOL_CALLED, payload__text__iregex=argument)
+    about = own | data_is("order", *(order.pk for order in orders)) | calls
     condition = reduce(or_, paths) & about
     return Subject("order", orders[0].number, paths, condition, owners[0] if len(owners) == 1 else None)

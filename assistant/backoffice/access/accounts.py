@@ -114,7 +114,7 @@ class AuditedGroupAdmin(AuditedAccess, GroupAdmin):
 
 
 def _unless_locked_out(request: Any, view: Callable[[], Any]) -> Any:
-    """None if the view's work was undone."""
+    """Run a view, but undo its work and give None if it would lock the administrators out."""
     if request.method != "POST":
         return view()
     try:

@@ -9,7 +9,7 @@ class LockedOut(Exception):
 
 
 def lock_accounts() -> None:
-    """All of them, so that two administrators cannot each demote the other."""
+    """Lock every account, so that two administrators cannot each demote the other."""
     list(User.objects.select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 

@@ -118,7 +118,7 @@ class FilterForm(forms.Form):
 
     @property
     def is_narrowed(self) -> bool:
-        """By more than the search box."""
+        """Whether a filter other than the search box is set."""
         return any(field.value() for field in self.visible_fields() if field.name != "q")
 
 

@@ -137,7 +137,7 @@ def _facts(entry: Entry) -> list[str]:
 
 
 def _plain_facts(entry: Entry) -> list[str]:
-    """For an event of which nothing more is known here."""
+    """The summary of an event that has no wording of its own."""
     if entry.request_id or entry.event == Event.TURN_STARTED:
         return []
     values = entry.content | entry.data

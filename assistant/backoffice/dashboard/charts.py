@@ -112,7 +112,7 @@ class Bar(NamedTuple):
 
 
 def bars(counts: Iterable[tuple[str, int]], *, total: int | None = None) -> list[Bar]:
-    """With a total, each also has its share of that."""
+    """A bar for each count. With a total, each also shows its share of it."""
     counts = list(counts)
     longest = max((count for _label, count in counts), default=0) or 1
     return [

@@ -38,7 +38,7 @@ class PeriodForm(forms.Form):
 
     @property
     def presets(self) -> list[tuple[int, bool]]:
-        """Each with whether it is the period shown."""
+        """Each preset number of days, and whether it is the period shown."""
         return [(days, self.is_valid() and self.period == Period.of_last(days)) for days in PRESETS]
 
     def clean(self) -> None:

@@ -55,7 +55,7 @@ class Version:
 
     @classmethod
     def sent_with(cls, request: HttpRequest) -> "Version | None":
-        """None for a program, which opened no page. One that cannot be read matches nothing."""
+        """The version that the form was opened on, or None if it sent none. A damaged one matches nothing."""
         if FIELD not in request.POST:
             return None
         try:

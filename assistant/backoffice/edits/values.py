@@ -27,7 +27,7 @@ def typed(field: forms.BoundField, data: QueryDict) -> Value:
 
 
 def mean_the_same(field: forms.BoundField, one: Value, other: Value) -> bool:
-    """As 100 and 100.00 do."""
+    """Whether two spellings are one value, as 100 and 100.00 are."""
     try:
         return one == other or field.field.clean(one) == field.field.clean(other)
     except forms.ValidationError:

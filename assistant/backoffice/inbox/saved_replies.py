@@ -79,7 +79,7 @@ class SavedReplyAdmin(GuardedAdmin):
 
 
 def replies_for(conversation: Conversation, staff: User) -> list[tuple[str, str]]:
-    """Each title, with its text in the conversation's language."""
+    """Each saved reply's title, with its text filled in, in the conversation's language."""
     name = conversation.customer.name if conversation.customer else ""
     shop_name = Rules.current().shop_name
     values = {

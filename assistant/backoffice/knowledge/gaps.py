@@ -14,7 +14,7 @@ LISTED_GROUPS = 100
 
 class GapAdmin(PageAdmin):
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """These are customers' words."""
+        """The questions are customers' words, so it takes the right to read conversations too."""
         return request.user.has_perms(["assistant.view_article", "assistant.view_conversation"])
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:

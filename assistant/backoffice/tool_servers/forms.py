@@ -147,7 +147,7 @@ class ToolForm(forms.Form):
 
 
 def _names_in(schema: Any) -> Iterator[str]:
-    """Of arguments and of their parts."""
+    """The names of a schema's arguments, and of their parts."""
     if isinstance(schema, dict):
         for name, inner in schema.get("properties", {}).items():
             yield name

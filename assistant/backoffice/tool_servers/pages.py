@@ -41,7 +41,11 @@ class ToolServerAdmin(SettingsAdmin):
         if request.POST.get("action") == "delete":
             return _delete(request)
         if request.method == "POST":
-            return _act(request, self.viewable(request, request.POST.get("server", "")))
+            server = self.viewable(request, request.POST.get("server", ""))
+            if request.POST.get("action") != "read" or not server.is_in_use:
+                return HttpResponseBadRequest(_("This server cannot do that."))
+            _read(request, server)
+            return redirect(_LIST)
         actions.add_declared_programs()
         servers = ToolServer.objects.order_by("name").prefetch_related("tools")
         return self.page(
@@ -189,13 +193,6 @@ def _saved(request: HttpRequest, server: ToolServer) -> HttpResponse:
     messages.success(request, _("The server is saved."))
     if server.is_in_use:
         _read(request, server)
-    return redirect(_LIST)
-
-
-def _act(request: HttpRequest, server: ToolServer) -> HttpResponse:
-    if request.POST.get("action") != "read" or not server.is_in_use:
-        return HttpResponseBadRequest(_("This server cannot do that."))
-    _read(request, server)
     return redirect(_LIST)
 
 

@@ -75,7 +75,7 @@ class Window:
 
     @property
     def links(self) -> list[dict[str, Any] | None]:
-        """To the pages near this one, and the first and last. None stands for those between."""
+        """Links to the nearby pages, the first and the last. None stands for the pages between."""
         paginator = Paginator(self.openings, TURNS_A_PAGE)
         numbers = paginator.get_elided_page_range(self.number, on_each_side=1, on_ends=1)
         pages = (paginator.page(each) if isinstance(each, int) else None for each in numbers)

@@ -105,5 +105,5 @@ def _still_holds(note: dict[str, Any], staff: User) -> bool:
 
 
 def _state(staff: User) -> str:
-    """It changes with the password and with the key."""
+    """A value that changes with the password and with the two-factor key."""
     return f"{staff.pk}:{SecondFactor.of(staff).epoch}:{staff.get_session_auth_hash()}"

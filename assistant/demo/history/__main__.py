@@ -11,7 +11,7 @@ from django.conf import settings
 
 
 def _end_with_the_server() -> None:
-    """It holds the other end of the pipe. Stopping at any point is safe, as each action is a transaction."""
+    """Exit when the server closes our standard input. That is safe: each action is a transaction."""
     os.read(sys.stdin.fileno(), 1)
     os._exit(1)
 

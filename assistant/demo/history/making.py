@@ -35,7 +35,7 @@ def start_child() -> None:
 
 
 def make_once() -> None:
-    """Only in a process that serves nobody."""
+    """Play the invented history. It moves the clock, so call it only in a process that serves nobody."""
     with FileLock(settings.DATA_DIR / "history.lock"):
         if is_wanted():
             progress = _begun()

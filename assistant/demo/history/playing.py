@@ -58,7 +58,7 @@ def _all(story: Story) -> Iterator[Pause]:
 
 
 def _rest_of(story: Story) -> Iterator[Pause]:
-    """Its customer says no more, and staff see to what they had asked."""
+    """Finish an interrupted story: its customer says no more, and staff see to what they had asked."""
     desk = Desk(story)
     theirs = Conversation.objects.filter(customer__email=story.person.email, started_at__gte=story.starts_at)
     for conversation in theirs.order_by("started_at")[: 1 + story.plot.steps.count("come_back")]:

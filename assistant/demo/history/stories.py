@@ -51,7 +51,7 @@ class Story:
     starts_at: datetime
 
     def dice(self, purpose: str) -> Random:
-        """Its own for each purpose, so that what one story draws changes no other."""
+        """A seeded generator for each story and purpose, so that one story's draws change no other."""
         return Random(f"{SEED}:{self.number}:{purpose}")
 
     @property
@@ -106,9 +106,8 @@ def stories_before(end: date, days: int) -> list[Story]:
     dice = Random(SEED)
     month = [Plot(**plot) for plot in script()["plots"] for _time in range(plot["times"])]
     months = month * (days // 30 + 1)
-    chosen = months[: len(month) * (days // 30)] + dice.sample(month, len(month) * (days % 30) // 30)
-    dice.shuffle(chosen)
-    plots = chosen
+    plots = months[: len(month) * (days // 30)] + dice.sample(month, len(month) * (days % 30) // 30)
+    dice.shuffle(plots)
     starts = sorted(_moment(end - timedelta(days=dice.randint(1, days)), dice) for _plot in plots)
     for hours_left, plot in enumerate(script()["left_waiting"], 2):
         plots.append(Plot(**plot))

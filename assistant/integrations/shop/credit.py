@@ -5,8 +5,7 @@ from typing import Any
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
-from assistant.integrations.shop.failures import failing_the_job
-from assistant.integrations.shop.sync import learn_facts
+from assistant.integrations.shop.sync import failing_the_job, learn_facts
 from assistant.models import Event
 from assistant.plumbing import jobs
 from orders.actions.changes import Change, changed

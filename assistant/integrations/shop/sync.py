@@ -1,15 +1,16 @@
 """Keeps orders in step with the shop: all that changed, every few minutes, and one at a time on notice."""
 
 import logging
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from django.db import DataError, IntegrityError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assistant.integrations.shop.failures import failing_the_job
 from assistant.plumbing import jobs
+from assistant.plumbing.jobs import GiveUp, TryAgain
 from orders.actions.connections import (
     forget_skip,
     record_credit_currency,
@@ -126,3 +127,15 @@ def _save(connection: Connection, reading: Reading) -> None:
         logger.exception("An order from the shop could not be stored")
         reason = _("An unexpected error happened. The server's log has the details.")
         record_skip(connection, reading.shop_id, reading.number, reason)
+
+
+@contextmanager
+def failing_the_job(connection: Connection) -> Iterator[None]:
+    """Show a shop's error on its connection, and retry the job if the error may pass."""
+    try:
+        yield
+    except ShopBusy as busy:
+        raise TryAgain(str(busy), after=timedelta(seconds=busy.wait_seconds)) from None
+    except ShopError as error:
+        record_error(connection, str(error))
+        raise (TryAgain if isinstance(error, ShopUnavailable) else GiveUp)(str(error)) from None

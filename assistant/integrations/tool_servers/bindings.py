@@ -18,7 +18,7 @@ def without_bound(schema: Json, bindings: Mapping[str, str]) -> Json:
 
 
 def bound_value(argument_schema: Json, binding: str, customer: Customer) -> Any:
-    """In the first form that the argument takes, such as a list of one recipient. None if it takes none."""
+    """The customer's address or id, in the first form that the schema takes (a list, say), or None."""
     forms = (
         [customer.email, [customer.email]] if binding == Binding.EMAIL else [customer.pk, str(customer.pk)]
     )

@@ -3,15 +3,17 @@
 import hashlib
 import json
 import re
+import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from assistant import Json
 from assistant.integrations.tool_servers import schemas
 from assistant.integrations.tool_servers.schemas import Unusable
-from assistant.integrations.tool_servers.server_text import visible
+from assistant.language.llm.rendering import neutralised
 from assistant.models import Definition, DefinitionFault
 
+_SELECTORS = range(0xE0100, 0xE01F0)  # Unicode's variation selectors, which no page draws.
 SEPARATOR = "__"  # No server's name holds it, and no name of a built-in tool.
 MAX_LOCAL_NAME = 64  # What every provider accepts.
 LOCAL_NAME = re.compile(rf"[a-z][a-z0-9-]{{0,23}}{SEPARATOR}[A-Za-z0-9_-]{{1,61}}")
@@ -20,7 +22,7 @@ MAX_CHARACTERS = {"name": 128, "title": 200, "description": 4000, "inputSchema":
 
 @dataclass(frozen=True)
 class ListedTool:
-    """As it came. Annotations are left behind: nothing that a server claims of a tool waives anything."""
+    """A tool as its server lists it, less annotations: a server's word never waives a check."""
 
     name: str
     title: str
@@ -41,7 +43,7 @@ def local_name(server_name: str, tool_name: str) -> str:
 
 
 def definition_of(tool: ListedTool, *, has_twin: bool = False) -> Definition:
-    """One that cannot be used says why."""
+    """The tool as staff will see it. If it cannot be used, the definition says why."""
     texts = {"name": tool.name, "title": tool.title, "description": tool.description}
     texts["inputSchema"] = json.dumps(tool.schema, ensure_ascii=False)
     name, title, description, schema = (visible(text[: MAX_CHARACTERS[key]]) for key, text in texts.items())
@@ -64,3 +66,13 @@ def _refuse_constant(name: str) -> None:
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
+
+
+def visible(text: str) -> str:
+    """A model reads characters that a page does not draw. It must read only what the admin could."""
+    return neutralised("".join("�" if _is_hidden(each) else each for each in text.replace("\r\n", "\n")))
+
+
+def _is_hidden(character: str) -> bool:
+    is_control = unicodedata.category(character).startswith("C") and character not in "\n\t"
+    return is_control or ord(character) in _SELECTORS

@@ -36,7 +36,7 @@ class Unusable(Exception):
 
 
 def usable_schema(schema: Json) -> Json:
-    """It names every argument and admits no other. Keywords that we do not know are the server's to check."""
+    """The schema, rewritten to admit only named arguments. Unknown keywords are left to the server."""
     top = _Rewriter(schema).rewritten(schema)
     try:
         Draft202012Validator.check_schema(top, format_checker=FormatChecker(formats=()))

@@ -69,5 +69,5 @@ _COLUMNS = {
 
 
 def column_label(column: str) -> str:
-    """Those that only a shop's export has keep its English name."""
+    """A column that only a shop's export has keeps its English name."""
     return str(_COLUMNS.get(column) or column.replace("_", " ").capitalize())

@@ -35,7 +35,7 @@ class Unanswered:
 
     @cached_property
     def terms(self) -> set[str]:
-        """By their first letters, since a few words seldom show which language to stem them in."""
+        """The words' first letters stand in for stems, since a few words seldom show their language."""
         small_words = frozenset[str]().union(*words.STOP_WORDS.values())
         return {word.removesuffix("s")[:5] for word in words.words(self.text) if word not in small_words}
 
@@ -96,7 +96,7 @@ def _wording(asked: Entry) -> str:
 
 
 def gap_groups() -> list[Group]:
-    """Of the latest gaps, with the group that the most customers met first."""
+    """The latest unanswered questions in groups, with the one that most customers asked first."""
     groups, stamp = list[Group](), stamps().vectors
     gaps = Gap.objects.select_related("call__entry")
     for gap in gaps.order_by("-pk")[:LISTED_GAPS]:

@@ -106,7 +106,7 @@ def by_carrier(carriers: Collection[str]) -> dict[int, float]:
 
 
 def linked_articles(source: Article) -> dict[str, Article]:
-    """Those that an article links to, by the name in the link. Its own language wins a tie."""
+    """The articles that one links to, by the name in the link. Its own language wins a tie."""
     if not (wanted_names := set(_named_in(source, Link.Kind.ARTICLE))):
         return {}
     articles = Article.objects.filter(is_published=True).only("key", "slug", "title", "language")
@@ -117,7 +117,7 @@ def linked_articles(source: Article) -> dict[str, Article]:
 
 
 def describe(article: Article) -> dict[str, Any]:
-    """Its links, for staff to read. The products are those of the latest orders."""
+    """An article's links, for staff to read. Its products are sought in the latest orders."""
     if not (passage_ids := set(article.passages.values_list("pk", flat=True))):
         return {}
     known, named = vocabularies(stamps().text), set(_named_in(article, Link.Kind.PRODUCT))

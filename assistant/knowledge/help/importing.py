@@ -177,7 +177,7 @@ class Importer:
 
 
 def _visible_files(folder: Path) -> Iterator[Path]:
-    """Not links to files elsewhere, since articles are public."""
+    """Leaves out hidden files, and links that lead out of the folder, since articles are public."""
     for path in folder.rglob("*"):
         is_hidden = any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
         if path.is_file() and not is_hidden and path.resolve().is_relative_to(folder.resolve()):

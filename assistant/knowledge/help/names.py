@@ -54,7 +54,7 @@ def topics_of_products() -> set[str]:
 
 
 def topic_label(topic: str, language: str) -> str:
-    """Its first word."""
+    """The first word that is listed for the topic."""
     return str(_load("topics").get(topic, {}).get(language, topic)).partition(",")[0]
 
 
@@ -64,7 +64,7 @@ def topic_words(language: str) -> str:
 
 @cache
 def topic_terms(language: str) -> set[str]:
-    """Of single words only: a longer phrase may well hold a product's name."""
+    """The search terms of one-word topics. A longer phrase may well hold a product's name."""
     phrases = (phrase.strip() for phrase in topic_words(language).split(","))
     return {term for phrase in phrases if " " not in phrase for term in words.terms(phrase, language)}
 

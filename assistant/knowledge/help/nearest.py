@@ -26,7 +26,7 @@ def lacks_an_index(spaces: Collection[str]) -> bool:
 
 
 def keep_indexes(spaces: Collection[str]) -> None:
-    """For these spaces alone. An HNSW index needs the embedder's size, so no migration can make it."""
+    """Index these vector spaces and no others. HNSW needs the vectors' size, so no migration can."""
     if connection.vendor != "postgresql":
         return
     indexed = _indexed_spaces()

@@ -33,7 +33,7 @@ class Question:
         return cls(text, language, terms, codes, set(names.topics_in(text, language)))
 
     def embedded(self, embedder: Embedder) -> Encoded:
-        """With its telling words once more, or the model would match the turn of phrase as much as them."""
+        """Embed the question, then its key words alone, or the phrasing would weigh as much as they do."""
         small_words = words.STOP_WORDS[self.language]
         telling = " ".join(
             each for each in re.findall(r"\w+", self.text) if words.fold(each) not in small_words
@@ -43,7 +43,7 @@ class Question:
 
 
 def _language_by_help(text: str, vocabularies: dict[str, Vocabulary], usual_language: str) -> str:
-    """For a few words with no small ones among them."""
+    """The language whose help knows most of the words, for a question with no stop words to go by."""
 
     def known_words(language: str) -> tuple[int, bool]:
         vocabulary = vocabularies[language]

@@ -70,7 +70,7 @@ def search(
 
 
 def languages() -> list[str]:
-    """Those that the help is written in."""
+    """The languages that the help is written in."""
     return list(vocabularies(stamps().text))
 
 

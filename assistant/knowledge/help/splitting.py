@@ -27,7 +27,7 @@ class Section:
 
 
 def sections(body: str) -> list[Section]:
-    """Those that hold text. A heading comes with the ones that it stands under."""
+    """The sections that hold text. Each heading comes with the ones that it stands under."""
     found, headings, prefix = [Section()], dict[str, str](), ""
     tokens = iter(markup.parse(body))
     for token in tokens:
@@ -86,7 +86,7 @@ def _rows(tokens: Iterator[Token]) -> list[str]:
 
 
 def pieces(text: str, most_characters: int) -> list[str]:
-    """Of about equal length, and cut between sentences wherever a sentence fits."""
+    """Cut a text into pieces of about equal length, between sentences wherever a sentence fits."""
     wanted = len(text) / (len(text) // most_characters + 1)
     found = [""]
     for sentence in _sentences(text, most_characters):

@@ -100,7 +100,7 @@ def _unanswered(best: Candidate, coverage: Coverage, meaning: Vectors) -> float:
 
 
 def _is_one_product_of_several(best: Candidate, ranked: Sequence[Candidate], question: Question) -> bool:
-    """As when several pages say how to clean something, and nothing tells which thing is meant."""
+    """Whether several products' pages fit ("how do I clean it?"), and nothing tells which is meant."""
     if (
         best.tie_to_the_order
         or best.signals["code"]

@@ -23,7 +23,7 @@ WINDOW_CHARACTERS = 420  # With its heading, about all that the local model read
 
 
 def space_of(embedder: Embedder, dimensions: int | str = "") -> str:
-    """With no size, the start that all of this embedder's spaces share."""
+    """The name of an embedder's vector space. With no size, the prefix of all its spaces."""
     return f"{hashlib.sha256(embedder.name.encode()).hexdigest()[:12]}_{dimensions}"
 
 
@@ -45,7 +45,7 @@ def ask_unless_asked() -> None:
 
 @jobs.chore
 def catch_up() -> None:
-    """After a change of embedder or of database, or a failure that outlasted the job's attempts."""
+    """Queue what lacks a vector or an index, after a change of embedder or database, or a long failure."""
     if not (embedder := embedders.configured()):
         return
     if without_vectors(embedder).exists():
@@ -57,7 +57,7 @@ def catch_up() -> None:
 
 
 def move_to(space: str) -> None:
-    """For a server that now gives vectors of another size under the same name."""
+    """Drop the old vectors of a server that now gives another size under the same model name."""
     same_name = Embedding.objects.filter(space__startswith=space.rstrip("0123456789"))
     if same_name.exclude(space=space).exists():
         same_name.exclude(space=space).delete()
@@ -75,7 +75,7 @@ def _embed(_subject: str) -> None:
 
 
 def embed_now() -> str:
-    """For a command, which waits where the server would not. A warning if keywords must serve alone."""
+    """Embed what is missing and wait, as a command does. Gives a warning if the embedder is down."""
     embedder = embedders.configured()
     try:
         if embedder:
@@ -108,7 +108,7 @@ def embed_all(embedder: Embedder) -> None:
 
 
 def release_connection() -> None:
-    """None is held across a download or a network call."""
+    """No database connection is held across a download or a network call."""
     if not connection.in_atomic_block:
         connection.close()
 

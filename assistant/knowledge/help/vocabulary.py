@@ -23,7 +23,7 @@ _reading = Lock()
 
 
 class Vocabulary:
-    """Of one language, so that a word's rarity does not depend on how much has been translated."""
+    """The help's words in one language, so that rarity does not depend on how much is translated."""
 
     def __init__(self, language: str) -> None:
         self.language = language
@@ -75,7 +75,7 @@ class Vocabulary:
 
 
 def specificity(word: str, language: str) -> float:
-    """In the language at large: from 0.25 for a word in a thousand, to 1 for three in 100,000 or fewer."""
+    """How rare a word is in the language: 0.25 for one word in 1,000, up to 1 for three in 100,000."""
     frequencies = _dictionary(language)
     per_billion = (frequencies[word] + 1) / frequencies.total_words * 1e9
     return min(max((6.5 - math.log10(per_billion)) / 2, 0.25), 1)
@@ -87,7 +87,7 @@ def _dictionary(language: str) -> WordFrequency:
 
 
 def vocabularies(stamp: Hashable) -> dict[str, Vocabulary]:
-    """For each language that has a passage."""
+    """The vocabulary of each language that has a passage."""
     with _reading:  # Or every waiting turn would read the whole help for itself.
         return _read(stamp)
 

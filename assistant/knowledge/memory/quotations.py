@@ -83,7 +83,8 @@ def _run_for(
         doubts = [part for part in parts if not _has_the_words(part, run.tokens)]
         if not doubts:
             return run
-        unproved.append((run, [note] if len(parts) == 1 else list(map(_spelled, doubts))))
+        spelled = [" ".join(token.word for token in part) for part in doubts]
+        unproved.append((run, [note] if len(parts) == 1 else spelled))
     return _closest_in_meaning(unproved[:MOST_EMBEDDED], embedder) if embedder and unproved else None
 
 
@@ -149,10 +150,6 @@ def _closest_in_meaning(unproved: list[tuple[Quotation, list[str]]], embedder: E
     scores = {run: min(vectors[run.text] @ vectors[text] for text in doubts) for run, doubts in unproved}
     close = (run for run, score in scores.items() if score >= LEAST_SIMILARITY)
     return min(close, key=lambda run: (run.sentences, -scores[run]), default=None)
-
-
-def _spelled(clause: list[Token]) -> str:
-    return " ".join(token.word for token in clause)
 
 
 def _plain(text: str) -> str:

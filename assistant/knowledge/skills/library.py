@@ -52,7 +52,7 @@ def current_library() -> Library:
 
 
 def fresh_library() -> Library:
-    """For whoever has just mended a file, and wants to know."""
+    """The library without its cache, for someone who has just edited a skill's file."""
     _glance.cache_clear()
     return current_library()
 

@@ -34,7 +34,7 @@ class RemoteEmbedder:
 
     @property
     def name(self) -> str:
-        """With the host, since two servers may give one name to different models."""
+        """The name includes the host, since two servers may give one name to different models."""
         return f"{self.provider}:{self.model}@{urlsplit(self.url).netloc.rpartition('@')[2]}"
 
     def embed(self, texts: Sequence[str]) -> Vectors:

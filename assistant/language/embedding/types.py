@@ -27,7 +27,7 @@ class Embedder(Protocol):
         """A row of length 1 for each text, so that a dot product is a cosine."""
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
-        """The same, with a vector for each token where the model gives them."""
+        """As `embed`, with a vector for each token too where the model gives them."""
 
     def wait(self) -> None:
         """Return once nothing is left to download. Raises `EmbedderUnavailable`."""

@@ -15,7 +15,7 @@ PLEASANTRIES = (
 
 
 def accepts(said: Utterance) -> bool:
-    """It opens with assent, and takes nothing back."""
+    """Whether the message opens with assent, and takes nothing back."""
     takes_back = ("reservation", "no_person", "no_contact", "never_mind", "gives_up", "solved", "turned_up")
     return said.has("assent") and not any(map(said.has, takes_back))
 

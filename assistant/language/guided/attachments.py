@@ -26,6 +26,6 @@ _PATTERNS = {
 
 
 def talk_of_files(text: str) -> str | None:
-    """Only if the message says nothing else."""
+    """What a message says about files, if it says nothing else."""
     words = " ".join(re.findall(r"\w+", fold(text))) if len(text) < 100 else ""
     return next((kind for kind, pattern in _PATTERNS.items() if pattern.fullmatch(words)), None)

@@ -74,6 +74,6 @@ def likeliest(margins: Vectors) -> Intent:
 
 @cache
 def _handicaps() -> dict[str, float]:
-    """By label, in the classifiers' order. Many examples make a label varied, not likely."""
+    """Each label's penalty for having many examples, which make it varied rather than likely."""
     sizes = Counter(label for _, label in all_examples())
     return {label: HANDICAP * math.log(max(sizes[label], MANY_EXAMPLES)) for label in sorted(sizes)}

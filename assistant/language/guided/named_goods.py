@@ -157,7 +157,7 @@ def _about_one(named: list[Statement], unnamed: list[Statement], ordered: int) -
 
 
 def _about_several(named: list[Statement], unnamed: list[Statement]) -> list[Mention]:
-    """Each has a reason of its own, or is in a list that shares one."""
+    """The mentions of several goods. Each has a reason of its own, or is in a list that shares one."""
     told = {part.lines for part in named if part.count or part.claims}
     # "The vase and the glasses: one vase, two glasses."
     named = [

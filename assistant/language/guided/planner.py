@@ -127,7 +127,7 @@ def _compose(turn: Turn) -> Answer:
 
 
 def _with_other_requests(turn: Turn, answer: Answer) -> Answer:
-    """Each is answered too, or else named as left."""
+    """Answer the message's other requests too, or else say that they are left for later."""
     if "prove_address" in answer.phrases:
         return answer  # The whole message is read again afterwards.
     for part in turn.latest.others:
@@ -166,7 +166,7 @@ def _left(turn: Turn, subject: str) -> str:
 
 
 def _in_passing(turn: Turn, part: Part) -> Answer | None:
-    """None if it needs a dialogue of its own, or more steps than the turn has left."""
+    """Answer a side request. None if it needs a dialogue of its own, or more steps than are left."""
     if part.intent.name in ("return", "cancel_order"):
         return None
     move = Move(part.said, None, turn.transcript.current)

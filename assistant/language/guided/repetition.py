@@ -75,7 +75,7 @@ def _was_said(turn: Turn, answer: Answer) -> bool:
 
 
 def _singles_out_an_order(turn: Turn, answer: Answer) -> bool:
-    """So far its status was only told among those of other orders."""
+    """Whether the answer is about one order, whose status was so far only told among others."""
     said = _substance(answer.text)
     holders = [each for each in turn.transcript.replies if said <= _substance(each)]
     counts = (sum(not recognise(part).isdisjoint(STATUSES) for part in sentences(each)) for each in holders)
@@ -83,7 +83,7 @@ def _singles_out_an_order(turn: Turn, answer: Answer) -> bool:
 
 
 def _without_echo(turn: Turn, answer: Answer) -> Answer:
-    """Nor is an earlier reply sent whole again with a sentence added."""
+    """Avoid sending an earlier reply whole again with just a sentence added."""
     said, before = _substance(answer.text), turn.transcript.previous
     asked = [turn.say.from_phrase(key, before.answer) for key in SLOT_QUESTIONS if key in before.phrases]
     earlier = [_substance(each) for each in (*turn.transcript.replies, *asked)]
@@ -101,13 +101,13 @@ def _without_echo(turn: Turn, answer: Answer) -> Answer:
 
 @lru_cache(maxsize=1024)
 def _substance(reply: str) -> frozenset[str]:
-    """Its sentences, and its list as a whole: a shorter list is news."""
+    """What a reply says: its sentences, and its list as a whole, since a shorter list is news."""
     prose, listed = options.unlisted(reply), "\n".join(options.listed_in(reply))
     return frozenset(filter(None, [*(sentences(without(prose, TRIMMINGS)) or sentences(prose)), listed]))
 
 
 def _alternatives(turn: Turn, answer: Answer) -> Iterator[Answer]:
-    """From the best to the last resort."""
+    """What to say in place of a repeated answer, from the best to the last resort."""
     if _has_acted(turn, answer):
         yield from _reworded(turn, answer)
         yield from (answer.after(each) for each in turn.say.wordings("heard_you"))
@@ -146,7 +146,7 @@ def _pairs(turn: Turn, first: str, second: str) -> Iterator[str]:
 
 
 def _has_acted(turn: Turn, answer: Answer) -> bool:
-    """Then the same words tell of something new, and cannot be left unsaid."""
+    """Whether this turn did something, so that the same words are news and must be said."""
     done = (each.tool for each in turn.transcript.current.outcomes if "error" not in each.content)
     is_new_picker = answer.picker and answer.picker != turn.transcript.previous.picker
     return bool(is_new_picker or turn.transcript.files) or any(tool in WRITES for tool in done)

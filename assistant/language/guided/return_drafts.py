@@ -76,11 +76,10 @@ class ReturnDraft:
             if is_adding and self.goods.has_a_bare_count(said):
                 raise Unclear  # "It's 4 actually, and a tumbler too."
             adds = self._keeps_the_rest(reading, said)
-            if adds and is_adding:
-                # In "I'm returning the brush too", the brush has neither the card's fit nor its fault.
-                if reading.is_a_wish:
-                    self.fit = None
-                    self.reason = self.reason if self.reason == "changed_mind" else None
+            # In "I'm returning the brush too", the brush has neither the card's fit nor its fault.
+            if adds and is_adding and reading.is_a_wish:
+                self.fit = None
+                self.reason = self.reason if self.reason == "changed_mind" else None
             self._take(reading, said, "see_card", adds=adds)
         except Unclear:
             start_over(self, said)

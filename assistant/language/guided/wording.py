@@ -92,7 +92,7 @@ def filled_in(key: str, reply: str) -> dict[str, str]:
 
 
 def language_of_reply(reply: str) -> str | None:
-    """That of its longest phrase, whatever the titles and notes that it names."""
+    """The language of a reply's longest phrase, whatever the titles and notes that it names."""
     found = [
         (len(signature), language)
         for key in recognise(reply)

@@ -48,20 +48,16 @@ def _role(message: Message) -> str:
 
 def _blocks(message: Message) -> list[Json]:
     if isinstance(message, Reply):
-        return _reply_blocks(message)
+        texts = [{"type": "text", "text": message.text}] if message.text else []
+        calls = [
+            {"type": "tool_use", "id": call.id, "name": call.name, "input": json.loads(call.arguments)}
+            for call in message.calls
+        ]
+        return in_written_order((message.echo or {}).get("layout", []), {"text": texts, "tool_use": calls})
     if isinstance(message, ToolResult):
         result = {"type": "tool_result", "tool_use_id": message.call_id, "content": as_text(message)}
         return [result | {"is_error": True} if message.is_error else result]
     return [{"type": "text", "text": as_text(message)}]
-
-
-def _reply_blocks(reply: Reply) -> list[Json]:
-    texts = [{"type": "text", "text": reply.text}] if reply.text else []
-    calls = [
-        {"type": "tool_use", "id": call.id, "name": call.name, "input": json.loads(call.arguments)}
-        for call in reply.calls
-    ]
-    return in_written_order((reply.echo or {}).get("layout", []), {"text": texts, "tool_use": calls})
 
 
 class AnthropicReader(Reader):

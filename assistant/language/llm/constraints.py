@@ -53,7 +53,7 @@ def in_words(keywords: Json) -> list[str]:
 
 
 def positions_in_words(positions: list[Json], rest: Any) -> list[str]:
-    """Of a tuple: its first items have a schema each, and `rest` is that of any others."""
+    """A tuple's schema in words: its first items have a schema each, and `rest` is that of the others."""
     sentences = [f"Item {number} must fit {_written(each)}." for number, each in enumerate(positions, 1)]
     if rest in (False, {"not": {}}):
         return [*sentences, "No further items."]

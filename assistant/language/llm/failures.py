@@ -90,7 +90,7 @@ def _words(error: Json) -> str:
 
 
 def _quoted(error: Json) -> str:
-    """Its words, and any field of its own about retrying."""
+    """The error's message, with any field of its own about retrying."""
     fields = (f" | {key}: {value}" for key, value in error.items() if key.lower().startswith("retry"))
     return _words(error) + "".join(fields)
 

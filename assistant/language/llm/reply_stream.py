@@ -77,7 +77,10 @@ class Reader(ABC):
             yield from self._unshown()
             if self.is_over:
                 break
-        self._check_finish()
+        if not self.finish_reason and not self.is_over:
+            raise ModelError("The stream ended before the reply did.", Failure.PASSING)
+        if failure := finish_failure(self.finish_reason):
+            raise ModelError(f"The reply was cut short ({self.finish_reason}).", failure)
         with _expecting_the_protocol():
             self.conclude()
         yield from self._unshown()
@@ -129,12 +132,6 @@ class Reader(ABC):
         piece, self._shown = self.text[self._shown :], len(self.text)
         if piece:
             yield piece
-
-    def _check_finish(self) -> None:
-        if not self.finish_reason and not self.is_over:
-            raise ModelError("The stream ended before the reply did.", Failure.PASSING)
-        if failure := finish_failure(self.finish_reason):
-            raise ModelError(f"The reply was cut short ({self.finish_reason}).", failure)
 
 
 def token_count(usage: Any, *path: str) -> int:

@@ -89,7 +89,7 @@ class _Line:
 
 @cache
 def _start_watchdog(_process_id: int) -> None:
-    """One for all calls, since starting a thread costs as much as the request."""
+    """One watchdog thread for all calls, since starting a thread costs as much as the request."""
 
     def watch() -> None:
         while True:
@@ -103,19 +103,14 @@ def _start_watchdog(_process_id: int) -> None:
     threading.Thread(target=watch, name="watchdog", daemon=True).start()
 
 
-def _line() -> _Line:
-    if not hasattr(_local, "line"):
-        _local.line = _Line()
-    line: _Line = _local.line
-    return line
-
-
 @contextmanager
 def post(
     url: str, headers: dict[str, str], body: bytes, deadline: float, pace: Pace | None = None
 ) -> Iterator[Iterator[bytes]]:
     """The body of a successful response, in chunks. The deadline is on the monotonic clock."""
-    line = _line()
+    if not hasattr(_local, "line"):
+        _local.line = _Line()
+    line: _Line = _local.line
     with (
         line.hanging_up_at(deadline, pace),
         closing(_send(line, url, headers, body)) as response,

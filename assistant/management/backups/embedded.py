@@ -39,7 +39,7 @@ def is_occupied() -> bool:
 
 
 def restore(folder: Path, _contents: Manifest, finish: Callable[[], None]) -> None:
-    """All is tried on a copy, inside the data folder so that it can be renamed into place."""
+    """Restore into a copy first, inside the data folder so that it can be renamed into place."""
     if settings.DATA_DIR.is_relative_to(folder):
         raise CommandError(_("Name a backup, not the data folder."))
     if (folder / "demo-shop").exists() != settings.DEMO:  # The demo's logins must never reach a real shop.
@@ -82,7 +82,7 @@ def _check_database(path: Path) -> None:
 
 @contextmanager
 def _opened(folder: Path) -> Iterator[None]:
-    """Its secrets stay this process's, for the verification that follows."""
+    """Switch to the folder's database for a while, and to its secrets for good: verification needs them."""
     for name, setting in secret_files.SETTINGS.items():
         setattr(settings, setting, secret_files.in_environment(name) or secret_files.in_file(name, folder))
     connection.close()

@@ -80,7 +80,7 @@ class Manifest:
             raise damaged(NAME) from None
 
     def check_secrets(self) -> None:
-        """With the restored database open."""
+        """Refuse secrets other than the backup's. Call it with the restored database open."""
         others = [] if sealing_key.is_our_key() else [AUDIT_KEY]
         others += [
             name

@@ -91,7 +91,7 @@ def restore(folder: Path, contents: Manifest, finish: Callable[[], None]) -> Non
 
 
 def _make_empty_tables(cursor: Any, contents: Manifest) -> None:
-    """As the backup's release had them."""
+    """Make the tables as the backup's release had them."""
     if tables := _our_tables():  # Without CASCADE, so that nothing of the shop's own goes with them.
         cursor.execute(sql.SQL("DROP TABLE {}").format(_names(tables)).as_string())
     cursor.execute("DROP FUNCTION IF EXISTS comptoir_letters")
@@ -106,7 +106,7 @@ def _make_empty_tables(cursor: Any, contents: Manifest) -> None:
 
 
 def _our_tables() -> list[str]:
-    """Not by a prefix, which a shop's own table may share. Content types name another release's."""
+    """Found by content type, which knows any release's tables. A shop's own may share our prefix."""
     ours = {f"{kind.app_label}_{kind.model}" for kind in rows_if_any(ContentType)}
     ours |= {"django_migrations", *connection.introspection.django_table_names()}
     return sorted(ours.intersection(connection.introspection.table_names()))

@@ -1,6 +1,6 @@
 """Settles or cancels a voucher, minding the shop's connector where there is one."""
 
-from collections.abc import Collection
+from typing import Any
 
 from django.db import transaction
 
@@ -29,26 +29,9 @@ def check_order(voucher: Voucher, *, credit_cents: int, is_checked_by_hand: bool
 
 
 @transaction.atomic
-def record_settlement(
-    voucher: Voucher,
-    *,
-    seen_cents: int,
-    actor: Actor,
-    seen_credit_cents: int = 0,
-    explained_cents: int = 0,
-    checked: Collection[str] = (),
-    is_paid_elsewhere: bool = False,
-) -> Voucher:
-    """Record that the money or the replacement has gone out, and queue the code for any credit."""
-    voucher = begin_settlement(
-        voucher,
-        seen_cents=seen_cents,
-        seen_credit_cents=seen_credit_cents,
-        explained_cents=explained_cents,
-        checked=checked,
-        is_paid_elsewhere=is_paid_elsewhere,
-        actor=actor,
-    )
+def record_settlement(voucher: Voucher, *, actor: Actor, **seen: Any) -> Voucher:
+    """Record a settlement, and queue the code for any credit. `seen` is as for `begin_settlement`."""
+    voucher = begin_settlement(voucher, actor=actor, **seen)
     if not voucher.credit_code or voucher.customer.is_trial:
         return finish_settlement(voucher, actor=actor)
     if can_create_credit(voucher):
@@ -65,7 +48,7 @@ def retry_credit(voucher: Voucher) -> None:
 
 @transaction.atomic
 def cancel(voucher: Voucher, reason: str, *, seen_state: str, actor: Actor) -> Voucher:
-    """Staff who see a code that nothing is still creating are told to make sure that the shop lacks it."""
+    """A voucher being settled can be cancelled only if staff saw that state, and no job makes its code."""
     voucher = lock_voucher(voucher)
     is_abandoned = seen_state == Voucher.State.SETTLING and not is_creating_credit(voucher)
     return cancel_voucher(voucher, reason, actor=actor, is_code_abandoned=is_abandoned)

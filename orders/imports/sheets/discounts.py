@@ -120,7 +120,7 @@ def _as_rates(numbers: Sequence[Off], listed: Sequence[int], column: str) -> Ite
 def _by_row(
     offs: Sequence[Off], lines: list[Values], listed: Sequence[int], column: str
 ) -> Iterator[Discount]:
-    """For all of a row's units, and then for each."""
+    """Each row's discount, read first as being for all its units, then as being for each unit."""
     is_rate = any(isinstance(off, Decimal) for off in offs)
     own = list(map(_cents_off, offs, listed))
     yield Discount(own, is_rounded=is_rate)

@@ -37,12 +37,12 @@ class Reading:
 
     @cached_property
     def net(self) -> list[int]:
-        """After each line's own discount."""
+        """What each line costs after its own discount."""
         return [max(cents - off, 0) for cents, off in zip(self.listed.cents, self.discount.own, strict=True)]
 
     @cached_property
     def goods(self) -> list[int]:
-        """After every discount."""
+        """What each line costs after its own discount and its share of the order's."""
         return after_discount(self.net, self.discount.shared, self.lines)
 
     @property

@@ -109,7 +109,7 @@ class Pricing:
             )
 
     def _nearest(self, scopes: Scopes, has_bare_code: bool) -> Fit:
-        """For an order that does not add up. Saving holds it against the shop's total."""
+        """The best reading of an order that does not add up. Saving checks it against the shop's total."""
         of_lines = {column: each for column, each in scopes.items() if Scope.ORDER not in each}
         found = (
             self._proven(readings_of(self.lines, self.currency, self.sheet), of_lines)

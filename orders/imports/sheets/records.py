@@ -44,7 +44,7 @@ def draft_order(rows: Sequence[Row], reader: RowReader, default_currency: str) -
     draft.record = _record(order, lines, every_row, prices, currency, sheet)
     draft.warnings = [*assumptions(order, default_currency), *_oddities(rows, every_row, draft.record)]
     if not sheet.is_plain:
-        draft.warnings += _unchecked(lines, prices)
+        draft.warnings += _assumptions_made(lines, prices)
     return draft
 
 
@@ -208,7 +208,7 @@ def _oddities(rows: Sequence[Row], every_row: list[Values], record: OrderRecord)
         yield _("Identical rows: each was taken as a line of its own.")
 
 
-def _unchecked(lines: list[Values], prices: Prices) -> Iterator[str]:
+def _assumptions_made(lines: list[Values], prices: Prices) -> Iterator[str]:
     if prices.shop_total_cents is None and has_only_line_totals(lines) and has_discount(lines):
         yield _("The lines' totals were taken to be after the discount.")
     if any(line.get(column, 0) is None for line in lines for column in VAGUE_TOTALS):

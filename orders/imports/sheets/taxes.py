@@ -62,7 +62,7 @@ def _added(
 
 
 def _shared_out(tax: int, goods: Sequence[int], shipping: int, currency: str) -> Tax:
-    """In proportion, which is right if one rate gives that tax: on the goods, with or without delivery."""
+    """Share the tax in proportion. That is exact if one rate gives it, with or without delivery."""
     slack, taxed = len(goods) // 2 + 1, []
     for rates in (_COMMONEST_RATE, _VAT_RATES, () if currency in _VAT_CURRENCIES else _OTHER_RATES):
         if taxed := [each for each in {0, shipping} if _is_at_a_rate(tax, sum(goods) + each, rates, slack)]:

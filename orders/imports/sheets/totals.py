@@ -23,7 +23,7 @@ class Fit(NamedTuple):
 
 
 def scopes_of(lines: list[Values], sheet: Sheet) -> dict[str, list[Scope]]:
-    """Those of the lines come first, since the order's total is checked against what they give."""
+    """Whether each total column may be a line's or the order's. Line totals come first."""
     scopes = {}
     for column in ("line_total", *VAGUE_TOTALS, "order_total"):
         filled = [line.get(column) is not None for line in lines]

@@ -36,7 +36,7 @@ class LineFacts(TypedDict, total=False):
 
 
 class OrderFacts(TypedDict, total=False):
-    """The same, for an `OrderRecord`."""
+    """The optional fields of an `OrderRecord` that an export gives."""
 
     is_in_transit: bool
     shop_total_cents: int
@@ -97,7 +97,9 @@ def _draft(
         draft.faults[rows[0].number] = str(fault)
     else:
         stated = {*order.cells, "status"}  # Each reader has its own rule for a blank status.
-        draft.warnings = [*assumptions(stated, options.currency), *sale.warnings, *_oddities(draft.record)]
+        draft.warnings = [*assumptions(stated, options.currency), *sale.warnings]
+        if (refunded := draft.record.shop_refunds_cents) and refunded > draft.record.total_cents:
+            draft.warnings.append(_("Refunds exceed what was paid: taken as refunded in full."))
     return draft
 
 
@@ -135,8 +137,3 @@ def _line(item: Fields, listed_cents: int, paid_cents: int, facts: LineFacts) ->
     return LineRecord(
         item.required("title"), quantity, unit_price_cents, item.words("sku"), paid_cents, **facts
     )
-
-
-def _oddities(record: OrderRecord) -> Iterator[str]:
-    if record.shop_refunds_cents and record.shop_refunds_cents > record.total_cents:
-        yield _("Refunds exceed what was paid: taken as refunded in full.")

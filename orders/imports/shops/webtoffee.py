@@ -54,7 +54,8 @@ def _read_sale(order: Fields, rows: Sequence[Row], *, columns: Collection[str]) 
     packed = order
     if order.reader.decimal_mark != "point":
         packed = replace(order, reader=replace(order.reader, decimal_mark="point"))
-    names = sorted((name for name in order.cells if name.startswith("line_item_")), key=_by_number)
+    names = [name for name in order.cells if name.startswith("line_item_")]
+    names.sort(key=lambda name: (len(name), name))  # So that line_item_10 follows line_item_9.
     items = [packed.with_cells(_item_cells(order.text(name))) for name in names]
     sale = woocommerce.itemised_sale(order, items, _fees(order, packed))
     if "coupon_items" in columns:
@@ -64,10 +65,6 @@ def _read_sale(order: Fields, rows: Sequence[Row], *, columns: Collection[str]) 
     if "refund_items" in columns:
         add_refunds(sale, _refunds(packed, sale))
     return add_progress(order, sale, dates_payments="paid_at" in columns)
-
-
-def _by_number(column: str) -> tuple[int, str]:
-    return len(column), column
 
 
 def _item_cells(cell: str) -> dict[str, str]:
@@ -92,7 +89,7 @@ def _item_cells(cell: str) -> dict[str, str]:
 
 
 def _fees(order: Fields, packed: Fields) -> list[Fields]:
-    """One by one if the file lists them, since a charge and a discount would cancel out in their total."""
+    """The order's fees, one by one if they are listed: a charge and a discount cancel out in a total."""
     if "total:-" not in (cell := order.text("fee_items")):
         return [order]
     fees = []

@@ -19,7 +19,7 @@ Codes = Mapping[str, int | None]
 def itemised_sale(
     order: Fields, items: Sequence[Fields], fees: Sequence[Fields], gift_card_cents: int = 0
 ) -> Sale:
-    """For the exports that give each line's total, after discounts."""
+    """A sale from an export that gives each line's total after discounts."""
     shipping, rebate, by_gift_card = with_tax(order, "shipping", "shipping_tax"), 0, 0
     for fee in fees:  # Plugins give discounts, and take gift cards, as negative fees.
         if (charge := fee.signed_cents("fee") + fee.signed_cents("fee_tax")) >= 0:

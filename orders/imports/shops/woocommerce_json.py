@@ -64,17 +64,13 @@ def _parse(text: str) -> list[Any]:
         raise FileRefused(_("The JSON is broken at line %(line)s, column %(column)s.") % place) from None
     except RecursionError:
         raise _too_deep() from None
-    _check_depth(pages)
-    return pages
-
-
-def _check_depth(pages: list[Any]) -> None:
     level = [page for page in pages if isinstance(page, dict | list)]
     for _depth in range(limits.JSON_DEPTH):
         children = (child for node in level for child in (node.values() if isinstance(node, dict) else node))
         level = [child for child in children if isinstance(child, dict | list)]
     if level:
         raise _too_deep()
+    return pages
 
 
 def _too_deep() -> FileRefused:

@@ -101,7 +101,7 @@ def _item_cells(item: Node) -> dict[str, str]:
 
 
 def _codes_and_gift_cards(order: Fields, node: Node) -> tuple[dict[str, int | None], dict[str, int]]:
-    """Each with its cents, by code."""
+    """The order's coupons and its gift cards, each as cents by code."""
 
     def card_cents(amount: Any) -> int:
         return abs(

@@ -48,7 +48,7 @@ def read_markdown(data: bytes) -> Iterator[Draft]:
 
 
 def _not_too_long(text: str) -> str:
-    """Before the work on it, which takes seconds. The exact limit applies to what that work leaves."""
+    """A rough limit, before a conversion that takes seconds. The exact one applies to the result."""
     if len(text) > 2 * limits.BODY_CHARACTERS:
         raise too_long()
     return text
@@ -116,7 +116,7 @@ def _breaks_off(line: str) -> bool:
 
 
 def paragraph(lines: list[str], shortest_wrapped: int = 0) -> str:
-    """As Markdown. A line that was only wrapped is joined to the one before."""
+    """The lines as one Markdown paragraph. A line that was only wrapped is joined to the one before."""
     joined, previous = list[str](), ""
     for line in map(str.strip, lines):
         if item := _LIST_ITEM.match(line):

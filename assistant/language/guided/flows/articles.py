@@ -154,7 +154,7 @@ def _search(turn: Turn) -> Json:
 
 
 def _query(turn: Turn) -> str:
-    """Of a long message, its last question: the rest would blur the search, and slow it."""
+    """What to search the help for. Of a long message, only its last question: the rest would blur it."""
     said = turn.latest.said
     subject = subject_of(said, is_returning=turn.transcript.is_about_a_return)
     if subject and (turn.transcript.is_about_a_return or said.text != turn.transcript.current.text):

@@ -15,7 +15,8 @@ ARGUMENTS = ("order_number", "items", "reason", "fit", "comment")
 def point_to_button(turn: Turn) -> Answer:
     card, *others = turn.transcript.as_of(turn.transcript.current).open_proposals()
     if others:
-        return Answer(f"{turn.say('several_cards')} {_which_button(turn)} {_how_to_drop_one(turn)}")
+        how_to_drop = turn.say("drop_a_card", button=turn.say("card_cancel"))
+        return Answer(f"{turn.say('several_cards')} {_which_button(turn)} {how_to_drop}")
     if "items" not in card:
         return Answer(f"{turn.say('card_still_open')} {_which_button(turn)}")
     # The same call brings the same card back to the end of the chat.
@@ -28,7 +29,7 @@ def point_to_button(turn: Turn) -> Answer:
 
 
 def left_by_another_model(turn: Turn) -> Answer | None:
-    """Its card stands. Reading the message again could add a second one, or put a worse one in its place."""
+    """Keep a card that another model made this turn. Rereading the message could add a worse one."""
     requests = turn.transcript.requests
     made = [each.content for each in turn.transcript.current.inherited if "request_id" in each.content]
     states = {requests.get(each["request_id"], each).get("state") for each in made}
@@ -51,7 +52,7 @@ def with_reminder(turn: Turn, answer: Answer) -> Answer:
 
 
 def keep_goods(turn: Turn, shown: list[Json]) -> Answer:
-    """With cards on several orders, it is about the latest."""
+    """Withdraw the card of a customer who keeps the goods. With several cards, the latest order's."""
     if shown:
         return Answer(_withdraw(turn, shown[0]["order_number"], "left_the_return", shown))
     text = turn.say("no_return_opened")
@@ -59,7 +60,7 @@ def keep_goods(turn: Turn, shown: list[Json]) -> Answer:
 
 
 def say_how_to_change(turn: Turn) -> Answer:
-    """For whatever was not understood beside a card, which must not pass for a card dropped."""
+    """After a message that was not understood, say that the card is still open, and how to change it."""
     how = turn.say("how_to_change", button=turn.say("card_cancel"))
     return Answer(how, (turn.say("button_keep_card"), turn.say("button_drop_card"))).after(
         turn.say("card_still_open")
@@ -132,7 +133,3 @@ def _which_button(turn: Turn) -> str:
     if wish in REMEDIES:
         return turn.say("press_button", button=turn.say(f"card_{wish}"))
     return turn.say("press_any", **{remedy: turn.say(f"card_{remedy}") for remedy in REMEDIES})
-
-
-def _how_to_drop_one(turn: Turn) -> str:
-    return turn.say("drop_a_card", button=turn.say("card_cancel"))

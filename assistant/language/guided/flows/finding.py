@@ -59,7 +59,7 @@ def recent_number(turn: Turn) -> str | None:
 
 
 def _names_another_order(turn: Turn, move: Move) -> bool:
-    """By its goods, in answer to a question on the goods of this one."""
+    """Whether the answer to a question on this order's goods names the goods of another order."""
     lookups = turn.transcript.as_of(move.exchange).outcomes("lookup_order")[:1]
     titles = [line["title"] for each in lookups for line in each.content.get("lines", [])]
     is_here = Titles(dict(enumerate(titles))).find(move.said.words)

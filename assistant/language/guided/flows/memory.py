@@ -36,7 +36,7 @@ def remember(turn: Turn, note: Note) -> str:
 
 
 def offer(turn: Turn) -> Answer:
-    """For a message that holds nothing but a note. `remember` has answered if it was sure."""
+    """Offer to keep a message that is only a note. If it surely was one, `remember` has answered."""
     note = turn.latest.note
     if not note or note.is_sure:
         return Answer("")

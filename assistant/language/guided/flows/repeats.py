@@ -39,7 +39,7 @@ def _stands(request: Json) -> bool:
 
 
 def _is_new(turn: Turn) -> bool | None:
-    """None until the customer has said."""
+    """Whether this is about another unit than the earlier return. None until the customer has said."""
     for move in reversed(turn.topic.moves):
         said, was_asked = move.said, move.asked == "ask_another"
         if was_asked and said.has("same_unit"):

@@ -140,7 +140,7 @@ def _titles_elsewhere(turn: Turn, order: Json) -> list[str]:
 
 
 def _cards_corrected(turn: Turn, move: Move, order: Json, goods: Goods) -> list[Json]:
-    """Of the cards that were open when a message came. A new complaint about other goods corrects none."""
+    """The open cards that a message corrects. A new complaint about other goods corrects none."""
     said, shown = move.said, turn.transcript.as_of(move.exchange).open_proposals()
     if not shown or move.asked not in (None, "see_card"):
         return []
@@ -257,7 +257,7 @@ def _check_correction(turn: Turn, draft: ReturnDraft, calls: list[Json]) -> Answ
 
 
 def _in_words(turn: Turn, draft: ReturnDraft, items: list[Json]) -> str:
-    """For a customer who cannot see the picker."""
+    """The items as a sentence, for a customer who cannot see the picker."""
     return turn.say.listing(
         [f"{each['quantity']}{NO_BREAK}× {draft.lines[each['line']]['title']}" for each in items]
     )

@@ -56,7 +56,7 @@ def _was_loaded_before(turn: Turn, name: str) -> bool:
 
 
 def _load(turn: Turn, name: str) -> str:
-    """Empty if it cannot be had: the answer is whole without it."""
+    """A skill's text, or nothing if it cannot be loaded: the answer is whole without it."""
     try:
         first = turn.call(LOAD, name=name)
         later = range(2, min(first.get("pages", 1), MAX_PAGES) + 1)

@@ -17,7 +17,7 @@ def help_or_decline(turn: Turn, phrase: str) -> Answer:
 
 
 def invoice(turn: Turn) -> Answer:
-    """To a search, a receipt is as much the receipt of goods."""
+    """The help is not searched for "receipt", which would also find the receipt of goods."""
     return (decline if turn.latest.said.has("receipt_paper") else help_or_decline)(turn, "cannot_invoice")
 
 

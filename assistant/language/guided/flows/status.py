@@ -221,7 +221,7 @@ def deadlines_of(turn: Turn, order: Json) -> Answer:
 
 
 def _misses_an_item(turn: Turn, order: Json) -> bool:
-    """Of an order with one item, it is the parcel that never came."""
+    """Whether an item is missing from the parcel. If the order has just one, the parcel never came."""
     if len(order["lines"]) == 1 and order["lines"][0]["quantity"] == 1:
         return False
     titles = Titles({line["line"]: line["title"] for line in order["lines"]})

@@ -29,7 +29,7 @@ def unpaid_cents(payment: str, balance_cents: int, total_cents: int) -> int | No
 def is_owed_for_unshipped(
     owed_cents: int, worths: Sequence[int], quantities: Sequence[int], unshipped: Sequence[int]
 ) -> bool:
-    """As when an edit adds an item after payment. All the other units are then known to be paid."""
+    """Whether just the unshipped units are unpaid, as when an edit adds an item after payment."""
     return owed_cents == sum(map(share_of_units, worths, quantities, unshipped))
 
 
