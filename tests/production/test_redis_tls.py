@@ -14,7 +14,7 @@ from tests.support.waiting import eventually
 TRY_EVERY_CLIENT = """
 import json
 from celery import current_app
-from assistant import broker
+from assistant.plumbing import broker
 
 def outcome(connect):
     try:
