@@ -23,13 +23,9 @@ class SecretField(forms.CharField):
     def __init__(self, label: Any, *validators: RegexValidator, **options: Any) -> None:
         plain = RegexValidator(r"\A[!-~]+\Z", _("Use no spaces and no accented letters."))
         widget = forms.PasswordInput(attrs={"autocomplete": "new-password", "size": 60})
+        options.setdefault("max_length", 255)
         super().__init__(
-            label=label,
-            required=False,
-            max_length=255,
-            validators=[plain, *validators],
-            widget=widget,
-            **options,
+            label=label, required=False, validators=[plain, *validators], widget=widget, **options
         )
 
 

@@ -41,7 +41,7 @@ from orders.imports.twins import Twins
 
 # One for every format: a shop that changes its export must not get each order, and its refund, twice.
 DEFAULT_SOURCE = "shop"
-# Its customers wait for it, and on SQLite every writer does.
+# A batch locks its customers, and on SQLite it holds up every writer.
 BATCH_ORDERS, BATCH_ORDERS_ON_SQLITE, BATCH_LINES = 1000, 100, 4000
 _ORDERS_NAMED_IN_A_WARNING = 5
 _SAMPLES_PER_COLUMN = 3

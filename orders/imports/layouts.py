@@ -80,7 +80,7 @@ SPREADSHEET = Layout(
         "order_total": "order total incl tax|grand total|order amount|total order|total commande TTC"
         "|total TTC commande|total commande|total de la commande|montant de la commande|montant commande"
         "|montant total de la commande|total général|net à payer|total paid tax incl",
-        # These may be the line's or the order's. A file's second one is its "other total".
+        # Totals that may be the line's or the order's. A file's second one is its "other total".
         "total": "total TTC|total incl tax|total incl VAT|montant TTC|montant total|montant total TTC"
         "|total amount|total price|prix total|prix total TTC|total paid|total payé|amount paid|montant payé"
         "|montant|amount",
@@ -102,7 +102,7 @@ USUAL_COLUMNS = (
     *("sku", "title", "quantity", "unit_price", "discount", "shipping", "tracking_number"),
 )
 LABELS = ("first_name", "last_name", "options", "line_id")  # No amount depends on these.
-# With one of these, a spreadsheet does not lack that column.
+# By required column, the others that can stand in for it.
 STAND_INS = {
     "unit_price": ("line_total", "line_price"),
     "name": ("first_name", "last_name"),

@@ -20,7 +20,7 @@ from django.utils.translation import pgettext
 from assistant import audit
 from assistant.backoffice.access.lockout import LockedOut, highest_standing, lock_accounts, require_standing
 from assistant.backoffice.edits.guard import Fact, Guard
-from assistant.backoffice.edits.stock import GuardedAdmin, carrying, hold_back
+from assistant.backoffice.edits.stock import GuardedAdmin, hold_back, with_guard
 from assistant.backoffice.pages import actor_of
 from assistant.backoffice.two_factor.resets import reset_page
 from assistant.models import Entry, Event, SecondFactor
@@ -95,7 +95,7 @@ class AuditedUserAdmin(AuditedAccess, UserAdmin):
         guard = Guard(request, subject)
         with guard.checked():
             response = None if guard.is_refused else _unless_locked_out(request, view)
-        return carrying(guard, response or redirect(request.path))
+        return with_guard(guard, response or redirect(request.path))
 
     @admin.display(description=_("two-factor login"), ordering="second_factor__turned_on_at")
     def two_factor(self, staff: User) -> str:

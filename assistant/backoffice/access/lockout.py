@@ -14,7 +14,7 @@ def lock_accounts() -> None:
 
 
 def require_standing(before: int) -> None:
-    """Judges the outcome, whichever field, group or deletion led to it."""
+    """Call it after a write: it judges the outcome, whichever field, group or deletion led to it."""
     if highest_standing() < before:
         raise LockedOut(
             _(

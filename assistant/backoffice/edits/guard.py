@@ -44,7 +44,7 @@ class Subject:
     row: Any
     lock: Callable[[Any], Any]  # Takes the lock that its writers take, and gives the row as it is now.
     history: QuerySet[Entry]  # Its changes, to name their authors.
-    facts: Callable[[Any], Mapping[str, Fact]] = lambda _row: {}  # A secret's bears its field's name.
+    facts: Callable[[Any], Mapping[str, Fact]] = lambda _row: {}  # A secret's fact has its field's name.
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Guard:
             yield self.form.is_valid() and not self.is_refused
 
     def __str__(self) -> str:
-        """A form that comes back for another reason keeps its version, since its sender was told nothing."""
+        """The hidden field. A form that comes back with other errors keeps the version it was opened on."""
         kept = self._is_sent and not self.is_refused and self._request.POST.get(FIELD)
         version = kept or signing.dumps(vars(self._version()), salt=FIELD, compress=True)
         return format_html('<input type="hidden" name="{}" value="{}">', FIELD, version)

@@ -44,7 +44,7 @@ class GuardedAdmin(admin.ModelAdmin):
         with guard.checked():
             if guard.is_refused:
                 hold_back(request, guard.data)
-            return carrying(guard, page())
+            return with_guard(guard, page())
 
     def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         form = super().get_form(request, *args, **kwargs)
@@ -63,7 +63,9 @@ class GuardedAdmin(admin.ModelAdmin):
         if "post" not in request.POST:  # The list's own form, which leads to the confirmation.
             page = view(request, queryset)
             chosen = getattr(page, "context_data", {}).get("queryset")
-            return page if chosen is None else carrying(self._deletion(request, chosen, is_sent=False), page)
+            return (
+                page if chosen is None else with_guard(self._deletion(request, chosen, is_sent=False), page)
+            )
         unconfirmed = request.POST.copy()
         del unconfirmed["post"]
         rows = queryset.filter(pk__in=request.POST.getlist(ACTION_CHECKBOX_NAME))
@@ -78,7 +80,7 @@ class GuardedAdmin(admin.ModelAdmin):
         with guard.checked():
             if guard.is_refused:
                 hold_back(request, unconfirmed)
-            return carrying(guard, page())
+            return with_guard(guard, page())
 
     def _deletion(self, request: HttpRequest, rows: QuerySet[Any], *, is_sent: bool = True) -> Guard:
         def lock(_rows: list[Model]) -> list[Model]:
@@ -99,7 +101,7 @@ def hold_back(request: Any, data: QueryDict | None) -> None:
     request.POST, request.is_held_back = data, True
 
 
-def carrying(guard: Guard, response: Any) -> Any:
+def with_guard(guard: Guard, response: Any) -> Any:
     if context := getattr(response, "context_data", None):
         context["guard"] = guard
     return response

@@ -18,7 +18,7 @@ class Summary:
     asked: str
     handover: str
     handover_reason: str
-    orders: list[Order]  # Those that were looked up or claimed on.
+    orders: list[Order]  # Those that were looked up, or that a request is about.
     requests: list[Request]
     file_count: int
 

@@ -31,7 +31,7 @@ class ArticleForm(forms.ModelForm):
             )
 
     def is_multipart(self) -> bool:
-        return True  # Encoded as an address, a long article in French would be too large a request.
+        return True  # URL-encoded, a long article in French would be too large a request.
 
     @property
     def document(self) -> Document:

@@ -84,7 +84,7 @@ class ArticleAdmin(GuardedAdmin):
         return super().render_change_form(request, context, *args, **kwargs)
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        """Never the question as a title: that is public, and customers sign their questions."""
+        """The question is not offered as the title: titles are public, and customers sign their questions."""
         if group := _questions(request):
             return {"language": group.language, "gap": group.ids[0]}
         return {"language": get_language()}
@@ -163,6 +163,6 @@ class ArticleAdmin(GuardedAdmin):
 
 
 def _questions(request: HttpRequest) -> gaps.Group | None:
-    """Named by number, so that no customer's words are in an address."""
+    """The unanswered questions that `?gap=` names. It is a number, to keep customers' words out of URLs."""
     may_read = request.user.has_perm("assistant.view_conversation")
     return gaps.group_with(request.GET.get("gap", "")) if may_read else None

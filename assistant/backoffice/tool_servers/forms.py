@@ -6,11 +6,10 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.core.validators import RegexValidator
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from assistant.backoffice.connection_forms import AddressField
+from assistant.backoffice.connection_forms import AddressField, SecretField
 from assistant.integrations.tool_servers.bindings import bound_value
 from assistant.models import Binding, Permission, ServerTool, ToolServer
 from assistant.models.tool_servers import HEADING
@@ -31,13 +30,7 @@ class ServerForm(forms.Form):
     address = AddressField(
         label=_("Address"), help_text=_("Its Streamable HTTP address, which often ends in /mcp.")
     )
-    token = forms.CharField(
-        label=_("Bearer token"),
-        required=False,
-        max_length=4000,
-        validators=[RegexValidator(r"\A[!-~]+\Z", _("Use no spaces and no accented letters."))],
-        widget=forms.PasswordInput(attrs={"autocomplete": "new-password", "size": 60}),
-    )
+    token = SecretField(_("Bearer token"), max_length=4000)
     forgets_token = forms.BooleanField(label=_("Remove the saved token"), required=False)
     timeout_seconds = forms.IntegerField(
         label=_("Seconds to wait for a call"), min_value=1, max_value=60, initial=10
@@ -102,9 +95,8 @@ class ToolForm(forms.Form):
                 required=False,
                 choices=[("", gettext("Chosen by the model")), *Binding.choices],
             )
-        self._worded = list(dict.fromkeys([HEADING, *_names_in({"properties": self._arguments})]))[
-            :MAX_LABELS
-        ]
+        names = dict.fromkeys([HEADING, *_names_in({"properties": self._arguments})])
+        self._worded = list(names)[:MAX_LABELS]
         heading = gettext("Heading")
         for name in self._worded:
             for code, language in settings.LANGUAGES:

@@ -62,9 +62,10 @@ class _Tree:
         self.steps: list[Step] = []
         self._bars, self._staff_names = bars, staff_names
         self._by_position: dict[int, Step] = {}
-        self._last_call: dict[int | None, ModelStep] = {}  # By task, as the next.
+        self._last_call: dict[int | None, ModelStep] = {}  # Each agent's latest, by task.
         self._last_work: dict[int | None, Entry] = {}
-        self._effects: list[Step] = []  # Of a call that is not logged yet: its sub-agents, its request.
+        # Steps made by a tool call that is not logged yet: its sub-agents, its request.
+        self._effects: list[Step] = []
 
     def add(self, entry: Entry) -> None:
         step = self._step(entry)

@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 REST = timedelta(seconds=15)
 FAIR_WAIT_SECONDS = 5  # A server that was given less, by a turn near its end, is not blamed.
-# These say nothing of how the next call will go.
+# Failures that say nothing of how the next call will go.
 _OF_ONE_CALL = (ServerFailure.REJECTED, ServerFailure.TOO_LARGE, ServerFailure.WANTS_INPUT)
 
 

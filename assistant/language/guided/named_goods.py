@@ -35,7 +35,7 @@ class Reading:
     count: int | None = None  # Of goods that the message does not name.
     is_everything: bool = False
     is_a_wish: bool = False  # To send goods back.
-    has_loose_words: bool = False  # They turn no meaning, but may tell of a fault or name other goods.
+    has_loose_words: bool = False  # Unknown words, which may tell of a fault or name other goods.
     in_other_orders: set[str] = field(default_factory=set)
 
 

@@ -17,7 +17,7 @@ from assistant.language.guided.topics import SLOT_QUESTIONS
 from assistant.language.guided.turn import Answer, Interrupted, Turn
 from assistant.language.guided.wording import QUOTATION_BREAK, recognise, without, without_quotation
 
-# They lead into a reply or close it, and do not make it another one.
+# Phrases that only open or close a reply, and do not make it another one.
 TRIMMINGS = (
     *(
         "hello",
@@ -33,7 +33,7 @@ TRIMMINGS = (
     *("which_items", "as_ticked", "only_the_reason"),
 )
 ADMISSIONS = ("nothing_more", "nothing_new", "still_failing", "same_page", "not_followed", "cannot_follow_up")
-# These pass on a wish that only staff can meet. Made twice in a row, it goes to them.
+# Phrases about a wish that only staff can meet. Made twice in a row, the wish goes to them.
 FOR_STAFF = (
     *("disagreement", "apology", "cannot_change", "cannot_trace", "overdue", "cannot_check_amount"),
     *(
@@ -46,7 +46,7 @@ FOR_STAFF = (
         "cannot_change_remedy",
     ),
 )
-# They follow facts, which need not be told again.
+# Remarks that follow facts, and can be said without repeating those.
 REMARKS = ("cannot_trace", "overdue", "no_delivery_date", "quote_skill", "quote_built_in_skill")
 ABOUT_THE_FORM = ("prove_address", "proof_needed", "code_in_form", "address_in_form", "no_code")
 WRITES = ("create_return_voucher", "withdraw_proposal", "remember", "forget")

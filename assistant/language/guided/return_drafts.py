@@ -16,15 +16,15 @@ from assistant.language.guided.utterance import Utterance
 class ReturnDraft:
     goods: Goods
     items: dict[int, Item] = field(default_factory=dict)
-    reason: str | None = None  # Of the items that have none of their own.
+    reason: str | None = None  # For the items that have no reason of their own.
     fit: str | None = None
     is_a_wish: bool = False  # To send the items back, and nothing more: it needs no reason.
     is_unclear: bool = False
-    unsettled: Mention | None = None  # It fits several lines equally.
+    unsettled: Mention | None = None  # A name that fits several lines equally.
     subject: set[int] = field(default_factory=set)  # What "it" and a bare count would be about.
     in_other_orders: set[str] = field(default_factory=set)  # Titles complained of, that need their own card.
     known: dict[int, Item] = field(default_factory=dict)  # Still true of goods, should they be named again.
-    certain: set[int] = field(default_factory=set)  # Those of them that are surely wanted.
+    certain: set[int] = field(default_factory=set)  # The lines in `known` that are surely wanted.
     ticks: dict[int, Item] = field(default_factory=dict)  # What the picker starts from, to be checked.
 
     @property

@@ -78,7 +78,7 @@ class Transcript:
         self.notes: list[Json] = []
         self.is_memory_off = False
         self.turn: Json = {}
-        self.shop: Json = {}  # Its notice and hours, as last told.
+        self.shop: Json = {}  # The shop's notice and hours, as last told.
         self.requests: dict[object, Json] = {}  # By id, the most recently changed last.
         self.exchanges = [Exchange()]
         self.files: list[str] = []  # The kinds of those to acknowledge, and of the talk about them.
@@ -88,7 +88,7 @@ class Transcript:
         # Whole, and however old.
         self.replies = [each.text for each in messages if isinstance(each, Reply) and each.text]
         self._calls: dict[str, ToolCall] = {}
-        self._is_inherited = False  # Of the reply last read.
+        self._is_inherited = False  # Whether another model wrote the reply last read.
         start = _start(messages)
         for index, message in enumerate(messages):
             if index >= start or isinstance(message, Fact):

@@ -103,7 +103,7 @@ class Command(BaseCommand):
         if not is_confirmed:
             warning = _("This cannot be undone. If no backup has the key, add --yes.")
             raise CommandError(f"{cost} {warning}")
-        refuse_while_running()  # They would go on sealing with the lost key.
+        refuse_while_running()  # Running processes would go on sealing with the lost key.
         call_command("migrate", verbosity=0, interactive=False)  # By itself, it refuses without the key.
         shop_secrets.make_if_missing(AUDIT_KEY)
         losses.record_loss()
