@@ -13,7 +13,7 @@ from orders.connectors.errors import ShopError
 from orders.imports.errors import BadValue, excerpt
 from orders.imports.importer import DEFAULT_SOURCE
 from orders.imports.statuses import MOST_STATUSES, STATUS_CHARACTERS, read_meaning, statuses_of
-from orders.imports.text import status_key
+from orders.imports.text_cells import status_key
 from orders.models import Connection
 
 _SIGNING_HELP = _("At least 32 characters. To make one: openssl rand -hex 32")

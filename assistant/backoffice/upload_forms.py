@@ -12,7 +12,7 @@ from assistant.models import Upload
 from orders.imports import layouts, limits, text_files
 from orders.imports.amounts import read_currency
 from orders.imports.errors import BadValue, FileRefused
-from orders.imports.text import read_text
+from orders.imports.text_cells import read_text
 from orders.models import Order
 
 _DETECT = ("", _("Detect automatically"))

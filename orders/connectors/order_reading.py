@@ -11,7 +11,7 @@ from orders.connectors.errors import WRONG_SHAPE
 from orders.connectors.interface import Reading, UnreadableOrder
 from orders.imports.drafts import Draft
 from orders.imports.errors import BadRow, FileRefused, excerpt
-from orders.imports.text import tidy
+from orders.imports.text_cells import tidy
 
 
 def reading_of(shop_id: str, number: object, read: Callable[[], OrderRecord]) -> Reading:

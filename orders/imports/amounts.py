@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from orders.imports import limits
 from orders.imports.advice import advice
 from orders.imports.errors import BadValue
-from orders.imports.text import keyword
+from orders.imports.text_cells import keyword
 from orders.money import to_cents
 
 DECIMAL_MARKS = ("point", "comma")

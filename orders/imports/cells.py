@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import filterfalse, islice
 from typing import Any, Self
 
-from orders.imports import amounts, dates, limits, text
+from orders.imports import amounts, dates, limits, text_cells
 from orders.imports.conventions import Convention
 from orders.imports.errors import BadValue
 from orders.imports.options import Options
@@ -35,8 +35,8 @@ _MAX_LENGTHS = {
     "tracking_number": limits.max_length(Shipment, "tracking_number"),
 }
 _READERS: dict[str, Callable[[str], Any]] = {
-    "order_number": text.read_order_number,
-    "email": text.read_email,
+    "order_number": text_cells.read_order_number,
+    "email": text_cells.read_email,
     "updated_at": dates.read_utc_moment,
     "currency": amounts.read_currency,
 }
@@ -60,7 +60,7 @@ class CellReader:
                 date_order.see(filterfalse(dates.starts_with_year, _distinct_cells(some, _DATES)))
             if not options.decimal_mark:
                 decimal_mark.see(_distinct_cells(some, _AMOUNTS + _SHOP_AMOUNTS))
-        statuses = {text.status_key(word): status for word, status in options.statuses.items()}
+        statuses = {text_cells.status_key(word): status for word, status in options.statuses.items()}
         return cls(
             options.date_order or date_order.shown, options.decimal_mark or decimal_mark.shown, statuses
         )
@@ -86,11 +86,11 @@ class CellReader:
         if column in _SHOP_AMOUNTS:
             return amounts.read_cents(cell, currency, self.decimal_mark, may_round=True)
         if column == "status":
-            return self.statuses.get(text.status_key(cell)) or text.read_status(cell)
+            return self.statuses.get(text_cells.status_key(cell)) or text_cells.read_status(cell)
         if column == "quantity":
             return amounts.read_quantity(cell, self.decimal_mark)
         if column in _MAX_LENGTHS:
-            return text.read_text(cell, _MAX_LENGTHS[column])
+            return text_cells.read_text(cell, _MAX_LENGTHS[column])
         return _READERS[column](cell)
 
 

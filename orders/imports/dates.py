@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from orders.imports import limits
 from orders.imports.advice import advice
 from orders.imports.errors import BadValue
-from orders.imports.text import keyword
+from orders.imports.text_cells import keyword
 
 DATE_ORDERS = ("day-first", "month-first")
 

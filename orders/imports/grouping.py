@@ -8,7 +8,7 @@ from itertools import chain, groupby, islice
 from operator import itemgetter
 
 from orders.imports.table import Row
-from orders.imports.text import plain_order_number
+from orders.imports.text_cells import plain_order_number
 
 _ROWS_AT_ONCE = 1000
 _LABELS = ("order_number", "email", "name", "ordered_at", "sku", "title")

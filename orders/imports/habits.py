@@ -11,7 +11,7 @@ from orders.imports.errors import FileRefused, excerpt
 from orders.imports.headers import Header
 from orders.imports.options import Options
 from orders.imports.statuses import MOST_STATUSES, keep_statuses, statuses_of, with_meanings
-from orders.imports.text import tidy
+from orders.imports.text_cells import tidy
 from orders.models import ColumnMapping
 
 

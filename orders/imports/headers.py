@@ -14,7 +14,7 @@ from orders.imports.advice import advice
 from orders.imports.errors import FileRefused, excerpt
 from orders.imports.layouts import LABELS, LAYOUTS, SHEETS, SPREADSHEET, STAND_INS, USUAL_COLUMNS, Layout
 from orders.imports.options import Options
-from orders.imports.text import keyword, tidy
+from orders.imports.text_cells import keyword, tidy
 
 _UNIT = re.compile(r"\((?:[€$£]|EUR|USD|GBP|CHF|CAD)\)\s*$", re.IGNORECASE)
 _HEADERS_NAMED = 20

@@ -36,7 +36,7 @@ from orders.imports.lanes import Lanes, Store
 from orders.imports.options import Options
 from orders.imports.report import Column, Report, Skipped
 from orders.imports.table import Table
-from orders.imports.text import tidy
+from orders.imports.text_cells import tidy
 from orders.imports.twins import Twins
 
 # One for every format: a shop that changes its export must not get each order, and its refund, twice.

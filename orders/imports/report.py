@@ -7,7 +7,7 @@ from typing import Any
 
 from orders.actions.orders import Effect, OrderRecord, Saved
 from orders.imports.statuses import MOST_STATUSES
-from orders.imports.text import status_key
+from orders.imports.text_cells import status_key
 from orders.money import plain_amount
 from orders.rules.flaws import Flaw
 

@@ -22,7 +22,7 @@ from orders.imports.sheets.records import draft_order, read_rows
 from orders.imports.sheets.sheet import VAGUE_TOTALS, Scope, Sheet
 from orders.imports.sheets.values import RowReader
 from orders.imports.table import Row, Table
-from orders.imports.text import tidy
+from orders.imports.text_cells import tidy
 
 COLUMNS = USUAL_COLUMNS
 ORDERS_SURVEYED = 1000

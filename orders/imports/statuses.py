@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.utils.translation import gettext as _
 
 from orders.imports.errors import BadValue
-from orders.imports.text import keyword, read_status, read_text, status_key, tidy
+from orders.imports.text_cells import keyword, read_status, read_text, status_key, tidy
 from orders.models import StatusMapping
 
 MOST_STATUSES = 100

@@ -16,7 +16,7 @@ from orders.imports.errors import FileRefused
 from orders.imports.headers import Header, find_header
 from orders.imports.layouts import Layout
 from orders.imports.options import Options
-from orders.imports.text import tidy
+from orders.imports.text_cells import tidy
 
 _DELIMITERS = ",;\t|"
 _EXCEL_HINT = re.compile(r'\A"?sep=."?(?:\r\n|\r|\n)', re.IGNORECASE)  # Excel does not show this line.

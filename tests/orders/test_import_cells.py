@@ -9,7 +9,7 @@ from orders.imports.cells import CellReader
 from orders.imports.dates import read_date
 from orders.imports.errors import BadRow, BadValue
 from orders.imports.spreadsheet import COLUMNS
-from orders.imports.text import read_order_number, read_status
+from orders.imports.text_cells import read_order_number, read_status
 
 
 @pytest.mark.parametrize(

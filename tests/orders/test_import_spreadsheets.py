@@ -2,7 +2,7 @@ import pytest
 
 from orders.imports import limits
 from orders.imports.layouts import LAYOUTS, SPREADSHEET
-from orders.imports.text import keyword
+from orders.imports.text_cells import keyword
 from orders.models import Line
 from tests.orders.exports import EVERY_FORMAT, FRENCH_ROWS, french_csv, sheet_xml, workbook
 from tests.orders.importing import paid, reasons

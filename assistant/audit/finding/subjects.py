@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db.models import F, Q
 from django.db.models.expressions import RawSQL
 
-from assistant.audit.finding.words import name_patterns, words_in
+from assistant.audit.finding.text_matching import name_patterns, words_in
 from assistant.models import Conversation, Entry, Event, Request
 from assistant.models.log_keys import data_is
 from orders.mailboxes import spellings

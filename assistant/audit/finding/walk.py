@@ -16,7 +16,7 @@ from django.db.models import BooleanField, ExpressionWrapper, F, Field, Func, Q,
 from django.db.models.lookups import GreaterThan, LessThan
 
 from assistant.audit.finding.filters import WHOLE_LOG, Filters
-from assistant.audit.finding.words import mentions
+from assistant.audit.finding.text_matching import mentions
 from assistant.models import Entry
 
 FIRST_BATCH = 100

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant.audit.finding import DECISIONS, Filters, customers_called
 from assistant.audit.finding.filters import OWN_READINGS
-from assistant.audit.finding.words import MOST_WORDS, folded, words_in
+from assistant.audit.finding.text_matching import MOST_WORDS, folded, words_in
 from assistant.backoffice.fields import AmountField
 from assistant.backoffice.pages import name_of
 from assistant.backoffice.paging import MAX_SEARCH_CHARACTERS

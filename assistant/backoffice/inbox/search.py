@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from assistant.audit.finding.words import folded
+from assistant.audit.finding.text_matching import folded
 from assistant.models import Conversation, Entry, Event, Payload
 from orders.models import Customer, Order, Voucher
 from orders.search import MOST_WORDS, holding, one_of

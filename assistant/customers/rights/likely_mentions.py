@@ -11,7 +11,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from assistant.audit.finding.words import folded
+from assistant.audit.finding.text_matching import folded
 from assistant.customers.rights.holdings import Holdings
 from assistant.customers.rights.mentions import guests_conversations
 from assistant.customers.rights.names import Names

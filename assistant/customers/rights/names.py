@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from assistant.audit.finding.words import folded
+from assistant.audit.finding.text_matching import folded
 from orders.mailboxes import address_pattern
 
 SHORTEST_SEARCH = 3

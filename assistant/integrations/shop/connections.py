@@ -18,7 +18,7 @@ from orders.connectors.interface import ShopFacts
 from orders.connectors.platforms import connector_for
 from orders.encryption import UnreadableSecrets, encrypt
 from orders.imports.statuses import keep_statuses, statuses_of
-from orders.imports.text import status_key
+from orders.imports.text_cells import status_key
 from orders.models import Connection
 
 CHECK_SECONDS = 20  # So that the page comes back before a proxy gives up on it.

@@ -3,8 +3,8 @@
 from functools import cache
 
 from assistant.language.guided import lexicon
+from assistant.language.guided.plain_words import bare
 from assistant.language.guided.resources import all_examples
-from assistant.language.guided.text import bare
 from assistant.language.guided.utterance import Utterance
 
 CLOSINGS = ("smalltalk.thanks", "smalltalk.okay", "smalltalk.bye")

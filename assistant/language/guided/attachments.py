@@ -2,7 +2,7 @@
 
 import re
 
-from assistant.language.guided.text import fold
+from assistant.language.guided.plain_words import fold
 
 CAPTION = "caption"  # "Here is the photo".
 OFFER = "offer"  # "Can I send a photo?"

@@ -11,8 +11,8 @@ import numpy as np
 from assistant.language.embedding import Vectors
 from assistant.language.guided import lexicon
 from assistant.language.guided.clauses import read_clauses
+from assistant.language.guided.plain_words import intended, normalize
 from assistant.language.guided.resources import load
-from assistant.language.guided.text import intended, normalize
 
 GREETING_WORDS = 5  # A longer message is more than a greeting.
 COMMON_WORD_USES = 8

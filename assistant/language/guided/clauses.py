@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import pairwise
 
 from assistant.language.guided.lexicon import cue, has, is_good, meanings
+from assistant.language.guided.plain_words import stem
 from assistant.language.guided.quantities import counts_in
-from assistant.language.guided.text import stem
 
 # In order of precedence within a clause.
 REASONS = ("damaged", "wrong_item", "missing", "defective", "changed_mind")

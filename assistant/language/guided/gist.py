@@ -5,7 +5,7 @@ import textwrap
 from functools import lru_cache
 
 from assistant.language.guided.labels import IDLE, likeliest
-from assistant.language.guided.text import sentences
+from assistant.language.guided.plain_words import sentences
 from assistant.language.guided.training import by_spelling
 from assistant.language.guided.utterance import Utterance, heard
 

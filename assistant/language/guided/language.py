@@ -5,8 +5,8 @@ from collections import Counter
 from functools import cache
 
 from assistant.language.guided import lexicon
+from assistant.language.guided.plain_words import fold, normalize, tokens
 from assistant.language.guided.resources import LANGUAGES, examples
-from assistant.language.guided.text import fold, normalize, tokens
 
 SAMPLE_CHARACTERS = 600
 ACCENTED = re.compile(r"\b\w*[àâçéèêëîïôùû]\w*")

@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from functools import cache, lru_cache
 
+from assistant.language.guided.plain_words import fold, normalize
 from assistant.language.guided.resources import all_examples
-from assistant.language.guided.text import fold, normalize
 
 WORD = re.compile(r"[^\W_]+(?:'(?:ve|t)\b)?")
 ELISION = re.compile(r"(?<=\b[cdjn]) |(?<=quelqu) | (?=(?:s|m|ve)$)")

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from functools import cache, lru_cache
 
+from assistant.language.guided.plain_words import normalize, stem
 from assistant.language.guided.resources import LANGUAGES, load, service_examples
-from assistant.language.guided.text import normalize, stem
 
 
 @cache

@@ -13,7 +13,7 @@ from functools import lru_cache
 
 from assistant.language.guided import lexicon
 from assistant.language.guided.assent import accepts
-from assistant.language.guided.text import fold
+from assistant.language.guided.plain_words import fold
 from assistant.language.guided.transcript import Exchange
 from assistant.language.guided.utterance import Utterance, heard
 from assistant.language.guided.wording import filled_in

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from assistant.language.guided import lexicon
-from assistant.language.guided.text import normalize
+from assistant.language.guided.plain_words import normalize
 
 DETAIL_SEPARATOR = " — "
 MAX_PICK_CHARACTERS = 80

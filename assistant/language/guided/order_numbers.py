@@ -3,7 +3,7 @@
 import re
 
 from assistant.language.guided.lexicon import has, is_good
-from assistant.language.guided.text import fold
+from assistant.language.guided.plain_words import fold
 
 CANDIDATE = re.compile(r"(?<![\w@/-])(?<!\d[.,:])#?[A-Za-z0-9]+(?:[-_][A-Za-z0-9]+)*(?![\w@/-]|[.,:]\d)")
 _NUMBER = r"#?(?<![\w-])(?:[A-Za-z]{1,4}-?)?\d{3,12}\b"

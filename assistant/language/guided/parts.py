@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from assistant.language.guided import lexicon
 from assistant.language.guided.intents import classify
 from assistant.language.guided.labels import IDLE, Intent
+from assistant.language.guided.plain_words import stem
 from assistant.language.guided.reader import Reader
 from assistant.language.guided.return_questions import subject_of
-from assistant.language.guided.text import stem
 from assistant.language.guided.utterance import Utterance, heard
 
 MAX_CHARACTERS = 700  # A longer message is a story, and is read by its gist.

@@ -3,7 +3,7 @@
 from functools import cache
 
 from assistant.language.guided import lexicon
-from assistant.language.guided.text import bare, stem
+from assistant.language.guided.plain_words import bare, stem
 
 ALL = -1
 MOST_UNITS = 99

@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from assistant.language.guided import options
 from assistant.language.guided.flows import handoffs
-from assistant.language.guided.text import sentences
+from assistant.language.guided.plain_words import sentences
 from assistant.language.guided.topics import SLOT_QUESTIONS
 from assistant.language.guided.turn import Answer, Interrupted, Turn
 from assistant.language.guided.wording import QUOTATION_BREAK, recognise, without, without_quotation

@@ -13,7 +13,7 @@ from rapidfuzz import fuzz, process
 
 from assistant.language.embedding import Vectors
 from assistant.language.guided import lexicon
-from assistant.language.guided.text import bare, intended, stem
+from assistant.language.guided.plain_words import bare, intended, stem
 from assistant.language.guided.utterance import heard
 
 Examples = Mapping[str, str]  # The intent of each text.

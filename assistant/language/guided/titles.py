@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from assistant.language.guided import lexicon
-from assistant.language.guided.text import bare, intended, stem
+from assistant.language.guided.plain_words import bare, intended, stem
 
 NOUN, DETAIL = 3, 1
 MODEL_CODE = re.compile(r"[a-z]{2}\d|[a-z]\d{3}")  # "X200", but not "500ml" or "x2"

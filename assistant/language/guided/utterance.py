@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from assistant.language.guided import lexicon
 from assistant.language.guided.clauses import Clause, Stance, main_reason, read_clauses
 from assistant.language.guided.order_numbers import find_order_number
-from assistant.language.guided.text import normalize
+from assistant.language.guided.plain_words import normalize
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from assistant.audit import export, losses, sealing_key, verdicts
 from assistant.audit.checkpoints import Anchor, make_checkpoint, read_anchors
 from assistant.audit.finding import DECISIONS, Filters
-from assistant.audit.finding.words import words_in
+from assistant.audit.finding.text_matching import words_in
 from assistant.audit.trail import last_entry_id
 from assistant.audit.verification import BrokenLog
 from assistant.backoffice.audit_log.form import FilterForm

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from orders.connectors.shopify.nodes import Amounts, Node, nodes_of
 from orders.imports.shops.shopify.statuses import TIP_TITLES
-from orders.imports.text import keyword, tidy
+from orders.imports.text_cells import keyword, tidy
 from orders.money import allocate
 
 

@@ -14,7 +14,7 @@ from orders.imports.cells import CellReader
 from orders.imports.shops.fields import Fields
 from orders.imports.shops.sales import check_items
 from orders.imports.shops.shopify import statuses
-from orders.imports.text import keyword, read_shop_id, tidy
+from orders.imports.text_cells import keyword, read_shop_id, tidy
 from orders.models import Order
 from orders.rules.flaws import Flaw
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from orders.connectors.shopify.nodes import Amounts, Node, is_cut_short, nodes_of
 from orders.connectors.shopify.prices import PricedLine
 from orders.imports.shops.shopify.statuses import REFUNDED
-from orders.imports.text import keyword
+from orders.imports.text_cells import keyword
 from orders.money import allocate, share_of_units
 from orders.rules.flaws import Flaw
 

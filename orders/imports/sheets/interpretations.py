@@ -9,7 +9,7 @@ from orders.imports.sheets.discounts import Discount, discount_ways, whole_cents
 from orders.imports.sheets.sheet import Sheet, Values
 from orders.imports.sheets.taxes import Tax, tax_ways
 from orders.imports.sheets.values import stated
-from orders.imports.text import names_a_gift_card
+from orders.imports.text_cells import names_a_gift_card
 from orders.money import allocate
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from orders.imports.sheets.pricing import Prices
 from orders.imports.sheets.sheet import Sheet, Values
 from orders.imports.sheets.values import UNKNOWN, stated
-from orders.imports.text import keyword
+from orders.imports.text_cells import keyword
 from orders.rules.flaws import Flaw
 
 

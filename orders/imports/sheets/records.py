@@ -17,7 +17,7 @@ from orders.imports.sheets.sheet import VAGUE_TOTALS, Sheet, Values
 from orders.imports.sheets.summary_rows import fold_summary, summary_row
 from orders.imports.sheets.values import OPTIONS_CHARACTERS, RowReader, StatusWord, stated
 from orders.imports.table import Row
-from orders.imports.text import keyword, names_a_gift_card
+from orders.imports.text_cells import keyword, names_a_gift_card
 from orders.mailboxes import mailbox
 from orders.models import Customer, Order
 from orders.rules.flaws import Flaw

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from orders.imports.layouts import USUAL_COLUMNS
-from orders.imports.text import keyword
+from orders.imports.text_cells import keyword
 
 Values = dict[str, Any]  # A row's cells once read, by column.
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from orders.imports import amounts, limits, text
+from orders.imports import amounts, limits, text_cells
 from orders.imports.cells import CellReader
 from orders.imports.drafts import check_width
 from orders.imports.errors import BadRow, BadValue, empty_cell
@@ -49,14 +49,15 @@ class RowReader:
             "coupon_code": self._codes,
             "line_id": self._line_id,
             "options": lambda column, cell, currency: cells.read(column, cell[:OPTIONS_CHARACTERS], currency),
-            "payment_status": lambda _column, cell, _currency: text.keyword(cell),
+            "payment_status": lambda _column, cell, _currency: text_cells.keyword(cell),
             **dict.fromkeys(("quantity", "refunded_quantity", "shipped_quantity"), self._quantity),
             **dict.fromkeys(("discount", "line_discount"), self._discount),
             "shipping_discount": self._unsigned,
             **dict.fromkeys(("refunded", "gift_card", "unpaid"), self._amount_or_hint),
             **dict.fromkeys((*_TAXES, *VAGUE_TOTALS), self._amount_if_any),
         }
-        if text.keyword(sheet.headers.get("shipping", "")) == "shippingrate":  # Some put the rate's name.
+        # Some exports put the rate's name in this column.
+        if text_cells.keyword(sheet.headers.get("shipping", "")) == "shippingrate":
             own["shipping"] = self._amount_if_any
         # Most cells repeat, and one that is found here costs no call to its reader.
         self._readers: dict[str, Callable[[str, str, str], Any]] = {
@@ -95,7 +96,7 @@ class RowReader:
                 if column in USUAL_COLUMNS or column == price:
                     raise
                 # Tax that was added shows in the total, whatever its own cell holds.
-                if column not in (*LABELS, *_TAXES) and text.keyword(cell) not in _NONE:
+                if column not in (*LABELS, *_TAXES) and text_cells.keyword(cell) not in _NONE:
                     values["unread"] = column
         if "discount" in cells and _BARE_NUMBER.fullmatch(cells["discount"]):
             values["bare_discount"] = Decimal(cells["discount"].replace(",", "."))  # It may be a rate.
@@ -106,7 +107,7 @@ class RowReader:
             status = self.cells.read(column, cell, currency)
         except BadRow:
             return StatusWord(Order.Status.PENDING, unknown=_text(column, cell, STATUS_CHARACTERS))
-        return StatusWord(status, text.means_in_transit(cell), text.means_partly_shipped(cell))
+        return StatusWord(status, text_cells.means_in_transit(cell), text_cells.means_partly_shipped(cell))
 
     def _quantity(self, column: str, cell: str, _currency: str) -> int | Decimal:
         try:
@@ -132,7 +133,7 @@ class RowReader:
         return int(self.cells.read(column, amounts.without_minus(cell), currency))
 
     def _amount_or_hint(self, column: str, cell: str, currency: str) -> int | str:
-        if text.keyword(cell) in _NONE:
+        if text_cells.keyword(cell) in _NONE:
             return 0
         with suppress(BadRow):
             if column == "unpaid" and amounts.without_minus(cell) != cell:  # The shop owes the customer.
@@ -147,19 +148,19 @@ class RowReader:
         return self.cells.read(column, cell, currency)
 
     def _codes(self, column: str, cell: str, _currency: str) -> list[str]:
-        if text.keyword(cell) in _NONE or cell == "0":
+        if text_cells.keyword(cell) in _NONE or cell == "0":
             return []
         return list(filter(None, _BETWEEN_CODES.split(_text(column, cell, _CODES_CHARACTERS).upper())))
 
     def _line_id(self, column: str, cell: str, _currency: str) -> str:
         """Blank if a spreadsheet has rounded it, since it would then name another line."""
-        number = text.plain_order_number(_text(column, cell, _LINE_ID_CHARACTERS))
+        number = text_cells.plain_order_number(_text(column, cell, _LINE_ID_CHARACTERS))
         return "" if "E+" in number.upper() else number
 
 
 def _text(column: str, cell: str, max_length: int) -> str:
     try:
-        return text.read_text(cell, max_length)
+        return text_cells.read_text(cell, max_length)
     except BadValue as problem:
         raise problem.in_cell(column, cell) from None
 

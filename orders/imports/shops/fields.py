@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from orders.imports.cells import CellReader
 from orders.imports.errors import BadValue, empty_cell, excerpt
 from orders.imports.table import Row
-from orders.imports.text import keyword, tidy
+from orders.imports.text_cells import keyword, tidy
 from orders.mailboxes import mailbox
 
 _PROSE = ("title", "name")

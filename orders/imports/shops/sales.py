@@ -16,7 +16,7 @@ from orders.imports.grouping import RowsByOrder
 from orders.imports.options import Options
 from orders.imports.shops.fields import Fields, shared_cells
 from orders.imports.table import Row
-from orders.imports.text import read_shop_id
+from orders.imports.text_cells import read_shop_id
 
 _NO_PARCELS = frozenset(("delivered_on", "tracking_numbers"))
 

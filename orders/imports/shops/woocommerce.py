@@ -9,7 +9,7 @@ from orders.imports.shops.fields import Fields
 from orders.imports.shops.sales import Sale, check_items
 from orders.imports.shops.woocommerce_lines import line_facts, whole_units
 from orders.imports.shops.woocommerce_taxes import share_tax
-from orders.imports.text import names_a_gift_card
+from orders.imports.text_cells import names_a_gift_card
 from orders.money import allocate
 from orders.rules.flaws import Flaw
 

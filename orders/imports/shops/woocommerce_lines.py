@@ -11,7 +11,7 @@ from orders.imports import limits
 from orders.imports.amounts import number_readings
 from orders.imports.shops.fields import Fields
 from orders.imports.shops.sales import LineFacts
-from orders.imports.text import read_shop_id, tidy
+from orders.imports.text_cells import read_shop_id, tidy
 from orders.models import Line
 
 PART, BUNDLE, GIFT_CARD = "part", "bundle", "gift card"

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from orders.imports.errors import BadRow, excerpt
 from orders.imports.shops.fields import Fields
 from orders.imports.shops.sales import Sale
-from orders.imports.text import keyword, means_in_transit, status_key
+from orders.imports.text_cells import keyword, means_in_transit, status_key
 from orders.models import Order
 from orders.rules.flaws import Flaw
 

@@ -14,7 +14,7 @@ from orders.imports.shops.sales import Sale
 from orders.imports.shops.woocommerce_lines import KINDS, measure_of, meta_cells
 from orders.imports.shops.woocommerce_progress import add_progress
 from orders.imports.shops.woocommerce_refunds import DELIVERY, REMOVED_LINE, Refund, add_refunds, refund_cents
-from orders.imports.text import names_a_gift_card, tidy
+from orders.imports.text_cells import names_a_gift_card, tidy
 from orders.money import allocate
 from orders.rules.flaws import Flaw
 

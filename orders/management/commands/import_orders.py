@@ -18,7 +18,7 @@ from orders.imports.importer import DEFAULT_SOURCE, import_file
 from orders.imports.options import Options
 from orders.imports.report import Report
 from orders.imports.statuses import read_meaning
-from orders.imports.text import read_text
+from orders.imports.text_cells import read_text
 from orders.models import Order
 
 _SKIPPED_ROWS_SHOWN = _DOUBTFUL_ORDERS_SHOWN = 50

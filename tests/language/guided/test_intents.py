@@ -5,7 +5,7 @@ import pytest
 from assistant.language.guided import GuidedModel
 from assistant.language.guided.gist import gist
 from assistant.language.guided.legible import legible
-from assistant.language.guided.text import normalize
+from assistant.language.guided.plain_words import normalize
 from assistant.language.guided.utterance import heard
 
 

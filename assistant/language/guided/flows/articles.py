@@ -6,8 +6,8 @@ from functools import partial
 from assistant import Json
 from assistant.language.guided.flows import finding, handoffs, status
 from assistant.language.guided.gist import gist
+from assistant.language.guided.plain_words import sentences
 from assistant.language.guided.return_questions import subject_of
-from assistant.language.guided.text import sentences
 from assistant.language.guided.turn import Answer, CallsNeeded, Turn
 from assistant.language.guided.utterance import heard
 from assistant.language.guided.wording import QUOTATION_BREAK

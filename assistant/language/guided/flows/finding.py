@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 from assistant import Json
 from assistant.language.guided.clauses import Stance
 from assistant.language.guided.order_numbers import same_number
-from assistant.language.guided.text import bare, clip
+from assistant.language.guided.plain_words import bare, clip
 from assistant.language.guided.titles import DETAIL, NOUN, Titles
 from assistant.language.guided.topics import Move
 from assistant.language.guided.turn import Answer, Interrupted, Turn

@@ -5,7 +5,7 @@ from assistant.language.guided.flows.finding import find_order, recent_number, t
 from assistant.language.guided.flows.returns import start_return
 from assistant.language.guided.flows.status import MAX_ORDERS, several_orders, unread
 from assistant.language.guided.gist import gist
-from assistant.language.guided.text import clip
+from assistant.language.guided.plain_words import clip
 from assistant.language.guided.turn import Answer, CallsNeeded, Interrupted, Turn
 from assistant.language.guided.utterance import heard
 

@@ -4,7 +4,7 @@ from assistant import Json
 from assistant.language.guided import lexicon, options
 from assistant.language.guided.labels import Intent
 from assistant.language.guided.note_requests import Note, name_in
-from assistant.language.guided.text import bare, clip, stem
+from assistant.language.guided.plain_words import bare, clip, stem
 from assistant.language.guided.turn import Answer, Turn
 from assistant.language.guided.utterance import Utterance, heard
 

@@ -1,6 +1,6 @@
 """Finds what was said in the customer's earlier conversations."""
 
-from assistant.language.guided.text import clip
+from assistant.language.guided.plain_words import clip
 from assistant.language.guided.turn import Answer, Turn
 
 MAX_QUERY = 200

@@ -11,10 +11,10 @@ from assistant.language.guided.flows.finding import find_order
 from assistant.language.guided.flows.repeats import check_nothing_confirmed_is_corrected, leave_out_repeats
 from assistant.language.guided.mentions import Goods
 from assistant.language.guided.order_numbers import same_number
+from assistant.language.guided.plain_words import clip
 from assistant.language.guided.quantities import counts_in
 from assistant.language.guided.return_drafts import ReturnDraft
 from assistant.language.guided.second_thoughts import is_solved
-from assistant.language.guided.text import clip
 from assistant.language.guided.ticks import Item
 from assistant.language.guided.titles import Titles
 from assistant.language.guided.topics import Move

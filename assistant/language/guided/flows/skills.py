@@ -2,7 +2,7 @@
 
 import re
 
-from assistant.language.guided.text import clip
+from assistant.language.guided.plain_words import clip
 from assistant.language.guided.turn import Answer, Interrupted, Turn
 from assistant.language.guided.wording import recognise
 

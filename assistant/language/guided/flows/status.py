@@ -10,7 +10,7 @@ from assistant.language.guided.flows import own_goods, tracking
 from assistant.language.guided.flows.finding import find_order, look_up, typed_number
 from assistant.language.guided.flows.returns import start_return
 from assistant.language.guided.order_numbers import listed_order_numbers
-from assistant.language.guided.text import clip
+from assistant.language.guided.plain_words import clip
 from assistant.language.guided.titles import Titles
 from assistant.language.guided.turn import Answer, Turn
 from assistant.language.guided.utterance import Utterance

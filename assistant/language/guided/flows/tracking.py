@@ -1,7 +1,7 @@
 """Asks a carrier's MCP server where a parcel is, if the shop has one that answers in the documented form."""
 
 from assistant import Json
-from assistant.language.guided.text import clip
+from assistant.language.guided.plain_words import clip
 from assistant.language.guided.turn import Turn
 
 TOOL_SUFFIX = "__track_parcel"

@@ -13,7 +13,7 @@ from orders.imports.shops.sales import LineFacts, Sale, check_items, draft_sales
 from orders.imports.shops.shopify import statuses
 from orders.imports.shops.shopify.prices import TAX_NAMES, listed_cents, may_be_gift_card, price_sale
 from orders.imports.table import Row, Table
-from orders.imports.text import keyword
+from orders.imports.text_cells import keyword
 from orders.models import Order
 from orders.rules.flaws import Flaw
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from orders.imports.shops.fields import Fields
 from orders.imports.shops.sales import Sale
-from orders.imports.text import keyword, names_a_gift_card
+from orders.imports.text_cells import keyword, names_a_gift_card
 from orders.money import allocate
 from orders.rules.flaws import Flaw
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from orders.imports.text import keyword
+from orders.imports.text_cells import keyword
 from orders.money import share_of_units
 
 REFUNDED = ("partiallyrefunded", "refunded")
