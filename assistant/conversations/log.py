@@ -1,7 +1,11 @@
 """Starts, locks and appends to a conversation, and keeps track of when a turn is due."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, cast
 from uuid import UUID
 
 from django.db import transaction
@@ -13,12 +17,35 @@ from assistant import audit
 from assistant.models import Conversation, Entry, Event, Rules, Visit
 from assistant.plumbing import limits, live
 from assistant.plumbing.hours import reply_deadline
+from orders import sql
 from orders.actions.customers import Erased
 from orders.actors import Actor
 from orders.models import Customer
 
 turn_due = Signal()  # Sent after the commit. If nobody hears it, the sweeper finds the turn later.
 appended = Signal()  # Sent inside the transaction, with the locked conversation and its new entry.
+
+
+@dataclass
+class Tail:
+    """The end of one conversation's log, as far as a writer knows."""
+
+    chain_key: str
+    last: Entry | None  # It may have been rolled back, or followed by someone else's.
+    committed: list[Entry] = field(default_factory=list)
+
+
+_tail: ContextVar[Tail | None] = ContextVar("tail", default=None)
+
+
+@contextmanager
+def following(tail: Tail) -> Iterator[None]:
+    """Within it, whatever appends to that log starts from the tail, and keeps it up to date."""
+    token = _tail.set(tail)
+    try:
+        yield
+    finally:
+        _tail.reset(token)
 
 
 def start_conversation(customer: Customer, language: str) -> Conversation:
@@ -50,10 +77,13 @@ def lock_conversation(conversation: Conversation) -> Conversation:
                 return locked
             transaction.set_rollback(True)  # The guest has proved their address: let go, and lock in order.
     # PostgreSQL takes the two locks in the order that they are named.
-    both = Conversation.objects.select_related("customer").select_for_update(
-        no_key=True, of=("customer", "self")
-    )
-    return both.get(pk=conversation.pk, customer=customer_id)
+    both = f"""JOIN orders_customer ON orders_customer.id = customer_id
+        WHERE assistant_conversation.id = %s AND customer_id = %s
+        {sql.row_lock(of="orders_customer, assistant_conversation")}"""
+    for locked, customer in sql.select_joined([Conversation, Customer], both, conversation.pk, customer_id):
+        locked.customer = customer
+        return cast(Conversation, locked)
+    raise Conversation.DoesNotExist
 
 
 def lock_to_write_in(conversation: Conversation) -> Conversation:
@@ -66,9 +96,13 @@ def lock_to_write_in(conversation: Conversation) -> Conversation:
 
 def append(conversation: Conversation, event: Event, *, actor: Actor, **details: Any) -> Entry:
     """Add to a locked conversation's log. `details` are those of `audit.record`."""
-    entry = audit.record(
-        conversation.chain_key, event, actor=actor, customer_id=conversation.customer_id, **details
+    key, tail = conversation.chain_key, _tail.get()
+    if tail is None or tail.chain_key != key:
+        tail = Tail(key, None)
+    entry = tail.last = audit.record(
+        key, event, actor=actor, customer_id=conversation.customer_id, after=tail.last, **details
     )
+    transaction.on_commit(partial(tail.committed.append, entry))
     if event != Event.TURN_STARTED:
         live.announce_change(conversation.pk)
         appended.send(Conversation, conversation=conversation, entry=entry)

@@ -1,6 +1,7 @@
 """What has been read of a conversation's log. A process keeps the latest, and reads only what is new."""
 
 import time
+from collections.abc import Sequence
 from threading import Lock
 
 from django.db.models import Count, Max
@@ -39,14 +40,17 @@ class Reading:
             if len(_kept) > KEPT_CONVERSATIONS:
                 del _kept[next(iter(_kept))]
 
-    def catch_up(self) -> None:
-        for entry in Entry.objects.of_chain(self._chain_key).filter(position__gt=self.position):
+    def catch_up(self, written: Sequence[Entry] = ()) -> None:
+        """What the caller has just `written` is not read back, unless someone else's entry came before it."""
+        if not written or written[-1].position != self.position + len(written):
+            written = list(Entry.objects.of_chain(self._chain_key).filter(position__gt=self.position))
+        for entry in written:
             self.entries.append(entry)
             self.history.add(entry)
             if entry.event == Event.TOOL_CALLED and entry.task:
                 self.calls_of_tasks.append(entry)
             self.position = entry.position
-            self._payloads += hasattr(entry, "payload")
+            self._payloads += bool(entry.digest) and not entry.is_erased
 
     def _is_still_true(self) -> bool:
         """Entries never change, but a payload can be erased, and a database restored."""

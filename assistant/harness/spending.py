@@ -1,10 +1,8 @@
 """Counts what models are used for, and stops at the caps. Calls that are under way may overshoot a little."""
 
-from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from django.db.models import F
 from django.utils import timezone
 
 from assistant.harness.model_choice import Candidate, candidates
@@ -12,11 +10,13 @@ from assistant.harness.turn import GUESTS, Turn
 from assistant.language.llm.types import Failure, ModelError, Usage
 from assistant.models import MODEL_CALL_EVENTS, Entry, Rules, Spending
 from assistant.plumbing import jobs, metrics
+from orders import sql
 
 TASKS_SHARE = 3 / 4  # Of a turn's tokens, so that the main agent can still answer.
 # Of the shop's caps for a day: the most that guests spend, and the end that only customers may.
 GUESTS_SHARE, CUSTOMERS_RESERVE = 1 / 2, 1 / 4
 NETWORK_SHARE = 1 / 10  # Of what guests may spend.
+_COUNTS = ("calls", "failures", "fallbacks", "input_tokens", "cached_tokens", "output_tokens", "cost_micros")
 
 
 class _Total(NamedTuple):
@@ -34,16 +34,22 @@ def check_caps(turn: Turn, candidate: Candidate, tokens: int, *, is_for_a_task: 
         return
     payers = _scopes_of(turn.payer)
     scopes = [*payers, *map(model_scope, candidates())]
-    today = Spending.objects.filter(day=timezone.localdate(), scope__in=scopes)
-    shop = _total(row for row in today if row.scope not in payers)
-    own = _total(row for row in today if row.scope == turn.payer)
+    spent = f"""SELECT scope, input_tokens + output_tokens, cost_micros FROM assistant_spending
+        WHERE day = %s AND scope IN ({sql.places(len(scopes))})"""
+    today = sql.rows(spent, timezone.localdate(), *scopes)
+
+    def total(*among: str) -> _Total:
+        tokens, micros = (sum(row[column] for row in today if row[0] in among) for column in (1, 2))
+        return _Total(tokens, micros / 1_000_000)
+
+    shop, own = total(*map(model_scope, candidates())), total(turn.payer)
     calls = [call.data for call in turn.logged(*MODEL_CALL_EVENTS)]
     in_turn = sum(call["input_tokens"] + call["output_tokens"] for call in calls) + tokens
     _check(turn.rules, "tokens_per_turn", in_turn / TASKS_SHARE if is_for_a_task else in_turn)
     _check(turn.rules, "tokens_per_day", shop.tokens + tokens)
     _check(turn.rules, "cost_per_day", shop.cost)
     if GUESTS in payers:
-        _check_guests(turn.rules, shop, _total(row for row in today if row.scope == GUESTS), own, tokens)
+        _check_guests(turn.rules, shop, total(GUESTS), own, tokens)
     else:
         _check(turn.rules, "tokens_per_customer", own.tokens + tokens)
 
@@ -65,11 +71,6 @@ def _check(rules: Rules, cap: str, amount: float, what: str = "The cap") -> None
     limit = getattr(rules, cap)
     if limit is not None and amount > limit:
         raise ModelError(f"{what} on {cap.replace('_', ' ')} ({limit}) is reached.")
-
-
-def _total(rows: Iterable[Spending]) -> _Total:
-    spent = list(rows)
-    return _Total(sum(row.tokens for row in spent), sum(row.cost_micros for row in spent) / 1_000_000)
 
 
 def _scopes_of(payer: str) -> list[str]:
@@ -112,18 +113,18 @@ def _count(
     """Outside the turn's transactions, since every turn of the day adds to the model's row."""
     counts = {"calls": 1, "cost_micros": candidate.cost_micros(usage)} | asdict(usage) | counts
     scope = model_scope(candidate)
-    carried = {} if "is_key_rejected" in state else {"is_key_rejected": _is_key_rejected(scope)}
-    _add(scope, counts, state, **carried)
+    is_rejected = state["is_key_rejected"] if "is_key_rejected" in state else _is_key_rejected(scope)
+    added = [timezone.localdate(), *(counts.get(name, 0) for name in _COUNTS)]
+    rows = [[scope, is_rejected, state.get("last_failure_id"), *added]]
     if usage != Usage():
         metrics.add({"tokens:input": usage.input_tokens, "tokens:output": usage.output_tokens})
-        for each in _scopes_of(payer) if payer else ():
-            _add(each, counts, {})
-
-
-def _add(scope: str, counts: dict[str, int], state: dict[str, Any], **if_new: bool) -> None:
-    day = timezone.localdate()
-    today = Spending.objects.filter(day=day, scope=scope)
-    changes = {name: F(name) + count for name, count in counts.items()} | state
-    if not today.update(**changes):
-        Spending.objects.bulk_create([Spending(day=day, scope=scope, **if_new)], ignore_conflicts=True)
-        today.update(**changes)
+        rows += [[each, False, None, *added] for each in _scopes_of(payer)] if payer else []
+    changes = [f"{name} = assistant_spending.{name} + excluded.{name}" for name in _COUNTS]
+    changes += [f"{name} = excluded.{name}" for name in state]
+    columns = ", ".join(["scope", "is_key_rejected", "last_failure_id", "day", *_COUNTS])
+    places = ", ".join(f"({sql.places(len(row))})" for row in rows)
+    sql.change(
+        f"""INSERT INTO assistant_spending ({columns}) VALUES {places}
+        ON CONFLICT (scope, day) DO UPDATE SET {", ".join(changes)}""",
+        *(value for row in rows for value in row),
+    )

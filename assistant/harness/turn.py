@@ -14,7 +14,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from assistant.conversations.handover import hand_off
-from assistant.conversations.log import append, close_turn, lock_conversation
+from assistant.conversations.log import Tail, append, close_turn, following, lock_conversation
 from assistant.harness.assertions.evidence import Evidence
 from assistant.harness.history import last_told, results_of
 from assistant.harness.output_guard import OutputGuard
@@ -27,6 +27,7 @@ from assistant.knowledge.memory.relevance import MESSAGES_READ
 from assistant.language.llm.types import Prompt
 from assistant.models import Conversation, Entry, Event, Handover, Rules
 from assistant.tools import Audience
+from orders import sql
 from orders.actors import SYSTEM
 from orders.models import Customer
 
@@ -70,17 +71,10 @@ class Turn:
         if self._pen.locked():
             connection.close()  # Whoever is writing may be waiting for one from the pool.
         with self._pen:
-            with fenced(self.conversation) as locked:
+            self._tail = Tail(self.conversation.chain_key, self.entries[-1] if self.entries else None)
+            with following(self._tail), fenced(self.conversation) as locked:
                 yield locked
-            self.reading.catch_up()
-
-    def check_lease(self) -> None:
-        """Before paying for a reply that could not be stored."""
-        leased = self.conversation
-        if not Conversation.objects.filter(
-            pk=leased.pk, lease_token=leased.lease_token, epoch=leased.epoch
-        ).exists():
-            raise Superseded
+            self.reading.catch_up(self._tail.committed)
 
     @cached_property
     def payer(self) -> str:
@@ -174,10 +168,11 @@ class Turn:
             **promise_now(self.rules),
         }
         self.reading.catch_up()
+        self._tail.last = self.entries[-1] if self.entries else None
         told = last_told(self.history.messages)
         news = shop_news(self.rules, told.get("shop")) | orders_news(
             self.customer, self.rules, told.get("orders")
         )
         started = append(conversation, Event.TURN_STARTED, actor=SYSTEM, data=data, content=news or None)
-        conversation.open_turn_position = started.position
-        conversation.save(update_fields=["open_turn_position"])
+        opening = "UPDATE assistant_conversation SET open_turn_position = %s WHERE id = %s"
+        sql.change(opening, started.position, conversation.pk)

@@ -5,6 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from orders import sql
 from orders.rules.eligibility import LEGAL_GUARANTEE_MONTHS, LEGAL_WITHDRAWAL_DAYS, Windows
 from orders.rules.settlement import LEGAL_SENDING_DAYS
 
@@ -181,7 +182,7 @@ class Rules(models.Model):
 
     @classmethod
     def current(cls) -> "Rules":
-        return cls.objects.latest("id")
+        return sql.select(Rules, "ORDER BY id DESC LIMIT 1")[0]
 
     @property
     def windows(self) -> Windows:

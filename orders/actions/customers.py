@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from orders import sql
 from orders.actions import bulk
 from orders.mailboxes import in_lower_case, spellings
 from orders.models import Customer
@@ -49,7 +50,9 @@ def stored_email(email: str) -> str:
 
 def lock_customer(customer_id: int) -> Customer:
     """The first lock of any write on a customer's behalf, so that two such writes cannot deadlock."""
-    return Customer.objects.select_for_update(no_key=True).get(pk=customer_id)
+    for customer in sql.select(Customer, f"WHERE id = %s {sql.row_lock()}", customer_id):
+        return customer
+    raise Customer.DoesNotExist
 
 
 def lock_unerased_customer(customer_id: int) -> Customer:

@@ -98,8 +98,9 @@ EARLIER = re.compile(
 def plain(text: str) -> str:
     """Lower case, with no accents, Markdown or contractions. A table's row reads as "label: value"."""
     text = re.sub(r"[*_`~]|^[\s#>|•+-]+", "", fold(text.replace("’", "'").replace("‑", "-")))
-    for short, long in _CONTRACTIONS.items():
-        text = re.sub(short, long, text)
+    if "'" in text or "cannot" in text:
+        for short, long in _CONTRACTIONS.items():
+            text = re.sub(short, long, text)
     return " ".join(re.sub(r"\s*\|\s*|\s+:\s", ": ", text).split())
 
 

@@ -14,7 +14,8 @@ from django.conf import settings
 from assistant.knowledge.skills import folders
 from assistant.knowledge.skills.folders import Shelf
 from assistant.knowledge.skills.types import Problem, Skill, Source
-from assistant.models import Chain, SkillSwitchedOff, StoredSkill
+from assistant.models import SkillSwitchedOff, StoredSkill
+from orders import sql
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +48,7 @@ _held: ContextVar[Library | None] = ContextVar("held_library", default=None)
 def current_library() -> Library:
     if held := _held.get():
         return held
-    head = Chain.objects.filter(key=SKILLS_CHAIN).values_list("head", flat=True).first()
+    [(head,)] = sql.rows("SELECT max(head) FROM assistant_chain WHERE key = %s", SKILLS_CHAIN)
     return _library(_glance(settings.SKILLS_DIR, int(time.monotonic() // LOOK_EVERY_SECONDS)), head)
 
 

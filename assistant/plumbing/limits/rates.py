@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from assistant.models import OpenStream, Tally
 from assistant.plumbing import jobs
 from assistant.plumbing.limits.keys import key_of, network_of
+from orders import sql
 from orders.mailboxes import mailbox
 
 MINUTE = timedelta(minutes=1)
@@ -209,12 +210,9 @@ def _count(limits: dict[str, int], window: timedelta, message: str, amount: int 
 
 def _add_if_there_is_room(counted: Tally, limit: int, now: datetime) -> bool:
     """A tally whose window has ended starts again."""
-    sql = """INSERT INTO assistant_tally (key, count, until) VALUES (%s, %s, %s)
+    upsert = """INSERT INTO assistant_tally (key, count, until) VALUES (%s, %s, %s)
         ON CONFLICT (key) DO UPDATE SET
         count = excluded.count + CASE WHEN assistant_tally.until > %s THEN assistant_tally.count ELSE 0 END,
         until = CASE WHEN assistant_tally.until > %s THEN assistant_tally.until ELSE excluded.until END
         WHERE assistant_tally.until <= %s OR assistant_tally.count + excluded.count <= %s"""
-    until, at = map(connection.ops.adapt_datetimefield_value, (counted.until, now))
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [counted.key, counted.count, until, at, at, at, limit])
-        return bool(cursor.rowcount)
+    return bool(sql.change(upsert, counted.key, counted.count, counted.until, now, now, now, limit))
