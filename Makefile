@@ -84,8 +84,8 @@ lint: $(READY)-dev
 
 # Needs GNU gettext. Run it, translate what is new in django.po, and run it again.
 messages: $(READY)
-	$(BIN)/comptoir makemessages --locale fr --no-location --no-obsolete --no-wrap --ignore tests
-	msgfmt --check-format -o assistant/locale/fr/LC_MESSAGES/django.mo assistant/locale/fr/LC_MESSAGES/django.po
+	$(BIN)/comptoir makemessages --all --no-location --no-obsolete --no-wrap --ignore tests
+	for po in assistant/locale/*/LC_MESSAGES/django.po; do msgfmt --check-format -o $${po%.po}.mo $$po || exit; done
 
 screenshots: $(READY)-dev
 	$(BIN)/pytest -q tests/browser/screenshots.py

@@ -19,6 +19,7 @@ from assistant.audit.seals import sealed_time
 from assistant.audit.trail import SHOP_CHAIN, record, staff_chain
 from assistant.models import ERASED, Entry, Event
 from orders.actors import Actor
+from orders.languages import spreadsheet_marks
 from orders.money import plain_amount
 
 COLUMNS = (
@@ -71,7 +72,7 @@ def as_csv(found: Batches) -> Iterator[str]:
 
 def as_spreadsheet(found: Batches, language: str) -> Iterator[str]:
     """Excel needs a byte order mark to read accents, and in French it splits on semicolons."""
-    separator, point = ";," if language.startswith("fr") else ",."
+    separator, point = spreadsheet_marks(language)
     yield "\ufeff" + _csv([SPREADSHEET_COLUMNS], separator)
     for batch in found:
         rows = ([*_row(entry).values(), *_readable(entry, point)] for entry in batch)

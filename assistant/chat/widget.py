@@ -27,6 +27,7 @@ from assistant.customers.presentation.promises import shop_name
 from assistant.customers.presentation.unread import recent, unread_in
 from assistant.models import Conversation, Rules
 from orders.actions.customers import stored_email
+from orders.languages import LANGUAGES
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -73,7 +74,8 @@ def frame(request: HttpRequest) -> HttpResponse:
 def status(request: HttpRequest) -> HttpResponse:
     """What the closed widget shows. A plain form, so that the browser asks no leave first."""
     rules, origin = Rules.current(), request.headers.get("Origin", "")
-    with translation.override(request.POST.get("lang") if request.POST.get("lang") == "fr" else "en"):
+    language = request.POST.get("lang")
+    with translation.override(language if language in LANGUAGES else "en"):
         if origin in rules.allowed_origins or (
             settings.DEMO and f"{origin}/" == request.build_absolute_uri("/")
         ):

@@ -8,6 +8,7 @@ from csp.constants import NONE, SELF
 
 from assistant.config import databases, mcp_programs
 from assistant.config import environment as env
+from orders import languages
 
 env.load_env_file()
 PACKAGE_DIR = Path(__file__).resolve().parent.parent
@@ -212,8 +213,8 @@ WHITENOISE_USE_FINDERS = True  # No collectstatic step.
 
 # Language and time
 
-LANGUAGES = [("en", "English"), ("fr", "Français")]
-LANGUAGE_CODE = env.one_of("COMPTOIR_LANGUAGE", ["en", "fr"], "en")
+LANGUAGES = sorted(languages.LANGUAGES.items())
+LANGUAGE_CODE = env.one_of("COMPTOIR_LANGUAGE", sorted(languages.LANGUAGES), "en")
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 TIME_ZONE = env.time_zone("COMPTOIR_TIME_ZONE", "Europe/Paris")
 USE_TZ = True

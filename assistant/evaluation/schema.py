@@ -8,6 +8,7 @@ from assistant.evaluation.questions import Topic
 from assistant.evaluation.scenarios import MAX_ANSWER_CHARACTERS, MAX_LIST_ITEMS, MAX_WISHES
 from assistant.knowledge.memory.notes import MAX_NOTE_CHARACTERS, MAX_NOTES
 from assistant.tools import REGISTRY
+from orders.languages import LANGUAGES
 from orders.models import Order, Reason, Remedy
 
 
@@ -84,7 +85,7 @@ def scenario_schema() -> Json:
     return _fields(
         {
             "name": _text(80),
-            "language": {"enum": ["en", "fr"]},
+            "language": {"enum": sorted(LANGUAGES)},
             "wishes": _list(_WISH, least=1, most=MAX_WISHES),
             "expect": _fields({}, _EXPECT | {"uses_one_of": _list({"enum": list(REGISTRY)})}),
         },

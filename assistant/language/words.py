@@ -7,7 +7,6 @@ import Stemmer
 
 from orders.characters import without_accents
 
-LANGUAGES = {"fr": "french", "en": "english"}
 _FRENCH = """
     a ai aie as au aux avais avait avec avez avoir avons c ca ce ceci cela ces cet cette chez d dans de
     des donc dont du elle elles en es est et etaient etais etait ete etes etre eu il ils j je l la le les
@@ -39,14 +38,6 @@ def words(text: str) -> list[str]:
     return [word for word in _WORD.findall(fold(text)) if len(word) <= MAX_WORD_CHARACTERS]
 
 
-def language_of(text: str, default: str = "") -> str:
-    """By its small words. The default if they do not tell."""
-    found = words(text[:2000])
-    french, english = (sum(word in STOP_WORDS[each] for word in found) for each in ("fr", "en"))
-    french += bool(re.search(r"[àâçèéêîôùû]", text[:2000].lower()))
-    return default if french == english else "fr" if french > english else "en"
-
-
 def terms(text: str, language: str) -> list[str]:
     """The stems of the words that carry meaning."""
     return [stem(word, language) for word in words(text) if word not in STOP_WORDS[language]]
@@ -69,4 +60,4 @@ def stem(word: str, language: str) -> str:
     if language == "fr":
         # Accents are gone by now, and the stemmer knows these endings only with theirs.
         word = re.sub(r"(?<=\w{3})(?:ee?s?)$", "é", word)
-    return fold(Stemmer.Stemmer(LANGUAGES[language]).stemWord(word))  # One each time: it is not thread-safe.
+    return fold(Stemmer.Stemmer(language).stemWord(word))  # One each time: it is not thread-safe.

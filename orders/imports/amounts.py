@@ -12,6 +12,7 @@ from orders.imports import limits
 from orders.imports.advice import advice
 from orders.imports.errors import BadValue
 from orders.imports.text_cells import keyword
+from orders.languages import LANGUAGES
 from orders.money import to_cents
 
 DECIMAL_MARKS = ("point", "comma")
@@ -137,7 +138,7 @@ def _has_cents(currency: str) -> bool:
 def _units_of(currency: str) -> frozenset[str]:
     """What may stand beside an amount: nothing, "CAD", "CA$", "$ CA", "$", "dollars canadiens"."""
     units = {"", currency}
-    for language in ("en", "fr"):
+    for language in LANGUAGES:
         symbol = get_currency_symbol(currency, language)
         units |= {symbol, re.sub("[A-Z]", "", symbol)}
         units |= {get_currency_name(currency, count, language) for count in (1, 2)}

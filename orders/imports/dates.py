@@ -15,12 +15,13 @@ from orders.imports import limits
 from orders.imports.advice import advice
 from orders.imports.errors import BadValue
 from orders.imports.text_cells import keyword
+from orders.languages import LANGUAGES
 
 DATE_ORDERS = ("day-first", "month-first")
 
 _MONTHS = {
     keyword(name): number
-    for language in ("en", "en_GB", "fr")
+    for language in ("en_GB", *LANGUAGES)
     for names in (get_month_names("wide", locale=language), get_month_names("abbreviated", locale=language))
     for number, name in names.items()
 } | {"fev": 2}

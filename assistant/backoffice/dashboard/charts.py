@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from babel.dates import format_date, format_interval
-from babel.numbers import format_percent
+from babel.numbers import format_decimal, format_percent
 from babel.units import format_unit
 from django.utils.translation import get_language
 
@@ -22,7 +22,7 @@ def _locale() -> str:
 
 
 def number(count: int) -> str:
-    return f"{count:,}".replace(",", "\u202f" if _locale() == "fr" else ",")
+    return format_decimal(count, locale=_locale())
 
 
 def share(count: int, total: int) -> str:

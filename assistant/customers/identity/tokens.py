@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from orders.actions.erasure import signed_in_customer
 from orders.characters import storable
+from orders.languages import LANGUAGES
 from orders.models import Customer
 
 MAX_LIFETIME_SECONDS = 24 * 3600
@@ -61,7 +62,7 @@ def read_claims(token: str) -> Claims:
         raise InvalidToken(_("The token's e-mail address is not valid."))
     email, name, language = (_text(claims.get(claim)) for claim in ("email", "name", "lang"))
     language = language[:2].lower()
-    return Claims(email, name[:200], expires_at, language if language in ("en", "fr") else "")
+    return Claims(email, name[:200], expires_at, language if language in LANGUAGES else "")
 
 
 def _verified_claims(token: str) -> dict:

@@ -9,13 +9,14 @@ from django.utils.translation import get_language, pgettext
 from django.utils.translation import gettext as _
 
 from orders.imports.report import Skipped
+from orders.languages import spreadsheet_marks
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_csv(skipped: Iterable[Skipped], file: IO[bytes]) -> None:
     """With the byte-order mark and the delimiter that Excel expects in the reader's language."""
-    delimiter = ";" if get_language().startswith("fr") else ","
+    delimiter, _point = spreadsheet_marks(get_language())
     writer = csv.writer(
         codecs.getwriter("utf-8-sig")(file), delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC
     )

@@ -107,5 +107,5 @@ def _stem(word: str, language: str) -> str:
 
 @cache
 def _framing(language: str) -> set[str]:
-    listed = yaml.safe_load((names.DATA / "framing.yaml").read_text(encoding="utf-8"))[language]
-    return set(words.terms(listed, language))
+    listed = yaml.safe_load((names.DATA / "framing.yaml").read_text(encoding="utf-8"))
+    return set(words.terms(listed.get(language, ""), language))

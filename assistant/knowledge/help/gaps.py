@@ -15,6 +15,7 @@ from assistant.knowledge.help.search import Meaning
 from assistant.knowledge.help.stamps import HELP_CHAIN, stamps
 from assistant.knowledge.help.yardstick import yardstick
 from assistant.language import words
+from assistant.language.guided.language import detect
 from assistant.language.llm.unicode import well_formed
 from assistant.models import Entry, Event, Gap
 from orders.actors import Actor
@@ -70,7 +71,7 @@ class Group:
 
     @property
     def language(self) -> str:
-        return words.language_of(" ".join(self.wordings), settings.LANGUAGE_CODE)
+        return detect(" ".join(self.wordings)) or settings.LANGUAGE_CODE
 
     @property
     def ids(self) -> list[int]:

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from django.conf import settings
-from django.utils.text import Truncator
+from django.utils.text import Truncator, get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -18,9 +18,11 @@ from assistant.knowledge.help import documents, limits
 from assistant.knowledge.help.articles import BadArticle, Change, Document, Kept, Origin, import_article
 from assistant.knowledge.help.documents import Draft, Unreadable
 from assistant.language import words
+from assistant.language.guided.language import DOCUMENT_CHARACTERS, detect
 from assistant.language.llm.unicode import well_formed
 from assistant.models import Article
 from orders.actors import Actor
+from orders.languages import LANGUAGES
 
 _LANGUAGE_NAMES = {
     "francais": "fr",
@@ -96,7 +98,8 @@ class Importer:
                 raise Unreadable(_("It holds no article."))
         except Unreadable as error:
             return self._skip(name, None, str(error))
-        usual = words.language_of(" ".join(each.body[:200] for each in drafts[:10]), settings.LANGUAGE_CODE)
+        openings = " ".join(each.body[:200] for each in drafts[:10])
+        usual = detect(openings, DOCUMENT_CHARACTERS) or settings.LANGUAGE_CODE
         in_file: dict[tuple[str, str], Document] = {}
         for draft in drafts:
             try:
@@ -207,8 +210,9 @@ def _language(draft: Draft, usual: str) -> str:
     """What a row states, it means. A page's `lang` often comes from its theme, so there the text decides."""
     stated = "".join(words.words(draft.language)[:1])
     stated = _LANGUAGE_NAMES.get(stated, stated)
-    if stated in words.LANGUAGES and draft.row:
+    if stated in LANGUAGES and draft.row:
         return stated
-    if stated and stated not in words.LANGUAGES:
-        raise BadArticle(_("Its language must be fr or en, not “%(value)s”.") % {"value": stated})
-    return words.language_of(f"{draft.title} {draft.body}", stated or usual)
+    if stated and stated not in LANGUAGES:
+        named = {"known": get_text_list(list(LANGUAGES)), "value": stated}
+        raise BadArticle(_("Its language must be %(known)s, not “%(value)s”.") % named)
+    return detect(f"{draft.title} {draft.body}", DOCUMENT_CHARACTERS) or stated or usual

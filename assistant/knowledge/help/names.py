@@ -33,7 +33,7 @@ def topics_by_word(text: str, language: str) -> dict[str, set[str]]:
 
 def in_full(text: str, language: str) -> str:
     """With "you" for "u", but not in "u-lock" or "u.k."."""
-    shorthand = _load("shorthand")[language]
+    shorthand = _load("shorthand").get(language, {})
     return re.sub(r"\w+(?:[.'’-]\w+)*", lambda word: shorthand.get(word[0], word[0]), text)
 
 
@@ -59,7 +59,7 @@ def topic_label(topic: str, language: str) -> str:
 
 
 def topic_words(language: str) -> str:
-    return ", ".join(each[language] for each in _load("topics").values())
+    return ", ".join(each.get(language, "") for each in _load("topics").values())
 
 
 @cache
@@ -93,14 +93,14 @@ def _words(text: str) -> list[str]:
 
 @cache
 def _lookalikes(language: str) -> set[str]:
-    return {word.removesuffix("s") for word in _load("lookalikes")[language].split()}
+    return {word.removesuffix("s") for word in _load("lookalikes").get(language, "").split()}
 
 
 @cache
 def _topic_phrases(language: str) -> Phrases:
     phrases: Phrases = defaultdict(set)
     for topic, each in _load("topics").items():
-        for phrase in each[language].split(","):
+        for phrase in each.get(language, "").split(","):
             phrases[_stems(phrase, language)].add(topic)
     return phrases
 

@@ -8,6 +8,7 @@ from assistant.knowledge.help.vocabulary import Vocabulary
 from assistant.language import words
 from assistant.language.embedding import Embedder, Encoded
 from assistant.language.embedding.types import unit_rows
+from assistant.language.guided.language import detect
 
 _SPACED_CODE = re.compile(r"(?<!\w)(?=([^\W\d_]{1,6}) (\d\w*))")
 
@@ -22,7 +23,7 @@ class Question:
 
     @classmethod
     def read(cls, text: str, vocabularies: dict[str, Vocabulary], usual_language: str) -> "Question":
-        language = words.language_of(text) or _language_by_help(text.lower(), vocabularies, usual_language)
+        language = detect(text) or _language_by_help(text.lower(), vocabularies, usual_language)
         text = names.in_full(" ".join(text.lower().split()), language)
         if vocabulary := vocabularies.get(language):
             text = vocabulary.respell(text)
@@ -43,7 +44,7 @@ class Question:
 
 
 def _language_by_help(text: str, vocabularies: dict[str, Vocabulary], usual_language: str) -> str:
-    """The language whose help knows most of the words, for a question with no stop words to go by."""
+    """The language whose help knows most of the words, for a question that shows none by itself."""
 
     def known_words(language: str) -> tuple[int, bool]:
         vocabulary = vocabularies[language]

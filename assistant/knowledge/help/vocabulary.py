@@ -15,6 +15,7 @@ from spellchecker import SpellChecker, WordFrequency
 from assistant.knowledge.help import names
 from assistant.language import words
 from assistant.models import Link, Passage
+from orders.languages import LANGUAGES
 
 LETTERS = re.compile(r"(?<![\w-])[^\W\d_]{3,40}(?!\w|-\d)")
 SHORTEST_TYPO = 4
@@ -94,4 +95,4 @@ def vocabularies(stamp: Hashable) -> dict[str, Vocabulary]:
 
 @lru_cache(maxsize=1)
 def _read(stamp: Hashable) -> dict[str, Vocabulary]:
-    return {language: each for language in words.LANGUAGES if (each := Vocabulary(language)).size}
+    return {language: each for language in LANGUAGES if (each := Vocabulary(language)).size}

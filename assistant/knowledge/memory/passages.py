@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from assistant.language import words
+from orders.languages import LANGUAGES
 
 MOST_MATCHES = 4
 MOST_READ = 60
@@ -38,7 +39,7 @@ class Passage:
 
 class _Term:
     def __init__(self, word: str) -> None:
-        self._stems = {language: words.stem(word, language) for language in words.LANGUAGES}
+        self._stems = {language: words.stem(word, language) for language in LANGUAGES}
         # Only the few words that begin alike are ever stemmed.
         self._start = word[:4]
         while not all(stem.startswith(self._start) for stem in self._stems.values()):

@@ -12,6 +12,7 @@ import yaml
 from rapidfuzz.fuzz import ratio
 
 from assistant.language import words
+from assistant.language.guided.language import detect
 
 # Each kind of choice, with the topic that goes without saying: a pick-up point is about delivery.
 CHOICES = {
@@ -84,7 +85,7 @@ def tokens(text: str) -> list[Token]:
         text = pattern.sub(full, text)
     pieces = _PIECE.findall(text)
     folded = [piece.lower() if piece.isascii() else words.fold(piece) for piece in pieces]
-    language = _language(pieces, folded)
+    language = "fr" if detect(text) == "fr" else "en"  # The vocabulary has no other.
     return list(_with_french_negation(_read(pieces, folded, language, text.isupper())))
 
 
@@ -161,12 +162,6 @@ def _with_french_negation(found: Iterator[Token]) -> Iterator[Token]:
             token = Token(*(("negation", "no_longer") if is_negation else ("filler", "filler")), token.word)
         before.append(token)
         yield token
-
-
-def _language(pieces: list[str], folded: list[str]) -> str:
-    french, english = (sum(bool(_phrases()[each].find(word)) for word in folded) for each in ("fr", "en"))
-    french += any(not piece.isascii() and piece.isalpha() for piece in pieces)
-    return "fr" if french > english else "en"
 
 
 @cache

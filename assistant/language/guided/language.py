@@ -1,4 +1,4 @@
-"""Tells French from English, by the words that one language's examples use."""
+"""The one language detector, for messages, notes and help: by the words that one language alone uses."""
 
 import re
 from collections import Counter
@@ -7,22 +7,24 @@ from functools import cache
 from assistant.language.guided import lexicon
 from assistant.language.guided.plain_words import fold, normalize, tokens
 from assistant.language.guided.resources import LANGUAGES, examples
+from assistant.language.words import STOP_WORDS
 
-SAMPLE_CHARACTERS = 600
+MESSAGE_CHARACTERS = 600
+DOCUMENT_CHARACTERS = 2000
 ACCENTED = re.compile(r"\b\w*[àâçéèêëîïôùû]\w*")
 OWN_SHARE = 0.9  # Of the uses of a word.
 
 
-def detect(text: str) -> str | None:
+def detect(text: str, characters_read: int = MESSAGE_CHARACTERS) -> str | None:
     """The language of a text, or None if it shows none, like "1042" or "ok"."""
-    sample = text[:SAMPLE_CHARACTERS]
+    sample = text[:characters_read]
     # An accent is French, unless it is in the name of a product, which anyone may quote.
     accented = sum(not lexicon.meanings(fold(word)) for word in ACCENTED.findall(sample) if word.islower())
     return _likeliest(tokens(sample), accented) or _likeliest(normalize(sample).split(), accented)
 
 
 def _likeliest(words: list[str], accented: int) -> str | None:
-    scores = {language: sum(_markers()[language].get(word, 0) for word in words) for language in LANGUAGES}
+    scores = {language: sum(own.get(word, 0) for word in words) for language, own in _markers().items()}
     scores["fr"] += accented
     best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
     return best if scores[best] - scores[second] >= 1 else None
@@ -38,7 +40,8 @@ def _markers() -> dict[str, dict[str, float]]:
         for language in LANGUAGES
     }
     everywhere = sum(used.values(), Counter())
-    return {
+    # A language that has no examples is known by its small words.
+    return {language: dict.fromkeys(small, 1.0) for language, small in STOP_WORDS.items()} | {
         language: {
             word: 1.0 if count > 1 else 0.5
             for word, count in counts.items()

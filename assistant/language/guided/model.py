@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable, Iterator
 from copy import copy
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from assistant.language.embedding import Embedder
@@ -122,9 +122,9 @@ def _language(transcript: Transcript) -> str:
     if spoken and not _is_a_sentence(said) and (is_settled or is_a_reflex):
         return spoken
     earlier = (language.detect(each.text) for each in transcript.exchanges[-2::-1])
-    found = language.detect(text) or spoken or next(filter(None, earlier), None)
     preferred = str(transcript.turn.get("language"))[:2]
-    return found or (preferred if preferred in LANGUAGES else LANGUAGES[0])
+    candidates = chain([language.detect(text), spoken], earlier, [preferred])
+    return next((each for each in candidates if each and each in LANGUAGES), LANGUAGES[0])
 
 
 def _is_a_sentence(said: Utterance) -> bool:

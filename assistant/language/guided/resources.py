@@ -6,13 +6,17 @@ from typing import Any
 
 import yaml
 
-LANGUAGES = ("fr", "en")
+from orders import languages
+
+_DATA = files("assistant.language.guided") / "data"
+# Those that the guided model has examples in.
+LANGUAGES = tuple(each for each in languages.LANGUAGES if (_DATA / f"examples.{each}.yaml").is_file())
 OPEN_ENDED = ("question.shop", "other")  # Their examples name all kinds of things.
 
 
 @cache
 def load(name: str) -> dict[str, Any]:
-    text = (files("assistant.language.guided") / "data" / f"{name}.yaml").read_text(encoding="utf-8")
+    text = (_DATA / f"{name}.yaml").read_text(encoding="utf-8")
     # The base loader keeps every scalar a string: to the others, the word "no" is false.
     data: dict[str, Any] = yaml.load(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     return data

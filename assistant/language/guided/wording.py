@@ -61,7 +61,9 @@ class Wording:
 
 @cache
 def phrases(language: str) -> dict[str, str]:
-    return {key: _typeset(text, language) for key, text in load(f"wording.{language}").items()}
+    """In English for a language that it lacks, since a language model's replies get its buttons too."""
+    listed = load(f"wording.{language if language in LANGUAGES else 'en'}")
+    return {key: _typeset(text, language) for key, text in listed.items()}
 
 
 @cache

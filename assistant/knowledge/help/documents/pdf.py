@@ -17,7 +17,7 @@ from assistant.knowledge.help import limits
 from assistant.knowledge.help.documents.drafts import Draft, Unreadable
 from assistant.knowledge.help.documents.plain_text import HEADING_CHARACTERS, escaped, paragraph, split_title
 from assistant.knowledge.help.documents.tables import Cell, table
-from assistant.language import words
+from assistant.language.guided.language import DOCUMENT_CHARACTERS, detect
 
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # It remarks on every oddity of a readable file.
 
@@ -132,7 +132,7 @@ def _without_running_heads(pages: list[list[_Line]]) -> list[_Line]:
 
 def _unhyphenated(lines: list[_Line]) -> list[_Line]:
     joined: list[_Line] = []
-    language = words.language_of(" ".join(line.text for line in lines[:200]), "fr")
+    language = detect(" ".join(line.text for line in lines[:200]), DOCUMENT_CHARACTERS) or "fr"
     for line in lines:
         before = joined[-1].text.rstrip() if joined else ""
         cut, rest = _HYPHENATED.search(before[-50:]), re.match(r"[^\W\d_]+", line.text.lstrip())
