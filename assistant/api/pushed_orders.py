@@ -104,7 +104,7 @@ class PushSignature(APIKeyHeader):
 
     def authenticate(self, request: HttpRequest, key: str | None) -> Connection:
         assert request.resolver_match
-        pushing = Connection.objects.active().filter(platform=Connection.Platform.OTHER)
+        pushing = Connection.objects.active().filter(platform=Connection.OTHER)
         if not (connection := pushing.filter(pk=request.resolver_match.kwargs["connection_id"]).first()):
             raise HttpError(404, _("No active connection takes orders at this address."))
         try:

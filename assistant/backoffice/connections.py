@@ -14,7 +14,6 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 
 from assistant import audit
-from assistant.backoffice.connection_forms import FORMS, ConnectionForm, SecretField
 from assistant.backoffice.edits.guard import Fact, Guard, Subject
 from assistant.backoffice.pages import SettingsAdmin, actor_of, require, whole_number
 from assistant.integrations.shop import connections as actions
@@ -22,6 +21,8 @@ from assistant.integrations.shop.events import EVENT_JOB
 from assistant.models import Entry, Event, Job, VoucherEvent
 from orders.actions.connections import BAD_SIGNATURES_COUNTED
 from orders.connectors.errors import ShopError
+from orders.connectors.forms import ConnectionForm, SecretField
+from orders.connectors.platforms import PLATFORMS
 from orders.models import Connection, Order, SkippedOrder
 
 LISTED_PROBLEMS = 20
@@ -40,15 +41,15 @@ class ConnectionAdmin(SettingsAdmin):
             "backoffice/connections.html",
             title=_("Connections"),
             statuses=_statuses(request),
-            platforms=Connection.Platform.choices,
+            platforms=PLATFORMS,
         )
 
     @method_decorator(sensitive_post_parameters())
     def add_view(self, request: HttpRequest, *_args: Any, **_kwargs: Any) -> HttpResponse:
         require(request, "assistant.change_rules")
-        if (platform := request.GET.get("platform", "")) not in FORMS:
+        if (platform := request.GET.get("platform", "")) not in PLATFORMS:
             return redirect(_LIST)
-        form = FORMS[platform](request.POST if request.method == "POST" else None)
+        form = PLATFORMS[platform].form(request.POST if request.method == "POST" else None)
         if form.is_valid():
             try:
                 actions.add_connection(actor=actor_of(request), platform=platform, **form.new_values())
@@ -62,7 +63,7 @@ class ConnectionAdmin(SettingsAdmin):
     def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
         require(request, "assistant.change_rules")
         connection = self.viewable(request, object_id)
-        guard = Guard(request, _subject(connection), FORMS[connection.platform])
+        guard = Guard(request, _subject(connection), PLATFORMS[connection.platform].form)
         with guard.checked() as may_save:
             if may_save:
                 actions.change_connection(guard.row, actor=actor_of(request), **guard.form.new_values())
@@ -75,13 +76,13 @@ class ConnectionAdmin(SettingsAdmin):
     def _form_page(
         self, request: HttpRequest, form: ConnectionForm, platform: str, **context: Any
     ) -> HttpResponse:
-        title = Connection.Platform(platform).label
+        title = PLATFORMS[platform].name
         return self.page(request, "backoffice/connection.html", title=title, form=form, **context)
 
 
 def _subject(connection: Connection) -> Subject:
     def secrets(connection: Connection) -> dict[str, Fact]:
-        stored, fields = actions.stored_secrets(connection), FORMS[connection.platform].base_fields
+        stored, fields = connection.readable_secrets, PLATFORMS[connection.platform].form.base_fields
         return {
             name: Fact(field.label, stored.get(name))
             for name, field in fields.items()
@@ -156,6 +157,7 @@ def _statuses(request: HttpRequest) -> list[dict[str, Any]]:
     return [
         {
             "connection": each,
+            "platform": PLATFORMS[each.platform].name,
             "badge": _BADGES.get(each.state, ""),
             "address": _address(request, each),
             "is_address_local": not settings.PUBLIC_URL,

@@ -1,19 +1,38 @@
-"""The connector of each platform. A new one is listed here."""
+"""The one table of the platforms that a shop can connect. Each has a folder beside this file."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
+from django.utils.translation import gettext_lazy as _
+
+from orders.connectors.forms import ConnectionForm, OtherShopForm
 from orders.connectors.interface import Connector
 from orders.connectors.shopify.connector import Shopify
+from orders.connectors.shopify.form import ShopifyForm
 from orders.connectors.transport import Transport
 from orders.connectors.woocommerce.connector import WooCommerce
+from orders.connectors.woocommerce.form import WooCommerceForm
 from orders.models import Connection
 
-_CONNECTORS: dict[str, Callable[[Connection, Transport], Connector]] = {
-    Connection.Platform.WOOCOMMERCE: WooCommerce,
-    Connection.Platform.SHOPIFY: Shopify,
+
+@dataclass(frozen=True)
+class Platform:
+    name: Any  # May be translated lazily.
+    form: type[ConnectionForm]
+    connector: Callable[[Connection, Transport], Connector] | None = None
+
+
+# A key is stored with each connection, and has 16 characters at most.
+PLATFORMS = {
+    "woocommerce": Platform("WooCommerce", WooCommerceForm, WooCommerce),
+    "shopify": Platform("Shopify", ShopifyForm, Shopify),
+    Connection.OTHER: Platform(_("Other shop"), OtherShopForm),
 }
 
 
 def connector_for(connection: Connection, *, deadline: float | None = None) -> Connector:
     """The deadline is for all its calls together, on the monotonic clock."""
-    return _CONNECTORS[connection.platform](connection, Transport(deadline))
+    if connector := PLATFORMS[connection.platform].connector:
+        return connector(connection, Transport(deadline))
+    raise ValueError("This shop can only be heard, not asked.")

@@ -1,9 +1,11 @@
+from contextlib import suppress
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from orders.encryption import decrypt
+from orders.encryption import UnreadableSecrets, decrypt
 
 
 class ConnectionQuerySet(models.QuerySet["Connection"]):
@@ -12,16 +14,13 @@ class ConnectionQuerySet(models.QuerySet["Connection"]):
 
     def readable(self) -> "ConnectionQuerySet":
         """The connections whose shop we can call, unlike those that only push their orders."""
-        return self.active().exclude(platform=Connection.Platform.OTHER)
+        return self.active().exclude(platform=Connection.OTHER)
 
 
 class Connection(models.Model):
     """A live link with a shop. It shares its source with that shop's files, so no order comes in twice."""
 
-    class Platform(models.TextChoices):
-        WOOCOMMERCE = "woocommerce", "WooCommerce"
-        SHOPIFY = "shopify", "Shopify"
-        OTHER = "other", _("Other shop")
+    OTHER = "other"  # The platform of a shop that has no connector. `connectors.platforms` lists them all.
 
     class State(models.TextChoices):
         OFF = "off", pgettext_lazy("connection", "Off")
@@ -31,12 +30,11 @@ class Connection(models.Model):
 
     source = models.CharField(_("source"), max_length=64, unique=True)
     is_active = models.BooleanField(_("active"), default=True)
-    platform = models.CharField(max_length=16, choices=Platform, default=Platform.OTHER)
+    platform = models.CharField(max_length=16, default=OTHER)
     shop_url = models.CharField(max_length=500, blank=True)
     events_url = models.CharField(max_length=500, blank=True)  # Where changes to vouchers are sent.
     encrypted_secrets = models.TextField(blank=True)
-    # For WooCommerce hosts that drop the Authorization header. NULL on a connection from before this was a
-    # choice, until its shop has shown which it needs.
+    # For WooCommerce hosts that drop the Authorization header. NULL until the shop has shown which it needs.
     sends_keys_in_url = models.BooleanField(null=True, default=False, db_default=False)
     # Raised when what was learnt from the shop is dropped, so that a call in flight cannot bring it back.
     epoch = models.PositiveIntegerField(default=0)
@@ -67,8 +65,15 @@ class Connection(models.Model):
         return decrypt(self.encrypted_secrets)
 
     @property
+    def readable_secrets(self) -> dict[str, str]:
+        """Those that can no longer be decrypted are as good as gone."""
+        with suppress(UnreadableSecrets):
+            return self.secrets
+        return {}
+
+    @property
     def has_connector(self) -> bool:
-        return self.platform != self.Platform.OTHER
+        return self.platform != self.OTHER
 
     @property
     def state(self) -> "Connection.State":

@@ -14,10 +14,10 @@ from django.test import Client
 from django.test.utils import setup_test_environment
 from django.urls import NoReverseMatch, URLResolver, get_resolver, reverse
 
-from assistant.backoffice.connection_forms import FORMS
 from assistant.demo import shop
 from assistant.models import Article, Conversation, Withdrawal
 from orders.actors import Actor
+from orders.connectors.platforms import PLATFORMS
 from orders.models import Order, Voucher
 from tests.support import busy_shop
 from tests.support.customers import token
@@ -31,7 +31,7 @@ LEFT_OUT = re.compile(
 )
 QUERIES = {
     "admin:assistant_article_search": ["?query=mirror"],
-    "admin:orders_connection_add": [f"?platform={platform}" for platform in FORMS],
+    "admin:orders_connection_add": [f"?platform={platform}" for platform in PLATFORMS],
 }
 
 

@@ -9,10 +9,10 @@ from django.conf import settings
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from assistant.backoffice.connection_forms import AddressField, SecretField
 from assistant.integrations.tool_servers.bindings import bound_value
 from assistant.models import Binding, Permission, ServerTool, ToolServer
 from assistant.models.tool_servers import HEADING
+from orders.connectors.forms import AddressField, SecretField
 from orders.models import Customer
 
 MAX_LABELS = 100

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
@@ -16,7 +15,7 @@ from orders.actors import Actor
 from orders.connectors.errors import ShopError
 from orders.connectors.interface import ShopFacts
 from orders.connectors.platforms import connector_for
-from orders.encryption import UnreadableSecrets, encrypt
+from orders.encryption import encrypt
 from orders.imports.statuses import keep_statuses, statuses_of
 from orders.imports.text_cells import status_key
 from orders.models import Connection
@@ -50,7 +49,7 @@ def change_connection(
 ) -> Connection:
     """`secrets` and `statuses` replace all those that are stored."""
     connection = lock_connection(connection)
-    stored = stored_secrets(connection)
+    stored = connection.readable_secrets
     fields = [name for name, value in values.items() if getattr(connection, name) != value]
     fields += sorted(name for name in {*secrets, *stored} if secrets.get(name) != stored.get(name))
     if statuses is not None and statuses != statuses_of(connection.source):
@@ -114,13 +113,6 @@ def resend_events(connection: Connection, *, actor: Actor) -> int:
     for event in events:
         request_delivery(event)
     return len(events)
-
-
-def stored_secrets(connection: Connection) -> dict[str, str]:
-    """The connection's secrets, or none if they can no longer be decrypted."""
-    with suppress(UnreadableSecrets):
-        return connection.secrets
-    return {}
 
 
 def lock_connection(connection: Connection) -> Connection:

@@ -1,5 +1,7 @@
-from assistant.backoffice.connection_forms import OtherShopForm, ShopifyForm, WooCommerceForm
 from assistant.models import Entry, Payload
+from orders.connectors.forms import OtherShopForm
+from orders.connectors.shopify.form import ShopifyForm
+from orders.connectors.woocommerce.form import WooCommerceForm
 from orders.models import Connection, Order
 from tests.support.connections import stored_connection
 from tests.support.jobs import run_jobs

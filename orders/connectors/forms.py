@@ -1,4 +1,4 @@
-"""A connection's form, by platform. Secrets go in and never come out."""
+"""What the forms of all connections share. Secrets go in and never come out."""
 
 from typing import Any
 
@@ -7,8 +7,7 @@ from django.core.validators import RegexValidator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from assistant.integrations.shop.connections import stored_secrets
-from orders.connectors.addresses import checked_url, is_on_this_machine
+from orders.connectors.addresses import checked_url
 from orders.connectors.errors import ShopError
 from orders.imports.errors import BadValue, excerpt
 from orders.imports.importer import DEFAULT_SOURCE
@@ -97,7 +96,7 @@ class ConnectionForm(forms.Form):
         if connection and "statuses" in self.fields:
             statuses = statuses_of(connection.source).items()
             self.initial["statuses"] = "\n".join(f"{word}={status}" for word, status in statuses)
-        self._stored = stored_secrets(connection) if connection else {}
+        self._stored = connection.readable_secrets if connection else {}
         for name in self._stored.keys() & self.fields.keys():
             self.fields[name].widget.attrs["placeholder"] = gettext("Saved. Leave empty to keep it.")
 
@@ -157,78 +156,4 @@ class PlatformForm(ConnectionForm):
         url = checked_url(self.cleaned_data["shop_url"])
         if url.query or url.fragment:
             raise forms.ValidationError(_("Enter the address of the shop's home page, without ? or #."))
-        return str(url).rstrip("/?#").removesuffix("/wp-json/wc/v3")
-
-
-class WooCommerceForm(PlatformForm):
-    shop_url = AddressField(label=_("Address of the shop"), help_text=_("Such as: https://shop.example"))
-    consumer_key = SecretField(
-        _("Consumer key"),
-        help_text=_("From WooCommerce › Settings › Advanced › REST API, with Read/Write permission."),
-    )
-    consumer_secret = SecretField(_("Consumer secret"))
-    sends_keys_in_url = forms.BooleanField(
-        label=_("Send the keys in the address"),
-        required=False,
-        help_text=_(
-            "Only if the shop's host drops the Authorization header. "
-            "The keys can then be read in the logs of the shop, its proxy and its CDN."
-        ),
-    )
-    webhook_secret = SecretField(
-        _("Webhook secret"),
-        # WooCommerce decodes HTML entities in it before signing.
-        RegexValidator(r"\A[A-Za-z0-9]+\Z", _("Use only letters and digits.")),
-        min_length=16,
-        help_text=_("Optional. At least 16 letters and digits, the same as in the shop's webhooks."),
-    )
-    statuses = StatusesField()
-
-    shop_keys = ("consumer_key", "consumer_secret")
-
-    def clean(self) -> None:
-        super().clean()
-        self.require(*self.shop_keys)
-        known, entered = self.connection, self.cleaned_data
-        is_undecided = known and known.sends_keys_in_url is None and known.shop_url == entered.get("shop_url")
-        if is_undecided and not entered["sends_keys_in_url"]:
-            del entered["sends_keys_in_url"]  # The box was shown empty, so leaving it so is no choice.
-
-
-class ShopifyForm(PlatformForm):
-    shop_url = AddressField(
-        label=_("Address of the shop"), help_text=_("Such as: https://name.myshopify.com")
-    )
-    client_id = SecretField(_("Client ID"), help_text=_("From your app's settings in the Dev Dashboard."))
-    client_secret = SecretField(_("Client secret"))
-    access_token = SecretField(
-        _("Access token"), help_text=_("Only for an older custom app, in place of the client ID and secret.")
-    )
-    webhook_secret = SecretField(
-        _("Webhook secret"), help_text=_("Optional. The key shown under Settings › Notifications › Webhooks.")
-    )
-
-    shop_keys = ("client_id", "client_secret", "access_token")
-
-    def clean_shop_url(self) -> str:
-        url = checked_url(super().clean_shop_url())
-        if url.path != "/" or not (url.host.endswith(".myshopify.com") or is_on_this_machine(url)):
-            raise forms.ValidationError(_("Enter the address that ends in .myshopify.com."))
-        return str(url).rstrip("/")
-
-    def clean(self) -> None:
-        super().clean()
-        has_token, has_client = (self.cleaned_data.get(name) for name in ("access_token", "client_id"))
-        if has_token and has_client:
-            self.add_error("access_token", _("Enter either a client ID or an access token, not both."))
-        elif has_token or has_client:  # The one just entered replaces the other.
-            self.secrets.pop("client_id" if has_token else "access_token", None)
-        if "access_token" not in self.secrets and "access_token" not in self.errors:
-            self.require("client_id", "client_secret")
-
-
-FORMS: dict[str, type[ConnectionForm]] = {
-    Connection.Platform.WOOCOMMERCE: WooCommerceForm,
-    Connection.Platform.SHOPIFY: ShopifyForm,
-    Connection.Platform.OTHER: OtherShopForm,
-}
+        return str(url).rstrip("/?#")
