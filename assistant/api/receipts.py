@@ -20,8 +20,8 @@ class PricedLine(Schema):
     line: int
     title: str
     quantity: int
-    unit_price: str | None = Field(description="Null, like `discount`, if it was not recorded.")
-    discount: str | None = Field(description="On all these units.")
+    unit_price: str
+    discount: str = Field(description="On all these units.")
     unit_shares: list[UnitShare] = Field(description="What was paid for each unit. They add up to `amount`.")
     amount: str
 
@@ -32,8 +32,8 @@ class PricedLine(Schema):
             line=line.number,
             title=line.title,
             quantity=line.quantity,
-            unit_price=_amount_if_any(line.unit_price_cents, line.currency),
-            discount=_amount_if_any(line.discount_cents, line.currency),
+            unit_price=amount(line.unit_price_cents),
+            discount=amount(line.discount_cents),
             unit_shares=[UnitShare(quantity=count, each=amount(cents)) for count, cents in line.unit_shares],
             amount=amount(line.cents),
         )
@@ -74,7 +74,8 @@ class ReceiptStep(Schema):
 
     @classmethod
     def of(cls, step: Step, currency: str) -> "ReceiptStep":
-        amount, reason = _amount_if_any(step.amount_cents, currency), step.reason or None
+        amount = None if step.amount_cents is None else plain_amount(step.amount_cents, currency)
+        reason = step.reason or None
         return cls(name=step.name, at=step.at, by=step.by, text=step.text, amount=amount, reason=reason)
 
 
@@ -92,7 +93,7 @@ class Receipt(Schema):
     reduction: str
     reduction_reason: str | None
     amount: str = Field(description="As granted: the lines and `delivery`, less `capped` and `reduction`.")
-    is_fully_recorded: bool = Field(description="If not, the lines have today's titles and no prices.")
+    is_fully_recorded: bool = Field(True, description="Always true.")
     threshold: Threshold | None = Field(description="Null if the currencies allowed no sum.")
     needed_a_person: bool
     needed_a_person_because: list[Ground]
@@ -119,7 +120,6 @@ class Receipt(Schema):
             reduction=plain_amount(sums.reduction_cents, currency),
             reduction_reason=receipt.reduction_reason or None,
             amount=plain_amount(sums.amount_cents, currency),
-            is_fully_recorded=sums.is_fully_recorded,
             threshold=Threshold.of(receipt.threshold, currency) if receipt.threshold else None,
             needed_a_person=receipt.needed_a_person,
             needed_a_person_because=[
@@ -130,7 +130,3 @@ class Receipt(Schema):
             steps=[ReceiptStep.of(step, currency) for step in receipt.steps],
             later_steps=[ReceiptStep.of(step, currency) for step in receipt.later_steps],
         )
-
-
-def _amount_if_any(cents: int | None, currency: str) -> str | None:
-    return None if cents is None else plain_amount(cents, currency)

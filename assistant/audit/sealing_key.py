@@ -53,7 +53,7 @@ def _losses() -> list[int]:
 def _sealed_from(start: int, *, before: int | None = None) -> bool:
     """One good seal proves the key, so edited entries are not taken for a wrong one.
 
-    Only the first ones count: earlier releases went on writing under any key that they were given.
+    Only the first ones count: a log may hold later entries that were sealed under a wrong key.
     """
     entries = Entry.objects.filter(pk__gte=start, **{"pk__lt": before} if before else {})
     for entry_id in entries.order_by("pk").values_list("pk", flat=True)[:ENTRIES_TRIED]:

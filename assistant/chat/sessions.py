@@ -56,7 +56,7 @@ def enter(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def back(request: HttpRequest, key: str) -> HttpResponse:
-    """For the links in mails that an earlier release sent."""
+    """Mails in customers' inboxes hold links with the key in the path."""
     return _return_to(request, key)
 
 

@@ -23,7 +23,6 @@ _EXCHANGE_EVENTS = (Event.TURN_STARTED, Event.STAFF_REPLIED, Event.CLOSED)
 
 class Fidelity(StrEnum):
     EXACT = "exact"  # It has the digest that the call recorded.
-    UNCHECKED = "unchecked"  # The call recorded none, but the size is the same.
     ERASED = "erased"
     CHANGED = "changed"  # This release words or arranges something in another way.
 
@@ -61,7 +60,7 @@ def contexts_of(model_calls: Sequence[Entry]) -> Iterator[Context]:
         if entry.position in calls:
             recipe, history = entry.data, histories[entry.task]
             recall = Recall.stored(recipe, notes)
-            message_tokens, is_last_step = recipe.get("message_tokens", 0), "is_last_step" in recipe
+            message_tokens, is_last_step = recipe["message_tokens"], "is_last_step" in recipe
             yield Context(preamble(recipe["prompt"]), recall, history, message_tokens, is_last_step)
         if entry.task in histories:
             histories[entry.task].add(entry)
@@ -100,16 +99,13 @@ def _fidelity(model_call: Entry, context: Context, request: Json | None) -> Fide
         "request_digest": request and request_digest(encoded(request)),
     }
     matches = [
-        model_call.content[key] in (context.salted(digest or ""), digest)  # Earlier releases salted none.
+        model_call.content[key] in (context.salted(digest or ""), digest)  # Old entries are unsalted.
         for key, digest in digests.items()
         if key in model_call.content
     ]
     if matches and all(matches):
         return Fidelity.EXACT
-    if _has_erasures(model_call, context):
-        return Fidelity.ERASED
-    is_same_size = model_call.data.get("estimated_tokens", context.tokens) == context.tokens
-    return Fidelity.UNCHECKED if is_same_size and not matches else Fidelity.CHANGED
+    return Fidelity.ERASED if _has_erasures(model_call, context) else Fidelity.CHANGED
 
 
 def _has_erasures(model_call: Entry, context: Context) -> bool:

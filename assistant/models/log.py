@@ -129,7 +129,7 @@ class Event(models.TextChoices):
     CUSTOMER_ERASED = "customer.erased", _("Customer erased")
     CONVERSATION_ERASED = "conversation.erased", _("Conversation erased")
     RETENTION_APPLIED = "retention.applied", _("Old data deleted")
-    # Only in logs that an earlier release wrote.
+    # Nothing writes the next one, but stored logs hold it.
     SCENARIO_DRAFTED = "scenario.drafted", _("Conversation downloaded as a draft scenario")
     FILE_VIEWED = "file.viewed", _("Customer's file opened by staff")
     ENTRY_VIEWED = "entry.viewed", _("Audit entry read")

@@ -209,9 +209,9 @@ class VoucherLine(models.Model):
     freed_quantity = models.PositiveIntegerField(default=0)  # What settlement took off.
     value_cents = models.PositiveBigIntegerField()  # The units' full share, before any reduction.
     refunded_cents = models.PositiveBigIntegerField(default=0)  # The part of it that the shop had refunded.
-    # The line as it was, since the shop can change it. Vouchers of earlier releases have no price here.
+    # The line as it was, since the shop can change it.
     issued_title = models.CharField(max_length=500, blank=True)
-    issued_unit_price_cents = models.PositiveBigIntegerField(null=True)
+    issued_unit_price_cents = models.PositiveBigIntegerField()
 
     class Meta:
         verbose_name = _("returned item")
@@ -235,5 +235,5 @@ class VoucherLine(models.Model):
 
     def was_for(self, line: Line) -> bool:
         """Whether the line is still the same item: its title or its price may have changed, but not both."""
-        has_same_price = self.issued_unit_price_cents in (None, line.unit_price_cents)
+        has_same_price = self.issued_unit_price_cents == line.unit_price_cents
         return has_same_price or self.issued_title.casefold() == line.title.casefold()

@@ -1,14 +1,9 @@
-"""The addresses of the trace, and logs as an erasure or an earlier release leaves them."""
-
-import json
+"""The addresses of the trace, and the calls that it shows."""
 
 from django.urls import reverse
 
 from assistant.harness.replay import was_sent
-from assistant.models import Entry, Payload
-from tests.support.tampering import remove_guards
-
-_NEWER_KEYS = {"parts", "budget_tokens", "duration_ms", "request_digest", "context_digest"}
+from assistant.models import Entry
 
 
 def trace_of(conversation_id):
@@ -21,13 +16,3 @@ def step_of(entry):
 
 def sent_calls():
     return [entry for entry in Entry.objects.select_related("payload").order_by("id") if was_sent(entry)]
-
-
-def as_an_earlier_release_logged_it():
-    def older(fields):
-        return {key: value for key, value in fields.items() if key not in _NEWER_KEYS}
-
-    remove_guards()
-    for entry in Entry.objects.filter(chain__key__startswith="conversation:").select_related("payload"):
-        Entry.objects.filter(pk=entry.pk).update(data=older(entry.data))
-        Payload.objects.filter(entry=entry).update(text=json.dumps(older(entry.content)))

@@ -10,7 +10,7 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
 from assistant.backoffice.pages import PageAdmin, require, whole_number
-from assistant.backoffice.trace.bars import bars_of
+from assistant.backoffice.trace.bars import Bar
 from assistant.backoffice.trace.figures import duration, readable
 from assistant.backoffice.trace.outline import ENTRIES_A_PAGE, Totals, Window
 from assistant.backoffice.trace.sent import shown_messages, shown_tools
@@ -98,7 +98,7 @@ def _sent(call: Entry, rebuilt: Rebuilt) -> dict[str, object]:
     prompt = rebuilt.context.prompt
     return {
         "entry": call,
-        "step": ModelStep(call, bar=bars_of([call])[call.position]),
+        "step": ModelStep(call, bar=Bar.of(call)),
         "fidelity": rebuilt.fidelity,
         "is_cut": rebuilt.context.is_cut,
         "system": prompt.system,

@@ -127,10 +127,7 @@ class ModelStep(Step):
         return [(call["name"], Excerpt.of(readable_arguments(call["arguments"]))) for call in self.unanswered]
 
 
-@dataclass
 class ToolStep(Step):
-    waited_ms: float = 0  # Since its agent's step before. Earlier releases did not time calls.
-
     @property
     def template(self) -> str:
         return "backoffice/trace/tool_call.html"
@@ -152,8 +149,7 @@ class ToolStep(Step):
 
     @property
     def time(self) -> str:
-        measured = self.entry.data.get("duration_ms")
-        return f"≈\u00a0{duration(self.waited_ms)}" if measured is None else duration(measured)
+        return duration(self.entry.data["duration_ms"])
 
     @property
     def arguments(self) -> Excerpt | None:

@@ -8,7 +8,7 @@ from itertools import groupby
 from django.contrib.auth.models import User
 
 from assistant.backoffice.pages import name_of
-from assistant.backoffice.trace.bars import Bar, bars_of
+from assistant.backoffice.trace.bars import Bar
 from assistant.backoffice.trace.figures import duration
 from assistant.backoffice.trace.outline import Window
 from assistant.backoffice.trace.steps import ModelStep, Step, ToolStep
@@ -43,12 +43,11 @@ class TracedTurn:
 
 def turns_in(conversation: Conversation, window: Window) -> list[TracedTurn]:
     entries = list(conversation.entries.filter(position__range=(window.first, window.last)))
-    bars = bars_of([entry for entry in entries if was_sent(entry)])
     staff = User.objects.filter(pk__in={each.actor_id for each in entries if each.actor_kind == "staff"})
     names = {user.pk: name_of(user) for user in staff}
     turns = []
     for number, group in groupby(entries, lambda entry: window.turn_at(entry.position)):
-        own, tree = list(group), _Tree(bars, names)
+        own, tree = list(group), _Tree(names)
         for entry in own:
             tree.add(entry)
         turns.append(TracedTurn(number, own, tree.steps))
@@ -58,19 +57,16 @@ def turns_in(conversation: Conversation, window: Window) -> list[TracedTurn]:
 class _Tree:
     """One turn's steps. Sub-agents write in no fixed order, so each agent is followed apart."""
 
-    def __init__(self, bars: dict[int, Bar], staff_names: dict[int, str]) -> None:
+    def __init__(self, staff_names: dict[int, str]) -> None:
         self.steps: list[Step] = []
-        self._bars, self._staff_names = bars, staff_names
+        self._staff_names = staff_names
         self._by_position: dict[int, Step] = {}
         self._last_call: dict[int | None, ModelStep] = {}  # Each agent's latest, by task.
-        self._last_work: dict[int | None, Entry] = {}
         # Steps made by a tool call that is not logged yet: its sub-agents, its request.
         self._effects: list[Step] = []
 
     def add(self, entry: Entry) -> None:
         step = self._step(entry)
-        if entry.event in _WORK:
-            self._last_work[entry.task] = entry
         if parent := self._parent(entry):
             parent.children.append(step)
         else:
@@ -98,7 +94,7 @@ class _Tree:
 
     def _model_step(self, entry: Entry) -> ModelStep:
         calls = list(entry.content.get("calls", []))
-        step = ModelStep(entry, bar=self._bars.get(entry.position), unanswered=calls)
+        step = ModelStep(entry, bar=Bar.of(entry) if was_sent(entry) else None, unanswered=calls)
         before = self._last_call.get(entry.task)
         if before and before.failure and before.entry.data.get("model") == entry.data.get("model"):
             step.retry = before.retry + 1
@@ -106,10 +102,6 @@ class _Tree:
         return step
 
     def _tool_step(self, entry: Entry, staff_name: str) -> ToolStep:
-        if entry.actor_kind != "assistant":
-            return ToolStep(entry, staff_name)
-        if asker := self._last_call.get(entry.task):
+        if entry.actor_kind == "assistant" and (asker := self._last_call.get(entry.task)):
             del asker.unanswered[:1]
-        return ToolStep(
-            entry, waited_ms=(entry.at - self._last_work.get(entry.task, entry).at) / _MILLISECOND
-        )
+        return ToolStep(entry, staff_name)

@@ -95,7 +95,7 @@ def import_article(
         if article.file_ending not in ("", origin.file_ending) and not origin.states_id:
             message = _("“%(title)s” came from a %(ending)s file with the same id, so it is kept.")
             raise Kept(message % {"title": article.title, "ending": article.file_ending})
-        # Earlier versions noted no ending. Plain text has no links or headings, so it may be a poorer copy.
+        # Its file's ending is unknown. Plain text has no links or headings, so it may be a poorer copy.
         if article.pk and not article.file_ending and origin.file_ending == ".txt":
             message = _("“%(title)s” may have come from another kind of file, so it is kept.")
             raise Kept(message % {"title": article.title})

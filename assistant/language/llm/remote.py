@@ -58,7 +58,7 @@ class RemoteModel(ABC):
         return body | ({"prompt_cache_key": _cache_key(prompt)} if self.quirks.takes_cache_key else {})
 
     def possible_bodies(self, prompt: Prompt) -> Iterator[Json]:
-        """For the trace: the usual one first, and last the plain one, which older logs hold the digest of."""
+        """For the trace: the usual one, then the plain one, since some stored digests are of that."""
         yield self.request_body(prompt)
         yield self.plain_body(prompt)
 

@@ -64,7 +64,7 @@ class Manifest:
         if ".unfinished-" in folder.name:
             raise CommandError(_("This backup was interrupted before its end."))
         if not (folder / NAME).is_file():
-            if (folder / settings.DATABASE_FILE_NAME).is_file():  # From an earlier release.
+            if (folder / settings.DATABASE_FILE_NAME).is_file():  # A bare data folder is a backup too.
                 return cls("sqlite")
             if _is_from_pg_dump(folder):
                 raise CommandError(

@@ -17,19 +17,18 @@ class ReceiptLine:
     title: str
     quantity: int
     cents: int  # These units' share of what was paid.
-    unit_price_cents: int | None  # None if the voucher is from before prices were kept.
+    unit_price_cents: int
     currency: str
 
     @classmethod
     def of(cls, item: Json, returned: VoucherLine, currency: str) -> "ReceiptLine":
-        price = returned.issued_unit_price_cents
-        title = returned.line.title if price is None else returned.issued_title
+        title, price = returned.issued_title, returned.issued_unit_price_cents
         return cls(item["line"], title, item["quantity"], item["cents"], price, currency)
 
     @property
-    def discount_cents(self) -> int | None:
+    def discount_cents(self) -> int:
         """Below zero if the shop says that more was paid than its price."""
-        return None if self.unit_price_cents is None else self.quantity * self.unit_price_cents - self.cents
+        return self.quantity * self.unit_price_cents - self.cents
 
     @property
     def unit_shares(self) -> list[tuple[int, int]]:
@@ -41,7 +40,7 @@ class ReceiptLine:
     def workings(self) -> list[str]:
         shares = " + ".join(self._times(*share) for share in self.unit_shares)
         paid = _("Paid: %(sum)s") % {"sum": shares}
-        if not (self.unit_price_cents is not None and self.discount_cents):
+        if not self.discount_cents:
             return [paid]
         if self.discount_cents > 0:
             text = _("Price: %(price)s, less %(amount)s of discount")
@@ -79,10 +78,6 @@ class Arithmetic:
     @property
     def priced_cents(self) -> int:
         return self.amount_cents + self.reduction_cents
-
-    @property
-    def is_fully_recorded(self) -> bool:
-        return all(line.unit_price_cents is not None for line in self.lines)
 
 
 @dataclass(frozen=True)

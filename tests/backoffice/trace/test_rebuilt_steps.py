@@ -23,7 +23,7 @@ from tests.support.guests import Guest
 from tests.support.scripted import HttpError, call, chunk, say
 from tests.support.shop import EMAIL, add_order
 from tests.support.teams import script_team
-from tests.support.traces import as_an_earlier_release_logged_it, sent_calls, step_of
+from tests.support.traces import sent_calls, step_of
 
 OVERFLOW = HttpError(400, '{"error": {"code": "context_length_exceeded", "message": "Too long"}}')
 
@@ -151,13 +151,6 @@ def test_an_erasure_is_owned_up_to(chat, operator, event):
     chat.say("Hello")
     Payload.objects.filter(entry__event=event).delete()
     assert "has been erased" in operator.get(step_of(sent_calls()[0])).text
-
-
-def test_an_earlier_releases_call_is_rebuilt_but_not_called_proved(chat, model, operator):
-    chat.say("Hello")
-    as_an_earlier_release_logged_it()
-    assert rebuild(sent_calls()[0]).request == model.requests[0]
-    assert "Not proved exact" in operator.get(step_of(sent_calls()[0])).text
 
 
 @pytest.mark.parametrize("provider", ["mistral", "gemini"])

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from assistant import gate
 from assistant.backoffice.trace import outline
-from assistant.backoffice.trace.bars import bars_of
+from assistant.backoffice.trace.bars import Bar
 from assistant.config.environment import prices
 from assistant.conversations.log import append, raise_epoch
 from assistant.gate.rules import change_rules
@@ -18,7 +18,7 @@ from orders.actors import SYSTEM
 from tests.support.scripted import HttpError, call, calls, chunk, say
 from tests.support.shop import add_order
 from tests.support.teams import script_team
-from tests.support.traces import as_an_earlier_release_logged_it, sent_calls, step_of, trace_of
+from tests.support.traces import sent_calls, step_of, trace_of
 
 
 def read(client, chat, **query):
@@ -126,27 +126,19 @@ def _interrupt(turn):
     turn.history.unanswered.clear()
 
 
-def test_a_bar_keeps_the_budget_of_its_day_and_earlier_releases_get_the_same_bar(
-    chat, model, operator, settings
-):
+def test_a_bar_keeps_the_budget_of_its_day(chat, model, operator, settings):
     settings.CONTEXT_TOKENS = 9000
     save_note(add_order("1", 10_00).customer, "Prefers blue.", message_id=None, actor=SYSTEM)
     chat.say("return 1")
     script_team(model, [call("delegate", tasks=["one"]), say("Done.")], one=[say("Here.")])
     chat.say("More")
     settings.CONTEXT_TOKENS = 20_000
-    recorded = bars_of(sent_calls())
+    recorded = [Bar.of(each) for each in sent_calls()]
 
-    assert [bar.tokens for bar in recorded.values()] == [
-        each.data["estimated_tokens"] for each in sent_calls()
-    ]
-    first, second, *_others = recorded.values()
+    assert [bar.tokens for bar in recorded] == [each.data["estimated_tokens"] for each in sent_calls()]
+    first, second, *_others = recorded
     assert first.parts["results"] == 0 and all(second.parts.values())
     assert words(read(operator, chat)).count("of 9,000 tokens") == 6
-    as_an_earlier_release_logged_it()
-    assert bars_of(sent_calls()) == recorded
-    Payload.objects.all().delete()
-    assert "of 20,000 tokens (today's budget" in words(read(operator, chat))
 
 
 @pytest.mark.slow_so_only_on("sqlite")
@@ -159,7 +151,6 @@ def test_a_long_conversation_is_paged_at_a_fixed_cost(chat, operator, settings, 
         for _note in range(60):
             append(conversation, Event.STAFF_NOTED, actor=SYSTEM, content={"text": "Hm."})
     monkeypatch.setattr(outline, "ENTRIES_A_PAGE", 50)
-    as_an_earlier_release_logged_it()  # The costlier case.
 
     seen, following = [], ["?at=1"]
     while following:

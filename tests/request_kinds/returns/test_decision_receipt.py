@@ -216,18 +216,6 @@ def test_it_keeps_its_amounts_once_cancelled_and_erased(chat, model, reviewer, s
     assert all(text in page for text in ("€150.00", "−€146.90", "Arrived damaged", "Voucher cancelled"))
 
 
-def test_a_voucher_of_an_earlier_release_says_what_was_not_recorded(chat, model, reviewer, signed_in):
-    reduced_return(chat, model, reviewer)
-    VoucherLine.objects.update(issued_title="", issued_unit_price_cents=None)
-    Request.objects.update(staff_names={})
-
-    facts, page = receipt(chat), facts_on(signed_in(reviewer).get(staffs_page()))
-
-    assert (facts["is_fully_recorded"], facts["amount"]) == (False, "150.00")
-    assert (facts["lines"][0]["title"], facts["lines"][0]["discount"]) == ("Item 1", None)
-    assert all(text in page for text in ("was not recorded", "now named Rita Reviewer"))
-
-
 def test_an_agents_refund_from_the_inbox_is_not_put_down_to_the_customer(chat, reviewer, signed_in):
     order = add_order("1", 80_00)
     made = StaffReturn(Conversation.objects.get(), order, {1: 1}, "damaged", as_actor(reviewer))
