@@ -70,8 +70,10 @@ class ApprovalAdmin(PageAdmin):
     def next_view(self, http: HttpRequest, object_id: UUID) -> HttpResponse:
         return _go_on(http, self.viewable(http, str(object_id)))
 
-    def change_view(self, http: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
-        request = self.viewable(http, object_id)
+    def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
+        return self._approval_page(request, self.viewable(request, object_id))
+
+    def _approval_page(self, http: HttpRequest, request: Request) -> HttpResponse:
         form = DecisionForm(http.POST if http.method == "POST" else None)
         if form.is_bound:
             require(http, "assistant.decide_request")

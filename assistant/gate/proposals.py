@@ -127,10 +127,10 @@ def _make_room(caller: Caller, request: Request, others: list[Request]) -> Reque
 def _still_stands(earlier: Request, request: Request) -> bool:
     if earlier.state != Request.State.PROPOSED:
         return True
-    if earlier.is_plain:
+    if earlier.is_plain or request.is_plain:
         try:
             reassess(caller_for(earlier, SYSTEM), earlier)
-        except Refusal:  # It was made for another version of its tool.
+        except Refusal:  # It was made for another tool of this name, or another version of it.
             return False
     is_alike = kind_of(earlier).offer(earlier) == kind_of(request).offer(request)
     return is_alike and earlier.expires_at > timezone.now()

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def mark_plain(apps, schema_editor):
+def mark_plain(apps: Any, schema_editor: Any) -> None:
     """Until now, only returns had a kind of their own."""
     apps.get_model("assistant", "Request").objects.exclude(tool="create_return_voucher").update(is_plain=True)
 

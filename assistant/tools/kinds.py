@@ -25,6 +25,7 @@ from assistant.tools.declaration import (
     Tool,
     add_tool,
     in_words,
+    is_context_roomy,
     object_schema,
 )
 from assistant.tools.editors import Editor, FormEditor, Page
@@ -58,6 +59,10 @@ class RequestKind:
     permission: ClassVar[Permission] = Permission.CONFIRM
     label: "StrOrPromise" = AT_WORK
     is_replaceable: ClassVar[bool] = True  # By a shop's own tool of the same name.
+
+    def is_available(self) -> bool:
+        """Whether models are offered its tool. One with a small context has room for returns only."""
+        return is_context_roomy()
 
     def assess(self, caller: Caller, *args: Any, **arguments: Any) -> Terms:
         """What the request would do now. It is asked again at confirmation and approval, under the locks."""
@@ -242,6 +247,7 @@ def register(kind_class: Kind) -> Kind:
             run,
             kind.assess,
             Audience.CUSTOMERS | Audience.TOKENS,
+            kind.is_available,
             title=kind.title,
             labels=kind.labels,
             is_built_in=True,

@@ -56,7 +56,7 @@ def notice_for(entry: Entry) -> str:
         case Event.REQUEST_CANCELLED if entry.actor_kind == "customer":
             return _("You have cancelled your request.")
         case Event.REQUEST_EXPIRED:
-            return _expired(entry.data["cause"])
+            return _expired(entry)
         case Event.REQUEST_FOLLOWED_UP if not entry.is_erased:
             return _followed_up(entry)
         case Event.NOTE_SHOWN | Event.NOTE_UNDONE:
@@ -124,7 +124,10 @@ def _followed_up(entry: Entry) -> str:
     return f"{title}\n{news}\n{entry.content.get('cancel_reason', '')}".strip()
 
 
-def _expired(cause: str) -> str:
+def _expired(entry: Entry) -> str:
+    cause = entry.data["cause"]
+    if cause == "price_changed" and "amount_cents" not in entry.data:
+        return _("Something has changed since this was proposed. Please check the new card.")
     if cause == "price_changed":
         return _("The amount has changed since this was proposed. Please check the new card.")
     if cause == "too_old":

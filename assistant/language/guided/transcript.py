@@ -145,7 +145,8 @@ class Transcript:
 
     def returns(self, *states: str) -> list[Json]:
         """The conversation's return requests, or those in some states, the most recently changed last."""
-        every = (request for request in self.requests.values() if request.get("order_number"))
+        on_orders = (request for request in self.requests.values() if request.get("order_number"))
+        every = (request for request in on_orders if request.get("tool") in (None, "create_return_voucher"))
         return [request for request in every if not states or request.get("state") in states]
 
     def _read(self, message: Message) -> None:

@@ -71,6 +71,9 @@ class Return(RequestKind):
     on_declined = staticmethod(possible_withdrawals.close_declined)
     on_abandoned = staticmethod(possible_withdrawals.keep_expired)
 
+    def is_available(self) -> bool:
+        return True
+
     def run(self, caller: Caller, request: Request) -> Json:
         assert request.order
         rules, asked_in = caller.rules, request.conversation or request.withdrawals.first()

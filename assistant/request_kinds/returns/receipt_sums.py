@@ -106,9 +106,9 @@ class ThresholdCheck:
     @property
     def others_label(self) -> str:
         if not self.days:
-            return _("Other vouchers and waiting requests on this order")
+            return _("Other granted and waiting requests on this order")
         return ngettext(
-            "Waiting requests, and other vouchers on this order or from the last day",
-            "Waiting requests, and other vouchers on this order or from the last %(days)s days",
+            "Waiting requests, and others granted on this order or from the last day",
+            "Waiting requests, and others granted on this order or from the last %(days)s days",
             self.days,
         ) % {"days": self.days}
