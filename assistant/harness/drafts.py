@@ -2,6 +2,8 @@
 
 import time
 
+from django.db import connection
+
 from assistant.harness.assertions.check import findings_in
 from assistant.harness.assertions.figures import amounts_in
 from assistant.harness.assertions.sentences import Sentence, sentences_of
@@ -49,7 +51,9 @@ class Draft:
         if self._evidence is None:
             return True
         *finished, last = sentences_of(text, self._checked) or [Sentence(text, 0, 0)]
-        if finding := next(findings_in(text, self._evidence, after=self._checked), None):
+        finding = next(findings_in(text, self._evidence, after=self._checked), None)
+        connection.close()  # The check may have read the requests, and the reply is still coming in.
+        if finding:
             self._is_stopped = any(each.written == finding.sentence for each in finished)
             return False
         self._checked = finished[-1].end if finished else self._checked

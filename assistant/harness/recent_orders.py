@@ -1,7 +1,5 @@
 """The customer's latest orders, which a language model is given unasked so that a return needs no lookup."""
 
-from collections import Counter
-
 from django.conf import settings
 from django.db.models import Sum, prefetch_related_objects
 
@@ -12,9 +10,9 @@ from assistant.models import Permission, Request, Rules
 from assistant.tools.kinds import kind_of
 from assistant.tools.orders import exclusion_facts, list_orders, lookup_order, reserved_units, summary_of
 from assistant.tools.request_facts import sending_facts
-from orders.models import Customer, Order, Voucher, VoucherLine
+from orders import sql
+from orders.models import Customer, Line, Order, Shipment, Voucher, VoucherLine
 from orders.money import plain_amount
-from orders.queries import orders_of
 
 MOST_ORDERS, MOST_LINES, MOST_RETURNS = 5, 20, 5
 FEW_ORDERS, FEW_LINES = 3, 3
@@ -23,6 +21,13 @@ TITLE_CHARACTERS = 80
 ROOM_TOKENS = 600
 CONTEXT_SHARE = 0.05
 _STOPPED = {"earlier_orders_record": "no longer kept up to date"}
+_LATEST = f"""LEFT JOIN orders_shipment ON order_id = orders_order.id WHERE orders_order.id IN
+    (SELECT id FROM orders_order WHERE customer_id = %s ORDER BY ordered_on DESC, id DESC LIMIT {MOST_ORDERS})
+    ORDER BY ordered_on DESC, orders_order.id DESC"""
+_COUNT_AND_ASKED = """SELECT (SELECT count(*) FROM orders_order WHERE customer_id = %s),
+    EXISTS (SELECT 1 FROM assistant_request WHERE customer_id = %s AND state <> 'proposed')
+    OR EXISTS (SELECT 1 FROM orders_voucher JOIN orders_order ON orders_order.id = order_id
+        WHERE orders_order.customer_id = %s)"""
 
 
 def orders_news(customer: Customer | None, rules: Rules, told: Json | None) -> Json:
@@ -35,17 +40,21 @@ def orders_news(customer: Customer | None, rules: Rules, told: Json | None) -> J
 
 
 def _record(customer: Customer, rules: Rules) -> Json | None:
-    if not (orders := list(orders_of(customer).prefetch_related("lines", "shipments")[:MOST_ORDERS])):
+    shipments: dict[Order, list[Shipment]] = {}
+    for order, shipment in sql.select_joined([Order, Shipment], _LATEST, customer.pk):
+        shipments.setdefault(order, []).extend([shipment] if shipment else [])
+    if not (orders := list(shipments)):
         return None
-    # A proposal commits to nothing, and the model would be told all the orders again for each.
-    confirmed = Request.objects.filter(customer=customer, order__in=orders, state__in=Request.CONFIRMED)
-    requests = list(confirmed.select_related("voucher").order_by("proposed_at"))
-    on_vouchers = VoucherLine.objects.filter(voucher__in=Voucher.objects.live().filter(order__in=orders))
-    returned = dict(on_vouchers.order_by().values_list("line").annotate(Sum("quantity")))
+    ids = [order.pk for order in orders]
+    lines = sql.select(Line, f"WHERE order_id IN ({sql.places(len(ids))}) ORDER BY number", *ids)
+    [(order_count, has_asked)] = sql.rows(_COUNT_AND_ASKED, *[customer.pk] * 3)
+    requests, returned = _asked_and_returned(customer, orders) if has_asked else ([], {})
     told: dict[Order, Json] = {}
     for order in orders:
         reserved = reserved_units(each for each in requests if each.order_id == order.pk)
-        told[order] = _order_facts(order, returned, reserved, rules)
+        bought = [line for line in lines if line.order_id == order.pk and line.quantity]
+        taken = {line.pk: returned.get(line.pk, 0) + reserved[line.number] for line in bought}
+        told[order] = _order_facts(order, shipments[order], bought, taken, rules)
     _trim(told)
 
     by_id = {order.pk: order for order in told}
@@ -59,24 +68,35 @@ def _record(customer: Customer, rules: Rules) -> Json | None:
             facts.setdefault(kind.listed_under, []).append(kind.facts(request))
         else:
             facts[f"earlier_{kind.listed_under}"] = facts.get(f"earlier_{kind.listed_under}", 0) + 1
-    older = (len(orders) if len(orders) < MOST_ORDERS else customer.orders.count()) - len(told)
+    older = order_count - len(told)
     return {"orders": list(told.values()), "older_orders": older} | sending_facts(latest, rules)
 
 
-def _order_facts(order: Order, returned: dict[int, int], reserved: Counter[int], rules: Rules) -> Json:
+def _asked_and_returned(customer: Customer, orders: list[Order]) -> tuple[list[Request], dict[int, int]]:
+    """The requests about these orders, and the units on their vouchers, by the id of the line."""
+    # A proposal commits to nothing, and the model would be told all the orders again for each.
+    confirmed = Request.objects.filter(customer=customer, order__in=orders, state__in=Request.CONFIRMED)
+    on_vouchers = VoucherLine.objects.filter(voucher__in=Voucher.objects.live().filter(order__in=orders))
+    returned = dict(on_vouchers.order_by().values_list("line").annotate(Sum("quantity")))
+    return list(confirmed.select_related("voucher").order_by("proposed_at")), returned
+
+
+def _order_facts(
+    order: Order, shipments: list[Shipment], lines: list[Line], taken: dict[int, int], rules: Rules
+) -> Json:
     """With the names that `lookup_order` uses, and nothing that goes without saying."""
     facts = summary_of(order)
-    if order.delivered_on:
-        facts["delivered_on"] = order.delivered_on.isoformat()
-    lines, facts["lines"] = [line for line in order.lines.all() if line.quantity], []
+    if delivered_on := order.journey_of(shipments).delivered_on:
+        facts["delivered_on"] = delivered_on.isoformat()
+    facts["lines"] = []
     for line in lines[:MOST_LINES]:
-        taken = returned.get(line.pk, 0) + reserved[line.number]
+        left = max(line.quantity - taken[line.pk], 0)
         facts["lines"].append(
             {
                 "line": line.number,
                 "title": _shortened(line.name),
                 "quantity": line.quantity,
-                **({"returnable_quantity": max(line.quantity - taken, 0)} if taken else {}),
+                **({"returnable_quantity": left} if taken[line.pk] else {}),
                 "paid": plain_amount(line.paid_cents, order.currency),
                 **exclusion_facts(line, rules),
             }

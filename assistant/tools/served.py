@@ -31,6 +31,7 @@ from assistant.tools.declaration import (
     Tool,
     in_words,
 )
+from orders import sql
 from orders.actors import ASSISTANT, SYSTEM
 
 SHARE_OF_THE_TURN = 0.5  # Of what is left of it. The model needs the rest to answer.
@@ -50,6 +51,10 @@ def served_tool(name: str) -> Tool | None:
 
 
 def served_tools() -> list[Tool]:
+    if not sql.rows(
+        "SELECT 1 FROM assistant_servertool LIMIT 1"
+    ):  # Most shops have none, and every turn asks.
+        return []
     return list(map(_declared, _approved().exclude(permission=Permission.OFF)))
 
 

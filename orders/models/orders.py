@@ -1,4 +1,5 @@
 import re
+from collections.abc import Iterable
 from datetime import date
 
 from django.db import models
@@ -68,7 +69,10 @@ class Order(models.Model):
 
     @property
     def journey(self) -> Journey:
-        days = [shipment.delivered_on for shipment in self.shipments.all()]
+        return self.journey_of(self.shipments.all())
+
+    def journey_of(self, shipments: Iterable["Shipment"]) -> Journey:
+        days = [shipment.delivered_on for shipment in shipments]
         last_day = max(filter(None, days), default=None)
         return Journey(self.status, self.ordered_on, last_day, self.is_in_transit, parcels=len(days))
 
