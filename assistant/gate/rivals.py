@@ -16,11 +16,12 @@ _IN_THE_WAY = "Another request on this order excludes this one. Tell the custome
 
 def others_of(caller: Caller, order: Order | None) -> list[Request]:
     """In one query: those that are open, that staff turned down, or that were done and may still count."""
-    done = Q(order=order) if order else Q(pk=None)
-    relevant = Q(state__in=[*Request.OPEN, State.REFUSED]) | Q(done, state=State.COMPLETED)
+    relevant = Q(state__in=[*Request.OPEN, State.REFUSED]) | done_without_voucher(caller.rules.threshold_days)
     relevant |= Q(reduced_from_cents__isnull=False) | Q(voucher__state=Voucher.State.CANCELLED)
-    relevant |= done_without_voucher(caller.rules.threshold_days)
-    found = Request.objects.filter(relevant, customer=caller.customer).select_related("voucher")
+    relevant &= Q(customer=caller.customer)
+    if order:  # What was done to it stands, even if the shop has since given it to another customer.
+        relevant |= Q(Q(customer=caller.customer) | Q(voucher=None), order=order, state=State.COMPLETED)
+    found = Request.objects.filter(relevant).select_related("voucher")
     return [each for each in found if each != caller.request]
 
 

@@ -28,7 +28,7 @@ def test_the_queue_lists_what_waits_and_one_page_shows_the_case(waiting, agent, 
     page = client.get(waiting).text
     for fact in ("It is broken.", "Order 2", "1 × Item 1", "Over the threshold", "€270.00", "€200.00"):
         assert fact in page
-    assert "€30.00" in page.partition("other claims")[2].partition("</section>")[0]
+    assert "€30.00" in page.partition("other requests")[2].partition("</section>")[0]
 
 
 @pytest.mark.parametrize(

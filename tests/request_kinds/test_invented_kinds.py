@@ -21,7 +21,7 @@ from orders.actors import SYSTEM
 from orders.models import Customer, Voucher
 from tests.support.invented_kinds import Cancellation, Move, Swap
 from tests.support.jobs import run_jobs
-from tests.support.shop import EMAIL, add_order, add_staff
+from tests.support.shop import EMAIL, OTHER_EMAIL, add_order, add_staff
 
 ONE_UNIT = [{"line": 1, "quantity": 1}]
 HOME = {"street": "3 rue des Lilas", "country": "FR"}
@@ -151,6 +151,12 @@ def test_a_conflict_that_one_kind_declares_holds_both_ways_and_at_confirmation(c
 
     chat.claim(model, "2")
     assert ask("cancel_purchase", "2")["error"] == "conflicting_request"
+
+
+def test_an_order_that_changes_hands_is_not_cancelled_twice(chat, ask):
+    confirm(chat, ask("cancel_purchase", "1"))
+    Request.objects.update(customer=add_order("4", 10_00, email=OTHER_EMAIL).customer)
+    assert ask("cancel_purchase", "1")["error"] == "conflicting_request"
 
 
 def test_an_order_lists_other_kinds_apart_from_its_returns(chat, model, ask):

@@ -17,7 +17,7 @@ from assistant.gate.sent_cards import bring_forward
 from assistant.models import Conversation, Event, Request, Rules
 from assistant.request_kinds.returns.reasons import TOOL, Fit, fit_of, reason_of
 from assistant.request_kinds.returns.statements import SAME_EXCHANGE, TIME_TO_TICK
-from assistant.request_kinds.returns.terms import MOST_LINES, returnable_units
+from assistant.request_kinds.returns.terms import MOST_LINES, arguments_for, returnable_units
 from assistant.tools import Caller
 from assistant.tools.editors import InvalidChoice
 from orders.actors import Actor
@@ -55,13 +55,8 @@ class Pick:
 
     def checked_arguments(self, order: Order, comment: str = "") -> Json:
         self._check(order)
-        return {
-            "order_number": f"{order.source}/{order.number}",
-            "items": [{"line": line, "quantity": count} for line, count in sorted(self.quantities.items())],
-            "reason": self.reason,
-            **({"fit": self.fit} if self.fit else {}),
-            **({"comment": comment} if comment else {}),
-        }
+        said = {name: value for name, value in {"fit": self.fit, "comment": comment}.items() if value}
+        return arguments_for(order, self.quantities, self.reason) | said
 
     def _check(self, order: Order) -> None:
         """The gate would refuse the same, but in words for a model."""

@@ -18,7 +18,7 @@ from assistant.integrations.shop.refresh import refresh_order
 from assistant.language.llm.types import ToolCall
 from assistant.models import Conversation, Event, Request, Rules
 from assistant.request_kinds.returns.reasons import TOOL
-from assistant.request_kinds.returns.terms import assess_return
+from assistant.request_kinds.returns.terms import arguments_for, assess_return
 from assistant.tools import Caller, Refusal
 from orders.actors import Actor
 from orders.models import Order, Remedy
@@ -79,11 +79,7 @@ class StaffReturn:
 
     @property
     def _arguments(self) -> Json:
-        return {
-            "order_number": f"{self.order.source}/{self.order.number}",
-            "items": [{"line": line, "quantity": count} for line, count in self.quantities.items() if count],
-            "reason": self.reason,
-        }
+        return arguments_for(self.order, self.quantities, self.reason)
 
 
 def confirmed_returns(order: Order) -> int:

@@ -14,6 +14,7 @@ from assistant.integrations.shop.refresh import refresh_order
 from assistant.language.llm.types import ToolCall
 from assistant.models import Request, Rules, Withdrawal
 from assistant.request_kinds.returns.reasons import TOOL
+from assistant.request_kinds.returns.terms import arguments_for
 from assistant.tools import Caller
 from orders.actions.customers import lock_customer
 from orders.actors import Actor
@@ -31,11 +32,7 @@ def return_for_withdrawal(
     """The remedy is a refund: only the customer can choose another."""
     assert order.customer, "A statement is matched to an order by its customer's address."
     caller = Caller(order.customer, actor, Rules.current(), stated_at=withdrawal.stated_at)
-    arguments = {
-        "order_number": f"{order.source}/{order.number}",
-        "items": [{"line": line, "quantity": count} for line, count in quantities.items() if count],
-        "reason": Reason.CHANGED_MIND,
-    }
+    arguments = arguments_for(order, quantities, Reason.CHANGED_MIND)
     if is_refreshed is None:  # A caller that holds a transaction has asked the shop before.
         is_refreshed = refresh_order(order)
     with transaction.atomic():

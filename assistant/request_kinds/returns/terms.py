@@ -71,6 +71,12 @@ def assess_return(
     )
 
 
+def arguments_for(order: Order, quantities: Mapping[int, int], reason: str) -> Json:
+    """Those of the call with which a person makes a return by hand."""
+    items = [{"line": line, "quantity": count} for line, count in sorted(quantities.items()) if count]
+    return {"order_number": f"{order.source}/{order.number}", "items": items, "reason": reason}
+
+
 def returnable_units(order: Order, claimed: Mapping[int, Counter[int]] | None = None) -> dict[int, int]:
     """By line number, for the lines that have some. `claimed` is from `claimed_units`, if it is at hand."""
     taken = (claimed or claimed_units([order.pk]))[order.pk]
