@@ -15,6 +15,8 @@ from assistant.config import environment
 from assistant.harness import retries
 from assistant.knowledge import embedders
 from assistant.language.embedding import EmbedderUnavailable
+from assistant.tools import REGISTRY
+from assistant.tools.kinds import kind_tools
 from tests.support.customers import Chat, token
 from tests.support.databases import databases_for
 from tests.support.embeddings import ScriptedEmbedder
@@ -131,6 +133,13 @@ def mailbox(settings, monkeypatch):
 @pytest.fixture
 def chat(transactional_db, model):
     return Chat()
+
+
+@pytest.fixture
+def returns_only(monkeypatch):
+    """For what is pinned to the token or to the tool, so that a new request kind moves no pin."""
+    for name in set(kind_tools()) - {"create_return_voucher"}:
+        monkeypatch.delitem(REGISTRY, name)
 
 
 @pytest.fixture

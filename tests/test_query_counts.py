@@ -55,7 +55,7 @@ LISTS = {
     "/admin/assistant/entry/": 21,
     "/admin/assistant/example/": 10,
     "/admin/assistant/gap/": 11,
-    "/admin/assistant/customers/mail/": 15,
+    "/admin/assistant/mail/": 15,
     "/admin/assistant/request/": 16,
     "/admin/assistant/request/?state=all": 16,
     "/admin/assistant/request/?q=word": 18,
@@ -81,7 +81,7 @@ LISTS = {
 PAGES = {
     "/admin/": 21,
     "/admin/assistant/dashboard/": 16,
-    "/admin/assistant/plumbing/hours/": 11,
+    "/admin/assistant/hours/": 11,
     "/admin/assistant/retention/": 11,
     "/admin/assistant/rules/": 11,
     "/admin/assistant/spending/": 15,

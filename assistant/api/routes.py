@@ -157,6 +157,8 @@ def start_return(request: SignedRequest, id: str, ticks: schemas.NewReturn) -> S
 @api.post("/requests/{id}/correct", response=answers(200, schemas.Request, 404, 409, 422, 429))
 def correct_request(request: SignedRequest, id: str, ticks: schemas.Correction) -> schemas.Request:
     """Gives the card that takes its place, priced again. Show it, then confirm it by its own id."""
+    if not ticks.model_fields_set & {"items", "fields"}:
+        raise gate.InvalidChoice(_("Send items, or fields."))
     form = QueryDict(mutable=True)  # As the card's own form would send them.
     form.update(ticks.fields)
     card = gate.correct(_own_card(request, id), form or ticks.model_dump(), actor=request.auth.actor)

@@ -23,7 +23,7 @@ def waiting(chat, model):
 def test_the_queue_lists_what_waits_and_one_page_shows_the_case(waiting, agent, signed_in):
     client = signed_in(agent)
     queue = client.get("/admin/assistant/request/")
-    assert [row.claim.order.number for row in queue.context["queue"].rows] == ["2"]
+    assert [row.request.order.number for row in queue.context["queue"].rows] == ["2"]
 
     page = client.get(waiting).text
     for fact in ("It is broken.", "Order 2", "1 × Item 1", "Over the threshold", "€270.00", "€200.00"):

@@ -27,7 +27,7 @@ def test_the_checklist_is_ticked_by_what_is_done_and_each_step_opens(admin, sign
     )
     add_article("delivery", "Delivery", "We ship in a day.")
     add_order("1", 10_00)
-    admin.post("/admin/assistant/customers/mail/", {"recipient": "owner@example.com"})
+    admin.post("/admin/assistant/mail/", {"recipient": "owner@example.com"})
     run_jobs()
     agent = signed_in(add_staff("agent", "Agents"))
     admin.post("/admin/trial/", {"email": EMAIL}, follow=True)

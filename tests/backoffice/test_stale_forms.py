@@ -118,7 +118,7 @@ def faults_of(form, pressed):
 def test_an_old_settings_tab_is_refused_and_then_keeps_both_changes(ann, bob):
     old = open_form(ann, RULES)
     open_form(bob, RULES).send(threshold="100")
-    open_form(client_of("eve"), "/admin/assistant/plumbing/hours/").send(notice_en="Closed today.")
+    open_form(client_of("eve"), "/admin/assistant/hours/").send(notice_en="Closed today.")
 
     refused = old.send(shop_name="<b>Mine</b>")
     assert "Changed by bob. Approval threshold Now: 100.00" in refusal_in(refused)

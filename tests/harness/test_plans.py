@@ -109,7 +109,7 @@ def test_a_step_names_what_was_really_done(chat, model, browser):
     assert states() == ["done", "failed"]
 
 
-def test_a_small_context_goes_without_what_a_return_does_not_need(db, settings):
+def test_a_small_context_goes_without_what_a_return_does_not_need(db, settings, returns_only):
     roomy = {tool.name for tool in Preamble.under(Rules.current()).tools}
     settings.CONTEXT_TOKENS = 3000
     small = Preamble.under(Rules.current())

@@ -38,7 +38,7 @@ def look_up(chat, model, number, **arguments):
     return model.results[-1]
 
 
-def test_a_return_with_no_order_number_takes_two_calls(chat, model):
+def test_a_return_with_no_order_number_takes_two_calls(chat, model, returns_only):
     add_order("1", 10_00, 59_00, titles=["Mug", "Blue vase"], days_ago=9)
     add_order("2", 20_00)
     model.otherwise = Attentive("vase", "damaged", "broken|damaged")
@@ -55,7 +55,7 @@ def test_an_evaluation_counts_the_record_as_a_look_at_the_orders(chat):
     assert read_records(Conversation.objects.get(), 200_00).tools == {"list_orders"}
 
 
-def test_the_fixed_prefix_stays_small(db):
+def test_the_fixed_prefix_stays_small(db, returns_only):
     """Every call pays for it. Before raising this, run `make bench-tokens`."""
     assert Preamble.under(Rules.current()).tokens <= 2150
 

@@ -38,9 +38,9 @@ def test_the_queue_goes_by_deadline_and_a_decision_leads_to_the_next(claim, desk
     Request.objects.filter(pk=old.pk).update(decide_by=None)
 
     rows = desk.get(QUEUE).context["queue"].rows
-    assert [row.claim for row in rows] == [old, soon, calm]
+    assert [row.request for row in rows] == [old, soon, calm]
     assert not rows[0].due and "Due soon" in rows[1].due  # The first was promised nothing.
-    assert [row.claim for row in desk.get(QUEUE, {"q": "2@example"}).context["queue"].rows] == [soon]
+    assert [row.request for row in desk.get(QUEUE, {"q": "2@example"}).context["queue"].rows] == [soon]
     assert [approve(desk, each).url for each in (soon, calm, old)] == [page_of(calm), page_of(old), QUEUE]
 
 

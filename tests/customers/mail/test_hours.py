@@ -13,7 +13,7 @@ from orders.actors import SYSTEM
 from tests.support.clock import at, later
 from tests.support.shop import EMAIL, add_order
 
-PAGE = "/admin/assistant/plumbing/hours/"
+PAGE = "/admin/assistant/hours/"
 LUNCH = {"mon": [["09:00", "12:30"], ["14:00", "18:00"]], "tue": [["09:00", "12:30"]]}
 NEVER = {"mon": []}
 

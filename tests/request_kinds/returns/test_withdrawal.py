@@ -279,11 +279,11 @@ def test_a_receipt_waits_for_a_mail_server_and_then_for_it_to_accept(mailbox, se
 
     settings.EMAIL_URL, mailbox.refusal = mailbox.url, "451 Later"
     run_jobs_later()
-    assert "refused the recipient (451)" in admin.get("/admin/assistant/customers/mail/").text
+    assert "refused the recipient (451)" in admin.get("/admin/assistant/mail/").text
     mailbox.refusal = "550 No such user"
     run_jobs_later()
     assert Job.objects.get().due_at is None
     mailbox.refusal = ""
-    admin.post("/admin/assistant/customers/mail/", {"again": 1})
+    admin.post("/admin/assistant/mail/", {"again": 1})
     run_jobs(), run_jobs_later()
     assert len(mailbox.messages) == 1
