@@ -37,10 +37,19 @@ def read_only():
 @transaction.atomic
 def empty_the_shop():
     """Between tests. Django's own flush would meet the guards, and is slow."""
-    remove_guards()
+    deletions = [f"DELETE FROM {table}" for table in set(connection.introspection.django_table_names()) - _KEPT]
     with connection.cursor() as cursor:
-        for table in set(connection.introspection.django_table_names()) - _KEPT:
-            cursor.execute(f"DELETE FROM {table}")
+        if connection.vendor == "postgresql":
+            # A replica fires no trigger: neither a guard, nor a foreign key's check for each deleted row.
+            cursor.execute(";".join(["SET LOCAL session_replication_role = replica", *deletions]))
+            cursor.execute("SELECT count(*) FROM pg_trigger WHERE tgname = 'append_only'")
+            is_guarded = cursor.fetchone() == (len(FORBIDDEN),)
+        else:
+            remove_guards()
+            for deletion in deletions:
+                cursor.execute(deletion)
+            is_guarded = False
     Group.objects.filter(permissions=None).delete()
     Rules.objects.create()
-    transaction.on_commit(lambda: install_guards("default"))
+    if not is_guarded:
+        transaction.on_commit(lambda: install_guards("default"))
