@@ -40,10 +40,11 @@ def test_order_number_is_found_as_typed(text, number):
 
 def test_every_cue_that_the_code_names_exists():
     """A missing one would fail only on the message that first needs it."""
-    source = "".join(path.read_text() for path in (ROOT / "assistant" / "guided").rglob("*.py"))
+    source = "".join(path.read_text() for path in (ROOT / "assistant/language/guided").rglob("*.py"))
     named = set(re.findall(r'\b(?:has|is_only|cue)\("(\w+)"', source))
     for listed in re.findall(r"map\([\w.()]+\.(?:has|is_only), \(([^)]+)\)", source):
         named |= set(re.findall(r'"(\w+)"', listed))
+    assert named, "The code has moved."
     named |= {*SUBJECTS, *(cue for cues in CORROBORATION.values() for cue in cues)}
     assert named - load("cues").keys() == set()
 
