@@ -1,16 +1,18 @@
+from hashlib import sha256
+
 import pytest
 
 from assistant.language.guided import GuidedModel
 from tests.language.guided.shop import Chat
 from tests.support.environment import ROOT
 
-VECTORS = ROOT / ".pytest_cache" / "guided"  # Shared by the workers, and kept from one run to the next.
-
 
 @pytest.fixture(scope="session")
-def trained(sentence_model):
-    VECTORS.parent.mkdir(exist_ok=True)
-    model = GuidedModel(sentence_model, VECTORS)
+def trained(sentence_model, pytestconfig):
+    """Its vectors are shared by the workers, and kept until the code that computes them changes."""
+    files = [ROOT / "requirements.txt", *sorted((ROOT / "assistant/language/embedding").glob("*.py"))]
+    digest = sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
+    model = GuidedModel(sentence_model, pytestconfig.cache.mkdir(f"guided-{digest}"))
     model.wait()
     return model
 
