@@ -34,10 +34,13 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+@pytest.hookimpl(trylast=True)  # After pytest-django's, which would leave production's tests to the end.
 def pytest_collection_modifyitems(items):
     engine = "postgresql" if ON_POSTGRESQL else "sqlite"
     scope = os.environ.get("COMPTOIR_TEST_SCOPE", "")
     items[:] = [item for item in items if engine in databases_for(item, scope)]
+    # These mostly wait. At the start, the other run has work for the cores meanwhile.
+    items.sort(key=lambda item: not item.nodeid.startswith("tests/production/"))
 
 
 def pytest_terminal_summary(terminalreporter):

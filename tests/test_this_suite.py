@@ -3,8 +3,8 @@
 import pytest
 
 from tests.support import servers
-from tests.support.databases import BOTH, POSTGRESQL, SQLITE, databases_for
-from tests.support.environment import outside_data, program
+from tests.support.databases import BOTH, ENGINES_DIFFER, POSTGRESQL, SQLITE, databases_for
+from tests.support.environment import ROOT, outside_data, program
 from tests.support.waiting import at_once
 
 SKIPPED, FAILED = pytest.skip.Exception, pytest.fail.Exception  # noqa: TID251
@@ -37,6 +37,10 @@ def test_a_postgresql_that_cannot_hold_a_shop_is_told_apart(tmp_path, version, f
     assert servers.fault_of(install(tmp_path / "bin", "initdb", f"initdb (PostgreSQL) {version}")).startswith(
         fault
     )
+
+
+def test_what_must_run_on_both_engines_has_not_moved():
+    assert [place for place in ENGINES_DIFFER if not (ROOT / "tests" / place).exists()] == []
 
 
 def plain():

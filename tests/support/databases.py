@@ -12,17 +12,18 @@ BOTH = SQLITE | POSTGRESQL
 
 # Folders and files whose subject has SQL, locks or triggers of its own for each engine.
 ENGINES_DIFFER = (
-    "audit/",
-    "customers/rights/",
+    "audit/test_finding.py",
+    "audit/test_tamper_evidence.py",
+    "customers/rights/test_erasure.py",
+    "customers/rights/test_one_conversation.py",
+    "customers/rights/test_retention.py",
     "dashboard/",
-    "integrations/shop/",
     "integrations/uploads/",
     "invariants/",
     "knowledge/help/",
     "management/",
     "orders/",
     "plumbing/",
-    "request_kinds/",
     "upgrade/",
     "test_project.py",
     "test_query_counts.py",

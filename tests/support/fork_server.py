@@ -54,7 +54,7 @@ def serve(channel):
                 os._exit(0)
             stdout, stderr, pipe = files
             arguments, environment = json.loads(request)
-            if {"serve", "worker", "tests.support.dying_worker"} & set(arguments):
+            if {"serve", "worker"} & set(arguments):
                 train_the_guided_model()
             if not (pid := os.fork()):
                 os.setsid()

@@ -37,7 +37,9 @@ def read_only():
 @transaction.atomic
 def empty_the_shop():
     """Between tests. Django's own flush would meet the guards, and is slow."""
-    deletions = [f"DELETE FROM {table}" for table in set(connection.introspection.django_table_names()) - _KEPT]
+    deletions = [
+        f"DELETE FROM {table}" for table in set(connection.introspection.django_table_names()) - _KEPT
+    ]
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             # A replica fires no trigger: neither a guard, nor a foreign key's check for each deleted row.

@@ -4,7 +4,6 @@ import pytest
 
 from orders.connectors import transport
 from orders.connectors.woocommerce import connector as woocommerce
-from tests.support.environment import ON_POSTGRESQL
 from tests.support.mock_shop import MockServer
 from tests.support.mock_shopify import MockShopify
 from tests.support.mock_woocommerce import MockWooCommerce
@@ -31,8 +30,7 @@ def shopify(transactional_db):
         yield server
 
 
-# What differs between the platforms does not depend on the database.
-@pytest.fixture(params=["shopify"] if ON_POSTGRESQL else ["woo", "shopify"])
+@pytest.fixture(params=["woo", "shopify"])
 def shop(request, transactional_db):
     return request.getfixturevalue(request.param)
 
