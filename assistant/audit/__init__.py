@@ -2,5 +2,3 @@
 
 from assistant.audit.staff_reads import record_reading
 from assistant.audit.trail import SHOP_CHAIN, customer_chain, lock_chain, record, staff_chain
-
-__all__ = ["SHOP_CHAIN", "customer_chain", "lock_chain", "record", "record_reading", "staff_chain"]

@@ -1,6 +1,6 @@
 """The one gate: every tool call passes here, and so does every confirmation and decision of a request."""
 
-from assistant.gate import stale_cards  # noqa: F401 (Importing registers its tool.)
+from assistant.gate import stale_cards  # Importing registers its tool.
 from assistant.gate.calls import MAX_CALLS, call_tool, only_reads
 from assistant.gate.confirmations import cancel, confirm, expire_proposals
 from assistant.gate.corrections import correct
@@ -10,28 +10,3 @@ from assistant.gate.sending import doubt_the_unsent, escalate_unanswered
 from assistant.gate.sent_cards import send_card
 from assistant.gate.supervision import most_without_supervisor, needs_supervisor, those_needing_supervisor
 from assistant.tools.editors import InvalidChoice
-
-__all__ = [
-    "MAX_CALLS",
-    "Conflict",
-    "InvalidChoice",
-    "InvalidDecision",
-    "approve",
-    "call_tool",
-    "cancel",
-    "confirm",
-    "correct",
-    "current_terms",
-    "doubt_the_unsent",
-    "escalate_unanswered",
-    "expire_proposals",
-    "mark_done",
-    "most_without_supervisor",
-    "needs_supervisor",
-    "only_reads",
-    "reduce",
-    "refresh_order_of",
-    "refuse",
-    "send_card",
-    "those_needing_supervisor",
-]

@@ -3,7 +3,7 @@
 from assistant.models import Permission
 
 # Importing registers them.
-from assistant.tools import (  # noqa: F401
+from assistant.tools import (
     approvals,
     calculate,
     guests,
@@ -30,6 +30,7 @@ from assistant.tools.declaration import (
 )
 from assistant.tools.orders import customer_order, customer_orders
 
+# What a shop's own tools may import.
 __all__ = [
     "REGISTRY",
     "Audience",

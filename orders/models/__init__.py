@@ -6,20 +6,3 @@ from orders.models.customers import Customer
 from orders.models.habits import ColumnMapping, StatusMapping
 from orders.models.orders import Line, Order, Shipment
 from orders.models.vouchers import Reason, Remedy, Voucher, VoucherLine
-
-__all__ = [
-    "ColumnMapping",
-    "Connection",
-    "CreditUse",
-    "Customer",
-    "Line",
-    "Order",
-    "Reason",
-    "Remainder",
-    "Remedy",
-    "Shipment",
-    "SkippedOrder",
-    "StatusMapping",
-    "Voucher",
-    "VoucherLine",
-]

@@ -1,17 +1,6 @@
 """Turns texts into vectors, on this machine or through an endpoint. No Django."""
 
 from assistant.language.embedding.local import LocalEmbedder
-from assistant.language.embedding.remote import RemoteEmbedder, remote_embedder
+from assistant.language.embedding.remote import remote_embedder
 from assistant.language.embedding.token_vectors import Tokens
 from assistant.language.embedding.types import Embedder, EmbedderUnavailable, Encoded, Vectors
-
-__all__ = [
-    "Embedder",
-    "EmbedderUnavailable",
-    "Encoded",
-    "LocalEmbedder",
-    "RemoteEmbedder",
-    "Tokens",
-    "Vectors",
-    "remote_embedder",
-]

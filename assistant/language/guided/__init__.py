@@ -5,5 +5,3 @@ after, and `planner` runs the matching flow, which either needs a tool or has an
 """
 
 from assistant.language.guided.model import GuidedModel
-
-__all__ = ["GuidedModel"]

@@ -2,5 +2,3 @@
 
 from assistant.plumbing.hours.deadlines import decision_deadline, end_of, reply_deadline, written
 from assistant.plumbing.hours.schedule import Schedule
-
-__all__ = ["Schedule", "decision_deadline", "end_of", "reply_deadline", "written"]

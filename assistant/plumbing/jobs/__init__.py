@@ -3,16 +3,3 @@
 from assistant.plumbing.jobs.declaration import CHORES, GiveUp, TryAgain, chore, job
 from assistant.plumbing.jobs.running import due_jobs, run_job
 from assistant.plumbing.jobs.scheduling import enqueue, find, job_due
-
-__all__ = [
-    "CHORES",
-    "GiveUp",
-    "TryAgain",
-    "chore",
-    "due_jobs",
-    "enqueue",
-    "find",
-    "job",
-    "job_due",
-    "run_job",
-]

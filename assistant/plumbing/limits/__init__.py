@@ -22,26 +22,3 @@ from assistant.plumbing.limits.rates import (
     forgive_login,
     forgive_second_factor,
 )
-
-__all__ = [
-    "LimitReached",
-    "count_card",
-    "count_code",
-    "count_conversation",
-    "count_download",
-    "count_guest",
-    "count_guest_message",
-    "count_login",
-    "count_message",
-    "count_refused_token",
-    "count_second_factor",
-    "count_shop_lookup",
-    "count_token_proposal",
-    "count_token_request",
-    "count_withdrawal",
-    "forget_codes",
-    "forget_lapsed",
-    "forgive_login",
-    "forgive_second_factor",
-    "network_key",
-]

@@ -8,15 +8,3 @@ from assistant.plumbing.live.publishing import (
     publish_draft,
 )
 from assistant.plumbing.live.relay import start_subscriber
-
-__all__ = [
-    "CHANGED",
-    "DRAFT",
-    "announce_change",
-    "dismiss_conversation",
-    "dismiss_listeners",
-    "dismiss_visit",
-    "listen",
-    "publish_draft",
-    "start_subscriber",
-]

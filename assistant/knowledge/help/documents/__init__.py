@@ -14,8 +14,6 @@ from assistant.knowledge.help.documents.pdf import read_pdf
 from assistant.knowledge.help.documents.plain_text import read_markdown, read_text
 from assistant.knowledge.help.documents.question_lists import read_csv, read_json
 
-__all__ = ["READERS", "Draft", "Unreadable", "read"]
-
 READERS: dict[str, Callable[[bytes], Iterable[Draft]]] = {
     ".md": read_markdown,
     ".markdown": read_markdown,
