@@ -93,7 +93,7 @@ class ApprovalAdmin(PageAdmin):
         return self.page(
             http,
             kind_of(request).approval_template,
-            title=name_of_request(request),
+            title=name_of_request(calculation["card"].request),
             version=version,
             viewers=viewers,
             due=due,

@@ -4,6 +4,7 @@ import re
 import sys
 
 from assistant import request_kinds
+from assistant.tools import REGISTRY
 from tests.support.environment import ROOT
 from tests.support.shop import add_order
 
@@ -22,6 +23,7 @@ def test_the_documented_kind_works_once_its_folder_is_there(
     (tmp_path / "documented").mkdir()
     (tmp_path / "documented" / "__init__.py").write_text(example, encoding="utf-8")
     monkeypatch.setattr(request_kinds, "__path__", [str(tmp_path)])
+    REGISTRY.pop("hold_order", None)  # A reader may be trying the example.
     request_kinds.load_kinds()
     del sys.modules["assistant.request_kinds.documented"]
     add_order("1", 40_00, status="pending", delivered_on=None)
