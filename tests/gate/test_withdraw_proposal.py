@@ -78,7 +78,7 @@ def test_a_return_with_no_reason_is_a_change_of_mind(chat, model, given, reason,
     add_order("1", 10_00)
     use(chat, model, "create_return_voucher", order_number="1", items=[{"line": 1, "quantity": 1}], **given)
     chat.confirm(chat.read()["requests"][0])
-    assert (Voucher.objects.get().reason, Request.objects.get().fit) == (reason, fit)
+    assert (Voucher.objects.get().reason, Request.objects.get().arguments.get("fit")) == (reason, fit)
 
 
 @pytest.mark.parametrize("since", ["nothing", "corrected", "repriced"])

@@ -70,7 +70,7 @@ class Holdings:
     def requests(self) -> QuerySet[Request]:
         return Request.objects.filter(self._theirs)
 
-    @property
+    @cached_property
     def owed_requests(self) -> QuerySet[Request]:
         """Confirmed withdrawals that await approval. An erasure leaves them there."""
         waiting = self.requests.filter(state=Request.State.AWAITING_APPROVAL, customer__trial_of=None)
