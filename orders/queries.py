@@ -4,6 +4,7 @@ from collections import Counter
 
 from django.db.models import QuerySet
 
+from orders import sql
 from orders.models import Customer, Order
 from orders.numbers import matching_numbers
 
@@ -22,7 +23,8 @@ def orders_of(customer: Customer | int) -> QuerySet[Order]:
 
 
 def find_order(customer: Customer, typed_number: str) -> Order:
-    rows = orders_of(customer).values_list("id", "source", "number")
+    theirs = "SELECT id, source, number FROM orders_order WHERE customer_id = %s"
+    rows = sql.rows(f"{theirs} ORDER BY ordered_on DESC, id DESC", customer.pk)
     # Two sources can use the same number. Such orders are told apart as "source/number".
     found = [row for row in rows if typed_number == f"{row[1]}/{row[2]}"]
     if not found:

@@ -1,7 +1,7 @@
 from datetime import date, datetime, timedelta
 
+from django.template.defaultfilters import date as format_date
 from django.utils import timezone
-from django.utils.dateformat import format as format_date
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 

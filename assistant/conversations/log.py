@@ -24,6 +24,8 @@ from orders.models import Customer
 
 turn_due = Signal()  # Sent after the commit. If nobody hears it, the sweeper finds the turn later.
 appended = Signal()  # Sent inside the transaction, with the locked conversation and its new entry.
+_COLUMNS = [each.attname for each in Conversation._meta.concrete_fields if not each.primary_key]
+_SAVE = f"UPDATE assistant_conversation SET {', '.join(f'{name} = %s' for name in _COLUMNS)} WHERE id = %s"
 
 
 @dataclass
@@ -134,7 +136,7 @@ def save_and_schedule(conversation: Conversation) -> None:
         conversation.due_at = conversation.due_at or timezone.now()
     else:
         conversation.due_at, conversation.network = None, ""
-    conversation.save()
+    sql.change(_SAVE, *(getattr(conversation, name) for name in _COLUMNS), conversation.pk)
     if conversation.due_at and not conversation.lease_token:
         transaction.on_commit(partial(_signal_turn, conversation.pk), robust=True)
 

@@ -160,6 +160,10 @@ class Voucher(models.Model):
         return self.is_open and not self.needs_parcel and may_have_goods
 
     @property
+    def is_live(self) -> bool:
+        return self.state not in (Voucher.State.CANCELLED, Voucher.State.EXPIRED)
+
+    @property
     def is_open(self) -> bool:
         return self.state in (self.State.ISSUED, self.State.RECEIVED)
 

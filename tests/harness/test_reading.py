@@ -1,12 +1,17 @@
 """A process keeps what it has read of a log. The model must not be able to tell."""
 
+import pytest
 from django.db import transaction
+from django.forms import model_to_dict
+from django.utils import timezone
 
+from assistant import audit
+from assistant.audit.seals import entry_seal
 from assistant.conversations.log import append, lock_conversation, start_conversation
 from assistant.harness import reading
 from assistant.harness.history import History
 from assistant.harness.reading import Reading
-from assistant.models import Conversation, Event, Payload
+from assistant.models import Chain, Conversation, Entry, Event, Payload
 from orders.actors import SYSTEM
 from tests.support.customers import Chat
 from tests.support.shop import add_order
@@ -83,3 +88,35 @@ def test_an_idle_process_drops_them_by_itself(chat, monkeypatch):
     monkeypatch.setattr(reading, "KEPT_SECONDS", 0)
 
     eventually(lambda: not reading._kept)
+
+
+def test_what_a_turn_wrote_is_held_as_it_would_be_read_back(chat):
+    add_order("1", 10_00)
+    chat.say("return 1")
+    conversation = Conversation.objects.get()
+
+    def whole(entries):
+        return [(model_to_dict(entry), entry.content) for entry in entries]
+
+    assert whole(Reading.take(conversation).entries) == whole(conversation.entries)
+
+
+@pytest.mark.parametrize("since", ["nothing", "another entry", "a rollback", "an erasure"])
+def test_a_stale_belief_about_the_end_of_a_log_does_no_harm(db, since):
+    def log(after=None):
+        return audit.record("log", Event.MESSAGE_RECEIVED, actor=SYSTEM, content={"text": "Hi"}, after=after)
+
+    with transaction.atomic():
+        believed = log()
+        transaction.set_rollback(since == "a rollback")
+    if since == "another entry":
+        log()
+    elif since == "an erasure":
+        Chain.objects.filter(key="log").update(erased_at=timezone.now())
+    entry = log(after=believed)
+
+    *before, stored = Entry.objects.of_chain("log")
+    assert (stored, stored.position) == (entry, len(before) + 1)
+    assert stored.seal == entry_seal(stored, before[-1].seal if before else "")
+    assert Chain.objects.get(key="log").head == stored.seal
+    assert stored.is_erased == (since == "an erasure")

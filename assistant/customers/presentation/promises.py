@@ -7,8 +7,8 @@ from babel.dates import get_timezone_location
 from django import template
 from django.conf import settings
 from django.db.models import Q
+from django.template.defaultfilters import date as format_date
 from django.utils import timezone
-from django.utils.dateformat import format as format_date
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 

@@ -1,7 +1,7 @@
 """What the receipt of a withdrawal says, on its page and in its mail."""
 
+from django.template.defaultfilters import date as format_date
 from django.utils import timezone
-from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
 from assistant.models import Withdrawal

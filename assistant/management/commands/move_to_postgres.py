@@ -5,9 +5,8 @@ from django.conf import settings
 from django.contrib.auth.models import Group, Permission
 from django.contrib.contenttypes.models import ContentType
 from django.core.management import BaseCommand, CommandError, call_command
-from django.core.management.color import no_style
 from django.db import connection, connections, transaction
-from django.db.models import Model
+from django.db.models import AutoField, Model
 from django.utils.translation import gettext as _
 from filelock import FileLock, Timeout
 
@@ -60,8 +59,10 @@ def _move() -> dict[str, Any]:
             cursor.execute(f"DELETE FROM {first_rows._meta.db_table}")
         for table in tables:
             _copy(table, cursor)
-        for statement in connection.ops.sequence_reset_sql(no_style(), tables):
-            cursor.execute(statement)
+            if isinstance(key := table._meta.pk, AutoField):  # New rows must be numbered after these.
+                name, column = table._meta.db_table, key.column
+                sequence = f"pg_get_serial_sequence('{name}', '{column}')"
+                cursor.execute(f"SELECT setval({sequence}, max({column})) FROM {name}")
         try:
             return verify().findings
         except BrokenLog as error:
@@ -73,7 +74,7 @@ def _move() -> dict[str, Any]:
 def _copy(table: type[Model], cursor: Any) -> None:
     """By COPY, since saving a model would set its automatic dates anew."""
     fields = table._meta.concrete_fields
-    columns = ", ".join(connection.ops.quote_name(str(field.column)) for field in fields)
+    columns = ", ".join(f'"{field.column}"' for field in fields)
     rows = table._base_manager.using(SOURCE).values_list(*(field.attname for field in fields))
     with cursor.copy(f"COPY {table._meta.db_table} ({columns}) FROM STDIN") as copy:
         for row in rows.iterator(10 if table is Attachment else 2000):  # A file can take megabytes.
