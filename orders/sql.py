@@ -15,17 +15,21 @@ from django.db.models import BooleanField, DateTimeField, Model, UUIDField
 _Row = TypeVar("_Row", bound=Model)
 
 
+class Repeated(str):
+    """A statement that is worth preparing, so that PostgreSQL plans it once for each connection."""
+
+
 def rows(statement: str, *values: Any) -> list[Any]:
     """Tuples as the driver gives them. The two engines agree on text and integers only."""
     with connection.cursor() as cursor:
-        cursor.execute(statement, list(map(_as_stored, values)))
+        cursor.execute(Repeated(statement), list(map(_as_stored, values)))
         return list(cursor.fetchall())
 
 
 def change(statement: str, *values: Any) -> int:
     """Gives the number of rows changed."""
     with connection.cursor() as cursor:
-        cursor.execute(statement, list(map(_as_stored, values)))
+        cursor.execute(Repeated(statement), list(map(_as_stored, values)))
         return int(cursor.rowcount)
 
 

@@ -58,7 +58,8 @@ def batches(filters: Filters, last_id: int) -> Iterator[list[Entry]]:
             connection.close()  # Whoever reads may take minutes over this batch.
         yield batch
         for entry in batch:  # An entry and its payload refer to each other, which would keep both in memory.
-            entry._state.fields_cache.clear()
+            if hasattr(entry, "payload"):
+                entry.payload = None  # type: ignore[assignment]
 
 
 def as_json_lines(found: Batches) -> Iterator[str]:
