@@ -1,4 +1,4 @@
-"""Plain SQL, for the statements that every message needs. Anywhere else, use a queryset.
+"""Plain SQL, for the statements that every message needs and those that no queryset can express.
 
 Django takes three times longer to build a small query than to run it. Write SQL that both engines accept.
 """
@@ -54,6 +54,12 @@ def row_lock(of: str = "") -> str:
     """None is needed on SQLite, where a transaction holds the whole database."""
     assert connection.in_atomic_block, "A lock needs a transaction."
     return f"FOR NO KEY UPDATE {of and f'OF {of}'}" if connection.vendor == "postgresql" else ""
+
+
+def release_connection() -> None:
+    """Call it before a long wait, so that others can have the connection. A transaction keeps its own."""
+    if not connection.in_atomic_block:
+        connection.close()
 
 
 def _as_stored(value: Any) -> Any:

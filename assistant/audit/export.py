@@ -8,7 +8,6 @@ from io import StringIO
 from itertools import islice
 from typing import Any
 
-from django.db import connection
 from django.utils import timezone
 
 from assistant.audit.batches import in_batches
@@ -21,6 +20,7 @@ from assistant.models import ERASED, Entry, Event
 from orders.actors import Actor
 from orders.languages import spreadsheet_marks
 from orders.money import plain_amount
+from orders.sql import release_connection
 
 COLUMNS = (
     *("id", "chain", "position", "at", "event", "actor_kind", "actor_id", "customer_id", "request_id"),
@@ -54,8 +54,7 @@ def batches(filters: Filters, last_id: int) -> Iterator[list[Entry]]:
     everything = Entry.objects.filter(pk__lte=last_id).select_related("payload")
     found = in_batches(everything, ENTRIES_PER_PIECE) if filters == Filters() else _matching(filters, last_id)
     for batch in found:
-        if not connection.in_atomic_block:
-            connection.close()  # Whoever reads may take minutes over this batch.
+        release_connection()  # Whoever reads may take minutes over this batch.
         yield batch
         for entry in batch:  # An entry and its payload refer to each other, which would keep both in memory.
             if hasattr(entry, "payload"):

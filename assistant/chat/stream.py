@@ -6,7 +6,7 @@ import re
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from io import BytesIO
 from typing import Any, TypeVar
 from uuid import UUID
@@ -79,10 +79,8 @@ async def answer(send: Send, status: int, body: Any = None, headers: dict[str, s
 
 async def _query(function: Callable[..., Value], *arguments: Any) -> Value:
     def run() -> Value:
-        try:
+        with closing(connection):
             return function(*arguments)
-        finally:
-            connection.close()
 
     return await asyncio.get_running_loop().run_in_executor(_database_thread, run)
 

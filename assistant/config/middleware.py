@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, connection
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.urls import Resolver404, resolve, reverse
@@ -22,6 +22,7 @@ from assistant.plumbing.limits import LimitReached
 from orders.actions.customers import Erased
 from orders.imports import limits as file_limits
 from orders.imports import text_files
+from orders.sql import release_connection
 
 logger = logging.getLogger("assistant.requests")
 View = Callable[[HttpRequest], HttpResponse]
@@ -104,8 +105,7 @@ def _admit_upload(request: HttpRequest, *_view: object) -> HttpResponse | None:
     permission = next(each for name, each in _UPLOAD_PERMISSIONS.items() if reverse(name) == request.path)
     if not (request.user.is_staff and request.user.has_perm(permission)):
         return _refusal(request, _("Sign in as an administrator, then send the file again."), 403)
-    if not connection.in_atomic_block:
-        connection.close()  # The file may take minutes to arrive.
+    release_connection()  # The file may take minutes to arrive.
     return None
 
 

@@ -16,6 +16,7 @@ from django.db.models import QuerySet
 
 from assistant.audit.trail import last_entry_id
 from assistant.models import Bookmark, Entry
+from orders import sql
 from orders.actions.bulk import among
 
 
@@ -53,12 +54,11 @@ class Horizon:
         """
         if connection.vendor != "postgresql":
             return cls(last_entry_id())
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "SELECT coalesce(max(id), 0), pg_current_xact_id()::text, "
-                f"pg_snapshot_xmin(pg_current_snapshot())::text FROM {Entry._meta.db_table}"
-            )
-            return cls(*map(int, cursor.fetchone()))
+        [numbers] = sql.rows(
+            "SELECT coalesce(max(id), 0), pg_current_xact_id()::text, "
+            f"pg_snapshot_xmin(pg_current_snapshot())::text FROM {Entry._meta.db_table}"
+        )
+        return cls(*map(int, numbers))
 
 
 def rows_of(entries: QuerySet[Entry]) -> list[Row]:
@@ -97,14 +97,13 @@ def _holes_of(bookmark: Bookmark) -> list[Hole]:
 def _ids_in(holes: Sequence[Hole], most: int) -> list[int]:
     if not holes:
         return []
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT id FROM unnest(%s::bigint[], %s::bigint[]) AS hole(low, high), LATERAL ("
-            f"SELECT id FROM {Entry._meta.db_table} WHERE id BETWEEN low AND high ORDER BY id LIMIT %s"
-            ") AS found ORDER BY id LIMIT %s",
-            [[hole.first for hole in holes], [hole.last for hole in holes], most, most],
-        )
-        return [found for (found,) in cursor.fetchall()]
+    statement = (
+        "SELECT id FROM unnest(%s::bigint[], %s::bigint[]) AS hole(low, high), LATERAL ("
+        f"SELECT id FROM {Entry._meta.db_table} WHERE id BETWEEN low AND high ORDER BY id LIMIT %s"
+        ") AS found ORDER BY id LIMIT %s"
+    )
+    lows, highs = [hole.first for hole in holes], [hole.last for hole in holes]
+    return [found for (found,) in sql.rows(statement, lows, highs, most, most)]
 
 
 def _without(hole: Hole, sorted_ids: list[int]) -> Iterator[Hole]:

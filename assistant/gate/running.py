@@ -5,19 +5,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db import InterfaceError, OperationalError, transaction
 
 from assistant import Json
 from assistant.gate.results import plain_result
 from assistant.plumbing import metrics
 from assistant.tools import Caller, Refusal, Result, Tool
+from orders.sql import release_connection
 
 logger = logging.getLogger(__name__)
 
 
 def run_tool(caller: Caller, tool: Tool, arguments: Json) -> Result:
-    if (tool.calls_out or tool.has_kind or not tool.is_built_in) and not connection.in_atomic_block:
-        connection.close()
+    if tool.calls_out or tool.has_kind or not tool.is_built_in:
+        release_connection()
     try:
         returned = tool.run(caller, **arguments)
     except Refusal as refusal:

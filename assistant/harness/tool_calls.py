@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
@@ -72,10 +72,8 @@ def _read(
         with turn.writing() as conversation:
             yield conversation
 
-    try:
+    with closing(connection):
         return gate.call_tool(caller, call, earlier, writing=in_the_calls_order, origin=_origin(turn))
-    finally:
-        connection.close()
 
 
 def _origin(turn: Turn) -> Callable[[ToolCall], Json]:

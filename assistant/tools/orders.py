@@ -2,7 +2,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from django.db import connection
 from django.db.models import prefetch_related_objects
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -19,6 +18,7 @@ from orders.models import Line, Order
 from orders.money import plain_amount
 from orders.rules.eligibility import Journey, Windows, guarantee_deadline, has_deadlines, withdrawal_deadline
 from orders.rules.exclusions import exclusion_of
+from orders.sql import release_connection
 
 ORDERS_FOR_OWN_TOOLS = 100
 LISTED_ORDERS = 20
@@ -141,8 +141,7 @@ def _briefly_connected() -> Iterator[None]:
     try:
         yield
     finally:
-        if not connection.in_atomic_block:
-            connection.close()
+        release_connection()
 
 
 def summary_of(order: Order) -> Json:

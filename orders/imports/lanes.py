@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 from django.db import connection
 from django.utils import translation
@@ -47,8 +48,5 @@ class Lanes:
             thread.shutdown(cancel_futures=True)
 
     def _run(self, records: Sequence[OrderRecord]) -> Sequence[object]:
-        try:
-            with translation.override(self._language):
-                return self._store(records) if records else []
-        finally:
-            connection.close()
+        with closing(connection), translation.override(self._language):
+            return self._store(records) if records else []

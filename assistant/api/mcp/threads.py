@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from typing import Any, TypeVar
 
 from django.db import connection
@@ -15,9 +16,7 @@ _pool = ThreadPoolExecutor(THREADS, "mcp")
 
 async def in_thread(function: Callable[..., Value], *arguments: Any) -> Value:
     def run() -> Value:
-        try:
+        with closing(connection):
             return function(*arguments)
-        finally:
-            connection.close()
 
     return await asyncio.get_running_loop().run_in_executor(_pool, run)

@@ -9,7 +9,6 @@ from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import connection
 from django.http import FileResponse
 from django.utils import timezone
 
@@ -20,6 +19,7 @@ from assistant.customers.rights.purposes import about_the_data
 from assistant.customers.rights.sections import sections
 from assistant.models import Attachment, Event, Rules
 from orders.actors import Actor
+from orders.sql import release_connection
 
 FORMAT = 1
 HIDDEN = "[hidden]"
@@ -49,8 +49,7 @@ class Export:
         else:
             file.writelines(piece.encode() for piece in self.as_json())
         file.seek(0)
-        if not connection.in_atomic_block:
-            connection.close()
+        release_connection()
         name = f"data-{timezone.localdate()}.{'zip' if is_zip else 'json'}"
         headers = {"Cache-Control": "private, no-store"}
         return FileResponse(file, as_attachment=True, filename=name, headers=headers)

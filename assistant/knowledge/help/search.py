@@ -14,6 +14,7 @@ from assistant.knowledge.help.vocabulary import Vocabulary, vocabularies
 from assistant.knowledge.help.yardstick import yardstick
 from assistant.language.embedding import EmbedderUnavailable, Tokens, Vectors
 from assistant.models import Embedding, Passage
+from orders.sql import release_connection
 
 CANDIDATES = 20  # From each source.
 VECTORS_PER_PASSAGE = 2
@@ -84,7 +85,7 @@ def warm_up() -> None:
 def _meaning(question: Question) -> Meaning | None:
     if not (embedder := embedders.configured()):
         return None
-    vectors.release_connection()
+    release_connection()
     try:
         vector, tokens = question.embedded(embedder)
     except EmbedderUnavailable:

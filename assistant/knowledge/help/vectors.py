@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -16,6 +16,7 @@ from assistant.knowledge.help.stamps import HELP_CHAIN
 from assistant.language.embedding import Embedder, EmbedderUnavailable
 from assistant.models import Article, Embedding, Passage
 from assistant.plumbing import jobs
+from orders.sql import release_connection
 
 EMBED = "indexing.embed"
 BATCH_PASSAGES = 32
@@ -105,12 +106,6 @@ def embed_all(embedder: Embedder) -> None:
             kept = tokens.to_bytes() if tokens and kind == Embedding.Kind.TEXT else None
             rows.append(Embedding(space=space, passage_id=passage_id, kind=kind, vector=vector, tokens=kept))
         _store(embedder, rows, space)
-
-
-def release_connection() -> None:
-    """No database connection is held across a download or a network call."""
-    if not connection.in_atomic_block:
-        connection.close()
 
 
 def _spaces() -> list[str]:
