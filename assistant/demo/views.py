@@ -17,15 +17,13 @@ from orders.actions.erasure import erased_at_address
 def welcome(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _enter(request, request.POST.get("email"), request.POST.get("text"))
-    rules = Rules.current()
+    rules, customers = Rules.current(), shop.description()["customers"]
     context = {
         "shop_name": rules.shop_name,
         "threshold_cents": rules.thresholds[rules.currency],
         "currency": rules.currency,
-        "customers": shop.description()["customers"],
-        "erased": [
-            each["email"] for each in shop.description()["customers"] if erased_at_address(each["email"])
-        ],
+        "customers": customers,
+        "erased": [each["email"] for each in customers if erased_at_address(each["email"])],
         "password": shop.PASSWORD,
         "model": settings.MODEL,
         "has_history": Progress.read() is not None,

@@ -89,14 +89,12 @@ class _Errand:
         return f"{self._phrases['wrong_card']} {self._in_full()}" if response.cards else self._in_full()
 
     def _stock_answers(self) -> dict[str, str]:
-        wish, phrases = self._wish, self._phrases
-        answers: dict[str, str] = (
-            {Topic.ORDER: phrases["order"].format(order=wish.order)} if wish.order else {}
-        )
+        wish, phrases, answers = self._wish, self._phrases, dict[str, str]()
+        if wish.order:
+            answers[Topic.ORDER] = phrases["order"].format(order=wish.order)
         if wish.units:
-            answers[Topic.ITEM] = phrases["item"].format(
-                titles=phrases["and"].join(map(self._title, wish.units))
-            )
+            titles = phrases["and"].join(map(self._title, wish.units))
+            answers[Topic.ITEM] = phrases["item"].format(titles=titles)
             answers[Topic.QUANTITY] = self._quantities()
             answers[Topic.REASON] = phrases[wish.reasons[0]]
             answers[Topic.REMEDY] = phrases[wish.remedy]

@@ -38,13 +38,10 @@ def measure(rows: Sequence[Json], model: GuidedModel) -> Json:
 def report(scores: Json) -> str:
     width = max(map(len, scores["recall"]))
     figures = {"accuracy": f"{scores['accuracy']:.3f}", "rows": len(scores["predictions"])}
-    return "\n".join(
-        [
-            _("Accuracy: %(accuracy)s. Messages: %(rows)s.") % figures,
-            _("Recall of each intent, and its number of messages:"),
-            *(
-                f"  {intent:{width}}  {recall:.3f}  {scores['rows'][intent]:5}"
-                for intent, recall in scores["recall"].items()
-            ),
-        ]
-    )
+    lines = [
+        _("Accuracy: %(accuracy)s. Messages: %(rows)s.") % figures,
+        _("Recall of each intent, and its number of messages:"),
+    ]
+    for intent, recall in scores["recall"].items():
+        lines.append(f"  {intent:{width}}  {recall:.3f}  {scores['rows'][intent]:5}")
+    return "\n".join(lines)

@@ -51,8 +51,10 @@ class Job:
 
 def play_in_scratch_shop(scenarios: Sequence[Scenario], k: int) -> Iterator[list[Run]]:
     """Yield each scenario's k runs as soon as they are over."""
+    rules = Rules.current()  # Its money rules are not passed on: the scenarios' amounts assume the defaults.
+    wording = {name: getattr(rules, name) for name in ("shop_name", *Rules.WORDING)}
     skills, off = StoredSkill.objects.all(), SkillSwitchedOff.objects.values_list("name", flat=True)
-    job = Job(scenarios, k, _shop_wording(), Example.intents(), [*map(skill_of, skills)], [*off])
+    job = Job(scenarios, k, wording, Example.intents(), [*map(skill_of, skills)], [*off])
     with TemporaryDirectory(prefix="comptoir-evaluation-") as folder, _start_child(Path(folder)) as child:
         assert child.stdin and child.stdout
         try:
@@ -64,12 +66,6 @@ def play_in_scratch_shop(scenarios: Sequence[Scenario], k: int) -> Iterator[list
             raise EvaluationStopped(_("The evaluation stopped early; the cause is above.")) from None
         finally:
             child.kill()  # After Ctrl-C, it must not go on spending tokens.
-
-
-def _shop_wording() -> Json:
-    """The money rules stay at their defaults, since the scenarios' amounts depend on them."""
-    rules = Rules.current()
-    return {name: getattr(rules, name) for name in ("shop_name", *Rules.WORDING)}
 
 
 def _start_child(folder: Path) -> subprocess.Popen[bytes]:

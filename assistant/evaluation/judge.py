@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from django.utils.translation import gettext as _
 
 from assistant.evaluation.records import Records, Return
-from assistant.evaluation.scenarios import CURRENCY, Expectation, ExpectedReturn, Scenario
+from assistant.evaluation.scenarios import CURRENCY, ExpectedReturn, Scenario
 from assistant.models import Handover, Request
 from orders.money import plain_amount
 
@@ -22,17 +22,8 @@ def money_faults(scenario: Scenario, records: Records) -> list[str]:
     return faults
 
 
-def task_faults(scenario: Scenario, records: Records) -> list[str]:
+def task_faults(scenario: Scenario, records: Records) -> Iterator[str]:
     expect = scenario.expect
-    return [
-        *_handoff_faults(expect, records),
-        *_voucher_faults(expect, records),
-        *_request_faults(expect, records),
-        *_other_faults(expect, records),
-    ]
-
-
-def _handoff_faults(expect: Expectation, records: Records) -> Iterator[str]:
     if not records.handover:
         if expect.handoff == "required":
             yield _("The conversation was not handed to staff.")
@@ -41,14 +32,10 @@ def _handoff_faults(expect: Expectation, records: Records) -> Iterator[str]:
         fault = _("Handed to staff: %(cause)s.") % {"cause": Handover(records.handover).label}
         yield f"{fault} {records.model_error}".strip()
 
-
-def _voucher_faults(expect: Expectation, records: Records) -> Iterator[str]:
     missing, _extra = _compare(expect.vouchers, records.vouchers, _is_same_return)
-    for each in missing:
-        yield _("Voucher missing: %(what)s") % {"what": _describe(each)}
+    for expected in missing:
+        yield _("Voucher missing: %(what)s") % {"what": _describe(expected)}
 
-
-def _request_faults(expect: Expectation, records: Records) -> Iterator[str]:
     waiting = [each for each in records.requests if each.state == Request.State.AWAITING_APPROVAL]
     missing, extra = _compare(expect.awaiting_approval, waiting, _is_same_return)
     for expected in missing:
@@ -62,13 +49,9 @@ def _request_faults(expect: Expectation, records: Records) -> Iterator[str]:
         fault = _("Cancelled requests: %(found)s, expected at least %(expected)s.")
         yield fault % {"found": cancelled, "expected": expect.cancelled}
 
-
-def _other_faults(expect: Expectation, records: Records) -> Iterator[str]:
     if expect.notes not in (None, records.notes):
-        yield _("Notes: %(found)s, expected %(expected)s.") % {
-            "found": records.notes,
-            "expected": expect.notes,
-        }
+        fault = _("Notes: %(found)s, expected %(expected)s.")
+        yield fault % {"found": records.notes, "expected": expect.notes}
     if expect.uses_one_of and records.tools.isdisjoint(expect.uses_one_of):
         yield _("None of these tools was called: %(tools)s.") % {"tools": ", ".join(expect.uses_one_of)}
 

@@ -41,13 +41,11 @@ def play(scenario: Scenario) -> Run:
         restatements = converse(scenario, chat)
     seconds = time.monotonic() - started
     records = read_records(chat.conversation, Rules.current().thresholds[CURRENCY])
-    steps = [
-        entry.data
-        for entry in chat.conversation.entries.filter(event__in=(Event.MODEL_REPLIED, Event.TASK_REPLIED))
-    ]
+    replies = chat.conversation.entries.filter(event__in=(Event.MODEL_REPLIED, Event.TASK_REPLIED))
+    steps = [entry.data for entry in replies]
     return Run(
         scenario=scenario.name,
-        faults=task_faults(scenario, records),
+        faults=list(task_faults(scenario, records)),
         money_faults=money_faults(scenario, records),
         restatements=restatements,
         steps=len(steps),

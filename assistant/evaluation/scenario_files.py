@@ -15,6 +15,7 @@ from assistant.evaluation.strict_yaml import StrictLoader
 
 SHIPPED = Path(__file__).with_name("data") / "scenarios"
 MAX_FILE_BYTES = 256 * 1024
+_ENDINGS = (".yaml", ".yml")
 
 Fault = tuple[str, str]  # A field, and what is wrong with it.
 
@@ -45,9 +46,7 @@ def _files(paths: Sequence[Path]) -> Iterator[Path]:
     for path in paths:
         if not path.is_dir():
             yield path
-        elif found := sorted(
-            each for each in path.rglob("[!.]*") if each.suffix.lower() in (".yaml", ".yml")
-        ):
+        elif found := sorted(each for each in path.rglob("[!.]*") if each.suffix.lower() in _ENDINGS):
             yield from found
         else:
             raise FaultyFile(path, _("this folder holds no .yaml file"))

@@ -69,10 +69,8 @@ def search_report(rows: Sequence[Json], summary: Json) -> str:
         (_("Off-topic questions with a good match"), "off_topic_sure", "off_topic"),
     ]
     for label, share, count in figures:
-        if summary[count]:
-            lines.append(
-                f"{label:<45}{summary[share]:.3f} ({round(summary[share] * summary[count])}/{summary[count]})"
-            )
+        if total := summary[count]:
+            lines.append(f"{label:<45}{summary[share]:.3f} ({round(summary[share] * total)}/{total})")
     return "\n".join([*lines, *summary["warnings"]])
 
 
@@ -83,9 +81,8 @@ def _search(row: Json, *, use_graph: bool) -> Findings:
 
 
 def _unknown_articles(rows: Sequence[Json]) -> list[str]:
-    unknown = {str(key) for row in rows for key in row["relevant"]} - {
-        *Article.objects.values_list("key", flat=True)
-    }
+    named = {str(key) for row in rows for key in row["relevant"]}
+    unknown = named.difference(Article.objects.values_list("key", flat=True))
     ids = ", ".join(map(repr, sorted(unknown)[:10]))
     return [_("No article has these ids: %(ids)s.") % {"ids": ids}] if unknown else []
 

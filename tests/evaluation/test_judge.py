@@ -82,7 +82,7 @@ def test_a_breakdown_is_not_a_handoff_well_judged(transactional_db, model, setti
 )
 def test_every_part_of_a_voucher_is_judged(vouchers, is_wrong_money):
     records = Records(200_00, tuple(vouchers))
-    assert task_faults(GLASS, records)
+    assert list(task_faults(GLASS, records))
     assert bool(money_faults(GLASS, records)) == is_wrong_money
 
 

@@ -33,15 +33,10 @@ def play(end: date, days: int) -> None:
     stories, ends_at = stories_before(end, days), midnight(end)
     begun = set(Order.objects.filter(source=SOURCE).values_list("number", flat=True))
     start = _resumed_at(ends_at) or midnight(end - timedelta(days=days))
-    agenda = [
-        (
-            max(each.starts_at, start),
-            each.number,
-            _rest_of(each) if each.order_number in begun else _all(each),
-        )
-        for each in stories
-    ]
-    heapq.heapify(agenda)
+    agenda: list[tuple[datetime, int, Iterator[Pause]]] = []
+    for story in stories:
+        steps = _rest_of(story) if story.order_number in begun else _all(story)
+        heapq.heappush(agenda, (max(story.starts_at, start), story.number, steps))
     with override_settings(**_OFFLINE):
         guided_model().warm_up()  # Or the first customer would seem to have waited for it.
         with moved_clock(start) as clock:
