@@ -8,8 +8,6 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-import yaml
-
 from assistant.knowledge.help import names
 from assistant.knowledge.help.questions import Question
 from assistant.knowledge.help.vocabulary import specificity
@@ -107,5 +105,4 @@ def _stem(word: str, language: str) -> str:
 
 @cache
 def _framing(language: str) -> set[str]:
-    listed = yaml.safe_load((names.DATA / "framing.yaml").read_text(encoding="utf-8"))
-    return set(words.terms(listed.get(language, ""), language))
+    return set(words.terms(names.load("framing").get(language, ""), language))

@@ -110,11 +110,9 @@ def gap_groups() -> list[Group]:
 
 
 def group_with(gap_id: str) -> Group | None:
-    return (
-        next((each for each in gap_groups() if gap_id in map(str, each.ids)), None)
-        if gap_id.isdigit()
-        else None
-    )
+    if not gap_id.isdigit():
+        return None
+    return next((each for each in gap_groups() if gap_id in map(str, each.ids)), None)
 
 
 @transaction.atomic

@@ -65,14 +65,12 @@ class Report:
         }
 
     def __str__(self) -> str:
-        return (
-            ngettext(
-                "%(articles)s article read. New: %(created)s. Updated: %(updated)s.",
-                "%(articles)s articles read. New: %(created)s. Updated: %(updated)s.",
-                self.articles,
-            )
-            % self.as_json()
+        message = ngettext(
+            "%(articles)s article read. New: %(created)s. Updated: %(updated)s.",
+            "%(articles)s articles read. New: %(created)s. Updated: %(updated)s.",
+            self.articles,
         )
+        return message % self.as_json()
 
 
 class Importer:
@@ -121,11 +119,8 @@ class Importer:
         if earlier:
             return
         stored = Article.objects.filter(key=document.key, language=document.language).first()
-        ending, is_asked = (
-            PurePosixPath(file).suffix.lower(),
-            self._replaces_all or document.key in self._replaces,
-        )
-        origin = Origin(ending, states_id=bool(draft.key), may_replace=is_asked)
+        is_asked = self._replaces_all or document.key in self._replaces
+        origin = Origin(PurePosixPath(file).suffix.lower(), states_id=bool(draft.key), may_replace=is_asked)
         try:
             _article, change = import_article(
                 document, actor=self._actor, is_published=draft.is_published, origin=origin
@@ -150,9 +145,8 @@ class Importer:
     def _how_to_replace(self, key: str) -> str:
         if self._actor.kind == "staff":
             return _("To take the file's version, send it again with “Replace the articles” ticked.")
-        return _("To take the file's version, run this again with %(option)s.") % {
-            "option": f"--replace={shlex.quote(key)}"
-        }
+        option = f"--replace={shlex.quote(key)}"
+        return _("To take the file's version, run this again with %(option)s.") % {"option": option}
 
     def _skip(self, name: str, row: int | None, reason: str) -> None:
         self.report.skipped.append(Skipped(name, row, reason))

@@ -33,7 +33,7 @@ def topics_by_word(text: str, language: str) -> dict[str, set[str]]:
 
 def in_full(text: str, language: str) -> str:
     """With "you" for "u", but not in "u-lock" or "u.k."."""
-    shorthand = _load("shorthand").get(language, {})
+    shorthand = load("shorthand").get(language, {})
     return re.sub(r"\w+(?:[.'’-]\w+)*", lambda word: shorthand.get(word[0], word[0]), text)
 
 
@@ -44,22 +44,22 @@ def carriers_in(text: str) -> Counter[str]:
 def carrier_of(tracking_number: str) -> str:
     """Orders name no carrier, so this is a guess. Blank if the number does not tell."""
     number = tracking_number.upper().replace(" ", "")
-    forms = ((name, each.get("tracking", "(?!)")) for name, each in _load("carriers").items())
+    forms = ((name, each.get("tracking", "(?!)")) for name, each in load("carriers").items())
     return next((name for name, form in forms if re.fullmatch(form, number)), "")
 
 
 @cache
 def topics_of_products() -> set[str]:
-    return {name for name, each in _load("topics").items() if each.get("of_products")}
+    return {name for name, each in load("topics").items() if each.get("of_products")}
 
 
 def topic_label(topic: str, language: str) -> str:
     """The first word that is listed for the topic."""
-    return str(_load("topics").get(topic, {}).get(language, topic)).partition(",")[0]
+    return str(load("topics").get(topic, {}).get(language, topic)).partition(",")[0]
 
 
 def topic_words(language: str) -> str:
-    return ", ".join(each.get(language, "") for each in _load("topics").values())
+    return ", ".join(each.get(language, "") for each in load("topics").values())
 
 
 @cache
@@ -93,13 +93,13 @@ def _words(text: str) -> list[str]:
 
 @cache
 def _lookalikes(language: str) -> set[str]:
-    return {word.removesuffix("s") for word in _load("lookalikes").get(language, "").split()}
+    return {word.removesuffix("s") for word in load("lookalikes").get(language, "").split()}
 
 
 @cache
 def _topic_phrases(language: str) -> Phrases:
     phrases: Phrases = defaultdict(set)
-    for topic, each in _load("topics").items():
+    for topic, each in load("topics").items():
         for phrase in each.get(language, "").split(","):
             phrases[_stems(phrase, language)].add(topic)
     return phrases
@@ -107,10 +107,10 @@ def _topic_phrases(language: str) -> Phrases:
 
 @cache
 def _carrier_phrases() -> Phrases:
-    carriers = _load("carriers").items()
+    carriers = load("carriers").items()
     return {tuple(words.words(name)): {carrier} for carrier, each in carriers for name in each["names"]}
 
 
 @cache
-def _load(name: str) -> dict[str, Any]:
+def load(name: str) -> dict[str, Any]:
     return dict(yaml.safe_load((DATA / f"{name}.yaml").read_text(encoding="utf-8")))

@@ -67,27 +67,25 @@ def move_to(space: str) -> None:
 
 @jobs.job(EMBED)
 def _embed(_subject: str) -> None:
-    embedder = embedders.configured()
     try:
-        if embedder:
-            embed_all(embedder)
+        _embed_all()
     except EmbedderUnavailable as error:
         raise jobs.TryAgain(str(error)) from None
 
 
 def embed_now() -> str:
     """Embed what is missing and wait, as a command does. Gives a warning if the embedder is down."""
-    embedder = embedders.configured()
     try:
-        if embedder:
-            embed_all(embedder)
+        _embed_all()
     except EmbedderUnavailable as error:
         return _("The embedder is unavailable, so keywords serve alone. %(cause)s") % {"cause": error}
     return ""
 
 
-def embed_all(embedder: Embedder) -> None:
+def _embed_all() -> None:
     """In one pass, whatever another process deletes meanwhile. Raises `EmbedderUnavailable`."""
+    if not (embedder := embedders.configured()):
+        return
     release_connection()
     embedder.wait()
     embedder.embed(["?"])  # So that a failure shows, even with nothing to embed.

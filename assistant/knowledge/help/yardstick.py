@@ -16,9 +16,8 @@ SIDE_WEIGHT = 100  # Each side of the fit weighs this much against its ridge, ho
 
 @dataclass(frozen=True)
 class Yardstick:
-    unrelated: (
-        float  # The cosine of two texts with nothing in common: near 0 for some models, 0.7 for others.
-    )
+    # The cosine of two texts with nothing in common: near 0 for some models, 0.7 for others.
+    unrelated: float
     direction: Vectors
     offset: float
 

@@ -83,12 +83,10 @@ def read_json(data: bytes) -> Iterator[Draft]:
         rows = [(number, _value(line)) for number, line in lines]
     _check_count(len(rows))
     for number, row in rows:
-        is_object = isinstance(row, dict)
-        yield (
-            _draft(row, number)
-            if is_object
-            else Draft(row=number, fault=_("It is not one whole JSON object."))
-        )
+        if isinstance(row, dict):
+            yield _draft(row, number)
+        else:
+            yield Draft(row=number, fault=_("It is not one whole JSON object."))
 
 
 def _rows_in(whole: dict[str, Any]) -> list[Any]:
