@@ -106,11 +106,10 @@ class _Rewriter:
         start, *steps = unquote(reference).split("/")
         node: Any = self._root if start == "#" else None
         for step in steps:
-            members = (
-                {str(index): each for index, each in enumerate(node)} if isinstance(node, list) else node
-            )
+            if isinstance(node, list):
+                node = {str(index): each for index, each in enumerate(node)}
             key = step.replace("~1", "/").replace("~0", "~")
-            node = members.get(key) if isinstance(members, dict) else None
+            node = node.get(key) if isinstance(node, dict) else None
         if not isinstance(node, dict):
             raise Unusable(DefinitionFault.INVALID, reference)
         return node

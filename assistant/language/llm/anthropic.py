@@ -33,17 +33,15 @@ class AnthropicModel(RemoteModel):
             body["system"] = [{"type": "text", "text": system, **_CACHED}]
         body["messages"] = [
             {"role": role, "content": [block for message in group for block in _blocks(message)]}
-            for role, group in groupby(messages, _role)
+            for role, group in groupby(
+                messages, lambda each: "assistant" if isinstance(each, Reply) else "user"
+            )
         ]
         return body
 
     def _tool(self, tool: ToolSpec) -> Json:
         schema = self.quirks.tool_schema(tool.schema)
         return {"name": tool.name, "description": tool.description, "input_schema": schema}
-
-
-def _role(message: Message) -> str:
-    return "assistant" if isinstance(message, Reply) else "user"
 
 
 def _blocks(message: Message) -> list[Json]:

@@ -96,7 +96,8 @@ def _quoted(error: Json) -> str:
 
 
 def _failure(status: int, words: str, delay: float | None) -> Failure:
-    by_words, by_status = _first_match(_BY_WORDS, words), _by_status(status)
+    by_words = _first_match(_BY_WORDS, words)
+    by_status = _BY_STATUS.get(status) or _BY_STATUS_CLASS.get(status // 100, Failure.REJECTED)
     # A limit for the minute is often worded as a matter of quota or billing. An empty account names no delay.
     if delay is not None and by_status == Failure.PASSING and by_words != Failure.OVERFLOW:
         return Failure.PASSING
@@ -105,10 +106,6 @@ def _failure(status: int, words: str, delay: float | None) -> Failure:
 
 def _first_match(patterns: dict[Failure, str], words: str) -> Failure | None:
     return next((kind for kind, pattern in patterns.items() if re.search(pattern, words.lower())), None)
-
-
-def _by_status(status: int) -> Failure:
-    return _BY_STATUS.get(status) or _BY_STATUS_CLASS.get(status // 100, Failure.REJECTED)
 
 
 def _obeying(should_retry: str | None, failure: Failure) -> Failure:

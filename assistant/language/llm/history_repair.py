@@ -74,10 +74,9 @@ class _History:
         for position, (stored_id, call) in enumerate(self._unanswered):
             if stored_id == result.call_id:
                 del self._unanswered[position]
-                is_as_stored = (call.id, call.name) == (result.call_id, result.name)
-                self.messages.append(
-                    result if is_as_stored else ToolResult(call.id, call.name, result.content)
-                )
+                if (call.id, call.name) != (result.call_id, result.name):
+                    result = ToolResult(call.id, call.name, result.content)
+                self.messages.append(result)
                 return
         self.add(result_as_fact(result))
 

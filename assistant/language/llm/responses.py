@@ -103,20 +103,17 @@ def _replayable(items: list[Json]) -> list[Json]:
 
 def _items(message: Message) -> list[Json]:
     if isinstance(message, Reply):
-        return _reply_items(message)
+        texts = [{"type": "message", "role": "assistant", "content": message.text}] if message.text else []
+        calls = [
+            {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.arguments}
+            for call in message.calls
+        ]
+        layout = (message.echo or {}).get("layout", [])
+        return in_written_order(layout, {"message": texts, "function_call": calls})
     if isinstance(message, ToolResult):
         output = as_text(message)
         return [{"type": "function_call_output", "call_id": message.call_id, "output": output}]
     return [{"type": "message", "role": "user", "content": as_text(message)}]
-
-
-def _reply_items(reply: Reply) -> list[Json]:
-    texts = [{"type": "message", "role": "assistant", "content": reply.text}] if reply.text else []
-    calls = [
-        {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.arguments}
-        for call in reply.calls
-    ]
-    return in_written_order((reply.echo or {}).get("layout", []), {"message": texts, "function_call": calls})
 
 
 class ResponsesReader(Reader):
