@@ -24,17 +24,14 @@ class Advice:
         return _("No currency: taken as %(currency)s. Use --currency for another.") % {"currency": currency}
 
     def other_currency(self, currency: str) -> str:
-        return _("is not an amount in %(currency)s; if the order names no currency, use --currency") % {
-            "currency": currency
-        }
+        message = _("is not an amount in %(currency)s; if the order names no currency, use --currency")
+        return message % {"currency": currency}
 
     def wrong_encoding(self, line: int, encoding: str) -> str:
-        return _(
+        message = _(
             "Line %(line)s is not %(encoding)s text. Save the file as CSV in UTF-8, or use --encoding."
-        ) % {
-            "line": line,
-            "encoding": encoding,
-        }
+        )
+        return message % {"line": line, "encoding": encoding}
 
     def no_header(self, rows: int, columns: str) -> str:
         return _(
@@ -55,14 +52,12 @@ class Advice:
         return _("If the file is right, use --change-owners. If it is another shop's, use --source.")
 
     def unknown_statuses(self, words: str) -> str:
-        return _("Unknown statuses: %(words)s. Say what each means with --status 'WORD=shipped'.") % {
-            "words": words
-        }
+        message = _("Unknown statuses: %(words)s. Say what each means with --status 'WORD=shipped'.")
+        return message % {"words": words}
 
     def remembered_columns(self, choices: str) -> str:
-        return _("The mapping remembered for these headers was used: %(choices)s. --map replaces it.") % {
-            "choices": choices
-        }
+        message = _("The mapping remembered for these headers was used: %(choices)s. --map replaces it.")
+        return message % {"choices": choices}
 
     def repeated_column(self) -> str:
         return _("Rename or remove one of each.")

@@ -31,12 +31,12 @@ class Draft:
         return cls([row.number for row in rows], written_number=rows[0].cells.get("order_number", ""))
 
 
-def stated_currency(rows: Sequence[Row]) -> str:
+def currency_of(rows: Sequence[Row], default_currency: str) -> str:
     """Needed before any amount is read. A wrong one is reported with its row."""
     for row in rows:
         with suppress(KeyError, BadValue):
             return read_currency(row.cells["currency"])
-    return ""
+    return default_currency or DEFAULT_CURRENCY
 
 
 def check_width(row: Row) -> None:

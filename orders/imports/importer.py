@@ -187,20 +187,17 @@ def _account_for(
             )
             report.skipped += _skipped_rows(draft, {draft.row_numbers[0]: reason})
             continue
-        report.count(
-            record,
-            outcome if isinstance(outcome, Saved) else None,
-            is_shown=not isinstance(outcome, ErasedOrder),
-        )
+        saved = outcome if isinstance(outcome, Saved) else None
+        report.count(record, saved, is_shown=not isinstance(outcome, ErasedOrder))
         if isinstance(outcome, ErasedOrder):
             warned[_("Orders left out, since their customer was erased.")].add(record.number)
         elif isinstance(outcome, OutdatedOrder):
             warned[_("Orders left as they are, since newer data is stored.")].add(record.number)
         else:
-            if _states_lower_refunds(record, outcome):
-                warned[_("The file shows lower refunds than an earlier one. The higher were kept.")].add(
-                    record.number
-                )
+            stated = record.shop_refunds_cents
+            if saved and stated is not None and stated < saved.order.shop_refunds_cents:
+                warning = _("The file shows lower refunds than an earlier one. The higher were kept.")
+                warned[warning].add(record.number)
             overruled = _overruled(record, outcome) if draft.warnings else ()
             for warning in draft.warnings:
                 if warning not in overruled:
@@ -217,12 +214,6 @@ def _overruled(record: OrderRecord, stored: object) -> list[str]:
         "status": stored.order.status == record.status,
     }
     return list(assumptions([column for column, has_held in held.items() if has_held], ""))
-
-
-def _states_lower_refunds(record: OrderRecord, stored: object) -> bool:
-    if record.shop_refunds_cents is None or not isinstance(stored, Saved):
-        return False
-    return record.shop_refunds_cents < stored.order.shop_refunds_cents
 
 
 def _skipped_rows(draft: Draft, faults: dict[int, str]) -> Iterator[Skipped]:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from orders.imports.advice import advice
 from orders.imports.cells import CellReader
-from orders.imports.drafts import DEFAULT_CURRENCY, Draft, stated_currency
+from orders.imports.drafts import Draft, currency_of
 from orders.imports.errors import excerpt
 from orders.imports.grouping import RowsByOrder, order_rows
 from orders.imports.layouts import AMAZON, STAND_INS, USUAL_COLUMNS
@@ -24,12 +24,11 @@ from orders.imports.sheets.values import RowReader
 from orders.imports.table import Row, Table
 from orders.imports.text_cells import tidy
 
-COLUMNS = USUAL_COLUMNS
 ORDERS_SURVEYED = 1000
 
 
 def column_warnings(table: Table) -> list[str]:
-    lacking = (each for each in COLUMNS if {each, *STAND_INS.get(each, ())}.isdisjoint(table.columns))
+    lacking = (each for each in USUAL_COLUMNS if {each, *STAND_INS.get(each, ())}.isdisjoint(table.columns))
     absent = list(map(advice().column_name, lacking))
     if not (absent and table.header.unknown):
         return []
@@ -58,7 +57,7 @@ def _surveyed(orders: Iterable[Sequence[Row]], reader: RowReader, default_curren
         discounts = [row.cells.get("discount", "") for row in rows]
         if not votes and {"", discounts[0]}.issuperset(discounts):
             continue
-        currency = stated_currency(rows) or default_currency or DEFAULT_CURRENCY
+        currency = currency_of(rows, default_currency)
         faults: dict[int, str] = {}
         _order, lines, _summary = read_rows(rows, reader, currency, faults)
         if faults:

@@ -39,9 +39,8 @@ def check_size(size_bytes: int) -> None:
 
 
 def too_large() -> str:
-    return _("The file is larger than %(limit)s MB. Split it between two orders.") % {
-        "limit": limits.FILE_MEGABYTES
-    }
+    message = _("The file is larger than %(limit)s MB. Split it between two orders.")
+    return message % {"limit": limits.FILE_MEGABYTES}
 
 
 def first_bytes(file: IO[bytes]) -> bytes:

@@ -6,7 +6,7 @@ import random
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from orders.imports.spreadsheet import COLUMNS
+from orders.imports.layouts import USUAL_COLUMNS
 from tests.orders.exports import sheet_xml, workbook
 
 _ADDRESS = (
@@ -78,7 +78,7 @@ def _euros(cents):
 
 
 def _own_rows(orders, status, amount=_euros):
-    yield COLUMNS
+    yield USUAL_COLUMNS
     for sale in orders:
         days = [(sale.at + timedelta(days=days)).date() for days in (0, 3)]
         for sku, title, quantity, price in sale.items:

@@ -8,7 +8,7 @@ from orders.imports.amounts import read_cents, read_currency, read_quantity
 from orders.imports.cells import CellReader
 from orders.imports.dates import read_date
 from orders.imports.errors import BadRow, BadValue
-from orders.imports.spreadsheet import COLUMNS
+from orders.imports.layouts import USUAL_COLUMNS
 from orders.imports.text_cells import read_order_number, read_status
 
 
@@ -120,7 +120,7 @@ def test_other_order_numbers_stay_as_written(cell):
     assert read_order_number(cell) == cell
 
 
-@given(st.sampled_from(COLUMNS), st.text() | st.text("0123456789²٣.,-+:/ eETZh€", min_size=1))
+@given(st.sampled_from(USUAL_COLUMNS), st.text() | st.text("0123456789²٣.,-+:/ eETZh€", min_size=1))
 def test_any_cell_is_read_or_refused_by_name(column, cell):
     try:
         CellReader(date_order="", decimal_mark="").read(column, cell, "EUR")

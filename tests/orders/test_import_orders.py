@@ -5,14 +5,14 @@ import pytest
 from django.core.management import call_command
 
 from orders.imports import importer, limits, text_files
-from orders.imports.spreadsheet import COLUMNS
+from orders.imports.layouts import USUAL_COLUMNS
 from orders.models import Customer, Line, Order
 from tests.orders.importing import reasons, run_on
 from tests.orders.shop import give_back
 
 pytestmark = pytest.mark.django_db
 
-HEADER = ",".join(COLUMNS)
+HEADER = ",".join(USUAL_COLUMNS)
 CLEAN = f"""{HEADER}
 1041,zoe@example.com,Zoé Lecœur,2025-03-04,2025-03-17,delivered,EUR,LAM,Lampe émaillée,1,80.00,10.00,4.90,6A1
 1042,tom@example.com,Tom,2025-11-23,,shipped,GBP,CAN,Canapé,1,1249.99,,25.00,
@@ -36,7 +36,9 @@ USUAL = {
 
 def table(*rows):
     """A file whose rows differ from the usual one as given."""
-    return "\n".join([HEADER, *(",".join((USUAL | row).get(name, "") for name in COLUMNS) for row in rows)])
+    return "\n".join(
+        [HEADER, *(",".join((USUAL | row).get(name, "") for name in USUAL_COLUMNS) for row in rows)]
+    )
 
 
 def test_rows_of_an_order_are_gathered_wherever_they_are(run):

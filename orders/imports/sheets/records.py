@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from orders.actions.orders import LineRecord, OrderRecord
 from orders.imports import limits
-from orders.imports.drafts import DEFAULT_CURRENCY, Draft, assumptions, stated_currency
+from orders.imports.drafts import Draft, assumptions, currency_of
 from orders.imports.errors import BadRow, BadValue, empty_cell, excerpt
 from orders.imports.sheets.discounts import has_discount
 from orders.imports.sheets.interpretations import has_only_line_totals
@@ -29,7 +29,7 @@ _NAME_CHARACTERS = limits.max_length(Customer, "name")
 
 def draft_order(rows: Sequence[Row], reader: RowReader, default_currency: str) -> Draft:
     draft, sheet = Draft.of(rows), reader.sheet
-    currency = stated_currency(rows) or default_currency or DEFAULT_CURRENCY
+    currency = currency_of(rows, default_currency)
     order, lines, summary = read_rows(rows, reader, currency, draft.faults)
     if not draft.faults and "ordered_at" not in order:
         draft.faults[rows[0].number] = str(empty_cell("ordered_at"))

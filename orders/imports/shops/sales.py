@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from orders.actions.orders import LineRecord, OrderRecord
 from orders.imports import limits
 from orders.imports.cells import CellReader
-from orders.imports.drafts import DEFAULT_CURRENCY, Draft, assumptions, check_width, stated_currency
+from orders.imports.drafts import Draft, assumptions, check_width, currency_of
 from orders.imports.errors import BadRow
 from orders.imports.grouping import RowsByOrder
 from orders.imports.options import Options
@@ -83,7 +83,7 @@ def _draft(
     item_columns: Collection[str],
 ) -> Draft:
     draft = Draft.of(rows)
-    currency = stated_currency(rows) or options.currency or DEFAULT_CURRENCY
+    currency = currency_of(rows, options.currency)
     try:
         for row in rows:
             check_width(row)

@@ -74,11 +74,8 @@ def _has_own_total(item: Fields) -> bool:
 
 def _sale_by_line_totals(order: Fields, items: Sequence[Fields]) -> Sale:
     """The tax on fees has no column, and that on delivery may have none: it is what the lines leave."""
-    rest = (
-        order.cents("tax")
-        - order.cents("shipping_tax")
-        - sum(item.signed_cents("line_tax") for item in items)
-    )
+    beyond_shipping = order.cents("tax") - order.cents("shipping_tax")
+    rest = beyond_shipping - sum(item.signed_cents("line_tax") for item in items)
     is_charged = order.cents("fee") or (order.cents("shipping") and "shipping_tax" not in order)
     tax = plain_amount(max(rest, 0) if is_charged else 0, order.currency)
     return woocommerce.itemised_sale(order, items, [order.with_cells({**order.cells, "fee_tax": tax})])

@@ -36,7 +36,7 @@ _NO_DATE = re.compile(r"\b(?:1970|0000)\b|^0$")
 def add_progress(order: Fields, sale: Sale, *, dates_payments: bool) -> Sale:
     """Call it last. `dates_payments` is whether the export has a field for the date of payment."""
     written = order.text("status")
-    key = status_key(written)
+    key, was_completed = status_key(written), _is_dated(order, "completed_at")
     sale.name = f"{order.text('first_name')} {order.text('last_name')}".strip()
     try:
         sale.status = order.reader.read("status", written, order.currency)
@@ -52,11 +52,9 @@ def add_progress(order: Fields, sale: Sale, *, dates_payments: bool) -> Sale:
     if key in _REFUNDED:
         sale.refunded_cents = max(sale.refunded_cents or 0, order.cents("total"))
         # The shop says so once all the money is back. Goods that a card or a code paid may have been kept.
-        if (sale.facts.get("gift_card_cents") or sale.facts.get("codes")) and _is_dated(
-            order, "completed_at"
-        ):
+        if (sale.facts.get("gift_card_cents") or sale.facts.get("codes")) and was_completed:
             sale.status = Order.Status.SHIPPED
-    if sale.status == _CANCELLED and _is_dated(order, "completed_at"):
+    if sale.status == _CANCELLED and was_completed:
         for item, facts in zip(sale.items, sale.line_facts, strict=True):
             facts["shipped_quantity"] = item.required("quantity")
     if (is_paid := _is_paid(order, key, sale.status, dates_payments=dates_payments)) is not None:

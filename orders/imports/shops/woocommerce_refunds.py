@@ -31,8 +31,7 @@ def refund_cents(order: Fields, written: str) -> int | None:
 
 def add_refunds(sale: Sale, refunds: Sequence[Refund]) -> None:
     sale.refunded_cents, is_itemised = 0, True
-    cents: dict[int, int] = {}
-    units: dict[int, int] = {}
+    cents, units = Counter[int](), Counter[int]()
     for refund in refunds:
         if refund.cents is None:
             sale.flaws[Flaw.REFUND_UNSURE] = []
@@ -43,10 +42,10 @@ def add_refunds(sale: Sale, refunds: Sequence[Refund]) -> None:
         if any(shares) and amount <= sum(shares) + len(shares):
             shares = allocate(amount, shares)
         for target, share in zip(refund.parts, shares, strict=True):
-            cents[target] = cents.get(target, 0) + share
-            units[target] = units.get(target, 0) + refund.units[target]
+            cents[target] += share
+            units[target] += refund.units[target]
     if not is_itemised:
         return
-    sale.facts["refunded_shipping_cents"] = cents.get(DELIVERY, 0)
+    sale.facts["refunded_shipping_cents"] = cents[DELIVERY]
     for place, facts in enumerate(sale.line_facts):
-        facts["refunded_cents"], facts["refunded_quantity"] = cents.get(place, 0), units.get(place, 0)
+        facts["refunded_cents"], facts["refunded_quantity"] = cents[place], units[place]

@@ -22,9 +22,8 @@ def listed_cents(line: Fields) -> int:
 
 def may_be_gift_card(item: Fields) -> bool:
     """Its name says so, and it bears no tax. A download or a service has the same flags, but not the name."""
-    return ("taxable" not in item.cells or _is_false(item, "taxable")) and names_a_gift_card(
-        item.text("title")
-    )
+    is_untaxed = "taxable" not in item.cells or _is_false(item, "taxable")
+    return is_untaxed and names_a_gift_card(item.text("title"))
 
 
 def _is_false(item: Fields, flag: str) -> bool:
