@@ -93,7 +93,7 @@ class Receipt(Schema):
     reduction: str
     reduction_reason: str | None
     amount: str = Field(description="As granted: the lines and `delivery`, less `capped` and `reduction`.")
-    is_fully_recorded: bool = Field(True, description="Always true.")
+    is_fully_recorded: bool = Field(default=True, description="Always true.")
     threshold: Threshold | None = Field(description="Null if the currencies allowed no sum.")
     needed_a_person: bool
     needed_a_person_because: list[Ground]
