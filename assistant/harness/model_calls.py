@@ -44,6 +44,8 @@ def call_model(
     data = context.recipe | sizes | (task.mark if task else {})
     model = candidate.briefed()
     patience_seconds = _patience_seconds(turn, candidate)
+    if not candidate.is_built_in:
+        turn.check_lease()
     connection.close()  # No connection is held across a network call.
     try:
         reply = model.reply(

@@ -76,6 +76,13 @@ class Turn:
                 yield locked
             self.reading.catch_up(self._tail.committed)
 
+    def check_lease(self) -> None:
+        """Before paying for a reply that could not be stored."""
+        leased = self.conversation
+        still_ours = "SELECT 1 FROM assistant_conversation WHERE id = %s AND lease_token = %s AND epoch = %s"
+        if not sql.rows(still_ours, leased.pk, leased.lease_token, leased.epoch):
+            raise Superseded
+
     @cached_property
     def payer(self) -> str:
         """Whose tokens it uses. Anyone can be a new guest or prove a new mailbox, so those all share."""

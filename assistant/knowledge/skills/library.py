@@ -48,7 +48,7 @@ _held: ContextVar[Library | None] = ContextVar("held_library", default=None)
 def current_library() -> Library:
     if held := _held.get():
         return held
-    [(head,)] = sql.rows("SELECT max(head) FROM assistant_chain WHERE key = %s", SKILLS_CHAIN)
+    [(head,)] = sql.rows(f"SELECT max(head) FROM assistant_chain WHERE key = '{SKILLS_CHAIN}'")
     return _library(_glance(settings.SKILLS_DIR, int(time.monotonic() // LOOK_EVERY_SECONDS)), head)
 
 
