@@ -28,7 +28,8 @@ def returning(chat):
 
 
 def test_a_card_leaves_the_remedy_to_the_customer(returning, chat, desk, agent):
-    assert "€12.00" in desk.get(returning()).text
+    page = desk.get(returning()).text
+    assert "€12.00" in page and " · Arrived damaged</p>" in page
     assert not Request.objects.exists()
     for _click in range(2):
         desk.post(returning(), REFUND | {"step": "card"})
