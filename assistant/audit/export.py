@@ -58,7 +58,7 @@ def batches(filters: Filters, last_id: int) -> Iterator[list[Entry]]:
         yield batch
         for entry in batch:  # An entry and its payload refer to each other, which would keep both in memory.
             if hasattr(entry, "payload"):
-                entry.payload = None  # type: ignore[assignment]
+                entry.payload = None
 
 
 def as_json_lines(found: Batches) -> Iterator[str]:
