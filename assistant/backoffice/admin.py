@@ -3,10 +3,11 @@
 from django.contrib import admin
 from django.contrib.auth.models import Group, User
 
+from assistant import models
 from assistant.backoffice.access.accounts import AuditedGroupAdmin, AuditedUserAdmin
 from assistant.backoffice.access.tokens import AccessTokenAdmin
 from assistant.backoffice.approvals import ApprovalAdmin
-from assistant.backoffice.audit_log import AuditLogAdmin
+from assistant.backoffice.audit_log.pages import AuditLogAdmin
 from assistant.backoffice.connections import ConnectionAdmin
 from assistant.backoffice.dashboard.pages import DashboardAdmin
 from assistant.backoffice.hours import HoursAdmin
@@ -27,54 +28,31 @@ from assistant.backoffice.vouchers import VoucherAdmin
 from assistant.backoffice.withdrawals import WithdrawalAdmin
 from assistant.backoffice.wording import WordingAdmin
 from assistant.backoffice.your_site import YourSiteAdmin
-from assistant.models import (
-    AccessToken,
-    Article,
-    Conversation,
-    Dashboard,
-    Entry,
-    Example,
-    Gap,
-    Hours,
-    Mail,
-    Request,
-    Retention,
-    Rules,
-    SavedReply,
-    Spending,
-    StoredSkill,
-    ToolServer,
-    Upload,
-    Withdrawal,
-    Wording,
-    YourSite,
-)
 from orders.models import Connection, Customer, Voucher
 
-admin.site.unregister([User, Group])
+admin.site.unregister([User, Group, Customer])
 admin.site.register(User, AuditedUserAdmin)
 admin.site.register(Group, AuditedGroupAdmin)
-admin.site.register(AccessToken, AccessTokenAdmin)
-admin.site.register(Request, ApprovalAdmin)
+admin.site.register(models.AccessToken, AccessTokenAdmin)
+admin.site.register(models.Request, ApprovalAdmin)
 admin.site.register(Voucher, VoucherAdmin)
-admin.site.register(Withdrawal, WithdrawalAdmin)
-admin.site.register(Mail, OutboxAdmin)
-admin.site.register(Conversation, ConversationAdmin)
-admin.site.register(Dashboard, DashboardAdmin)
-admin.site.register(SavedReply, SavedReplyAdmin)
-admin.site.register(Entry, AuditLogAdmin)
-admin.site.register(Article, ArticleAdmin)
-admin.site.register(Gap, GapAdmin)
-admin.site.register(Upload, UploadAdmin)
-admin.site.register(Rules, RulesAdmin)
+admin.site.register(models.Withdrawal, WithdrawalAdmin)
+admin.site.register(models.Mail, OutboxAdmin)
+admin.site.register(models.Conversation, ConversationAdmin)
+admin.site.register(models.Dashboard, DashboardAdmin)
+admin.site.register(models.SavedReply, SavedReplyAdmin)
+admin.site.register(models.Entry, AuditLogAdmin)
+admin.site.register(models.Article, ArticleAdmin)
+admin.site.register(models.Gap, GapAdmin)
+admin.site.register(models.Upload, UploadAdmin)
+admin.site.register(models.Rules, RulesAdmin)
 admin.site.register(Connection, ConnectionAdmin)
-admin.site.register(ToolServer, ToolServerAdmin)
-admin.site.register(Hours, HoursAdmin)
-admin.site.register(Retention, RetentionAdmin)
-admin.site.unregister(Customer)
+admin.site.register(models.ToolServer, ToolServerAdmin)
+admin.site.register(models.Hours, HoursAdmin)
+admin.site.register(models.Retention, RetentionAdmin)
 admin.site.register(Customer, CustomerRightsAdmin)
-admin.site.register(Wording, WordingAdmin)
-admin.site.register(StoredSkill, SkillAdmin)
-admin.site.register(YourSite, YourSiteAdmin)
-admin.site.register(Example, ExampleAdmin)
-admin.site.register(Spending, ModelStatusAdmin)
+admin.site.register(models.Wording, WordingAdmin)
+admin.site.register(models.StoredSkill, SkillAdmin)
+admin.site.register(models.YourSite, YourSiteAdmin)
+admin.site.register(models.Example, ExampleAdmin)
+admin.site.register(models.Spending, ModelStatusAdmin)

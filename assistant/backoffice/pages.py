@@ -13,6 +13,7 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
 
 from assistant import audit
@@ -57,7 +58,25 @@ def the_rules(fields: Iterable[str]) -> Subject:
     return Subject(Rules.current(), lock, history)
 
 
-class PageAdmin(ListAdmin):
+class OwnPages(admin.ModelAdmin):
+    """Pages of our own, beside Django's."""
+
+    routes: dict[str, str] = {}  # By name. The route named "trace" is served by `trace_view`.
+
+    def get_urls(self) -> list[URLPattern]:
+        prefix, guarded = f"{self.opts.app_label}_{self.opts.model_name}", self.admin_site.admin_view
+        ours = [
+            path(route, guarded(getattr(self, f"{name}_view")), name=f"{prefix}_{name}")
+            for name, route in self.routes.items()
+        ]
+        return [*ours, *super().get_urls()]
+
+    def page(self, request: HttpRequest, template: str, **context: Any) -> TemplateResponse:
+        frame = {**self.admin_site.each_context(request), "opts": self.opts}
+        return TemplateResponse(request, template, frame | context)
+
+
+class PageAdmin(OwnPages, ListAdmin):
     """A stock list, whose rows open on a page of our own."""
 
     def require_view(self, request: HttpRequest) -> None:
@@ -69,11 +88,6 @@ class PageAdmin(ListAdmin):
         if row := self.get_object(request, object_id):
             return row
         raise Http404
-
-    def page(self, request: HttpRequest, template: str, **context: Any) -> TemplateResponse:
-        return TemplateResponse(
-            request, template, {**self.admin_site.each_context(request), "opts": self.opts, **context}
-        )
 
 
 class WorkFirstFilter(admin.SimpleListFilter):

@@ -6,7 +6,6 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern, path
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy as _
 from django_htmx.http import HttpResponseClientRefresh
@@ -25,16 +24,10 @@ RECENT_UPLOADS = 20
 
 
 class UploadAdmin(PageAdmin):
+    routes = {"progress": "<int:object_id>/progress/", "skipped": "<int:object_id>/skipped.csv"}
+
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.has_perm(PERMISSION)
-
-    def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view
-        return [
-            path("<int:object_id>/progress/", view(self.progress_view), name="assistant_upload_progress"),
-            path("<int:object_id>/skipped.csv", view(self.skipped_view), name="assistant_upload_skipped"),
-            *super().get_urls(),
-        ]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return self.add_view(request)

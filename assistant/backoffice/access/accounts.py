@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import redirect
-from django.urls import URLPattern, path, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext
@@ -56,10 +56,6 @@ class AuditedAccess(GuardedAdmin):
         super().delete_model(request, obj)
         _check(request)
 
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
-        super().delete_queryset(request, queryset)
-        _check(request)
-
     def log_addition(self, request: HttpRequest, obj: Any, message: Any) -> Any:
         _record(request, obj, "added")
         return super().log_addition(request, obj, message)
@@ -81,10 +77,8 @@ class AuditedUserAdmin(AuditedAccess, UserAdmin):
     list_display = ["username", "two_factor", "email", "first_name", "last_name", "is_staff"]
     list_select_related = ["second_factor"]
     readonly_fields = ["last_login", "date_joined"]  # A form would put back the last sign-in that it saw.
-
-    def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(reset_page)
-        return [path("<int:user_id>/two-factor/", view, name="auth_user_two_factor"), *super().get_urls()]
+    routes = {"two_factor": "<int:user_id>/two-factor/"}
+    two_factor_view = staticmethod(reset_page)
 
     def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> Any:
         view = partial(super().user_change_password, request, id, form_url)

@@ -1,12 +1,12 @@
 """The list, an entry's page, the exports, and the button that verifies."""
 
 import logging
+from functools import partialmethod
 from typing import Any
 
 from django.db import DataError, IntegrityError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.shortcuts import redirect
-from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
 
 from assistant import audit
@@ -28,15 +28,7 @@ ROWS = 50
 
 
 class AuditLogAdmin(PageAdmin):
-    def get_urls(self) -> list[URLPattern]:
-        export = self.admin_site.admin_view(self.export_view)
-        verify = self.admin_site.admin_view(self.verify_view)
-        return [
-            path("export.csv", export, {"file_format": "csv"}, name="assistant_entry_export_csv"),
-            path("export.jsonl", export, {"file_format": "jsonl"}, name="assistant_entry_export_jsonl"),
-            path("verify/", verify, name="assistant_entry_verify"),
-            *super().get_urls(),
-        ]
+    routes = {"export_csv": "export.csv", "export_jsonl": "export.jsonl", "verify": "verify/"}
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         self.require_view(request)
@@ -69,6 +61,9 @@ class AuditLogAdmin(PageAdmin):
         refusal = self.changelist_view(request)
         refusal.status_code = 400
         return refusal
+
+    export_csv_view = partialmethod(export_view, file_format="csv")
+    export_jsonl_view = partialmethod(export_view, file_format="jsonl")
 
     def verify_view(self, request: HttpRequest) -> HttpResponse:
         self.require_view(request)

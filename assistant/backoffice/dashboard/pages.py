@@ -3,7 +3,6 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 
 from assistant.backoffice.dashboard.forms import PeriodForm, WhatIfForm
@@ -16,9 +15,7 @@ from assistant.models import Dashboard, Rules
 
 
 class DashboardAdmin(PageAdmin):
-    def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.what_if_view)
-        return [path("what-if/", view, name="assistant_dashboard_what_if"), *super().get_urls()]
+    routes = {"what_if": "what-if/"}
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         self.require_view(request)

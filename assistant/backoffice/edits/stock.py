@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.admin.utils import unquote
 from django.db.models import Model, QuerySet
@@ -11,10 +10,11 @@ from django.http import Http404, HttpRequest, QueryDict
 
 from assistant.backoffice.edits import values
 from assistant.backoffice.edits.guard import FIELD, Fact, Guard, Subject
+from assistant.backoffice.pages import OwnPages
 from assistant.models import Entry
 
 
-class GuardedAdmin(admin.ModelAdmin):
+class GuardedAdmin(OwnPages):
     def lock(self) -> None:
         """Takes the lock that every writer of these rows takes."""
         raise NotImplementedError
@@ -57,6 +57,10 @@ class GuardedAdmin(admin.ModelAdmin):
         rows = self.get_queryset(request).filter(pk=row.pk if row else None)
         view = super().delete_view
         return self._confirm(request, rows, lambda: view(request, object_id, extra_context), QueryDict())
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        for row in queryset:
+            self.delete_model(request, row)
 
     def response_action(self, request: HttpRequest, queryset: QuerySet[Any]) -> Any:
         view = super().response_action

@@ -7,7 +7,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
 
 from assistant import audit
@@ -28,10 +27,7 @@ from orders.queries import orders_of
 
 
 class ConversationAdmin(ErasurePage, TracePages):
-    def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.return_view)
-        ours = path("<uuid:object_id>/return/<int:order_id>/", view, name="assistant_conversation_return")
-        return [ours, *super().get_urls()]
+    routes = {"return": "<uuid:object_id>/return/<int:order_id>/"} | ErasurePage.routes | TracePages.routes
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Conversation]:
         return Conversation.objects.select_related("customer__trial_of", "assignee")

@@ -73,10 +73,6 @@ class SavedReplyAdmin(GuardedAdmin):
     def delete_model(self, request: HttpRequest, obj: SavedReply) -> None:
         delete_reply(obj, actor=actor_of(request))
 
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[SavedReply]) -> None:
-        for reply in queryset:
-            self.delete_model(request, reply)
-
 
 def replies_for(conversation: Conversation, staff: User) -> list[tuple[str, str]]:
     """Each saved reply's title, with its text filled in, in the conversation's language."""

@@ -11,8 +11,6 @@ from django.core.exceptions import TooManyFilesSent
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
-from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.decorators import method_decorator
 from django.utils.translation import get_language
@@ -42,16 +40,7 @@ class ArticleAdmin(GuardedAdmin):
     ordering = ["title"]
     change_list_template = "backoffice/knowledge/articles.html"
     change_form_template = "backoffice/knowledge/article.html"
-
-    def get_urls(self) -> list[URLPattern]:
-        ours = {"import": self.import_view, "search": self.search_view}
-        return [
-            *(
-                path(f"{name}/", self.admin_site.admin_view(view), name=f"assistant_article_{name}")
-                for name, view in ours.items()
-            ),
-            *super().get_urls(),
-        ]
+    routes = {"import": "import/", "search": "search/"}
 
     def lock(self) -> None:
         audit.lock_chain(HELP_CHAIN)
@@ -102,10 +91,6 @@ class ArticleAdmin(GuardedAdmin):
     def delete_model(self, request: HttpRequest, obj: Article) -> None:
         articles.delete_article(obj, actor=actor_of(request))
 
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Article]) -> None:
-        for article in queryset:
-            self.delete_model(request, article)
-
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django would list each passage, link and vector, too."""
         return [str(each) for each in objs], {self.opts.verbose_name_plural: len(objs)}, set(), []
@@ -131,14 +116,15 @@ class ArticleAdmin(GuardedAdmin):
                 importer.add_file(file.name, file.read())
             if importer.report.articles:
                 messages.success(request, str(importer.report))
-        skipped, warnings = importer.report.skipped, importer.report.warnings
-        context = {
-            "form": form if form.errors else HelpFilesForm(),  # The box must be ticked for each sending.
-            "skipped": skipped[:SHOWN_SKIPPED],
-            "skipped_count": len(skipped),
-            "warnings": warnings,
-        }
-        return self._page(request, "backoffice/knowledge/help_files.html", _("Import files"), context)
+        return self.page(
+            request,
+            "backoffice/knowledge/help_files.html",
+            title=_("Import files"),
+            form=form if form.errors else HelpFilesForm(),  # The box must be ticked for each sending.
+            skipped=importer.report.skipped[:SHOWN_SKIPPED],
+            skipped_count=len(importer.report.skipped),
+            warnings=importer.report.warnings,
+        )
 
     def search_view(self, request: HttpRequest) -> HttpResponse:
         require(request, "assistant.view_article")
@@ -155,11 +141,7 @@ class ArticleAdmin(GuardedAdmin):
                 "quoted": [each for passage in quoted for each in found.ranked if each.passage == passage],
                 "others": others[: SHOWN_CANDIDATES - len(quoted)],
             }
-        return self._page(request, "backoffice/knowledge/help_search.html", _("Try a search"), context)
-
-    def _page(self, request: HttpRequest, template: str, title: object, context: Any) -> TemplateResponse:
-        frame = {**self.admin_site.each_context(request), "opts": self.opts, "title": title}
-        return TemplateResponse(request, template, frame | context)
+        return self.page(request, "backoffice/knowledge/help_search.html", title=_("Try a search"), **context)
 
 
 def _questions(request: HttpRequest) -> gaps.Group | None:

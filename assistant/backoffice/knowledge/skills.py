@@ -9,7 +9,6 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 
 from assistant import audit
@@ -34,9 +33,7 @@ SAVED = _("The skill is saved, and counts from the next message.")
 
 
 class SkillAdmin(SettingsAdmin):
-    def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.upload_view)
-        return [path("upload/", view, name="assistant_storedskill_upload"), *super().get_urls()]
+    routes = {"upload": "upload/"}
 
     def settings_view(self, request: HttpRequest) -> HttpResponse:
         library = fresh_library()

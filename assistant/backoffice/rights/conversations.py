@@ -5,7 +5,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern, path, reverse
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from assistant.backoffice.pages import PageAdmin, actor_of, require, whole_number
@@ -18,12 +18,7 @@ QUOTED_MESSAGES = 3
 
 
 class ErasurePage(PageAdmin):
-    def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.erase_view)
-        return [
-            path("<uuid:object_id>/erase/", view, name="assistant_conversation_erase"),
-            *super().get_urls(),
-        ]
+    routes = {"erase": "<uuid:object_id>/erase/"}
 
     def erase_view(self, request: HttpRequest, object_id: UUID) -> HttpResponse:
         require(request, "assistant.erase_conversation")

@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern, path
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -45,14 +45,7 @@ class ErasureForm(forms.Form):
 
 
 class CustomerRightsAdmin(PageAdmin, CustomerAdmin):
-    def get_urls(self) -> list[URLPattern]:
-        guarded = self.admin_site.admin_view
-        export = guarded(require_POST(self.export_view))
-        return [
-            path("<path:object_id>/export/", export, name="orders_customer_export"),
-            path("<path:object_id>/erase/", guarded(self.erase_view), name="orders_customer_erase"),
-            *super().get_urls(),
-        ]
+    routes = {"export": "<path:object_id>/export/", "erase": "<path:object_id>/erase/"}
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Customer], search_term: str
@@ -75,6 +68,7 @@ class CustomerRightsAdmin(PageAdmin, CustomerAdmin):
             mentions=mentions,
         )
 
+    @method_decorator(require_POST)
     def export_view(self, request: HttpRequest, object_id: str) -> Any:
         require(request, "orders.export_customer")
         customer = self.viewable(request, object_id)

@@ -10,7 +10,6 @@ from django.contrib import messages
 from django.db import IntegrityError, transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
@@ -33,9 +32,7 @@ _LIST = "admin:assistant_toolserver_changelist"
 
 
 class ToolServerAdmin(SettingsAdmin):
-    def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.tool_view)
-        return [path("tools/<int:tool_id>/", view, name="assistant_toolserver_tool"), *super().get_urls()]
+    routes = {"tool": "tools/<int:tool_id>/"}
 
     def settings_view(self, request: HttpRequest) -> HttpResponse:
         if request.POST.get("action") == "delete":

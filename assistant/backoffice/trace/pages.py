@@ -1,11 +1,10 @@
 """The trace, and a step of it. They are for those who may read the audit log."""
 
 import uuid
-from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import URLPattern, path, reverse
+from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
@@ -23,17 +22,7 @@ from assistant.models import MODEL_CALL_EVENTS, Conversation, Entry
 
 
 class TracePages(PageAdmin):
-    def get_urls(self) -> list[URLPattern]:
-        routes: list[tuple[str, Callable[..., HttpResponse], str]] = [
-            ("trace/", self.trace_view, "trace"),
-            ("trace/<int:position>/", self.step_view, "step"),
-        ]
-        view = self.admin_site.admin_view
-        ours = [
-            path(f"<uuid:object_id>/{route}", view(method), name=f"assistant_conversation_{name}")
-            for route, method, name in routes
-        ]
-        return [*ours, *super().get_urls()]
+    routes = {"trace": "<uuid:object_id>/trace/", "step": "<uuid:object_id>/trace/<int:position>/"}
 
     def trace_view(self, request: HttpRequest, object_id: uuid.UUID) -> HttpResponse:
         conversation = _traceable(request, object_id)
