@@ -8,8 +8,8 @@ from ninja.errors import HttpError
 from pydantic import StrictBool
 
 from assistant.api.routes import SignedRequest, answers, api, own_row
-from assistant.conversations.handover import HandoverConflict, ask_for_a_person, may_offer_a_person
-from assistant.conversations.outcomes import Stage, TooEarly, give_outcome, stage_of
+from assistant.conversations.handover import ask_for_a_person, may_offer_a_person
+from assistant.conversations.outcomes import Stage, give_outcome, stage_of
 from assistant.models import Conversation
 
 
@@ -46,17 +46,11 @@ def create_outcome(request: SignedRequest, id: str, outcome: NewOutcome) -> Outc
     conversation = own_row(request.auth.conversations, id)
     if outcome.is_solved and outcome.wants_person:
         raise HttpError(422, _("A person is offered only if the matter is not solved."))
-    try:
-        return Outcome.of(give_outcome(conversation, actor=request.auth.actor, **outcome.model_dump()))
-    except TooEarly as error:
-        raise HttpError(409, str(error)) from None
+    return Outcome.of(give_outcome(conversation, actor=request.auth.actor, **outcome.model_dump()))
 
 
 @api.post("/conversations/{id}/person", response=answers(200, Outcome, 404, 409, 429))
 def create_handoff(request: SignedRequest, id: str) -> Outcome:
     """Passes the conversation to staff, with no model involved. 409 if the shop has turned handoffs off."""
     conversation, address = own_row(request.auth.conversations, id), request.META.get("REMOTE_ADDR", "")
-    try:
-        return Outcome.of(ask_for_a_person(conversation, actor=request.auth.actor, address=address))
-    except HandoverConflict as error:
-        raise HttpError(409, str(error)) from None
+    return Outcome.of(ask_for_a_person(conversation, actor=request.auth.actor, address=address))

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.core.exceptions import BadRequest, TooManyFieldsSent, TooManyFilesSent
 from django.db.models import Manager, Model, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, QueryDict
 from django.http.multipartparser import MultiPartParserError
 from django.shortcuts import get_object_or_404
 from django.utils import translation
@@ -18,16 +18,18 @@ from assistant.api import schemas
 from assistant.api.receipts import Receipt
 from assistant.conversations.attachments.adding import attach_files
 from assistant.conversations.attachments.knocking import COME_IN, is_knock
-from assistant.conversations.attachments.reading import FileRefused, FileTooLarge
 from assistant.conversations.languages import answer_in_language_of
 from assistant.conversations.log import mark_seen, start_conversation
 from assistant.conversations.messages import post_message
 from assistant.customers.identity.tokens import InvalidToken, read_token
+from assistant.customers.presentation import refusals
 from assistant.customers.presentation.attachments import download, files_in
 from assistant.customers.presentation.cards import RequestCard
 from assistant.customers.presentation.timeline import cards_in, pickers_in, said_in
+from assistant.customers.rights.export import Export
+from assistant.customers.rights.holdings import Holdings
 from assistant.models import Attachment, Request, Rules
-from assistant.plumbing.typed_text import InvalidText, TextTooLong
+from assistant.plumbing import limits
 from assistant.request_kinds.returns import customer_returns
 from assistant.request_kinds.returns.sheets import VoucherSheet
 from assistant.request_kinds.returns.voucher_receipts import DecisionReceipt
@@ -72,13 +74,9 @@ def create_conversation(request: SignedRequest) -> Status:
 
 @api.post("/conversations/{id}/messages", response=answers(202, schemas.Accepted, 404, 422, 429))
 def create_message(request: SignedRequest, id: str, message: schemas.NewMessage) -> Status:
-    conversation = own_row(request.auth.conversations, id)
+    conversation, address = own_row(request.auth.conversations, id), request.META.get("REMOTE_ADDR", "")
     post_message(
-        conversation,
-        message.text,
-        actor=request.auth.actor,
-        client_id=message.client_id,
-        address=request.META.get("REMOTE_ADDR", ""),
+        conversation, message.text, actor=request.auth.actor, client_id=message.client_id, address=address
     )
     return Status(202, schemas.Accepted())
 
@@ -145,10 +143,8 @@ def start_return(request: SignedRequest, id: str, ticks: schemas.NewReturn) -> S
     except queries.OrderNotFound:
         raise gate.InvalidChoice(_("You have no order with this number.")) from None
     except queries.AmbiguousOrder as error:
-        numbers = {"numbers": ", ".join(error.numbers)}
-        raise gate.InvalidChoice(
-            _("Several of your orders fit. Give one of: %(numbers)s.") % numbers
-        ) from None
+        message = _("Several of your orders fit. Give one of: %(numbers)s.")
+        raise gate.InvalidChoice(message % {"numbers": ", ".join(error.numbers)}) from None
     pick = customer_returns.Pick.entered(ticks.model_dump())
     card = customer_returns.start_return(conversation, order, pick, actor=request.auth.actor)
     return Status(201, schemas.Request.of(RequestCard(card)))
@@ -187,6 +183,13 @@ def read_voucher_pdf(request: SignedRequest, code: str) -> HttpResponse:
 def read_voucher_receipt(request: SignedRequest, code: str) -> Receipt:
     """How the voucher was priced and decided. Later changes to the order or the rules do not alter it."""
     return Receipt.of(DecisionReceipt.find(request.auth.vouchers.all(), storable(code)))
+
+
+@api.get("/export", response=answers(200, None, 404, 429), openapi_extra=a_file("application/json"))
+def read_export(request: SignedRequest) -> FileResponse:
+    """All of the customer's own data, as one JSON value, with their files in base64."""
+    limits.count_download(request.auth.pk)
+    return Export(Holdings.of(request.auth), request.auth.actor).as_download(is_zip=False)
 
 
 def own_row(rows: Manager[Row] | QuerySet[Row], row_id: str) -> Row:
@@ -228,13 +231,8 @@ _STATUSES: dict[type[Exception], int] = {
     TooManyFilesSent: 400,
     AuthenticationError: 401,
     InvalidToken: 401,
-    gate.Conflict: 409,
-    TextTooLong: 413,
-    InvalidText: 422,
-    FileTooLarge: 413,
-    FileRefused: 422,
     ValidationError: 422,
-    gate.InvalidChoice: 422,
+    **refusals.STATUSES,
 }
 for _error, _status in _STATUSES.items():
     api.add_exception_handler(_error, partial(_problem, _status))

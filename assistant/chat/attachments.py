@@ -1,40 +1,34 @@
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from assistant.chat.pages import for_visitor, problem
+from assistant.chat.pages import for_visitor, in_conversation, problem
 from assistant.conversations.attachments.adding import attach_files
 from assistant.conversations.attachments.knocking import COME_IN, is_knock
-from assistant.conversations.attachments.reading import FileRefused, FileTooLarge
 from assistant.customers.identity.visitors import Visitor
 from assistant.customers.presentation.attachments import download
-from assistant.models import Attachment
+from assistant.models import Attachment, Conversation
 
 
 @require_POST
-@for_visitor
-def attach(request: HttpRequest, visitor: Visitor, conversation_id: UUID) -> HttpResponse:
-    conversation = get_object_or_404(visitor.conversations, pk=conversation_id)
+@in_conversation
+def attach(request: HttpRequest, visitor: Visitor, conversation: Conversation) -> HttpResponse:
     if not visitor.may_write_in(conversation):
         return problem(_("You cannot add a file to this conversation."), 403)
     if is_knock(request):
         return HttpResponse(status=COME_IN)
-    try:
-        sending = attach_files(
-            conversation,
-            request.FILES.getlist("file"),
-            actor=visitor.actor,
-            client_id=request.POST.get("client_id", ""),
-            language=get_language(),
-            address=request.META.get("REMOTE_ADDR", ""),
-            is_for_staff=visitor.came_by_link,
-        )
-    except FileRefused as error:
-        return problem(error, 413 if isinstance(error, FileTooLarge) else 422)
+    sending = attach_files(
+        conversation,
+        request.FILES.getlist("file"),
+        actor=visitor.actor,
+        client_id=request.POST.get("client_id", ""),
+        language=get_language(),
+        address=request.META.get("REMOTE_ADDR", ""),
+        is_for_staff=visitor.came_by_link,
+    )
     return JsonResponse({"detail": "\n".join(each.detail for each in sending.refused)}, status=202)
 
 

@@ -9,16 +9,16 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from assistant.chat.pages import for_visitor, menu_context, problem, signed_out
+from assistant.chat.pages import for_visitor, in_conversation, menu_context, problem, signed_out
 from assistant.chat.proofs import Proof
-from assistant.conversations.handover import HandoverConflict, ask_for_a_person
+from assistant.conversations.handover import ask_for_a_person
 from assistant.conversations.log import blank_conversation, blank_guest_conversation, mark_seen
 from assistant.conversations.messages import MAX_CLIENT_ID_CHARACTERS, post_message
+from assistant.conversations.outcomes import give_outcome
 from assistant.customers.identity.visitors import Visitor
 from assistant.customers.presentation.timeline import Timeline
 from assistant.customers.presentation.unread import recent
 from assistant.models import Conversation, Event
-from assistant.plumbing.typed_text import InvalidText, TextTooLong
 
 
 @require_POST
@@ -38,9 +38,8 @@ def blank_for(visitor: Visitor) -> Conversation:
 
 
 @require_GET
-@for_visitor
-def page(request: HttpRequest, visitor: Visitor, conversation_id: UUID) -> HttpResponse:
-    conversation = get_object_or_404(visitor.conversations, pk=conversation_id)
+@in_conversation
+def page(request: HttpRequest, visitor: Visitor, conversation: Conversation) -> HttpResponse:
     context = {
         "conversation": conversation,
         "timeline": Timeline(conversation),
@@ -52,10 +51,9 @@ def page(request: HttpRequest, visitor: Visitor, conversation_id: UUID) -> HttpR
 
 
 @require_GET
-@for_visitor
-def updates(request: HttpRequest, visitor: Visitor, conversation_id: UUID) -> HttpResponse:
+@in_conversation
+def updates(request: HttpRequest, visitor: Visitor, conversation: Conversation) -> HttpResponse:
     """All that follows the page's position: a lost nudge loses nothing, and a second repeats nothing."""
-    conversation = get_object_or_404(visitor.conversations, pk=conversation_id)
     after = _position(request.GET.get("after", "0"))
     if after is None:
         return problem(_("The position must be a whole number."), 400)
@@ -82,35 +80,27 @@ def seen(request: HttpRequest, visitor: Visitor, conversation_id: UUID) -> HttpR
 
 
 @require_POST
-@for_visitor
-def post(request: HttpRequest, visitor: Visitor, conversation_id: UUID) -> HttpResponse:
-    conversation = get_object_or_404(visitor.conversations, pk=conversation_id)
+@in_conversation
+def post(request: HttpRequest, visitor: Visitor, conversation: Conversation) -> HttpResponse:
     if not visitor.may_write_in(conversation):
         return problem(_("Please confirm your e-mail address first."), 403)
-    try:
-        post_message(
-            conversation,
-            request.POST.get("text", ""),
-            actor=visitor.actor,
-            client_id=request.POST.get("client_id", "")[:MAX_CLIENT_ID_CHARACTERS],
-            language=get_language(),
-            address=request.META.get("REMOTE_ADDR", ""),
-            is_for_staff=visitor.came_by_link,
-            is_editing="is_editing" in request.POST,
-        )
-    except InvalidText as error:
-        return problem(error, 413 if isinstance(error, TextTooLong) else 422)
+    post_message(
+        conversation,
+        request.POST.get("text", ""),
+        actor=visitor.actor,
+        client_id=request.POST.get("client_id", "")[:MAX_CLIENT_ID_CHARACTERS],
+        language=get_language(),
+        address=request.META.get("REMOTE_ADDR", ""),
+        is_for_staff=visitor.came_by_link,
+        is_editing="is_editing" in request.POST,
+    )
     return HttpResponse(status=202)
 
 
 @require_POST
-@for_visitor
-def person(request: HttpRequest, visitor: Visitor, conversation_id: UUID) -> HttpResponse:
-    conversation = get_object_or_404(visitor.conversations, pk=conversation_id)
-    try:
-        ask_for_a_person(conversation, actor=visitor.actor, address=request.META.get("REMOTE_ADDR", ""))
-    except HandoverConflict as error:
-        return problem(error, 409)
+@in_conversation
+def person(request: HttpRequest, visitor: Visitor, conversation: Conversation) -> HttpResponse:
+    ask_for_a_person(conversation, actor=visitor.actor, address=request.META.get("REMOTE_ADDR", ""))
     return HttpResponse(status=204)
 
 
@@ -122,3 +112,15 @@ def _waiting_for_staff(visitor: Visitor, shown: Conversation) -> Conversation | 
 
 def _position(text: str) -> int | None:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else None
+
+
+@require_POST
+@in_conversation
+def outcome(request: HttpRequest, visitor: Visitor, conversation: Conversation) -> HttpResponse:
+    choice = request.POST.get("answer")  # To "Is the matter solved?"
+    if choice not in ("yes", "no", "person"):
+        return problem(_("Please answer yes or no."), 422)
+    give_outcome(
+        conversation, is_solved=choice == "yes", wants_person=choice == "person", actor=visitor.actor
+    )
+    return HttpResponse(status=204)

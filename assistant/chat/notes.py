@@ -71,13 +71,11 @@ def undo(request: HttpRequest, customer: Customer, conversation_id: UUID, positi
     try:
         undo_note(conversation, position, actor=customer.actor)
     except notes.NoteNotFound:
-        return problem(
-            _("This note has since been changed or deleted. See “What we remember”, in the menu."), 409
-        )
+        message = _("This note has since been changed or deleted. See “What we remember”, in the menu.")
+        return problem(message, 409)
     except notes.TooManyNotes:
-        return problem(
-            _("There is no room for this note. Delete another under “What we remember”, in the menu."), 409
-        )
+        message = _("There is no room for this note. Delete another under “What we remember”, in the menu.")
+        return problem(message, 409)
     return HttpResponse(status=204)
 
 
@@ -90,7 +88,5 @@ def _render(
 ) -> HttpResponse:
     context["notes"] = notes.notes_of(customer).select_related("source__payload")
     context["is_memory_off"] = is_memory_off(customer)
-    visitor = visitor_of(request)
-    return render(
-        request, "chat/notes.html", (menu_context(visitor) if visitor else {}) | context, status=status
-    )
+    menu = menu_context(visitor) if (visitor := visitor_of(request)) else {}
+    return render(request, "chat/notes.html", menu | context, status=status)

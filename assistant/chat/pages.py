@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from assistant.customers.identity.visitors import Visitor, visitor_of
 from assistant.customers.presentation.promises import shop_name
+from assistant.customers.presentation.refusals import STATUSES
 from assistant.models import Rules
 from orders.models import Customer
 
@@ -36,15 +38,28 @@ def for_customer(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespons
 
 
 def for_visitor(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Pass the visitor, who may be a guest, to the view, after the request."""
+    """Pass the visitor, who may be a guest, to the view, after the request. A refusal becomes its answer."""
 
     @never_cache
     @wraps(view)
     def checked(request: HttpRequest, **arguments: Any) -> HttpResponse:
         visitor = visitor_of(request)
-        return view(request, visitor, **arguments) if visitor else signed_out(request)
+        try:
+            return view(request, visitor, **arguments) if visitor else signed_out(request)
+        except tuple(STATUSES) as error:
+            return problem(error, next(STATUSES[kind] for kind in STATUSES if isinstance(error, kind)))
 
     return checked
+
+
+def in_conversation(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Pass the visitor, then the conversation that the address names, which must be theirs."""
+
+    @wraps(view)
+    def found(request: HttpRequest, visitor: Visitor, conversation_id: UUID) -> HttpResponse:
+        return view(request, visitor, get_object_or_404(visitor.conversations, pk=conversation_id))
+
+    return for_visitor(found)
 
 
 def signed_out(request: HttpRequest, cause: str = "", status: int = 401) -> HttpResponse:

@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
-from uuid import UUID
 
 from django import forms
 from django.core.validators import EmailValidator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from assistant.chat.pages import for_visitor
+from assistant.chat.pages import in_conversation
 from assistant.conversations import guests
 from assistant.customers.identity import passes
 from assistant.customers.identity.visitors import Visitor
@@ -61,9 +60,8 @@ class Proof:
 
 
 @require_POST
-@for_visitor
-def ask_for_code(request: HttpRequest, visitor: Visitor, conversation_id: UUID) -> HttpResponse:
-    conversation = get_object_or_404(visitor.conversations, pk=conversation_id)
+@in_conversation
+def ask_for_code(request: HttpRequest, visitor: Visitor, conversation: Conversation) -> HttpResponse:
     typed, error = request.POST.get("email", ""), ""
     if visitor.visit and Proof(visitor, conversation).is_offered:
         try:
@@ -78,9 +76,8 @@ def ask_for_code(request: HttpRequest, visitor: Visitor, conversation_id: UUID) 
 
 
 @require_POST
-@for_visitor
-def check_code(request: HttpRequest, visitor: Visitor, conversation_id: UUID) -> HttpResponse:
-    conversation = get_object_or_404(visitor.conversations, pk=conversation_id)
+@in_conversation
+def check_code(request: HttpRequest, visitor: Visitor, conversation: Conversation) -> HttpResponse:
     if visitor.visit is None or visitor.is_proved:  # A double click.
         return _card(request, None)
     code = guests.pending_code(visitor.visit)

@@ -72,18 +72,16 @@ def frame(request: HttpRequest) -> HttpResponse:
 @require_POST
 @never_cache
 def status(request: HttpRequest) -> HttpResponse:
-    """What the closed widget shows. A plain form, so that the browser asks no leave first."""
+    """What the closed widget shows. A plain form, so that the browser sends no CORS preflight."""
     rules, origin = Rules.current(), request.headers.get("Origin", "")
     language = request.POST.get("lang")
     with translation.override(language if language in LANGUAGES else "en"):
-        if origin in rules.allowed_origins or (
-            settings.DEMO and f"{origin}/" == request.build_absolute_uri("/")
-        ):
+        is_the_demo = settings.DEMO and f"{origin}/" == request.build_absolute_uri("/")
+        if origin in rules.allowed_origins or is_the_demo:
             response: HttpResponse = JsonResponse(_status(request, rules))
         else:
-            response = problem(
-                _("This site is not among the allowed origins, under “On your site” in the admin."), 403
-            )
+            message = _("This site is not among the allowed origins, under “On your site” in the admin.")
+            response = problem(message, 403)
     response["Access-Control-Allow-Origin"] = "*"  # So that a refused site can tell its developer why.
     return response
 
@@ -101,9 +99,8 @@ def _status(request: HttpRequest, rules: Rules) -> dict[str, Any]:
     conversations, visitor = Conversation.objects.none(), None
     if shown.token:  # Someone who only browses the shop is not stored as a customer.
         try:
-            conversations = Conversation.objects.filter(
-                customer__email=stored_email(read_claims(shown.token).email), erased_at=None
-            )
+            email = stored_email(read_claims(shown.token).email)
+            conversations = Conversation.objects.filter(customer__email=email, erased_at=None)
         except InvalidToken as error:
             refusal = str(error)
     elif visitor := visitor_for(shown):

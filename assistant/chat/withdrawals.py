@@ -83,9 +83,8 @@ def page(request: HttpRequest) -> HttpResponse:
         except LimitReached as limit:
             form.add_error(None, str(limit))
             status = 429
-    return render(
-        request, "chat/withdrawal.html", shop_context() | {"form": form, "customer": customer}, status=status
-    )
+    context = shop_context() | {"form": form, "customer": customer}
+    return render(request, "chat/withdrawal.html", context, status=status)
 
 
 @require_GET

@@ -4,7 +4,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from django.views.i18n import set_language
 
-from assistant.api import exports, outcomes, pushed_orders, shop_webhooks  # noqa: F401 - they add routes
+from assistant.api import outcomes, pushed_orders, shop_webhooks  # noqa: F401 - they add routes
 from assistant.api.routes import api
 from assistant.backoffice import attachments, first_run
 from assistant.demo import mailbox, storefront
