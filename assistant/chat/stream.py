@@ -4,27 +4,21 @@ import asyncio
 import json
 import re
 import time
-from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import suppress
 from io import BytesIO
-from typing import Any, TypeVar
+from typing import Any
 from uuid import UUID
 
 from django.core.handlers.asgi import ASGIRequest
 from django.db import Error as DatabaseError
-from django.db import connection
 from django.http import Http404, HttpRequest
 from django.utils import translation
 
 from assistant.customers.identity.visitors import Visitor, visitor_of
 from assistant.customers.presentation.markdown import as_html
 from assistant.plumbing import live
+from assistant.plumbing.asgi import DatabaseThreads, Receive, Scope, Send, answer
 from assistant.plumbing.limits import LimitReached, streams
-
-Receive = Callable[[], Awaitable[dict[str, Any]]]
-Send = Callable[[dict[str, Any]], Awaitable[None]]
-Value = TypeVar("Value")
 
 PATH = re.compile(r"/chat/(?P<id>[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/events/")
 KEEP_ALIVE_SECONDS = 20
@@ -33,16 +27,16 @@ _HEADERS = [
     (b"cache-control", b"no-store"),
     (b"x-accel-buffering", b"no"),  # Asks nginx not to hold events back.
 ]
-_database_thread = ThreadPoolExecutor(1, "streams")
+_database = DatabaseThreads(1, "streams")
 
 
-async def serve(conversation_id: str, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+async def serve(conversation_id: str, scope: Scope, receive: Receive, send: Send) -> None:
     request = ASGIRequest(scope, BytesIO())
     try:
-        visitor = await _query(visitor_of, request)
+        visitor = await _database.run(visitor_of, request)
         if visitor is None:
             return await answer(send, 401)
-        stream_id = await _query(_admit, request, conversation_id, visitor)
+        stream_id = await _database.run(_admit, request, conversation_id, visitor)
     except Http404:
         return await answer(send, 404)
     except LimitReached as error:
@@ -60,29 +54,14 @@ async def serve(conversation_id: str, scope: dict[str, Any], receive: Receive, s
         for task in tasks:
             task.cancel()
         with suppress(DatabaseError):  # Its row then lapses.
-            await _query(streams.close_stream, stream_id)
+            await _database.run(streams.close_stream, stream_id)
 
 
 async def keep_streams_counted() -> None:
     while True:
         await asyncio.sleep(streams.RENEW_SECONDS)
         with suppress(DatabaseError):
-            await _query(streams.renew_streams)
-
-
-async def answer(send: Send, status: int, body: Any = None, headers: dict[str, str] | None = None) -> None:
-    headers = {"Content-Type": "application/json", **(headers or {})}
-    encoded = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
-    await send({"type": "http.response.start", "status": status, "headers": encoded})
-    await send({"type": "http.response.body", "body": json.dumps(body or {}).encode()})
-
-
-async def _query(function: Callable[..., Value], *arguments: Any) -> Value:
-    def run() -> Value:
-        with closing(connection):
-            return function(*arguments)
-
-    return await asyncio.get_running_loop().run_in_executor(_database_thread, run)
+            await _database.run(streams.renew_streams)
 
 
 def _admit(request: HttpRequest, conversation_id: str, visitor: Visitor) -> UUID:
@@ -103,9 +82,8 @@ async def _send_events(conversation_id: str, visitor: Visitor, send: Send) -> No
                 html = await asyncio.to_thread(as_html, draft["text"], draft["links"])
                 news[live.DRAFT] = draft | {"html": html}
             events = "".join(f"event: {kind}\ndata: {json.dumps(data)}\n\n" for kind, data in news.items())
-            await send(
-                {"type": "http.response.body", "body": (events or ":\n\n").encode(), "more_body": True}
-            )
+            body = (events or ":\n\n").encode()
+            await send({"type": "http.response.body", "body": body, "more_body": True})
             news = await listener.news(KEEP_ALIVE_SECONDS)
     await send({"type": "http.response.body"})
 

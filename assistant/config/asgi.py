@@ -23,22 +23,23 @@ from assistant.config.receiving import FileReceiver  # noqa: E402
 from assistant.harness.runtime.startup import start_runtime  # noqa: E402
 from assistant.management.other_processes import marked_as_served  # noqa: E402
 from assistant.management.shop_secrets import refusal_to_start  # noqa: E402
+from assistant.plumbing.asgi import Receive, Scope, Send, answer  # noqa: E402
 
 UPLOAD_SILENCE_SECONDS = 60
 _files = FileReceiver(_pages)
 _has_its_secrets = threading.Event()
 
 
-async def application(scope: dict[str, Any], receive: stream.Receive, send: stream.Send) -> None:
+async def application(scope: Scope, receive: Receive, send: Send) -> None:
     if scope["type"] == "lifespan":
         await _lifespan(receive, send)
     elif scope["type"] != "http":
         await send({"type": "websocket.close"})
     elif refusal := await _refusal():  # Under a server that skips the lifespan.
         logging.getLogger(__name__).error(refusal)
-        await stream.answer(send, 503, {"status": "cannot start"})
+        await answer(send, 503, {"status": "cannot start"})
     elif scope["path"] == "/healthz":  # Here, so that it answers even if every thread waits on the database.
-        await stream.answer(send, 200, {"status": "ok"})
+        await answer(send, 200, {"status": "ok"})
     elif match := stream.PATH.fullmatch(scope["path"]):
         await stream.serve(match["id"], scope, receive, send)
     elif scope["path"] in mcp.PATHS:
@@ -59,7 +60,7 @@ async def _refusal() -> str:
     return ""
 
 
-async def _lifespan(receive: stream.Receive, send: stream.Send) -> None:
+async def _lifespan(receive: Receive, send: Send) -> None:
     await receive()
     if refusal := await _refusal():
         await send({"type": "lifespan.startup.failed", "message": refusal})
@@ -73,13 +74,13 @@ async def _lifespan(receive: stream.Receive, send: stream.Send) -> None:
     await send({"type": "lifespan.shutdown.complete"})
 
 
-def _declares_a_large_body(scope: dict[str, Any]) -> bool:
+def _declares_a_large_body(scope: Scope) -> bool:
     headers = dict(scope["headers"])
     size = 0 if b"transfer-encoding" in headers else int(headers.get(b"content-length", 0))
     return size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 
 
-async def _serve_upload(scope: dict[str, Any], receive: stream.Receive, send: stream.Send) -> None:
+async def _serve_upload(scope: Scope, receive: Receive, send: Send) -> None:
     """Leave the body on the wire. Django reads it, to a temporary file, only if its sender may upload."""
 
     async def next_piece() -> Any:
@@ -91,7 +92,7 @@ async def _serve_upload(scope: dict[str, Any], receive: stream.Receive, send: st
     await _pages(scope, next_piece, send)
 
 
-async def _serve_page(scope: dict[str, Any], receive: stream.Receive, send: stream.Send) -> None:
+async def _serve_page(scope: Scope, receive: Receive, send: Send) -> None:
     """Read the body here, up to its limit, so that a slow sender holds no thread."""
     body, has_more = bytearray(), True
     while has_more and len(body) <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
@@ -118,6 +119,6 @@ async def _serve_page(scope: dict[str, Any], receive: stream.Receive, send: stre
         watching.cancel()
 
 
-async def _watch_client(receive: stream.Receive, has_left: threading.Event) -> None:
+async def _watch_client(receive: Receive, has_left: threading.Event) -> None:
     if (await receive())["type"] == "http.disconnect":
         has_left.set()

@@ -10,12 +10,11 @@ from django.core.handlers.asgi import ASGIRequest
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from assistant.chat.stream import Receive, Send, answer
 from assistant.config.middleware import ATTACHING_BYTES
 from assistant.conversations.attachments.knocking import COME_IN, KNOCK
+from assistant.plumbing.asgi import Receive, Scope, Send, answer
 from assistant.plumbing.limits.keys import network_of
 
-Scope = dict[str, Any]
 Application = Callable[[Scope, Receive, Send], Awaitable[None]]
 
 SENDERS_PER_PROCESS = 64
@@ -75,11 +74,8 @@ class FileReceiver:
             body.seek(0)
 
             async def next_piece() -> dict[str, Any]:
-                return {
-                    "type": "http.request",
-                    "body": body.read(PIECE_BYTES),
-                    "more_body": body.tell() < size,
-                }
+                piece = body.read(PIECE_BYTES)
+                return {"type": "http.request", "body": piece, "more_body": body.tell() < size}
 
             async with self._decoders:
                 await self._pages(_with_length(scope, size), next_piece, send)

@@ -12,12 +12,14 @@ from assistant.customers.identity.access_tokens import tools_of
 from assistant.language.llm.types import ToolCall, ToolResult
 from assistant.models import AccessToken, Request, Rules
 from assistant.plumbing import limits
+from assistant.plumbing.asgi import DatabaseThreads
 from assistant.tools import Caller, Refusal
 from assistant.tools.kinds import kind_tools
 from orders.actions.customers import stored_email
 from orders.characters import storable
 from orders.models import Customer
 
+threads = DatabaseThreads(4, "mcp")
 _NEXT_STEP = {
     Request.State.PROPOSED: "Nothing is granted yet. The customer has a card in the shop's chat, and only "
     "they can confirm it there, before expires_at. If needs_staff is true, a person then decides. "

@@ -1,10 +1,8 @@
 """`/mcp`, as a bare ASGI app. Django's middleware does not cover it, so its checks are all here."""
 
 import asyncio
-import json
 import logging
 import time
-from collections.abc import Awaitable, Callable
 from functools import cache
 from typing import Any
 
@@ -13,15 +11,14 @@ from django.db import InterfaceError, OperationalError
 from django.http.request import split_domain_port, validate_host
 from django.utils.translation import gettext as _
 
-from assistant.api.mcp.threads import in_thread
+from assistant.api.mcp import calls
 from assistant.customers.identity.access_tokens import PREFIX, find_token, note_use
 from assistant.models import AccessToken
 from assistant.plumbing import limits, metrics
+from assistant.plumbing.asgi import Receive, Scope, Send, answer
 
 logger = logging.getLogger("assistant.requests")
-Scope = dict[str, Any]
-Receive = Callable[[], Awaitable[dict[str, Any]]]
-Send = Callable[[dict[str, Any]], Awaitable[None]]
+
 
 PATHS = ("/mcp", "/mcp/")
 BODY_BYTES = 64 * 1024
@@ -42,7 +39,7 @@ async def serve(scope: Scope, receive: Receive, send: Send) -> None:
     exchange, started = _Exchange(scope, receive, send), time.monotonic()
     _open_requests.add(exchange)
     try:
-        await exchange.answer()
+        await exchange.respond()
     except TurnedAway as refusal:
         await exchange.refuse(refusal)
     except limits.LimitReached as error:
@@ -56,7 +53,7 @@ async def serve(scope: Scope, receive: Receive, send: Send) -> None:
     fields = {"status": exchange.status, "ms": round((time.monotonic() - started) * 1000)}
     logger.info("%s /mcp", scope["method"], extra={"fields": fields | {"mcp_token": exchange.token_id}})
     if exchange.status >= 500:
-        await in_thread(metrics.count_error, "web")
+        await calls.threads.run(metrics.count_error, "web")
 
 
 class _Exchange:
@@ -67,12 +64,12 @@ class _Exchange:
         self.status = 0
         self.token_id: int | None = None
 
-    async def answer(self) -> None:
+    async def respond(self) -> None:
         self._check_address()
         secret = self._secret()
         if len(_open_requests) > REQUESTS_AT_ONCE:
             raise TurnedAway(429, _("Too many requests at once. Please try again."), {"Retry-After": "1"})
-        self.token_id = await in_thread(_admit, secret, (self._scope.get("client") or [""])[0])
+        self.token_id = await calls.threads.run(_admit, secret, (self._scope.get("client") or [""])[0])
         if self._scope["method"] != "POST":
             message = _("This server keeps no session and no stream. Send each request by POST.")
             raise TurnedAway(405, message, {"Allow": "POST"})
@@ -81,16 +78,13 @@ class _Exchange:
         async def receive() -> dict[str, Any]:
             return unread.pop() if unread else await self._receive()
 
-        protocol = await in_thread(_protocol)
+        protocol = await calls.threads.run(_protocol)
         await protocol.serve(self.token_id, self._scope, receive, self._reply)
 
     async def refuse(self, refusal: TurnedAway) -> None:
         """As a JSON-RPC error, whose message a client can show."""
-        headers = {"Content-Type": "application/json", **refusal.headers}
-        encoded = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
         body = {"jsonrpc": "2.0", "id": None, "error": {"code": _INVALID_REQUEST, "message": str(refusal)}}
-        await self._reply({"type": "http.response.start", "status": refusal.status, "headers": encoded})
-        await self._reply({"type": "http.response.body", "body": json.dumps(body).encode()})
+        await answer(self._reply, refusal.status, body, refusal.headers)
 
     async def _reply(self, message: dict[str, Any]) -> None:
         if message["type"] == "http.response.start":

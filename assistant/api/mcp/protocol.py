@@ -11,8 +11,8 @@ from mcp.server import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from assistant.api.mcp import calls, offer
-from assistant.api.mcp.threads import Value, in_thread
 from assistant.plumbing import metrics
+from assistant.plumbing.asgi import Value
 
 logger = logging.getLogger(__name__)
 # The SDK quotes what a client sent when it cannot read it, and our logs hold nothing that anyone wrote.
@@ -65,9 +65,9 @@ def _tools(token_id: int) -> list[types.Tool]:
 
 async def _work(function: Callable[..., Value], *arguments: Any) -> Value:
     try:
-        return await in_thread(function, *arguments)
+        return await calls.threads.run(function, *arguments)
     except Exception:  # The SDK would send the error's own text to a client that shook hands.
         logger.exception("An MCP request failed")
-        await in_thread(metrics.count_error, "web")
+        await calls.threads.run(metrics.count_error, "web")
         message = _("The service is unavailable for a moment. Please try again.")
         raise MCPError(types.INTERNAL_ERROR, message) from None
