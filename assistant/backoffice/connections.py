@@ -21,12 +21,13 @@ from assistant.integrations.shop.events import EVENT_JOB
 from assistant.models import Entry, Event, Job, VoucherEvent
 from orders.actions.connections import BAD_SIGNATURES_COUNTED
 from orders.connectors.errors import ShopError
-from orders.connectors.forms import ConnectionForm, SecretField
+from orders.connectors.forms import SecretField
 from orders.connectors.platforms import PLATFORMS
 from orders.models import Connection, Order, SkippedOrder
 
 LISTED_PROBLEMS = 20
 _LIST = "admin:orders_connection_changelist"
+_FORM = "backoffice/connection.html"
 _BADGES = {Connection.State.WORKING: "completed", Connection.State.FAILING: "refused"}
 
 
@@ -36,11 +37,12 @@ class ConnectionAdmin(SettingsAdmin):
             return _delete(request)
         if request.method == "POST":
             return _act(request, self.viewable(request, request.POST.get("connection", "")))
+        statuses = _statuses(request)
         return self.page(
             request,
             "backoffice/connections.html",
             title=_("Connections"),
-            statuses=_statuses(request),
+            statuses=statuses,
             platforms=PLATFORMS,
         )
 
@@ -57,27 +59,22 @@ class ConnectionAdmin(SettingsAdmin):
                 form.add_error("source", _("This source already has a connection."))
             else:
                 return _saved(request)
-        return self._form_page(request, form, platform)
+        return self.page(request, _FORM, title=PLATFORMS[platform].name, form=form)
 
     @method_decorator(sensitive_post_parameters())
     def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
         require(request, "assistant.change_rules")
         connection = self.viewable(request, object_id)
-        guard = Guard(request, _subject(connection), PLATFORMS[connection.platform].form)
+        platform = PLATFORMS[connection.platform]
+        guard = Guard(request, _subject(connection), platform.form)
         with guard.checked() as may_save:
             if may_save:
                 actions.change_connection(guard.row, actor=actor_of(request), **guard.form.new_values())
                 return _saved(request)
-        return self._form_page(request, guard.form, connection.platform, guard=guard)
+        return self.page(request, _FORM, title=platform.name, form=guard.form, guard=guard)
 
     def history_view(self, request: HttpRequest, *_args: Any, **_kwargs: Any) -> HttpResponse:
         raise Http404  # It is in the audit log.
-
-    def _form_page(
-        self, request: HttpRequest, form: ConnectionForm, platform: str, **context: Any
-    ) -> HttpResponse:
-        title = PLATFORMS[platform].name
-        return self.page(request, "backoffice/connection.html", title=title, form=form, **context)
 
 
 def _subject(connection: Connection) -> Subject:

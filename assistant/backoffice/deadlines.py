@@ -13,9 +13,8 @@ def deadline_badge(day: date) -> str:
     today, written = timezone.localdate(), format_date(day, "j F Y")
     if day < today:
         return format_html('<span class="badge refused">{}</span>', _("Overdue: %(day)s") % {"day": written})
-    return format_html(
-        '<span class="badge{}">{}</span>', " awaiting_approval" * (day - today <= SOON), written
-    )
+    style = " awaiting_approval" if day - today <= SOON else ""
+    return format_html('<span class="badge{}">{}</span>', style, written)
 
 
 def due_badge(due_at: datetime | None) -> str:

@@ -33,18 +33,15 @@ def trial(request: HttpRequest) -> HttpResponse:
     require(request, "assistant.change_rules")
     form = TrialForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        stand_in = start_trial(
-            Customer.objects.get(email=form.cleaned_data["email"]), actor=actor_of(request)
-        )
+        customer = Customer.objects.get(email=form.cleaned_data["email"])
+        stand_in = start_trial(customer, actor=actor_of(request))
         response = redirect("chat:home")
         passes.sign_in(request, response, SignIn(stand_in, int(time.time()) + TRIAL_SECONDS))
         return response
     sent = Order.objects.filter(status__in=[Order.Status.SHIPPED, Order.Status.DELIVERED])
-    recent = sent.filter(customer__isnull=False, customer__trial_of=None, erased_at=None).order_by(
-        "-ordered_on"
-    )
+    recent = sent.filter(customer__isnull=False, customer__trial_of=None, erased_at=None)
     latest: dict[int | None, Order] = {}
-    for order in recent.select_related("customer")[: 20 * SUGGESTED_CUSTOMERS]:
+    for order in recent.order_by("-ordered_on").select_related("customer")[: 20 * SUGGESTED_CUSTOMERS]:
         latest.setdefault(order.customer_id, order)
     orders = list(latest.values())[:SUGGESTED_CUSTOMERS]
     context = {"title": _("Try as a customer"), "form": form, "orders": orders}

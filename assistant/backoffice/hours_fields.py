@@ -60,11 +60,8 @@ class ClosuresField(forms.CharField):
 def _span(match: re.Match[str]) -> list[str]:
     parts = match.groups(default="")
     opens, closes = _clock(*parts[:4]), _clock(*parts[4:])
-    if (
-        parts[7] == "pm"
-        and not parts[3]
-        and (afternoon := _clock(parts[0], parts[1], parts[2], "pm")) < closes
-    ):
+    only_ends_in_pm = parts[7] == "pm" and not parts[3]
+    if only_ends_in_pm and (afternoon := _clock(parts[0], parts[1], parts[2], "pm")) < closes:
         opens = afternoon  # As in "2-6pm".
     closes = "24:00" if closes == "00:00" else closes
     if closes <= opens:

@@ -29,9 +29,8 @@ class OutboxAdmin(SettingsAdmin):
             return redirect(request.path)
         posted = request.POST if request.method == "POST" else None
         form = TestMailForm(posted, initial={"recipient": staff_of(request).email})
-        if form.is_valid() and queue_mail(
-            Mail.Kind.TEST, form.cleaned_data["recipient"], language=get_language()
-        ):
+        recipient = form.is_valid() and form.cleaned_data["recipient"]
+        if recipient and queue_mail(Mail.Kind.TEST, recipient, language=get_language()):
             messages.success(request, _("The test mail is in the outbox."))
             return redirect(request.path)
         unsent = list(Mail.objects.filter(sent_at=None).order_by("-queued_at")[:LISTED_MAILS])

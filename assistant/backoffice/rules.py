@@ -20,6 +20,13 @@ from assistant.tools import REGISTRY, Audience, Tool
 from orders.money import plain_amount
 
 LISTED_VERSIONS = 50
+_MODEL_CAPS = [
+    "tokens_per_turn",
+    "tokens_per_customer",
+    "tokens_for_guests",
+    "tokens_per_day",
+    "cost_per_day",
+]
 _SECTIONS = [
     (_("Shop"), ["shop_name", "return_address", "currency", "country", "autonomy"]),
     (
@@ -31,24 +38,17 @@ _SECTIONS = [
     ),
     (_("Staff sign-in"), ["requires_two_factor"]),
     (_("Deadlines"), ["withdrawal_days", "guarantee_months", "sending_days"]),
-    (
-        _("Sending goods back"),
-        ["return_instructions_en", "return_instructions_fr", "keep_under"],
-    ),
+    (_("Sending goods back"), ["return_instructions_en", "return_instructions_fr", "keep_under"]),
     (_("Products with no change of mind"), [f"excluded_{ground}" for ground in Exclusion.values]),
-    (
-        _("Caps on the model"),
-        ["tokens_per_turn", "tokens_per_customer", "tokens_for_guests", "tokens_per_day", "cost_per_day"],
-    ),
+    (_("Caps on the model"), _MODEL_CAPS),
 ]
-_OPTIONAL_AMOUNTS = ("supervisor_above", "photo_above")
-_AMOUNTS = [
-    "thresholds",
-    "daily_voucher_cents",
-    "keep_under_cents",
-    *(f"{name}_cents" for name in _OPTIONAL_AMOUNTS),
-]
-_COMPOSED = ["tool_permissions", "excluded_products"]
+_AMOUNTS = {  # Each field in the main currency, and its column.
+    "daily_amount": "daily_voucher_cents",
+    "keep_under": "keep_under_cents",
+    "supervisor_above": "supervisor_above_cents",
+    "photo_above": "photo_above_cents",
+}
+_COMPOSED = ["thresholds", *_AMOUNTS.values(), "tool_permissions", "excluded_products"]
 
 
 class RulesForm(forms.ModelForm):
@@ -89,27 +89,17 @@ class RulesForm(forms.ModelForm):
             "requires_two_factor",
             *("withdrawal_days", "guarantee_months", "country", "sending_days"),
             *("return_address", "return_instructions_en", "return_instructions_fr"),
-            *(
-                "tokens_per_turn",
-                "tokens_per_customer",
-                "tokens_for_guests",
-                "tokens_per_day",
-                "cost_per_day",
-            ),
+            *_MODEL_CAPS,
         ]
         widgets = {name: forms.Textarea({"rows": 3}) for name in fields if name.startswith("return_")}
 
     def __init__(self, data: Any, rules: Rules) -> None:
         amounts = {currency: plain_amount(cents, currency) for currency, cents in rules.thresholds.items()}
         initial = {"threshold": amounts.pop(rules.currency)}
-        initial["daily_amount"] = plain_amount(rules.daily_voucher_cents, rules.currency)
-        initial["keep_under"] = plain_amount(rules.keep_under_cents, rules.currency)
-        for name in _OPTIONAL_AMOUNTS:
-            if (cents := getattr(rules, f"{name}_cents")) is not None:
+        initial["other_thresholds"] = "; ".join(f"{code} {amount}" for code, amount in amounts.items())
+        for name, column in _AMOUNTS.items():
+            if (cents := getattr(rules, column)) is not None:
                 initial[name] = plain_amount(cents, rules.currency)
-        initial["other_thresholds"] = "; ".join(
-            f"{currency} {amount}" for currency, amount in amounts.items()
-        )
         super().__init__(data, instance=rules, initial=initial)
         for ground in Exclusion:
             self.fields[f"excluded_{ground}"] = PatternsField(
@@ -136,9 +126,8 @@ class RulesForm(forms.ModelForm):
     def clean_cost_per_day(self) -> int | None:
         cap: int | None = self.cleaned_data["cost_per_day"]
         if cap is not None and "cost_per_day" in self.changed_data and not any(settings.MODEL_PRICES):
-            raise forms.ValidationError(
-                _("Set COMPTOIR_MODEL_PRICES first: without prices, nothing has a cost.")
-            )
+            message = _("Set COMPTOIR_MODEL_PRICES first: without prices, nothing has a cost.")
+            raise forms.ValidationError(message)
         return cap
 
     def clean_country(self) -> str:
@@ -152,9 +141,8 @@ class RulesForm(forms.ModelForm):
         for part in filter(str.strip, self.cleaned_data["other_thresholds"].split(";")):
             match = re.fullmatch(r"\s*([A-Za-z]{3})\s*([0-9]{1,10}(?:[.,][0-9]+)?)\s*", part)
             if not match:
-                raise forms.ValidationError(
-                    _("Write each as a currency and an amount, such as: USD 220; GBP 170")
-                )
+                message = _("Write each as a currency and an amount, such as: USD 220; GBP 170")
+                raise forms.ValidationError(message)
             currency = _checked_currency(match[1])
             thresholds[currency] = checked_cents(Decimal(match[2].replace(",", ".")), currency)
         return thresholds
@@ -162,36 +150,26 @@ class RulesForm(forms.ModelForm):
     def clean(self) -> None:
         super().clean()
         entered = self.cleaned_data
-        if {"threshold", "currency", "other_thresholds", "daily_amount", "keep_under"} <= entered.keys():
-            main = {entered["currency"]: checked_cents(entered["threshold"], entered["currency"])}
-            entered["thresholds"] = entered["other_thresholds"] | main
-            entered["daily_voucher_cents"] = checked_cents(entered["daily_amount"], entered["currency"])
-            entered["keep_under_cents"] = checked_cents(
-                entered["keep_under"] or Decimal(), entered["currency"]
-            )
-            for name in _OPTIONAL_AMOUNTS:
-                amount = entered.get(name)
-                entered[f"{name}_cents"] = (
-                    None if amount is None else checked_cents(amount, entered["currency"])
-                )
-            if (
-                entered.get("supervisor_above") is not None
-                and entered["supervisor_above"] <= entered["threshold"]
-            ):
-                self.add_error("supervisor_above", _("This must be higher than the approval threshold."))
+        if not {"threshold", "currency", "other_thresholds", "daily_amount", "keep_under"} <= entered.keys():
+            return
+        currency, threshold = entered["currency"], entered["threshold"]
+        entered["thresholds"] = entered["other_thresholds"] | {currency: checked_cents(threshold, currency)}
+        entered["keep_under"] = entered["keep_under"] or Decimal()
+        for name, column in _AMOUNTS.items():
+            entered[column] = None if entered.get(name) is None else checked_cents(entered[name], currency)
+        if entered.get("supervisor_above") is not None and entered["supervisor_above"] <= threshold:
+            self.add_error("supervisor_above", _("This must be higher than the approval threshold."))
 
     def new_values(self) -> dict[str, Any]:
         chosen = {name: self.cleaned_data[f"tool_{name}"] for name in REGISTRY}
         raised = {name: value for name, value in chosen.items() if value != REGISTRY[name].least_permission}
         # An own tool that is not loaded today must not come back looser.
-        raised |= {
-            name: value for name, value in Rules.current().tool_permissions.items() if name not in REGISTRY
-        }
+        stored = Rules.current().tool_permissions
+        raised |= {name: value for name, value in stored.items() if name not in REGISTRY}
         patterns = {ground: self.cleaned_data[f"excluded_{ground}"] for ground in Exclusion.values}
         excluded = {ground: listed for ground, listed in patterns.items() if listed}
-        names = [*self.Meta.fields, *_AMOUNTS]
-        composed = {"tool_permissions": raised, "excluded_products": excluded}
-        return {name: self.cleaned_data[name] for name in names} | composed
+        entered = self.cleaned_data | {"tool_permissions": raised, "excluded_products": excluded}
+        return {name: entered[name] for name in (*self.Meta.fields, *_COMPOSED)}
 
 
 def _allowed_permissions(tool: Tool) -> list[Permission]:
@@ -208,7 +186,7 @@ def _checked_currency(code: str) -> str:
 
 class RulesAdmin(SettingsAdmin):
     def settings_view(self, request: HttpRequest) -> HttpResponse:
-        guard = Guard(request, the_rules([*RulesForm.Meta.fields, *_AMOUNTS, *_COMPOSED]), RulesForm)
+        guard = Guard(request, the_rules([*RulesForm.Meta.fields, *_COMPOSED]), RulesForm)
         with guard.checked() as may_save:
             if may_save:
                 return self.save_rules(request, guard.form.new_values())

@@ -36,16 +36,13 @@ class BackofficeSite(admin.AdminSite):
     app_index_template = "backoffice/app_index.html"
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
+        on_site = self.admin_view(_view_on_site)
         return [
             path("login/second-step/", signing_in.second_step, name="second_step"),
             path("two-factor/", self.admin_view(account.own_page), name="two_factor"),
             path("work/", self.admin_view(work.bar), name="work"),
             path("leave/<uuid:subject_id>/", self.admin_view(live.leave), name="leave"),
-            path(
-                "r/<path:content_type_id>/<path:object_id>/",
-                self.admin_view(_view_on_site),
-                name="view_on_site",
-            ),
+            path("r/<path:content_type_id>/<path:object_id>/", on_site, name="view_on_site"),
             *(each for each in super().get_urls() if getattr(each, "name", "") != "view_on_site"),
         ]
 
@@ -63,10 +60,8 @@ class BackofficeSite(admin.AdminSite):
         if live.is_shown(request, version):
             return live.no_news()
         steps = request.user.has_perm("assistant.change_rules") and checklist()
-        return super().index(
-            request,
-            {**counts, "trouble": trouble, "version": version, "checklist": steps, **(extra_context or {})},
-        )
+        context = {**counts, "trouble": trouble, "version": version, "checklist": steps}
+        return super().index(request, context | (extra_context or {}))
 
     def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         context = {"title": _("Log in"), "subtitle": None, "app_path": request.get_full_path()}
@@ -93,13 +88,10 @@ def _banners(request: HttpRequest) -> list[str]:
         f"{each.model.name} · {advice_for(Failure.KEY_REJECTED, each)}" for each in with_rejected_keys()
     ]
     if not settings.DEMO and _owed_receipts().exists():
-        banners.append(
-            str(_("Withdrawal receipts are not going out. An administrator should see the outbox."))
-        )
-    if (
-        request.user.has_perm("assistant.change_rules")
-        and ServerTool.objects.filter(needs_review=True).exists()
-    ):
+        late = _("Withdrawal receipts are not going out. An administrator should see the outbox.")
+        banners.append(str(late))
+    changed_tools = ServerTool.objects.filter(needs_review=True)
+    if request.user.has_perm("assistant.change_rules") and changed_tools.exists():
         news, address = _("A server has changed one of its tools, which is now off."), reverse(_TOOL_SERVERS)
         banners.append(format_html('{} <a href="{}">{}</a>', news, address, _("Review it")))
     rules = Rules.current()

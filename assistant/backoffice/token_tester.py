@@ -55,9 +55,8 @@ def _faults(token: str) -> Iterator[str]:
     if settings.SHOP_SECRET in token:
         yield _("This is the secret itself. It must stay on your server, which signs tokens with it.")
     elif len(token) > tokens.MAX_TOKEN_CHARACTERS:
-        yield _("It is over %(limit)s characters long. Keep only email, exp, name and lang.") % {
-            "limit": tokens.MAX_TOKEN_CHARACTERS
-        }
+        message = _("It is over %(limit)s characters long. Keep only email, exp, name and lang.")
+        yield message % {"limit": tokens.MAX_TOKEN_CHARACTERS}
     elif parts := _THREE_PARTS.fullmatch(token):
         yield from _faults_in_parts(*parts.groups())
     elif _THREE_PARTS.fullmatch("".join(token.split())):

@@ -34,9 +34,8 @@ class FileForm(forms.Form):
 
     def __init__(self, data: Any = None, uploaded: Any = None) -> None:
         super().__init__(data, uploaded, label_suffix="")
-        self.fields["file"].help_text = _("CSV, xlsx or JSON, up to %(limit)s MB.") % {
-            "limit": limits.FILE_MEGABYTES
-        }
+        help_text = _("CSV, xlsx or JSON, up to %(limit)s MB.")
+        self.fields["file"].help_text = help_text % {"limit": limits.FILE_MEGABYTES}
         self.fields["file"].widget.attrs = {
             "data-most-bytes": limits.FILE_MEGABYTES * 1_000_000,
             "data-too-large": text_files.too_large(),

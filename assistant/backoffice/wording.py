@@ -21,6 +21,18 @@ SEARCHED_VERSIONS = 200
 MAX_BUDGET_SHARE = 0.6
 
 
+def most_tokens() -> int:
+    """For the prompt and the tools together."""
+    return int(settings.CONTEXT_TOKENS * MAX_BUDGET_SHARE)
+
+
+def too_many_tokens(tokens: int) -> str:
+    return gettext(
+        "The prompt and tools would take %(tokens)s tokens. Keep them under %(limit)s, to leave room "
+        "for the conversation, or raise COMPTOIR_CONTEXT_TOKENS."
+    ) % {"tokens": tokens, "limit": most_tokens()}
+
+
 class WordingForm(forms.ModelForm):
     class Meta:
         model = Rules
@@ -45,22 +57,15 @@ class WordingForm(forms.ModelForm):
             return
         for name, value in self.new_values().items():
             setattr(self.instance, name, value)
-        tokens, limit = Preamble.under(self.instance).tokens, int(settings.CONTEXT_TOKENS * MAX_BUDGET_SHARE)
-        if tokens > limit:
-            message = _(
-                "The prompt and tools would take %(tokens)s tokens. Keep them under %(limit)s, to leave room "
-                "for the conversation, or raise COMPTOIR_CONTEXT_TOKENS."
-            )
-            raise forms.ValidationError(message, params={"tokens": tokens, "limit": limit})
+        if (tokens := Preamble.under(self.instance).tokens) > most_tokens():
+            raise forms.ValidationError(too_many_tokens(tokens))
 
     def new_values(self) -> dict[str, Any]:
         entered = {name: text.replace("\r\n", "\n") for name, text in self.cleaned_data.items()}
-        descriptions = {name: entered[f"tool_{name}"] for name in self._tools}
+        typed = {name: entered[f"tool_{name}"] for name in self._tools}
         # A description left as it came is not stored, so that it follows Comptoir's own as that improves.
         own = {
-            name: text
-            for name, text in descriptions.items()
-            if text not in ("", REGISTRY[name].spec.description)
+            name: text for name, text in typed.items() if text not in ("", REGISTRY[name].spec.description)
         }
         return {name: entered[name] for name in self.Meta.fields} | {"tool_descriptions": own}
 

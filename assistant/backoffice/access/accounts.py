@@ -43,14 +43,11 @@ class AuditedAccess(GuardedAdmin):
 
     def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         view = partial(super().delete_view, request, *args, **kwargs)
-        return _unless_locked_out(request, view) or self._back_to_the_list()
+        return _unless_locked_out(request, view) or redirect(f"admin:auth_{self.opts.model_name}_changelist")
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         view = partial(super().changelist_view, request, extra_context)
-        return _unless_locked_out(request, view) or self._back_to_the_list()
-
-    def _back_to_the_list(self) -> Any:
-        return redirect(f"admin:auth_{self.opts.model_name}_changelist")
+        return _unless_locked_out(request, view) or redirect(f"admin:auth_{self.opts.model_name}_changelist")
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
         super().delete_model(request, obj)

@@ -26,9 +26,8 @@ def require_standing(before: int) -> None:
 
 def highest_standing() -> int:
     """2 if an administrator can sign in, and 1 if only someone who could make one can."""
-    staff = [
-        each for each in User.objects.filter(is_active=True, is_staff=True) if each.has_usable_password()
-    ]
+    active = User.objects.filter(is_active=True, is_staff=True)
+    staff = [each for each in active if each.has_usable_password()]
     if any(each.is_superuser for each in staff):
         return 2
     return int(any(each.has_perm("auth.change_user") for each in staff))

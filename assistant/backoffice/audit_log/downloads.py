@@ -27,9 +27,8 @@ def download(request: HttpRequest, filters: Filters, file_format: str) -> Stream
         raise LimitReached(message % {"count": MOST_AT_ONCE}, RETRY_SECONDS)
     found = export.batches(filters, last_entry_id())
     export.record_export(filters, file_format, actor=actor_of(request))
-    pieces = (
-        export.as_spreadsheet(found, get_language()) if file_format == "csv" else export.as_json_lines(found)
-    )
+    is_sheet = file_format == "csv"
+    pieces = export.as_spreadsheet(found, get_language()) if is_sheet else export.as_json_lines(found)
     name = f"audit-{timezone.localtime():%Y-%m-%d-%H%M%S}.{file_format}"
     headers = {"Content-Disposition": content_disposition_header(True, name), "X-Accel-Buffering": "no"}
     has_left = request.META.get("asgi.scope", {}).get("has_left", Event())

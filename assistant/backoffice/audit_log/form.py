@@ -94,25 +94,15 @@ class FilterForm(forms.Form):
     def filters(self) -> Filters:
         entered = self.cleaned_data
         staff = self._staff.get(entered["actor"])
-        same = (
-            "customer",
-            "event",
-            "tool",
-            "decision",
-            "min_amount",
-            "max_amount",
-            "since",
-            "until",
-            "chain",
-        )
+        same = ("customer", "event", "tool", "decision", "min_amount", "max_amount", "since", "until")
+        shows_readings = entered["readings"] or entered["chain"] or entered["event"] in OWN_READINGS
         return Filters(
             search=entered["q"],
             actor_kind="" if staff else entered["actor"],
             staff_id=staff.pk if staff else None,
             token_id=entered["token"],
-            hides_own_readings=not (
-                entered["readings"] or entered["chain"] or entered["event"] in OWN_READINGS
-            ),
+            chain=entered["chain"],
+            hides_own_readings=not shows_readings,
             **{name: entered[name] for name in same},
         )
 

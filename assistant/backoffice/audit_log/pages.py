@@ -4,22 +4,25 @@ import logging
 from functools import partialmethod
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db import DataError, IntegrityError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from assistant import audit
+from assistant.audit import losses
 from assistant.audit.finding import Filters, Walk
+from assistant.audit.verdicts import Standing
+from assistant.audit.verification import BrokenLog
 from assistant.audit.verification_job import pending_verification, start_verification
 from assistant.backoffice import live
 from assistant.backoffice.audit_log.downloads import download
 from assistant.backoffice.audit_log.entry import context_of
 from assistant.backoffice.audit_log.form import FilterForm
 from assistant.backoffice.audit_log.rows import rows_of
-from assistant.backoffice.audit_log.standing import standing_context
-from assistant.backoffice.pages import PageAdmin, actor_of, whole_number
-from assistant.models import AccessToken, Entry, Event, ServerTool
+from assistant.backoffice.pages import PageAdmin, actor_of, name_of, whole_number
+from assistant.models import AccessToken, Entry, Event, ServerTool, Verification
 from assistant.tools import REGISTRY
 
 logger = logging.getLogger(__name__)
@@ -47,7 +50,7 @@ class AuditLogAdmin(PageAdmin):
             job=job,
             version=version,
             tool_names=sorted({*REGISTRY, *ServerTool.objects.values_list("name", flat=True)}),
-            **standing_context(),
+            **_standing(),
             **(_results(request, form.filters) if form.is_valid() else {}),
         )
 
@@ -78,13 +81,11 @@ class AuditLogAdmin(PageAdmin):
             return HttpResponse(status=403)
         shown = context_of(entry)
         if entry.digest and not entry.is_erased:
-            about = {"conversation": shown["conversation_id"]} if shown["conversation_id"] else {}
+            about = {"entry": entry.pk}
+            if shown["conversation_id"]:
+                about["conversation"] = shown["conversation_id"]
             audit.record_reading(
-                Event.ENTRY_VIEWED,
-                actor=actor_of(request),
-                customer_id=entry.customer_id,
-                entry=entry.pk,
-                **about,
+                Event.ENTRY_VIEWED, actor=actor_of(request), customer_id=entry.customer_id, **about
             )
         return self.page(request, "backoffice/audit_log/entry.html", title=str(entry), entry=entry, **shown)
 
@@ -105,3 +106,23 @@ def _results(request: HttpRequest, filters: Filters) -> dict[str, Any]:
         "rows": rows_of(found.entries),
         "token": filters.token_id and AccessToken.objects.filter(pk=filters.token_id).first(),
     }
+
+
+def _standing() -> dict[str, Any]:
+    """The last verification."""
+    standing = Standing.now()
+    failure = standing.result if standing.state == "failed" else standing.earlier_failure
+    unvouched = standing.result and standing.result.findings.get("unvouched")
+    return {
+        "standing": standing,
+        "verified_by": standing.result and _by_whom(standing.result),
+        "unvouched": unvouched and losses.in_words(unvouched),
+        "fault": failure and BrokenLog(**failure.findings).details,
+    }
+
+
+def _by_whom(result: Verification) -> str:
+    if result.origin == "page":
+        staff = User.objects.filter(pk=result.staff_id or 0).first()
+        return _("by %(name)s") % {"name": name_of(staff) if staff else f"#{result.staff_id}"}
+    return _("by the daily check") if result.origin == "daily" else _("from the command line")

@@ -35,7 +35,7 @@ class Row:
 
     @property
     def event_label(self) -> str:
-        """Django's own translates every label to find one."""
+        """`get_event_display` would translate every label to find this one."""
         return str(wording.CODES["event"].get(self.entry.event, self.entry.event))
 
     @property
@@ -77,19 +77,15 @@ def summary(entry: Entry, order_number: str = "") -> str:
             facts.insert(0, _("Copy, in another conversation"))
     except _ODD_SHAPE:
         facts = [str(entry.data)]
-    return Truncator(" · ".join(str(fact)[: 2 * SUMMARY_CHARACTERS] for fact in facts)).chars(
-        SUMMARY_CHARACTERS
-    )
+    line = " · ".join(str(fact)[: 2 * SUMMARY_CHARACTERS] for fact in facts)
+    return Truncator(line).chars(SUMMARY_CHARACTERS)
 
 
 def _row(entry: Entry, actor: str, order_number: str) -> Row:
     try:
         data = entry.data
-        amount = (
-            money(data["amount_cents"], data["currency"])
-            if {"amount_cents", "currency"} <= data.keys()
-            else ""
-        )
+        has_amount = {"amount_cents", "currency"} <= data.keys()
+        amount = money(data["amount_cents"], data["currency"]) if has_amount else ""
         decision = decision_of(entry)
         under = ", ".join(label for label, _position in parents(entry))
     except _ODD_SHAPE:

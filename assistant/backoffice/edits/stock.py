@@ -67,9 +67,9 @@ class GuardedAdmin(OwnPages):
         if "post" not in request.POST:  # The list's own form, which leads to the confirmation.
             page = view(request, queryset)
             chosen = getattr(page, "context_data", {}).get("queryset")
-            return (
-                page if chosen is None else with_guard(self._deletion(request, chosen, is_sent=False), page)
-            )
+            if chosen is None:
+                return page
+            return with_guard(self._deletion(request, chosen, is_sent=False), page)
         unconfirmed = request.POST.copy()
         del unconfirmed["post"]
         rows = queryset.filter(pk__in=request.POST.getlist(ACTION_CHECKBOX_NAME))

@@ -36,7 +36,8 @@ class Inbox:
 
     def __init__(self, request: HttpRequest) -> None:
         self._staff, self.sought = staff_of(request), sought_in(request)
-        self.tab = "all" if self.sought else _tab_in(request)
+        tab = "all" if self.sought else request.GET.get("tab", "")
+        self.tab = tab if tab in ("mine", "all") else "waiting"
         self.page = Page.of(self._listed().select_related("assignee"), request)
         with_staff = Conversation.objects.filter(WITH_STAFF).aggregate(
             waiting=Count("pk", filter=AWAITS_REPLY), mine=Count("pk", filter=Q(assignee=self._staff))
@@ -81,7 +82,3 @@ class Inbox:
             return Conversation.objects.filter(WITH_STAFF, assignee=self._staff).order_by(*by_deadline)
         begun = Conversation.objects.filter(_BEGUN)
         return (matching(begun, self.sought) if self.sought else begun).order_by("-active_at")
-
-
-def _tab_in(request: HttpRequest) -> str:
-    return tab if (tab := request.GET.get("tab", "")) in ("mine", "all") else "waiting"

@@ -61,16 +61,8 @@ class ConversationAdmin(ErasurePage, TracePages):
         if live.is_shown(request, version):
             return live.no_news()
         record_transcript_reading(request, conversation, "inbox")
-        shown = _context(request, conversation)
-        return self.page(
-            request,
-            "backoffice/inbox/conversation.html",
-            version=version,
-            viewers=viewers,
-            due=due,
-            error=error,
-            **shown,
-        )
+        shown = _context(request, conversation) | {"viewers": viewers, "due": due, "error": error}
+        return self.page(request, "backoffice/inbox/conversation.html", version=version, **shown)
 
     def return_view(self, request: HttpRequest, object_id: uuid.UUID, order_id: int) -> HttpResponse:
         conversation = self.viewable(request, str(object_id))

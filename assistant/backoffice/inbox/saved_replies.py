@@ -43,9 +43,7 @@ class SavedReplyForm(forms.ModelForm):
         if not self.errors and not (self.cleaned_data["text_en"] or self.cleaned_data["text_fr"]):
             raise forms.ValidationError(gettext("Write the reply in at least one language."))
         if not self.instance.pk and SavedReply.objects.count() >= SavedReply.MAX_COUNT:
-            message = gettext(
-                "There are already %(limit)s saved replies, which is the limit. Delete one first."
-            )
+            message = _("There are already %(limit)s saved replies, which is the limit. Delete one first.")
             raise forms.ValidationError(message % {"limit": SavedReply.MAX_COUNT})
 
 

@@ -81,9 +81,8 @@ class ArticleAdmin(GuardedAdmin):
     def save_model(self, request: HttpRequest, obj: Article, form: Any, change: bool) -> None:
         actor, group = actor_of(request), gaps.group_with(str(form.cleaned_data.get("gap")))
         articles.save_article(obj, form.document, is_published=obj.is_published, actor=actor)
-        history = LogEntry.objects.filter(
-            content_type=ContentType.objects.get_for_model(obj), object_id=obj.pk
-        )
+        kind = ContentType.objects.get_for_model(obj)
+        history = LogEntry.objects.filter(content_type=kind, object_id=obj.pk)
         history.update(object_repr=obj.title[:200])  # Django would keep each earlier title for good.
         if group and obj.is_published:
             gaps.close_gaps(group.ids, actor=actor)

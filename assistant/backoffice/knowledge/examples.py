@@ -63,6 +63,5 @@ class ExampleAdmin(SettingsAdmin):
 
 def _reading(message: str) -> dict[str, Any]:
     model = guided_model()
-    is_by_spelling = not model.reads_meaning
     label = dict(Example.Intent.choices).get(model.intent_of(message), ABOUT_MEMORY)
-    return {"reading": label, "is_by_spelling": is_by_spelling}
+    return {"reading": label, "is_by_spelling": not model.reads_meaning}

@@ -18,8 +18,7 @@ class GapAdmin(PageAdmin):
         return request.user.has_perms(["assistant.view_article", "assistant.view_conversation"])
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        require(request, "assistant.view_article")
-        require(request, "assistant.view_conversation")
+        self.require_view(request)
         if request.method == "POST":
             require(request, "assistant.change_article")
             if group := gaps.group_with(request.POST.get("gap", "")):

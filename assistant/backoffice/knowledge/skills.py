@@ -80,10 +80,8 @@ class SkillAdmin(SettingsAdmin):
             else:
                 _warn(request, skill)
                 return _saved(request, skill.name)
-        context = {"form": form, "megabytes": limits.UPLOAD_MEGABYTES}
-        return self.page(
-            request, "backoffice/knowledge/skill_upload.html", title=_("Upload a skill"), **context
-        )
+        context = {"title": _("Upload a skill"), "form": form, "megabytes": limits.UPLOAD_MEGABYTES}
+        return self.page(request, "backoffice/knowledge/skill_upload.html", **context)
 
     def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
         self.require_view(request)

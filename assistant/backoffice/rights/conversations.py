@@ -29,12 +29,9 @@ class ErasurePage(PageAdmin):
         if listed_for:
             back = reverse("admin:orders_customer_erase", args=[listed_for])
         if request.method == "POST":
+            seen = whole_number(request.POST.get("seen"))
             try:
-                erase_with_copies(
-                    conversation,
-                    actor=actor_of(request),
-                    seen_position=whole_number(request.POST.get("seen")),
-                )
+                erase_with_copies(conversation, actor=actor_of(request), seen_position=seen)
             except HasGrown:
                 error = _(
                     "A message has come since you opened this page, so nothing was erased. Read it first."

@@ -57,16 +57,9 @@ class CustomerRightsAdmin(PageAdmin, CustomerAdmin):
         customer = self.viewable(request, object_id)
         if request.method == "POST":
             return HttpResponse(status=403)
-        counts = _counts(Holdings.of(customer))
         mentions = left_after_erasure([customer]) if customer.erased_at else []
-        return self.page(
-            request,
-            "backoffice/rights/customer.html",
-            title=str(customer),
-            customer=customer,
-            counts=counts,
-            mentions=mentions,
-        )
+        context = {"customer": customer, "counts": _counts(Holdings.of(customer)), "mentions": mentions}
+        return self.page(request, "backoffice/rights/customer.html", title=str(customer), **context)
 
     @method_decorator(require_POST)
     def export_view(self, request: HttpRequest, object_id: str) -> Any:

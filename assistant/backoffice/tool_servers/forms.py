@@ -108,9 +108,7 @@ class ToolForm(forms.Form):
                 )
 
     def permission_fields(self) -> list[forms.BoundField]:
-        return [
-            self[name] for name in ("permission", "is_for_guests", *(f"bind_{n}" for n in self._arguments))
-        ]
+        return [self["permission"], self["is_for_guests"], *(self[f"bind_{n}"] for n in self._arguments)]
 
     def word_fields(self) -> list[forms.BoundField]:
         return [self[f"{code}_{name}"] for name in self._worded for code, _language in settings.LANGUAGES]

@@ -19,7 +19,7 @@ from assistant.backoffice.edits.guard import Fact, Guard, Subject
 from assistant.backoffice.pages import SettingsAdmin, actor_of, require, whole_number
 from assistant.backoffice.tool_servers.differences import marked_against
 from assistant.backoffice.tool_servers.forms import ServerForm, ToolForm
-from assistant.backoffice.wording import MAX_BUDGET_SHARE
+from assistant.backoffice.wording import most_tokens, too_many_tokens
 from assistant.harness.prompts import Preamble
 from assistant.harness.sizes import TOKENS_PER_MESSAGE, estimate
 from assistant.integrations.tool_servers import actions
@@ -52,19 +52,17 @@ class ToolServerAdmin(SettingsAdmin):
             servers=[(server, sorted(server.tools.all(), key=str)) for server in servers],
             declared=settings.MCP_PROGRAMS.keys(),
             tokens=Preamble.under(Rules.current()).tokens,
-            limit=_most_tokens(),
+            limit=most_tokens(),
             is_guided=settings.MODEL == "guided",
         )
 
     @method_decorator(sensitive_post_parameters())
     def add_view(self, request: HttpRequest, *_args: Any, **_kwargs: Any) -> HttpResponse:
         require(request, "assistant.change_rules")
-        form = ServerForm(request.POST if request.method == "POST" else None)
+        form, actor = ServerForm(request.POST if request.method == "POST" else None), actor_of(request)
         if form.is_valid():
             try:
-                server = actions.add_server(
-                    form.cleaned_data["name"], actor=actor_of(request), **form.new_values()
-                )
+                server = actions.add_server(form.cleaned_data["name"], actor=actor, **form.new_values())
             except IntegrityError:  # A double click.
                 form.add_error("name", _("Another server has this name."))
             else:
@@ -79,19 +77,16 @@ class ToolServerAdmin(SettingsAdmin):
             return redirect(_LIST)
         guard = Guard(request, _server_subject(server), ServerForm)
         with guard.checked() as may_save:
+            form = guard.form
             if may_save:
                 try:
                     with _within_the_budget():
-                        server = actions.change_server(
-                            server, actor=actor_of(request), **guard.form.new_values()
-                        )
+                        server = actions.change_server(server, actor=actor_of(request), **form.new_values())
                 except actions.NotAllowed as error:
-                    guard.form.add_error("is_active", str(error))
-        if may_save and not guard.form.errors:
+                    form.add_error("is_active", str(error))
+        if may_save and not form.errors:
             return _saved(request, server)  # It calls the server, so not in the transaction.
-        return self.page(
-            request, "backoffice/connection.html", title=server.name, form=guard.form, guard=guard
-        )
+        return self.page(request, "backoffice/connection.html", title=server.name, form=form, guard=guard)
 
     def tool_view(self, request: HttpRequest, tool_id: int) -> HttpResponse:
         self.require_view(request)
@@ -116,14 +111,11 @@ class ToolServerAdmin(SettingsAdmin):
             ]
         else:
             versions = [_shown(_("What its server says of it"), tool.listed, tool.listed)]
-        tokens = TOKENS_PER_MESSAGE + estimate(
-            tool.name + tool.listed.description + tool.listed.usable_schema
-        )
-        context: dict[str, Any] = {"tool": tool, "versions": versions, "form": form, "tokens": tokens}
+        offered = tool.name + tool.listed.description + tool.listed.usable_schema
+        context: dict[str, Any] = {"tool": tool, "versions": versions, "form": form, "guard": guard}
+        context["tokens"] = TOKENS_PER_MESSAGE + estimate(offered)
         context["unbound"] = [name for name in tool.bindings if f"bind_{name}" not in form.fields]
-        return self.page(
-            request, "backoffice/tool_servers/tool.html", title=tool.name, guard=guard, **context
-        )
+        return self.page(request, "backoffice/tool_servers/tool.html", title=tool.name, **context)
 
     def history_view(self, request: HttpRequest, *_args: Any, **_kwargs: Any) -> HttpResponse:
         raise Http404  # It is in the audit log.
@@ -155,19 +147,11 @@ def _within_the_budget() -> Iterator[None]:
         before = Preamble.under(Rules.current())
         yield
         after = Preamble.under(Rules.current())
-        if after.tokens > max(before.tokens, _most_tokens()):
-            message = _(
-                "The prompt and tools would take %(tokens)s tokens. Keep them under %(limit)s, to leave room "
-                "for the conversation, or raise COMPTOIR_CONTEXT_TOKENS."
-            )
-            raise actions.NotAllowed(message % {"tokens": after.tokens, "limit": _most_tokens()})
+        if after.tokens > max(before.tokens, most_tokens()):
+            raise actions.NotAllowed(too_many_tokens(after.tokens))
         if len(after.tools) > max(len(before.tools), MAX_OFFERED_TOOLS):
             message = _("A model can be offered %(limit)s tools at most. Turn another off first.")
             raise actions.NotAllowed(message % {"limit": MAX_OFFERED_TOOLS})
-
-
-def _most_tokens() -> int:
-    return int(settings.CONTEXT_TOKENS * MAX_BUDGET_SHARE)
 
 
 def _shown(heading: str, definition: Definition, other: Definition) -> dict[str, Any]:

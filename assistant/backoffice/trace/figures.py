@@ -24,9 +24,8 @@ class Excerpt:
 
 
 def readable(value: Any, indent: int | None = 2) -> str:
-    return well_formed(
-        value if isinstance(value, str) else json.dumps(value, indent=indent, ensure_ascii=False)
-    )
+    text = value if isinstance(value, str) else json.dumps(value, indent=indent, ensure_ascii=False)
+    return well_formed(text)
 
 
 def readable_arguments(written: str) -> str:

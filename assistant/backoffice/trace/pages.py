@@ -12,7 +12,7 @@ from assistant.backoffice.pages import PageAdmin, require, whole_number
 from assistant.backoffice.trace.bars import Bar
 from assistant.backoffice.trace.figures import duration, readable
 from assistant.backoffice.trace.outline import ENTRIES_A_PAGE, Totals, Window
-from assistant.backoffice.trace.sent import shown_messages, shown_tools
+from assistant.backoffice.trace.sent import shown_message
 from assistant.backoffice.trace.steps import ModelStep
 from assistant.backoffice.trace.turns import turns_in
 from assistant.backoffice.transcripts import record_transcript_reading
@@ -91,7 +91,7 @@ def _sent(call: Entry, rebuilt: Rebuilt) -> dict[str, object]:
         "fidelity": rebuilt.fidelity,
         "is_cut": rebuilt.context.is_cut,
         "system": prompt.system,
-        "tools": shown_tools(prompt),
-        "shown": shown_messages(prompt),
+        "tools": [(tool.name, tool.description, readable(tool.schema, indent=None)) for tool in prompt.tools],
+        "shown": list(map(shown_message, prompt.messages)),
         "body": readable(rebuilt.request or ""),
     }

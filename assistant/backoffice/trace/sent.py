@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from assistant.backoffice.trace.figures import readable
 from assistant.harness.context import part_of
 from assistant.harness.sizes import tokens_of
-from assistant.language.llm.types import CustomerMessage, Fact, Message, Prompt, ToolCall, ToolResult
+from assistant.language.llm.types import CustomerMessage, Fact, Message, ToolCall, ToolResult
 from assistant.models.log import ActorKind
 
 
@@ -23,15 +23,7 @@ class ShownMessage:
     echo: str = ""
 
 
-def shown_messages(prompt: Prompt) -> list[ShownMessage]:
-    return list(map(_shown, prompt.messages))
-
-
-def shown_tools(prompt: Prompt) -> list[tuple[str, str, str]]:
-    return [(tool.name, tool.description, readable(tool.schema, indent=None)) for tool in prompt.tools]
-
-
-def _shown(message: Message) -> ShownMessage:
+def shown_message(message: Message) -> ShownMessage:
     size = part_of(message), tokens_of(message)
     match message:
         case CustomerMessage(text):

@@ -24,13 +24,10 @@ _REVIEWED = (Event.REQUEST_PROPOSED, Event.REQUEST_CONFIRMED, Event.REQUEST_ESCA
 
 @dataclass
 class Step:
+    template = "backoffice/trace/event.html"
     entry: Entry
     staff_name: str = ""
     children: list["Step"] = field(default_factory=list)
-
-    @property
-    def template(self) -> str:
-        return "backoffice/trace/event.html"
 
     @property
     def kind(self) -> str:
@@ -59,7 +56,7 @@ class Step:
 
     @property
     def review(self) -> Json:
-        """Later entries repeat it, though it decided nothing there."""
+        """Why a person had to decide. Later entries hold a copy, which is not shown again."""
         return self.entry.data.get("review", {}) if self.entry.event in _REVIEWED else {}
 
     @property
@@ -69,21 +66,16 @@ class Step:
     @property
     def record(self) -> Excerpt | None:
         """What it told the model, beyond its text."""
-        content = self.entry.content
-        return Excerpt.of(
-            next((content[key] for key in ("summary", "shop", "result", "pdf_text") if key in content), None)
-        )
+        content, keys = self.entry.content, ("summary", "shop", "result", "pdf_text")
+        return Excerpt.of(next((content[key] for key in keys if key in content), None))
 
 
 @dataclass
 class ModelStep(Step):
+    template = "backoffice/trace/model_call.html"
     bar: Bar | None = None
     retry: int = 0
     unanswered: list[Json] = field(default_factory=list)
-
-    @property
-    def template(self) -> str:
-        return "backoffice/trace/model_call.html"
 
     @property
     def failure(self) -> str:
@@ -128,9 +120,7 @@ class ModelStep(Step):
 
 
 class ToolStep(Step):
-    @property
-    def template(self) -> str:
-        return "backoffice/trace/tool_call.html"
+    template = "backoffice/trace/tool_call.html"
 
     @property
     def name(self) -> str:

@@ -67,7 +67,8 @@ class _Tree:
 
     def add(self, entry: Entry) -> None:
         step = self._step(entry)
-        if parent := self._parent(entry):
+        is_late = entry.event in _LOGGED_AFTER_THEIR_CALL
+        if parent := self._by_position.get(entry.position - 1 if is_late else entry.data.get("task", 0)):
             parent.children.append(step)
         else:
             if isinstance(step, ToolStep) and step.entry.actor_kind == "assistant":
@@ -81,16 +82,15 @@ class _Tree:
             self.steps.append(step)
         self._by_position[entry.position] = step
 
-    def _parent(self, entry: Entry) -> Step | None:
-        if entry.event in _LOGGED_AFTER_THEIR_CALL:
-            return self._by_position.get(entry.position - 1)
-        return self._by_position.get(entry.data.get("task", 0))
-
     def _step(self, entry: Entry) -> Step:
         name = self._staff_names.get(entry.actor_id or 0, "") if entry.actor_kind == "staff" else ""
         if entry.event in MODEL_CALL_EVENTS:
             return self._model_step(entry)
-        return self._tool_step(entry, name) if entry.event == Event.TOOL_CALLED else Step(entry, name)
+        if entry.event != Event.TOOL_CALLED:
+            return Step(entry, name)
+        if entry.actor_kind == "assistant" and (asker := self._last_call.get(entry.task)):
+            del asker.unanswered[:1]
+        return ToolStep(entry, name)
 
     def _model_step(self, entry: Entry) -> ModelStep:
         calls = list(entry.content.get("calls", []))
@@ -100,8 +100,3 @@ class _Tree:
             step.retry = before.retry + 1
         self._last_call[entry.task] = step
         return step
-
-    def _tool_step(self, entry: Entry, staff_name: str) -> ToolStep:
-        if entry.actor_kind == "assistant" and (asker := self._last_call.get(entry.task)):
-            del asker.unanswered[:1]
-        return ToolStep(entry, staff_name)

@@ -1,5 +1,6 @@
 """Each form checks its proof as it is cleaned, so a valid one has used up its code."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -43,8 +44,9 @@ class ProofForm(forms.Form):
             self.fields["code"].widget.attrs["autofocus"] = True
 
     def clean(self) -> None:
+        use_code = partial(two_factor.use_code, self._staff)
         # In this order, so that a mistyped password uses up no code.
-        for name, check in {"password": self._check_password, "code": self._check_code}.items():
+        for name, check in (("password", self._check_password), ("code", use_code)):
             if name in self.fields and not self.errors:
                 try:
                     check(self.cleaned_data[name])
@@ -61,9 +63,6 @@ class ProofForm(forms.Form):
             limits.forgive_login(*attempt)
         else:
             self.add_error("password", _("This password is wrong."))
-
-    def _check_code(self, code: str) -> None:
-        two_factor.use_code(self._staff, code)
 
 
 class FirstCodeForm(forms.Form):
