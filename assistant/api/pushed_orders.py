@@ -10,12 +10,7 @@ from ninja.security import APIKeyHeader
 from pydantic import AwareDatetime, ConfigDict
 
 from assistant.api.routes import answers, api
-from orders.actions.connections import (
-    record_bad_signature,
-    record_error,
-    record_good_signature,
-    record_success,
-)
+from orders.actions import connections
 from orders.actions.orders import InvalidOrder, OutdatedOrder
 from orders.connectors import signatures
 from orders.connectors.errors import BadSignature, ShopError
@@ -29,6 +24,8 @@ from orders.money import plain_amount
 MOST_PARCELS = 100
 Amount = Annotated[str, Field(pattern=r"^[0-9]{1,10}(\.[0-9]{1,4})?$", examples=["19.90"])]
 Units = Annotated[float, Field(strict=True, ge=0, le=QUANTITY)]
+PaymentStatus = Literal["paid", "unpaid", "partially_paid", "refunded", "partially_refunded"]
+TrackingNumber = Annotated[str, Field(max_length=100)]
 Day = Annotated[str, Field(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}", max_length=40, examples=["2026-03-04"])]
 
 
@@ -73,15 +70,11 @@ class PushedOrder(Schema):
     order_total: Amount | None = Field(
         None, description="The shop's own. If it differs, the order is doubtful."
     )
-    payment_status: Literal["paid", "unpaid", "partially_paid", "refunded", "partially_refunded"] | None = (
-        None
-    )
+    payment_status: PaymentStatus | None = None
     gift_card: Amount | None = Field(None, description="The part of the total that gift cards paid.")
     unpaid: Amount | None = Field(None, description="The part of the total that is still to be paid.")
     refunded: Amount | None = Field(None, description="All refunds so far.")
-    tracking_numbers: list[Annotated[str, Field(max_length=100)]] | None = Field(
-        None, max_length=MOST_PARCELS
-    )
+    tracking_numbers: list[TrackingNumber] | None = Field(None, max_length=MOST_PARCELS)
 
 
 class PushReceipt(Schema):
@@ -111,12 +104,12 @@ class PushSignature(APIKeyHeader):
             secret = secrets_of(connection)["push_secret"]
             signatures.check_signed_headers(request.headers, request.body, secret)
         except BadSignature as error:
-            record_bad_signature(connection)
+            connections.record_bad_signature(connection)
             raise HttpError(401, str(error)) from None
         except ShopError as error:
-            record_error(connection, str(error))
+            connections.record_error(connection, str(error))
             raise HttpError(503, str(error)) from None
-        record_good_signature(connection)
+        connections.record_good_signature(connection)
         return connection
 
 
@@ -143,7 +136,8 @@ def push_order(request: PushRequest, connection_id: int, order: PushedOrder) -> 
         record = read_pushed_order(fields)
         saved = save_record(request.auth, record)
     except InvalidOrder as fault:
-        record_error(request.auth, _("A pushed order was refused. %(reason)s") % {"reason": fault})
+        refusal = _("A pushed order was refused. %(reason)s") % {"reason": fault}
+        connections.record_error(request.auth, refusal)
         raise HttpError(422, str(fault)) from None
     except OutdatedOrder:
         receipt, cents = {"result": "outdated"}, record.total_cents
@@ -151,5 +145,5 @@ def push_order(request: PushRequest, connection_id: int, order: PushedOrder) -> 
         receipt, cents = {"result": "saved"}, saved.total_cents
         if saved.flaws:
             receipt["doubtful"] = " ".join(saved.why_doubtful)
-    record_success(request.auth)
+    connections.record_success(request.auth)
     return receipt | {"total": plain_amount(cents, record.currency), "currency": record.currency}

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.contrib.admin.apps import AdminConfig
 from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
 
@@ -18,3 +19,7 @@ class AssistantConfig(AppConfig):
         own_tools.load_own_tools()
         post_migrate.connect(install_guards, sender=self)
         post_migrate.connect(first_rows.add_first_rows, sender=self)
+
+
+class BackofficeConfig(AdminConfig):
+    default_site = "assistant.backoffice.site.BackofficeSite"

@@ -115,9 +115,8 @@ def _check_redis() -> None:
     except redis.RedisError as error:
         if isinstance(refusal := error.__context__, ssl.SSLCertVerificationError):
             fix = "Use the host name that it bears, and name a private authority with ?ssl_ca_certs=FILE"
-            raise WrongSetting(
-                "REDIS_URL", f"its certificate is refused ({refusal.verify_message}). {fix}"
-            ) from None
+            cause = f"its certificate is refused ({refusal.verify_message})"
+            raise WrongSetting("REDIS_URL", f"{cause}. {fix}") from None
         logging.getLogger(__name__).warning("Redis is not answering at REDIS_URL; starting without it")
 
 

@@ -20,6 +20,8 @@ from assistant.language.embedding import remote_embedder
 from assistant.language.llm.providers import remote_model
 from assistant.plumbing import secret_files
 
+logger = logging.getLogger(__name__)
+
 DEMO_MARKER = "demo-shop"
 _MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 587, "smtp+ssl": 465}
 names_read: set[str] = set()  # The settings that exist: `text` is asked for each at every start.
@@ -36,7 +38,7 @@ def load_env_file() -> None:
     path = Path(os.environ.get("COMPTOIR_ENV_FILE", ".env"))
     if not os.path.isfile(path):  # noqa: PTH113 - Path's own raises in a folder that cannot be entered
         if named not in ("", os.devnull):
-            logging.getLogger(__name__).warning("COMPTOIR_ENV_FILE: %s is no file that can be read.", path)
+            logger.warning("COMPTOIR_ENV_FILE: %s is no file that can be read.", path)
         return
     try:
         lines = path.read_text(encoding="utf-8-sig").splitlines()
@@ -48,9 +50,7 @@ def load_env_file() -> None:
         if setting := re.fullmatch(r"\s*(?:export\s+)?(\w+)\s*=\s*(.*)", line, re.ASCII):
             tidied.append(f"{setting[1]}={setting[2]}")
         elif line.strip() and not line.lstrip().startswith("#"):
-            logging.getLogger(__name__).warning(
-                "%s: line %d is not NAME=value, so it is ignored.", path, position
-            )
+            logger.warning("%s: line %d is not NAME=value, so it is ignored.", path, position)
     environ.Env.read_env(StringIO("\n".join(tidied)))
 
 
@@ -60,7 +60,7 @@ def text(name: str, default: str = "") -> str:
 
 
 def unused(name: str) -> str:
-    """A setting that this start has no use for, and that is no misspelling for all that."""
+    """A setting that the demo ignores. Its name is still known, so it is not reported as misspelt."""
     names_read.add(name)
     return ""
 
@@ -94,9 +94,8 @@ def modules(name: str) -> list[str]:
     values = [value.strip() for value in text(name).split(",") if value.strip()]
     for value in values:
         if value.endswith(".py") or not all(part.isidentifier() for part in value.split(".")):
-            raise WrongSetting(
-                name, f"use modules such as my_shop.tools, with commas between, not {value!r}."
-            )
+            fix = f"use modules such as my_shop.tools, with commas between, not {value!r}."
+            raise WrongSetting(name, fix)
     return values
 
 
@@ -167,9 +166,8 @@ def networks(name: str, default: str) -> list[str]:
     try:
         return [str(ip_network(part.strip())) for part in text(name, default).split(",")]
     except ValueError as error:
-        raise WrongSetting(
-            name, f"list addresses or networks, such as 10.0.0.5,172.16.0.0/12 ({error})."
-        ) from None
+        fix = f"list addresses or networks, such as 10.0.0.5,172.16.0.0/12 ({error})."
+        raise WrongSetting(name, fix) from None
 
 
 def database_url(name: str) -> str:
@@ -208,9 +206,8 @@ def _authority(name: str, query: str) -> str:
         try:
             ssl.create_default_context(cafile=path)
         except (OSError, ValueError):
-            raise WrongSetting(
-                name, f"ssl_ca_certs must be a readable PEM file, and {path} is not."
-            ) from None
+            fix = f"ssl_ca_certs must be a readable PEM file, and {path} is not."
+            raise WrongSetting(name, fix) from None
     return path
 
 

@@ -13,19 +13,12 @@ _READING = [
 ]
 _ANSWERING = [*_READING, "decide_request", "reply_conversation", "settle_voucher", "view_savedreply"]
 _WRITING_REPLIES = [f"{verb}_savedreply" for verb in ("add", "change", "delete")]
+_OVERSEEING = ["view_entry", "view_rules", "view_savedreply", "view_accesstoken", "view_dashboard"]
 GROUPS = {
     "Agents": _ANSWERING,
     "Supervisors": [*_ANSWERING, *_WRITING_REPLIES, "supervise_request", "view_dashboard"],
-    "Operators": [
-        *_READING,
-        "view_entry",
-        "view_rules",
-        "view_savedreply",
-        "view_accesstoken",
-        "view_dashboard",
-    ],
+    "Operators": [*_READING, *_OVERSEEING, "export_customer", "erase_customer", "erase_conversation"],
 }
-GROUPS["Operators"] += ["export_customer", "erase_customer", "erase_conversation"]
 
 
 def add_first_rows(using: str, **_: Any) -> None:

@@ -98,9 +98,8 @@ def body_limit(get_response: View) -> View:
 
 
 def _admit_upload(request: HttpRequest, *_view: object) -> HttpResponse | None:
-    if _body_bytes(request) <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE or is_attaching(
-        request.method, request.path
-    ):
+    is_small = _body_bytes(request) <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    if is_small or is_attaching(request.method, request.path):
         return None
     permission = next(each for name, each in _UPLOAD_PERMISSIONS.items() if reverse(name) == request.path)
     if not (request.user.is_staff and request.user.has_perm(permission)):

@@ -29,9 +29,8 @@ _connections = env.number("COMPTOIR_DATABASE_CONNECTIONS", 10, least=2)
 if DATABASE_URL:
     DATABASES = {"default": databases.postgresql(DATABASE_URL, connections=_connections)}
 elif MOVED_MARKER.exists():
-    raise env.WrongSetting(
-        "DATABASE_URL", f"this shop has moved, so set it. To go back, delete {MOVED_MARKER}."
-    )
+    _fix = f"this shop has moved, so set it. To go back, delete {MOVED_MARKER}."
+    raise env.WrongSetting("DATABASE_URL", _fix)
 else:
     env.prepare_folder(DATA_DIR, demo=DEMO)
     DATABASES = {"default": EMBEDDED_DATABASE}
@@ -83,10 +82,7 @@ ALIVE_FILE = Path(env.text("COMPTOIR_ALIVE_FILE")) if env.text("COMPTOIR_ALIVE_F
 CELERY_BROKER_URL = REDIS_URL
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 2}
-CELERY_TASK_PUBLISH_RETRY_POLICY = {
-    "max_retries": 1,
-    "interval_start": 0,
-}  # Beyond that, the sweeper retries.
+CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1, "interval_start": 0}  # Then the sweeper retries.
 CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in QUEUES}
 CELERY_TASK_ROUTES = {f"{name}.*": {"queue": name} for name in QUEUES}
 CELERY_TASK_DEFAULT_QUEUE = "periodic"
@@ -158,7 +154,7 @@ INSTALLED_APPS = [
     "django.contrib.auth",
     "orders",
     "assistant.config.apps.AssistantConfig",
-    "assistant.config.admin.BackofficeConfig",
+    "assistant.config.apps.BackofficeConfig",
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
@@ -227,9 +223,8 @@ if DEMO:
 
 # Logs
 
-JSON_LOGS = (
-    env.one_of("COMPTOIR_LOG_FORMAT", ["json", "plain"], "json" if DATABASE_URL else "plain") == "json"
-)
+_format = env.one_of("COMPTOIR_LOG_FORMAT", ["json", "plain"], "json" if DATABASE_URL else "plain")
+JSON_LOGS = _format == "json"
 _level = env.one_of("COMPTOIR_LOG_LEVEL", ["info", "warning", "error"], "info" if JSON_LOGS else "warning")
 LOGGING = {
     "version": 1,

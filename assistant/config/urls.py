@@ -11,6 +11,7 @@ from assistant.demo import mailbox, storefront
 from assistant.demo import views as demo
 
 _file = admin.site.admin_view(attachments.file)
+_your_site = RedirectView.as_view(pattern_name="admin:assistant_yoursite_changelist")
 urlpatterns = [
     path("", demo.welcome if settings.DEMO else RedirectView.as_view(pattern_name="chat:home"), name="home"),
     path("", include("assistant.chat.urls")),
@@ -20,11 +21,7 @@ urlpatterns = [
     path("api/v1/", api.urls),
     path("webhooks/<int:connection_id>", shop_webhooks.receive, name="shop_webhook"),
     path("admin/trial/", admin.site.admin_view(first_run.trial), name="trial"),
-    path(
-        "admin/your-site/",
-        RedirectView.as_view(pattern_name="admin:assistant_yoursite_changelist"),
-        name="your_site",
-    ),
+    path("admin/your-site/", _your_site, name="your_site"),
     path("admin/files/<uuid:attachment_id>/", _file, name="staff_file"),
     path("admin/files/<uuid:attachment_id>/thumbnail/", _file, {"is_thumbnail": True}, "staff_thumbnail"),
     path("admin/", admin.site.urls),

@@ -39,9 +39,8 @@ _COUNTERS = {
 def report(request: HttpRequest) -> HttpResponse:
     if not settings.METRICS_TOKEN:
         return JsonResponse({"detail": "COMPTOIR_METRICS_TOKEN is not set."}, status=404)
-    if not constant_time_compare(
-        request.headers.get("Authorization", ""), f"Bearer {settings.METRICS_TOKEN}"
-    ):
+    given = request.headers.get("Authorization", "")
+    if not constant_time_compare(given, f"Bearer {settings.METRICS_TOKEN}"):
         return HttpResponse(status=401, headers={"WWW-Authenticate": "Bearer"})
     return HttpResponse(generate_latest(_Shop()), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 

@@ -61,7 +61,11 @@ def make_token(
     name: str, holder: User | Customer, *, maker: User, lifetime: timedelta | None = None
 ) -> tuple[AccessToken, str]:
     """Also gives the secret, which cannot be had again."""
-    if not _may_make(maker, holder):
+    if isinstance(holder, Customer):
+        is_within_rights = may_make_for_customers(maker)
+    else:
+        is_within_rights = holder == maker or may_make_for_colleagues(maker)
+    if not (maker.has_perm("assistant.add_accesstoken") and is_within_rights):
         raise TokenRefused(_("You cannot make a token that has more rights than you have."))
     secret = PREFIX + secrets.token_urlsafe(32)
     try:
@@ -91,14 +95,6 @@ def find_token(secret: str) -> AccessToken | None:
 
 def note_use(token: AccessToken) -> None:
     AccessToken.objects.filter(pk=token.pk).update(last_used_at=timezone.now())
-
-
-def _may_make(maker: User, holder: User | Customer) -> bool:
-    if not maker.has_perm("assistant.add_accesstoken"):
-        return False
-    if isinstance(holder, Customer):
-        return may_make_for_customers(maker)
-    return holder == maker or may_make_for_colleagues(maker)
 
 
 def _digest(secret: str) -> str:

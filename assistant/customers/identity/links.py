@@ -28,12 +28,8 @@ def conversation_behind(key: str) -> Conversation | None:
         conversation_id = _signer().unsign(key, max_age=LIFETIME)
     except signing.BadSignature:
         return None
-    return (
-        Conversation.objects.select_related("customer")
-        .filter(pk=conversation_id, erased_at=None)
-        .exclude(customer=None)
-        .first()
-    )
+    owned = Conversation.objects.select_related("customer").exclude(customer=None)
+    return owned.filter(pk=conversation_id, erased_at=None).first()
 
 
 def _signer() -> signing.TimestampSigner:

@@ -50,12 +50,9 @@ class Visitor:
     def requests(self) -> QuerySet[Request]:
         if self.customer is None:
             return Request.objects.none()
-        own = self.customer.requests.all()
-        return (
-            own
-            if self.is_proved
-            else own.filter(pk__in=self.conversations.get().entries.values("request_id"))
-        )
+        if self.is_proved:
+            return self.customer.requests.all()
+        return self.customer.requests.filter(pk__in=self.conversations.get().entries.values("request_id"))
 
     def may_write_in(self, conversation: Conversation) -> bool:
         """A link is enough to answer a person, but not to ask the assistant, which reads every order."""

@@ -67,9 +67,8 @@ def _copies_of(conversation: Conversation) -> list[int]:
 
     def quotes_it(entry: Entry) -> bool:
         passages = (_bare(each["text"]) for each in entry.content.get("result", {}).get("passages", []))
-        return any(each in entry.payload.text for each in notes) or any(
-            each and each in said for each in passages
-        )
+        quotes_a_note = any(each in entry.payload.text for each in notes)
+        return quotes_a_note or any(each and each in said for each in passages)
 
     quoting = filter(quotes_it, theirs.filter(may_quote).select_related("payload"))
     return [each.pk for each in (*versions, *quoting)]

@@ -10,17 +10,12 @@ from django.utils import timezone
 from assistant import audit
 from assistant.conversations.log import lock_conversation
 from assistant.customers.identity.access_tokens import revoke_token
+from assistant.customers.rights import texts
 from assistant.customers.rights.holdings import Holdings
 from assistant.customers.rights.likely_mentions import MENTIONS, Mention
 from assistant.customers.rights.mentions import erase_mentions
 from assistant.customers.rights.names import Names
 from assistant.customers.rights.owed import cancel_requests, erase_withdrawals
-from assistant.customers.rights.texts import (
-    close_chains,
-    close_conversation,
-    delete_payloads,
-    erase_request_texts,
-)
 from assistant.customers.rights.uploads import discard_own_uploads
 from assistant.gate.requests import DOUBT_REQUEST, SEND_REQUEST
 from assistant.models import ERASED, AccessToken, Code, Event, Job, MemoryOptOut, Visit
@@ -69,18 +64,19 @@ def _erase(holdings: Holdings, actor: Actor) -> dict[str, int]:
     customer = lock_customer(holdings.customer.pk)
     cancelled = cancel_requests(holdings.requests_to_cancel, actor=actor)
     for conversation in holdings.conversations.order_by("pk"):
-        close_conversation(lock_conversation(conversation))
+        texts.close_conversation(lock_conversation(conversation))
     _delete_mails_and_jobs(holdings)
     _end_access(holdings, customer, actor)
     chain_keys = holdings.chain_keys  # While the withdrawals still have their address.
     erase_withdrawals(holdings, actor=actor)
     anonymise_orders(customer)
-    close_chains(chain_keys)
-    erase_request_texts(holdings.requests)
+    texts.close_chains(chain_keys)
+    texts.erase_request_texts(holdings.requests)
     holdings.notes.delete()
     MemoryOptOut.objects.filter(customer=customer).delete()
     files = holdings.files.count()
-    return {"texts": delete_payloads(holdings.entries), "files": files, "cancelled_requests": cancelled}
+    deleted = texts.delete_payloads(holdings.entries)
+    return {"texts": deleted, "files": files, "cancelled_requests": cancelled}
 
 
 def _delete_mails_and_jobs(holdings: Holdings) -> None:

@@ -59,9 +59,8 @@ class Export:
         with ZipFile(target, "w", ZIP_DEFLATED) as archive:
             listed = []
             for file, data in self._files():
-                path = (
-                    f"files/{file.id}.{'jpg' if file.is_photo else 'pdf'}"  # Never the sender's name for it.
-                )
+                extension = "jpg" if file.is_photo else "pdf"
+                path = f"files/{file.id}.{extension}"  # Never the sender's name for it.
                 archive.writestr(path, data, ZIP_STORED)
                 listed.append(_about(file) | {"path": path})
             with archive.open("data.json", "w", force_zip64=True) as document:

@@ -46,9 +46,8 @@ class Holdings:
         """Each spelling of the address, but for one that belongs to a customer who is not held here."""
         emails = set(spellings(self.email))
         unclaimed = emails - {self.email, *(each.email for each in self.others)}
-        return sorted(
-            emails - set(Customer.objects.filter(email__in=unclaimed).values_list("email", flat=True))
-        )
+        of_others = Customer.objects.filter(email__in=unclaimed).values_list("email", flat=True)
+        return sorted(emails - set(of_others))
 
     @property
     def is_empty(self) -> bool:
@@ -108,21 +107,17 @@ class Holdings:
     @property
     def mails(self) -> QuerySet[Mail]:
         """Not the team's, though a member of staff may also be a customer."""
-        about = Q(recipient__in=self.emails) | Q(
-            withdrawal__in=list(self.withdrawals.values_list("pk", flat=True))
-        )
+        withdrawals = list(self.withdrawals.values_list("pk", flat=True))
+        about = Q(recipient__in=self.emails) | Q(withdrawal__in=withdrawals)
         return Mail.objects.filter(self._theirs | about).exclude(kind=Mail.Kind.WORK)
 
     @cached_property
     def chain_keys(self) -> list[str]:
         """The chains that are about them alone. An order's is not: the shop can give it to someone else."""
-        return sorted(
-            [
-                *(audit.customer_chain(each.pk) for each in self.customers),
-                *(f"conversation:{pk}" for pk in self.conversations.values_list("pk", flat=True)),
-                *(f"withdrawal:{pk}" for pk in self.withdrawals.values_list("pk", flat=True)),
-            ]
-        )
+        keys = [audit.customer_chain(each.pk) for each in self.customers]
+        keys += [f"conversation:{pk}" for pk in self.conversations.values_list("pk", flat=True)]
+        keys += [f"withdrawal:{pk}" for pk in self.withdrawals.values_list("pk", flat=True)]
+        return sorted(keys)
 
     @property
     def entries(self) -> QuerySet[Entry]:

@@ -131,9 +131,8 @@ class _Clues:
 
     def _add_order(self, number: str) -> None:
         digits, written = _longest_number(number), _words(number).replace("#", "").replace(" ", "")
-        if len(written) >= SHORTEST_BARE_NUMBER or (
-            len(written) > SHORTEST_NUMBER and digits and not written.isdigit()
-        ):
+        is_mixed = len(written) > SHORTEST_NUMBER and digits and not written.isdigit()
+        if len(written) >= SHORTEST_BARE_NUMBER or is_mixed:
             self._numbers[digits].append(("order", _spaced(number)))
         if len(digits) >= SHORTEST_NUMBER and digits == re.sub(r"\D", "", written).lstrip("0"):
             self._numbers[digits].append(("order", rf"{_LEAD_IN} ?0*{digits}\b"))
@@ -153,7 +152,7 @@ def _spaced(code: str) -> str:
 
 
 def _ways_to_write(name: str) -> set[str]:
-    """From any of its words round, or its two ends alone. One word, such as Rose, would match too much."""
+    """Its words in each rotation, or only its first and last. One word, such as Rose, matches too much."""
     parts = [words for each in name.split() if (words := _words(each))]
     if sum(len(each) > 1 for each in parts) < 2:
         return set()
@@ -166,7 +165,6 @@ def _streets_of(holdings: Holdings) -> set[str]:
     """No postal address is stored, so these are the ones that they wrote themselves."""
     written = holdings.entries.filter(event=Event.MESSAGE_RECEIVED, payload__isnull=False)
     texts = [each.text for each in written.select_related("payload")]
-    texts += [
-        json.dumps(each, ensure_ascii=False) for each in holdings.requests.values_list("arguments", flat=True)
-    ]
+    arguments = holdings.requests.values_list("arguments", flat=True)
+    texts += [json.dumps(each, ensure_ascii=False) for each in arguments]
     return {street for text in texts for street in _STREET.findall(_words(text))}

@@ -59,18 +59,16 @@ class Period:
 
 def _has_nothing_open(customer: str) -> Q:
     theirs = {"customer": OuterRef(customer)}
-    unsettled = Voucher.objects.unsettled()
     return Q(
         ~Exists(Request.objects.filter(**theirs, state__in=Request.OPEN)),
-        ~Exists(unsettled.filter(**theirs)),
+        ~Exists(Voucher.objects.unsettled().filter(**theirs)),
         ~Exists(Withdrawal.objects.waiting().filter(**theirs)),
     )
 
 
 def _at_rest() -> QuerySet[Conversation]:
-    return Conversation.objects.filter(
-        _has_nothing_open("customer"), erased_at=None, handover="", due_at=None
-    )
+    idle = Conversation.objects.filter(erased_at=None, handover="", due_at=None)
+    return idle.filter(_has_nothing_open("customer"))
 
 
 def _conversations(since: datetime, rules: Rules) -> QuerySet[Conversation]:

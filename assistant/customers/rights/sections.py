@@ -15,16 +15,7 @@ from orders.models import Order, Voucher
 from orders.money import plain_amount
 
 # The rest of an entry's data is the shop's own workings: its thresholds, prompts and models.
-_DATA_FOR_CUSTOMERS = (
-    "tool",
-    "decision",
-    "state",
-    "amount_cents",
-    "total_cents",
-    "currency",
-    "remedy",
-    "kind",
-)
+_FOR_CUSTOMERS = ("tool", "decision", "state", "amount_cents", "total_cents", "currency", "remedy", "kind")
 
 
 def sections(holdings: Holdings, *, is_complete: bool) -> dict[str, Any]:
@@ -32,14 +23,13 @@ def sections(holdings: Holdings, *, is_complete: bool) -> dict[str, Any]:
     orders = holdings.orders.prefetch_related("lines", "shipments").order_by("ordered_on", "pk")
     vouchers = holdings.vouchers.select_related("order").prefetch_related("lines__line").order_by("pk")
     conversations = holdings.conversations.order_by("started_at")
+    requests = holdings.requests.select_related("order", "voucher").order_by("proposed_at")
     to_them = holdings.mails.filter(recipient__in=holdings.emails).order_by("queued_at")
     return {
         "profile": _profile(holdings),
         "orders": map(_order, orders),
         "conversations": (_conversation(each, is_complete=is_complete) for each in conversations),
-        "requests": map(
-            _request, holdings.requests.select_related("order", "voucher").order_by("proposed_at")
-        ),
+        "requests": map(_request, requests),
         "vouchers": map(_voucher, vouchers),
         "withdrawals": [_withdrawal(each, holdings) for each in holdings.withdrawals.order_by("stated_at")],
         "notes": [
@@ -119,15 +109,14 @@ def _voucher(voucher: Voucher) -> Json:
 def _withdrawal(withdrawal: Withdrawal, holdings: Holdings) -> Json:
     """Staff may have matched someone else's statement to their order."""
     author = _fields(withdrawal, "name", "email") if withdrawal.email in holdings.emails else {}
-    return (
-        _fields(withdrawal, "id", "stated_at", "order_number", "items", "is_possible", "handled_at") | author
-    )
+    stated = _fields(withdrawal, "id", "stated_at", "order_number", "items", "is_possible", "handled_at")
+    return stated | author
 
 
 def _entries(holdings: Holdings, *, is_complete: bool) -> Iterator[Json]:
     for batch in in_batches(holdings.entries.select_related("payload"), 1000):
         for entry in batch:
-            shown = {name: value for name, value in entry.data.items() if name in _DATA_FOR_CUSTOMERS}
+            shown = {name: value for name, value in entry.data.items() if name in _FOR_CUSTOMERS}
             yield {
                 **_fields(entry, "id", "at", "event", "actor_kind", "request_id"),
                 **({"chain": entry.chain_id, "actor_id": entry.actor_id} if is_complete else {}),

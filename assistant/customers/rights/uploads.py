@@ -17,9 +17,8 @@ _QUOTING = ("error", "warnings", "skipped", "doubtful", "first_orders")
 
 
 def pending_uploads() -> QuerySet[Upload]:
-    return Upload.objects.filter(
-        state__in=(Upload.State.CHECKING, Upload.State.READY, Upload.State.IMPORTING)
-    )
+    pending = (Upload.State.CHECKING, Upload.State.READY, Upload.State.IMPORTING)
+    return Upload.objects.filter(state__in=pending)
 
 
 def discard_own_uploads(names: Names) -> None:

@@ -71,9 +71,8 @@ def _check_database(path: Path) -> None:
             # SQLite reads the missing end of a last page as zeros.
             if path.stat().st_size % database.execute("PRAGMA page_size").fetchone()[0]:
                 raise manifest.damaged(_DATABASE)
-            if not database.execute(
-                "SELECT 1 FROM sqlite_master WHERE name = 'django_migrations'"
-            ).fetchall():
+            has_migrations = "SELECT 1 FROM sqlite_master WHERE name = 'django_migrations'"
+            if not database.execute(has_migrations).fetchall():
                 raise manifest.not_a_backup()
             manifest.check_migrations(database.execute("SELECT app, name FROM django_migrations"))
     except sqlite3.DatabaseError:

@@ -113,9 +113,8 @@ def _our_tables() -> list[str]:
 
 
 def _copying(cursor: Any, table: str, columns: list[str], direction: str) -> Any:
-    return cursor.copy(
-        sql.SQL("COPY {} ({}) {}").format(_names([table]), _names(columns), sql.SQL(direction))
-    )
+    statement = sql.SQL("COPY {} ({}) {}").format(_names([table]), _names(columns), sql.SQL(direction))
+    return cursor.copy(statement)
 
 
 def _names(names: list[str]) -> sql.Composed:

@@ -18,7 +18,6 @@ from assistant.audit.verification import BrokenLog
 from assistant.backoffice.audit_log.form import FilterForm
 from assistant.management import shop_secrets
 from assistant.management.other_processes import refuse_while_running
-from assistant.models import Verification
 from assistant.plumbing.secret_files import AUDIT_KEY
 from orders.actors import SYSTEM
 
@@ -72,9 +71,8 @@ class Command(BaseCommand):
     def _verify(self, path: Path | None, as_json: bool) -> None:
         try:
             # Without a fingerprint, a log whose every entry was edited looks the same: that is reported.
-            if (key_fault := shop_secrets.audit_key_fault()) and (
-                sealing_key.stored_fingerprint() or not settings.AUDIT_KEY
-            ):
+            key_fault = shop_secrets.audit_key_fault()
+            if key_fault and (sealing_key.stored_fingerprint() or not settings.AUDIT_KEY):
                 raise CommandError(key_fault)
             shop_secrets.make_if_missing(AUDIT_KEY)
             result = verdicts.examine("command", anchors=_anchors(path) if path else [])
@@ -82,7 +80,11 @@ class Command(BaseCommand):
             self._fail({"problem": str(error)}, str(error), as_json)
         # A result cannot be deleted, and a database must stay empty for a shop to be moved into it.
         if not result.is_intact or result.findings["entries"]:
-            self._record(result)
+            try:
+                with transaction.atomic():
+                    result.save()
+            except DatabaseError as error:
+                self.stderr.write(_("This result could not be recorded: %(cause)s") % {"cause": error})
         if not result.is_intact:
             fault = BrokenLog(**result.findings)
             self._fail(fault.details, str(fault), as_json)
@@ -111,20 +113,13 @@ class Command(BaseCommand):
         self.stdout.write(f"{done % {'place': shop_secrets.place_of(AUDIT_KEY)}} {cost}")
         self._verify(None, as_json=False)
 
-    def _record(self, result: Verification) -> None:
-        try:
-            with transaction.atomic():
-                result.save()
-        except DatabaseError as error:
-            self.stderr.write(_("This result could not be recorded: %(cause)s") % {"cause": error})
-
     def _fail(self, details: dict[str, Any], in_words: str, as_json: bool) -> NoReturn:
         self.stdout.write(json.dumps({"ok": False, **details}) if as_json else in_words)
         raise CommandError(_("The audit log was not verified.")) from None
 
     def _export(self, filters: Filters, file_format: str) -> None:
         found = export.batches(filters, last_entry_id())
-        if cause := _unless_recorded(filters, file_format):
+        if cause := _try_to_record(filters, file_format):
             self.stderr.write(_("This export could not be recorded: %(cause)s") % {"cause": cause})
         if file_format == "excel":
             pieces = export.as_spreadsheet(found, get_language())
@@ -134,8 +129,8 @@ class Command(BaseCommand):
             self.stdout.write(piece, ending="")
 
 
-def _unless_recorded(filters: Filters, file_format: str) -> str:
-    """Why not, if it is not. A replica or a damaged log must still be readable by whoever holds it."""
+def _try_to_record(filters: Filters, file_format: str) -> str:
+    """Gives the cause if it fails, since a replica or a damaged log must still be exported."""
     try:
         if key_fault := shop_secrets.audit_key_fault():
             return key_fault

@@ -50,12 +50,10 @@ class Command(BaseCommand):
             "withdrawals": holdings.waiting_withdrawals.count() + holdings.owed_requests.count(),
             "vouchers": holdings.unsettled_vouchers.count(),
         }
-        was_erased = holdings.is_empty
-        search = (
-            Search(left_after_erasure(erased_at_address(holdings.email)))
-            if was_erased
-            else likely_mentions(holdings)
-        )
+        if was_erased := holdings.is_empty:
+            search = Search(left_after_erasure(erased_at_address(holdings.email)))
+        else:
+            search = likely_mentions(holdings)
         if not is_confirmed:
             warning = _(
                 "Nothing was erased. Add --yes to erase this customer for good. Open requests to cancel: "
@@ -99,9 +97,8 @@ def _listed(search: Search) -> Iterator[str]:
 
 
 def _url(mention: Mention) -> str:
-    return settings.PUBLIC_URL + reverse(
-        "admin:assistant_conversation_change", args=[mention.conversation.pk]
-    )
+    page = reverse("admin:assistant_conversation_change", args=[mention.conversation.pk])
+    return settings.PUBLIC_URL + page
 
 
 def _as_ascii(piece: str) -> str:

@@ -63,6 +63,5 @@ def _examine_embedder(embedder: Embedder) -> Finding:
             advice += " " + _("Check COMPTOIR_EMBEDDER, COMPTOIR_EMBEDDER_URL and COMPTOIR_EMBEDDER_KEY.")
         return Finding(embedder.name, False, advice, str(error))
     verdict = _("It turned a sentence into a vector of size %(size)s, in %(seconds).1f s.")
-    return Finding(
-        embedder.name, True, verdict % {"size": len(vector), "seconds": time.monotonic() - started}
-    )
+    figures = {"size": len(vector), "seconds": time.monotonic() - started}
+    return Finding(embedder.name, True, verdict % figures)

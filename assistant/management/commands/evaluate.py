@@ -33,16 +33,15 @@ class Command(BaseCommand):
         scenarios.add_argument(
             "--only", action="append", metavar="NAME", help="a name, or a pattern such as 'fr-*'; repeatable"
         )
-        scenarios.add_argument("--json", action="store_true", dest="as_json")
         labelled = subjects.add_parser("intents", help="see how the guided model reads labelled messages")
         labelled.add_argument(
             "path", nargs="?", type=Path, metavar="FILE", help="JSON Lines (default: built-in)"
         )
-        labelled.add_argument("--json", action="store_true", dest="as_json")
         search = subjects.add_parser("search", help="search the shop's help, and count the right articles")
         search.add_argument("file", type=Path, metavar="FILE", help='JSON Lines: {"query", "relevant"}')
         search.add_argument("--no-graph", action="store_false", dest="use_graph", help="for comparison")
-        search.add_argument("--json", action="store_true", dest="as_json")
+        for subject in (scenarios, labelled, search):
+            subject.add_argument("--json", action="store_true", dest="as_json")
 
     def handle(self, *args: Any, subject: str, **options: Any) -> None:
         evaluate = getattr(self, f"_{subject}")

@@ -31,9 +31,8 @@ class Command(BaseCommand):
             with FileLock(settings.SERVING_LOCK, timeout=0):
                 found = _move()
         except Timeout:
-            raise CommandError(
-                _("Stop “comptoir serve” first: what it wrote meanwhile would be lost.")
-            ) from None
+            message = _("Stop “comptoir serve” first: what it wrote meanwhile would be lost.")
+            raise CommandError(message) from None
         settings.MOVED_MARKER.touch()
         done = _(
             "The shop is in PostgreSQL, and its audit log verifies (entries: %(entries)s). "
@@ -45,9 +44,8 @@ class Command(BaseCommand):
 
 
 def _move() -> dict[str, Any]:
-    connections.settings[SOURCE] = connections.configure_settings({"default": settings.EMBEDDED_DATABASE})[
-        "default"
-    ]
+    with_defaults = connections.configure_settings({"default": settings.EMBEDDED_DATABASE})
+    connections.settings[SOURCE] = with_defaults["default"]
     for database in ("default", SOURCE):
         call_command("migrate", database=database, verbosity=0, interactive=False)
     tables = [table for table in apps.get_models(include_auto_created=True) if not table._meta.proxy]
@@ -66,9 +64,8 @@ def _move() -> dict[str, Any]:
         try:
             return verify().findings
         except BrokenLog as error:
-            raise CommandError(
-                _("Nothing was moved, since the audit log does not verify. %(fault)s") % {"fault": error}
-            ) from None
+            message = _("Nothing was moved, since the audit log does not verify. %(fault)s")
+            raise CommandError(message % {"fault": error}) from None
 
 
 def _copy(table: type[Model], cursor: Any) -> None:
