@@ -9,7 +9,6 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern, path
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -55,9 +54,7 @@ class DecisionForm(forms.Form):
 
 
 class ApprovalAdmin(PageAdmin):
-    def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.next_view)
-        return [path("<uuid:object_id>/next/", view, name="assistant_request_next"), *super().get_urls()]
+    routes = {"next": "<uuid:object_id>/next/"}
 
     def changelist_view(self, http: HttpRequest, extra_context: Any = None) -> HttpResponse:
         self.require_view(http)

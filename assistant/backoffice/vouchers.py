@@ -9,7 +9,6 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import URLPattern, path
 from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -107,10 +106,7 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
     list_select_related = ["customer"]
     search_fields = ["code", "credit_code", "order__number", "customer__email", "customer__name"]
     search_help_text = _("Scan or type a code, or search by order or customer.")
-
-    def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.receipt_view)
-        return [path("<int:object_id>/receipt/", view, name="orders_voucher_receipt"), *super().get_urls()]
+    routes = {"receipt": "<int:object_id>/receipt/"}
 
     def receipt_view(self, request: HttpRequest, object_id: int) -> HttpResponse:
         code = self.viewable(request, str(object_id)).code
