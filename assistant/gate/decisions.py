@@ -23,6 +23,7 @@ from assistant.gate.requests import (
     refresh_order_of,
     save_change,
 )
+from assistant.gate.rivals import check_unblocked, others_of
 from assistant.gate.supervision import most_without_supervisor
 from assistant.models import Event, Request
 from assistant.plumbing.typed_text import checked_text
@@ -127,9 +128,13 @@ def _take(request: Request, staff: User, seen_times_sent: int) -> Request:
 def _grant(request: Request, terms: Terms, event: Event, staff: User) -> Request:
     _check_authority(request, staff)
     actor = Actor("staff", staff.pk)
-    request.calculation = terms.calculation
+    caller, request.calculation = caller_for(request, actor), terms.calculation
     try:
-        result = execute(caller_for(request, actor), request)
+        check_unblocked(request, others_of(caller, terms.order))  # An expired voucher may be live again.
+    except Refusal:
+        raise Conflict(_("Another request on this order excludes this one, so nothing was done.")) from None
+    try:
+        result = execute(caller, request)
     except Refusal as refusal:
         raise Conflict(_("This could not be carried out: %(cause)s") % {"cause": refusal}) from None
     save_change(request, event, actor=actor, result=result)

@@ -98,7 +98,8 @@ def _make_room(caller: Caller, request: Request, others: list[Request]) -> Reque
         for each in others
         if each.is_open and (overlaps(request, each) or conflict(request, each) or each == caller.corrected)
     ]
-    cards = [rival for rival in rivals if rival.state == Request.State.PROPOSED]
+    proposed = [each for each in others if each.state == Request.State.PROPOSED]
+    cards = [each for each in proposed if each in rivals or kind_of(request).replaces(request, each)]
     # A person picks among the units that are left, so what they ask for is never what waits already.
     is_picked = caller.is_a_person and request.quantities
     confirmed = [] if is_picked else [each for each in rivals if each not in cards]

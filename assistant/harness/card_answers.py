@@ -74,12 +74,14 @@ def read_answer(text: str) -> str | None:
 
 def answer_to(card: Request, text: str) -> str | None:
     """On a card whose action is to cancel, "cancel" may mean the order or the card, unless a yes leads."""
-    kind, answer = kind_of(card), read_answer(text)
-    cancels, says_yes = kind.cancels(card), _YES_CANCEL.fullmatch(_words_of(text))
+    kind, answer, words = kind_of(card), read_answer(text), _words_of(text)
+    cancels, says_yes = kind.cancels(card), _YES_CANCEL.fullmatch(words)
     if cancels and says_yes:
-        return YES
-    if answer == CANCEL:
-        return UNCLEAR if cancels or (says_yes and cancels is None) else CANCEL
+        answer = YES
+    elif cancels is None and (says_yes or (answer == CANCEL and words.startswith(("oui", "yes", "ok")))):
+        return UNCLEAR
+    elif answer == CANCEL:
+        return UNCLEAR if cancels else CANCEL
     if answer == YES and kind.remedies:  # The law makes a refund the default. A plain yes never takes credit.
         return YES if Remedy.REFUND in kind.remedies else UNCLEAR
     return answer if answer == YES or answer in kind.remedies else None

@@ -89,6 +89,10 @@ class RequestKind:
             return other.tool == request.tool and request.is_open and other.is_open
         return other.tool == request.tool or bool(request.quantities.keys() & other.quantities.keys())
 
+    def replaces(self, request: Request, card: Request) -> bool:
+        """Whether an unconfirmed card gives way to it, though the two do not conflict."""
+        return False
+
     def more_reasons(self, request: Request, amounts: list[tuple[int, str]], rules: Rules) -> list[str]:
         """Reasons to wait that depend on `amounts`, which are those that the threshold adds up."""
         return []
@@ -132,7 +136,7 @@ class RequestKind:
 
     def cancels(self, request: Request) -> bool | None:
         """Whether its action is to cancel, so that "yes, cancel it" confirms it. None if nobody knows."""
-        return bool(_CANCELS.search(request.tool))
+        return bool(_CANCELS.search(request.tool)) or None  # It may be called void_order.
 
     # How it reads.
 

@@ -1,8 +1,10 @@
 """Kinds that the product has never heard of get all that a return gets, and are never taken for one."""
 
+import re
 from datetime import timedelta
 
 import pytest
+from django import forms
 from django.utils import timezone
 
 from assistant import gate
@@ -14,11 +16,12 @@ from assistant.customers.rights.sections import sections
 from assistant.dashboard import what_if
 from assistant.dashboard.periods import Period
 from assistant.gate.rules import change_rules
+from assistant.harness.card_answers import CANCEL, UNCLEAR, YES, answer_to
 from assistant.models import ERASED, Request, Withdrawal
 from assistant.tools import REGISTRY, Permission, tool
-from assistant.tools.kinds import register
+from assistant.tools.kinds import kind_of, register
 from orders.actors import SYSTEM
-from orders.models import Customer, Voucher
+from orders.models import Customer, Remedy, Voucher
 from tests.support.invented_kinds import Cancellation, Move, Swap
 from tests.support.jobs import run_jobs
 from tests.support.shop import EMAIL, OTHER_EMAIL, add_order, add_staff
@@ -98,6 +101,9 @@ def test_the_daily_cap_counts_any_kind(chat, ask):
         ("cancel_purchase", "cancel", "proposed"),
         ("cancel_subscription", "oui, annulez", "completed"),
         ("void_order", "yes, cancel it", "proposed"),
+        ("void_order", "oui, annulez-la", "proposed"),
+        ("void_order", "Oui, je souhaite annuler", "proposed"),
+        ("void_order", "ok, cancel it", "proposed"),
         ("void_order", "cancel", "cancelled"),
     ],
 )
@@ -107,7 +113,86 @@ def test_a_typed_cancel_never_does_the_opposite(chat, model, ask, name, text, st
     ask(name, "1")
     last = chat.say(text)["messages"][-1]["text"]
     assert (states(chat), len(model.requests)) == ([state], 2)
-    assert ("use the buttons" in last) == (state == "proposed")
+    assert ("use the buttons" in last or "utiliser les boutons" in last) == (state == "proposed")
+
+
+@pytest.mark.parametrize(
+    ("traits", "text", "answer"),
+    [
+        ({}, "oui, annulez-la", YES),
+        ({}, "yes cancel", YES),
+        ({}, "yes please cancel my order", YES),
+        ({}, "no, don't cancel", None),
+        ({}, "non, n'annulez pas", None),
+        ({}, "annuler la carte", None),
+        ({}, "oui, annulez la carte", None),
+        ({}, "yes, cancel it?", None),
+        ({"name": "request_cancellation"}, "yes, cancel it", UNCLEAR),
+        ({"name": "revoke_purchase"}, "oui, annulez", UNCLEAR),
+        ({"remedies": [Remedy.STORE_CREDIT]}, "yes, cancel it", UNCLEAR),
+    ],
+)
+def test_a_kind_is_answered_as_was_meant_whatever_its_name(traits, text, answer):
+    kind = register(type("Other", (Cancellation,), {"name": "cancel_all"} | traits))
+    assert answer_to(Request(tool=kind.name), text) == answer
+
+
+@pytest.mark.parametrize(("text", "answer"), [("yes, cancel it", CANCEL), ("oui, annulez la commande", None)])
+def test_a_return_cancels_nothing_but_its_card(text, answer):
+    assert answer_to(Request(tool="create_return_voucher"), text) == answer
+
+
+def test_a_second_card_of_an_own_tool_replaces_the_first_for_that_order_only(chat, ask):
+    for name in ("change_street", "add_note"):
+        declare_own(name, text={"type": "string"})
+    confirmed = confirm(chat, ask("change_street", "1", text="Done"))
+    Request.objects.filter(pk=confirmed["id"]).update(state="awaiting_approval")
+    wrong = ask("change_street", "1", text="Wrong")
+    ask("change_street", "2", text="Other order")
+    ask("add_note", "1", text="Other tool")
+    ask("change_street", "#1", text="Right")
+
+    assert states(chat) == ["awaiting_approval", "cancelled", "proposed", "proposed", "proposed"]
+    assert chat.send("POST", f"/requests/{wrong['id']}/confirm", {}).status_code == 409
+    assert confirm(chat, chat.read()["requests"][-1])["state"] == "completed"
+
+
+@pytest.mark.parametrize("named", [{}, {"order_number": None}, {"order_number": " "}, {"order_number": []}])
+def test_own_cards_that_name_no_order_stay_side_by_side(named):
+    first, second = (Request(tool="add_note", is_plain=True, arguments=named | {"n": n}) for n in (1, 2))
+    assert not kind_of(second).replaces(second, first)
+
+
+def test_a_conflict_that_arises_during_the_wait_stops_the_approval(chat, ask):
+    chat.confirm(chat.start_return("1", {1: 1}).json())
+    Voucher.objects.update(state="expired")
+    change_rules(actor=SYSTEM, daily_voucher_cents=1_00)
+    card = confirm(chat, ask("cancel_purchase", "1"))
+    Voucher.objects.update(state="issued")  # Its parcel came late, and staff took it.
+
+    with pytest.raises(gate.Conflict, match="excludes this one"):
+        gate.approve(Request.objects.get(pk=card["id"]), seen_cents=150_00, staff=add_staff("boss"))
+    assert states(chat) == ["completed", "awaiting_approval"]
+
+
+def test_a_box_that_was_unticked_is_not_confirmed_as_ticked(chat, ask, signed_in):
+    class Form(forms.Form):
+        is_urgent = forms.BooleanField(required=False)
+
+    @register
+    class Hurry(Cancellation):
+        name, form_class = "hurry", Form
+        parameters = Cancellation.parameters | {"is_urgent": {"type": "boolean"}}
+
+        def assess(self, caller, order_number, is_urgent):
+            return super().assess(caller, order_number)
+
+    card, browser = ask("hurry", "1", is_urgent=True), signed_in(EMAIL)
+    form = re.search(r'<form id="picker-.*?</form>', browser.get(f"/chat/{chat.id}/").text, re.DOTALL)[0]
+    sent = dict(re.findall(r'type="hidden" name="(\w+)" value="(\w*)"', form))  # No unticked box is sent.
+
+    assert browser.post(f"/chat/requests/{card['id']}/confirm/", sent).status_code == 409
+    assert Request.objects.get(state="proposed").arguments["is_urgent"] is False
 
 
 def test_items_do_not_make_a_return(chat, ask, signed_in, monkeypatch):

@@ -117,6 +117,9 @@ class Return(RequestKind):
     def starters_asked(self, conversation: Conversation, page: Page) -> dict[int, Picker]:
         return pickers_in(conversation, page.entries)
 
+    def cancels(self, request: Request) -> bool:
+        return False
+
     def subtitle(self, request: Request) -> str:
         if reason_of(request) not in Reason.values:
             return ""
