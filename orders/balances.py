@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from orders import sql
 from orders.models import Line, Order, Reason, Remedy, Voucher, VoucherLine
 from orders.rules.pricing import Balance, LineBalance, units_worth
 from orders.rules.refunds import DELIVERY, Owed, Refunds
@@ -24,8 +23,7 @@ class Account:
 
     @classmethod
     def of(cls, order: Order) -> "Account":
-        issued = sql.select(Voucher, "WHERE order_id = %s", order.pk)
-        vouchers = {voucher.pk: voucher for voucher in issued if voucher.is_live}
+        vouchers = {voucher.pk: voucher for voucher in Voucher.objects.live().filter(order=order.pk)}
         returned = list(VoucherLine.objects.filter(voucher__in=vouchers)) if vouchers else []
         return cls(order, list(order.lines.all()), vouchers, returned)
 

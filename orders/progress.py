@@ -12,7 +12,7 @@ from orders.money import plain_amount
 
 def progress_of(voucher: Voucher) -> dict[str, Any]:
     """`stage` is awaiting_parcel, to_settle, settled, cancelled or expired. No credit code: that is money."""
-    if voucher.state in (Voucher.State.CANCELLED, Voucher.State.EXPIRED):
+    if voucher.state in Voucher.VOID:
         return {"stage": str(voucher.state)}
     if voucher.awaits_parcel:
         return {"stage": "awaiting_parcel", "send_by": str(voucher.send_by)}

@@ -4,7 +4,6 @@ from collections import Counter
 
 from django.db.models import QuerySet
 
-from orders import sql
 from orders.models import Customer, Order
 from orders.numbers import matching_numbers
 
@@ -23,8 +22,16 @@ def orders_of(customer: Customer | int) -> QuerySet[Order]:
 
 
 def find_order(customer: Customer, typed_number: str) -> Order:
-    theirs = "SELECT id, source, number FROM orders_order WHERE customer_id = %s"
-    rows = sql.rows(f"{theirs} ORDER BY ordered_on DESC, id DESC", customer.pk)
+    """With its lines and shipments."""
+    theirs = Order.objects.filter(customer=customer).prefetch_related("lines", "shipments")
+    exact = [] if "/" in typed_number else list(theirs.filter(number=typed_number))
+    order = exact[0] if len(exact) == 1 else theirs.get(pk=_best_match(customer, typed_number))
+    order.customer = customer
+    return order
+
+
+def _best_match(customer: Customer, typed_number: str) -> int:
+    rows = orders_of(customer).values_list("id", "source", "number")
     # Two sources can use the same number. Such orders are told apart as "source/number".
     found = [row for row in rows if typed_number == f"{row[1]}/{row[2]}"]
     if not found:
@@ -38,6 +45,4 @@ def find_order(customer: Customer, typed_number: str) -> Order:
     if len(found) > 1:
         uses = Counter(number for _, _, number in found)
         raise AmbiguousOrder([f"{source}/{n}" if uses[n] > 1 else n for _, source, n in found])
-    order = orders_of(customer).prefetch_related("lines", "shipments").get(pk=found[0][0])
-    order.customer = customer
-    return order
+    return int(found[0][0])

@@ -42,7 +42,7 @@ from tests.support.staff import shown_version
 from tests.support.two_factor import enrol
 
 # A lookup, a proposal and an answer. BEGIN and COMMIT count, and PostgreSQL takes related writes as one.
-TURN = 75 if ON_POSTGRESQL else 96
+TURN = 76 if ON_POSTGRESQL else 90
 # Each of these shows the rows that `add_rows` makes.
 LISTS = {
     "/admin/assistant/accesstoken/": 11,

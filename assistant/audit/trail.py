@@ -18,17 +18,21 @@ from orders.actors import Actor
 from orders.characters import encodable
 
 SHOP_CHAIN = "shop"
-_COLUMNS = [field.attname for field in Entry._meta.concrete_fields if field.name not in ("id", "data")]
-# This locks the chain, and matches nothing unless it ends where the writer believed.
-_EXTEND = """UPDATE assistant_chain SET length = %s, head = %s
-    WHERE key = %s AND head = %s AND (erased_at IS NOT NULL) = %s"""
-_INSERT_ENTRY = (
-    f"INSERT INTO assistant_entry ({', '.join(_COLUMNS)}, data) SELECT {sql.places(len(_COLUMNS) + 1)}"
-)
-_INSERT_PAYLOAD = "INSERT INTO assistant_payload (salt, text, entry_id) SELECT %s, %s,"
-_ALL_AT_ONCE = f"""WITH chain AS ({_EXTEND} RETURNING key),
-    entry AS ({_INSERT_ENTRY} FROM chain RETURNING id),
-    payload AS ({_INSERT_PAYLOAD} id FROM entry WHERE %s) SELECT id FROM entry"""
+_COLUMNS = (
+    "chain_id", "position", "at", "event", "actor_kind", "actor_id", "customer_id", "request_id",
+    "idempotency_key", "digest", "seal",
+)  # fmt: skip
+# The three writes of `_store` in one round trip. A turn appends eight entries or so.
+_STORE_AT_ONCE = f"""
+    WITH chain AS (
+        UPDATE assistant_chain SET length = %s, head = %s
+        WHERE key = %s AND head = %s AND (erased_at IS NOT NULL) = %s RETURNING key
+    ), entry AS (
+        INSERT INTO assistant_entry ({", ".join(_COLUMNS)}, data)
+        SELECT {sql.places(len(_COLUMNS))}, %s FROM chain RETURNING id
+    ), payload AS (
+        INSERT INTO assistant_payload (entry_id, salt, text) SELECT id, %s, %s FROM entry WHERE %s
+    ) SELECT id FROM entry"""
 
 
 def customer_chain(customer_id: int) -> str:
@@ -44,12 +48,7 @@ def last_entry_id() -> int:
 
 
 def lock_chain(key: str) -> Chain:
-    locking = f"WHERE key = %s {sql.row_lock()}"
-    if found := sql.select(Chain, locking, key):
-        return found[0]
-    insert = """INSERT INTO assistant_chain (key, length, head, covered_length) VALUES (%s, 0, '', 0)
-        ON CONFLICT DO NOTHING"""
-    return Chain(key=key) if sql.change(insert, key) else sql.select(Chain, locking, key)[0]
+    return Chain.objects.select_for_update(no_key=True).get_or_create(key=key)[0]
 
 
 @transaction.atomic(savepoint=False)
@@ -91,21 +90,29 @@ def _store(entry: Entry, payload: Payload, chain: Chain) -> bool:
     """False, with nothing written, if the stored chain is not like this one."""
     entry.position, entry.at = chain.length + 1, timezone.now()
     entry.seal = entry_seal(entry, chain.head)
-    is_kept = bool(entry.digest) and not chain.erased_at
-    extension = [entry.position, entry.seal, chain.key, chain.head, bool(chain.erased_at)]
-    values = [*(getattr(entry, name) for name in _COLUMNS), json.dumps(entry.data)]
+    is_erased = bool(chain.erased_at)
+    has_payload = bool(entry.digest) and not is_erased
     if connection.vendor == "postgresql":
-        made = sql.rows(_ALL_AT_ONCE, *extension, *values, payload.salt, payload.text, is_kept)
-    else:  # SQLite cannot join writes in one statement, and has no round trips to save.
-        is_made = sql.change(_EXTEND, *extension) and sql.change(_INSERT_ENTRY, *values)
-        made = sql.rows("SELECT last_insert_rowid()") if is_made else []
-        if made and is_kept:
-            sql.change(f"{_INSERT_PAYLOAD} %s", payload.salt, payload.text, made[0][0])
-    if not made:
+        stored = sql.rows(
+            _STORE_AT_ONCE,
+            *(entry.position, entry.seal, chain.key, chain.head, is_erased),
+            *(getattr(entry, name) for name in _COLUMNS),
+            json.dumps(entry.data),
+            *(payload.salt, payload.text, has_payload),
+        )
+        if not stored:
+            return False
+        entry.pk = stored[0][0]
+        if has_payload:
+            payload.entry = entry
+        return True
+    as_believed = Chain.objects.filter(key=chain.key, head=chain.head, erased_at__isnull=not is_erased)
+    if not as_believed.update(length=entry.position, head=entry.seal):
         return False
-    [(entry.pk,)] = made
-    if is_kept:
+    entry.save()
+    if has_payload:
         payload.entry = entry
+        payload.save(force_insert=True)
     return True
 
 

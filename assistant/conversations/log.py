@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, cast
+from typing import Any
 from uuid import UUID
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Exists
 from django.dispatch import Signal
 from django.utils import timezone
@@ -17,15 +17,17 @@ from assistant import audit
 from assistant.models import Conversation, Entry, Event, Rules, Visit
 from assistant.plumbing import limits, live
 from assistant.plumbing.hours import reply_deadline
-from orders import sql
 from orders.actions.customers import Erased
 from orders.actors import Actor
 from orders.models import Customer
 
 turn_due = Signal()  # Sent after the commit. If nobody hears it, the sweeper finds the turn later.
 appended = Signal()  # Sent inside the transaction, with the locked conversation and its new entry.
-_COLUMNS = [each.attname for each in Conversation._meta.concrete_fields if not each.primary_key]
-_SAVE = f"UPDATE assistant_conversation SET {', '.join(f'{name} = %s' for name in _COLUMNS)} WHERE id = %s"
+# Raw, since each write of a turn reads it. PostgreSQL takes the two locks in the order that they are named.
+_WITH_CUSTOMER = """SELECT conversation.* FROM assistant_conversation AS conversation
+    JOIN orders_customer AS customer ON customer.id = customer_id
+    WHERE conversation.id = %s AND customer_id = %s"""
+_LOCK_BOTH = "FOR NO KEY UPDATE OF customer, conversation"
 
 
 @dataclass
@@ -78,13 +80,10 @@ def lock_conversation(conversation: Conversation) -> Conversation:
             if (customer_id := locked.customer_id) is None:
                 return locked
             transaction.set_rollback(True)  # The guest has proved their address: let go, and lock in order.
-    # PostgreSQL takes the two locks in the order that they are named.
-    both = f"""JOIN orders_customer ON orders_customer.id = customer_id
-        WHERE assistant_conversation.id = %s AND customer_id = %s
-        {sql.row_lock(of="orders_customer, assistant_conversation")}"""
-    for locked, customer in sql.select_joined([Conversation, Customer], both, conversation.pk, customer_id):
-        locked.customer = customer
-        return cast(Conversation, locked)
+    lock = _LOCK_BOTH if connection.vendor == "postgresql" else ""  # SQLite's transactions lock everything.
+    locked = Conversation.objects.raw(f"{_WITH_CUSTOMER} {lock}", [conversation.pk.hex, customer_id])
+    for each in locked:
+        return each
     raise Conversation.DoesNotExist
 
 
@@ -136,7 +135,7 @@ def save_and_schedule(conversation: Conversation) -> None:
         conversation.due_at = conversation.due_at or timezone.now()
     else:
         conversation.due_at, conversation.network = None, ""
-    sql.change(_SAVE, *(getattr(conversation, name) for name in _COLUMNS), conversation.pk)
+    conversation.save()
     if conversation.due_at and not conversation.lease_token:
         transaction.on_commit(partial(_signal_turn, conversation.pk), robust=True)
 

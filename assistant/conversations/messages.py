@@ -8,12 +8,10 @@ from assistant.conversations.log import append, lock_to_write_in, save_and_sched
 from assistant.models import Conversation, Entry, Event
 from assistant.plumbing import limits
 from assistant.plumbing.typed_text import checked_text
-from orders import sql
 from orders.actors import Actor
 
 MAX_MESSAGE_CHARACTERS = 4000
 MAX_CLIENT_ID_CHARACTERS = 200
-_IS_STORED = "SELECT 1 FROM assistant_entry WHERE chain_id = %s AND idempotency_key = %s"
 
 
 def idempotency_key(conversation: Conversation, client_id: str) -> str:
@@ -38,8 +36,8 @@ def post_message(
     text = checked_text(text, MAX_MESSAGE_CHARACTERS)
     conversation = lock_to_write_in(conversation)
     key = idempotency_key(conversation, client_id)
-    if key and sql.rows(_IS_STORED, conversation.chain_key, key):
-        return conversation.entries.get(idempotency_key=key)
+    if key and (stored := conversation.entries.filter(idempotency_key=key).first()):
+        return stored
     limits.count_message(conversation.owner, address)
     if conversation.customer_id is None:
         limits.count_guest_message(address)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from django.db.models import Q
 from django.utils import timezone
 
 from assistant import Json
@@ -10,7 +11,6 @@ from assistant.gate.rivals import was_turned_down
 from assistant.models import Autonomy, Permission, Request, ReviewReason, Rules
 from assistant.tools import Terms, Tool, find_tool
 from assistant.tools.kinds import kind_of
-from orders import sql
 from orders.models import Remedy, Voucher
 
 PENDING = (Request.State.AWAITING_APPROVAL, Request.State.UNDER_WAY)
@@ -42,16 +42,10 @@ def is_always_reviewed(tool: Tool, rules: Rules) -> bool:
 
 def live_vouchers(requests: Sequence[Request], days: int) -> list[Voucher]:
     """All that may count towards any of these requests, in one query."""
-    if not requests:
-        return []
-    places = sql.places(len(requests))
-    counted = f"WHERE order_id IN ({places}) OR %s AND customer_id IN ({places}) AND issued_at >= %s"
-    orders, customers = [each.order_id for each in requests], [each.customer_id for each in requests]
-    return [
-        each
-        for each in sql.select(Voucher, counted, *orders, days > 0, *customers, _ago(days))
-        if each.is_live
-    ]
+    counted = Q(order_id__in={each.order_id for each in requests})
+    if days:
+        counted |= Q(customer_id__in={each.customer_id for each in requests}, issued_at__gte=_ago(days))
+    return list(Voucher.objects.live().filter(counted))
 
 
 def amounts_in_play(

@@ -8,34 +8,21 @@ from django.utils import timezone
 from assistant.models import Request
 from assistant.tools import Caller, Refusal
 from assistant.tools.kinds import kind_of
-from orders import sql
 from orders.models import Order, Voucher
 
 State = Request.State
 _IN_THE_WAY = "Another request on this order excludes this one. Tell the customer so, and offer a person."
-_OTHERS = f"""LEFT JOIN orders_voucher ON orders_voucher.id = voucher_id
-    WHERE assistant_request.customer_id = %s AND (
-        assistant_request.state IN {tuple(map(str, [*Request.OPEN, State.REFUSED]))}
-        OR reduced_from_cents IS NOT NULL
-        OR orders_voucher.state = '{Voucher.State.CANCELLED}'
-        OR assistant_request.state = '{State.COMPLETED}' AND (
-            assistant_request.order_id = %s
-            OR voucher_id IS NULL AND assistant_request.amount_cents IS NOT NULL
-                AND (confirmed_at >= %s OR decided_at >= %s)))
-    -- What was done to the order stands, even if the shop has since given it to another customer.
-    OR assistant_request.order_id = %s AND assistant_request.state = '{State.COMPLETED}'
-        AND voucher_id IS NULL"""
 
 
 def others_of(caller: Caller, order: Order | None) -> list[Request]:
     """In one query: those that are open, that staff turned down, or that were done and may still count."""
-    since = timezone.now() - timedelta(days=caller.rules.threshold_days)
-    order_id = order.pk if order else None
-    values = (caller.customer.pk, order_id, since, since, order_id)
-    found = sql.select_joined([Request, Voucher], _OTHERS, *values)
-    for request, voucher in found:
-        request.voucher = voucher
-    return [request for request, _voucher in found if request != caller.request]
+    relevant = Q(state__in=[*Request.OPEN, State.REFUSED]) | done_without_voucher(caller.rules.threshold_days)
+    relevant |= Q(reduced_from_cents__isnull=False) | Q(voucher__state=Voucher.State.CANCELLED)
+    relevant &= Q(customer=caller.customer)
+    if order:  # What was done to it stands, even if the shop has since given it to another customer.
+        relevant |= Q(Q(customer=caller.customer) | Q(voucher=None), order=order, state=State.COMPLETED)
+    found = Request.objects.filter(relevant).prefetch_related("voucher")
+    return [each for each in found if each != caller.request]
 
 
 def done_without_voucher(days: int) -> Q:
@@ -77,5 +64,5 @@ def was_turned_down(request: Request, others: list[Request]) -> bool:
 
 def _holds(request: Request) -> bool:
     if request.voucher:
-        return request.voucher.state not in (Voucher.State.CANCELLED, Voucher.State.EXPIRED)
+        return request.voucher.state not in Voucher.VOID
     return request.state in (State.AWAITING_APPROVAL, State.UNDER_WAY, State.COMPLETED)

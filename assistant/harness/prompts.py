@@ -11,7 +11,6 @@ from assistant.knowledge.skills.library import current_library, one_reading
 from assistant.language.llm.types import ToolSpec
 from assistant.models import PromptVersion, Rules
 from assistant.tools import Audience, offered_tools
-from orders import sql
 
 _CORE = """\
 You are an online shop's customer-service assistant: an AI, and you say so if asked. \
@@ -93,7 +92,7 @@ class Preamble:
         return hashlib.sha256(f"{self.system}\0{self._tools_json}".encode()).hexdigest()
 
     def store(self) -> None:
-        if not sql.rows("SELECT 1 FROM assistant_promptversion WHERE digest = %s", self.digest):
+        if not PromptVersion.objects.filter(pk=self.digest).exists():
             version = PromptVersion(digest=self.digest, system=self.system, tools=self._tools_json)
             PromptVersion.objects.bulk_create([version], ignore_conflicts=True)
 

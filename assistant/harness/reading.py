@@ -4,11 +4,10 @@ import time
 from collections.abc import Sequence
 from threading import Lock
 
-from django.db.models import Count, Max, prefetch_related_objects
+from django.db.models import Count, Max
 
 from assistant.harness.history import History
-from assistant.models import Conversation, Entry, Event, Payload
-from orders import sql
+from assistant.models import Conversation, Entry, Event
 
 KEPT_CONVERSATIONS = 64
 KEPT_SECONDS = 600  # Also how long what has been erased can stay in memory.
@@ -44,7 +43,7 @@ class Reading:
     def catch_up(self, written: Sequence[Entry] = ()) -> None:
         """What the caller has just `written` is not read back, unless someone else's entry came before it."""
         if not written or written[-1].position != self.position + len(written):
-            written = self._unread()
+            written = list(Entry.objects.of_chain(self._chain_key).filter(position__gt=self.position))
         for entry in written:
             self.entries.append(entry)
             self.history.add(entry)
@@ -52,20 +51,6 @@ class Reading:
                 self.calls_of_tasks.append(entry)
             self.position = entry.position
             self._payloads += bool(entry.digest) and not entry.is_erased
-
-    def _unread(self) -> list[Entry]:
-        after = "LEFT JOIN assistant_payload ON entry_id = id WHERE chain_id = %s AND position > %s"
-        found = sql.select_joined(
-            [Entry, Payload], f"{after} ORDER BY position", self._chain_key, self.position
-        )
-        for entry, payload in found:
-            if payload:
-                entry.payload = payload
-        # Or each of the erased would look for its payload by itself.
-        prefetch_related_objects(
-            [entry for entry, payload in found if entry.digest and not payload], "payload"
-        )
-        return [entry for entry, _payload in found]
 
     def _is_still_true(self) -> bool:
         """Entries never change, but a payload can be erased, and a database restored."""

@@ -1,7 +1,9 @@
 """The customer's latest orders, which a language model is given unasked so that a return needs no lookup."""
 
+from collections import Counter
+
 from django.conf import settings
-from django.db.models import Sum, prefetch_related_objects
+from django.db.models import prefetch_related_objects
 
 from assistant import Json
 from assistant.harness.model_choice import has_language_model
@@ -10,9 +12,9 @@ from assistant.models import Permission, Request, Rules
 from assistant.tools.kinds import kind_of
 from assistant.tools.orders import exclusion_facts, list_orders, lookup_order, reserved_units, summary_of
 from assistant.tools.request_facts import sending_facts
-from orders import sql
 from orders.models import Customer, Line, Order, Shipment, Voucher, VoucherLine
 from orders.money import plain_amount
+from orders.queries import orders_of
 
 MOST_ORDERS, MOST_LINES, MOST_RETURNS = 5, 20, 5
 FEW_ORDERS, FEW_LINES = 3, 3
@@ -21,13 +23,6 @@ TITLE_CHARACTERS = 80
 ROOM_TOKENS = 600
 CONTEXT_SHARE = 0.05
 _STOPPED = {"earlier_orders_record": "no longer kept up to date"}
-_LATEST = f"""LEFT JOIN orders_shipment ON order_id = orders_order.id WHERE orders_order.id IN
-    (SELECT id FROM orders_order WHERE customer_id = %s ORDER BY ordered_on DESC, id DESC LIMIT {MOST_ORDERS})
-    ORDER BY ordered_on DESC, orders_order.id DESC"""
-_COUNT_AND_ASKED = """SELECT (SELECT count(*) FROM orders_order WHERE customer_id = %s),
-    EXISTS (SELECT 1 FROM assistant_request WHERE customer_id = %s AND state <> 'proposed')
-    OR EXISTS (SELECT 1 FROM orders_voucher JOIN orders_order ON orders_order.id = order_id
-        WHERE orders_order.customer_id = %s)"""
 
 
 def orders_news(customer: Customer | None, rules: Rules, told: Json | None) -> Json:
@@ -40,21 +35,27 @@ def orders_news(customer: Customer | None, rules: Rules, told: Json | None) -> J
 
 
 def _record(customer: Customer, rules: Rules) -> Json | None:
-    shipments: dict[Order, list[Shipment]] = {}
-    for order, shipment in sql.select_joined([Order, Shipment], _LATEST, customer.pk):
-        shipments.setdefault(order, []).extend([shipment] if shipment else [])
-    if not (orders := list(shipments)):
+    found = list(orders_of(customer)[: MOST_ORDERS + 1])  # One more says whether they need counting.
+    if not (orders := found[:MOST_ORDERS]):
         return None
-    ids = [order.pk for order in orders]
-    lines = sql.select(Line, f"WHERE order_id IN ({sql.places(len(ids))}) ORDER BY number", *ids)
-    [(order_count, has_asked)] = sql.rows(_COUNT_AND_ASKED, *[customer.pk] * 3)
-    requests, returned = _asked_and_returned(customer, orders) if has_asked else ([], {})
+    lines = list(Line.objects.filter(order__in=orders))
+    shipments = list(Shipment.objects.filter(order__in=orders))
+    # A proposal commits to nothing, and the model would be told all the orders again for each.
+    confirmed = Request.objects.filter(customer=customer, order__in=orders, state__in=Request.CONFIRMED)
+    requests = list(confirmed.order_by("proposed_at"))
+    on_vouchers = VoucherLine.objects.filter(voucher__order__in=orders).exclude(
+        voucher__state__in=Voucher.VOID
+    )
+    returned = Counter[int]()
+    for line_id, quantity in on_vouchers.values_list("line", "quantity"):
+        returned[line_id] += quantity
     told: dict[Order, Json] = {}
     for order in orders:
         reserved = reserved_units(each for each in requests if each.order_id == order.pk)
         bought = [line for line in lines if line.order_id == order.pk and line.quantity]
-        taken = {line.pk: returned.get(line.pk, 0) + reserved[line.number] for line in bought}
-        told[order] = _order_facts(order, shipments[order], bought, taken, rules)
+        taken = {line.pk: returned[line.pk] + reserved[line.number] for line in bought}
+        parcels = [each for each in shipments if each.order_id == order.pk]
+        told[order] = _order_facts(order, parcels, bought, taken, rules)
     _trim(told)
 
     by_id = {order.pk: order for order in told}
@@ -68,17 +69,8 @@ def _record(customer: Customer, rules: Rules) -> Json | None:
             facts.setdefault(kind.listed_under, []).append(kind.facts(request))
         else:
             facts[f"earlier_{kind.listed_under}"] = facts.get(f"earlier_{kind.listed_under}", 0) + 1
-    older = order_count - len(told)
+    older = (len(orders) if found == orders else customer.orders.count()) - len(told)
     return {"orders": list(told.values()), "older_orders": older} | sending_facts(latest, rules)
-
-
-def _asked_and_returned(customer: Customer, orders: list[Order]) -> tuple[list[Request], dict[int, int]]:
-    """The requests about these orders, and the units on their vouchers, by the id of the line."""
-    # A proposal commits to nothing, and the model would be told all the orders again for each.
-    confirmed = Request.objects.filter(customer=customer, order__in=orders, state__in=Request.CONFIRMED)
-    on_vouchers = VoucherLine.objects.filter(voucher__in=Voucher.objects.live().filter(order__in=orders))
-    returned = dict(on_vouchers.order_by().values_list("line").annotate(Sum("quantity")))
-    return list(confirmed.select_related("voucher").order_by("proposed_at")), returned
 
 
 def _order_facts(

@@ -34,13 +34,12 @@ def check_caps(turn: Turn, candidate: Candidate, tokens: int, *, is_for_a_task: 
         return
     payers = _scopes_of(turn.payer)
     scopes = [*payers, *map(model_scope, candidates())]
-    spent = f"""SELECT scope, input_tokens + output_tokens, cost_micros FROM assistant_spending
-        WHERE day = %s AND scope IN ({sql.places(len(scopes))})"""
-    today = sql.rows(spent, timezone.localdate(), *scopes)
+    spent = f"SELECT * FROM assistant_spending WHERE day = %s AND scope IN ({sql.places(len(scopes))})"
+    today = list(Spending.objects.raw(spent, [timezone.localdate(), *scopes]))  # Before each call to a model.
 
     def total(*among: str) -> _Total:
-        tokens, micros = (sum(row[column] for row in today if row[0] in among) for column in (1, 2))
-        return _Total(tokens, micros / 1_000_000)
+        rows = [row for row in today if row.scope in among]
+        return _Total(sum(row.tokens for row in rows), sum(row.cost_micros for row in rows) / 1_000_000)
 
     shop, own = total(*map(model_scope, candidates())), total(turn.payer)
     calls = [call.data for call in turn.logged(*MODEL_CALL_EVENTS)]
@@ -123,8 +122,8 @@ def _count(
     changes += [f"{name} = excluded.{name}" for name in state]
     columns = ", ".join(["scope", "is_key_rejected", "last_failure_id", "day", *_COUNTS])
     places = ", ".join(f"({sql.places(len(row))})" for row in rows)
-    sql.change(
+    sql.rows(
         f"""INSERT INTO assistant_spending ({columns}) VALUES {places}
-        ON CONFLICT (scope, day) DO UPDATE SET {", ".join(changes)}""",
+        ON CONFLICT (scope, day) DO UPDATE SET {", ".join(changes)} RETURNING id""",
         *(value for row in rows for value in row),
     )

@@ -27,7 +27,6 @@ from assistant.knowledge.memory.relevance import MESSAGES_READ
 from assistant.language.llm.types import Prompt
 from assistant.models import Conversation, Entry, Event, Handover, Rules
 from assistant.tools import Audience
-from orders import sql
 from orders.actors import SYSTEM
 from orders.models import Customer
 
@@ -79,8 +78,10 @@ class Turn:
     def check_lease(self) -> None:
         """Before paying for a reply that could not be stored."""
         leased = self.conversation
-        still_ours = "SELECT 1 FROM assistant_conversation WHERE id = %s AND lease_token = %s AND epoch = %s"
-        if not sql.rows(still_ours, leased.pk, leased.lease_token, leased.epoch):
+        still_ours = Conversation.objects.filter(
+            pk=leased.pk, lease_token=leased.lease_token, epoch=leased.epoch
+        )
+        if not still_ours.exists():
             raise Superseded
 
     @cached_property
@@ -181,5 +182,4 @@ class Turn:
             self.customer, self.rules, told.get("orders")
         )
         started = append(conversation, Event.TURN_STARTED, actor=SYSTEM, data=data, content=news or None)
-        opening = "UPDATE assistant_conversation SET open_turn_position = %s WHERE id = %s"
-        sql.change(opening, started.position, conversation.pk)
+        Conversation.objects.filter(pk=conversation.pk).update(open_turn_position=started.position)

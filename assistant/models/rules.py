@@ -5,7 +5,6 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from orders import sql
 from orders.rules.eligibility import LEGAL_GUARANTEE_MONTHS, LEGAL_WITHDRAWAL_DAYS, Windows
 from orders.rules.settlement import LEGAL_SENDING_DAYS
 
@@ -182,7 +181,7 @@ class Rules(models.Model):
 
     @classmethod
     def current(cls) -> "Rules":
-        return sql.select(Rules, "ORDER BY id DESC LIMIT 1")[0]
+        return cls.objects.raw("SELECT * FROM assistant_rules ORDER BY id DESC LIMIT 1")[0]
 
     @property
     def windows(self) -> Windows:

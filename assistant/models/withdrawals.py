@@ -63,7 +63,7 @@ class Withdrawal(models.Model):
 
         emails = spellings(order.customer.email if order.customer else "")
         found = Withdrawal.objects.filter(models.Q(order=order) | models.Q(order=None, email__in=emails))
-        return list(filter(is_about_it, found.select_related("request").order_by("stated_at")))
+        return list(filter(is_about_it, found.prefetch_related("request").order_by("stated_at")))
 
     @property
     def is_erased(self) -> bool:

@@ -87,8 +87,8 @@ def lookup_order(caller: Caller, order_number: str, from_line: int = 1) -> Resul
 def _details(caller: Caller, order: Order) -> Json:
     theirs = Request.objects.filter(order=order, customer=caller.customer)
     standing = theirs.exclude(state__in=[Request.State.CANCELLED, Request.State.EXPIRED])
-    requests = list(standing.select_related("voucher").order_by("proposed_at"))
-    prefetch_related_objects(requests, "voucher__lines")
+    requests = list(standing.order_by("proposed_at"))
+    prefetch_related_objects([each for each in requests if each.voucher_id], "voucher__lines")
     balance = balance_of(order, reserved_units(requests))
     journey = order.journey
     details = {

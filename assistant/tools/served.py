@@ -4,6 +4,7 @@ import json
 from functools import cached_property, partial
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone, translation
 from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
@@ -18,7 +19,7 @@ from assistant.integrations.tool_servers.listings import save_listing
 from assistant.integrations.tool_servers.patterns import LinearValidator
 from assistant.integrations.tool_servers.results import content_of, error_of
 from assistant.language.llm.types import ToolSpec
-from assistant.models import Definition, Permission, ServerFailure, ServerTool, ToolServer
+from assistant.models import Definition, Permission, ServerFailure, ServerTool
 from assistant.models.tool_servers import HEADING
 from assistant.tools.declaration import (
     Audience,
@@ -30,7 +31,6 @@ from assistant.tools.declaration import (
     Tool,
     in_words,
 )
-from orders import sql
 from orders.actors import ASSISTANT, SYSTEM
 
 SHARE_OF_THE_TURN = 0.5  # Of what is left of it. The model needs the rest to answer.
@@ -45,18 +45,16 @@ class ServedTool(Tool):
 
 def served_tool(name: str) -> Tool | None:
     """Also one that has since been turned off, whose cards still need a title."""
-    approved = ServerTool.objects.filter(approved_definition__isnull=False).select_related("server")
-    row = approved.filter(name=name).first() if LOCAL_NAME.fullmatch(name) else None
+    row = _approved().filter(name=name).first() if LOCAL_NAME.fullmatch(name) else None
     return _declared(row) if row else None
 
 
 def served_tools() -> list[Tool]:
-    turned_on = """JOIN assistant_toolserver ON assistant_toolserver.id = server_id
-        WHERE approved_definition IS NOT NULL AND permission <> %s"""
-    found = sql.select_joined([ServerTool, ToolServer], turned_on, Permission.OFF)
-    for row, server in found:
-        row.server = server
-    return [_declared(row) for row, _server in found]
+    return list(map(_declared, _approved().exclude(permission=Permission.OFF)))
+
+
+def _approved() -> QuerySet[ServerTool]:
+    return ServerTool.objects.filter(approved_definition__isnull=False).select_related("server")
 
 
 def _declared(row: ServerTool) -> Tool:

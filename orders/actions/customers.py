@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from orders import sql
 from orders.actions import bulk
 from orders.mailboxes import in_lower_case, spellings
 from orders.models import Customer
@@ -50,9 +49,7 @@ def stored_email(email: str) -> str:
 
 def lock_customer(customer_id: int) -> Customer:
     """The first lock of any write on a customer's behalf, so that two such writes cannot deadlock."""
-    for customer in sql.select(Customer, f"WHERE id = %s {sql.row_lock()}", customer_id):
-        return customer
-    raise Customer.DoesNotExist
+    return Customer.objects.select_for_update(no_key=True).get(pk=customer_id)
 
 
 def lock_unerased_customer(customer_id: int) -> Customer:

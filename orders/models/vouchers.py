@@ -54,7 +54,7 @@ _TO_SETTLE = models.Q(state__in=["received", "settling"]) | models.Q(state="issu
 
 class VoucherQuerySet(models.QuerySet["Voucher"]):
     def live(self) -> "VoucherQuerySet":
-        return self.exclude(state__in=[Voucher.State.CANCELLED, Voucher.State.EXPIRED])
+        return self.exclude(state__in=Voucher.VOID)
 
     def awaiting_parcel(self) -> "VoucherQuerySet":
         return self.filter(state=Voucher.State.ISSUED, send_by__isnull=False)
@@ -81,6 +81,8 @@ class Voucher(models.Model):
         SETTLED = "settled", pgettext_lazy("voucher", "Settled")
         CANCELLED = "cancelled", pgettext_lazy("voucher", "Cancelled")
         EXPIRED = "expired", pgettext_lazy("voucher", "Expired")
+
+    VOID = (State.CANCELLED, State.EXPIRED)  # Its units can be returned again.
 
     code = models.CharField(_("code"), max_length=32, unique=True, default=new_code)
     idempotency_key = models.CharField(max_length=64, unique=True)
@@ -158,10 +160,6 @@ class Voucher(models.Model):
             each.unshipped_quantity for each in self.lines.all()
         )
         return self.is_open and not self.needs_parcel and may_have_goods
-
-    @property
-    def is_live(self) -> bool:
-        return self.state not in (Voucher.State.CANCELLED, Voucher.State.EXPIRED)
 
     @property
     def is_open(self) -> bool:

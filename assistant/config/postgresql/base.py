@@ -2,32 +2,17 @@ from typing import Any
 
 from django.db import Error
 from django.db.backends.postgresql import base
-from psycopg import ClientCursor, Cursor, OperationalError
+from psycopg import OperationalError
 from psycopg_pool import ConnectionPool
 
 from assistant.plumbing.pooler import is_behind_a_pooler
-from orders.sql import Repeated
 
 # A process that freezes in a transaction must not keep its customer locked.
 _IDLE_LIMIT, _IDLE_SECONDS = "idle_in_transaction_session_timeout", 60
 
 
-class PreparingCursor(Cursor[Any]):
-    """Django's querysets keep their values in the text, as by default: not all of them work otherwise."""
-
-    def execute(self, query: Any, params: Any = None, **options: Any) -> Any:
-        if isinstance(query, Repeated):
-            return super().execute(str(query), params, prepare=True)
-        if params is not None:
-            query = ClientCursor(self.connection).mogrify(query, params)
-        return super().execute(query, prepare=False)
-
-
 class DatabaseWrapper(base.DatabaseWrapper):
     pool: Any  # None when Django connects to no database in particular.
-
-    def get_connection_params(self) -> dict[str, Any]:
-        return {**super().get_connection_params(), "cursor_factory": PreparingCursor}
 
     def get_new_connection(self, conn_params: Any) -> Any:
         """The pool's own check drops dead connections one by one, and sleeps longer after each."""
@@ -55,7 +40,6 @@ class DatabaseWrapper(base.DatabaseWrapper):
                     session.is_shared = is_behind_a_pooler(session)
                     if not session.is_shared:
                         session.execute(f"SET {limit}")
-                        session.prepare_threshold = 0  # Django's default, None, forbids preparing.
                 super().set_autocommit(autocommit, *args, **kwargs)
                 if session.is_shared:
                     session.execute(f"SET LOCAL {limit}")

@@ -9,8 +9,8 @@ from decimal import Decimal
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any
-from uuid import UUID
 
+from django.db.models import Q, prefetch_related_objects
 from django.utils import timezone
 
 from assistant.harness.assertions.figures import amounts_in, currencies_in, days_in, delays_in, numbers_in
@@ -21,20 +21,11 @@ from assistant.language.llm.types import CustomerMessage, Fact, Message, Prompt,
 from assistant.language.words import STOP_WORDS, stem
 from assistant.models import Conversation, Request, Rules
 from assistant.tools.kinds import kind_of, kind_tools
-from orders import sql
-from orders.models import Order, Voucher
+from orders.models import Line, Order, Voucher
 from orders.money import from_cents, share_of_units
 from orders.progress import progress_of
 
 REQUESTS_READ = 50
-_SHOWN_HERE = "SELECT DISTINCT request_id FROM assistant_entry WHERE chain_id = %s AND request_id IS NOT NULL"
-_LATEST = f"WHERE assistant_request.customer_id = %s ORDER BY proposed_at DESC LIMIT {REQUESTS_READ}"
-_REQUESTS = f"""LEFT JOIN orders_order ON orders_order.id = assistant_request.order_id
-    LEFT JOIN orders_voucher ON orders_voucher.id = assistant_request.voucher_id {_LATEST}"""
-_TITLES = f"""SELECT order_id, number, title FROM orders_line
-    WHERE order_id IN (SELECT order_id FROM assistant_request {_LATEST})"""
-_CHANGED = f"""WHERE customer_id = %s AND (status = '{Order.Status.CANCELLED}' OR shop_refunds_cents > 0)
-    ORDER BY id DESC LIMIT {REQUESTS_READ}"""
 _OUR_RECORDS = {"list_orders", "lookup_order", "withdraw_proposal", "calculate"}
 _NOT_MONEY = re.compile(r"line|quantity|number|sku|(?:^|_)id$|code|count|page|older")
 _DECIMAL = re.compile(r"\d{1,12}(?:\.\d{1,3})?")
@@ -188,18 +179,23 @@ class Evidence:
         customer_id = self._conversation.customer_id
         if customer_id is None:
             return []
-        here = {UUID(str(pk)) for (pk,) in sql.rows(_SHOWN_HERE, self._conversation.chain_key)}
-        titles = defaultdict[int, dict[int, str]](dict)
-        for order_id, number, title in sql.rows(_TITLES, customer_id):
-            titles[order_id][number] = title
-        standings = []
-        for request, order, voucher in sql.select_joined([Request, Order, Voucher], _REQUESTS, customer_id):
-            request.order, request.voucher = order, voucher
-            standings.append(_standing(request, titles[request.order_id], request.pk in here))
-        return [*standings, *map(_standing_in_the_shop, sql.select(Order, _CHANGED, customer_id))]
+        here = set(self._conversation.entries.exclude(request_id=None).values_list("request_id", flat=True))
+        requests = list(Request.objects.filter(customer=customer_id).order_by("-proposed_at")[:REQUESTS_READ])
+        prefetch_related_objects([each for each in requests if each.voucher_id], "voucher")
+        numbers, titles = {}, defaultdict[int | None, dict[int, str]](dict)
+        lines = Line.objects.filter(order__in=[each.order_id for each in requests])
+        for order_id, number, line, title in lines.values_list("order", "order__number", "number", "title"):
+            numbers[order_id], titles[order_id][line] = number, title
+        standings = [
+            _standing(each, numbers.get(each.order_id, ""), titles[each.order_id], each.pk in here)
+            for each in requests
+        ]
+        is_changed = Q(status=Order.Status.CANCELLED) | Q(shop_refunds_cents__gt=0)
+        changed = Order.objects.filter(is_changed, customer=customer_id).order_by("-pk")[:REQUESTS_READ]
+        return [*standings, *map(_standing_in_the_shop, changed)]
 
 
-def _standing(request: Request, titles: dict[int, str], is_here: bool) -> Standing:
+def _standing(request: Request, order_number: str, titles: dict[int, str], is_here: bool) -> Standing:
     stage, voucher, calculation = _STAGES.get(request.state, Stage.NONE), request.voucher, request.calculation
     cents = [request.amount_cents, request.reduced_from_cents, calculation.get("shipping_cents")]
     cents += [calculation.get("credit_cents"), *(item.get("cents") for item in calculation.get("items", []))]
@@ -218,7 +214,7 @@ def _standing(request: Request, titles: dict[int, str], is_here: bool) -> Standi
             stage = Stage.PAID if voucher.state == Voucher.State.SETTLED else Stage.NONE
     goods = names_in(" ".join(titles.get(number, "") for number in request.quantities))
     order_goods = names_in(" ".join(titles.values()))
-    names = names_in(f"{request.order.number if request.order else ''} {request.voucher_code or ''}")
+    names = names_in(f"{order_number} {request.voucher_code or ''}")
     return Standing(stage, frozenset(things), frozenset(amounts), names, goods, order_goods, request, is_here)
 
 

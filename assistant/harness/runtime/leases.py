@@ -16,13 +16,12 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import connection, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from assistant.harness.reading import drop_old_readings
 from assistant.models import Conversation
 from assistant.plumbing import metrics
-from orders import sql
 
 logger = logging.getLogger(__name__)
 
@@ -84,8 +83,7 @@ def leased(conversation_id: UUID | str, *, may_reclaim: bool = True) -> Iterator
             or _resume(conversation_id, token)
             or (may_reclaim and _reclaim(conversation_id) and _claim(conversation_id, token))
         )
-        ours = "WHERE id = %s AND lease_token = %s"
-        yield next(iter(sql.select(Conversation, ours, conversation_id, token)), None) if is_taken else None
+        yield Conversation.objects.filter(pk=conversation_id, lease_token=token).first() if is_taken else None
     finally:
         del _held[token]
 
@@ -93,10 +91,12 @@ def leased(conversation_id: UUID | str, *, may_reclaim: bool = True) -> Iterator
 def _claim(conversation_id: UUID, token: UUID) -> bool:
     now = timezone.now()
     deadline = now + timedelta(seconds=settings.TURN_SECONDS)
-    claim = """UPDATE assistant_conversation
-        SET lease_token = %s, lease_until = %s, deadline = %s, attempts = attempts + 1
-        WHERE id = %s AND due_at IS NOT NULL AND lease_token IS NULL AND lease_until IS NULL"""
-    return bool(sql.change(claim, token, now + LEASE, deadline, conversation_id))
+    free = Conversation.objects.filter(
+        pk=conversation_id, due_at__isnull=False, lease_token=None, lease_until=None
+    )
+    return bool(
+        free.update(lease_token=token, lease_until=now + LEASE, deadline=deadline, attempts=F("attempts") + 1)
+    )
 
 
 def _resume(conversation_id: UUID, token: UUID) -> bool:

@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from assistant import Json
 from assistant.knowledge.memory.notes import notes_of
 from assistant.knowledge.memory.relevance import relevant
+from assistant.knowledge.memory.switch import is_memory_off
 from assistant.models import Entry
-from orders import sql
 from orders.models import Customer
 
-_OFF_AND_ANY = """SELECT EXISTS (SELECT 1 FROM assistant_memoryoptout WHERE customer_id = %s),
-    EXISTS (SELECT 1 FROM assistant_note WHERE customer_id = %s)"""
 _MORE = (
     "Only the notes that seem relevant are shown. Never say that these are all: search_history finds the "
     'others, and the customer sees every one under "What we remember", in the menu.'
@@ -30,9 +28,8 @@ class Recall:
 
     @classmethod
     def of(cls, customer: Customer) -> "Recall":
-        [(is_off, has_notes)] = sql.rows(_OFF_AND_ANY, customer.pk, customer.pk)
-        if is_off or not has_notes:
-            return cls(is_off=bool(is_off))
+        if is_memory_off(customer):
+            return cls(is_off=True)
         return cls([note.version for note in notes_of(customer.pk) if note.version])
 
     @staticmethod

@@ -14,8 +14,7 @@ from django.conf import settings
 from assistant.knowledge.skills import folders
 from assistant.knowledge.skills.folders import Shelf
 from assistant.knowledge.skills.types import Problem, Skill, Source
-from assistant.models import SkillSwitchedOff, StoredSkill
-from orders import sql
+from assistant.models import Chain, SkillSwitchedOff, StoredSkill
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +47,7 @@ _held: ContextVar[Library | None] = ContextVar("held_library", default=None)
 def current_library() -> Library:
     if held := _held.get():
         return held
-    [(head,)] = sql.rows(f"SELECT max(head) FROM assistant_chain WHERE key = '{SKILLS_CHAIN}'")
+    head = Chain.objects.filter(key=SKILLS_CHAIN).values_list("head", flat=True).first()
     return _library(_glance(settings.SKILLS_DIR, int(time.monotonic() // LOOK_EVERY_SECONDS)), head)
 
 

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -214,5 +214,7 @@ def _add_if_there_is_room(counted: Tally, limit: int, now: datetime) -> bool:
         ON CONFLICT (key) DO UPDATE SET
         count = excluded.count + CASE WHEN assistant_tally.until > %s THEN assistant_tally.count ELSE 0 END,
         until = CASE WHEN assistant_tally.until > %s THEN assistant_tally.until ELSE excluded.until END
-        WHERE assistant_tally.until <= %s OR assistant_tally.count + excluded.count <= %s"""
-    return bool(sql.change(upsert, counted.key, counted.count, counted.until, now, now, now, limit))
+        WHERE assistant_tally.until <= %s OR assistant_tally.count + excluded.count <= %s RETURNING key"""
+    as_stored = Tally._meta.get_field("until").get_db_prep_value
+    until, at = as_stored(counted.until, connection), as_stored(now, connection)
+    return bool(sql.rows(upsert, counted.key, counted.count, until, at, at, at, limit))

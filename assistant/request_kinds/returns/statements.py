@@ -9,7 +9,6 @@ from django.utils import timezone
 from assistant.models import Entry, Event, Request, Withdrawal
 from assistant.request_kinds.returns.reasons import is_withdrawal
 from assistant.tools.declaration import Caller
-from orders import sql
 from orders.models import Order, Reason
 
 SAME_EXCHANGE = timedelta(minutes=30)
@@ -42,12 +41,9 @@ def _start_of_exchange(caller: Caller) -> datetime:
     """Code cannot tell which message was the statement, so the customer has the benefit of the first."""
     if not (caller.conversation and caller.message_id):
         return timezone.now()
-    latest = (
-        f"WHERE chain_id = %s AND event IN (%s, %s) AND id <= %s ORDER BY position DESC LIMIT {MOST_MESSAGES}"
-    )
     sent = (Event.MESSAGE_RECEIVED, Event.FILE_ATTACHED)
-    messages = sql.select(Entry, latest, caller.conversation.chain_key, *sent, caller.message_id)
-    start, *before = (each.at for each in messages)
+    messages = caller.conversation.entries.filter(event__in=sent, pk__lte=caller.message_id)
+    start, *before = messages.reverse().values_list("at", flat=True)[:MOST_MESSAGES]
     if caller.corrected and timezone.now() - start > TIME_TO_TICK:
         return timezone.now()  # An old message cannot have said what is being added to its card.
     for sent_at in before:
