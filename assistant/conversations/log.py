@@ -81,9 +81,8 @@ def lock_conversation(conversation: Conversation) -> Conversation:
                 return locked
             transaction.set_rollback(True)  # The guest has proved their address: let go, and lock in order.
     lock = _LOCK_BOTH if connection.vendor == "postgresql" else ""  # SQLite's transactions lock everything.
-    locked = Conversation.objects.raw(f"{_WITH_CUSTOMER} {lock}", [conversation.pk.hex, customer_id])
-    for each in locked:
-        return each
+    for locked in Conversation.objects.raw(f"{_WITH_CUSTOMER} {lock}", [conversation.pk.hex, customer_id]):
+        return locked
     raise Conversation.DoesNotExist
 
 

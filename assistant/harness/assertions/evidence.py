@@ -182,7 +182,8 @@ class Evidence:
         here = set(self._conversation.entries.exclude(request_id=None).values_list("request_id", flat=True))
         requests = list(Request.objects.filter(customer=customer_id).order_by("-proposed_at")[:REQUESTS_READ])
         prefetch_related_objects([each for each in requests if each.voucher_id], "voucher")
-        numbers, titles = {}, defaultdict[int | None, dict[int, str]](dict)
+        numbers = dict[int | None, str]()
+        titles = defaultdict[int | None, dict[int, str]](dict)
         lines = Line.objects.filter(order__in=[each.order_id for each in requests])
         for order_id, number, line, title in lines.values_list("order", "order__number", "number", "title"):
             numbers[order_id], titles[order_id][line] = number, title
