@@ -17,7 +17,7 @@ from assistant.backoffice.pages import name_of, staff_of
 from assistant.backoffice.paging import Page, sought_in
 from assistant.backoffice.presence import colleagues_on
 from assistant.backoffice.work import AWAITS_DECISION
-from assistant.customers.presentation.tags import subject
+from assistant.customers.presentation.tags import title_for
 from assistant.models import Request, Rules
 from assistant.tools.kinds import KINDS
 from orders.search import holding
@@ -88,7 +88,7 @@ def _matching(sought: str) -> Q:
 
 
 def name_of_request(request: Request) -> str:
-    return f"{request.customer} · {subject(request)}"
+    return f"{request.customer} · {request.order or title_for(request)}"
 
 
 def deadline_of(request: Request) -> datetime | None:

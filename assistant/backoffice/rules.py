@@ -54,7 +54,7 @@ _COMPOSED = ["thresholds", *_AMOUNTS.values(), "tool_permissions", "excluded_pro
 class RulesForm(forms.ModelForm):
     threshold = AmountField(
         label=_("Approval threshold"),
-        help_text=_("Up to this amount a voucher is issued at once. Above it, a person decides."),
+        help_text=_("Up to this amount, a request of any kind is granted at once. Above it, staff decide."),
     )
     other_thresholds = forms.CharField(
         label=_("Thresholds in other currencies"),
@@ -74,7 +74,7 @@ class RulesForm(forms.ModelForm):
     )
     daily_amount = AmountField(
         label=_("Amount a day without a person"),
-        help_text=_("In the main currency. Further vouchers wait for staff."),
+        help_text=_("In the main currency. Further requests with an amount wait for staff."),
     )
     keep_under = AmountField(
         label=_("No parcel for a damaged item under"),
@@ -92,6 +92,7 @@ class RulesForm(forms.ModelForm):
             *_MODEL_CAPS,
         ]
         widgets = {name: forms.Textarea({"rows": 3}) for name in fields if name.startswith("return_")}
+        help_texts = {"threshold_days": _("Amounts add up over this many days. With 0, only per order.")}
 
     def __init__(self, data: Any, rules: Rules) -> None:
         amounts = {currency: plain_amount(cents, currency) for currency, cents in rules.thresholds.items()}
@@ -111,7 +112,7 @@ class RulesForm(forms.ModelForm):
         )
         for name, tool in sorted(REGISTRY.items()):
             self.fields[f"tool_{name}"] = forms.ChoiceField(
-                label=gettext("Tool %(name)s") % {"name": name},
+                label=f"{tool.title} ({name})" if tool.has_kind else _("Tool %(name)s") % {"name": name},
                 choices=[(permission.value, permission.label) for permission in _allowed_permissions(tool)],
                 initial=tool.permission(rules).value,
             )

@@ -44,7 +44,7 @@ class WordingForm(forms.ModelForm):
         self._tools = {name: tool for name, tool in REGISTRY.items() if tool.audience & Audience.ANYONE}
         for name, tool in sorted(self._tools.items()):
             self.fields[f"tool_{name}"] = forms.CharField(
-                label=gettext("Tool %(name)s") % {"name": name},
+                label=f"{tool.title} ({name})" if tool.has_kind else _("Tool %(name)s") % {"name": name},
                 required=False,
                 max_length=MAX_DESCRIPTION_CHARACTERS,
                 initial=tool.spec_under(rules).description,

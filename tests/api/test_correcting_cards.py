@@ -99,7 +99,7 @@ def test_a_faulty_correction_names_its_cause_and_changes_nothing(chat, model):
         ({"items": [{"line": 1, "quantity": 0}]}, "from 1 to 4"),
         ({"items": [{"line": 1, "quantity": 10**30}]}, "from 1 to 4"),
         ({"items": [{"line": 9, "quantity": 1}]}, "no line 9"),
-        ({"items": [{"line": 3, "quantity": 1}]}, "“Item 3” is in another return"),
+        ({"items": [{"line": 3, "quantity": 1}]}, "“Item 3” is in another request"),
         ({"items": one, "reason": "ugly"}, "changed_mind"),
         ({"items": one, "reason": "damaged", "fit": "too_big"}, "only a change of mind"),
     ]:

@@ -1,12 +1,15 @@
 """Ticks, counts and a reason, at phone width."""
 
+import os
 import re
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.axe import assert_accessible
-from tests.support.pages import PHONE, open_chat, open_widget, write
+from tests.support.environment import ROOT
+from tests.support.own_tools import install_example
+from tests.support.pages import PHONE, open_admin, open_chat, open_widget, write
 from tests.support.scripted import call, say, voucher_call
 
 
@@ -82,3 +85,41 @@ def test_a_picker_with_no_known_reason_needs_one(product, new_page):
     picker.locator("select").select_option("too_big")
     picker.locator("button").click()
     expect(page.locator(".request select")).to_have_value("too_big")
+
+
+REGISTER_MATCH = """
+from assistant.tools.kinds import register
+from tests.support.invented_kinds import Match
+register(Match)
+"""
+
+
+@pytest.mark.slow_so_only_on("sqlite")
+def test_a_field_is_changed_with_the_amount_in_sight(product, model, new_page, tmp_path):
+    (folder := tmp_path / "kinds").mkdir()
+    product.environment |= model.environment | install_example(folder, REGISTER_MATCH)
+    product.environment["PYTHONPATH"] = f"{folder}{os.pathsep}{ROOT}"
+    product.start_from_invented_shop()
+    product.python(
+        "from assistant.gate.rules import change_rules; from orders.actors import SYSTEM;"
+        "change_rules(actor=SYSTEM, daily_voucher_cents=1_00)"
+    )
+    url = product.serve().url
+    page = open_chat(new_page(locale="fr", **PHONE), url, "camille@example.com", lang="fr")
+    model.will(call("match_offer", order_number="1042", line=1, seen_at="Bazar"), say("Voici la carte."))
+    write(page, "Je l'ai vu moins cher dans un autre magasin")
+    card = page.locator(".request")
+    expect(page.locator("#log .said").last).to_contain_text("Voici la carte.")
+
+    card.get_by_role("textbox").fill("Brocante")
+    expect(card.locator(".total")).to_be_visible()
+    expect(card.get_by_role("button", name="Confirmer")).to_be_hidden()
+    card.get_by_role("button", name="Enregistrer").click()
+    card.get_by_role("button", name="Confirmer").click()
+    expect(card.locator(".arguments")).to_contain_text("Brocante")
+
+    staff = open_admin(new_page(locale="fr", **PHONE), url, "admin")
+    staff.goto(f"{url}/admin/assistant/request/")
+    staff.locator("#result_list tbody a").first.click()
+    title = staff.locator(".transcript .request h2")
+    assert title.bounding_box()["height"] < 30  # One line, though its badge is long.

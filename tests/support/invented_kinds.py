@@ -37,6 +37,7 @@ class Move(RequestKind):
     name, title, description = "move_parcel", "New address", "Propose another address."
     parameters = {"order_number": ORDER_NUMBER, "street": text_schema("", 50), "country": text_schema("", 2)}
     form_class, kept_arguments = AddressForm, ["country"]
+    labels = {"street": "New address"}
     review_reasons = {"abroad": "It would go to another country"}
     sent = []
 
@@ -84,3 +85,24 @@ class Swap(RequestKind):
 
     def api_fields(self, request):
         return {"difference": request.calculation["gap"]}
+
+
+class MatchForm(forms.Form):
+    seen_at = forms.CharField(label="Where did you see it?", max_length=50)
+
+
+class Match(RequestKind):
+    """It has an amount, a line, and a field that bears on neither."""
+
+    name, title, description = "match_offer", "Alignement de prix", "Propose a price match."
+    parameters = {"order_number": ORDER_NUMBER, "line": {"type": "integer"}, "seen_at": text_schema("", 200)}
+    form_class, labels = MatchForm, {"seen_at": "Where did you see it?"}
+
+    def assess(self, caller, order_number, line, seen_at):
+        order = own_order(caller, order_number)
+        cents = order.lines.get(number=line).paid_cents // 10
+        items = [{"line": line, "quantity": 1, "cents": cents}]
+        return Terms(order=order, amount_cents=cents, calculation={"items": items})
+
+    def run(self, caller, request):
+        return {}

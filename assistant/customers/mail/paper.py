@@ -32,7 +32,11 @@ def way_back(conversation: Conversation | None, place: UUID | None = None) -> st
 
 def listing(rows: Iterable[tuple[str, str]]) -> str:
     """Further lines of a value are indented, so that typed text cannot pass for a row of ours."""
-    lines = (_("%(label)s: %(value)s") % {"label": label, "value": value} for label, value in rows)
+    lines = []
+    for label, value in rows:
+        is_punctuated = label.rstrip().endswith(tuple("?!.:…"))
+        pattern = "%(label)s %(value)s" if is_punctuated else _("%(label)s: %(value)s")
+        lines.append(pattern % {"label": label, "value": value})
     return "\n".join("\n    ".join(line.splitlines()) for line in lines)
 
 

@@ -6,7 +6,8 @@ from functools import cached_property
 from django.db.models import QuerySet
 
 from assistant.models import Request
-from assistant.tools import find_tool
+from assistant.tools import REGISTRY, find_tool
+from assistant.tools.argument_rows import argument_rows
 from assistant.tools.declaration import in_words
 from assistant.tools.editors import Editor, Page
 from assistant.tools.kinds import RequestKind, kind_of
@@ -40,6 +41,15 @@ class RequestCard:
     @cached_property
     def details(self) -> list[tuple[str, str]]:
         return self.kind.details(self.request)
+
+    @property
+    def details_beside_fields(self) -> list[tuple[str, str]]:
+        """Less what a field shows. A value that it may hide, such as one outside its choices, stays."""
+        form = self.kind.form(self.request, self.request.arguments)
+        valid = {each.name: each.data for each in form or () if not (each.errors or each.is_hidden)}
+        shown = {name: value for name, value in valid.items() if str(value).isprintable()}
+        in_fields = argument_rows(shown, REGISTRY.get(self.request.tool))
+        return [row for row in self.details if row not in in_fields]
 
     @property
     def question(self) -> str:

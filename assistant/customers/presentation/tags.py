@@ -26,11 +26,6 @@ def file_limits() -> dict[str, int]:
 
 
 @register.filter
-def subject(request: Request) -> str:
-    return str(request.order) if request.order else title_for(request)
-
-
-@register.filter
 def title_for(request: Request) -> str:
     return kind_of(request).title_of(request)
 

@@ -13,13 +13,15 @@ from assistant import Json
 from assistant.conversations.log import lock_to_write_in
 from assistant.gate.corrections import propose_by_hand
 from assistant.gate.requests import Conflict
+from assistant.gate.rivals import check_unblocked
 from assistant.gate.sent_cards import bring_forward
 from assistant.models import Conversation, Event, Request, Rules
 from assistant.request_kinds.returns.reasons import TOOL, Fit, fit_of, reason_of
 from assistant.request_kinds.returns.statements import SAME_EXCHANGE, TIME_TO_TICK
 from assistant.request_kinds.returns.terms import MOST_LINES, arguments_for, returnable_units
-from assistant.tools import Caller
+from assistant.tools import Caller, Refusal
 from assistant.tools.editors import InvalidChoice
+from assistant.tools.kinds import kind_of
 from orders.actors import Actor
 from orders.models import Order, Reason
 
@@ -73,13 +75,14 @@ class Pick:
                 _("One return takes %(most)s different items at most.") % {"most": MOST_LINES}
             )
         names = {line.number: line.name for line in order.lines.all()}
+        _check_other_kinds(order, self.quantities)
         left = returnable_units(order)
         for number, count in self.quantities.items():
             if number not in names:
                 raise InvalidChoice(_("This order has no line %(line)s.") % {"line": number})
             told = {"item": names[number], "most": left.get(number)}
             if number not in left:
-                raise InvalidChoice(_("“%(item)s” is in another return already.") % told)
+                raise InvalidChoice(_("“%(item)s” is in another request already.") % told)
             if not 0 < count <= left[number]:
                 raise InvalidChoice(_("For “%(item)s”, choose a quantity from 1 to %(most)s.") % told)
 
@@ -93,13 +96,23 @@ def start_return(conversation: Conversation, order: Order, pick: Pick, *, actor:
         if card := propose_by_hand(caller, TOOL, pick.checked_arguments(order)):
             bring_forward(conversation)
     if card is None:  # Raised after the transaction, so that the refusal's audit entry is kept.
-        raise Conflict(_("This return cannot be made here at the moment. Please ask for a person."))
+        raise Conflict(_("This return cannot be made here. Please ask for a person."))
     return card
 
 
 def whole_number(text: str) -> int:
     """0 for what is no whole number: there is no such order, line or quantity."""
     return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else 0
+
+
+def _check_other_kinds(order: Order, quantities: Mapping[int, int]) -> None:
+    wanted = Request(tool=TOOL, order=order, calculation=arguments_for(order, quantities, ""))
+    for other in order.requests.filter(customer=order.customer_id).exclude(tool=TOOL):
+        try:
+            check_unblocked(wanted, [other])
+        except Refusal:
+            told = _("Your request “%(title)s” rules out this return. Please ask for a person.")
+            raise Conflict(told % {"title": kind_of(other).title_of(other)}) from None
 
 
 def _message_behind(conversation: Conversation) -> int | None:

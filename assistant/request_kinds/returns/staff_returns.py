@@ -87,4 +87,4 @@ def confirmed_returns(order: Order) -> int:
 
 
 def _impossible() -> Conflict:
-    return Conflict(_("These items are in another return already, or returns are switched off."))
+    return Conflict(_("Another request covers these items, or returns are switched off."))

@@ -41,7 +41,7 @@ def return_for_withdrawal(
             raise Conflict(_("A colleague has handled this statement meanwhile, so nothing was done."))
         result = call_tool(caller, ToolCall("withdrawal", TOOL, json.dumps(arguments)))
         if result.is_error or result.content["state"] != Request.State.PROPOSED:
-            raise Conflict(_("These items are in another return already, or returns are switched off."))
+            raise Conflict(_("Another request covers these items, or returns are switched off."))
         request = Request.objects.get(pk=result.content["request_id"])
         mark_handled(withdrawal, actor=actor, request=request)
         return confirm(request, Remedy.REFUND, actor=actor, is_refreshed=is_refreshed)
