@@ -22,7 +22,7 @@ class ReviewReason(models.TextChoices):
     OTHER_CURRENCY = "other_currency", _("In a currency with no threshold, or in several")
     DECIDED_BEFORE = "decided_before", _("Staff refused, reduced or cancelled this before")
     ALWAYS_REVIEWED = "always_reviewed", _("The settings send all of these to staff")
-    DAILY_CAP = "daily_cap", _("The day's cap on vouchers without a person is reached")
+    DAILY_CAP = "daily_cap", _("The day's cap on what is granted without a person is reached")
     PAID_WITH_CREDIT = "paid_with_credit", _("Part of this refund was paid by gift card or store credit")
     SHOP_UNREACHABLE = "shop_unreachable", _("The order could not be checked with the shop")
     EXCLUDED_PRODUCT = "excluded_product", _("The settings exclude this product from a change of mind")
