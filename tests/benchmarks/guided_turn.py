@@ -88,7 +88,7 @@ def prepare():
     settings.EMBEDDER = "local"
     (vectors := ROOT / ".pytest_cache" / "guided").mkdir(parents=True, exist_ok=True)
     (settings.DATA_DIR / "guided").symlink_to(vectors)
-    _prepare_sqlite(needs_tables=True)
+    _prepare_sqlite("serve")
     shop.load()
     run_jobs()  # The articles' vectors.
     texts = (
