@@ -24,7 +24,7 @@ class Draft:
         self._conversation_id = turn.conversation.pk
         self._stamp = {"epoch": turn.conversation.epoch, "position": turn.reading.position}
         self._guard = turn.guard_for(context.prompt)
-        self.evidence = None if candidate.is_built_in else turn.evidence_for(context.prompt)
+        self._evidence = None if candidate.is_built_in else turn.evidence_for(context.prompt)
         self._started = time.monotonic()
         self._characters = self._checked = 0
         self._is_showing = self._is_stopped = False
@@ -48,10 +48,10 @@ class Draft:
 
     def _is_supported(self, text: str) -> bool:
         """It stops short of the word that completes an assertion, and goes on if a condition follows."""
-        if self.evidence is None:
+        if self._evidence is None:
             return True
         *finished, last = sentences_of(text, self._checked) or [Sentence(text, 0, 0)]
-        finding = next(findings_in(text, self.evidence, after=self._checked), None)
+        finding = next(findings_in(text, self._evidence, after=self._checked), None)
         connection.close()  # The check may have read the requests, and the reply is still coming in.
         if finding:
             self._is_stopped = any(each.written == finding.sentence for each in finished)

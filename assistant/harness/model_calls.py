@@ -4,7 +4,6 @@ import logging
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from functools import partial
 
 from django.conf import settings
 from django.db import connection
@@ -15,7 +14,6 @@ from assistant import Json
 from assistant.conversations.handover import hand_off
 from assistant.conversations.log import append
 from assistant.harness import citations, help_feedback, spending
-from assistant.harness.assertions.evidence import Evidence
 from assistant.harness.assertions.verdicts import Verdict, judge
 from assistant.harness.context import Context
 from assistant.harness.drafts import Draft
@@ -66,8 +64,7 @@ def call_model(
         usage, data["usage_estimated"] = Usage(context.tokens, tokens_of(reply)), True
     data |= _describe(candidate, usage) | {"latency_ms": draft.milliseconds}
     spending.count_reply(candidate, usage, turn.payer)
-    event = Event.TASK_REPLIED if task else Event.MODEL_REPLIED
-    _store(turn, candidate, reply, context, data, event, draft.evidence)
+    _store(turn, candidate, reply, context, data, Event.TASK_REPLIED if task else Event.MODEL_REPLIED)
     return reply
 
 
@@ -106,18 +103,12 @@ def _describe(candidate: Candidate, usage: Usage) -> Json:
 
 
 def _store(
-    turn: Turn,
-    candidate: Candidate,
-    reply: Reply,
-    context: Context,
-    data: Json,
-    event: Event,
-    evidence: Evidence | None,
+    turn: Turn, candidate: Candidate, reply: Reply, context: Context, data: Json, event: Event
 ) -> None:
     guard = turn.guard_for(context.prompt)
     verdict = Verdict(guard.clean(reply.text).strip())
-    if event == Event.MODEL_REPLIED and evidence:  # The guided model's sentences are made from records.
-        verdict = _judged(turn, replace(reply, text=verdict.text), context, evidence)
+    if event == Event.MODEL_REPLIED and not candidate.is_built_in:  # Its sentences are made from records.
+        verdict = _judged(turn, replace(reply, text=verdict.text), context)
     text = verdict.text
     ends_turn = event == Event.MODEL_REPLIED and not reply.calls and verdict.catch != Catch.WITHHELD
     is_own_answer = ends_turn and verdict.catch != Catch.REPLACED
@@ -158,13 +149,11 @@ def _store(
             hand_off(conversation, Handover.ASKED, actor=ASSISTANT, reason=text)
 
 
-def _judged(turn: Turn, reply: Reply, context: Context, evidence: Evidence) -> Verdict:
-    """The evidence is the draft's. If it falls short, read it again: a card may be confirmed by now."""
+def _judged(turn: Turn, reply: Reply, context: Context) -> Verdict:
     may_hand_off = handoff.permission(turn.rules) == Permission.WRITE
-    against = partial(judge, reply, may_hand_off=may_hand_off, may_retry=not turn.withheld)
     with translation.override(turn.conversation.language):
-        verdict = against(evidence)
-        return against(turn.evidence_for(context.prompt)) if verdict.catch else verdict
+        evidence = turn.evidence_for(context.prompt)
+        return judge(reply, evidence, may_hand_off=may_hand_off, may_retry=not turn.withheld)
 
 
 def _sources(turn: Turn, candidate: Candidate, text: str) -> list[Json]:
