@@ -17,7 +17,7 @@ from assistant.harness.assertions.figures import amounts_in, currencies_in, days
 from assistant.harness.assertions.grants import Grant, Stage, Thing, grants_in, last_thing
 from assistant.harness.assertions.sentences import Sentence, plain, sentences_of
 from assistant.harness.prompts import EXAMPLES_TITLE
-from assistant.language.llm.types import CustomerMessage, Fact, Message, Prompt, ToolResult
+from assistant.language.llm.types import CustomerMessage, Fact, Message, Prompt, ToolResult, once_per_message
 from assistant.language.words import STOP_WORDS, stem
 from assistant.models import Conversation, Request, Rules
 from assistant.tools.kinds import kind_of, kind_tools
@@ -72,8 +72,8 @@ class Evidence:
     def _fields(self) -> dict[Voice, list[tuple[str, Any]]]:
         fields = defaultdict(list, {Voice.SHOP: [("", self._prompt.system.partition(EXAMPLES_TITLE)[0])]})
         for message in self._prompt.messages:
-            for voice, value in _voices(message):
-                fields[voice] += _leaves(value)
+            for voice, leaves in _leaves_by_voice(message):
+                fields[voice] += leaves
         return fields
 
     def texts(self, *voices: Voice) -> list[str]:
@@ -231,6 +231,11 @@ def _standing_in_the_shop(order: Order) -> Standing:
 def names_in(text: str) -> frozenset[str]:
     found = set(re.findall(r"[a-z]{4,}|\w*\d\w{2,}", plain(text))) - _NO_NAMES
     return frozenset(stem(word, "en") for word in found)  # It drops a plural's ending in both languages.
+
+
+@once_per_message
+def _leaves_by_voice(message: Message) -> list[tuple[Voice, list[tuple[str, Any]]]]:
+    return [(voice, list(_leaves(value))) for voice, value in _voices(message)]
 
 
 def _voices(message: Message) -> Iterator[tuple[Voice, Any]]:
