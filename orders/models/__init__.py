@@ -1,8 +1,9 @@
 """The shop's tables. Write to them through `orders.actions` only."""
 
-from orders.models.connections import Connection, SkippedOrder
+from orders.models.connections import Connection, SkippedOrder, Write
 from orders.models.credits import CreditUse, Remainder
 from orders.models.customers import Customer
 from orders.models.habits import ColumnMapping, StatusMapping
 from orders.models.orders import Line, Order, Shipment
+from orders.models.products import Product, Variant
 from orders.models.vouchers import Reason, Remedy, Voucher, VoucherLine

@@ -8,6 +8,16 @@ from django.utils.translation import pgettext_lazy
 from orders.encryption import UnreadableSecrets, decrypt
 
 
+class Write(models.TextChoices):
+    """What a connection may do in its shop. Each is off until an administrator turns it on."""
+
+    CANCEL = "cancel", _("Cancel and refund an order")
+    ADDRESS = "address", _("Change a delivery address")
+    SWAP = "swap", _("Swap an item before shipping")
+    REPLACEMENT = "replacement", _("Create a replacement order")
+    REFUND = "refund", _("Refund a voucher")
+
+
 class ConnectionQuerySet(models.QuerySet["Connection"]):
     def active(self) -> "ConnectionQuerySet":
         return self.filter(is_active=True)
@@ -33,6 +43,7 @@ class Connection(models.Model):
     platform = models.CharField(max_length=16, default=OTHER)
     shop_url = models.CharField(max_length=500, blank=True)
     events_url = models.CharField(max_length=500, blank=True)  # Where changes to vouchers are sent.
+    writes = models.JSONField(default=list, db_default=[])  # The values of `Write` that are on.
     encrypted_secrets = models.TextField(blank=True)
     # For WooCommerce hosts that drop the Authorization header. NULL until the shop has shown which it needs.
     sends_keys_in_url = models.BooleanField(null=True, default=False, db_default=False)

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from orders.flaw_reasons import reasons_for
 from orders.models.customers import Customer
 from orders.money import local_amount
+from orders.postal_addresses import Address
 from orders.rules.eligibility import Journey
 from orders.rules.flaws import Flaw
 from orders.rules.refunds import UNNAMED, Parts, cents_by_target
@@ -31,6 +32,7 @@ class Order(models.Model):
     status = models.CharField(_("status"), max_length=16, choices=Status)
     is_in_transit = models.BooleanField(default=False)  # The shop follows the parcel, which has not arrived.
     ordered_on = models.DateField(_("ordered on"))
+    address = models.JSONField(null=True)  # As `delivery_address`. None if the shop has given none.
     currency = models.CharField(_("currency"), max_length=3)
     discount_cents = models.PositiveBigIntegerField(default=0)
     shipping_cents = models.PositiveBigIntegerField(default=0)
@@ -61,6 +63,10 @@ class Order(models.Model):
 
     def __str__(self) -> str:
         return self.number
+
+    @property
+    def delivery_address(self) -> Address | None:
+        return Address(**self.address) if self.address else None
 
     @property
     def delivered_on(self) -> date | None:
@@ -106,6 +112,7 @@ class Line(models.Model):
     order = models.ForeignKey(Order, models.CASCADE, related_name="lines", db_index=False)
     number = models.PositiveIntegerField(_("line"))
     shop_id = models.CharField(max_length=100, blank=True)
+    variant_shop_id = models.CharField(max_length=100, blank=True)
     sku = models.CharField(_("SKU"), max_length=100, blank=True)
     title = models.CharField(_("item"), max_length=500)
     options = models.CharField(_("options"), max_length=500, blank=True)
