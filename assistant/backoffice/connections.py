@@ -23,7 +23,7 @@ from orders.actions.connections import BAD_SIGNATURES_COUNTED
 from orders.connectors.errors import ShopError
 from orders.connectors.forms import SecretField
 from orders.connectors.platforms import PLATFORMS
-from orders.models import Connection, Order, SkippedOrder
+from orders.models import Connection, Order, SkippedOrder, Write
 
 LISTED_PROBLEMS = 20
 _LIST = "admin:orders_connection_changelist"
@@ -69,7 +69,12 @@ class ConnectionAdmin(SettingsAdmin):
         guard = Guard(request, _subject(connection), platform.form)
         with guard.checked() as may_save:
             if may_save:
-                actions.change_connection(guard.row, actor=actor_of(request), **guard.form.new_values())
+                values = guard.form.new_values()
+                changed = actions.change_connection(guard.row, actor=actor_of(request), **values)
+                if values.get("writes") and not changed.writes:
+                    messages.warning(
+                        request, _("The address has changed, so every write to the shop is off.")
+                    )
                 return _saved(request)
         return self.page(request, _FORM, title=platform.name, form=guard.form, guard=guard)
 
@@ -136,6 +141,8 @@ def _test(request: HttpRequest, connection: Connection) -> None:
         messages.info(request, _("The shop answers. Note what follows."))
     else:
         messages.success(request, _("The shop answers, and its orders can be read."))
+        if connection.writes:
+            messages.success(request, _("The keys have the rights for each write that is on."))
     for warning in facts.warnings:
         messages.warning(request, warning)
 
@@ -155,6 +162,7 @@ def _statuses(request: HttpRequest) -> list[dict[str, Any]]:
         {
             "connection": each,
             "platform": PLATFORMS[each.platform].name,
+            "writes": [write.label for write in Write if write in each.writes],
             "badge": _BADGES.get(each.state, ""),
             "address": _address(request, each),
             "is_address_local": not settings.PUBLIC_URL,

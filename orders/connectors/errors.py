@@ -20,6 +20,10 @@ class ShopFault(ShopUnavailable):
     """The shop broke on this request, perhaps because of one order in it."""
 
 
+class ShopUnreached(ShopUnavailable):
+    """No part of the request left this machine, so the shop cannot have acted on it."""
+
+
 class ShopBusy(ShopUnavailable):
     def __init__(self, wait_seconds: float) -> None:
         super().__init__(_("The shop is limiting requests, and asks us to wait."))

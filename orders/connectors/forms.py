@@ -13,9 +13,18 @@ from orders.imports.errors import BadValue, excerpt
 from orders.imports.importer import DEFAULT_SOURCE
 from orders.imports.statuses import MOST_STATUSES, STATUS_CHARACTERS, read_meaning, statuses_of
 from orders.imports.text_cells import status_key
-from orders.models import Connection
+from orders.models import Connection, Write
 
 _SIGNING_HELP = _("At least 32 characters. To make one: openssl rand -hex 32")
+_WRITE_HELP = {
+    Write.CANCEL: _("Cancels an order that has not shipped, restocks it, and pays back what was paid."),
+    Write.ADDRESS: _("Replaces the delivery address of an order that has not shipped."),
+    Write.SWAP: _("Puts another variant on an order that has not shipped, and pays back any difference."),
+    Write.REPLACEMENT: _(
+        "Creates a free order for the items that a voucher replaces, and takes their stock."
+    ),
+    Write.REFUND: _("Lets staff pay a voucher back to the customer's means of payment, with one click."),
+}
 
 
 class SecretField(forms.CharField):
@@ -102,8 +111,13 @@ class ConnectionForm(forms.Form):
 
     def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
         events = [field for field in self if field.name.startswith("events_")]
-        shop = [field for field in self if field not in events]
-        return [(gettext("Shop"), shop), (gettext("Voucher events"), events)]
+        writes = [field for field in self if field.name.startswith("write_")]
+        sections = [
+            (gettext("Shop"), [field for field in self if field not in events + writes]),
+            (gettext("What Comptoir may do in the shop"), writes),
+            (gettext("Voucher events"), events),
+        ]
+        return [(heading, fields) for heading, fields in sections if fields]
 
     def clean_source(self) -> str:
         source: str = self.cleaned_data["source"]
@@ -152,6 +166,21 @@ class OtherShopForm(ConnectionForm):
 
 
 class PlatformForm(ConnectionForm):
+    def __init__(self, data: Any, connection: Connection | None = None) -> None:
+        super().__init__(data, connection)
+        for write in Write:
+            self.fields[f"write_{write}"] = forms.BooleanField(
+                label=write.label,
+                help_text=_WRITE_HELP[write],
+                required=False,
+                initial=connection is not None and write in connection.writes,
+            )
+
+    def new_values(self) -> dict[str, Any]:
+        values = super().new_values()
+        writes = [write.value for write in Write if values.pop(f"write_{write}")]
+        return values | {"writes": writes}
+
     def clean_shop_url(self) -> str:
         url = checked_url(self.cleaned_data["shop_url"])
         if url.query or url.fragment:

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any, Protocol
 
 from orders.actions.orders import OrderRecord
+from orders.connectors.writes import Writer
 
 Cursor = dict[str, Any]
 
@@ -48,7 +49,7 @@ class Credit:
     label: str  # What the shop's staff see beside the code.
 
 
-class Connector(Protocol):
+class Connector(Writer, Protocol):
     """Every method but the last calls the shop, and may raise `ShopError`."""
 
     def describe(self) -> ShopFacts:

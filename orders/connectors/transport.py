@@ -1,4 +1,4 @@
-"""Calls a shop, within a deadline and a size. It follows no redirect, and logs no address."""
+"""Calls a shop once, within a deadline and a size. It follows no redirect, and logs no address."""
 
 import json
 import logging
@@ -20,7 +20,7 @@ from django import db
 from django.utils.translation import gettext as _
 
 from orders.connectors.addresses import checked_url, is_on_this_machine
-from orders.connectors.errors import ShopBusy, ShopError, ShopFault, ShopUnavailable
+from orders.connectors.errors import ShopBusy, ShopError, ShopFault, ShopUnavailable, ShopUnreached
 from orders.encryption import UnreadableSecrets
 from orders.models import Connection
 
@@ -87,18 +87,20 @@ class Transport:
         self._deadline = deadline
 
     def send(self, method: str, url: str, *, wants_body: bool = True, **request: Any) -> Answer:
+        """After any `ShopUnavailable` but `ShopUnreached`, the shop may have carried the request out."""
         if db.connection.in_atomic_block:
             raise RuntimeError("A shop must not be called inside a transaction.")
         db.connection.close()  # No connection is held across a network call.
         seconds = min(self._seconds_left(), CALL_SECONDS)
+        call = _Call(method, checked_url(url), request, wants_body)
         try:
-            return _Call(method, checked_url(url), request, wants_body).finish_within(seconds)
+            return call.finish_within(seconds)
         except (TimeoutError, httpx.TimeoutException):
-            raise ShopUnavailable(_("The shop did not answer in time.")) from None
+            raise call.failure(_("The shop did not answer in time.")) from None
         except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError) as error:
             # Only its type: its message can quote the address or a header.
             message = _("The shop could not be reached (%(cause)s).")
-            raise ShopUnavailable(message % {"cause": type(error).__name__}) from None
+            raise call.failure(message % {"cause": type(error).__name__}) from None
         except _TooLarge:
             message = _("The shop's answer is larger than %(limit)s MB.")
             raise ShopFault(message % {"limit": RESPONSE_MEGABYTES}) from None
@@ -137,7 +139,10 @@ class _Call:
         self._method, self._url, self._request, self._wants_body = method, url, request, wants_body
         self._outcome = Future[Answer]()
         self._sockets: list[socket.socket] = []
-        self._is_abandoned = False
+        self._is_abandoned = self._is_sent = False
+
+    def failure(self, message: str) -> ShopUnavailable:
+        return ShopUnavailable(message) if self._is_sent else ShopUnreached(message)
 
     def finish_within(self, seconds: float) -> Answer:
         if seconds <= 0:
@@ -177,8 +182,11 @@ class _Call:
     def _watch(self, event: str, details: dict[str, Any]) -> None:
         if event.endswith(("connect_tcp.complete", "start_tls.complete")):
             self._sockets.append(details["return_value"].get_extra_info("socket"))
-        elif event.endswith("send_request_headers.started") and self._is_abandoned:
-            raise TimeoutError
+        elif event.endswith("send_request_headers.started"):
+            # Set before the check, so that a call which is abandoned as unsent can never be sent afterwards.
+            self._is_sent |= details["request"].method != b"CONNECT"  # That one only asks a proxy.
+            if self._is_abandoned:
+                raise TimeoutError
 
 
 def secrets_of(connection: Connection) -> defaultdict[str, str]:

@@ -1,7 +1,8 @@
-"""What staff do to a connection. Entries name the fields that changed, and never their values."""
+"""What staff do to a connection. Entries name the fields that changed, and hold no address or secret."""
 
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
@@ -18,7 +19,7 @@ from orders.connectors.platforms import connector_for
 from orders.encryption import encrypt
 from orders.imports.statuses import keep_statuses, statuses_of
 from orders.imports.text_cells import status_key
-from orders.models import Connection
+from orders.models import Connection, Write
 
 CHECK_SECONDS = 20  # So that the page comes back before a proxy gives up on it.
 
@@ -33,7 +34,8 @@ def add_connection(
         entered, known = set(map(status_key, statuses)), statuses_of(connection.source)
         kept = {word: status for word, status in known.items() if status_key(word) not in entered}
         keep_statuses(connection.source, {**kept, **statuses})
-    _record(Event.CONNECTION_ADDED, connection, actor, **({"fields": ["statuses"]} if statuses else {}))
+    fields = {"fields": ["statuses"]} if statuses else {}
+    _record(Event.CONNECTION_ADDED, connection, actor, writes=connection.writes, **fields)
     _start(connection)
     return connection
 
@@ -50,6 +52,8 @@ def change_connection(
     """`secrets` and `statuses` replace all those that are stored."""
     connection = lock_connection(connection)
     stored = connection.readable_secrets
+    if values.get("shop_url", connection.shop_url) != connection.shop_url:
+        values["writes"] = []  # In another shop, the ids of our orders are those of other people's.
     fields = [name for name, value in values.items() if getattr(connection, name) != value]
     fields += sorted(name for name in {*secrets, *stored} if secrets.get(name) != stored.get(name))
     if statuses is not None and statuses != statuses_of(connection.source):
@@ -67,7 +71,8 @@ def change_connection(
     connection.encrypted_secrets, connection.encrypted_token = encrypt(secrets), ""
     connection.epoch += 1
     connection.save()
-    _record(Event.CONNECTION_CHANGED, connection, actor, fields=fields, is_active=connection.is_active)
+    state = {"is_active": connection.is_active, "writes": connection.writes}
+    _record(Event.CONNECTION_CHANGED, connection, actor, fields=fields, **state)
     _start(connection)
     return connection
 
@@ -93,7 +98,10 @@ def sync_now(connection: Connection, *, actor: Actor, from_start: bool = False) 
 def check_connection(connection: Connection, *, actor: Actor) -> ShopFacts:
     """Raises `ShopError`. Call it outside any transaction."""
     try:
-        facts = learn_facts(connection, connector_for(connection, deadline=time.monotonic() + CHECK_SECONDS))
+        connector = connector_for(connection, deadline=time.monotonic() + CHECK_SECONDS)
+        facts = learn_facts(connection, connector)
+        if switches := [write for write in Write if write in connection.writes]:
+            facts = replace(facts, warnings=[*facts.warnings, *connector.missing_rights(switches)])
     except ShopError as error:
         with transaction.atomic():
             record_error(connection, str(error))

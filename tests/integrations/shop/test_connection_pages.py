@@ -60,6 +60,27 @@ def test_keys_do_not_follow_a_new_address(shop, admin, listener):
     assert (stored_connection().cursor, stored_connection().encrypted_token) == ({}, "")
 
 
+def test_each_write_is_off_until_an_administrator_turns_it_on(shop, admin, operator):
+    admin.post(f"{PAGE}add/?platform={shop.platform}", shop.form())
+    assert stored_connection().writes == [] and "Every write is off" in admin.get(PAGE).text
+    assert edit(operator, shop, write_refund="on").status_code == 403
+
+    edit(admin, shop, write_refund="on", write_cancel="on")
+    entry = Entry.objects.get(event="connection.changed")
+    assert stored_connection().writes == entry.data["writes"] == ["cancel", "refund"]
+    assert "Cancel and refund an order · Refund a voucher" in operator.get(PAGE).text
+    assert admin.get(f"{PAGE}{stored_connection().pk}/change/").context["form"]["write_cancel"].value()
+    assert "write_" not in admin.get(f"{PAGE}add/?platform=other").text
+
+
+def test_writes_do_not_follow_a_new_address(shop, admin, listener):
+    shop.connect()
+    edit(admin, shop, write_cancel="on")
+    edit(admin, shop, shop_url=listener.url, write_cancel="on", **shop.secrets)
+
+    assert stored_connection().writes == [] and "every write to the shop is off" in admin.get(PAGE).text
+
+
 def test_secrets_can_be_entered_again_under_a_new_secret_key(woo, signed_in, settings):
     woo.connect()
     settings.SECRET_KEY = "another-key-" * 5
