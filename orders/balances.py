@@ -41,11 +41,12 @@ class Account:
         number_of = {line.pk: line.number for line in self.lines}
         shares = {pk: {DELIVERY: voucher.shipping_cents} for pk, voucher in self.vouchers.items()}
         for each in self.returned:
-            shares[each.voucher_id][number_of[each.line_id]] = each.value_cents - each.refunded_cents
+            share = max(-each.difference_cents, 0) if each.wanted else each.value_cents - each.refunded_cents
+            shares[each.voucher_id][number_of[each.line_id]] = share
         owed = (
             Owed(
                 id=pk,
-                cents=each.amount_cents if each.is_open else each.money_cents - each.paid_elsewhere_cents,
+                cents=each.money_cents + (each.credit_cents if each.is_open else -each.paid_elsewhere_cents),
                 earlier_cents=each.earlier_refunds_cents,
                 is_settled=not each.is_open,
                 awaits_parcel=each.awaits_parcel,
@@ -53,7 +54,7 @@ class Account:
                 credit_cents=each.credit_cents if each.is_open else 0,
             )
             for pk, each in self.vouchers.items()
-            if each.remedy == Remedy.REFUND
+            if each.remedy == Remedy.REFUND or each.given_back_cents
         )
         return Refunds(self.order.refund_parts, owed)
 

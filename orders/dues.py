@@ -46,10 +46,12 @@ class Due:
     credit_cents: int  # The part of what is left that goes back as a code.
     other_refunds_cents: int  # Refunds made since a credit or replacement was granted, perhaps in its place.
     cautions: list[Caution]
+    difference_cents: int = 0  # An exchange's, signed, for the units that came.
 
     @property
     def left_cents(self) -> int:
-        return self.amount_cents - self.refunded_cents
+        """Of an exchange to cheaper variants, what is left of the difference."""
+        return (max(-self.difference_cents, 0) or self.amount_cents) - self.refunded_cents
 
     @property
     def money_cents(self) -> int:
@@ -80,6 +82,8 @@ def due_on(voucher: Voucher) -> Due:
             line.refunded_cents = min(line.refunded_cents, line.value_cents)
     planned = copy(voucher)
     planned.amount_cents, planned.shipping_cents = owed, shipping
+    planned.difference_cents = difference = sum(line.difference_cents for line in lines.values())
+    planned.credit_cents = min(planned.credit_cents, planned.given_back_cents or owed)
     account = account.with_voucher(planned, lines.values())
     refunds, balance = account.refunds(), account.balance()
     others = [each for each in account.vouchers.values() if each != voucher]
@@ -108,9 +112,13 @@ def due_on(voucher: Voucher) -> Due:
         lines=list(lines.values()),
         shipping_cents=shipping,
         refunded_cents=refunded,
-        credit_cents=min(without_it.credit_part(voucher.remedy, amount), amount - refunded),
+        credit_cents=min(
+            without_it.credit_part(voucher.remedy, amount, difference),
+            (planned.given_back_cents or amount) - refunded,
+        ),
         other_refunds_cents=0 if voucher.remedy == Remedy.REFUND else since,
         cautions=list(dict.fromkeys(_cautions(voucher, issued, today))),
+        difference_cents=difference,
     )
 
 

@@ -103,7 +103,8 @@ def begin_settlement(
     if not voucher.can_be_settled:
         raise _has_moved_on()
     due = due_on(voucher)
-    has_other_split = voucher.remedy == Remedy.REFUND and due.credit_cents != seen_credit_cents
+    pays_money = voucher.remedy == Remedy.REFUND or due.difference_cents < 0
+    has_other_split = pays_money and due.credit_cents != seen_credit_cents
     if due.amount_cents != seen_cents or has_other_split:
         raise VoucherConflict(_("The amount has changed since you opened this page. Please check it again."))
     if due.other_refunds_cents > explained_cents:
@@ -117,7 +118,8 @@ def begin_settlement(
     voucher.state, voucher.amount_cents = State.SETTLING, due.amount_cents
     voucher.shipping_cents, voucher.credit_cents = due.shipping_cents, due.credit_cents
     voucher.lost_delivery_cents = due.lost_delivery_cents
-    if is_paid_elsewhere and voucher.remedy == Remedy.REFUND:
+    voucher.difference_cents = due.difference_cents
+    if is_paid_elsewhere and pays_money:
         voucher.paid_elsewhere_cents = due.money_cents
     voucher.credit_code = new_credit_code() if due.credit_cents else ""
     voucher.save()
@@ -184,7 +186,9 @@ def _keep_only_what_never_shipped(voucher: Voucher) -> None:
         line.save()
     worth = min(sum(line.value_cents - line.refunded_cents for line in lines), voucher.priced_cents)
     voucher.amount_cents, voucher.priced_cents = granted_for(voucher, worth), worth
-    voucher.credit_cents = min(voucher.credit_cents, voucher.amount_cents)
+    voucher.difference_cents = sum(line.difference_cents for line in lines)
+    payable = voucher.given_back_cents if voucher.remedy == Remedy.REPLACEMENT else voucher.amount_cents
+    voucher.credit_cents = min(voucher.credit_cents, payable)
     voucher.shipping_cents, voucher.send_by = 0, None
     voucher.save()
     announce_voucher("voucher.parcel_waived", voucher, actor=SYSTEM)
@@ -199,7 +203,10 @@ def _reinstate(voucher: Voucher, actor: Actor) -> None:
     lines = {returned.line.number: returned for returned in voucher.lines.select_related("line")}
     balance = balance_of(voucher.order)
     try:
-        price = price_return(balance, {line: each.quantity for line, each in lines.items()})
+        quantities = {line: each.quantity for line, each in lines.items()}
+        price = price_return(
+            balance, quantities, with_delivery=not any(each.wanted for each in lines.values())
+        )
     except ImpossibleReturn:
         price = None
     is_traceable = all(line.holds_its_returns for line in balance.lines.values()) and all(
@@ -217,7 +224,7 @@ def _reinstate(voucher: Voucher, actor: Actor) -> None:
     if voucher.priced_cents:
         voucher.amount_cents = priced * voucher.amount_cents // voucher.priced_cents
     voucher.priced_cents, voucher.shipping_cents = priced, price.shipping_cents
-    voucher.credit_cents = balance.credit_part(voucher.remedy, voucher.amount_cents)
+    voucher.credit_cents = balance.credit_part(voucher.remedy, voucher.amount_cents, voucher.difference_cents)
     voucher.earlier_refunds_cents = voucher.order.shop_refunds_cents  # The new price has allowed for them.
     voucher.state = State.ISSUED
     voucher.save()

@@ -1,6 +1,7 @@
 """Issues a voucher. The rest of its life is in `settlements`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -13,6 +14,7 @@ from orders.balances import balance_of
 from orders.models import Order, Reason, Voucher, VoucherLine
 from orders.models.vouchers import new_code
 from orders.queries import OrderNotFound
+from orders.rules.exchanges import WantedVariant
 from orders.rules.pricing import ImpossibleReturn, price_return
 from orders.rules.settlement import LEGAL_SENDING_DAYS, needs_parcel
 
@@ -35,8 +37,12 @@ def issue_voucher(
     language: str = "",
     sending_days: int = LEGAL_SENDING_DAYS,
     keep_under_cents: int = 0,
+    wanted: Mapping[int, Sequence[WantedVariant]] | None = None,
 ) -> Voucher:
-    """Price the units under lock and issue their voucher. `amount_cents` may only lower the price."""
+    """Price the units under lock and issue their voucher. `amount_cents` may only lower the price.
+
+    With `wanted`, by line number, it is an exchange.
+    """
     if order.customer_id is None:
         raise OrderNotFound
     customer = lock_customer(order.customer_id)
@@ -46,7 +52,7 @@ def issue_voucher(
     if existing := Voucher.objects.filter(idempotency_key=idempotency_key).first():
         return existing
     balance = balance_of(order)
-    price = price_return(balance, quantities)
+    price = price_return(balance, quantities, with_delivery=not wanted)
     if amount_cents is None:
         amount_cents = price.total_cents
     if not 0 <= amount_cents <= price.total_cents:
@@ -60,6 +66,7 @@ def issue_voucher(
         for line, count in quantities.items()
     }
     has_parcel = unshipped != dict(quantities) and needs_parcel(reason, price.items, keep_under_cents)
+    difference = sum(each.difference_cents for variants in (wanted or {}).values() for each in variants)
     voucher = Voucher.objects.create(
         code=new_code("TRY") if customer.is_trial else new_code(),
         idempotency_key=idempotency_key,
@@ -72,7 +79,8 @@ def issue_voucher(
         shipping_cents=price.shipping_cents,
         priced_cents=price.total_cents,
         earlier_refunds_cents=order.shop_refunds_cents,
-        credit_cents=balance.credit_part(remedy, amount_cents),
+        credit_cents=balance.credit_part(remedy, amount_cents, difference),
+        difference_cents=difference,
         language=language,
         asked_at=asked_at or timezone.now(),
         send_by=send_by if has_parcel else None,
@@ -88,6 +96,7 @@ def issue_voucher(
             refunded_cents=item.refunded_cents,
             issued_title=lines[item.line].title,
             issued_unit_price_cents=lines[item.line].unit_price_cents,
+            wanted=list(map(asdict, wanted[item.line])) if wanted else None,
         )
         for item in price.items
     )

@@ -10,6 +10,7 @@ from django.utils.translation import pgettext_lazy
 from orders.models.customers import Customer
 from orders.models.orders import Line, Order
 from orders.rules import settlement
+from orders.rules.exchanges import WantedVariant, for_units
 
 if TYPE_CHECKING:
     from orders.models.credits import Remainder
@@ -104,6 +105,8 @@ class Voucher(models.Model):
     earlier_refunds_cents = models.PositiveBigIntegerField(default=0)
     # What goes back as a code: all of a store credit, and the part of a refund that was not paid in money.
     credit_cents = models.PositiveBigIntegerField(default=0)
+    # An exchange's, as its lines add up. Below zero it goes back at settlement; above, staff collect it.
+    difference_cents = models.BigIntegerField(default=0, db_default=0)
     language = models.CharField(max_length=8, blank=True)
     credit_code = models.CharField(max_length=32, blank=True)  # Stored before the shop is asked to create it.
     cancel_reason = models.TextField(blank=True)
@@ -188,7 +191,14 @@ class Voucher(models.Model):
         return bool(self.credit_code) and any(not each.made_at for each in self.remainders.all())
 
     @property
+    def given_back_cents(self) -> int:
+        """For an exchange to cheaper variants."""
+        return max(-self.difference_cents, 0)
+
+    @property
     def money_cents(self) -> int:
+        if self.given_back_cents:
+            return self.given_back_cents - self.credit_cents
         return self.amount_cents - self.credit_cents if self.remedy == Remedy.REFUND else 0
 
     @property
@@ -214,6 +224,7 @@ class VoucherLine(models.Model):
     # The line as it was, since the shop can change it.
     issued_title = models.CharField(max_length=500, blank=True)
     issued_unit_price_cents = models.PositiveBigIntegerField()
+    wanted = models.JSONField(null=True)  # As `wanted_variants`, for the units as issued. None for a return.
 
     class Meta:
         verbose_name = _("returned item")
@@ -222,6 +233,15 @@ class VoucherLine(models.Model):
 
     def __str__(self) -> str:
         return f"{self.quantity} × {self.line}"
+
+    @property
+    def wanted_variants(self) -> list[WantedVariant]:
+        """What an exchange sends for `quantity`. Units of one line may be exchanged for several variants."""
+        return list(for_units((WantedVariant(**each) for each in self.wanted or ()), self.quantity))
+
+    @property
+    def difference_cents(self) -> int:
+        return sum(each.difference_cents for each in self.wanted_variants)
 
     @property
     def issued_quantity(self) -> int:

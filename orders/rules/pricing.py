@@ -89,7 +89,9 @@ class Balance:
         money_left = self._unrefunded_cents - self.prepaid_cents - self.money_on_vouchers_cents
         return min(max(cents - max(money_left, 0), 0), self.prepaid_cents)
 
-    def credit_part(self, remedy: str, cents: int) -> int:
+    def credit_part(self, remedy: str, cents: int, difference_cents: int = 0) -> int:
+        if difference_cents < 0:  # All that an exchange pays.
+            return self.beyond_money(-difference_cents)
         return {"refund": self.beyond_money(cents), "store_credit": cents}.get(remedy, 0)
 
     @property
@@ -129,15 +131,14 @@ class ImpossibleReturn(Exception):
         self.code = code
 
 
-def price_return(balance: Balance, quantities: Mapping[int, int]) -> Price:
+def price_return(balance: Balance, quantities: Mapping[int, int], *, with_delivery: bool = True) -> Price:
     """Price units by line number. Delivery goes back with the return that completes the order."""
     if not quantities:
         raise ImpossibleReturn("no_items", "A return needs at least one item.")
     items = tuple(_price_item(balance, line, quantity) for line, quantity in sorted(quantities.items()))
     completes_order = all(line.kept == quantities.get(number, 0) for number, line in balance.lines.items())
-    shipping_cents = (
-        balance.shipping_left_cents if completes_order and not balance.is_shipping_returned else 0
-    )
+    has_delivery = with_delivery and completes_order and not balance.is_shipping_returned
+    shipping_cents = balance.shipping_left_cents if has_delivery else 0
     return Price(items, shipping_cents, cap_cents=balance.remaining_cents)
 
 
