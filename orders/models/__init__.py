@@ -5,5 +5,5 @@ from orders.models.credits import CreditUse, Remainder
 from orders.models.customers import Customer
 from orders.models.habits import ColumnMapping, StatusMapping
 from orders.models.orders import Line, Order, Shipment
-from orders.models.products import Product, Variant
+from orders.models.products import Availability, Keyword, Product, ProductSync, Variant
 from orders.models.vouchers import Reason, Remedy, Voucher, VoucherLine
