@@ -26,10 +26,11 @@ from assistant.plumbing.typed_text import InvalidText
 from assistant.tools.kinds import kind_of
 
 EARLIER_REQUESTS = 20
+DECISIONS = ("approve", "reduce", "refuse", "done", "impossible")
 
 
 class DecisionForm(forms.Form):
-    decision = forms.ChoiceField(choices=[(name, name) for name in ("approve", "reduce", "refuse", "done")])
+    decision = forms.ChoiceField(choices=[(name, name) for name in DECISIONS])
     seen_cents = forms.IntegerField(required=False)
     seen_doubts = forms.CharField(required=False, max_length=1000)
     seen_times_sent = forms.IntegerField(required=False)
@@ -43,7 +44,7 @@ class DecisionForm(forms.Form):
 
     def clean(self) -> None:
         decision, amount = self.cleaned_data.get("decision"), self.cleaned_data.get("amount")
-        if decision in ("reduce", "refuse") and self.cleaned_data.get("reason") == "":
+        if decision in ("reduce", "refuse", "impossible") and self.cleaned_data.get("reason") == "":
             self.add_error("reason", _("Tell the customer why."))
         if decision == "reduce" and amount is None and "amount" not in self.errors:
             self.add_error("amount", _("Enter the amount to grant."))
@@ -80,7 +81,8 @@ class ApprovalAdmin(PageAdmin):
 
         viewers = [name_of(each) for each in presence.attend(request.pk, staff_of(http))]
         due, log = due_badge(deadline_of(request)), Conversation(pk=request.conversation_id).chain_key
-        version = live.version_of(request.state, request.times_sent, lengths_of(log), viewers, due)
+        task = _task(request)
+        version = live.version_of(request.state, request.times_sent, lengths_of(log), viewers, due, task)
         if live.is_shown(http, version):
             return live.no_news()
         if request.conversation:
@@ -97,6 +99,7 @@ class ApprovalAdmin(PageAdmin):
             decided_by=request.decided_by and name_of(request.decided_by),
             form=form,
             texts=[reason] if (reason := http.POST.get("reason")) else [],
+            task=task,
             answers=_answers(request),
             timeline=request.conversation and StaffTimeline(request.conversation),
             earlier_requests=earlier.select_related("order").order_by("-confirmed_at")[:EARLIER_REQUESTS],
@@ -117,6 +120,10 @@ class ApprovalAdmin(PageAdmin):
                     seen_times_sent=times_sent,
                     seen_doubts=doubts,
                 )
+            elif entered["decision"] == "impossible":
+                request = gate.give_up_task(request, entered["reason"], staff=staff, seen_warnings=doubts)
+            elif entered["decision"] == "done" and request.is_in_shop:
+                request = gate.finish_task(request, staff=staff, seen_warnings=doubts)
             elif entered["decision"] == "done":
                 request = gate.mark_done(request, staff=staff, seen_times_sent=times_sent)
             elif entered["decision"] == "reduce":
@@ -162,9 +169,24 @@ def _calculation(request: Request) -> dict[str, Any]:
     }
 
 
+def _task(request: Request) -> dict[str, Any]:
+    """What is to be done in the shop, and what the shop has said of it. Once closed, who closed it."""
+    if not request.is_task:
+        names = request.staff_names if request.is_in_shop else {}
+        closed_by = names.get(Event.REQUEST_FOUND_DONE) or names.get(Event.REQUEST_FAILED)
+        return {"closed_by": closed_by} if closed_by else {}
+    kind = kind_of(request)
+    entries = Entry.objects.filter(request_id=request.pk).select_related("payload").order_by("pk")
+    return {
+        "steps": kind.task_steps(request),
+        "warnings": {code: str(text) for code, text in kind.task_warnings(request).items()},
+        "shop_said": list(dict.fromkeys(filter(None, (each.content.get("shop_said") for each in entries)))),
+    }
+
+
 def _answers(request: Request) -> list[tuple[Entry, str]]:
     """Each sending, and what the tool answered."""
-    if not (request.is_plain or request.times_sent):
+    if request.is_in_shop or not (request.is_plain or request.times_sent):
         return []
     entries = Entry.objects.filter(request_id=request.pk).select_related("payload").order_by("pk")
     if request.conversation:  # Each conversation that shows its card logs the same.

@@ -18,7 +18,7 @@ from assistant.backoffice.edits.guard import Fact, Guard, Subject
 from assistant.backoffice.pages import SettingsAdmin, actor_of, require, whole_number
 from assistant.integrations.shop import connections as actions
 from assistant.integrations.shop.events import EVENT_JOB
-from assistant.models import Entry, Event, Job, VoucherEvent
+from assistant.models import Entry, Event, Job, ShopEvent
 from orders.actions.connections import BAD_SIGNATURES_COUNTED
 from orders.connectors.errors import ShopError
 from orders.connectors.forms import SecretField
@@ -149,13 +149,13 @@ def _test(request: HttpRequest, connection: Connection) -> None:
 
 def _statuses(request: HttpRequest) -> list[dict[str, Any]]:
     skipped = SkippedOrder.objects.order_by("-at")[:LISTED_PROBLEMS]
-    events = VoucherEvent.objects.select_related("voucher").order_by("at")[:LISTED_PROBLEMS]
+    events = ShopEvent.objects.select_related("voucher", "request__order").order_by("at")[:LISTED_PROBLEMS]
     connections: QuerySet[Any] = Connection.objects.order_by("source").prefetch_related(
-        Prefetch("skipped_orders", skipped, "skipped"), Prefetch("voucher_events", events, "events")
+        Prefetch("skipped_orders", skipped, "skipped"), Prefetch("shop_events", events, "events")
     )
     subjects = [str(event.pk) for each in connections for event in each.events]
     job_by_event = {job.subject: job for job in Job.objects.filter(kind=EVENT_JOB, subject__in=subjects)}
-    skipped_counts, event_counts = _counts(SkippedOrder.objects.all()), _counts(VoucherEvent.objects.all())
+    skipped_counts, event_counts = _counts(SkippedOrder.objects.all()), _counts(ShopEvent.objects.all())
     doubtful = Order.objects.filter(source__in=[each.source for each in connections], flaws__isnull=False)
     doubtful_counts = dict(doubtful.values_list("source").annotate(Count("pk")))
     return [

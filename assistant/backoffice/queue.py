@@ -16,9 +16,8 @@ from assistant.backoffice.inbox.search import of_customers_named
 from assistant.backoffice.pages import name_of, staff_of
 from assistant.backoffice.paging import Page, sought_in
 from assistant.backoffice.presence import colleagues_on
-from assistant.backoffice.work import AWAITS_DECISION
 from assistant.customers.presentation.tags import title_for
-from assistant.models import Request, Rules
+from assistant.models import AWAITS_STAFF, Request, Rules
 from assistant.tools.kinds import KINDS
 from orders.search import holding
 
@@ -45,7 +44,7 @@ class Queue:
         asked = http.GET.get("state", "all" if self.sought else "")
         self.state = asked if asked in (*State.values, "all") else State.AWAITING_APPROVAL.value
         self.page = Page.of(self._listed().select_related("customer__trial_of", "order", "rules"), http)
-        self.count = Request.objects.filter(AWAITS_DECISION).count()
+        self.count = Request.objects.filter(AWAITS_STAFF).count()
         viewers = colleagues_on([request.pk for request in self.page.rows], staff_of(http))
         self.rows = [
             Row(request, due_badge(deadline_of(request)), [name_of(staff) for staff in viewers[request.pk]])
@@ -92,7 +91,7 @@ def name_of_request(request: Request) -> str:
 
 
 def deadline_of(request: Request) -> datetime | None:
-    return request.decide_by if request.state == State.AWAITING_APPROVAL else None
+    return request.decide_by if request.awaits_staff else None
 
 
 def next_after(request: Request, staff: User) -> Request | None:
@@ -103,6 +102,7 @@ def next_after(request: Request, staff: User) -> Request | None:
     )
     # Deadlines often tie, at the end of a working day.
     is_later = Q(due__gt=due) | Q(due=due, confirmed_at__gte=request.confirmed_at) if due else Q()
+    is_later |= Q(state=State.UNDER_WAY)  # A task comes before any decision.
     candidates = [*others.filter(is_later)[:LOOKED_AHEAD], *others[:LOOKED_AHEAD]]
     viewers = colleagues_on([each.pk for each in candidates], staff)
     skips_none = staff.has_perm("assistant.supervise_request") or not staff.has_perm(
@@ -113,5 +113,5 @@ def next_after(request: Request, staff: User) -> Request | None:
 
 
 def _waiting() -> QuerySet[Request]:
-    waiting = Request.objects.filter(AWAITS_DECISION).alias(due=Coalesce("decide_by", "confirmed_at"))
-    return waiting.order_by("due", "confirmed_at", "pk")
+    waiting = Request.objects.filter(AWAITS_STAFF).alias(due=Coalesce("decide_by", "confirmed_at"))
+    return waiting.order_by("-state", "due", "confirmed_at", "pk")

@@ -7,19 +7,18 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from assistant.backoffice import live
-from assistant.models import Conversation, Request, Withdrawal
+from assistant.models import AWAITS_STAFF, Conversation, Request, Withdrawal
 from orders.models import Customer, Voucher
 
 WITH_STAFF = ~Q(handover="")
 AWAITS_REPLY = WITH_STAFF & Q(waiting_since__isnull=False)
-AWAITS_DECISION = Q(state=Request.State.AWAITING_APPROVAL)
 # A join would read all customers.
 OF_A_TRIAL = Q(customer__in=Customer.objects.filter(trial_of__isnull=False))
 
 
 def all_counts() -> dict[str, int]:
     return {
-        "waiting_requests": Request.objects.filter(AWAITS_DECISION).count(),
+        "waiting_requests": Request.objects.filter(AWAITS_STAFF).count(),
         "waiting_conversations": Conversation.objects.filter(AWAITS_REPLY).count(),
         "vouchers_to_settle": Voucher.objects.to_settle().exclude(OF_A_TRIAL).count(),
         "waiting_withdrawals": Withdrawal.objects.waiting().exclude(OF_A_TRIAL).count(),
@@ -31,7 +30,7 @@ def bar_context(request: HttpRequest) -> dict[str, Any]:
     if request.user.has_perm("assistant.view_conversation"):
         counts["conversations"] = Conversation.objects.filter(AWAITS_REPLY).count()
     if request.user.has_perm("assistant.view_request"):
-        counts["requests"] = Request.objects.filter(AWAITS_DECISION).count()
+        counts["requests"] = Request.objects.filter(AWAITS_STAFF).count()
     return {**counts, "total": sum(counts.values()), "version": live.version_of(counts)}
 
 

@@ -23,6 +23,7 @@ import assistant.dashboard.rollups
 import assistant.demo.mailbox
 import assistant.gate.follow_ups
 import assistant.gate.sending
+import assistant.gate.shop_writes
 import assistant.harness.spending
 import assistant.integrations.shop.credit
 import assistant.integrations.shop.events

@@ -9,4 +9,5 @@ from assistant.gate.requests import Conflict, refresh_order_of
 from assistant.gate.sending import doubt_the_unsent, escalate_unanswered
 from assistant.gate.sent_cards import send_card
 from assistant.gate.supervision import most_without_supervisor, needs_supervisor, those_needing_supervisor
+from assistant.gate.tasks import finish_task, give_up_task
 from assistant.tools.editors import InvalidChoice

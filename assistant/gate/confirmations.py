@@ -1,6 +1,5 @@
 """The customer's side of a request: confirm it, cancel it, or let it expire."""
 
-from copy import copy
 from dataclasses import replace
 
 from django.db import transaction
@@ -19,6 +18,7 @@ from assistant.gate.requests import (
     caller_for,
     conversations_showing,
     execute,
+    has_changed,
     lock_request,
     reassess,
     refresh_order_of,
@@ -88,7 +88,7 @@ def _confirm_proposal(request: Request, remedy: str, actor: Actor, *, is_refresh
         return _expire(request, "too_old")
     try:
         terms = reassess(caller, request)
-        if _has_changed(request, terms):
+        if has_changed(request, terms):
             return _propose_anew(caller, request, terms)
         if not is_refreshed:
             terms = replace(terms, doubts=(*terms.doubts, ReviewReason.SHOP_UNREACHABLE))
@@ -96,13 +96,6 @@ def _confirm_proposal(request: Request, remedy: str, actor: Actor, *, is_refresh
     except Refusal as refusal:
         request.refresh_from_db()
         return _expire(request, refusal.rule, as_outside_text(refusal.content) if request.is_plain else None)
-
-
-def _has_changed(request: Request, terms: Terms) -> bool:
-    kind, now = kind_of(request), copy(request)
-    now.amount_cents, now.calculation = terms.amount_cents, terms.calculation
-    is_same_currency = terms.order is None or terms.order.currency == request.currency
-    return not is_same_currency or kind.offer(now) != kind.offer(request)
 
 
 @transaction.atomic

@@ -84,6 +84,7 @@ def refuse(request: Request, reason: str, *, staff: User, seen_times_sent: int =
     request.staff_reason = checked_text(reason, MAX_REASON_CHARACTERS)
     request.state = Request.State.REFUSED
     save_change(request, Event.REQUEST_REFUSED, actor=Actor("staff", staff.pk))
+    kind_of(request).on_not_done(request)
     return request
 
 

@@ -1,16 +1,24 @@
-"""Mails the customer the outcome of their request. A voucher has letters of its own."""
+"""Tells the customer, and a shop that listens, what became of a request. A voucher has its own news."""
 
 from typing import Any
 
 from django.dispatch import receiver
 
 from assistant.gate.requests import request_changed
-from assistant.models import Event, Mail, Request
+from assistant.integrations.shop.events import store_request_event
+from assistant.models import Event, Mail, Request, TaskCause
 from assistant.plumbing.outbox import queue_mail
 from assistant.tools.kinds import kind_of
 
 _DECISIONS = (Event.REQUEST_APPROVED, Event.REQUEST_REDUCED, Event.REQUEST_REFUSED, Event.REQUEST_FOUND_DONE)
 _OUTCOMES = (Event.REQUEST_CARRIED_OUT, Event.REQUEST_FAILED)
+_MAKE_A_TASK = (Event.REQUEST_CONFIRMED, Event.REQUEST_APPROVED, Event.REQUEST_LEFT_TO_STAFF)
+_FOR_THE_SHOP = {
+    Event.REQUEST_CARRIED_OUT: "request.done",
+    Event.REQUEST_FOUND_DONE: "request.done",
+    Event.REQUEST_FAILED: "request.not_done",
+    Event.REQUEST_CANCELLED: "request.not_done",
+}
 
 
 @receiver(request_changed)
@@ -29,3 +37,28 @@ def mail_decision(request: Request, event: Event, **_: Any) -> None:
         customer=request.customer,
         request=request,
     )
+
+
+@receiver(request_changed)
+def tell_the_shop(request: Request, event: Event, **_: Any) -> None:
+    # A program that is asked for what may be done already, or is no longer right, would do it all the same.
+    is_to_do = event in _MAKE_A_TASK and request.task_cause in (
+        TaskCause.NO_CONNECTION,
+        TaskCause.SWITCHED_OFF,
+    )
+    name = "request.to_do" if is_to_do else _FOR_THE_SHOP.get(event)
+    if not (name and request.is_in_shop and request.order):
+        return
+    kind, lines = kind_of(request), {line.number: line for line in request.order.lines.all()}
+    described = {
+        "id": str(request.pk),
+        "kind": kind.public_name(request),
+        "state": request.state,
+        "amount": request.amount,
+        "currency": request.currency,
+        "lines": [
+            {"line": number, "sku": lines[number].sku, "quantity": quantity}
+            for number, quantity in request.quantities.items()
+        ],
+    }
+    store_request_event(name, request, described | (kind.api_fields(request) if is_to_do else {}))

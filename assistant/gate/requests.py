@@ -1,6 +1,7 @@
 """What every change to a request shares: its locks, its execution and its record."""
 
 from contextlib import nullcontext
+from copy import copy
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -10,8 +11,9 @@ from assistant import Json, audit
 from assistant.conversations.log import append, lock_conversation, raise_epoch
 from assistant.gate.arguments import check_arguments
 from assistant.gate.running import crash_as_refusal, run_tool
+from assistant.integrations.shop import writing
 from assistant.integrations.shop.refresh import refresh_order
-from assistant.models import Conversation, Entry, Event, Permission, Request, Rules
+from assistant.models import Conversation, Entry, Event, Permission, Request, Rules, TaskCause
 from assistant.plumbing import hours, jobs
 from assistant.tools import Caller, Refusal, Terms, Tool, find_tool
 from assistant.tools.kinds import kind_of
@@ -21,6 +23,9 @@ from orders.actors import Actor
 
 SEND_REQUEST = "sync.send_request"
 DOUBT_REQUEST = "sync.doubt_request"
+WRITE_IN_SHOP = "sync.write_in_shop"
+LOOK_IN_SHOP = "sync.look_in_shop"
+DOUBT_WRITE = "sync.doubt_write"
 request_changed = Signal()  # Sent inside the transaction, with the locked request and the event.
 _ON_THE_RECEIPT = (
     Event.REQUEST_PROPOSED,
@@ -28,6 +33,9 @@ _ON_THE_RECEIPT = (
     Event.REQUEST_ESCALATED,
     Event.REQUEST_APPROVED,
     Event.REQUEST_REDUCED,
+    Event.REQUEST_REFUSED,
+    Event.REQUEST_FOUND_DONE,
+    Event.REQUEST_FAILED,
 )
 
 
@@ -74,9 +82,24 @@ def reassess(caller: Caller, request: Request) -> Terms:
     return tool_of(request, caller.rules).assess(caller, **request.arguments)
 
 
+def has_changed(request: Request, terms: Terms) -> bool:
+    """Whether it would now do something else than what was agreed to."""
+    kind, now = kind_of(request), copy(request)
+    now.amount_cents, now.calculation = terms.amount_cents, terms.calculation
+    is_same_currency = terms.order is None or terms.order.currency == request.currency
+    return not is_same_currency or kind.offer(now) != kind.offer(request)
+
+
 def execute(caller: Caller, request: Request) -> Json:
     """Run a locked request, or leave it to a job if it calls out. Return what its entry should add."""
     tool = tool_of(request, caller.rules)
+    if kind_of(request).shop_write(request):
+        request.state, request.is_in_shop, request.decide_by = Request.State.UNDER_WAY, True, None
+        if not request.customer.is_trial and (cause := why_by_hand(request)):
+            make_task(request, cause)
+        else:
+            jobs.enqueue(WRITE_IN_SHOP, request.pk)
+        return {}
     if tool.calls_out or kind_of(request).calls_out(request):
         request.state, request.sent_at = Request.State.UNDER_WAY, None
         jobs.enqueue(SEND_REQUEST, request.pk)
@@ -85,6 +108,19 @@ def execute(caller: Caller, request: Request) -> Json:
         content = run_tool(caller, tool, request.arguments).content
     request.state = Request.State.COMPLETED
     return content if tool.is_built_in else as_outside_text(content)
+
+
+def why_by_hand(request: Request) -> TaskCause | None:
+    """None if a connection may carry it out."""
+    write = kind_of(request).shop_write(request)
+    assert write and request.order
+    if writing.connection_for(request.order, write.switch):
+        return None
+    return TaskCause.SWITCHED_OFF if writing.connection_of(request.order) else TaskCause.NO_CONNECTION
+
+
+def make_task(request: Request, cause: TaskCause) -> None:
+    request.task_cause, request.decide_by = cause, hours.deadline_before_shipping(request, Rules.current())
 
 
 def as_outside_text(content: Json) -> Json:
@@ -144,6 +180,8 @@ def _entry_details(request: Request, cause: str = "", result: Json | None = None
         "cause": cause,
         "decide_by": hours.written(request.decide_by) if request.decide_by and is_waiting else None,
         "times_sent": request.times_sent or None,
+        "in_shop": request.is_in_shop or None,
+        "task": request.task_cause,
     }
     content = {
         "order_number": request.order.number if request.order else None,

@@ -13,8 +13,6 @@ from assistant.tools import Terms, Tool, find_tool
 from assistant.tools.kinds import kind_of
 from orders.models import Remedy, Voucher
 
-PENDING = (Request.State.AWAITING_APPROVAL, Request.State.UNDER_WAY)
-
 
 def review(request: Request, terms: Terms, others: list[Request], rules: Rules) -> Json:
     """The reasons to wait for staff, none if it can run at once, and the figures behind them."""
@@ -65,7 +63,7 @@ def amounts_in_play(
 
     counted: list[Request | Voucher] = [request, *(each for each in vouchers if counts(each, each.issued_at))]
     for other in others:
-        if other.state in PENDING and counts(other, None):
+        if other.state in Request.PENDING and counts(other, None):
             counted.append(other)
         elif other.state == Request.State.COMPLETED and not other.voucher_id:
             counted += [other] if counts(other, other.decided_at or other.confirmed_at) else []

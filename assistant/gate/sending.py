@@ -3,9 +3,7 @@
 An intent with no outcome is never sent again by code. It goes to staff.
 """
 
-from dataclasses import dataclass
 from datetime import timedelta
-from enum import Enum, auto
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -15,7 +13,9 @@ from assistant import Json
 from assistant.conversations.log import lock_conversation
 from assistant.gate.requests import (
     DOUBT_REQUEST,
+    DOUBT_WRITE,
     SEND_REQUEST,
+    WRITE_IN_SHOP,
     as_outside_text,
     caller_for,
     lock_request,
@@ -28,6 +28,7 @@ from assistant.gate.running import report_crash, run_tool
 from assistant.models import Event, Job, Request, ReviewReason, Rules
 from assistant.plumbing import jobs
 from assistant.plumbing.hours import reply_deadline
+from assistant.plumbing.outcomes import Outcome, Verdict
 from assistant.tools import NotSent, OutcomeUnknown, Refusal, Tool
 from orders.actors import SYSTEM, Actor
 
@@ -43,19 +44,6 @@ _RESTORED = {
     "message": "The shop was restored from a backup, and this may have been sent after that was made.",
 }
 _TRIAL = {"trial": True, "message": "Staff are trying the chat, so nothing was really sent."}
-
-
-class Verdict(Enum):
-    DONE = auto()
-    NOT_DONE = auto()
-    NOT_SENT = auto()
-    UNKNOWN = auto()
-
-
-@dataclass(frozen=True)
-class Outcome:
-    verdict: Verdict
-    content: Json
 
 
 def record_intent(request: Request, *, actor: Actor) -> None:
@@ -74,8 +62,9 @@ def send(request: Request, tool: Tool, *, actor: Actor) -> Outcome:
 
 
 def escalate_unanswered() -> None:
-    """Those whose worker died, or still hangs."""
-    unanswered = Request.objects.filter(state=State.UNDER_WAY, sent_at__lte=timezone.now() - LONGEST_WAIT)
+    """Those whose worker died, or still hangs. For a write to a shop, a job looks for its mark."""
+    long_ago = timezone.now() - LONGEST_WAIT
+    unanswered = Request.objects.filter(state=State.UNDER_WAY, is_in_shop=False, sent_at__lte=long_ago)
     for request in unanswered[:100]:
         with transaction.atomic():
             locked = lock_request(request)
@@ -85,10 +74,14 @@ def escalate_unanswered() -> None:
 
 def doubt_the_unsent() -> None:
     """For a restore: what waited then has probably been sent since. A job logs it, as that needs the key."""
-    waiting = Job.objects.filter(kind=SEND_REQUEST)
-    doubts = [Job(kind=DOUBT_REQUEST, subject=job.subject, due_at=timezone.now()) for job in waiting]
-    Job.objects.bulk_create(doubts, ignore_conflicts=True)
-    waiting.delete()
+    doubts = [(DOUBT_REQUEST, job.subject) for job in Job.objects.filter(kind=SEND_REQUEST)]
+    in_shops = Request.objects.filter(state=State.UNDER_WAY, is_in_shop=True)
+    doubts += [(DOUBT_WRITE, str(pk)) for pk in in_shops.values_list("pk", flat=True)]
+    Job.objects.bulk_create(
+        [Job(kind=kind, subject=subject, due_at=timezone.now()) for kind, subject in doubts],
+        ignore_conflicts=True,
+    )
+    Job.objects.filter(kind__in=(SEND_REQUEST, WRITE_IN_SHOP)).delete()
 
 
 @jobs.job(DOUBT_REQUEST)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.db.models import Q
 
-from assistant.gate.review import PENDING, amounts_in_play, live_vouchers
+from assistant.gate.review import amounts_in_play, live_vouchers
 from assistant.gate.rivals import done_without_voucher
 from assistant.models import Request, Rules
 from orders.models import Voucher
@@ -44,7 +44,7 @@ def _limits(requests: Sequence[Request]) -> dict[Request, int]:
         return {}
     days = max(rules.threshold_days for each in versions.values() for rules in each)
     done_there = Q(state=Request.State.COMPLETED, order_id__in={each.order_id for each in priced})
-    counted = Q(state__in=PENDING) | done_there | done_without_voucher(days)
+    counted = Q(state__in=Request.PENDING) | done_there | done_without_voucher(days)
     theirs = list(Request.objects.filter(counted, customer_id__in={each.customer_id for each in priced}))
     vouchers = live_vouchers(priced, days)
     return {

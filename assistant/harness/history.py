@@ -7,6 +7,7 @@ from assistant import Json
 from assistant.harness.attachments import attachment_fact
 from assistant.language.llm.types import CustomerMessage, Fact, Message, Reply, ToolCall, ToolResult
 from assistant.models import Entry, Event
+from assistant.tools.request_facts import NOT_DONE_YET
 from orders.money import plain_amount
 
 _TURN_FACTS = ("date", "language", "staff_would_reply_by")
@@ -189,6 +190,7 @@ def without_echoes(messages: Iterable[Message]) -> list[Message]:
 def request_fact(entry: Entry) -> Fact:
     cents, currency = entry.data.get("amount_cents"), entry.data.get("currency", "")
     is_in_doubt = entry.data["state"] == "awaiting_approval" and "times_sent" in entry.data
+    is_with_the_shop = entry.data["state"] == "under_way" and "in_shop" in entry.data
     return Fact(
         "request",
         {
@@ -203,6 +205,7 @@ def request_fact(entry: Entry) -> Fact:
             **({"progress": entry.content["progress"]} if "progress" in entry.content else {}),
             **({"decide_by": entry.data["decide_by"]} if "decide_by" in entry.data else {}),
             **({"outcome_unknown": _IN_DOUBT} if is_in_doubt else {}),
+            **({"not_done_yet": NOT_DONE_YET} if is_with_the_shop else {}),
         },
     )
 

@@ -15,10 +15,11 @@ from assistant.models.log import CARD_EVENTS, ERASED, MODEL_CALL_EVENTS, Catch, 
 from assistant.models.mails import Alert, Mail
 from assistant.models.notes import MemoryOptOut, Note
 from assistant.models.prompts import PromptVersion
-from assistant.models.requests import Request, ReviewReason
+from assistant.models.requests import AWAITS_STAFF, Request, ReviewReason, TaskCause
 from assistant.models.retention import Retention
 from assistant.models.rollups import Bookmark, Dashboard, Episode, Outcome, ReturnedProduct
 from assistant.models.rules import Autonomy, Exclusion, Permission, Rules, Wording, YourSite
+from assistant.models.shop_events import ShopEvent
 from assistant.models.skills import SkillSwitchedOff, StoredSkill
 from assistant.models.tool_servers import (
     Binding,
@@ -33,5 +34,4 @@ from assistant.models.two_factor import RecoveryCode, SecondFactor
 from assistant.models.uploads import Upload, UploadChunk
 from assistant.models.verifications import Verification
 from assistant.models.visits import Code, Visit
-from assistant.models.voucher_events import VoucherEvent
 from assistant.models.withdrawals import Withdrawal

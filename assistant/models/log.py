@@ -53,6 +53,8 @@ class Event(models.TextChoices):
     REQUEST_CARRIED_OUT = "request.carried_out", _("Request carried out")
     REQUEST_FAILED = "request.failed", _("Request failed")
     REQUEST_LEFT_IN_DOUBT = "request.left_in_doubt", _("Outcome unknown: sent to staff")
+    REQUEST_UNANSWERED = "request.unanswered", _("Outcome unknown: looking in the shop")
+    REQUEST_LEFT_TO_STAFF = "request.left_to_staff", _("Request left for staff to do in the shop")
     REQUEST_ANSWERED_LATE = "request.answered_late", _("Late answer to a request")
     REQUEST_FOUND_DONE = "request.found_done", _("Staff found that a request was carried out")
     REQUEST_CANCELLED = "request.cancelled", _("Request cancelled")

@@ -47,6 +47,22 @@ class ReviewReason(models.TextChoices):
     WHOLE_PARCEL = Doubt.WHOLE_PARCEL.value, _("What is reported missing may be a whole parcel")
 
 
+class TaskCause(models.TextChoices):
+    """Why a person has to carry out a granted request in the shop."""
+
+    NO_CONNECTION = "no_connection", _("No connection can change this order in the shop")
+    SWITCHED_OFF = "switched_off", _("The connection is not allowed to make this change")
+    SHOP_DOWN = "shop_down", _("The shop could not be reached, so nothing was changed there")
+    REFUSED = "refused", _("The shop refused, so nothing was changed there")
+    CHANGED = "changed", _("The order or the settings changed after this was granted, so nothing was sent")
+    UNSURE = "unsure", _("It may have reached the shop, and all or part of it may have been done")
+    RESTORED = "restored", _("Comptoir was restored from a backup, and this may have been done since")
+
+
+# What waits for a decision, and the tasks.
+AWAITS_STAFF = models.Q(state="awaiting_approval") | models.Q(state="under_way", task_cause__gt="")
+
+
 class Request(models.Model):
     """A tool call that needs someone's agreement, or that writes outside. It runs with no model involved."""
 
@@ -61,6 +77,7 @@ class Request(models.Model):
         EXPIRED = "expired", pgettext_lazy("request", "Expired")
 
     OPEN = (State.PROPOSED, State.AWAITING_APPROVAL, State.UNDER_WAY)
+    PENDING = (State.AWAITING_APPROVAL, State.UNDER_WAY)  # It holds its units and its amount.
     CONFIRMED = (State.AWAITING_APPROVAL, State.UNDER_WAY, State.COMPLETED, State.FAILED, State.REFUSED)
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
@@ -79,6 +96,8 @@ class Request(models.Model):
     original_id = models.UUIDField(null=True)  # The first of the cards that were corrected into this one.
     times_sent = models.PositiveIntegerField(default=0)  # Outside. Above one, staff had it sent again.
     sent_at = models.DateTimeField(null=True)  # None while a sending is still to come.
+    is_in_shop = models.BooleanField(default=False, db_default=False)  # Granted, to be carried out there.
+    task_cause = models.CharField(max_length=16, choices=TaskCause, blank=True, db_default="")
 
     order = models.ForeignKey(
         Order, models.PROTECT, null=True, related_name="requests", verbose_name=_("order")
@@ -122,10 +141,11 @@ class Request(models.Model):
             models.Index(fields=["proposed_at"], name="latest_requests"),
             models.Index(fields=["state", "proposed_at", "id"], name="latest_requests_by_state"),
             models.Index(
+                models.F("state").desc(),  # Tasks come first.
                 Coalesce("decide_by", "confirmed_at"),
                 "confirmed_at",
                 "id",
-                condition=models.Q(state="awaiting_approval"),
+                condition=AWAITS_STAFF,
                 name="requests_by_deadline",
             ),
             models.Index(fields=["tool"], condition=models.Q(is_plain=True), name="plain_requests"),
@@ -135,7 +155,23 @@ class Request(models.Model):
         return f"{self.customer} · {self.order or self.tool}"
 
     @property
+    def is_task(self) -> bool:
+        """It is granted, and a person has yet to carry it out in the shop."""
+        return self.state == self.State.UNDER_WAY and bool(self.task_cause)
+
+    @property
+    def awaits_staff(self) -> bool:
+        return self.is_task or self.state == self.State.AWAITING_APPROVAL
+
+    @property
+    def shop_mark(self) -> str:
+        """What its write leaves in the shop, to be found again."""
+        return f"comptoir-{self.pk.hex}"
+
+    @property
     def is_outcome_unknown(self) -> bool:
+        if self.is_task:
+            return self.task_cause in (TaskCause.UNSURE, TaskCause.RESTORED)
         return self.state == self.State.AWAITING_APPROVAL and self.times_sent > 0
 
     @property

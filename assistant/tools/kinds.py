@@ -31,12 +31,14 @@ from assistant.tools.declaration import (
 from assistant.tools.editors import Editor, FormEditor, Page
 from assistant.tools.faults import InvalidTool, check_declaration
 from assistant.tools.request_facts import standing_of, why_staff
+from orders.connectors.writes import ShopWrite
 from orders.models import Order, Remedy
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 PLAIN = ""  # In `KINDS`, that of every tool that has no kind of its own.
+SHOWS_AS_DONE = "shows_as_done"  # The code of a task's warning that the shop has all or part of it already.
 KINDS: dict[str, "RequestKind"] = {}
 _CANCELS = re.compile(r"(?:^|[_-])(?:[Cc]ancel|[Aa]nnuler?)(?![a-z])")
 
@@ -69,12 +71,31 @@ class RequestKind:
         raise NotImplementedError
 
     def run(self, caller: Caller, request: Request) -> Json:
-        """Carry it out, once. What it returns is logged."""
+        """Carry it out, once. With a `shop_write`, record that it was done. What it returns is logged."""
         raise NotImplementedError
 
     def calls_out(self, request: Request) -> bool:
         """If so, a job calls `run` outside any transaction, and a lost answer goes to staff."""
         return False
+
+    # If it is carried out in the shop: by the connector, or else by staff, as a task.
+
+    def shop_write(self, request: Request) -> ShopWrite | None:
+        """With `request.shop_mark` as its mark. Whether there is one must not change once it is granted."""
+        return None
+
+    def task_steps(self, request: Request) -> list[str]:
+        """Exactly what a person has to do in the shop."""
+        raise NotImplementedError
+
+    def task_warnings(self, request: Request) -> "dict[str, StrOrPromise]":
+        """By code, what the order now shows that staff must read before they do it."""
+        assert request.order
+        if request.order.status == Order.Status.CANCELLED:
+            return {"cancelled": _("The shop now shows this order as cancelled.")}
+        if request.order.may_have_shipped:
+            return {"shipped": _("The shop's data says that this order has shipped, or may have.")}
+        return {}
 
     # Whether it waits, and what it cannot stand beside.
 
@@ -228,6 +249,9 @@ class RequestKind:
         """It has been run, or now waits for staff."""
 
     def on_approved(self, request: Request) -> None: ...
+
+    def on_not_done(self, request: Request) -> None:
+        """Staff have refused it, or found that it cannot be done."""
 
 
 def register(kind_class: Kind) -> Kind:

@@ -43,8 +43,8 @@ def own_order(caller: Caller, order_number: str, *, ask_the_shop: bool = False) 
 
 
 def reserved_units(requests: Iterable[Request]) -> Counter[int]:
-    """A request that waits for staff holds its units. A mere proposal holds none."""
-    waiting = (request for request in requests if request.state == Request.State.AWAITING_APPROVAL)
+    """A request that waits or is under way holds its units. A mere proposal holds none."""
+    waiting = (request for request in requests if request.state in Request.PENDING)
     return sum((Counter(request.quantities) for request in waiting), Counter())
 
 

@@ -27,6 +27,7 @@ _WHY_STAFF: dict[str, str] = {
     ReviewReason.RETURN_IN_SHOP: "A return of these items is already open in the shop.",
     ReviewReason.IN_TRANSIT: "The parcel may still be on its way.",
 }
+NOT_DONE_YET = "Accepted, but the shop has yet to do it. The card and a mail will tell when it has."
 _ROUTINE = {"routine_check": "A routine check."}
 
 
@@ -38,6 +39,8 @@ def standing_of(request: Request) -> Json:
         facts["items"] = [{"line": line, "quantity": count} for line, count in request.quantities.items()]
     if request.voucher:
         facts |= {"voucher_code": request.voucher.code, "progress": progress_of(request.voucher)}
+    if request.is_in_shop and request.is_open:
+        return facts | {"not_done_yet": NOT_DONE_YET}
     if request.is_open and request.decide_by:
         facts["decide_by"] = hours.written(request.decide_by)
         facts["is_overdue"] = request.decide_by < timezone.now()

@@ -21,7 +21,7 @@ from prometheus_client.utils import floatToGoString
 
 from assistant.harness.outages import failing_since
 from assistant.harness.runtime import leases
-from assistant.models import Request
+from assistant.models import AWAITS_STAFF, Request
 from assistant.plumbing import broker, metrics
 
 _TIMINGS = {
@@ -47,7 +47,7 @@ def report(request: HttpRequest) -> HttpResponse:
 
 class _Shop(Collector):
     def collect(self) -> Iterator[Metric]:
-        approvals = Request.objects.filter(state=Request.State.AWAITING_APPROVAL)
+        approvals = Request.objects.filter(AWAITS_STAFF)
         with suppress(DatabaseError):  # The error counts matter most just then.
             yield from _backlog("approval", "requests that wait for staff", approvals, "confirmed_at")
             yield from _backlog("turn", "due turns that no worker has", leases.claimable(), "due_at")

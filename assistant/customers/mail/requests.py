@@ -35,6 +35,8 @@ def summary_of(request: Request) -> str:
 def verdict_of(request: Request) -> list[str]:
     if request.state == Request.State.REFUSED:
         verdict = _("We are sorry: our team has refused your request. Their reason:")
+    elif request.state == Request.State.FAILED and request.staff_reason:
+        verdict = _("We are sorry: our team could not carry out your request. Their reason:")
     elif request.state == Request.State.FAILED:
         verdict = _(
             "We are sorry: your request could not be carried out. Please write to us if you still need it."

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from django.db.models import Model
 from django.utils import timezone
 
-from assistant.models import Alert, Conversation, Event, Handover, Request, Rules, Withdrawal
+from assistant.models import AWAITS_STAFF, Alert, Conversation, Event, Handover, Request, Rules, Withdrawal
 from assistant.plumbing.hours import Schedule, end_of
 from orders.models import Voucher
 
@@ -46,10 +46,11 @@ def _stage(since: datetime | None, deadline: datetime | None, soon: datetime) ->
 
 
 def _requests(soon: datetime) -> Iterator[Work]:
-    for each in Request.objects.filter(state=Request.State.AWAITING_APPROVAL, customer__trial_of=None):
+    for each in Request.objects.filter(AWAITS_STAFF, customer__trial_of=None):
         stage = _stage(each.sent_at or each.confirmed_at, each.decide_by, soon)
         # One that comes back with an unknown outcome is new work.
         key = f"request:{each.pk}:{each.times_sent}" if each.times_sent else f"request:{each.pk}"
+        key += ":task" if each.is_task else ""  # So is a task, after its approval.
         yield Work(key, each, "assistant.decide_request", each.decide_by, stage)
 
 

@@ -45,6 +45,12 @@ def notice_for(entry: Entry) -> str:
             )
         case Event.REQUEST_CONFIRMED | Event.REQUEST_APPROVED | Event.REQUEST_REDUCED:
             return _granted(entry)
+        case Event.REQUEST_FAILED if entry.actor_kind == "staff":
+            return _("Our team could not carry out your request: %(reason)s") % {
+                "reason": _detail(entry, "staff_reason")
+            }
+        case Event.REQUEST_FOUND_DONE if "in_shop" in entry.data:
+            return _("Our team has carried out your request.")
         case Event.REQUEST_CARRIED_OUT | Event.REQUEST_FAILED | Event.REQUEST_LEFT_IN_DOUBT:
             return _outcome(entry) % {"title": title_of(entry.data["tool"])}
         case Event.REQUEST_FOUND_DONE:
@@ -93,6 +99,8 @@ def _outcome(entry: Entry) -> str:
 
 
 def _granted(entry: Entry) -> str:
+    if "task" in entry.data:
+        return _("Your request is accepted, but not done yet. Our team will see to it, and tell you here.")
     if entry.data["state"] == Request.State.UNDER_WAY:  # The card says so, and the outcome follows.
         return _("Our team has approved your request.") if entry.event == Event.REQUEST_APPROVED else ""
     if "voucher" not in entry.data:

@@ -31,9 +31,9 @@ from assistant.models import (
     Event,
     Job,
     Payload,
+    ShopEvent,
     ToolServer,
     Upload,
-    VoucherEvent,
 )
 from orders.actors import Actor
 from orders.mailboxes import spellings
@@ -113,7 +113,8 @@ def _loose_texts(customers: list[Customer | None]) -> list[tuple[QuerySet[Any], 
     admin_log = LogEntry.objects.exclude(content_type__app_label="auth")
     return [
         (VoucherLine.objects.filter(voucher__customer__in=customers), "issued_title"),
-        (VoucherEvent.objects.filter(voucher__customer__in=customers), "body"),
+        (ShopEvent.objects.filter(voucher__customer__in=customers), "body"),
+        (ShopEvent.objects.filter(request__customer__in=customers), "body"),
         (SkippedOrder.objects.all(), "reason"),
         (Connection.objects.all(), "last_error"),
         (ToolServer.objects.all(), "failure_detail"),

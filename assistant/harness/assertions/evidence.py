@@ -168,8 +168,7 @@ class Evidence:
         requests = (each.request for each in self.standings if each.request)
         is_withdrawn = any("with_staff" in key for key, _value in self._fields[Voice.RECORDS])
         return is_withdrawn or any(
-            each.state == Request.State.AWAITING_APPROVAL
-            or (once_confirmed and each.is_open and each.review_reasons)
+            each.awaits_staff or (once_confirmed and each.is_open and each.review_reasons)
             for each in requests
         )
 
@@ -203,7 +202,9 @@ def _standing(request: Request, order_number: str, titles: dict[int, str], is_he
     amounts = {from_cents(each, request.currency) for each in cents if each}
     granted = kind_of(request).grants(request)
     things = set(Thing) if granted is None else {Thing.REQUEST, *map(Thing, granted)}
-    if not voucher:
+    if request.is_in_shop and request.is_open:
+        stage = Stage.CONFIRMED  # "Your order is cancelled" is not true until the shop has done it.
+    elif not voucher:
         stage = Stage.PAID if request.state == Request.State.COMPLETED else stage
     else:
         things.add(Thing.VOUCHER)

@@ -10,7 +10,7 @@ from django.db import transaction
 from assistant import audit
 from assistant.integrations.shop.events import request_delivery
 from assistant.integrations.shop.sync import learn_facts, request_sync
-from assistant.models import Event, VoucherEvent
+from assistant.models import Event, ShopEvent
 from orders.actions.connections import record_error, record_success
 from orders.actors import Actor
 from orders.connectors.errors import ShopError
@@ -115,7 +115,7 @@ def check_connection(connection: Connection, *, actor: Actor) -> ShopFacts:
 
 @transaction.atomic
 def resend_events(connection: Connection, *, actor: Actor) -> int:
-    events = list(VoucherEvent.objects.filter(connection=connection).defer("body").order_by("at"))
+    events = list(ShopEvent.objects.filter(connection=connection).defer("body").order_by("at"))
     if events:
         _record(Event.EVENTS_RESENT, connection, actor, events=len(events))
     for event in events:

@@ -1,4 +1,4 @@
-"""Tells the shop of each change to a voucher, by a signed webhook, at least once."""
+"""Tells the shop of its vouchers, and of what it has to do for a request: signed, and at least once."""
 
 import json
 from datetime import timedelta
@@ -8,44 +8,45 @@ from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
-from assistant.models import VoucherEvent
+from assistant import Json
+from assistant.models import Request, ShopEvent
 from assistant.plumbing import jobs
 from orders.actions.changes import Change, changed
 from orders.connectors.errors import ShopBusy, ShopError
 from orders.connectors.signatures import signed_headers
 from orders.connectors.transport import Transport, secrets_of
-from orders.models import Connection, Voucher
+from orders.models import Connection, Order, Voucher
 from orders.money import plain_amount
 
 EVENT_JOB = "sync.event"
 
 
 @receiver(changed)
-def store_event(change: Change, **_kwargs: Any) -> None:
+def store_voucher_event(change: Change, **_kwargs: Any) -> None:
     """In the change's transaction, so that the shop hears of all that happened, and of nothing else."""
-    if not change.event.startswith("voucher."):
-        return
-    if not (connection := _listening().filter(source=change.order.source).first()):
-        return
-    voucher = Voucher.objects.select_related("order", "customer").get(pk=change.data["voucher"])
-    if voucher.customer.is_trial:
-        return
-    event = VoucherEvent(connection=connection, voucher=voucher, name=change.event)
-    event.body = json.dumps(_body(event), ensure_ascii=False)
-    event.save(force_insert=True)
-    request_delivery(event)
+    if change.event.startswith("voucher.") and (connection := _listener_of(change.order)):
+        voucher = Voucher.objects.select_related("order", "customer").get(pk=change.data["voucher"])
+        if not voucher.customer.is_trial:
+            event = ShopEvent(connection=connection, voucher=voucher, name=change.event)
+            _store(event, voucher.order, {"voucher": _described(voucher)})
 
 
-def request_delivery(event: VoucherEvent) -> None:
+def store_request_event(name: str, request: Request, described: Json) -> None:
+    if request.order and not request.customer.is_trial and (connection := _listener_of(request.order)):
+        event = ShopEvent(connection=connection, request=request, name=name)
+        _store(event, request.order, {"request": described})
+
+
+def request_delivery(event: ShopEvent) -> None:
     jobs.enqueue(EVENT_JOB, event.pk)
 
 
 @jobs.job(EVENT_JOB)
 def deliver_event(event_id: str) -> None:
-    if not (event := VoucherEvent.objects.filter(pk=event_id).first()):
+    if not (event := ShopEvent.objects.filter(pk=event_id).first()):
         return
     if not (connection := _listening().filter(pk=event.connection_id).first()):
-        raise jobs.GiveUp(_("The connection is off, or has no address for voucher events."))
+        raise jobs.GiveUp(_("The connection is off, or has no address for events."))
     try:
         _post(connection, event.body.encode())
     except ShopBusy as busy:
@@ -66,34 +67,43 @@ def _post(connection: Connection, body: bytes) -> None:
     answer.raise_for_status()
 
 
-def _body(event: VoucherEvent) -> dict[str, Any]:
-    """Nothing names the customer: the shop knows whose order it is."""
-    voucher, order = event.voucher, event.voucher.order
-    return {
+def _listener_of(order: Order) -> Connection | None:
+    return _listening().filter(source=order.source).first()
+
+
+def _store(event: ShopEvent, order: Order, subject: Json) -> None:
+    """Nothing says who the customer is: the shop knows whose order it is."""
+    body = {
         "id": str(event.pk),
         "event": event.name,
         "at": event.at.isoformat(),
         "order": {"source": order.source, "number": order.number, "id": order.shop_id or None},
-        "voucher": {
-            "code": voucher.code,
-            "state": voucher.state,
-            "reason": voucher.reason,
-            "remedy": voucher.remedy,
-            "amount": plain_amount(voucher.amount_cents, voucher.currency),
-            "shipping": plain_amount(voucher.shipping_cents, voucher.currency),
-            "currency": voucher.currency,
-            "credit_amount": plain_amount(voucher.credit_cents, voucher.currency),
-            "credit_code": voucher.credit_code or None,
-            "lines": [
-                {
-                    "line": returned.line.number,
-                    "sku": returned.line.sku,
-                    "title": returned.line.title,
-                    "options": returned.line.options,
-                    "quantity": returned.quantity,
-                    "received_quantity": returned.received_quantity,
-                }
-                for returned in voucher.lines.select_related("line")
-            ],
-        },
+    }
+    event.body = json.dumps(body | subject, ensure_ascii=False)
+    event.save(force_insert=True)
+    request_delivery(event)
+
+
+def _described(voucher: Voucher) -> Json:
+    return {
+        "code": voucher.code,
+        "state": voucher.state,
+        "reason": voucher.reason,
+        "remedy": voucher.remedy,
+        "amount": plain_amount(voucher.amount_cents, voucher.currency),
+        "shipping": plain_amount(voucher.shipping_cents, voucher.currency),
+        "currency": voucher.currency,
+        "credit_amount": plain_amount(voucher.credit_cents, voucher.currency),
+        "credit_code": voucher.credit_code or None,
+        "lines": [
+            {
+                "line": returned.line.number,
+                "sku": returned.line.sku,
+                "title": returned.line.title,
+                "options": returned.line.options,
+                "quantity": returned.quantity,
+                "received_quantity": returned.received_quantity,
+            }
+            for returned in voucher.lines.select_related("line")
+        ],
     }

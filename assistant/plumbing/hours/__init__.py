@@ -1,4 +1,10 @@
 """When the team is there, and so by when a customer is promised an answer."""
 
-from assistant.plumbing.hours.deadlines import decision_deadline, end_of, reply_deadline, written
+from assistant.plumbing.hours.deadlines import (
+    deadline_before_shipping,
+    decision_deadline,
+    end_of,
+    reply_deadline,
+    written,
+)
 from assistant.plumbing.hours.schedule import Schedule

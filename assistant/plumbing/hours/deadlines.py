@@ -21,6 +21,12 @@ def decision_deadline(request: Request, rules: Rules) -> datetime | None:
     return min(promised or legal, legal)
 
 
+def deadline_before_shipping(request: Request, rules: Rules) -> datetime:
+    """For what can be done only until the order ships."""
+    now = timezone.now()
+    return reply_deadline(now, rules) or _next_quarter(now + timedelta(hours=rules.reply_within_hours))
+
+
 def end_of(day: date) -> datetime:
     return datetime.combine(day, time(23, 59), timezone.get_default_timezone())
 

@@ -35,7 +35,7 @@ def assess_return(
     for item in items:
         quantities[item["line"]] += item["quantity"]
 
-    waiting = list(Request.objects.filter(order=order, state=Request.State.AWAITING_APPROVAL))
+    waiting = list(Request.objects.filter(order=order, state__in=Request.PENDING))
     own = [caller.request] if caller.request else _asked_again(caller, order, waiting, quantities, reason)
     others = [request for request in waiting if request not in own]
     balance = balance_of(order, reserved_units(others))
@@ -89,7 +89,7 @@ def claimed_units(order_ids: Collection[int]) -> dict[int, Counter[int]]:
     returned = VoucherLine.objects.filter(voucher__in=Voucher.objects.live().filter(order__in=order_ids))
     for order_id, line, quantity in returned.values_list("voucher__order", "line__number", "quantity"):
         claimed[order_id][line] += quantity
-    for request in Request.objects.filter(order__in=order_ids, state=Request.State.AWAITING_APPROVAL):
+    for request in Request.objects.filter(order__in=order_ids, state__in=Request.PENDING):
         claimed[request.order_id or 0].update(request.quantities)
     return claimed
 

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from assistant.integrations.shop.connections import add_connection
-from assistant.models import Entry, Job, VoucherEvent
+from assistant.models import Entry, Job, ShopEvent
 from orders.actions.settlements import cancel_voucher, expire_vouchers, finish_settlement
 from orders.actors import SYSTEM
 from orders.models import Voucher
@@ -52,7 +52,7 @@ def test_each_change_is_sent_as_the_voucher_then_was(order, listener):
     assert len({event["id"] for event in events}) == 7
     assert not any(EMAIL.encode() in call.body for call in listener.calls)
     assert listener.calls[0].query == {"key": "private"}
-    assert not VoucherEvent.objects.exists()
+    assert not ShopEvent.objects.exists()
 
 
 def test_the_documented_check_accepts_the_signature(order, listener):
@@ -81,10 +81,10 @@ def test_a_retry_sends_the_same_event_and_follows_no_redirect(order, listener, c
 def test_a_change_that_is_rolled_back_sends_nothing(order):
     with transaction.atomic():
         voucher_for(order)
-        assert VoucherEvent.objects.count() == 1
+        assert ShopEvent.objects.count() == 1
         transaction.set_rollback(True)
 
-    assert not (VoucherEvent.objects.exists() or Job.objects.filter(kind="sync.event").exists())
+    assert not (ShopEvent.objects.exists() or Job.objects.filter(kind="sync.event").exists())
 
 
 def test_a_trial_sends_nothing(order, listener):

@@ -1,0 +1,56 @@
+"""Staff close a task: a granted request that a person had to carry out in the shop. The first to do so wins.
+
+`seen_warnings` are the codes of the warnings that their page showed.
+"""
+
+from collections.abc import Collection
+
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from assistant.gate.decisions import MAX_REASON_CHARACTERS
+from assistant.gate.requests import Conflict, lock_request, refresh_order_of, save_change
+from assistant.gate.shop_writes import finish
+from assistant.models import Event, Request
+from assistant.plumbing.typed_text import checked_text
+from assistant.tools import Refusal
+from assistant.tools.kinds import SHOWS_AS_DONE, kind_of
+from orders.actors import Actor
+
+
+def finish_task(request: Request, *, staff: User, seen_warnings: Collection[str] = ()) -> Request:
+    refresh_order_of(request)
+    with transaction.atomic():
+        # They have just done it, so it is no news that the shop shows it.
+        request = _take(request, staff, {*seen_warnings, SHOWS_AS_DONE})
+        try:
+            finish(request, Event.REQUEST_FOUND_DONE, actor=Actor("staff", staff.pk))
+        except Refusal as refusal:
+            raise Conflict(_("This could not be carried out: %(cause)s") % {"cause": refusal}) from None
+    return request
+
+
+def give_up_task(
+    request: Request, reason: str, *, staff: User, seen_warnings: Collection[str] = ()
+) -> Request:
+    refresh_order_of(request)
+    with transaction.atomic():
+        request = _take(request, staff, seen_warnings)
+        request.state = Request.State.FAILED
+        request.staff_reason = checked_text(reason, MAX_REASON_CHARACTERS)
+        save_change(request, Event.REQUEST_FAILED, actor=Actor("staff", staff.pk))
+        kind_of(request).on_not_done(request)
+    return request
+
+
+def _take(request: Request, staff: User, seen_warnings: Collection[str]) -> Request:
+    if not staff.has_perm("assistant.decide_request"):
+        raise PermissionDenied
+    request = lock_request(request)
+    if not request.is_task:
+        raise Conflict(_("This request is no longer waiting, so nothing was changed."))
+    if not set(kind_of(request).task_warnings(request)).issubset(seen_warnings):
+        raise Conflict(_("The order has changed since you opened this page. Please check it again."))
+    return request
