@@ -50,8 +50,9 @@ class Account:
                 earlier_cents=each.earlier_refunds_cents,
                 is_settled=not each.is_open,
                 awaits_parcel=each.awaits_parcel,
-                shares=shares[pk],
+                shares={} if each.is_goodwill else shares[pk],
                 credit_cents=each.credit_cents if each.is_open else 0,
+                fee_cents=each.kept_fee_cents,
             )
             for pk, each in self.vouchers.items()
             if each.remedy == Remedy.REFUND or each.given_back_cents
@@ -70,7 +71,8 @@ class Account:
             },
             shipping_cents=order.shipping_cents,
             is_shipping_returned=any(voucher.shipping_cents for voucher in vouchers),
-            vouchers_cents=sum(voucher.amount_cents for voucher in vouchers),
+            vouchers_cents=sum(voucher.worth_cents for voucher in vouchers),
+            goodwill_cents=sum(voucher.amount_cents for voucher in vouchers if voucher.is_goodwill),
             shop_refunds_cents=refunds.unmatched_cents(),
             refunded_shipping_cents=refunds.unmatched_cents([DELIVERY]),
             unexplained_cents=refunds.unexplained_cents,

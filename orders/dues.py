@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from orders.balances import Account
 from orders.models import Remedy, Voucher, VoucherLine
 from orders.money import share_of_units
+from orders.rules import fees
 from orders.rules.flaws import Flaw
 from orders.rules.pricing import Balance, LineBalance
 from orders.rules.refunds import DELIVERY, UNNAMED
@@ -36,10 +37,11 @@ class Caution(models.TextChoices):
 
 @dataclass(frozen=True)
 class Due:
-    amount_cents: int  # The voucher's amount, less the next three fields.
+    amount_cents: int  # The voucher's worth, less the next three fields and the part of the fee that is kept.
     not_received_cents: int
     lost_delivery_cents: int  # If the voucher no longer completes the order, or the shop refunded delivery.
     excess_cents: int  # Paying this too would give back more than these items, or the order, cost.
+    fee_cents: int  # Never more than what came back is worth.
     lines: list[VoucherLine]  # As settling would leave them, unsaved.
     shipping_cents: int  # The delivery that it would still carry.
     refunded_cents: int  # What the shop has already refunded towards this voucher.
@@ -70,7 +72,7 @@ def due_on(voucher: Voucher) -> Due:
     }
     is_all_returned = not (is_part or any(line.kept for line in today.lines.values()))
     shipping = min(voucher.shipping_cents, today.shipping_left_cents) if is_all_returned else 0
-    received = granted_for(voucher, _worth(lines)) if is_part else voucher.amount_cents
+    received = granted_for(voucher, _worth(lines)) if is_part else voucher.worth_cents
     owed = received if shipping == voucher.shipping_cents else granted_for(voucher, _worth(lines) + shipping)
 
     # Then what the shop has lowered or refunded since, on the order as settling would leave it.
@@ -81,7 +83,8 @@ def due_on(voucher: Voucher) -> Due:
             )
             line.refunded_cents = min(line.refunded_cents, line.value_cents)
     planned = copy(voucher)
-    planned.amount_cents, planned.shipping_cents = owed, shipping
+    planned.fee_cents = min(voucher.fee_cents, owed, _worth_of_parcel(lines))
+    planned.amount_cents, planned.shipping_cents = owed - planned.kept_fee_cents, shipping
     planned.difference_cents = difference = sum(line.difference_cents for line in lines.values())
     planned.credit_cents = min(planned.credit_cents, planned.given_back_cents or owed)
     account = account.with_voucher(planned, lines.values())
@@ -98,17 +101,22 @@ def due_on(voucher: Voucher) -> Due:
         excess = balance.excess_cents - sum(
             each.amount_cents - refunds.paid_towards[each.pk] for each in awaited
         )
-        amount = max(min(owed, owed - excess, _worth(lines) + shipping), 0)
+        most = owed if voucher.is_goodwill else _worth(lines) + shipping
+        amount = max(min(owed, owed - excess, most), 0)
 
+    # Last the fee, unless the shop has refunded that too.
+    fee = 0 if refunds.paid_towards[voucher.pk] > planned.amount_cents else min(planned.fee_cents, amount)
+    excess_cents, amount = owed - amount, amount - fees.kept(voucher.remedy, fee)
     refunded = min(refunds.paid_towards[voucher.pk], amount)
     without_it = replace(balance, money_on_vouchers_cents=sum(each.money_cents for each in others))
     perhaps_for_it = [UNNAMED, *lines, *([DELIVERY] if shipping else [])]
     since = refunds.unmatched_cents(perhaps_for_it, voucher.earlier_refunds_cents)
     return Due(
         amount_cents=amount,
-        not_received_cents=voucher.amount_cents - received,
+        not_received_cents=voucher.worth_cents - received,
         lost_delivery_cents=received - owed,
-        excess_cents=owed - amount,
+        excess_cents=excess_cents,
+        fee_cents=fee,
         lines=list(lines.values()),
         shipping_cents=shipping,
         refunded_cents=refunded,
@@ -134,11 +142,15 @@ def with_only(returned: VoucherLine, units: int) -> VoucherLine:
 
 
 def granted_for(voucher: Voucher, worth_cents: int) -> int:
-    return amount_for_part(worth_cents, priced_cents=voucher.priced_cents, granted_cents=voucher.amount_cents)
+    return amount_for_part(worth_cents, priced_cents=voucher.priced_cents, granted_cents=voucher.worth_cents)
 
 
 def _worth(lines: Mapping[int, VoucherLine]) -> int:
     return sum(line.value_cents - line.refunded_cents for line in lines.values())
+
+
+def _worth_of_parcel(lines: Mapping[int, VoucherLine]) -> int:
+    return _worth({number: with_only(line, line.parcel_quantity) for number, line in lines.items()})
 
 
 def _shares_today(line: LineBalance, issued: VoucherLine, kept: VoucherLine) -> tuple[int, int]:

@@ -15,13 +15,18 @@ def progress_of(voucher: Voucher) -> dict[str, Any]:
     if voucher.state in Voucher.VOID:
         return {"stage": str(voucher.state)}
     if voucher.awaits_parcel:
-        return {"stage": "awaiting_parcel", "send_by": str(voucher.send_by)}
+        sending = {"stage": "awaiting_parcel", "send_by": str(voucher.send_by)}
+        sending |= {"postage_payer": voucher.postage_payer} if voucher.postage_payer else {}
+        return sending | _fee_facts(voucher, voucher.fee_cents)
     cents, credit_cents, lost_cents = voucher.amount_cents, voucher.credit_cents, voucher.lost_delivery_cents
+    fee_cents = voucher.fee_cents
     if voucher.is_open and (voucher.shipping_cents or voucher.is_partly_received):
         due = due_on(voucher)  # An excess is for staff to weigh before the customer hears of it.
         cents, credit_cents = due.amount_cents + due.excess_cents, due.credit_cents
-        lost_cents = due.lost_delivery_cents
-    facts: dict[str, Any] = {"amount": plain_amount(cents, voucher.currency)}
+        lost_cents, fee_cents = due.lost_delivery_cents, due.fee_cents
+    facts = _fee_facts(voucher, fee_cents) | {"amount": plain_amount(cents, voucher.currency)}
+    if voucher.is_goodwill:
+        facts["is_goodwill"] = True
     if voucher.state == Voucher.State.SETTLED:
         facts |= {"stage": "settled", "settled_on": _day(voucher.settled_at)}
     else:
@@ -37,6 +42,17 @@ def progress_of(voucher: Voucher) -> dict[str, Any]:
     if voucher.received_at and voucher.needs_parcel:
         facts |= {"received_on": _day(voucher.received_at), "only_in_part": voucher.is_partly_received}
     return facts
+
+
+def _fee_facts(voucher: Voucher, cents: int) -> dict[str, Any]:
+    if voucher.waived_fee_cents:  # The amount is then above the one that was granted.
+        waived, amount = voucher.waived_fee_cents, voucher.amount_cents
+        return {
+            "fee_waived": plain_amount(waived, voucher.currency),
+            "amount": plain_amount(amount, voucher.currency),
+        }
+    name = "fee_to_pay" if voucher.remedy == Remedy.REPLACEMENT else "fee_deducted"
+    return {name: plain_amount(cents, voucher.currency)} if cents else {}
 
 
 def _day(moment: datetime | None) -> str:

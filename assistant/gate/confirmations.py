@@ -102,6 +102,8 @@ def _confirm_proposal(request: Request, remedy: str, actor: Actor, *, is_refresh
 def _carry_out_or_escalate(caller: Caller, request: Request, terms: Terms, remedy: str) -> None:
     kind, others = kind_of(request), others_of(caller, terms.order)
     check_unblocked(request, others)
+    if remedy and request.fees:
+        request.amount_cents = request.cents_with(remedy)
     request.remedy, request.confirmed_at = remedy, timezone.now()
     request.calculation, request.rules = terms.calculation, caller.rules
     if kind.is_withdrawal(request) and caller.actor.kind == "customer":  # Staff cannot withdraw for them.

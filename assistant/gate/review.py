@@ -67,7 +67,7 @@ def amounts_in_play(
             counted.append(other)
         elif other.state == Request.State.COMPLETED and not other.voucher_id:
             counted += [other] if counts(other, other.decided_at or other.confirmed_at) else []
-    return [(each.amount_cents, each.currency) for each in counted if each.amount_cents is not None]
+    return [(each.worth_cents, each.currency) for each in counted if each.amount_cents is not None]
 
 
 def _ago(days: int) -> datetime:

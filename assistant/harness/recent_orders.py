@@ -11,7 +11,7 @@ from assistant.harness.sizes import estimate
 from assistant.models import Permission, Request, Rules
 from assistant.tools.kinds import kind_of
 from assistant.tools.orders import exclusion_facts, list_orders, lookup_order, reserved_units, summary_of
-from assistant.tools.request_facts import sending_facts
+from assistant.tools.voucher_facts import sending_facts
 from orders.models import Customer, Line, Order, Shipment, Voucher, VoucherLine
 from orders.money import plain_amount
 from orders.queries import orders_of

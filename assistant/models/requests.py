@@ -13,6 +13,7 @@ from assistant.models.rules import Rules
 from orders.models import Customer, Order, Remedy, Voucher
 from orders.money import plain_amount
 from orders.rules.eligibility import Doubt
+from orders.rules.fees import kept
 
 
 class ReviewReason(models.TextChoices):
@@ -188,6 +189,28 @@ class Request(models.Model):
     @property
     def amount(self) -> str | None:
         return None if self.amount_cents is None else plain_amount(self.amount_cents, self.currency)
+
+    @property
+    def fees(self) -> dict[str, int]:
+        """By remedy, in cents. Once one is chosen, its fee has come off the amount."""
+        return dict(self.calculation.get("fees", {}))
+
+    @property
+    def fee_cents(self) -> int:
+        return self.fees.get(self.remedy, 0)
+
+    @property
+    def kept_fee_cents(self) -> int:
+        return kept(self.remedy, self.fee_cents)
+
+    @property
+    def worth_cents(self) -> int:
+        """What it adds to the threshold."""
+        return (self.amount_cents or 0) + self.kept_fee_cents
+
+    def cents_with(self, remedy: str) -> int:
+        """What the customer gets by choosing this remedy."""
+        return self.worth_cents - kept(remedy, self.fees.get(remedy, 0))
 
     @property
     def voucher_code(self) -> str | None:

@@ -5,6 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from orders.models import Postage, Remedy
 from orders.rules.eligibility import LEGAL_GUARANTEE_MONTHS, LEGAL_WITHDRAWAL_DAYS, Windows
 from orders.rules.settlement import LEGAL_SENDING_DAYS
 
@@ -85,7 +86,7 @@ class Rules(models.Model):
         _("return instructions in English"),
         max_length=2000,
         blank=True,
-        help_text=_("Printed on each voucher that needs a parcel: the carrier, and who pays the postage."),
+        help_text=_("Printed on each voucher that needs a parcel: the carrier, and where to drop it."),
     )
     return_instructions_fr = models.TextField(_("return instructions in French"), max_length=2000, blank=True)
     sending_days = models.PositiveIntegerField(
@@ -95,6 +96,24 @@ class Rules(models.Model):
         help_text=_("The law gives 14 at least. A voucher with no parcel expires 14 days after this."),
     )
     keep_under_cents = models.PositiveBigIntegerField(default=0)  # For a unit, in the main currency.
+    postage = models.CharField(
+        _("who pays the postage after a change of mind"),
+        max_length=8,
+        choices=Postage,
+        default=Postage.CUSTOMER,
+        blank=True,
+        help_text=_("As your terms of sale say. For a fault, the law has the shop pay."),
+    )
+    label_link = models.CharField(
+        _("link for return labels"),
+        max_length=300,
+        blank=True,
+        help_text=_("Optional. Where customers get a label. It may hold {order_number} and {voucher_code}."),
+    )
+    # For a change of mind, in the main currency.
+    refund_fee_cents = models.PositiveBigIntegerField(default=0)
+    replacement_fee_cents = models.PositiveBigIntegerField(default=0)
+    store_credit_fee_cents = models.PositiveBigIntegerField(default=0)
 
     allowed_origins = models.JSONField(default=list)  # The sites that may show the widget.
     colour = models.CharField(_("colour"), max_length=7, blank=True)  # As #rrggbb.
@@ -186,6 +205,11 @@ class Rules(models.Model):
     @property
     def windows(self) -> Windows:
         return Windows(self.withdrawal_days, self.guarantee_months, self.country)
+
+    def fees_in(self, currency: str) -> dict[str, int]:
+        """By remedy. With no exchange rate, an order in another currency bears none."""
+        fees = {remedy: getattr(self, f"{remedy}_fee_cents") for remedy in Remedy.values}
+        return fees if currency == self.currency else {}
 
     def return_instructions(self, language: str) -> str:
         english, french = self.return_instructions_en, self.return_instructions_fr

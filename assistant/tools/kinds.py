@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
@@ -304,11 +304,14 @@ def kind_tools() -> list[str]:
     return [name for name, tool in REGISTRY.items() if tool.has_kind]
 
 
-def listed_facts(requests: Iterable[Request]) -> dict[str, list[Json]]:
+def listed_facts(
+    requests: Iterable[Request], more: Callable[[Request, Json], Json] = lambda _request, _facts: {}
+) -> dict[str, list[Json]]:
     listed = defaultdict(list)
     for request in requests:
         kind = kind_of(request)
-        listed[kind.listed_under].append(kind.facts(request))
+        facts = kind.facts(request)
+        listed[kind.listed_under].append(facts | more(request, facts))
     return dict(listed)
 
 

@@ -1,6 +1,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from django.db.models import prefetch_related_objects
 from django.utils import timezone
@@ -11,7 +12,7 @@ from assistant.integrations.shop.refresh import fetch_order
 from assistant.models import Permission, Request, Rules, Withdrawal
 from assistant.tools.declaration import Audience, Caller, Refusal, Result, text_schema, tool
 from assistant.tools.kinds import listed_facts
-from assistant.tools.request_facts import sending_facts
+from assistant.tools.voucher_facts import details_of, sending_facts
 from orders import queries
 from orders.balances import balance_of
 from orders.models import Line, Order
@@ -110,7 +111,7 @@ def _details(caller: Caller, order: Order) -> Json:
         ],
         "deadlines": _deadlines(journey, caller.rules.windows),
         "returns": [],
-        **listed_facts(requests),
+        **listed_facts(requests, partial(details_of, order=order, rules=caller.rules)),
         **sending_facts(requests, caller.rules),
     }
     if order.shop_refunds_cents:

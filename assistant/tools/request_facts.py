@@ -1,13 +1,10 @@
 """What a model is told of any request, and of its voucher. It may repeat any of it to the customer."""
 
-from django.conf import settings
-from django.utils import timezone, translation
-from django.utils.translation import gettext as _
+from django.utils import timezone
 
 from assistant import Json
-from assistant.models import Request, ReviewReason, Rules
+from assistant.models import Request, ReviewReason
 from assistant.plumbing import hours
-from orders.models import Voucher
 from orders.progress import progress_of
 
 # Any other reason is a routine check: naming a limit, a cap or a doubt would teach how to pass under it.
@@ -52,22 +49,3 @@ def why_staff(request: Request) -> Json:
     reasons = [each for each in request.review_reasons if each != ReviewReason.NO_PHOTO]
     told = {each: _WHY_STAFF[each] for each in reasons if each in _WHY_STAFF}
     return {"why_staff": told or _ROUTINE} if reasons and request.is_open else {}
-
-
-def sending_facts(requests: list[Request], rules: Rules) -> Json:
-    """Once for all these requests, as the latest voucher that awaits its parcel has it."""
-    vouchers = [each.voucher for each in requests if each.voucher and each.voucher.awaits_parcel]
-    if not vouchers:
-        return {}
-    with translation.override(vouchers[-1].language or settings.LANGUAGE_CODE):
-        address, instructions = how_to_send(vouchers[-1], rules)
-    return {"sending": {"return_address": address, "instructions": instructions}}
-
-
-def how_to_send(voucher: Voucher, rules: Rules) -> tuple[str, str]:
-    """The address and the instructions that are printed on the voucher."""
-    steps = _("Put this voucher, or its code, in the parcel. Pack well, and keep your proof of posting.")
-    if any(each.unshipped_quantity for each in voucher.lines.all()):
-        steps = _("Send back only what you have received.") + f" {steps}"
-    address = rules.return_address or _("Please ask us for the address before you send anything.")
-    return address, f"{steps}\n{rules.return_instructions(translation.get_language())}".strip()

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from orders.actions import bulk
 from orders.actions.customers import Erased, ensure_customer, stored_email
+from orders.actions.labels import delete_labels
 from orders.actions.records import OrderRecord
 from orders.mailboxes import mailbox, spellings
 from orders.models import Customer, Line, Order, Shipment, SkippedOrder
@@ -74,6 +75,7 @@ def anonymise_orders(customer: Customer) -> None:
     # An item's options may hold an engraving or a message.
     Line.objects.filter(order__customer=customer).update(options="")
     customer.vouchers.update(cancel_reason="")
+    delete_labels(customer.vouchers.all())
     for source, number in customer.orders.values_list("source", "number"):
         SkippedOrder.objects.filter(connection__source=source, number=number).delete()
 

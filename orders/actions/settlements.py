@@ -1,6 +1,7 @@
 """The rest of a voucher's life: its goods come back and it is settled, or it is cancelled, or it expires."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from datetime import timedelta
 
 from django.db import transaction
@@ -29,7 +30,7 @@ def receive_goods(voucher: Voucher, quantities: Mapping[int, int], *, actor: Act
     """Record all that has come back so far, by line number. It can be corrected until settlement."""
     voucher = lock_voucher(voucher)
     if not voucher.needs_parcel or not (voucher.is_open or voucher.state == State.EXPIRED):
-        raise _has_moved_on()
+        raise has_moved_on()
     lines = {returned.line.number: returned for returned in voucher.lines.select_related("line")}
     if any(
         line not in lines or not 0 <= count <= lines[line].parcel_quantity
@@ -56,12 +57,25 @@ def waive_parcel(voucher: Voucher, *, actor: Actor) -> Voucher:
     """Staff need nothing back, or nothing more, so the whole voucher is to settle."""
     voucher = lock_voucher(voucher)
     if not voucher.can_waive_parcel:
-        raise _has_moved_on()
+        raise has_moved_on()
     if voucher.state == State.EXPIRED:
         _reinstate(voucher, actor)
     voucher.send_by = None
+    if voucher.fee_cents and not voucher.received_at:  # The fee is for a parcel.
+        _drop_fee(voucher)
     voucher.save()
     announce_voucher("voucher.parcel_waived", voucher, actor=actor)
+    return voucher
+
+
+@transaction.atomic
+def waive_fee(voucher: Voucher, *, actor: Actor) -> Voucher:
+    voucher = lock_voucher(voucher)
+    if not voucher.can_waive_fee:
+        raise has_moved_on()
+    _drop_fee(voucher)
+    voucher.save()
+    announce_voucher("voucher.fee_waived", voucher, actor=actor)
     return voucher
 
 
@@ -70,7 +84,7 @@ def ask_for_parcel(voucher: Voucher, *, sending_days: int, actor: Actor) -> Vouc
     """The goods have shipped after all, or the parcel was waived by mistake."""
     voucher = lock_voucher(voucher)
     if not voucher.can_ask_for_parcel:
-        raise _has_moved_on()
+        raise has_moved_on()
     # If our data says that nothing has shipped, staff who ask for a parcel know better.
     if Caution.SHIPPED in due_on(voucher).cautions or not any(
         each.parcel_quantity for each in voucher.lines.all()
@@ -101,7 +115,7 @@ def begin_settlement(
     """
     voucher = lock_voucher(voucher)
     if not voucher.can_be_settled:
-        raise _has_moved_on()
+        raise has_moved_on()
     due = due_on(voucher)
     pays_money = voucher.remedy == Remedy.REFUND or due.difference_cents < 0
     has_other_split = pays_money and due.credit_cents != seen_credit_cents
@@ -117,7 +131,7 @@ def begin_settlement(
         line.save()
     voucher.state, voucher.amount_cents = State.SETTLING, due.amount_cents
     voucher.shipping_cents, voucher.credit_cents = due.shipping_cents, due.credit_cents
-    voucher.lost_delivery_cents = due.lost_delivery_cents
+    voucher.lost_delivery_cents, voucher.fee_cents = due.lost_delivery_cents, due.fee_cents
     voucher.difference_cents = due.difference_cents
     if is_paid_elsewhere and pays_money:
         voucher.paid_elsewhere_cents = due.money_cents
@@ -134,7 +148,7 @@ def finish_settlement(voucher: Voucher, *, actor: Actor) -> Voucher:
     if voucher.state == State.SETTLED:
         return voucher
     if voucher.state != State.SETTLING:
-        raise _has_moved_on()
+        raise has_moved_on()
     voucher.state, voucher.settled_at = State.SETTLED, timezone.now()
     voucher.save()
     announce_voucher("voucher.settled", voucher, actor=actor)
@@ -148,7 +162,7 @@ def cancel_voucher(
     """Once settlement has begun the shop may have the code, so the caller must know that it has not."""
     voucher = lock_voucher(voucher)
     if not (voucher.is_open or (is_code_abandoned and voucher.state == State.SETTLING)):
-        raise _has_moved_on()
+        raise has_moved_on()
     voucher.state, voucher.cancel_reason = State.CANCELLED, reason
     voucher.save()
     announce_voucher("voucher.cancelled", voucher, actor=actor)
@@ -189,12 +203,21 @@ def _keep_only_what_never_shipped(voucher: Voucher) -> None:
     voucher.difference_cents = sum(line.difference_cents for line in lines)
     payable = voucher.given_back_cents if voucher.remedy == Remedy.REPLACEMENT else voucher.amount_cents
     voucher.credit_cents = min(voucher.credit_cents, payable)
-    voucher.shipping_cents, voucher.send_by = 0, None
+    voucher.shipping_cents, voucher.fee_cents, voucher.send_by = 0, 0, None
     voucher.save()
     announce_voucher("voucher.parcel_waived", voucher, actor=SYSTEM)
 
 
-def _has_moved_on() -> VoucherConflict:
+def _drop_fee(voucher: Voucher) -> None:
+    """Its worth stays the same, so no cap and no threshold can be passed."""
+    balance = balance_of(voucher.order)
+    others = replace(balance, money_on_vouchers_cents=balance.money_on_vouchers_cents - voucher.money_cents)
+    voucher.amount_cents = voucher.worth_cents
+    voucher.waived_fee_cents, voucher.fee_cents = voucher.fee_cents, 0
+    voucher.credit_cents = others.credit_part(voucher.remedy, voucher.amount_cents, voucher.difference_cents)
+
+
+def has_moved_on() -> VoucherConflict:
     return VoucherConflict(_("This voucher has changed since you opened the page, so nothing was done."))
 
 
@@ -222,7 +245,9 @@ def _reinstate(voucher: Voucher, actor: Actor) -> None:
         voucher.priced_cents + max(price.shipping_cents - voucher.shipping_cents, 0), price.total_cents
     )
     if voucher.priced_cents:
-        voucher.amount_cents = priced * voucher.amount_cents // voucher.priced_cents
+        worth = priced * voucher.worth_cents // voucher.priced_cents
+        voucher.fee_cents = min(voucher.fee_cents, worth)
+        voucher.amount_cents = worth - voucher.kept_fee_cents
     voucher.priced_cents, voucher.shipping_cents = priced, price.shipping_cents
     voucher.credit_cents = balance.credit_part(voucher.remedy, voucher.amount_cents, voucher.difference_cents)
     voucher.earlier_refunds_cents = voucher.order.shop_refunds_cents  # The new price has allowed for them.

@@ -11,12 +11,13 @@ from orders.actions.changes import announce
 from orders.actions.customers import lock_customer
 from orders.actors import Actor
 from orders.balances import balance_of
-from orders.models import Order, Reason, Voucher, VoucherLine
-from orders.models.vouchers import new_code
+from orders.models import Customer, Order, Voucher, VoucherLine
+from orders.models.vouchers import GOODWILL, new_code
 from orders.queries import OrderNotFound
+from orders.rules import fees
 from orders.rules.exchanges import WantedVariant
 from orders.rules.pricing import ImpossibleReturn, price_return
-from orders.rules.settlement import LEGAL_SENDING_DAYS, needs_parcel
+from orders.rules.settlement import LEGAL_SENDING_DAYS, needs_parcel, unshipped_units
 
 
 def lock_order(order_id: int) -> Order:
@@ -38,34 +39,27 @@ def issue_voucher(
     sending_days: int = LEGAL_SENDING_DAYS,
     keep_under_cents: int = 0,
     wanted: Mapping[int, Sequence[WantedVariant]] | None = None,
+    fee_cents: int = 0,
+    postage: str = "",
 ) -> Voucher:
-    """Price the units under lock and issue their voucher. `amount_cents` may only lower the price.
+    """Price the units under lock and issue their voucher. `amount_cents`, after the fee, may only be less.
 
     With `wanted`, by line number, it is an exchange.
     """
-    if order.customer_id is None:
-        raise OrderNotFound
-    customer = lock_customer(order.customer_id)
-    order = lock_order(order.pk)
-    if order.customer_id != customer.pk:  # An import has given the order to someone else meanwhile.
-        raise OrderNotFound
+    customer, order = _lock_owner_and(order)
     if existing := Voucher.objects.filter(idempotency_key=idempotency_key).first():
         return existing
     balance = balance_of(order)
     price = price_return(balance, quantities, with_delivery=not wanted)
+    most_cents = price.total_cents - fees.kept(remedy, fee_cents)
     if amount_cents is None:
-        amount_cents = price.total_cents
-    if not 0 <= amount_cents <= price.total_cents:
+        amount_cents = most_cents
+    if not 0 <= amount_cents <= most_cents:
         raise ImpossibleReturn("more_than_paid", "A voucher cannot be worth more than was paid.")
 
     send_by = timezone.localdate() + timedelta(days=sending_days)
-    # Whoever reports a fault has the goods, whatever the shop's status says.
-    may_lack_them = reason in (Reason.CHANGED_MIND, Reason.MISSING)
-    unshipped = {
-        line: balance.lines[line].unshipped_among(count) if may_lack_them else 0
-        for line, count in quantities.items()
-    }
-    has_parcel = unshipped != dict(quantities) and needs_parcel(reason, price.items, keep_under_cents)
+    unshipped = unshipped_units(reason, balance, price)
+    has_parcel = needs_parcel(reason, balance, price, keep_under_cents)
     difference = sum(each.difference_cents for variants in (wanted or {}).values() for each in variants)
     voucher = Voucher.objects.create(
         code=new_code("TRY") if customer.is_trial else new_code(),
@@ -76,6 +70,8 @@ def issue_voucher(
         remedy=remedy,
         currency=order.currency,
         amount_cents=amount_cents,
+        fee_cents=fee_cents,
+        postage=postage,
         shipping_cents=price.shipping_cents,
         priced_cents=price.total_cents,
         earlier_refunds_cents=order.shop_refunds_cents,
@@ -104,6 +100,45 @@ def issue_voucher(
     return voucher
 
 
+@transaction.atomic
+def issue_goodwill(
+    order: Order, amount_cents: int, *, remedy: str, idempotency_key: str, actor: Actor, language: str = ""
+) -> Voucher:
+    """A voucher for no units. It comes out of what was paid, so later vouchers are capped by it."""
+    customer, order = _lock_owner_and(order)
+    if existing := Voucher.objects.filter(idempotency_key=idempotency_key).first():
+        return existing
+    balance = balance_of(order)
+    if not 0 < amount_cents <= balance.remaining_cents:
+        raise ImpossibleReturn("more_than_paid", "A voucher cannot be worth more than was paid.")
+    voucher = Voucher.objects.create(
+        code=new_code("TRY") if customer.is_trial else new_code(),
+        idempotency_key=idempotency_key,
+        order=order,
+        customer=customer,
+        reason=GOODWILL,
+        remedy=remedy,
+        currency=order.currency,
+        amount_cents=amount_cents,
+        priced_cents=amount_cents,
+        earlier_refunds_cents=order.shop_refunds_cents,
+        credit_cents=balance.credit_part(remedy, amount_cents),
+        language=language,
+    )
+    announce_voucher("voucher.issued", voucher, actor=actor)
+    return voucher
+
+
+def _lock_owner_and(order: Order) -> tuple[Customer, Order]:
+    if order.customer_id is None:
+        raise OrderNotFound
+    customer, locked = lock_customer(order.customer_id), lock_order(order.pk)
+    if locked.customer_id != customer.pk:  # An import has given the order to someone else meanwhile.
+        raise OrderNotFound
+    return customer, locked
+
+
 def announce_voucher(event: str, voucher: Voucher, *, actor: Actor, **data: object) -> None:
     terms = {"amount_cents": voucher.amount_cents, "currency": voucher.currency, "remedy": voucher.remedy}
+    terms |= {"fee_cents": voucher.fee_cents} if voucher.fee_cents else {}
     announce(event, voucher.order, actor=actor, voucher=voucher.pk, **terms, **data)

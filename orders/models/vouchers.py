@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext, pgettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from orders.models.customers import Customer
 from orders.models.orders import Line, Order
-from orders.rules import settlement
+from orders.rules import fees, settlement
 from orders.rules.exchanges import WantedVariant, for_units
 
 if TYPE_CHECKING:
@@ -50,6 +50,16 @@ class Remedy(models.TextChoices):
     STORE_CREDIT = "store_credit", _("Store credit")
 
 
+class Postage(models.TextChoices):
+    """Who pays for the parcel that brings goods back."""
+
+    CUSTOMER = "customer", _("The customer")
+    SHOP = "shop", _("The shop")
+
+
+GOODWILL = "goodwill"  # A voucher's reason that only staff can give, so it is no `Reason`.
+LABEL_URL_CHARACTERS = 500
+_REASONS = [*Reason.choices, (GOODWILL, _("Goodwill gesture"))]
 _TO_SETTLE = models.Q(state__in=["received", "settling"]) | models.Q(state="issued", send_by=None)
 
 
@@ -73,7 +83,7 @@ class VoucherQuerySet(models.QuerySet["Voucher"]):
 
 
 class Voucher(models.Model):
-    """A return authorisation: units that may go back, their amount, and the remedy the customer chose."""
+    """What the shop owes on an order: an amount, a remedy, and the units that it is for, if any."""
 
     class State(models.TextChoices):
         ISSUED = "issued", pgettext_lazy("voucher", "Issued")
@@ -92,15 +102,18 @@ class Voucher(models.Model):
         Customer, models.PROTECT, related_name="vouchers", verbose_name=_("customer")
     )
     state = models.CharField(_("state"), max_length=16, choices=State, default=State.ISSUED)
-    reason = models.CharField(_("reason"), max_length=16, choices=Reason)
+    reason = models.CharField(_("reason"), max_length=16, choices=_REASONS)
     remedy = models.CharField(_("remedy"), max_length=16, choices=Remedy)
     currency = models.CharField(_("currency"), max_length=3)
-    amount_cents = models.PositiveBigIntegerField()
+    amount_cents = models.PositiveBigIntegerField()  # What the customer gets, after any fee.
+    # For a change of mind. A replacement has no money for it to come off, so staff collect it.
+    fee_cents = models.PositiveBigIntegerField(default=0, db_default=0)
+    waived_fee_cents = models.PositiveBigIntegerField(default=0, db_default=0)
     shipping_cents = models.PositiveBigIntegerField(default=0)
     lost_delivery_cents = models.PositiveBigIntegerField(default=0)  # Delivery that settlement took off.
     # Refunded by transfer or in cash, so that no refund in the shop will ever match it.
     paid_elsewhere_cents = models.PositiveBigIntegerField(default=0)
-    priced_cents = models.PositiveBigIntegerField(default=0)  # The amount before any reduction by staff.
+    priced_cents = models.PositiveBigIntegerField(default=0)  # Before any reduction by staff, and any fee.
     # What the shop had refunded when this voucher was issued.
     earlier_refunds_cents = models.PositiveBigIntegerField(default=0)
     # What goes back as a code: all of a store credit, and the part of a refund that was not paid in money.
@@ -110,6 +123,12 @@ class Voucher(models.Model):
     language = models.CharField(max_length=8, blank=True)
     credit_code = models.CharField(max_length=32, blank=True)  # Stored before the shop is asked to create it.
     cancel_reason = models.TextField(blank=True)
+
+    postage = models.CharField(max_length=8, choices=Postage, blank=True, db_default="")  # As was promised.
+    # The label that staff attached is a link, or a `LabelFile` with this ending.
+    label_url = models.URLField(max_length=LABEL_URL_CHARACTERS, blank=True, db_default="")
+    label_ending = models.CharField(max_length=3, blank=True, db_default="")
+    labelled_at = models.DateTimeField(null=True)
 
     asked_at = models.DateTimeField(default=timezone.now)  # Legal deadlines count from this.
     issued_at = models.DateTimeField(_("issued"), default=timezone.now)
@@ -141,6 +160,32 @@ class Voucher(models.Model):
         return self.code
 
     @property
+    def is_goodwill(self) -> bool:
+        return self.reason == GOODWILL
+
+    @property
+    def title(self) -> str:
+        """It is called a return only if goods come back."""
+        if self.is_goodwill:
+            return gettext("Goodwill gesture")
+        is_a_return = self.needs_parcel or self.received_at
+        return gettext("Return voucher") if is_a_return else pgettext("with nothing to send back", "Voucher")
+
+    @property
+    def kept_fee_cents(self) -> int:
+        return fees.kept(self.remedy, self.fee_cents)
+
+    @property
+    def worth_cents(self) -> int:
+        """What it uses up of the order, and adds to the threshold. The fee is in it, so it stays kept."""
+        return self.amount_cents + self.kept_fee_cents
+
+    @property
+    def postage_payer(self) -> str:
+        """The law has the shop pay for a fault. Empty if the customer was never told."""
+        return self.postage if self.reason == Reason.CHANGED_MIND else Postage.SHOP.value
+
+    @property
     def needs_parcel(self) -> bool:
         return self.send_by is not None
 
@@ -162,7 +207,11 @@ class Voucher(models.Model):
         may_have_goods = self.reason != Reason.MISSING or any(
             each.unshipped_quantity for each in self.lines.all()
         )
-        return self.is_open and not self.needs_parcel and may_have_goods
+        return self.is_open and not (self.needs_parcel or self.is_goodwill) and may_have_goods
+
+    @property
+    def can_waive_fee(self) -> bool:
+        return self.is_open and self.fee_cents > 0
 
     @property
     def is_open(self) -> bool:
@@ -209,7 +258,20 @@ class Voucher(models.Model):
     @property
     def deducted_cents(self) -> int:
         """What a cap or a reduction took off the value of the units and the delivery."""
-        return sum(line.value_cents for line in self.lines.all()) + self.shipping_cents - self.amount_cents
+        return sum(line.value_cents for line in self.lines.all()) + self.shipping_cents - self.worth_cents
+
+
+class LabelFile(models.Model):
+    """Apart from its voucher, so that no list reads the bytes."""
+
+    voucher = models.OneToOneField(Voucher, models.CASCADE, primary_key=True, related_name="+")
+    data = models.BinaryField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.voucher)
 
 
 class VoucherLine(models.Model):

@@ -62,7 +62,8 @@ class Balance:
     lines: Mapping[int, LineBalance]
     shipping_cents: int
     is_shipping_returned: bool = False
-    vouchers_cents: int = 0
+    vouchers_cents: int = 0  # With the fees that came off them.
+    goodwill_cents: int = 0  # The part of that which is for no unit.
     shop_refunds_cents: int = 0  # The shop's refunds that match no voucher.
     refunded_shipping_cents: int = 0  # The part of them that was for delivery.
     unexplained_cents: int = 0

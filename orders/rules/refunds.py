@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 # What a refund was for: a line's number, or one of these two.
 DELIVERY, UNNAMED = 0, -1
@@ -46,6 +46,7 @@ class Owed:
     awaits_parcel: bool = False
     shares: Mapping[int, int] = field(default_factory=dict)  # Its cents by line, and for delivery.
     credit_cents: int = 0  # The part that may yet go back as a code instead.
+    fee_cents: int = 0  # Kept by the shop, so no part of `cents`.
 
 
 class Refunds:
@@ -64,6 +65,7 @@ class Refunds:
             while left:
                 left.remove(likeliest := min(left, key=lambda each: self._unlikeliness(each, target)))
                 self._take(likeliest, target)
+        self._vouchers = [self._match_leftover(each) for each in self._vouchers]
 
     def unmatched_cents(self, targets: Iterable[int] | None = None, since_cents: int = 0) -> int:
         """The refunded cents that paid no voucher: all of them, or those that were for these targets."""
@@ -85,6 +87,21 @@ class Refunds:
         )
         return self.unmatched_cents([UNNAMED]) + sum(guessed)
 
+    def _match_leftover(self, voucher: Owed) -> Owed:
+        """Two refunds that a voucher does not call for are still its own, if they fit to the cent."""
+        left = voucher.cents - self.paid_towards[voucher.id]
+        if voucher.fee_cents and not left:  # The shop gave the fee back too.
+            targets = [*voucher.shares, UNNAMED]
+            if self.unmatched_cents(targets, voucher.earlier_cents) == voucher.fee_cents:
+                voucher = replace(voucher, cents=voucher.cents + voucher.fee_cents)
+                for target in targets:
+                    self._take(voucher, target)
+        elif voucher.is_settled and not voucher.shares:  # A goodwill refund was entered on some line.
+            for target in list(self._free):
+                if self.unmatched_cents([target], voucher.earlier_cents) == left:
+                    self._take(voucher, target)
+        return voucher
+
     def _wanted(self, voucher: Owed, target: int) -> int:
         left = voucher.cents - self.paid_towards[voucher.id]
         return min(left, voucher.shares.get(target, left))
@@ -102,5 +119,5 @@ class Refunds:
             taken += stop - start
             rest += [range(free.start, start), range(stop, free.stop)]
         self._free[target] = [free for free in rest if free]
-        self._taken[voucher.id, target] = taken
+        self._taken[voucher.id, target] += taken
         self.paid_towards[voucher.id] += taken

@@ -1,9 +1,8 @@
 """What happens after a voucher is issued: the parcel, the amount for what came back, and the deadline."""
 
-from collections.abc import Sequence
 from datetime import date, timedelta
 
-from orders.rules.pricing import PricedItem
+from orders.rules.pricing import Balance, Price
 
 LEGAL_SENDING_DAYS = 14
 TRANSIT = timedelta(days=14)  # A parcel sent on the last day must still find its voucher.
@@ -11,10 +10,20 @@ _REFUND = timedelta(days=14)
 _REPLACEMENT = timedelta(days=30)
 
 
-def needs_parcel(reason: str, items: Sequence[PricedItem], keep_under_cents: int) -> bool:
+def unshipped_units(reason: str, balance: Balance, price: Price) -> dict[int, int]:
+    """By line number. Whoever reports a fault has the goods, whatever the shop's status says."""
+    may_lack_them = reason in ("changed_mind", "missing")
+    return {
+        item.line: balance.lines[item.line].unshipped_among(item.quantity) if may_lack_them else 0
+        for item in price.items
+    }
+
+
+def needs_parcel(reason: str, balance: Balance, price: Price, keep_under_cents: int) -> bool:
     if reason == "damaged":
-        return any(item.cents >= keep_under_cents * item.quantity for item in items)
-    return reason != "missing"
+        return any(item.cents >= keep_under_cents * item.quantity for item in price.items)
+    unshipped = unshipped_units(reason, balance, price)
+    return reason != "missing" and any(item.quantity > unshipped[item.line] for item in price.items)
 
 
 def legal_deadline(remedy: str, asked_on: date, received_on: date | None) -> date:

@@ -4,6 +4,7 @@ from assistant import Json
 from assistant.models import Request, ReviewReason
 from assistant.request_kinds.returns.reasons import fit_of, reason_of
 from assistant.tools.request_facts import standing_of, why_staff
+from assistant.tools.voucher_facts import fee_facts
 from orders.models import Remedy
 from orders.money import plain_amount
 
@@ -16,7 +17,7 @@ _PHOTO_NEEDED = (
 def return_facts(request: Request) -> Json:
     facts: Json = {"state": request.state, "amount": request.amount, "remedy": request.remedy or None}
     facts |= {"voucher_code": None} | standing_of(request)
-    return facts | _delivery(request, facts.get("progress", {}))
+    return facts | fee_facts(request) | _delivery(request, facts.get("progress", {}))
 
 
 def proposal_facts(request: Request) -> Json:
@@ -24,6 +25,7 @@ def proposal_facts(request: Request) -> Json:
         "needs_staff": any(reason != ReviewReason.NO_PHOTO for reason in request.review_reasons),
         **why_staff(request),
         **_delivery(request, {}),
+        **fee_facts(request),
         **({"needs_photo": _PHOTO_NEEDED} if ReviewReason.NO_PHOTO in request.review_reasons else {}),
     }
 
@@ -36,7 +38,7 @@ def card_facts(request: Request) -> Json:
         "made_by_staff": request.is_from_staff,
         "corrected_by_customer": bool(request.original_id),
     }
-    return {name: value for name, value in card.items() if value}
+    return {name: value for name, value in card.items() if value} | fee_facts(request)
 
 
 def _delivery(request: Request, progress: Json) -> Json:

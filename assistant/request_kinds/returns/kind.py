@@ -11,6 +11,7 @@ from assistant.conversations.withdrawals import close_statements
 from assistant.customers.presentation.filters import money
 from assistant.models import Conversation, Request, ReviewReason, Rules, Withdrawal
 from assistant.request_kinds.returns import photos, possible_withdrawals
+from assistant.request_kinds.returns.costs import NO_PARCEL, keep_under_cents, promised_postage
 from assistant.request_kinds.returns.customer_returns import Pick
 from assistant.request_kinds.returns.facts import card_facts, proposal_facts, return_facts
 from assistant.request_kinds.returns.pickers import Picker, Returnables, pickers_in
@@ -21,6 +22,7 @@ from assistant.tools.declaration import object_schema
 from assistant.tools.editors import Page
 from assistant.tools.kinds import RequestKind, register
 from assistant.tools.orders import ORDER_NUMBER
+from assistant.tools.voucher_facts import fee_facts, issue_facts
 from orders.actions.vouchers import issue_voucher
 from orders.models import Order, Reason, Remedy
 
@@ -76,7 +78,7 @@ class Return(RequestKind):
 
     def run(self, caller: Caller, request: Request) -> Json:
         assert request.order
-        rules, asked_in = caller.rules, request.conversation or request.withdrawals.first()
+        asked_in = request.conversation or request.withdrawals.first()
         request.voucher = issue_voucher(
             request.order,
             request.quantities,
@@ -87,10 +89,12 @@ class Return(RequestKind):
             actor=caller.actor,
             asked_at=request.asked_at,
             language=asked_in.language if asked_in else "",
-            sending_days=rules.sending_days,
-            keep_under_cents=rules.keep_under_cents if request.currency == rules.currency else 0,
+            sending_days=caller.rules.sending_days,
+            keep_under_cents=keep_under_cents(caller, request.order),
+            fee_cents=request.fee_cents,
+            postage=promised_postage(request, caller),
         )
-        return {"voucher_code": request.voucher.code}
+        return {"voucher_code": request.voucher.code} | issue_facts(request.voucher)
 
     def conflicts_with(self, request: Request, other: Request) -> bool:
         return False  # It takes only units that nothing else holds.
@@ -99,7 +103,7 @@ class Return(RequestKind):
         return [ReviewReason.NO_PHOTO] if photos.lacks_photo(request, amounts, rules) else []
 
     def offer(self, request: Request) -> object:
-        return request.amount_cents, fit_of(request)
+        return request.amount_cents, fit_of(request), request.fees
 
     def editor(self, request: Request, page: Page) -> Picker | None:
         return Picker.of_card(request, Returnables.on(page))
@@ -120,6 +124,11 @@ class Return(RequestKind):
     def cancels(self, request: Request) -> bool:
         return False
 
+    def title_of(self, request: Request) -> str:
+        if request.calculation.get("postage") != NO_PARCEL or is_withdrawal(request):
+            return str(self.title)
+        return gettext("Missing item") if reason_of(request) == Reason.MISSING else gettext("Damaged item")
+
     def subtitle(self, request: Request) -> str:
         if reason_of(request) not in Reason.values:
             return ""
@@ -134,9 +143,17 @@ class Return(RequestKind):
             return gettext(
                 "Our records show nothing to pay back for this. Ask our team for a refund all the same?"
             )
-        return gettext(
-            "Would you like a refund of %(amount)s? You can also choose a replacement or store credit."
-        ) % {"amount": money(request.amount_cents, request.currency)}
+        if fee_cents := request.fees.get(Remedy.REFUND, 0):
+            text = gettext(
+                "Would you like a refund of %(amount)s, after a return fee of %(fee)s? "
+                "You can also choose a replacement or store credit."
+            )
+        else:
+            text = gettext(
+                "Would you like a refund of %(amount)s? You can also choose a replacement or store credit."
+            )
+        cents, currency = request.cents_with(Remedy.REFUND), request.currency
+        return text % {"amount": money(cents, currency), "fee": money(fee_cents, currency)}
 
     def approval_context(self, request: Request) -> Json:
         """Part of a late change of mind may have been asked for in time."""
@@ -148,7 +165,7 @@ class Return(RequestKind):
         }
 
     def api_fields(self, request: Request) -> Json:
-        return {"reason": reason_of(request) or None, "fit": fit_of(request)}
+        return {"reason": reason_of(request) or None, "fit": fit_of(request)} | fee_facts(request)
 
     def grants(self, request: Request) -> list[str]:
         return ["voucher", *([request.remedy] if request.remedy else Remedy.values)]

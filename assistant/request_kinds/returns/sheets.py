@@ -13,7 +13,7 @@ from assistant.customers.presentation.filters import money
 from assistant.customers.presentation.progress import voucher_progress
 from assistant.models import Rules
 from assistant.tools.kinds import kind_of
-from assistant.tools.request_facts import how_to_send
+from assistant.tools.voucher_facts import how_to_send
 from orders.models import Voucher
 
 Rows = list[tuple[str, str]]

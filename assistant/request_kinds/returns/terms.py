@@ -8,14 +8,16 @@ from django.utils import timezone
 
 from assistant import Json
 from assistant.models import Request, ReviewReason
+from assistant.request_kinds.returns.costs import costs_of
 from assistant.request_kinds.returns.reasons import reason_of
 from assistant.request_kinds.returns.statements import statement_time
 from assistant.tools.declaration import Caller, Refusal, Terms
 from assistant.tools.orders import own_order, reserved_units
 from orders.balances import balance_of
-from orders.models import Order, Reason, Voucher, VoucherLine
+from orders.models import Order, Reason, Remedy, Voucher, VoucherLine
 from orders.rules.eligibility import Doubt, find_doubt
 from orders.rules.exclusions import exclusion_of
+from orders.rules.fees import kept
 from orders.rules.pricing import Balance, ImpossibleReturn, Price, price_return
 from orders.rules.proof import doubt_about_missing, unproved
 
@@ -45,17 +47,25 @@ def assess_return(
         raise Refusal(error.code, f"{error} Tell the customer why, and offer a person.") from None
 
     asked_at = statement_time(caller, order, reason, quantities)
-    credit_cents = balance.beyond_money(price.total_cents)
+    costs = costs_of(caller, order, balance, price, reason)
+    remedy = caller.request.remedy if caller.request else ""
+    fees, capped_cents = costs.get("fees", {}), price.uncapped_cents - price.total_cents
+    credit_cents = balance.beyond_money(price.total_cents - fees.get(Remedy.REFUND, 0))
+    goodwill_cents = min(
+        capped_cents - sum(each.refunded_cents for each in price.items), balance.goodwill_cents
+    )
     return Terms(
         identity=[order.pk, sorted(quantities.items()), reason],
         order=order,
-        amount_cents=price.total_cents,
+        amount_cents=price.total_cents - kept(remedy, fees.get(remedy, 0)),
         calculation={
             "items": [
                 {"line": each.line, "quantity": each.quantity, "cents": each.cents} for each in price.items
             ],
             "shipping_cents": price.shipping_cents,
-            "capped_cents": price.uncapped_cents - price.total_cents,
+            "capped_cents": capped_cents,
+            **({"goodwill_cents": goodwill_cents} if goodwill_cents else {}),  # A part of what is capped.
+            **costs,
             **({"is_unpaid": True} if order.unpaid_cents else {}),  # Then that may be what caps it.
             **({"credit_cents": credit_cents} if credit_cents else {}),  # If the remedy is a refund.
         },
