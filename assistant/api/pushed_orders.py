@@ -20,12 +20,15 @@ from orders.connectors.transport import secrets_of
 from orders.imports.limits import LINES_PER_ORDER, QUANTITY
 from orders.models import Connection
 from orders.money import plain_amount
+from orders.parcels import ParcelStatus
+from orders.postal_addresses import PART_CHARACTERS
 
 MOST_PARCELS = 100
 Amount = Annotated[str, Field(pattern=r"^[0-9]{1,10}(\.[0-9]{1,4})?$", examples=["19.90"])]
 Units = Annotated[float, Field(strict=True, ge=0, le=QUANTITY)]
 PaymentStatus = Literal["paid", "unpaid", "partially_paid", "refunded", "partially_refunded"]
 TrackingNumber = Annotated[str, Field(max_length=100)]
+AddressPart = Annotated[str | None, Field(max_length=PART_CHARACTERS)]
 Day = Annotated[str, Field(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}", max_length=40, examples=["2026-03-04"])]
 
 
@@ -75,6 +78,19 @@ class PushedOrder(Schema):
     unpaid: Amount | None = Field(None, description="The part of the total that is still to be paid.")
     refunded: Amount | None = Field(None, description="All refunds so far.")
     tracking_numbers: list[TrackingNumber] | None = Field(None, max_length=MOST_PARCELS)
+    shipped_at: Day | None = None
+    carrier: str | None = Field(None, max_length=100, examples=["Colissimo"])
+    tracking_url: str | None = Field(None, max_length=500, description="Else it is built from the number.")
+    parcel_status: str | None = Field(None, max_length=100, description=f"One of {', '.join(ParcelStatus)}.")
+    expected_at: Day | None = Field(None, description="The day that the carrier announces.")
+    shipping_method: AddressPart = Field(None, description="It shows whether the address is a pickup point.")
+    recipient: AddressPart = None
+    address_1: AddressPart = None
+    address_2: AddressPart = None
+    postcode: AddressPart = None
+    city: AddressPart = None
+    region: AddressPart = None
+    country: AddressPart = Field(None, description="ISO 3166 alpha-2.", examples=["FR"])
 
 
 class PushReceipt(Schema):
@@ -82,6 +98,9 @@ class PushReceipt(Schema):
     total: str = Field(description="What the order is stored at. If outdated, what was sent comes to.")
     currency: str
     doubtful: str | None = Field(None, description="Only if its returns will wait for staff: why.")
+    warnings: list[str] | None = Field(
+        None, description="Only if part of the address or tracking was left out."
+    )
 
 
 class PushRequest(HttpRequest):
@@ -133,7 +152,7 @@ def push_order(request: PushRequest, connection_id: int, order: PushedOrder) -> 
     """Create or update an order. Sending it again changes nothing, so retry freely."""
     fields = order.model_dump(exclude={"delivered_at"} - order.model_fields_set)
     try:
-        record = read_pushed_order(fields)
+        record, warnings = read_pushed_order(fields)
         saved = save_record(request.auth, record)
     except InvalidOrder as fault:
         refusal = _("A pushed order was refused. %(reason)s") % {"reason": fault}
@@ -146,4 +165,8 @@ def push_order(request: PushRequest, connection_id: int, order: PushedOrder) -> 
         if saved.flaws:
             receipt["doubtful"] = " ".join(saved.why_doubtful)
     connections.record_success(request.auth)
-    return receipt | {"total": plain_amount(cents, record.currency), "currency": record.currency}
+    return receipt | {
+        "total": plain_amount(cents, record.currency),
+        "currency": record.currency,
+        "warnings": warnings or None,
+    }

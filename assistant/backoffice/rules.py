@@ -37,6 +37,7 @@ _SECTIONS = [
         ],
     ),
     (_("Staff sign-in"), ["requires_two_factor"]),
+    (_("Delivery"), ["days_to_ship", "days_to_deliver"]),
     (_("Deadlines"), ["withdrawal_days", "guarantee_months", "sending_days"]),
     (_("Sending goods back"), ["return_instructions_en", "return_instructions_fr", "keep_under"]),
     (_("Products with no change of mind"), [f"excluded_{ground}" for ground in Exclusion.values]),
@@ -86,7 +87,7 @@ class RulesForm(forms.ModelForm):
         model = Rules
         fields = [
             *("autonomy", "shop_name", "currency", "threshold_days", "daily_voucher_count"),
-            "requires_two_factor",
+            *("requires_two_factor", "days_to_ship", "days_to_deliver"),
             *("withdrawal_days", "guarantee_months", "country", "sending_days"),
             *("return_address", "return_instructions_en", "return_instructions_fr"),
             *_MODEL_CAPS,

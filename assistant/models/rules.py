@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from orders.models import Postage, Remedy
 from orders.rules.eligibility import LEGAL_GUARANTEE_MONTHS, LEGAL_WITHDRAWAL_DAYS, Windows
+from orders.rules.outlook import USUAL_DAYS_TO_DELIVER, USUAL_DAYS_TO_SHIP, DeliveryTerms
 from orders.rules.settlement import LEGAL_SENDING_DAYS
 
 
@@ -75,6 +76,20 @@ class Rules(models.Model):
         max_length=2,
         default="FR",
         help_text=_("A two-letter code. Its public holidays extend the deadline for a change of mind."),
+    )
+    days_to_ship = models.PositiveIntegerField(
+        _("working days to ship"),
+        default=USUAL_DAYS_TO_SHIP,
+        validators=[MaxValueValidator(250)],
+        help_text=_("From the order, at most. Weekends and the country's public holidays do not count."),
+    )
+    days_to_deliver = models.PositiveIntegerField(
+        _("working days to deliver"),
+        default=USUAL_DAYS_TO_DELIVER,
+        validators=[MaxValueValidator(250)],
+        help_text=_(
+            "From shipping, at most. Customers are given the date as an estimate. After it, a parcel is late."
+        ),
     )
     excluded_products = models.JSONField(default=dict)  # Patterns, by ground.
     tool_permissions = models.JSONField(default=dict)
@@ -210,6 +225,10 @@ class Rules(models.Model):
         """By remedy. With no exchange rate, an order in another currency bears none."""
         fees = {remedy: getattr(self, f"{remedy}_fee_cents") for remedy in Remedy.values}
         return fees if currency == self.currency else {}
+
+    @property
+    def delivery_terms(self) -> DeliveryTerms:
+        return DeliveryTerms(self.days_to_ship, self.days_to_deliver, self.country)
 
     def return_instructions(self, language: str) -> str:
         english, french = self.return_instructions_en, self.return_instructions_fr

@@ -30,6 +30,10 @@ def record_credit_currency(connection: Connection, currency: str) -> None:
     _update(connection, credit_currency=currency)
 
 
+def record_addresses_read(connection: Connection) -> None:
+    _update(connection, has_read_addresses=True)
+
+
 def record_where_keys_go(connection: Connection, *, in_url: bool) -> None:
     _update(connection, sends_keys_in_url=in_url)
 

@@ -70,8 +70,10 @@ def numbers_erased(records: Iterable[OrderRecord]) -> set[str]:
 
 def anonymise_orders(customer: Customer) -> None:
     """Under the customer's lock. Numbers, dates, items and amounts stay, for the accounts."""
-    customer.orders.update(erased_at=timezone.now())
-    Shipment.objects.filter(order__customer=customer).update(tracking_number="")
+    customer.orders.update(erased_at=timezone.now(), address=None)
+    Shipment.objects.filter(order__customer=customer).update(
+        tracking_number="", tracking_url="", last_event=""
+    )
     # An item's options may hold an engraving or a message.
     Line.objects.filter(order__customer=customer).update(options="")
     customer.vouchers.update(cancel_reason="")

@@ -23,6 +23,7 @@ class StoredLine(NamedTuple):
     shipped_quantity: int | None = None
     refunded_quantity: int = 0
     returning_quantity: int = 0
+    variant_shop_id: str = ""
 
 
 _Either = StoredLine | LineRecord

@@ -5,12 +5,12 @@ They go as plain values: a model for each line would double an import's time.
 
 from collections import defaultdict
 from collections.abc import Mapping
-from datetime import date
 
 from orders.actions import bulk
 from orders.actions.numbering import StoredLine
 from orders.actions.revisions import Revision, Stored
 from orders.models import Line, Order, Shipment
+from orders.parcels import Parcel
 
 _COLUMNS = ("order_id", *StoredLine._fields[1:])
 _USUAL_FIELDS = StoredLine._fields.index("shop_id")
@@ -18,15 +18,15 @@ _DEFAULTS = StoredLine()[_USUAL_FIELDS:]
 
 
 def with_parts(orders: Mapping[str, Order]) -> dict[str, Stored]:
-    lines, parcels = defaultdict[int, list[StoredLine]](list), defaultdict[int, dict[str, date | None]](dict)
+    lines, parcels = defaultdict[int, list[StoredLine]](list), defaultdict[int, dict[str, Parcel]](dict)
     of_orders = bulk.among("order_id", (order.pk for order in orders.values()))
     # In its index's order, or PostgreSQL would read the whole table while its statistics are stale.
     stored = Line.objects.filter(of_orders).order_by("order_id", "number")
     for order_id, *line in stored.values_list("order_id", *StoredLine._fields):
         lines[order_id].append(StoredLine(*line))
-    shipments = Shipment.objects.filter(of_orders).order_by()
-    for order_id, number, day in shipments.values_list("order_id", "tracking_number", "delivered_on"):
-        parcels[order_id][number] = day
+    shipments = Shipment.objects.filter(of_orders).order_by("order_id", "id")
+    for order_id, *parcel in shipments.values_list("order_id", *Parcel._fields):
+        parcels[order_id][parcel[0]] = Parcel(*parcel)
     return {number: Stored(order, lines[order.pk], parcels[order.pk]) for number, order in orders.items()}
 
 
@@ -49,8 +49,9 @@ class PartsToWrite:
         if stored and stored.parcels:
             self._reshipped_order_ids.append(order_id)
         self._new_shipments += [
-            {"order_id": order_id, "tracking_number": number, "delivered_on": day}
-            for number, day in revision.parcels.items()
+            {"order_id": order_id}
+            | {name: value for name, value in zip(Parcel._fields, parcel, strict=True) if value}
+            for parcel in revision.parcels.values()
         ]
 
     def save(self) -> None:

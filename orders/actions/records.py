@@ -8,6 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
+from orders.parcels import Parcel
+from orders.postal_addresses import Address
 from orders.rules.flaws import Flaws
 
 
@@ -27,6 +29,7 @@ class LineRecord:
     refunded_cents: int | None = None  # If only the units are named, their share is taken as refunded.
     returning_quantity: int | None = None  # Units in a return that is open in the shop.
     code_cents: Mapping[str, int] | None = None  # What each of the order's codes took off this line.
+    variant_shop_id: str = ""
 
 
 @dataclass(slots=True)
@@ -46,8 +49,12 @@ class OrderRecord:
     tracking_numbers: Sequence[str] = ()
     # Which of the six fields above the source lacks. Their values then serve only for a new order.
     # "unpaid_cents" here means "paid", with no balance given. A stored balance on a part then stays.
+    # "address_2" means that the address has no such part, rather than a blank one.
     unsaid: frozenset[str] = frozenset()
     is_in_transit: bool | None = None  # True if the source follows parcels, and this one has not arrived.
+    # In place of `tracking_numbers`, where more is known. One with no delivery date takes the order's.
+    parcels: Sequence[Parcel] = ()
+    address: Address | None = None
 
     shop_total_cents: int | None = None  # With what gift cards paid, and what is still unpaid.
     unpaid_cents: int | None = None

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 from typing import Any
 
+from orders.actions.deliveries import Parcels, revised_address, revised_parcels
 from orders.actions.numbering import StoredLine, number_items
 from orders.actions.records import LineRecord, OrderRecord
 from orders.actions.worth import (
@@ -20,8 +20,6 @@ from orders.models import Order
 from orders.money import allocate, share_of_units
 from orders.rules.flaws import Flaw
 from orders.rules.refunds import DELIVERY, UNNAMED, cents_by_target, updated_parts
-
-Parcels = Mapping[str, date | None]  # The day of delivery, by tracking number.
 
 _NO_LINE = StoredLine()
 _HAS_LEFT = {Order.Status.SHIPPED, Order.Status.DELIVERED}
@@ -86,7 +84,19 @@ def revise(record: OrderRecord, stored: Stored | None, credits: Mapping[str, int
     if before:
         lines += (line._replace(quantity=0, paid_cents=0) for line in before.values())
         lines.sort(key=lambda line: line.number)
-    return Revision(fields, lines, _parcels(record, stored), worth.spent)
+    fields["has_more_to_ship"] = status == Order.Status.SHIPPED and any(map(_has_more_to_ship, lines))
+    if record.address:
+        fields["address"] = revised_address(
+            record.address, stored.order.delivery_address if stored else None, record.unsaid
+        )
+    parcels = revised_parcels(record, stored.parcels if stored else {}, status)
+    return Revision(fields, lines, parcels, worth.spent)
+
+
+def _has_more_to_ship(line: StoredLine) -> bool:
+    return (
+        line.shipped_quantity is not None and line.shipped_quantity + line.refunded_quantity < line.quantity
+    )
 
 
 def _status(record: OrderRecord, stored: Stored | None) -> str:
@@ -94,10 +104,17 @@ def _status(record: OrderRecord, stored: Stored | None) -> str:
         return record.status
     if "status" in record.unsaid:
         has_arrived = record.delivered_on and stored.order.status != Order.Status.CANCELLED
-        return Order.Status.DELIVERED if has_arrived else stored.order.status
+        if has_arrived:
+            return Order.Status.DELIVERED
+        has_left = stored.order.status == Order.Status.PENDING and any(
+            each.shipped_on for each in record.parcels
+        )
+        return Order.Status.SHIPPED if has_left else stored.order.status
     # A source with no delivery dates goes on calling a delivered order shipped.
     is_behind = record.status == Order.Status.SHIPPED and "delivered_on" in record.unsaid
-    return Order.Status.DELIVERED if is_behind and any(stored.parcels.values()) else record.status
+    days = [parcel.delivered_on for parcel in stored.parcels.values()]
+    has_all_arrived = days and all(days) and not stored.order.has_more_to_ship
+    return Order.Status.DELIVERED if is_behind and has_all_arrived else record.status
 
 
 def _worth(
@@ -185,6 +202,8 @@ def _line(
     paid, shipped, refunded = item.paid_quantity, item.shipped_quantity, item.refunded_quantity
     if refunded is None or (refunded < was.refunded_quantity and not record.shop_updated_at):
         refunded = was.refunded_quantity
+    if _is_another_variant(item, was):
+        was = was._replace(sku="", options="", variant_shop_id="")
     return StoredLine(
         id=was.id,
         number=number,
@@ -202,7 +221,15 @@ def _line(
         returning_quantity=was.returning_quantity
         if item.returning_quantity is None
         else item.returning_quantity,
+        variant_shop_id=item.variant_shop_id or was.variant_shop_id,
     )
+
+
+def _is_another_variant(item: LineRecord, was: StoredLine) -> bool:
+    """The shop has swapped it, so nothing that named the old one may stay."""
+    if item.variant_shop_id and was.variant_shop_id:
+        return item.variant_shop_id != was.variant_shop_id
+    return bool(item.sku and was.sku) and item.sku.casefold() != was.sku.casefold()
 
 
 def _refunds(
@@ -240,13 +267,3 @@ def _refunds(
     parts = updated_parts(parts, named, total)
     is_any_named = any(target != UNNAMED for target, _cents in parts)
     return fields | {"shop_refunds_cents": total, "named_refunds": parts if is_any_named else None}
-
-
-def _parcels(record: OrderRecord, stored: Stored | None) -> Parcels:
-    """A delivery without a tracking number is a parcel too."""
-    numbers, day = record.tracking_numbers, record.delivered_on
-    if stored and "tracking_numbers" in record.unsaid:
-        numbers = list(filter(None, stored.parcels))
-    if stored and "delivered_on" in record.unsaid:
-        day = max(filter(None, stored.parcels.values()), default=None)
-    return dict.fromkeys(numbers or ([""] if day else []), day)

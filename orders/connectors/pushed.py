@@ -11,8 +11,11 @@ from django.utils.translation import gettext as _
 from orders.actions.orders import InvalidOrder, OrderRecord
 from orders.connectors.order_reading import as_cells
 from orders.imports.cells import CellReader
+from orders.imports.deliveries import DeliveryReader
 from orders.imports.errors import BadRow
+from orders.imports.layouts import DELIVERY_COLUMNS
 from orders.imports.limits import FIRST_YEAR
+from orders.imports.sheets.parcels import add_delivery
 from orders.imports.sheets.records import draft_order
 from orders.imports.sheets.sheet import Sheet
 from orders.imports.sheets.values import RowReader
@@ -28,15 +31,22 @@ _PRICES = ("unit_price", "discount", "tax", *_LINE_AMOUNTS)
 _READER = CellReader(date_order="", decimal_mark="point")
 
 
-def read_pushed_order(order: Mapping[str, Any]) -> OrderRecord:
+def read_pushed_order(order: Mapping[str, Any]) -> tuple[OrderRecord, list[str]]:
+    """With a warning for each field of the address or of the parcels that was left out."""
     if order["updated_at"] > timezone.now() + CLOCK_MARGIN:  # It would shut out every later update.
         raise InvalidOrder(_("updated_at is in the future. Check the shop's clock and time zone."))
     if order["updated_at"].year < FIRST_YEAR:
         raise InvalidOrder(_("updated_at is before the year %(year)s.") % {"year": FIRST_YEAR})
     try:
-        return _record(order)
+        record = _record(order)
     except BadRow as fault:
         raise InvalidOrder(str(fault)) from None
+    shared = as_cells({column: order.get(column) for column in (*DELIVERY_COLUMNS, "delivered_at")})
+    reader, numbered = DeliveryReader(), [{"tracking_number": number} for number in record.tracking_numbers]
+    add_delivery(record, [shared | each for each in numbered] or [shared], reader)
+    if order["address_2"] is not None:
+        record.unsaid -= {"address_2"}
+    return record, reader.warnings
 
 
 def _record(order: Mapping[str, Any]) -> OrderRecord:

@@ -12,7 +12,16 @@ from django.utils.translation import gettext as _
 from orders.imports import limits
 from orders.imports.advice import advice
 from orders.imports.errors import FileRefused, excerpt
-from orders.imports.layouts import LABELS, LAYOUTS, SHEETS, SPREADSHEET, STAND_INS, USUAL_COLUMNS, Layout
+from orders.imports.layouts import (
+    DELIVERY_COLUMNS,
+    LABELS,
+    LAYOUTS,
+    SHEETS,
+    SPREADSHEET,
+    STAND_INS,
+    USUAL_COLUMNS,
+    Layout,
+)
 from orders.imports.options import Options
 from orders.imports.text_cells import keyword, tidy
 
@@ -121,6 +130,9 @@ def _as_header(row_number: int, cells: list[str], options: Options, positions: M
     found |= {index: (-1, column) for index, column in chosen.items()}  # The sender's word outranks ours.
     surest = {column: rank for rank, column in sorted(found.values(), reverse=True)}
     columns = {index: column for index, (rank, column) in found.items() if rank == surest[column]}
+    for name in DELIVERY_COLUMNS:  # Such as a city for billing, and then one for delivery.
+        places = [index for index, column in columns.items() if column == name and found[index][0] >= 0]
+        columns |= dict.fromkeys(places[:-1], "")
     if layout in SHEETS:
         columns |= _vague_columns(found, columns, words)
     columns = _numbered_columns(layout, words) | columns

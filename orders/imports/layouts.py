@@ -14,6 +14,61 @@ class Layout:
     numbered: str = ""  # The stem of a column that comes as stem_1, stem_2…
 
 
+def _of_delivery(english: str, french: str, others: str) -> str:
+    """The names that say "delivery" come before the bare ones, which may then be the invoice's."""
+    prefixes = ("shipping", "delivery", "ship", "ship to", "post to", "recipient")
+    names = [f"{prefix} {word}" for word in english.split("|") for prefix in prefixes]
+    names += [f"{word} (shipping)" for word in english.split("|")]
+    forms = (
+        "{} de livraison",
+        "{} livraison",
+        "livraison {}",
+        "{} d'expédition",
+        "{} du destinataire",
+        "{} destinataire",
+    )
+    names += [form.format(word) for word in french.split("|") for form in forms]
+    return "|".join([*names, others])
+
+
+def _with_bare_names(english: str, french: str) -> str:
+    return _of_delivery(english, french, f"{english}|{french}")
+
+
+# No cell of these can lose an order. `deliveries.py` reads them.
+ADDRESS_HEADERS = {
+    "recipient": _of_delivery("name|last name", "nom", "destinataire"),
+    "recipient_first_name": _of_delivery("first name", "prénom", ""),
+    "company": _of_delivery("company", "société", "point relais|nom du point relais"),
+    "address_1": _with_bare_names(
+        "address 1|address line 1|address 1&2|street 1|street address|address|street",
+        "adresse 1|adresse ligne 1|adresse|adresse postale|rue",
+    ),
+    "address_2": _with_bare_names(
+        "address 2|address line 2|street 2", "adresse 2|adresse ligne 2|complément d'adresse"
+    ),
+    "postcode": _with_bare_names("postcode|postal code|zip|zip code", "code postal|CP"),
+    "city": _with_bare_names("city|town", "ville|commune|localité"),
+    "region": _of_delivery(
+        "region|province|state|state code|county", "région", "region|province|state/province|county"
+    ),
+    "country": _with_bare_names("country code|country", "code pays|pays"),
+    "shipping_method": "delivery method|shipping method title|shipping service|delivery service"
+    "|mode de livraison|méthode de livraison|mode d'expédition|méthode d'expédition",
+}
+_PARCEL_HEADERS = {
+    "shipped_at": "shipped on|shipped date|ship date|shipping date|date shipped|shipped on date|dispatch date"
+    "|dispatched on|fulfilled at|date d'expédition|date expédition|expédié le|expédiée le"
+    "|date d'envoi|envoyé le",
+    "carrier": "carrier name|shipping carrier|tracking company|tracking provider|shipping provider|courier"
+    "|transporteur|nom du transporteur",
+    "tracking_url": "tracking link|lien de suivi|lien suivi|URL de suivi|URL suivi",
+    "parcel_status": "tracking status|shipment status|statut du colis|état du colis|statut du suivi",
+    "expected_at": "expected delivery|expected delivery date|estimated delivery|estimated delivery date"
+    "|livraison prévue|date de livraison prévue|livraison estimée|date de livraison estimée",
+}
+DELIVERY_COLUMNS = frozenset((*ADDRESS_HEADERS, *_PARCEL_HEADERS))
+
 # Left out on purpose: "Livraison" and "Référence", which mean several things, and prices before tax.
 SPREADSHEET = Layout(
     name="spreadsheet",
@@ -93,6 +148,8 @@ SPREADSHEET = Layout(
         "|restant dû|reste dû|solde dû|montant dû|impayé",
         "refunded": "refunded amount|amount refunded|refund amount|total refunded|refunds|refund"
         "|montant remboursé|total remboursé|montant du remboursement|remboursé|remboursement|remboursements",
+        **_PARCEL_HEADERS,
+        **ADDRESS_HEADERS,
     },
     # An address may be blank, but a file without the column would take every order from its customer.
     required=("order_number", "email", "ordered_at", "title", "quantity", "unit_price"),
@@ -155,7 +212,6 @@ SHOPIFY = Layout(
         "order_number": "Name",
         "email": "",
         "customer": "Billing Name",
-        "recipient": "Shipping Name",
         "ordered_at": "Created at",
         "cancelled_at": "",
         "payment": "Financial Status",
@@ -180,6 +236,8 @@ SHOPIFY = Layout(
         "taxable": "Lineitem taxable",
         "requires_shipping": "Lineitem requires shipping",
         "line_status": "Lineitem fulfillment status",
+        "shipped_at": "Fulfilled at",
+        **ADDRESS_HEADERS,
     },
     required=(*SPREADSHEET.required, "status", "subtotal", "total"),
 )
@@ -210,6 +268,7 @@ WEBTOFFEE = Layout(
         "payment_method": "",
         "paid_at": "paid_date",
         "completed_at": "completed_date",
+        **ADDRESS_HEADERS,
     },
     required=("order_number", "email", "ordered_at", "status", "total"),
 )
@@ -250,6 +309,7 @@ WOOCOMMERCE_ITEMS = Layout(
         "payment_method": "Payment Method Title",
         "paid_at": "Paid Date",
         "completed_at": "Completed Date",
+        **ADDRESS_HEADERS,
     },
     required=("order_number", "email", "ordered_at", "status", "title", "quantity", "item_cost", "total"),
 )

@@ -52,6 +52,8 @@ class Connection(models.Model):
 
     encrypted_token = models.TextField(blank=True)  # An access token that expires.
     cursor = models.JSONField(default=dict)  # How far the sync has got, in the connector's own terms.
+    # False after an upgrade from a version that read no address, until the open orders are asked for again.
+    has_read_addresses = models.BooleanField(default=True, db_default=False)
     credit_currency = models.CharField(max_length=3, blank=True)  # Blank if no code can be created.
     synced_at = models.DateTimeField(null=True)  # When the sync last reached the end.
     last_success_at = models.DateTimeField(null=True)

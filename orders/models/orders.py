@@ -7,12 +7,15 @@ from django.utils import timezone
 from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
+from orders.carriers import carrier_name, tracking_link
 from orders.flaw_reasons import reasons_for
 from orders.models.customers import Customer
 from orders.money import local_amount
+from orders.parcels import Parcel, ParcelStatus
 from orders.postal_addresses import Address
 from orders.rules.eligibility import Journey
 from orders.rules.flaws import Flaw
+from orders.rules.outlook import Consignment, DeliveryTerms, Outlook, outlook_of
 from orders.rules.refunds import UNNAMED, Parts, cents_by_target
 
 
@@ -31,6 +34,7 @@ class Order(models.Model):
     )
     status = models.CharField(_("status"), max_length=16, choices=Status)
     is_in_transit = models.BooleanField(default=False)  # The shop follows the parcel, which has not arrived.
+    has_more_to_ship = models.BooleanField(default=False, db_default=False)  # Only part of it has left.
     ordered_on = models.DateField(_("ordered on"))
     address = models.JSONField(null=True)  # As `delivery_address`. None if the shop has given none.
     currency = models.CharField(_("currency"), max_length=3)
@@ -80,8 +84,21 @@ class Order(models.Model):
 
     def journey_of(self, shipments: Iterable["Shipment"]) -> Journey:
         days = [shipment.delivered_on for shipment in shipments]
-        last_day = max(filter(None, days), default=None)
+        is_whole = all(days) and not self.has_more_to_ship
+        last_day = max(filter(None, days), default=None) if is_whole else None
         return Journey(self.status, self.ordered_on, last_day, self.is_in_transit, parcels=len(days))
+
+    def outlook(self, terms: DeliveryTerms) -> Outlook:
+        parcels = [shipment.parcel for shipment in self.shipments.all()]
+        facts = Consignment(
+            self.status,
+            self.ordered_on,
+            parcels,
+            self.is_in_transit,
+            self.has_more_to_ship,
+            bool(self.unpaid_cents),
+        )
+        return outlook_of(facts, terms, timezone.localdate(), timezone.get_current_timezone())
 
     @property
     def may_have_shipped(self) -> bool:
@@ -182,9 +199,32 @@ class Line(models.Model):
 
 
 class Shipment(models.Model):
+    """A stored `Parcel`."""
+
+    STATUSES = {
+        ParcelStatus.ANNOUNCED.value: pgettext_lazy("parcel", "Waiting for the carrier"),
+        ParcelStatus.IN_TRANSIT.value: pgettext_lazy("parcel", "In transit"),
+        ParcelStatus.OUT_FOR_DELIVERY.value: pgettext_lazy("parcel", "Out for delivery"),
+        ParcelStatus.READY_FOR_PICKUP.value: pgettext_lazy("parcel", "Ready for pickup"),
+        ParcelStatus.ATTEMPTED.value: pgettext_lazy("parcel", "Delivery attempted"),
+        ParcelStatus.DELAYED.value: pgettext_lazy("parcel", "Delayed"),
+        ParcelStatus.HELD.value: pgettext_lazy("parcel", "Held up by a problem"),
+        ParcelStatus.SENT_BACK.value: pgettext_lazy("parcel", "Not delivered, or sent back"),
+        ParcelStatus.DELIVERED.value: pgettext_lazy("parcel", "Delivered"),
+    }
+
     order = models.ForeignKey(Order, models.CASCADE, related_name="shipments")
     tracking_number = models.CharField(_("tracking number"), max_length=100, blank=True)
     delivered_on = models.DateField(_("delivered on"), null=True)
+    shipped_on = models.DateField(_("shipped on"), null=True)
+    carrier = models.CharField(_("carrier"), max_length=100, blank=True, db_default="", default="")
+    tracking_url = models.CharField(max_length=500, blank=True, db_default="", default="")
+    status = models.CharField(
+        _("status"), max_length=20, choices=STATUSES, blank=True, db_default="", default=""
+    )
+    last_event = models.CharField(_("last event"), max_length=200, blank=True, db_default="", default="")
+    last_event_at = models.DateTimeField(_("time of the last event"), null=True)
+    expected_on = models.DateField(_("expected on"), null=True)
 
     class Meta:
         verbose_name = _("shipment")
@@ -193,3 +233,15 @@ class Shipment(models.Model):
 
     def __str__(self) -> str:
         return self.tracking_number
+
+    @property
+    def parcel(self) -> Parcel:
+        return Parcel(*(getattr(self, name) for name in Parcel._fields))
+
+    @property
+    def carrier_name(self) -> str:
+        return carrier_name(self.parcel, self.order.delivery_address)
+
+    @property
+    def link(self) -> str:
+        return tracking_link(self.parcel, self.order.delivery_address)

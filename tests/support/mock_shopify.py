@@ -17,6 +17,9 @@ from tests.support.shopify_orders import amount_of, carriage, exported_orders, l
 OLD_TOKEN = "shpat_an0invented0lasting0token"
 MOST_COST = 1000
 _SCOPES = ("read_orders", "read_all_orders", "read_customers", "write_discounts")
+_NO_ADDRESS = dict.fromkeys(
+    ["name", "company", "address1", "address2", "zip", "city", "provinceCode", "countryCodeV2"]
+)
 
 
 class _Refusal(Exception):
@@ -222,7 +225,10 @@ class MockShopify(MockShop):
         paged = {
             "lineItems": partial(self._lines, order),
             "returns": partial(self._returns, order),
-            "fulfillments": [_paged(each, "fulfillmentLineItems") for each in order["fulfillments"]],
+            "fulfillments": [
+                _paged(each, "fulfillmentLineItems", "events") for each in order["fulfillments"]
+            ],
+            "shippingAddress": order["shippingAddress"] and _NO_ADDRESS | order["shippingAddress"],
             "refunds": [
                 _paged(each, "transactions", "refundLineItems", "refundShippingLines")
                 for each in order["refunds"]

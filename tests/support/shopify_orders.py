@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from datetime import UTC, datetime
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import count, groupby
 
@@ -37,6 +38,7 @@ def line(title, quantity, price, sku=None, *, discounts=(), taxes=(), unshipped=
         "sku": sku,
         "isGiftCard": False,
         "lineItemGroup": None,
+        "variant": None,
         **dict.fromkeys(["quantity", "currentQuantity", "refundableQuantity"], quantity),
         "unfulfilledQuantity": unshipped,
         "originalUnitPriceSet": money(price),
@@ -45,24 +47,31 @@ def line(title, quantity, price, sku=None, *, discounts=(), taxes=(), unshipped=
     } | fields
 
 
-def carriage(price, *taxes):
-    return {"discountedPriceSet": money(price), "taxLines": list(taxes)}
+def carriage(price, *taxes, title="Standard"):
+    return {"title": title, "discountedPriceSet": money(price), "taxLines": list(taxes)}
 
 
 def transaction(amount, gateway="shopify_payments", kind="SALE", status="SUCCESS"):
     return {"kind": kind, "status": status, "gateway": gateway, "amountSet": money(amount)}
 
 
-def parcel(number=None, delivered_at=None, *, holds=(), **fields):
+def parcel(number=None, delivered_at=None, *, holds=(), company=None, url=None, **fields):
     """`holds` has pairs of a line and a quantity."""
     return {
         "status": "SUCCESS",
         "displayStatus": "DELIVERED" if delivered_at else "FULFILLED",
         "requiresShipping": True,
         "deliveredAt": delivered_at,
-        "trackingInfo": [{"number": number}],
+        "trackingInfo": [{"number": number, "company": company, "url": url}],
+        "createdAt": delivered_at or f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
+        "estimatedDeliveryAt": None,
+        "events": [],  # The earliest first.
         "fulfillmentLineItems": [{"lineItem": item, "quantity": quantity} for item, quantity in holds],
     } | fields
+
+
+def event(status, happened_at, message=None):
+    return {"status": status, "happenedAt": happened_at, "message": message, "estimatedDeliveryAt": None}
 
 
 def shop_return(item, quantity, status="OPEN", refunded=0):

@@ -13,6 +13,7 @@ from assistant.models import ERASED, Conversation, Entry, Event, Request, Withdr
 from assistant.tools.kinds import kind_of
 from orders.models import Order, Voucher
 from orders.money import plain_amount
+from orders.parcels import Parcel
 
 # The rest of an entry's data is the shop's own workings: its thresholds, prompts and models.
 _FOR_CUSTOMERS = ("tool", "decision", "state", "amount_cents", "total_cents", "currency", "remedy", "kind")
@@ -65,7 +66,8 @@ def _order(order: Order) -> Json:
             | _amounts(line, order.currency, "unit_price", "paid")
             for line in order.lines.all()
         ],
-        "shipments": [_fields(each, "tracking_number", "delivered_on") for each in order.shipments.all()],
+        "address": order.address,
+        "shipments": [_fields(each, *Parcel._fields) for each in order.shipments.all()],
     }
 
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from django.db import DataError, IntegrityError
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,6 +14,7 @@ from assistant.plumbing import jobs
 from assistant.plumbing.jobs import GiveUp, TryAgain
 from orders.actions.connections import (
     forget_skip,
+    record_addresses_read,
     record_credit_currency,
     record_error,
     record_skip,
@@ -23,13 +25,14 @@ from orders.connectors.errors import ShopBusy, ShopError, ShopFault, ShopUnavail
 from orders.connectors.interface import Connector, Reading, ShopFacts
 from orders.connectors.platforms import connector_for
 from orders.connectors.saving import save_reading
-from orders.models import Connection
+from orders.models import Connection, Order
 
 logger = logging.getLogger(__name__)
 
 SYNC_JOB = "sync.orders"
 ORDER_JOB = "sync.order"
 INTERVAL = timedelta(minutes=5)
+MAY_BE_MOVING = timedelta(days=30)  # After the order.
 PAGES_PER_RUN = 20  # Then other jobs get a turn.
 
 
@@ -80,6 +83,8 @@ def _read_pages(connection: Connection) -> timedelta:
     if not connection.synced_at or connection.synced_at < this_hour:  # It takes several calls.
         with suppress(ShopFault):  # A shop that breaks on the question of coupons may still give its orders.
             learn_facts(connection, connector)
+    if not connection.has_read_addresses:
+        _read_open_orders_again(connection)
     for _page in range(PAGES_PER_RUN):
         page = connector.changes(connection.cursor)
         if not Connection.objects.filter(pk=connection.pk, epoch=connection.epoch, is_active=True).exists():
@@ -93,6 +98,19 @@ def _read_pages(connection: Connection) -> timedelta:
             return INTERVAL
         record_success(connection, cursor=page.cursor)
     return timedelta()
+
+
+def _read_open_orders_again(connection: Connection) -> None:
+    """One by one, since starting the sync over would hold back new orders for as long as it took."""
+    is_recent = Q(status=Order.Status.SHIPPED, ordered_on__gte=timezone.localdate() - MAY_BE_MOVING)
+    orders = Order.objects.filter(
+        Q(status=Order.Status.PENDING) | is_recent, source=connection.source, erased_at=None
+    )
+    for shop_id in list(
+        orders.exclude(shop_id="").order_by("status", "-ordered_on").values_list("shop_id", flat=True)
+    ):
+        request_order(connection, shop_id)
+    record_addresses_read(connection)
 
 
 def _list_as_skipped(subject: str, error: str) -> None:

@@ -65,6 +65,21 @@ _COLUMNS = {
     "shipping_discount": pgettext_lazy("column", "Discount on delivery"),
     "gift_wrap": pgettext_lazy("column", "Gift wrapping"),
     "gift_wrap_tax": pgettext_lazy("column", "Tax on gift wrapping"),
+    "shipped_at": pgettext_lazy("column", "Shipping date"),
+    "carrier": pgettext_lazy("column", "Carrier"),
+    "tracking_url": pgettext_lazy("column", "Tracking link"),
+    "parcel_status": pgettext_lazy("column", "Parcel's status"),
+    "expected_at": pgettext_lazy("column", "Expected delivery date"),
+    "shipping_method": pgettext_lazy("column", "Delivery method"),
+    "recipient": pgettext_lazy("column", "Recipient"),
+    "recipient_first_name": pgettext_lazy("column", "Recipient's first name"),
+    "company": pgettext_lazy("column", "Company or pickup point"),
+    "address_1": pgettext_lazy("column", "Address"),
+    "address_2": pgettext_lazy("column", "Address, second line"),
+    "postcode": pgettext_lazy("column", "Postcode"),
+    "city": pgettext_lazy("column", "City"),
+    "region": pgettext_lazy("column", "Region"),
+    "country": pgettext_lazy("column", "Country"),
 }
 
 

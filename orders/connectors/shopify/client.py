@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from orders.actions.connections import keep_token
 from orders.connectors.errors import WRONG_SHAPE, ShopBusy, ShopError, ShopFault
-from orders.connectors.shopify.documents import API_VERSION
+from orders.connectors.shopify.documents import API_VERSION, OPTIONAL_FIELDS
 from orders.connectors.transport import Answer, Transport, quoted, secrets_of
 from orders.encryption import UnreadableSecrets, decrypt
 from orders.models import Connection
@@ -74,7 +74,8 @@ class Client:
         return token
 
     def _raise_errors(self, reply: dict[str, Any]) -> None:
-        if not (errors := reply.get("errors")):
+        errors = reply.get("errors") or ()
+        if not errors or (reply.get("data") and all(map(_hides_an_optional_field, errors))):
             return
         codes = {error.get("extensions", {}).get("code") for error in errors}
         if "THROTTLED" in codes:
@@ -83,6 +84,12 @@ class Client:
         if "INTERNAL_SERVER_ERROR" in codes:
             raise ShopFault(message)
         raise AccessDenied(message) if "ACCESS_DENIED" in codes else ShopError(message)
+
+
+def _hides_an_optional_field(error: dict[str, Any]) -> bool:
+    path = error.get("path") or [""]
+    is_denied = error.get("extensions", {}).get("code") == "ACCESS_DENIED"
+    return is_denied and path[0] in ("order", "orders") and path[-1] in OPTIONAL_FIELDS
 
 
 def _refill_seconds(reply: dict[str, Any]) -> float:

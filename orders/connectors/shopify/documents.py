@@ -4,12 +4,34 @@ API_VERSION = "2026-10"
 
 _AMOUNT = "fragment Amount on MoneyBag { shopMoney { amount } }"
 
+_PARCEL = """
+fragment Parcel on Fulfillment {
+  status displayStatus requiresShipping createdAt deliveredAt estimatedDeliveryAt
+  trackingInfo { number company url }
+  events(first: 1, sortKey: HAPPENED_AT, reverse: true) {
+    nodes { status happenedAt message estimatedDeliveryAt }
+  }
+}
+"""
+
+# Shopify answers null for these, with an error, to an app that may not read addresses or products.
+OPTIONAL_FIELDS = (
+    "company",
+    "address1",
+    "address2",
+    "zip",
+    "city",
+    "provinceCode",
+    "countryCodeV2",
+    "variant",
+)
+
 _ORDER_PARTS = """
 fragment Figures on Order {
   legacyResourceId name email createdAt updatedAt cancelledAt currencyCode presentmentCurrencyCode
   displayFinancialStatus displayFulfillmentStatus returnStatus taxesIncluded dutiesIncluded discountCodes
   billingAddress { name }
-  shippingAddress { name }
+  shippingAddress { name company address1 address2 zip city provinceCode countryCodeV2 }
   totalTaxSet { ...Amount }
   totalTipReceivedSet { ...Amount }
   originalTotalDutiesSet { ...Amount }
@@ -19,7 +41,7 @@ fragment Figures on Order {
   totalOutstandingSet { ...Amount }
   totalRefundedSet { ...Amount }
   transactions { kind status gateway amountSet { ...Amount } }
-  fulfillments { status displayStatus requiresShipping deliveredAt trackingInfo { number } }
+  fulfillments { ...Parcel }
   refunds { id }
 }
 
@@ -27,6 +49,7 @@ fragment Lines on LineItemConnection {
   nodes {
     id name variantTitle sku isGiftCard quantity currentQuantity refundableQuantity unfulfilledQuantity
     lineItemGroup { id }
+    variant { legacyResourceId }
     originalUnitPriceSet { ...Amount }
     taxLines { ratePercentage priceSet { ...Amount } }
     discountAllocations {
@@ -38,7 +61,7 @@ fragment Lines on LineItemConnection {
 }
 
 fragment Carriage on ShippingLineConnection {
-  nodes { discountedPriceSet { ...Amount } taxLines { priceSet { ...Amount } } }
+  nodes { title discountedPriceSet { ...Amount } taxLines { priceSet { ...Amount } } }
   pageInfo { hasNextPage }
 }
 """
@@ -65,7 +88,7 @@ query ChangedOrders($filter: String, $after: String) {{
     pageInfo {{ hasNextPage endCursor }}
   }}
 }}
-{_ORDER_PARTS}{_AMOUNT}"""
+{_ORDER_PARTS}{_PARCEL}{_AMOUNT}"""
 
 CHANGED_ORDER_IDS = """
 query ChangedOrderIds($filter: String, $after: String) {
@@ -84,7 +107,7 @@ query Order($id: ID!, $after: String) {{
     shippingLines(first: 20) {{ ...Carriage }}
   }}
 }}
-{_ORDER_PARTS}{_AMOUNT}"""
+{_ORDER_PARTS}{_PARCEL}{_AMOUNT}"""
 
 REFUNDS = f"""
 query Refunds($id: ID!) {{
@@ -106,13 +129,12 @@ query Refunds($id: ID!) {{
       }}
     }}
     fulfillments {{
-      status displayStatus requiresShipping deliveredAt
-      trackingInfo {{ number }}
+      ...Parcel
       fulfillmentLineItems(first: 100) {{ nodes {{ quantity lineItem {{ id }} }} }}
     }}
   }}
 }}
-{_AMOUNT}"""
+{_PARCEL}{_AMOUNT}"""
 
 # The only one that needs the scope read_returns.
 RETURNS = """

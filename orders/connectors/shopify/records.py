@@ -7,6 +7,7 @@ from orders.actions.records import LineRecord, OrderRecord
 from orders.connectors.interface import Reading, plain_id
 from orders.connectors.order_reading import as_cells, reading_of
 from orders.connectors.shopify import journeys
+from orders.connectors.shopify.deliveries import address_of, parcels_of
 from orders.connectors.shopify.nodes import Amounts, Node
 from orders.connectors.shopify.prices import price_order
 from orders.connectors.shopify.refunds import read_refunds
@@ -60,6 +61,7 @@ def _record(node: Node, shop_id: str) -> OrderRecord:
             refunded_cents=refunds.cents[line.id],
             returning_quantity=min(returning[line.id], quantity),
             code_cents=line.code_cents,
+            variant_shop_id=read_shop_id(str((line.node.get("variant") or {}).get("legacyResourceId", ""))),
         )
         for line, item, quantity in zip(lines, items, quantities, strict=True)
     ]
@@ -71,8 +73,6 @@ def _record(node: Node, shop_id: str) -> OrderRecord:
     codes = Counter({tidy(code).upper(): 0 for code in node.get("discountCodes") or ()})
     for line in lines:
         codes.update(line.code_cents)
-    tracked = (info for each in journeys.fulfilments_of(node) for info in each.get("trackingInfo") or ())
-    numbers = dict.fromkeys(as_cells(info).get("number") for info in tracked)
     return OrderRecord(
         number=order.required("order_number"),
         email=order.words("email"),
@@ -84,7 +84,8 @@ def _record(node: Node, shop_id: str) -> OrderRecord:
         discount_cents=max(sum(line.listed_cents - line.paid_cents for line in lines), 0),
         shipping_cents=shipping_cents,
         delivered_on=delivered_on if status == Order.Status.DELIVERED else None,
-        tracking_numbers=[order.reader.read("tracking_number", number, "") for number in numbers if number],
+        parcels=parcels_of(node),
+        address=address_of(node),
         is_in_transit=journeys.is_in_transit(node),
         shop_total_cents=total,
         unpaid_cents=unpaid,

@@ -38,6 +38,7 @@ from orders.connectors.woocommerce.checks import describe_shop
 from orders.connectors.woocommerce.client import Client
 from orders.imports.options import Options
 from orders.imports.shops import woocommerce_json
+from orders.imports.shops.woocommerce_deliveries import has_fulfilments
 from orders.imports.shops.woocommerce_rest import Node
 from orders.imports.statuses import statuses_of
 from orders.mailboxes import mailbox, spellings
@@ -107,7 +108,7 @@ class WooCommerce:
             raise
         except ShopError:  # Asking again would not help, and its customer must still find the order.
             refunds = None
-        return self._reading(node, refunds)
+        return self._reading(node | self._fulfilments_of(node), refunds)
 
     @expecting_documented_answers()
     def order_ids_of(self, email: str) -> dict[str, str]:
@@ -195,7 +196,7 @@ class WooCommerce:
         return answer, is_whole
 
     def _read_page(self, nodes: Sequence[Node]) -> tuple[list[Reading], list[str]]:
-        """The orders, and the ids of those to read again because their refunds could not be read."""
+        """The orders, and the ids of those to read again for their refunds or their fulfilments."""
         readings, unread_ids, is_reachable = [], [], True
         for node in nodes:
             refunds = None
@@ -206,8 +207,17 @@ class WooCommerce:
                     is_reachable = not _is_outage(error)
                 if refunds is None:
                     unread_ids.append(str(node["id"]))
+            if has_fulfilments(node) and str(node["id"]) not in unread_ids:
+                unread_ids.append(str(node["id"]))
             readings.append(self._reading(node, refunds))
         return readings, unread_ids
+
+    def _fulfilments_of(self, node: Node) -> Node:
+        """The route exists only while the shop has that feature on."""
+        if not has_fulfilments(node):
+            return {}
+        answer = self._client.attempt("GET", f"orders/{plain_id(node['id'])}/fulfillments")
+        return {"fulfillments": answer.json()} if answer.status == 200 else {}
 
     @expecting_documented_answers()
     def _refunds_of(self, node: Node) -> list[Node]:

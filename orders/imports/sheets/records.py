@@ -7,10 +7,12 @@ from django.utils.translation import gettext as _
 
 from orders.actions.orders import LineRecord, OrderRecord
 from orders.imports import limits
+from orders.imports.deliveries import DeliveryReader
 from orders.imports.drafts import Draft, assumptions, currency_of
 from orders.imports.errors import BadRow, BadValue, empty_cell, excerpt
 from orders.imports.sheets.discounts import has_discount
 from orders.imports.sheets.interpretations import has_only_line_totals
+from orders.imports.sheets.parcels import add_delivery
 from orders.imports.sheets.payments import Payments, amount_of, payments_of
 from orders.imports.sheets.pricing import Prices, Pricing
 from orders.imports.sheets.sheet import VAGUE_TOTALS, Sheet, Values
@@ -42,7 +44,15 @@ def draft_order(rows: Sequence[Row], reader: RowReader, default_currency: str) -
         prices.flaws.setdefault(Flaw.FIGURES_DIFFER, [summary["unit_price"], sum(prices.listed)])
     every_row = [summary, *lines] if summary else lines
     draft.record = _record(order, lines, every_row, prices, currency, sheet)
-    draft.warnings = [*assumptions(order, default_currency), *_oddities(rows, every_row, draft.record)]
+    delivery = DeliveryReader(reader.cells.date_order)
+    if sheet.tells_of_delivery or draft.record.is_in_transit or len(draft.record.tracking_numbers) > 1:
+        add_delivery(draft.record, [row.cells for row in rows], delivery)
+    given = {*order, "status"} if any(parcel.shipped_on for parcel in draft.record.parcels) else order
+    draft.warnings = [
+        *assumptions(given, default_currency),
+        *_oddities(rows, every_row, draft.record),
+        *delivery.warnings,
+    ]
     if not sheet.is_plain:
         draft.warnings += _assumptions_made(lines, prices)
     return draft
@@ -202,7 +212,7 @@ def _oddities(rows: Sequence[Row], every_row: list[Values], record: OrderRecord)
         yield _("A row ends before the last column. Check that the file was not cut short.")
     if len(rows) == 1:
         return
-    if len(stated(every_row, "delivered_at")) > 1:
+    if len(stated(every_row, "delivered_at")) > max(len(record.parcels), 1):
         yield _("Several delivery dates: the last one counts.")
     if len(rows) > len({tuple(row.cells.items()) for row in rows}):
         yield _("Identical rows: each was taken as a line of its own.")

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Any
 
-from orders.imports.layouts import USUAL_COLUMNS
+from orders.imports.layouts import DELIVERY_COLUMNS, USUAL_COLUMNS
 from orders.imports.text_cells import keyword
 
 Values = dict[str, Any]  # A row's cells once read, by column.
@@ -18,6 +18,7 @@ _SOURCES = {
     "delivered_on": ("delivered_at",),
     "tracking_numbers": ("tracking_number",),
     "discount_cents": (*DISCOUNTS, "line_total", "order_total", *VAGUE_TOTALS),
+    "address_2": ("address_2",),
     "shipping_cents": ("shipping",),
 }
 _FOR_ONE_UNIT = re.compile("unit|^pu|soldfor|^lineitem")
@@ -39,7 +40,11 @@ class Sheet:
 
     @cached_property
     def is_plain(self) -> bool:
-        return not self.is_amazons and self.headers.keys() <= {*USUAL_COLUMNS}
+        return not self.is_amazons and self.headers.keys() <= {*USUAL_COLUMNS, *DELIVERY_COLUMNS}
+
+    @cached_property
+    def tells_of_delivery(self) -> bool:
+        return not DELIVERY_COLUMNS.isdisjoint(self.headers)
 
     @cached_property
     def unsaid(self) -> frozenset[str]:

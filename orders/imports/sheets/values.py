@@ -13,7 +13,7 @@ from orders.imports import amounts, limits, text_cells
 from orders.imports.cells import CellReader
 from orders.imports.drafts import check_width
 from orders.imports.errors import BadRow, BadValue, empty_cell
-from orders.imports.layouts import LABELS, USUAL_COLUMNS
+from orders.imports.layouts import DELIVERY_COLUMNS, LABELS, USUAL_COLUMNS
 from orders.imports.sheets.sheet import VAGUE_TOTALS, Sheet, Values
 from orders.imports.statuses import STATUS_CHARACTERS
 from orders.imports.table import Row
@@ -67,6 +67,8 @@ class RowReader:
     def read(self, row: Row, currency: str, *, is_item: bool = True) -> Values:
         check_width(row)
         cells, readers = row.cells, self._readers
+        if self.sheet.tells_of_delivery:
+            cells = {column: cell for column, cell in cells.items() if column not in DELIVERY_COLUMNS}
         for column in ("order_number", "title", "quantity") if is_item else ("order_number",):
             if column not in cells:
                 raise empty_cell(column)

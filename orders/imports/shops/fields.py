@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from orders.imports.cells import CellReader
 from orders.imports.errors import BadValue, empty_cell, excerpt
+from orders.imports.layouts import DELIVERY_COLUMNS
 from orders.imports.table import Row
 from orders.imports.text_cells import keyword, tidy
 from orders.mailboxes import mailbox
@@ -76,6 +77,8 @@ def shared_cells(rows: Sequence[Row], item_columns: Collection[str]) -> dict[str
 
 def _are_alike(column: str, one: str, other: str) -> bool:
     if column in ("order_number", "id"):  # The rows were grouped by number, however it is spelt.
+        return True
+    if column in DELIVERY_COLUMNS:  # The first counts.
         return True
     if column == "email":
         return mailbox(one) == mailbox(other)

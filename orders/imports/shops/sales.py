@@ -10,13 +10,18 @@ from django.utils.translation import gettext as _
 from orders.actions.orders import LineRecord, OrderRecord
 from orders.imports import limits
 from orders.imports.cells import CellReader
+from orders.imports.deliveries import DeliveryReader
 from orders.imports.drafts import Draft, assumptions, check_width, currency_of
 from orders.imports.errors import BadRow
 from orders.imports.grouping import RowsByOrder
+from orders.imports.layouts import ADDRESS_HEADERS
 from orders.imports.options import Options
 from orders.imports.shops.fields import Fields, shared_cells
 from orders.imports.table import Row
 from orders.imports.text_cells import read_shop_id
+from orders.models import Order
+from orders.parcels import Parcel
+from orders.postal_addresses import Address
 
 _NO_PARCELS = frozenset(("delivered_on", "tracking_numbers"))
 
@@ -25,6 +30,7 @@ class LineFacts(TypedDict, total=False):
     """The fields of a `LineRecord` that only some exports have."""
 
     shop_id: str
+    variant_shop_id: str
     options: str
     is_worth_known: bool
     paid_quantity: int
@@ -62,6 +68,13 @@ class Sale:
     unsaid: frozenset[str] = frozenset()
     flaws: dict[str, Sequence[int | str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    address: Address | None = None
+    parcels: Sequence[Parcel] = ()
+    has_all_parcels: bool = False  # Else the stored ones stay.
+
+    @property
+    def has_left(self) -> bool:
+        return self.status in (Order.Status.SHIPPED, Order.Status.DELIVERED)
 
 
 SaleReader = Callable[[Fields, Sequence[Row]], Sale]
@@ -103,6 +116,18 @@ def _draft(
     return draft
 
 
+def add_delivery_columns(order: Fields, sale: Sale, *, shipped_at: str) -> Sale:
+    """For a table, which has no tracking number. Call it once the status is known."""
+    reader = DeliveryReader(order.reader.date_order)
+    cells = {column: order.text(column) for column in ADDRESS_HEADERS if column in order.cells}
+    sale.address = reader.address(cells)
+    if sale.has_left:
+        parcel = reader.parcel(cells | {"shipped_at": shipped_at, "status": order.text("status")})
+        sale.parcels = [parcel] if any(parcel) else []
+    sale.warnings += reader.warnings
+    return sale
+
+
 def check_items(items: Sequence[Fields]) -> None:
     if not items:
         raise BadRow(_("An order needs at least one item."))
@@ -112,6 +137,7 @@ def check_items(items: Sequence[Fields]) -> None:
 
 def _record(order: Fields, sale: Sale) -> OrderRecord:
     line_facts = sale.line_facts or [LineFacts()] * len(sale.items)
+    unsaid = sale.unsaid | ({"delivered_on"} if sale.has_all_parcels else _NO_PARCELS)
     return OrderRecord(
         number=order.required("order_number"),
         email=order.words("email"),
@@ -122,7 +148,9 @@ def _record(order: Fields, sale: Sale) -> OrderRecord:
         lines=list(map(_line, sale.items, sale.listed_cents, sale.paid_cents, line_facts)),
         discount_cents=max(sum(sale.listed_cents) - sum(sale.paid_cents), 0),
         shipping_cents=sale.shipping_cents,
-        unsaid=(_NO_PARCELS if "currency" in order else _NO_PARCELS | {"currency"}) | sale.unsaid,
+        unsaid=unsaid if "currency" in order else unsaid | {"currency"},
+        address=sale.address,
+        parcels=sale.parcels,
         flaws=sale.flaws,
         **sale.facts,
         shop_refunds_cents=sale.refunded_cents,

@@ -13,15 +13,16 @@ from orders.imports.grouping import order_rows
 from orders.imports.options import Options
 from orders.imports.shops import woocommerce
 from orders.imports.shops.fields import Fields
-from orders.imports.shops.sales import Sale, draft_sales
+from orders.imports.shops.sales import Sale, add_delivery_columns, draft_sales
 from orders.imports.shops.woocommerce_lines import meta_cells
-from orders.imports.shops.woocommerce_progress import add_progress
+from orders.imports.shops.woocommerce_progress import add_progress, completed_at
 from orders.imports.shops.woocommerce_refunds import Refund, add_refunds, refund_cents
 from orders.imports.table import Row, Table
 
 _ITEM_KEYS = {
     "name": "title",
     "product_id": "product_id",
+    "variation_id": "variant_id",
     "sku": "sku",
     "quantity": "quantity",
     "total": "line_total",
@@ -64,7 +65,8 @@ def _read_sale(order: Fields, rows: Sequence[Row], *, columns: Collection[str]) 
         woocommerce.add_codes(order, sale, dict.fromkeys(code.strip().upper() for code in codes))
     if "refund_items" in columns:
         add_refunds(sale, _refunds(packed, sale))
-    return add_progress(order, sale, dates_payments="paid_at" in columns)
+    add_progress(order, sale, dates_payments="paid_at" in columns)
+    return add_delivery_columns(order, sale, shipped_at=completed_at(order))
 
 
 def _item_cells(cell: str) -> dict[str, str]:

@@ -8,9 +8,9 @@ from orders.imports.grouping import order_rows
 from orders.imports.options import Options
 from orders.imports.shops import woocommerce
 from orders.imports.shops.fields import Fields
-from orders.imports.shops.sales import Sale, check_items, draft_sales
+from orders.imports.shops.sales import Sale, add_delivery_columns, check_items, draft_sales
 from orders.imports.shops.woocommerce_lines import line_facts, measure_of, meta_cells, whole_units
-from orders.imports.shops.woocommerce_progress import add_progress
+from orders.imports.shops.woocommerce_progress import add_progress, completed_at
 from orders.imports.shops.woocommerce_refunds import Refund, add_refunds, refund_cents
 from orders.imports.shops.woocommerce_taxes import share_tax
 from orders.imports.table import Row, Table
@@ -48,7 +48,8 @@ def _read_sale(order: Fields, rows: Sequence[Row], *, columns: Collection[str]) 
     for item, facts in zip(sale.items, sale.line_facts, strict=True):
         if "is_refunded" in item:
             facts["refunded_quantity"] = 1
-    return add_progress(order, sale, dates_payments="paid_at" in columns)
+    add_progress(order, sale, dates_payments="paid_at" in columns)
+    return add_delivery_columns(order, sale, shipped_at=completed_at(order))
 
 
 def _item(order: Fields, row: Row) -> Fields:

@@ -72,6 +72,10 @@ def line_facts(items: Sequence[Fields], costs: Sequence[int]) -> list[LineFacts]
         facts, cells = LineFacts(), item.cells
         if "line_id" in cells:
             facts["shop_id"] = read_shop_id(cells["line_id"])
+        # A simple product is its own only variant. Without the other field, a product's id does not say so.
+        variant_id = cells.get("product_id") if cells.get("variant_id") == "0" else cells.get("variant_id")
+        if variant_id and variant_id != "0":
+            facts["variant_shop_id"] = read_shop_id(variant_id)
         if "options" in cells:
             facts["options"] = cells["options"][:_OPTIONS_CHARACTERS]
         if kind := cells.get("kind"):

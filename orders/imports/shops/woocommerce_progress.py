@@ -76,3 +76,8 @@ def _is_paid(order: Fields, key: str, status: str, *, dates_payments: bool) -> b
 def _is_dated(order: Fields, column: str) -> bool:
     """PHP writes a missing date as the first day of 1970, or as zeros."""
     return column in order and not _NO_DATE.search(order.text(column))
+
+
+def completed_at(order: Fields) -> str:
+    """The nearest that WooCommerce has to a day of shipping."""
+    return order.text("completed_at") if _is_dated(order, "completed_at") else ""

@@ -11,6 +11,7 @@ from orders.imports.errors import BadRow
 from orders.imports.shops import woocommerce
 from orders.imports.shops.fields import Fields
 from orders.imports.shops.sales import Sale
+from orders.imports.shops.woocommerce_deliveries import add_delivery
 from orders.imports.shops.woocommerce_lines import KINDS, measure_of, meta_cells
 from orders.imports.shops.woocommerce_progress import add_progress
 from orders.imports.shops.woocommerce_refunds import DELIVERY, REMOVED_LINE, Refund, add_refunds, refund_cents
@@ -42,6 +43,8 @@ _AMOUNT_KEYS = {"total": "line_total", "total_tax": "line_tax"}
 _ITEM_KEYS = {
     "id": "line_id",
     "name": "title",
+    "product_id": "product_id",
+    "variation_id": "variant_id",
     "sku": "sku",
     "quantity": "quantity",
     **_AMOUNT_KEYS,
@@ -82,7 +85,8 @@ def read_sale(order: Fields, node: Node) -> Sale:
         woocommerce.add_codes(order, sale, codes)
     if node.get("refunds") is not None:
         add_refunds(sale, [_refund(order, sale, each) for each in _objects(node, "refunds")])
-    return add_progress(order, sale, dates_payments="date_paid" in node or "date_paid_gmt" in node)
+    add_progress(order, sale, dates_payments="date_paid" in node or "date_paid_gmt" in node)
+    return add_delivery(order, sale, node)
 
 
 def _item_cells(item: Node) -> dict[str, str]:

@@ -359,7 +359,7 @@ def test_an_order_is_delivered_once_every_parcel_is(shopify, other, status, deli
     shopify.add_order("#1", fulfillments=[*ARRIVED, other])
     order = synced(shopify)
     assert (order.status, order.delivered_on, order.is_in_transit) == (status, delivered_on, is_in_transit)
-    assert list(map(str, order.shipments.all())) == ["6A1", "6A2"]
+    assert list(filter(None, map(str, order.shipments.all()))) == ["6A1", "6A2"]
 
 
 @pytest.mark.parametrize(

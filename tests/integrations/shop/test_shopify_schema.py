@@ -100,8 +100,11 @@ def test_only_the_returns_document_needs_a_scope_that_a_shop_may_not_have_grante
 
         class Fields(Visitor):
             def enter_field(self, node, *_):
+                if node.name.value in documents.OPTIONAL_FIELDS:
+                    return self.SKIP
                 parent, kind = info.get_parent_type().name, get_named_type(info.get_type()).name
                 used.extend([(parent, node.name.value), (kind, "")])
+                return None
 
         visit(parse(document), TypeInfoVisitor(info, Fields()))
         return any(

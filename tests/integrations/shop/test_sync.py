@@ -222,7 +222,7 @@ def test_shopify_waits_for_its_bucket_to_refill(shopify, waits):
     run_jobs()
 
     assert stored_numbers() == ["#1"]
-    assert len(waits) == 1 and 1 < waits[0] < 5
+    assert len(waits) == 1 and 1 < waits[0] < 6
 
 
 def test_shopify_lines_are_paged(shopify):

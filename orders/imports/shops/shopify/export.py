@@ -9,7 +9,7 @@ from orders.imports.errors import BadRow, excerpt
 from orders.imports.grouping import order_rows
 from orders.imports.options import Options
 from orders.imports.shops.fields import Fields
-from orders.imports.shops.sales import LineFacts, Sale, check_items, draft_sales
+from orders.imports.shops.sales import LineFacts, Sale, add_delivery_columns, check_items, draft_sales
 from orders.imports.shops.shopify import statuses
 from orders.imports.shops.shopify.prices import TAX_NAMES, listed_cents, may_be_gift_card, price_sale
 from orders.imports.table import Row, Table
@@ -50,7 +50,7 @@ def _read_sale(columns: Collection[str], order: Fields, rows: Sequence[Row]) -> 
     _read_refunds(sale, order, payment, columns)
     if "codes" in columns:
         _read_codes(sale, order)
-    return sale
+    return add_delivery_columns(order, sale, shipped_at=order.text("shipped_at"))
 
 
 def _read_shipping(sale: Sale, order: Fields, payment: str) -> None:
