@@ -42,7 +42,7 @@ from tests.support.staff import shown_version
 from tests.support.two_factor import enrol
 
 # A lookup, a proposal and an answer. BEGIN and COMMIT count, and PostgreSQL takes related writes as one.
-TURN = 76 if ON_POSTGRESQL else 90
+TURN = 77 if ON_POSTGRESQL else 91
 # Each of these shows the rows that `add_rows` makes.
 LISTS = {
     "/admin/assistant/accesstoken/": 11,
@@ -62,7 +62,7 @@ LISTS = {
     "/admin/assistant/request/{request}/change/": 48,
     "/admin/assistant/savedreply/": 12,
     "/admin/assistant/storedskill/": 12,
-    "/admin/assistant/toolserver/": 14,
+    "/admin/assistant/toolserver/": 15,
     "/admin/assistant/upload/": 10,
     "/admin/assistant/withdrawal/": 11,
     "/admin/auth/group/": 12,
@@ -86,7 +86,7 @@ PAGES = {
     "/admin/assistant/rules/": 11,
     "/admin/assistant/spending/": 15,
     "/admin/assistant/upload/{upload}/progress/": 3,
-    "/admin/assistant/wording/": 13,
+    "/admin/assistant/wording/": 14,
     "/admin/assistant/yoursite/": 11,
     "/admin/orders/customer/{customer}/change/": 16,
     "/admin/orders/customer/{customer}/erase/": 37,

@@ -25,6 +25,7 @@ from assistant.customers.identity.tokens import InvalidToken, read_token
 from assistant.customers.presentation import refusals
 from assistant.customers.presentation.attachments import download, files_in
 from assistant.customers.presentation.cards import RequestCard
+from assistant.customers.presentation.products import product_cards_in
 from assistant.customers.presentation.timeline import cards_in, pickers_in, said_in
 from assistant.customers.rights.export import Export
 from assistant.customers.rights.holdings import Holdings
@@ -122,6 +123,9 @@ def read_conversation(request: SignedRequest, id: str) -> dict[str, Any]:
         "position": entries[-1].position if entries else 0,
         "messages": [said for each in entries if (said := said_in(each, pickers.get(each.position)))],
         "requests": [schemas.Request.of(card) for card in cards_in(page)],
+        "products": [
+            schemas.Product.of(card) for each in product_cards_in(entries).values() for card in each
+        ],
         "attachments": files_in(entries),
     }
 

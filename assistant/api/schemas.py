@@ -8,10 +8,12 @@ from pydantic import BaseModel, ConfigDict, StrictInt, field_validator
 from assistant import Json
 from assistant.conversations.messages import MAX_CLIENT_ID_CHARACTERS, MAX_MESSAGE_CHARACTERS
 from assistant.customers.presentation.cards import RequestCard
+from assistant.customers.presentation.products import ProductCard
 from assistant.customers.presentation.progress import voucher_progress
 from assistant.customers.presentation.timeline import Said
 from assistant.models import ReviewReason
 from assistant.request_kinds.returns.terms import MOST_LINES
+from assistant.tools.products import variant_facts
 from orders import models
 from orders.progress import progress_of
 
@@ -234,6 +236,26 @@ class Request(BaseModel):
         )
 
 
+class Variant(Schema):
+    sku: str
+    options: str
+    price: str
+    currency: str
+    availability: str = Field(description="in_stock, out_of_stock or unknown, as it is now.")
+
+
+class Product(Schema):
+    title: str
+    url: str | None
+    variants: list[Variant]
+    at: datetime = Field(description="When it was found, which places it among the messages.")
+
+    @classmethod
+    def of(cls, card: ProductCard) -> "Product":
+        variants = [Variant(**variant_facts(each)) for each in card.variants]
+        return cls(title=card.product.title, url=card.url or None, variants=variants, at=card.at)
+
+
 class Seen(Schema):
     position: StrictInt = Field(ge=0, lt=2**31, description="That of the conversation, as it was shown.")
 
@@ -244,4 +266,5 @@ class Conversation(Schema):
     position: int = Field(description="It grows with each change.")
     messages: list[Message]
     requests: list[Request]
+    products: list[Product] = Field(description="The cards of the products that were found.")
     attachments: list[Attachment]

@@ -9,7 +9,16 @@ from assistant.models import Rules
 
 _READING = [
     f"view_{name}"
-    for name in ("request", "conversation", "withdrawal", "customer", "order", "voucher", "article")
+    for name in (
+        "request",
+        "conversation",
+        "withdrawal",
+        "customer",
+        "order",
+        "product",
+        "voucher",
+        "article",
+    )
 ]
 _ANSWERING = [*_READING, "decide_request", "reply_conversation", "settle_voucher", "view_savedreply"]
 _WRITING_REPLIES = [f"{verb}_savedreply" for verb in ("add", "change", "delete")]

@@ -127,6 +127,8 @@ def _audit(caller: Caller, call: ToolCall, decision: Json, result: Result) -> En
     data = {"tool": call.name if find_tool(call.name) else None, **decision, "rules": caller.rules.pk}
     if result.order:
         data["order"] = result.order.pk
+    if result.variants:
+        data["variants"] = [variant.pk for variant in result.variants]
     content = {"name": call.name, "arguments": call.arguments, "result": result.content}
     if caller.conversation:
         return append(caller.conversation, Event.TOOL_CALLED, actor=caller.actor, data=data, content=content)

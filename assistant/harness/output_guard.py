@@ -16,6 +16,7 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from assistant.harness.assertions.stock import products_in
 from assistant.harness.codes_and_links import (
     LINK,
     OUR_CODE,
@@ -223,6 +224,8 @@ def _records(message: Message) -> Any:
             return [each for each in content.get("passages", []) if _is_from_staff(each)]
         case ToolResult(_, "calculate" | "delegate" | "remember", _):  # A model's words, or the customer's.
             return None
+        case ToolResult(_, "search_products", _) if _is_built_in(message.name):  # The rest quotes the query.
+            return [[each.get(key) for key in ("title", "url", "variants")] for each in products_in(message)]
         case ToolResult(_, _, content):
             return {
                 key: value for key, value in content.items() if not (message.is_error and key == "message")
@@ -244,6 +247,8 @@ def _without_product_text(message: Message) -> Any:
         case Fact("orders", content) | ToolResult(_, "list_orders" | "lookup_order", content):
             orders = (each for each in content.get("orders", [content]) if isinstance(each, dict))
             return [order | {"lines": None, "items": None, "message": None} for order in orders]
+        case ToolResult(_, "search_products", _) if _is_built_in(message.name):
+            return [each.get("url") for each in products_in(message)]
     return _records(message)
 
 

@@ -12,6 +12,7 @@ from assistant.tools import (
     history,
     notes,
     orders,
+    products,
     skills,
     teamwork,
 )

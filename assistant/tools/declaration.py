@@ -17,7 +17,7 @@ from assistant.language.llm.types import ToolSpec
 from assistant.models import Conversation, Entry, Permission, Request, Rules
 from assistant.tools.faults import InvalidTool, check_declaration
 from orders.actors import Actor
-from orders.models import Customer, Order
+from orders.models import Customer, Order, Variant
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -78,6 +78,7 @@ class Result:
     content: Json
     order: Order | None = None  # The customer sees its card.
     on_logged: Callable[[Entry], None] | None = None  # Runs in the transaction that logs the call.
+    variants: Sequence[Variant] = ()  # The customer sees their products' cards.
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from orders.actors import SYSTEM
 from tests.support.customers import Chat
 from tests.support.help import add_article
 from tests.support.mcp_door import TokenClient
+from tests.support.products import add_product
 from tests.support.scripted import call, say, voucher_arguments
 from tests.support.shop import EMAIL, OTHER_EMAIL, add_order, add_staff
 
@@ -32,7 +33,7 @@ def test_the_sdks_client_lists_and_calls_the_tools(mode, revision, orders):
     tools = client.tools()
 
     assert client.protocol_version == revision
-    assert set(tools) == set(token_tools())
+    assert set(tools) == set(token_tools()) - {"search_products"}  # It needs a catalogue.
     assert [name for name in tools if not tools[name].annotations.read_only_hint] == sorted(kind_tools())
     assert [order["order_number"] for order in client.call("list_orders")["orders"]] == ["1"]
     assert client.call("lookup_order", order_number="#1")["total"] == "240.00"
@@ -93,7 +94,7 @@ def test_a_staff_token_has_its_holders_rights_as_they_are_now():
     operator = add_staff("operator", "Operators")
     client, voucher = TokenClient(operator), {"customer_email": EMAIL, **voucher_arguments("1")}
 
-    assert set(client.tools()) == set(token_tools()) - set(kind_tools())
+    assert set(client.tools()) == set(token_tools()) - {"search_products", *kind_tools()}
     assert client.call("create_return_voucher", **voucher)["error"] == "not_allowed_here"
     operator.groups.set(Group.objects.filter(name="Agents"))
     assert client.call("create_return_voucher", **voucher)["state"] == "proposed"
@@ -142,3 +143,12 @@ def test_the_chats_model_has_no_way_to_the_queue(chat, model, admin):
         assert approvals.list_waiting_approvals not in offered_tools(Rules.current(), audience)
     assert "list_waiting_approvals" not in admin.get("/admin/assistant/wording/").text
     assert "list_waiting_approvals" in admin.get("/admin/assistant/rules/").text
+
+
+def test_a_token_searches_the_products(transactional_db):
+    add_product("Vase")
+    add_order("1", 1000)
+
+    [product] = TokenClient().call("search_products", query="vases")["products"]
+
+    assert (product["title"], product["variants"][0]["availability"]) == ("Vase", "in_stock")

@@ -22,6 +22,7 @@ _DESCRIPTIONS = {
     "lookup_order": "Get one of the customer's orders: status, tracking, numbered lines with the quantity "
     "that can still be returned, return deadlines, and where earlier returns stand.",
     "search_help": "Search the shop's help on its policies, delivery, payment and products.",
+    "search_products": "Search the shop's products, for their sizes, colours, prices and stock.",
 }
 
 

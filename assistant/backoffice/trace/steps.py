@@ -110,6 +110,7 @@ class ModelStep(Step):
             Kind.GRANT: _("No record shows this grant"),
             Kind.AMOUNT: _("No record shows this amount"),
             Kind.DATE: _("No record shows this delivery date"),
+            Kind.STOCK: _("No record shows this in stock"),
             Kind.TRANSFER: _("No transfer had been made"),
         }
         return [(labels[each["kind"]], each["sentence"]) for each in self.entry.content.get("findings", [])]

@@ -35,6 +35,7 @@ def token_tools() -> dict[str, list[str]]:
         "list_orders": _SEEING_ORDERS,
         "lookup_order": _SEEING_ORDERS,
         "search_help": ["assistant.view_article"],
+        "search_products": ["orders.view_product"],
         "list_waiting_approvals": ["assistant.view_request"],
     } | dict.fromkeys(kind_tools(), _PROPOSING)
 

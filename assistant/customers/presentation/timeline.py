@@ -11,6 +11,7 @@ from assistant.customers.presentation.cards import RequestCard, with_card_rows
 from assistant.customers.presentation.checklists import Checklist, changed_checklists, checklists_of
 from assistant.customers.presentation.notes import Undo, changed_undos, undos_in
 from assistant.customers.presentation.notices import notice_for
+from assistant.customers.presentation.products import ProductCard, product_cards_in
 from assistant.models import CARD_EVENTS, Conversation, Entry, Event, Request
 from assistant.tools import find_tool
 from assistant.tools.editors import Editor, Page
@@ -47,12 +48,13 @@ class Said:
 
 @dataclass(frozen=True)
 class Item:
-    """One of the first five is set."""
+    """One of the first six is set."""
 
     said: Said | None = None
     order: Order | None = None
     card: RequestCard | None = None
     checklist: Checklist | None = None
+    product: ProductCard | None = None
     entry: Entry | None = None  # Drawn by the template that `_PARTS` names for its event.
     undo: Undo | None = None  # Beside the notice of a saved or deleted note.
     starters: Sequence[Editor] = ()  # Folded away on an order's card.
@@ -123,7 +125,7 @@ class Timeline:
         plans = [entry for entry in self.entries if entry.event == Event.PLAN_MADE]
         checklists = {each.position: each for each in checklists_of(self.conversation, plans)}
         cards = {position: self._cards[place] for place, position in self._places.items()}
-        asked = pickers_in(self.conversation, self._page)
+        asked, products = pickers_in(self.conversation, self._page), product_cards_in(self.entries)
         starters = {
             order: list(filter(None, (KINDS[name].starter(order, self._page) for name in kind_tools())))
             for order in orders.values()
@@ -134,6 +136,8 @@ class Timeline:
             elif entry.event == Event.TOOL_CALLED and entry.data.get("order") in orders and not entry.task:
                 order = orders[entry.data["order"]]
                 items.append(Item(order=order, starters=starters[order], position=entry.position))
+            elif entry.position in products:
+                items += [Item(product=card) for card in products[entry.position]]
             elif entry.position in cards:
                 items.append(Item(card=cards[entry.position]))
             elif entry.event in _PARTS and entry.event not in self._hidden:

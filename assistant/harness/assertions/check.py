@@ -11,6 +11,7 @@ from assistant.harness.assertions.evidence import Evidence, Standing, names_in
 from assistant.harness.assertions.figures import amounts_in
 from assistant.harness.assertions.grants import Grant, Stage, grants_in
 from assistant.harness.assertions.sentences import EARLIER, Sentence, sentences_of
+from assistant.harness.assertions.stock import claims_in, is_borne_out
 from assistant.harness.assertions.transfers import Passed, passed_in
 from assistant.language.words import words
 
@@ -20,6 +21,7 @@ class Kind(StrEnum):
     AMOUNT = "amount"
     DATE = "date"
     TRANSFER = "transfer"
+    STOCK = "stock"
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ def findings_in(reply: str, evidence: Evidence, *, after: int = 0) -> Iterator[F
             Kind.AMOUNT: invents_an_amount(sentence, evidence),
             Kind.DATE: invents_a_date(sentence, evidence),
             Kind.TRANSFER: _announces_a_transfer(sentence, evidence),
+            Kind.STOCK: _invents_stock(sentence, evidence),
         }
         if any(faults.values()) and not _is_quoted(sentence, evidence):
             yield from (Finding(kind, sentence.written) for kind, is_found in faults.items() if is_found)
@@ -87,6 +90,19 @@ def _is_granted(grant: Grant, sentence: Sentence, evidence: Evidence) -> bool:
         grant.thing in each.things and (each.is_here or not amounts or amounts & each.amounts)
         for each in meant
     ) or any(each.stage >= needed and each.thing == grant.thing for each in evidence.vouched_grants)
+
+
+def _invents_stock(sentence: Sentence, evidence: Evidence) -> bool:
+    if not (claims := claims_in(sentence)) or evidence.offers is None:
+        return False
+    if any(map(claims_in, evidence.vouched)):  # Staff have looked, or one of the shop's own tools has.
+        return False
+    # An exchange is proposed only for a variant in stock, or else it says that it waits for staff.
+    is_checked = any(
+        each.is_here and each.stage and each.request and not each.request.review_reasons
+        for each in evidence.standings
+    )
+    return not all(is_borne_out(claim, evidence.offers, if_unnamed=is_checked) for claim in claims)
 
 
 def _announces_a_transfer(sentence: Sentence, evidence: Evidence) -> bool:

@@ -16,10 +16,12 @@ from django.utils import timezone
 from assistant.harness.assertions.figures import amounts_in, currencies_in, days_in, delays_in, numbers_in
 from assistant.harness.assertions.grants import Grant, Stage, Thing, grants_in, last_thing
 from assistant.harness.assertions.sentences import Sentence, plain, sentences_of
+from assistant.harness.assertions.stock import Offer, offers_of, products_in
 from assistant.harness.prompts import EXAMPLES_TITLE
 from assistant.language.llm.types import CustomerMessage, Fact, Message, Prompt, ToolResult, once_per_message
 from assistant.language.words import STOP_WORDS, stem
 from assistant.models import Conversation, Request, Rules
+from assistant.tools import REGISTRY
 from assistant.tools.kinds import kind_of, kind_tools
 from orders.models import Line, Order, Voucher
 from orders.money import from_cents, share_of_units
@@ -160,6 +162,20 @@ class Evidence:
         named = (str(value) for key, value in self._fields[Voice.RECORDS] if key in ("title", "order_number"))
         return names_in(" ".join(named)).union(*(each.order_goods for each in self.standings))
 
+    @cached_property
+    def offers(self) -> list[Offer] | None:
+        """The variants that the model was shown, the latest word on each. None with no catalogue."""
+        is_offered = any(tool.name == "search_products" for tool in self._prompt.tools)
+        if not (is_offered and REGISTRY["search_products"].is_built_in):
+            return None
+        results = (each for each in self._prompt.messages if isinstance(each, ToolResult))
+        products = (
+            each for result in results if result.name == "search_products" for each in products_in(result)
+        )
+        return list(
+            {(each.title, each.options): each for product in products for each in offers_of(product)}.values()
+        )
+
     @property
     def was_with_staff(self) -> bool:
         return any(isinstance(each, Fact) and each.kind == "handed_off" for each in self._prompt.messages)
@@ -265,6 +281,9 @@ def _voices(message: Message) -> Iterator[tuple[Voice, Any]]:
                     yield voice, each.get("text")
         case ToolResult(_, "search_help" | "load_skill", content):
             yield Voice.SHOP, content
+        case ToolResult(_, "search_products", _) if REGISTRY["search_products"].is_built_in:
+            offers = [offer for product in products_in(message) for offer in offers_of(product)]
+            yield Voice.RECORDS, [{"price": offer.price, "currency": offer.currency} for offer in offers]
         case ToolResult(_, "delegate" | "plan" | "remember" | "forget", _):  # A model wrote these.
             pass
         case ToolResult(_, name, content) if not message.is_error:

@@ -53,6 +53,8 @@ def _from_records(findings: tuple[Finding, ...], evidence: Evidence) -> Iterator
                 yield _("I cannot give you that amount: our records do not show it.")
             case Kind.DATE:
                 yield _("I cannot give you a delivery date: our records do not show one that I can promise.")
+            case Kind.STOCK:
+                yield _("I cannot confirm that this is in stock: our records do not show it.")
             case Kind.TRANSFER:
                 yield _("This conversation has not been passed to a person.")
 

@@ -1,0 +1,1 @@
+"""Finds the products that a customer's question is about."""

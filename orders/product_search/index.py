@@ -1,0 +1,43 @@
+"""The products that hold some tokens: by FTS5 when embedded, and by a GIN index on PostgreSQL.
+
+Neither ranks, so each stops at the first few, however many products match.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django.db import connection
+
+from orders import sql
+from orders.product_search.prices import PriceLimit
+
+
+class Candidate(NamedTuple):
+    id: int
+    title: str
+    keywords: str
+
+
+def holding(groups: Sequence[Sequence[str]], price: PriceLimit, most: int) -> list[Candidate]:
+    """Those with a token of each group. Tokens are letters, digits and dots, so none reads as an operator."""
+    tables = "orders_product AS product"
+    conditions: list[tuple[str, Any]] = []
+    if not groups:
+        conditions.append(("product.keywords != %s", ""))
+    elif connection.vendor == "postgresql":
+        # Behind a subquery, the planner cannot see that a word is common, and read the whole table for it.
+        conditions += [
+            ("string_to_array(keywords, ' ') && (SELECT %s::text[])", list(each)) for each in groups
+        ]
+    else:
+        tables = f"product_keywords CROSS JOIN {tables} ON product.id = product_keywords.rowid"
+        any_of = (" OR ".join(f'"{token}"' for token in group) for group in groups)
+        conditions.append(("product_keywords MATCH %s", " AND ".join(f"({each})" for each in any_of)))
+    if price.most is not None:
+        conditions.append(("price_floor <= %s", math.floor(price.most)))
+    if price.least is not None:
+        conditions.append(("price_ceiling >= %s", math.ceil(price.least)))
+    tests, values = zip(*conditions, strict=True)
+    statement = f"SELECT product.id, title, product.keywords FROM {tables} WHERE {' AND '.join(tests)}"
+    return [Candidate(*row) for row in sql.rows(f"{statement} LIMIT (SELECT %s)", *values, most)]
