@@ -116,6 +116,12 @@ class Transport:
                 sleep(busy.wait_seconds)
         return ask()
 
+    def pause(self, seconds: float) -> bool:
+        """Wait before asking again, unless that would leave no time to ask."""
+        if has_time := seconds < self._seconds_left():
+            sleep(seconds)
+        return has_time
+
     def _seconds_left(self) -> float:
         return CALL_SECONDS if self._deadline is None else self._deadline - monotonic()
 

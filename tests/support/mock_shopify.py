@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl
 
 from tests.support.mock_graphql import Operation
 from tests.support.mock_shop import MockShop, Reply, platform_signature
+from tests.support.mock_shopify_writes import ShopifyWrites, presented
 from tests.support.shop import EMAIL
 from tests.support.shopify_orders import amount_of, carriage, exported_orders, line, money, transaction
 
@@ -30,7 +31,7 @@ def _stamp(moment):
     return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
-class MockShopify(MockShop):
+class MockShopify(ShopifyWrites, MockShop):
     platform = "shopify"
     secrets = {"client_id": "an0invented0client", "client_secret": "shpss_an0invented0secret"}
 
@@ -119,10 +120,13 @@ class MockShopify(MockShop):
         paid = Decimal(amount) if amount and status == "SUCCESS" else 0
         refund = {
             "id": f"gid://shopify/Refund/{len(order['refunds']) + 1}",
+            "note": None,
             "totalRefundedSet": money(amount),
             "transactions": transactions,
             "refundLineItems": refunded_items,
-            "refundShippingLines": [delivery] if delivery else [],
+            "refundShippingLines": [{"id": "gid://shopify/RefundShippingLine/1", **delivery}]
+            if delivery
+            else [],
         }
         self.change(
             order,
@@ -164,6 +168,7 @@ class MockShopify(MockShop):
             "customerByIdentifier": self._customer,
             "codeDiscountNodeByCode": self._code,
             "discountCodeBasicCreate": self._create_code,
+            **self.write_root,
         }
 
     def answer(self, call):
@@ -221,6 +226,10 @@ class MockShopify(MockShop):
         return next(map(self._node, found), None)
 
     def _node(self, order):
+        order = self.write_fields(order) | presented(order, order)
+        order["shippingLines"] = [
+            {"title": "Standard", "code": None, "source": None} | each for each in order["shippingLines"]
+        ]
         hidden = {"email": None} if self.hides_emails else {}
         paged = {
             "lineItems": partial(self._lines, order),
@@ -291,6 +300,8 @@ def _matches(order, query):
         return order["updatedAt"] >= since[1]
     if email := re.fullmatch(r'email:(".+")', query or ""):
         return json.loads(email[1]) in (order["email"] or "").lower()  # Not an exact match.
+    if source := re.fullmatch(r'source_identifier:"(.+)"', query or ""):
+        return order.get("sourceIdentifier") == source[1] and order["is_searchable"]
     return True  # A filter that is not understood is ignored.
 
 

@@ -11,7 +11,8 @@ _IDS = count(14_000_000_001)
 
 
 def money(amount):
-    return {"shopMoney": {"amount": str(float(amount or 0))}}  # Shopify writes 12.0, even for yen.
+    written = {"amount": str(float(amount or 0))}  # Shopify writes 12.0, even for yen.
+    return {"shopMoney": written, "presentmentMoney": written}
 
 
 def amount_of(bag):
@@ -37,6 +38,7 @@ def line(title, quantity, price, sku=None, *, discounts=(), taxes=(), unshipped=
         "variantTitle": None,
         "sku": sku,
         "isGiftCard": False,
+        "requiresShipping": True,
         "lineItemGroup": None,
         "variant": None,
         **dict.fromkeys(["quantity", "currentQuantity", "refundableQuantity"], quantity),
@@ -52,7 +54,9 @@ def carriage(price, *taxes, title="Standard"):
 
 
 def transaction(amount, gateway="shopify_payments", kind="SALE", status="SUCCESS"):
-    return {"kind": kind, "status": status, "gateway": gateway, "amountSet": money(amount)}
+    payment = {"id": f"gid://shopify/OrderTransaction/{next(_IDS)}", "kind": kind, "status": status}
+    is_manual = gateway in ("manual", "Cash on Delivery (COD)")
+    return payment | {"gateway": gateway, "manualPaymentGateway": is_manual, "amountSet": money(amount)}
 
 
 def parcel(number=None, delivered_at=None, *, holds=(), company=None, url=None, **fields):

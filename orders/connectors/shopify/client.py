@@ -1,19 +1,31 @@
 """Sends a document, and deals with tokens, throttling and errors that come with a 200."""
 
 import time
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from orders.actions.connections import keep_token
-from orders.connectors.errors import WRONG_SHAPE, ShopBusy, ShopError, ShopFault
+from orders.connectors.errors import (
+    WRONG_SHAPE,
+    ShopBusy,
+    ShopError,
+    ShopFault,
+    ShopUnavailable,
+    ShopUnreached,
+    expecting_documented_answers,
+)
 from orders.connectors.shopify.documents import API_VERSION, OPTIONAL_FIELDS
+from orders.connectors.shopify.nodes import Node
 from orders.connectors.transport import Answer, Transport, quoted, secrets_of
+from orders.connectors.writes import WriteRefused, WriteUnsure
 from orders.encryption import UnreadableSecrets, decrypt
 from orders.models import Connection
 
 TOKEN_MARGIN_SECONDS = 300
+POLL_SECONDS = (0.5, 1, 1, 2, 2, 3)  # The pauses between looks at something that Shopify has yet to finish.
 
 
 class AccessDenied(ShopError):
@@ -33,20 +45,70 @@ class Client:
     def data(self, document: str, **variables: Any) -> Any:
         return self.run(document, **variables).json()["data"]
 
+    def mutate(self, document: str, **variables: Any) -> Node:
+        """A mutation's payload. It is sent again only if Shopify turned it away before running it."""
+        body = {"query": document, "variables": variables}
+        return self._transport.patiently(lambda: self._payload(self._signed_in(self._post_mutation, body)))
+
+    def polls(self) -> Iterator[None]:
+        """Yields at once, then after each pause that the deadline allows."""
+        yield
+        for seconds in POLL_SECONDS:
+            if not self._transport.pause(seconds):
+                return
+            yield
+
+    def answered(self, errors: list[Node]) -> str:
+        words = self.quote(errors[0]["message"]) if errors else "FAILED"
+        return _("Shopify answered: %(message)s") % {"message": words}
+
     def quote(self, text: object) -> str:
         return quoted(text, [*self._secrets.values(), self._token])
 
     def _run(self, body: dict[str, Any]) -> Answer:
-        can_renew = bool(self._secrets["client_id"])
-        if can_renew and not self._token:
-            self._token = self._kept_token() or self._new_token()
-        answer = self._post(body)
-        if answer.status == 401 and can_renew:  # Revoked, or it has just run out.
-            self._token = self._new_token()
-            answer = self._post(body)
+        answer = self._signed_in(self._post, body)
         answer.raise_for_status()
         self._raise_errors(answer.json())
         return answer
+
+    def _signed_in(self, post: Callable[[dict[str, Any]], Answer], body: dict[str, Any]) -> Answer:
+        can_renew = bool(self._secrets["client_id"])
+        if can_renew and not self._token:
+            self._token = self._kept_token() or self._new_token()
+        answer = post(body)
+        if answer.status == 401 and can_renew:  # Revoked, or it has just run out.
+            self._token = self._new_token()
+            answer = post(body)
+        return answer
+
+    def _post_mutation(self, body: dict[str, Any]) -> Answer:
+        try:
+            return self._post(body)
+        except ShopUnreached:
+            raise
+        except ShopUnavailable as error:
+            raise WriteUnsure(str(error)) from None
+
+    def _payload(self, answer: Answer) -> Node:
+        was_turned_away = 400 <= answer.status < 500 and answer.status != 408
+        try:
+            with expecting_documented_answers():
+                answer.raise_for_status()
+                reply = answer.json()
+                was_turned_away = _was_turned_away(reply)
+                self._raise_errors(reply)
+                payload: Node
+                (payload,) = reply["data"].values()
+                errors = payload["orderCancelUserErrors" if "jobResult" in payload else "userErrors"]
+                is_fault = any(error.get("code") == "INTERNAL_ERROR" for error in errors)
+                message = self.answered(errors)
+        except ShopError as error:
+            if was_turned_away:
+                raise
+            raise WriteUnsure(str(error)) from None
+        if errors:
+            raise WriteUnsure(message) if is_fault else WriteRefused(message)
+        return payload
 
     def _post(self, body: dict[str, Any]) -> Answer:
         url = f"{self._connection.shop_url}/admin/api/{API_VERSION}/graphql.json"
@@ -80,7 +142,7 @@ class Client:
         codes = {error.get("extensions", {}).get("code") for error in errors}
         if "THROTTLED" in codes:
             raise ShopBusy(_refill_seconds(reply))
-        message = _("Shopify answered: %(message)s") % {"message": self.quote(errors[0]["message"])}
+        message = self.answered(errors)
         if "INTERNAL_SERVER_ERROR" in codes:
             raise ShopFault(message)
         raise AccessDenied(message) if "ACCESS_DENIED" in codes else ShopError(message)
@@ -90,6 +152,16 @@ def _hides_an_optional_field(error: dict[str, Any]) -> bool:
     path = error.get("path") or [""]
     is_denied = error.get("extensions", {}).get("code") == "ACCESS_DENIED"
     return is_denied and path[0] in ("order", "orders") and path[-1] in OPTIONAL_FIELDS
+
+
+def _was_turned_away(reply: dict[str, Any]) -> bool:
+    """Whether the errors came before the mutation ran. One about a field of its answer came after."""
+    errors = reply.get("errors") or ()
+    codes = {error.get("extensions", {}).get("code") for error in errors}
+    if not errors or "INTERNAL_SERVER_ERROR" in codes:
+        return False
+    is_denied = codes == {"ACCESS_DENIED"} and all(len(error.get("path", ())) == 1 for error in errors)
+    return is_denied or "data" not in reply
 
 
 def _refill_seconds(reply: dict[str, Any]) -> float:

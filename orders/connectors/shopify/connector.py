@@ -1,5 +1,5 @@
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from datetime import timedelta
 from decimal import Decimal
@@ -33,14 +33,24 @@ from orders.connectors.shopify.client import AccessDenied, Client
 from orders.connectors.shopify.journeys import has_returns
 from orders.connectors.shopify.nodes import Node, is_cut_short, next_page, nodes_of
 from orders.connectors.shopify.records import read_order
+from orders.connectors.shopify.writes import addresses, cancellations, refunds, replacements, swaps
+from orders.connectors.shopify.writes.rights import missing_scopes
 from orders.connectors.signatures import check_platform_signature
 from orders.connectors.transport import Transport, secrets_of
+from orders.connectors.writes import ShopWrite
 from orders.imports.limits import LINES_PER_ORDER
 from orders.mailboxes import mailbox, spellings
-from orders.models import Connection
+from orders.models import Connection, Write
 from orders.money import from_cents, plain_amount
 
 _ORDER_ID_BY_TOPIC = {"orders": "id", "refunds": "order_id", "fulfillments": "order_id"}
+_WRITES = {
+    Write.CANCEL: cancellations,
+    Write.ADDRESS: addresses,
+    Write.SWAP: swaps,
+    Write.REPLACEMENT: replacements,
+    Write.REFUND: refunds,
+}
 _CLOCK_MARGIN = timedelta(hours=1)  # A code must not start in what is still the future for Shopify.
 
 
@@ -152,6 +162,19 @@ class Shopify:
 
     def lower_credit(self, credit: Credit) -> None:
         """Nothing to do: on Shopify a code stays used, even if its order is then cancelled or refunded."""
+
+    @expecting_documented_answers()
+    def missing_rights(self, switches: Collection[Write]) -> list[str]:
+        return missing_scopes(switches, _scopes(self._shop)) if switches else []
+
+    @expecting_documented_answers()
+    def write(self, write: ShopWrite) -> str:
+        return str(_WRITES[write.switch].write(self._client, write))
+
+    @expecting_documented_answers()
+    def find(self, write: ShopWrite) -> str | None:
+        found: str | None = _WRITES[write.switch].find(self._client, write)
+        return found
 
     def notified_order_id(self, headers: Mapping[str, str], body: bytes) -> str | None:
         # An app's webhooks are signed with its secret, and those made in the shop's settings with another.

@@ -8,6 +8,7 @@ from orders.connectors.interface import Reading, plain_id
 from orders.connectors.order_reading import as_cells, reading_of
 from orders.connectors.shopify import journeys
 from orders.connectors.shopify.deliveries import address_of, parcels_of
+from orders.connectors.shopify.edits import without_swapped_units
 from orders.connectors.shopify.nodes import Amounts, Node
 from orders.connectors.shopify.prices import price_order
 from orders.connectors.shopify.refunds import read_refunds
@@ -31,7 +32,8 @@ def _record(node: Node, shop_id: str) -> OrderRecord:
     order = _order_fields(node)
     amounts = Amounts(order)
     lines, shipping_cents = price_order(node, amounts)
-    refunds = read_refunds(node, lines, amounts)
+    node, lines, difference_cents = without_swapped_units(node, lines, amounts)
+    refunds = read_refunds(node, lines, amounts, difference_cents)
     total = amounts.of(node, "totalPriceSet")
     payment = keyword(node["displayFinancialStatus"] or "")
     unpaid = statuses.unpaid_cents(payment, amounts.signed(node, "totalOutstandingSet"), total)

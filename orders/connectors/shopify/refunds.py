@@ -28,7 +28,10 @@ class Refunds:
         return self.cents[_DELIVERY]
 
 
-def read_refunds(order: Node, lines: Sequence[PricedLine], amounts: Amounts) -> Refunds:
+def read_refunds(
+    order: Node, lines: Sequence[PricedLine], amounts: Amounts, difference_cents: int
+) -> Refunds:
+    """`difference_cents` went back for a swap, and is left out."""
     found, goods = Refunds(), {line.id for line in lines}
     transactions = list(order.get("transactions") or ())
     for refund in order.get("refunds") or ():
@@ -39,11 +42,12 @@ def read_refunds(order: Node, lines: Sequence[PricedLine], amounts: Amounts) -> 
             found.flaws.add(Flaw.REFUND_UNSURE)
         transactions += nodes_of(refund.get("transactions"))
         _add_refund(found, refund, goods, amounts, includes_tax=order.get("taxesIncluded") is not False)
-    found.total_cents = max(found.total_cents, amounts.of(order, "totalRefundedSet"))
+    paid_out = max(found.total_cents, amounts.of(order, "totalRefundedSet"))
+    found.total_cents = paid_out - difference_cents
 
     if any(each["kind"] == "REFUND" and each["status"] not in ("SUCCESS", *_FAILED) for each in transactions):
         found.flaws.add(Flaw.REFUND_PENDING)
-    elif keyword(order["displayFinancialStatus"] or "") in REFUNDED and not found.total_cents:
+    elif keyword(order["displayFinancialStatus"] or "") in REFUNDED and not paid_out:
         found.flaws.add(Flaw.REFUND_UNSURE)
     elif not _accounts_for_removals(found, order, lines, amounts) and not order.get("cancelledAt"):
         found.flaws.add(Flaw.ITEMS_REMOVED)

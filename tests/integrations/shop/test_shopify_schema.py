@@ -3,6 +3,8 @@
 import gzip
 import json
 import re
+from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from graphql import (
@@ -13,8 +15,10 @@ from graphql import (
     build_client_schema,
     get_named_type,
     graphql_sync,
+    is_input_object_type,
     parse,
     specified_rules,
+    type_from_ast,
     validate,
     visit,
 )
@@ -22,17 +26,21 @@ from graphql import (
 from assistant.integrations.shop.credit import request_credit
 from assistant.integrations.shop.refresh import fetch_order
 from orders.connectors.shopify import documents
+from orders.connectors.shopify.writes import documents as write_documents
+from orders.connectors.writes import AddressChange, Cancellation, Refund, Replacement, Swap
 from orders.models import Order
 from tests.support.connections import settling, voucher_for
 from tests.support.environment import given_path
 from tests.support.jobs import run_jobs, run_jobs_later
 from tests.support.mock_graphql import Operation
 from tests.support.shopify_orders import discount, line, parcel, shop_return, tax
+from tests.support.shopify_store import Store
 
 DOCUMENTS = {text for name, text in vars(documents).items() if name[0] != "_" and "{" in str(text)}
+WRITE_DOCUMENTS = {text for name, text in vars(write_documents).items() if name[0] != "_"}
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def schema():
     path = given_path("COMPTOIR_TEST_SHOPIFY_SCHEMA", "Shopify's schema")
     assert documents.API_VERSION in path.name
@@ -79,6 +87,42 @@ def test_every_document_its_variables_and_the_mocks_answers_fit_the_schema(schem
         )
         assert result.errors is None
         assert result.data == Operation(document, variables).run(shopify.root)
+
+
+def deprecated_inputs(value, kind):
+    kind = get_named_type(kind)
+    if isinstance(value, list):
+        return [name for each in value for name in deprecated_inputs(each, kind)]
+    if not (value and is_input_object_type(kind)):
+        return []
+    inside = [name for key, each in value.items() for name in deprecated_inputs(each, kind.fields[key].type)]
+    return [key for key in value if kind.fields[key].deprecation_reason] + inside
+
+
+def test_every_write_runs_through_the_schema_with_nothing_deprecated(schema, monkeypatch):
+    sent, faults = set(), []
+
+    def run_through_the_schema(_operation, root):
+        document, variables = store.exchanges[-1]
+        result = graphql_sync(schema, document, root, variable_values=variables, field_resolver=resolve)
+        sent.add(document)
+        faults.extend(result.errors or ())
+        for each in parse(document).definitions[0].variable_definitions:
+            kind = type_from_ast(schema, each.type)
+            faults.extend(deprecated_inputs(variables.get(each.variable.name.value), kind))
+        return result.data
+
+    monkeypatch.setattr(Operation, "run", run_through_the_schema)
+    for kind in (Cancellation, AddressChange, Swap, Replacement, Refund):
+        with closing(Store()) as store:
+            write = store.writing(kind)
+            store.connector.write(
+                replace(write, cents=41_00, shipping_cents=2_00) if kind is Refund else write
+            )
+
+    assert (faults, sent) == ([], WRITE_DOCUMENTS)
+    for document in WRITE_DOCUMENTS:
+        assert validate(schema, parse(document), [*specified_rules, NoDeprecatedCustomRule]) == []
 
 
 def test_no_document_costs_more_than_shopify_allows():
