@@ -1,7 +1,5 @@
 """A mock Shopify with one sale, and each kind of write to it."""
 
-
-
 from orders.connectors.platforms import connector_for
 from orders.connectors.writes import (
     AddressChange,
