@@ -65,7 +65,7 @@ def _weigh(pieces: list[str]) -> dict[str, float]:
     weights = {}
     has_come = any(heard(piece).has("has_come") for piece in pieces)
     for piece, margins in zip(pieces, by_spelling().margins(pieces), strict=True):
-        intent = likeliest(margins)
+        intent = likeliest(margins).broader
         is_a_grievance = (intent.name == "question" and "?" not in piece) or intent.label == "human.contact"
         is_a_grievance |= intent.name == "human" and not _is_a_request(heard(piece))
         is_telling = intent.name not in IDLE and not is_a_grievance

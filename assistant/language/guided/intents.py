@@ -8,6 +8,7 @@ from assistant.language.guided.matters import matter_of
 from assistant.language.guided.reader import Reader
 from assistant.language.guided.return_questions import subject_of
 from assistant.language.guided.utterance import Utterance, heard
+from assistant.language.guided.wishes import wish_of
 
 NODS = "👍👌🙏😊🙂❤"
 
@@ -18,7 +19,10 @@ def classify(said: Utterance, reader: Reader) -> Intent:
         return Intent("smalltalk.okay") if is_a_nod else UNSURE
     if settled := reader.taught(said) or _settled_by_wording(said):
         return settled
-    intent = reader.predict(said)
+    guess = reader.predict(said)
+    if wish := wish_of(said, guess):
+        return wish
+    intent = guess.broader
     if matter := matter_of(said, intent):
         return matter
     if _is_a_supposition(said, intent):

@@ -18,6 +18,15 @@ MANY_EXAMPLES = 150
 IDLE = {"smalltalk", "other", "unsure"}
 # These are answered as questions are, or with an offer of a person.
 _PUBLIC_NAMES = {"change_order": "question", "accident": "question", "dispute": "unsure"}
+# Each is a special case of another, with which it pools its votes, and which it is if nothing bears it out.
+_BROADER = {
+    "exchange": "return",
+    "return_label": "return",
+    "change_address": "change_order",
+    "product": "question.shop",
+    "question.discount": "question.shop",
+}
+CHANGES = ("cancel_order", "change_address", "exchange")  # To an order. Each leads to a card of its own.
 _FOR_STAFF = {
     *(
         "change_order",
@@ -27,7 +36,7 @@ _FOR_STAFF = {
         "question.compensation",
         "question.complaint",
     ),
-    *("question.payment", "question.invoice", "question.account", "question.exchange", "question.stock"),
+    *("question.payment", "question.invoice", "question.account", "question.discount"),
 }
 
 
@@ -42,7 +51,11 @@ class Intent:
 
     @property
     def public_name(self) -> str:
-        return _PUBLIC_NAMES.get(self.name, self.name)
+        return _PUBLIC_NAMES.get(self.broader.name, self.broader.name)
+
+    @property
+    def broader(self) -> "Intent":
+        return Intent(_BROADER.get(self.label, self.label), self.confidence)
 
     @property
     def is_for_staff(self) -> bool:
@@ -67,7 +80,7 @@ def likeliest(margins: Vectors) -> Intent:
     odds = np.exp(SHARPNESS * (margins - np.array(list(handicaps.values()))))
     families: dict[str, dict[str, float]] = defaultdict(dict)
     for label, share in zip(handicaps, (odds / odds.sum()).tolist(), strict=True):
-        families[Intent(label).name][label] = share
+        families[Intent(label).broader.name][label] = share
     family = max(families.values(), key=lambda shares: sum(shares.values()))
     return Intent(max(family, key=family.__getitem__), sum(family.values()))
 

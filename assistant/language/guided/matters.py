@@ -6,14 +6,12 @@ from assistant.language.guided.transcript import Exchange
 from assistant.language.guided.utterance import Utterance, heard
 
 # Each is also the name of its cue. The first that fits is taken.
-SUBJECTS = (
-    *("other_address", "payment", "data", "compensation", "complaint"),
-    *("invoice", "account", "exchange", "stock"),
-)
+SUBJECTS = ("other_address", "payment", "data", "compensation", "complaint", "invoice", "account")
 # After these, customers go on to give what they think is needed.
 AWAITING_STAFF = (
     "cannot_change",
     "cannot_payment",
+    "cannot_discount",
     "cannot_invoice",
     "cannot_check_amount",
     "details_for_staff",
@@ -70,8 +68,6 @@ def _is_the_point(subject: str, said: Utterance, guess: Intent) -> bool:
         return not (is_a_claim or said.has("never_came") or heard(gist(said)).has("about_action"))
     if subject in ("other_address", "payment", "data", "compensation"):
         return True
-    if subject == "exchange" and guess.name in ("return", "change_order"):
-        return False  # Its flow goes on, and says that it makes no exchange.
     if subject == "invoice" and said.has("asks_for_invoice"):
         return True
     if guess.name == "other":

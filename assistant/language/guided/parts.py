@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from assistant.language.guided import lexicon
 from assistant.language.guided.intents import classify
-from assistant.language.guided.labels import IDLE, Intent
+from assistant.language.guided.labels import CHANGES, IDLE, Intent
 from assistant.language.guided.plain_words import stem
 from assistant.language.guided.reader import Reader
 from assistant.language.guided.return_questions import subject_of
@@ -25,9 +25,15 @@ BOUNDARY = re.compile(
     rf"|,\s+(?={_OPENER})",
     re.IGNORECASE,
 )
-WISHES = ("wants", "about_action", "not_received", "payment", "invoice", "other_destination", "got")
+WISHES = (
+    *("wants", "about_action", "not_received", "payment", "invoice", "got"),
+    *("other_destination", "has_moved", "swapping", "about_changing"),
+)
 # What starts a flow comes first, as the others can be answered in passing.
-PRECEDENCE = ("return", "cancel_order", "order_status", "refund_status", "change_order", "question")
+PRECEDENCE = (
+    *("return", "exchange", "cancel_order", "change_address", "return_label"),
+    *("order_status", "refund_status", "change_order", "product", "question"),
+)
 
 
 @dataclass(frozen=True)
@@ -112,6 +118,8 @@ def _is_a_request(part: Part) -> bool:
         return intent.is_for_staff or (_inquires(said) and len(said.words) > 3 and not said.has("what_next"))
     if intent.name == "return":
         return intent.is_confident and (bool(said.reason) or said.has("give_back") or said.has("got"))
+    if intent.name == "product":
+        return _inquires(said)
     if intent.name == "order_status" and said.has("asks_of_a_parcel"):
         return True
     return intent.is_confident and (intent.name != "cancel_order" or said.has("about_cancelling"))
@@ -123,11 +131,17 @@ def _is_another(part: Part, earlier: Part) -> bool:
     if len({said.order_number, earlier.said.order_number} - {None}) == 2:
         return name != "return"  # The return flow tells the orders apart itself.
     if part.intent.is_for_staff:
-        return part.intent.label not in (earlier.intent.label, "question.exchange")
+        return part.intent.label != earlier.intent.label
+    if name in ("change_address", "product"):
+        return name != first and (
+            first != "exchange" or name != "product" or _names_another_thing(said, earlier.said)
+        )
+    if name == "exchange":  # Beside a return, unless it is the same goods: "too small, can I have a 42?"
+        return first == "return" and said.names_goods and _names_another_thing(said, earlier.said)
     if name == "question":
         is_a_parcel = said.has("asks_of_a_parcel") and _names_another_thing(said, earlier.said)
         return is_a_parcel or bool(subject_of(said, is_returning=False)) or not _goes_on(said, earlier.intent)
-    if name == "order_status" and first in ("return", "cancel_order"):
+    if name == "order_status" and first in ("return", *CHANGES):
         is_elsewhere = said.order_number or said.has("other_order") or said.has("asks_where")
         is_elsewhere = is_elsewhere or (
             said.has("asks_about_goods") and not (said.has("refers_back") or said.has("remedy"))

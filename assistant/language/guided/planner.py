@@ -14,6 +14,7 @@ from assistant.language.guided.flows import (
     memory,
     own_goods,
     past_conversations,
+    policies,
     refunds,
     returns,
     shop_news,
@@ -61,9 +62,15 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "change_order": partial(staff_matters.decline, phrase="cannot_change"),
     "question.invoice": staff_matters.invoice,
     "question.account": partial(staff_matters.help_or_decline, phrase="cannot_account"),
-    "question.stock": staff_matters.stock,
+    "product": staff_matters.stock,
+    "change_address": partial(staff_matters.decline, phrase="cannot_change"),
+    "question.address": partial(policies.explain, subject="address", tool="change_address"),
+    "question.cancel": partial(policies.explain, subject="cancel", tool="cancel_order"),
+    "question.discount": partial(staff_matters.help_or_decline, phrase="cannot_discount"),
+    "exchange": staff_matters.exchange,
+    "return_label": returns.start_return,
     "question.payment": staff_matters.payment,
-    "question.exchange": staff_matters.exchange,
+    "question.exchange": partial(policies.explain, subject="exchange", tool="exchange_items"),
     "question.other_address": guests.other_address,
     "question.compensation": partial(staff_matters.decline, phrase="cannot_compensate"),
     "question.data": partial(staff_matters.decline, phrase="own_data"),
@@ -167,7 +174,7 @@ def _left(turn: Turn, subject: str) -> str:
 
 def _in_passing(turn: Turn, part: Part) -> Answer | None:
     """Answer a side request. None if it needs a dialogue of its own, or more steps than are left."""
-    if part.intent.name in ("return", "cancel_order"):
+    if part.intent.name in ("return", "cancel_order", "return_label"):
         return None
     move = Move(part.said, None, turn.transcript.current)
     answer = _run(replace(turn, topic=Topic(part.intent, (move,)), latest=move), part.intent)

@@ -38,6 +38,7 @@ FOR_STAFF = (
     *("disagreement", "apology", "cannot_change", "cannot_trace", "overdue", "cannot_check_amount"),
     *(
         "cannot_payment",
+        "cannot_discount",
         "cannot_invoice",
         "cannot_exchange",
         "cannot_compensate",

@@ -11,7 +11,7 @@ from orders import languages
 _DATA = files("assistant.language.guided") / "data"
 # Those that the guided model has examples in.
 LANGUAGES = tuple(each for each in languages.LANGUAGES if (_DATA / f"examples.{each}.yaml").is_file())
-OPEN_ENDED = ("question.shop", "other")  # Their examples name all kinds of things.
+OPEN_ENDED = ("question.shop", "product", "other")  # Their examples name all kinds of things.
 
 
 @cache

@@ -162,7 +162,11 @@ def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, 
         and not is_about_the_order
     ):
         return reacts  # Beside a card, "my mistake, it's the jeans" changes the card.
-    if found.is_for_staff and not (found.label == "question.exchange" and transcript.open_proposals()):
+    if (
+        found.is_for_staff
+        or (found.name == "change_address")
+        or (found.name == "exchange" and reacts != Intent("card.replacement"))
+    ):
         return found
     if not reacts and not move.asked and adds_details(move.said, found, before):
         is_the_order = "cannot_check_amount" in before.phrases and move.said.order_number
@@ -310,7 +314,7 @@ def _answers(topic: Topic, move: Move, intent: Intent, transcript: Transcript) -
 def _amends(said: Utterance, intent: Intent, transcript: Transcript) -> bool:
     """Whether a message corrects the card just shown, or adds to it."""
     is_marked = said.has("correction") or said.has("addition")
-    if intent.is_for_staff:
+    if intent.is_for_staff or intent.name in ("change_address", "exchange", "product"):
         return False
     if not transcript.open_proposals() or (intent.name == "question" and said.is_a_question):
         return False

@@ -110,7 +110,6 @@ def test_the_picker_starts_from_what_is_known(orders, texts, expected):
         (HOME, ["all but one of the plates are broken", "5 plates, rims cracked"], [({1: 5}, "damaged")]),
         (HOME, ["all but one of the plates are broken", "5 plates obviously"], [({1: 5}, "damaged")]),
         (HOME, ["all but one of the plates are broken", "5 plates, the box was crushed"], []),
-        (CLOTHES, ["the shoes are too small, can i swap for a 10"], [({3: 1}, "too_small")]),
         (COFFEE, ["order 6814 something is broken", "the grinder"], [({1: 1}, "damaged")]),
         (COFFEE, [TWO_ORDERS, "both", "ok the grinder first"], [({1: 1}, "defective")]),
         (

@@ -321,12 +321,14 @@ exchange:
   - (?:exchang\w+|swap\w*|echang\w+|changer) (?:\w+ |, ){0,6}(?:contre|for) \w+ \w+(?<!refund)(?<!new)(?<!same)(?<!avoir)(?<!remboursement)(?<!credit)(?<!neuf)(?<!neuve)(?<!meme)
 other_destination:
   - (?:chang\w+|modifi\w+|modify|updat\w+|corrig\w+|correct|edit|fix) (?:\w+ ){0,3}(?<!mail )(?<!email )(?:address|adresse)(?! e?mail)|(?:wrong|old|mauvaise|ancienne) (?:delivery |shipping )?(?:address|adresse)(?! e?mail)|trompee? d adresse(?! e?mail)
+adds_to_order:
+  - &adds_to_order (?:add|r?ajoute[rz]?|include|glisser) (?:\w+ ){1,7}(?:to|in|into|a|au|dans|sur) (?:my |the |this |ma |la |mon |le |cette )?(?:\w+ )?(?:order|commande|parcel|colis)|(?:forgot to|oublie de?) (?:order|commander|prendre) (?:the|an?|le|la|les|une?|des)
 order_change:
   - (?:decale[rz]?|reporte[rz]|repousse[rz]|retarde[rz]|differe[rz]|reprogramme[rz]|postpone|reschedule|(?<!the )(?<!a )delay|push back|hold) (?:la|ma|mon|l|le|the|my) (?:\w+ )?(?:livraison|commande|envoi|expedition|colis|delivery|order|parcel|shipment|package)
   - (?:prefer\w+|aimerais|voudrais|rather|possible) (?:\w+ ){0,4}(?:arriv\w+|livr\w+|deliver\w*|came|come) (?:apres|plus tard|after|later|un autre jour|another day)
   - (?:away|on holiday|absente?|en vacances) (?:\w+ |, ){0,6}(?:not (?:send|ship|deliver)|(?:envoyez|livrez|expediez) (?:pas|rien))|(?:not (?:send|ship|deliver)|(?:envoyez|livrez|expediez) (?:pas|rien)) (?:\w+ ){0,2}(?:until|before|avant|next week)
-  - (?:add|ajouter?|rajouter?|remove|enlever|retirer) (?:\w+ ){1,5}(?:to|from|a|dans|de|sur) (?:my |the |ma |la )?(?:order|commande)
-  - (?:my|mon|l) (?:old|previous|ancien(?:ne)?) (?:flat|house|place|apartment|appart\w*|logement|domicile)|not live there|(?:i|we) (?:ve |have |just )*moved(?! it| the)|habite plus|ai demenage
+  - (?:remove|enlever|retirer) (?:\w+ ){1,5}(?:from|de) (?:my |the |ma |la )?(?:order|commande)
+  - *adds_to_order
   - (?:make sure|tell|ask) (?:\w+ ){0,3}(?:they|driver|courier|postman)|(?:dire|dites|demander) au (?:livreur|facteur|transporteur)|delivery instructions?|consignes? de livraison
 data:
   - (?:delete|erase|remove|export|copy of|supprime[rz]?|efface[rz]?|suppression de|copie de) (?:all |of |toutes )*(?:my|mes) (?:personal )?(?:data|donnees)|gdpr|rgpd
@@ -370,6 +372,56 @@ anger:
   - not good enough|not what i (?:asked|said)|pas ce que (?:j ai|je vous ai|je) (?:demande|dit)|complain\w* about|rude|impoli\w*|desagreable|porter plainte|me plaindre
   - for nothing|pour rien|(?:are|r) you (?:serious|joking|for real|stupid|deaf)|taking the (?:piss|mick\w*)|useless|rubbish|pathetic|disgrac\w+|disgust\w+|furious|fed up|waste of (?:my )?time|incompeten\w+|stupid|idiots?|fuck\w*|wtf|ffs|shit\w*|crap|no help|not (?:help(?:ful|ing)|listening)
   - (?:fich|fout|moqu)\w+ (?:de|du) (?:moi|ma|nous|monde|qui)|foutage|marre|ras le bol|lamentable|nul(?:le|s)?(?! part)|debile|furieu\w+|inutile(?! de| d )|(?:sers|sert|servez) a rien|comprene?[sz]? rien|putain|merde|bordel|serieux \?|(?:rigolez|plaisantez)|aide pas
+
+# Another address, another variant, a product
+has_moved:
+  - (?:my|mon|l) (?:old|previous|ancien(?:ne)?) (?:flat|house|place|apartment|appart\w*|logement|domicile)|not live there|(?:i|we) (?:ve |have |just )*moved(?! it| the)|habite plus|(?:ai|avons|a|viens de) demenager?
+  - (?:new|nouvelle|bonne|right|correct) (?:delivery |shipping )?(?:address|adresse)(?! e?mail)|erreur (?:d|dans l|sur l|dans mon) adresse(?! e?mail)
+about_address:
+  - ad+res+e?s?|post ?code|postal|zip|street|rue|(?:house|flat|apartment) number|numero d (?:appart\w*|immeuble)|batiment|etage|demenag\w+|moving|somewhere else|ailleurs|where it goes|lieu de livraison|redirig\w+|redirect\w*|chez m(?:a|on|es)
+billing:
+  - facturation|billing
+account_page:
+  - (?:in|on|dans|sur|de) (?:my|mon) (?:account|profile?|compte|espace)
+pickup_point:
+  - relais|relay|lockers?|(?:pick ?up|collection) point|consigne
+return_label:
+  - (?:return|returns|shipping|postage|prepaid|my|the|a|no|new) labels?(?! (?:says|said|on|is sewn|inside|reads))|(?:etiquette|bordereau|bon)s? (?:de |d |pour (?:le |mon )?)?(?:retour|renvoi|transport|envoi|prepayee?|colissimo|mondial)|(?:mon|pas recu l|pas d|ou est l|imprimer l|envoye[rz] (?:moi )?(?:l|une)) etiquette|bordereau|qr code
+missed_discount:
+  - (?:forgot\w*|oublie\w*|not (?:enter|use|apply|put|add)\w*|pas (?:mis|saisi|entre|utilise|pense|pu)) (?:\w+ ){0,5}(?:(?<!post )(?<!zip )(?<!door )code(?! postal| d entree| de la porte)|coupon|promo|discount|reduction|remise)
+  - price (?:\w+ ){0,3}(?:drop\w*|gone down|went down|fell|reduced|adjust\w*)|prix (?:\w+ ){0,4}baisse|baisse (?:de|du) prix|ajustement d[eu] prix|(?:now|maintenant|aujourdhui|depuis) (?:\w+ ){0,4}(?:on sale|in the sale|cheaper|en (?:solde|promo)\w*|soldee?s?|moins chere?s?)|(?:on sale|cheaper|en (?:solde|promo)\w*|soldee?s?|moins chere?s?) (?:now|today|maintenant|aujourdhui)
+about_discounts:
+  - (?<!post )(?<!zip )code(?! postal)|coupon|promo\w*|discount\w*|reduc\w+|remise|sale|sold(?:es?|ees?)|cheaper|moins chere?s?|\d+ off|baiss\w+|black friday|la difference|the difference
+of_anyone:
+  - peut on|on peut|can (?:one|people|customers|orders)|(?:do|does) (?:you|u|the shop) (?:do|offer|allow|accept|provide|give)|(?:faites|acceptez|proposez|fournissez) vous|vous (?:faites|acceptez|proposez|fournissez)|how (?:do|does) (?:\w+ ){1,3}work|comment (?:ca )?(?:se passe|marche|fonctionne)\w*
+  - (?:an|any) (?:order|item)|une commande|un article|exchanges|echanges|cancellations|annulations|policy|politique|conditions|en general|usually|regle|rule|is (?:an )?exchange|echange est
+if_in_time:
+  - (?:if|si) (?:\w+ ){0,4}(?:not|pas|still|encore|possible)(?! fit| suit| like)(?<!va pas)(?<!convient pas)(?<!plait pas)
+own_mistake:
+  - me suis (?:trompee?|plantee?|gouree?)|(?:ai|avais) (?:pris|choisi|commande|clique|selectionne) (?:sur )?(?:la|le) mauvaise?|par erreur|je voulais|(?:ordered|picked|chose|selected|clicked|bought) the wrong|by (?:mistake|accident)|accidentally|my (?:mistake|bad)|meant to
+shops_mistake:
+  - vous (?:vous )?etes trompes?|vous m avez (?:envoye|livre|mis)|you (?:sent|shipped|delivered)|(?:but|mais|et|and) (?:j ai |i )?(?:recu|got|received)|pas ce que j ai commande|not what i ordered|non conforme|not as described
+asks_for_one:
+  - faudrait|faut|veux|voudrais|voulais|aimerais|prefer\w*|souhaite\w*|besoin|(?:peux|puis je|possible d|pourrais) (?:\w+ )?(?:avoir|prendre|passer)|envoye[rz]|mett(?:re|ez)|(?:avez|auriez)(?! envoye| livre)|possible|need|want|wanted|like|meant|(?:can|could|may) (?:i|you|we)|send me|do you have|make (?:it|that|them)|please|svp
+rather:
+  - plutot|rather|instead|finalement|switch\w*|passer (?:\w+ ){0,3}(?:en|au|a la)|remplace[rz]
+no_exchange:
+  - (?:pas|not|no) (?:want |need )?(?:d |un |an |to |l )?(?:echang\w+|exchang\w+|swap)(?! possible)
+exchange_under_way:
+  - (?:my|mon) (?:exchange|echange)|suite a (?:notre|nos|votre) echanges?|(?:our|notre|nos) (?:exchanges?|echanges?)|echang\w+ (?:avec|de mails?)
+size_up:
+  - (?:tailles?|pointures?|celle|celui|cran) (?:juste )?(?:d |du )?(?:au dessus|dessus|superieure?|de plus|en plus)|plus (?:grand|large|ample|long)e?s?|sizes? (?:up|above)|up (?:a|one|two) sizes?|next size(?! down)|bigger|larger
+size_down:
+  - (?:tailles?|pointures?|celle|celui|cran) (?:juste )?(?:d |du )?(?:en dessous|au dessous|dessous|inferieure?|de moins|en moins)|plus (?:petit|serre|court)e?s?|sizes? (?:down|below)|down (?:a|one|two) sizes?|smaller
+two_sizes:
+  - (?:two|deux|2) (?:sizes|tailles|pointures)
+before_unwanted:
+  - '(?:au lieu d[eu]?|a la place d[eu]?|plutot qu[e]?|pas|instead of|rather than|not)(?: (?:le|la|les|l|du|en|un|une|the|an?|in|size|taille))*$'
+about_products:
+  - (?:(?:avez|auriez|vendez|faites|proposez) vous|vous (?:avez|auriez|vendez|faites|proposez)) (?:encore |toujours |aussi )?(?:le|la|les|l|une?|des?|du|d|ce|cette|ces)|vous (?:l|les) avez|existe\w*|reste|dispo\w*|(?:combien|cb) (?:coute\w*|vaut|fait|pour|le|la|les)|(?:coute|est a|c est|sont a) combien|prix|tarif|je (?:re)?cherche|conseill\w*ez|recommand\w*ez|idees?|budget|quel(?:le)?s (?:tailles|couleurs|coloris|pointures)
+  - (?:do|did) (?:you|u) (?:still )?(?:have|sell|do|stock|carry)|(?:have )?you got|comes? in|availab\w+|left|how much|prices?|costs?|looking for|recommend\w*|suggest\w*|ideas?|(?:what|which) (?:sizes|colou?rs)|under \W? ?\d+
+about_shop_services:
+  - livraisons?|livrez|frais|port|retours?|emballages?|cartes? cadeaux?|guide|paiement|garantie|magasins?|boutiques?|lav(?:er|age|able)|entretien|taill(?:ent|e t)|quelle taille|shipping|deliver\w*|postage|returns?|wrap\w*|gift (?:cards?|vouchers?)|chart|payment|warranty|stores?|wash\w*|price match|vat|ttc|(?:what|which) size
 
 # Proving an address
 proof_code:

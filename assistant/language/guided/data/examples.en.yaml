@@ -24,7 +24,6 @@ return:
   - wanna return my order pls
   - I wish to use my right of withdrawal
   - I don't like the dress after all
-  - I'd like to exchange these shoes for another size
   - I need a return voucher for order 2210
   - This is unacceptable, I wait three weeks and it all arrives in pieces!
   - the vase is fine, it's the mirror that is broken
@@ -39,7 +38,6 @@ return:
   - can I return the jacket? it doesn't fit
   - got the parcel but the cushion wasn't there
   - requesting a refund for order 3301
-  - I need a return label
   - I want to send everything back
   - it doesn't work, I want a replacement
   - the box came but without the rug
@@ -53,11 +51,9 @@ return:
   - the button is stuck, it's unusable
   - disappointed with this product, I want to return it
   - can I return my order 1042
-  - the size is off, I need a medium
   - I got red but I asked for blue
   - I'd like to make a warranty claim on my kettle
   - return
-  - I'd like an exchange
   - the paint is already peeling
   - just got the coat and I won't be keeping it
   - the blender I received is making a burning smell
@@ -68,7 +64,6 @@ return:
   - wrong product delivered
   - I ordered vanilla and got strawberry
   - the seal was already open when it arrived
-  - how can I exchange the shirt you sent, it's huge
   - not satisfied with the item, need my money back
   - please arrange pickup for return
   - the sofa has a leg missing
@@ -78,7 +73,6 @@ return:
   - half the bottles had leaked
   - I was sent someone else's order
   - need replacement
-  - exchange size
   - want refund for this
   - the cream gave me a rash, can you take it back
   - these aren't the ones in the picture
@@ -101,7 +95,6 @@ return:
   - looks used, there are marks all over it
   - start a return
   - the drill you delivered won't hold a charge
-  - I'd like to swap the blue for the grey, just received it
   - it doesn't fit through my door so it has to go back
   - I want to claim under the guarantee, the motor has gone
   - opened the box and the glass was in bits
@@ -132,7 +125,6 @@ return:
   - the size I received is different
   - I am not happy with the product and want to return
   - I want to change this product, not suitable
-  - pls exchange it
   - product expired
   - refund my amount, the item is useless
   - how do I return my order
@@ -165,7 +157,6 @@ return:
   - smells of burning when I plug it in
   - it gave me a rash, take it back
   - I'm swimming in this jumper
-  - need the next size up, it came yesterday
   - it was a gift and I already own one
   - the item has clearly been used
   - this is a fake
@@ -191,6 +182,61 @@ return:
   - the meat arrived warm and smells
   - we can't keep it in this state
   - same for the mouse from my other order
+
+exchange:
+  - I'd like to exchange these shoes for another size
+  - the size is off, I need a medium
+  - I'd like an exchange
+  - how can I exchange the shirt you sent, it's huge
+  - exchange size
+  - I'd like to swap the blue for the grey, just received it
+  - pls exchange it
+  - need the next size up, it came yesterday
+  - I chose the wrong colour and it hasn't shipped yet, can you switch it
+  - change the size before it ships
+  - can I swap the colour before you send it
+  - Exchange an item
+  - these trainers pinch, could I get them half a size up
+  - the shirt is lovely but I'm swimming in it, a medium would be better
+  - can u swap my boots for a 7
+  - I'd prefer the green one after all, can we switch
+  - ordered a large by accident, I'm a small
+  - need to exchnage the dress for a bigger size
+  - could you make it a 44 rather than a 42 before it goes out
+  - wrong size picked at checkout, should be XL
+  - the jacket doesn't do up, do you have the next size
+  - I'd like the same trousers in black instead
+  - swap for a smaller one please
+  - it was a present for my son and he needs the bigger size
+  - is it too late to change the colour on my order to navy
+  - change the skirt to a 12 please
+  - I clicked on grey but I meant white
+  - can I trade these in for a size down
+  - the cushion doesn't go with my sofa, could I have it in beige
+  - got the coat today, sleeves too long, I'd take an M
+  - please send the 41 and I'll post back the 40
+  - hi, my order hasn't left yet and I want the red not the blue
+  - the sheets are the wrong size for my bed, my fault, I need the king
+  - same model, one size smaller
+  - I want a different colour
+  - size change
+  - too snug round the waist, can I go up a size
+  - they run small so I'll need a 43
+  - would it be possible to get this in a large instead of the medium I bought
+  - I'd like to switch sizes
+  - my wife prefers the pink so can it be changed
+
+return_label:
+  - I need a return label
+  - where is my return label
+  - I never got the label to send it back
+  - can you resend the prepaid label
+  - how do I print the returns slip
+  - no printer here, is there a qr code for the return
+  - the label link doesn't open
+  - label for my return pls
+  - I've lost the postage label
+  - what do I stick on the parcel
 
 order_status:
   - my parcel has gone missing
@@ -456,6 +502,12 @@ order_status:
   - Yodel say they attempted delivery, they didn't
   - I paid for next day and that was five days ago
   - what's taking so long
+  - tracking has said the same thing for nine days
+  - the carrier says it's going back to the sender
+  - parcel stuck at the depot since last week
+  - which pickup point has my parcel
+  - it shows as delivered and my porch is empty
+  - the courier says address unknown, what happens to my order
 
 cancel_order:
   - Cancel an order
@@ -743,6 +795,9 @@ refund_status:
   - any verdict on my return
   - when should it appear on my statement
   - it was too big, so I sent it back as you asked
+  - why did I get less back than I paid
+  - what was deducted from my refund
+  - can you explain the amount you refunded
 
 human:
   - Talk to a person
@@ -954,6 +1009,33 @@ human.contact:
   - I emailed twice and nobody has answered me
 
 change_order:
+  - can it go to a pickup point instead
+  - I picked the wrong collection point
+  - I won't be home, can you deliver next week instead
+  - can I add another one to the order I just placed
+  - take one item off my order before it leaves
+  - can you make it a gift with a message, I forgot
+  - change the quantity on my order
+  - deliver it to my neighbour instead this time
+  - can you modify my order
+  - add an item to my order
+  - reschedule my delivery
+  - correct the name on my order
+  - update the phone number for my delivery
+  - I need it delivered on another day
+  - please deliver after 6pm
+  - can you combine my two orders
+  - upgrade my order to express
+  - I want two instead of one in my order
+  - edit order
+  - hold my parcel until next week
+  - can I switch the payment method on my order
+  - could you pop a second candle in with my order
+  - I forgot the belt, can it go in the same parcel
+  - can I tack something on so I don't pay postage twice
+  - one more pair of socks on that order please
+
+change_address:
   - can i change the delivery address?
   - could you send it to my work instead
   - I put my old address by mistake
@@ -962,40 +1044,46 @@ change_order:
   - is it too late to change where it goes
   - typo in my street name
   - wrong house number on the order
-  - can it go to a pickup point instead
-  - I picked the wrong collection point
-  - I won't be home, can you deliver next week instead
-  - can I add another one to the order I just placed
-  - I chose the wrong colour and it hasn't shipped yet, can you switch it
-  - take one item off my order before it leaves
-  - can you make it a gift with a message, I forgot
   - I need to update the shipping address for order 1042
   - please redirect my package
-  - change the quantity on my order
-  - deliver it to my neighbour instead this time
   - it's going to the wrong address
   - I want to change the delivery address on my order
-  - can you modify my order
   - I entered the wrong address
-  - add an item to my order
-  - change the size before it ships
   - I've moved, send the parcel somewhere else
-  - reschedule my delivery
-  - correct the name on my order
   - change my address
   - wrong postcode on my order
-  - update the phone number for my delivery
-  - can I swap the colour before you send it
-  - I need it delivered on another day
-  - please deliver after 6pm
-  - I forgot to add my discount code to the order
-  - can you combine my two orders
-  - upgrade my order to express
-  - I want two instead of one in my order
-  - edit order
-  - hold my parcel until next week
-  - can I switch the payment method on my order
   - I left out the flat number
+  - Change the delivery address
+  - pls send it to 8 Mill Lane, Leeds LS1 4AB instead
+  - new address is 221 Oak Street, Portland, OR 97205
+  - autofill put in my parents' address
+  - I gave you the wrong adress
+  - can it be shipped to my office rather than home
+  - the postcode should end in 4AB
+  - it's number 27 not 72
+  - I'm staying at my sister's next week, can it go there
+  - shipping address is out of date
+  - forgot to put the apartment number in
+  - paypal used my previous address for the order
+  - deliver to 5 Church Road Bristol BS5 9JJ
+  - I no longer live at the address on the order
+  - oops that's my ex's address, please don't send it there
+  - amend delivery address
+  - could you ship the order somewhere else
+  - I misspelled the street
+
+question.discount:
+  - I forgot to add my discount code to the order
+  - I had a voucher code and checked out without it
+  - can you apply my welcome code afterwards
+  - the boots I bought on monday are in the sale today
+  - it's cheaper now than when I ordered, will you refund the gap
+  - I paid full price and the next day you took 20 off
+  - missed the promo box at checkout, can you still take it off
+  - do I get money back now that the price has dropped
+  - my newsletter discount wasn't entered, any chance of adding it
+  - your sale started right after my order, that's annoying
+  - price adjustment please
 
 question.window:
   - what is the return window?
@@ -1075,7 +1163,6 @@ question.shop:
   - what are your opening hours
   - do you have a store in London
   - does this vase come in blue?
-  - when will the mirror be back in stock
   - my discount code doesn't work
   - how do I get an invoice
   - I forgot my password
@@ -1117,7 +1204,6 @@ question.shop:
   - I can't log in
   - how many days does shipping take
   - does it work with induction?
-  - I'm looking for a gift idea in your range
   - what happens if I'm out when the courier comes
   - cash on delivery?
   - do you take paypal
@@ -1252,18 +1338,12 @@ question.shop:
   - do you make custom sizes
   - can I add a gift message
   - do you rent equipment
-  - price
   - how much
   - cost of this
   - price list
   - what's the rate for the large one
-  - how much is the oak desk
   - cheapest model
   - anything under 50
-  - is it in stock
-  - availability
-  - out of stock, when is it back
-  - notify me when available
   - what do you sell
   - show me products
   - new arrivals
@@ -1273,7 +1353,6 @@ question.shop:
   - features
   - specifications
   - other colours?
-  - what sizes are there
   - send me photos
   - show me more options
   - what's the difference between the two models
@@ -1316,7 +1395,6 @@ question.shop:
   - what weight can the shelf hold
   - is the wardrobe solid wood
   - curtains
-  - double duvet price
   - how do I assemble the cot
   - how do I get a stain out of the rug
   - is the chair good for a bad back
@@ -1347,9 +1425,7 @@ question.shop:
   - gaming headset
   - will it run on 110 volts
   - I need a case for a broken-in old Kindle
-  - do you stock screens for cracked phones
   - is it suitable for sensitive skin
-  - what do you recommend for dry hair
   - something for acne
   - which shampoo for damaged hair
   - is it tested on animals
@@ -1385,10 +1461,8 @@ question.shop:
   - how much sugar is in your granola
   - where do the beans come from
   - can I order a birthday cake
-  - do you sell hampers
   - is there a bigger pack
   - which food for a senior cat
-  - dog harness sizes
   - is this toy ok for a two year old
   - are batteries included
   - does the pushchair fold flat
@@ -1407,9 +1481,7 @@ question.shop:
   - is the flask leak proof
   - does the lawnmower come with a bag
   - can you print my logo on them
-  - gift for my dad
   - I want something for a beginner
-  - which helmet would you recommend
   - need a new rucksack
   - I'm interested in your candles
   - tell me more about the starter kit
@@ -1428,8 +1500,6 @@ question.shop:
   - can I take both together
   - what is the dose
   - which size for 5 year old
-  - is it available in single
-  - price of small pack
   - do you have it in black
   - want to purchase a heater
   - bedsheets
@@ -1470,14 +1540,61 @@ question.shop:
   - what's your cancellation policy
   - do refunds go to the card or as credit
   - do orders come with tracking
-  - I need a gift idea for my mother
-  - what would you recommend
   - can customers cancel after ordering if they change their mind
   - are your shipments insured
   - before I order, how long is delivery
   - how are refunds made on gift card payments
   - got any in green
   - what's the cut off for next day delivery
+
+product:
+  - when will the mirror be back in stock
+  - I'm looking for a gift idea in your range
+  - price
+  - how much is the oak desk
+  - is it in stock
+  - availability
+  - out of stock, when is it back
+  - notify me when available
+  - what sizes are there
+  - double duvet price
+  - do you stock screens for cracked phones
+  - what do you recommend for dry hair
+  - do you sell hampers
+  - dog harness sizes
+  - gift for my dad
+  - which helmet would you recommend
+  - is it available in single
+  - price of small pack
+  - I need a gift idea for my mother
+  - what would you recommend
+  - Find a product
+  - do you have the linen shirt in a medium
+  - is the blue rug still available
+  - any of the walnut shelves left
+  - how much are the leather boots
+  - what colours does the throw come in
+  - when are you getting more of the striped jumpers
+  - will the 38 be restocked
+  - have you got this dress in a 14
+  - do you sell table lamps
+  - I'm after a warm scarf, what have you got
+  - something nice for a housewarming under 40
+  - need a present for my sister, budget about 60 euros
+  - show me your candles
+  - what's the price of the large vase
+  - is the raincoat sold out for good
+  - does the duvet cover come in king size
+  - looking for black trousers size 40
+  - what have you got for less than 30 quid
+  - can you suggest a cheap gift
+  - r the sandals in stock in 39
+  - which sizes are left in the denim jacket
+  - is there a green version of the cushion
+  - what does the wool blanket cost
+  - do u still do the ceramic mugs
+  - I'd like to buy a mirror
+  - got any hats
 
 smalltalk.greeting:
   - hello

@@ -24,7 +24,6 @@ return:
   - jve retourner ma cmd
   - je souhaite exercer mon droit de rétractation
   - la robe ne me plaît pas finalement
-  - j'aimerais échanger ces chaussures contre une autre pointure
   - il me faut un bon de retour pour la commande 2210
   - C'est inadmissible, j'attends trois semaines et tout arrive en morceaux !
   - le vase est intact, c'est le miroir qui est cassé
@@ -39,7 +38,6 @@ return:
   - je peux vous renvoyer la veste ? elle ne me va pas
   - colis reçu mais le coussin n'y était pas
   - demande de remboursement pour la commande 3301
-  - j'ai besoin d'une étiquette de retour
   - je veux tout renvoyer
   - ça ne marche pas, je veux un échange
   - j'ai bien reçu le colis mais pas le tapis
@@ -53,11 +51,9 @@ return:
   - le bouton reste coincé, c'est inutilisable
   - déçue par ce produit, je souhaite le retourner
   - est-ce que je peux retourner ma commande 1042
-  - la taille ne va pas, il me faudrait du M
   - j'ai reçu du rouge alors que j'avais demandé du bleu
   - je voudrais faire jouer la garantie pour ma bouilloire
   - retour
-  - je souhaite un échange
   - la peinture s'écaille déjà
   - je viens de recevoir le manteau et je ne vais pas le garder
   - le mixeur que j'ai reçu sent le brûlé
@@ -75,7 +71,6 @@ return:
   - la plante est arrivée morte
   - la moitié des bouteilles ont coulé
   - j'ai reçu la commande de quelqu'un d'autre
-  - échange de taille
   - la crème me donne des boutons, vous pouvez la reprendre ?
   - rien à voir avec la photo, je n'en veux pas
   - j'en ai payé trois et j'en ai eu deux
@@ -149,7 +144,6 @@ return:
   - le produit m'a donné des boutons, reprenez-le
   - je nage dedans
   - je ne rentre pas dans le pantalon
-  - il me faudrait la taille au-dessus, je l'ai reçu hier
   - le meuble ne passe pas dans mon salon, reprenez-le
   - on me l'a offert et je l'ai déjà
   - l'article a visiblement déjà servi
@@ -199,6 +193,57 @@ return:
   - idem pour les gants de la 7340
   - pareil pour l'écran de la 7341, c'est une commande à part
   - même demande pour l'enceinte, pas besoin de refaire tout le dossier
+
+exchange:
+  - j'aimerais échanger ces chaussures contre une autre pointure
+  - la taille ne va pas, il me faudrait du M
+  - je souhaite un échange
+  - échange de taille
+  - il me faudrait la taille au-dessus, je l'ai reçu hier
+  - j'ai pris la mauvaise couleur et c'est pas encore parti, vous pouvez changer ?
+  - changer la taille avant l'expédition
+  - je peux changer de couleur avant l'envoi ?
+  - Échanger un article
+  - les baskets me font mal aux pieds, je peux avoir une pointure de plus
+  - la chemise est jolie mais je flotte dedans, un M irait mieux
+  - vous pouvez m'echanger les bottes contre du 37
+  - finalement je préfère le vert, on peut changer ?
+  - j'ai pris un L sans faire exprès, je fais du S
+  - je voudrais echanger la jupe pour plus grand
+  - mettez-moi un 44 plutôt qu'un 42 tant que c'est pas parti
+  - erreur de ma part sur la taille, c'est XL qu'il me faut
+  - la veste ne ferme pas, vous auriez la taille suivante
+  - je veux le même pantalon mais en noir
+  - echange contre plus petit svp
+  - c'était pour mon fils et il lui faut la taille d'après
+  - il est encore temps de passer ma commande en bleu marine ?
+  - remplacez le 36 par un 38
+  - j'ai cliqué sur gris alors que je voulais blanc
+  - le coussin jure avec mon canapé, je le prendrais bien en beige
+  - manteau arrivé ce matin, manches trop longues, je prendrais le M
+  - envoyez-moi le 41 et je vous rends le 40
+  - ma commande n'est pas partie, je veux le rouge et pas le bleu
+  - les draps ne vont pas sur mon lit, c'est ma faute, il me faut du 160
+  - même modèle une taille en dessous
+  - je voudrais un autre coloris
+  - changement de taille
+  - ça me boudine, je peux monter d'une taille
+  - elles chaussent petit, il me faudra du 43
+  - serait-il possible d'avoir du L à la place du M que j'ai acheté
+  - jai pa pris la bonne pointure on peut changer
+  - ma femme préfère le rose, c'est modifiable ?
+
+return_label:
+  - j'ai besoin d'une étiquette de retour
+  - où est mon étiquette de retour
+  - je n'ai jamais reçu le bordereau pour renvoyer
+  - pouvez-vous me renvoyer l'étiquette prépayée
+  - comment imprimer le bon de retour
+  - sans imprimante, il y a un qr code pour le retour ?
+  - le lien de l'étiquette ne s'ouvre pas
+  - etiquette retour svp
+  - j'ai perdu le bordereau
+  - je colle quoi sur le colis
 
 order_status:
   - Suivre une commande
@@ -477,6 +522,12 @@ order_status:
   - gardez votre remboursement, envoyez la marchandise
   - UPS prétend avoir tenté deux livraisons, c'est faux
   - j'ai payé la livraison en 24 h il y a cinq jours
+  - le suivi affiche la même chose depuis neuf jours
+  - le transporteur indique retour à l'expéditeur
+  - colis immobilisé au dépôt depuis la semaine dernière
+  - je dois aller le chercher à quel relais
+  - c'est noté distribué et je n'ai rien trouvé
+  - le livreur dit adresse inconnue, que devient ma commande
 
 cancel_order:
   - Annuler une commande
@@ -803,6 +854,9 @@ refund_status:
   - le pantalon vous est bien parvenu ?
   - mon renvoi vous est parvenu ?
   - il était trop grand donc je l'ai renvoyé comme demandé
+  - pourquoi je récupère moins que ce que j'ai payé
+  - qu'est-ce qui a été déduit de mon remboursement
+  - expliquez-moi le montant remboursé
 
 human:
   - Parler à un conseiller
@@ -986,6 +1040,30 @@ human.contact:
   - comment vous joindre
 
 change_order:
+  - on peut passer en point relais à la place ?
+  - je me suis trompé de point relais
+  - je ne serai pas là, livrez la semaine prochaine
+  - je peux rajouter un article à la commande que je viens de passer ?
+  - enlevez un article de ma commande avant l'envoi
+  - j'ai oublié le message cadeau
+  - changer la quantité sur ma commande
+  - pouvez-vous modifier ma commande
+  - ajouter un article à ma commande
+  - décaler la date de livraison
+  - corriger le nom sur ma commande
+  - modifier le téléphone pour la livraison
+  - il me faudrait une livraison un autre jour
+  - pouvez-vous regrouper mes deux commandes
+  - passer ma commande en express
+  - j'en voudrais deux au lieu d'un dans ma commande
+  - changer de point relais
+  - gardez mon colis jusqu'à la semaine prochaine
+  - vous pouvez glisser une deuxième bougie dans mon colis
+  - j'ai oublié la ceinture, elle peut partir avec le reste ?
+  - je voudrais compléter ma commande sans repayer la livraison
+  - une paire de chaussettes en plus sur la commande svp
+
+change_address:
   - je peux changer l'adresse de livraison ?
   - vous pouvez l'envoyer à mon travail plutôt
   - j'ai mis mon ancienne adresse
@@ -994,37 +1072,46 @@ change_order:
   - c'est trop tard pour changer le lieu de livraison ?
   - faute de frappe dans le nom de ma rue
   - mauvais numéro de rue sur la commande
-  - on peut passer en point relais à la place ?
-  - je me suis trompé de point relais
-  - je ne serai pas là, livrez la semaine prochaine
-  - je peux rajouter un article à la commande que je viens de passer ?
-  - j'ai pris la mauvaise couleur et c'est pas encore parti, vous pouvez changer ?
-  - enlevez un article de ma commande avant l'envoi
-  - j'ai oublié le message cadeau
   - il faut corriger l'adresse de la commande 1042
   - merci de rediriger mon colis
-  - changer la quantité sur ma commande
   - ça part à la mauvaise adresse
   - je veux changer l'adresse de livraison de ma commande
-  - pouvez-vous modifier ma commande
   - je me suis trompé d'adresse
-  - ajouter un article à ma commande
-  - changer la taille avant l'expédition
   - j'ai déménagé, envoyez le colis ailleurs
-  - décaler la date de livraison
-  - corriger le nom sur ma commande
   - changer mon adresse
   - mauvais code postal sur ma commande
-  - modifier le téléphone pour la livraison
-  - je peux changer de couleur avant l'envoi ?
-  - il me faudrait une livraison un autre jour
-  - j'ai oublié de mettre mon code promo sur la commande
-  - pouvez-vous regrouper mes deux commandes
-  - passer ma commande en express
-  - j'en voudrais deux au lieu d'un dans ma commande
-  - changer de point relais
-  - gardez mon colis jusqu'à la semaine prochaine
   - j'ai oublié le numéro d'appartement
+  - Changer l'adresse de livraison
+  - merci de livrer au 8 avenue Foch 21000 Dijon
+  - ma nouvelle adresse est 3 impasse du Puits, 44300 Nantes
+  - la saisie automatique a mis l'adresse de mes parents
+  - jai donné la mauvaise adrese
+  - livrez plutôt à mon bureau
+  - le code postal c'est 33200 et non 33000
+  - c'est au 27 de la rue et pas au 72
+  - je serai chez ma soeur la semaine prochaine, le colis peut y aller ?
+  - l'adresse de livraison n'est plus la bonne
+  - il manque le bâtiment et l'étage dans mon adresse
+  - paypal a repris mon adresse d'avant
+  - à envoyer rue Haute 12, 1000 Bruxelles
+  - je n'habite plus à l'adresse de la commande
+  - changement d'adresse
+  - vous pouvez expédier la commande ailleurs
+  - modif adresse livraison
+  - j'ai mal écrit le nom de la rue
+
+question.discount:
+  - j'ai oublié de mettre mon code promo sur la commande
+  - j'avais un code de réduction et j'ai validé sans
+  - on peut appliquer le code de bienvenue après coup
+  - les bottes achetées lundi sont soldées aujourd'hui
+  - c'est moins cher que quand j'ai commandé, vous remboursez l'écart ?
+  - j'ai payé plein pot et le lendemain vous faites moins 20
+  - pas vu la case promo au paiement, vous pouvez déduire quand même
+  - le prix a baissé depuis mon achat, j'ai droit à quelque chose ?
+  - ma remise newsletter n'a pas été saisie, c'est rattrapable ?
+  - vos soldes commencent juste après ma commande, c'est rageant
+  - alignez-vous sur votre nouveau prix
 
 question.window:
   - quel est le délai de retour ?
@@ -1087,6 +1174,8 @@ question.fault:
   - admettons qu'une bouteille fuie en route
 
 question.shop:
+  - je voulais savoir comment nettoyer le tapis
+  - juste pour savoir comment on entretient le cuir
   - ça va prendre combien de temps ?
   - et ensuite, que dois-je faire ?
   - quels sont les frais de livraison ?
@@ -1098,7 +1187,6 @@ question.shop:
   - quels sont vos horaires
   - avez-vous un magasin à Lyon
   - ce vase existe-t-il en bleu ?
-  - quand le miroir sera-t-il de nouveau en stock
   - mon code promo ne marche pas
   - comment obtenir une facture
   - j'ai oublié mon mot de passe
@@ -1140,7 +1228,6 @@ question.shop:
   - je n'arrive pas à me connecter
   - en combien de jours livrez-vous
   - c'est compatible avec l'induction ?
-  - je cherche une idée de cadeau dans votre catalogue
   - que se passe-t-il si je suis absent à la livraison
   - paiement à la livraison ?
   - vous acceptez paypal
@@ -1241,14 +1328,11 @@ question.shop:
   - faites-vous du sur-mesure
   - ajouter un mot pour un cadeau
   - vous faites de la location ?
-  - prix
   - c'est combien
   - tarif du grand modèle
   - combien coûte le bureau en chêne
   - le moins cher
   - quelque chose à moins de 50 euros
-  - c'est dispo ?
-  - rupture de stock, ça revient quand
   - prévenez-moi du réassort
   - vous vendez quoi
   - nouveautés
@@ -1258,7 +1342,6 @@ question.shop:
   - fiche technique
   - d'autres coloris ?
   - quelle différence entre les deux modèles
-  - lequel me conseillez-vous
   - que contient le coffret
   - ça pèse combien
   - comment prendre mes mesures
@@ -1310,7 +1393,6 @@ question.shop:
   - quel sac pour mon aspirateur
   - vous avez des vitres pour téléphone cassé ?
   - ça convient aux peaux sensibles ?
-  - que conseillez-vous pour des cheveux abîmés
   - un soin contre les rides
   - c'est testé sur les animaux ?
   - quelle est la composition
@@ -1348,7 +1430,6 @@ question.shop:
   - quand semer ces graines
   - la gourde est anti-fuite ?
   - vous pouvez imprimer mon logo ?
-  - un cadeau pour ma mère
   - du matériel pour débuter
   - j'ai besoin d'un cartable
   - vos savons m'intéressent
@@ -1387,8 +1468,6 @@ question.shop:
   - vous remboursez sur la carte ou en avoir
   - fournissez-vous un suivi pour les envois
   - sous quel délai expédiez-vous d'habitude
-  - je cherche une idée de cadeau pour ma mère
-  - que me conseillez-vous
   - les échanges sont gratuits ?
   - peut-on annuler une commande si on change d'avis
   - reçoit-on un numéro de suivi après un achat
@@ -1399,6 +1478,47 @@ question.shop:
   - quels sont les délais de livraison
   - les remboursements sont rapides chez vous ?
   - les retours sont traités en combien de temps
+
+product:
+  - quand le miroir sera-t-il de nouveau en stock
+  - je cherche une idée de cadeau dans votre catalogue
+  - prix
+  - c'est dispo ?
+  - rupture de stock, ça revient quand
+  - lequel me conseillez-vous
+  - que conseillez-vous pour des cheveux abîmés
+  - un cadeau pour ma mère
+  - je cherche une idée de cadeau pour ma mère
+  - que me conseillez-vous
+  - Chercher un produit
+  - vous avez la chemise en lin en M
+  - le tapis bleu est encore disponible ?
+  - il vous reste des étagères en noyer
+  - combien coûtent les bottes en cuir
+  - le plaid existe en quelles couleurs
+  - vous allez recevoir d'autres pulls rayés
+  - le 38 sera réassorti ?
+  - cette robe se fait en 44 ?
+  - vous vendez des lampes de chevet
+  - je cherche une écharpe bien chaude
+  - quelque chose de sympa pour une crémaillère à moins de 40 euros
+  - il me faut un cadeau pour ma soeur, budget 60 euros environ
+  - montrez-moi vos bougies
+  - quel est le prix du grand vase
+  - l'imperméable est épuisé pour de bon ?
+  - la housse de couette existe en 260x240 ?
+  - recherche pantalon noir taille 40
+  - qu'avez-vous pour moins de 30 balles
+  - une suggestion de petit cadeau pas cher
+  - sandales dispo en 39 ?
+  - il reste quelles tailles pour la veste en jean
+  - y a une version verte du coussin ?
+  - c'est combien la couverture en laine
+  - vous faites toujours les tasses en céramique
+  - j'aimerais acheter un miroir
+  - z'avez des bonnets
+  - la table basse est à quel prix
+  - prévenez-moi quand il sera de retour
 
 smalltalk.greeting:
   - bonjour

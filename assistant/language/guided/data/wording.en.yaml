@@ -43,6 +43,7 @@ no_delivery_date: I have no delivery date for it.
 cannot_check_amount: I can't check the amount of a refund against your bank, or correct it. A colleague has to look at the figures.
 details_for_staff: I'm sorry that I can't settle this myself. A colleague can look into it, and would see all that you have written here.
 cannot_compensate: I can't grant compensation or a discount. Only a colleague can decide on that.
+cannot_discount: I can't apply a code or a lower price to an order that is already placed. A colleague can look at it.
 cannot_payment: I can't see or correct payments myself.
 cannot_invoice: I can't send or change an invoice myself.
 cannot_account: I have no access to your account on the shop's site, or to its settings and mailings.
@@ -70,6 +71,10 @@ subject_cancel_order: the cancellation
 subject_order_status: your question about a parcel
 subject_refund_status: your question about a refund
 subject_change_order: the change to your order
+subject_exchange: the exchange
+subject_change_address: the change of address
+subject_product: your question about a product
+subject_return_label: the return label
 subject_question: your other question
 subject_note: what you would like me to remember
 
@@ -91,6 +96,9 @@ button_return: Return an item
 button_track: Track an order
 button_refund: Check on a refund
 button_cancel: Cancel an order
+button_address: Change the delivery address
+button_exchange: Exchange an item
+button_product: Find a product
 button_person: Talk to a person
 button_order: Order {number}
 button_everything: Everything
@@ -267,6 +275,10 @@ may_have_changed: Things may have changed since then.
 nothing_earlier: I found nothing about that in our earlier conversations.
 no_history: I can't look through our earlier conversations.
 
+rule_cancel: An order can be cancelled, whole, until it ships, and what was paid goes back. After that, it can be returned.
+rule_address: The delivery address can be changed until the order ships.
+rule_exchange: An item can be exchanged for another size or colour of the same product, if that one is in stock.
+can_start_it: If you need that for one of your orders, just tell me.
 how_to_return: >-
   If something is wrong with an item, or you don't want to keep it, tell me the order and the item, and I'll prepare
   a return request.

@@ -45,6 +45,7 @@ cannot_check_amount: >-
   Je ne peux ni vérifier le montant d'un remboursement sur votre compte, ni le corriger. Un conseiller doit reprendre les chiffres.
 details_for_staff: Je regrette de ne pas pouvoir régler cela moi-même. Un conseiller peut s'en occuper, et verrait tout ce que vous avez écrit ici.
 cannot_compensate: Je ne peux accorder ni geste commercial ni remise. Seul un conseiller peut en décider.
+cannot_discount: Je ne peux pas appliquer un code ou une baisse de prix à une commande déjà passée. Un conseiller peut l'examiner.
 cannot_payment: Je ne peux ni consulter ni corriger un paiement moi-même.
 cannot_invoice: Je ne peux ni envoyer ni modifier une facture moi-même.
 cannot_account: Je n'ai pas accès à votre compte sur le site de la boutique, ni à ses réglages ou à ses envois d'e-mails.
@@ -73,6 +74,10 @@ subject_cancel_order: l'annulation
 subject_order_status: votre question sur un colis
 subject_refund_status: votre question sur un remboursement
 subject_change_order: la modification de votre commande
+subject_exchange: l'échange
+subject_change_address: le changement d'adresse
+subject_product: votre question sur un produit
+subject_return_label: l'étiquette de retour
 subject_question: votre autre question
 subject_note: ce que vous souhaitez que je retienne
 
@@ -94,6 +99,9 @@ button_return: Retourner un article
 button_track: Suivre une commande
 button_refund: Suivre un remboursement
 button_cancel: Annuler une commande
+button_address: Changer l'adresse de livraison
+button_exchange: Échanger un article
+button_product: Chercher un produit
 button_person: Parler à un conseiller
 button_order: Commande {number}
 button_everything: Tout
@@ -266,6 +274,10 @@ may_have_changed: La situation a pu changer depuis.
 nothing_earlier: Je n'ai rien trouvé à ce sujet dans nos conversations précédentes.
 no_history: Je ne peux pas consulter nos conversations précédentes.
 
+rule_cancel: Une commande peut être annulée, en entier, tant qu'elle n'est pas expédiée, et la somme payée est alors rendue. Ensuite, elle peut être retournée.
+rule_address: L'adresse de livraison peut être modifiée tant que la commande n'est pas expédiée.
+rule_exchange: Un article peut être échangé contre une autre taille ou une autre couleur du même produit, selon le stock.
+can_start_it: Si vous en avez besoin pour l'une de vos commandes, dites-le-moi.
 how_to_return: >-
   Si un article pose problème, ou si vous ne souhaitez pas le garder, indiquez-moi la commande et l'article : je
   préparerai une demande de retour.

@@ -168,6 +168,7 @@ plain: >-
 telling: >-
   est sont etait etaient ai is are was were s recu got received arrive arrivee arrives arrived came livre livree
   delivered achete commandee bought ordered ok bien bon good well merci thanks thank like
+before_size: taille size pointure uk eu du en un une le la au a an the in to for pour contre plutot ou or et and
 determiners: le la les l un une du des mon ma mes ce cette the my a an both deux two
 prepositions: a au aux de du d en pour avec sans for with of in
 fillers: >-
