@@ -57,10 +57,24 @@ class Account:
             for pk, each in self.vouchers.items()
             if each.remedy == Remedy.REFUND or each.given_back_cents
         )
-        return Refunds(self.order.refund_parts, owed)
+        return Refunds(self.order.refund_parts, [*self._cancellation(), *owed])
+
+    def _cancellation(self) -> list[Owed]:
+        """Its refund is matched like a voucher's, so that it is neither unexplained nor taken for one."""
+        if not (cancellation := self.order.cancellation):
+            return []
+        shares = {line.number: line.paid_cents for line in self.lines}
+        for each in self.returned:
+            shares[each.line.number] -= min(each.value_cents, shares[each.line.number])
+        shares[DELIVERY] = self.order.shipping_cents
+        cents, earlier = cancellation["cents"], cancellation["earlier_refunds_cents"]
+        return [Owed(id=0, cents=cents, earlier_cents=earlier, is_settled=True, shares=shares)]
 
     def balance(self, reserved: Mapping[int, int] | None = None) -> Balance:
         order, vouchers, refunds = self.order, self.vouchers.values(), self.refunds()
+        cancelled_cents = order.cancellation["cents"] if order.cancellation else 0
+        if order.cancellation:
+            reserved = {line.number: line.quantity for line in self.lines}
         by_line = defaultdict[int, list[VoucherLine]](list)
         for each in self.returned:
             by_line[each.line_id].append(each)
@@ -71,7 +85,7 @@ class Account:
             },
             shipping_cents=order.shipping_cents,
             is_shipping_returned=any(voucher.shipping_cents for voucher in vouchers),
-            vouchers_cents=sum(voucher.worth_cents for voucher in vouchers),
+            vouchers_cents=sum(voucher.worth_cents for voucher in vouchers) + cancelled_cents,
             goodwill_cents=sum(voucher.amount_cents for voucher in vouchers if voucher.is_goodwill),
             shop_refunds_cents=refunds.unmatched_cents(),
             refunded_shipping_cents=refunds.unmatched_cents([DELIVERY]),
@@ -79,6 +93,7 @@ class Account:
             unpaid_cents=order.unpaid_cents,
             prepaid_cents=order.prepaid_cents,
             money_on_vouchers_cents=sum(voucher.money_cents for voucher in vouchers),
+            is_cancelled=bool(order.cancellation),
             adds_up=not order.flaws,
         )
 

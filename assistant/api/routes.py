@@ -35,6 +35,7 @@ from assistant.request_kinds.returns import customer_returns
 from assistant.request_kinds.returns.sheets import VoucherSheet
 from assistant.request_kinds.returns.voucher_receipts import DecisionReceipt
 from assistant.tools.editors import Page
+from assistant.tools.kinds import KINDS
 from orders import queries
 from orders.characters import storable
 from orders.models import Customer
@@ -149,8 +150,8 @@ def start_return(request: SignedRequest, id: str, ticks: schemas.NewReturn) -> S
     except queries.AmbiguousOrder as error:
         message = _("Several of your orders fit. Give one of: %(numbers)s.")
         raise gate.InvalidChoice(message % {"numbers": ", ".join(error.numbers)}) from None
-    pick = customer_returns.Pick.entered(ticks.model_dump())
-    card = customer_returns.start_return(conversation, order, pick, actor=request.auth.actor)
+    kind = KINDS[customer_returns.TOOL]
+    card = gate.start(conversation, kind, order, ticks.model_dump(), actor=request.auth.actor)
     return Status(201, schemas.Request.of(RequestCard(card)))
 
 

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -13,7 +13,7 @@ from assistant.conversations.languages import answer_in_language_of
 from assistant.customers.identity.visitors import Visitor
 from assistant.models import Conversation, Request
 from assistant.request_kinds.returns import customer_returns
-from assistant.tools.kinds import kind_of
+from assistant.tools.kinds import KINDS, kind_of, kind_tools
 from orders.queries import orders_of
 
 
@@ -24,6 +24,8 @@ def confirm(request: HttpRequest, visitor: Visitor, request_id: UUID) -> HttpRes
     has_fields = card.state == Request.State.PROPOSED and form.keys() - {"remedy", "csrfmiddlewaretoken"}
     if has_fields and kind_of(card).corrected(card, form) is not None:
         gate.correct(card, form, actor=visitor.actor)
+        if card.amount_cents is None:
+            raise gate.Conflict(_("You have changed the card. Check it, then confirm again."))
         raise gate.Conflict(_("You have changed the card. Check its new amount, then choose again."))
     gate.confirm(card, form.get("remedy", ""), actor=visitor.actor)
     return HttpResponse(status=204)
@@ -45,14 +47,15 @@ def cancel(request: HttpRequest, visitor: Visitor, request_id: UUID) -> HttpResp
 
 @require_POST
 @in_conversation
-def start_return(request: HttpRequest, visitor: Visitor, conversation: Conversation) -> HttpResponse:
+def start(request: HttpRequest, visitor: Visitor, conversation: Conversation) -> HttpResponse:
     answer_in_language_of(conversation)
     if not (visitor.customer and visitor.is_proved):
         return problem(_("Please confirm your e-mail address first."), 403)
+    if (name := request.POST.get("kind", customer_returns.TOOL)) not in kind_tools():
+        raise Http404
     order_id = customer_returns.whole_number(request.POST.get("order", ""))
     order = get_object_or_404(orders_of(visitor.customer), pk=order_id)
-    pick = customer_returns.Pick.entered(request.POST)
-    customer_returns.start_return(conversation, order, pick, actor=visitor.actor)
+    gate.start(conversation, KINDS[name], order, request.POST, actor=visitor.actor)
     return HttpResponse(status=204)
 
 

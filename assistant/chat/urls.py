@@ -35,7 +35,7 @@ urlpatterns = [
     path("chat/files/<uuid:attachment_id>/", attachments.file, name="file"),
     path("chat/files/<uuid:attachment_id>/thumbnail/", attachments.file, {"is_thumbnail": True}, "thumbnail"),
     path("chat/requests/<uuid:request_id>/confirm/", requests.confirm, name="confirm"),
-    path("chat/<uuid:conversation_id>/returns/", requests.start_return, name="start_return"),
+    path("chat/<uuid:conversation_id>/returns/", requests.start, name="start_request"),
     path("chat/requests/<uuid:request_id>/correct/", requests.correct, name="correct"),
     path("chat/requests/<uuid:request_id>/cancel/", requests.cancel, name="cancel"),
     path("chat/data/", own_data.page, name="data"),

@@ -63,6 +63,7 @@ def _statement_behind(request: Request) -> Withdrawal:
     assert request.order
     titles = {line.number: line.name for line in request.order.lines.all()}
     items = "\n".join(f"{count} × {titles[line]}" for line, count in sorted(request.quantities.items()))
+    items = "" if request.is_whole_order else items
     same = Withdrawal.objects.filter(order=request.order, items=items, stated_at=request.asked_at)
     if earlier := same.filter(handled_at=None).exclude(request__state__in=Request.CONFIRMED).first():
         earlier.request = request

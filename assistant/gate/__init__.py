@@ -3,7 +3,7 @@
 from assistant.gate import stale_cards  # Importing registers its tool.
 from assistant.gate.calls import MAX_CALLS, call_tool, only_reads
 from assistant.gate.confirmations import cancel, confirm, expire_proposals
-from assistant.gate.corrections import correct
+from assistant.gate.corrections import correct, start
 from assistant.gate.decisions import InvalidDecision, approve, current_terms, mark_done, reduce, refuse
 from assistant.gate.requests import Conflict, refresh_order_of
 from assistant.gate.sending import doubt_the_unsent, escalate_unanswered

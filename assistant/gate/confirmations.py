@@ -54,7 +54,7 @@ def confirm(request: Request, remedy: str, *, actor: Actor, is_refreshed: bool |
             _confirm_proposal(request, remedy, actor, is_refreshed=is_refreshed)
     # Raised only now, so that an expiry and the card that replaces it are kept.
     if request.state not in (State.AWAITING_APPROVAL, State.UNDER_WAY, State.COMPLETED, State.FAILED):
-        raise Conflict(_("This request can no longer be confirmed."))
+        raise Conflict(kind_of(request).afterword(request) or _("This request can no longer be confirmed."))
     if request.remedy != remedy:
         raise Conflict(_("This request was already confirmed with another remedy."))
     return request

@@ -5,7 +5,7 @@ from typing import Any
 from django.dispatch import receiver
 
 from assistant.gate.requests import request_changed
-from assistant.integrations.shop.events import store_request_event
+from assistant.integrations.shop.events import DONE, NOT_DONE, TO_DO, store_request_event
 from assistant.models import Event, Mail, Request, TaskCause
 from assistant.plumbing.outbox import queue_mail
 from assistant.tools.kinds import kind_of
@@ -14,10 +14,10 @@ _DECISIONS = (Event.REQUEST_APPROVED, Event.REQUEST_REDUCED, Event.REQUEST_REFUS
 _OUTCOMES = (Event.REQUEST_CARRIED_OUT, Event.REQUEST_FAILED)
 _MAKE_A_TASK = (Event.REQUEST_CONFIRMED, Event.REQUEST_APPROVED, Event.REQUEST_LEFT_TO_STAFF)
 _FOR_THE_SHOP = {
-    Event.REQUEST_CARRIED_OUT: "request.done",
-    Event.REQUEST_FOUND_DONE: "request.done",
-    Event.REQUEST_FAILED: "request.not_done",
-    Event.REQUEST_CANCELLED: "request.not_done",
+    Event.REQUEST_CARRIED_OUT: DONE,
+    Event.REQUEST_FOUND_DONE: DONE,
+    Event.REQUEST_FAILED: NOT_DONE,
+    Event.REQUEST_CANCELLED: NOT_DONE,
 }
 
 
@@ -27,7 +27,10 @@ def mail_decision(request: Request, event: Event, **_: Any) -> None:
     ends_a_wait = event in _DECISIONS or (event in _OUTCOMES and request.review_reasons)
     is_bad_news = event == Event.REQUEST_FAILED and request.has_card
     is_owed_a_trace = event in (Event.REQUEST_CONFIRMED, *_OUTCOMES) and kind_of(request).is_always_mailed
-    if not (ends_a_wait or is_bad_news or is_owed_a_trace) or request.is_open or request.voucher_id:
+    is_outcome = (ends_a_wait or is_bad_news or is_owed_a_trace) and not (
+        request.is_open or request.voucher_id
+    )
+    if not (is_outcome or _is_first_wait(request)):
         return
     origin = request.conversation or request.withdrawals.first()
     queue_mail(
@@ -39,6 +42,12 @@ def mail_decision(request: Request, event: Event, **_: Any) -> None:
     )
 
 
+def _is_first_wait(request: Request) -> bool:
+    if not (request.awaits_staff and kind_of(request).is_mailed_while_open) or request.customer.erased_at:
+        return False
+    return not Mail.objects.filter(request=request, kind=Mail.Kind.DECISION).exists()
+
+
 @receiver(request_changed)
 def tell_the_shop(request: Request, event: Event, **_: Any) -> None:
     # A program that is asked for what may be done already, or is no longer right, would do it all the same.
@@ -46,7 +55,7 @@ def tell_the_shop(request: Request, event: Event, **_: Any) -> None:
         TaskCause.NO_CONNECTION,
         TaskCause.SWITCHED_OFF,
     )
-    name = "request.to_do" if is_to_do else _FOR_THE_SHOP.get(event)
+    name = TO_DO if is_to_do else _FOR_THE_SHOP.get(event)
     if not (name and request.is_in_shop and request.order):
         return
     kind, lines = kind_of(request), {line.number: line for line in request.order.lines.all()}

@@ -96,7 +96,9 @@ def _make_room(caller: Caller, request: Request, others: list[Request]) -> Reque
     rivals = [
         each
         for each in others
-        if each.is_open and (overlaps(request, each) or conflict(request, each) or each == caller.corrected)
+        if each.is_open
+        and each.customer_id == request.customer_id  # The order's former owner's are not theirs to see.
+        and (overlaps(request, each) or conflict(request, each) or each == caller.corrected)
     ]
     proposed = [each for each in others if each.state == Request.State.PROPOSED]
     cards = [each for each in proposed if each in rivals or kind_of(request).replaces(request, each)]

@@ -10,16 +10,17 @@ from django.dispatch import Signal
 from assistant import Json, audit
 from assistant.conversations.log import append, lock_conversation, raise_epoch
 from assistant.gate.arguments import check_arguments
+from assistant.gate.rivals import gives_way
 from assistant.gate.running import crash_as_refusal, run_tool
 from assistant.integrations.shop import writing
 from assistant.integrations.shop.refresh import refresh_order
-from assistant.models import Conversation, Entry, Event, Permission, Request, Rules, TaskCause
+from assistant.models import AWAITS_STAFF, Conversation, Entry, Event, Permission, Request, Rules, TaskCause
 from assistant.plumbing import hours, jobs
 from assistant.tools import Caller, Refusal, Terms, Tool, find_tool
 from assistant.tools.kinds import kind_of
 from orders.actions.customers import lock_customer
 from orders.actions.vouchers import lock_order
-from orders.actors import Actor
+from orders.actors import SYSTEM, Actor
 
 SEND_REQUEST = "sync.send_request"
 DOUBT_REQUEST = "sync.doubt_request"
@@ -93,6 +94,7 @@ def has_changed(request: Request, terms: Terms) -> bool:
 def execute(caller: Caller, request: Request) -> Json:
     """Run a locked request, or leave it to a job if it calls out. Return what its entry should add."""
     tool = tool_of(request, caller.rules)
+    _cancel_superseded(request)
     if kind_of(request).shop_write(request):
         request.state, request.is_in_shop, request.decide_by = Request.State.UNDER_WAY, True, None
         if not request.customer.is_trial and (cause := why_by_hand(request)):
@@ -110,12 +112,21 @@ def execute(caller: Caller, request: Request) -> Json:
     return content if tool.is_built_in else as_outside_text(content)
 
 
+def _cancel_superseded(request: Request) -> None:
+    if request.order is None:
+        return
+    for earlier in request.order.requests.filter(AWAITS_STAFF).exclude(pk=request.pk):
+        if gives_way(earlier, request):
+            earlier.state = Request.State.CANCELLED
+            save_change(earlier, Event.REQUEST_CANCELLED, actor=SYSTEM, cause="superseded")
+
+
 def why_by_hand(request: Request) -> TaskCause | None:
     """None if a connection may carry it out."""
     write = kind_of(request).shop_write(request)
     assert write and request.order
     if writing.connection_for(request.order, write.switch):
-        return None
+        return TaskCause.NEEDS_HANDS if kind_of(request).needs_hands(request) else None
     return TaskCause.SWITCHED_OFF if writing.connection_of(request.order) else TaskCause.NO_CONNECTION
 
 

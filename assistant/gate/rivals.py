@@ -1,13 +1,18 @@
 """A customer's other requests, and how they bear on this one. Read them under the customer's lock."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Q
+from django.dispatch import receiver
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from assistant.models import Request
+from assistant.models import Event, Request
 from assistant.tools import Caller, Refusal
 from assistant.tools.kinds import kind_of
+from orders.actions.changes import Change, changed
+from orders.actions.settlements import VoucherConflict
 from orders.models import Order, Voucher
 
 State = Request.State
@@ -19,8 +24,8 @@ def others_of(caller: Caller, order: Order | None) -> list[Request]:
     relevant = Q(state__in=[*Request.OPEN, State.REFUSED]) | done_without_voucher(caller.rules.threshold_days)
     relevant |= Q(reduced_from_cents__isnull=False) | Q(voucher__state=Voucher.State.CANCELLED)
     relevant &= Q(customer=caller.customer)
-    if order:  # What was done to it stands, even if the shop has since given it to another customer.
-        relevant |= Q(Q(customer=caller.customer) | Q(voucher=None), order=order, state=State.COMPLETED)
+    if order:  # What waits or was done there stands, even if the shop has since given it to someone else.
+        relevant |= Q(order=order, state__in=[*Request.PENDING, State.COMPLETED])
     found = Request.objects.filter(relevant).prefetch_related("voucher")
     return [each for each in found if each != caller.request]
 
@@ -43,23 +48,60 @@ def conflict(one: Request, other: Request) -> bool:
     return kind_of(one).conflicts_with(one, other) or kind_of(other).conflicts_with(other, one)
 
 
-def check_unblocked(request: Request, others: list[Request]) -> None:
+def gives_way(earlier: Request, request: Request) -> bool:
+    """Only while nothing can have been sent for it, and to a later wish of the same customer."""
+    if not earlier.awaits_staff or earlier.is_outcome_unknown or earlier.customer_id != request.customer_id:
+        return False
+    is_earlier = (
+        not (request.confirmed_at and earlier.confirmed_at) or earlier.confirmed_at <= request.confirmed_at
+    )
+    return is_earlier and kind_of(request).supersedes(request, earlier)
+
+
+def blocker_of(request: Request, others: list[Request]) -> Request | None:
     """What waits, is under way or stands excludes what conflicts with it. A mere card does not."""
-    for other in others:
-        if _holds(other) and conflict(request, other):
-            name = kind_of(other).public_name(other)
-            raise Refusal("conflicting_request", _IN_THE_WAY, other={"kind": name, "state": other.state})
+    rivals = (each for each in others if _holds(each) and conflict(request, each))
+    return next((each for each in rivals if not gives_way(each, request)), None)
+
+
+def check_unblocked(request: Request, others: list[Request]) -> None:
+    if other := blocker_of(request, others):
+        told = {"kind": kind_of(other).public_name(other), "state": other.state}
+        is_theirs = other.customer_id == request.customer_id
+        raise Refusal("conflicting_request", _IN_THE_WAY, **({"other": told} if is_theirs else {}))
 
 
 def was_turned_down(request: Request, others: list[Request]) -> bool:
     """Whether staff have refused, reduced or cancelled the same wish, in these words or in others."""
+
+    def is_same_wish(other: Request) -> bool:
+        if other.tool == request.tool:
+            return overlaps(request, other) or conflict(request, other)
+        return overlaps(request, other) and not other.is_whole_order  # Too late to cancel is time to return.
+
     return any(
-        overlaps(request, other) or (other.tool == request.tool and conflict(request, other))
+        is_same_wish(other)
         for other in others
-        if other.state == State.REFUSED
-        or other.reduced_from_cents
-        or (other.voucher and other.voucher.state == Voucher.State.CANCELLED)
+        if other.customer_id == request.customer_id
+        and (
+            other.state == State.REFUSED
+            or other.reduced_from_cents
+            or (other.voucher and other.voucher.state == Voucher.State.CANCELLED)
+        )
     )
+
+
+@receiver(changed)
+def _check_reinstated(change: Change, **_kwargs: Any) -> None:
+    """While a voucher was expired, another request may have taken its place. Raising undoes the change."""
+    if change.event != Event.VOUCHER_REINSTATED:
+        return
+    requests = list(change.order.requests.prefetch_related("voucher"))
+    for revived in (each for each in requests if each.voucher_id == change.data["voucher"]):
+        others = [each for each in requests if each != revived]
+        is_being_cancelled = any(each.is_whole_order and _holds(each) for each in others)
+        if is_being_cancelled or blocker_of(revived, others):
+            raise VoucherConflict(_("Another request on this order excludes this one, so nothing was done."))
 
 
 def _holds(request: Request) -> bool:

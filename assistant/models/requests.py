@@ -32,6 +32,7 @@ class ReviewReason(models.TextChoices):
     OUTCOME_UNKNOWN = "outcome_unknown", _("It was sent, and nobody knows whether it was done")
     EARLIER_UNKNOWN = "earlier_unknown", _("An earlier request of this kind may have been done already")
     NOT_SENT = "not_sent", _("It could not be sent, so nothing was done")
+    MAY_HAVE_SHIPPED = "may_have_shipped", _("All or part of the order may have shipped")
     NOT_SHIPPED = Doubt.NOT_SHIPPED.value, _("Our data says that these items have not shipped")
     ORDER_CANCELLED = Doubt.ORDER_CANCELLED.value, _("Our data says that the order was cancelled")
     LATE = Doubt.LATE.value, _("Asked after the deadline")
@@ -53,6 +54,7 @@ class TaskCause(models.TextChoices):
 
     NO_CONNECTION = "no_connection", _("No connection can change this order in the shop")
     SWITCHED_OFF = "switched_off", _("The connection is not allowed to make this change")
+    NEEDS_HANDS = "needs_hands", _("The connection cannot do all that this takes")
     SHOP_DOWN = "shop_down", _("The shop could not be reached, so nothing was changed there")
     REFUSED = "refused", _("The shop refused, so nothing was changed there")
     CHANGED = "changed", _("The order or the settings changed after this was granted, so nothing was sent")
@@ -233,6 +235,11 @@ class Request(models.Model):
     def quantities(self) -> dict[int, int]:
         """The units that it is about, by line number."""
         return {item["line"]: item["quantity"] for item in self.calculation.get("items", [])}
+
+    @property
+    def is_whole_order(self) -> bool:
+        """It takes back all that is left of its order, as a cancellation does."""
+        return bool(self.calculation.get("is_whole_order"))
 
     @property
     def review_reasons(self) -> list[str]:

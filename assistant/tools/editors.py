@@ -47,11 +47,15 @@ class FormEditor:
     def corrected_arguments(self) -> Json | None:
         if not self.form.has_changed():
             return None
-        if not self.form.is_valid():
-            faults = [f"{each.label} – {fault}" for each in self.form for fault in each.errors]
-            raise InvalidChoice(" ".join([*faults, *map(str, self.form.non_field_errors())]))
-        arguments = self._request.arguments | self.form.cleaned_data
+        arguments = self._request.arguments | checked_values(self.form)
         return {name: value for name, value in arguments.items() if value not in (None, "")}
+
+
+def checked_values(form: forms.Form) -> Json:
+    if not form.is_valid():
+        faults = [f"{each.label} – {fault}" for each in form for fault in each.errors]
+        raise InvalidChoice(" ".join([*faults, *map(str, form.non_field_errors())]))
+    return form.cleaned_data
 
 
 def _described(bound: forms.BoundField) -> Json:

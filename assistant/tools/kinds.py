@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from django import forms
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from assistant import Json
@@ -28,7 +29,7 @@ from assistant.tools.declaration import (
     is_context_roomy,
     object_schema,
 )
-from assistant.tools.editors import Editor, FormEditor, Page
+from assistant.tools.editors import Editor, FormEditor, InvalidChoice, Page
 from assistant.tools.faults import InvalidTool, check_declaration
 from assistant.tools.request_facts import standing_of, why_staff
 from orders.connectors.writes import ShopWrite
@@ -84,17 +85,21 @@ class RequestKind:
         """With `request.shop_mark` as its mark. Whether there is one must not change once it is granted."""
         return None
 
+    def needs_hands(self, request: Request) -> bool:
+        """Whether its write is only a part of what must be done, so that staff do it all."""
+        return False
+
     def task_steps(self, request: Request) -> list[str]:
         """Exactly what a person has to do in the shop."""
         raise NotImplementedError
 
-    def task_warnings(self, request: Request) -> "dict[str, StrOrPromise]":
+    def task_warnings(self, request: Request) -> dict[str, str]:
         """By code, what the order now shows that staff must read before they do it."""
         assert request.order
         if request.order.status == Order.Status.CANCELLED:
-            return {"cancelled": _("The shop now shows this order as cancelled.")}
+            return {"cancelled": gettext("The shop now shows this order as cancelled.")}
         if request.order.may_have_shipped:
-            return {"shipped": _("The shop's data says that this order has shipped, or may have.")}
+            return {"shipped": gettext("The shop's data says that this order has shipped, or may have.")}
         return {}
 
     # Whether it waits, and what it cannot stand beside.
@@ -112,6 +117,10 @@ class RequestKind:
 
     def replaces(self, request: Request, card: Request) -> bool:
         """Whether an unconfirmed card gives way to it, though the two do not conflict."""
+        return False
+
+    def supersedes(self, request: Request, earlier: Request) -> bool:
+        """Whether, once granted, it cancels a conflicting request that still waits for staff."""
         return False
 
     def more_reasons(self, request: Request, amounts: list[tuple[int, str]], rules: Rules) -> list[str]:
@@ -151,6 +160,10 @@ class RequestKind:
         """A form on an order's card, with which the customer starts such a request."""
         return None
 
+    def started(self, order: Order, entered: Mapping[str, Any]) -> Json:
+        """The arguments, beside the order's number, from what they entered in that form."""
+        raise InvalidChoice(gettext("This cannot be done here. Please ask for a person."))
+
     def starters_asked(self, conversation: Conversation, page: Page) -> Mapping[int, Editor]:
         """Those that the assistant has asked them to fill in, by the position of its reply."""
         return {}
@@ -165,6 +178,7 @@ class RequestKind:
     card_template: ClassVar[str] = "customers/request.html"
     approval_template: ClassVar[str] = "backoffice/approval.html"
     is_always_mailed: ClassVar[bool] = True  # Otherwise, only an outcome that was waited for or is bad news.
+    is_mailed_while_open: ClassVar[bool] = False  # Also once confirmed, so that the customer can object.
     has_dashboard_line: ClassVar[bool] = True
 
     def title_of(self, request: Request) -> str:
@@ -182,6 +196,18 @@ class RequestKind:
     def question(self, request: Request) -> str:
         """What a typed "yes" agrees to."""
         return str(_("Shall we go ahead?"))
+
+    def afterword(self, request: Request) -> str:
+        """Once it is closed, what that means for the customer. It is on the card, and in the mail."""
+        return ""
+
+    def is_overtaken(self, request: Request) -> bool:
+        """Whether it was not done because the order shipped first. Its card then offers what still can be."""
+        return False
+
+    def postscript(self, request: Request) -> str:
+        """It ends each mail about it."""
+        return ""
 
     def reason_label(self, code: str) -> str:
         if code in self.review_reasons:
@@ -291,6 +317,10 @@ def register(kind_class: Kind) -> Kind:
 def kind_of(request: Request) -> RequestKind:
     """The one that made it, whichever tool bears that name today."""
     return KINDS.get(PLAIN if request.is_plain else request.tool) or KINDS[PLAIN]
+
+
+def is_withdrawal(request: Request) -> bool:
+    return kind_of(request).is_withdrawal(request)
 
 
 def reasons_logged(data: Json) -> list[str]:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant import Json
 from assistant.integrations.shop.refresh import fetch_order
 from assistant.models import Permission, Request, Rules, Withdrawal
+from assistant.tools.cancelled_orders import cancelled_refund
 from assistant.tools.declaration import Audience, Caller, Refusal, Result, text_schema, tool
 from assistant.tools.kinds import listed_facts
 from assistant.tools.voucher_facts import details_of, sending_facts
@@ -116,6 +117,8 @@ def _details(caller: Caller, order: Order) -> Json:
     }
     if order.shop_refunds_cents:
         details["refunded_by_shop"] = plain_amount(order.shop_refunds_cents, order.currency)
+    if order.cancellation or order.status == Order.Status.CANCELLED:
+        details["refund"] = cancelled_refund(order)
     if order.unpaid_cents:
         details["unpaid"] = plain_amount(order.unpaid_cents, order.currency)
     if waiting := [each for each in Withdrawal.about(order) if each.is_waiting and not each.is_possible]:

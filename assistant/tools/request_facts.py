@@ -16,6 +16,7 @@ _WHY_STAFF: dict[str, str] = {
     ReviewReason.EXCLUDED_PRODUCT: "The shop excludes this product from a change of mind.",
     ReviewReason.EARLIER_UNKNOWN: "An earlier request of this kind may have been done already.",
     ReviewReason.NOT_SHIPPED: "The records say that these items have not shipped.",
+    ReviewReason.MAY_HAVE_SHIPPED: "All or part of the order may have shipped.",
     ReviewReason.ORDER_CANCELLED: "The records say that the order was cancelled.",
     ReviewReason.LATE: "It was asked after the deadline.",
     ReviewReason.POSSIBLY_LATE: "The records have no delivery date, so a person checks the dates.",

@@ -102,6 +102,8 @@ def _has_more_to_ship(line: StoredLine) -> bool:
 def _status(record: OrderRecord, stored: Stored | None) -> str:
     if stored is None:
         return record.status
+    if stored.order.cancellation and record.status == Order.Status.PENDING:  # The record is from before.
+        return stored.order.status
     if "status" in record.unsaid:
         has_arrived = record.delivered_on and stored.order.status != Order.Status.CANCELLED
         if has_arrived:

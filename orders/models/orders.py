@@ -52,6 +52,8 @@ class Order(models.Model):
     shop_refunds_cents = models.PositiveBigIntegerField(default=0)  # Matched to a voucher or not.
     named_refunds = models.JSONField(null=True)  # As `refund_parts`, if any names a line or delivery.
     swaps = models.JSONField(null=True)  # Exchanges before shipping, which the shop's data may never show.
+    # If Comptoir had it cancelled: the "cents" that went back, and "earlier_refunds_cents".
+    cancellation = models.JSONField(null=True)
     shop_id = models.CharField(max_length=100, blank=True)  # The shop's own key, which is not the number.
     shop_updated_at = models.DateTimeField(null=True)  # By the shop's clock, if it says.
     checked_at = models.DateTimeField(_("data as of"), default=timezone.now)  # Set even if nothing changed.

@@ -71,6 +71,7 @@ class Balance:
     prepaid_cents: int = 0  # Paid by gift card or with store credit.
     money_on_vouchers_cents: int = 0
     adds_up: bool = True
+    is_cancelled: bool = False  # By Comptoir, which paid back all that was left.
 
     @property
     def remaining_cents(self) -> int:
@@ -134,6 +135,8 @@ class ImpossibleReturn(Exception):
 
 def price_return(balance: Balance, quantities: Mapping[int, int], *, with_delivery: bool = True) -> Price:
     """Price units by line number. Delivery goes back with the return that completes the order."""
+    if balance.is_cancelled:
+        raise ImpossibleReturn("already_cancelled", "This order was cancelled, and all of it paid back.")
     if not quantities:
         raise ImpossibleReturn("no_items", "A return needs at least one item.")
     items = tuple(_price_item(balance, line, quantity) for line, quantity in sorted(quantities.items()))

@@ -46,7 +46,7 @@ def test_a_card_repeats_no_field_that_shows_its_value_well(
 def test_a_return_is_told_which_request_is_in_its_way(kinds, chat, ask, cap, state):
     change_rules(actor=SYSTEM, daily_voucher_cents=cap)
     assert confirm(chat, ask("match_offer", "1", line=1, seen_at="Bazar"))["state"] == state
-    told = "Your request “Alignement de prix” rules out this return. Please ask for a person."
+    told = "Your request “Alignement de prix” rules this out. Please ask for a person."
 
     assert chat.start_return("1", {1: 1}).json()["detail"] == told
     card = chat.start_return("1", {2: 1}).json()

@@ -6,18 +6,29 @@ from assistant.customers.mail.paper import Letter, listing, quoted, way_back
 from assistant.customers.presentation.cards import RequestCard
 from assistant.customers.presentation.filters import money
 from assistant.models import Mail, Request, Rules
+from assistant.tools.kinds import kind_of
 
 
-def decision_letter(mail: Mail, rules: Rules) -> Letter:
-    """For a decision that issued no voucher."""
+def decision_letter(mail: Mail, rules: Rules) -> Letter | None:
+    """For a request that has no voucher. It tells where that stands when the mail leaves."""
     request = mail.request
     assert request
-    return Letter(
-        _("Our decision on your request")
-        if request.state == Request.State.REFUSED
-        else _("The outcome of your request"),
-        [*verdict_of(request), summary_of(request), way_back(request.conversation, request.place)],
-    )
+    if Mail.objects.filter(request=request, kind=mail.kind, queued_at__gt=mail.queued_at).exists():
+        return None  # The later one would say the same.
+    if request.is_open:
+        subject = _("We have received your request")
+    elif request.state == Request.State.REFUSED:
+        subject = _("Our decision on your request")
+    else:
+        subject = _("The outcome of your request")
+    kind = kind_of(request)
+    paragraphs = [
+        *verdict_of(request),
+        kind.afterword(request),
+        summary_of(request),
+        kind.postscript(request),
+    ]
+    return Letter(subject, [*paragraphs, way_back(request.conversation, request.place)])
 
 
 def summary_of(request: Request) -> str:
@@ -33,7 +44,11 @@ def summary_of(request: Request) -> str:
 
 
 def verdict_of(request: Request) -> list[str]:
-    if request.state == Request.State.REFUSED:
+    if request.is_open:
+        verdict = _("It is not done yet. Our team will see to it, and we will write again.")
+    elif request.state == Request.State.CANCELLED:
+        verdict = _("This request was made, then cancelled.")
+    elif request.state == Request.State.REFUSED:
         verdict = _("We are sorry: our team has refused your request. Their reason:")
     elif request.state == Request.State.FAILED and request.staff_reason:
         verdict = _("We are sorry: our team could not carry out your request. Their reason:")

@@ -10,8 +10,8 @@ from assistant.tools import REGISTRY, find_tool
 from assistant.tools.argument_rows import argument_rows
 from assistant.tools.declaration import in_words
 from assistant.tools.editors import Editor, Page
-from assistant.tools.kinds import RequestKind, kind_of
-from orders.models import Line, Remedy
+from assistant.tools.kinds import KINDS, RequestKind, kind_of, kind_tools
+from orders.models import Line, Order, Remedy
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class RequestCard:
     @property
     def details_beside_fields(self) -> list[tuple[str, str]]:
         """Less what a field shows. A value that it may hide, such as one outside its choices, stays."""
-        form = self.kind.form(self.request, self.request.arguments)
+        form = self.kind.form(self.request, self.request.arguments) if self.kind.form_class else None
         valid = {each.name: each.data for each in form or () if not (each.errors or each.is_hidden)}
         shown = {name: value for name, value in valid.items() if str(value).isprintable()}
         in_fields = argument_rows(shown, REGISTRY.get(self.request.tool))
@@ -54,6 +54,21 @@ class RequestCard:
     @property
     def question(self) -> str:
         return self.kind.question(self.request)
+
+    @property
+    def afterword(self) -> str:
+        return self.kind.afterword(self.request)
+
+    @property
+    def starters(self) -> list[Editor]:
+        """What the customer can do instead, if the order has shipped first."""
+        order = self.request.order
+        is_offered = order and order.customer_id == self.request.customer_id
+        return (
+            starters_on(order, self.page)
+            if order and is_offered and self.kind.is_overtaken(self.request)
+            else []
+        )
 
     @cached_property
     def editor(self) -> Editor | None:
@@ -76,6 +91,10 @@ class RequestCard:
         """The part of a refund that was not paid in money. Once there is a voucher, its progress says so."""
         is_foreseen = self.request.is_open and self.request.remedy in ("", Remedy.REFUND)
         return int(self.request.calculation.get("credit_cents", 0)) if is_foreseen else 0
+
+
+def starters_on(order: Order, page: Page) -> list[Editor]:
+    return list(filter(None, (KINDS[name].starter(order, page) for name in kind_tools())))
 
 
 def title_of(tool_name: str) -> str:

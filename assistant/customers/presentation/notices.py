@@ -61,6 +61,8 @@ def notice_for(entry: Entry) -> str:
             }
         case Event.REQUEST_CANCELLED if entry.actor_kind == "customer":
             return _("You have cancelled your request.")
+        case Event.REQUEST_CANCELLED if entry.data.get("cause") == "superseded":
+            return _("Your new request takes the place of the earlier one.")
         case Event.REQUEST_EXPIRED:
             return _expired(entry)
         case Event.REQUEST_FOLLOWED_UP if not entry.is_erased:
@@ -138,6 +140,8 @@ def _expired(entry: Entry) -> str:
         return _("Something has changed since this was proposed. Please check the new card.")
     if cause == "price_changed":
         return _("The amount has changed since this was proposed. Please check the new card.")
+    if cause == "already_shipped":
+        return _("This order has shipped meanwhile, so nothing was changed. The card says what you can do.")
     if cause == "too_old":
         return _("The proposal has expired. You can ask for it again.")
     return _("This proposal is no longer possible. You can ask again, or ask for a person.")

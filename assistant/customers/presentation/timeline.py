@@ -7,7 +7,7 @@ from datetime import datetime
 from django.utils.translation import gettext as _
 
 from assistant import Json
-from assistant.customers.presentation.cards import RequestCard, with_card_rows
+from assistant.customers.presentation.cards import RequestCard, starters_on, with_card_rows
 from assistant.customers.presentation.checklists import Checklist, changed_checklists, checklists_of
 from assistant.customers.presentation.notes import Undo, changed_undos, undos_in
 from assistant.customers.presentation.notices import notice_for
@@ -126,10 +126,7 @@ class Timeline:
         checklists = {each.position: each for each in checklists_of(self.conversation, plans)}
         cards = {position: self._cards[place] for place, position in self._places.items()}
         asked, products = pickers_in(self.conversation, self._page), product_cards_in(self.entries)
-        starters = {
-            order: list(filter(None, (KINDS[name].starter(order, self._page) for name in kind_tools())))
-            for order in orders.values()
-        }
+        starters = {order: starters_on(order, self._page) for order in orders.values()}
         for entry in self.entries:
             if entry.position in checklists:
                 items.append(Item(checklist=checklists[entry.position]))

@@ -71,8 +71,11 @@ class Holdings:
 
     @cached_property
     def owed_requests(self) -> QuerySet[Request]:
-        """Confirmed withdrawals that await approval. An erasure leaves them there."""
-        waiting = self.requests.filter(state=Request.State.AWAITING_APPROVAL, customer__trial_of=None)
+        """Confirmed withdrawals that are not carried out yet. An erasure leaves them there."""
+        is_waiting = Q(state=Request.State.AWAITING_APPROVAL) | Q(
+            state=Request.State.UNDER_WAY, is_in_shop=True
+        )
+        waiting = self.requests.filter(is_waiting, customer__trial_of=None)
         return waiting.filter(pk__in=[each.pk for each in waiting if kind_of(each).is_withdrawal(each)])
 
     @property

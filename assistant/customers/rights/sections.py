@@ -90,6 +90,11 @@ def _request(request: Request) -> Json:
         **_fields(request, "remedy", "voucher_code", "staff_reason"),
         **_fields(request, "asked_at", "confirmed_at", "decided_at"),
         "order_number": request.order and request.order.number,
+        **(
+            {"details": dict(kind_of(request).details(request))}
+            if request.order_id and not request.voucher_id
+            else {}
+        ),
         "decided_by_a_person": request.decided_by_id is not None,
     }
 

@@ -11,7 +11,8 @@ from django.utils import timezone
 from assistant import audit
 from assistant.conversations.log import lock_conversation, raise_epoch, stop_waiting
 from assistant.gate.requests import request_changed
-from assistant.models import ERASED, Chain, Conversation, Entry, Event, Payload, Request, Visit
+from assistant.integrations.shop.events import TO_DO
+from assistant.models import ERASED, Chain, Conversation, Entry, Event, Payload, Request, ShopEvent, Visit
 from assistant.plumbing import live
 from assistant.tools.kinds import kind_of
 from orders.actors import Actor
@@ -92,3 +93,4 @@ def _drop_arguments(request: Request) -> None:
     kind_of(request).erase(request)
     if not request.is_open:
         request.fingerprint = ""  # A digest of the arguments, which would confirm a guess.
+        ShopEvent.objects.filter(request=request, name=TO_DO).delete()  # It is over, and may hold an address.

@@ -19,6 +19,7 @@ from orders.models import Connection, Order, Voucher
 from orders.money import plain_amount
 
 EVENT_JOB = "sync.event"
+TO_DO, DONE, NOT_DONE = "request.to_do", "request.done", "request.not_done"
 
 
 @receiver(changed)

@@ -6,6 +6,8 @@ from assistant.models import Request, Rules
 from assistant.plumbing.hours.schedule import Schedule
 from orders.rules.settlement import legal_deadline
 
+LEAST_TIME_FOR_A_TASK = timedelta(minutes=15)
+
 
 def reply_deadline(asked_at: datetime, rules: Rules) -> datetime | None:
     """None if the team is never there: then nothing is promised."""
@@ -22,9 +24,12 @@ def decision_deadline(request: Request, rules: Rules) -> datetime | None:
 
 
 def deadline_before_shipping(request: Request, rules: Rules) -> datetime:
-    """For what can be done only until the order ships."""
+    """The eve of the day by which the order ships, or at once if that has passed. A reply's, if sooner."""
+    assert request.order
     now = timezone.now()
-    return reply_deadline(now, rules) or _next_quarter(now + timedelta(hours=rules.reply_within_hours))
+    eve = end_of(rules.delivery_terms.ship_by(request.order.ordered_on) - timedelta(days=1))
+    due = max(eve, _next_quarter(now + LEAST_TIME_FOR_A_TASK))
+    return min(due, reply_deadline(now, rules) or due)
 
 
 def end_of(day: date) -> datetime:

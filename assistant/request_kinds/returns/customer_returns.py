@@ -4,25 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from django.db import transaction
 from django.http import QueryDict
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant import Json
-from assistant.conversations.log import lock_to_write_in
-from assistant.gate.corrections import propose_by_hand
-from assistant.gate.requests import Conflict
-from assistant.gate.rivals import check_unblocked
-from assistant.gate.sent_cards import bring_forward
-from assistant.models import Conversation, Event, Request, Rules
+from assistant.gate.rivals import blocker_of
+from assistant.models import Request
 from assistant.request_kinds.returns.reasons import TOOL, Fit, fit_of, reason_of
-from assistant.request_kinds.returns.statements import SAME_EXCHANGE, TIME_TO_TICK
 from assistant.request_kinds.returns.terms import MOST_LINES, arguments_for, returnable_units
-from assistant.tools import Caller, Refusal
 from assistant.tools.editors import InvalidChoice
-from assistant.tools.kinds import kind_of
-from orders.actors import Actor
 from orders.models import Order, Reason
 
 
@@ -75,7 +65,8 @@ class Pick:
                 _("One return takes %(most)s different items at most.") % {"most": MOST_LINES}
             )
         names = {line.number: line.name for line in order.lines.all()}
-        _check_other_kinds(order, self.quantities)
+        if _is_ruled_out(order, self.quantities):
+            return  # The gate says so, and logs it.
         left = returnable_units(order)
         for number, count in self.quantities.items():
             if number not in names:
@@ -87,39 +78,12 @@ class Pick:
                 raise InvalidChoice(_("For “%(item)s”, choose a quantity from 1 to %(most)s.") % told)
 
 
-def start_return(conversation: Conversation, order: Order, pick: Pick, *, actor: Actor) -> Request:
-    """Put a card in the conversation. The same pick again gives the same card."""
-    with transaction.atomic():
-        conversation = lock_to_write_in(conversation)
-        asked = _message_behind(conversation)
-        caller = Caller(conversation.customer, actor, Rules.current(), conversation, asked)
-        if card := propose_by_hand(caller, TOOL, pick.checked_arguments(order)):
-            bring_forward(conversation)
-    if card is None:  # Raised after the transaction, so that the refusal's audit entry is kept.
-        raise Conflict(_("This return cannot be made here. Please ask for a person."))
-    return card
-
-
 def whole_number(text: str) -> int:
     """0 for what is no whole number: there is no such order, line or quantity."""
     return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else 0
 
 
-def _check_other_kinds(order: Order, quantities: Mapping[int, int]) -> None:
+def _is_ruled_out(order: Order, quantities: Mapping[int, int]) -> bool:
+    """By a request of another kind."""
     wanted = Request(tool=TOOL, order=order, calculation=arguments_for(order, quantities, ""))
-    for other in order.requests.filter(customer=order.customer_id).exclude(tool=TOOL):
-        try:
-            check_unblocked(wanted, [other])
-        except Refusal:
-            told = _("Your request “%(title)s” rules out this return. Please ask for a person.")
-            raise Conflict(told % {"title": kind_of(other).title_of(other)}) from None
-
-
-def _message_behind(conversation: Conversation) -> int | None:
-    """Deadlines count to the last message if it is recent, or if the reply to it asked for these ticks."""
-    if not conversation.last_message_position:
-        return None
-    latest = list(conversation.entries.filter(position__gte=conversation.last_message_position))
-    has_picker = any(each.event == Event.MODEL_REPLIED and each.content.get("picker") for each in latest)
-    is_recent = timezone.now() - latest[0].at <= (TIME_TO_TICK if has_picker else SAME_EXCHANGE)
-    return latest[0].pk if is_recent else None
+    return bool(order.cancellation or blocker_of(wanted, list(order.requests.exclude(tool=TOOL))))

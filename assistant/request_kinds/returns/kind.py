@@ -118,6 +118,9 @@ class Return(RequestKind):
     def starter(self, order: Order, page: Page) -> Picker:
         return Picker(order, returnables=Returnables.on(page), template="returns/templates/on_order.html")
 
+    def started(self, order: Order, entered: Mapping[str, Any]) -> Json:
+        return Pick.entered(entered).checked_arguments(order)
+
     def starters_asked(self, conversation: Conversation, page: Page) -> dict[int, Picker]:
         return pickers_in(conversation, page.entries)
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from assistant.conversations.withdrawals import mark_handled, record_possible_withdrawal
 from assistant.models import Request, Withdrawal
-from assistant.request_kinds.returns.reasons import is_late, is_withdrawal
+from assistant.request_kinds.returns.reasons import is_late
 from assistant.request_kinds.returns.statements import was_only_sent
 from assistant.request_kinds.returns.terms import returnable_units
 from assistant.tools import Caller
+from assistant.tools.kinds import is_withdrawal
 from orders.actors import SYSTEM
 
 

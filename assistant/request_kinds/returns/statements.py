@@ -6,13 +6,12 @@ from datetime import datetime, timedelta
 from django.db.models import Q
 from django.utils import timezone
 
+from assistant.gate.corrections import SAME_EXCHANGE, TIME_TO_TICK
 from assistant.models import Entry, Event, Request, Withdrawal
-from assistant.request_kinds.returns.reasons import is_withdrawal
 from assistant.tools.declaration import Caller
+from assistant.tools.kinds import is_withdrawal
 from orders.models import Order, Reason
 
-SAME_EXCHANGE = timedelta(minutes=30)
-TIME_TO_TICK = timedelta(hours=24)  # After a message that was answered with a card, or with ticks to fill in.
 MOST_MESSAGES = 20
 STATEMENT_LIFETIME = timedelta(days=30)
 

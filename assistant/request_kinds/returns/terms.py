@@ -7,9 +7,10 @@ from datetime import datetime
 from django.utils import timezone
 
 from assistant import Json
+from assistant.gate.rivals import conflict
 from assistant.models import Request, ReviewReason
 from assistant.request_kinds.returns.costs import costs_of
-from assistant.request_kinds.returns.reasons import reason_of
+from assistant.request_kinds.returns.reasons import TOOL, reason_of
 from assistant.request_kinds.returns.statements import statement_time
 from assistant.tools.declaration import Caller, Refusal, Terms
 from assistant.tools.orders import own_order, reserved_units
@@ -37,7 +38,10 @@ def assess_return(
     for item in items:
         quantities[item["line"]] += item["quantity"]
 
-    waiting = list(Request.objects.filter(order=order, state__in=Request.PENDING))
+    # One that rules this out, such as a cancellation, is left for the gate to name.
+    wanted = Request(tool=TOOL, order=order, calculation={"items": items})
+    pending = Request.objects.filter(order=order, state__in=Request.PENDING)
+    waiting = [request for request in pending if not conflict(wanted, request)]
     own = [caller.request] if caller.request else _asked_again(caller, order, waiting, quantities, reason)
     others = [request for request in waiting if request not in own]
     balance = balance_of(order, reserved_units(others))
@@ -89,6 +93,8 @@ def arguments_for(order: Order, quantities: Mapping[int, int], reason: str) -> J
 
 def returnable_units(order: Order, claimed: Mapping[int, Counter[int]] | None = None) -> dict[int, int]:
     """By line number, for the lines that have some. `claimed` is from `claimed_units`, if it is at hand."""
+    if order.cancellation:
+        return {}
     taken = (claimed or claimed_units([order.pk]))[order.pk]
     return dict(Counter({line.number: line.quantity for line in order.lines.all()}) - taken)
 

@@ -111,7 +111,7 @@ class Rows:
             "api-1:create_message": {"text": "Hello", "client_id": "1"},
             "api-1:mark_conversation_seen": {"position": 1},
             "api-1:confirm_request": {"remedy": "refund"},
-            "chat:start_return": {"order": self.order.pk},
+            "chat:start_request": {"order": self.order.pk},
             "api-1:correct_request": {"items": []},
             "api-1:start_return": {"order_number": "1", "items": []},
             "api-1:*_outcome": {"is_solved": True},

@@ -1,0 +1,58 @@
+"""What staff are told when they have to cancel an order in the shop."""
+
+from django.utils.translation import gettext as _
+
+from assistant.customers.presentation.filters import money
+from assistant.models import Request
+from assistant.request_kinds.cancellations.terms import HAS_VOUCHERS
+from assistant.tools.kinds import SHOWS_AS_DONE
+from assistant.tools.unshipped import any_may_have_shipped
+from orders.models import Order
+
+
+def task_steps(request: Request) -> list[str]:
+    assert request.order
+    credit = request.calculation["credit_cents"]
+    to_pay = (request.amount_cents or 0) - credit
+    if HAS_VOUCHERS not in request.review_reasons:  # Otherwise a refund may have been a voucher's.
+        to_pay -= _refunded_since(request)
+    if request.order.status == Order.Status.CANCELLED:
+        steps = [_("Check that order %(number)s will not ship.")]
+    else:
+        steps = [_("Cancel order %(number)s in the shop, and make sure that it does not ship.")]
+    if to_pay > 0:
+        steps.append(_("Refund %(amount)s to the original means of payment, unless cancelling has done so."))
+    else:
+        steps.append(_("Refund no money."))
+    if credit:
+        steps.append(_("Give back %(credit)s as a gift card or store credit, as it was paid."))
+    if HAS_VOUCHERS in request.review_reasons:
+        steps.append(_("Leave out the items that are on a voucher: it is settled on its own page."))
+    figures = {"amount": money(to_pay, request.currency), "credit": money(credit, request.currency)}
+    return [step % {"number": request.order.number, **figures} for step in steps]
+
+
+def task_warnings(request: Request) -> dict[str, str]:
+    assert request.order
+    order, warnings = request.order, {}
+    if refunded := _refunded_since(request):
+        text = _("The shop has refunded %(amount)s on this order meanwhile. Do not pay that again.")
+        warnings[SHOWS_AS_DONE] = text % {"amount": money(refunded, request.currency)}
+    elif order.status == Order.Status.CANCELLED:
+        warnings[SHOWS_AS_DONE] = _(
+            "The shop shows this order as cancelled already. Look there for a refund before you make one."
+        )
+    if any_may_have_shipped(order):
+        warnings["shipped"] = _(
+            "The shop's data says that this order has shipped, or may have. Unless you can stop the parcel, "
+            "refund nothing and choose “Cannot be done”: the customer's withdrawal then waits for a return."
+        )
+    if order.paid_cents != request.calculation["paid_cents"] and order.status != Order.Status.CANCELLED:
+        text = _("What was paid for this order has changed: it is now %(amount)s. Refund no more than that.")
+        warnings["repriced"] = text % {"amount": money(order.paid_cents, order.currency)}
+    return warnings
+
+
+def _refunded_since(request: Request) -> int:
+    assert request.order
+    return max(request.order.shop_refunds_cents - int(request.calculation["earlier_refunds_cents"]), 0)

@@ -1,0 +1,19 @@
+"""Records what was done to an order in its shop, at its customer's request. The order is locked."""
+
+from dataclasses import asdict
+
+from orders.models import Order
+from orders.postal_addresses import Address
+
+
+def record_cancellation(order: Order, cents: int, *, earlier_refunds_cents: int) -> None:
+    """`cents` went back with it. The shop had refunded `earlier_refunds_cents` before, for other reasons."""
+    order.cancellation = {"cents": cents, "earlier_refunds_cents": earlier_refunds_cents}
+    order.status = Order.Status.CANCELLED
+    order.save(update_fields=["cancellation", "status", "updated_at"])
+
+
+def record_address(order: Order, address: Address) -> None:
+    if order.erased_at is None:
+        order.address = asdict(address)
+        order.save(update_fields=["address", "updated_at"])
