@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from orders.models import Line, Order, Reason, Remedy, Voucher, VoucherLine
+from orders.rules.flaws import Flaw
 from orders.rules.pricing import Balance, LineBalance, units_worth
 from orders.rules.refunds import DELIVERY, Owed, Refunds
+from orders.rules.swaps import owed_for, swaps_in
 
 
 def balance_of(order: Order, reserved: Mapping[int, int] | None = None) -> Balance:
@@ -57,7 +59,9 @@ class Account:
             for pk, each in self.vouchers.items()
             if each.remedy == Remedy.REFUND or each.given_back_cents
         )
-        return Refunds(self.order.refund_parts, [*self._cancellation(), *owed])
+        # While it is unsure whether the lines are net of a difference, its refund stays to be accounted for.
+        swaps = [] if Flaw.SWAP_UNSURE in (self.order.flaws or ()) else swaps_in(self.order.swaps)
+        return Refunds(self.order.refund_parts, [*self._cancellation(), *owed, *owed_for(swaps)])
 
     def _cancellation(self) -> list[Owed]:
         """Its refund is matched like a voucher's, so that it is neither unexplained nor taken for one."""

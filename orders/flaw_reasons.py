@@ -17,6 +17,9 @@ _REASONS = {
     Flaw.CREDIT_UNSURE: _("The data does not show how much of each item was paid with store credit."),
     Flaw.PARTLY_SHIPPED: _("Only part of the order has shipped, and the data does not show which."),
     Flaw.ITEMS_REMOVED: _("Items were taken off the order with no refund, by an edit or an exchange."),
+    Flaw.SWAP_UNSURE: _(
+        "An exchange gave back {0}, and the shop has changed the order since. Do not pay that again."
+    ),
     Flaw.PAYMENT_UNSURE: _("The data does not show that the order was paid in full."),
     Flaw.GIFT_CARD_UNSURE: _("A gift card or store credit paid part of the order, for an unknown amount."),
     Flaw.REFUND_UNSURE: _("The shop has made a refund whose amount is unknown."),

@@ -31,14 +31,15 @@ from assistant.customers.rights.export import Export
 from assistant.customers.rights.holdings import Holdings
 from assistant.models import Attachment, Request, Rules
 from assistant.plumbing import limits
+from assistant.request_kinds.exchanges.changes import TOOL as EXCHANGE
 from assistant.request_kinds.returns import customer_returns
 from assistant.request_kinds.returns.sheets import VoucherSheet
 from assistant.request_kinds.returns.voucher_receipts import DecisionReceipt
 from assistant.tools.editors import Page
-from assistant.tools.kinds import KINDS
+from assistant.tools.kinds import KINDS, kind_tools
 from orders import queries
 from orders.characters import storable
-from orders.models import Customer
+from orders.models import Customer, Order
 
 Row = TypeVar("Row", bound=Model)
 
@@ -141,18 +142,13 @@ def mark_conversation_seen(request: SignedRequest, id: str, seen: schemas.Seen) 
 @api.post("/conversations/{id}/returns", response=answers(201, schemas.Request, 404, 409, 422, 429))
 def start_return(request: SignedRequest, id: str, ticks: schemas.NewReturn) -> Status:
     """Puts a card in the conversation, with no message. Nothing is granted until it is confirmed."""
-    conversation = own_row(request.auth.conversations, id)
-    answer_in_language_of(conversation)
-    try:
-        order = queries.find_order(request.auth, storable(ticks.order_number))
-    except queries.OrderNotFound:
-        raise gate.InvalidChoice(_("You have no order with this number.")) from None
-    except queries.AmbiguousOrder as error:
-        message = _("Several of your orders fit. Give one of: %(numbers)s.")
-        raise gate.InvalidChoice(message % {"numbers": ", ".join(error.numbers)}) from None
-    kind = KINDS[customer_returns.TOOL]
-    card = gate.start(conversation, kind, order, ticks.model_dump(), actor=request.auth.actor)
-    return Status(201, schemas.Request.of(RequestCard(card)))
+    return _start(request, id, customer_returns.TOOL, ticks)
+
+
+@api.post("/conversations/{id}/exchanges", response=answers(201, schemas.Request, 404, 409, 422, 429))
+def start_exchange(request: SignedRequest, id: str, ticks: schemas.NewExchange) -> Status:
+    """As for a return. Each item names the variant wanted."""
+    return _start(request, id, EXCHANGE, ticks)
 
 
 @api.post("/requests/{id}/correct", response=answers(200, schemas.Request, 404, 409, 422, 429))
@@ -206,6 +202,28 @@ def own_row(rows: Manager[Row] | QuerySet[Row], row_id: str) -> Row:
     if row is None:
         raise Http404
     return row
+
+
+def _start(
+    request: SignedRequest, id: str, tool: str, ticks: schemas.NewReturn | schemas.NewExchange
+) -> Status:
+    conversation = own_row(request.auth.conversations, id)
+    answer_in_language_of(conversation)
+    if tool not in kind_tools():  # A shop's own tool has taken its name.
+        raise Http404
+    order = _own_order(request, ticks.order_number)
+    card = gate.start(conversation, KINDS[tool], order, ticks.model_dump(), actor=request.auth.actor)
+    return Status(201, schemas.Request.of(RequestCard(card)))
+
+
+def _own_order(request: SignedRequest, number: str) -> Order:
+    try:
+        return queries.find_order(request.auth, storable(number))
+    except queries.OrderNotFound:
+        raise gate.InvalidChoice(_("You have no order with this number.")) from None
+    except queries.AmbiguousOrder as error:
+        message = _("Several of your orders fit. Give one of: %(numbers)s.")
+        raise gate.InvalidChoice(message % {"numbers": ", ".join(error.numbers)}) from None
 
 
 def _own_card(request: SignedRequest, card_id: str) -> Request:

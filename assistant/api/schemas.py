@@ -46,6 +46,9 @@ class Confirmation(Schema):
 class PickedItem(Schema):
     line: StrictInt
     quantity: StrictInt
+    sku: str | None = Field(
+        None, max_length=1000, description="In an exchange: a choice's, or words if it has none."
+    )
 
 
 class Ticks(Schema):
@@ -60,7 +63,7 @@ class Ticks(Schema):
     @field_validator("items")
     @classmethod
     def has_each_line_once(cls, items: list[PickedItem]) -> list[PickedItem]:
-        if len({item.line for item in items}) < len(items):
+        if len({(item.line, item.sku) for item in items}) < len(items):
             raise ValueError(_("a line is given twice"))
         return items
 
@@ -74,6 +77,33 @@ class Correction(Ticks):
 
 class NewReturn(Ticks):
     order_number: str = Field(min_length=1, max_length=100)
+
+
+class NewExchange(Schema):
+    order_number: str = Field(min_length=1, max_length=100)
+    items: list[PickedItem] = Field(max_length=MOST_LINES)
+
+
+class VariantChoice(Schema):
+    sku: str
+    options: str
+    label: str
+    is_in_stock: bool | None = Field(description="Null if it is not known: staff then decide.")
+    difference: str | None = Field(description="For one unit. Below zero, it goes back to the customer.")
+
+
+class VariantLine(Schema):
+    line: int
+    title: str
+    most: int
+    quantity: int = Field(description="0 if it is not ticked.")
+    sku: str | None
+    choices: list[VariantChoice] = Field(description="Empty if the customer types their wish, as `sku`.")
+
+
+class VariantPicker(Schema):
+    order_number: str
+    lines: list[VariantLine]
 
 
 class PickerLine(Schema):
@@ -102,6 +132,11 @@ class Message(Schema):
     choices: list[str] = Field(description="Suggested answers, to send back as text.")
     sources: list[Source] = Field(description="The help articles that it rests on. They also end `text`.")
     picker: Picker | None = Field(description="Ticks to show under it, with which to start a return.")
+    variant_picker: VariantPicker | None = Field(description="The same, for an exchange.")
+
+    @staticmethod
+    def resolve_variant_picker(said: Said) -> Json | None:
+        return said.picker.api_fields.get("variant_picker") if said.picker else None
 
     @staticmethod
     def resolve_picker(said: Said) -> Json | None:
@@ -195,6 +230,7 @@ class Request(BaseModel):
     reason: str | None
     fit: str | None
     picker: Picker | None = Field(description="What the customer may still change on a proposed return.")
+    variant_picker: VariantPicker | None = Field(None, description="The same, on a proposed exchange.")
     fields: list[CardField] = Field(description="What they may still change on another proposed request.")
     original_id: UUID | None = Field(description="If it was corrected, the first card, whose place it takes.")
     question: str | None = Field(description="Show it with a proposed request: a typed yes answers it.")
@@ -228,7 +264,7 @@ class Request(BaseModel):
             ],
             original_id=request.original_id,
             question=card.question if request.state == request.State.PROPOSED else None,
-            remedies=[remedy.value for remedy in kind.remedies],
+            remedies=[remedy.value for remedy in card.remedies],
             remedy=request.remedy or None,
             staff_reason=request.staff_reason or None,
             needs_photo=request.is_open and ReviewReason.NO_PHOTO in request.review_reasons,

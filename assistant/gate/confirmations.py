@@ -41,7 +41,7 @@ def confirm(request: Request, remedy: str, *, actor: Actor, is_refreshed: bool |
 
     A caller that holds a transaction calls `refresh_order_of` before it, and passes on the answer.
     """
-    if not (remedies := kind_of(request).remedies):
+    if not (remedies := kind_of(request).remedies_for(request)):
         remedy = ""
     elif remedy not in remedies:
         raise InvalidChoice(_("Choose one of: %(remedies)s.") % {"remedies": ", ".join(remedies)})

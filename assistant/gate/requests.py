@@ -55,7 +55,9 @@ def lock_request(request: Request) -> Request:
 
 def refresh_order_of(request: Request) -> bool:
     """Whether its order is now as the shop has it. This calls the shop: never do it in a transaction."""
-    return not (request.is_open and request.order) or refresh_order(request.order)
+    if not (request.is_open and request.order):
+        return True
+    return refresh_order(request.order) and (request.is_in_shop or kind_of(request).refresh(request))
 
 
 def caller_for(request: Request, actor: Actor) -> Caller:

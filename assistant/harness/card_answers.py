@@ -84,7 +84,9 @@ def answer_to(card: Request, text: str) -> str | None:
         return UNCLEAR if cancels else CANCEL
     if answer == YES and kind.remedies:  # The law makes a refund the default. A plain yes never takes credit.
         return YES if Remedy.REFUND in kind.remedies else UNCLEAR
-    return answer if answer == YES or answer in kind.remedies else None
+    if answer == Remedy.REPLACEMENT and "chang" in words and kind.alternative_to(card):
+        return None  # With nothing wrong with the item, "exchange" means another one.
+    return answer if answer == YES or answer in kind.remedies_for(card) else None
 
 
 def _words_of(text: str) -> str:

@@ -75,6 +75,10 @@ class RequestKind:
         """Carry it out, once. With a `shop_write`, record that it was done. What it returns is logged."""
         raise NotImplementedError
 
+    def refresh(self, request: Request) -> bool:
+        """Ask the shop for what else `assess` reads, outside any transaction. False if it did not answer."""
+        return True
+
     def calls_out(self, request: Request) -> bool:
         """If so, a job calls `run` outside any transaction, and a lost answer goes to staff."""
         return False
@@ -87,7 +91,6 @@ class RequestKind:
 
     def needs_hands(self, request: Request) -> bool:
         """Whether its write is only a part of what must be done, so that staff do it all."""
-        return False
 
     def task_steps(self, request: Request) -> list[str]:
         """Exactly what a person has to do in the shop."""
@@ -143,6 +146,9 @@ class RequestKind:
     remedies: ClassVar[Sequence[Remedy]] = ()
     form_class: ClassVar[type[forms.Form] | None] = None  # Its fields are arguments that they may change.
 
+    def remedies_for(self, request: Request) -> Sequence[Remedy]:
+        return self.remedies
+
     def form(self, request: Request, data: Mapping[str, Any] | None = None) -> forms.Form | None:
         return self.form_class(data, initial=request.arguments) if self.form_class else None
 
@@ -163,6 +169,14 @@ class RequestKind:
     def started(self, order: Order, entered: Mapping[str, Any]) -> Json:
         """The arguments, beside the order's number, from what they entered in that form."""
         raise InvalidChoice(gettext("This cannot be done here. Please ask for a person."))
+
+    def alternative_to(self, request: Request) -> str:
+        """The name of a kind that the customer may prefer for the same units."""
+        return ""
+
+    def instead_of(self, card: Request, page: Page) -> Editor | None:
+        """A starter for the units of a card to which this kind is the alternative."""
+        return None
 
     def starters_asked(self, conversation: Conversation, page: Page) -> Mapping[int, Editor]:
         """Those that the assistant has asked them to fill in, by the position of its reply."""
@@ -233,6 +247,10 @@ class RequestKind:
     def facts(self, request: Request) -> Json:
         """For a model that reads the order. It may repeat any of it to the customer."""
         return {"kind": self.public_name(request)} | standing_of(request)
+
+    def line_facts(self, order: Order) -> Mapping[int, Json]:
+        """By line number, what a model that reads the order needs in order to call its tool."""
+        return {}
 
     def proposal_facts(self, request: Request) -> Json:
         """For the model that has just proposed it."""
@@ -343,6 +361,15 @@ def listed_facts(
         facts = kind.facts(request)
         listed[kind.listed_under].append(facts | more(request, facts))
     return dict(listed)
+
+
+def facts_by_line(order: Order, rules: Rules) -> Mapping[int, Json]:
+    facts = defaultdict[int, Json](dict)
+    for name in kind_tools():
+        if REGISTRY[name].is_available() and REGISTRY[name].permission(rules) != Permission.OFF:
+            for number, told in KINDS[name].line_facts(order).items():
+                facts[number] |= told
+    return facts
 
 
 def _erased(value: Any, types: Any) -> Any:

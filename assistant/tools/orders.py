@@ -12,7 +12,7 @@ from assistant.integrations.shop.refresh import fetch_order
 from assistant.models import Permission, Request, Rules, Withdrawal
 from assistant.tools.cancelled_orders import cancelled_refund
 from assistant.tools.declaration import Audience, Caller, Refusal, Result, text_schema, tool
-from assistant.tools.kinds import listed_facts
+from assistant.tools.kinds import facts_by_line, listed_facts
 from assistant.tools.voucher_facts import details_of, sending_facts
 from orders import queries
 from orders.balances import balance_of
@@ -91,7 +91,7 @@ def _details(caller: Caller, order: Order) -> Json:
     standing = theirs.exclude(state__in=[Request.State.CANCELLED, Request.State.EXPIRED])
     requests = list(standing.order_by("proposed_at"))
     prefetch_related_objects([each for each in requests if each.voucher_id], "voucher__lines")
-    balance = balance_of(order, reserved_units(requests))
+    balance, of_kinds = balance_of(order, reserved_units(requests)), facts_by_line(order, caller.rules)
     journey = order.journey
     details = {
         "delivered_on": journey.delivered_on and journey.delivered_on.isoformat(),
@@ -106,6 +106,7 @@ def _details(caller: Caller, order: Order) -> Json:
                 "returnable_quantity": balance.lines[line.number].returnable,
                 "paid": plain_amount(line.paid_cents, order.currency),
                 **exclusion_facts(line, caller.rules),
+                **of_kinds[line.number],
             }
             for line in order.lines.all()
             if line.quantity

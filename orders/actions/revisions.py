@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from orders.actions.deliveries import Parcels, revised_address, revised_parcels
 from orders.actions.numbering import StoredLine, number_items
 from orders.actions.records import LineRecord, OrderRecord
+from orders.actions.swapped_records import SwappedOrder
 from orders.actions.worth import (
     Spending,
     Worth,
@@ -20,6 +22,7 @@ from orders.models import Order
 from orders.money import allocate, share_of_units
 from orders.rules.flaws import Flaw
 from orders.rules.refunds import DELIVERY, UNNAMED, cents_by_target, updated_parts
+from orders.rules.swaps import swaps_in
 
 _NO_LINE = StoredLine()
 _HAS_LEFT = {Order.Status.SHIPPED, Order.Status.DELIVERED}
@@ -50,8 +53,12 @@ def revise(record: OrderRecord, stored: Stored | None, credits: Mapping[str, int
     ):
         record = replace(record, unpaid_cents=None)
     before = {line.number: line for line in stored.lines} if stored else {}
-    items = number_items(record.lines, stored.lines if stored else ())
-    worth = _worth(record, items, stored, credits)
+    if stored and stored.order.swaps:
+        price = partial(_worth, record, stored=replace(stored, lines=()), credits=credits)
+        record, items, worth = SwappedOrder(stored.order, stored.lines).read(record, price)
+    else:
+        items = number_items(record.lines, stored.lines if stored else ())
+        worth = _worth(record, items, stored, credits)
     fields = {
         "status": _status(record, stored),
         "ordered_on": record.ordered_on,
@@ -80,7 +87,8 @@ def revise(record: OrderRecord, stored: Stored | None, credits: Mapping[str, int
             line._replace(shipped_quantity=line.quantity) if line.shipped_quantity is None else line
             for line in lines
         ]
-    fields |= _refunds(record, items, lines, stored, worth.total_cents)
+    given_back = sum(each.given_back_cents for each in swaps_in(stored.order.swaps)) if stored else 0
+    fields |= _refunds(record, items, lines, stored, worth.total_cents + given_back)
     if before:
         lines += (line._replace(quantity=0, paid_cents=0) for line in before.values())
         lines.sort(key=lambda line: line.number)
@@ -186,6 +194,7 @@ def _flaws(record: OrderRecord, stored: Stored | None, worth: Worth) -> dict[str
         found.pop(Flaw.DISCOUNT_UNSURE, None)  # What its code took off is already known.
     is_silent: dict[str, bool] = {
         Flaw.TOTAL_DIFFERS: False,  # The shop's total is stored, and has just been checked again.
+        Flaw.SWAP_UNSURE: True,  # The lines' worth may be lost, and no record gives it back.
         Flaw.REFUND_UNSURE: record.shop_refunds_cents is None,
         Flaw.REFUND_PENDING: record.shop_refunds_cents is None,
         Flaw.PAYMENT_UNSURE: record.unpaid_cents is None,

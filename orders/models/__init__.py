@@ -6,4 +6,5 @@ from orders.models.customers import Customer
 from orders.models.habits import ColumnMapping, StatusMapping
 from orders.models.orders import Line, Order, Shipment
 from orders.models.products import Availability, Keyword, Product, ProductSync, Variant
+from orders.models.promises import Promise
 from orders.models.vouchers import LabelFile, Postage, Reason, Remedy, Voucher, VoucherLine

@@ -14,6 +14,7 @@ class Flaw(StrEnum):
     CREDIT_UNSURE = "credit_unsure"
     PARTLY_SHIPPED = "partly_shipped"
     ITEMS_REMOVED = "items_removed"
+    SWAP_UNSURE = "swap_unsure"  # Quotes what exchanges before shipping gave back.
     PAYMENT_UNSURE = "payment_unsure"
     GIFT_CARD_UNSURE = "gift_card_unsure"
     REFUND_UNSURE = "refund_unsure"

@@ -47,6 +47,7 @@ class Owed:
     shares: Mapping[int, int] = field(default_factory=dict)  # Its cents by line, and for delivery.
     credit_cents: int = 0  # The part that may yet go back as a code instead.
     fee_cents: int = 0  # Kept by the shop, so no part of `cents`.
+    may_never_show: bool = False  # It was paid, perhaps outside the shop, so it comes first only if it fits.
 
 
 class Refunds:
@@ -108,7 +109,8 @@ class Refunds:
 
     def _unlikeliness(self, voucher: Owed, target: int) -> tuple[bool, bool, bool, int]:
         is_exact = self.unmatched_cents([target], voucher.earlier_cents) == self._wanted(voucher, target)
-        return not voucher.is_settled, not is_exact, voucher.awaits_parcel, voucher.id
+        is_paid = voucher.is_settled or (voucher.may_never_show and is_exact)
+        return not is_paid, not is_exact, voucher.awaits_parcel, voucher.id
 
     def _take(self, voucher: Owed, target: int) -> None:
         """Match the voucher with the earliest refunds since its issue: later ones suit more vouchers."""

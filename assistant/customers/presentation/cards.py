@@ -1,5 +1,6 @@
 """Cards are drawn from rows, never from what a model wrote."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -74,6 +75,17 @@ class RequestCard:
     def editor(self) -> Editor | None:
         is_proposed = self.request.state == Request.State.PROPOSED
         return self.kind.editor(self.request, self.page) if is_proposed else None
+
+    @cached_property
+    def alternative(self) -> Editor | None:
+        name = self.kind.alternative_to(self.request)
+        return (
+            KINDS[name].instead_of(self.request, self.page) if self.editor and name in kind_tools() else None
+        )
+
+    @property
+    def remedies(self) -> Sequence[Remedy]:
+        return self.kind.remedies_for(self.request)
 
     @property
     def rows(self) -> list[Row]:

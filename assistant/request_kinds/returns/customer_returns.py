@@ -40,6 +40,8 @@ class Pick:
                 if reason in Fit.values
                 else cls(ticked, reason or "")
             )
+        if any(item.get("sku") for item in entered["items"]):
+            raise InvalidChoice(_("A return names no other variant. Ask for an exchange instead."))
         quantities = {item["line"]: item["quantity"] for item in entered["items"]}
         if card and reason is None and fit is None:
             return cls(quantities, reason_of(card), fit_of(card))
@@ -58,24 +60,26 @@ class Pick:
             )
         if self.fit is not None and (self.fit not in Fit.values or self.reason != Reason.CHANGED_MIND):
             raise InvalidChoice(_("The fit is too_small or too_big, and only a change of mind has one."))
-        if not self.quantities:
-            raise InvalidChoice(_("Tick at least one item."))
-        if len(self.quantities) > MOST_LINES:
-            raise InvalidChoice(
-                _("One return takes %(most)s different items at most.") % {"most": MOST_LINES}
-            )
-        names = {line.number: line.name for line in order.lines.all()}
-        if _is_ruled_out(order, self.quantities):
-            return  # The gate says so, and logs it.
-        left = returnable_units(order)
-        for number, count in self.quantities.items():
-            if number not in names:
-                raise InvalidChoice(_("This order has no line %(line)s.") % {"line": number})
-            told = {"item": names[number], "most": left.get(number)}
-            if number not in left:
-                raise InvalidChoice(_("“%(item)s” is in another request already.") % told)
-            if not 0 < count <= left[number]:
-                raise InvalidChoice(_("For “%(item)s”, choose a quantity from 1 to %(most)s.") % told)
+        check_units(order, self.quantities)
+
+
+def check_units(order: Order, quantities: Mapping[int, int]) -> None:
+    if not quantities:
+        raise InvalidChoice(_("Tick at least one item."))
+    if len(quantities) > MOST_LINES:
+        raise InvalidChoice(_("One request takes %(most)s different items at most.") % {"most": MOST_LINES})
+    names = {line.number: line.name for line in order.lines.all()}
+    if _is_ruled_out(order, quantities):
+        return  # The gate says so, and logs it.
+    left = returnable_units(order)
+    for number, count in quantities.items():
+        if number not in names:
+            raise InvalidChoice(_("This order has no line %(line)s.") % {"line": number})
+        told = {"item": names[number], "most": left.get(number)}
+        if number not in left:
+            raise InvalidChoice(_("“%(item)s” is in another request already.") % told)
+        if not 0 < count <= left[number]:
+            raise InvalidChoice(_("For “%(item)s”, choose a quantity from 1 to %(most)s.") % told)
 
 
 def whole_number(text: str) -> int:

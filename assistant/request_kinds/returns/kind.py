@@ -11,22 +11,20 @@ from assistant.conversations.withdrawals import close_statements
 from assistant.customers.presentation.filters import money
 from assistant.models import Conversation, Request, ReviewReason, Rules, Withdrawal
 from assistant.request_kinds.returns import photos, possible_withdrawals
-from assistant.request_kinds.returns.costs import NO_PARCEL, keep_under_cents, promised_postage
+from assistant.request_kinds.returns.costs import NO_PARCEL
 from assistant.request_kinds.returns.customer_returns import Pick
 from assistant.request_kinds.returns.facts import card_facts, proposal_facts, return_facts
+from assistant.request_kinds.returns.issuing import issue_for
 from assistant.request_kinds.returns.pickers import Picker, Returnables, pickers_in
 from assistant.request_kinds.returns.reasons import TOOL, Fit, fit_of, is_late, is_withdrawal, reason_of
-from assistant.request_kinds.returns.terms import MOST_LINES, assess_return, returnable_units
+from assistant.request_kinds.returns.terms import MOST_LINES, WHOLE_NUMBER, assess_return, returnable_units
 from assistant.tools import Caller
 from assistant.tools.declaration import object_schema
 from assistant.tools.editors import Page
 from assistant.tools.kinds import RequestKind, register
 from assistant.tools.orders import ORDER_NUMBER
-from assistant.tools.voucher_facts import fee_facts, issue_facts
-from orders.actions.vouchers import issue_voucher
+from assistant.tools.voucher_facts import fee_facts
 from orders.models import Order, Reason, Remedy
-
-_WHOLE_NUMBER = {"type": "integer", "minimum": 1, "maximum": 1_000_000}
 
 
 @register
@@ -35,12 +33,13 @@ class Return(RequestKind):
     title, label = _("Return"), _("Preparing your return")
     description = (
         "Propose a return from one order, or show its card again. Code prices it; the customer confirms and "
-        "picks a remedy."
+        "picks a remedy. A replacement is the same item: not for another size or colour."
     )
     mcp_description = (
         "Propose a return voucher for units of one order. Look the order up first. The amount is computed "
         "for you. The customer is sent a card, on which only they can confirm and pick a remedy. The same "
-        "call again sends nothing new; a different one for the same lines replaces the card."
+        "call again sends nothing new; a different one for the same lines replaces the card. "
+        "A replacement is the same item again: for another size or colour, call exchange_items."
     )
     parameters = {
         "order_number": ORDER_NUMBER,
@@ -48,7 +47,7 @@ class Return(RequestKind):
             "type": "array",
             "minItems": 1,
             "maxItems": MOST_LINES,
-            "items": object_schema({"line": _WHOLE_NUMBER, "quantity": _WHOLE_NUMBER}),
+            "items": object_schema({"line": WHOLE_NUMBER, "quantity": WHOLE_NUMBER}),
         },
         "reason": {"type": "string", "enum": Reason.values, "description": "Omit if none is given."},
         "fit": {"type": "string", "enum": Fit.values},
@@ -61,6 +60,7 @@ class Return(RequestKind):
     can_be_reduced = outlives_its_switch = True
     has_dashboard_line = False  # Its vouchers have whole panels.
     obstacle = _("The order has changed, and this return is no longer possible.")
+    card_template = "returns/templates/card.html"
     approval_template = "returns/templates/approval.html"
 
     assess = staticmethod(assess_return)
@@ -77,24 +77,7 @@ class Return(RequestKind):
         return True
 
     def run(self, caller: Caller, request: Request) -> Json:
-        assert request.order
-        asked_in = request.conversation or request.withdrawals.first()
-        request.voucher = issue_voucher(
-            request.order,
-            request.quantities,
-            reason=reason_of(request),
-            remedy=request.remedy,
-            amount_cents=request.amount_cents,
-            idempotency_key=str(request.pk),
-            actor=caller.actor,
-            asked_at=request.asked_at,
-            language=asked_in.language if asked_in else "",
-            sending_days=caller.rules.sending_days,
-            keep_under_cents=keep_under_cents(caller, request.order),
-            fee_cents=request.fee_cents,
-            postage=promised_postage(request, caller),
-        )
-        return {"voucher_code": request.voucher.code} | issue_facts(request.voucher)
+        return issue_for(caller, request, reason=reason_of(request), remedy=request.remedy)
 
     def conflicts_with(self, request: Request, other: Request) -> bool:
         return False  # It takes only units that nothing else holds.
@@ -104,6 +87,14 @@ class Return(RequestKind):
 
     def offer(self, request: Request) -> object:
         return request.amount_cents, fit_of(request), request.fees
+
+    def remedies_for(self, request: Request) -> list[Remedy]:
+        """What does not fit would not fit again."""
+        is_bad_fit = fit_of(request) and request.remedy != Remedy.REPLACEMENT
+        return [each for each in Remedy if not (is_bad_fit and each == Remedy.REPLACEMENT)]
+
+    def alternative_to(self, request: Request) -> str:
+        return "exchange_items" if is_withdrawal(request) else ""
 
     def editor(self, request: Request, page: Page) -> Picker | None:
         return Picker.of_card(request, Returnables.on(page))
@@ -147,14 +138,13 @@ class Return(RequestKind):
                 "Our records show nothing to pay back for this. Ask our team for a refund all the same?"
             )
         if fee_cents := request.fees.get(Remedy.REFUND, 0):
-            text = gettext(
-                "Would you like a refund of %(amount)s, after a return fee of %(fee)s? "
-                "You can also choose a replacement or store credit."
-            )
+            text = gettext("Would you like a refund of %(amount)s, after a return fee of %(fee)s?")
         else:
-            text = gettext(
-                "Would you like a refund of %(amount)s? You can also choose a replacement or store credit."
-            )
+            text = gettext("Would you like a refund of %(amount)s?")
+        if Remedy.REPLACEMENT in self.remedies_for(request):
+            text += " " + gettext("You can also choose a replacement or store credit.")
+        else:
+            text += " " + gettext("You can also choose store credit.")
         cents, currency = request.cents_with(Remedy.REFUND), request.currency
         return text % {"amount": money(cents, currency), "fee": money(fee_cents, currency)}
 

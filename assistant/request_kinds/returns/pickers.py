@@ -66,14 +66,7 @@ class Picker:
         return cls(card.order, reason_of(card), fit_of(card), card.calculation["items"], returnables)
 
     @classmethod
-    def asked_for(cls, conversation: Conversation, asked: Mapping[str, Any]) -> "Picker | None":
-        """`asked` is a model's, so its order is looked for among the customer's own."""
-        if conversation.customer is None:
-            return None
-        try:
-            order = queries.find_order(conversation.customer, str(asked.get("order_number", "")))
-        except (queries.OrderNotFound, queries.AmbiguousOrder):
-            return None
+    def asked_for(cls, order: Order, asked: Mapping[str, Any]) -> "Picker":
         reason = asked["reason"] if asked.get("reason") in Reason.values else None
         has_fit = reason == Reason.CHANGED_MIND and asked.get("fit") in Fit.values
         fit, ticked = asked["fit"] if has_fit else None, asked.get("items", ())
@@ -119,12 +112,28 @@ class Picker:
 
 
 def pickers_in(conversation: Conversation, entries: Sequence[Entry]) -> dict[int, Picker]:
-    """By its reply's position: the last one asked for, unless a card for its order has followed."""
+    if not (found := picker_asked(conversation, entries, TOOL)):
+        return {}
+    position, order, asked = found
+    picker = Picker.asked_for(order, asked)
+    return {position: picker} if picker.lines else {}
+
+
+def picker_asked(
+    conversation: Conversation, entries: Sequence[Entry], tool: str
+) -> tuple[int, Order, Json] | None:
+    """The last picker that a reply asked for, if it is this tool's and no card for its order has followed.
+
+    It is a model's, so its order is looked for among the customer's own. Without a `kind`, it is a return's.
+    """
     replies = (each for each in reversed(entries) if each.event == Event.MODEL_REPLIED)
     reply = next((each for each in replies if each.content.get("picker")), None)
-    picker = Picker.asked_for(conversation, reply.content["picker"]) if reply else None
-    if not (reply and picker):
-        return {}
+    if not (reply and conversation.customer) or (asked := reply.content["picker"]).get("kind", TOOL) != tool:
+        return None
+    try:
+        order = queries.find_order(conversation.customer, str(asked.get("order_number", "")))
+    except (queries.OrderNotFound, queries.AmbiguousOrder):
+        return None
     cards = (each for each in entries if each.position > reply.position and each.event in CARD_EVENTS)
-    is_answered = any(each.data.get("order") == picker.order.pk for each in cards)
-    return {} if is_answered or not picker.lines else {reply.position: picker}
+    is_answered = any(each.data.get("order") == order.pk for each in cards)
+    return None if is_answered else (reply.position, order, asked)

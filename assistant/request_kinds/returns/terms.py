@@ -1,7 +1,7 @@
 """What a return is worth, what stands in its way, and which units are left to return."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import datetime
 
 from django.utils import timezone
@@ -23,6 +23,7 @@ from orders.rules.pricing import Balance, ImpossibleReturn, Price, price_return
 from orders.rules.proof import doubt_about_missing, unproved
 
 MOST_LINES = 200
+WHOLE_NUMBER = {"type": "integer", "minimum": 1, "maximum": 1_000_000}
 
 
 def assess_return(
@@ -38,18 +39,10 @@ def assess_return(
     for item in items:
         quantities[item["line"]] += item["quantity"]
 
-    # One that rules this out, such as a cancellation, is left for the gate to name.
-    wanted = Request(tool=TOOL, order=order, calculation={"items": items})
-    pending = Request.objects.filter(order=order, state__in=Request.PENDING)
-    waiting = [request for request in pending if not conflict(wanted, request)]
-    own = [caller.request] if caller.request else _asked_again(caller, order, waiting, quantities, reason)
-    others = [request for request in waiting if request not in own]
-    balance = balance_of(order, reserved_units(others))
-    try:
-        price = price_return(balance, quantities)
-    except ImpossibleReturn as error:
-        raise Refusal(error.code, f"{error} Tell the customer why, and offer a person.") from None
+    def is_alike(request: Request) -> bool:
+        return request.quantities == quantities and reason_of(request) == reason
 
+    balance, price, others = price_units(caller, order, quantities, is_alike)
     asked_at = statement_time(caller, order, reason, quantities)
     costs = costs_of(caller, order, balance, price, reason)
     remedy = caller.request.remedy if caller.request else ""
@@ -63,17 +56,12 @@ def assess_return(
         order=order,
         amount_cents=price.total_cents - kept(remedy, fees.get(remedy, 0)),
         calculation={
-            "items": [
-                {"line": each.line, "quantity": each.quantity, "cents": each.cents} for each in price.items
-            ],
-            "shipping_cents": price.shipping_cents,
-            "capped_cents": capped_cents,
+            **priced_rows(order, price),
             **({"goodwill_cents": goodwill_cents} if goodwill_cents else {}),  # A part of what is capped.
             **costs,
-            **({"is_unpaid": True} if order.unpaid_cents else {}),  # Then that may be what caps it.
             **({"credit_cents": credit_cents} if credit_cents else {}),  # If the remedy is a refund.
         },
-        doubts=_doubts(caller, order, balance, price, reason, asked_at, others),
+        doubts=doubts_about(caller, order, balance, price, reason, asked_at, others),
         asked_at=asked_at,
         arguments={
             "order_number": order_number,
@@ -83,6 +71,40 @@ def assess_return(
             **({"comment": comment} if comment else {}),
         },
     )
+
+
+def price_units(
+    caller: Caller,
+    order: Order,
+    quantities: Mapping[int, int],
+    is_alike: Callable[[Request], bool],
+    *,
+    with_delivery: bool = True,
+) -> tuple[Balance, Price, list[Request]]:
+    """Price units that nothing else holds. Also gives the other requests that hold some."""
+    # One that rules this out, such as a cancellation, is left for the gate to name.
+    wanted = Request(tool=TOOL, order=order, calculation=arguments_for(order, quantities, ""))
+    pending = Request.objects.filter(order=order, state__in=Request.PENDING)
+    waiting = [request for request in pending if not conflict(wanted, request)]
+    own = [caller.request] if caller.request else _asked_again(caller, order, waiting, is_alike)
+    others = [request for request in waiting if request not in own]
+    balance = balance_of(order, reserved_units(others))
+    try:
+        return balance, price_return(balance, quantities, with_delivery=with_delivery), others
+    except ImpossibleReturn as error:
+        raise Refusal(error.code, f"{error} Tell the customer why, and offer a person.") from None
+
+
+def priced_rows(order: Order, price: Price) -> Json:
+    """For a calculation."""
+    return {
+        "items": [
+            {"line": each.line, "quantity": each.quantity, "cents": each.cents} for each in price.items
+        ],
+        "shipping_cents": price.shipping_cents,
+        "capped_cents": price.uncapped_cents - price.total_cents,
+        **({"is_unpaid": True} if order.unpaid_cents else {}),  # Then that may be what caps it.
+    }
 
 
 def arguments_for(order: Order, quantities: Mapping[int, int], reason: str) -> Json:
@@ -111,21 +133,17 @@ def claimed_units(order_ids: Collection[int]) -> dict[int, Counter[int]]:
 
 
 def _asked_again(
-    caller: Caller, order: Order, waiting: Iterable[Request], quantities: dict[int, int], reason: str
+    caller: Caller, order: Order, waiting: Iterable[Request], is_alike: Callable[[Request], bool]
 ) -> list[Request]:
     """A model that asks again for what waits must find that request, not trip over the units that it holds.
 
     A person means other units, and so does a model once there is a card for those.
     """
-
-    def is_alike(request: Request) -> bool:
-        return request.quantities == quantities and reason_of(request) == reason
-
     alike = [] if caller.is_a_person else list(filter(is_alike, waiting))
     return [] if alike and any(map(is_alike, order.requests.filter(state=Request.State.PROPOSED))) else alike
 
 
-def _doubts(
+def doubts_about(
     caller: Caller,
     order: Order,
     balance: Balance,

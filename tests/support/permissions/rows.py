@@ -113,6 +113,7 @@ class Rows:
             "api-1:confirm_request": {"remedy": "refund"},
             "chat:start_request": {"order": self.order.pk},
             "api-1:correct_request": {"items": []},
+            "api-1:start_exchange": {"order_number": "1", "items": []},
             "api-1:start_return": {"order_number": "1", "items": []},
             "api-1:*_outcome": {"is_solved": True},
             "/mcp*": {"jsonrpc": "2.0", "id": 1, "method": "ping"},

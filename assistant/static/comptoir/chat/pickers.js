@@ -4,7 +4,9 @@ const log = document.getElementById("log");
 const edits = new Map(); // By card, so that they outlive its being drawn again.
 let awaitedCard = null; // Tells the card that the customer has just asked for, which gets the focus.
 
-const fieldsOf = (form) => [...form.querySelectorAll("input[id], select, textarea")];
+// A starter inside a card asks for another card, and changes nothing of this one.
+const cardOf = (part) => (part.closest(".starter") ? null : part.closest(".request"));
+const fieldsOf = (card) => [...card.querySelectorAll("input[id], select, textarea")].filter(cardOf);
 const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value);
 
 function isChanged(field) {
@@ -35,8 +37,8 @@ function restoreEdits(id, values) {
 
 log.addEventListener("input", ({ target }) => {
   if (!target.closest(".picker")) return;
-  if (target.matches(".picker-line [type=number]")) target.closest(".picker-line").querySelector("[type=checkbox]").checked = true;
-  if (target.closest(".request")) noteEdits(target.closest(".request"));
+  if (target.matches(".picker-line :is([type=number], .wanted)")) target.closest(".picker-line").querySelector("[type=checkbox]").checked = true;
+  if (cardOf(target)) noteEdits(cardOf(target));
 });
 
 log.addEventListener("click", (click) => {
@@ -51,7 +53,7 @@ log.addEventListener("click", (click) => {
 
 log.addEventListener("htmx:beforeRequest", ({ target: form }) => {
   if (!form.matches(".picker")) return;
-  const [card, seen] = [form.closest(".request"), new Set(log.querySelectorAll(".request"))];
+  const [card, seen] = [cardOf(form), new Set(log.querySelectorAll(".request"))];
   awaitedCard = (each) => !seen.has(each) && (card ? each.id === card.id : each.dataset.order === form.elements.order.value);
 });
 log.addEventListener("htmx:responseError", ({ target }) => target.matches(".picker") && (awaitedCard = null));

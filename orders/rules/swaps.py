@@ -1,0 +1,42 @@
+"""What an order remembers of an exchange before shipping. The shop's data may show it late, or never."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from orders.rules.refunds import Owed
+
+
+@dataclass(frozen=True)
+class SwapRecord:
+    key: str
+    names: Sequence[Sequence[str]]  # For each change, the `names_of` its old item and of its new one.
+    difference_cents: int
+    total_cents: int  # The order's before it, as the shop counts.
+    earlier_refunds_cents: int
+    is_done: bool = False
+    given_back: Sequence[Sequence[int]] = field(default_factory=list)  # Once done: cents by line involved.
+
+    @property
+    def given_back_cents(self) -> int:
+        """It is off the lines' worth already."""
+        return sum(cents for _line, cents in self.given_back)
+
+
+def swaps_in(stored: Sequence[dict[str, Any]] | None) -> list[SwapRecord]:
+    return [SwapRecord(**each) for each in stored or ()]
+
+
+def names_of(variant_id: str, sku: str, title: str) -> list[str]:
+    """All by which a source may know an item, the surest first."""
+    names = {"id": variant_id, "sku": sku.casefold(), "title": title.casefold()}
+    return [f"{kind}:{name}" for kind, name in names.items() if name]
+
+
+def owed_for(swaps: Iterable[SwapRecord]) -> list[Owed]:
+    """So that the shop's refund of a difference is not taken off the order a second time."""
+    return [
+        Owed(-place, each.given_back_cents, each.earlier_refunds_cents, shares=shares, may_never_show=True)
+        for place, each in enumerate(swaps, start=1)
+        if (shares := {line: each.given_back_cents for line, _cents in each.given_back})
+    ]

@@ -1,0 +1,132 @@
+"""An exchange before shipping changes the line, and no euro of it goes back twice."""
+
+from dataclasses import replace
+from itertools import permutations
+
+import pytest
+
+from assistant.models import Request
+from orders.actions.orders import LineRecord
+from orders.balances import balance_of
+from orders.models import Order
+from tests.support.exchanges import order_of, shirt
+
+pytestmark = pytest.mark.usefixtures("shirts")
+MUG = LineRecord("Mug", 1, 1000, sku="MUG", paid_cents=900, shop_id="12")
+BOUGHT = [shirt("M", 2, paid_cents=9000, shop_id="11"), MUG]
+KEPT = shirt("M", paid_cents=4500, shop_id="11")
+AS_THE_SHOP_SHOWS_IT = {
+    "never": (BOUGHT, None),
+    "only the refund": (BOUGHT, 900),
+    "at the old worth": ([KEPT, MUG, shirt("XS", paid_cents=4500, shop_id="13", refunded_cents=900)], 900),
+    "at the new worth": ([replace(shirt("XS", paid_cents=3600), title="Shirt - XS"), MUG, KEPT], None),
+    "at the new worth, and refunded": ([KEPT, MUG, shirt("XS", paid_cents=3600, shop_id="13")], 900),
+}
+
+
+def lines():
+    return [
+        (each.number, each.sku, each.quantity, each.paid_cents) for each in Order.objects.get().lines.all()
+    ]
+
+
+def left():
+    balance = balance_of(Order.objects.get())
+    assert balance.adds_up and not balance.unexplained_cents
+    assert not any(line.refunded for line in balance.lines.values())
+    return balance.remaining_cents
+
+
+def show(form, status="pending"):
+    items, refunded = AS_THE_SHOP_SHOWS_IT[form]
+    order_of(*items, status=status, shop_refunds_cents=refunded)
+
+
+@pytest.fixture
+def swap(exchange, confirm, staff):
+    def swap(*wanted):
+        card = confirm(exchange(*wanted))
+        if card["state"] == "awaiting_approval":
+            staff(card, "approve")
+        staff(card, "done")
+        assert Request.objects.get(pk=card["id"]).state == "completed"
+        return card
+
+    return swap
+
+
+def test_the_line_changes_only_once_staff_have_done_it(exchange, confirm, staff):
+    order_of(status="pending", discount_cents=500)
+    card = confirm(exchange("XS"))
+    assert (card["state"], card["voucher_code"], lines()) == ("under_way", None, [(1, "M", 1, 4500)])
+    page = staff(card)
+    assert "with 1 × Shirt (Size: XS) · XS" in page and "Refund the difference, €9.00" in page
+    staff(card, "done")
+    staff(card, "done")
+    assert (lines(), Order.objects.get().total_cents) == ([(1, "XS", 1, 3600)], 3600)
+
+
+@pytest.mark.parametrize("early", AS_THE_SHOP_SHOWS_IT)
+def test_the_order_is_worth_the_same_whatever_the_shop_shows_and_when(exchange, confirm, staff, chat, early):
+    show("never")
+    card = confirm(exchange("XS"))
+    show(early)
+    assert lines() == [(1, "M", 2, 9000), (2, "MUG", 1, 900)]
+    staff(card, "done")
+    for pair in permutations(AS_THE_SHOP_SHOWS_IT, 2):
+        for form in pair:
+            show(form)
+            assert (lines(), left()) == ([(1, "M", 1, 4500), (2, "MUG", 1, 900), (3, "XS", 1, 3600)], 9000)
+
+    show(early, "delivered")
+    returned = chat.confirm(chat.start_return("1", {1: 1, 2: 1, 3: 1}).json()).json()
+    assert (returned["state"], returned["amount"]) == ("completed", "90.00")
+    show("never", "delivered")
+    assert (left(), chat.start_return("1", {1: 1}).status_code) == (0, 422)
+
+
+def test_a_later_refund_is_not_taken_for_a_difference_that_the_shop_never_showed(swap, chat):
+    order_of(shirt(), shirt("S"), status="pending")
+    swap("XS")
+    order_of(shirt(), shirt("S"))
+    chat.confirm(chat.start_return("1", {1: 1}).json())
+    order_of(shirt(), shirt("S"), shop_refunds_cents=4000)
+    assert left() == 5000
+
+
+def test_a_full_refund_in_the_shop_leaves_nothing(swap):
+    order_of(status="pending")
+    swap("XS")
+    order_of(status="cancelled", shop_refunds_cents=5000)
+    assert balance_of(Order.objects.get()).remaining_cents == 0
+
+
+def test_exchanges_in_a_row_keep_the_proportion_that_was_paid(swap):
+    order_of(shirt("XL"), status="pending", discount_cents=550)
+    assert [swap(size)["difference"] for size in ("M", "XS")] == ["-4.50", "-9.00"]
+    order_of(shirt("XL"), status="pending", discount_cents=550, shop_refunds_cents=1350)
+    assert (lines(), left()) == ([(1, "XS", 1, 3600)], 3600)
+
+
+def test_what_staff_collect_counts_once_the_shop_shows_it(swap):
+    order_of(status="pending")
+    swap("XL")
+    assert lines() == [(1, "XL", 1, 5000)]
+    for size in ("XL", "M"):
+        order_of(shirt(size))
+        assert (lines(), left()) == ([(1, "XL", 1, 5500)], 5500)
+
+
+def test_another_change_in_the_shop_keeps_the_difference_off_and_calls_for_a_person(swap, chat):
+    order_of(status="pending")
+    swap("XS")
+    order_of(shirt(), shirt("XL"))
+    assert lines() == [(1, "XS", 1, 4000), (2, "XL", 1, 5500)]
+    assert chat.confirm(chat.start_return("1", {1: 1}).json()).json()["state"] == "awaiting_approval"
+
+
+def test_an_order_follows_the_shop_again_if_the_swap_is_given_up(exchange, confirm, staff):
+    order_of(status="pending")
+    staff(confirm(exchange("XS")), "impossible", reason="It has left.")
+    order_of(shirt("L"))
+    assert lines() == [(1, "L", 1, 5000)]
