@@ -91,6 +91,7 @@ class RequestKind:
 
     def needs_hands(self, request: Request) -> bool:
         """Whether its write is only a part of what must be done, so that staff do it all."""
+        return False
 
     def task_steps(self, request: Request) -> list[str]:
         """Exactly what a person has to do in the shop."""
