@@ -7,15 +7,19 @@ from django.contrib import admin
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.text import smart_split, unescape_string_literal
+from django.utils.timezone import localtime
 from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
+from orders.characters import storable
 from orders.mailboxes import spellings
-from orders.models import Customer, Line, Order, Shipment
+from orders.models import Availability, Customer, Line, Order, Product, Shipment, Variant
 from orders.money import local_amount
-from orders.search import MOST_WORDS, holding
+from orders.product_search.finding import ids_holding
+from orders.search import FEW, MOST_WORDS, holding
 
 
 def _money(cents: int, currency: str) -> str:
@@ -189,3 +193,60 @@ class OrderAdmin(SearchesByIndex, ListAdmin):
         if not order.knows_refunds:
             return str(_("Its source tells nothing of refunds."))
         return _money(order.shop_refunds_cents, order.currency)
+
+
+class Variants(Part):
+    model = Variant
+    verbose_name_plural = _("Variants")
+    fields = readonly_fields = ("variant", "price", "left")
+
+    @admin.display(description=_("variant"))
+    def variant(self, variant: Variant) -> str:
+        return format_html('{}<br><span class="quiet">{}</span>', variant.options, variant.sku)
+
+    @admin.display(description=_("price"))
+    def price(self, variant: Variant) -> str:
+        return _money(variant.price_cents, variant.currency)
+
+    @admin.display(description=_("stock"))
+    def left(self, variant: Variant) -> str:
+        state = variant.availability.label if variant.is_on_sale else _("Not on sale")
+        count = f" ({variant.stock})" if variant.stock and variant.has_in_stock() else ""
+        as_of = date_format(localtime(variant.checked_at), "j F Y, H:i")
+        return format_html('{}{}<br><span class="quiet">{}</span>', state, count, as_of)
+
+
+@admin.register(Product)
+class ProductAdmin(ListAdmin):
+    list_title = _("Products")
+    list_display = ["title", "prices", "in_stock", "source"]
+    search_fields = ["title"]
+    search_help_text = _("By whole words of the title, the tags or the options, or by SKU.")
+    ordering = ["-pk"]
+    fields = ["title", "tags", "source"]
+    inlines = [Variants]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Product]:
+        return super().get_queryset(request).prefetch_related("variants")
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        if not (text := storable(search_term).strip()):
+            return queryset, False
+        by_sku = Variant.objects.filter(shop_sku=text).values_list("product_id", flat=True)  # Even off sale.
+        return queryset.filter(pk__in=[*ids_holding(text, FEW), *by_sku[:FEW]]), False
+
+    @admin.display(description=_("price"))
+    def prices(self, product: Product) -> str:
+        prices = sorted({(each.price_cents, each.currency) for each in product.variants.all()})
+        return " – ".join(_money(*each) for each in dict.fromkeys(prices[:1] + prices[-1:]))
+
+    @admin.display(description=_("variants in stock"))
+    def in_stock(self, product: Product) -> str:
+        stocks = [each.has_in_stock() for each in product.variants.all() if each.is_on_sale]
+        if not stocks:
+            return str(_("Not on sale"))
+        return (
+            str(Availability.UNKNOWN.label)
+            if set(stocks) == {None}
+            else f"{stocks.count(True)} / {len(stocks)}"
+        )

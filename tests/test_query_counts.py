@@ -36,6 +36,7 @@ from orders.actors import SYSTEM, Actor
 from tests.support.customers import Chat
 from tests.support.environment import ON_POSTGRESQL
 from tests.support.help import add_article
+from tests.support.products import add_product
 from tests.support.scripted import call, say
 from tests.support.shop import EMAIL, add_order, add_staff
 from tests.support.staff import shown_version
@@ -69,6 +70,7 @@ LISTS = {
     "/admin/auth/user/": 13,
     "/admin/orders/connection/": 15,
     "/admin/orders/customer/": 11,
+    "/admin/orders/product/": 12,
     "/admin/orders/order/": 11,
     "/admin/orders/voucher/": 13,
     "/api/v1/conversations/{chat}": 7,
@@ -176,6 +178,7 @@ def add_settings(word, colleague, reader):
     enrol(colleague)
     Group.objects.create(name=word)
     make_token(word, colleague, maker=reader)
+    add_product(f"Vase {word}")
     add_article(word, word, "Wipe it.")
     save_example(f"Where is {word}?", "order_status", actor=actor)
     save_reply(SavedReply(title=word, text_en="Hello."), actor=actor)

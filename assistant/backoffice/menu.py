@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 _GROUPS = [
     (_("Daily work"), ["Conversation", "Request", "Voucher", "Withdrawal", "SavedReply"]),
-    (_("Shop"), ["Order", "Customer", "Upload", "Connection"]),
+    (_("Shop"), ["Order", "Customer", "Product", "Upload", "Connection"]),
     (_("Knowledge"), ["Article", "Gap", "StoredSkill", "Example"]),
     (_("Oversight"), ["Dashboard", "Entry", "Mail", "Retention"]),
     (_("Set-up"), ["Rules", "Hours", "YourSite", "Spending", "Wording", "ToolServer"]),

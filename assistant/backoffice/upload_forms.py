@@ -1,4 +1,4 @@
-"""The choice of a file of orders, and the controls that settle what the file leaves in doubt."""
+"""The choice of a file, and the controls that settle what the file leaves in doubt."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -12,6 +12,8 @@ from assistant.models import Upload
 from orders.imports import layouts, limits, text_files
 from orders.imports.amounts import read_currency
 from orders.imports.errors import BadValue, FileRefused
+from orders.imports.products import layouts as products
+from orders.imports.products.gathering import read_shop_url
 from orders.imports.text_cells import read_text
 from orders.models import Order
 
@@ -25,12 +27,15 @@ _ENCODINGS = {
     "windows-1250": "Windows-1250",
     "windows-1251": "Windows-1251",
 }
-_LAYOUTS = {layout.name: layout for layout in (layouts.SPREADSHEET, *layouts.LAYOUTS)}
+_LAYOUTS = {layout.name: layout for layout in (layouts.SPREADSHEET, *layouts.LAYOUTS, *products.LAYOUTS)}
 _OPTIONS = ("date_order", "decimal_mark", "currency", "encoding", "may_change_owners")
+_OPTIONS_OF_PRODUCTS = ("decimal_mark", "currency", "encoding", "shop_url")
 
 
 class FileForm(forms.Form):
-    file = forms.FileField(label=_("File of orders"), max_length=limits.max_length(Upload, "file_name"))
+    file = forms.FileField(
+        label=_("File of orders or products"), max_length=limits.max_length(Upload, "file_name")
+    )
 
     def __init__(self, data: Any = None, uploaded: Any = None) -> None:
         super().__init__(data, uploaded, label_suffix="")
@@ -66,7 +71,7 @@ class ReadingForm(forms.Form):
         required=False,
         max_length=3,
         widget=forms.TextInput({"size": 6, "placeholder": "EUR"}),
-        help_text=_("For orders that name none."),
+        help_text=_("For rows that name none."),
     )
     encoding = forms.ChoiceField(
         required=False,
@@ -77,6 +82,7 @@ class ReadingForm(forms.Form):
         required=False,
         help_text=_("An order that is stored under another e-mail address then goes to the one in the file."),
     )
+    shop_url = forms.CharField(required=False, widget=forms.URLInput({"placeholder": "https://"}))
     source = forms.CharField(
         max_length=limits.max_length(Upload, "source"),
         help_text=_("With several shops, give each its own name and keep to it. Else leave this as it is."),
@@ -86,13 +92,15 @@ class ReadingForm(forms.Form):
         super().__init__(data, initial={"source": upload.source, **upload.options}, label_suffix="")
         self._upload = upload
         self._asked_for = upload.findings.get("controls", [])
+        self._options = _OPTIONS_OF_PRODUCTS if upload.holds_products else _OPTIONS
+        self.fields = {name: self.fields[name] for name in (*self._options, "source")}
         for name, field in self.fields.items():
             field.label = CONTROLS[name]
         remembered: dict[str, str] = next(iter(upload.findings.get("remembered", {}).values()), {})
         self._positions = upload.options.get("positions") or remembered
         self._layout = _LAYOUTS.get(upload.findings.get("format", ""))
         # A shop's export has dozens of columns that matter to nobody, unless one of ours is missing.
-        is_mapped = self._layout in layouts.SHEETS or self._positions
+        is_mapped = self._layout in (*layouts.SHEETS, products.SPREADSHEET) or self._positions
         self._columns = upload.findings.get("columns", []) if is_mapped or self.needs_columns else []
         for index, column in enumerate(self._columns):
             if column["header"] or column["samples"]:
@@ -134,10 +142,10 @@ class ReadingForm(forms.Form):
 
     def questions(self) -> list[forms.BoundField]:
         """The controls that a message names. One that has been set stays in view."""
-        return [self[name] for name in _OPTIONS if name in self._asked_for or self.initial.get(name)]
+        return [self[name] for name in self._options if name in self._asked_for or self.initial.get(name)]
 
     def other_controls(self) -> Iterator[forms.BoundField]:
-        return (self[name] for name in (*_OPTIONS, "source") if self[name] not in self.questions())
+        return (self[name] for name in (*self._options, "source") if self[name] not in self.questions())
 
     def clean_currency(self) -> str:
         code = self.cleaned_data["currency"]
@@ -145,6 +153,13 @@ class ReadingForm(forms.Form):
             return read_currency(code) if code else ""
         except BadValue as problem:
             raise forms.ValidationError(str(problem.in_cell(str(CONTROLS["currency"]), code))) from None
+
+    def clean_shop_url(self) -> str:
+        url = self.cleaned_data["shop_url"]
+        try:
+            return read_shop_url(url) if url else ""
+        except BadValue as problem:
+            raise forms.ValidationError(str(problem.in_cell(str(CONTROLS["shop_url"]), url))) from None
 
     def clean_source(self) -> str:
         name = self.cleaned_data["source"]
@@ -162,7 +177,7 @@ class ReadingForm(forms.Form):
         }
         positions = self._positions | chosen if chosen else self._upload.options.get("positions", {})
         meanings = {word: self.cleaned_data[f"status_{index}"] for index, word in enumerate(self._words)}
-        return {name: self.cleaned_data[name] for name in _OPTIONS} | {
+        return {name: self.cleaned_data[name] for name in self._options} | {
             "positions": positions,
             "statuses": {word: status for word, status in meanings.items() if status},
         }

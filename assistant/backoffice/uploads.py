@@ -1,4 +1,4 @@
-"""Importing orders from a file: choose it, check what was read, import it, see the result."""
+"""Importing orders or products from a file: choose it, check what was read, import it, see the result."""
 
 from datetime import date
 from typing import Any

@@ -6,7 +6,7 @@ from django.utils.translation import pgettext_lazy
 
 
 class Upload(models.Model):
-    """A file of orders sent in the admin. Once its contents are deleted, its name and counts remain."""
+    """A file of orders or of products, sent in the admin. Its name and counts outlast its contents."""
 
     class State(models.TextChoices):
         CHECKING = "checking", pgettext_lazy("upload", "Being read")
@@ -26,6 +26,8 @@ class Upload(models.Model):
     source = models.CharField(_("source"), max_length=64)
     options = models.JSONField(default=dict)  # What staff said of the file.
     findings = models.JSONField(default=dict)  # They quote the file, so they are deleted too.
+    holds_products = models.BooleanField(default=False, db_default=False)  # As its header shows.
+    # In a file of products, these two count the products and their variants.
     orders = models.PositiveIntegerField(default=0)
     lines = models.PositiveIntegerField(default=0)
     skipped_rows = models.PositiveIntegerField(default=0)

@@ -1,8 +1,9 @@
 """Saves what a file or a shop says of its products. No variant is ever deleted: it goes off sale."""
 
 import math
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
@@ -12,15 +13,19 @@ from django.db import transaction
 from django.utils import timezone
 
 from orders.actions import bulk
+from orders.characters import storable
 from orders.models import Keyword, Product, Variant
 from orders.money import from_cents
 from orders.rules import keywords
 
 LONGEST_SKU = 100
+MOST_VARIANTS = 5000  # Of one product.
 MOST_STOCK = 1_000_000_000
 _VARIANT_FIELDS = [field.attname for field in Variant._meta.concrete_fields]
 _PRODUCT_FIELDS = [field.attname for field in Product._meta.concrete_fields]
-_PRODUCTS_AT_ONCE = 200
+# A batch holds up every writer on SQLite.
+_PRODUCTS_AT_ONCE, _VARIANTS_AT_ONCE = 200, 1000
+_LONGEST_TAGS, _LONGEST_URL = 1000, 2000
 
 _Row = dict[str, Any]
 
@@ -44,6 +49,35 @@ class ProductRecord:
     title: str
     variants: Sequence[VariantRecord]
     tags: str | None = None  # None if the source does not say.
+
+
+def tags_of(lists: Iterable[str]) -> str:
+    """As many as fit, each once. They only help the search, so the others are no loss worth a warning."""
+    tags = (tag.strip() for each in lists for tag in storable(each).split(","))
+    joined = ", ".join(dict.fromkeys(filter(None, tags)))
+    return joined if len(joined) <= _LONGEST_TAGS else joined[:_LONGEST_TAGS].rpartition(",")[0]
+
+
+def web_address(url: str) -> str:
+    """Blank unless a card may link to it."""
+    url = url.replace(" ", "%20")
+    is_fit = (
+        len(url) <= _LONGEST_URL and url.isprintable() and re.match(r"(?i)https?://[^/?#@%]+(?:[/?#]|$)", url)
+    )
+    return url if is_fit else ""
+
+
+def in_batches(records: Iterable[ProductRecord]) -> Iterator[list[ProductRecord]]:
+    batch: list[ProductRecord] = []
+    variants = 0
+    for record in records:
+        batch.append(record)
+        variants += len(record.variants)
+        if len(batch) >= _PRODUCTS_AT_ONCE or variants >= _VARIANTS_AT_ONCE:
+            yield batch
+            batch, variants = [], 0
+    if batch:
+        yield batch
 
 
 @transaction.atomic
@@ -131,7 +165,9 @@ def _revise(
             rows.append(values | {"sku": ""})
         elif known["checked_at"] <= as_of:
             sku = known["sku"] if known["shop_sku"] == values["shop_sku"] else ""
-            known.update(values, sku=sku, shop_id=values["shop_id"] or known["shop_id"])
+            known.update(
+                values, sku=sku, **{name: values[name] or known[name] for name in ("shop_id", "url")}
+            )
     _give_skus(rows, record.key)
 
 

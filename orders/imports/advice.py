@@ -59,6 +59,9 @@ class Advice:
         message = _("The mapping remembered for these headers was used: %(choices)s. --map replaces it.")
         return message % {"choices": choices}
 
+    def no_product_links(self) -> str:
+        return _("The export has no links to its products. Use --shop-url to have them made.")
+
     def repeated_column(self) -> str:
         return _("Rename or remove one of each.")
 

@@ -15,9 +15,7 @@ from orders.imports.errors import FileRefused, excerpt
 from orders.imports.layouts import (
     DELIVERY_COLUMNS,
     LABELS,
-    LAYOUTS,
     SHEETS,
-    SPREADSHEET,
     STAND_INS,
     USUAL_COLUMNS,
     Layout,
@@ -114,7 +112,7 @@ def _named(columns: Iterable[str]) -> str:
 
 def _as_header(row_number: int, cells: list[str], options: Options, positions: Mapping[int, str]) -> Header:
     words = [_word(cell) for cell in cells]
-    layout = _layout_of(set(words))
+    layout = _layout_of(set(words), options.layouts)
     is_remembered = False
     if options.remembered and not (options.columns or options.positions):
         positions = options.remembered.get(_digest(cells), {})
@@ -173,11 +171,11 @@ def _word(header: str) -> str:
     return keyword(_UNIT.sub("", header)) or tidy(header)
 
 
-def _layout_of(words: set[str]) -> Layout:
-    for layout in LAYOUTS:
+def _layout_of(words: set[str], layouts: Sequence[Layout]) -> Layout:
+    for layout in layouts:
         if any(words.issuperset(map(keyword, sign.split("|"))) for sign in layout.signs):
             return layout
-    return SPREADSHEET
+    return layouts[-1]
 
 
 @cache

@@ -83,7 +83,7 @@ def import_stream(
         informed = habits.with_habits(options, source)
         with formats.read_file(file, informed) as reading, closing(Lanes(store)) as lanes:
             header = reading.table.header if reading.table else None
-            report.format, report.columns = reading.format, _columns(reading.table)
+            report.format, report.columns = reading.format, columns_of(reading.table)
             if header and header.is_remembered:
                 report.remembered = {header.digest: header.chosen}
                 report.warnings.append(habits.say_what_was_remembered(header))
@@ -121,7 +121,7 @@ class _Warned:
         ) % {"warning": warning, "count": self.count, "numbers": ", ".join(named)}
 
 
-def _columns(table: Table | None) -> list[Column]:
+def columns_of(table: Table | None) -> list[Column]:
     if table is None:
         return []
     columns, rows = [], [row for row in table.first_rows if not _is_of_someone_erased(row)]

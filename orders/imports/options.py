@@ -1,6 +1,8 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+
+from orders.imports.layouts import LAYOUTS, SPREADSHEET, Layout
 
 
 @dataclass(frozen=True)
@@ -18,3 +20,5 @@ class Options:
     # What was chosen for earlier files, by the digest of their headers. None looks up the source's.
     remembered: Mapping[str, Mapping[int, str]] | None = None
     received_at: datetime | None = None  # If the file has waited since. See `OrderRecord.received_at`.
+    shop_url: str = ""  # An export of products has no links, which are made from this.
+    layouts: Sequence[Layout] = (*LAYOUTS, SPREADSHEET)  # What the table may be. The last is any other.

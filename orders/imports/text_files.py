@@ -4,7 +4,7 @@ import codecs
 import io
 from functools import partial
 from pathlib import Path
-from typing import IO, TextIO
+from typing import IO
 
 from django.utils.translation import gettext as _
 
@@ -48,7 +48,7 @@ def first_bytes(file: IO[bytes]) -> bytes:
     return file.read(16)
 
 
-def open_text(file: IO[bytes], encoding: str = "") -> TextIO:
+def open_text(file: IO[bytes], encoding: str = "") -> io.TextIOWrapper:
     """Checked to its end. Closing it closes the file."""
     if first_bytes(file).startswith(_BINARY_SIGNATURES):
         raise FileRefused(_("This is an old workbook or another binary file. Save it as CSV or xlsx."))

@@ -57,6 +57,13 @@ def find_products(question: str) -> Found:
     return Found(matches[:MOST_PRODUCTS], has_more)
 
 
+def ids_holding(text: str, most: int) -> list[int]:
+    """For staff's list: the products on sale that have this SKU, or all of these words."""
+    by_word = [[ANYWHERE + keywords.stem(word)] for word in keywords.words(text)[:MOST_TERMS]]
+    searches = filter(None, ([[keywords.sku_token(text)]], by_word))
+    return [each.id for groups in searches for each in holding(groups, PriceLimit(), most)]
+
+
 def _chunks(text: str) -> list[str]:
     return [chunk.strip(".,;:!?()[]\"'«»“”#") for chunk in text.split()][: MOST_TERMS * 3]
 

@@ -8,11 +8,11 @@ from django.core.management import CommandError, call_command
 from orders.models import Order
 
 
-def run_on(path, *flags):
+def run_on(path, *flags, command="import_orders"):
     """The JSON result. The command must fail exactly when that holds an error."""
     output, status = io.StringIO(), 0
     try:
-        call_command("import_orders", str(path), "--json", *flags, stdout=output)
+        call_command(command, str(path), "--json", *flags, stdout=output)
     except CommandError as error:
         status = error.returncode
     result = json.loads(output.getvalue())

@@ -66,5 +66,10 @@ class FormAdvice(Advice):
     def remembered_columns(self, choices: str) -> str:
         return _("The mapping remembered for these headers was used: %(choices)s.") % {"choices": choices}
 
+    def no_product_links(self) -> str:
+        return self._naming(
+            "shop_url", _("The export has no links to its products. Fill in “%(control)s” to have them made.")
+        )
+
     def repeated_column(self) -> str:
         return self._naming("columns", _("Keep one of each under “%(control)s”."))

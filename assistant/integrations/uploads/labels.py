@@ -5,6 +5,7 @@ from django.utils.translation import pgettext_lazy
 
 from orders.imports import layouts
 from orders.imports.formats import WOOCOMMERCE_JSON
+from orders.imports.products import layouts as products
 
 FORMATS = {
     layouts.SPREADSHEET.name: _("Spreadsheet"),
@@ -14,6 +15,9 @@ FORMATS = {
     layouts.WEBTOFFEE.name: "WooCommerce (WebToffee)",
     layouts.WOOCOMMERCE_ITEMS.name: "WooCommerce (CSV)",
     WOOCOMMERCE_JSON: "WooCommerce (JSON)",
+    products.SPREADSHEET.name: _("Spreadsheet"),
+    products.SHOPIFY.name: "Shopify",
+    products.WOOCOMMERCE.name: "WooCommerce",
 }
 CONTROLS = {
     "columns": _("Columns"),
@@ -23,9 +27,19 @@ CONTROLS = {
     "encoding": _("Encoding"),
     "statuses": _("Statuses"),
     "may_change_owners": _("Let orders change customer"),
+    "shop_url": _("Address of the shop's site"),
     "source": _("Shop"),
 }
 _COLUMNS = {
+    "product_id": pgettext_lazy("column", "Product's id"),
+    "price": pgettext_lazy("column", "Price"),
+    "stock": pgettext_lazy("column", "Stock"),
+    "url": pgettext_lazy("column", "Link"),
+    "size": pgettext_lazy("column", "Size"),
+    "colour": pgettext_lazy("column", "Colour"),
+    "type": pgettext_lazy("column", "Type"),
+    "tags": pgettext_lazy("column", "Tags"),
+    "brand": pgettext_lazy("column", "Brand"),
     "order_number": pgettext_lazy("column", "Order number"),
     "email": pgettext_lazy("column", "E-mail"),
     "name": pgettext_lazy("column", "Customer name"),

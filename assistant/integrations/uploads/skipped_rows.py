@@ -14,13 +14,14 @@ from orders.languages import spreadsheet_marks
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def write_csv(skipped: Iterable[Skipped], file: IO[bytes]) -> None:
+def write_csv(skipped: Iterable[Skipped], file: IO[bytes], *, of_products: bool = False) -> None:
     """With the byte-order mark and the delimiter that Excel expects in the reader's language."""
     delimiter, _point = spreadsheet_marks(get_language())
     writer = csv.writer(
         codecs.getwriter("utf-8-sig")(file), delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC
     )
-    writer.writerow([_("Row"), pgettext("column", "Order number"), _("Why it was skipped")])
+    name = pgettext("column", "SKU") if of_products else pgettext("column", "Order number")
+    writer.writerow([_("Row"), name, _("Why it was skipped")])
     writer.writerows((each.row, _as_text(each.order_number), _as_text(each.reason)) for each in skipped)
 
 

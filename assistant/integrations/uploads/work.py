@@ -17,6 +17,8 @@ from orders.actors import Actor
 from orders.imports.advice import advised_by
 from orders.imports.importer import import_stream
 from orders.imports.options import Options
+from orders.imports.products import importer as products
+from orders.imports.products.report import ProductReport
 from orders.imports.report import Report
 
 SKIPPED_ROWS_SHOWN = 10
@@ -78,7 +80,7 @@ def forget(subject: str) -> timedelta | None:
 def _read(upload: Upload) -> dict[str, Any]:
     """A dry run unless the import has been asked for. Gives the upload's new fields."""
 
-    def show_progress(report: Report) -> None:
+    def show_progress(report: Report | ProductReport) -> None:
         if not Upload.objects.filter(pk=upload.pk, state=upload.state).update(rows_done=report.rows_done):
             raise _Withdrawn
 
@@ -88,21 +90,30 @@ def _read(upload: Upload) -> dict[str, Any]:
             file.writelines(storage.read(upload, Kind.ORDERS))
             if file.tell() != upload.size_bytes:  # Part of a file would pass for a whole one.
                 raise jobs.GiveUp(_("The file is no longer stored. Upload it again."))
-            report = import_stream(
-                file,
-                actor=Actor("staff", upload.staff_id),
-                source=upload.source,
-                dry_run=upload.state != State.IMPORTING,
-                options=_options(upload),
-                on_progress=show_progress,
-            )
+            options, dry_run = _options(upload), upload.state != State.IMPORTING
+            terms: dict[str, Any] = {
+                "source": upload.source,
+                "dry_run": dry_run,
+                "options": options,
+                "on_progress": show_progress,
+            }
+            report: Report | ProductReport
+            if products.holds_products(file, options):
+                report = products.import_stream(file, **terms)
+            else:
+                report = import_stream(file, actor=Actor("staff", upload.staff_id), **terms)
         with TemporaryFile() as file:
-            skipped_rows.write_csv(report.skipped, file)
+            skipped_rows.write_csv(report.skipped, file, of_products=isinstance(report, ProductReport))
             storage.write(upload, Kind.SKIPPED_ROWS, file)
+    if isinstance(report, ProductReport):
+        counts, particular = (report.products, report.variants), _of_products(report)
+    else:
+        counts, particular = (report.orders, report.lines), _of_orders(report)
     return {
-        "findings": _findings(report, advice),
-        "orders": report.orders,
-        "lines": report.lines,
+        "findings": _findings(report, advice) | particular,
+        "holds_products": isinstance(report, ProductReport),
+        "orders": counts[0],
+        "lines": counts[1],
         "skipped_rows": len(report.skipped),
         "rows": report.rows_done,
     }
@@ -120,10 +131,16 @@ def _by_place(columns: dict[str, str]) -> dict[int, str]:
     return {int(index): column for index, column in columns.items()}
 
 
-def _findings(report: Report, advice: FormAdvice) -> dict[str, Any]:
+def _of_products(report: ProductReport) -> dict[str, Any]:
+    first = [
+        {"title": each.title, "variants": len(each.variants), "first": asdict(each.variants[0])}
+        for each in report.first_products
+    ]
+    return {"first_products": first}
+
+
+def _of_orders(report: Report) -> dict[str, Any]:
     return {
-        "format": report.format,
-        "error": report.error,
         "totals": sorted(report.cents_by_currency.items()),
         "first_orders": [
             asdict(each) | {"ordered_on": each.ordered_on.isoformat()} for each in report.first_orders
@@ -133,6 +150,13 @@ def _findings(report: Report, advice: FormAdvice) -> dict[str, Any]:
         "doubtful_orders": len(report.doubtful),
         "unknown_statuses": list(report.unknown_statuses.values()),
         "remembered": report.remembered,
+    }
+
+
+def _findings(report: Report | ProductReport, advice: FormAdvice) -> dict[str, Any]:
+    return {
+        "format": report.format,
+        "error": report.error,
         "warnings": report.warnings[:WARNINGS_SHOWN],
         "skipped": list(map(asdict, report.skipped[:SKIPPED_ROWS_SHOWN])),
         "columns": list(map(asdict, report.columns)),

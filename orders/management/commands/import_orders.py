@@ -1,47 +1,36 @@
-import gc
-import json
 from argparse import ArgumentParser
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
 from django.utils.translation import gettext as _
 
 from orders.actors import SYSTEM
-from orders.imports import limits
-from orders.imports.amounts import DECIMAL_MARKS, read_currency
+from orders.imports.amounts import read_currency
 from orders.imports.dates import DATE_ORDERS
 from orders.imports.errors import BadRow, BadValue, excerpt
-from orders.imports.importer import DEFAULT_SOURCE, import_file
+from orders.imports.importer import import_file
 from orders.imports.options import Options
 from orders.imports.report import Report
 from orders.imports.statuses import read_meaning
-from orders.imports.text_cells import read_text
-from orders.models import Order
+from orders.management.importing import (
+    ImportCommand,
+    fewer_collections,
+    read_flag,
+    read_mapping,
+    read_source,
+    skipped_lines,
+)
 
-_SKIPPED_ROWS_SHOWN = _DOUBTFUL_ORDERS_SHOWN = 50
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_DOUBTFUL_ORDERS_SHOWN = 50
 
 
-class Command(BaseCommand):
+class Command(ImportCommand):
     help = "Import orders from a shop's export or a spreadsheet. Running it again updates them."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE")
-        parser.add_argument("--dry-run", action="store_true", help="Report, and save nothing.")
-        parser.add_argument("--json", action="store_true", help="Print the result as one JSON value.")
-        parser.add_argument(
-            "--source",
-            default=DEFAULT_SOURCE,
-            metavar="NAME",
-            help="Which shop the numbers belong to (default: %(default)s).",
-        )
+        super().add_arguments(parser)
         parser.add_argument("--dates", choices=DATE_ORDERS, default="", help="How to read 03/04/2026.")
-        parser.add_argument("--decimal", choices=DECIMAL_MARKS, default="", help="How to read 1.234.")
-        parser.add_argument("--currency", default="", metavar="CODE", help="For orders that name none.")
-        parser.add_argument("--encoding", default="", metavar="NAME", help="If the accents come out wrong.")
         parser.add_argument(
             "--map",
             action="append",
@@ -65,35 +54,16 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **flags: Any) -> None:
-        with _fewer_collections():
+        with fewer_collections():
             report = _run(flags)
-        if flags["json"]:
-            self.stdout.write(json.dumps(report.as_json()))
-        else:
-            encoding = getattr(self.stdout, "encoding", None) or "utf-8"
-            for line in _summary(report, dry_run=flags["dry_run"]):
-                # A terminal that lacks a character must not turn a finished import into a crash.
-                self.stdout.write(line.encode(encoding, "replace").decode(encoding))
-        if report.error:
-            raise CommandError(report.error)
-
-
-@contextmanager
-def _fewer_collections() -> Iterator[None]:
-    """At its usual pace, the garbage collector takes a tenth of a long import and finds nothing."""
-    usual = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
+        self.finish(report, _summary(report, dry_run=flags["dry_run"]), as_json=flags["json"])
 
 
 def _run(flags: dict[str, Any]) -> Report:
     try:
-        source = _read_flag(flags, "source", lambda name: read_text(name, limits.max_length(Order, "source")))
-        currency = _read_flag(flags, "currency", read_currency)
-        columns = dict(map(_read_mapping, flags["map"]))
+        source = read_source(flags)
+        currency = read_flag(flags, "currency", read_currency)
+        columns = dict(map(read_mapping, flags["map"]))
         statuses = dict(map(_read_status, flags["status"]))
     except BadRow as fault:
         return Report(error=str(fault))
@@ -109,25 +79,10 @@ def _run(flags: dict[str, Any]) -> Report:
     return import_file(
         Path(flags["file"]),
         actor=SYSTEM,
-        source=source or DEFAULT_SOURCE,
+        source=source,
         dry_run=flags["dry_run"],
         options=options,
     )
-
-
-def _read_flag(flags: dict[str, Any], name: str, read: Callable[[str], str]) -> str:
-    value = flags[name].strip()
-    try:
-        return read(value) if value else ""
-    except BadValue as problem:
-        raise problem.in_cell(f"--{name}", value) from None
-
-
-def _read_mapping(value: str) -> tuple[str, str]:
-    header, _sign, column = value.rpartition("=")
-    if not header.strip():
-        raise BadValue(_("is not written as 'Their header=our_column'")).in_cell("--map", value)
-    return header, column.strip().lower()
 
 
 def _read_status(value: str) -> tuple[str, str]:
@@ -138,10 +93,7 @@ def _read_status(value: str) -> tuple[str, str]:
 
 
 def _summary(report: Report, *, dry_run: bool) -> Iterator[str]:
-    for skipped in report.skipped[:_SKIPPED_ROWS_SHOWN]:
-        yield _("Row %(row)s: %(reason)s") % vars(skipped)
-    if len(report.skipped) > _SKIPPED_ROWS_SHOWN:
-        yield _("More rows were skipped; --json lists them all.")
+    yield from skipped_lines(report.skipped)
     for each in report.doubtful[:_DOUBTFUL_ORDERS_SHOWN]:
         yield _("Order %(order)s is doubtful: %(reason)s") % {
             "order": excerpt(each.order),

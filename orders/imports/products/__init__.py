@@ -1,0 +1,1 @@
+"""Reads files of products: Comptoir's own columns, and Shopify's and WooCommerce's exports."""
