@@ -8,21 +8,22 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 
 from tests.support.mock_shop import MockShop, Reply, platform_signature
+from tests.support.mock_woocommerce_writes import NO_ADDRESS, WriteRoutes, error, taxed
 from tests.support.shop import EMAIL
 
 ZONE = timedelta(hours=9)  # The shop's, ahead of GMT.
 TAX_RATE = Decimal("0.2")
-
-
-def _error(status, code):
-    return Reply(status, {"code": code, "message": "Sorry.", "data": {"status": status}})
+PARIS = NO_ADDRESS | {
+    **{"first_name": "Ana", "last_name": "Roy", "company": "Atelier Roy", "address_1": "1 rue Haute"},
+    **{"address_2": "Bât. B", "postcode": "75011", "city": "Paris", "country": "FR", "phone": "0600000000"},
+}
 
 
 def _stamp(moment):
     return moment.replace(tzinfo=None).isoformat()
 
 
-class MockWooCommerce(MockShop):
+class MockWooCommerce(WriteRoutes, MockShop):
     platform = "woocommerce"
     secrets = {
         "consumer_key": "ck_an0invented0key",
@@ -40,9 +41,16 @@ class MockWooCommerce(MockShop):
         self._shuffler, self._ids = random.Random(0), itertools.count(5001)
 
     def add_order(self, number, *items, email=EMAIL, **fields):
-        """Items are (title, quantity, unit price before a tax of 20%). The id is not the number."""
+        """Items are (title, quantity, unit price before a tax of 20%). The id is not the number.
+
+        A product or a variation may stand for a title.
+        """
         items = items or [("Lamp", 1, "50.00")]
         lines = [{"id": next(self._ids), **_line(index, *item)} for index, item in enumerate(items, 1)]
+        for line, (product, *_rest) in zip(lines, items, strict=True):
+            if isinstance(product, dict):
+                line |= self.line_of(product)
+                self.hold_stock(line, 0 if fields.get("status") == "pending" else line["quantity"])
         tax = sum(Decimal(line["total_tax"]) for line in lines)
         created = self.now() - timedelta(days=3)
         order = {
@@ -56,7 +64,13 @@ class MockWooCommerce(MockShop):
             "date_paid_gmt": _stamp(created),
             "date_completed_gmt": _stamp(created),
             "payment_method": "card",
-            "billing": {"email": email, "first_name": "Ana", "last_name": "Roy"},
+            "prices_include_tax": False,
+            "parent_id": 0,
+            "customer_id": 0,
+            "billing": NO_ADDRESS | {"email": email, "first_name": "Ana", "last_name": "Roy"},
+            "shipping": dict(NO_ADDRESS),
+            "meta_data": [],
+            "shipping_lines": [],
             "shipping_total": "0.00",
             "shipping_tax": "0.00",
             "total_tax": str(tax),
@@ -67,6 +81,21 @@ class MockWooCommerce(MockShop):
             "refunds": [],
         } | fields
         self.orders[order["id"]] = order
+        return order
+
+    def add_unshipped_order(self, number, *items, delivery="5.00", **fields):
+        """A paid order to Paris that is being prepared. Its delivery is before tax."""
+        line = {
+            "id": next(self._ids),
+            "method_id": "flat_rate",
+            "method_title": "Colissimo",
+            "instance_id": "1",
+        }
+        waiting = {"status": "processing", "date_completed_gmt": None, "shipping": dict(PARIS)}
+        order = self.add_order(
+            number, *items, shipping_lines=[line | {"total": delivery}], **waiting | fields
+        )
+        self.price_again(order)
         return order
 
     def change(self, order, **fields):
@@ -105,51 +134,51 @@ class MockWooCommerce(MockShop):
     def answer(self, call):
         if not call.path.startswith("/wp-json/wc/v3/"):
             return Reply(200, b"<html>Welcome to the shop</html>")
-        if refusal := self._refusal(call):
-            return refusal
+        if reply := self._refusal(call) or self.answer_write(call):
+            return reply
         match call.method, call.path.split("/")[4:]:
             case "GET", ["orders"]:
                 return self._list_orders(call.query)
             case "GET", ["orders", order_id] if int(order_id) in self.fatal_ids:
-                return _error(500, "internal_server_error")
+                return error(500, "internal_server_error")
             case "GET", ["orders", order_id] if int(order_id) in self.orders:
                 return Reply(200, self.orders[int(order_id)])
             case "GET", ["orders", _]:
-                return _error(404, "woocommerce_rest_shop_order_invalid_id")
+                return error(404, "woocommerce_rest_shop_order_invalid_id")
             case "GET", ["orders", order_id, "refunds"]:  # An unknown order has none.
                 return self._list_refunds(self.orders.get(int(order_id), {"refunds": []}), call.query)
             case "GET", ["settings", "general", "woocommerce_enable_coupons"]:
                 return Reply(200, {"value": "yes" if self.has_coupons else "no"})
             case _, ["coupons", *rest] if not self.has_coupons:
-                return _error(
-                    403, "woocommerce_rest_cannot_batch" if rest else "woocommerce_rest_cannot_view"
-                )
+                return error(403, "woocommerce_rest_cannot_batch" if rest else "woocommerce_rest_cannot_view")
             case "POST", ["coupons", "batch"] if not call.json:
                 return Reply(200, [])
             case "GET", ["data", "currencies", "current"]:
                 return Reply(200, {"code": self.currency})
+            case "GET", ["products"]:
+                return Reply(200, [each for each in self.products.values() if not each["parent_id"]])
             case "GET", ["coupons"]:
                 return Reply(200, [each for code, each in self.coupons.items() if code == call.query["code"]])
             case "POST", ["coupons"]:
                 return self._create_coupon(call.json)
             case "PUT", ["coupons", coupon_id]:
                 return self._change_coupon(int(coupon_id), call.json)
-        return _error(404, "rest_no_route")
+        return error(404, "rest_no_route")
 
     def _refusal(self, call):
         key, secret = call.query.get("consumer_key"), call.query.get("consumer_secret")
         if (header := call.headers["Authorization"]) and not self.drops_authorization:
             key, secret = base64.b64decode(header.removeprefix("Basic ")).decode().split(":")
         if key != self.secrets["consumer_key"] or not self.sees_https:
-            return _error(401, "woocommerce_rest_cannot_view")
+            return error(401, "woocommerce_rest_cannot_view")
         if secret != self.secrets["consumer_secret"] or (self.is_read_only and call.method != "GET"):
-            return _error(401, "woocommerce_rest_authentication_error")
+            return error(401, "woocommerce_rest_authentication_error")
         return None
 
     def _list_orders(self, query):
         size = int(query.get("per_page", 10))
         if size > 100:
-            return _error(400, "rest_invalid_param")
+            return error(400, "rest_invalid_param")
         found = [order for order in self.orders.values() if _is_listed(order, query)]
         self._shuffler.shuffle(found)  # Ties come in no fixed order.
         key = {"id": "id", "modified": "date_modified_gmt"}.get(query.get("orderby"), "date_created_gmt")
@@ -161,12 +190,12 @@ class MockWooCommerce(MockShop):
         if "_fields" in query:
             page = [{name: order[name] for name in query["_fields"].split(",")} for order in page]
         elif any(order["id"] in self.fatal_ids for order in page):
-            return _error(500, "internal_server_error")
+            return error(500, "internal_server_error")
         return Reply(200, page, {"X-WP-Total": len(found), "X-WP-TotalPages": -(-len(found) // size)})
 
     def _list_refunds(self, order, query):
         refunds = [
-            {"id": each["id"], "amount": each["total"][1:], "line_items": []}
+            {"id": each["id"], "amount": each["total"][1:], "line_items": [], "refunded_payment": False}
             | self.refunds.get(each["id"], {})
             for each in order["refunds"]
         ]
@@ -175,9 +204,9 @@ class MockWooCommerce(MockShop):
 
     def _create_coupon(self, fields):
         if not (code := fields.get("code", "").lower()):
-            return _error(400, "rest_missing_callback_param")
+            return error(400, "rest_missing_callback_param")
         if code in self.coupons:
-            return _error(400, "woocommerce_rest_coupon_code_already_exists")
+            return error(400, "woocommerce_rest_coupon_code_already_exists")
         defaults = {"usage_limit": None, "email_restrictions": [], "date_expires_gmt": None}
         made = {"id": next(self._ids), "code": code, "usage_count": 0, "status": "publish"}
         self.coupons[code] = defaults | fields | made
@@ -188,26 +217,29 @@ class MockWooCommerce(MockShop):
             if coupon["id"] == coupon_id:
                 coupon.update(fields)
                 return Reply(200, coupon)
-        return _error(400, "woocommerce_rest_shop_coupon_invalid_id")
+        return error(400, "woocommerce_rest_shop_coupon_invalid_id")
 
 
 def _line(index, title, quantity, price):
-    total = Decimal(price) * quantity
-    tax = f"{total * TAX_RATE:.2f}"
-    amounts = {"subtotal": str(total), "subtotal_tax": tax, "total": str(total), "total_tax": tax}
-    return {"name": title, "sku": f"SKU{index}", "quantity": quantity, "price": float(price), **amounts}
+    total = str(Decimal(price) * quantity)
+    line = {"name": title, "sku": f"SKU{index}", "product_id": 0, "variation_id": 0, "meta_data": []}
+    amounts = {"price": float(price), "subtotal": total, "total": total, "tax_class": ""}
+    return taxed(line | amounts | {"quantity": quantity})
 
 
 def _refund_line(line, quantity, total):
     amounts = {"total": f"{-Decimal(total):.2f}", "total_tax": f"{-Decimal(total) * TAX_RATE:.2f}"}
+    taxes = [{"id": 1, "total": amounts["total_tax"]}]
     meta = [{"key": "_refunded_item_id", "value": str(line["id"])}]
-    return {"id": line["id"] + 9000, "quantity": -quantity, "meta_data": meta, **amounts}
+    return {"id": line["id"] + 9000, "quantity": -quantity, "meta_data": meta, "taxes": taxes, **amounts}
 
 
 def _is_listed(order, query):
     if order["status"] == "checkout-draft" or (order["status"] == "trash") != (
         query.get("status") == "trash"
     ):
+        return False
+    if "parent" in query and str(order["parent_id"]) != query["parent"]:
         return False
     if "modified_after" in query:
         after = datetime.fromisoformat(query["modified_after"])

@@ -1,5 +1,6 @@
 """Finds out what a WooCommerce shop lets its keys do, and leaves nothing behind in it."""
 
+from collections.abc import Collection
 from contextlib import suppress
 
 from django.utils.translation import gettext as _
@@ -7,8 +8,12 @@ from django.utils.translation import gettext as _
 from orders.connectors.errors import WRONG_SHAPE, ShopUnavailable
 from orders.connectors.interface import ShopFacts, currency_code
 from orders.connectors.woocommerce.client import Client, error_code
+from orders.models import Write
 
 ORDERS_SAMPLED = 20
+_PAY_BACK = {Write.CANCEL, Write.SWAP, Write.REFUND}
+_EDIT = {Write.CANCEL, Write.ADDRESS, Write.SWAP}
+_TAKE_STOCK = {Write.SWAP, Write.REPLACEMENT}
 
 
 def describe_shop(client: Client) -> ShopFacts:
@@ -21,6 +26,42 @@ def describe_shop(client: Client) -> ShopFacts:
     else:
         return ShopFacts(currency_code(currency.json()["code"]), warnings)
     return ShopFacts("", warnings)
+
+
+def obstacles_to(client: Client, switches: Collection[Write]) -> list[str]:
+    """Each probe needs the same right as the real call, but names no order, so it changes nothing."""
+    probes = [
+        (_EDIT, "PUT", "orders/batch"),
+        (_PAY_BACK | {Write.REPLACEMENT}, "POST", "orders/batch"),
+        (_PAY_BACK, "GET", "payment_gateways"),
+        (_TAKE_STOCK, "GET", "products"),
+    ]
+    obstacles = []
+    for writes, method, path in probes:
+        if not (names := [str(write.label) for write in switches if write in writes]):
+            continue
+        if method == "GET":
+            answer = client.attempt(method, path, {"_fields": "id,enabled,method_supports"})
+        else:
+            answer = client.attempt(method, path, body={})
+        if answer.status == 401 and method != "GET":
+            return [_("These keys are read-only, so no write can be made. Give them Read/Write permission.")]
+        if answer.status != 200:
+            message = _(
+                "The shop refuses %(call)s (%(status)s), so these may fail: %(writes)s. "
+                "Check that the keys are a shop manager's, and that no firewall blocks the call."
+            )
+            status = f"HTTP {answer.status}, {client.quote(error_code(answer))}".rstrip(", ")
+            obstacles.append(
+                message % {"call": f"{method} {path}", "status": status, "writes": ", ".join(names)}
+            )
+        elif path == "payment_gateways":
+            enabled = [each for each in answer.json() if each["enabled"]]
+            if enabled and not any("refunds" in each["method_supports"] for each in enabled):
+                obstacles.append(
+                    _("None of the shop's means of payment can refund, so staff will pay back by hand.")
+                )
+    return obstacles
 
 
 def _orders_warning(client: Client) -> str:

@@ -1,17 +1,31 @@
 """Calls WooCommerce's REST API, version 3, with a connection's keys."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from orders.actions.connections import record_where_keys_go
-from orders.connectors.errors import WRONG_SHAPE, ShopError, ShopFault
+from orders.connectors.errors import (
+    WRONG_SHAPE,
+    ShopError,
+    ShopFault,
+    ShopUnavailable,
+    ShopUnreached,
+    expecting_documented_answers,
+)
 from orders.connectors.transport import Answer, Transport, quoted, secrets_of
+from orders.connectors.writes import WriteRefused, WriteUnsure
 from orders.models import Connection
 
 _NOBODY_SIGNED_IN = "woocommerce_rest_cannot_view"
 _KEY_RECOGNISED = "woocommerce_rest_authentication_error"  # But the secret or the permission is wrong.
+_REFUND_REFUSED = "woocommerce_rest_cannot_create_order_refund"  # It comes with HTTP 500.
+# A gateway that lost its own answer gives that code too, though the money may have left.
+_GATEWAY_CUT_OFF = re.compile(r"curl|time[d ]*out|conne[cx]|délai|empty response", re.IGNORECASE)
+EXACT = {"dp": 6}  # Amounts as they are stored, rather than rounded one by one.
 
 
 class Client:
@@ -36,12 +50,36 @@ class Client:
         """As `call`, but a refusal is returned. Raises only if the shop is down or busy."""
 
         def send() -> Answer:
-            return self._send(method, path, query or {}, body)
+            return self._checked(self._send(method, path, query or {}, body))
 
         def ask() -> Answer:
             return self._find_where_keys_go(send) if self._connection.sends_keys_in_url is None else send()
 
         return self._transport.patiently(ask)
+
+    def change(self, method: str, path: str, body: Any) -> dict[str, Any]:
+        """Send a write, once. Only WooCommerce's own refusal, or throttling, proves that nothing changed."""
+        try:
+            answer = self._send(method, path, EXACT, body)
+        except ShopUnreached:
+            raise
+        except ShopUnavailable as error:
+            raise WriteUnsure(str(error)) from None
+        if answer.status == 429:
+            answer.raise_for_status()
+        with unsure_after(_("The change was sent, and the shop may have made it.")):
+            code = error_code(answer)
+            is_rejected = 400 <= answer.status < 500 and code.startswith(("woocommerce_", "rest_"))
+            if not (is_rejected or code == _REFUND_REFUSED):
+                answer.raise_for_status(self.quote(code))
+                return dict(answer.json())
+            words = self.quote(answer.json()["message"])
+            if code == _REFUND_REFUSED and _GATEWAY_CUT_OFF.search(words):
+                message = _(
+                    "Look at your payment provider before refunding again: the gateway said “%(words)s”."
+                )
+                raise WriteUnsure(message % {"words": words})
+        raise WriteRefused(_("The shop refused: %(words)s") % {"words": words})
 
     def quote(self, text: object) -> str:
         return quoted(text, self._secrets.values())
@@ -67,10 +105,8 @@ class Client:
         keys = {name: self._secrets[name] for name in ("consumer_key", "consumer_secret")}
         url = f"{self._root}/{path}"
         if self._connection.sends_keys_in_url:
-            return self._checked(self._transport.send(method, url, params=query | keys, json=body))
-        return self._checked(
-            self._transport.send(method, url, params=query, json=body, auth=tuple(keys.values()))
-        )
+            return self._transport.send(method, url, params=query | keys, json=body)
+        return self._transport.send(method, url, params=query, json=body, auth=tuple(keys.values()))
 
     def _checked(self, answer: Answer) -> Answer:
         if answer.status >= 500 or answer.status in (408, 429):
@@ -98,6 +134,16 @@ class Client:
                 "passed on, or else turn on “Send the keys in the address” in this connection."
             )
         return ShopError(message)
+
+
+@contextmanager
+def unsure_after(known: str) -> Iterator[None]:
+    """For whatever follows a change: no failure there may pass for "nothing was done"."""
+    try:
+        with expecting_documented_answers():
+            yield
+    except ShopError as error:
+        raise WriteUnsure(f"{known} {error}") from None
 
 
 def _ignores_keys(answer: Answer) -> bool:

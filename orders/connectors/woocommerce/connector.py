@@ -1,8 +1,8 @@
-"""Reads a WooCommerce shop's orders, and makes its coupons."""
+"""Reads a WooCommerce shop's orders, makes its coupons, and carries out our writes."""
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -28,26 +28,29 @@ from orders.connectors.interface import (
     Page,
     Reading,
     ShopFacts,
+    UnreadableOrder,
     cursor_after_pass,
     plain_id,
 )
 from orders.connectors.order_reading import only_record, reading_of
 from orders.connectors.signatures import check_platform_signature
 from orders.connectors.transport import Answer, Transport, secrets_of
-from orders.connectors.woocommerce.checks import describe_shop
-from orders.connectors.woocommerce.client import Client
+from orders.connectors.woocommerce.checks import describe_shop, obstacles_to
+from orders.connectors.woocommerce.client import EXACT, Client
+from orders.connectors.woocommerce.live_order import LiveOrder
+from orders.connectors.woocommerce.writing import carry_out, look_for
+from orders.connectors.writes import ShopWrite, WriteRefused
 from orders.imports.options import Options
 from orders.imports.shops import woocommerce_json
 from orders.imports.shops.woocommerce_deliveries import has_fulfilments
 from orders.imports.shops.woocommerce_rest import Node
 from orders.imports.statuses import statuses_of
 from orders.mailboxes import mailbox, spellings
-from orders.models import Connection
+from orders.models import Connection, Write
 from orders.money import from_cents, plain_amount
 
 PAGE_SIZE = 100
 MOST_REFUNDS = 1_000  # Of one order.
-_EXACT = {"dp": 6}  # Amounts as they are stored, rather than rounded one by one.
 _PING = re.compile(rb"webhook_id=\d+")
 _NO_SUCH_ORDER = "woocommerce_rest_shop_order_invalid_id"
 _CODE_TAKEN = "woocommerce_rest_coupon_code_already_exists"
@@ -98,7 +101,7 @@ class WooCommerce:
 
     @expecting_documented_answers()
     def order(self, shop_id: str) -> Reading | None:
-        answer = self._client.call("GET", f"orders/{plain_id(shop_id)}", _EXACT, tolerated=_NO_SUCH_ORDER)
+        answer = self._client.call("GET", f"orders/{plain_id(shop_id)}", EXACT, tolerated=_NO_SUCH_ORDER)
         if answer.status != 200:
             return None
         node = answer.json()
@@ -161,6 +164,18 @@ class WooCommerce:
         if Decimal(lowered.json()["amount"]) > amount:
             raise ShopError(_("The shop did not lower the amount of the code."))
 
+    @expecting_documented_answers()
+    def missing_rights(self, switches: Collection[Write]) -> list[str]:
+        return obstacles_to(self._client, switches)
+
+    @expecting_documented_answers()
+    def write(self, write: ShopWrite) -> str:
+        return carry_out(self._client, self._live_order(write.order_id), write)
+
+    @expecting_documented_answers()
+    def find(self, write: ShopWrite) -> str | None:
+        return look_for(self._client, self._live_order(write.order_id), write)
+
     def notified_order_id(self, headers: Mapping[str, str], body: bytes) -> str | None:
         if _PING.fullmatch(body):  # Sent unsigned when the webhook is saved, and must get a 200.
             return None
@@ -171,6 +186,17 @@ class WooCommerce:
                 return plain_id(json.loads(body)["id"])
         return None
 
+    def _live_order(self, shop_id: str) -> LiveOrder:
+        answer = self._client.call("GET", f"orders/{plain_id(shop_id)}", EXACT, tolerated=_NO_SUCH_ORDER)
+        if answer.status != 200:
+            raise WriteRefused(_("The shop no longer has this order."))
+        node = answer.json()
+        refunds = self._refunds_of(node)
+        reading = self._reading(node, refunds)
+        if isinstance(reading, UnreadableOrder):
+            raise WriteRefused(reading.reason)
+        return LiveOrder(node, refunds, reading)
+
     def _coupon(self, code: str) -> Node | None:
         code = code.lower()  # As WooCommerce stores it.
         coupons = self._client.call("GET", "coupons", {"code": code}).json()
@@ -179,7 +205,7 @@ class WooCommerce:
     @expecting_documented_answers()
     def _changed_orders(self, cursor: Cursor, offset: int) -> tuple[Answer, bool]:
         """The page, and whether it has whole orders. One that breaks the shop must not hide the rest."""
-        query = {"orderby": "id", "order": "asc", "per_page": PAGE_SIZE, "offset": offset, **_EXACT}
+        query = {"orderby": "id", "order": "asc", "per_page": PAGE_SIZE, "offset": offset, **EXACT}
         if "is_in_bin" in cursor:  # No one query lists both the bin and the other orders.
             query["status"] = "trash"
         # With a zone, WordPress would convert it to local time before comparing it with GMT.
@@ -224,7 +250,7 @@ class WooCommerce:
         """The order's refunds with their lines, which the order's own list of refunds leaves out."""
         refunds: list[Node] = []
         while node.get("refunds") != [] and len(refunds) < MOST_REFUNDS:
-            query = {"per_page": PAGE_SIZE, "offset": len(refunds), "orderby": "id", **_EXACT}
+            query = {"per_page": PAGE_SIZE, "offset": len(refunds), "orderby": "id", **EXACT}
             page = self._client.call("GET", f"orders/{plain_id(node['id'])}/refunds", query).json()
             refunds += page
             if len(_ids(page)) < PAGE_SIZE:

@@ -24,7 +24,7 @@ KINDS = {
     **dict.fromkeys(("pw_gift_card_amount", "pw_gift_card_number"), GIFT_CARD),
     **dict.fromkeys(("ywgc_amount", "ywgc_gift_card_code"), GIFT_CARD),
 }
-_NO_OPTIONS = ("id", "subtotal", "Backordered", "En précommande")  # The shop's own notes on a line.
+SHOP_NOTES = ("id", "subtotal", "Backordered", "En précommande")  # The shop's own notes on a line.
 _FRACTION = re.compile(r"[0-9]{0,6}[.,][0-9]{1,20}(?:[eE][+-]?0?[0-4])?")
 _OPTIONS_CHARACTERS = limits.max_length(Line, "options")
 
@@ -40,7 +40,7 @@ def meta_cells(meta: Iterable[tuple[str, str, str]]) -> dict[str, str]:
         name = name.removeprefix("attribute_").removeprefix("pa_")
         # Hidden keys start with an underscore, and plugins write theirs with some.
         is_attribute = key.startswith(("pa_", "attribute_")) or not (key.startswith("_") or "_" in name)
-        if is_attribute and name and name not in _NO_OPTIONS and not value.startswith(("{", "[")):
+        if is_attribute and name and name not in SHOP_NOTES and not value.startswith(("{", "[")):
             options.append(f"{name[0].upper()}{name[1:]}: {value}")
     cells = {"kind": kind} if kind else {}
     if options and kind != GIFT_CARD:  # A card's entries hold its code, and whom it is for.

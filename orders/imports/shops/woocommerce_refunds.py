@@ -11,6 +11,7 @@ from orders.money import allocate
 from orders.rules.flaws import Flaw
 
 DELIVERY, REMOVED_LINE = -1, -2  # Beside the places of the sale's items, from 0.
+OUR_REASON = "[Comptoir "  # How the reason of each refund that we make begins.
 
 
 @dataclass
@@ -19,6 +20,10 @@ class Refund:
     is_itemised: bool = False  # Whether the export would show its lines. One made by amount has none.
     parts: Counter[int] = field(default_factory=Counter)  # The cents of those lines, by what they were for.
     units: Counter[int] = field(default_factory=Counter)
+
+
+def our_reason(mark: str) -> str:
+    return f"{OUR_REASON}{mark}]"
 
 
 def refund_cents(order: Fields, written: str) -> int | None:

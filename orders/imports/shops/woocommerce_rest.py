@@ -14,7 +14,14 @@ from orders.imports.shops.sales import Sale
 from orders.imports.shops.woocommerce_deliveries import add_delivery
 from orders.imports.shops.woocommerce_lines import KINDS, measure_of, meta_cells
 from orders.imports.shops.woocommerce_progress import add_progress
-from orders.imports.shops.woocommerce_refunds import DELIVERY, REMOVED_LINE, Refund, add_refunds, refund_cents
+from orders.imports.shops.woocommerce_refunds import (
+    DELIVERY,
+    OUR_REASON,
+    REMOVED_LINE,
+    Refund,
+    add_refunds,
+    refund_cents,
+)
 from orders.imports.text_cells import names_a_gift_card, tidy
 from orders.money import allocate
 from orders.rules.flaws import Flaw
@@ -163,6 +170,8 @@ def _refund(order: Fields, sale: Sale, node: Node) -> Refund:
     """In an order, a refund has only a `total`. From `orders/ID/refunds`, it has an `amount` and lines."""
     amounts = {refund_cents(order, _text(node[key])) for key in ("total", "amount") if key in node}
     refund = Refund(amounts.pop() if len(amounts) == 1 else None, is_itemised="line_items" in node)
+    if node.get("refunded_payment") is False and _text(node.get("reason")).startswith(OUR_REASON):
+        sale.flaws[Flaw.REFUND_PENDING] = []  # The shop saves a refund first, and then calls the gateway.
     places = {facts["shop_id"]: place for place, facts in enumerate(sale.line_facts) if facts.get("shop_id")}
     try:
         for line in _objects(node, "line_items"):
