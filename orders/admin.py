@@ -7,6 +7,7 @@ from django.contrib import admin
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.text import smart_split, unescape_string_literal
@@ -121,6 +122,18 @@ class DoubtFilter(admin.SimpleListFilter):
 
 class Shipments(Part):
     model = Shipment
+    fields = readonly_fields = ("parcel", "shipped_on", "progress", "expected_on", "delivered_on")
+
+    @admin.display(description=_("tracking number"))
+    def parcel(self, shipment: Shipment) -> str:
+        name = f"{shipment.carrier_name} {shipment.tracking_number}".strip()
+        link = shipment.link
+        return format_html('<a href="{}" rel="noreferrer">{}</a>', link, name or link) if link else name
+
+    @admin.display(description=_("last event"))
+    def progress(self, shipment: Shipment) -> str:
+        at = shipment.last_event_at and date_format(timezone.localtime(shipment.last_event_at), "j F, H:i")
+        return " · ".join(map(str, filter(None, [shipment.get_status_display(), at, shipment.last_event])))
 
 
 @admin.register(Customer)
@@ -152,6 +165,7 @@ class OrderAdmin(SearchesByIndex, ListAdmin):
         shown = {
             "doubts": obj.flaws,
             **dict.fromkeys(["number", "customer", "ordered_on", "status", "total", "delivery"], True),
+            "place": obj.address,
             "by_gift_card": obj.gift_card_cents,
             "with_credit": obj.credit_cents,
             "unpaid": obj.unpaid_cents,
@@ -171,6 +185,12 @@ class OrderAdmin(SearchesByIndex, ListAdmin):
     @admin.display(description=_("of which delivery"))
     def delivery(self, order: Order) -> str:
         return _money(order.shipping_cents, order.currency)
+
+    @admin.display(description=_("Delivery address"))
+    def place(self, order: Order) -> str:
+        address = order.delivery_address
+        is_pickup_point = address and address.is_pickup_point
+        return " · ".join(map(str, filter(None, [is_pickup_point and _("Pickup point"), str(address)])))
 
     @admin.display(description=_("of which by gift card"))
     def by_gift_card(self, order: Order) -> str:

@@ -60,7 +60,7 @@ LISTS = {
     "/admin/assistant/request/": 16,
     "/admin/assistant/request/?state=all": 16,
     "/admin/assistant/request/?q=word": 18,
-    "/admin/assistant/request/{request}/change/": 48,
+    "/admin/assistant/request/{request}/change/": 49,
     "/admin/assistant/savedreply/": 12,
     "/admin/assistant/storedskill/": 12,
     "/admin/assistant/toolserver/": 15,

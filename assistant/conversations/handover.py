@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from assistant import Json
 from assistant.conversations.log import (
     append,
     lock_conversation,
@@ -14,9 +15,12 @@ from assistant.conversations.log import (
     stop_waiting,
 )
 from assistant.conversations.messages import MAX_MESSAGE_CHARACTERS, idempotency_key, post_message
+from assistant.conversations.parcel_cases import parcel_case
 from assistant.models import Conversation, Event, Handover, Permission, Rules
 from assistant.plumbing.typed_text import checked_text
 from orders.actors import Actor
+from orders.models import Order
+from orders.rules.outlook import Trouble
 
 
 class HandoverConflict(Exception):
@@ -24,13 +28,27 @@ class HandoverConflict(Exception):
 
 
 @transaction.atomic
-def hand_off(conversation: Conversation, cause: Handover, *, actor: Actor, reason: str = "") -> Conversation:
-    """Give the conversation to staff. The assistant is silent until they hand it back or close it."""
+def hand_off(
+    conversation: Conversation,
+    cause: Handover,
+    *,
+    actor: Actor,
+    reason: str = "",
+    order: Order | None = None,
+    reported: Trouble | None = None,
+) -> Conversation:
+    """Give the conversation to staff. The assistant is silent until they hand it back or close it.
+
+    `reported` is what the customer says is wrong with the parcel of that `order`.
+    """
     conversation = lock_to_write_in(conversation)
     if not conversation.is_with_staff:
         content = {"text": reason} if reason else None
-        append(conversation, Event.HANDED_OFF, actor=actor, data={"cause": cause}, content=content)
-        conversation.handover = cause
+        data: Json = {"cause": cause}
+        if case := parcel_case(conversation, order, reported):
+            data |= {"order": case.order_id, "trouble": case.trouble, "is_recorded": case.is_recorded}
+        append(conversation, Event.HANDED_OFF, actor=actor, data=data, content=content)
+        conversation.handover, conversation.parcel_trouble = cause, case.trouble if case else ""
         if cause != Handover.TAKEOVER:  # The handoff is the assistant's answer to what it was asked.
             conversation.answered_position = conversation.last_message_position
             start_waiting(conversation)

@@ -242,11 +242,13 @@ def _records(message: Message) -> Any:
 
 
 def _without_product_text(message: Message) -> Any:
-    """A buyer or a supplier may have written a title. It can be repeated, but is no voucher or link."""
+    """A buyer or a supplier wrote a title or an address. It can be repeated, but is no voucher or link."""
     match message:
         case Fact("orders", content) | ToolResult(_, "list_orders" | "lookup_order", content):
             orders = (each for each in content.get("orders", [content]) if isinstance(each, dict))
-            return [order | {"lines": None, "items": None, "message": None} for order in orders]
+            return [
+                order | {"lines": None, "items": None, "message": None, "address": None} for order in orders
+            ]
         case ToolResult(_, "search_products", _) if _is_built_in(message.name):
             return [each.get("url") for each in products_in(message)]
     return _records(message)

@@ -10,7 +10,14 @@ from assistant.harness.model_choice import has_language_model
 from assistant.harness.sizes import estimate
 from assistant.models import Permission, Request, Rules
 from assistant.tools.kinds import kind_of
-from assistant.tools.orders import exclusion_facts, list_orders, lookup_order, reserved_units, summary_of
+from assistant.tools.orders import (
+    cancellation_among,
+    exclusion_facts,
+    list_orders,
+    lookup_order,
+    reserved_units,
+    summary_of,
+)
 from assistant.tools.voucher_facts import sending_facts
 from orders.models import Customer, Line, Order, Shipment, Voucher, VoucherLine
 from orders.money import plain_amount
@@ -51,9 +58,12 @@ def _record(customer: Customer, rules: Rules) -> Json | None:
         returned[line_id] += quantity
     told: dict[Order, Json] = {}
     for order in orders:
-        reserved = reserved_units(each for each in requests if each.order_id == order.pk)
+        own = [each for each in requests if each.order_id == order.pk]
+        reserved = reserved_units(own)
         bought = [line for line in lines if line.order_id == order.pk and line.quantity]
         taken = {line.pk: returned[line.pk] + reserved[line.number] for line in bought}
+        if cancellation_among(own):
+            taken = {line.pk: line.quantity for line in bought}
         parcels = [each for each in shipments if each.order_id == order.pk]
         told[order] = _order_facts(order, parcels, bought, taken, rules)
     _trim(told)

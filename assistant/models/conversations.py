@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant.models.log import Entry
 from orders.models import Customer
+from orders.rules.outlook import Trouble
 
 
 class Handover(models.TextChoices):
@@ -21,6 +22,15 @@ class Handover(models.TextChoices):
     PAUSED = "paused", _("The assistant is paused")
     CRASHED = "crashed", _("The turn kept failing")
     UNSOLVED = "unsolved", _("The customer says that it is not solved")
+
+
+PARCEL_TROUBLES = {
+    Trouble.LATE_TO_SHIP.value: _("Late to ship"),
+    Trouble.LATE.value: _("Parcel late"),
+    Trouble.STUCK.value: _("Parcel stuck"),
+    Trouble.SENT_BACK.value: _("Parcel sent back"),
+    Trouble.NOT_RECEIVED.value: _("Marked delivered, not received"),
+}
 
 
 def new_salt() -> str:
@@ -51,6 +61,10 @@ class Conversation(models.Model):
     network = models.CharField(max_length=64, blank=True, db_default="", default="")
 
     handover = models.CharField(_("why with staff"), max_length=16, choices=Handover, blank=True)
+    # As of the latest handoff.
+    parcel_trouble = models.CharField(
+        max_length=16, choices=PARCEL_TROUBLES, blank=True, default="", db_default=""
+    )
     waiting_since = models.DateTimeField(_("waiting for staff since"), null=True)
     reply_by = models.DateTimeField(_("reply due"), null=True)  # Set and cleared with `waiting_since`.
     assignee = models.ForeignKey(

@@ -8,10 +8,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from assistant import Json
-from assistant.integrations.shop.refresh import fetch_order
+from assistant.integrations.shop.refresh import fetch_order, refresh_parcels
 from assistant.models import Permission, Request, Rules, Withdrawal
 from assistant.tools.cancelled_orders import cancelled_refund
 from assistant.tools.declaration import Audience, Caller, Refusal, Result, text_schema, tool
+from assistant.tools.delivery_facts import delivery_facts
 from assistant.tools.kinds import facts_by_line, listed_facts
 from assistant.tools.voucher_facts import details_of, sending_facts
 from orders import queries
@@ -50,6 +51,12 @@ def reserved_units(requests: Iterable[Request]) -> Counter[int]:
     return sum((Counter(request.quantities) for request in waiting), Counter())
 
 
+def cancellation_among(requests: Iterable[Request]) -> Request | None:
+    """One that waits, is under way or is done. No unit of its order can then be returned."""
+    holding = (*Request.PENDING, Request.State.COMPLETED)
+    return next((each for each in requests if each.state in holding and each.is_whole_order), None)
+
+
 @tool(
     "List recent orders and their items, if no record has the one that you need.",
     permission=Permission.READ,
@@ -66,8 +73,8 @@ def list_orders(caller: Caller) -> Json:
 
 
 @tool(
-    "Show an order's card; get its tracking, deadlines, returns and all lines. If they are cut, page with "
-    "from_line.",
+    "Show an order's card; get its tracking link, arrival date, address, deadlines, returns and lines. If "
+    "they are cut, page with from_line.",
     permission=Permission.READ,
     parameters={"order_number": ORDER_NUMBER, "from_line": {"type": "integer", "minimum": 1}},
     optional=["from_line"],
@@ -77,6 +84,8 @@ def list_orders(caller: Caller) -> Json:
 def lookup_order(caller: Caller, order_number: str, from_line: int = 1) -> Result:
     """A page is as long as the model's context allows: the harness cuts the list, and says so."""
     order = own_order(caller, order_number, ask_the_shop=True)
+    if from_line == 1 and refresh_parcels(order):
+        order = own_order(caller, order_number)
     details = _details(caller, order)
     if from_line == 1:
         return Result(details, order)
@@ -92,10 +101,11 @@ def _details(caller: Caller, order: Order) -> Json:
     requests = list(standing.order_by("proposed_at"))
     prefetch_related_objects([each for each in requests if each.voucher_id], "voucher__lines")
     balance, of_kinds = balance_of(order, reserved_units(requests)), facts_by_line(order, caller.rules)
-    journey = order.journey
+    journey, cancellation = order.journey, cancellation_among(requests)
     details = {
         "delivered_on": journey.delivered_on and journey.delivered_on.isoformat(),
         "tracking_numbers": [each.tracking_number for each in order.shipments.all() if each.tracking_number],
+        **delivery_facts(order, caller.rules, cancellation),
         "shipping": plain_amount(order.shipping_cents, order.currency),
         "lines": [
             {
@@ -103,7 +113,7 @@ def _details(caller: Caller, order: Order) -> Json:
                 "sku": line.sku,
                 "title": line.name,
                 "quantity": line.quantity,
-                "returnable_quantity": balance.lines[line.number].returnable,
+                "returnable_quantity": 0 if cancellation else balance.lines[line.number].returnable,
                 "paid": plain_amount(line.paid_cents, order.currency),
                 **exclusion_facts(line, caller.rules),
                 **of_kinds[line.number],

@@ -50,8 +50,8 @@ def clean_postcode(cell: str, country: str) -> str:
     code = (
         plain_order_number(cell) if cell[:1] in "'=" or country in _POSTCODE_DIGITS or "." in cell else cell
     )
-    digits = _POSTCODE_DIGITS.get(country, 0)
-    return code.zfill(digits) if code.isdigit() and digits - 2 <= len(code) else code
+    size, digits = _POSTCODE_DIGITS.get(country), code.replace(" ", "")
+    return digits.zfill(size) if size and digits.isdigit() and size - 2 <= len(digits) <= size else code
 
 
 def names_a_pickup_point(address: str) -> bool:

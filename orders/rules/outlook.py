@@ -75,15 +75,6 @@ class Outlook:
     was_expected_on: date | None = None  # In place of `expected_on`, once that has passed.
     trouble: Trouble | None = None
 
-    @property
-    def trouble_if_not_received(self) -> Trouble | None:
-        """Many shops never learn that a parcel arrived, so it is late only once its customer says so."""
-        if self.trouble:
-            return self.trouble
-        if self.stage == Stage.DELIVERED:
-            return Trouble.NOT_RECEIVED
-        return Trouble.LATE if self.was_expected_on else None
-
 
 def outlook_of(order: Consignment, terms: DeliveryTerms, today: date, zone: tzinfo) -> Outlook:
     """With several parcels, it is that of the one in the worst trouble, or else of the last to arrive."""

@@ -31,6 +31,8 @@ from orders.actions.connections import record_error, record_skip
 from orders.actions.orders import LineRecord
 from orders.actors import Actor
 from orders.models import Connection, Customer, Voucher
+from orders.parcels import Parcel
+from orders.postal_addresses import Address
 from tests.support.customers import Chat
 from tests.support.files import attach, pdf, photo
 from tests.support.guests import Guest
@@ -77,7 +79,11 @@ class Person:
 
     def _buy(self):
         engraved = [LineRecord(f"Mug for {self.name}", 1, 30_00)]
-        tracking = {"name": self.name, "tracking_numbers": [self.word("tracking")]}
+        tracking = {"name": self.name, "address": Address(self.name, self.word("street"))}
+        link = f"https://carrier.example/{self.word('link')}"
+        tracking["parcels"] = [
+            Parcel(self.word("tracking"), tracking_url=link, last_event=self.word("event"))
+        ]
         add_order(self.numbers[0], email=self.email, lines=engraved, **tracking)
         for number, cents in zip(self.numbers[1:], (40_00, 300_00, 400_00), strict=True):
             add_order(number, cents, email=self.email)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant.audit.finding.filters import DECISIONS
 from assistant.customers.rights.periods import PERIODS
 from assistant.models import Event, Handover, Mail, Rules
+from assistant.models.conversations import PARCEL_TROUBLES
 from assistant.models.log import ActorKind
 
 # A code is told by its label alone.
@@ -18,6 +19,7 @@ CODES: dict[str, dict[Any, Any]] = {
     "is_solved": {True: _("It is solved."), False: _("It is not solved.")},
     "kind": dict(Mail.Kind.choices),
     "period": {period.name: period.label for period in PERIODS},
+    "trouble": PARCEL_TROUBLES,
 }
 # Any other value is told after its name.
 NAMES = {

@@ -21,6 +21,8 @@ class Summary:
     orders: list[Order]  # Those that were looked up, or that a request is about.
     requests: list[Request]
     file_count: int
+    parcel_order: Order | None  # The one whose parcel it came to staff over.
+    is_trouble_recorded: bool
 
     @classmethod
     def of(cls, timeline: Timeline) -> "Summary":
@@ -31,13 +33,17 @@ class Summary:
         customer = timeline.conversation.customer
         order_ids = {entry.data.get("order") for entry in timeline.entries} - {None}
         requests = Request.objects.filter(pk__in={entry.request_id for entry in timeline.entries} - {None})
+        orders = list(orders_of(customer).filter(pk__in=order_ids)) if customer else []
+        case = handoff.data if handoff else {}
         return cls(
             asked=_opening([entry.text for entry in logged(Event.MESSAGE_RECEIVED)]),
             handover=str(Handover(handoff.data["cause"]).label) if handoff else "",
             handover_reason=handoff.text if handoff else "",
-            orders=list(orders_of(customer).filter(pk__in=order_ids)) if customer else [],
+            orders=orders,
             requests=list(requests.select_related("order").order_by("proposed_at")),
             file_count=len(logged(Event.FILE_ATTACHED)),
+            parcel_order=next((order for order in orders if order.pk == case.get("order")), None),
+            is_trouble_recorded=case.get("is_recorded", False),
         )
 
 

@@ -25,6 +25,16 @@ def as_html(text: str, links: Sequence[str] = ()) -> SafeString:
     return SafeString(_markdown.render(_TIMES.sub("×", text), {"links": links}))
 
 
+def with_links(text: str, links: Sequence[str] = ()) -> SafeString:
+    """Plain text, in which those of the `links` that are written out can be clicked."""
+    parts, end = list[str](), 0
+    for found in LINK.finditer(text) if links else ():
+        if tag := _opening_tag(found[0], links):
+            parts += [escape(text[end : found.start()]), tag, escape(found[0]), "</a>"]
+            end = found.end()
+    return SafeString("".join([*parts, escape(text[end:])]))
+
+
 def _opening_tag(written: str, links: Sequence[str]) -> str:
     """It leads where the record says, however the model spelled it. Empty if no record has it."""
     key = address_key(unquote(written))
@@ -51,12 +61,7 @@ class _Renderer(RendererHTML):
         return "</a>" if env.pop("open_link", "") else ""
 
     def text(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
-        text, parts, end = tokens[idx].content, list[str](), 0
-        for found in LINK.finditer(text) if env["links"] and not env.get("open_link") else ():
-            if tag := _opening_tag(found[0], env["links"]):
-                parts += [escape(text[end : found.start()]), tag, escape(found[0]), "</a>"]
-                end = found.end()
-        return "".join([*parts, escape(text[end:])])
+        return with_links(tokens[idx].content, () if env.get("open_link") else env["links"])
 
     # A model picks its levels at random, and the page's outline must skip none. Cards have this one too.
     def heading_open(self, *_: Any) -> str:

@@ -1,11 +1,14 @@
-"""Template tags for a customer's files and requests, available in every template."""
+"""Template tags for a customer's files, requests and parcels, available in every template."""
 
 from django import template
 
 from assistant.conversations.attachments import limits
 from assistant.customers.presentation.attachments import AttachedFile, files_about
-from assistant.models import Entry, Request
+from assistant.models import Entry, Request, Rules
+from assistant.models.conversations import PARCEL_TROUBLES
 from assistant.tools.kinds import kind_of
+from orders.models import Order
+from orders.rules.outlook import DeliveryTerms, Outlook
 
 register = template.Library()
 register.simple_tag(files_about)
@@ -33,3 +36,19 @@ def title_for(request: Request) -> str:
 @register.filter
 def reason_label(code: str, request: Request) -> str:
     return kind_of(request).reason_label(code)
+
+
+@register.simple_tag(takes_context=True)
+def outlook_of(context: template.Context, order: Order) -> Outlook:
+    """The shop's terms are read once for a page, and only if one of its orders is awaited."""
+    if order.status in (Order.Status.DELIVERED, Order.Status.CANCELLED):
+        return order.outlook(DeliveryTerms())
+    page = context.render_context.dicts[0]
+    if "delivery_terms" not in page:
+        page["delivery_terms"] = Rules.current().delivery_terms
+    return order.outlook(page["delivery_terms"])
+
+
+@register.filter
+def trouble_label(trouble: str) -> str:
+    return str(PARCEL_TROUBLES[trouble])

@@ -33,6 +33,16 @@ _OF_THIS_PARCEL = re.compile(
     r"\b(?:your|it|they|will|should|expect\w*|estimated|eta|votre|vos|il|elle|\w+r(?:a|ez|ont|ait)|prevue?"
     r"|estimee?|garantie?)\b"
 )
+_HEDGED = re.compile(
+    r"\b(?:should|ought|expect\w*|likely|probabl\w+|around|approximately|roughly|usual\w*|normal\w*|eta|due"
+    r"|planned|scheduled|devrai\w+|prevue?s?|attendue?s?|environ|vers|autour"
+    r"|en principe|a priori|habituel\w*)\b"
+)
+_CALLED_AN_ESTIMATE = re.compile(r"\b(?:estim\w+|indicati[fv]\w*)")
+_MISSED = re.compile(
+    r"\b(?:(?:should|ought to) have|(?:was|were|had been) (?:\w+ )?(?:due|expected|estimated"
+    r"|supposed|meant|planned)|aurai\w+ du|devai\w+|etai\w+ (?:\w+ )?(?:prevu|attendu|estime)\w*)\b"
+)
 _GUARANTEED = re.compile(r"guaranteed|garanti(?!e)|livraison garantie")
 
 
@@ -51,9 +61,14 @@ def _is_known_day(day: Figure[frozenset[date]], sentence: Sentence, evidence: Ev
         return True
     known = evidence.delivery_days
     is_one_day = len(day.value) < 5  # It may be of three years, or a weekday of four weeks.
-    if (not event and is_one_day) or last_thing(text) in (Thing.REFUND, Thing.REPLACEMENT, Thing.CREDIT):
+    if last_thing(text) in (Thing.REFUND, Thing.REPLACEMENT, Thing.CREDIT):
         known = known | evidence.recorded_days  # They say when these are due.
-    if _TO_COME.search(text, sentence.clause_at(day.start)[0], day.end):
+    elif not event and is_one_day:
+        known = known | (evidence.recorded_days - evidence.estimated_days)
+    if _is_an_estimate(sentence):
+        known = known | evidence.estimated_days
+    clause = text[sentence.clause_at(day.start)[0] : day.end]
+    if _TO_COME.search(clause) and not _MISSED.search(clause):
         known = {each for each in known if each >= today}
     is_policy = not _OF_THIS_PARCEL.search(text) and any(
         text[day.start : day.end] in each.text for each in evidence.published
@@ -68,10 +83,16 @@ def _is_known_delay(delay: Figure[float], sentence: Sentence, evidence: Evidence
         return True
     is_a_sum = any(delay.value - each in evidence.delays - {each} for each in evidence.delays)
     is_a_total = is_a_sum and re.search(r"total|en tout|altogether|overall|soit", sentence.text)
-    is_until_then = evidence.today + timedelta(delay.value) in evidence.delivery_days
+    days = evidence.delivery_days | (evidence.estimated_days if _is_an_estimate(sentence) else set())
+    is_until_then = evidence.today + timedelta(delay.value) in days
     is_known = delay.value in evidence.delays or bool(is_a_total) or is_until_then
     is_a_window = not event and delay.value >= SHORTEST_WINDOW_DAYS
     return is_a_window or (is_known and not _overpromises(sentence, evidence))
+
+
+def _is_an_estimate(sentence: Sentence) -> bool:
+    is_hedged = _HEDGED.search(sentence.text) or _MISSED.search(sentence.text)
+    return bool(is_hedged or _CALLED_AN_ESTIMATE.search(sentence.around))
 
 
 def _is_of_a_delivery(sentence: Sentence, event: re.Match[str] | None, start: int, end: int) -> bool:

@@ -120,11 +120,18 @@ class Evidence:
     @cached_property
     def delivery_days(self) -> set[date]:
         """A deadline is no delivery date, and the customer knows only of those that have passed."""
-        records = self._fields[Voice.RECORDS]
-        shipped = (str(value) for key, value in records if re.match("delivered|shipped|expected", key))
-        days = {day for text in shipped for each in days_in(text, self.today) for day in each.value}
+        days = self._days_under("delivered|shipped|expected|last_event_at")
         days |= self._days(Voice.STAFF, Voice.OUTSIDE) | self._days(Voice.SHOP, only_dates=True)
         return days | {day for day in self._days(Voice.CUSTOMER) if day < self.today}
+
+    @cached_property
+    def estimated_days(self) -> set[date]:
+        """Counted from the shop's usual times, whether they are ahead or were missed."""
+        return self._days_under("estimated_on|ship_by|was_expected_on")
+
+    def _days_under(self, keys: str) -> set[date]:
+        texts = (str(value)[:10] for key, value in self._fields[Voice.RECORDS] if re.match(keys, key))
+        return {day for text in texts for each in days_in(text, self.today) for day in each.value}
 
     @cached_property
     def delays(self) -> set[float]:

@@ -4,10 +4,11 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
 from functools import partial
 
 from django.conf import settings
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from assistant.plumbing import limits
@@ -24,6 +25,8 @@ from orders.numbers import bare_number, matching_numbers
 logger = logging.getLogger(__name__)
 
 WAIT_SECONDS = 8
+FRESH_FOR = timedelta(minutes=15)
+FOLLOWED_FOR = timedelta(days=60)  # From the order. Shopify may hide older ones.
 MAX_TYPED_CHARACTERS = 200
 MOST_MATCHES = 3  # "42" can fit FR42 and EN42, and the customer is then asked which.
 
@@ -40,6 +43,21 @@ def refresh_order(order: Order) -> bool:
     except Exception:
         logger.exception("An order could not be refreshed")
         return False
+
+
+def refresh_parcels(order: Order) -> bool:
+    """Whether the order was read again. A carrier's event may not count as a change for the sync."""
+    age = timezone.localdate() - order.ordered_on
+    is_moving = order.status == Order.Status.SHIPPED and not order.delivered_on and age <= FOLLOWED_FOR
+    if not (is_moving and order.customer_id and order.checked_at < timezone.now() - FRESH_FOR):
+        return False
+    if not Connection.objects.readable().filter(source=order.source).exists():
+        return False
+    try:
+        limits.count_shop_lookup(order.customer_id)
+    except limits.LimitReached:
+        return False
+    return refresh_order(order)
 
 
 def fetch_order(customer: Customer, typed_number: str) -> bool:

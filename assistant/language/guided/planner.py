@@ -177,7 +177,9 @@ def _in_passing(turn: Turn, part: Part) -> Answer | None:
     if part.intent.name in ("return", "cancel_order", "return_label"):
         return None
     move = Move(part.said, None, turn.transcript.current)
-    answer = _run(replace(turn, topic=Topic(part.intent, (move,)), latest=move), part.intent)
+    answer = _run(
+        replace(turn, topic=Topic(part.intent, (move,)), latest=move, is_in_passing=True), part.intent
+    )
     return None if _opens_a_dialogue(answer) or "error" in answer.phrases else answer
 
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from assistant.language.guided import options
-from assistant.language.guided.flows import handoffs
+from assistant.language.guided.flows import handoffs, tracking
 from assistant.language.guided.plain_words import sentences
 from assistant.language.guided.topics import SLOT_QUESTIONS
 from assistant.language.guided.turn import Answer, Interrupted, Turn
@@ -130,6 +130,8 @@ def _alternatives(turn: Turn, answer: Answer) -> Iterator[Answer]:
         yield from _reworded(turn, answer)
     if not is_small_talk:
         admission = turn.with_person(turn.say(_admission(turn, answer)))
+        if "nothing_new" in admission.phrases:
+            admission = turn.with_person(f"{turn.say('nothing_new')} {tracking.essentials(answer)}".strip())
         if "only_close" in phrases:
             admission = replace(admission, choices=answer.choices)
         yield admission

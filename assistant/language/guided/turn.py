@@ -60,6 +60,7 @@ class Turn:
     tools: frozenset[str]
     say: Wording
     system: str = ""  # Read only for the names of the skills.
+    is_in_passing: bool = False  # It answers a side request of the message.
 
     def call(self, tool: str, **arguments: object) -> Json:
         return self.call_each(tool, [arguments])[0]

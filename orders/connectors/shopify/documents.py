@@ -23,6 +23,7 @@ OPTIONAL_FIELDS = (
     "city",
     "provinceCode",
     "countryCodeV2",
+    "shippingAddress",
     "variant",
 )
 

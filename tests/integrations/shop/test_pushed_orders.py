@@ -181,3 +181,15 @@ def test_an_absent_field_changes_nothing(address):
     push(address, delivered_at=None, tracking_numbers=[], discount="0")
     order = Order.objects.get()
     assert (order.is_in_transit, order.shipments.count(), order.total_cents) == (True, 0, 12990)
+
+
+def test_a_pushed_order_gives_its_address_and_parcels_and_a_bad_link_only_a_warning(address):
+    place = {"address_1": "3 rue Haute", "postcode": "1000", "city": "Bourg", "country": "France"}
+    sent = {"tracking_numbers": ["1234567"], "carrier": "GLS", "shipped_at": "2026-03-05"}
+    (warning,) = push(address, **place, **sent, tracking_url="ftp://gls.example").json()["warnings"]
+    push(address, updated_at="2026-03-08T10:00:00Z")
+
+    order = Order.objects.get()
+    assert "tracking_url" in warning
+    assert str(order.delivery_address) == "3 rue Haute, 01000 Bourg, FR"
+    assert order.shipments.get().link == "https://gls-group.eu/FR/fr/suivi-colis?match=1234567"

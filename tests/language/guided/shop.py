@@ -216,6 +216,6 @@ class Chat:
     def _search_history(self, query):
         return {"passages": list(self.earlier)}
 
-    def _handoff(self, reason):
+    def _handoff(self, reason, **_parcel):
         assert len(reason) <= 1000
         return {"handed_off": True}

@@ -102,7 +102,6 @@ def test_each_request_is_answered_or_named_as_left(either_classifier, message, e
         ("can I swap the lamp for a bigger one", "cannot_exchange"),
         ("vous m'avez remboursé 74,10 au lieu de 79", "cannot_check_amount"),
         ("il manque 4,90", "cannot_check_amount"),
-        ("Colissimo indique livré pour la 1042 mais je n'ai RIEN", "cannot_trace"),
         ("vous vous moquez de moi ?", "apology"),
         ("je veux un geste commercial pour le retard", "cannot_compensate"),
         ("thanks for nothing", "apology"),
@@ -144,8 +143,7 @@ def test_an_orders_contents_come_from_its_record():
 
 def test_a_parcel_still_not_found_goes_to_a_person():
     chat = Chat([order("1042", ("Vase", 1))])
-    for _ in range(2):
-        chat.say("Colissimo indique livré mais je n'ai RIEN")
+    chat.say("Colissimo indique livré mais je n'ai RIEN")
     assert chat.called[-1] == "handoff"
 
 
@@ -156,8 +154,8 @@ def test_a_move_given_as_the_reason_to_forget_changes_no_order(either_classifier
 
 
 def test_a_long_overdue_parcel_gets_a_person():
-    late = order("1", ("Rug", 1), status="shipped") | {"ordered_on": "2026-11-20"}
-    assert {"overdue", "offer_person"} <= said(Chat([late]).say("where is my order?"))
+    late = order("1", ("Rug", 1), status="shipped") | {"delivery": {"was_expected_on": "2026-12-24"}}
+    assert {"overdue", "offer_person"} <= said(Chat([late]).say("track order 1"))
 
 
 @pytest.mark.parametrize(

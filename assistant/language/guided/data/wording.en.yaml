@@ -38,7 +38,7 @@ person_button: For a colleague's help with that, press “{button}”.
 apology: I'm sorry. This is clearly not the service that you expected, and I'm only an automated assistant.
 complaint: I'm sorry that this happened, and thank you for telling us. A colleague should hear your complaint.
 cannot_trace: I'm sorry that it hasn't reached you. I can't open an enquiry with the carrier, which takes a colleague.
-overdue: That is a long wait, and I'm sorry. I have no delivery date, and I can't chase the parcel myself.
+overdue: If you are still waiting for it, I'm sorry. I have no newer date, and I can't chase the parcel myself.
 no_delivery_date: I have no delivery date for it.
 cannot_check_amount: I can't check the amount of a refund against your bank, or correct it. A colleague has to look at the figures.
 details_for_staff: I'm sorry that I can't settle this myself. A colleague can look into it, and would see all that you have written here.
@@ -205,12 +205,35 @@ order_contents: "Order {number} comes to {total}, and is made up of: {items}."
 delivered_on: The delivery date on record is {date}.
 tracking: "Tracking: {numbers}."
 no_tracking: I have no tracking number for it.
+being_cancelled: Its cancellation is under way, so no delivery is planned.
+tracking_link: Open {link} to follow the parcel.
+parcel_left_on: The parcel left on {date}.
+parcel_arrived_on: That parcel was delivered on {date}.
+parcel_announced: It has its label, and the carrier has yet to scan it.
+parcel_ready_for_pickup: It is ready for you to collect, and the carrier only keeps it for a few days.
+parcel_attempted: The carrier tried to deliver it, and its notice says what happens next.
+parcel_held: The carrier reports a problem with it.
+parcel_sent_back: The carrier could not deliver it, and it may be on its way back to the shop.
+last_event: The latest news of it, on {date}, was “{event}”.
+last_event_on: The carrier last reported on it on {date}.
+pickup_point: "Its pickup point is: {place}."
+some_pickup_point: It is addressed to a pickup point, whose address I don't have.
+ship_by: It should be shipped by {date}.
+should_have_left: By the shop's usual times, it should have left by {date}.
+awaits_payment: Its payment is not recorded in full, which may be what holds it back.
+more_to_ship: Part of the order has yet to be shipped.
+estimated_on: It should arrive by {date}, which is an estimate from the shop's usual times.
+carrier_expects: The carrier's estimate for delivery is {date}.
+was_expected_on: It was estimated to arrive by {date}.
+seems_stuck: It seems to be stuck on its way.
+trouble_to_staff: I'm sorry about this. Our team has to look into it, so I'm giving them these details.
+not_received_to_staff: I'm sorry that you don't have it. I'm asking our team to take it up with the carrier. Meanwhile, it is worth checking your letterbox and asking your neighbours.
 parcel_in_transit: The carrier has it in transit.
 parcel_out_for_delivery: The carrier has it out for delivery.
 parcel_delivered: The carrier says that it has been delivered.
 parcel_delayed: The carrier reports a delay.
 last_scan: It was last scanned in {place} on {date}.
-expected_on: It should arrive on {date}.
+expected_on: The carrier estimates that it will arrive on {date}.
 no_scan: I couldn't get any news from the carrier.
 step_order: Look up order {number}
 task_order: Where is order {number}, please?

@@ -39,7 +39,7 @@ apology: Toutes mes excuses. Ce n'est visiblement pas le service que vous attend
 complaint: Je suis désolé de ce qui s'est passé, et merci de nous le signaler. Votre réclamation mérite d'être transmise à un conseiller.
 cannot_trace: >-
   Je regrette que ce colis ne vous soit pas parvenu. Je ne peux pas ouvrir d'enquête auprès du transporteur : il faut un conseiller.
-overdue: L'attente est longue, et je le regrette. Je n'ai pas de date de livraison, et je ne peux pas relancer l'envoi moi-même.
+overdue: Si vous l'attendez encore, je le regrette. Je n'ai pas de date plus récente, et je ne peux pas relancer l'envoi moi-même.
 no_delivery_date: Je n'ai pas de date de livraison à vous donner.
 cannot_check_amount: >-
   Je ne peux ni vérifier le montant d'un remboursement sur votre compte, ni le corriger. Un conseiller doit reprendre les chiffres.
@@ -205,12 +205,35 @@ order_contents: "La commande {number} s'élève à {total}, et se compose de : {
 delivered_on: La livraison est enregistrée au {date}.
 tracking: "Suivi : {numbers}."
 no_tracking: Je n'ai pas de numéro de suivi pour cet envoi.
+being_cancelled: Son annulation est en cours, aucune livraison n'est donc prévue.
+tracking_link: Ouvrez {link} pour suivre le colis.
+parcel_left_on: Le colis est parti le {date}.
+parcel_arrived_on: Ce colis a été remis le {date}.
+parcel_announced: Son étiquette est prête, et le transporteur ne l'a pas encore pris en charge.
+parcel_ready_for_pickup: Il est prêt à être retiré, et le transporteur ne le garde que quelques jours.
+parcel_attempted: Le transporteur a tenté de le livrer, et son avis de passage indique la suite.
+parcel_held: Le transporteur signale un incident.
+parcel_sent_back: Le transporteur n'a pas pu le livrer, et il repart peut-être vers la boutique.
+last_event: Sa dernière nouvelle, le {date}, était « {event} ».
+last_event_on: Le transporteur en a donné des nouvelles le {date}.
+pickup_point: "Son point de retrait est : {place}."
+some_pickup_point: Il est destiné à un point de retrait, dont je n'ai pas l'adresse.
+ship_by: Son expédition est prévue d'ici le {date}.
+should_have_left: Selon les délais habituels, elle aurait dû partir au plus tard le {date}.
+awaits_payment: Son paiement n'est pas entièrement enregistré, ce qui peut la retenir.
+more_to_ship: Une partie de la commande reste à expédier.
+estimated_on: "La livraison est estimée au {date} au plus tard : c'est une estimation, d'après les délais habituels."
+carrier_expects: Selon l'estimation du transporteur, la livraison est prévue le {date}.
+was_expected_on: Sa livraison était estimée au {date} au plus tard.
+seems_stuck: Il semble bloqué en route.
+trouble_to_staff: J'en suis navré. Notre équipe doit s'en occuper, je lui transmets donc ces informations.
+not_received_to_staff: Je regrette que vous ne l'ayez pas. Je demande à notre équipe de voir avec le transporteur. En attendant, pensez à votre boîte aux lettres et à vos voisins.
 parcel_in_transit: Le transporteur l'indique en cours d'acheminement.
 parcel_out_for_delivery: Le transporteur l'indique en cours de livraison.
 parcel_delivered: Le transporteur indique que le colis a été livré.
 parcel_delayed: Le transporteur signale un retard.
 last_scan: "Dernier passage enregistré : {place}, le {date}."
-expected_on: Le colis devrait arriver le {date}.
+expected_on: Le transporteur estime que le colis devrait arriver le {date}.
 no_scan: Je n'ai pas pu obtenir de nouvelles du transporteur.
 step_order: Consulter la commande {number}
 task_order: Où en est la commande {number}, s'il vous plaît ?

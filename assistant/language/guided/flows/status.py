@@ -1,7 +1,6 @@
 """Says where an order or a refund stands, and until when goods can be returned."""
 
 from collections.abc import Callable
-from datetime import date
 from functools import partial
 
 from assistant import Json
@@ -18,9 +17,16 @@ from assistant.language.guided.wording import recognise
 
 MAX_TASKS = 5
 MAX_ORDERS = 3  # Answered in one reply. Any others are named as left.
-OVERDUE_DAYS = 14
 PLAIN_WORDS = 6
 MAX_LISTED_CHARACTERS = 300
+_DATES = (
+    "estimated_on",
+    "carrier_expects",
+    "expected_on",
+    "parcel_delivered",
+    "parcel_ready_for_pickup",
+    "delivered_on",
+)
 
 
 def order_status(turn: Turn) -> Answer:
@@ -31,23 +37,36 @@ def order_status(turn: Turn) -> Answer:
         return overview
     moves = turn.topic.moves
     says_delivered = any(move.said.has("says_delivered") for move in moves)
-    if several := _for_each_order(turn, lambda order: Answer(_whereabouts(turn, order))):
+    if several := _for_each_order(turn, partial(_one_of_several, turn)):
         return several
     order = find_order(turn, likely_statuses=("delivered",) if says_delivered else ("pending", "shipped"))
     if order["status"] == "delivered" and not says_delivered and _misses_an_item(turn, order):
         return start_return(turn)
-    facts = _whereabouts(turn, order)
-    if order["status"] == "shipped":
-        facts = " ".join([facts, *tracking.latest_scans(turn, order.get("tracking_numbers") or [])])
+    scans = (
+        tracking.latest_scans(turn, order.get("tracking_numbers") or [])
+        if order["status"] == "shipped"
+        else []
+    )
+    facts = tracking.whereabouts(turn, order, scans)
     is_worried = any(move.said.has("not_received") or move.said.has("nowhere") for move in moves)
-    told = recognise(facts)
-    if is_worried and (says_delivered or not told.isdisjoint({"status_delivered", "parcel_delivered"})):
+    told, delivery = recognise(facts), order.get("delivery", {})
+    is_marked_delivered = not told.isdisjoint({"status_delivered", "delivered_on", "parcel_delivered"})
+    if is_worried and (says_delivered or is_marked_delivered):
+        is_sure = says_delivered or any(move.said.has("never_came") for move in moves)
+        if is_sure and _may_pass_on(turn):
+            return tracking.pass_to_staff(turn, order, "not_received", facts)
         return turn.with_person(f"{facts} {turn.say('cannot_trace')}")
-    if order["status"] in ("pending", "shipped") and told.isdisjoint({"expected_on", "parcel_delivered"}):
-        if _days_since(turn, order["ordered_on"]) > OVERDUE_DAYS:
-            return turn.with_person(f"{facts} {turn.say('overdue')}")
-        if any(move.said.has("about_time") for move in moves):
-            return turn.with_person(f"{facts} {turn.say('no_delivery_date')}")
+    if _is_in_trouble(order) and not tracking.has_news(scans):
+        is_missed = is_worried or any(
+            map(turn.topic.said.has, ("long_wait", "asks_where", "about_whereabouts"))
+        )
+        is_sure = is_missed or ("trouble" in delivery and turn.topic.intent.is_confident)
+        if is_sure and _may_pass_on(turn):
+            return tracking.pass_to_staff(turn, order, delivery.get("trouble", "late"), facts)
+        return turn.with_person(f"{facts} {turn.say('overdue')}")
+    has_no_date = order["status"] in ("pending", "shipped") and told.isdisjoint(_DATES)
+    if has_no_date and any(move.said.has("about_time") for move in moves):
+        return turn.with_person(f"{facts} {turn.say('no_delivery_date')}")
     may_want_more = any(_says_more_than_where(move.said) for move in moves if not move.is_pick)
     may_want_more |= "offer_person" in turn.transcript.previous.phrases and not turn.topic.said.is_a_question
     return turn.with_person(facts) if is_worried or says_delivered or may_want_more else Answer(facts)
@@ -116,22 +135,23 @@ def _says_more_than_where(said: Utterance) -> bool:
     return len(said.words) > (PLAIN_WORDS * 2 if asks_where else PLAIN_WORDS)
 
 
-def _whereabouts(turn: Turn, order: Json) -> str:
-    say, status = turn.say, order["status"]
-    key = f"status_{status}" if say.knows(f"status_{status}") else "status_unknown"
-    texts = [say(key, number=order["order_number"], date=say.date(order["ordered_on"]))]
-    if order.get("delivered_on"):
-        texts.append(say("delivered_on", date=say.date(order["delivered_on"])))
-    if order.get("tracking_numbers"):
-        texts.append(say("tracking", numbers=say.listing(order["tracking_numbers"])))
-    elif status == "shipped":
-        texts.append(say("no_tracking"))
-    return " ".join(texts)
+def _one_of_several(turn: Turn, order: Json) -> Answer:
+    facts = tracking.whereabouts(turn, order)
+    return turn.with_person(facts) if _is_in_trouble(order) else Answer(facts)
 
 
-def _days_since(turn: Turn, day: str) -> int:
-    today = str(turn.transcript.turn.get("date") or day)
-    return (date.fromisoformat(today[:10]) - date.fromisoformat(day[:10])).days
+def _is_in_trouble(order: Json) -> bool:
+    """Or it may be: a shop that follows no parcel does not know whether an overdue one has arrived."""
+    return not {"trouble", "was_expected_on"}.isdisjoint(order.get("delivery", {}))
+
+
+def _may_pass_on(turn: Turn) -> bool:
+    """A handoff silences the assistant, so it is only offered while something else is under way."""
+    transcript = turn.transcript
+    is_busy = turn.is_in_passing or turn.topic.aside or turn.topic.paused or transcript.open_proposals()
+    return "handoff" in turn.tools and not (
+        is_busy or transcript.is_a_task or transcript.has_declined_a_person
+    )
 
 
 def _every_order(turn: Turn) -> Answer | None:
