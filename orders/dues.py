@@ -11,6 +11,7 @@ from orders.balances import Account
 from orders.models import Remedy, Voucher, VoucherLine
 from orders.money import share_of_units
 from orders.rules import fees
+from orders.rules.exchanges import WantedVariant
 from orders.rules.flaws import Flaw
 from orders.rules.pricing import Balance, LineBalance
 from orders.rules.refunds import DELIVERY, UNNAMED
@@ -49,6 +50,10 @@ class Due:
     other_refunds_cents: int  # Refunds made since a credit or replacement was granted, perhaps in its place.
     cautions: list[Caution]
     difference_cents: int = 0  # An exchange's, signed, for the units that came.
+
+    @property
+    def wanted(self) -> list[WantedVariant]:
+        return [each for line in self.lines for each in line.wanted_variants]
 
     @property
     def left_cents(self) -> int:

@@ -19,11 +19,12 @@ def progress_of(voucher: Voucher) -> dict[str, Any]:
         sending |= {"postage_payer": voucher.postage_payer} if voucher.postage_payer else {}
         return sending | _fee_facts(voucher, voucher.fee_cents)
     cents, credit_cents, lost_cents = voucher.amount_cents, voucher.credit_cents, voucher.lost_delivery_cents
-    fee_cents = voucher.fee_cents
+    fee_cents, difference_cents = voucher.fee_cents, voucher.difference_cents
     if voucher.is_open and (voucher.shipping_cents or voucher.is_partly_received):
         due = due_on(voucher)  # An excess is for staff to weigh before the customer hears of it.
         cents, credit_cents = due.amount_cents + due.excess_cents, due.credit_cents
         lost_cents, fee_cents = due.lost_delivery_cents, due.fee_cents
+        difference_cents = due.difference_cents
     facts = _fee_facts(voucher, fee_cents) | {"amount": plain_amount(cents, voucher.currency)}
     if voucher.is_goodwill:
         facts["is_goodwill"] = True
@@ -31,7 +32,9 @@ def progress_of(voucher: Voucher) -> dict[str, Any]:
         facts |= {"stage": "settled", "settled_on": _day(voucher.settled_at)}
     else:
         facts |= {"stage": "to_settle", "settle_by": str(voucher.settle_by)}
-    if voucher.remedy == Remedy.REFUND and credit_cents:
+    if difference_cents < 0:
+        facts["given_back"] = plain_amount(-difference_cents, voucher.currency)
+    if voucher.remedy != Remedy.STORE_CREDIT and credit_cents:
         facts["as_store_credit"] = plain_amount(credit_cents, voucher.currency)
     if lost_cents:
         facts["without_delivery"] = True

@@ -43,7 +43,7 @@ from tests.support.staff import shown_version
 from tests.support.two_factor import enrol
 
 # A lookup, a proposal and an answer. BEGIN and COMMIT count, and PostgreSQL takes related writes as one.
-TURN = 77 if ON_POSTGRESQL else 91
+TURN = 78 if ON_POSTGRESQL else 92
 # Each of these shows the rows that `add_rows` makes.
 LISTS = {
     "/admin/assistant/accesstoken/": 11,
@@ -72,10 +72,10 @@ LISTS = {
     "/admin/orders/customer/": 11,
     "/admin/orders/product/": 12,
     "/admin/orders/order/": 11,
-    "/admin/orders/voucher/": 13,
+    "/admin/orders/voucher/": 14,
     "/api/v1/conversations/{chat}": 7,
-    "/chat/{chat}/": 19,
-    "/chat/{chat}/updates/?after=0": 16,
+    "/chat/{chat}/": 21,
+    "/chat/{chat}/updates/?after=0": 18,
     "/chat/notes/": 6,
     "/help/": 2,
 }

@@ -5,6 +5,7 @@ from functools import partial
 
 from ninja import Field, Schema
 
+from assistant.api.schemas import Detail
 from assistant.request_kinds.returns.receipt_sums import ReceiptLine, ThresholdCheck
 from assistant.request_kinds.returns.voucher_receipts import DecisionReceipt, Step
 from assistant.tools.kinds import kind_of
@@ -87,6 +88,7 @@ class Receipt(Schema):
     reason: str
     remedy: str
     currency: str
+    details: list[Detail] = Field(description="For an exchange: the variants wanted, and the difference.")
     lines: list[PricedLine]
     delivery: str
     capped: str
@@ -114,6 +116,7 @@ class Receipt(Schema):
             reason=voucher.reason,
             remedy=voucher.remedy,
             currency=currency,
+            details=[Detail(label=label, value=value) for label, value in receipt.details],
             lines=[PricedLine.of(line) for line in sums.lines],
             delivery=plain_amount(sums.shipping_cents, currency),
             capped=plain_amount(sums.capped_cents, currency),

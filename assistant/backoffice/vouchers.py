@@ -10,6 +10,7 @@ from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.html import format_html
+from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -101,7 +102,7 @@ class StageFilter(WorkFirstFilter):
 
 class VoucherAdmin(SearchesByIndex, PageAdmin):
     list_title = _("Return vouchers")
-    list_display = ["code", "customer", "amount", "remedy", "standing"]
+    list_display = ["code", "customer", "amount", "chosen", "standing"]
     list_filter = [StageFilter, "remedy", "reason"]
     list_select_related = ["customer"]
     search_fields = ["code", "credit_code", "order__number", "customer__email", "customer__name"]
@@ -115,7 +116,7 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
         return self.page(request, "backoffice/decision_receipt.html", title=title, receipt=receipt)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Voucher]:
-        return super().get_queryset(request).prefetch_related("remainders")
+        return super().get_queryset(request).prefetch_related("remainders", "lines")
 
     def get_ordering(self, request: HttpRequest) -> list[str]:
         return ["asked_at"] if request.GET.get("stage") == "to_settle" else ["-issued_at"]
@@ -123,6 +124,13 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
     @admin.display(description=_("amount"), ordering="amount_cents")
     def amount(self, voucher: Voucher) -> str:
         return money(voucher.amount_cents, voucher.currency)
+
+    @admin.display(description=_("remedy"), ordering="remedy")
+    def chosen(self, voucher: Voucher) -> str:
+        wanted = [str(each) for line in voucher.lines.all() for each in line.wanted_variants]
+        if not wanted:
+            return voucher.get_remedy_display()
+        return gettext("Exchange for %(items)s") % {"items": Truncator(", ".join(wanted)).chars(120)}
 
     @admin.display(description=_("state and legal deadline"), ordering="state")
     def standing(self, voucher: Voucher) -> str:

@@ -190,6 +190,7 @@ class RequestKind:
     # How it reads.
 
     labels: ClassVar[Mapping[str, "StrOrPromise"]] = {}  # By argument name.
+    amount_label: "StrOrPromise" = _("Amount")
     card_template: ClassVar[str] = "customers/request.html"
     approval_template: ClassVar[str] = "backoffice/approval.html"
     is_always_mailed: ClassVar[bool] = True  # Otherwise, only an outcome that was waited for or is bad news.

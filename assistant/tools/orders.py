@@ -130,6 +130,8 @@ def _details(caller: Caller, order: Order) -> Json:
         details["refunded_by_shop"] = plain_amount(order.shop_refunds_cents, order.currency)
     if order.cancellation or order.status == Order.Status.CANCELLED:
         details["refund"] = cancelled_refund(order)
+    if order.given_back_cents:
+        details["given_back_for_exchanges"] = plain_amount(order.given_back_cents, order.currency)
     if order.unpaid_cents:
         details["unpaid"] = plain_amount(order.unpaid_cents, order.currency)
     if waiting := [each for each in Withdrawal.about(order) if each.is_waiting and not each.is_possible]:

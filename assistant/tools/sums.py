@@ -18,7 +18,8 @@ def sum_of(request: Request, order: Order, progress: Json) -> dict[str, int]:
     """Its terms, then `amount`. Empty unless money goes back for units, and is not just their list price."""
     calculation, voucher = request.calculation, request.voucher
     has_ended = voucher.state in Voucher.VOID if voucher else request.state == Request.State.REFUSED
-    is_money_for_units = "capped_cents" in calculation and request.remedy != Remedy.REPLACEMENT
+    is_goods = request.remedy == Remedy.REPLACEMENT or "difference_cents" in calculation
+    is_money_for_units = "capped_cents" in calculation and not is_goods
     if has_ended or not is_money_for_units or not calculation.get("items"):
         return {}
     listed, absent = _listed_and_absent(request, order)

@@ -2,7 +2,8 @@
 
 import hmac
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from datetime import date
 from functools import cache
 
@@ -15,8 +16,9 @@ from orders.actions.customers import Erased, ensure_customer, stored_email
 from orders.actions.labels import delete_labels
 from orders.actions.records import OrderRecord
 from orders.mailboxes import mailbox, spellings
-from orders.models import Customer, Line, Order, Shipment, SkippedOrder
+from orders.models import Customer, Line, Order, Shipment, SkippedOrder, Voucher
 from orders.numbers import bare_number
+from orders.rules.exchanges import WantedVariant
 
 
 def address_key(email: str) -> str:
@@ -80,6 +82,12 @@ def anonymise_orders(customer: Customer) -> None:
     delete_labels(customer.vouchers.all())
     for source, number in customer.orders.values_list("source", "number"):
         SkippedOrder.objects.filter(connection__source=source, number=number).delete()
+
+
+def rename_wanted(voucher: Voucher, wanted: Mapping[int, Sequence[WantedVariant]]) -> None:
+    """What an exchange wants may be in the customer's words. `wanted` is the same, by line, without them."""
+    for number, variants in wanted.items():
+        voucher.lines.filter(line__number=number).update(wanted=list(map(asdict, variants)))
 
 
 def anonymise_customer(customer: Customer, *, up_to: date | None) -> None:

@@ -22,7 +22,6 @@ from orders.models import Order
 from orders.money import allocate, share_of_units
 from orders.rules.flaws import Flaw
 from orders.rules.refunds import DELIVERY, UNNAMED, cents_by_target, updated_parts
-from orders.rules.swaps import swaps_in
 
 _NO_LINE = StoredLine()
 _HAS_LEFT = {Order.Status.SHIPPED, Order.Status.DELIVERED}
@@ -87,7 +86,7 @@ def revise(record: OrderRecord, stored: Stored | None, credits: Mapping[str, int
             line._replace(shipped_quantity=line.quantity) if line.shipped_quantity is None else line
             for line in lines
         ]
-    given_back = sum(each.given_back_cents for each in swaps_in(stored.order.swaps)) if stored else 0
+    given_back = stored.order.given_back_cents if stored else 0
     fields |= _refunds(record, items, lines, stored, worth.total_cents + given_back)
     if before:
         lines += (line._replace(quantity=0, paid_cents=0) for line in before.values())

@@ -43,7 +43,7 @@ class SwappedOrder:
             flaws = {flaw: each for flaw, each in record.flaws.items() if flaw != Flaw.ITEMS_REMOVED}
             record = replace(record, flaws=flaws)
         else:
-            worth, given_back = worth_of(items), sum(each.given_back_cents for each in swaps)
+            worth, given_back = worth_of(items), self.order.given_back_cents
             if given_back or not all(each.is_done for each in swaps):
                 pairs = zip(items, worth.lines, strict=True)
                 worth.lines = [

@@ -17,6 +17,7 @@ from orders.rules.eligibility import Journey
 from orders.rules.flaws import Flaw
 from orders.rules.outlook import Consignment, DeliveryTerms, Outlook, outlook_of
 from orders.rules.refunds import UNNAMED, Parts, cents_by_target
+from orders.rules.swaps import swaps_in
 
 
 class Order(models.Model):
@@ -111,6 +112,11 @@ class Order(models.Model):
     @property
     def paid_cents(self) -> int:
         return max(self.total_cents - self.unpaid_cents, 0)
+
+    @property
+    def given_back_cents(self) -> int:
+        """By exchanges before shipping. It is off the lines' worth and the total already."""
+        return sum(each.given_back_cents for each in swaps_in(self.swaps))
 
     @property
     def prepaid_cents(self) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from orders.money import share_of_units
+from orders.money import plain_amount, share_of_units
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,19 @@ class WantedVariant:
     difference_cents: int = 0  # For all these units. Below zero, it goes back to the customer.
     product_id: str = ""  # The shop's own ids, where the catalogue has them.
     variant_id: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.quantity} × {self.name}" + (f" · {self.sku}" if self.sku else "")
+
+    def published(self, currency: str) -> dict[str, str | int | None]:
+        """As a program reads it. With no SKU, its title may be the customer's words."""
+        difference = plain_amount(self.difference_cents, currency)
+        return {
+            "sku": self.sku or None,
+            "title": self.name,
+            "quantity": self.quantity,
+            "difference": difference,
+        }
 
 
 def difference_for(

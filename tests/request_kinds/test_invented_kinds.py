@@ -139,7 +139,7 @@ def test_a_kind_is_answered_as_was_meant_whatever_its_name(traits, text, answer)
 
 @pytest.mark.parametrize(("text", "answer"), [("yes, cancel it", CANCEL), ("oui, annulez la commande", None)])
 def test_a_return_cancels_nothing_but_its_card(text, answer):
-    assert answer_to(Request(tool="create_return_voucher"), text) == answer
+    assert answer_to(Request(tool="create_return_voucher", arguments={}), text) == answer
 
 
 def test_a_second_card_of_an_own_tool_replaces_the_first_for_that_order_only(chat, ask):

@@ -20,7 +20,7 @@ def voucher_progress(voucher: Voucher) -> str:
 
 def progress_text(facts: Json, remedy: str, currency: str) -> str:
     values = {name: _day(value) for name, value in facts.items() if name.endswith(("_by", "_on"))}
-    for name in facts.keys() & {"amount", "as_store_credit", "credit_left"}:
+    for name in facts.keys() & {"amount", "as_store_credit", "given_back", "credit_left"}:
         values[name] = local_amount(to_cents(Decimal(facts[name]), currency), currency, get_language()[:2])
     match facts["stage"]:
         case "awaiting_parcel":
@@ -73,6 +73,13 @@ def _done(remedy: str) -> str:
 def _details(facts: Json) -> Iterator[str]:
     if facts.get("without_delivery"):
         yield _("Delivery is not included: it goes back only once, with the whole order.")
+    if "given_back" in facts:
+        is_paid = facts["stage"] == "settled"
+        yield (
+            _("We refunded the difference, %(given_back)s.")
+            if is_paid
+            else _("We will then refund the difference, %(given_back)s.")
+        )
     if "as_store_credit" in facts:
         yield _(
             "Of this refund, %(as_store_credit)s is store credit: you had paid it by gift card or credit."

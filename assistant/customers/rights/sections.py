@@ -102,12 +102,13 @@ def _request(request: Request) -> Json:
 def _voucher(voucher: Voucher) -> Json:
     return {
         **_fields(voucher, "code", "state", "reason", "remedy", "currency", "cancel_reason"),
-        **_amounts(voucher, voucher.currency, "amount", "shipping", "priced", "credit"),
+        **_amounts(voucher, voucher.currency, "amount", "shipping", "priced", "credit", "difference"),
         **_fields(voucher, "issued_at", "send_by", "received_at", "settled_at"),
         "order_number": voucher.order.number,
         "lines": [
             {"title": each.line.title, **_fields(each, "quantity", "received_quantity")}
             | _amounts(each, voucher.currency, "value")
+            | {"wanted": [variant.published(voucher.currency) for variant in each.wanted_variants]}
             for each in voucher.lines.all()
         ],
     }

@@ -222,6 +222,7 @@ def _standing(request: Request, order_number: str, titles: dict[int, str], is_he
     stage, voucher, calculation = _STAGES.get(request.state, Stage.NONE), request.voucher, request.calculation
     cents = [request.amount_cents, request.reduced_from_cents, calculation.get("shipping_cents")]
     cents += [calculation.get("credit_cents"), *(item.get("cents") for item in calculation.get("items", []))]
+    cents.append(abs(calculation.get("difference_cents", 0)))
     amounts = {from_cents(each, request.currency) for each in cents if each}
     granted = kind_of(request).grants(request)
     things = set(Thing) if granted is None else {Thing.REQUEST, *map(Thing, granted)}

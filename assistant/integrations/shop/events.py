@@ -95,6 +95,7 @@ def _described(voucher: Voucher) -> Json:
         "shipping": plain_amount(voucher.shipping_cents, voucher.currency),
         "currency": voucher.currency,
         "credit_amount": plain_amount(voucher.credit_cents, voucher.currency),
+        "difference": plain_amount(voucher.difference_cents, voucher.currency),
         "credit_code": voucher.credit_code or None,
         "lines": [
             {
@@ -104,6 +105,7 @@ def _described(voucher: Voucher) -> Json:
                 "options": returned.line.options,
                 "quantity": returned.quantity,
                 "received_quantity": returned.received_quantity,
+                "wanted": [each.published(voucher.currency) for each in returned.wanted_variants],
             }
             for returned in voucher.lines.select_related("line")
         ],

@@ -10,7 +10,14 @@ from assistant import Json
 from assistant.integrations.shop.products import refresh_product
 from assistant.models import ERASED, Conversation, Request
 from assistant.request_kinds.exchanges import granting, wording
-from assistant.request_kinds.exchanges.changes import TOOL, asked_in, changes_of, difference_of, is_swap
+from assistant.request_kinds.exchanges.changes import (
+    TOOL,
+    asked_in,
+    changes_of,
+    difference_of,
+    is_swap,
+    wanted_by_line,
+)
 from assistant.request_kinds.exchanges.facts import exchange_facts, variants_by_line
 from assistant.request_kinds.exchanges.pickers import MOST_CHARACTERS, Stock, VariantPicker
 from assistant.request_kinds.exchanges.picks import checked_arguments, picked
@@ -23,6 +30,7 @@ from assistant.tools.editors import Page
 from assistant.tools.kinds import SHOWS_AS_DONE, RequestKind, register
 from assistant.tools.orders import ORDER_NUMBER
 from assistant.tools.unshipped import has_shipped
+from orders.actions.erasure import rename_wanted
 from orders.models import Order, Product
 from orders.rules.swaps import swaps_in
 
@@ -65,6 +73,7 @@ class Exchange(RequestKind):
             ),
         },
     }
+    amount_label = _("Paid for these items")
     review_reasons = dict(Doubt.choices)
     outlives_its_switch = True
     obstacle = _("A variant is out of stock by now, or the order has changed, so this is no longer possible.")
@@ -166,6 +175,8 @@ class Exchange(RequestKind):
             change["old_name"] = change["title"]
             if change["variant"] is None and not request.is_open:
                 change["asked"] = ERASED
+        if request.voucher:
+            rename_wanted(request.voucher, wanted_by_line(changes_of(request)))
         items = [
             {"line": each["line"], "quantity": each["quantity"], "sku": each["asked"]} for each in changes
         ]

@@ -73,12 +73,13 @@ def assess_exchange(caller: Caller, order_number: str, items: list[Json]) -> Ter
     asked_at = statement_time(caller, order, "", quantities)
     doubts = doubts_about(caller, order, balance, price, Reason.CHANGED_MIND, asked_at, others)
     calculation = priced_rows(order, price) | {"changes": list(map(asdict, changes)), "is_swap": is_swap}
+    calculation["difference_cents"] = difference = difference_of(changes) or 0
     if not is_swap:
         costs = costs_of(caller, order, balance, price, Reason.CHANGED_MIND)
         fee_cents = costs.get("fees", {}).get(Remedy.REPLACEMENT)
         calculation["postage"] = costs["postage"]
         calculation |= {"fees": {Remedy.REPLACEMENT.value: fee_cents}} if fee_cents else {}
-    if credit_cents := balance.beyond_money(max(-(difference_of(changes) or 0), 0)):
+    if credit_cents := balance.beyond_money(max(-difference, 0)):
         calculation["credit_cents"] = credit_cents
     return Terms(
         identity=[order.pk, sorted(asked.items())],

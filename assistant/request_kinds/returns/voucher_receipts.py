@@ -4,6 +4,7 @@ It reads only what is never rewritten: the request as it was granted, the log, a
 The voucher's own amount will not do, since settling a part of it lowers that.
 """
 
+from copy import copy
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -17,6 +18,7 @@ from django.utils.translation import gettext as _
 from assistant.customers.presentation.promises import shop_name
 from assistant.models import ERASED, Entry, Event, Request, Rules
 from assistant.request_kinds.returns.receipt_sums import Arithmetic, ThresholdCheck
+from assistant.tools.kinds import kind_of
 from orders.models import Voucher
 
 LATER_STEPS = 50  # The latest ones. Only a parcel's count, corrected again and again, could exceed it.
@@ -55,6 +57,12 @@ class DecisionReceipt:
         if voucher := related.filter(code=code, request__isnull=False).first():
             return cls(voucher, voucher.request, names_staff)
         raise Http404
+
+    @property
+    def details(self) -> list[tuple[str, str]]:
+        as_granted = copy(self.request)
+        as_granted.voucher = None
+        return kind_of(as_granted).details(as_granted)
 
     @cached_property
     def arithmetic(self) -> Arithmetic:
