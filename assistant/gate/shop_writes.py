@@ -44,12 +44,20 @@ def finish(request: Request, event: Event, *, actor: Actor, cause: str = "") -> 
 
 
 @transaction.atomic
-def _give_up(request_id: str, error: str) -> None:
+def _stop_trying(request_id: str, error: str) -> None:
+    if (request := _lock_if_with_code(request_id)) and request.sent_at:
+        jobs.enqueue(LOOK_IN_SHOP, request.pk)
+    elif request:
+        _leave_to_staff(request, TaskCause.SHOP_DOWN, error)
+
+
+@transaction.atomic
+def _stop_looking(request_id: str, error: str) -> None:
     if request := _lock_if_with_code(request_id):
-        _leave_to_staff(request, TaskCause.UNSURE if request.sent_at else TaskCause.SHOP_DOWN, error)
+        _leave_to_staff(request, TaskCause.UNSURE, error)
 
 
-@jobs.job(WRITE_IN_SHOP, most_attempts=MOST_TRIES, on_give_up=_give_up)
+@jobs.job(WRITE_IN_SHOP, most_attempts=MOST_TRIES, on_give_up=_stop_trying)
 def write_in_shop(request_id: str) -> None:
     found = Request.objects.get(pk=request_id)
     is_refreshed = bool(found.order and found.state == State.UNDER_WAY and refresh_order(found.order))
@@ -67,7 +75,7 @@ def write_in_shop(request_id: str) -> None:
         raise jobs.TryAgain(outcome.content["message"])
 
 
-@jobs.job(LOOK_IN_SHOP, most_attempts=MOST_LOOKS, on_give_up=_give_up)
+@jobs.job(LOOK_IN_SHOP, most_attempts=MOST_LOOKS, on_give_up=_stop_looking)
 def look_for_mark(request_id: str) -> None:
     request = Request.objects.get(pk=request_id)
     if request.state != State.UNDER_WAY or request.is_task:

@@ -100,6 +100,8 @@ class RequestKind:
     def task_warnings(self, request: Request) -> dict[str, str]:
         """By code, what the order now shows that staff must read before they do it."""
         assert request.order
+        if request.order.customer_id != request.customer_id:
+            return {"other_owner": gettext("The shop has since given this order to another customer.")}
         if request.order.status == Order.Status.CANCELLED:
             return {"cancelled": gettext("The shop now shows this order as cancelled.")}
         if request.order.may_have_shipped:

@@ -5,7 +5,6 @@ An outcome's content has `message`, for staff, unless it is done. Then it has `o
 
 import logging
 import time
-from typing import cast
 
 from django.conf import settings
 from django.utils import translation
@@ -66,7 +65,7 @@ def find(connection: Connection, shop_write: ShopWrite) -> Outcome:
 
 def _writer(connection: Connection) -> Writer:
     release_connection()
-    return cast(Writer, connector_for(connection, deadline=time.monotonic() + WAIT_SECONDS))
+    return connector_for(connection, deadline=time.monotonic() + WAIT_SECONDS)
 
 
 def _done(order_number: str) -> Outcome:

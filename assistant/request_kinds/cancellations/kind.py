@@ -26,6 +26,8 @@ from orders.connectors.writes import Cancellation
 from orders.models import Order
 from orders.money import plain_amount
 
+_NOT_DONE = (Request.State.EXPIRED, Request.State.FAILED, Request.State.REFUSED)
+
 
 @register
 class OrderCancellation(RequestKind):
@@ -106,14 +108,13 @@ class OrderCancellation(RequestKind):
             return gettext(
                 "This order has shipped, so it can no longer be cancelled. You can return it instead."
             )
-        if request.state == Request.State.EXPIRED and is_cancelled(request.order):
+        if request.state in _NOT_DONE and is_cancelled(request.order):
             return gettext("This order is cancelled already.")
         return ""
 
     def is_overtaken(self, request: Request) -> bool:
         assert request.order
-        is_not_done = request.state in (Request.State.EXPIRED, Request.State.FAILED, Request.State.REFUSED)
-        return is_not_done and has_shipped(request.order) and not is_cancelled(request.order)
+        return request.state in _NOT_DONE and has_shipped(request.order) and not is_cancelled(request.order)
 
     def api_fields(self, request: Request) -> Json:
         return {"as_store_credit": plain_amount(request.calculation["credit_cents"], request.currency)}
@@ -128,8 +129,11 @@ class OrderCancellation(RequestKind):
         close_statements(request.order)
 
     def on_not_done(self, request: Request) -> None:
-        """The parcel has beaten them to it, but they have withdrawn all the same."""
+        """They have withdrawn all the same, so staff get the statement, unless they refused on its merits."""
         assert request.order
-        is_still_owed = request.state == Request.State.FAILED or any_may_have_shipped(request.order)
-        if is_still_owed and not is_cancelled(request.order):
+        order = request.order
+        is_judged = request.state == Request.State.REFUSED and not (
+            any_may_have_shipped(order) or is_cancelled(order)
+        )
+        if not is_judged and order.shop_refunds_cents < order.paid_cents:
             request.withdrawals.filter(handled_at=None).update(request=None)

@@ -1,0 +1,176 @@
+"""A granted request is done in the shop once, or else by a person. The connectors have tests of their own."""
+
+from contextlib import closing
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from assistant import gate
+from assistant.customers.mail.work import waiting_work
+from assistant.gate import shop_writes
+from assistant.gate.rules import change_rules
+from assistant.integrations.shop import writing
+from assistant.integrations.shop.connections import add_connection
+from assistant.models import Job, Request, Rules
+from assistant.plumbing.hours import reply_deadline
+from orders.actors import SYSTEM
+from orders.connectors.errors import ShopUnavailable
+from orders.connectors.writes import WriteRefused, WriteUnsure
+from orders.models import Connection, Customer, Order
+from tests.support.connections import make_trial
+from tests.support.jobs import run_jobs, run_jobs_later
+from tests.support.mock_shop import MockServer
+from tests.support.scripted import call, say
+from tests.support.shop import add_order
+from tests.support.unshipped import SHIPPED, add_unshipped, confirm, decide, page_of, row_of
+
+
+class Shop:
+    def __init__(self):
+        self.writes, self.error, self.shows_it, self.is_up = [], None, False, True
+
+    def write(self, write):
+        self.writes.append(write)
+        if self.error:
+            raise self.error
+        return ""
+
+    def find(self, _write):
+        return "" if self.shows_it else None
+
+
+@pytest.fixture
+def shop(transactional_db, monkeypatch):
+    shop = Shop()
+    add_unshipped(shop_id="77")
+    Connection.objects.create(source="test", platform="woocommerce", writes=["cancel"])
+    monkeypatch.setattr(writing, "connector_for", lambda *_args, **_kwargs: shop)
+    monkeypatch.setattr(shop_writes, "refresh_order", lambda _order: shop.is_up)
+    monkeypatch.setattr("assistant.gate.requests.refresh_order", lambda _order: True)
+    return shop
+
+
+@pytest.fixture
+def cancel(chat, model):
+    def cancel(number="1"):
+        model.will(call("cancel_order", order_number=number), say("See the card."))
+        return confirm(chat, chat.say("Cancel it.")["requests"][-1])
+
+    return cancel
+
+
+def run_out():
+    for _attempt in range(shop_writes.MOST_LOOKS + 1):
+        run_jobs_later()
+
+
+def test_the_shop_does_it_once(shop, cancel):
+    card = cancel()
+    assert (card["state"], row_of(card).is_task) == ("under_way", False)
+    run_out()
+
+    [write] = shop.writes
+    assert (write.order_id, write.cents, write.mark) == ("77", 65_00, row_of(card).shop_mark)
+    assert (row_of(card).state, Order.objects.get().status) == ("completed", "cancelled")
+
+
+@pytest.mark.parametrize(
+    ("error", "calls", "cause"),
+    [
+        (WriteRefused("No gateway."), 1, "refused"),
+        (ShopUnavailable("No gateway."), shop_writes.MOST_TRIES, "shop_down"),
+        (WriteUnsure("No gateway."), 1, "unsure"),
+        (KeyError("A bug."), 1, "unsure"),
+    ],
+)
+def test_what_the_shop_does_not_do_is_a_task(shop, cancel, chat, admin, error, calls, cause):
+    shop.error, card = error, cancel()
+    run_out()
+
+    assert (len(shop.writes), row_of(card).state, row_of(card).task_cause) == (calls, "under_way", cause)
+    assert chat.read()["requests"][0]["outcome_unknown"] == (cause == "unsure")
+    assert ("No gateway." in admin.get(page_of(card)).text) == (not isinstance(error, KeyError))
+    assert not Job.objects.filter(kind__contains="shop").exclude(due_at=None).exists()
+
+
+@pytest.mark.parametrize("mishap", ["lost_answer", "killed_worker", "restored_backup"])
+def test_the_mark_is_looked_for_and_nothing_is_sent_again(shop, cancel, mishap):
+    shop.error, card = WriteUnsure("Timed out."), cancel()
+    if mishap == "killed_worker":
+        Request.objects.update(sent_at=timezone.now() - timedelta(hours=1), times_sent=1)
+        gate.escalate_unanswered()
+    elif mishap == "restored_backup":
+        gate.doubt_the_unsent()
+    run_jobs()
+    assert (row_of(card).state, row_of(card).is_task) == ("under_way", False)
+
+    shop.shows_it = True
+    run_jobs_later()
+    assert (row_of(card).state, len(shop.writes)) == ("completed", mishap == "lost_answer")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda _shop: add_unshipped(**SHIPPED), "changed"),
+        (lambda _shop: add_unshipped(shop_refunds_cents=5_00), "changed"),
+        (lambda _shop: change_rules(actor=SYSTEM, autonomy="paused"), "changed"),
+        (lambda _shop: Connection.objects.update(writes=[]), "switched_off"),
+        (lambda _shop: Connection.objects.update(is_active=False), "no_connection"),
+        (lambda shop: setattr(shop, "is_up", False), "shop_down"),
+    ],
+)
+def test_it_is_checked_again_just_before(shop, cancel, change, cause):
+    card = cancel()
+    change(shop)
+    run_out()
+    assert (shop.writes, row_of(card).task_cause) == ([], cause)
+
+
+def test_a_trial_sends_nothing(shop, cancel):
+    card = cancel()
+    make_trial(Customer.objects.get())
+    run_jobs()
+    assert (shop.writes, row_of(card).state) == ([], "completed")
+
+
+def test_a_task_comes_first_and_is_due_before_the_order_ships(chat, model, cancel, admin, operator):
+    add_order("2", 300_00)
+    waiting = chat.claim(model, "2", {1: 1})
+    Request.objects.update(decide_by=timezone.now(), amount_cents=0)
+    add_unshipped(days_ago=30)
+    task = row_of(card := cancel())
+
+    assert timezone.now() < task.decide_by <= timezone.now() + timedelta(minutes=30)
+    assert task.decide_by <= reply_deadline(timezone.now(), Rules.current())
+    queue = admin.get("/admin/assistant/request/")
+    assert queue.text.index(card["id"]) < queue.text.index(waiting["id"])
+    assert queue.context["queue"].count == 2
+    assert task in [work.row for work in waiting_work(Rules.current())]
+    assert operator.post(page_of(card), {"decision": "done"}).status_code == 403
+    assert "Tell the customer why" in decide(admin, card, "impossible")
+
+    gate.doubt_the_unsent()
+    run_jobs()
+    assert "do only what is missing" in admin.get(page_of(card)).text
+
+
+def test_another_shop_is_told_what_to_do_and_what_came_of_it(cancel, admin):
+    with closing(MockServer()) as listener:
+        add_connection(
+            actor=SYSTEM, source="test", events_url=listener.url, secrets={"events_secret": "s" * 32}
+        )
+        for number, decision in [("1", "done"), ("2", "impossible")]:
+            add_unshipped(number)
+            decide(admin, cancel(number), decision, reason="It has left.")
+        run_jobs()
+
+    events = sorted((each.json for each in listener.calls), key=lambda event: event["at"])
+    assert [(each["event"], each["order"]["number"], each["request"]["state"]) for each in events] == [
+        ("request.to_do", "1", "under_way"),
+        ("request.done", "1", "completed"),
+        ("request.to_do", "2", "under_way"),
+        ("request.not_done", "2", "failed"),
+    ]
+    assert (events[0]["request"]["kind"], events[0]["request"]["amount"]) == ("cancel_order", "65.00")
