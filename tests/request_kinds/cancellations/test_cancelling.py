@@ -1,8 +1,12 @@
+import uuid
+from copy import copy
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.utils import timezone
 
+from assistant import gate
 from assistant.customers.rights.erasure import erase_on_request
 from assistant.customers.rights.holdings import Holdings
 from assistant.models import Entry, Event, Request, Withdrawal
@@ -18,6 +22,7 @@ from tests.support.jobs import run_jobs
 from tests.support.scripted import call, say
 from tests.support.shop import OTHER_EMAIL, add_order
 from tests.support.unshipped import NANTES, SHIPPED, add_unshipped, confirm, decide, page_of, row_of
+from tests.support.waiting import at_once
 
 A_RETURN = {"items": [{"line": 1, "quantity": 1}]}
 
@@ -202,3 +207,28 @@ def test_an_expired_voucher_is_not_revived_over_a_cancellation(chat, model, ask)
     with pytest.raises(VoucherConflict, match="excludes"):
         receive_goods(Voucher.objects.get(), {1: 1}, actor=SYSTEM)
     assert Voucher.objects.get().state == "expired"
+
+
+@pytest.mark.parametrize("rival", ["cancellation", "return"])
+def test_of_two_rivals_confirmed_together_one_stands(chat, ask, rival):
+    add_unshipped()
+    first = row_of(ask("cancel_order", "1"))
+    second = row_of(ask("create_return_voucher", "1", **A_RETURN)) if rival == "return" else copy(first)
+    if rival == "cancellation":
+        second.pk, second._state.adding = uuid.uuid4(), True
+        second.save()
+    Request.objects.update(state="proposed")  # The second card had replaced the first.
+    at_once(*(partial(gate.confirm, each, "refund", actor=first.customer.actor) for each in (first, second)))
+
+    assert sorted(each.is_open for each in Request.objects.all()) == [False, True]
+
+
+def test_of_two_staff_who_close_a_task_together_one_wins(chat, ask, agent):
+    add_unshipped()
+    task = row_of(confirm(chat, ask("cancel_order", "1")))
+    ends = at_once(
+        partial(gate.finish_task, task, staff=agent), partial(gate.give_up_task, task, "No.", staff=agent)
+    )
+
+    assert sorted(type(each).__name__ for each in ends) == ["Conflict", "Request"]
+    assert bool(Order.objects.get().cancellation) == (Request.objects.get().state == "completed")
