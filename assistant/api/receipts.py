@@ -1,13 +1,17 @@
-"""A voucher's decision receipt, as JSON."""
+"""The decision receipt of a voucher, or of any request, as JSON."""
 
 from datetime import datetime
 from functools import partial
+from uuid import UUID
 
 from ninja import Field, Schema
 
 from assistant.api.schemas import Detail
-from assistant.request_kinds.returns.receipt_sums import ReceiptLine, ThresholdCheck
-from assistant.request_kinds.returns.voucher_receipts import DecisionReceipt, Step
+from assistant.customers.presentation import receipts
+from assistant.customers.presentation.receipts import Step, ThresholdCheck
+from assistant.models import Request
+from assistant.request_kinds.returns.receipt_sums import ReceiptLine
+from assistant.request_kinds.returns.voucher_receipts import DecisionReceipt
 from assistant.tools.kinds import kind_of
 from orders.money import plain_amount
 
@@ -41,7 +45,7 @@ class PricedLine(Schema):
 
 
 class Threshold(Schema):
-    confirmed: str = Field(description="This return, as it was priced at confirmation.")
+    confirmed: str = Field(description="This request, as it was priced at confirmation.")
     others: str = Field(description="The customer's other vouchers and waiting requests that counted.")
     sum: str
     threshold: str
@@ -64,6 +68,10 @@ class Ground(Schema):
     code: str
     text: str
 
+    @classmethod
+    def all_of(cls, request: Request) -> list["Ground"]:
+        return [cls(code=each, text=kind_of(request).reason_label(each)) for each in request.review_reasons]
+
 
 class ReceiptStep(Schema):
     name: str
@@ -78,6 +86,47 @@ class ReceiptStep(Schema):
         amount = None if step.amount_cents is None else plain_amount(step.amount_cents, currency)
         reason = step.reason or None
         return cls(name=step.name, at=step.at, by=step.by, text=step.text, amount=amount, reason=reason)
+
+
+class RequestReceipt(Schema):
+    request_id: UUID
+    kind: str
+    state: str
+    is_trial: bool
+    order_number: str | None
+    asked_at: datetime
+    details: list[Detail]
+    amount: str | None
+    currency: str | None
+    threshold: Threshold | None = Field(
+        description="Null with no amount, or if the currencies allowed no sum."
+    )
+    needed_a_person_because: list[Ground]
+    rules_version: int
+    later_rules_version: int | None = Field(description="If the rules changed before staff decided.")
+    steps: list[ReceiptStep] = Field(
+        description="proposed; confirmed; granted, approved, reduced or refused; done, not_done or cancelled"
+    )
+
+    @classmethod
+    def of(cls, receipt: receipts.RequestReceipt) -> "RequestReceipt":
+        request, currency = receipt.request, receipt.request.currency
+        return cls(
+            request_id=request.pk,
+            kind=kind_of(request).public_name(request),
+            state=request.state,
+            is_trial=request.customer.is_trial,
+            order_number=request.order.number if request.order else None,
+            asked_at=request.asked_at,
+            details=[Detail(label=label, value=value) for label, value in receipt.card.details],
+            amount=request.amount,
+            currency=currency or None,
+            threshold=Threshold.of(receipt.threshold, currency) if receipt.threshold else None,
+            needed_a_person_because=Ground.all_of(request),
+            rules_version=request.rules_id,
+            later_rules_version=receipt.later_rules_version,
+            steps=[ReceiptStep.of(step, currency) for step in receipt.steps],
+        )
 
 
 class Receipt(Schema):
@@ -125,9 +174,7 @@ class Receipt(Schema):
             amount=plain_amount(sums.amount_cents, currency),
             threshold=Threshold.of(receipt.threshold, currency) if receipt.threshold else None,
             needed_a_person=receipt.needed_a_person,
-            needed_a_person_because=[
-                Ground(code=each, text=kind_of(request).reason_label(each)) for each in request.review_reasons
-            ],
+            needed_a_person_because=Ground.all_of(request),
             rules_version=request.rules_id,
             later_rules_version=receipt.later_rules_version,
             steps=[ReceiptStep.of(step, currency) for step in receipt.steps],

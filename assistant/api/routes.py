@@ -15,14 +15,14 @@ from ninja.security import HttpBearer
 
 from assistant import gate
 from assistant.api import schemas
-from assistant.api.receipts import Receipt
+from assistant.api.receipts import Receipt, RequestReceipt
 from assistant.conversations.attachments.adding import attach_files
 from assistant.conversations.attachments.knocking import COME_IN, is_knock
 from assistant.conversations.languages import answer_in_language_of
 from assistant.conversations.log import mark_seen, start_conversation
 from assistant.conversations.messages import post_message
 from assistant.customers.identity.tokens import InvalidToken, read_token
-from assistant.customers.presentation import refusals
+from assistant.customers.presentation import receipts, refusals
 from assistant.customers.presentation.attachments import download, files_in
 from assistant.customers.presentation.cards import RequestCard
 from assistant.customers.presentation.products import product_cards_in
@@ -172,6 +172,13 @@ def confirm_request(request: SignedRequest, id: str, choice: schemas.Confirmatio
 def cancel_request(request: SignedRequest, id: str) -> schemas.Request:
     cancelled = gate.cancel(_own_card(request, id), actor=request.auth.actor)
     return schemas.Request.of(RequestCard(cancelled))
+
+
+@api.get("/requests/{id}/receipt", response=answers(200, RequestReceipt, 404))
+def read_request_receipt(request: SignedRequest, id: str) -> RequestReceipt:
+    """How a confirmed request of any kind was decided, and what came of it."""
+    confirmed = own_row(request.auth.requests.exclude(confirmed_at=None), id)
+    return RequestReceipt.of(receipts.RequestReceipt(confirmed))
 
 
 @api.get("/vouchers/{code}.pdf", response=answers(200, None, 404), openapi_extra=a_file("application/pdf"))

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -20,6 +20,7 @@ from assistant.backoffice.pages import PageAdmin, name_of, require, staff_of
 from assistant.backoffice.queue import Queue, deadline_of, name_of_request, next_after
 from assistant.backoffice.transcripts import StaffTimeline, lengths_of, record_transcript_reading
 from assistant.customers.presentation.cards import RequestCard
+from assistant.customers.presentation.receipts import RequestReceipt
 from assistant.gate.decisions import MAX_REASON_CHARACTERS
 from assistant.models import Conversation, Entry, Event, Request
 from assistant.plumbing.typed_text import InvalidText
@@ -55,7 +56,7 @@ class DecisionForm(forms.Form):
 
 
 class ApprovalAdmin(PageAdmin):
-    routes = {"next": "<uuid:object_id>/next/"}
+    routes = {"next": "<uuid:object_id>/next/", "receipt": "<uuid:object_id>/receipt/"}
 
     def changelist_view(self, http: HttpRequest, extra_context: Any = None) -> HttpResponse:
         self.require_view(http)
@@ -67,6 +68,14 @@ class ApprovalAdmin(PageAdmin):
 
     def next_view(self, http: HttpRequest, object_id: UUID) -> HttpResponse:
         return _go_on(http, self.viewable(http, str(object_id)))
+
+    def receipt_view(self, http: HttpRequest, object_id: UUID) -> HttpResponse:
+        if (request := self.viewable(http, str(object_id))).confirmed_at is None:
+            raise Http404
+        receipt = RequestReceipt(request, names_staff=True)
+        return self.page(
+            http, "backoffice/request_receipt.html", title=_("Decision receipt"), receipt=receipt
+        )
 
     def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
         return self._approval_page(request, self.viewable(request, object_id))

@@ -3,14 +3,16 @@
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
 
 from assistant import gate
-from assistant.chat.pages import for_visitor, in_conversation, problem
+from assistant.chat.pages import for_visitor, in_conversation, problem, shop_context
 from assistant.conversations.languages import answer_in_language_of
 from assistant.customers.identity.visitors import Visitor
+from assistant.customers.presentation.receipts import RequestReceipt
 from assistant.models import Conversation, Request
 from assistant.request_kinds.returns import customer_returns
 from assistant.tools.kinds import KINDS, kind_of, kind_tools
@@ -57,6 +59,16 @@ def start(request: HttpRequest, visitor: Visitor, conversation: Conversation) ->
     order = get_object_or_404(orders_of(visitor.customer), pk=order_id)
     gate.start(conversation, KINDS[name], order, request.POST, actor=visitor.actor)
     return HttpResponse(status=204)
+
+
+@require_GET
+@never_cache
+@for_visitor
+def receipt(request: HttpRequest, visitor: Visitor, request_id: UUID) -> HttpResponse:
+    confirmed = get_object_or_404(visitor.requests.exclude(confirmed_at=None), pk=request_id)
+    # The link in a mail opens one conversation, and the threshold's sum tells of the others.
+    context = {"receipt": RequestReceipt(confirmed), "hides_the_sum": not visitor.is_proved}
+    return render(request, "chat/request_receipt.html", shop_context() | context)
 
 
 def _card(visitor: Visitor, request_id: UUID) -> Request:

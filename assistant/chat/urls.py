@@ -38,6 +38,7 @@ urlpatterns = [
     path("chat/<uuid:conversation_id>/returns/", requests.start, name="start_request"),
     path("chat/requests/<uuid:request_id>/correct/", requests.correct, name="correct"),
     path("chat/requests/<uuid:request_id>/cancel/", requests.cancel, name="cancel"),
+    path("chat/requests/<uuid:request_id>/receipt/", requests.receipt, name="request_receipt"),
     path("chat/data/", own_data.page, name="data"),
     path("chat/data/download/", own_data.download, name="download_data"),
     path("chat/notes/", notes.page, name="notes"),

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from assistant import Json
 from assistant.customers.presentation.filters import money
@@ -78,37 +77,3 @@ class Arithmetic:
     @property
     def priced_cents(self) -> int:
         return self.amount_cents + self.reduction_cents
-
-
-@dataclass(frozen=True)
-class ThresholdCheck:
-    confirmed_cents: int
-    sum_cents: int
-    threshold_cents: int
-    days: int
-
-    @classmethod
-    def of(cls, request: Request, confirmed_cents: int) -> "ThresholdCheck | None":
-        """None if the currencies allowed no sum."""
-        if "sum_cents" not in (review := request.review):
-            return None
-        days = request.rules.threshold_days
-        return cls(confirmed_cents, review["sum_cents"], review["threshold_cents"], days)
-
-    @property
-    def others_cents(self) -> int:
-        return self.sum_cents - self.confirmed_cents
-
-    @property
-    def is_within(self) -> bool:
-        return self.sum_cents <= self.threshold_cents
-
-    @property
-    def others_label(self) -> str:
-        if not self.days:
-            return _("Other granted and waiting requests on this order")
-        return ngettext(
-            "Waiting requests, and others granted on this order or from the last day",
-            "Waiting requests, and others granted on this order or from the last %(days)s days",
-            self.days,
-        ) % {"days": self.days}

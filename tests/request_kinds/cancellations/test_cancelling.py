@@ -232,3 +232,25 @@ def test_of_two_staff_who_close_a_task_together_one_wins(chat, ask, agent):
 
     assert sorted(type(each).__name__ for each in ends) == ["Conflict", "Request"]
     assert bool(Order.objects.get().cancellation) == (Request.objects.get().state == "completed")
+
+
+def test_its_receipt_says_who_did_what(chat, ask, admin, signed_in):
+    add_unshipped("1", 300_00)
+    card = ask("cancel_order", "1")
+    path = f"/requests/{card['id']}/receipt"
+    assert chat.send("GET", path).status_code == 404
+    confirm(chat, card)
+    decide(admin, card, "approve", seen_cents=305_00)
+    decide(admin, card, "done")
+
+    receipt = chat.send("GET", path).json()
+    assert [(step["name"], step["by"]) for step in receipt["steps"]] == [
+        ("proposed", "assistant"),
+        ("confirmed", "customer"),
+        ("approved", "staff"),
+        ("done", "staff"),
+    ]
+    assert (receipt["amount"], receipt["threshold"]["is_within"]) == ("305.00", False)
+    assert admin.get(f"/admin/assistant/request/{card['id']}/receipt/").text.count("admin, account") == 2
+    own = signed_in("ana@example.com").get(f"/chat{path}/").text
+    assert "Marked as done by our team." in own and "admin, account" not in own

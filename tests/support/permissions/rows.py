@@ -64,6 +64,9 @@ class Rows:
         An `object_id` that is not here is its model's first row.
         """
         return {
+            "api-1:read_request_receipt id": self.granted,
+            "chat:request_receipt request_id": self.granted,
+            "admin:assistant_request_receipt object_id": self.granted,
             "api-1:*_request id": self.proposal,
             "api-1:read_attachment id": Attachment.objects.get().pk,
             "api-1:* id": self.conversation.pk,
@@ -131,7 +134,7 @@ class Rows:
         model.will(call("search_help", query="loyalty programme"), say("I do not know."))
         chat.say("Is there a loyalty programme?")
         attach(chat, photo())
-        chat.claim(model, "1", {1: 1})
+        self.granted = chat.claim(model, "1", {1: 1})["id"]
         self.proposal = chat.propose(model, "1", {2: 1})["id"]
         self.conversation = Conversation.objects.get(pk=chat.id)
         statement = {"name": "Ana", "email": EMAIL, "order_number": "1", "items": ""}
