@@ -9,6 +9,11 @@ from orders.dues import due_on
 from orders.models import Remedy, Voucher
 from orders.money import plain_amount
 
+# The facts that are amounts.
+AMOUNTS = frozenset(
+    {"amount", "as_store_credit", "given_back", "credit_left", "fee_deducted", "fee_to_pay", "fee_waived"}
+)
+
 
 def progress_of(voucher: Voucher) -> dict[str, Any]:
     """`stage` is awaiting_parcel, to_settle, settled, cancelled or expired. No credit code: that is money."""
@@ -17,6 +22,8 @@ def progress_of(voucher: Voucher) -> dict[str, Any]:
     if voucher.awaits_parcel:
         sending = {"stage": "awaiting_parcel", "send_by": str(voucher.send_by)}
         sending |= {"postage_payer": voucher.postage_payer} if voucher.postage_payer else {}
+        if voucher.labelled_at:
+            sending["staff_label"] = "attached" if voucher.has_label else "withdrawn"
         return sending | _fee_facts(voucher, voucher.fee_cents)
     cents, credit_cents, lost_cents = voucher.amount_cents, voucher.credit_cents, voucher.lost_delivery_cents
     fee_cents, difference_cents = voucher.fee_cents, voucher.difference_cents

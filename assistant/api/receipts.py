@@ -143,7 +143,10 @@ class Receipt(Schema):
     capped: str
     reduction: str
     reduction_reason: str | None
-    amount: str = Field(description="As granted: the lines and `delivery`, less `capped` and `reduction`.")
+    fee: str = Field(description="What came off for a change of mind.")
+    amount: str = Field(
+        description="As granted: the lines and `delivery`, less `capped`, `reduction`, `fee`."
+    )
     is_fully_recorded: bool = Field(default=True, description="Always true.")
     threshold: Threshold | None = Field(description="Null if the currencies allowed no sum.")
     needed_a_person: bool
@@ -171,6 +174,7 @@ class Receipt(Schema):
             capped=plain_amount(sums.capped_cents, currency),
             reduction=plain_amount(sums.reduction_cents, currency),
             reduction_reason=receipt.reduction_reason or None,
+            fee=plain_amount(sums.fee_cents, currency),
             amount=plain_amount(sums.amount_cents, currency),
             threshold=Threshold.of(receipt.threshold, currency) if receipt.threshold else None,
             needed_a_person=receipt.needed_a_person,

@@ -33,6 +33,7 @@ from assistant.models import Attachment, Request, Rules
 from assistant.plumbing import limits
 from assistant.request_kinds.exchanges.changes import TOOL as EXCHANGE
 from assistant.request_kinds.returns import customer_returns
+from assistant.request_kinds.returns.labels import label_download
 from assistant.request_kinds.returns.sheets import VoucherSheet
 from assistant.request_kinds.returns.voucher_receipts import DecisionReceipt
 from assistant.tools.editors import Page
@@ -185,6 +186,12 @@ def read_request_receipt(request: SignedRequest, id: str) -> RequestReceipt:
 def read_voucher_pdf(request: SignedRequest, code: str) -> HttpResponse:
     voucher = get_object_or_404(request.auth.vouchers, code=storable(code))
     return VoucherSheet(voucher, Rules.current()).as_download()
+
+
+@api.get("/vouchers/{code}/label", response=answers(200, None, 404), openapi_extra=a_file("application/pdf"))
+def read_voucher_label(request: SignedRequest, code: str) -> HttpResponse:
+    """The file that staff attached: a PDF, or else a JPEG."""
+    return label_download(get_object_or_404(request.auth.vouchers, code=storable(code)))
 
 
 @api.get("/vouchers/{code}/receipt", response=answers(200, Receipt, 404))

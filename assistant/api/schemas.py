@@ -9,12 +9,14 @@ from assistant import Json
 from assistant.conversations.messages import MAX_CLIENT_ID_CHARACTERS, MAX_MESSAGE_CHARACTERS
 from assistant.customers.presentation.cards import RequestCard
 from assistant.customers.presentation.products import ProductCard
-from assistant.customers.presentation.progress import voucher_progress
+from assistant.customers.presentation.progress import progress_text
+from assistant.customers.presentation.sending import Sending
 from assistant.customers.presentation.timeline import Said
 from assistant.models import ReviewReason
 from assistant.request_kinds.returns.terms import MOST_LINES
 from assistant.tools.products import variant_facts
 from orders import models
+from orders.money import plain_amount
 from orders.progress import progress_of
 
 
@@ -176,16 +178,42 @@ class Item(Schema):
     quantity: int
 
 
+class Parcel(Schema):
+    return_address: str
+    instructions: str
+    postage_payer: str | None = Field(description="customer or shop")
+    label_link: str | None
+    has_label_file: bool = Field(description="If so, read it at /vouchers/{code}/label.")
+
+    @classmethod
+    def of(cls, sending: Sending) -> "Parcel":
+        address, instructions = (text for _heading, text in sending.rows)
+        return cls(
+            return_address=address,
+            instructions=instructions,
+            postage_payer=sending.voucher.postage_payer or None,
+            label_link=sending.label_link or None,
+            has_label_file=bool(sending.voucher.label_ending),
+        )
+
+
 class Voucher(Schema):
     stage: str = Field(description="awaiting_parcel, to_settle, settled, cancelled or expired")
     text: str = Field(description="Where the return stands, for the customer to read.")
     credit_code: str | None = Field(description="Store credit's code for the checkout, once it is settled.")
+    amount: str = Field(description="What it gives today, after any fee.")
+    fee: str = Field(description="Taken off a refund or a credit already. For a replacement, it is to pay.")
+    sending: Parcel | None = Field(description="While a parcel is awaited.")
 
     @classmethod
-    def of(cls, voucher: models.Voucher) -> "Voucher":
+    def of(cls, voucher: models.Voucher, sending: Sending | None) -> "Voucher":
+        progress = progress_of(voucher)
         return cls(
-            stage=progress_of(voucher)["stage"],
-            text=voucher_progress(voucher),
+            stage=progress["stage"],
+            text=progress_text(progress, voucher.remedy, voucher.currency),
+            amount=progress.get("amount") or plain_amount(voucher.amount_cents, voucher.currency),
+            fee=plain_amount(voucher.fee_cents, voucher.currency),
+            sending=Parcel.of(sending) if sending else None,
             credit_code=voucher.usable_credit_code or None,
         )
 
@@ -257,7 +285,7 @@ class Request(BaseModel):
             amount=request.amount,
             currency=request.currency or None,
             voucher_code=request.voucher_code,
-            voucher=Voucher.of(request.voucher) if request.voucher else None,
+            voucher=Voucher.of(request.voucher, card.sending) if request.voucher else None,
             order_number=request.order.number if request.order else None,
             items=[
                 Item(line=row.line.number, title=row.line.name, quantity=row.quantity) for row in card.rows

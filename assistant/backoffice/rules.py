@@ -16,7 +16,9 @@ from assistant.backoffice.edits.guard import Guard
 from assistant.backoffice.fields import AmountField, PatternsField, checked_cents
 from assistant.backoffice.pages import SettingsAdmin, the_rules
 from assistant.models import Exclusion, Permission, Rules
+from assistant.request_kinds.returns.labels import PLACEHOLDERS, checked_link
 from assistant.tools import REGISTRY, Audience, Tool
+from orders.models import Postage, Remedy
 from orders.money import plain_amount
 
 LISTED_VERSIONS = 50
@@ -39,7 +41,11 @@ _SECTIONS = [
     (_("Staff sign-in"), ["requires_two_factor"]),
     (_("Delivery"), ["days_to_ship", "days_to_deliver"]),
     (_("Deadlines"), ["withdrawal_days", "guarantee_months", "sending_days"]),
-    (_("Sending goods back"), ["return_instructions_en", "return_instructions_fr", "keep_under"]),
+    (
+        _("Sending goods back"),
+        ["return_instructions_en", "return_instructions_fr", "postage", "label_link", "keep_under"],
+    ),
+    (_("Return fee for a change of mind"), [f"{remedy}_fee" for remedy in Remedy.values]),
     (_("Products with no change of mind"), [f"excluded_{ground}" for ground in Exclusion.values]),
     (_("Caps on the model"), _MODEL_CAPS),
 ]
@@ -48,6 +54,7 @@ _AMOUNTS = {  # Each field in the main currency, and its column.
     "keep_under": "keep_under_cents",
     "supervisor_above": "supervisor_above_cents",
     "photo_above": "photo_above_cents",
+    **{f"{remedy}_fee": f"{remedy}_fee_cents" for remedy in Remedy.values},
 }
 _COMPOSED = ["thresholds", *_AMOUNTS.values(), "tool_permissions", "excluded_products"]
 
@@ -82,6 +89,19 @@ class RulesForm(forms.ModelForm):
         required=False,
         help_text=_("For one unit, in the main currency. With 0, all damaged goods come back."),
     )
+    refund_fee = AmountField(
+        label=_("Fee on a refund"),
+        required=False,
+        help_text=_(
+            "Once for each return, in the main currency. The law allows only the direct cost of the return, and your terms of sale must state it."
+        ),
+    )
+    replacement_fee = AmountField(
+        label=_("Fee on a replacement or an exchange"),
+        required=False,
+        help_text=_("There is no money for it to come off, so staff collect it."),
+    )
+    store_credit_fee = AmountField(label=_("Fee on store credit"), required=False)
 
     class Meta:
         model = Rules
@@ -89,7 +109,7 @@ class RulesForm(forms.ModelForm):
             *("autonomy", "shop_name", "currency", "threshold_days", "daily_voucher_count"),
             *("requires_two_factor", "days_to_ship", "days_to_deliver"),
             *("withdrawal_days", "guarantee_months", "country", "sending_days"),
-            *("return_address", "return_instructions_en", "return_instructions_fr"),
+            *("return_address", "return_instructions_en", "return_instructions_fr", "postage", "label_link"),
             *_MODEL_CAPS,
         ]
         widgets = {name: forms.Textarea({"rows": 3}) for name in fields if name.startswith("return_")}
@@ -103,6 +123,7 @@ class RulesForm(forms.ModelForm):
             if (cents := getattr(rules, column)) is not None:
                 initial[name] = plain_amount(cents, rules.currency)
         super().__init__(data, instance=rules, initial=initial)
+        self.fields["postage"].widget = forms.Select(choices=Postage.choices)
         for ground in Exclusion:
             self.fields[f"excluded_{ground}"] = PatternsField(
                 label=ground.label, initial="\n".join(rules.excluded_products.get(ground, []))
@@ -132,6 +153,13 @@ class RulesForm(forms.ModelForm):
             raise forms.ValidationError(message)
         return cap
 
+    def clean_postage(self) -> str:
+        return str(self.cleaned_data["postage"] or self.instance.postage)
+
+    def clean_label_link(self) -> str:
+        typed, most = self.cleaned_data["label_link"], Rules._meta.get_field("label_link").max_length or 0
+        return checked_link(typed, most_characters=most, placeholders=PLACEHOLDERS) if typed else ""
+
     def clean_country(self) -> str:
         country: str = self.cleaned_data["country"].upper()
         if country not in holidays.list_supported_countries():
@@ -156,7 +184,8 @@ class RulesForm(forms.ModelForm):
             return
         currency, threshold = entered["currency"], entered["threshold"]
         entered["thresholds"] = entered["other_thresholds"] | {currency: checked_cents(threshold, currency)}
-        entered["keep_under"] = entered["keep_under"] or Decimal()
+        for name in ("keep_under", *(f"{remedy}_fee" for remedy in Remedy.values)):
+            entered[name] = entered.get(name) or Decimal()
         for name, column in _AMOUNTS.items():
             entered[column] = None if entered.get(name) is None else checked_cents(entered[name], currency)
         if entered.get("supervisor_above") is not None and entered["supervisor_above"] <= threshold:

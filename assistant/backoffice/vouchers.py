@@ -17,6 +17,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant.backoffice.deadlines import deadline_badge
 from assistant.backoffice.edits.guard import Fact, Guard, Subject
 from assistant.backoffice.fields import UnitsForm
+from assistant.backoffice.labels import LabelForm
 from assistant.backoffice.pages import PageAdmin, WorkFirstFilter, actor_of, require, whole_number
 from assistant.backoffice.work import OF_A_TRIAL
 from assistant.customers.presentation.filters import money
@@ -29,12 +30,14 @@ from assistant.request_kinds.returns import settling
 from assistant.request_kinds.returns.sheets import VoucherSheet
 from assistant.request_kinds.returns.voucher_receipts import DecisionReceipt
 from orders.actions.credits import finish_remainder
+from orders.actions.labels import remove_label
 from orders.actions.settlements import (
     VoucherConflict,
     ask_for_parcel,
     finish_settlement,
     lock_voucher,
     receive_goods,
+    waive_fee,
     waive_parcel,
 )
 from orders.admin import SearchesByIndex
@@ -107,7 +110,25 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
     list_select_related = ["customer"]
     search_fields = ["code", "credit_code", "order__number", "customer__email", "customer__name"]
     search_help_text = _("Scan or type a code, or search by order or customer.")
-    routes = {"receipt": "<int:object_id>/receipt/"}
+    routes = {"receipt": "<int:object_id>/receipt/", "label": "label/"}
+
+    def label_view(self, request: HttpRequest) -> HttpResponse:
+        """Its path is the same for every voucher, since only listed paths may receive a large body."""
+        require(request, "orders.settle_voucher")
+        voucher = self.viewable(request, str(whole_number(request.GET.get("voucher")) or 0))
+        if request.method != "POST":
+            return redirect("admin:orders_voucher_change", voucher.pk)
+        guard, form = Guard(request, _subject(_with_lines(voucher))), LabelForm(request.POST, request.FILES)
+        if not form.is_valid():
+            context = {"voucher": voucher, "guard": guard, "label_form": form}
+            return self.page(request, "backoffice/label.html", title=_("Return label"), **context)
+        try:
+            with guard.checked() as may_save:
+                if may_save:
+                    form.attach_to(guard.row, actor=actor_of(request))
+        except VoucherConflict as error:
+            messages.warning(request, str(error))
+        return redirect("admin:orders_voucher_change", voucher.pk)
 
     def receipt_view(self, request: HttpRequest, object_id: int) -> HttpResponse:
         code = self.viewable(request, str(object_id)).code
@@ -190,6 +211,7 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
             guard=guard,
             texts=[reason] if (reason := request.POST.get("reason")) else [],
             cancellation=cancellation,
+            label_form=LabelForm(),
         )
 
 
@@ -222,6 +244,8 @@ def _facts(voucher: Voucher) -> dict[str, Fact]:
     return {
         "state": Fact(_("state"), [voucher.state, voucher.needs_parcel], _stage(voucher)),
         "amount": Fact(_("amount"), voucher.amount_cents, money(voucher.amount_cents, voucher.currency)),
+        "fee": Fact(_("Return fee"), voucher.fee_cents, money(voucher.fee_cents, voucher.currency)),
+        "label": Fact(_("Return label"), [voucher.has_label, voucher.labelled_at], voucher.label_url),
         "received": Fact(_("Goods received"), sorted(received), ", ".join(received)),
     }
 
@@ -260,6 +284,10 @@ def _take_step(
             receive_goods(voucher, units.quantities, actor=actor)
         case "waive":
             waive_parcel(voucher, actor=actor)
+        case "waive_fee":
+            waive_fee(voucher, actor=actor)
+        case "remove_label":
+            remove_label(voucher, actor=actor)
         case "ask_for_parcel":
             ask_for_parcel(voucher, sending_days=Rules.current().sending_days, actor=actor)
         case "settle" if seen.is_valid():

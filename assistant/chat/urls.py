@@ -48,6 +48,7 @@ urlpatterns = [
     path("chat/<uuid:conversation_id>/notes/<int:position>/undo/", notes.undo, name="undo_note"),
     path("vouchers/<slug:code>/", vouchers.page, name="voucher"),
     path("vouchers/<slug:code>.pdf", vouchers.pdf, name="voucher_pdf"),
+    path("vouchers/<slug:code>/label/", vouchers.label, name="voucher_label"),
     path("vouchers/<slug:code>/receipt/", vouchers.receipt, name="voucher_receipt"),
     path("help/", help.contents, name="help"),
     path("help/<slug:slug>/", help.article, name="article"),

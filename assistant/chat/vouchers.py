@@ -12,6 +12,7 @@ from django.views.decorators.http import require_GET
 from assistant.chat.pages import shop_context, signed_in_customer, signed_out
 from assistant.customers.identity.visitors import visitor_of
 from assistant.models import Rules
+from assistant.request_kinds.returns.labels import label_download
 from assistant.request_kinds.returns.sheets import VoucherSheet
 from assistant.request_kinds.returns.voucher_receipts import DecisionReceipt
 from orders.models import Voucher
@@ -46,6 +47,11 @@ def pdf(request: HttpRequest, vouchers: QuerySet[Voucher], code: str) -> HttpRes
     is_own = sheet.voucher.customer == signed_in_customer(request)  # Staff print it for the customer to read.
     with translation.override((not is_own and sheet.voucher.language) or translation.get_language()):
         return sheet.as_download()
+
+
+@_for_reader
+def label(request: HttpRequest, vouchers: QuerySet[Voucher], code: str) -> HttpResponse:
+    return label_download(get_object_or_404(vouchers, code=code))
 
 
 @_for_reader

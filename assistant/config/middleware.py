@@ -32,6 +32,7 @@ _UPLOAD_PERMISSIONS = {
     "admin:assistant_upload_add": "assistant.add_upload",
     "admin:assistant_article_import": "assistant.add_article",
     "admin:assistant_storedskill_upload": "assistant.change_rules",
+    "admin:orders_voucher_label": "orders.settle_voucher",
 }
 ATTACHING_BYTES = SENDING_MEGABYTES * 1_000_000 + settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 _CONVERSATION_PATH = re.compile(r"/(?:chat|conversations?)/([0-9a-f-]{36})")

@@ -1,4 +1,7 @@
-"""Counts vouchers, with their reasons and products. All that befalls one is put on the day of its issue."""
+"""Counts vouchers, with their reasons and products. All that befalls one is put on the day of its issue.
+
+A fee is certain only once its voucher is settled, and is put on that day.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,7 +14,7 @@ from assistant.dashboard.reading import Row, rows_of
 from assistant.dashboard.tally import Tally
 from assistant.models import Entry, Event, ReturnedProduct
 from orders.actions.bulk import among
-from orders.models import Voucher, VoucherLine
+from orders.models import Reason, Voucher, VoucherLine
 
 _LATER: dict[str, tuple[str, int]] = {
     Event.VOUCHER_CANCELLED: ("cancelled", 1),
@@ -34,6 +37,10 @@ def count_vouchers(rows: Sequence[Row], tally: Tally) -> None:
             _count_money(its_issue, kind, sign, tally)
             signed.append((its_issue, -sign))
     _count_goods(signed, tally)
+    for row in rows:
+        if row.event == Event.VOUCHER_SETTLED and (fee_cents := row.data.get("fee_cents")):
+            tally.add(row.at, "vouchers", row.data["currency"], "fees")
+            tally.add(row.at, "cents", row.data["currency"], "fees", count=fee_cents)
 
 
 def _issues_in(chains: set[str]) -> dict[tuple[str, int], Row]:
@@ -52,7 +59,7 @@ def _count_goods(signed: list[tuple[Row, int]], tally: Tally) -> None:
     reasons = dict(Voucher.objects.filter(among("id", ids)).values_list("pk", "reason"))
     products = _products_on(ids)
     for issue, sign in signed:
-        if reason := reasons.get(issue.data["voucher"]):
+        if (reason := reasons.get(issue.data["voucher"])) in Reason.values:
             tally.add(issue.at, "reason", reason, count=sign)
         for key, units in products[issue.data["voucher"]]:
             tally.add_product(issue.at, key, sign * units)

@@ -184,6 +184,7 @@ def _entry_details(request: Request, cause: str = "", result: Json | None = None
         "counts_as": request.tool if kind.has_dashboard_line else None,
         "state": request.state,
         "amount_cents": request.amount_cents,
+        "fee_cents": request.kept_fee_cents or None,
         "currency": request.currency,
         "remedy": request.remedy,
         "order": request.order_id,

@@ -56,7 +56,7 @@ def details_of(request: Request, facts: Json, *, order: Order, rules: Rules) -> 
 
 def label_link(voucher: Voucher, rules: Rules) -> str:
     """The one that staff gave it, or else the shop's, unless they have attached a file."""
-    if voucher.labelled_at or not rules.label_link:
+    if voucher.has_label or not rules.label_link:
         return voucher.label_url
     link = rules.label_link.replace("{voucher_code}", voucher.code)
     return link.replace("{order_number}", quote(voucher.order.number, safe=""))

@@ -33,9 +33,11 @@ def attach_label(
 @transaction.atomic
 def remove_label(voucher: Voucher, *, actor: Actor) -> None:
     voucher = lock_voucher(voucher)
-    if not voucher.labelled_at:
+    if not (voucher.has_label and voucher.awaits_parcel):
         raise has_moved_on()
-    delete_labels(Voucher.objects.filter(pk=voucher.pk))
+    LabelFile.objects.filter(voucher=voucher).delete()
+    voucher.label_url = voucher.label_ending = ""
+    voucher.save()
     announce_voucher("voucher.label_removed", voucher, actor=actor)
 
 

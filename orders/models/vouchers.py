@@ -128,7 +128,7 @@ class Voucher(models.Model):
     # The label that staff attached is a link, or a `LabelFile` with this ending.
     label_url = models.URLField(max_length=LABEL_URL_CHARACTERS, blank=True, db_default="")
     label_ending = models.CharField(max_length=3, blank=True, db_default="")
-    labelled_at = models.DateTimeField(null=True)
+    labelled_at = models.DateTimeField(null=True)  # It stays if they remove the label.
 
     asked_at = models.DateTimeField(default=timezone.now)  # Legal deadlines count from this.
     issued_at = models.DateTimeField(_("issued"), default=timezone.now)
@@ -164,12 +164,19 @@ class Voucher(models.Model):
         return self.reason == GOODWILL
 
     @property
+    def is_a_return(self) -> bool:
+        """It is called so only if goods come back."""
+        return self.needs_parcel or self.received_at is not None
+
+    @property
     def title(self) -> str:
-        """It is called a return only if goods come back."""
         if self.is_goodwill:
             return gettext("Goodwill gesture")
-        is_a_return = self.needs_parcel or self.received_at
-        return gettext("Return voucher") if is_a_return else pgettext("with nothing to send back", "Voucher")
+        return (
+            gettext("Return voucher")
+            if self.is_a_return
+            else pgettext("with nothing to send back", "Voucher")
+        )
 
     @property
     def kept_fee_cents(self) -> int:
@@ -179,6 +186,10 @@ class Voucher(models.Model):
     def worth_cents(self) -> int:
         """What it uses up of the order, and adds to the threshold. The fee is in it, so it stays kept."""
         return self.amount_cents + self.kept_fee_cents
+
+    @property
+    def has_label(self) -> bool:
+        return bool(self.label_url or self.label_ending)
 
     @property
     def postage_payer(self) -> str:

@@ -76,7 +76,9 @@ def test_the_orders_are_told_again_only_when_they_have_changed(chat, model):
     _first, second = records(model)
     [now] = second["orders"]
     assert (now["lines"][0]["returnable_quantity"], now["returns"][0]["voucher_code"]) == (1, code)
-    assert now["returns"] == look_up(chat, model, "1")["returns"]
+    [looked_up] = look_up(chat, model, "1")["returns"]
+    assert looked_up.pop("label")
+    assert now["returns"] == [looked_up]
 
 
 def test_they_outlive_summaries_and_each_call_can_be_rebuilt(chat, model, settings):

@@ -104,6 +104,8 @@ class Sections:
             "cancelled": _("Of these, cancelled since"),
             "expired": _("Of these, expired since"),
         }
+        if self._whole[f"vouchers:{currency}:fees"]:
+            kinds["fees"] = _("Return fees, on vouchers settled")
         show = partial(money, currency=currency)
         series = [(label, _figure(f"cents:{currency}:{kind}")) for kind, label in kinds.items()]
         cents, vouchers = self._whole.under(f"cents:{currency}"), self._whole.under(f"vouchers:{currency}")

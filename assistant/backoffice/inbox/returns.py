@@ -16,7 +16,7 @@ from assistant.customers.presentation.cards import RequestCard
 from assistant.models import Conversation, Request
 from assistant.request_kinds.returns.staff_returns import StaffReturn, confirmed_returns
 from assistant.request_kinds.returns.terms import returnable_units
-from orders.models import Order, Reason
+from orders.models import Order, Reason, Remedy
 
 
 class ReasonForm(forms.Form):
@@ -67,6 +67,7 @@ class ReturnPage:
             "units": self._units,
             "reason_form": self._reason,
             "card": card,
+            "seen_cents": card and card.request.cents_with(Remedy.REFUND),
             "seen_returns": self._seen_returns,
             "error": self._error,
         }

@@ -38,6 +38,18 @@ def summary_of(request: Request) -> str:
     for row in card.rows:
         units = f"{row.quantity} × {row.line.name}"
         rows.append((_("Item"), units) if row.cents is None else (units, money(row.cents, request.currency)))
+    for offer in card.offers:
+        if offer.fee_cents:
+            rows.append(
+                (
+                    f"{_('Return fee')} ({offer.remedy.label.lower()})",
+                    money(offer.fee_cents, request.currency),
+                )
+            )
+    if request.kept_fee_cents:
+        rows.append((_("Return fee"), money(-request.kept_fee_cents, request.currency)))
+    if card.fee_to_pay_cents:
+        rows.append((_("Return fee, to pay"), money(card.fee_to_pay_cents, request.currency)))
     if request.amount_cents is not None:
         rows.append((_("Amount"), money(request.amount_cents, request.currency)))
     return listing(rows)
@@ -61,6 +73,8 @@ def verdict_of(request: Request) -> list[str]:
             "amount": money(request.amount_cents or 0, request.currency),
             "asked": money(request.reduced_from_cents, request.currency),
         }
+    elif request.voucher and request.voucher.is_goodwill:
+        verdict = _("A word from our team:")
     elif request.voucher_id:
         verdict = _("Our team has approved your request.")
     else:

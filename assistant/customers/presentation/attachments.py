@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from uuid import UUID
+from uuid import NAMESPACE_URL, UUID, uuid5
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
@@ -13,6 +13,7 @@ from django.utils.http import content_disposition_header
 
 from assistant.gate.requests import conversations_showing
 from assistant.models import Attachment, Conversation, Entry, Event, Request
+from orders.models import Voucher
 
 _PHOTO_OR_PDF_ENDING = re.compile(r"\.(?:jpe?g|png|webp|hei[cf]|pdf)$", re.IGNORECASE)
 
@@ -34,6 +35,12 @@ class AttachedFile:
         measures = (content.get(name) for name in ("width", "height", "pages"))
         size = content["size_bytes"]
         return cls(UUID(entry.data["attachment"]), entry.data["kind"], entry.text, entry.at, size, *measures)
+
+    @classmethod
+    def of_label(cls, voucher: Voucher, size_bytes: int) -> "AttachedFile":
+        name, at = f"label-{voucher.code}.{voucher.label_ending}", voucher.labelled_at or voucher.issued_at
+        kind = Attachment.Kind.PDF if voucher.label_ending == "pdf" else Attachment.Kind.PHOTO
+        return cls(uuid5(NAMESPACE_URL, name), kind, name, at, size_bytes, None, None, None)
 
     @property
     def is_photo(self) -> bool:

@@ -6,7 +6,9 @@ from functools import cached_property
 
 from django.db.models import QuerySet
 
-from assistant.models import Request
+from assistant.customers.presentation.progress import postage_text
+from assistant.customers.presentation.sending import Sending
+from assistant.models import Request, Rules
 from assistant.tools import REGISTRY, find_tool
 from assistant.tools.argument_rows import argument_rows
 from assistant.tools.declaration import in_words
@@ -20,6 +22,13 @@ class Row:
     line: Line
     quantity: int
     cents: int | None
+
+
+@dataclass(frozen=True)
+class Offer:
+    remedy: Remedy
+    fee_cents: int
+    cents: int
 
 
 @dataclass(frozen=True)
@@ -97,6 +106,39 @@ class RequestCard:
     def reduction_cents(self) -> int:
         full = self.request.reduced_from_cents
         return full - (self.request.amount_cents or 0) if full else 0
+
+    @property
+    def already_refunded_cents(self) -> int:
+        calculation = self.request.calculation
+        return int(calculation.get("capped_cents", 0) - calculation.get("goodwill_cents", 0))
+
+    @property
+    def offers(self) -> list[Offer]:
+        """What each remedy gives, while there is one to choose and they differ by a fee."""
+        request = self.request
+        return [
+            Offer(each, request.fees.get(each, 0), request.cents_with(each))
+            for each in (self.kind.remedies if request.fees and not request.remedy else ())
+        ]
+
+    @property
+    def fee_to_pay_cents(self) -> int:
+        """That of a replacement, which has no money for it to come off."""
+        is_replacement = self.request.remedy == Remedy.REPLACEMENT or not self.kind.remedies
+        return self.request.fees.get(Remedy.REPLACEMENT, 0) if is_replacement and self.request.is_open else 0
+
+    @property
+    def postage(self) -> str:
+        """Once there is a voucher, its progress says so."""
+        return postage_text(self.request.calculation.get("postage", "")) if self.request.is_open else ""
+
+    @property
+    def sending(self) -> Sending | None:
+        if not ((voucher := self.request.voucher) and voucher.awaits_parcel):
+            return None
+        if "rules" not in self.page.shared:
+            self.page.shared["rules"] = Rules.current()
+        return Sending(voucher, self.page.shared["rules"])
 
     @property
     def credit_cents(self) -> int:

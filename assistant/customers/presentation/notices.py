@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from assistant.customers.presentation.cards import title_of
 from assistant.customers.presentation.filters import money
 from assistant.customers.presentation.notes import note_notice
-from assistant.customers.presentation.progress import progress_text
+from assistant.customers.presentation.progress import progress_text, voucher_heading
 from assistant.models import ERASED, Entry, Event, Handover, Request
 from orders.models import Remedy
 
@@ -107,7 +107,15 @@ def _granted(entry: Entry) -> str:
         return _("Our team has approved your request.") if entry.event == Event.REQUEST_APPROVED else ""
     if "voucher" not in entry.data:
         return _("Your request has been carried out.")
-    if entry.event == Event.REQUEST_REDUCED:
+    progress = entry.content.get("progress", {})
+    if progress.get("is_goodwill"):
+        news = progress_text(progress, entry.data["remedy"], entry.data["currency"])
+        return f"{news}\n{_detail(entry, 'staff_reason')}"
+    if progress.get("stage") == "to_settle":
+        text = _("Your request is accepted for %(amount)s, with nothing to send back. Its code is %(code)s.")
+        if entry.event == Event.REQUEST_REDUCED:
+            text += " " + _("Our team has reduced the amount. Their reason: %(reason)s")
+    elif entry.event == Event.REQUEST_REDUCED:
         text = _(
             "Our team has granted a reduced amount. Your return voucher for %(amount)s is %(code)s. "
             "Their reason: %(reason)s"
@@ -130,7 +138,7 @@ def _granted(entry: Entry) -> str:
 def _followed_up(entry: Entry) -> str:
     remedy = entry.content.get("remedy") or entry.data["remedy"]
     news = progress_text(entry.content["progress"], remedy, entry.data["currency"])
-    title = _("Your return %(code)s") % {"code": entry.content["voucher_code"]}
+    title = voucher_heading(entry.content["voucher_code"], is_a_return="has_no_parcel" not in entry.content)
     return f"{title}\n{news}\n{entry.content.get('cancel_reason', '')}".strip()
 
 

@@ -9,22 +9,33 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from assistant import Json
-from orders.models import Remedy, Voucher
+from orders.models import Postage, Remedy, Voucher
 from orders.money import local_amount, to_cents
-from orders.progress import progress_of
+from orders.progress import AMOUNTS, progress_of
 
 
 def voucher_progress(voucher: Voucher) -> str:
     return progress_text(progress_of(voucher), voucher.remedy, voucher.currency)
 
 
+def voucher_heading(code: str, *, is_a_return: bool) -> str:
+    return (_("Your return %(code)s") if is_a_return else _("Your voucher %(code)s")) % {"code": code}
+
+
+def postage_text(payer: str) -> str:
+    return {
+        Postage.CUSTOMER.value: _("You pay the return postage."),
+        Postage.SHOP.value: _("We pay the return postage."),
+    }.get(payer, "")
+
+
 def progress_text(facts: Json, remedy: str, currency: str) -> str:
     values = {name: _day(value) for name, value in facts.items() if name.endswith(("_by", "_on"))}
-    for name in facts.keys() & {"amount", "as_store_credit", "given_back", "credit_left"}:
+    for name in facts.keys() & AMOUNTS:
         values[name] = local_amount(to_cents(Decimal(facts[name]), currency), currency, get_language()[:2])
     match facts["stage"]:
         case "awaiting_parcel":
-            return _("Please send the goods back by %(send_by)s.") % values
+            return " ".join(filter(None, [*_sending(facts), *_fee(facts)])) % values
         case "to_settle" | "settled" if facts.get("is_nothing_owed"):
             return _("Nothing is left to pay back for these items.")
         case "to_settle":
@@ -46,9 +57,30 @@ def _day(text: str) -> str:
     return format_date(date.fromisoformat(text), "j F Y")
 
 
+def _sending(facts: Json) -> Iterator[str]:
+    yield _("Your return is accepted.")
+    yield _("Please send the goods back by %(send_by)s.")
+    yield postage_text(facts.get("postage_payer", ""))
+    if facts.get("staff_label") == "attached":
+        yield _("Our team has attached a return label to your voucher.")
+    elif facts.get("staff_label") == "withdrawn":
+        yield _("Our team has withdrawn the label that it had attached: please do not use it.")
+
+
+def _fee(facts: Json) -> Iterator[str]:
+    if "fee_deducted" in facts:
+        yield _("The amount is after a return fee of %(fee_deducted)s.")
+    elif "fee_to_pay" in facts and facts["stage"] != "settled":
+        yield _("There is a return fee of %(fee_to_pay)s. Our team will tell you how to pay it.")
+    elif "fee_waived" in facts:
+        yield _("Our team has waived the return fee of %(fee_waived)s.")
+
+
 def _parcel(facts: Json) -> str:
+    if facts.get("is_goodwill"):
+        return _("Our team has granted you %(amount)s as a goodwill gesture.")
     if "received_on" not in facts:
-        return _("There is nothing to send back.")
+        return _("Your request is accepted.") + " " + _("There is nothing to send back.")
     if facts["only_in_part"]:
         return _("We received part of the goods, worth %(amount)s, on %(received_on)s.")
     return _("We received the goods on %(received_on)s.")
@@ -71,6 +103,7 @@ def _done(remedy: str) -> str:
 
 
 def _details(facts: Json) -> Iterator[str]:
+    yield from _fee(facts)
     if facts.get("without_delivery"):
         yield _("Delivery is not included: it goes back only once, with the whole order.")
     if "given_back" in facts:

@@ -19,6 +19,7 @@ from assistant.customers.rights.purposes import about_the_data
 from assistant.customers.rights.sections import sections
 from assistant.models import Attachment, Event, Rules
 from orders.actors import Actor
+from orders.models import LabelFile
 from orders.sql import release_connection
 
 FORMAT = 1
@@ -71,6 +72,9 @@ class Export:
         for file in files_in(entries.order_by("pk")):
             if data := Attachment.objects.filter(pk=file.id).values_list("data", flat=True).first():
                 yield file, bytes(data)
+        for voucher in self.holdings.vouchers.exclude(label_ending="").order_by("pk"):
+            if label := LabelFile.objects.filter(voucher=voucher).first():
+                yield AttachedFile.of_label(voucher, len(label.data)), bytes(label.data)
 
     def _document(self, files: Iterator[Json]) -> Iterator[str]:
         parts = {

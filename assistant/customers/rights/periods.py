@@ -98,6 +98,10 @@ def _files(since: datetime, rules: Rules) -> QuerySet[Attachment]:
     return old.defer("data", "thumbnail")
 
 
+def _labels(since: datetime, rules: Rules) -> QuerySet[Voucher]:
+    return Voucher.objects.filter(labelled_at__lt=since).exclude(pk__in=Voucher.objects.awaiting_parcel())
+
+
 def _notes(since: datetime, rules: Rules) -> QuerySet[Entry]:
     """Their versions, since those of a deleted note stay in the log."""
     return Entry.objects.filter(event__in=NOTE_VERSIONS, at__lt=since, payload__isnull=False)
@@ -160,4 +164,5 @@ PERIODS = (
 # What is said outside any conversation has no period of its own: it is kept as long as conversations are.
 LOOSE_REQUESTS = replace(PERIODS[0], label=_("Requests outside conversations"), older_than=_loose_requests)
 LOOSE_ENTRIES = replace(PERIODS[0], label=_("Tool calls outside conversations"), older_than=_loose_entries)
-SWEEPS = (*PERIODS, LOOSE_REQUESTS, LOOSE_ENTRIES)
+LABELS = replace(PERIODS[2], label=_("Return labels"), older_than=_labels)  # Kept as long as other files.
+SWEEPS = (*PERIODS, LOOSE_REQUESTS, LOOSE_ENTRIES, LABELS)

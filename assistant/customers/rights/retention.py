@@ -19,8 +19,9 @@ from assistant.knowledge.memory.notes import delete_note
 from assistant.models import Attachment, Conversation, Entry, Event, Mail, Note, Request, Retention, Rules
 from assistant.plumbing import jobs
 from orders.actions.customers import lock_customer
+from orders.actions.labels import delete_labels
 from orders.actors import SYSTEM, Actor
-from orders.models import Customer
+from orders.models import Customer, Voucher
 
 APPLY = "indexing.apply_retention"
 SUBJECT = "shop"
@@ -92,6 +93,14 @@ def _delete_file(file: Attachment, is_due: IsDue, cause: Cause) -> None:
 
 
 @transaction.atomic
+def _delete_label(voucher: Voucher, is_due: IsDue, cause: Cause) -> None:
+    customer = lock_customer(voucher.customer_id)
+    if is_due():
+        delete_labels(customer.vouchers.filter(pk=voucher.pk))
+        _record(audit.customer_chain(customer.pk), customer.pk, voucher=voucher.pk, **cause)
+
+
+@transaction.atomic
 def _erase_request(request: Request, is_due: IsDue, cause: Cause) -> None:
     customer = lock_customer(request.customer_id)
     if is_due():
@@ -138,6 +147,7 @@ def _record(chain: str, customer_id: int | None, **data: Any) -> None:
 _DELETERS: dict[type, Callable[[Any, IsDue, Cause], None]] = {
     Conversation: _erase_conversation,
     Attachment: _delete_file,
+    Voucher: _delete_label,
     Request: _erase_request,
     Entry: _erase_entry,
     Mail: _delete_mail,

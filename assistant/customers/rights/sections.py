@@ -103,6 +103,9 @@ def _voucher(voucher: Voucher) -> Json:
     return {
         **_fields(voucher, "code", "state", "reason", "remedy", "currency", "cancel_reason"),
         **_amounts(voucher, voucher.currency, "amount", "shipping", "priced", "credit", "difference"),
+        **_amounts(voucher, voucher.currency, "fee", "waived_fee"),
+        "postage_payer": voucher.postage_payer or None,
+        "label_url": voucher.label_url or None,
         **_fields(voucher, "issued_at", "send_by", "received_at", "settled_at"),
         "order_number": voucher.order.number,
         "lines": [

@@ -47,6 +47,9 @@ def _is_known(amount: Figure[Decimal], sentence: Sentence, evidence: Evidence) -
     if is_remedy and here and not _SUPPOSED.search(text):
         live = [each.amounts for each in [each for each in here if each.stage] or here]
         others = (each.amounts for each in evidence.standings if EARLIER.search(text) or _ENDED.search(text))
+        named = {each.value for each in amounts_in(sentence.around)}
+        if value in evidence.sum_terms and any(named & (each - {value}) for each in live):
+            return True  # A step on the way to the request's own amount, which is given too.
         return value in evidence.vouched_amounts.union({sum(map(max, live), Decimal())}, *live, *others)
     known = evidence.shops_amounts.union(*(each.amounts for each in evidence.standings))
     if not is_remedy:  # Asking for a sum does not make it due.

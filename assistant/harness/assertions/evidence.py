@@ -23,9 +23,10 @@ from assistant.language.words import STOP_WORDS, stem
 from assistant.models import Conversation, Request, Rules
 from assistant.tools import REGISTRY
 from assistant.tools.kinds import kind_of, kind_tools
+from assistant.tools.sums import ADDED, TAKEN_OFF
 from orders.models import Line, Order, Voucher
 from orders.money import from_cents, share_of_units
-from orders.progress import progress_of
+from orders.progress import AMOUNTS, progress_of
 
 REQUESTS_READ = 50
 _OUR_RECORDS = {"list_orders", "lookup_order", "withdraw_proposal", "calculate"}
@@ -100,6 +101,12 @@ class Evidence:
     @cached_property
     def shops_amounts(self) -> set[Decimal]:
         return self._amounts(Voice.RECORDS) | self.published_amounts | self.vouched_amounts | {Decimal(0)}
+
+    @cached_property
+    def sum_terms(self) -> set[Decimal]:
+        """The figures that the records give to explain an amount: a list price, a discount, a fee."""
+        named = (str(value) for key, value in self._fields[Voice.RECORDS] if key in (*ADDED, *TAKEN_OFF))
+        return {Decimal(value) for value in named if _DECIMAL.fullmatch(value)}
 
     @cached_property
     def published_amounts(self) -> set[Decimal]:
@@ -223,6 +230,7 @@ def _standing(request: Request, order_number: str, titles: dict[int, str], is_he
     cents = [request.amount_cents, request.reduced_from_cents, calculation.get("shipping_cents")]
     cents += [calculation.get("credit_cents"), *(item.get("cents") for item in calculation.get("items", []))]
     cents.append(abs(calculation.get("difference_cents", 0)))
+    cents += [] if request.remedy else map(request.cents_with, request.fees)
     amounts = {from_cents(each, request.currency) for each in cents if each}
     granted = kind_of(request).grants(request)
     things = set(Thing) if granted is None else {Thing.REQUEST, *map(Thing, granted)}
@@ -233,9 +241,7 @@ def _standing(request: Request, order_number: str, titles: dict[int, str], is_he
     else:
         things.add(Thing.VOUCHER)
         progress = progress_of(voucher)
-        amounts |= {
-            Decimal(progress[key]) for key in progress.keys() & {"amount", "as_store_credit", "credit_left"}
-        }
+        amounts |= {Decimal(progress[key]) for key in progress.keys() & AMOUNTS}
         if not voucher.is_open:
             stage = Stage.PAID if voucher.state == Voucher.State.SETTLED else Stage.NONE
     goods = names_in(" ".join(titles.get(number, "") for number in request.quantities))

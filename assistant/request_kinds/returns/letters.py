@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from assistant.customers.mail.letters import WRITERS
 from assistant.customers.mail.paper import Letter, listing, way_back
 from assistant.customers.mail.requests import verdict_of
+from assistant.customers.presentation.progress import voucher_heading
 from assistant.gate.requests import save_change
 from assistant.models import Event, Mail, Request, Rules
 from assistant.plumbing.outbox import queue_mail
@@ -23,6 +24,9 @@ _STEPS = (
     Event.VOUCHER_EXPIRED,
     Event.PARCEL_WAIVED,
     Event.PARCEL_ASKED,
+    Event.FEE_WAIVED,
+    Event.LABEL_ATTACHED,
+    Event.LABEL_REMOVED,
     Event.CREDIT_REISSUED,
 )
 
@@ -39,6 +43,7 @@ def follow_up(change: Change, **_: Any) -> None:
     if change.event in _STEPS and (request := Request.objects.filter(voucher=voucher).first()):
         news = {"voucher_code": voucher.code, "progress": progress_of(voucher)}
         news |= {"remedy": voucher.remedy, "cancel_reason": voucher.cancel_reason}
+        news |= {} if voucher.is_a_return else {"has_no_parcel": True}
         save_change(request, Event.REQUEST_FOLLOWED_UP, actor=change.actor, result=news)
 
 
@@ -53,17 +58,17 @@ def voucher_letter(mail: Mail, rules: Rules) -> Letter | None:
     request = Request.objects.filter(voucher=voucher).first()
     is_first = not others.exclude(sent_at=None).exists()
     return Letter(
-        _("Your return %(code)s") % {"code": voucher.code},
+        voucher_heading(voucher.code, is_a_return=voucher.is_a_return),
         [
             *(verdict_of(request) if request and request.decided_at and is_first else []),
             sheet.progress,
             code and _("Your code for the checkout: %(code)s") % {"code": code},
-            listing([(_("Return voucher"), voucher.code), *sheet.facts]),
+            listing([(voucher.title, voucher.code), *sheet.facts]),
             listing([*sheet.sums, (_("Amount"), sheet.amount)]),
-            *(f"{heading}\n{text}" for heading, text in sheet.sending),
+            *(f"{heading}\n{text}" for heading, text in sheet.sending_texts),
             (request and way_back(request.conversation, request.place)) or sheet.link,
         ],
-        pdf=(f"{voucher.code}.pdf", sheet.as_pdf()) if voucher.state == voucher.State.ISSUED else None,
+        pdf=(f"{voucher.code}.pdf", sheet.as_pdf()) if voucher.awaits_parcel else None,
     )
 
 

@@ -54,12 +54,14 @@ class ReceiptLine:
 
 @dataclass(frozen=True)
 class Arithmetic:
-    """The lines, plus delivery, less the cap and the reduction, are the amount."""
+    """The lines, plus delivery, less the cap, the reduction and the fee, are the amount."""
 
     lines: list[ReceiptLine]
     shipping_cents: int
     capped_cents: int
+    goodwill_cents: int  # A part of the cap.
     reduction_cents: int
+    fee_cents: int
     amount_cents: int
 
     @classmethod
@@ -67,10 +69,15 @@ class Arithmetic:
         returned = {each.line.number: each for each in voucher.lines.select_related("line")}
         calculation, amount = request.calculation, request.amount_cents or 0
         return cls(
-            [ReceiptLine.of(item, returned[item["line"]], voucher.currency) for item in calculation["items"]],
+            [
+                ReceiptLine.of(item, returned[item["line"]], voucher.currency)
+                for item in calculation.get("items", [])
+            ],
             calculation.get("shipping_cents", 0),
             calculation.get("capped_cents", 0),
+            calculation.get("goodwill_cents", 0),
             (request.reduced_from_cents or amount) - amount,
+            request.kept_fee_cents,
             amount,
         )
 

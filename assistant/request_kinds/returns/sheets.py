@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 
 from assistant.customers.presentation.filters import money
 from assistant.customers.presentation.progress import voucher_progress
+from assistant.customers.presentation.sending import Sending
 from assistant.models import Rules
 from assistant.tools.kinds import kind_of
-from assistant.tools.voucher_facts import how_to_send
 from orders.models import Voucher
 
 Rows = list[tuple[str, str]]
@@ -57,17 +57,19 @@ class VoucherSheet:
             (_("Order"), voucher.order.number),
             (_("Issued on"), format_date(timezone.localdate(voucher.issued_at), "j F Y")),
             (_("Reason"), reason or voucher.get_reason_display()),
-            (_("Your choice"), voucher.get_remedy_display()),
+            (_("Remedy") if voucher.is_goodwill else _("Your choice"), voucher.get_remedy_display()),
             *(kind_of(request).details(request) if request else []),
         ]
 
     @property
     def sums(self) -> Rows:
-        voucher = self.voucher
+        if (voucher := self.voucher).is_goodwill:
+            return []
         cents = [
             (str(returned), returned.value_cents) for returned in voucher.lines.all() if returned.quantity
         ]
         extras = [(_("Delivery"), voucher.shipping_cents), (_("Deducted"), -voucher.deducted_cents)]
+        extras += [(_("Return fee"), -voucher.kept_fee_cents)]
         cents += [(label, amount) for label, amount in extras if amount]
         return [(label, money(amount, voucher.currency)) for label, amount in cents]
 
@@ -76,9 +78,12 @@ class VoucherSheet:
         return money(self.voucher.amount_cents, self.voucher.currency)
 
     @property
-    def sending(self) -> Rows:
-        """Headings and their texts, while a parcel is awaited."""
-        if not self.voucher.awaits_parcel:
+    def sending(self) -> Sending | None:
+        return Sending(self.voucher, self.rules) if self.voucher.awaits_parcel else None
+
+    @property
+    def sending_texts(self) -> Rows:
+        """Headings and their texts, for paper and mail."""
+        if not (sending := self.sending):
             return []
-        address, instructions = how_to_send(self.voucher, self.rules)
-        return [(_("Return address"), address), (_("How to send it"), instructions)]
+        return [*sending.rows, *([(_("Return label"), text)] if (text := sending.about_the_label) else [])]

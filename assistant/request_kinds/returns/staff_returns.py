@@ -66,7 +66,7 @@ class StaffReturn:
         if result.is_error or result.content["state"] != Request.State.PROPOSED:
             raise _impossible()
         request = Request.objects.get(pk=result.content["request_id"])
-        if request.amount_cents != seen_cents:
+        if request.cents_with(Remedy.REFUND) != seen_cents:
             raise Conflict(_("The amount has changed since you opened this page. Please check it again."))
         mark_answered(lock_conversation(conversation), self.seen_position)
         return request

@@ -20,11 +20,11 @@ _QUIET_GREY = 90
 
 def voucher_pdf(sheet: VoucherSheet) -> bytes:
     voucher, page = sheet.voucher, _Page()
-    page.set_title(" ".join([_("Return voucher"), voucher.code]))
+    page.set_title(" ".join([voucher.title, voucher.code]))
     page.qr_code(sheet.link or voucher.code)
     beside_the_qr_code = page.epw - QR_MM - 5
     page.paragraph(shop_name(sheet.rules), width=beside_the_qr_code, grey=_QUIET_GREY)
-    page.paragraph(_("Return voucher"), size=22, style="B", width=beside_the_qr_code)
+    page.paragraph(voucher.title, size=22, style="B", width=beside_the_qr_code)
     page.paragraph(voucher.code, size=15, style="B", width=beside_the_qr_code)
     page.set_y(max(page.y, MARGIN_MM + QR_MM + LINE_MM))  # A scanner needs a blank border.
     page.paragraph(sheet.warning, style="B")
@@ -32,10 +32,11 @@ def voucher_pdf(sheet: VoucherSheet) -> bytes:
     if voucher.usable_credit_code:
         page.paragraph(_("Your code for the checkout: %(code)s") % {"code": voucher.usable_credit_code})
     page.rows(sheet.facts, label_share=0.3)
-    page.heading(_("Items"))
-    page.rows(sheet.sums, label_share=0.75)
+    if sheet.sums:
+        page.heading(_("Items"))
+        page.rows(sheet.sums, label_share=0.75)
     page.rows([(_("Amount"), sheet.amount)], label_share=0.5, style="B")
-    for heading, text in sheet.sending:
+    for heading, text in sheet.sending_texts:
         page.heading(heading)
         page.paragraph(text)
     return bytes(page.output())

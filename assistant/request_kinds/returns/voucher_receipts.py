@@ -5,7 +5,7 @@ The voucher's own amount will not do, since settling a part of it lowers that.
 """
 
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from django.db.models import QuerySet
@@ -33,6 +33,7 @@ _LATER_EVENTS = (
     Event.VOUCHER_REINSTATED,
     Event.PARCEL_WAIVED,
     Event.PARCEL_ASKED,
+    Event.FEE_WAIVED,
 )
 
 
@@ -62,7 +63,8 @@ class DecisionReceipt(RequestReceipt):
         """Made at confirmation, on the amount of that moment. Approval prices the return again."""
         confirmation = self._first(*CONFIRMATIONS)
         cents = confirmation.data["amount_cents"] if confirmation else self.arithmetic.priced_cents
-        return ThresholdCheck.of(self.request, cents)
+        fee_cents = confirmation.data.get("fee_cents", 0) if confirmation else 0
+        return ThresholdCheck.of(self.request, cents + fee_cents)
 
     @property
     def reduction_reason(self) -> str:
@@ -70,6 +72,9 @@ class DecisionReceipt(RequestReceipt):
 
     @cached_property
     def steps(self) -> list[Step]:
+        if self.voucher.is_goodwill:
+            text, reason = _("Granted by our team, as a goodwill gesture."), kept_reason(self.request.staff_reason)
+            return [replace(self._decision(), text=text, reason=reason)]
         return [self._proposal(), self._choice(), self._decision()]
 
     @cached_property
@@ -98,7 +103,7 @@ class DecisionReceipt(RequestReceipt):
         return Step(name, request.decided_at, "staff", text, self._staff_name(event, request.decided_by_id))
 
     def _later_step(self, entry: Entry) -> Step:
-        is_priced = entry.event in (Event.VOUCHER_SETTLED, Event.VOUCHER_REINSTATED)
+        is_priced = entry.event in (Event.VOUCHER_SETTLED, Event.VOUCHER_REINSTATED, Event.FEE_WAIVED)
         return Step(
             entry.event.removeprefix("voucher."),
             entry.at,

@@ -40,7 +40,7 @@ complaint: I'm sorry that this happened, and thank you for telling us. A colleag
 cannot_trace: I'm sorry that it hasn't reached you. I can't open an enquiry with the carrier, which takes a colleague.
 overdue: If you are still waiting for it, I'm sorry. I have no newer date, and I can't chase the parcel myself.
 no_delivery_date: I have no delivery date for it.
-cannot_check_amount: I can't check the amount of a refund against your bank, or correct it. A colleague has to look at the figures.
+cannot_check_amount: I can't see your bank account or correct an amount. If a figure looks wrong, a colleague can check it.
 details_for_staff: I'm sorry that I can't settle this myself. A colleague can look into it, and would see all that you have written here.
 cannot_compensate: I can't grant compensation or a discount. Only a colleague can decide on that.
 cannot_discount: I can't apply a code or a lower price to an order that is already placed. A colleague can look at it.
@@ -149,6 +149,39 @@ staff_card: A colleague made this card, so I leave it as it is. You can change, 
 voucher_worth: Our records put voucher {code} at {amount}.
 without_delivery: The delivery charge is not included, as part of the order was kept.
 partly_as_credit: Of that, {amount} comes back as store credit.
+goodwill_worth: Voucher {code} is a goodwill gesture of {amount} from our team.
+request_worth: Your request comes to {amount}.
+how_it_adds_up: "Here is how it adds up: {steps}."
+term_list_price: "{amount} at the list price"
+term_discount: less {amount} of discount when you ordered
+term_taxes_or_charges: plus {amount} of taxes or charges
+term_delivery: plus {amount} that you paid for delivery
+term_already_refunded: less {amount} already refunded or never paid
+term_earlier_goodwill: less {amount} already given as a goodwill gesture
+term_reduced_by_staff: less {amount} that our team took off
+term_not_received: less {amount} for items that did not come back
+term_delivery_not_due: less {amount} of delivery that is no longer due
+term_lowered_since: less {amount} for a later change or refund on the order
+term_raised_since: plus {amount} that has become due since
+term_fee: less the return fee of {amount}
+nothing_taken_off: That is the full price of these items, with nothing taken off.
+fee_on_refund: If you choose a refund, a return fee of {fee} comes off, which leaves {amount}.
+refund_is_total: That is all that you paid for it.
+refund_lacks_delivery: That equals the {total} that you paid, less {delivery} of delivery. The shop recorded no reason.
+refund_is_a_line: That equals what you paid for “{title}”, after any discount.
+refund_unexplained: You paid {total} in all, and our records don't show how the shop worked that refund out.
+label_link: The return label for voucher {code} is at {link} and on the voucher itself.
+label_attached: Our team has attached the label to voucher {code}. Open that voucher, from its card or from your order's, to download it.
+no_label_yet: No label is attached to voucher {code} yet. A colleague can send you one, or repay your postage against a receipt.
+no_label_given: Voucher {code} comes with no label, so you can post the parcel with the carrier of your choice.
+no_label_needed: You need no label for voucher {code}, as there is nothing to send back.
+label_once_confirmed: Your request is still to be confirmed on its card. The voucher will then say how to send the parcel, with any label.
+label_once_approved: A colleague is still reviewing your request, so please send nothing yet. The voucher will say how, with any label.
+postage_customer: The return postage is yours to pay.
+postage_shop: The shop pays the return postage.
+send_by: Please send the parcel by {send_by}.
+quote_sending: "Here is where and how to send it:"
+voucher_has_the_rest: The voucher gives the address and the instructions.
 already_waiting: This request is already with a colleague for review. The card above will show the decision.
 
 needs_photo: The shop asks for a photo of the item, which you can add on the card.

@@ -42,7 +42,7 @@ cannot_trace: >-
 overdue: Si vous l'attendez encore, je le regrette. Je n'ai pas de date plus récente, et je ne peux pas relancer l'envoi moi-même.
 no_delivery_date: Je n'ai pas de date de livraison à vous donner.
 cannot_check_amount: >-
-  Je ne peux ni vérifier le montant d'un remboursement sur votre compte, ni le corriger. Un conseiller doit reprendre les chiffres.
+  Je ne peux ni voir votre compte bancaire, ni corriger un montant. Si un chiffre vous semble faux, un conseiller peut le vérifier.
 details_for_staff: Je regrette de ne pas pouvoir régler cela moi-même. Un conseiller peut s'en occuper, et verrait tout ce que vous avez écrit ici.
 cannot_compensate: Je ne peux accorder ni geste commercial ni remise. Seul un conseiller peut en décider.
 cannot_discount: Je ne peux pas appliquer un code ou une baisse de prix à une commande déjà passée. Un conseiller peut l'examiner.
@@ -155,6 +155,39 @@ staff_card: Cette carte vient d'un conseiller, et je n'y touche pas. Vous pouvez
 voucher_worth: D'après nos données, le bon {code} s'élève à {amount}.
 without_delivery: Les frais de livraison n'y sont pas compris, car une partie de la commande a été gardée.
 partly_as_credit: Sur cette somme, {amount} vous reviennent sous forme d'avoir.
+goodwill_worth: Le bon {code} est un geste commercial de {amount}, accordé par notre équipe.
+request_worth: Votre demande s'élève à {amount}.
+how_it_adds_up: "Voici le détail du calcul : {steps}."
+term_list_price: "{amount} au prix affiché"
+term_discount: moins {amount} de remise à la commande
+term_taxes_or_charges: plus {amount} de taxes ou de suppléments
+term_delivery: plus {amount} payés pour la livraison
+term_already_refunded: moins {amount} déjà remboursés ou jamais payés
+term_earlier_goodwill: moins {amount} déjà accordés en geste commercial
+term_reduced_by_staff: moins {amount} déduits par notre équipe
+term_not_received: moins {amount} pour les articles qui ne sont pas revenus
+term_delivery_not_due: moins {amount} de livraison qui ne sont plus dus
+term_lowered_since: moins {amount} pour une modification ou un remboursement survenus depuis
+term_raised_since: plus {amount} devenus dus depuis
+term_fee: moins les frais de retour de {amount}
+nothing_taken_off: C'est le prix entier de ces articles, sans aucune déduction.
+fee_on_refund: Si vous choisissez le remboursement, {fee} de frais de retour sont déduits, ce qui laisse {amount}.
+refund_is_total: C'est tout ce que vous aviez payé.
+refund_lacks_delivery: Cela correspond aux {total} payés, moins {delivery} de livraison. La boutique n'en a pas noté la raison.
+refund_is_a_line: Cela correspond à ce que vous avez payé pour « {title} », remise éventuelle déduite.
+refund_unexplained: Vous avez payé {total} en tout, et nos données ne disent pas comment la boutique a calculé ce remboursement.
+label_link: L'étiquette de retour du bon {code} se trouve sur {link} et sur le bon lui-même.
+label_attached: Notre équipe a joint l'étiquette au bon {code}. Ouvrez ce bon, depuis sa carte ou celle de votre commande, pour la télécharger.
+no_label_yet: Aucune étiquette n'est encore jointe au bon {code}. Un conseiller peut vous en envoyer une, ou vous rembourser l'envoi sur justificatif.
+no_label_given: Le bon {code} ne comporte pas d'étiquette, vous pouvez donc expédier le colis avec le transporteur de votre choix.
+no_label_needed: Le bon {code} ne demande aucune étiquette, car il n'y a rien à renvoyer.
+label_once_confirmed: Votre demande reste à confirmer sur sa carte. Le bon indiquera ensuite comment envoyer le colis, avec l'étiquette s'il y en a une.
+label_once_approved: Un conseiller examine encore votre demande, n'envoyez donc rien pour l'instant. Le bon vous dira comment faire, avec l'étiquette s'il y en a une.
+postage_customer: L'envoi du colis reste à votre charge.
+postage_shop: La boutique prend l'envoi du colis à sa charge.
+send_by: Merci d'expédier le colis au plus tard le {send_by}.
+quote_sending: "Voici où et comment l'envoyer :"
+voucher_has_the_rest: Le bon donne l'adresse et les consignes.
 already_waiting: Cette demande attend déjà l'examen d'un conseiller. La carte ci-dessus affichera sa décision.
 
 # La carte d'une demande. Les quatre premiers sont les libellés de ses boutons.
