@@ -10,6 +10,7 @@ from assistant.backoffice.approvals import ApprovalAdmin
 from assistant.backoffice.audit_log.pages import AuditLogAdmin
 from assistant.backoffice.connections import ConnectionAdmin
 from assistant.backoffice.dashboard.pages import DashboardAdmin
+from assistant.backoffice.goodwill import OrderGoodwillAdmin
 from assistant.backoffice.hours import HoursAdmin
 from assistant.backoffice.inbox.pages import ConversationAdmin
 from assistant.backoffice.inbox.saved_replies import SavedReplyAdmin
@@ -28,13 +29,14 @@ from assistant.backoffice.vouchers import VoucherAdmin
 from assistant.backoffice.withdrawals import WithdrawalAdmin
 from assistant.backoffice.wording import WordingAdmin
 from assistant.backoffice.your_site import YourSiteAdmin
-from orders.models import Connection, Customer, Voucher
+from orders.models import Connection, Customer, Order, Voucher
 
-admin.site.unregister([User, Group, Customer])
+admin.site.unregister([User, Group, Customer, Order])
 admin.site.register(User, AuditedUserAdmin)
 admin.site.register(Group, AuditedGroupAdmin)
 admin.site.register(models.AccessToken, AccessTokenAdmin)
 admin.site.register(models.Request, ApprovalAdmin)
+admin.site.register(Order, OrderGoodwillAdmin)
 admin.site.register(Voucher, VoucherAdmin)
 admin.site.register(models.Withdrawal, WithdrawalAdmin)
 admin.site.register(models.Mail, OutboxAdmin)

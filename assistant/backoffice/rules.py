@@ -93,7 +93,8 @@ class RulesForm(forms.ModelForm):
         label=_("Fee on a refund"),
         required=False,
         help_text=_(
-            "Once for each return, in the main currency. The law allows only the direct cost of the return, and your terms of sale must state it."
+            "Once for each return, in the main currency. "
+            "The law allows only the direct cost of the return, and your terms of sale must state it."
         ),
     )
     replacement_fee = AmountField(
@@ -132,7 +133,7 @@ class RulesForm(forms.ModelForm):
             "One SKU, or words of a title, on each line; * stands for any text. "
             "A change of mind then goes to staff. A fault is covered as usual."
         )
-        for name, tool in sorted(REGISTRY.items()):
+        for name, tool in sorted(_settable_tools().items()):
             self.fields[f"tool_{name}"] = forms.ChoiceField(
                 label=f"{tool.title} ({name})" if tool.has_kind else _("Tool %(name)s") % {"name": name},
                 choices=[(permission.value, permission.label) for permission in _allowed_permissions(tool)],
@@ -140,7 +141,7 @@ class RulesForm(forms.ModelForm):
             )
 
     def sections(self) -> list[tuple[Any, list[forms.BoundField]]]:
-        tools = [f"tool_{name}" for name in sorted(REGISTRY)]
+        tools = [f"tool_{name}" for name in sorted(_settable_tools())]
         return [(title, [self[name] for name in names]) for title, names in [*_SECTIONS, (_("Tools"), tools)]]
 
     def clean_currency(self) -> str:
@@ -192,7 +193,7 @@ class RulesForm(forms.ModelForm):
             self.add_error("supervisor_above", _("This must be higher than the approval threshold."))
 
     def new_values(self) -> dict[str, Any]:
-        chosen = {name: self.cleaned_data[f"tool_{name}"] for name in REGISTRY}
+        chosen = {name: self.cleaned_data[f"tool_{name}"] for name in _settable_tools()}
         raised = {name: value for name, value in chosen.items() if value != REGISTRY[name].least_permission}
         # An own tool that is not loaded today must not come back looser.
         stored = Rules.current().tool_permissions
@@ -201,6 +202,10 @@ class RulesForm(forms.ModelForm):
         excluded = {ground: listed for ground, listed in patterns.items() if listed}
         entered = self.cleaned_data | {"tool_permissions": raised, "excluded_products": excluded}
         return {name: entered[name] for name in (*self.Meta.fields, *_COMPOSED)}
+
+
+def _settable_tools() -> dict[str, Tool]:
+    return {name: tool for name, tool in REGISTRY.items() if tool.audience}
 
 
 def _allowed_permissions(tool: Tool) -> list[Permission]:

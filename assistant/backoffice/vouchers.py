@@ -64,7 +64,7 @@ class SettlementForm(forms.Form):
         return self.cleaned_data["explained_cents"] or 0
 
 
-class CancellationForm(forms.Form):
+class ReasonForm(forms.Form):
     reason = forms.CharField(
         label=_("Reason, which the customer will read"), widget=forms.Textarea(attrs={"rows": 2})
     )
@@ -115,9 +115,9 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
     def label_view(self, request: HttpRequest) -> HttpResponse:
         """Its path is the same for every voucher, since only listed paths may receive a large body."""
         require(request, "orders.settle_voucher")
+        if request.method != "POST" or not request.GET:
+            return redirect("admin:orders_voucher_changelist")
         voucher = self.viewable(request, str(whole_number(request.GET.get("voucher")) or 0))
-        if request.method != "POST":
-            return redirect("admin:orders_voucher_change", voucher.pk)
         guard, form = Guard(request, _subject(_with_lines(voucher))), LabelForm(request.POST, request.FILES)
         if not form.is_valid():
             context = {"voucher": voucher, "guard": guard, "label_form": form}
@@ -172,7 +172,7 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
         subject = _subject(_with_lines(voucher))
         receiving = Guard(request, subject, _units_form, is_sent=step == "receive")
         guard = Guard(request, subject, is_sent=step != "receive")
-        cancellation = CancellationForm(request.POST if step == "cancel" else None)
+        cancellation = ReasonForm(request.POST if step == "cancel" else None)
         is_paid_elsewhere = "is_paid_elsewhere" in (request.POST or request.GET)
         if request.method == "POST":
             require(request, "orders.settle_voucher")

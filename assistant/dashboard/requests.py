@@ -34,6 +34,7 @@ def count_carried_out(rows: Sequence[Row], tally: Tally) -> None:
 def count_requests(rows: Sequence[Row], tally: Tally) -> None:
     """A change is logged in each conversation that shows the card, so only a request's first one counts."""
     rows = [row for row in rows if row.request_id and (row.event in _DECISIONS or row.event in _MISHAPS)]
+    rows = [row for row in rows if row.data.get("cause") != "unasked"]  # Nobody waited for those.
     ids = {row.request_id for row in rows}
     steps, asked_at = _steps_of(ids), _message_times(ids)
     for row in rows:

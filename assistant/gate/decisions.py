@@ -99,6 +99,17 @@ def mark_done(request: Request, *, staff: User, seen_times_sent: int) -> Request
     return request
 
 
+@transaction.atomic
+def grant_unasked(request: Request, terms: Terms, reason: str, *, staff: User) -> Request:
+    """Staff's own request, drafted under its locks. The customer has nothing to confirm."""
+    if not staff.has_perm("assistant.decide_request"):
+        raise PermissionDenied
+    save_change(request, Event.REQUEST_PROPOSED, actor=Actor("staff", staff.pk))
+    request.staff_reason, request.decided_by = checked_text(reason, MAX_REASON_CHARACTERS), staff
+    request.confirmed_at = request.decided_at = timezone.now()
+    return _grant(request, terms, Event.REQUEST_APPROVED, staff, cause="unasked")
+
+
 @contextmanager
 def _granting(
     request: Request, staff: User, seen_doubts: Collection[str], seen_times_sent: int = 0
@@ -126,7 +137,7 @@ def _take(request: Request, staff: User, seen_times_sent: int) -> Request:
     return request
 
 
-def _grant(request: Request, terms: Terms, event: Event, staff: User) -> Request:
+def _grant(request: Request, terms: Terms, event: Event, staff: User, cause: str = "") -> Request:
     _check_authority(request, staff)
     actor = Actor("staff", staff.pk)
     caller, request.calculation = caller_for(request, actor), terms.calculation
@@ -138,7 +149,7 @@ def _grant(request: Request, terms: Terms, event: Event, staff: User) -> Request
         result = execute(caller, request)
     except Refusal as refusal:
         raise Conflict(_("This could not be carried out: %(cause)s") % {"cause": refusal}) from None
-    save_change(request, event, actor=actor, result=result)
+    save_change(request, event, actor=actor, cause=cause, result=result)
     kind_of(request).on_approved(request)
     return request
 

@@ -18,7 +18,7 @@ MAILS_A_DAY = 5  # To one customer, from all tokens together.
 def send_card(request: Request, *, actor: Actor) -> Mail | None:
     """Call it in the transaction that made the proposal. Gives the mail that tells of it, if one goes."""
     request = lock_request(request)
-    request.conversation = conversation = _quiet_conversation(request.customer)
+    request.conversation = conversation = quiet_conversation(request.customer)
     show_again(conversation, request, actor=SYSTEM)
     # After the card, so that no typed word is taken for an answer to it.
     save_change(request, Event.CARD_SENT, actor=actor)
@@ -32,7 +32,7 @@ def bring_forward(conversation: Conversation) -> None:
     Conversation.objects.filter(pk=conversation.pk).update(first_message=first_id, active_at=timezone.now())
 
 
-def _quiet_conversation(customer: Customer) -> Conversation:
+def quiet_conversation(customer: Customer) -> Conversation:
     """One that holds only such cards. No turn runs in it, and no question there awaits an answer."""
     begun = customer.conversations.filter(erased_at=None).exclude(first_message=None).order_by("active_at")
     if quiet := begun.filter(last_message_position=0, handover="", closed_at=None).last():

@@ -121,6 +121,7 @@ class Audience(Flag):
     GUESTS = auto()
     ANYONE = CUSTOMERS | GUESTS  # In the chat.
     TOKENS = auto()
+    NOBODY = 0  # Only a page of the admin makes its requests.
 
     @classmethod
     def of(cls, customer: Customer | None) -> "Audience":

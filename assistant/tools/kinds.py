@@ -61,6 +61,7 @@ class RequestKind:
     optional: ClassVar[Collection[str]] = ()
     permission: ClassVar[Permission] = Permission.CONFIRM
     label: "StrOrPromise" = AT_WORK
+    audience: ClassVar[Audience] = Audience.CUSTOMERS | Audience.TOKENS
     is_replaceable: ClassVar[bool] = True  # By a shop's own tool of the same name.
 
     def is_available(self) -> bool:
@@ -322,7 +323,7 @@ def register(kind_class: Kind) -> Kind:
             kind.label,
             run,
             kind.assess,
-            Audience.CUSTOMERS | Audience.TOKENS,
+            kind.audience,
             kind.is_available,
             title=kind.title,
             labels=kind.labels,

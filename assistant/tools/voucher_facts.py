@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from assistant import Json
 from assistant.models import Request, Rules
+from assistant.tools.kinds import kind_of
 from assistant.tools.sums import sum_of
 from orders.models import Order, Postage, Remedy, Voucher
 from orders.money import plain_amount
@@ -24,10 +25,13 @@ def fee_facts(request: Request) -> Json:
     """While it is open. Once it has a voucher, its progress tells of the fee."""
     if not (request.fees and request.is_open):
         return {}
-    if request.remedy:
-        return {"fee": plain_amount(request.fee_cents, request.currency)} if request.fee_cents else {}
+    remedies = [] if request.remedy else kind_of(request).remedies_for(request)
+    if not remedies:  # It has been chosen, or there is none to choose, as in an exchange.
+        cents = request.fees.get(request.remedy or Remedy.REPLACEMENT)
+        name = "fee" if request.kept_fee_cents else "fee_to_pay"
+        return {name: plain_amount(cents, request.currency)} if cents else {}
     by_remedy = {}
-    for remedy in Remedy.values:
+    for remedy in map(str, remedies):
         fee = plain_amount(request.fees.get(remedy, 0), request.currency)
         amount = plain_amount(request.cents_with(remedy), request.currency)
         by_remedy[remedy] = {"fee": fee} | ({} if remedy == Remedy.REPLACEMENT else {"amount": amount})

@@ -96,6 +96,11 @@ class Balance:
             return self.beyond_money(-difference_cents)
         return {"refund": self.beyond_money(cents), "store_credit": cents}.get(remedy, 0)
 
+    def goodwill_off(self, price: "Price") -> int:
+        """The part of what the cap takes off this price that earlier goodwill explains."""
+        unrefunded = price.uncapped_cents - sum(item.refunded_cents for item in price.items)
+        return min(self.goodwill_cents, unrefunded - price.total_cents)
+
     @property
     def _unrefunded_cents(self) -> int:
         total = sum(line.paid_cents for line in self.lines.values()) + self.shipping_cents

@@ -65,7 +65,8 @@ class Refunds:
             left = [each for each in self._vouchers if target == UNNAMED or target in each.shares]
             while left:
                 left.remove(likeliest := min(left, key=lambda each: self._unlikeliness(each, target)))
-                self._take(likeliest, target)
+                if likeliest.shares or likeliest.is_settled or self._fits(likeliest):
+                    self._take(likeliest, target)
         self._vouchers = [self._match_leftover(each) for each in self._vouchers]
 
     def unmatched_cents(self, targets: Iterable[int] | None = None, since_cents: int = 0) -> int:
@@ -87,6 +88,11 @@ class Refunds:
             if self.paid_towards[each.id] not in (each.cents, each.cents - each.credit_cents)
         )
         return self.unmatched_cents([UNNAMED]) + sum(guessed)
+
+    def _fits(self, voucher: Owed) -> bool:
+        """Open goodwill was paid only by a refund of its very amount: another may be a cancellation's."""
+        since = [len(free) for free in self._free[UNNAMED] if free.start >= voucher.earlier_cents]
+        return not {voucher.cents, voucher.cents - voucher.credit_cents}.isdisjoint([*since, sum(since)])
 
     def _match_leftover(self, voucher: Owed) -> Owed:
         """Two refunds that a voucher does not call for are still its own, if they fit to the cent."""

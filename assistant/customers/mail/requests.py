@@ -38,14 +38,9 @@ def summary_of(request: Request) -> str:
     for row in card.rows:
         units = f"{row.quantity} × {row.line.name}"
         rows.append((_("Item"), units) if row.cents is None else (units, money(row.cents, request.currency)))
-    for offer in card.offers:
-        if offer.fee_cents:
-            rows.append(
-                (
-                    f"{_('Return fee')} ({offer.remedy.label.lower()})",
-                    money(offer.fee_cents, request.currency),
-                )
-            )
+    for offer in (each for each in card.offers if each.fee_cents):
+        label = _("Return fee") + f" ({offer.remedy.label.lower()})"
+        rows.append((label, money(offer.fee_cents, request.currency)))
     if request.kept_fee_cents:
         rows.append((_("Return fee"), money(-request.kept_fee_cents, request.currency)))
     if card.fee_to_pay_cents:

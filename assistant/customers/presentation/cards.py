@@ -118,7 +118,7 @@ class RequestCard:
         request = self.request
         return [
             Offer(each, request.fees.get(each, 0), request.cents_with(each))
-            for each in (self.kind.remedies if request.fees and not request.remedy else ())
+            for each in (self.kind.remedies_for(request) if request.fees and not request.remedy else ())
         ]
 
     @property

@@ -106,7 +106,12 @@ class Evidence:
     def sum_terms(self) -> set[Decimal]:
         """The figures that the records give to explain an amount: a list price, a discount, a fee."""
         named = (str(value) for key, value in self._fields[Voice.RECORDS] if key in (*ADDED, *TAKEN_OFF))
-        return {Decimal(value) for value in named if _DECIMAL.fullmatch(value)}
+        with_fees = (each.request for each in self.standings if each.request and each.request.fee_cents)
+        return {Decimal(value) for value in named if _DECIMAL.fullmatch(value)}.union(
+            from_cents(cents, each.currency)
+            for each in with_fees
+            for cents in (each.worth_cents, each.fee_cents)
+        )
 
     @cached_property
     def published_amounts(self) -> set[Decimal]:
@@ -231,7 +236,8 @@ def _standing(request: Request, order_number: str, titles: dict[int, str], is_he
     cents += [calculation.get("credit_cents"), *(item.get("cents") for item in calculation.get("items", []))]
     cents.append(abs(calculation.get("difference_cents", 0)))
     cents += [] if request.remedy else map(request.cents_with, request.fees)
-    amounts = {from_cents(each, request.currency) for each in cents if each}
+    before_fee = request.worth_cents if request.kept_fee_cents else None  # Not what goes back.
+    amounts = {from_cents(each, request.currency) for each in cents if each and each != before_fee}
     granted = kind_of(request).grants(request)
     things = set(Thing) if granted is None else {Thing.REQUEST, *map(Thing, granted)}
     if request.is_in_shop and request.is_open:

@@ -94,6 +94,7 @@ def _described(voucher: Voucher) -> Json:
         "amount": plain_amount(voucher.amount_cents, voucher.currency),
         "shipping": plain_amount(voucher.shipping_cents, voucher.currency),
         "currency": voucher.currency,
+        "fee": plain_amount(voucher.fee_cents, voucher.currency),
         "credit_amount": plain_amount(voucher.credit_cents, voucher.currency),
         "difference": plain_amount(voucher.difference_cents, voucher.currency),
         "credit_code": voucher.credit_code or None,

@@ -37,6 +37,7 @@ def assess_cancellation(caller: Caller, order_number: str) -> Terms:
             ],
             "shipping_cents": price.shipping_cents,
             "capped_cents": price.uncapped_cents - price.total_cents,
+            "goodwill_cents": balance.goodwill_off(price),
             "is_unpaid": bool(order.unpaid_cents),
             "credit_cents": balance.beyond_money(price.total_cents),
             "paid_cents": order.paid_cents,

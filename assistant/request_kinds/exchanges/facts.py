@@ -4,6 +4,7 @@ from assistant import Json
 from assistant.models import Request
 from assistant.request_kinds.exchanges.changes import changes_of, difference_of, is_swap
 from assistant.request_kinds.exchanges.shelves import Shelves
+from assistant.tools.voucher_facts import fee_facts
 from orders.models import Order
 from orders.money import plain_amount
 
@@ -19,7 +20,8 @@ def exchange_facts(request: Request) -> Json:
         for each in changes
     ]
     difference = None if cents is None else plain_amount(cents, request.currency)
-    return {"wanted": wanted, "difference": difference, "before_shipping": is_swap(request)}
+    facts = {"wanted": wanted, "difference": difference, "before_shipping": is_swap(request)}
+    return facts | fee_facts(request)
 
 
 def variants_by_line(order: Order) -> dict[int, Json]:

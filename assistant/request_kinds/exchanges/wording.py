@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from assistant.customers.presentation.filters import money
 from assistant.models import Request
 from assistant.request_kinds.exchanges.changes import Change, changes_of, difference_of, is_swap
+from orders.models import Remedy
 
 Rows = list[tuple[str, str]]
 
@@ -46,6 +47,10 @@ def question(request: Request) -> str:
         asked = _("Shall we change your order?")
     else:
         asked = _("Shall we make this exchange? The new item leaves once yours is back.")
+    if fee_cents := request.fees.get(Remedy.REPLACEMENT):
+        asked += " " + _("There is a return fee of %(fee)s to pay.") % {
+            "fee": money(fee_cents, request.currency)
+        }
     amount = {"amount": money(abs(cents), request.currency)}
     if cents > 0:
         return asked + " " + _("You would pay %(amount)s more.") % amount

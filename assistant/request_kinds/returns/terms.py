@@ -46,11 +46,9 @@ def assess_return(
     asked_at = statement_time(caller, order, reason, quantities)
     costs = costs_of(caller, order, balance, price, reason)
     remedy = caller.request.remedy if caller.request else ""
-    fees, capped_cents = costs.get("fees", {}), price.uncapped_cents - price.total_cents
+    fees = costs.get("fees", {})
     credit_cents = balance.beyond_money(price.total_cents - fees.get(Remedy.REFUND, 0))
-    goodwill_cents = min(
-        capped_cents - sum(each.refunded_cents for each in price.items), balance.goodwill_cents
-    )
+    goodwill_cents = balance.goodwill_off(price)
     return Terms(
         identity=[order.pk, sorted(quantities.items()), reason],
         order=order,

@@ -73,7 +73,10 @@ class DecisionReceipt(RequestReceipt):
     @cached_property
     def steps(self) -> list[Step]:
         if self.voucher.is_goodwill:
-            text, reason = _("Granted by our team, as a goodwill gesture."), kept_reason(self.request.staff_reason)
+            text, reason = (
+                _("Granted by our team, as a goodwill gesture."),
+                kept_reason(self.request.staff_reason),
+            )
             return [replace(self._decision(), text=text, reason=reason)]
         return [self._proposal(), self._choice(), self._decision()]
 

@@ -32,6 +32,7 @@ from assistant.models import (
     StoredSkill,
     Upload,
 )
+from orders.actions.labels import attach_label
 from orders.actors import SYSTEM, Actor
 from orders.models import Voucher
 from tests.support.customers import Chat
@@ -56,6 +57,7 @@ class Rows:
         enrol(self.colleague)
         add_article("care", "Care", "Wipe it.")
         self._chat(model)
+        attach_label(Voucher.objects.get(), ending="pdf", data=b"%PDF", actor=SYSTEM)
         self._set_the_shop_up(Actor("staff", self.colleague.pk))
 
     def arguments(self):
