@@ -111,7 +111,8 @@ def _count_shipped(sale: Sale, fulfilled: list[Node], meta: Mapping[str, Any]) -
 
 
 def _has_left(fulfilment: Node) -> bool:
-    return fulfilment.get("is_fulfilled") is True and not fulfilment.get("date_deleted")
+    """The list of an order's fulfilments writes the flag as "0" or "1", and the other routes as a boolean."""
+    return fulfilment.get("is_fulfilled") in (True, "1") and not fulfilment.get("date_deleted")
 
 
 def _completed_at(node: Node) -> str:
