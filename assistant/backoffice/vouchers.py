@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Prefetch, QuerySet, prefetch_related_objects
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.html import format_html
@@ -22,8 +22,11 @@ from assistant.backoffice.pages import PageAdmin, WorkFirstFilter, actor_of, req
 from assistant.backoffice.work import OF_A_TRIAL
 from assistant.customers.presentation.filters import money
 from assistant.gate.decisions import MAX_REASON_CHARACTERS
+from assistant.integrations.shop import settlement_steps
 from assistant.integrations.shop.credit import CREDIT_JOB, REMAINDER_JOB, can_create_credit, reissue
-from assistant.models import Entry, Rules
+from assistant.integrations.shop.settlement_plans import writes_for
+from assistant.integrations.shop.writing import connection_for
+from assistant.models import Entry, Rules, SettlementStep
 from assistant.plumbing import jobs
 from assistant.plumbing.typed_text import InvalidText, checked_text
 from assistant.request_kinds.returns import settling
@@ -34,7 +37,6 @@ from orders.actions.labels import remove_label
 from orders.actions.settlements import (
     VoucherConflict,
     ask_for_parcel,
-    finish_settlement,
     lock_voucher,
     receive_goods,
     waive_fee,
@@ -43,7 +45,7 @@ from orders.actions.settlements import (
 from orders.admin import SearchesByIndex
 from orders.characters import storable
 from orders.dues import Caution, due_on
-from orders.models import Remainder, Voucher
+from orders.models import Remainder, Voucher, Write
 from orders.models.vouchers import VoucherQuerySet
 
 
@@ -62,6 +64,11 @@ class SettlementForm(forms.Form):
 
     def clean_explained_cents(self) -> int:
         return self.cleaned_data["explained_cents"] or 0
+
+
+class ShopSettlementForm(SettlementForm):
+    seen_money_cents = forms.IntegerField()
+    is_checked_by_hand = None  # type: ignore[assignment]  # Nothing is sent to a shop that cannot be read.
 
 
 class ReasonForm(forms.Form):
@@ -137,7 +144,9 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
         return self.page(request, "backoffice/decision_receipt.html", title=title, receipt=receipt)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Voucher]:
-        return super().get_queryset(request).prefetch_related("remainders", "lines")
+        stopped = SettlementStep.objects.filter(voucher=OuterRef("pk"), state=SettlementStep.State.STOPPED)
+        vouchers = super().get_queryset(request).prefetch_related("remainders", "lines")
+        return vouchers.annotate(is_stopped=Exists(stopped))
 
     def get_ordering(self, request: HttpRequest) -> list[str]:
         return ["asked_at"] if request.GET.get("stage") == "to_settle" else ["-issued_at"]
@@ -155,7 +164,9 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
 
     @admin.display(description=_("state and legal deadline"), ordering="state")
     def standing(self, voucher: Voucher) -> str:
-        return format_html("{} {}", _stage(voucher), _deadline(voucher))
+        is_stopped = voucher.state == Voucher.State.SETTLING and getattr(voucher, "is_stopped", False)
+        stage = gettext("To finish in the shop") if is_stopped else _stage(voucher)
+        return format_html("{} {}", stage, _deadline(voucher))
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         code = _whole_code(request.GET.get("q", ""))
@@ -196,7 +207,7 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
             sheet=VoucherSheet(voucher, Rules.current()),
             stage=_stage(voucher),
             deadline=_deadline(voucher),
-            due=due_on(voucher) if voucher.can_be_settled else None,
+            **_settlement(voucher),
             has_automatic_credit=can_create_credit(voucher),
             is_unchecked="unchecked" in request.GET,
             is_paid_elsewhere=is_paid_elsewhere,
@@ -213,6 +224,19 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
             cancellation=cancellation,
             label_form=LabelForm(),
         )
+
+
+def _settlement(voucher: Voucher) -> dict[str, Any]:
+    due = due_on(voucher) if voucher.can_be_settled else None
+    step = settlement_steps.next_step(voucher)
+    return {
+        "due": due,
+        "shop_writes": writes_for(voucher, due) if due else [],
+        "step": step,
+        "new_refunds_cents": step and settlement_steps.new_refunds_cents(step),
+        "can_try_again": step and connection_for(voucher.order, Write(step.write)),
+        "can_cancel": voucher.is_open or settling.can_be_abandoned(voucher),
+    }
 
 
 def _stage(voucher: Voucher) -> str:
@@ -246,6 +270,7 @@ def _facts(voucher: Voucher) -> dict[str, Fact]:
         "amount": Fact(_("amount"), voucher.amount_cents, money(voucher.amount_cents, voucher.currency)),
         "fee": Fact(_("Return fee"), voucher.fee_cents, money(voucher.fee_cents, voucher.currency)),
         "label": Fact(_("Return label"), [voucher.has_label, voucher.labelled_at], voucher.label_url),
+        "steps": Fact(_("Settlement in the shop"), list(voucher.steps.values_list("state", "may_be_done"))),
         "received": Fact(_("Goods received"), sorted(received), ", ".join(received)),
     }
 
@@ -269,6 +294,10 @@ def _submit(request: HttpRequest, guard: Guard, cancellation: forms.Form) -> boo
     if request.POST.get("step") == "settle" and seen.is_valid():
         cents, by_hand = seen.cleaned_data["seen_credit_cents"], seen.cleaned_data.pop("is_checked_by_hand")
         settling.check_order(guard.row, credit_cents=cents, is_checked_by_hand=by_hand)
+    elif request.POST.get("step") == "settle_in_shop":
+        seen = ShopSettlementForm(request.POST)
+        if seen.is_valid():
+            settling.read_order_again(guard.row)
     with guard.checked() as may_save:
         if may_save:
             _take_step(request, guard.row, guard.form, seen, cancellation)
@@ -278,7 +307,7 @@ def _submit(request: HttpRequest, guard: Guard, cancellation: forms.Form) -> boo
 def _take_step(
     request: HttpRequest, voucher: Voucher, units: UnitsForm, seen: forms.Form, cancellation: forms.Form
 ) -> None:
-    actor = actor_of(request)
+    actor, write, is_checked = actor_of(request), request.POST.get("write", ""), "is_checked" in request.POST
     match request.POST.get("step"):
         case "receive":
             receive_goods(voucher, units.quantities, actor=actor)
@@ -292,17 +321,29 @@ def _take_step(
             ask_for_parcel(voucher, sending_days=Rules.current().sending_days, actor=actor)
         case "settle" if seen.is_valid():
             settling.record_settlement(voucher, **seen.cleaned_data, actor=actor)
+        case "settle_in_shop" if seen.is_valid():
+            settling.settle_in_shop(voucher, **seen.cleaned_data, actor=actor)
+        case "try_again":
+            cents = whole_number(request.POST.get("explained_cents")) or 0
+            settlement_steps.try_again(
+                voucher, write, is_checked=is_checked, explained_cents=cents, actor=actor
+            )
+        case "look_again":
+            settlement_steps.look_again(voucher, write, actor=actor)
+        case "step_done":
+            is_elsewhere = "is_paid_elsewhere" in request.POST
+            settlement_steps.mark_done(voucher, write, is_paid_elsewhere=is_elsewhere, actor=actor)
         case "retry":
             settling.retry_credit(voucher)
         case "made_by_hand":
-            finish_settlement(voucher, actor=actor)
+            settling.record_code_made_by_hand(voucher, actor=actor)
         case "retry_remainder":
             reissue(_remainder(request, voucher))
         case "remainder_made_by_hand":
             finish_remainder(_remainder(request, voucher), actor=actor)
         case "cancel":
             reason, state = cancellation.cleaned_data["reason"], request.POST.get("seen_state", "")
-            settling.cancel(voucher, reason, seen_state=state, actor=actor)
+            settling.cancel(voucher, reason, seen_state=state, is_checked=is_checked, actor=actor)
         case _:
             raise PermissionDenied
 

@@ -19,6 +19,7 @@ from assistant.models.requests import AWAITS_STAFF, Request, ReviewReason, TaskC
 from assistant.models.retention import Retention
 from assistant.models.rollups import Bookmark, Dashboard, Episode, Outcome, ReturnedProduct
 from assistant.models.rules import Autonomy, Exclusion, Permission, Rules, Wording, YourSite
+from assistant.models.settlement_steps import SettlementStep
 from assistant.models.shop_events import ShopEvent
 from assistant.models.skills import SkillSwitchedOff, StoredSkill
 from assistant.models.tool_servers import (

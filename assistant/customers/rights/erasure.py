@@ -18,7 +18,7 @@ from assistant.customers.rights.names import Names
 from assistant.customers.rights.owed import cancel_requests, erase_withdrawals
 from assistant.customers.rights.uploads import discard_own_uploads
 from assistant.gate.requests import DOUBT_REQUEST, SEND_REQUEST
-from assistant.models import ERASED, AccessToken, Code, Event, Job, MemoryOptOut, Visit
+from assistant.models import ERASED, AccessToken, Code, Event, Job, MemoryOptOut, SettlementStep, Visit
 from assistant.plumbing import limits, live
 from assistant.plumbing.outbox import GATHER_MISSED, SEND
 from orders.actions.bulk import among
@@ -72,6 +72,7 @@ def _erase(holdings: Holdings, actor: Actor) -> dict[str, int]:
     anonymise_orders(customer)
     texts.close_chains(chain_keys)
     texts.erase_request_texts(holdings.requests)
+    SettlementStep.objects.filter(voucher__customer=customer).update(shop_said="")
     holdings.notes.delete()
     MemoryOptOut.objects.filter(customer=customer).delete()
     files = holdings.files.count()

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from assistant import gate
 from assistant.audit import losses
 from assistant.audit.verification import BrokenLog, verify
+from assistant.integrations.shop.settlement_steps import doubt_restored_steps
 from assistant.management import shop_secrets
 from assistant.management.backups import embedded, postgresql
 from assistant.management.backups.manifest import Manifest
@@ -63,5 +64,6 @@ def _restore(folder: Path, *, replace: bool, other_keys: bool) -> None:
         if not other_keys:
             contents.check_secrets()
         gate.doubt_the_unsent()
+        doubt_restored_steps()
 
     target.restore(folder, contents, finish)
