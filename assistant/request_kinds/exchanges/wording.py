@@ -18,13 +18,14 @@ def details(request: Request) -> Rows:
     left = (
         {each.line.number: each.quantity for each in voucher.lines.all()} if voucher else request.quantities
     )
-    rows = []
+    rows: Rows = []
     for change in changes:
         units = min(change.quantity, left[change.line])
         left[change.line] -= units
         if units:
-            label = _("In place of %(units)s") % {"units": f"{units} × {change.old_name}"}
-            rows.append((label, f"{units} × {wanted_name(change)}"))
+            label = _("Item wanted") + (f" {len(rows) + 1}" if len(changes) > 1 else "")
+            told = {"count": units, "new": wanted_name(change), "old": change.old_name}
+            rows.append((label, _("%(count)s × %(new)s, in place of %(old)s") % told))
     cents = difference_of(changes)
     return [
         *rows,
@@ -99,4 +100,4 @@ def _difference(cents: int | None, request: Request) -> str:
     amount = {"amount": money(abs(cents), request.currency)}
     if cents > 0:
         return _("%(amount)s to pay") % amount
-    return _("%(amount)s to give back") % amount if cents else _("Nothing to pay")
+    return _("A refund of %(amount)s") % amount if cents else _("Nothing to pay")

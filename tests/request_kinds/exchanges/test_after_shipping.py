@@ -33,7 +33,7 @@ def test_customer_and_warehouse_read_the_variant_and_the_difference(
         for path in (f"/chat/{chat.id}/", f"/vouchers/{code}/", f"/vouchers/{code}/receipt/")
     ]
     for page in [*pages, desk(staff), staff(card)]:
-        assert "1 × Shirt (Size: XS) · XS" in page and "€10.00 to give back" in page
+        assert "1 × Shirt (Size: XS) · XS" in page and "A refund of €10.00" in page
     assert "Exchange for 1 × Shirt (Size: XS)" in staff.client.get("/admin/orders/voucher/").text
     assert chat.send("GET", f"/vouchers/{code}/receipt").json()["details"] == card["details"]
     (exported,) = json.loads(b"".join(chat.send("GET", "/export").streaming_content))["vouchers"]
