@@ -115,16 +115,17 @@ def test_an_order_that_is_being_cancelled_has_no_date_and_nothing_to_return(chat
 class TestWithTheGuidedModel:
     def test_every_answer_has_the_link_and_the_estimate_and_none_is_repeated(self, signed_in):
         day, chat = estimate(shipped()), Chat()
-        for _ in range(2):
-            chat.say("Where is my order?")
-        first, second = chat.texts("assistant")
-        assert first != second
-        assert all(LINK in each and day in each and "estimate" in each for each in (first, second))
-        assert signed_in(EMAIL).get(f"/chat/{chat.id}/").text.count(f'href="{LINK}"') >= 3
+        for question in ("Where is my order?", "When will it arrive?", "Where is my order?"):
+            chat.say(question)
+        answers = set(chat.texts("assistant"))
+        assert len(answers) == 3
+        assert all(LINK in each and day in each and "estimate" in each for each in answers)
+        assert signed_in(EMAIL).get(f"/chat/{chat.id}/").text.count(f'href="{LINK}"') >= 4
 
-    def test_several_orders_each_get_their_date(self):
+    @pytest.mark.parametrize("question", ["Où sont mes commandes 1042 et 1043 ?", "où est ma commande ?"])
+    def test_several_orders_each_get_their_date(self, question):
         orders, chat = [shipped(), pending("1043")], Chat(lang="fr")
-        text = chat.say("Où sont mes commandes 1042 et 1043 ?")["messages"][-1]["text"]
+        text = chat.say(question)["messages"][-1]["text"]
         assert LINK in text
         assert all(estimate(each, "fr") in text for each in orders)
 
@@ -142,6 +143,8 @@ class TestWithTheGuidedModel:
             (lambda: shipped(days_ago=30), "Where is my order?", "late"),
             (lambda: shipped(status="held"), "où est mon colis ?", "stuck"),
             (lambda: shipped(status="sent_back"), "Where is order 1042?", "sent_back"),
+            (lambda: shipped(days_ago=1), "my parcel is being sent back to you, why?", "sent_back"),
+            (lambda: shipped(days_ago=4), "le suivi de mon colis ne bouge plus", "stuck"),
             (lambda: pending(days_ago=14), "ma commande n'est toujours pas partie", "late_to_ship"),
             (lambda: add_order("1042", 59_00), "It says delivered but I have nothing", "not_received"),
         ],

@@ -79,7 +79,7 @@ class Person:
 
     def _buy(self):
         engraved = [LineRecord(f"Mug for {self.name}", 1, 30_00)]
-        tracking = {"name": self.name, "address": Address(self.name, self.word("street"))}
+        tracking = {"name": self.name, "address": Address(self.name, self.word("home"))}
         link = f"https://carrier.example/{self.word('link')}"
         tracking["parcels"] = [
             Parcel(self.word("tracking"), tracking_url=link, last_event=self.word("event"))

@@ -162,9 +162,11 @@ def _ways_to_write(name: str) -> set[str]:
 
 
 def _streets_of(holdings: Holdings) -> set[str]:
-    """No postal address is stored, so these are the ones that they wrote themselves."""
+    """Those of their orders, and those that they wrote themselves."""
     written = holdings.entries.filter(event=Event.MESSAGE_RECEIVED, payload__isnull=False)
     texts = [each.text for each in written.select_related("payload")]
     arguments = holdings.requests.values_list("arguments", flat=True)
     texts += [json.dumps(each, ensure_ascii=False) for each in arguments]
+    addresses = holdings.orders.filter(address__isnull=False).values_list("address", flat=True)
+    texts += {each.get("address_1", "") for each in addresses if each and not each.get("is_pickup_point")}
     return {street for text in texts for street in _STREET.findall(_words(text))}

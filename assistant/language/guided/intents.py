@@ -56,6 +56,8 @@ def _settled_by_wording(said: Utterance) -> Intent | None:
         return Intent("question.window")
     if said.has("order_contents") and not said.reason and not said.has("about_returning"):
         return Intent("order_status.contents")
+    if said.has("says_sent_back") and not said.has("about_money") and not said.asks_for_a_person:
+        return Intent("order_status")
     if said.has("follows_a_return") and said.reason in (None, "changed_mind") and not said.asks_for_a_person:
         return Intent("refund_status")
     is_a_reminder = said.has("about_whereabouts") or (said.has("withdrew") and said.has("about_waiting"))

@@ -113,6 +113,7 @@ def _alternatives(turn: Turn, answer: Answer) -> Iterator[Answer]:
         yield from _reworded(turn, answer)
         yield from (answer.after(each) for each in turn.say.wordings("heard_you"))
         return
+    yield from tracking.told_again(turn, answer)
     phrases, before = answer.phrases, turn.transcript.previous.phrases
     question = next((key for key in SLOT_QUESTIONS if key in phrases), None)
     is_small_talk = (turn.topic.aside or turn.topic.intent).name in ("smalltalk", "never_mind")

@@ -277,6 +277,11 @@ says_delivered:
   - (?:delivered|livree?) (?:\w+ |, |\? ){0,3}(?:but|mais|to the wrong|chez (?:quelqu un|un voisin)|a (?:la|une) mauvaise)(?= (?:\w+ ){0,4}(?:not|no|never|nothing|rien|pas|jamais|address|house|adresse|d autre))
   - (?:left|dropped) (?:it )?(?:with|at) (?:an?|my|the) (?:neighbou?r|door|porch|reception)|(?:depose|laisse|remis)e? (?:chez|devant|a) (?:un |une |le |la |mon |ma )?(?:voisine?|porte|gardien\w*)
   - (?:says?|said|shows?) (?:it |that |they )*(?:came|arrived)
+says_sent_back:
+  - (?<!ai )(?<!avons )(?:retour|retournee?|renvoyee?|repart\w*) (?:a l |chez l |vers l )?(?:expediteur|envoyeur)|(?:colis|paquet) (?:\w+ ){0,2}est (?:deja )?reparti
+  - (?<!i )(?<!have )return(?:ed|ing)? to (?:the )?sender|(?:parcel|package|order) (?:\w+ )?is being (?:sent back|returned)|(?:carrier|courier|post office) (?:has )?sent (?:it|my \w+) back
+says_stuck:
+  - (?:not|pas|plus) (?:\w+ )?(?:moved|moving|updated|bouge|avance|mis a jour)|(?:bouge|avance|evolue) (?:pas|plus)|stuck|bloquee?|coincee?
 nowhere:
   - it did not\W*$
   - (?:trouve|retrouve)\w* pas|can not find|n y est pas

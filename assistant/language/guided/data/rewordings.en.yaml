@@ -77,6 +77,7 @@ code_in_form: [Those digits only count in the box of the form below. Type them t
 address_in_form: [I can't send the code from a message. The form below does that once your address is typed into it.]
 
 nothing_more: [This is beyond what I can do here., My answer would be no different this time., I have no other way to help with this one., Only the shop's team can take it from here., "I wish I could do more, but my tools stop there."]
+as_it_stands: [This is the latest that I have., These details still hold.]
 nothing_new: [I've looked again and the records haven't moved., There is still no news beyond what I gave you above.]
 same_page: [That also leads me to a page that you have already seen above., My search brings back nothing that I haven't shown you.]
 heard_you: [I hear you., Thank you for your message., I'm with you., I've got that., Message received., I do follow you.]

@@ -76,6 +76,7 @@ code_in_form: [Ces chiffres ne comptent que dans la case du formulaire ci-dessou
 address_in_form: [Je ne peux pas envoyer le code depuis un message. Le formulaire ci-dessous le fait dès que vous y tapez votre adresse.]
 
 nothing_more: [Cela dépasse ce que je peux faire ici., Ma réponse ne serait pas différente cette fois., Je n'ai pas d'autre moyen de vous aider sur ce point., Seule l'équipe de la boutique peut prendre la suite., "J'aimerais faire plus, mais mes outils s'arrêtent là."]
+as_it_stands: [Voici mes dernières informations., Ces informations restent valables.]
 nothing_new: [J'ai regardé de nouveau et le dossier n'a pas bougé., Toujours pas d'autre nouvelle que celles données plus haut.]
 same_page: [Cela me ramène aussi à une page que vous avez déjà vue plus haut., Ma recherche ne donne rien que je ne vous aie déjà montré.]
 heard_you: [Je vous entends., Merci pour votre message., Je vous suis., C'est bien reçu., Message bien reçu., Je vous lis bien.]

@@ -239,6 +239,7 @@ delivered_on: The delivery date on record is {date}.
 tracking: "Tracking: {numbers}."
 no_tracking: I have no tracking number for it.
 being_cancelled: Its cancellation is under way, so no delivery is planned.
+as_it_stands: Here is how it stands.
 tracking_link: Open {link} to follow the parcel.
 parcel_left_on: The parcel left on {date}.
 parcel_arrived_on: That parcel was delivered on {date}.

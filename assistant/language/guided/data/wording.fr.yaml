@@ -239,6 +239,7 @@ delivered_on: La livraison est enregistrée au {date}.
 tracking: "Suivi : {numbers}."
 no_tracking: Je n'ai pas de numéro de suivi pour cet envoi.
 being_cancelled: Son annulation est en cours, aucune livraison n'est donc prévue.
+as_it_stands: Voici où nous en sommes.
 tracking_link: Ouvrez {link} pour suivre le colis.
 parcel_left_on: Le colis est parti le {date}.
 parcel_arrived_on: Ce colis a été remis le {date}.

@@ -4,6 +4,7 @@ from assistant import Json
 from assistant.language.guided.flows.finding import find_order, recent_number, typed_number
 from assistant.language.guided.flows.returns import start_return
 from assistant.language.guided.flows.status import MAX_ORDERS, several_orders, unread
+from assistant.language.guided.flows.tracking import offered_over
 from assistant.language.guided.gist import gist
 from assistant.language.guided.plain_words import clip
 from assistant.language.guided.turn import Answer, CallsNeeded, Interrupted, Turn
@@ -104,7 +105,7 @@ def _hand_off(turn: Turn, summary: str, *, first: str = "") -> Answer:
     words = " / ".join(clip(text, 250) for text in recent[-QUOTED_EXCHANGES:])
     reason = clip(f"{summary} {turn.say('staff_words', words=words)}", MAX_REASON)
     try:
-        result = turn.call("handoff", reason=reason)
+        result = turn.call("handoff", reason=reason, **offered_over(turn))
     except CallsNeeded as needed:
         needed.text = first
         raise

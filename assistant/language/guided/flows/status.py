@@ -1,12 +1,13 @@
 """Says where an order or a refund stands, and until when goods can be returned."""
 
 from collections.abc import Callable
+from datetime import date
 from functools import partial
 
 from assistant import Json
 from assistant.language.guided import lexicon, options
 from assistant.language.guided.flows import own_goods, tracking
-from assistant.language.guided.flows.finding import find_order, look_up, typed_number
+from assistant.language.guided.flows.finding import find_order, look_up, recent_number, typed_number
 from assistant.language.guided.flows.returns import start_return
 from assistant.language.guided.order_numbers import listed_order_numbers
 from assistant.language.guided.plain_words import clip
@@ -19,6 +20,13 @@ MAX_TASKS = 5
 MAX_ORDERS = 3  # Answered in one reply. Any others are named as left.
 PLAIN_WORDS = 6
 MAX_LISTED_CHARACTERS = 300
+SETTLING_DAYS = 4  # From the order. Until then, tracking that shows nothing is usual.
+AWAITED_DAYS = 30  # Many shops call an order shipped for ever.
+_AWAITED = ("pending", "shipped")
+_STILL_WAITING = (
+    *("not_received", "nowhere", "long_wait", "asks_where", "about_whereabouts"),
+    *("says_sent_back", "says_stuck"),
+)
 _DATES = (
     "estimated_on",
     "carrier_expects",
@@ -35,46 +43,92 @@ def order_status(turn: Turn) -> Answer:
     )
     if is_about_all and (overview := _every_order(turn)):
         return overview
-    moves = turn.topic.moves
-    says_delivered = any(move.said.has("says_delivered") for move in moves)
-    if several := _for_each_order(turn, partial(_one_of_several, turn)):
+    if several := _for_each_order(
+        turn, partial(_one_of_several, turn), several_orders(turn) or _awaited(turn)
+    ):
         return several
-    order = find_order(turn, likely_statuses=("delivered",) if says_delivered else ("pending", "shipped"))
+    says_delivered = _says(turn, "says_delivered")
+    order = find_order(turn, likely_statuses=("delivered",) if says_delivered else _AWAITED)
     if order["status"] == "delivered" and not says_delivered and _misses_an_item(turn, order):
         return start_return(turn)
-    scans = (
-        tracking.latest_scans(turn, order.get("tracking_numbers") or [])
-        if order["status"] == "shipped"
-        else []
-    )
-    facts = tracking.whereabouts(turn, order, scans)
-    is_worried = any(move.said.has("not_received") or move.said.has("nowhere") for move in moves)
-    told, delivery = recognise(facts), order.get("delivery", {})
-    is_marked_delivered = not told.isdisjoint({"status_delivered", "delivered_on", "parcel_delivered"})
-    if is_worried and (says_delivered or is_marked_delivered):
-        is_sure = says_delivered or any(move.said.has("never_came") for move in moves)
-        if is_sure and _may_pass_on(turn):
-            return tracking.pass_to_staff(turn, order, "not_received", facts)
-        return turn.with_person(f"{facts} {turn.say('cannot_trace')}")
-    if _is_in_trouble(order) and not tracking.has_news(scans):
-        is_missed = is_worried or any(
-            map(turn.topic.said.has, ("long_wait", "asks_where", "about_whereabouts"))
+    is_shipped = order["status"] == "shipped"
+    scans = tracking.latest_scans(turn, order.get("tracking_numbers") or []) if is_shipped else []
+    if trouble := _trouble(turn, order, scans):
+        facts = tracking.whereabouts(turn, order, scans, is_in_trouble=True)
+        if _is_sure_of(turn, order, trouble) and _may_pass_on(turn):
+            return tracking.pass_to_staff(turn, order, trouble, facts)
+        return turn.with_person(
+            f"{facts} {turn.say('cannot_trace' if trouble == 'not_received' else 'overdue')}"
         )
-        is_sure = is_missed or ("trouble" in delivery and turn.topic.intent.is_confident)
-        if is_sure and _may_pass_on(turn):
-            return tracking.pass_to_staff(turn, order, delivery.get("trouble", "late"), facts)
-        return turn.with_person(f"{facts} {turn.say('overdue')}")
-    has_no_date = order["status"] in ("pending", "shipped") and told.isdisjoint(_DATES)
-    if has_no_date and any(move.said.has("about_time") for move in moves):
+    facts = tracking.whereabouts(turn, order, scans)
+    if order["status"] in _AWAITED and recognise(facts).isdisjoint(_DATES) and _says(turn, "about_time"):
         return turn.with_person(f"{facts} {turn.say('no_delivery_date')}")
-    may_want_more = any(_says_more_than_where(move.said) for move in moves if not move.is_pick)
+    may_want_more = any(_says_more_than_where(move.said) for move in turn.topic.moves if not move.is_pick)
     may_want_more |= "offer_person" in turn.transcript.previous.phrases and not turn.topic.said.is_a_question
-    return turn.with_person(facts) if is_worried or says_delivered or may_want_more else Answer(facts)
+    is_worried = _says(turn, "not_received", "nowhere", "says_delivered")
+    return turn.with_person(facts) if is_worried or may_want_more else Answer(facts)
 
 
-def _for_each_order(turn: Turn, describe: Callable[[Json], Answer]) -> Answer | None:
+def _says(turn: Turn, *cues: str) -> bool:
+    return any(move.said.has(cue) for move in turn.topic.moves for cue in cues)
+
+
+def _trouble(turn: Turn, order: Json, scans: list[str]) -> str | None:
+    """By the records, or by the customer, who may have read the carrier's page since."""
+    delivery = order.get("delivery", {})
+    is_there = order["status"] == "delivered" or delivery.get("stage") == "delivered"
+    is_there |= "parcel_delivered" in recognise(" ".join(scans)) or _says(turn, "says_delivered")
+    if order["status"] == "cancelled":
+        return None
+    if is_there and _says(turn, "not_received", "nowhere"):
+        return "not_received"
+    if "trouble" in delivery and not tracking.has_news(scans):
+        return str(delivery["trouble"])
+    if order["status"] == "shipped" and _says(turn, "says_sent_back"):
+        return "sent_back"
+    if order["status"] == "shipped" and _says(turn, "says_stuck") and _age(turn, order) > SETTLING_DAYS:
+        return "stuck"
+    return "late" if "was_expected_on" in delivery and not tracking.has_news(scans) else None
+
+
+def _is_sure_of(turn: Turn, order: Json, trouble: str) -> bool:
+    """A handoff cannot be taken back. A parcel that no one follows may have arrived, and been forgotten."""
+    if trouble == "not_received":
+        return _says(turn, "says_delivered", "never_came")
+    is_recorded = "trouble" in order.get("delivery", {})
+    return (is_recorded and turn.topic.intent.is_confident) or _says(turn, *_STILL_WAITING)
+
+
+def _age(turn: Turn, order: Json) -> int:
+    today = str(turn.transcript.turn.get("date") or order["ordered_on"])
+    return (date.fromisoformat(today[:10]) - date.fromisoformat(order["ordered_on"])).days
+
+
+def _awaited(turn: Turn) -> list[str]:
+    """With nothing to tell a few open orders apart, it is quicker to answer for each than to ask which."""
+    said = turn.topic.said
+    is_vague = len(turn.topic.moves) == 1 and not (
+        typed_number(turn) or recent_number(turn) or said.names_goods
+    )
+    is_particular = _says(turn, "says_delivered", "says_sent_back", "says_stuck", "latest_order")
+    if (
+        not is_vague
+        or is_particular
+        or turn.transcript.is_a_task
+        or not {"list_orders", "lookup_order"} <= turn.tools
+    ):
+        return []
+    orders = turn.read("list_orders").get("orders", [])
+    recent = (each for each in orders if each["status"] in _AWAITED and _age(turn, each) <= AWAITED_DAYS)
+    numbers = [order["order_number"] for order in recent]
+    return numbers if 1 < len(numbers) <= MAX_ORDERS and not own_goods.orders_named(turn, said) else []
+
+
+def _for_each_order(
+    turn: Turn, describe: Callable[[Json], Answer], numbers: list[str] | None = None
+) -> Answer | None:
     """None unless the message is about several orders."""
-    numbers = several_orders(turn)
+    numbers = numbers or several_orders(turn)
     if len(numbers) < 2:
         return None
     answered, left = numbers[:MAX_ORDERS], numbers[MAX_ORDERS:]
@@ -137,12 +191,8 @@ def _says_more_than_where(said: Utterance) -> bool:
 
 def _one_of_several(turn: Turn, order: Json) -> Answer:
     facts = tracking.whereabouts(turn, order)
-    return turn.with_person(facts) if _is_in_trouble(order) else Answer(facts)
-
-
-def _is_in_trouble(order: Json) -> bool:
-    """Or it may be: a shop that follows no parcel does not know whether an overdue one has arrived."""
-    return not {"trouble", "was_expected_on"}.isdisjoint(order.get("delivery", {}))
+    is_overdue = not {"trouble", "was_expected_on"}.isdisjoint(order.get("delivery", {}))
+    return turn.with_person(facts) if is_overdue else Answer(facts)
 
 
 def _may_pass_on(turn: Turn) -> bool:

@@ -16,7 +16,9 @@ ESSENTIALS = {
 }
 
 
-def whereabouts(turn: Turn, order: Json, scans: list[str] | None = None) -> str:
+def whereabouts(
+    turn: Turn, order: Json, scans: list[str] | None = None, *, is_in_trouble: bool = False
+) -> str:
     """A carrier's own scans are newer than the record, so their date replaces ours."""
     say, status = turn.say, order["status"]
     key = f"status_{status}" if say.knows(f"status_{status}") else "status_unknown"
@@ -40,6 +42,8 @@ def whereabouts(turn: Turn, order: Json, scans: list[str] | None = None) -> str:
         place = clip(", ".join(filter(None, parts)), MAX_QUOTED_CHARACTERS)
         texts.append(say("pickup_point", place=place) if place else say("some_pickup_point"))
     texts += scans or []
+    if is_in_trouble:  # Our estimate takes no account of what the customer reports.
+        delivery = {name: fact for name, fact in delivery.items() if name != "estimated_on"}
     if not has_news(scans or []):
         texts += _dates(turn, delivery)
     return " ".join(texts)
@@ -74,7 +78,9 @@ def _dates(turn: Turn, delivery: Json) -> list[str]:
         texts.append(say("should_have_left", date=days["ship_by"]))
     elif delivery.get("stage") == "preparing":
         texts.append(
-            say("ship_by", date=days["ship_by"]) if "estimated_on" in days else say("awaits_payment")
+            say("ship_by", date=days["ship_by"])
+            if delivery["ship_by"] >= _today(turn)
+            else say("awaits_payment")
         )
     elif trouble == "stuck":
         texts.append(say("seems_stuck"))
@@ -92,6 +98,23 @@ def essentials(answer: Answer) -> str:
     if sum(any(key.startswith("status_") for key in recognise(each)) for each in told) != 1:
         return ""
     return " ".join(each for each in told if recognise(each) & ESSENTIALS)
+
+
+def told_again(turn: Turn, answer: Answer) -> list[Answer]:
+    """Asking for the link and then for the date is not insisting, though the answer is the same."""
+    is_a_complaint = any(map(turn.latest.said.has, ("long_wait", "not_received", "anger")))
+    is_in_time = not answer.phrases.isdisjoint({"estimated_on", "carrier_expects"})
+    if is_a_complaint or not is_in_time or not (facts := essentials(answer)):
+        return []
+    return [Answer(f"{lead} {facts}") for lead in turn.say.wordings("as_it_stands")]
+
+
+def offered_over(turn: Turn) -> Json:
+    """What to tell `handoff`, if the last answer offered a person for a parcel."""
+    phrases = turn.transcript.previous.phrases
+    if "cannot_trace" in phrases:
+        return {"parcel": "not_received"}
+    return {"parcel": "late"} if "overdue" in phrases else {}
 
 
 def pass_to_staff(turn: Turn, order: Json, trouble: str, facts: str) -> Answer:
@@ -124,7 +147,7 @@ def latest_scans(turn: Turn, numbers: list[str]) -> list[str]:
 
 
 def _describe(turn: Turn, result: Json) -> str:
-    say, today = turn.say, str(turn.transcript.turn.get("date", ""))[:10]
+    say, today = turn.say, _today(turn)
     try:
         scan = result["result"]
         state = say(f"parcel_{scan['status']}")
@@ -135,3 +158,7 @@ def _describe(turn: Turn, result: Json) -> str:
         # An error, or another form: it is outside data.
         return say("no_scan")
     return " ".join([state, seen, *expected])
+
+
+def _today(turn: Turn) -> str:
+    return str(turn.transcript.turn.get("date", ""))[:10]
