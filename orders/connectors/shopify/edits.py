@@ -19,12 +19,13 @@ class Edited(NamedTuple):
 def without_swapped_units(order: Node, lines: list[PricedLine], amounts: Amounts) -> Edited:
     """The order as if it had been placed as it now is, provided that its payments prove that to the cent."""
     units, cents = _removals(order, amounts)
-    if not units:
+    charged = _paid(order.get("transactions") or (), ("SALE", "CAPTURE"), amounts)
+    if not (units and charged):  # Cancelling an unpaid order also removes units with no money.
         return Edited(order, lines)
     shipped = shipped_units(order, lines)
     unshipped = Counter({line.id: line.quantity - shipped[line.id] for line in lines})
     total = amounts.of(order, "totalPriceSet") - cents.total()
-    difference = _paid(order.get("transactions") or (), ("SALE", "CAPTURE"), amounts) - total
+    difference = charged - total
     unnamed = sum(
         _paid(nodes_of(refund.get("transactions")), ("REFUND",), amounts)
         for refund in order["refunds"]

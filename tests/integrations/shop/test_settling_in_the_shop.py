@@ -130,7 +130,7 @@ class Desk:
 
 
 def wait_it_out():
-    for _attempt in range(MOST_ATTEMPTS):
+    for _attempt in range(MOST_ATTEMPTS + 1):
         for job in jobs.due_jobs() | Job.objects.filter(kind=SETTLE_JOB).exclude(due_at=None):
             Job.objects.filter(pk=job.pk).update(due_at=timezone.now())
             jobs.run_job(job.pk)

@@ -223,6 +223,12 @@ def test_an_order_that_was_only_authorised_is_cancelled_with_no_refund(store, ce
     assert store.state()[:2] == ([], True)
 
 
+def test_an_unpaid_order_keeps_its_lines_once_cancelled(store):
+    write = store.writing(Cancellation, shipping="0", transactions=[], displayFinancialStatus="PENDING")
+    store.connector.write(replace(write, cents=0))
+    assert (store.record().status, len(store.record().lines)) == ("cancelled", 2)
+
+
 @pytest.mark.parametrize(
     ("new", "expected"),
     [
