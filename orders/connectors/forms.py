@@ -171,6 +171,7 @@ class PlatformForm(ConnectionForm):
         for write in Write:
             self.fields[f"write_{write}"] = forms.BooleanField(
                 label=write.label,
+                label_suffix="",
                 help_text=_WRITE_HELP[write],
                 required=False,
                 initial=connection is not None and write in connection.writes,

@@ -95,4 +95,7 @@ class Writer(Protocol):
         """
 
     def find(self, write: ShopWrite) -> str | None:
-        """What `write` would have returned, if the shop shows all of it as done. It changes nothing."""
+        """What `write` would have returned, if the shop shows all of it as done. It changes nothing.
+
+        If the shop shows only a part, it may raise `WriteUnsure` to tell staff which.
+        """

@@ -12,9 +12,7 @@ from orders.postal_addresses import Address
 
 def change_address(client: Client, order: LiveOrder, write: AddressChange) -> None:
     address, old = write.address, order.node["shipping"]
-    if edits.is_edited(order.node, write.mark):
-        if fault := _fault(order, order.node, write):
-            raise WriteUnsure(fault)
+    if has_address(order, write):
         return
     order.check_not_shipped()
     if not (address.address_1 and address.city and len(address.country) == 2):
@@ -35,7 +33,10 @@ def change_address(client: Client, order: LiveOrder, write: AddressChange) -> No
 
 
 def has_address(order: LiveOrder, write: AddressChange) -> bool:
-    return edits.is_edited(order.node, write.mark) and not _fault(order, order.node, write)
+    is_edited = edits.is_edited(order.node, write.mark)
+    if is_edited and (fault := _fault(order, order.node, write)):
+        raise WriteUnsure(_("The new address was sent to the shop.") + " " + fault)
+    return is_edited
 
 
 def _fields(address: Address, known: Node) -> Node:

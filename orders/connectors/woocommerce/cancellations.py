@@ -1,5 +1,7 @@
 """The status “cancelled” moves no money, so the refund comes first: a refusal then changes nothing."""
 
+from decimal import Decimal
+
 from django.utils.translation import gettext as _
 
 from orders.connectors.woocommerce import refunds
@@ -22,7 +24,7 @@ def cancel(client: Client, order: LiveOrder, write: Cancellation) -> None:
     if not is_paid_back:
         refunds.check_payable(client, order, write.cents)
         parts = [
-            refunds.Part(line, max(refunds.left_on(order, line), 0), max(order.units_left(line), 0))
+            refunds.Part(line, max(refunds.left_on(order, line), 0), max(order.units_left(line), Decimal(0)))
             for line in order.node["line_items"]
         ]
         parts += [
@@ -41,7 +43,7 @@ def is_cancelled(order: LiveOrder, write: Cancellation) -> bool:
         return order.status == "cancelled" and not order.refundable_cents
     # A full refund stops and restocks the order. Only cancelling frees its coupons, such as our credit.
     is_over = order.status == "cancelled" or (order.status == "refunded" and not order.node["coupon_lines"])
-    return is_over and refunds.shows_payment(order, write.mark)
+    return refunds.was_paid(order, write.mark) and is_over
 
 
 def _set_cancelled(client: Client, order: LiveOrder) -> None:

@@ -55,15 +55,12 @@ def refund(client: Client, order: LiveOrder, write: Refund) -> None:
     pay(client, order, write.mark, write.cents, parts)
 
 
-def shows_payment(order: LiveOrder, mark: str) -> bool:
-    return any(each["refunded_payment"] is True for each in _marked(order, mark))
-
-
 def was_paid(order: LiveOrder, mark: str) -> bool:
-    """As `shows_payment`, but raises if the refund stopped between its record and the gateway's answer."""
-    if _marked(order, mark) and not shows_payment(order, mark):
+    """Raises if the refund stopped between its record and the gateway's answer."""
+    marked = [each for each in order.refunds if our_reason(mark) in (each.get("reason") or "")]
+    if not all(each["refunded_payment"] is True for each in marked):
         raise _unconfirmed()
-    return shows_payment(order, mark)
+    return bool(marked)
 
 
 def check_payable(client: Client, order: LiveOrder, cents: int) -> None:
@@ -140,10 +137,6 @@ def _refund_line(order: LiveOrder, part: Part) -> Node:
             for rate, share in zip(taxes, shares, strict=True)
         ],
     }
-
-
-def _marked(order: LiveOrder, mark: str) -> list[Node]:
-    return [each for each in order.refunds if our_reason(mark) in (each.get("reason") or "")]
 
 
 def _with_currency(order: LiveOrder, cents: int) -> str:

@@ -23,8 +23,7 @@ _STORED = Decimal("0.000001")
 
 def swap(client: Client, order: LiveOrder, write: Swap) -> None:
     edited, cents = order.node, sum(item.cents for item in write.items)
-    is_resumed = edits.is_edited(edited, write.mark) or bool(_new_lines(edited, write))
-    if not is_resumed:
+    if not (is_resumed := _is_begun(order, write)):
         order.check_not_shipped()
         if order.status not in _MOVES_STOCK:
             raise order.wrong_status()
@@ -32,24 +31,42 @@ def swap(client: Client, order: LiveOrder, write: Swap) -> None:
         if cents:
             refunds.check_payable(client, order, cents)
         edited = edits.edit(client, order, write.mark, {"line_items": changes})
-    with unsure_after(_("The items were swapped.")):
-        if fault := _fault(order, edited, write):
-            raise WriteUnsure(fault)
-    if cents:
-        message = _("The items were swapped, but the difference of %(amount)s may not have been paid back.")
-        with unsure_after(message % {"amount": order.amount(cents)}):
-            if refunds.was_paid(order, write.mark):
-                return
-            if is_resumed and order.refunds:  # Staff may have paid it by hand since.
-                raise refunds.refunded_since()
-            lines = _new_lines(edited, write)
-            parts = [refunds.Part(line, item.cents) for line, item in zip(lines, write.items, strict=True)]
-            refunds.pay(client, order, write.mark, cents, parts)
+    _check_shown(order, edited, write)
+    with unsure_after(_difference_owed(order, cents)):
+        if not cents or refunds.was_paid(order, write.mark):
+            return
+        if is_resumed and order.refunds:  # Staff may have paid it by hand since.
+            raise refunds.refunded_since()
+        lines = _new_lines(edited, write)
+        parts = [refunds.Part(line, item.cents) for line, item in zip(lines, write.items, strict=True)]
+        refunds.pay(client, order, write.mark, cents, parts)
 
 
 def is_swapped(order: LiveOrder, write: Swap) -> bool:
-    is_paid = not any(item.cents for item in write.items) or refunds.shows_payment(order, write.mark)
-    return is_paid and not _fault(order, order.node, write)
+    if not _is_begun(order, write):
+        return False
+    _check_shown(order, order.node, write)
+    if (cents := sum(item.cents for item in write.items)) and not refunds.was_paid(order, write.mark):
+        raise WriteUnsure(_difference_owed(order, cents))
+    return True
+
+
+def _is_begun(order: LiveOrder, write: Swap) -> bool:
+    return edits.is_edited(order.node, write.mark) or bool(_new_lines(order.node, write))
+
+
+def _check_shown(order: LiveOrder, edited: Node, write: Swap) -> None:
+    with unsure_after(_("The new items were sent to the shop.")):
+        shown = [line["quantity"] for line in _new_lines(edited, write)]
+        if not edits.is_edited(edited, write.mark) or shown != [item.quantity for item in write.items]:
+            raise WriteUnsure(_("The shop accepted the change, but does not show it."))
+        if repricing := edits.repricing(order, edited, write.mark):
+            raise WriteUnsure(repricing)
+
+
+def _difference_owed(order: LiveOrder, cents: int) -> str:
+    message = _("The items were swapped, but the difference of %(amount)s may not have been paid back.")
+    return message % {"amount": order.amount(cents)}
 
 
 def _changes(order: LiveOrder, write: Swap, new_lines: Sequence[Node]) -> list[Node]:
@@ -118,10 +135,3 @@ def _new_lines(node: Node, write: Swap) -> list[Node]:
     """In the order of the items, since the shop numbers them as they come."""
     lines = [line for line in node["line_items"] if meta_of(line).get(_SWAP_KEY) == write.mark]
     return sorted(lines, key=lambda line: line["id"])
-
-
-def _fault(order: LiveOrder, edited: Node, write: Swap) -> str:
-    shown = [line["quantity"] for line in _new_lines(edited, write)]
-    if not edits.is_edited(edited, write.mark) or shown != [item.quantity for item in write.items]:
-        return _("The shop accepted the change, but does not show it.")
-    return edits.repricing(order, edited, write.mark)

@@ -6,7 +6,7 @@ from orders.connectors.woocommerce.address_changes import change_address, has_ad
 from orders.connectors.woocommerce.cancellations import cancel, is_cancelled
 from orders.connectors.woocommerce.client import Client
 from orders.connectors.woocommerce.live_order import LiveOrder
-from orders.connectors.woocommerce.refunds import refund, shows_payment
+from orders.connectors.woocommerce.refunds import refund, was_paid
 from orders.connectors.woocommerce.replacements import number_of_replacement, replace
 from orders.connectors.woocommerce.swaps import is_swapped, swap
 from orders.connectors.writes import (
@@ -49,7 +49,7 @@ def look_for(client: Client, order: LiveOrder, write: ShopWrite) -> str | None:
         case Swap():
             is_done = is_swapped(order, write)
         case Refund():
-            is_done = shows_payment(order, write.mark)
+            is_done = was_paid(order, write.mark)
         case Replacement():
             return number_of_replacement(client, order, write)
         case _:

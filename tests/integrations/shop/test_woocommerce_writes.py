@@ -72,6 +72,13 @@ class Sale:
     def children(self):
         return [each for each in self.woo.orders.values() if each["parent_id"] == self.node["id"]]
 
+    def look(self, write):
+        """What `find` gives, or its words on a write that is half done."""
+        try:
+            return self.shop.find(write)
+        except WriteUnsure as error:
+            return str(error)
+
     def refuses(self, write, reason):
         """Without sending any write."""
         self.woo.calls.clear()
@@ -113,8 +120,13 @@ def test_a_lost_answer_is_never_replayed_and_the_mark_tells_what_happened(sell, 
         with pytest.raises(WriteUnsure):
             sale.shop.write(sale.writes[name])
         assert [call.method for call in woo.calls if call.method != "GET"] == [method]
-        is_whole = is_run and name != "swap"  # Its difference is still owed.
-        assert (sale.shop.find(sale.writes[name]) is not None) == is_whole
+        found = sale.look(sale.writes[name])
+        if not is_run:
+            assert found is None
+        elif name == "swap":
+            assert "difference of 4.50" in found
+        else:
+            assert found == "".join(child["number"] for child in sale.children)
 
         sale.shop.write(sale.writes[name])
         sale.assert_done_once(name)
@@ -174,7 +186,8 @@ def test_a_refund_that_stopped_at_the_gateway_stays_in_doubt(sell, woo, moment):
             with pytest.raises(WriteUnsure, match=reason):
                 sale.shop.write(sale.writes[name])
 
-        assert sale.shop.find(sale.writes[name]) is None and len(sale.paid) == (moment == "after")
+        assert "not that the money left" in sale.look(sale.writes[name])
+        assert len(sale.paid) == (moment == "after")
         assert "refund_pending" in sale.read().flaws
         sale.refuses(sale.new(Refund, cents=100), "in doubt")
 
@@ -186,7 +199,7 @@ def test_a_write_that_is_half_done_says_which_half_and_can_be_finished(sell, woo
         woo.lose(method, is_run=False, reply=Reply(429))
         with pytest.raises(WriteUnsure, match=known):
             sale.shop.write(sale.writes[name])
-        assert sale.shop.find(sale.writes[name]) is None
+        assert sale.look(sale.writes[name]) != ""
 
         sale.shop.write(sale.writes[name])
         assert sale.shop.find(sale.writes[name]) == ""
@@ -273,7 +286,7 @@ def test_an_address_that_changes_the_tax_is_put_back_or_never_called_done(sell, 
     for reason in ("reached", "instead of"):
         with pytest.raises(WriteUnsure, match=reason):
             sale.shop.write(abroad)
-    assert sale.shop.find(abroad) is None
+    assert "105.00 instead of 126.00" in sale.look(abroad)
 
 
 def test_a_swap_that_splits_a_line_keeps_the_total_and_prices_a_later_return(sell, woo):
@@ -290,6 +303,14 @@ def test_a_swap_that_splits_a_line_keeps_the_total_and_prices_a_later_return(sel
     line = (order := sale.read()).lines.get(sku="JUMPER-L")
     assert line.options == "Size: L; Engraving: Ana"
     assert price_return(balance_of(order), {line.number: 3}).total_cents == 10800 - 1350
+
+
+def test_a_swap_that_changes_the_total_says_so_and_refunds_nothing(sell):
+    sale = sell()
+    sale.node["shipping"]["country"] = "CH"  # As if its tax rate had gone since it was paid.
+    with pytest.raises(WriteUnsure, match=r"105\.00 instead of 126\.00"):
+        sale.shop.write(sale.writes["swap"])
+    assert "instead of" in sale.look(sale.writes["swap"]) and not sale.paid
 
 
 def test_a_variant_that_cannot_be_sent_is_refused(sell, woo):
