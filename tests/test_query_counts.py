@@ -73,9 +73,9 @@ LISTS = {
     "/admin/orders/product/": 12,
     "/admin/orders/order/": 11,
     "/admin/orders/voucher/": 14,
-    "/api/v1/conversations/{chat}": 7,
-    "/chat/{chat}/": 21,
-    "/chat/{chat}/updates/?after=0": 18,
+    "/api/v1/conversations/{chat}": 8,
+    "/chat/{chat}/": 22,
+    "/chat/{chat}/updates/?after=0": 19,
     "/chat/notes/": 6,
     "/help/": 2,
 }

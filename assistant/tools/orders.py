@@ -3,7 +3,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from django.db.models import prefetch_related_objects
+from django.db.models import Q, prefetch_related_objects
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -17,7 +17,7 @@ from assistant.tools.kinds import facts_by_line, listed_facts
 from assistant.tools.voucher_facts import details_of, sending_facts
 from orders import queries
 from orders.balances import balance_of
-from orders.models import Line, Order
+from orders.models import Line, Order, Voucher
 from orders.money import plain_amount
 from orders.rules.eligibility import Journey, Windows, guarantee_deadline, has_deadlines, withdrawal_deadline
 from orders.rules.exclusions import exclusion_of
@@ -66,8 +66,9 @@ def cancellation_among(requests: Iterable[Request]) -> Request | None:
 def list_orders(caller: Caller) -> Json:
     orders = queries.orders_of(caller.customer)
     recent = list(orders.prefetch_related("lines")[:LISTED_ORDERS])
+    hints = _returns_in(recent)
     return {
-        "orders": [summary_of(order) | {"items": _items(order)} for order in recent],
+        "orders": [summary_of(order) | {"items": _items(order)} | hints[order.pk] for order in recent],
         "older_orders": orders.count() - LISTED_ORDERS if len(recent) == LISTED_ORDERS else 0,
     }
 
@@ -169,6 +170,19 @@ def summary_of(order: Order) -> Json:
         "total": plain_amount(order.total_cents, order.currency),
         "currency": order.currency,
     }
+
+
+def _returns_in(orders: list[Order]) -> dict[int | None, Json]:
+    """By order, just enough to tell which one a question on a label or a refund is about."""
+    hints: dict[int | None, Json] = {
+        order.pk: {"has_refunds": True} if order.shop_refunds_cents else {} for order in orders
+    }
+    waits = Q(state=Request.State.AWAITING_APPROVAL) & ~Q(remedy="")
+    standing = Request.objects.filter(waits | Q(voucher__isnull=False), order__in=orders)
+    for order_id, state in standing.values_list("order", "voucher__state"):
+        if state not in Voucher.VOID:
+            hints[order_id]["has_refunds" if state == Voucher.State.SETTLED else "has_open_return"] = True
+    return hints
 
 
 def _items(order: Order) -> list[Json]:

@@ -79,7 +79,6 @@ class Transcript:
         self.is_memory_off = False
         self.turn: Json = {}
         self.shop: Json = {}  # The shop's notice and hours, as last told.
-        self.recent_orders: list[Json] = []  # As last told. They only hint at which order to look up.
         self.requests: dict[object, Json] = {}  # By id, the most recently changed last.
         self.exchanges = [Exchange()]
         self.files: list[str] = []  # The kinds of those to acknowledge, and of the talk about them.
@@ -206,8 +205,6 @@ class Transcript:
             self._drop_card_answer(data)
             self._drop_stale_lookup(data)
             self._update_request(data)
-        elif kind == "orders":
-            self.recent_orders = [each for each in data.get("orders", []) if isinstance(each, dict)]
         elif kind == "attachment":
             self.files.append(data.get("type", ""))
             self.has_files = True

@@ -297,6 +297,8 @@ money_short:
   - (?:only|seulement) (?:been |got )?(?:refunded|rembourse)|rembourse (?:que|qu|seulement) (?:\d+|une partie|la moitie)|(?:refunded|paid back) (?:me )?(?:only|less|too little|the wrong)|partial refund
   - (?:not|never|pas|forgot to) (?:been |ete )?(?:refund(?:ed)?|rembourse) (?:me |moi |for |des |de |my |the |les |la |le )*(?:shipping|postage|delivery|frais|livraison|port|in full|full|totalite|tout)|(?:rest|reste) (?:of my|of the|de mon|du) (?:money|refund|argent|remboursement)
   - (?:refund|rembours\w+|pay|rendre|rendez) (?:me |moi )?(?:the|la) difference
+  - '(?:why|how come|pourquoi|d ou (?:vien\w+|sort\w*)) (?:(?:only|just|is|it|its|did|do|i|get|got|am|getting|you|the|my|refund\w*|seulement|que|ce|ces|c|est|j|ai|je|n|recu|recois|vous|m|avez|le|les|un|de|mon|rembours\w+|[€$£]) ){0,7}\d+[.,]\d\d(?! [cm]?[ml])'
+  - (?:why|how come|pourquoi) (?:\w+ ){0,5}(?:deduct\w*|t(?:ake|aken|ook) off|withh[eo]ld|deduit\w*|retenu\w*)|(?:how|comment) (?:\w+ ){0,4}(?:(?:refund|remboursement) (?:\w+ ){0,4}(?:calcul\w+|worked out)|calcule\w* (?:mon|ce) (?:remboursement|montant))
 was_refunded:
   - rembourse|refunded|(?:my|the|mon|le|du) (?:refund|remboursement)
 charged:

@@ -58,6 +58,12 @@ def recent_number(turn: Turn) -> str | None:
     return lookups[-1].content.get("order_number") if lookups else None
 
 
+def numbers_with(turn: Turn, *hints: str) -> list[str]:
+    """Of the orders that the list marks with one of these hints, the latest first."""
+    orders = turn.read("list_orders").get("orders", []) if "list_orders" in turn.tools else []
+    return [order["order_number"] for order in orders if any(map(order.get, hints))]
+
+
 def _names_another_order(turn: Turn, move: Move) -> bool:
     """Whether the answer to a question on this order's goods names the goods of another order."""
     lookups = turn.transcript.as_of(move.exchange).outcomes("lookup_order")[:1]

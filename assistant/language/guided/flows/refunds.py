@@ -4,21 +4,25 @@ import re
 from decimal import Decimal
 
 from assistant import Json
-from assistant.language.guided.flows.finding import find_order, look_up, recent_number, typed_number
+from assistant.language.guided.flows.finding import (
+    find_order,
+    look_up,
+    numbers_with,
+    recent_number,
+    typed_number,
+)
 from assistant.language.guided.turn import Answer, Turn
+
+MOST_ORDERS = 3  # Each lookup shows a card.
 
 
 def explain_amount(turn: Turn) -> Answer:
     """Say what the records hold. Only a person can change an amount, or see what the bank did."""
     closing = turn.with_person(turn.say("cannot_check_amount"))
-    if typed_number(turn) or turn.topic.said.names_goods:
-        order = find_order(turn)
-    elif number := _likeliest_number(turn):
-        order = look_up(turn, number)
-    else:
+    order = find_order(turn) if typed_number(turn) or turn.topic.said.names_goods else _likeliest_order(turn)
+    if order is None:
         return closing
-    listed = [each for name in ("returns", "requests", "goodwill") for each in order.get(name, [])]
-    paying = [each for each in listed if _amount_of(each)]
+    paying = _paying(order)
     meant = [each for each in paying if _is_mentioned(turn, _amount_of(each))]
     texts = [text for each in meant or paying for text in _account_for(turn, each, order["currency"])]
     refunded = order.get("refunded_by_shop")
@@ -27,23 +31,27 @@ def explain_amount(turn: Turn) -> Answer:
     return closing.after(*texts or [turn.say("no_return", number=order["order_number"])])
 
 
-def _likeliest_number(turn: Turn) -> str | None:
-    orders = turn.transcript.recent_orders
-    with_returns = [order for order in orders if order.get("returns")]
-    by_amount = [
-        order
-        for order in orders
-        if any(_is_mentioned(turn, _amount_of(each)) for each in order.get("returns", []))
-        or _is_mentioned(turn, order.get("total", ""))
-    ]
+def _likeliest_order(turn: Turn) -> Json | None:
+    """The conversation's own. Failing that, of those with a return or a refund, one with an amount named."""
     requests = turn.transcript.returns("proposed", "awaiting_approval", "completed")
-    if len(by_amount) == 1:
-        return str(by_amount[0]["order_number"])
     if number := requests[-1]["order_number"] if requests else recent_number(turn):
-        return str(number)
-    if not with_returns and "list_orders" in turn.tools:
-        with_returns = turn.read("list_orders").get("orders", [])
-    return str(with_returns[0]["order_number"]) if len(with_returns) == 1 else None
+        return look_up(turn, number)
+    numbers = numbers_with(turn, "has_refunds", "has_open_return")[:MOST_ORDERS]
+    if not numbers and len(every := numbers_with(turn, "order_number")) == 1:
+        numbers = every
+    found = turn.call_each("lookup_order", [{"order_number": each} for each in numbers])
+    orders = [order for order in found if "error" not in order]
+    named = (order for order in orders if any(_is_mentioned(turn, each) for each in _amounts_in(order)))
+    return next(named, orders[0] if orders else None)
+
+
+def _paying(order: Json) -> list[Json]:
+    listed = (each for name in ("returns", "requests", "goodwill") for each in order.get(name, []))
+    return [each for each in listed if _amount_of(each)]
+
+
+def _amounts_in(order: Json) -> list[str]:
+    return [order.get("refunded_by_shop", ""), order.get("total", ""), *map(_amount_of, _paying(order))]
 
 
 def _amount_of(request: Json) -> str:

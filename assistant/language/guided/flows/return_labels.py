@@ -1,7 +1,7 @@
 """Answers "where is my return label?". A label belongs to a voucher, so with none it starts a return."""
 
 from assistant import Json
-from assistant.language.guided.flows.finding import find_order, look_up, typed_number
+from assistant.language.guided.flows.finding import find_order, look_up, numbers_with, typed_number
 from assistant.language.guided.flows.returns import start_return
 from assistant.language.guided.turn import Answer, Turn
 
@@ -31,12 +31,10 @@ def _order_meant(turn: Turn) -> Json | None:
     if typed_number(turn):
         return find_order(turn)
     here = turn.transcript.returns("proposed", "awaiting_approval", "completed")
-    under_way = [each for each in turn.transcript.recent_orders if any(map(_is_open, _requests_of(each)))]
-    if not (here or under_way):
+    numbers = [here[-1]["order_number"]] if here else numbers_with(turn, "has_open_return")
+    if not numbers:
         return None
-    if turn.topic.said.names_goods or (len(under_way) > 1 and not here):
-        return find_order(turn)
-    return look_up(turn, (here[-1] if here else under_way[0])["order_number"])
+    return find_order(turn) if turn.topic.said.names_goods or len(numbers) > 1 else look_up(turn, numbers[0])
 
 
 def _requests_of(order: Json) -> list[Json]:
