@@ -18,10 +18,10 @@ def costs_of(caller: Caller, order: Order, balance: Balance, price: Price, reaso
     if reason != Reason.CHANGED_MIND:
         return {"postage": Postage.SHOP.value}
     postage, asked = str(caller.rules.postage), caller.rules.fees_in(order.currency)
-    if (request := caller.request) and request.confirmed_at:
+    if (request := caller.request) and request.calculation.get("postage") == Postage.SHOP:
+        postage = Postage.SHOP.value  # Its card has said so.
+    if request and request.confirmed_at:
         asked = {remedy: min(cents, request.fees.get(remedy, 0)) for remedy, cents in asked.items()}
-        if request.calculation.get("postage") == Postage.SHOP:
-            postage = Postage.SHOP.value
     fees = fees_on(balance, price, asked)
     return {"postage": postage} | ({"fees": fees} if fees else {})
 

@@ -68,8 +68,14 @@ class VoucherSheet:
         cents = [
             (str(returned), returned.value_cents) for returned in voucher.lines.all() if returned.quantity
         ]
-        extras = [(_("Delivery"), voucher.shipping_cents), (_("Deducted"), -voucher.deducted_cents)]
-        extras += [(_("Return fee"), -voucher.kept_fee_cents)]
+        request, deducted = getattr(voucher, "request", None), voucher.deducted_cents
+        goodwill = min(request.calculation.get("goodwill_cents", 0), max(deducted, 0)) if request else 0
+        extras = [
+            (_("Delivery"), voucher.shipping_cents),
+            (_("Already given as a goodwill gesture"), -goodwill),
+            (_("Deducted"), goodwill - deducted),
+            (_("Return fee"), -voucher.kept_fee_cents),
+        ]
         cents += [(label, amount) for label, amount in extras if amount]
         return [(label, money(amount, voucher.currency)) for label, amount in cents]
 

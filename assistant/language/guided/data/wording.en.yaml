@@ -283,6 +283,8 @@ shop_refunded: The shop has refunded {amount} on order {number}. I can't see on 
 return_proposed: Your return request for order {number} is waiting for you to confirm it on its card.
 return_awaiting_approval: Your return request for order {number} is waiting for a colleague to review it.
 return_completed: A return voucher has been issued for order {number}.
+granted_without_parcel: Your request on order {number} was accepted, and has a voucher.
+goodwill_granted: Our team has made a goodwill gesture on order {number}, with a voucher.
 return_refused: Your return request for order {number} was refused.
 return_cancelled: Your return request for order {number} was cancelled.
 return_expired: Your return request for order {number} expired before it was confirmed.

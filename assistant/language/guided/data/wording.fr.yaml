@@ -283,6 +283,8 @@ shop_refunded: La boutique a remboursé {amount} sur la commande {number}. Je n'
 return_proposed: Votre demande de retour pour la commande {number} attend votre confirmation, sur sa carte.
 return_awaiting_approval: Votre demande de retour pour la commande {number} attend l'examen d'un conseiller.
 return_completed: Un bon de retour a été émis pour la commande {number}.
+granted_without_parcel: Votre demande sur la commande {number} a été acceptée, avec un bon de prise en charge.
+goodwill_granted: Notre équipe a fait un geste commercial sur la commande {number}, sous la forme d'un bon.
 return_refused: Votre demande de retour pour la commande {number} a été refusée.
 return_cancelled: Votre demande de retour pour la commande {number} a été annulée.
 return_expired: Votre demande de retour pour la commande {number} a expiré avant d'être confirmée.

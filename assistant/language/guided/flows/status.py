@@ -247,7 +247,7 @@ def refund_status(turn: Turn) -> Answer:
 
 def _refund_of(turn: Turn, order: Json) -> Answer:
     known = [each for each in turn.transcript.returns() if each["order_number"] == order["order_number"]]
-    returns = order.get("returns") or known[-1:]
+    returns = [*(order.get("returns") or known[-1:]), *order.get("goodwill", [])]
     if since := order.get("withdrawal_with_staff_since"):
         text = turn.say("withdrawal_with_staff", number=order["order_number"], date=turn.say.date(since))
         return turn.with_person(text)
@@ -301,13 +301,19 @@ def _misses_an_item(turn: Turn, order: Json) -> bool:
 
 def _describe_return(turn: Turn, request: Json, order: Json) -> str:
     say = turn.say
-    key = f"return_{request.get('state')}"
+    key, progress = f"return_{request.get('state')}", request.get("progress") or {}
+    if progress.get("is_goodwill"):
+        key = "goodwill_granted"
+    elif progress.get("stage") in ("to_settle", "settled") and "received_on" not in progress:
+        key = "granted_without_parcel"
     texts = [say(key if say.knows(key) else "return_unknown", number=order["order_number"])]
     if request.get("state") == "completed":
         if request.get("voucher_code") and request.get("amount") and order.get("currency"):
-            amount = say.amount(request["amount"], order["currency"])
+            amount = say.amount(
+                (progress if "fee_waived" in progress else request)["amount"], order["currency"]
+            )
             texts.append(say("voucher", code=request["voucher_code"], amount=amount))
-        if say.knows(remedy := f"remedy_{request.get('remedy')}"):
+        if key != "goodwill_granted" and say.knows(remedy := f"remedy_{request.get('remedy')}"):
             texts.append(say(remedy))
         texts += _describe_progress(turn, request, order)
     return " ".join(texts)
