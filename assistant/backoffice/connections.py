@@ -150,8 +150,12 @@ def _test(request: HttpRequest, connection: Connection) -> None:
 def _statuses(request: HttpRequest) -> list[dict[str, Any]]:
     skipped = SkippedOrder.objects.order_by("-at")[:LISTED_PROBLEMS]
     events = ShopEvent.objects.select_related("voucher", "request__order").order_by("at")[:LISTED_PROBLEMS]
-    connections: QuerySet[Any] = Connection.objects.order_by("source").prefetch_related(
-        Prefetch("skipped_orders", skipped, "skipped"), Prefetch("shop_events", events, "events")
+    connections: QuerySet[Any] = (
+        Connection.objects.select_related("product_sync")
+        .order_by("source")
+        .prefetch_related(
+            Prefetch("skipped_orders", skipped, "skipped"), Prefetch("shop_events", events, "events")
+        )
     )
     subjects = [str(event.pk) for each in connections for event in each.events]
     job_by_event = {job.subject: job for job in Job.objects.filter(kind=EVENT_JOB, subject__in=subjects)}

@@ -27,6 +27,7 @@ import assistant.gate.shop_writes
 import assistant.harness.spending
 import assistant.integrations.shop.credit
 import assistant.integrations.shop.events
+import assistant.integrations.shop.products
 import assistant.integrations.shop.settlement_steps
 import assistant.integrations.shop.sync
 import assistant.integrations.tool_servers.actions

@@ -11,13 +11,14 @@ from urllib.parse import parse_qsl
 
 from tests.support.mock_graphql import Operation
 from tests.support.mock_shop import MockShop, Reply, platform_signature
+from tests.support.mock_shopify_products import ShopifyProducts
 from tests.support.mock_shopify_writes import ShopifyWrites, presented
 from tests.support.shop import EMAIL
 from tests.support.shopify_orders import amount_of, carriage, exported_orders, line, money, transaction
 
 OLD_TOKEN = "shpat_an0invented0lasting0token"
 MOST_COST = 1000
-_SCOPES = ("read_orders", "read_all_orders", "read_customers", "write_discounts")
+_SCOPES = ("read_orders", "read_all_orders", "read_customers", "write_discounts", "read_products")
 _NO_ADDRESS = dict.fromkeys(
     ["name", "company", "address1", "address2", "zip", "city", "provinceCode", "countryCodeV2"]
 )
@@ -31,12 +32,13 @@ def _stamp(moment):
     return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
-class MockShopify(ShopifyWrites, MockShop):
+class MockShopify(ShopifyProducts, ShopifyWrites, MockShop):
     platform = "shopify"
     secrets = {"client_id": "an0invented0client", "client_secret": "shpss_an0invented0secret"}
 
     def __init__(self):
         super().__init__()
+        self.products = {}
         self.orders, self.codes, self.currency = {}, {}, "EUR"
         self.scopes, self.tokens, self.token_seconds = set(_SCOPES), {OLD_TOKEN}, 86399
         self.points = float("inf")  # What is left in the bucket. Tests of throttling lower it.
@@ -169,6 +171,7 @@ class MockShopify(ShopifyWrites, MockShop):
             "codeDiscountNodeByCode": self._code,
             "discountCodeBasicCreate": self._create_code,
             **self.write_root,
+            **self.product_root(_connection),
         }
 
     def answer(self, call):

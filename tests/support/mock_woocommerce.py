@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 
 from tests.support.mock_shop import MockShop, Reply, platform_signature
+from tests.support.mock_woocommerce_products import WooCommerceProducts
 from tests.support.mock_woocommerce_writes import NO_ADDRESS, WriteRoutes, error, taxed
 from tests.support.shop import EMAIL
 
@@ -23,7 +24,7 @@ def _stamp(moment):
     return moment.replace(tzinfo=None).isoformat()
 
 
-class MockWooCommerce(WriteRoutes, MockShop):
+class MockWooCommerce(WooCommerceProducts, WriteRoutes, MockShop):
     platform = "woocommerce"
     secrets = {
         "consumer_key": "ck_an0invented0key",
@@ -134,7 +135,7 @@ class MockWooCommerce(WriteRoutes, MockShop):
     def answer(self, call):
         if not call.path.startswith("/wp-json/wc/v3/"):
             return Reply(200, b"<html>Welcome to the shop</html>")
-        if reply := self._refusal(call) or self.answer_write(call):
+        if reply := self._refusal(call) or self.answer_write(call) or self.answer_on_products(call):
             return reply
         match call.method, call.path.split("/")[4:]:
             case "GET", ["orders"]:
@@ -155,8 +156,6 @@ class MockWooCommerce(WriteRoutes, MockShop):
                 return Reply(200, [])
             case "GET", ["data", "currencies", "current"]:
                 return Reply(200, {"code": self.currency})
-            case "GET", ["products"]:
-                return Reply(200, [each for each in self.products.values() if not each["parent_id"]])
             case "GET", ["coupons"]:
                 return Reply(200, [each for code, each in self.coupons.items() if code == call.query["code"]])
             case "POST", ["coupons"]:

@@ -45,33 +45,6 @@ class WriteRoutes:
         self.dies_at_gateway = ""  # "before" or "after" the money moves, in the next refund.
         self._lost = []
 
-    def add_variations(self, name, stocks, price="50.00", **fields):
-        """A variable product's variations, by size. `stocks` gives each size's units."""
-        product = {
-            "id": next(self._ids),
-            "name": name,
-            "type": "variable",
-            "parent_id": 0,
-            "status": "publish",
-        }
-        self.products[product["id"]], made = product, {}
-        for size, units in stocks.items():
-            made[size] = product | {
-                "id": next(self._ids),
-                "name": f"{name} - {size}",
-                "type": "variation",
-                "parent_id": product["id"],
-                "sku": f"{name.upper()}-{size}",
-                "price": price,
-                "manage_stock": True,
-                "stock_quantity": units,
-                "stock_status": "instock" if units > 0 else "outofstock",
-                "attributes": [{"name": "Size", "slug": "size", "option": size}],
-                **fields,
-            }
-            self.products[made[size]["id"]] = made[size]
-        return made
-
     def lose(self, method, *, is_run, reply=HANG_UP):
         """Give this reply to the next write by this method, after running it or instead."""
         self._lost.append((method, is_run, reply))
@@ -92,9 +65,6 @@ class WriteRoutes:
                 return Reply(
                     200, [{"id": key, "enabled": True, "method_supports": can} for key, can in gateways]
                 )
-            case "GET", ["products", product_id] if product_id.isdigit():
-                product = self.products.get(int(product_id))
-                return Reply(200, product) if product else error(404, "woocommerce_rest_product_invalid_id")
             case "POST" | "PUT", ["orders", "batch"] if not call.json:
                 return Reply(200, [])
             case "POST", ["orders"]:

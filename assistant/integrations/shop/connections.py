@@ -9,6 +9,7 @@ from django.db import transaction
 
 from assistant import audit
 from assistant.integrations.shop.events import request_delivery
+from assistant.integrations.shop.products import request_products
 from assistant.integrations.shop.sync import learn_facts, request_sync
 from assistant.models import Event, ShopEvent
 from orders.actions.connections import record_error, record_success
@@ -130,6 +131,7 @@ def lock_connection(connection: Connection) -> Connection:
 def _start(connection: Connection) -> None:
     if connection.is_active and connection.has_connector:
         request_sync(connection)
+        request_products(connection)
 
 
 def _record(event: Event, connection: Connection, actor: Actor, **data: Any) -> None:

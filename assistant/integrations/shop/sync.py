@@ -10,6 +10,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from assistant.integrations.shop.products import PRODUCTS_JOB, request_products
 from assistant.plumbing import jobs
 from assistant.plumbing.jobs import GiveUp, TryAgain
 from orders.actions.connections import (
@@ -83,6 +84,8 @@ def _read_pages(connection: Connection) -> timedelta:
     if not connection.synced_at or connection.synced_at < this_hour:  # It takes several calls.
         with suppress(ShopFault):  # A shop that breaks on the question of coupons may still give its orders.
             learn_facts(connection, connector)
+        if not jobs.find(PRODUCTS_JOB, connection.pk):  # As when it was connected by an earlier version.
+            request_products(connection)
     if not connection.has_read_addresses:
         _read_open_orders_again(connection)
     for _page in range(PAGES_PER_RUN):

@@ -32,6 +32,7 @@ from orders.connectors.shopify import documents
 from orders.connectors.shopify.client import AccessDenied, Client
 from orders.connectors.shopify.journeys import has_returns
 from orders.connectors.shopify.nodes import Node, is_cut_short, next_page, nodes_of
+from orders.connectors.shopify.products import no_products_warning
 from orders.connectors.shopify.records import read_order
 from orders.connectors.shopify.writes import addresses, cancellations, refunds, replacements, swaps
 from orders.connectors.shopify.writes.rights import missing_scopes
@@ -67,6 +68,8 @@ class Shopify:
         warnings = [warning] if (warning := self._orders_warning()) else []
         if "read_all_orders" not in scopes:
             warnings.append(_("Without the scope read_all_orders, Shopify shows only the last 60 days."))
+        if "read_products" not in scopes:
+            warnings.append(no_products_warning())
         if not {"write_discounts", "read_customers"} <= scopes:
             warnings.append(_("Without the scopes write_discounts and read_customers, no code is created."))
             return ShopFacts("", warnings)

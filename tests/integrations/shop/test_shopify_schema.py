@@ -25,7 +25,7 @@ from graphql import (
 
 from assistant.integrations.shop.credit import request_credit
 from assistant.integrations.shop.refresh import fetch_order
-from orders.connectors.shopify import documents
+from orders.connectors.shopify import documents, products
 from orders.connectors.shopify.writes import documents as write_documents
 from orders.connectors.writes import AddressChange, Cancellation, Refund, Replacement, Swap
 from orders.models import Order
@@ -37,6 +37,7 @@ from tests.support.shopify_orders import discount, line, parcel, shop_return, ta
 from tests.support.shopify_store import Store
 
 DOCUMENTS = {text for name, text in vars(documents).items() if name[0] != "_" and "{" in str(text)}
+DOCUMENTS |= {products.PRODUCTS, products.PRODUCT}
 WRITE_DOCUMENTS = {text for name, text in vars(write_documents).items() if name[0] != "_"}
 
 
@@ -54,6 +55,7 @@ def send_every_document(shopify):
     returned = shopify.add_order("#3", cups, shipping="6", total="18", returnStatus="IN_PROGRESS", **fields)
     shopify.refund(returned, "10", (cups, 1, "4", "0.67"), shipping=("5", "1"))
     shopify.scopes.add("read_returns")
+    shopify.add_product("Rug", *((f"R{size}", {"Size": str(size)}, "5.00", 2) for size in range(16)))
     shopify.fatal_ids.add(shopify.add_order("#2", *[("Pin", 1, "1.00")] * 101)["legacyResourceId"])
     shopify.connect()
     run_jobs()
@@ -127,7 +129,7 @@ def test_every_write_runs_through_the_schema_with_nothing_deprecated(schema, mon
 
 def test_no_document_costs_more_than_shopify_allows():
     costs = [Operation(document, {}).cost() for document in DOCUMENTS]
-    assert len(costs) == 11 and 500 < max(costs) < 1000
+    assert len(costs) == 13 and 500 < max(costs) < 1000
 
 
 def test_only_the_returns_document_needs_a_scope_that_a_shop_may_not_have_granted(schema):

@@ -27,7 +27,7 @@ def add_orders(shop, count):
 
 
 def is_page(call):
-    return "offset" in call.query or b"ChangedOrders" in call.body
+    return (call.path.endswith("/orders") and "offset" in call.query) or b"ChangedOrders" in call.body
 
 
 def after_first_page(shop, act):

@@ -65,7 +65,7 @@ def test_it_says_why_no_credit_can_be_created_and_syncs_keep_to_that(woo, admin,
         assert stored_connection().credit_currency == currency
 
 
-def test_a_sync_asks_only_for_orders_until_the_hour_or_the_keys_change(woo, admin):
+def test_a_sync_asks_only_for_orders_and_products_until_the_hour_or_the_keys_change(woo, admin):
     woo.is_read_only = True
     woo.connect()
     run_jobs()
@@ -73,7 +73,7 @@ def test_a_sync_asks_only_for_orders_until_the_hour_or_the_keys_change(woo, admi
     woo.calls.clear()
     Connection.objects.update(synced_at=timezone.now() + timedelta(minutes=5))  # The hour may be ending.
     run_jobs_later()
-    assert [call.path for call in woo.calls] == ["/wp-json/wc/v3/orders"] * 2
+    assert sorted(call.path.rpartition("/")[2] for call in woo.calls) == ["orders", "orders", "products"]
 
     edit(admin, woo, webhook_secret="anotherInventedSecret")
     run_jobs()

@@ -39,6 +39,7 @@ from tests.support.customers import Chat
 from tests.support.files import attach, photo
 from tests.support.help import add_article
 from tests.support.jobs import run_jobs
+from tests.support.products import add_product
 from tests.support.scripted import call, say
 from tests.support.shop import EMAIL, OTHER_EMAIL, add_order, add_staff
 from tests.support.two_factor import enrol
@@ -55,6 +56,7 @@ class Rows:
         add_order("2", 10_00, email=OTHER_EMAIL)
         self.colleague = add_staff("colleague", "Agents")
         enrol(self.colleague)
+        add_product("Vase")
         add_article("care", "Care", "Wipe it.")
         self._chat(model)
         attach_label(Voucher.objects.get(), ending="pdf", data=b"%PDF", actor=SYSTEM)
