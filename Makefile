@@ -5,7 +5,7 @@ INSTALL := $(BIN)/pip install
 
 .PHONY: demo test test-sqlite test-postgresql setup lint messages screenshots fuzz
 .PHONY: bench bench-tokens bench-first-token bench-first-start bench-volume bench-workers bench-assertions
-.PHONY: bench-production bench-import bench-guided bench-search bench-skills bench-operators
+.PHONY: bench-production bench-import bench-products bench-guided bench-search bench-skills bench-operators
 
 demo: $(READY)
 	$(BIN)/comptoir serve --demo $(if $(PORT),--port $(PORT))
@@ -46,6 +46,9 @@ bench-production: $(READY)-dev
 
 bench-import: $(READY)-dev
 	$(BIN)/python -m tests.benchmarks.importing
+
+bench-products: $(READY)-dev
+	$(BIN)/python -m tests.benchmarks.products
 
 bench-tokens: $(READY)-dev
 	$(BIN)/python -m tests.benchmarks.return_tokens

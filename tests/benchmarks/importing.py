@@ -36,9 +36,9 @@ main()
 """
 
 
-def measure(shop, path):
+def measure(shop, path, name="import_orders"):
     started = time.monotonic()
-    command = [sys.executable, "-c", MEASURED, "import_orders", path, "--json"]
+    command = [sys.executable, "-c", MEASURED, name, path, "--json"]
     done = subprocess.run(command, env=shop.environment, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     cpu_seconds, peak_kib = map(float, done.stderr.split()[-2:])
