@@ -17,7 +17,7 @@ from assistant.integrations.shop.settlement_steps import (
 from assistant.models import Entry, Job, SettlementStep
 from assistant.plumbing import jobs
 from orders.actions.settlements import receive_goods
-from orders.actions.vouchers import issue_voucher
+from orders.actions.vouchers import issue_goodwill, issue_voucher
 from orders.actors import SYSTEM
 from orders.balances import balance_of
 from orders.models import Connection, Order, Voucher, Write
@@ -101,7 +101,10 @@ class Desk:
             Order.objects.earliest("pk"), {1: quantity}, remedy=remedy, actor=SYSTEM, **terms
         )
         self.voucher = receive_goods(voucher, {1: quantity}, actor=SYSTEM)
-        self.path = f"/admin/orders/voucher/{voucher.pk}/change/"
+
+    @property
+    def path(self):
+        return f"/admin/orders/voucher/{self.voucher.pk}/change/"
 
     def exchange(self, sale, **options):
         large = WantedVariant("L", "Shirt - L", 1, -4_00, *sale.large_ids)
@@ -187,6 +190,15 @@ def test_one_click_refunds_and_only_then_is_the_voucher_settled(sale, desk, agen
     desk.issue(sale)  # It completes the order, so delivery goes back too.
     desk.settle()
     assert (desk.state, sale.paid()) == ("settled", ["55.50", "66.00"])
+    assert_matched()
+
+
+def test_a_goodwill_refund_names_no_item(sale, desk):
+    desk.issue(sale)
+    order = desk.voucher.order
+    desk.voucher = issue_goodwill(order, 7_00, remedy="refund", idempotency_key="gift", actor=SYSTEM)
+    desk.settle()
+    assert (desk.state, sale.paid()) == ("settled", ["7.00"])
     assert_matched()
 
 
