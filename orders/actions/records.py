@@ -63,6 +63,7 @@ class OrderRecord:
     codes: Mapping[str, int | None] | None = None
     shop_refunds_cents: int | None = None  # All of them, whatever they name.
     refunded_shipping_cents: int | None = None
+    swap_refunds_cents: int = 0  # Besides those: differences paid back, which the lines' prices allow for.
     flaws: Flaws = field(default_factory=dict)  # Those that its reader found. Saving checks the total.
 
     shop_id: str = ""

@@ -30,6 +30,9 @@ class SwappedOrder:
     ) -> tuple[OrderRecord, Items, Worth]:
         """`worth_of` prices items as the record has them."""
         swaps = swaps_in(self.order.swaps)
+        # Our own swaps must see their refunds, or they would take a later one for theirs.
+        if ours := min(record.swap_refunds_cents, sum(max(-each.difference_cents, 0) for each in swaps)):
+            record = replace(record, shop_refunds_cents=(record.shop_refunds_cents or 0) + ours)
         stored = {line.number: line for line in self.lines if line.quantity}
         swapped, others = _deal_out(record.lines, list(stored.values()), _families(swaps))
         blanked = [StoredLine(number=line.number) if line.number in swapped else line for line in self.lines]

@@ -94,6 +94,7 @@ def _record(node: Node, shop_id: str) -> OrderRecord:
         gift_card_cents=_prepaid_cents(node, amounts),
         codes=dict(codes),
         shop_refunds_cents=refunds.total_cents,
+        swap_refunds_cents=difference_cents,
         refunded_shipping_cents=refunds.shipping_cents,
         flaws={flaw: [] for flaw in sorted(flaws)},
         shop_id=shop_id,
