@@ -10,7 +10,6 @@ from orders.models import Order, Write
 from tests.support.jobs import run_jobs, run_jobs_later
 from tests.support.mock_shopify import MockShopify
 from tests.support.mock_shopify_writes import WRITE_SCOPES
-from tests.support.products import add_product, variant
 from tests.support.shopify_orders import line
 
 NANTES = {"address_1": "5 quai Bas", "postcode": "44000", "city": "Nantes", "country": "FR"}
@@ -23,19 +22,12 @@ def shopify(transactional_db, monkeypatch):
     monkeypatch.setattr("orders.connectors.transport.sleep", lambda _seconds: None)
     with closing(MockShopify()) as shop:
         shop.scopes |= WRITE_SCOPES
-        shop.sizes = [
-            shop.add_variant("Jumper - S", "30.00", sku="S"),
-            shop.add_variant("Jumper - M", "36.00", 3, sku="M"),
-        ]
+        sizes = [("S", {"Size": "S"}, "30.00", 5), ("M", {"Size": "M"}, "36.00", 3)]
+        shop.sizes = shop.add_product("Jumper", *sizes)["variants"]
         jumpers = line("Jumper - M", 2, "36.00", "M", variant=shop.sizes[1])
         shop.order = shop.add_unshipped_order("1", jumpers, shipping="6.00")
         shop.connect(writes=Write.values)
         run_jobs()
-        variants = [
-            variant(each["sku"], f"Size: {each['sku']}", cents, shop_id=each["legacyResourceId"])
-            for each, cents in zip(shop.sizes, (30_00, 36_00), strict=True)
-        ]
-        add_product("Jumper", *variants, key="1")
         yield shop
 
 
