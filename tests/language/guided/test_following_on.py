@@ -53,7 +53,7 @@ def test_wish_to_be_remembered_is_kept_once_confirmed(wish):
 
 @pytest.mark.parametrize("words", ["ugh never mind", "actually nah dont worry", "none", "whatever forget it"])
 def test_open_question_can_be_left(words):
-    _, reply = talk("where is my order?", words)
+    _, reply = talk("where is my refund?", words)
     assert "dropped" in recognise(reply.text)
 
 

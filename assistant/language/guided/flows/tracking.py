@@ -56,7 +56,7 @@ def _parcel(turn: Turn, parcel: Json, order: Json) -> list[str]:
     if parcel.get("delivered_on") and not order.get("delivered_on"):
         texts.append(say("parcel_arrived_on", date=say.date(parcel["delivered_on"])))
     elif not order.get("delivered_on"):
-        if parcel.get("shipped_on"):
+        if parcel.get("shipped_on") and not parcel.get("last_event_at"):
             texts.append(say("parcel_left_on", date=say.date(parcel["shipped_on"])))
         if order["status"] != "delivered" and say.knows(key := f"parcel_{parcel.get('status')}"):
             texts.append(say(key))
@@ -118,9 +118,9 @@ def offered_over(turn: Turn) -> Json:
 
 
 def pass_to_staff(turn: Turn, order: Json, trouble: str, facts: str) -> Answer:
-    """A handoff ends the turn, so the customer is told the facts first."""
+    """A handoff ends the turn, so the customer is told the facts first. Staff get them from the records."""
     said = clip(turn.transcript.current.text, 250)
-    reason = f"{clip(facts, 700)} {turn.say('staff_words', words=said)}"
+    reason = f"{turn.say('staff_order', number=order['order_number'])} {turn.say('staff_words', words=said)}"
     parcel = "late" if trouble == "late_to_ship" else trouble
     try:
         result = turn.call("handoff", reason=reason, order_number=order["order_number"], parcel=parcel)
