@@ -140,6 +140,8 @@ class WriteRoutes:
     def hold_stock(self, line, units):
         """Each line counts the units that it has taken. Stock is never checked, and can go below zero."""
         product = self.products.get(line["variation_id"] or line["product_id"])
+        if product and not product["manage_stock"]:  # A variation may draw on its parent's stock.
+            product = self.products.get(product["parent_id"])
         if product and product["manage_stock"]:
             product["stock_quantity"] -= units - _held(line)
             product["stock_status"] = "instock" if product["stock_quantity"] > 0 else "outofstock"

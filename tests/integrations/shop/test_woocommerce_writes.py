@@ -325,6 +325,18 @@ def test_a_variant_that_cannot_be_sent_is_refused(sell, woo):
             sale.refuses(sale.new(kind, items=[item]), "no longer sells")
 
 
+def test_variations_that_share_their_parents_stock_are_counted_together(sell, woo):
+    sale = sell(status="completed")
+    parent = woo.products[sale.sizes["M"]["parent_id"]]
+    parent.update(manage_stock=True, stock_quantity=1)
+    for size in "SL":
+        sale.sizes[size]["manage_stock"] = False
+    sale.refuses(sale.new(Replacement, items=[sale.wanted("S"), sale.wanted("L")]), "no longer in stock")
+
+    sale.shop.write(sale.writes["replacement"])
+    assert parent["stock_quantity"] == 0
+
+
 def test_a_replacement_is_never_returned_for_money_nor_made_again_from_the_bin(sell, woo):
     sale = sell(status="completed")
     write = sale.new(Replacement, items=[Wanted(sale.line, 2)])
