@@ -15,6 +15,7 @@ from assistant.integrations.shop.connections import add_connection
 from assistant.models import Job, Request, Rules
 from assistant.plumbing.hours import reply_deadline
 from orders.actors import SYSTEM
+from orders.balances import balance_of
 from orders.connectors.errors import ShopUnavailable
 from orders.connectors.writes import WriteRefused, WriteUnsure
 from orders.models import Connection, Customer, Order
@@ -23,7 +24,8 @@ from tests.support.jobs import run_jobs, run_jobs_later
 from tests.support.mock_shop import MockServer
 from tests.support.scripted import call, say
 from tests.support.shop import add_order
-from tests.support.unshipped import SHIPPED, add_unshipped, confirm, decide, page_of, row_of
+from tests.support.shopify_store import Store
+from tests.support.unshipped import NANTES, SHIPPED, add_unshipped, confirm, decide, page_of, row_of
 
 
 class Shop:
@@ -174,3 +176,21 @@ def test_another_shop_is_told_what_to_do_and_what_came_of_it(cancel, admin):
         ("request.not_done", "2", "failed"),
     ]
     assert (events[0]["request"]["kind"], events[0]["request"]["amount"]) == ("cancel_order", "65.00")
+
+
+def test_an_order_is_moved_and_then_cancelled_through_a_real_connector(chat, model, cancel):
+    with closing(Store()) as store:
+        store.sale()
+        store.connect(writes=["address", "cancel"])
+        run_jobs()
+        model.will(call("change_address", order_number="#1", address=NANTES), say("See the card."))
+        moved = confirm(chat, chat.say("I have moved.")["requests"][-1])
+        run_out()
+        cancelled = cancel("#1")
+        run_out()
+        paid_back, is_cancelled, city, *_rest = store.state()
+
+    assert (row_of(moved).state, row_of(cancelled).state) == ("completed", "completed")
+    assert ([amount for _gateway, amount in paid_back], is_cancelled, city) == (["100.00"], True, "Nantes")
+    order = Order.objects.get()
+    assert (order.shop_refunds_cents, balance_of(order).shop_refunds_cents) == (100_00, 0)

@@ -33,7 +33,7 @@ _OUTLYING = {"FR": r"9[78][0-9]", "ES": r"35|38|51|52", "GB": r"JE|GY|IM"}
 
 @cache
 def _countries(language: str) -> dict[str, str]:
-    names = Locale.parse(language, sep="-").territories
+    names = {str(code): str(name) for code, name in Locale.parse(language, sep="-").territories.items()}
     codes = (code for code in names if code.isalpha() and code not in _NOT_COUNTRIES)
     return {code: names[code] for code in sorted(codes, key=lambda code: fold(names[code]))}
 

@@ -91,5 +91,5 @@ def _completed(new: Address, old: Address | None) -> Address:
 def _last_granted(caller: Caller, order: Order) -> Address | None:
     granted = (Request.State.UNDER_WAY, Request.State.COMPLETED)
     changes = order.requests.filter(tool=TOOL, is_plain=False, state__in=granted).exclude(fingerprint="")
-    last = changes.exclude(pk=caller.request_id).order_by("confirmed_at").last()
+    last = next((each for each in changes.order_by("-confirmed_at")[:2] if each != caller.request), None)
     return new_address(last) if last else None

@@ -39,7 +39,7 @@ class OrderCancellation(RequestKind):
     parameters = {"order_number": ORDER_NUMBER}
     kept_arguments = ("order_number",)
     outlives_its_switch = True
-    review_reasons = {HAS_VOUCHERS: _("Some of its items are on a voucher, and are left out")}
+    review_reasons = {HAS_VOUCHERS: _("The order has a voucher, whose items and amount are left out")}
     obstacle = _(
         "This order has shipped, or was cancelled, while the request waited. Refuse the request. "
         "If the order has shipped, the customer's withdrawal then waits for a return."

@@ -27,7 +27,7 @@ def task_steps(request: Request) -> list[str]:
     if credit:
         steps.append(_("Give back %(credit)s as a gift card or store credit, as it was paid."))
     if HAS_VOUCHERS in request.review_reasons:
-        steps.append(_("Leave out the items that are on a voucher: it is settled on its own page."))
+        steps.append(_("Leave out what is on a voucher: it is settled on its own page."))
     figures = {"amount": money(to_pay, request.currency), "credit": money(credit, request.currency)}
     return [step % {"number": request.order.number, **figures} for step in steps]
 

@@ -50,12 +50,12 @@ def assess_cancellation(caller: Caller, order_number: str) -> Terms:
 
 def _doubts_about_money(balance: Balance, price: Price) -> list[str]:
     """Those of a return, except that a free gift is no doubt: it goes with all the rest."""
-    found = [
+    found: list[Doubt] = [
         each for each in unproved(balance, price) if each not in (Doubt.NOT_SHIPPED, Doubt.UNKNOWN_WORTH)
     ]
     if not (price.uncapped_cents and all(line.is_worth_known for line in balance.lines.values())):
         found.append(Doubt.UNKNOWN_WORTH)
     if balance.unpaid_cents and Doubt.UNPAID not in found:
         found.append(Doubt.UNPAID)
-    has_vouchers = any(line.returned for line in balance.lines.values())
+    has_vouchers = balance.vouchers_cents or any(line.returned for line in balance.lines.values())
     return [*map(ReviewReason, found), *([HAS_VOUCHERS] if has_vouchers else [])]
