@@ -195,7 +195,7 @@ def _entry_details(request: Request, cause: str = "", result: Json | None = None
         "decide_by": hours.written(request.decide_by) if request.decide_by and is_waiting else None,
         "times_sent": request.times_sent or None,
         "in_shop": request.is_in_shop or None,
-        "task": request.task_cause,
+        "task_cause": request.task_cause,  # A "task" is a sub-agent's, and hides its entry from the model.
     }
     content = {
         "order_number": request.order.number if request.order else None,

@@ -14,6 +14,7 @@ from assistant.language.guided import GuidedModel
 from assistant.language.llm.providers import remote_model
 from assistant.language.llm.types import Model, Usage
 from assistant.models import Example
+from assistant.tools.declaration import REGISTRY
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,10 @@ class Candidate:
 
     def briefed(self) -> Model:
         """The guided model cannot reach the database, so it is handed the shop's examples for each call."""
-        return (
-            self.model.with_examples(Example.intents()) if isinstance(self.model, GuidedModel) else self.model
-        )
+        if not isinstance(self.model, GuidedModel):
+            return self.model
+        shops_own = (name for name, tool in REGISTRY.items() if not tool.is_built_in)
+        return self.model.with_examples(Example.intents()).without_tools(shops_own)
 
     def cost_micros(self, usage: Usage) -> int:
         fresh = max(usage.input_tokens - usage.cached_tokens, 0)

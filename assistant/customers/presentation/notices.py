@@ -101,7 +101,7 @@ def _outcome(entry: Entry) -> str:
 
 
 def _granted(entry: Entry) -> str:
-    if "task" in entry.data:
+    if "task_cause" in entry.data:
         return _("Your request is accepted, but not done yet. Our team will see to it, and tell you here.")
     if entry.data["state"] == Request.State.UNDER_WAY:  # The card says so, and the outcome follows.
         return _("Our team has approved your request.") if entry.event == Event.REQUEST_APPROVED else ""

@@ -9,7 +9,16 @@ from assistant.language.guided.reader import Reader
 from assistant.language.guided.return_questions import subject_of
 from assistant.language.guided.utterance import Utterance, heard
 from assistant.language.guided.wishes import wish_of
+from assistant.language.guided.wording import button_pressed
 
+BUTTONS = {
+    "button_cancel": "cancel_order",
+    "button_cancel_all": "cancel_order",
+    "button_return_all": "return",
+    "button_address": "change_address",
+    "button_exchange": "exchange",
+    "button_product": "product",
+}
 NODS = "👍👌🙏😊🙂❤"
 
 
@@ -40,6 +49,8 @@ def classify(said: Utterance, reader: Reader) -> Intent:
 
 
 def _settled_by_wording(said: Utterance) -> Intent | None:
+    if pressed := BUTTONS.get(button_pressed(said.text) or ""):
+        return Intent(pressed)
     if said.order_number and len(said.words) <= 2 and not said.reason and not said.has("about_action"):
         return Intent("order_status", LIKELY)
     if said.has("demands_a_person"):

@@ -26,7 +26,8 @@ _BROADER = {
     "product": "question.shop",
     "question.discount": "question.shop",
 }
-CHANGES = ("cancel_order", "change_address", "exchange")  # To an order. Each leads to a card of its own.
+# The changes to an order, and the tool that makes the card of each.
+CHANGES = {"cancel_order": "cancel_order", "change_address": "change_address", "exchange": "exchange_items"}
 _FOR_STAFF = {
     *(
         "change_order",

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from itertools import chain, count
 from pathlib import Path
@@ -34,12 +34,19 @@ class GuidedModel:
         """The examples' vectors are kept in the folder, if there is one and it can be written to."""
         self._meanings = Meanings(embedder, folder) if embedder else None
         self._examples: Examples = {}
+        self._foreign_tools: frozenset[str] = frozenset()
 
     def with_examples(self, examples: Examples) -> "GuidedModel":
         """This model, knowing a shop's examples too. It shares what has been learnt, so it costs nothing."""
         taught = copy(self)
         taught._examples = examples
         return taught
+
+    def without_tools(self, names: Iterable[str]) -> "GuidedModel":
+        """A shop's own tool may bear a name that this model knows, and work otherwise."""
+        wary = copy(self)
+        wary._foreign_tools = frozenset(names)
+        return wary
 
     @property
     def reads_meaning(self) -> bool:
@@ -75,7 +82,7 @@ class GuidedModel:
         timeout_seconds: float,
         patience_seconds: float = 0,
     ) -> Reply:
-        reply = _answer(prompt, self._reader())
+        reply = _answer(prompt, self._reader(), self._foreign_tools)
         if reply.text:
             on_text(reply.text)
         return reply
@@ -86,11 +93,12 @@ class GuidedModel:
         return Reader(self._meanings, self._examples)
 
 
-def _answer(prompt: Prompt, reader: Reader) -> Reply:
+def _answer(prompt: Prompt, reader: Reader, foreign_tools: frozenset[str] = frozenset()) -> Reply:
     transcript = Transcript(prompt.messages)
     tools = frozenset(tool.name for tool in prompt.tools)
     if VERIFY in tools:
         tools |= ONCE_VERIFIED
+    tools -= foreign_tools
     topic, latest = current_topic(transcript, reader)
     turn = Turn(transcript, topic, latest, tools, Wording(_language(transcript)), prompt.system)
     try:

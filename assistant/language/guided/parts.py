@@ -7,6 +7,7 @@ from assistant.language.guided import lexicon
 from assistant.language.guided.intents import classify
 from assistant.language.guided.labels import CHANGES, IDLE, Intent
 from assistant.language.guided.plain_words import stem
+from assistant.language.guided.postal import read_address
 from assistant.language.guided.reader import Reader
 from assistant.language.guided.return_questions import subject_of
 from assistant.language.guided.utterance import Utterance, heard
@@ -16,7 +17,8 @@ MAX_REQUESTS = 4
 _LINK = r"(?:and also|and|also|plus|btw|by the way|et aussi|et puis|et|aussi|sinon|au fait|par ailleurs|ps)"
 _OPENER = (
     r"(?:can|could|will|would|do|does|is|are|has|have|how|what'?s?|when|where'?s?|why|who|i|i'd|i'm|my|the"
-    r"|please|pls|send|cancel|tell|est[- ]ce|comment|combien|quel\w*|quand|o[uù]|pourquoi|puis|peut|pouvez"
+    r"|please|pls|send|cancel|tell|swap|exchange|deliver|ship|need|livrez|changez|mettez|[eé]changez"
+    r"|est[- ]ce|comment|combien|quel\w*|quand|o[uù]|pourquoi|puis|peut|pouvez"
     r"|pourriez|avez|vous|j\w*|c|il|ma|mon|mes|le|la|les|l|annulez|envoyez|dites|merci de"
     r"|(?:de |d')?(?:savoir|avoir|changer|annuler|retourner)|know|get|change|return|track|check)\b"
 )
@@ -96,7 +98,7 @@ def _part(said: Utterance, reader: Reader) -> Part:
 
 
 def _may_ask(piece: Utterance) -> bool:
-    is_a_wish = any(map(piece.has, WISHES))
+    is_a_wish = any(map(piece.has, WISHES)) or read_address(piece.text).is_whole
     return len(piece.words) >= 3 and (_inquires(piece) or is_a_wish or bool(piece.reason))
 
 

@@ -6,15 +6,20 @@ from functools import partial
 
 from assistant.language.guided.assent import is_only_courtesy
 from assistant.language.guided.flows import (
+    addresses,
     articles,
     attachments,
+    cancellations,
     cards,
+    changes,
+    exchanges,
     guests,
     handoffs,
     memory,
     own_goods,
     past_conversations,
     policies,
+    products,
     refunds,
     return_labels,
     returns,
@@ -36,7 +41,6 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "card": cards.point_to_button,
     "card.explain": cards.explain_remedies,
     "card.unsure": cards.say_how_to_change,
-    "card.exchange": cards.decline_exchange,
     "card.cancel": cards.leave,
     "refund_status.short": refunds.explain_amount,
     "card.change": lambda turn: turn.with_person(turn.say("cannot_change_remedy")),
@@ -44,13 +48,21 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "dispute": lambda turn: turn.with_person(turn.say("disagreement")),
     "accident": lambda turn: turn.with_person(turn.say("accident")),
     "smalltalk.no_harm": lambda turn: Answer(turn.say("no_harm")),
-    "order_status": status.order_status,
+    "order_status": lambda turn: changes.with_pending(turn, status.order_status(turn)),
     "order_status.contents": status.contents,
     "details": partial(staff_matters.decline, phrase="details_for_staff"),
     "refund_status": lambda turn: _refund_status(turn),
     "question.complaint": partial(staff_matters.decline, phrase="complaint"),
     "question.window": articles.return_window,
-    "cancel_order": handoffs.cancel_order,
+    "cancel_order": cancellations.cancel_order,
+    "change_address": addresses.change_address,
+    "exchange": exchanges.exchange,
+    "change.confirm": changes.point_to_card,
+    "change.unsure": changes.say_how_to_change,
+    "change.drop": changes.drop,
+    "change.status": changes.tell_state,
+    "change.undo": changes.undo,
+    "product": products.answer,
     "human": handoffs.ask_for_person,
     "human.contact": articles.how_to_reach_us,
     "history": past_conversations.quote_earlier_words,
@@ -63,12 +75,9 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "change_order": partial(staff_matters.decline, phrase="cannot_change"),
     "question.invoice": staff_matters.invoice,
     "question.account": partial(staff_matters.help_or_decline, phrase="cannot_account"),
-    "product": staff_matters.stock,
-    "change_address": partial(staff_matters.decline, phrase="cannot_change"),
     "question.address": partial(policies.explain, subject="address", tool="change_address"),
     "question.cancel": partial(policies.explain, subject="cancel", tool="cancel_order"),
     "question.discount": partial(staff_matters.help_or_decline, phrase="cannot_discount"),
-    "exchange": staff_matters.exchange,
     "return_label": return_labels.where_is_it,
     "question.payment": staff_matters.payment,
     "question.exchange": partial(policies.explain, subject="exchange", tool="exchange_items"),
@@ -125,7 +134,7 @@ def _compose(turn: Turn) -> Answer:
         answer = _after_aside(turn, topic.aside, answer)
     elif _leaves_a_card_open(turn, answer):
         answer = cards.with_reminder(turn, answer)
-    answer = _with_other_requests(turn, staff_matters.with_no_exchange(turn, answer))
+    answer = _with_other_requests(turn, answer)
     if note and not note.is_sure and turn.latest.said.words:
         is_busy = _opens_a_dialogue(answer)
         answer = answer.after(_left(turn, "note")) if is_busy else turn.beside(answer, memory.offer(turn))
@@ -175,7 +184,7 @@ def _left(turn: Turn, subject: str) -> str:
 
 def _in_passing(turn: Turn, part: Part) -> Answer | None:
     """Answer a side request. None if it needs a dialogue of its own, or more steps than are left."""
-    if part.intent.name in ("return", "cancel_order", "return_label"):
+    if part.intent.name in ("return", "return_label"):
         return None
     move = Move(part.said, None, turn.transcript.current)
     answer = _run(
@@ -243,9 +252,15 @@ def _may_be_for_the_help(turn: Turn, intent: Intent) -> bool:
 def _refund_status(turn: Turn) -> Answer:
     """The records say where a request stands. How long a refund takes is in the help."""
     answer = status.refund_status(turn)
-    if turn.latest.said.has("asks_how_long") and not answer.phrases.isdisjoint(
-        {"no_return", "shop_refunded"}
-    ):
+    if answer.phrases.isdisjoint({"no_return", "shop_refunded"}):
+        return answer
+    orders = [each.content for each in turn.transcript.current.outcomes if each.tool == "lookup_order"]
+    if len(orders) == 1 and (standing := changes.standing(turn, orders[0])):
+        return standing
+    if len(orders) == 1 and orders[0].get("status") == "cancelled" and "no_return" in answer.phrases:
+        answer = turn.with_person(turn.say("no_refund_yet")).after(changes.status_of(turn, orders[0]))
+        return articles.look_up(turn, closing=answer, query=turn.say("query_cancelled_refund")) or answer
+    if turn.latest.said.has("asks_how_long"):
         return articles.look_up(turn, closing=answer) or answer
     return answer
 
@@ -272,7 +287,8 @@ def _goodbye(turn: Turn) -> Answer:
 
 
 def _question(turn: Turn) -> Answer:
-    if turn.topic.aside or turn.topic.intent.is_confident or turn.latest.said.is_a_question:
+    said = turn.latest.said
+    if turn.topic.aside or turn.topic.intent.is_confident or said.is_a_question or said.has("wants_to_know"):
         return articles.answer_question(turn)
     return _unplaced(turn, "not_understood", may_search=True)  # It may be no question at all.
 

@@ -60,6 +60,12 @@ def read_address(text: str, *, is_asked: bool = False) -> Typed:
     return Typed(parts, reader.rest())
 
 
+def house_number_in(text: str) -> str | None:
+    """As in "it's 27, not 72", where nothing else of the address is given."""
+    found = _pattern("house_number").search(fold(text))
+    return next(filter(None, found.groups()), None) if found else None
+
+
 def country_of(parts: dict[str, str], current: str) -> str | None:
     """As it is typed, or else as the postcode's shape and the order's own country suggest."""
     postcode, data = parts.get("postcode", ""), load("addresses")

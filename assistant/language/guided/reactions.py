@@ -52,8 +52,6 @@ def _to_an_offer(said: Utterance, before: Exchange, *, is_asked: bool) -> Intent
     """What is said to the offer of a person. "OK, thanks" takes leave, where "yes, thanks" accepts."""
     if "ask_another" in before.phrases:
         return None  # A yes or a no is for that question.
-    if "cannot_exchange" in before.phrases and said.has("swapping"):
-        return Intent("exchange")
     if said.has("about_thanks") and said.is_only("acknowledgement") and not said.has("affirmation"):
         return Intent("smalltalk.thanks")
     if said.is_only("and_so") and not is_asked:

@@ -12,6 +12,7 @@ from functools import lru_cache
 
 from assistant.language.guided import options
 from assistant.language.guided.flows import handoffs, tracking
+from assistant.language.guided.labels import CHANGES
 from assistant.language.guided.plain_words import sentences
 from assistant.language.guided.topics import SLOT_QUESTIONS
 from assistant.language.guided.turn import Answer, Interrupted, Turn
@@ -40,7 +41,6 @@ FOR_STAFF = (
         "cannot_payment",
         "cannot_discount",
         "cannot_invoice",
-        "cannot_exchange",
         "cannot_compensate",
         "complaint",
         "details_for_staff",
@@ -50,7 +50,7 @@ FOR_STAFF = (
 # Remarks that follow facts, and can be said without repeating those.
 REMARKS = ("cannot_trace", "overdue", "no_delivery_date", "quote_skill", "quote_built_in_skill")
 ABOUT_THE_FORM = ("prove_address", "proof_needed", "code_in_form", "address_in_form", "no_code")
-WRITES = ("create_return_voucher", "withdraw_proposal", "remember", "forget")
+WRITES = ("create_return_voucher", *CHANGES.values(), "withdraw_proposal", "remember", "forget")
 STATUSES = ("status_pending", "status_shipped", "status_delivered")
 ASKS_FOR_NEWS = (
     *("about_whereabouts", "about_action", "about_time", "about_money", "about_waiting"),

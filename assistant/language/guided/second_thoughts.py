@@ -134,7 +134,7 @@ def wish_beside_a_card(said: Utterance, transcript: Transcript) -> Intent | None
     ):
         return None
     if is_for_a_variant and wish in (None, "replacement"):  # The variant that was ordered is a replacement.
-        return Intent("card.replacement" if reasons == {"wrong_item"} else "card.exchange")
+        return Intent("card.replacement" if reasons == {"wrong_item"} else "exchange")
     return Intent(f"card.{wish}")
 
 

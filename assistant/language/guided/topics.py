@@ -6,6 +6,7 @@ from itertools import pairwise
 from assistant.language.guided import options
 from assistant.language.guided.assent import accepts
 from assistant.language.guided.bystanders import without_questions
+from assistant.language.guided.change_reactions import CHANGE_QUESTIONS, follow_up
 from assistant.language.guided.intents import classify
 from assistant.language.guided.labels import IDLE, LIKELY, UNSURE, Intent
 from assistant.language.guided.matters import adds_details
@@ -21,11 +22,11 @@ from assistant.language.guided.second_thoughts import may_take_back
 from assistant.language.guided.titles import Titles
 from assistant.language.guided.transcript import Exchange, Transcript
 from assistant.language.guided.utterance import Utterance, heard
-from assistant.language.guided.wording import is_a_button
+from assistant.language.guided.wording import Wording, filled_in, is_a_button, language_of_reply
 
 RETURN_QUESTIONS = ("ask_picker", "ask_item", "ask_quantity", "ask_reason", "ask_another")
-SLOT_QUESTIONS = ("ask_order", "ask_order_number", "ask_note", *RETURN_QUESTIONS)
-LISTING = ("ask_order", "ask_item", "ask_reason", "ask_note", "menu")  # Their options are numbered.
+SLOT_QUESTIONS = ("ask_order", "ask_order_number", "ask_note", *RETURN_QUESTIONS, *CHANGE_QUESTIONS)
+LISTING = ("ask_order", "ask_item", "ask_swap_item", "ask_reason", "ask_note", "menu")  # With numbers.
 ABOUT_A_CARD = (
     "see_card",
     "card_again",
@@ -38,7 +39,7 @@ ABOUT_A_CARD = (
 OPENINGS = (*SLOT_QUESTIONS, *ABOUT_A_CARD, "menu")
 MAX_EXCHANGES = 10
 SHORT_WORDS = 6
-IN_PASSING = ("question", "smalltalk", "noted", "history")
+IN_PASSING = ("question", "product", "smalltalk", "noted", "history")
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,8 @@ def _move(before: Exchange, exchange: Exchange, reader: Reader) -> Move:
     )
     if "only_close" in before.phrases and before.passages and _wants_the_page(heard(text)):
         return Move(heard(before.passages[0]["title"]), asked, exchange, note=note)
+    if "offer_return" in before.phrases and (button := _accepted_return(heard(text), before)):
+        return Move(heard(button), asked, exchange, is_pick=True, note=note)
     offered = options.listed_in(before.answer) if asked else []
     if asked in LISTING and not offered:  # Asked again, with its buttons alone.
         offered = list(before.choices)
@@ -117,6 +120,15 @@ def _move(before: Exchange, exchange: Exchange, reader: Reader) -> Move:
         return Move(heard(text), asked, exchange, is_pick=text in offered, note=note)
     said, others = split_requests(heard(text), reader, asked=asked)
     return Move(said, asked, exchange, note=note, others=others)
+
+
+def _accepted_return(said: Utterance, before: Exchange) -> str | None:
+    """A yes to the return of an order that can no longer be cancelled stands for the offer's button."""
+    is_a_yes = said.is_only("agreement") or said.is_only("accepts_offer") or accepts(said)
+    if not is_a_yes or said.names_goods or said.is_a_question or said.asks_for_a_person:
+        return None
+    say = Wording(language_of_reply(before.answer) or "")
+    return say("button_return_all", **filled_in("offer_return", before.answer))
 
 
 def _wants_the_page(said: Utterance) -> bool:
@@ -139,6 +151,8 @@ def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, 
         return Intent("question.not_answered")
     if _picks_an_article(move.said.text, before):
         return Intent("question.shop")
+    if change := follow_up(move.said, classify(move.said, reader), move.asked, before, transcript):
+        return change
     if _accepts_a_person(move, before, transcript):
         return Intent("human")
     if subject_of(move.said, is_returning=transcript.is_about_a_return) and not move.said.asks_for_a_person:
@@ -162,11 +176,8 @@ def _intent(topic: Topic, move: Move, before: Exchange, transcript: Transcript, 
         and not is_about_the_order
     ):
         return reacts  # Beside a card, "my mistake, it's the jeans" changes the card.
-    if (
-        found.is_for_staff
-        or (found.name == "change_address")
-        or (found.name == "exchange" and reacts != Intent("card.replacement"))
-    ):
+    is_a_change = found.name in ("change_address", "exchange") and reacts != Intent("card.replacement")
+    if found.is_for_staff or is_a_change:
         return found
     if not reacts and not move.asked and adds_details(move.said, found, before):
         is_the_order = "cannot_check_amount" in before.phrases and move.said.order_number
@@ -194,10 +205,9 @@ def _accepts_a_person(move: Move, before: Exchange, transcript: Transcript) -> b
         return False
     if transcript.open_proposals() and (said.has("remedy") or _fills_a_slot(said, transcript)):
         return False
-    is_a_return = said.has("give_back") or (
-        "cannot_exchange" in before.phrases and said.has("about_returning")
+    return not (
+        said.has("give_back") or said.has("says_cancel") or (said.claims_a_fault and said.names_goods)
     )
-    return not (is_a_return or said.has("says_cancel") or (said.claims_a_fault and said.names_goods))
 
 
 def _is_about_own_goods(said: Utterance, found: Intent, transcript: Transcript) -> bool:

@@ -9,6 +9,7 @@ from itertools import pairwise, takewhile
 
 from assistant import Json
 from assistant.language.guided.attachments import talk_of_files
+from assistant.language.guided.labels import CHANGES
 from assistant.language.guided.utterance import Utterance, heard
 from assistant.language.guided.wording import recognise, without_quotation
 from assistant.language.llm.types import CustomerMessage, Fact, Message, Reply, ToolCall, ToolResult
@@ -17,6 +18,7 @@ MAKER = "guided"
 ERASED = "[erased]"
 # A language model's own mistakes say nothing of the order, and their arguments may have any shape.
 SLIPS = ("invalid_arguments", "repeated_call")
+ABOUT_PRODUCTS = ("in_the_catalogue", "closest_products", "product_ideas", "no_product", "nothing_more")
 # How far back to look. The first bounds a long conversation, the second one of long messages.
 MAX_MESSAGES = 100
 MAX_CHARACTERS = 8000
@@ -66,6 +68,13 @@ class Exchange:
         return next(
             (each.arguments.get("query", "") for each in self.outcomes if each.tool == "search_help"), ""
         )
+
+    @property
+    def product_query(self) -> str:
+        """What the catalogue was last searched for, if the answer was about products."""
+        searches = [each for each in self.outcomes if each.tool == "search_products"]
+        is_told = searches and not self.phrases.isdisjoint(ABOUT_PRODUCTS)
+        return str(searches[-1].arguments.get("query", "")) if is_told else ""
 
     @cached_property
     def phrases(self) -> frozenset[str]:
@@ -149,6 +158,21 @@ class Transcript:
         every = (request for request in on_orders if request.get("tool") in (None, "create_return_voucher"))
         return [request for request in every if not states or request.get("state") in states]
 
+    def changes(self, state: str, tool: str = "") -> list[Json]:
+        """The cancellations, changes of address and exchanges in a state, the most recently changed last."""
+        tools = [tool] if tool else CHANGES.values()
+        return [
+            each for each in self.requests.values() if each.get("tool") in tools and each["state"] == state
+        ]
+
+    def latest_request(self) -> Json:
+        """The newest open card, or else the request that last changed. Not a card that gave way."""
+        standing = [
+            each for each in self.requests.values() if each.get("state") not in ("cancelled", "expired")
+        ]
+        on_orders = [each for each in standing if each.get("order_number")]
+        return max(reversed(on_orders), key=lambda each: each.get("state") == "proposed", default={})
+
     def _read(self, message: Message) -> None:
         match message:
             case CustomerMessage(text) if talk := talk_of_files(text):
@@ -183,8 +207,8 @@ class Transcript:
         if content.get("error") != "not_run":
             erased = replace(outcome, content={"error": "erased"})
             self.current.outcomes.append(erased if content.get("erased") else outcome)
-        if outcome.tool == "create_return_voucher" and "request_id" in content:
-            self._update_request(outcome.arguments | content)
+        if outcome.tool in ("create_return_voucher", *CHANGES.values()) and "request_id" in content:
+            self._update_request(outcome.arguments | content | {"tool": outcome.tool})
 
     def _read_fact(self, kind: str, data: Json) -> None:
         if kind in ("turn", "summary"):
@@ -200,7 +224,7 @@ class Transcript:
                 self.current.steps = 0  # Interrupted: its message is still to be answered.
         elif kind == "request" and "request_id" in data:
             is_new = data.get("state") == "proposed" and data["request_id"] not in self.requests
-            if is_new and data.get("order_number"):
+            if is_new and data.get("order_number") and data.get("tool") not in CHANGES.values():
                 (self.current if self.current.answer else self.previous).is_followed_by_a_card = True
             self._drop_card_answer(data)
             self._drop_stale_lookup(data)

@@ -9,17 +9,24 @@ from dataclasses import dataclass, replace
 
 from assistant import Json
 from assistant.language.guided import options
+from assistant.language.guided.labels import CHANGES
 from assistant.language.guided.topics import Move, Topic
 from assistant.language.guided.transcript import Exchange, Transcript
 from assistant.language.guided.wording import QUOTATION_BREAK, Wording, recognise, without_quotation
 
 MAX_STEPS = 6
 VERIFY = "verify_email"
-ONCE_VERIFIED = frozenset({"list_orders", "lookup_order", "create_return_voucher", "search_history"})
+ONCE_VERIFIED = frozenset(
+    {"list_orders", "lookup_order", "create_return_voucher", "search_history", *CHANGES.values()}
+)
 MENU = {
     "button_return": "create_return_voucher",
     "button_track": "lookup_order",
     "button_refund": "lookup_order",
+    "button_exchange": "exchange_items",
+    "button_cancel": "cancel_order",
+    "button_address": "change_address",
+    "button_product": "search_products",
     "button_person": "handoff",
 }
 
@@ -108,7 +115,7 @@ class Turn:
 
     def menu(self, lead: str, *, first: str = "") -> Answer:
         keys = [first, *(key for key, tool in MENU.items() if tool in self.tools)]
-        labels = [self.say(key) for key in keys if key]
+        labels = [self.say(key) for key in dict.fromkeys(keys) if key]
         return self.ask(self.say("menu"), labels).after(lead) if labels else Answer(lead)
 
     def quote(self, lead: str, text: str, closing: Answer) -> Answer:

@@ -19,8 +19,14 @@ _NAMES_A_SIZE = ("taille", "size", "pointure", "uk", "eu")
 @dataclass(frozen=True)
 class Wish:
     words: frozenset[str]  # All that may name an option, less what is turned down.
-    values: frozenset[str]  # Those that are sizes or colours in any shop.
+    sizes: tuple[str, ...]
+    colours: tuple[str, ...]
     step: int  # Sizes up, or down if negative.
+
+    @property
+    def values(self) -> frozenset[str]:
+        """The words that are sizes or colours in any shop."""
+        return frozenset([*self.sizes, *map(_key, self.colours)])
 
     def __bool__(self) -> bool:
         return bool(self.values or self.step)
@@ -29,20 +35,24 @@ class Wish:
 @lru_cache(maxsize=256)
 def wish_in(text: str) -> Wish:
     tokens = _tokens(text)
-    words, values = set(), set()
+    words, sizes, colours = set(), [], []
     for index, token in enumerate(tokens):
-        if lexicon.has("before_unwanted", " ".join(tokens[max(0, index - 6) : index]).replace("'", " ")):
+        is_a_shade = index > 0 and lexicon.has(
+            "colour", tokens[index - 1]
+        )  # The "nuit" of "pas le bleu nuit".
+        before = tokens[max(0, index - 6) : index - is_a_shade]
+        if lexicon.has("before_unwanted", " ".join(before).replace("'", " ")):
             continue
         if token in LETTERS or token in SPELT_SIZES or token[0].isdigit():
             if _is_a_size(tokens, index):
-                values.add(SPELT_SIZES.get(token, token))
-        elif lexicon.has("colour", token):
-            values.add(_key(token))
+                sizes.append(SPELT_SIZES.get(token, token))
         else:
             words.add(_key(token))
+            colours += [token] * lexicon.has("colour", token)
     plain = " ".join(tokens).replace("'", " ")
     step = lexicon.has("size_up", plain) - lexicon.has("size_down", plain)
-    return Wish(frozenset(words | values), frozenset(values), step * (1 + lexicon.has("two_sizes", plain)))
+    step *= 1 + lexicon.has("two_sizes", plain)
+    return Wish(frozenset(words.union(sizes)), tuple(sizes), tuple(colours), step)
 
 
 def options_of(variant: Json) -> dict[str, str]:
@@ -115,7 +125,7 @@ def _is_a_size(tokens: list[str], index: int) -> bool:
             after in ("", "instead", "en", "a", "au", "in", "et", "ou", "or") or after[0] not in "aeiouhy"
         )
     if (
-        not re.fullmatch(r"\d\d?(?:\.5)?", token)
+        not re.fullmatch(r"\d{1,3}(?:\.5)?" if before in ("du", "en") else r"\d\d?(?:\.5)?", token)
         or lexicon.has("no_unit", after)
         or (lexicon.is_good(after) and before != "the")
     ):

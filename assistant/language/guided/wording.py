@@ -107,7 +107,12 @@ def language_of_reply(reply: str) -> str | None:
 
 def is_a_button(text: str) -> bool:
     """Whether a message is the label of one of the model's own buttons."""
-    return _buttons().fullmatch(text) is not None
+    return button_pressed(text) is not None
+
+
+def button_pressed(text: str) -> str | None:
+    found = _buttons().fullmatch(text.replace("'", "’"))
+    return found.lastgroup.rpartition("_")[0] if found and found.lastgroup else None
 
 
 def without_quotation(reply: str) -> str:
@@ -124,8 +129,13 @@ def without_quotation(reply: str) -> str:
 
 @cache
 def _buttons() -> re.Pattern[str]:
-    labels = (text for each in LANGUAGES for key, text in phrases(each).items() if key.startswith("button_"))
-    return re.compile("|".join(re.escape(label).replace(r"\{number\}", r"\S*\d\S*") for label in labels))
+    groups = (
+        f"(?P<{key}_{language}>{re.escape(label)})"
+        for language in LANGUAGES
+        for key, label in phrases(language).items()
+        if key.startswith("button_")
+    )
+    return re.compile("|".join(groups).replace(r"\{number\}", r"\S*\d\S*"))
 
 
 @cache

@@ -32,6 +32,8 @@ def variants_by_line(order: Order) -> dict[int, Json]:
         others, most = shelves.others(line), min(MOST_FOR_A_LINE, room)
         shown = sorted(others, key=lambda each: not shelves.has(each))[:most]
         told: Json = {"other_variants": [shelves.facts(each) for each in others if each in shown]}
+        if (bought := shelves.bought(line)) and bought.options:
+            told["options"] = bought.options  # Its title may not tell them.
         if len(others) > most:
             told["more_variants"] = f"{len(others) - most} more: call search_products with its SKU."
         facts[line.number], room = told, room - len(shown)

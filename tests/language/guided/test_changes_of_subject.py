@@ -71,5 +71,4 @@ def test_no_longer_wanting_delivered_goods_is_a_return_and_no_handoff():
     chat = Chat([order("5101", ("Casque", 1), ("Pompe", 1))])
     chat.say("je ne veux plus de la pompe")
     assert chat.proposals == [("5101", {2: 1}, "changed_mind")]
-    chat.say("annulez ma commande 5101")
-    assert "handoff" in chat.called
+    assert "retourner toute la commande 5101" in chat.say("annulez ma commande 5101").choices[0]

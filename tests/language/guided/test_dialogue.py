@@ -16,7 +16,7 @@ POSTAGE = article("Returns", "Return postage is on us.", "address", "adresse", "
 PERSON = {"Talk to a person", "Parler à un conseiller"}
 MESSAGES = (
     *("hello", "thanks", "ok", "bye", "yes", "no", "zxcv", "where is order 1043?", "this is a joke"),
-    *("I want to return something", "the vase is broken", "do you ship to Peru?", "change my address"),
+    *("I want to return something", "the vase is broken", "do you ship to Peru?", "add an item to my order"),
 )
 
 
@@ -57,7 +57,7 @@ def test_the_same_question_gets_an_admission_and_then_a_person():
 
 def test_whoever_declined_a_person_is_not_handed_over():
     chat = Chat()
-    for text in ("change my address", "no thanks", *["change my address"] * 4):
+    for text in ("add an item to my order", "no thanks", *["add an item to my order"] * 4):
         chat.say(text)
         assert "handoff" not in chat.called
 
@@ -81,11 +81,11 @@ def test_a_rewording_is_recognised_as_its_phrase_and_asks_only_if_that_does(lang
 @pytest.mark.parametrize(
     ("message", "expected"),
     [
-        ("where is order 1043 and can i change the delivery address?", {"status_delivered", "cannot_change"}),
+        ("where is order 1043 and can i add a mug to my order?", {"status_delivered", "cannot_change"}),
         ("le vase est cassé et il me faudrait la facture", {"see_card", "cannot_invoice"}),
         ("the mirror is cracked. also where is order 1044?", {"see_card", "status_pending"}),
         ("où en sont la 1043 et la 1044 ?", {"status_delivered", "status_pending"}),
-        ("the mirror is cracked, and please cancel order 1044", {"see_card", "left_for_later"}),
+        ("the mirror is cracked, and please cancel order 1044", {"see_card", "not_yet_cancel_order"}),
     ],
 )
 def test_each_request_is_answered_or_named_as_left(either_classifier, message, expected):
@@ -95,11 +95,11 @@ def test_each_request_is_answered_or_named_as_left(either_classifier, message, e
 @pytest.mark.parametrize(
     ("message", "phrase"),
     [
-        ("can I change the delivery address?", "cannot_change"),
+        ("can I add a candle to my order?", "cannot_change"),
         ("I was charged twice", "cannot_payment"),
         ("il me faut une facture", "cannot_invoice"),
         ("when is the mirror back in stock?", "cannot_stock"),
-        ("can I swap the lamp for a bigger one", "cannot_exchange"),
+        ("the lamp is on sale now, can I have the difference", "cannot_discount"),
         ("vous m'avez remboursé 74,10 au lieu de 79", "cannot_check_amount"),
         ("il manque 4,90", "cannot_check_amount"),
         ("vous vous moquez de moi ?", "apology"),

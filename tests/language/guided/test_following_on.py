@@ -66,7 +66,7 @@ def test_refund_made_in_the_shop_is_told():
 def test_cancellation_says_what_stands_and_answers_the_rest():
     chat, reply = talk("cancel the shears pls. also when is the hose coming")
     assert chat.called[-1] == "handoff"
-    assert {"not_cancelled_yet", "status_shipped"} <= recognise(reply.text)
+    assert {"not_yet_cancel_order", "status_shipped"} <= recognise(reply.text)
 
 
 def test_parcel_is_answered_beside_a_return():

@@ -169,11 +169,6 @@ def test_conversation_ends_on_these_cards(either_classifier, orders, texts, expe
     assert cards(play(orders, texts)[0]) == expected
 
 
-def test_another_size_needs_a_person_and_names_no_button():
-    chat, reply = play(MODE, [JEAN, "je peux l'avoir en 42 plutot ?"])
-    assert "Parler à un conseiller" in reply.choices and "«" not in reply.text and chat.open_cards
-
-
 def test_what_is_not_understood_beside_a_card_offers_to_keep_or_cancel_it():
     _, reply = play(HOME, [KETTLE, "the neighbour has a spare so whatever"])
     assert reply.choices == ("Keep this request", "Cancel this request")

@@ -211,7 +211,7 @@ KITCHEN = (
     [
         ("I don't want to return anything, just tell me where order 69104 is", "has shipped"),
         ("Je ne veux rien retourner, où est la commande 69104 ?", "expédiée"),
-        ("Please send the lamps to my office instead", "can’t change"),
+        ("Please send the lamps to my office instead", "too late for me to change"),
         ("le carton était écrasé mais tout va bien, merci", "tant mieux"),
         ("the box was crushed but everything inside is fine", "glad"),
         ("J'ai fait tomber la cafetière, elle est cassée, vous vendez le verre seul ?", "accidentel"),

@@ -31,6 +31,8 @@ patterns:
   name:
     - >-
       \b(?:au nom de|a l'attention de|in the name of|under the name(?: of)?|addressed to|(?:le nom|the name) (?:c'est|est|is|should be)|(?:nom|name) ?[:])
+  house_number:
+    - (?:c'est|it'?s|it is|should be|plutot|number|numero|^)(?:[ ](?:le|au|number|numero))* ?(?<!pas le )(?<!not )\b(\d{1,3}(?:[ ]?(?:bis|ter)|[a-h])?)(?=,? (?:et )?(?:pas|non|not|au lieu|instead)\b| de la rue|[ .!]*$)
   country:
     - (?<![\w-])<country>(?![\w-])
   postcode:

@@ -429,6 +429,31 @@ about_products:
   - (?:do|did) (?:you|u) (?:still )?(?:have|sell|do|stock|carry)|(?:have )?you got|comes? in|availab\w+|left|how much|prices?|costs?|looking for|recommend\w*|suggest\w*|ideas?|(?:what|which) (?:sizes|colou?rs)|under \W? ?\d+
 about_shop_services:
   - livraisons?|livrez|frais|port|retours?|emballages?|cartes? cadeaux?|guide|paiement|garantie|magasins?|boutiques?|lav(?:er|age|able)|entretien|taill(?:ent|e t)|quelle taille|shipping|deliver\w*|postage|returns?|wrap\w*|gift (?:cards?|vouchers?)|chart|payment|warranty|stores?|wash\w*|price match|vat|ttc|(?:what|which) size
+restock:
+  - restock\w*|reassort\w*|reapprovision\w+|(?:come|coming|be|is it) back|back in|revien\w+|revenir|de retour|(?:a|de) nouveau|again|get(?:ting)? more|when|quand|notify|preven\w+|alerte?
+wants_ideas:
+  - cadeaux?|offrir|idees?|conseill\w*ez|suggestions?|quelque chose|un truc|gifts?|presents?|ideas?|suggest\w*|recommend\w*|something|anything
+budget:
+  - budget|max\w*|moins de|pas plus de|jusqu a|environ|autour de|dans les|under|less than|below|up to|around|cheaper|moins cher|€|£|euros?|balles|quid|pounds
+which_options:
+  - (?:quel(?:le)?s?|autres?|what|which|other) (?:tailles?|couleurs?|coloris|pointures?|sizes?|colou?rs?)
+size_words:
+  - tailles?|pointures?|couleurs?|coloris|sizes?|colou?rs?|combien|much
+just_ordered:
+  - viens de|avant (?:l envoi|l expedition|qu)|pas (?:encore )?(?:partie?|expediee?)|ce matin|tout a l heure|just (?:ordered|placed|bought)|before (?:it|you|they|dispatch|shipping)|not (?:yet )?(?:shipped|left|been sent)|this morning|minutes ago
+same_town:
+  - meme (?:ville|code postal|commune)|same (?:town|city|post ?code|zip)
+names_the_order:
+  - commandes?|achat|colis|orders?|purchase|parcel
+out_of_the_order:
+  - (?:de|dans|sur) (?:ma|la|cette) commande|(?:from|off|of|in|on) (?:my |the |this |that )?order|seulement|uniquement|only|(?:juste|just|que) (?:le|la|les|l|the|my)
+one_item:
+  - (?:une? seule?|une? (?:des|sur)|qu une?|juste une?|seulement une?)(?! (?:\w+ ){0,2}commandes?)|un article|une partie|(?:one|an) item|(?:only|just) one|one of (?:the|them|my)(?! (?:\w+ )?orders)|part of
+as_it_was:
+  - (?:laissez?|gardez?|garder|conserver?|maintiens|maintenez|leave|keep) (?:\w+ ){0,2}(?:commande|adresse|order|address|comme (?:ca|avant|c est|elle est|il est)|tel(?:le)? quel(?:le)?|as (?:it )?(?:is|was))|(?:changez|touchez|modifiez) (?:a )?rien|not change (?:it|anything)|(?:veux|want) (?:\w+ ){0,2}(?:toujours|quand meme|after all)|still want (?:it|them|the order)
+is_it_done:
+  - (?:c est|est ce|est elle|est il|elle est|il est|a ete|ca a) (?:bien |donc |deja |que c est )*(?:fait|bon|annulee?|modifiee?|changee?|pris en compte|valide|confirme|enregistre|marche)(?=.*\?)|(?:ou (?:ca )?en est|des nouvelles de) (?:\w+ ){0,2}(?:annulation|echange|changement|demande)
+  - ^(?:so |and |ok )*(?:is|has|did|was) (?:it|that|this|the \w+|my \w+) (?:\w+ ){0,2}(?:done|cancell?ed|changed|updated|confirmed|sorted|through|work(?:ed)?)|(?:all|s) (?:done|good|set|sorted|cancell?ed)(?=.*\?)|(?:status of|news on|update on) (?:my|the) (?:cancellation|exchange|change|request)
 
 # Proving an address
 proof_code:
@@ -706,7 +731,7 @@ about_policy:
 about_warranty:
   - garantie?s?|retractation|politique|conditions|warranty|guarantee|policy
 about_changing:
-  - modifier|changer(?! d avis)|corriger|rajouter|ajouter|change(?! (?:of|my) mind| d avis)|modify|update my
+  - modifie[rz]|change[rz](?! d avis)|corrige[rz]|rajouter|ajouter|change(?! (?:of|my) mind| d avis)|modify|update my
   - amend|add
 about_forgetting:
   - (?<!n )oublie[rz]?|efface[rz]?|supprime[rz]?|(?<!dont )(?<!not )forget|delete|erase|remove
@@ -854,7 +879,7 @@ asks_about_goods:
   - ^(?:also |btw |by the way |so |sinon |au fait )*(?:when (?:does|do|will|is|are)|where (?:is|s|are)|any (?:news|update)|quand (?:est ce|\w+ra|\w+ront|part|arrive)|ou (?:est|sont|en est)|des nouvelles)|(?:arrive|part|arrivent|partent|expediee?s?|livree?s?) quand
   - (?:not|never) (?:answer\w*|repl\w+|tell me|say) (?:\w+ ){0,2}about|i (?:only |just )?(?:asked|was asking) (?:you )?(?:when|where|about|if)|pas repondu|(?:demandais|ai demande) (?:juste )?(?:quand|ou|si)
 colour:
-  - black|white|red|green|blue|yellow|pink|purple|orange|brown|gr[ae]y|navy|beige|gold|silver|noire?s?|blanc(?:he)?s?|rouges?|verte?s?|bleue?s?|jaunes?|roses?|violet(?:te)?s?|marron|gris(?:es?)?|doree?s?|kaki|khaki
+  - black|white|red|green|blue|yellow|pink|purple|orange|brown|gr[ae]y|navy|beige|gold|silver|noire?s?|blanc(?:he)?s?|rouges?|verte?s?|bleue?s?|jaunes?|roses?|violet(?:te)?s?|marron|gris(?:es?)?|doree?s?|kaki|khaki|ecrue?s?|camel|bordeaux|burgundy|marine|turquoise|terracotta|moutarde|mustard|taupe|ivoire|ivory|anthracite|cognac
 was_sent:
   - 'recu|recois|(?:avez|a) (?:envoye|livre|mis)|got|received|sent(?: me)?|came in|turned up in'
 other_variant:

@@ -24,10 +24,9 @@ offer_person: I can pass you to a person if you'd like.
 contact_shop: Please contact the shop directly.
 no_person: I can't pass you to a person from here.
 handed_off: I've passed our conversation to a colleague.
-not_cancelled_yet: Nothing is cancelled yet, as only a colleague can cancel an order.
 cannot: I can't do that here.
 prove_address: For that I need to know that it's you. Please confirm your e-mail address just below, and I'll carry on.
-cannot_change: I can't change an order, its address or its delivery myself.
+cannot_change: I can't make that change to an order or its delivery myself.
 do_not_know: I don't know the answer to that, and I'd rather not guess.
 confirm_on_card: Please confirm on the card above.
 send_the_rest: If your message asked for anything else, please send that part again.
@@ -49,8 +48,6 @@ cannot_invoice: I can't send or change an invoice myself.
 cannot_account: I have no access to your account on the shop's site, or to its settings and mailings.
 own_data: I can't erase or export your data myself. Once you are signed in, use “Your data” in the menu.
 cannot_stock: I can't see the shop's stock, or when an item will be back.
-cannot_exchange: >-
-  I can't exchange an item for another size, colour or model. I can prepare its return, and you would order the other one.
 
 # In place of a reply that was already sent
 nothing_more: I have nothing to add to my earlier answer, and can't take this further myself.
@@ -96,6 +93,8 @@ button_return: Return an item
 button_track: Track an order
 button_refund: Check on a refund
 button_cancel: Cancel an order
+button_cancel_all: Cancel the whole order {number}
+button_return_all: I changed my mind, return the whole order {number}
 button_address: Change the delivery address
 button_exchange: Exchange an item
 button_product: Find a product
@@ -279,6 +278,7 @@ order_unread: "I couldn't read the record of order {number} just now."
 ask_me_more: Give me an order's number if you need anything for it.
 
 no_return: I can't see any return or refund request for order {number}.
+no_refund_yet: Our records show no refund for it so far.
 shop_refunded: The shop has refunded {amount} on order {number}. I can't see on which day, and your bank may take a few days to show it.
 return_proposed: Your return request for order {number} is waiting for you to confirm it on its card.
 return_awaiting_approval: Your return request for order {number} is waiting for a colleague to review it.
@@ -323,6 +323,7 @@ only_close: It may not cover your question. Choose it below to read it.
 rest_unanswered: I have no sure answer to the rest of your message.
 query_cost: Who pays the return postage?
 query_refund_delay: How long does a refund take?
+query_cancelled_refund: When is a cancelled order refunded?
 query_sending: How do I send items back?
 not_answered: I'm sorry that this wasn't what you needed.
 already_in_touch: You can also reach our team right here.
@@ -333,6 +334,72 @@ back_to_it: Now, back to your request.
 may_have_changed: Things may have changed since then.
 nothing_earlier: I found nothing about that in our earlier conversations.
 no_history: I can't look through our earlier conversations.
+
+# Cancellations, changes of address and exchanges
+not_yet_cancel_order: Nothing is cancelled yet, as only a colleague can cancel an order.
+not_yet_change_address: The address is not changed yet, as only a colleague can do that here.
+not_yet_exchange_items: Nothing is exchanged yet, as only a colleague can arrange that here.
+check_the_card: Please check the card above, as nothing happens until you confirm there.
+confirm_it_there: Nothing is confirmed yet. To go ahead, press “Confirm” on the card.
+correct_it_there: I'm not sure that I follow, so the card stays as it is. Confirm it, or else press “{button}”.
+left_as_it_was: All right, I've withdrawn that request, and your order stays as it was.
+cannot_undo: You have already confirmed that request, and I can't take it back myself.
+other_request_first: Another request on this order stands in the way, so I can't prepare this one.
+cancel_understood: I've prepared the request to cancel the whole of order {number}.
+would_go_back: "The amount that would go back to you is {amount}."
+only_whole: I can only cancel a whole order. Taking one item out of it needs a colleague.
+shipped_too_late: Order {number} has already left us, so it is too late to cancel it.
+offer_return: You can return it instead. Shall I prepare the return of order {number} for you?
+ask_address: Which address should order {number} go to? Give me the number and street, the postcode and the town.
+address_so_far: "Of the new address, I have this so far: {address}."
+ask_street: What are the number and the street?
+ask_postcode: What are the postcode and the town?
+ask_town: Which town is that in?
+ask_country: Which country is that in?
+address_understood: "For order {number}, this is the new address as I read it, which you can correct on the card: {address}."
+same_address: "The order is going to that address already: {address}."
+invalid_address: "Something in this doesn't look right to me, perhaps the postcode: {address}."
+address_too_late: So it is too late for me to change its address.
+redirect_there: "The carrier's tracking page may let you redirect the parcel: {link}"
+ask_the_carrier: Only the carrier can redirect the parcel now.
+ask_swap_item: Which item would you like to exchange?
+ask_variant: Which would you like in place of “{title}”?
+ask_variant_words: Which size, colour or model do you want for “{title}”?
+ask_swap_count: How many units of “{title}” should be exchanged? You have {most}.
+variants_in_stock: "What we have in stock: {options}."
+variants_unknown: "A colleague would have to check the stock of {options}."
+variant_out: I'm sorry, {options} is out of stock at the moment.
+no_such_variant: I can't find that size or colour for this product.
+nothing_to_swap: I have no other size or colour to offer for “{title}”.
+swap_for: "{old}, to be exchanged for “{new}”"
+exchange_understood: "For order {number}, I've prepared this request: {swaps}."
+costs_more: "It costs {amount} more, which a colleague would arrange with you."
+stock_for_staff: I can't promise that the shop has it.
+what_cancel_order: the cancellation of order {number}
+what_change_address: the change of address for order {number}
+what_exchange_items: the exchange on order {number}
+change_proposed: "Still waiting for you to confirm it on its card: {what}."
+change_awaiting_approval: A colleague has yet to decide on {what}. Until then nothing has changed.
+change_under_way: The shop has yet to carry out {what}. Its card and a mail will tell you when it has.
+change_refused: "I'm sorry, our team turned down {what}."
+change_failed: "I'm sorry, it was not possible to carry out {what}."
+done_cancel_order: As you asked, order {number} is cancelled.
+done_change_address: The delivery address of order {number} has been changed.
+done_exchange_items: Order {number} now holds the item that you asked for.
+exchange_voucher: Your exchange on order {number} has its voucher, whose code is {code}.
+goes_back: "{amount} goes back the way that you paid, and your bank may take a few days to show it."
+
+# Products
+ask_product: What are you looking for? Give me a product's name, or a kind of product and a budget.
+no_product: I found nothing like that in the shop's catalogue.
+in_the_catalogue: "Here is what the catalogue shows:"
+closest_products: "I didn't find exactly that. These come closest:"
+product_ideas: "Here are some ideas from the catalogue:"
+product_in_stock: "{name} is in stock, at {price}."
+product_out_of_stock: "{name}, at {price}, is sold out."
+product_unknown: "For {name}, at {price}, a colleague would have to confirm the stock."
+product_lacks: "{title} does not come in {options}."
+no_restock_date: I have no date for its return, and I can't set an alert.
 
 rule_cancel: An order can be cancelled, whole, until it ships, and what was paid goes back. After that, it can be returned.
 rule_address: The delivery address can be changed until the order ships.
@@ -382,7 +449,7 @@ error_note_not_found: That note is already gone.
 staff_person: The customer asks for a person.
 staff_stuck: The assistant had no further answer, and the customer still needs help.
 staff_order: "Order: {number}."
-staff_cancel: The customer wants to cancel an order of {total}.
-staff_cancel_several: "The customer wants to cancel several orders: {numbers}."
-staff_cancel_unknown: The customer wants to cancel an order, which I could not look up.
+staff_cancel_order: The customer wants to cancel an order.
+staff_change_address: The customer wants an order sent to another address.
+staff_exchange_items: The customer wants to exchange an item for another variant.
 staff_words: "Latest messages: “{words}”"

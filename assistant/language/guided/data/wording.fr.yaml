@@ -24,10 +24,9 @@ offer_person: Je peux vous mettre en relation avec un conseiller si vous le souh
 contact_shop: Merci de contacter directement la boutique.
 no_person: Je ne peux pas vous passer un conseiller depuis cette conversation.
 handed_off: J'ai transmis notre conversation à un conseiller.
-not_cancelled_yet: Rien n'est encore annulé, car seul un conseiller peut annuler une commande.
 cannot: Je ne peux pas faire cela ici.
 prove_address: Pour cela, je dois m'assurer que c'est bien vous. Confirmez votre adresse e-mail ci-dessous, et je reprends aussitôt.
-cannot_change: Je ne peux pas modifier moi-même une commande, son adresse ou sa livraison.
+cannot_change: Je ne peux pas apporter moi-même ce changement à une commande ou à sa livraison.
 do_not_know: Je ne connais pas la réponse à cette question, et je préfère ne rien inventer.
 confirm_on_card: Merci de confirmer sur la carte ci-dessus.
 send_the_rest: Si votre message contenait une autre demande, merci de me la renvoyer.
@@ -51,9 +50,6 @@ cannot_invoice: Je ne peux ni envoyer ni modifier une facture moi-même.
 cannot_account: Je n'ai pas accès à votre compte sur le site de la boutique, ni à ses réglages ou à ses envois d'e-mails.
 own_data: Je ne peux ni effacer ni exporter vos données moi-même. Après connexion, ouvrez « Vos données » dans le menu.
 cannot_stock: Je ne vois ni le stock de la boutique, ni les dates de réassort.
-cannot_exchange: >-
-  Je ne peux pas échanger un article contre une autre taille, une autre couleur ou un autre modèle. Je peux préparer son
-  retour, et vous commanderiez l'autre.
 
 # À la place d'une réponse déjà envoyée
 nothing_more: Je n'ai rien à ajouter à ma réponse précédente, et je ne peux pas aller plus loin moi-même.
@@ -99,6 +95,8 @@ button_return: Retourner un article
 button_track: Suivre une commande
 button_refund: Suivre un remboursement
 button_cancel: Annuler une commande
+button_cancel_all: Annuler toute la commande {number}
+button_return_all: J'ai changé d'avis, retourner toute la commande {number}
 button_address: Changer l'adresse de livraison
 button_exchange: Échanger un article
 button_product: Chercher un produit
@@ -279,6 +277,7 @@ order_unread: "Je n'ai pas pu lire le dossier de la commande {number} pour l'ins
 ask_me_more: Donnez-moi le numéro d'une commande si vous avez besoin d'aide pour celle-ci.
 
 no_return: Je ne vois aucune demande de retour ou de remboursement pour la commande {number}.
+no_refund_yet: Nos données n'indiquent pas encore de remboursement.
 shop_refunded: La boutique a remboursé {amount} sur la commande {number}. Je n'en vois pas la date, et votre banque peut mettre quelques jours à l'afficher.
 return_proposed: Votre demande de retour pour la commande {number} attend votre confirmation, sur sa carte.
 return_awaiting_approval: Votre demande de retour pour la commande {number} attend l'examen d'un conseiller.
@@ -322,6 +321,7 @@ only_close: Elle ne traite peut-être pas votre question. Choisissez-la ci-desso
 rest_unanswered: Je n'ai pas de réponse sûre pour le reste de votre message.
 query_cost: Le retour est-il gratuit ?
 query_refund_delay: Quel est le délai de remboursement ?
+query_cancelled_refund: Sous quel délai une commande annulée est-elle remboursée ?
 query_sending: Comment renvoyer un article ?
 not_answered: Je regrette que ce ne soit pas ce que vous cherchiez.
 already_in_touch: Vous pouvez aussi joindre notre équipe ici même.
@@ -332,6 +332,72 @@ back_to_it: Revenons à votre demande.
 may_have_changed: La situation a pu changer depuis.
 nothing_earlier: Je n'ai rien trouvé à ce sujet dans nos conversations précédentes.
 no_history: Je ne peux pas consulter nos conversations précédentes.
+
+# Annulations, changements d'adresse et échanges
+not_yet_cancel_order: Rien n'est encore annulé, car seul un conseiller peut annuler une commande.
+not_yet_change_address: L'adresse n'est pas encore modifiée, car seul un conseiller peut le faire ici.
+not_yet_exchange_items: Rien n'est encore échangé, car seul un conseiller peut s'en charger ici.
+check_the_card: "Vérifiez la carte ci-dessus : rien ne se fait tant que vous n'y avez pas confirmé."
+confirm_it_there: Rien n'est confirmé pour l'instant. Pour continuer, appuyez sur « Confirmer » sur la carte.
+correct_it_there: Je ne suis pas sûr de comprendre, la carte reste donc telle quelle. Confirmez-la, ou appuyez sur « {button} ».
+left_as_it_was: Entendu, j'ai retiré cette demande, et votre commande reste telle qu'elle était.
+cannot_undo: Vous avez déjà confirmé cette demande, et je ne peux pas revenir dessus moi-même.
+other_request_first: Une autre demande sur cette commande m'empêche de préparer celle-ci.
+cancel_understood: J'ai préparé la demande d'annulation de toute la commande {number}.
+would_go_back: "La somme qui vous reviendrait est de {amount}."
+only_whole: Je ne peux annuler qu'une commande entière. Pour en retirer un article, il faut un conseiller.
+shipped_too_late: La commande {number} est déjà partie, il est donc trop tard pour l'annuler.
+offer_return: Vous pouvez en revanche la retourner. Voulez-vous que je prépare le retour de la commande {number} ?
+ask_address: À quelle adresse faut-il envoyer la commande {number} ? Indiquez le numéro et la rue, le code postal et la ville.
+address_so_far: "De la nouvelle adresse, j'ai pour l'instant : {address}."
+ask_street: Quels sont le numéro et la rue ?
+ask_postcode: Quels sont le code postal et la ville ?
+ask_town: Dans quelle ville est-ce ?
+ask_country: Dans quel pays est-ce ?
+address_understood: "Pour la commande {number}, voici la nouvelle adresse telle que je l'ai lue, que vous pouvez corriger sur la carte : {address}."
+same_address: "La commande part déjà à cette adresse : {address}."
+invalid_address: "Quelque chose me semble incorrect, peut-être le code postal : {address}."
+address_too_late: Il est donc trop tard pour que je change son adresse.
+redirect_there: "La page de suivi du transporteur permet parfois de rediriger le colis : {link}"
+ask_the_carrier: Seul le transporteur peut désormais rediriger le colis.
+ask_swap_item: Quel article souhaitez-vous échanger ?
+ask_variant: Que souhaitez-vous à la place de « {title} » ?
+ask_variant_words: Quelle taille, quelle couleur ou quel modèle voulez-vous pour « {title} » ?
+ask_swap_count: Combien d'exemplaires de « {title} » faut-il échanger ? Vous en avez {most}.
+variants_in_stock: "Ce que nous avons en stock : {options}."
+variants_unknown: "Un conseiller devrait vérifier le stock pour {options}."
+variant_out: Je suis désolé, {options} est en rupture de stock pour le moment.
+no_such_variant: Je ne trouve pas cette taille ou cette couleur pour ce produit.
+nothing_to_swap: Je n'ai aucune autre taille ni couleur à proposer pour « {title} ».
+swap_for: "{old}, à échanger contre « {new} »"
+exchange_understood: "Pour la commande {number}, j'ai préparé cette demande : {swaps}."
+costs_more: "Cela coûte {amount} de plus, ce qu'un conseiller verrait avec vous."
+stock_for_staff: Je ne peux pas promettre que la boutique l'a.
+what_cancel_order: l'annulation de la commande {number}
+what_change_address: le changement d'adresse de la commande {number}
+what_exchange_items: l'échange sur la commande {number}
+change_proposed: "Il vous reste à confirmer sur sa carte {what}."
+change_awaiting_approval: Un conseiller doit encore se prononcer sur {what}. D'ici là, rien n'a changé.
+change_under_way: La boutique doit encore effectuer {what}. Sa carte et un e-mail vous préviendront.
+change_refused: "Je suis désolé, notre équipe n'a pas accepté {what}."
+change_failed: "Je suis désolé, il n'a pas été possible d'effectuer {what}."
+done_cancel_order: Comme vous l'avez demandé, la commande {number} est annulée.
+done_change_address: L'adresse de livraison de la commande {number} a été modifiée.
+done_exchange_items: La commande {number} contient maintenant l'article que vous avez demandé.
+exchange_voucher: Votre échange sur la commande {number} a son bon de retour, dont le code est {code}.
+goes_back: "La somme de {amount} revient sur votre moyen de paiement, et votre banque peut mettre quelques jours à l'afficher."
+
+# Produits
+ask_product: Que cherchez-vous ? Donnez-moi le nom d'un produit, ou un type de produit et un budget.
+no_product: Je n'ai rien trouvé de tel dans le catalogue de la boutique.
+in_the_catalogue: "Voici ce qu'indique le catalogue :"
+closest_products: "Je n'ai pas trouvé exactement cela. Voici ce qui s'en approche :"
+product_ideas: "Voici quelques idées tirées du catalogue :"
+product_in_stock: "{name} est en stock, à {price}."
+product_out_of_stock: "{name}, à {price}, n'est plus en stock."
+product_unknown: "Pour {name}, à {price}, un conseiller devrait confirmer le stock."
+product_lacks: "{title} n'existe pas en {options}."
+no_restock_date: Je n'ai pas de date de réassort, et je ne peux pas créer d'alerte.
 
 rule_cancel: Une commande peut être annulée, en entier, tant qu'elle n'est pas expédiée, et la somme payée est alors rendue. Ensuite, elle peut être retournée.
 rule_address: L'adresse de livraison peut être modifiée tant que la commande n'est pas expédiée.
@@ -384,9 +450,9 @@ error_note_not_found: Cette note a déjà été supprimée.
 staff_person: Demande à parler à un conseiller.
 staff_stuck: L'assistant n'avait plus de réponse, et la demande reste entière.
 staff_order: "Commande : {number}."
-staff_cancel: Demande l'annulation d'une commande de {total}.
-staff_cancel_several: "Demande l'annulation de plusieurs commandes : {numbers}."
-staff_cancel_unknown: Demande l'annulation d'une commande, que je n'ai pas pu consulter.
+staff_cancel_order: Demande l'annulation d'une commande.
+staff_change_address: Demande l'envoi d'une commande à une autre adresse.
+staff_exchange_items: Demande l'échange d'un article contre une autre variante.
 staff_words: "Derniers messages : « {words} »"
 
 photo_received: Merci pour la photo. Je ne peux pas la voir moi-même, mais notre équipe le peut.

@@ -72,9 +72,9 @@ def not_answered(turn: Turn) -> Answer:
     return turn.with_person(turn.say("not_answered"))
 
 
-def look_up(turn: Turn, closing: Answer | None = None) -> Answer | None:
+def look_up(turn: Turn, closing: Answer | None = None, *, query: str = "") -> Answer | None:
     """The passage that answers, word for word. The harness adds its link, and "This did not answer"."""
-    result = _search(turn)
+    result = _search(turn, query)
     passages = result.get("passages")
     if not passages or result.get("match", "good") != "good":
         return None
@@ -143,8 +143,8 @@ def _titles(passages: list[Json]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(each["title"] for each in passages))
 
 
-def _search(turn: Turn) -> Json:
-    query = _query(turn)
+def _search(turn: Turn, query: str = "") -> Json:
+    query = query or _query(turn)
     # A title that was offered leads to the passage that it was offered for. It is no question to search for.
     if picked := [each for each in turn.transcript.previous.passages if each["title"] == query]:
         return {"passages": picked[:1]}

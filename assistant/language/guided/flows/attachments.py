@@ -25,7 +25,7 @@ def carry_on(turn: Turn) -> Answer:
     for key in (*SLOT_QUESTIONS, "menu", "offer_person"):
         if key in before.phrases:
             return Answer(turn.say.from_phrase(key, before.answer), before.choices)
-    if transcript.open_proposals():
+    if transcript.open_proposals() or transcript.changes("proposed"):
         return Answer(turn.say("card_still_open"))
     if transcript.returns("awaiting_approval"):
         return Answer(turn.say("file_joins_request"))

@@ -67,11 +67,6 @@ def say_how_to_change(turn: Turn) -> Answer:
     )
 
 
-def decline_exchange(turn: Turn) -> Answer:
-    """A replacement is the same item again, so its button is not named."""
-    return turn.with_person(f"{turn.say('cannot_exchange')} {turn.say('card_still_open')}")
-
-
 def leave(turn: Turn) -> Answer:
     """The customer wants no return after all. What they have confirmed is for them to cancel."""
     known, said = turn.transcript.as_of(turn.transcript.current), turn.latest.said

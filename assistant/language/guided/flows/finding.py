@@ -15,8 +15,8 @@ from assistant.language.guided.utterance import Utterance, heard
 MAX_OFFERED = 6
 
 
-def find_order(turn: Turn, *, likely_statuses: Collection[str] = ()) -> Json:
-    return look_up(turn, typed_number(turn) or _infer_number(turn, likely_statuses))
+def find_order(turn: Turn, *, likely_statuses: Collection[str] = (), offers_only_those: bool = False) -> Json:
+    return look_up(turn, typed_number(turn) or _infer_number(turn, likely_statuses, offers_only_those))
 
 
 def look_up(turn: Turn, number: str) -> Json:
@@ -88,7 +88,7 @@ def _is_about_goods(turn: Turn, said: Utterance, asked: str | None) -> bool:
     return any(not pairs.isdisjoint(pairwise(bare(title).split())) for title in turn.transcript.titles())
 
 
-def _infer_number(turn: Turn, likely_statuses: Collection[str]) -> str:
+def _infer_number(turn: Turn, likely_statuses: Collection[str], offers_only_those: bool) -> str:
     recent = recent_number(turn)
     if recent and "list_orders" not in turn.tools:
         return recent
@@ -118,7 +118,7 @@ def _infer_number(turn: Turn, likely_statuses: Collection[str]) -> str:
         if len(guess) == 1:
             return str(guess[0]["order_number"])
     lead = turn.say("one_order_first") if was_asked and said[-1].has("both") else ""
-    raise Interrupted(_ask_which(turn, candidates).after(lead))
+    raise Interrupted(_ask_which(turn, likely if offers_only_those and likely else candidates).after(lead))
 
 
 def _orders(turn: Turn) -> list[Json]:

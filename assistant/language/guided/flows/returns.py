@@ -204,7 +204,11 @@ def _check_it_has_shipped(turn: Turn, order: Json, draft: ReturnDraft) -> None:
     if is_open and not any(move.said.has("withdraws") for move in turn.topic.moves):
         date = turn.say.date(order["ordered_on"])
         status = turn.say(f"status_{order['status']}", number=order["order_number"], date=date)
-        raise Interrupted(turn.with_person(turn.say("nothing_to_send_back")).after(status))
+        answer = turn.with_person(turn.say("nothing_to_send_back")).after(status)
+        if order["status"] == "pending" and "cancel_order" in turn.tools:
+            cancel = turn.say("button_cancel_all", number=order["order_number"])
+            answer = replace(answer, choices=(cancel, *answer.choices))
+        raise Interrupted(answer)
 
 
 def _next_question(turn: Turn, order: Json, draft: ReturnDraft) -> Answer | None:

@@ -1,0 +1,146 @@
+"""Answers on sizes, prices and stock from the catalogue, and says no more than the search gives."""
+
+import re
+from decimal import Decimal
+
+from assistant import Json
+from assistant.language.guided import lexicon
+from assistant.language.guided.flows import articles, staff_matters
+from assistant.language.guided.gist import gist
+from assistant.language.guided.turn import Answer, Turn
+from assistant.language.guided.utterance import Utterance
+from assistant.language.guided.variants import label_of, wish_in
+from assistant.language.guided.wording import is_a_button
+
+TOOL = "search_products"
+MOST_PRODUCTS = 3
+WHOLE_CHARACTERS = 250
+MOST_QUERY = 500
+
+
+def answer(turn: Turn) -> Answer:
+    said = turn.latest.said
+    if TOOL not in turn.tools:
+        return staff_matters.stock(turn) if said.has("stock") else articles.answer_question(turn)
+    if is_a_button(said.text):
+        return Answer(turn.say("ask_product"))
+    result, is_a_suggestion = turn.call(TOOL, query=_query(turn)), False
+    wants_ideas = not said.names_goods and (said.has("wants_ideas") or said.has("budget"))
+    if not result.get("products") and wants_ideas and (budget := _budget(said)):
+        result, is_a_suggestion = turn.call(TOOL, query=f"max {budget} €"), True
+    if "error" in result:
+        return turn.failure(result)
+    products = [each for each in result["products"] if isinstance(each, dict)]
+    is_sure = result.get("match") == "good" or said.has("stock") or wants_ideas
+    if not (products and is_sure) and not turn.topic.intent.is_certain and (page := articles.look_up(turn)):
+        return page
+    if not products:
+        is_vague = not said.names_goods and turn.latest.asked != "ask_product" and not turn.topic.aside
+        if is_vague and (wants_ideas or not any(map(_is_a_name, said.words))) and not _budget(said):
+            return Answer(turn.say("ask_product"))
+        return turn.with_person(turn.say("no_product"))
+    return _describe_all(turn, products, is_a_suggestion=is_a_suggestion or wants_ideas)
+
+
+def _query(turn: Turn) -> str:
+    """ "And in M?" is about what was last found, in the colour that was last asked for."""
+    said, before = turn.latest.said, turn.transcript.previous
+    text = said.text if len(said.text) <= WHOLE_CHARACTERS else gist(said)
+    if not before.product_query or said.names_goods or any(map(_is_a_name, said.words)):
+        return text
+    found = next(each.content for each in reversed(before.outcomes) if each.tool == TOOL).get("products", [])
+    earlier, wish = wish_in(before.product_query), wish_in(text)
+    if len(found) != 1:
+        subject = [
+            word for word in before.product_query.split() if lexicon.is_good(word.lower().strip("?,."))
+        ]
+    else:
+        subject = [found[0]["title"]]
+    asks_for_all = said.has("which_options")
+    kept = (
+        []
+        if asks_for_all
+        else [
+            *([] if wish.colours else earlier.colours),
+            *(f"taille {each}" for each in ([] if wish.sizes else earlier.sizes)),
+        ]
+    )
+    return " ".join([*subject, *kept, text])[:MOST_QUERY]
+
+
+def _is_a_name(word: str) -> bool:
+    is_known = lexicon.is_everyday(word) or lexicon.is_quality(word) or wish_in(word)
+    return (
+        word.isalpha()
+        and len(word) > 3
+        and not is_known
+        and not any(
+            lexicon.has(cue, word) for cue in ("about_products", "stock", "restock", "budget", "size_words")
+        )
+    )
+
+
+def _budget(said: Utterance) -> str | None:
+    amounts = re.findall(r"\d+(?:[.,]\d\d)?(?! (?:ans|years?|th)\b)\b", said.normalized)
+    return (
+        max(amounts, key=lambda each: Decimal(each.replace(",", ".")))
+        if amounts and said.has("budget")
+        else None
+    )
+
+
+def _describe_all(turn: Turn, products: list[Json], *, is_a_suggestion: bool) -> Answer:
+    say, said = turn.say, turn.latest.said
+    if is_a_suggestion:
+        products = [each for each in products if _with(each, "in_stock")] or products
+    shown = products[:MOST_PRODUCTS]
+    is_other_goods = any(lexicon.is_good(word) for word in shown[0].get("words_not_matched", []))
+    lead = say(
+        "product_ideas" if is_a_suggestion else "closest_products" if is_other_goods else "in_the_catalogue"
+    )
+    text = "\n".join([lead, *(_describe(turn, product) for product in shown)])
+    is_sold_out = not any(_with(each, "in_stock") or _with(each, "unknown") for each in shown)
+    if is_sold_out or (said.has("restock") and any(_with(each, "out_of_stock") for each in shown)):
+        text += f"\n{say('no_restock_date')}"
+    if any(_with(each, "unknown") for each in shown) or (is_sold_out and said.has("restock")):
+        offer = turn.with_person("")
+        return Answer(f"{text}\n{offer.text}", offer.choices)
+    return Answer(text)
+
+
+def _describe(turn: Turn, product: Json) -> str:
+    say, title, texts = turn.say, product["title"], []
+    if lacks := product.get("does_not_come_in"):
+        texts.append(
+            say(
+                "product_lacks",
+                title=title,
+                options=say.listing([each.upper() if len(each) <= 3 else each for each in lacks]),
+            )
+        )
+    for availability in ("in_stock", "out_of_stock", "unknown"):
+        if variants := _with(product, availability):
+            labels = [label_of(each) for each in variants if each.get("options")]
+            name = f"{title} ({', '.join(labels)})" if labels else title
+            texts.append(say(f"product_{availability}", name=name, price=_price(turn, variants)))
+    if instead := product.get("in_stock_instead"):
+        texts.append(
+            say("variants_in_stock", options=say.listing([label_of({"options": each}) for each in instead]))
+        )
+    return " ".join(filter(None, [*texts, product.get("url")]))
+
+
+def _with(product: Json, availability: str) -> list[Json]:
+    return [
+        each
+        for each in product["variants"]
+        if isinstance(each, dict) and each["availability"] == availability
+    ]
+
+
+def _price(turn: Turn, variants: list[Json]) -> str:
+    prices = sorted({(Decimal(each["price"]), each["currency"]) for each in variants})
+    ends = dict.fromkeys(
+        turn.say.amount(str(amount), currency) for amount, currency in (prices[0], prices[-1])
+    )
+    return " – ".join(ends)

@@ -1,0 +1,147 @@
+"""The guided model cancels, readdresses, exchanges and searches, through the real gate and log."""
+
+import pytest
+
+from assistant.gate.rules import change_rules
+from assistant.models import Permission, Request
+from assistant.tools import Caller, tool
+from orders.actors import SYSTEM
+from tests.support.customers import Chat
+from tests.support.guests import Guest
+from tests.support.shop import EMAIL, add_order
+from tests.support.wardrobe import add_catalogue, add_purchase
+
+
+@pytest.fixture
+def chat(transactional_db):
+    add_catalogue()
+    return Chat()
+
+
+def talk(chat, *texts):
+    return [chat.say(text) for text in texts][-1]["messages"][-1]
+
+
+def cards():
+    return [(each.tool, each.arguments) for each in Request.objects.filter(state=Request.State.PROPOSED)]
+
+
+def wanted():
+    return [(item["line"], item["quantity"], item["sku"]) for _, each in cards() for item in each["items"]]
+
+
+def address():
+    [(_, arguments)] = cards()
+    return ", ".join(filter(None, arguments["address"].values()))
+
+
+def test_the_unshipped_order_is_cancelled_and_not_said_to_be_before_it_is(chat):
+    add_purchase("1001", "pending", "LUNE")
+    add_purchase("1002", "delivered", "CEDRE")
+    [card] = chat.say("je veux annuler ma commande")["requests"]
+    assert cards() == [("cancel_order", {"order_number": "1001"})]
+    chat.send("POST", f"/requests/{card['id']}/confirm", {})
+    assert "doit encore effectuer l’annulation" in talk(chat, "c'est bien annulé ?")["text"]
+
+
+def test_a_shipped_order_is_offered_its_return(chat):
+    add_purchase("1001", "shipped", "LUNE", "CEDRE")
+    assert "too late" in talk(chat, "please cancel my order")["text"] and not cards()
+    chat.say("yes please")
+    [(name, arguments)] = cards()
+    assert (name, arguments["reason"], len(arguments["items"])) == (
+        "create_return_voucher",
+        "changed_mind",
+        2,
+    )
+
+
+def test_one_item_cancels_no_order_and_a_change_of_heart_withdraws_the_card(chat):
+    add_purchase("1001", "pending", "LUNE", "CEDRE")
+    reply = talk(chat, "can you cancel the candle")
+    assert not cards()
+    chat.say(reply["choices"][-1])
+    assert cards() == [("cancel_order", {"order_number": "1001"})]
+    chat.say("actually no, keep my order")
+    assert not cards()
+
+
+def test_a_question_on_the_rule_makes_no_card(chat):
+    add_purchase("1001", "pending", "HUGO-40")
+    for question in ("peut-on annuler une commande ?", "les échanges sont-ils gratuits ?"):
+        assert "dites-le-moi" in talk(chat, question)["text"] and not cards()
+
+
+def test_an_address_is_completed_and_corrected_in_words(chat):
+    add_purchase("1001", "pending", "LUNE")
+    talk(chat, "je me suis trompé d'adresse", "8 bd Voltaire", "75011 Paris")
+    assert address() == "Ana Roux, 8 bd Voltaire, 75011, Paris, FR"
+    talk(chat, "pardon c'est le 18", "appartement 12")
+    assert address() == "Ana Roux, 18 bd Voltaire, appartement 12, 75011, Paris, FR"
+
+
+def test_a_postcode_alone_mends_the_orders_address(chat):
+    add_purchase("1001", "pending", "LUNE")
+    chat.say("mon adresse a un mauvais code postal, c'est 69002")
+    assert address() == "Ana Roux, 4 rue Neuve, Bât. C, 69002, Lyon, FR"
+
+
+def test_an_exchange_keeps_the_other_options_and_follows_corrections(chat):
+    add_purchase("1001", "delivered", "LUNE", "ALMA-GRIS-M")
+    chat.say("le gilet est trop grand, je voudrais une taille en dessous")
+    assert wanted() == [(2, 1, "ALMA-GRIS-S")]
+    chat.say("et en vert finalement")
+    assert wanted() == [(2, 1, "ALMA-VERT-S")]
+    chat.say("laissez tomber")
+    assert not cards()
+
+
+def test_what_is_out_of_stock_is_answered_with_what_there_is(chat):
+    add_purchase("1001", "delivered", ("NORA-38", 2))
+    reply = talk(chat, "can I swap the trainers for a 40?")
+    assert "out of stock" in reply["text"] and reply["choices"][:3] == ["37", "39", "41"] and not cards()
+    talk(chat, "39", "both")
+    assert wanted() == [(1, 2, "NORA-39")]
+
+
+def test_with_no_catalogue_the_wish_goes_to_staff_in_words(chat):
+    add_order("1001", 50_00, titles=["Chemise Paul - Blanc / M"])
+    chat.say("la chemise est trop petite, il me faut du L")
+    assert wanted() == [(1, 1, "il me faut du L")]
+
+
+def test_two_changes_in_one_message_get_a_card_each(chat):
+    add_purchase("1001", "pending", "HUGO-40")
+    chat.say("changez le pantalon en 42 et livrez au 3 rue du Port 44000 Nantes")
+    assert sorted(name for name, _ in cards()) == ["change_address", "exchange_items"]
+
+
+def test_a_search_is_followed_up_and_promises_only_what_is_in_stock(chat):
+    assert "(Vert / M) est en stock" in talk(chat, "vous avez le gilet Alma en vert ?", "et en M ?")["text"]
+    assert "no date" in talk(chat, "are the Nora trainers available in 40?")["text"]
+    assert "would have to confirm" in talk(chat, "and in 41?")["text"]
+    ideas = talk(chat, "any gift ideas for my aunt, under 40 euros?")["text"]
+    assert "Vase Lune" in ideas and "Lampe" not in ideas
+
+
+def test_a_guests_wish_is_carried_on_once_they_have_proved_their_address(chat, mailbox):
+    add_purchase("1001", "pending", "LUNE")
+    guest = Guest()
+    guest.say("please send my order to 3 rue du Port, 44000 Nantes instead")
+    guest.prove(mailbox, EMAIL)
+    assert address() == "Ana Roux, 3 rue du Port, 44000, Nantes, FR"
+
+
+def test_a_tool_that_is_off_sends_the_wish_to_staff(chat):
+    add_purchase("1001", "pending", "HUGO-40")
+    change_rules(actor=SYSTEM, tool_permissions={"exchange_items": Permission.OFF})
+    assert chat.say("swap my trousers for a 42 please")["state"] == "with_staff" and not cards()
+
+
+def test_a_shops_own_tool_is_not_taken_for_ours(chat, registries):
+    @tool("Cancel it.", permission=Permission.CONFIRM, parameters={"order_number": {"type": "string"}})
+    def cancel_order(caller: Caller, order_number: str):
+        return {}
+
+    add_purchase("1001", "pending", "LUNE")
+    assert chat.say("cancel my order")["state"] == "with_staff" and not cards()
