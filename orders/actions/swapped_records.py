@@ -13,7 +13,7 @@ from orders.actions.worth import Worth
 from orders.models import Order
 from orders.money import share_of_units
 from orders.rules.flaws import Flaw
-from orders.rules.swaps import SwapRecord, names_of, swaps_in
+from orders.rules.swaps import SwapRecord, is_among, names_of, swaps_in
 
 Items = dict[int, LineRecord]  # By line number.
 _COUNTS = ("refunded_quantity", "returning_quantity", "paid_quantity", "shipped_quantity")
@@ -102,8 +102,7 @@ def _families(swaps: Sequence[SwapRecord]) -> list[set[str]]:
 
 
 def _is_of(family: set[str], item: StoredLine | LineRecord) -> bool:
-    *sure, title = names_of(item.variant_shop_id, item.sku, item.title or "?")
-    return not family.isdisjoint(sure or [title])
+    return is_among(family, names_of(item.variant_shop_id, item.sku, item.title))
 
 
 def _deal_out(

@@ -14,7 +14,7 @@ from orders.balances import balance_of
 from orders.models import Line, Order
 from orders.money import allocate, share_of_units
 from orders.rules.flaws import Flaw
-from orders.rules.swaps import SwapRecord, names_of, swaps_in
+from orders.rules.swaps import SwapRecord, is_among, names_of, swaps_in
 
 
 @dataclass(frozen=True)
@@ -83,8 +83,9 @@ def _still_has_units(order: Order, swap: SwapRecord, changes: Sequence[LineChang
     lines = {line.number: line for line in Line.objects.filter(order=order)}
     for change, names in zip(changes, swap.names, strict=True):
         left[change.line] -= change.quantity
-        old = _names(lines[change.line])
-        if left[change.line] < 0 or old[:-1] != list(names[: len(old) - 1]):  # Its title may have changed.
+        line = lines[change.line]
+        is_new_already = bool(change.sku) and (line.sku, line.options) == (change.sku, change.options)
+        if left[change.line] < 0 or is_new_already or not is_among(names, _names(line)):
             return False
     return True
 

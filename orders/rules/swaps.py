@@ -30,7 +30,13 @@ def swaps_in(stored: Sequence[dict[str, Any]] | None) -> list[SwapRecord]:
 def names_of(variant_id: str, sku: str, title: str) -> list[str]:
     """All by which a source may know an item, the surest first."""
     names = {"id": variant_id, "sku": sku.casefold(), "title": title.casefold()}
-    return [f"{kind}:{name}" for kind, name in names.items() if name]
+    return [f"{kind}:{name}" for kind, name in names.items() if name or kind == "title"]
+
+
+def is_among(known: Iterable[str], names: Sequence[str]) -> bool:
+    """By an item's `names_of`. Variants share their title, so it tells only where nothing else does."""
+    *sure, title = names
+    return not set(known).isdisjoint(sure or [title])
 
 
 def owed_for(swaps: Iterable[SwapRecord]) -> list[Owed]:

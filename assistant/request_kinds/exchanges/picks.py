@@ -13,6 +13,7 @@ from assistant.request_kinds.exchanges.shelves import Shelves
 from assistant.request_kinds.exchanges.terms import Asked, items_of
 from assistant.request_kinds.returns.customer_returns import check_units, whole_number
 from assistant.tools.editors import InvalidChoice
+from orders.characters import storable
 from orders.models import Order
 
 
@@ -43,7 +44,7 @@ def checked_arguments(order: Order, asked: Asked) -> Json:
         if (line := lines.get(number)) is None:  # The order is ruled out, which the gate will say.
             continue
         told = {"item": line.name, "most": MOST_CHARACTERS}
-        if not sku:
+        if not sku or sku != storable(sku):
             raise InvalidChoice(_("Say what you would like in place of “%(item)s”.") % told)
         if len(sku) > MOST_CHARACTERS:
             raise InvalidChoice(_("For “%(item)s”, write %(most)s characters at most.") % told)

@@ -7,8 +7,10 @@ from django.utils import timezone
 from assistant.integrations.shop.connections import add_connection
 from assistant.models import Entry, Job, ShopEvent
 from orders.actions.settlements import cancel_voucher, expire_vouchers, finish_settlement
+from orders.actions.vouchers import issue_voucher
 from orders.actors import SYSTEM
 from orders.models import Voucher
+from orders.rules.exchanges import WantedVariant
 from tests.support.connections import make_trial, settling, stored_connection, voucher_for
 from tests.support.docs import code_block
 from tests.support.jobs import run_jobs, run_jobs_later
@@ -48,11 +50,22 @@ def test_each_change_is_sent_as_the_voucher_then_was(order, listener):
     assert (last["amount"], last["credit_code"]) == ("30.00", settled.credit_code)
     assert last["lines"] == [
         {"line": 1, "sku": "SKU1", "title": "Item 1", "options": "", "quantity": 1, "received_quantity": 1}
+        | {"wanted": []}
     ]
     assert len({event["id"] for event in events}) == 7
     assert not any(EMAIL.encode() in call.body for call in listener.calls)
     assert listener.calls[0].query == {"key": "private"}
     assert not ShopEvent.objects.exists()
+
+
+def test_an_exchange_says_what_to_send_and_the_difference(order, listener):
+    wanted = {1: [WantedVariant("S", "Item 1 (Small)", 2, -400)]}
+    terms = {"reason": "changed_mind", "remedy": "replacement", "idempotency_key": "1"}
+    issue_voucher(order, {1: 2}, wanted=wanted, actor=SYSTEM, **terms)
+    run_jobs()
+    told = listener.calls[0].json["voucher"]
+    sent = {"sku": "S", "title": "Item 1 (Small)", "quantity": 2, "difference": "-4.00"}
+    assert (told["difference"], told["lines"][0]["wanted"]) == ("-4.00", [sent])
 
 
 def test_the_documented_check_accepts_the_signature(order, listener):

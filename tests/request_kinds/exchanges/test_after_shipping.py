@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from assistant.gate.rules import change_rules
 from assistant.models import Request
 from assistant.tools.kinds import kind_of
 from orders.actions.orders import LineRecord
@@ -12,6 +13,7 @@ from orders.actors import SYSTEM
 from orders.balances import balance_of
 from orders.models import Order, Voucher
 from tests.support.exchanges import order_of, shirt
+from tests.support.jobs import run_jobs
 from tests.support.shop import EMAIL
 
 pytestmark = pytest.mark.usefixtures("shirts")
@@ -86,3 +88,15 @@ def test_erasure_takes_a_wish_off_the_request_and_its_voucher(exchange, confirm,
     kind_of(request).erase(request)
     kept = json.dumps([request.arguments, request.calculation, request.voucher.lines.get().wanted])
     assert "Ana" not in kept and "Anna" not in kept
+
+
+def test_only_a_replacements_fee_applies_and_the_mail_names_the_variant(exchange, confirm, mailbox):
+    change_rules(actor=SYSTEM, refund_fee_cents=490, replacement_fee_cents=200)
+    order_of()
+    card = exchange("XS")
+    assert (card["amount"], card["fee_to_pay"]) == ("50.00", "2.00")
+    confirm(card)
+    run_jobs()
+    (mail,) = mailbox.texts
+    assert "1 × Shirt (Size: XS) · XS" in mail and "A refund of €10.00" in mail
+    assert Voucher.objects.get().fee_cents == 200

@@ -130,3 +130,14 @@ def test_an_order_follows_the_shop_again_if_the_swap_is_given_up(exchange, confi
     staff(confirm(exchange("XS")), "impossible", reason="It has left.")
     order_of(shirt("L"))
     assert lines() == [(1, "L", 1, 5000)]
+
+
+def test_a_swapped_order_is_cancelled_for_what_is_left(swap, ask, confirm, staff):
+    order_of(status="pending", shipping_cents=490)
+    swap("XS")
+    order_of(status="pending", shipping_cents=490, shop_refunds_cents=1000)
+    card = confirm(ask("cancel_order", "1"))
+    assert (card["state"], card["amount"]) == ("under_way", "44.90")
+    staff(card, "done")
+    order_of(status="cancelled", shipping_cents=490, shop_refunds_cents=5490)
+    assert balance_of(Order.objects.get()).unexplained_cents == 0

@@ -3,6 +3,7 @@
 import pytest
 
 from assistant.models import Request
+from orders.actions.orders import LineRecord
 from orders.models import Voucher
 from tests.support.exchanges import add_shirts, items, order_of, shirt
 from tests.support.scripted import say
@@ -56,3 +57,17 @@ def test_a_typed_exchange_means_the_same_item_only_for_a_fault(chat, model, reas
     model.will(say("Which size would you like?"))
     chat.say("An exchange please")
     assert Voucher.objects.count() == vouchers
+
+
+def test_a_wish_is_typed_where_there_is_no_catalogue(chat, signed_in, settings):
+    settings.CONTEXT_TOKENS = 4000  # The model has no room for the tool, but the customer's form works.
+    order = order_of(LineRecord("Boots", 1, 9000))
+    chat.start_return("1", {1: 1}, reason="changed_mind", fit="too_small")
+    customer = signed_in(EMAIL)
+    assert "The size or colour that you would like" in customer.get(f"/chat/{chat.id}/").text
+    form = {"kind": "exchange_items", "order": order.pk, "row": "1", "line_1": 1}
+    sent = [
+        customer.post(f"/chat/{chat.id}/returns/", form | {"sku_1": each}) for each in (" ", "a\0", "a  39")
+    ]
+    assert [each.status_code for each in sent] == [422, 422, 204]
+    assert chat.read()["requests"][-1]["wanted"] == [{"line": 1, "quantity": 1, "sku": None, "words": "a 39"}]

@@ -1,5 +1,7 @@
 """What an exchange is worth, when it is refused, and when it waits for staff."""
 
+from functools import partial
+
 import pytest
 
 from assistant.models import Request, Withdrawal
@@ -9,6 +11,7 @@ from tests.support.customers import Chat
 from tests.support.exchanges import add_shirts, items, order_of, shirt
 from tests.support.products import add_product, variant
 from tests.support.shop import OTHER_EMAIL
+from tests.support.waiting import at_once
 
 pytestmark = pytest.mark.usefixtures("shirts")
 
@@ -178,3 +181,15 @@ def test_a_model_reads_a_lines_other_variants_with_its_order(ask):
         "stock": "in_stock",
     }
     assert [each["stock"] for each in line["other_variants"][1:]] == ["out_of_stock", "in_stock", "unknown"]
+
+
+def test_two_customers_who_confirm_at_once_do_not_both_get_the_last_unit(model):
+    add_shirts(L=1)
+    confirmations = []
+    for number in "1234":
+        order_of(number=number, email=f"c{number}@example.com")
+        chat = Chat(f"c{number}@example.com")
+        body = {"order_number": number, "items": items("L")}
+        card = chat.send("POST", f"/conversations/{chat.id}/exchanges", body).json()
+        confirmations.append(partial(chat.confirm, card))
+    assert sorted(each.status_code for each in at_once(*confirmations)) == [200, 409, 409, 409]
