@@ -79,6 +79,13 @@ class Account:
         cancelled_cents = order.cancellation["cents"] if order.cancellation else 0
         if order.cancellation:
             reserved = {line.number: line.quantity for line in self.lines}
+        gestures = [each for each in vouchers if each.is_goodwill]
+        fees_given_back = sum(each.waived_fee_cents for each in gestures)
+        kept_fees = sum(
+            each.kept_fee_cents
+            for each in vouchers
+            if each.state == Voucher.State.SETTLED and not refunds.has_paid_fee(each.pk)
+        )
         by_line = defaultdict[int, list[VoucherLine]](list)
         for each in self.returned:
             by_line[each.line_id].append(each)
@@ -89,8 +96,9 @@ class Account:
             },
             shipping_cents=order.shipping_cents,
             is_shipping_returned=any(voucher.shipping_cents for voucher in vouchers),
-            vouchers_cents=sum(voucher.worth_cents for voucher in vouchers) + cancelled_cents,
-            goodwill_cents=sum(voucher.amount_cents for voucher in vouchers if voucher.is_goodwill),
+            vouchers_cents=sum(each.worth_cents for each in vouchers) - fees_given_back + cancelled_cents,
+            goodwill_cents=sum(each.amount_cents for each in gestures) - fees_given_back,
+            kept_fees_cents=max(kept_fees - fees_given_back, 0),
             shop_refunds_cents=refunds.unmatched_cents(),
             refunded_shipping_cents=refunds.unmatched_cents([DELIVERY]),
             unexplained_cents=refunds.unexplained_cents,

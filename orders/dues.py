@@ -110,7 +110,7 @@ def due_on(voucher: Voucher) -> Due:
         amount = max(min(owed, owed - excess, most), 0)
 
     # Last the fee, unless the shop has refunded that too.
-    fee = 0 if refunds.paid_towards[voucher.pk] > planned.amount_cents else min(planned.fee_cents, amount)
+    fee = 0 if refunds.has_paid_fee(voucher.pk) else min(planned.fee_cents, amount)
     excess_cents, amount = owed - amount, amount - fees.kept(voucher.remedy, fee)
     refunded = min(refunds.paid_towards[voucher.pk], amount)
     without_it = replace(balance, money_on_vouchers_cents=sum(each.money_cents for each in others))

@@ -20,7 +20,7 @@ class LabelForm(forms.Form):
         required=False,
         widget=forms.FileInput({"accept": "application/pdf,image/*"}),
     )
-    link = forms.CharField(label=_("Or a link to it"), required=False, widget=forms.URLInput)
+    link = forms.CharField(label=_("Or a link to it"), required=False, widget=forms.URLInput({"size": 60}))
 
     def clean_file(self) -> Reading | None:
         try:

@@ -114,6 +114,7 @@ class RulesForm(forms.ModelForm):
             *_MODEL_CAPS,
         ]
         widgets = {name: forms.Textarea({"rows": 3}) for name in fields if name.startswith("return_")}
+        widgets |= {"label_link": forms.TextInput({"size": 60})}
         help_texts = {"threshold_days": _("Amounts add up over this many days. With 0, only per order.")}
 
     def __init__(self, data: Any, rules: Rules) -> None:

@@ -104,12 +104,15 @@ def issue_voucher(
 def issue_goodwill(
     order: Order, amount_cents: int, *, remedy: str, idempotency_key: str, actor: Actor, language: str = ""
 ) -> Voucher:
-    """A voucher for no units. It comes out of what was paid, so later vouchers are capped by it."""
+    """A voucher for no units. It comes out of what was paid, so later vouchers are capped by it.
+
+    Once that is used up, it gives back the fees that settled vouchers kept.
+    """
     customer, order = _lock_owner_and(order)
     if existing := Voucher.objects.filter(idempotency_key=idempotency_key).first():
         return existing
     balance = balance_of(order)
-    if not 0 < amount_cents <= balance.remaining_cents:
+    if not 0 < amount_cents <= balance.goodwill_room_cents:
         raise ImpossibleReturn("more_than_paid", "A voucher cannot be worth more than was paid.")
     voucher = Voucher.objects.create(
         code=new_code("TRY") if customer.is_trial else new_code(),
@@ -121,6 +124,7 @@ def issue_goodwill(
         currency=order.currency,
         amount_cents=amount_cents,
         priced_cents=amount_cents,
+        waived_fee_cents=max(amount_cents - balance.remaining_cents, 0),
         earlier_refunds_cents=order.shop_refunds_cents,
         credit_cents=balance.credit_part(remedy, amount_cents),
         language=language,

@@ -108,6 +108,7 @@ class Voucher(models.Model):
     amount_cents = models.PositiveBigIntegerField()  # What the customer gets, after any fee.
     # For a change of mind. A replacement has no money for it to come off, so staff collect it.
     fee_cents = models.PositiveBigIntegerField(default=0, db_default=0)
+    # Its own fee, or for goodwill, the part of its amount that gives back other vouchers' fees.
     waived_fee_cents = models.PositiveBigIntegerField(default=0, db_default=0)
     shipping_cents = models.PositiveBigIntegerField(default=0)
     lost_delivery_cents = models.PositiveBigIntegerField(default=0)  # Delivery that settlement took off.

@@ -64,6 +64,7 @@ class Balance:
     is_shipping_returned: bool = False
     vouchers_cents: int = 0  # With the fees that came off them.
     goodwill_cents: int = 0  # The part of that which is for no unit.
+    kept_fees_cents: int = 0  # The part that settled vouchers kept, and that only goodwill can give back.
     shop_refunds_cents: int = 0  # The shop's refunds that match no voucher.
     refunded_shipping_cents: int = 0  # The part of them that was for delivery.
     unexplained_cents: int = 0
@@ -81,6 +82,10 @@ class Balance:
     def excess_cents(self) -> int:
         """Above zero if the shop refunded, or lowered the order, after its vouchers were issued."""
         return max(self.vouchers_cents - self._unrefunded_cents, 0)
+
+    @property
+    def goodwill_room_cents(self) -> int:
+        return max(self.remaining_cents - self.excess_cents + self.kept_fees_cents, 0)
 
     @property
     def shipping_left_cents(self) -> int:

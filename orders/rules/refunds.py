@@ -67,6 +67,7 @@ class Refunds:
                 left.remove(likeliest := min(left, key=lambda each: self._unlikeliness(each, target)))
                 if likeliest.shares or likeliest.is_settled or self._fits(likeliest):
                     self._take(likeliest, target)
+        self._with_fee: set[int] = set()
         self._vouchers = [self._match_leftover(each) for each in self._vouchers]
 
     def unmatched_cents(self, targets: Iterable[int] | None = None, since_cents: int = 0) -> int:
@@ -78,6 +79,9 @@ class Refunds:
 
     def has_paid(self, voucher_id: int, target: int) -> bool:
         return self._taken[voucher_id, target] > 0
+
+    def has_paid_fee(self, voucher_id: int) -> bool:
+        return voucher_id in self._with_fee
 
     @property
     def unexplained_cents(self) -> int:
@@ -100,6 +104,7 @@ class Refunds:
         if voucher.fee_cents and not left:  # The shop gave the fee back too.
             targets = [*voucher.shares, UNNAMED]
             if self.unmatched_cents(targets, voucher.earlier_cents) == voucher.fee_cents:
+                self._with_fee.add(voucher.id)
                 voucher = replace(voucher, cents=voucher.cents + voucher.fee_cents)
                 for target in targets:
                     self._take(voucher, target)

@@ -34,7 +34,8 @@ def test_the_sdks_client_lists_and_calls_the_tools(mode, revision, orders):
 
     assert client.protocol_version == revision
     assert set(tools) == set(token_tools()) - {"search_products"}  # It needs a catalogue.
-    assert [name for name in tools if not tools[name].annotations.read_only_hint] == sorted(kind_tools())
+    writes = {name for name in tools if not tools[name].annotations.read_only_hint}
+    assert set(kind_tools()) ^ writes == {"make_goodwill_gesture"}  # Only staff make one, in the admin.
     assert [order["order_number"] for order in client.call("list_orders")["orders"]] == ["1"]
     assert client.call("lookup_order", order_number="#1")["total"] == "240.00"
     entry, customer = last_call(), orders[0].customer

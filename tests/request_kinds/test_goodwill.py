@@ -4,12 +4,14 @@ import pytest
 
 from assistant.gate.rules import change_rules
 from assistant.models import Request
-from assistant.request_kinds.goodwill.kind import TOOL
+from assistant.request_kinds.goodwill.kind import TOOL, most_goodwill_cents
 from assistant.request_kinds.returns.settling import record_settlement
+from orders.actions.settlements import receive_goods
 from orders.actors import SYSTEM
 from orders.balances import balance_of
 from orders.dues import due_on
 from orders.models import Voucher
+from tests.orders.shop import give_back
 from tests.support.forms import open_form, refusal_in
 from tests.support.jobs import run_jobs
 from tests.support.scripted import call, say
@@ -99,3 +101,17 @@ def test_a_cancellation_gives_back_the_rest_and_leaves_it_owed(chat, model, form
     order.shop_refunds_cents = 69_00
     order.save()
     assert due_on(Voucher.objects.get()).left_cents == 10_00
+
+
+def test_it_can_give_back_a_fee_that_was_kept_but_only_once(form_for):
+    order = add_order("1", 79_00)
+    returned = give_back(order, {1: 1}, reason="changed_mind", fee_cents=4_90)
+    assert most_goodwill_cents(order) == 0  # Until it is settled, staff waive it.
+    record_settlement(receive_goods(returned, {1: 1}, actor=SYSTEM), seen_cents=74_10, actor=SYSTEM)
+    order.shop_refunds_cents = 79_00
+    assert most_goodwill_cents(order) == 0  # The shop has refunded it.
+
+    order.shop_refunds_cents = 74_10
+    order.save()
+    form_for(order).send(**GESTURE | {"amount": "4.90"})
+    assert (due_on(Voucher.objects.latest("pk")).left_cents, most_goodwill_cents(order)) == (4_90, 0)

@@ -18,7 +18,7 @@ TOOL = "make_goodwill_gesture"
 def most_goodwill_cents(order: Order) -> int:
     """What was paid, has not gone back, and is not about to."""
     spoken_for = order.requests.filter(state__in=Request.PENDING)
-    return max(balance_of(order).remaining_cents - sum(each.worth_cents for each in spoken_for), 0)
+    return max(balance_of(order).goodwill_room_cents - sum(each.worth_cents for each in spoken_for), 0)
 
 
 @register
