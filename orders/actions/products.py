@@ -221,6 +221,7 @@ def _index(stored: Sequence[_Row], revised: Sequence[_Row], variants: dict[int, 
         options = (row["options"] for row in on_sale)
         tokens, words = keywords.tokens(product["title"], product["tags"], options, skus)
         prices = [from_cents(*each) for each in {(row["price_cents"], row["currency"]) for row in on_sale}]
+        tokens.update(keywords.price_tokens(min(prices)) if prices else ())
         after = product | {
             "keywords": " ".join(sorted(tokens)) if on_sale else "",
             "price_floor": math.floor(min(prices, default=0)),

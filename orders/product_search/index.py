@@ -11,6 +11,7 @@ from django.db import connection
 
 from orders import sql
 from orders.product_search.prices import PriceLimit
+from orders.rules.keywords import price_tokens
 
 
 class Candidate(NamedTuple):
@@ -21,6 +22,8 @@ class Candidate(NamedTuple):
 
 def holding(groups: Sequence[Sequence[str]], price: PriceLimit, most: int) -> list[Candidate]:
     """Those with a token of each group. Tokens are letters, digits and dots, so none reads as an operator."""
+    if price.most is not None:  # Or a price that none has would read every product that has the words.
+        groups = [*groups, *([token] for token in price_tokens(price.most)[:1])]
     tables = "orders_product AS product"
     conditions: list[tuple[str, Any]] = []
     if not groups:

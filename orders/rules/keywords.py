@@ -6,6 +6,7 @@ A token is a word behind one letter, which says where the word stands.
 import hashlib
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 from functools import lru_cache
 
 from orders.characters import letters_and_digits, without_accents
@@ -13,6 +14,7 @@ from orders.characters import letters_and_digits, without_accents
 ANYWHERE, IN_TITLE, WHOLE_TITLE, SKU = "a", "t", "w", "k"
 SPELLING = "s"  # A word as it is written, which only the vocabulary holds.
 LONGEST_WORD = 40
+_PRICE_STEPS = (2, 5, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500, 1000)
 
 _WORD = re.compile(r"\dx+[sl]\b|\d+(?:[.,]\d+)?|[^\W\d_]+")
 _ELISION = re.compile(r"\b(?:[cdjlmnst]|qu|jusqu)['’](?=[^\W\d_])|(?<=\w)['’](?:s|m|d|t|ll|re|ve)\b")
@@ -65,6 +67,11 @@ def title_token(title_words: Iterable[str]) -> str:
     """Short words are left out, as "de" and "the" are from a question."""
     telling = sorted({stem(word) for word in title_words if len(word) > 3 or word.isdigit()})
     return WHOLE_TITLE + hashlib.sha256(" ".join(telling).encode()).hexdigest()[:12]
+
+
+def price_tokens(price: Decimal) -> list[str]:
+    """One for each round sum that the price is within, the lowest first."""
+    return [f"p{step}" for step in _PRICE_STEPS if price <= step]
 
 
 def sku_token(sku: str) -> str:

@@ -37,6 +37,7 @@ UNGUARDED = {
     "It changes no record": [
         *("assistant_mail_changelist *", "assistant_spending_changelist *", "assistant_entry_changelist *"),
         *("assistant_yoursite_changelist token", "orders_customer_change ", "orders_order_change *"),
+        "orders_product_change *",
     ],
     "Its button names the whole outcome, which is checked under the lock": [
         *("orders_connection_changelist connection", "assistant_toolserver_changelist action"),
