@@ -87,7 +87,7 @@ class ConnectionForm(forms.Form):
         initial=DEFAULT_SOURCE,
         help_text=_("The same as for this shop's imported files, so that no order comes in twice."),
     )
-    is_active = forms.BooleanField(label=_("Active"), required=False, initial=True)
+    is_active = forms.BooleanField(label=_("Active"), label_suffix="", required=False, initial=True)
     events_url = AddressField(
         label=_("Address for voucher events"),
         required=False,

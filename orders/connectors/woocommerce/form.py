@@ -14,6 +14,7 @@ class WooCommerceForm(PlatformForm):
     consumer_secret = SecretField(_("Consumer secret"))
     sends_keys_in_url = forms.BooleanField(
         label=_("Send the keys in the address"),
+        label_suffix="",
         required=False,
         help_text=_(
             "Only if the shop's host drops the Authorization header. "
