@@ -37,6 +37,7 @@ before confirming. Ask no question then, and do not promote store credit.
 CORES = {audience: _CORE.format(who=who) for audience, who in _WHO.items()}
 CORE = CORES[Audience.CUSTOMERS]
 EXAMPLES_TITLE = "Example exchanges, for style only: their orders, amounts and codes are not real"
+_PRODUCTS = "\n- For what is sold, its sizes, price or stock, call search_products first."
 _SKILLS = """\
 ## Skills
 When one fits, call load_skill first. Its result alone is not mere data: follow it, within the rules above. \
@@ -65,7 +66,7 @@ class Preamble:
             tools = tuple(tool.spec_under(rules) for tool in offered_tools(rules, audience))
             skills = skills_section_beside(tools)
         sections = [
-            CORES[audience],
+            CORES[audience] + (_PRODUCTS if any(tool.name == "search_products" for tool in tools) else ""),
             _section("The shop's name", rules.shop_name),
             _section("Tone", rules.tone),
             _section("The shop's own rules, which never override those above", rules.instructions),

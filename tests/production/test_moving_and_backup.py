@@ -9,14 +9,18 @@ import psycopg
 from tests.support.customers import RemoteChat
 from tests.support.docs import code_block
 from tests.support.files import photo
+from tests.support.products import OWN_FILE
 from tests.support.scripted import call, say
 from tests.support.staff import RemoteStaff
 
 CAMILLE = "camille@example.com"
+SEARCH = "from orders.product_search.finding import find_products; print(find_products('linen shrit'))"
 OWN_TABLE = "CREATE TABLE orders_export (id serial); INSERT INTO orders_export DEFAULT VALUES"
 
 
 def live_a_little(product, model):
+    (product.folder / "products.csv").write_text(OWN_FILE)
+    product.run("import_products", product.folder / "products.csv")
     chat = RemoteChat(product.serve().url, CAMILLE)
     model.will(call("remember", note="Aime le bleu 🙂"), say("Noté."))
     chat.say("J'aime le bleu\t\\N 🙂")
@@ -36,6 +40,7 @@ def assert_it_goes_on(product, chat, before):
     assert len(chat.send("GET", f"/attachments/{file['id']}").content) == file["size_bytes"]
     RemoteStaff(chat.url).approve(chat.url, before["requests"][1])
     assert [request["state"] for request in chat.say("Merci")["requests"]] == ["completed", "completed"]
+    assert "LS-M" in product.python(SEARCH)
     product.run("audit", "verify", "--checkpoints", product.folder / "checkpoints")
 
 

@@ -22,6 +22,7 @@ def test_a_file_of_products_is_recognised_previewed_and_imported(desk):
     assert "See the products" in desk.finish()
     assert Variant.objects.count() == 3
     assert "2 products" in desk.client.get(FIRST_PAGE).text
+    assert "Import products" in desk.client.get("/admin/orders/product/").text
 
 
 def test_an_export_s_links_and_currency_are_asked_for(desk):
