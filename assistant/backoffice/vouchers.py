@@ -146,7 +146,8 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Voucher]:
         stopped = SettlementStep.objects.filter(voucher=OuterRef("pk"), state=SettlementStep.State.STOPPED)
         vouchers = super().get_queryset(request).prefetch_related("remainders", "lines")
-        return vouchers.annotate(is_stopped=Exists(stopped))
+        annotated: QuerySet[Voucher] = vouchers.annotate(is_stopped=Exists(stopped))
+        return annotated
 
     def get_ordering(self, request: HttpRequest) -> list[str]:
         return ["asked_at"] if request.GET.get("stage") == "to_settle" else ["-issued_at"]

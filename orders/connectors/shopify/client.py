@@ -97,8 +97,8 @@ class Client:
                 reply = answer.json()
                 was_turned_away = _was_turned_away(reply)
                 self._raise_errors(reply)
-                payload: Node
-                (payload,) = reply["data"].values()
+                (result,) = reply["data"].values()
+                payload: Node = dict(result)
                 errors = payload["orderCancelUserErrors" if "jobResult" in payload else "userErrors"]
                 is_fault = any(error.get("code") == "INTERNAL_ERROR" for error in errors)
                 message = self.answered(errors)

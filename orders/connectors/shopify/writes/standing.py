@@ -49,7 +49,7 @@ class Standing:
         if self.currency == self.node["currencyCode"] or not shop_cents:
             return shop_cents
         rate = Decimal(self.cents(total)) / self.shop_cents(total)
-        cents, rounding = round(shop_cents * rate), (len(self.lines) + 1) * max(rate, 1)
+        cents, rounding = round(shop_cents * rate), (len(self.lines) + 1) * max(rate, Decimal(1))
         return next((figure for figure in near if abs(figure - cents) <= rounding), cents)
 
     @property
