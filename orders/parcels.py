@@ -35,4 +35,4 @@ class Parcel(NamedTuple):
         return bool(self.delivered_on) or self.status == ParcelStatus.DELIVERED
 
     def completed_by(self, other: "Parcel") -> "Parcel":
-        return Parcel(*(own or others for own, others in zip(self, other, strict=True)))
+        return Parcel._make(own or others for own, others in zip(self, other, strict=True))

@@ -58,7 +58,7 @@ def revise(record: OrderRecord, stored: Stored | None, credits: Mapping[str, int
     else:
         items = number_items(record.lines, stored.lines if stored else ())
         worth = _worth(record, items, stored, credits)
-    fields = {
+    fields: dict[str, Any] = {
         "status": _status(record, stored),
         "ordered_on": record.ordered_on,
         "currency": stored.order.currency if stored and "currency" in record.unsaid else record.currency,

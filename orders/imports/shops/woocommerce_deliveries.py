@@ -43,7 +43,7 @@ _NOTHING = ("", "0", "no", "false")
 
 def has_fulfilments(node: Node) -> bool:
     """An order does not hold them, but its meta says whether there are any to ask for."""
-    return _meta(node).get("_fulfillment_status", "no_fulfillments") != "no_fulfillments"
+    return _text(_meta(node).get("_fulfillment_status")) not in ("", "no_fulfillments")
 
 
 def add_delivery(order: Fields, sale: Sale, node: Node) -> Sale:
