@@ -87,7 +87,6 @@ class Exchange(RequestKind):
     question = staticmethod(wording.question)
     line_facts = staticmethod(variants_by_line)
     api_fields = staticmethod(exchange_facts)
-    on_confirmed = staticmethod(possible_withdrawals.close_returned)
 
     def refresh(self, request: Request) -> bool:
         wanted = [each.variant for each in changes_of(request)]
@@ -167,6 +166,9 @@ class Exchange(RequestKind):
         gives_back = (difference_of(changes_of(request)) or 0) < 0
         gives = ["order_change", "replacement"] if is_swap(request) else ["voucher", "replacement"]
         return gives + (["refund"] if gives_back else [])
+
+    def on_confirmed(self, request: Request) -> None:
+        possible_withdrawals.close_returned(request)
 
     def erase(self, request: Request) -> None:
         """An old item's options may be personal. So may a wish, which is kept only while it is open."""

@@ -71,3 +71,13 @@ def test_a_wish_is_typed_where_there_is_no_catalogue(chat, signed_in, settings):
     ]
     assert [each.status_code for each in sent] == [422, 422, 204]
     assert chat.read()["requests"][-1]["wanted"] == [{"line": 1, "quantity": 1, "sku": None, "words": "a 39"}]
+
+
+def test_whoever_sends_a_replacement_reads_what_the_customer_said(ask, chat, staff):
+    order_of()
+    card = ask(
+        "create_return_voucher", "1", items=[{"line": 1, "quantity": 1}], comment="In blue, if you can"
+    )
+    chat.confirm(card, "replacement")
+    page = staff.client.get(f"/admin/orders/voucher/{Voucher.objects.get().pk}/change/")
+    assert "In blue, if you can" in page.text
