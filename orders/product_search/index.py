@@ -43,4 +43,7 @@ def holding(groups: Sequence[Sequence[str]], price: PriceLimit, most: int) -> li
         conditions.append(("price_ceiling >= %s", math.ceil(price.least)))
     tests, values = zip(*conditions, strict=True)
     statement = f"SELECT product.id, title, product.keywords FROM {tables} WHERE {' AND '.join(tests)}"
-    return [Candidate(*row) for row in sql.rows(f"{statement} LIMIT (SELECT %s)", *values, most)]
+    if connection.vendor == "postgresql":
+        # Planned as if all were wanted, so by the index. It still runs only until the limit is reached.
+        statement = f"WITH found AS MATERIALIZED ({statement}) SELECT * FROM found"
+    return [Candidate(*row) for row in sql.rows(f"{statement} LIMIT %s", *values, most)]

@@ -1,6 +1,7 @@
 """Reads a price limit out of a question, such as "50 € max" or "between 20 and 30"."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -26,7 +27,7 @@ _LESS_THAN_A_CENT = Decimal("0.0001")
 _BETWEEN = re.compile(rf"\b(?:between|entre) {_AMOUNT} (?:and|et) {_AMOUNT}")
 _FROM_TO = re.compile(rf"{_AMOUNT} ?(?:to|a|–) ?(?=[€$£]|[\d.,]+ ?{_SIGN}){_AMOUNT}")
 # Each with what it makes of its amount: the least and the most.
-_LIMITS = [
+_LIMITS: list[tuple[str, Callable[[Decimal], tuple[Decimal | None, Decimal | None]]]] = [
     (rf"(?:\b(?:{_AT_MOST})|<=|≤) ?:? ?{_AMOUNT}(?: max\w*)?", lambda amount: (None, amount)),
     (rf"(?:\b(?:{_UNDER})|<) ?{_AMOUNT}", lambda amount: (None, amount - _LESS_THAN_A_CENT)),
     (
@@ -56,7 +57,8 @@ def without_price(question: str) -> tuple[str, PriceLimit]:
     """The rest of the question, folded, and its limit. A bare price is left out: "is it still 30 €?"."""
     text = " ".join(folded(question).replace("’", "'").split())
     text = re.sub(rf"(?<=\d)-(?=[\d.,]+ ?{_SIGN})", " to ", text)
-    least = most = None
+    least: Decimal | None = None
+    most: Decimal | None = None
     if span := _BETWEEN.search(text) or _FROM_TO.search(text):
         least, most = sorted(map(_number, span.groups()))
         text = text.replace(span[0], " ")

@@ -128,7 +128,7 @@ class WooCommerceProducts:
 
 
 def _is_on_sale(node: Node) -> bool:
-    return (
+    return bool(
         node["status"] == "publish" and node["catalog_visibility"] != "hidden" and node["type"] != "grouped"
     )
 

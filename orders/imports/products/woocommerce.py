@@ -18,10 +18,10 @@ from orders.imports.text_cells import keyword, read_shop_id
 
 
 def read_products(header: Header, rows: Sequence[Row], gathering: Gathering) -> None:
-    parents = {}
+    parents: dict[str | None, Row] = {}
     for row in rows:
         if _type(row).startswith("variable"):
-            parents |= {f"id:{row.cells.get('id')}": row, row.cells.get("sku"): row}
+            parents |= {f"id:{read_shop_id(row.cells.get('id', ''))}": row, row.cells.get("sku"): row}
     for row in rows:
         if _type(row).startswith(("variable", "grouped")):
             continue  # Only its variations, or the products that it groups, are sold.

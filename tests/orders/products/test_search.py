@@ -1,9 +1,15 @@
 from decimal import Decimal
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
+from orders import sql
+from orders.models import Product
 from orders.product_search.finding import MOST_PRODUCTS, find_products
-from orders.product_search.prices import without_price
+from orders.product_search.index import holding
+from orders.product_search.prices import PriceLimit, without_price
+from tests.support.environment import ON_POSTGRESQL
 from tests.support.products import add_product, variant
 
 
@@ -140,3 +146,18 @@ def test_a_price_limit_is_read(question, allowed, refused):
 )
 def test_other_figures_are_no_limit(question):
     assert not without_price(question)[1]
+
+
+def test_even_a_word_that_every_product_has_is_looked_up_in_the_index(db):
+    Product.objects.bulk_create(
+        Product(key=str(number), title="Vase", keywords=f"avas tvas {'k' * 150}{number}")
+        for number in range(2500)
+    )
+    if ON_POSTGRESQL:
+        connection.cursor().execute("ANALYZE orders_product")
+
+    with CaptureQueriesContext(connection) as queries:
+        assert len(holding([["avas"]], PriceLimit(), 40)) == 40
+
+    plan = str(sql.rows(f"EXPLAIN {'' if ON_POSTGRESQL else 'QUERY PLAN'} {queries[0]['sql']}"))
+    assert ("Bitmap Index Scan on product_keywords" if ON_POSTGRESQL else "VIRTUAL TABLE INDEX") in plan
