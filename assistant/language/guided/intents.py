@@ -8,7 +8,7 @@ from assistant.language.guided.matters import matter_of
 from assistant.language.guided.reader import Reader
 from assistant.language.guided.return_questions import subject_of
 from assistant.language.guided.utterance import Utterance, heard
-from assistant.language.guided.wishes import wish_of
+from assistant.language.guided.wishes import blames_the_goods, wish_of
 from assistant.language.guided.wording import button_pressed
 
 BUTTONS = {
@@ -150,6 +150,8 @@ def _claims_a_fault(said: Utterance, intent: Intent) -> bool:
     """A fault is easily drowned by the rest of a long message, yet is nearly always its point."""
     if not said.claims_a_fault or said.has("about_pending_refund") or said.asks_for_a_person:
         return False
+    if intent.name == "change_order" and not blames_the_goods(said):
+        return False  # "Two instead of one"
     if intent.name == "refund_status" and said.has("about_goods_sent_back"):
         return False  # The fault is why they went back.
     faults = heard(" , ".join(clause.text for clause in said.clauses if clause.reason))

@@ -134,10 +134,12 @@ def _is_another(part: Part, earlier: Part) -> bool:
         return name != "return"  # The return flow tells the orders apart itself.
     if part.intent.is_for_staff:
         return part.intent.label != earlier.intent.label
+    if name == "product" and first in ("return", "exchange"):  # "Too big. Do you have a small?"
+        return said.names_goods and _names_another_thing(said, earlier.said)
     if name in ("change_address", "product"):
-        return name != first and (
-            first != "exchange" or name != "product" or _names_another_thing(said, earlier.said)
-        )
+        return name != first
+    if name == "order_status" and first == "change_address":
+        return said.has("asks_of_a_parcel")
     if name == "exchange":  # Beside a return, unless it is the same goods: "too small, can I have a 42?"
         return first == "return" and said.names_goods and _names_another_thing(said, earlier.said)
     if name == "question":

@@ -37,7 +37,7 @@ from assistant.language.guided.turn import MAX_STEPS, Answer, CallsNeeded, Inter
 from assistant.language.guided.wording import recognise
 
 FLOWS: dict[str, Callable[[Turn], Answer]] = {
-    "return": returns.start_return,
+    "return": exchanges.or_else_return,
     "card": cards.point_to_button,
     "card.explain": cards.explain_remedies,
     "card.unsure": cards.say_how_to_change,

@@ -6,7 +6,7 @@ from itertools import pairwise
 from assistant.language.guided import options
 from assistant.language.guided.assent import accepts
 from assistant.language.guided.bystanders import without_questions
-from assistant.language.guided.change_reactions import CHANGE_QUESTIONS, follow_up
+from assistant.language.guided.change_reactions import CHANGE_QUESTIONS, EXCHANGE_QUESTIONS, follow_up
 from assistant.language.guided.intents import classify
 from assistant.language.guided.labels import IDLE, LIKELY, UNSURE, Intent
 from assistant.language.guided.matters import adds_details
@@ -87,6 +87,8 @@ def current_topic(transcript: Transcript, reader: Reader) -> tuple[Topic, Move]:
         if topic.moves and move.asked in (*RETURN_QUESTIONS, "see_card"):
             # However it began, it has become one.
             topic = Topic(Intent("return"), topic.paused if is_resumed else topic.moves)
+        elif topic.moves and move.asked in EXCHANGE_QUESTIONS:
+            topic = replace(topic, intent=Intent("exchange"))
         topic = _advance(topic, move, _intent(topic, move, before, known, reader), known)
     return topic, moves[-1][1]
 

@@ -55,6 +55,12 @@ def wish_in(text: str) -> Wish:
     return Wish(frozenset(words.union(sizes)), tuple(sizes), tuple(colours), step)
 
 
+def values_in(title: str) -> frozenset[str]:
+    """The sizes and colours that a product's title holds."""
+    keys, colours = _keys(title), wish_in(title).values
+    return colours | {key for key in keys if key in LETTERS or key[0].isdigit()}
+
+
 def options_of(variant: Json) -> dict[str, str]:
     """From "Size: M; Colour: Blue". A value with no name is known by its place."""
     pairs = (each.rpartition(":") for each in str(variant.get("options") or "").split(";") if each.strip())
@@ -95,6 +101,8 @@ def having(variants: Sequence[Json], asked: dict[str, set[str]]) -> list[Json]:
 
 
 def _tokens(text: str) -> list[str]:
+    if not text.isupper():  # A capital on its own is a size, unless it is "M. Roux" or "L article".
+        text = re.sub(r"(?<=[a-zé,] )([SML])(?![\w'’]|\. [A-Z][a-z])", r"taille \1", text)
     text = re.sub(r"(?<=\d) ?[x×*] ?(?=\d)", "x", fold(text))
     text = re.sub(r"\b(?:extra|x)[- ](small|large)\b", lambda found: f"x{found[1][0]}", text)
     return [

@@ -104,11 +104,14 @@ def _wants_another_variant(said: Utterance, guess: Intent) -> bool:
         return not said.has("asks_deadline") and guess.label != "question.window"
     if said.has("exchange"):
         return True
-    if not (wish_in(said.text) or said.has("other_variant")) or said.has("stock"):
+    is_for_one = wish_in(said.text) or said.has("other_variant")
+    if not is_for_one or (said.has("stock") and not said.reason):
         return False
-    asks = said.has("asks_for_one") and not said.has("give_back")
+    asks = said.has("asks_for_one") and not (said.has("about_returning") or said.has("wants_refund"))
     is_a_change = any(map(said.has, ("about_changing", "instead_of", "rather")))
-    is_unhappy = any(map(said.has, ("too_small", "too_big", "own_mistake")))
+    is_unhappy = said.reason in ("changed_mind", "wrong_item") or said.has("own_mistake")
+    if guess.label == "exchange" and not said.has("give_back") and wish_in(said.text).sizes:
+        return True
     is_likely = guess.label == "exchange" and guess.is_confident
     return (asks or is_a_change) and (is_unhappy or is_likely or (is_a_change and (asks or said.names_goods)))
 

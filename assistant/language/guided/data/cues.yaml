@@ -272,6 +272,7 @@ not_received:
 
 # Matters that only staff can settle
 says_delivered:
+  - (?:ete|est) livree?s? a (?:la|une) mauvaise adresse
   - (?:says?|said|saying|shows?|showing|marked|claims?|states?|listed|according to|apparently|supposedly|told) (?:\w+ |[,:] ){0,6}(?<!not )(?<!be )(?:delivered|left (?:it )?(?:at|in|with|on)|signed for)
   - (?:indique\w*|dit|disent|marque\w*|affiche\w*|notee?|ecrit|declare\w*|soi disant|selon|d apres|apparemment|statut|pretend\w*|comme) (?:\w+ |[,:] ){0,6}(?<!pas )(?<!sera )(?:livree?s?|distribuee?s?|deposee?s?|remise?)
   - (?:delivered|livree?) (?:\w+ |, |\? ){0,3}(?:but|mais|to the wrong|chez (?:quelqu un|un voisin)|a (?:la|une) mauvaise)(?= (?:\w+ ){0,4}(?:not|no|never|nothing|rien|pas|jamais|address|house|adresse|d autre))
@@ -286,7 +287,7 @@ nowhere:
   - it did not\W*$
   - (?:trouve|retrouve)\w* pas|can not find|n y est pas
   - none of them|no ?(?:one|body) (?:has|had|saw)|personne (?:ne l|n) a
-  - rien(?! a (?:dire|signaler))|nothing|nowhere|no sign|no (?:parcel|package)|not (?:have|find|see|get|receive|there|with me)|never (?:had|saw)|(?:it|but it) (?:is|was|has) not|empty|wrong (?:house|address|door)
+  - rien(?! a (?:dire|signaler))|nothing|nowhere|no sign|no (?:parcel|package)|not (?:have|find|see|get|receive|there|with me)|never (?:had|saw)|(?:it|but it) (?:is|was|has) not|empty|wrong (?:house|address|door)|mauvaise adresse
   - (?:ai|a) pas (?:eu|vu)|l ai (?:\w+ )?(?:pas|jamais)|(?:pas de|aucun) (?:colis|paquet)|aucune trace|introuvable|pas (?:la|chez moi|dans ma boite)|vide|disparu|c est faux
 money_short:
   - refund (?:is |was )(?:missing|lacking) (?:the|my|\d)|(?:manque\w*|missing) (?:\w+ ){0,5}(?:de|sur|dans|from|on|in) (?:mon|le|my|the) (?:remboursement|refund)
@@ -322,6 +323,7 @@ account:
 stock:
   - (?:in|en|of|de) stock|restock\w*|reassort\w*|reapprovision\w+|sold out|rupture|epuisee?s?|(?:available|disponibles?|dispo) (?:again|in|en|a nouveau|de nouveau)|(?:de nouveau|a nouveau|encore|still) (?:dispo|disponibles?|available)
 exchange:
+  - (?:chang\w+|modifi\w+|modify|switch) (?:de|la|ma|the|my) (?:taille|pointure|couleur|coloris|size|colou?r)
   - (?:exchang\w+|swap\w*|echang\w+|chang(?:e|er)|remplacer) (?:\w+ |, ){0,6}(?:(?:another|different|other|bigger|smaller|larger|next|autre) (?:size|colou?r|model|taille|couleur|coloris|modele|pointure))
   - (?:exchang\w+|swap\w*|echang\w+) (?:\w+ |, ){0,6}(?:size|colou?r|taille|couleur|pointure|plus (?:grand|petit)\w*)
   - (?:size (?:up|down)|(?:bigger|smaller|larger) (?:one|size)) instead|(?:veux|voudrais|avoir|faudrait|envoye[rz]) (?:la |une )?taille (?:au dessus|en dessous|superieure|inferieure)
@@ -409,7 +411,7 @@ own_mistake:
 shops_mistake:
   - vous (?:vous )?etes trompes?|vous m avez (?:envoye|livre|mis)|you (?:sent|shipped|delivered)|(?:but|mais|et|and) (?:j ai |i )?(?:recu|got|received)|pas ce que j ai commande|not what i ordered|non conforme|not as described
 asks_for_one:
-  - faudrait|faut|veux|voudrais|voulais|aimerais|prefer\w*|souhaite\w*|besoin|(?:peux|puis je|possible d|pourrais) (?:\w+ )?(?:avoir|prendre|passer)|envoye[rz]|mett(?:re|ez)|(?:avez|auriez)(?! envoye| livre)|possible|need|want|wanted|like|meant|(?:can|could|may) (?:i|you|we)|send me|do you have|make (?:it|that|them)|please|svp
+  - faudrait|faut|veux|voudrais|voulais|j?aimerais?|prefer\w*|any chance|souhaite\w*|besoin|(?:peux|puis je|possible d|pourrais) (?:\w+ )?(?:avoir|prendre|passer)|envoye[rz]|mett(?:re|ez)|(?:avez|auriez)(?! envoye| livre)|possible|need|want|wanted|like|meant|(?:can|could|may) (?:i|you|we)|send me|do you have|make (?:it|that|them)|please|svp
 rather:
   - plutot|rather|instead|finalement|switch\w*|passer (?:\w+ ){0,3}(?:en|au|a la)|remplace[rz]
 no_exchange:
@@ -417,9 +419,9 @@ no_exchange:
 exchange_under_way:
   - (?:my|mon) (?:exchange|echange)|suite a (?:notre|nos|votre) echanges?|(?:our|notre|nos) (?:exchanges?|echanges?)|echang\w+ (?:avec|de mails?)
 size_up:
-  - (?:tailles?|pointures?|celle|celui|cran) (?:juste )?(?:d |du )?(?:au dessus|dessus|superieure?|de plus|en plus)|plus (?:grand|large|ample|long)e?s?|sizes? (?:up|above)|up (?:a|one|two) sizes?|next size(?! down)|bigger|larger
+  - (?:tailles?|pointures?|celle|celui|cran) (?:juste )?(?:d |du )?(?:au dessus|dessus|superieure?|de plus|en plus)|plus (?:grand|large|ample|long)e?s?(?! qu)|sizes? (?:up|above)|up (?:a|one|two) sizes?|next size(?! down)|(?:bigger|larger)(?! than)
 size_down:
-  - (?:tailles?|pointures?|celle|celui|cran) (?:juste )?(?:d |du )?(?:en dessous|au dessous|dessous|inferieure?|de moins|en moins)|plus (?:petit|serre|court)e?s?|sizes? (?:down|below)|down (?:a|one|two) sizes?|smaller
+  - (?:tailles?|pointures?|celle|celui|cran) (?:juste )?(?:d |du )?(?:en dessous|au dessous|dessous|inferieure?|de moins|en moins)|plus (?:petit|serre|court)e?s?(?! qu)|sizes? (?:down|below)|down (?:a|one|two) sizes?|smaller(?! than)
 two_sizes:
   - (?:two|deux|2) (?:sizes|tailles|pointures)
 before_unwanted:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from assistant import Json
 from assistant.language.guided.change_reactions import EXCHANGE_QUESTIONS
 from assistant.language.guided.flows import changes
+from assistant.language.guided.flows.finding import find_order
+from assistant.language.guided.flows.returns import start_return
 from assistant.language.guided.plain_words import clip
 from assistant.language.guided.quantities import counts_in
 from assistant.language.guided.titles import NOUN, Titles
@@ -18,8 +20,10 @@ from assistant.language.guided.variants import (
     is_unheard_of,
     label_of,
     options_of,
+    values_in,
     wish_in,
 )
+from assistant.language.guided.wishes import blames_the_goods
 from assistant.language.guided.wording import NO_BREAK
 
 TOOL = "exchange_items"
@@ -121,6 +125,36 @@ def exchange(turn: Turn) -> Answer:
     return changes.proposed(turn, TOOL, order, result, _understood(turn, order, swaps, result)).after(
         withdrawn
     )
+
+
+def or_else_return(turn: Turn) -> Answer:
+    """Only the order tells "I'll send back the 42" from "I'll send it back and take a 42"."""
+    moves = turn.topic.moves
+    said, wish = moves[0].said, wish_in(moves[0].said.text)
+    is_only_a_return = blames_the_goods(said) or any(
+        map(said.has, ("wants_refund", "wants_store_credit", "withdraws", "no_exchange"))
+    )
+    has_begun = turn.transcript.open_proposals() or any(
+        move.asked not in (None, "ask_order") for move in moves
+    )
+    if (
+        TOOL not in turn.tools
+        or is_only_a_return
+        or has_begun
+        or not (wish.sizes or (wish.colours and said.has("asks_for_one")))
+    ):
+        return start_return(turn)
+    lines = {line["line"]: line for line in find_order(turn)["lines"] if line["returnable_quantity"]}
+    owned = {
+        value for line in lines.values() for value in values_in(f"{line['title']} {line.get('options', '')}")
+    }
+    if (
+        owned
+        and wish.values - owned
+        and any(each.asked or each.words for each in _swaps(turn, lines, None).values())
+    ):
+        return exchange(turn)
+    return start_return(turn)
 
 
 def _order(turn: Turn) -> Json:
