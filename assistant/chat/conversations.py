@@ -9,6 +9,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
+from assistant.chat.openers import openers
 from assistant.chat.pages import for_visitor, in_conversation, menu_context, problem, signed_out
 from assistant.chat.proofs import Proof
 from assistant.conversations.handover import ask_for_a_person
@@ -45,6 +46,7 @@ def page(request: HttpRequest, visitor: Visitor, conversation: Conversation) -> 
         "timeline": Timeline(conversation),
         "proof": Proof(visitor, conversation),
         "waiting": _waiting_for_staff(visitor, conversation),
+        "openers": openers(conversation),
         "is_guided": settings.MODEL == "guided",
     }
     return render(request, "chat/conversation.html", menu_context(visitor) | context)

@@ -1,9 +1,12 @@
 """The guided model cancels, readdresses, exchanges and searches, through the real gate and log."""
 
 import pytest
+from django.utils import translation
 
+from assistant.chat.openers import openers
 from assistant.gate.rules import change_rules
-from assistant.models import Permission, Request
+from assistant.language.guided.wording import button_pressed
+from assistant.models import Conversation, Permission, Request
 from assistant.tools import Caller, tool
 from orders.actors import SYSTEM
 from tests.support.customers import Chat
@@ -145,3 +148,27 @@ def test_a_shops_own_tool_is_not_taken_for_ours(chat, registries):
 
     add_purchase("1001", "pending", "LUNE")
     assert chat.say("cancel my order")["state"] == "with_staff" and not cards()
+
+
+def test_only_the_order_tells_an_exchange_from_a_return(chat):
+    add_purchase("1001", "delivered", "HUGO-40")
+    chat.say("je renvoie le pantalon, je vais le prendre en 42")
+    assert wanted() == [(1, 1, "HUGO-42")]
+    chat.say("laissez tomber")
+    chat.say("je renvoie le pantalon en 40, il ne me plait pas")
+    assert [name for name, _ in cards()] == ["create_return_voucher"]
+
+
+@pytest.mark.parametrize("language", ["fr", "en"])
+def test_the_opening_buttons_are_those_that_apply_and_the_model_knows_each(chat, language):
+    add_purchase("1001", "delivered", "LUNE")
+    conversation = Conversation.objects.get()
+    with translation.override(language):
+        before = openers(conversation)
+        add_purchase("1002", "pending", "LUNE")
+        after = openers(conversation)
+    assert {button_pressed(label) for label in set(after) - set(before)} == {
+        "button_cancel",
+        "button_address",
+    }
+    assert len(before) == 4 and all(map(button_pressed, after))

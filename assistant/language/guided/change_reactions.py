@@ -3,6 +3,7 @@
 from assistant.language.guided.labels import CHANGES, IDLE, Intent
 from assistant.language.guided.postal import house_number_in, read_address
 from assistant.language.guided.quantities import counts_in
+from assistant.language.guided.remedies import wished_remedy
 from assistant.language.guided.titles import Titles
 from assistant.language.guided.transcript import Exchange, Transcript
 from assistant.language.guided.utterance import Utterance
@@ -39,10 +40,13 @@ def _answer(said: Utterance, guess: Intent, asked: str, before: Exchange) -> Int
     if asked in ADDRESS_QUESTIONS:
         is_given = read_address(said.text, is_asked=True).parts and not said.has("says_cancel")
         return Intent("change_address") if is_given else None
-    if said.has("gives_up") or said.has("says_cancel") or said.has("wants_refund") or said.has("give_back"):
+    if asked != "ask_product" and _wants_money_instead(said):
+        return Intent("return")
+    if said.has("gives_up") or said.has("says_cancel") or said.has("give_back"):
         return None
     if asked == "ask_product":
-        return Intent("product") if said.names_goods or guess.name in ("other", "unsure") else None
+        is_named = said.names_goods or said.has("budget") or guess.name in ("other", "unsure")
+        return Intent("product") if is_named else None
     is_given = wish_in(said.text) or (said.text in before.choices and guess.name not in ("return", "human"))
     return Intent("exchange") if is_given or (asked == "ask_swap_count" and counts_in(said.words)) else None
 
@@ -65,6 +69,8 @@ def _beside_its_card(
     said: Utterance, guess: Intent, name: str, before: Exchange, transcript: Transcript
 ) -> Intent | None:
     is_offered_a_person = "offer_person" in before.phrases
+    if name == "exchange" and _wants_money_instead(said):
+        return Intent("return")
     if _corrects(said, guess, name, transcript):
         return Intent(name)
     if said.has("is_it_done") or (said.has("keeps_the_card") and not said.has("negation")):
@@ -107,6 +113,11 @@ def _corrects(said: Utterance, guess: Intent, name: str, transcript: Transcript)
     return bool(wish_in(said.text)) or is_a_recount
 
 
+def _wants_money_instead(said: Utterance) -> bool:
+    is_a_question = said.has("about_time") or said.has("options") or said.has("supposition")
+    return wished_remedy(said) in ("refund", "store_credit") and not is_a_question
+
+
 def _takes_back(said: Utterance, name: str) -> bool:
     if any(map(said.has, ("cancel_request", "as_it_was", "no_exchange"))) or said.is_only("never_mind"):
         return True
@@ -124,4 +135,4 @@ def _once_confirmed(said: Utterance, guess: Intent, name: str) -> Intent | None:
         return Intent("change.status")
     if _takes_back(said, name) and guess.name not in CHANGES.keys() - {"cancel_order"}:
         return Intent("change.undo")
-    return Intent("change.status") if guess.name == "refund_status" and not said.names_goods else None
+    return None

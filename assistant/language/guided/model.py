@@ -12,6 +12,7 @@ from assistant.language.guided import language, lexicon, options
 from assistant.language.guided.intents import classify
 from assistant.language.guided.note_requests import split_note
 from assistant.language.guided.planner import plan
+from assistant.language.guided.postal import read_address
 from assistant.language.guided.reader import Reader
 from assistant.language.guided.resources import LANGUAGES
 from assistant.language.guided.shop_examples import Examples
@@ -119,8 +120,9 @@ def _language(transcript: Transcript) -> str:
     quoted = transcript.titles() + options.listed_in(transcript.previous.answer)
     quoted += [passage["title"] for passage in transcript.previous.passages]
     text = transcript.current.text
-    for words in quoted:  # Titles and options do not count.
+    for words in quoted:  # Titles and options do not count, and nor does an address.
         text = text.replace(words, "")
+    text = read_address(text).rest
     said = heard(text)
     if asked := next((each for each in LANGUAGES if said.has(f"asks_for_{each}")), None):
         return asked

@@ -11,6 +11,7 @@ from assistant.language.guided.postal import read_address
 from assistant.language.guided.reader import Reader
 from assistant.language.guided.return_questions import subject_of
 from assistant.language.guided.utterance import Utterance, heard
+from assistant.language.guided.variants import wish_in
 
 MAX_CHARACTERS = 700  # A longer message is a story, and is read by its gist.
 MAX_REQUESTS = 4
@@ -93,6 +94,13 @@ def _question_and_remark(
 def _part(said: Utterance, reader: Reader) -> Part:
     """Goods that the classifier has never heard of make "when does the torch ship?" look off topic."""
     intent = classify(said, reader)
+    if (
+        intent.name == "question"
+        and said.has("asks_of_a_parcel")
+        and said.has("a_pronoun")
+        and not said.has("about_money")
+    ):
+        return Part(said, Intent("order_status"))
     is_ours = intent.name in ("other", "unsure") and said.has("asks_of_a_parcel")
     return Part(said, Intent("question.shop") if is_ours else intent)
 
@@ -134,7 +142,8 @@ def _is_another(part: Part, earlier: Part) -> bool:
         return name != "return"  # The return flow tells the orders apart itself.
     if part.intent.is_for_staff:
         return part.intent.label != earlier.intent.label
-    if name == "product" and first in ("return", "exchange"):  # "Too big. Do you have a small?"
+    is_on_a_variant = name == "product" or (name == "question" and wish_in(said.text))
+    if is_on_a_variant and first in ("return", "exchange"):  # "Too big. Do you have a small?"
         return said.names_goods and _names_another_thing(said, earlier.said)
     if name in ("change_address", "product"):
         return name != first

@@ -53,7 +53,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "details": partial(staff_matters.decline, phrase="details_for_staff"),
     "refund_status": lambda turn: _refund_status(turn),
     "question.complaint": partial(staff_matters.decline, phrase="complaint"),
-    "question.window": articles.return_window,
+    "question.window": lambda turn: _with_return_button(turn, articles.return_window(turn)),
     "cancel_order": cancellations.cancel_order,
     "change_address": addresses.change_address,
     "exchange": exchanges.exchange,
@@ -77,7 +77,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "question.account": partial(staff_matters.help_or_decline, phrase="cannot_account"),
     "question.address": partial(policies.explain, subject="address", tool="change_address"),
     "question.cancel": partial(policies.explain, subject="cancel", tool="cancel_order"),
-    "question.discount": partial(staff_matters.help_or_decline, phrase="cannot_discount"),
+    "question.discount": staff_matters.discount,
     "return_label": return_labels.where_is_it,
     "question.payment": staff_matters.payment,
     "question.exchange": partial(policies.explain, subject="exchange", tool="exchange_items"),
@@ -255,14 +255,17 @@ def _refund_status(turn: Turn) -> Answer:
     if answer.phrases.isdisjoint({"no_return", "shop_refunded"}):
         return answer
     orders = [each.content for each in turn.transcript.current.outcomes if each.tool == "lookup_order"]
-    if len(orders) == 1 and (standing := changes.standing(turn, orders[0])):
-        return standing
-    if len(orders) == 1 and orders[0].get("status") == "cancelled" and "no_return" in answer.phrases:
-        answer = turn.with_person(turn.say("no_refund_yet")).after(changes.status_of(turn, orders[0]))
-        return articles.look_up(turn, closing=answer, query=turn.say("query_cancelled_refund")) or answer
+    if len(orders) == 1 and (changed := changes.refund_of(turn, orders[0], answer)):
+        return changed
     if turn.latest.said.has("asks_how_long"):
         return articles.look_up(turn, closing=answer) or answer
     return answer
+
+
+def _with_return_button(turn: Turn, answer: Answer) -> Answer:
+    """Whoever asks about their own order's deadline is most often about to return something."""
+    is_offered = "order_window" in answer.phrases and "create_return_voucher" in turn.tools
+    return replace(answer, choices=(turn.say("button_return"), *answer.choices)) if is_offered else answer
 
 
 def _courtesy(turn: Turn, phrase: str) -> Answer:

@@ -41,11 +41,11 @@ class Typed:
 @lru_cache(maxsize=256)
 def read_address(text: str, *, is_asked: bool = False) -> Typed:
     """Of several, the last that is not said to be the old one. `is_asked`: any number may be a postcode."""
-    text = text[-MAX_CHARACTERS:].replace("’", "'")
+    if not is_asked and not re.search(r"\d", text):
+        return Typed({}, text)
+    head, text = text[:-MAX_CHARACTERS], text[-MAX_CHARACTERS:].replace("’", "'")
     reader = _Reader(text)
-    streets = (
-        list(_pattern("street").finditer(reader.less_flats)) if re.search(r"\d", text) or is_asked else []
-    )
+    streets = list(_pattern("street").finditer(reader.less_flats))
     found = []
     for street, following in zip(streets, [*streets[1:], None], strict=False):
         if not reader.is_taken(street.start()):
@@ -55,15 +55,15 @@ def read_address(text: str, *, is_asked: bool = False) -> Typed:
         found = [(start, loose | parts) for start, parts in found or [(0, {})]]
     new = [parts for start, parts in found if not (start and _is_old(reader.plain[:start]))]
     parts = max(reversed(new), key=lambda each: "postcode" in each, default={})
-    if parts or is_asked:
+    if parts or is_asked or _pattern("flat").search(reader.plain):
         parts = reader.anywhere() | parts
-    return Typed(parts, reader.rest())
+    return Typed(parts, head + reader.rest() if parts else head + text)
 
 
 def house_number_in(text: str) -> str | None:
     """As in "it's 27, not 72", where nothing else of the address is given."""
     found = _pattern("house_number").search(fold(text))
-    return next(filter(None, found.groups()), None) if found else None
+    return found[1] if found and not _pattern("flat_word").search(fold(text)) else None
 
 
 def country_of(parts: dict[str, str], current: str) -> str | None:
@@ -206,7 +206,7 @@ class _Reader:
     def _name_before(self, start: int) -> dict[str, str]:
         """Two or three capitalised words, on a line of their own or after a colon."""
         before = self.less_flats[:start].rstrip(" ,\n")
-        begin = max(before.rfind(mark) for mark in ":\n,.") + 1
+        begin = max(before.rfind(mark) for mark in ":\n,.?!") + 1
         words = self.text[begin : len(before)].split()
         is_a_name = 2 <= len(words) <= 4 and all(word[0].isupper() for word in words)
         is_a_name = is_a_name and not any(lexicon.is_everyday(fold(word)) for word in (words[0], words[-1]))

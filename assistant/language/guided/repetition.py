@@ -153,7 +153,11 @@ def _has_acted(turn: Turn, answer: Answer) -> bool:
     """Whether this turn did something, so that the same words are news and must be said."""
     done = (each.tool for each in turn.transcript.current.outcomes if "error" not in each.content)
     is_new_picker = answer.picker and answer.picker != turn.transcript.previous.picker
-    return bool(is_new_picker or turn.transcript.files) or any(tool in WRITES for tool in done)
+    is_about_products = not answer.phrases.isdisjoint(("in_the_catalogue", "product_ideas"))
+    is_new_search = is_about_products and turn.transcript.current.text != turn.transcript.previous.text
+    return bool(is_new_picker or is_new_search or turn.transcript.files) or any(
+        tool in WRITES for tool in done
+    )
 
 
 def _reworded(turn: Turn, answer: Answer) -> Iterator[Answer]:

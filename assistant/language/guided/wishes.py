@@ -124,6 +124,8 @@ def _asks_about_a_product(said: Utterance, guess: Intent) -> bool:
         return is_open and (guess.name != "other" or not guess.is_confident or said.names_goods)
     if said.has("about_shop_services") or said.is_hypothetical:
         return False
+    if is_open and said.has("for_a_gift") and (said.has("about_products") or said.has("budget")):
+        return True
     if guess.label == "product":
         return said.names_goods or said.has("about_products") or bool(wish_in(said.text))
     is_theirs = said.has("about_a_purchase_made") or said.has("own_goods")

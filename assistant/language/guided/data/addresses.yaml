@@ -28,6 +28,8 @@ patterns:
     - \b<flat>\b\.? ?(?:n° ?|no\.? |number |numero |#)?(?:\d{1,4}[a-z]?|[b-h]\d{0,3}|a\d{1,3}|a(?= *[,.\n]| *$| \d| <flat>))\b(?! ?(?:e|er|eme)\b)
     - \b\d{1,2} ?(?:e|er|eme|st|nd|rd|th) (?:etage|floor)\b
     - \b(?:residence|c/o|chez(?! (?:moi|nous|vous|m[ao]n?|mes|une?|le|la)\b))(?:[ ](?!<sentence>\b|<flat>\b|au\b)[a-z][\w'.-]*){1,3}
+  flat_word:
+    - \b<flat>\b
   name:
     - >-
       \b(?:au nom de|a l'attention de|in the name of|under the name(?: of)?|addressed to|(?:le nom|the name) (?:c'est|est|is|should be)|(?:nom|name) ?[:])

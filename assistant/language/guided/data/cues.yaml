@@ -399,6 +399,8 @@ return_label:
 missed_discount:
   - (?:forgot\w*|oublie\w*|not (?:enter|use|apply|put|add)\w*|pas (?:mis|saisi|entre|utilise|pense|pu)) (?:\w+ ){0,5}(?:(?<!post )(?<!zip )(?<!door )code(?! postal| d entree| de la porte)|coupon|promo|discount|reduction|remise)
   - price (?:\w+ ){0,3}(?:drop\w*|gone down|went down|fell|reduced|adjust\w*)|prix (?:\w+ ){0,4}baisse|baisse (?:de|du) prix|ajustement d[eu] prix|(?:now|maintenant|aujourdhui|depuis) (?:\w+ ){0,4}(?:on sale|in the sale|cheaper|en (?:solde|promo)\w*|soldee?s?|moins chere?s?)|(?:on sale|cheaper|en (?:solde|promo)\w*|soldee?s?|moins chere?s?) (?:now|today|maintenant|aujourdhui)
+a_code:
+  - codes?|coupons?|vouchers?
 about_discounts:
   - (?<!post )(?<!zip )code(?! postal)|coupon|promo\w*|discount\w*|reduc\w+|remise|sale|sold(?:es?|ees?)|cheaper|moins chere?s?|\d+ off|baiss\w+|black friday|la difference|the difference
 of_anyone:
@@ -433,14 +435,15 @@ about_shop_services:
   - livraisons?|livrez|frais|port|retours?|emballages?|cartes? cadeaux?|guide|paiement|garantie|magasins?|boutiques?|lav(?:er|age|able)|entretien|taill(?:ent|e t)|quelle taille|shipping|deliver\w*|postage|returns?|wrap\w*|gift (?:cards?|vouchers?)|chart|payment|warranty|stores?|wash\w*|price match|vat|ttc|(?:what|which) size
 restock:
   - restock\w*|reassort\w*|reapprovision\w+|(?:come|coming|be|is it) back|back in|revien\w+|revenir|de retour|(?:a|de) nouveau|again|get(?:ting)? more|when|quand|notify|preven\w+|alerte?
+for_a_gift:
+  - &gift cadeaux?|offrir|gifts?|presents?
 wants_ideas:
-  - cadeaux?|offrir|idees?|conseill\w*ez|suggestions?|quelque chose|un truc|gifts?|presents?|ideas?|suggest\w*|recommend\w*|something|anything
+  - *gift
+  - idees?|conseill\w*ez|suggestions?|quelque chose|un truc|ideas?|suggest\w*|recommend\w*|something|anything
 budget:
   - budget|max\w*|moins de|pas plus de|jusqu a|environ|autour de|dans les|under|less than|below|up to|around|cheaper|moins cher|€|£|euros?|balles|quid|pounds
 which_options:
   - (?:quel(?:le)?s?|autres?|what|which|other) (?:tailles?|couleurs?|coloris|pointures?|sizes?|colou?rs?)
-size_words:
-  - tailles?|pointures?|couleurs?|coloris|sizes?|colou?rs?|combien|much
 just_ordered:
   - viens de|avant (?:l envoi|l expedition|qu)|pas (?:encore )?(?:partie?|expediee?)|ce matin|tout a l heure|just (?:ordered|placed|bought)|before (?:it|you|they|dispatch|shipping)|not (?:yet )?(?:shipped|left|been sent)|this morning|minutes ago
 same_town:

@@ -61,6 +61,7 @@ ask_product: ["Could you name the product, or the kind of thing that you have in
 check_the_card: [The newest card above waits for you to check and confirm it., Have a look at the card before you confirm.]
 confirm_it_there: ["I can't confirm it for you, so please press “Confirm” on the card."]
 left_as_it_was: ["That request is withdrawn too, and the order is unchanged."]
+in_the_catalogue: ["The catalogue still shows this:", "This is all that the catalogue tells me:"]
 ask_another: ["Do you mean a different unit from the one already dealt with?"]
 ask_note: ["Could you press the note that you want gone?"]
 offer_note: ["Is this the note that you want kept: “{note}”?", "Press the button if I should remember this: “{note}”. Shall I?"]

@@ -60,6 +60,7 @@ ask_product: ["Pouvez-vous nommer le produit, ou le genre d'article auquel vous 
 check_the_card: [La dernière carte ci-dessus attend que vous la vérifiiez et la confirmiez., Relisez la carte avant de confirmer.]
 confirm_it_there: ["Je ne peux pas confirmer à votre place : appuyez sur « Confirmer » sur la carte."]
 left_as_it_was: ["Cette demande est retirée elle aussi, et la commande est inchangée."]
+in_the_catalogue: ["Le catalogue indique toujours ceci :", "Voici tout ce que me dit le catalogue :"]
 ask_another: ["Parlez-vous d'un exemplaire différent de celui déjà traité ?"]
 ask_note: ["Pouvez-vous appuyer sur la note à supprimer ?"]
 offer_note: ["Est-ce bien la note à conserver : « {note} » ?", "Appuyez sur le bouton pour que je retienne ceci : « {note} ». D'accord ?"]

@@ -13,7 +13,7 @@ nothing_done: Thank you for your message. If there is something that you'd like 
 one_order_first: Let's take one order at a time, starting with whichever you like.
 dropped: All right, we'll leave it there. I'm here if you need anything else.
 i_am_a_bot: >-
-  I'm an automated, guided assistant, not a person. I recognise common requests about orders, returns and refunds,
+  I'm an automated, guided assistant, not a person. I recognise common requests about orders, returns, exchanges and products,
   and answer from the shop's records.
 not_understood: Sorry, I didn't understand that.
 tell_me_more: Tell me a little more, and I'll do my best.
@@ -324,6 +324,8 @@ rest_unanswered: I have no sure answer to the rest of your message.
 query_cost: Who pays the return postage?
 query_refund_delay: How long does a refund take?
 query_cancelled_refund: When is a cancelled order refunded?
+query_forgotten_code: I forgot to enter a discount code
+query_price_drop: The price has dropped since my purchase
 query_sending: How do I send items back?
 not_answered: I'm sorry that this wasn't what you needed.
 already_in_touch: You can also reach our team right here.

@@ -97,7 +97,7 @@ button_refund: Suivre un remboursement
 button_cancel: Annuler une commande
 button_cancel_all: Annuler toute la commande {number}
 button_return_all: J'ai changé d'avis, retourner toute la commande {number}
-button_address: Changer l'adresse de livraison
+button_address: Modifier l'adresse de livraison
 button_exchange: Échanger un article
 button_product: Chercher un produit
 button_person: Parler à un conseiller
@@ -322,6 +322,8 @@ rest_unanswered: Je n'ai pas de réponse sûre pour le reste de votre message.
 query_cost: Le retour est-il gratuit ?
 query_refund_delay: Quel est le délai de remboursement ?
 query_cancelled_refund: Sous quel délai une commande annulée est-elle remboursée ?
+query_forgotten_code: J'ai oublié de saisir un code promo
+query_price_drop: Le prix a baissé depuis mon achat
 query_sending: Comment renvoyer un article ?
 not_answered: Je regrette que ce ne soit pas ce que vous cherchiez.
 already_in_touch: Vous pouvez aussi joindre notre équipe ici même.

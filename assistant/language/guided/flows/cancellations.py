@@ -29,6 +29,8 @@ def cancel_order(turn: Turn) -> Answer:
         and (not is_explicit or turn.topic.said.has("give_back"))
     ):
         return start_return(turn)  # What was cancelled may be their holiday.
+    if order["status"] == "delivered" and _is_for_a_part(turn, order):
+        return start_return(turn)
     card = changes.card_corrected(turn, TOOL)
     if order["status"] == "pending" and _is_for_a_part(turn, order):
         offer = turn.with_person(turn.say("only_whole"))

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from assistant import Json
-from assistant.language.guided.flows import handoffs
+from assistant.language.guided.flows import articles, handoffs
 from assistant.language.guided.flows.cards import WITHDRAW
 from assistant.language.guided.flows.finding import find_order, look_up, typed_number
 from assistant.language.guided.labels import CHANGES
@@ -126,6 +126,19 @@ def standing(turn: Turn, order: Json) -> Answer | None:
         return None
     has_gone_wrong = _states(turn, order, ("failed", "refused"))
     return turn.with_person(" ".join(texts)) if has_gone_wrong else Answer(" ".join(texts))
+
+
+def refund_of(turn: Turn, order: Json, from_returns: Answer) -> Answer | None:
+    """Of an order with no return: what its changes give back. When a cancellation is paid is in the help."""
+    answer = standing(turn, order)
+    if not answer and order.get("status") == "cancelled" and "no_return" in from_returns.phrases:
+        answer = turn.with_person(turn.say("no_refund_yet")).after(status_of(turn, order))
+    is_cancelling = any(each.get("kind") == "cancel_order" for each in order.get("requests", []))
+    if not answer or not (is_cancelling or order["status"] == "cancelled"):
+        return answer
+    offer = turn.with_person("") if answer.choices else Answer(turn.say("hope_it_helps"))
+    page = articles.look_up(turn, closing=offer, query=turn.say("query_cancelled_refund"))
+    return page.after(answer.text.removesuffix(offer.text).strip()) if page else answer
 
 
 def with_pending(turn: Turn, answer: Answer) -> Answer:

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from math import prod
 
 from assistant import Json
 from assistant.language.guided import lexicon
@@ -9,13 +10,14 @@ from assistant.language.guided.flows import articles, staff_matters
 from assistant.language.guided.gist import gist
 from assistant.language.guided.turn import Answer, Turn
 from assistant.language.guided.utterance import Utterance
-from assistant.language.guided.variants import label_of, wish_in
+from assistant.language.guided.variants import label_of, options_of, wish_in
 from assistant.language.guided.wording import is_a_button
 
 TOOL = "search_products"
 MOST_PRODUCTS = 3
 WHOLE_CHARACTERS = 250
 MOST_QUERY = 500
+_NAME = re.compile(r"(?<=[a-zé] )[A-Z][a-zé]{2}")  # A capital within a sentence, as a product's name has.
 
 
 def answer(turn: Turn) -> Answer:
@@ -31,12 +33,13 @@ def answer(turn: Turn) -> Answer:
     if "error" in result:
         return turn.failure(result)
     products = [each for each in result["products"] if isinstance(each, dict)]
-    is_sure = result.get("match") == "good" or said.has("stock") or wants_ideas
-    if not (products and is_sure) and not turn.topic.intent.is_certain and (page := articles.look_up(turn)):
+    is_sure = result.get("match") == "good" or said.has("stock")
+    may_be_for_the_help = not (turn.topic.intent.is_certain or wants_ideas or (products and is_sure))
+    if may_be_for_the_help and (page := articles.look_up(turn)):
         return page
     if not products:
         is_vague = not said.names_goods and turn.latest.asked != "ask_product" and not turn.topic.aside
-        if is_vague and (wants_ideas or not any(map(_is_a_name, said.words))) and not _budget(said):
+        if is_vague and (wants_ideas or not _NAME.search(said.text)) and not _budget(said):
             return Answer(turn.say("ask_product"))
         return turn.with_person(turn.say("no_product"))
     return _describe_all(turn, products, is_a_suggestion=is_a_suggestion or wants_ideas)
@@ -46,7 +49,7 @@ def _query(turn: Turn) -> str:
     """ "And in M?" is about what was last found, in the colour that was last asked for."""
     said, before = turn.latest.said, turn.transcript.previous
     text = said.text if len(said.text) <= WHOLE_CHARACTERS else gist(said)
-    if not before.product_query or said.names_goods or any(map(_is_a_name, said.words)):
+    if not before.product_query or said.names_goods or _NAME.search(text):
         return text
     found = next(each.content for each in reversed(before.outcomes) if each.tool == TOOL).get("products", [])
     earlier, wish = wish_in(before.product_query), wish_in(text)
@@ -66,18 +69,6 @@ def _query(turn: Turn) -> str:
         ]
     )
     return " ".join([*subject, *kept, text])[:MOST_QUERY]
-
-
-def _is_a_name(word: str) -> bool:
-    is_known = lexicon.is_everyday(word) or lexicon.is_quality(word) or wish_in(word)
-    return (
-        word.isalpha()
-        and len(word) > 3
-        and not is_known
-        and not any(
-            lexicon.has(cue, word) for cue in ("about_products", "stock", "restock", "budget", "size_words")
-        )
-    )
 
 
 def _budget(said: Utterance) -> str | None:
@@ -120,14 +111,22 @@ def _describe(turn: Turn, product: Json) -> str:
         )
     for availability in ("in_stock", "out_of_stock", "unknown"):
         if variants := _with(product, availability):
-            labels = [label_of(each) for each in variants if each.get("options")]
-            name = f"{title} ({', '.join(labels)})" if labels else title
+            name = f"{title} ({labels})" if (labels := _labels(variants)) else title
             texts.append(say(f"product_{availability}", name=name, price=_price(turn, variants)))
     if instead := product.get("in_stock_instead"):
         texts.append(
             say("variants_in_stock", options=say.listing([label_of({"options": each}) for each in instead]))
         )
     return " ".join(filter(None, [*texts, product.get("url")]))
+
+
+def _labels(variants: list[Json]) -> str:
+    """Every size in every colour is told as the colours, and then the sizes."""
+    options = [options_of(each) for each in variants]
+    axes = [list(dict.fromkeys(each.get(name, "") for each in options)) for name in options[0]]
+    if prod(map(len, axes)) == len(variants):
+        return " / ".join(", ".join(values) for values in axes)
+    return ", ".join(map(label_of, variants))
 
 
 def _with(product: Json, availability: str) -> list[Json]:

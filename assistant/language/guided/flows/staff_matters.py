@@ -24,6 +24,13 @@ def payment(turn: Turn) -> Answer:
     return (decline if turn.latest.said.has("charged") else help_or_decline)(turn, "cannot_payment")
 
 
+def discount(turn: Turn) -> Answer:
+    """The help is searched for the subject, since the customer's words are all about their purchase."""
+    offer = decline(turn, "cannot_discount")
+    query = turn.say("query_forgotten_code" if turn.latest.said.has("a_code") else "query_price_drop")
+    return articles.look_up(turn, closing=offer, query=query) or offer
+
+
 def stock(turn: Turn) -> Answer:
     """A page may say how restocking works, but not whether this item is in stock."""
     return (decline if turn.latest.said.names_goods else help_or_decline)(turn, "cannot_stock")
