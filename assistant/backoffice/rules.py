@@ -114,7 +114,6 @@ class RulesForm(forms.ModelForm):
             *_MODEL_CAPS,
         ]
         widgets = {name: forms.Textarea({"rows": 3}) for name in fields if name.startswith("return_")}
-        widgets |= {"label_link": forms.TextInput({"size": 60})}
         help_texts = {"threshold_days": _("Amounts add up over this many days. With 0, only per order.")}
 
     def __init__(self, data: Any, rules: Rules) -> None:
@@ -125,6 +124,7 @@ class RulesForm(forms.ModelForm):
             if (cents := getattr(rules, column)) is not None:
                 initial[name] = plain_amount(cents, rules.currency)
         super().__init__(data, instance=rules, initial=initial)
+        self.fields["label_link"].widget.attrs["size"] = 60
         self.fields["postage"].widget = forms.Select(choices=Postage.choices)
         for ground in Exclusion:
             self.fields[f"excluded_{ground}"] = PatternsField(

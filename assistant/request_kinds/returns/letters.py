@@ -5,6 +5,7 @@ from typing import Any
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
+from assistant import Json
 from assistant.customers.mail.letters import WRITERS
 from assistant.customers.mail.paper import Letter, listing, way_back
 from assistant.customers.mail.requests import verdict_of
@@ -41,7 +42,7 @@ def follow_up(change: Change, **_: Any) -> None:
         Mail.Kind.VOUCHER, customer.email, language=voucher.language, customer=customer, voucher=voucher
     )
     if change.event in _STEPS and (request := Request.objects.filter(voucher=voucher).first()):
-        news = {"voucher_code": voucher.code, "progress": progress_of(voucher)}
+        news: Json = {"voucher_code": voucher.code, "progress": progress_of(voucher)}
         news |= {"remedy": voucher.remedy, "cancel_reason": voucher.cancel_reason}
         news |= {} if voucher.is_a_return else {"has_no_parcel": True}
         save_change(request, Event.REQUEST_FOLLOWED_UP, actor=change.actor, result=news)
