@@ -91,7 +91,7 @@ PAGES = {
     "/admin/assistant/wording/": 14,
     "/admin/assistant/yoursite/": 11,
     "/admin/orders/customer/{customer}/change/": 16,
-    "/admin/orders/customer/{customer}/erase/": 37,
+    "/admin/orders/customer/{customer}/erase/": 38,
     "/admin/work/": 4,
 }
 # An open page asks whether its version is still current.

@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 
 from assistant import audit
 from assistant.models import AccessToken, Event
-from assistant.tools.kinds import kind_tools
+from assistant.tools import Audience
+from assistant.tools.kinds import KINDS, kind_tools
 from orders.actors import Actor
 from orders.models import Customer
 
@@ -37,7 +38,7 @@ def token_tools() -> dict[str, list[str]]:
         "search_help": ["assistant.view_article"],
         "search_products": ["orders.view_product"],
         "list_waiting_approvals": ["assistant.view_request"],
-    } | dict.fromkeys(kind_tools(), _PROPOSING)
+    } | {name: _PROPOSING for name in kind_tools() if Audience.TOKENS in KINDS[name].audience}
 
 
 def tools_of(token: AccessToken) -> frozenset[str]:
