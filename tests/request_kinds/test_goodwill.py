@@ -95,7 +95,7 @@ def test_a_cancellation_gives_back_the_rest_and_leaves_it_owed(chat, model, form
     model.will(call("cancel_order", order_number="1"), say("See the card."))
     [card] = chat.say("Cancel it.")["requests"]
     done = chat.send("POST", f"/requests/{card['id']}/confirm", {}).json()
-    assert (done["state"], done["amount"]) == ("under_way", "69.00")
+    assert (done["state"], done["amount"]) == ("awaiting_approval", "69.00")
     assert Request.objects.get(pk=card["id"]).calculation["goodwill_cents"] == 10_00
 
     order.shop_refunds_cents = 69_00
