@@ -38,8 +38,8 @@ def follow_up(
 def _answer(said: Utterance, guess: Intent, asked: str, before: Exchange) -> Intent | None:
     """Out of its place, "69003 Lyon" would be an order and "the blue one" a return."""
     if asked in ADDRESS_QUESTIONS:
-        is_given = read_address(said.text, is_asked=True).parts and not said.has("says_cancel")
-        return Intent("change_address") if is_given else None
+        parts = read_address(said.text, is_asked=True).parts
+        return Intent("change_address") if parts and not said.has("says_cancel") else None
     if asked != "ask_product" and _wants_money_instead(said):
         return Intent("return")
     if said.has("gives_up") or said.has("says_cancel") or said.has("give_back"):

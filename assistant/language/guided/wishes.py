@@ -17,6 +17,8 @@ def wish_of(said: Utterance, guess: Intent) -> Intent | None:
     if said.has("return_label") and not (said.claims_a_fault or said.has("swapping")):
         return None if _is_about_the_rule(said) else Intent("return_label")
     if _wants_another_address(said, guess):
+        if said.has("deletes_a_note") and not said.has("about_order"):
+            return Intent("forget")  # A move is also why a note no longer holds.
         return Intent("question.address" if _is_about_the_rule(said) else "change_address")
     if said.has("says_cancel") and guess.name in ("cancel_order", "question") and _is_about_the_rule(said):
         return Intent("question.cancel")

@@ -76,6 +76,7 @@ def test_a_wish_names_only_the_options_that_change(text, expected):
         ("I picked the wrong size, cancel the order", "cancel_order", "cancel_order"),
         ("can one cancel an order?", "question.cancel", "question"),
         ("I gave you my old address", "change_address", "question"),
+        ("we have moved, so delete the note about the porch", "forget", "forget"),
         ("is the desk lamp in stock?", "product", "question"),
         ("I forgot to enter my promo code", "question.discount", "question"),
         ("je n'ai pas reçu mon étiquette de retour", "return_label", "return"),

@@ -386,6 +386,8 @@ anger:
 has_moved:
   - (?:my|mon|l) (?:old|previous|ancien(?:ne)?) (?:flat|house|place|apartment|appart\w*|logement|domicile)|not live there|(?:i|we) (?:ve |have |just )*moved(?! it| the)|habite plus|(?:ai|avons|a|viens de) demenager?
   - (?:new|nouvelle|bonne|right|correct) (?:delivery |shipping )?(?:address|adresse)(?! e?mail)|erreur (?:d|dans l|sur l|dans mon) adresse(?! e?mail)
+deletes_a_note:
+  - (?:efface[rz]?|supprime[rz]?|oublie[rz]|forget|delete|erase|remove) (?:\w+ ){0,6}(?:notes?|notee?s?|noted|retenu|remember\w*|preferences?)
 about_address:
   - ad+res+e?s?|post ?code|postal|zip|street|rue|(?:house|flat|apartment) number|numero d (?:appart\w*|immeuble)|batiment|etage|demenag\w+|moving|somewhere else|ailleurs|where it goes|lieu de livraison|redirig\w+|redirect\w*|chez m(?:a|on|es)
 billing:

@@ -39,12 +39,10 @@ def change_address(turn: Turn) -> Answer:
     result = turn.call(TOOL, order_number=order["order_number"], address=address)
     if result.get("error") == "already_shipped":
         return _too_late(turn, order | {"status": "shipped"})
-    if result.get("error") in ("same_address", "invalid_address"):
-        lead = turn.say(result["error"], address=_written(address))
-        question = (
-            "" if result["error"] == "same_address" else turn.say("ask_address", number=order["order_number"])
-        )
-        return Answer(f"{lead} {question}".strip()).after(withdrawn or changes.withdraw(turn, card))
+    if (error := result.get("error")) in ("same_address", "invalid_address"):
+        again = turn.say("ask_address", number=order["order_number"]) if error == "invalid_address" else ""
+        lead = turn.say(error, address=_written(address))
+        return Answer(again).after(withdrawn or changes.withdraw(turn, card), lead)
     understood = turn.say("address_understood", number=order["order_number"], address=_written(address))
     return changes.proposed(turn, TOOL, order, result, understood).after(withdrawn)
 
