@@ -93,7 +93,8 @@ def compare(searchers, rows):
                 assert title in titles or "{" not in wording, question
                 own.append(seconds * 1000)
         small, large = map(statistics.median, times)
-        print(f"  {label}: {small:.1f} ms, {large:.1f} ms, ratio {large / small:.2f}", flush=True)
+        fastest = f"fastest {min(times[0]):.1f} and {min(times[1]):.1f}"
+        print(f"  {label}: {small:.1f} and {large:.1f} ms, ratio {large / small:.2f} ({fastest})", flush=True)
 
 
 def main():
