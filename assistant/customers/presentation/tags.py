@@ -1,7 +1,5 @@
 """Template tags for a customer's files, requests and parcels, available in every template."""
 
-from typing import Any
-
 from django import template
 
 from assistant.conversations.attachments import limits
@@ -45,7 +43,7 @@ def outlook_of(context: template.Context, order: Order) -> Outlook:
     """The shop's terms are read once for a page, and only if one of its orders is awaited."""
     if order.status in (Order.Status.DELIVERED, Order.Status.CANCELLED):
         return order.outlook(DeliveryTerms())
-    page: dict[str, Any] = context.render_context.dicts[0]
+    page = context.render_context.dicts[0]
     if "delivery_terms" not in page:
         page["delivery_terms"] = Rules.current().delivery_terms
     return order.outlook(page["delivery_terms"])
