@@ -40,6 +40,20 @@ class Account:
         return replace(self, vouchers={**self.vouchers, voucher.pk: voucher}, returned=[*others, *lines])
 
     def refunds(self) -> Refunds:
+        """A cancellation's is matched like a voucher's, so it is neither unexplained nor taken for one."""
+        owed = self._owed()
+        if cancellation := self.order.cancellation:
+            earlier = cancellation["earlier_refunds_cents"]
+            owed.append(self._owed_on_the_rest(self._cancelled_money_cents, earlier, is_settled=True))
+        return Refunds(self.order.refund_parts, owed)
+
+    def refunded_since(self, earlier_cents: int, money_cents: int) -> int:
+        """For a task that is to refund `money_cents`: new refunds that no voucher or done swap explains."""
+        task = self._owed_on_the_rest(money_cents, earlier_cents, is_settled=False)
+        refunds = Refunds(self.order.refund_parts, [task, *self._owed()])
+        return refunds.paid_towards[task.id] + refunds.unmatched_cents(since_cents=earlier_cents)
+
+    def _owed(self) -> list[Owed]:
         number_of = {line.pk: line.number for line in self.lines}
         shares = {pk: {DELIVERY: voucher.shipping_cents} for pk, voucher in self.vouchers.items()}
         for each in self.returned:
@@ -61,18 +75,19 @@ class Account:
         )
         # While it is unsure whether the lines are net of a difference, its refund stays to be accounted for.
         swaps = [] if Flaw.SWAP_UNSURE in (self.order.flaws or ()) else swaps_in(self.order.swaps)
-        return Refunds(self.order.refund_parts, [*self._cancellation(), *owed, *owed_for(swaps)])
+        return [*owed, *owed_for(swaps)]
 
-    def _cancellation(self) -> list[Owed]:
-        """Its refund is matched like a voucher's, so that it is neither unexplained nor taken for one."""
-        if not (cancellation := self.order.cancellation):
-            return []
+    def _owed_on_the_rest(self, cents: int, earlier_cents: int, *, is_settled: bool) -> Owed:
         shares = {line.number: line.paid_cents for line in self.lines}
         for each in self.returned:
             shares[each.line.number] -= min(each.value_cents, shares[each.line.number])
         shares[DELIVERY] = self.order.shipping_cents
-        cents, earlier = cancellation["cents"], cancellation["earlier_refunds_cents"]
-        return [Owed(id=0, cents=cents, earlier_cents=earlier, is_settled=True, shares=shares)]
+        return Owed(id=0, cents=cents, earlier_cents=earlier_cents, is_settled=is_settled, shares=shares)
+
+    @property
+    def _cancelled_money_cents(self) -> int:
+        cancellation = self.order.cancellation
+        return int(cancellation["cents"] - cancellation["credit_cents"]) if cancellation else 0
 
     def balance(self, reserved: Mapping[int, int] | None = None) -> Balance:
         order, vouchers, refunds = self.order, self.vouchers.values(), self.refunds()
@@ -104,7 +119,9 @@ class Account:
             unexplained_cents=refunds.unexplained_cents,
             unpaid_cents=order.unpaid_cents,
             prepaid_cents=order.prepaid_cents,
-            money_on_vouchers_cents=sum(voucher.money_cents for voucher in vouchers),
+            promised_money_cents=sum(each.money_cents for each in vouchers)
+            + sum(each.money_cents for each in swaps_in(order.swaps) if not each.is_done)
+            + self._cancelled_money_cents,
             is_cancelled=bool(order.cancellation),
             adds_up=not order.flaws,
         )

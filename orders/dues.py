@@ -113,7 +113,7 @@ def due_on(voucher: Voucher) -> Due:
     fee = 0 if refunds.has_paid_fee(voucher.pk) else min(planned.fee_cents, amount)
     excess_cents, amount = owed - amount, amount - fees.kept(voucher.remedy, fee)
     refunded = min(refunds.paid_towards[voucher.pk], amount)
-    without_it = replace(balance, money_on_vouchers_cents=sum(each.money_cents for each in others))
+    without_it = replace(balance, promised_money_cents=balance.promised_money_cents - planned.money_cents)
     perhaps_for_it = [UNNAMED, *lines, *([DELIVERY] if shipping else [])]
     since = refunds.unmatched_cents(perhaps_for_it, voucher.earlier_refunds_cents)
     return Due(

@@ -20,6 +20,9 @@ _REASONS = {
     Flaw.SWAP_UNSURE: _(
         "An exchange gave back {0}, and the shop has changed the order since. Do not pay that again."
     ),
+    Flaw.DIFFERENCE_UNSEEN: _(
+        "An exchange cost {0} more, which the shop's total lacks. If it was paid, it is owed back too."
+    ),
     Flaw.PAYMENT_UNSURE: _("The data does not show that the order was paid in full."),
     Flaw.GIFT_CARD_UNSURE: _("A gift card or store credit paid part of the order, for an unknown amount."),
     Flaw.REFUND_UNSURE: _("The shop has made a refund whose amount is unknown."),

@@ -6,9 +6,13 @@ from orders.models import Order
 from orders.postal_addresses import Address
 
 
-def record_cancellation(order: Order, cents: int, *, earlier_refunds_cents: int) -> None:
+def record_cancellation(order: Order, cents: int, *, credit_cents: int, earlier_refunds_cents: int) -> None:
     """`cents` went back with it. The shop had refunded `earlier_refunds_cents` before, for other reasons."""
-    order.cancellation = {"cents": cents, "earlier_refunds_cents": earlier_refunds_cents}
+    order.cancellation = {
+        "cents": cents,
+        "credit_cents": credit_cents,
+        "earlier_refunds_cents": earlier_refunds_cents,
+    }
     order.status = Order.Status.CANCELLED
     order.save(update_fields=["cancellation", "status", "updated_at"])
 

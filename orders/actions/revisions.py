@@ -194,6 +194,7 @@ def _flaws(record: OrderRecord, stored: Stored | None, worth: Worth) -> dict[str
     is_silent: dict[str, bool] = {
         Flaw.TOTAL_DIFFERS: False,  # The shop's total is stored, and has just been checked again.
         Flaw.SWAP_UNSURE: True,  # The lines' worth may be lost, and no record gives it back.
+        Flaw.DIFFERENCE_UNSEEN: False,  # It has just been set against the record's total.
         Flaw.REFUND_UNSURE: record.shop_refunds_cents is None,
         Flaw.REFUND_PENDING: record.shop_refunds_cents is None,
         Flaw.PAYMENT_UNSURE: record.unpaid_cents is None,

@@ -211,7 +211,7 @@ def _keep_only_what_never_shipped(voucher: Voucher) -> None:
 def _drop_fee(voucher: Voucher) -> None:
     """Its worth stays the same, so no cap and no threshold can be passed."""
     balance = balance_of(voucher.order)
-    others = replace(balance, money_on_vouchers_cents=balance.money_on_vouchers_cents - voucher.money_cents)
+    others = replace(balance, promised_money_cents=balance.promised_money_cents - voucher.money_cents)
     voucher.amount_cents = voucher.worth_cents
     voucher.waived_fee_cents, voucher.fee_cents = voucher.fee_cents, 0
     voucher.credit_cents = others.credit_part(voucher.remedy, voucher.amount_cents, voucher.difference_cents)

@@ -54,7 +54,15 @@ class SwappedOrder:
                 ]
             if given_back:
                 worth.flaws[Flaw.SWAP_UNSURE] = [given_back]
+        if unseen := self._unseen_cents(swaps, worth):
+            worth.flaws[Flaw.DIFFERENCE_UNSEEN] = [unseen]
         return record, items | {n: _named_as(stored[n], item) for n, item in swapped.items()}, worth
+
+    def _unseen_cents(self, swaps: Sequence[SwapRecord], worth: Worth) -> int:
+        """What dearer variants cost, and the order's total has not risen by yet."""
+        collected = sum(max(each.difference_cents, 0) for each in swaps if each.is_done)
+        risen = worth.total_cents - self.order.total_cents
+        return min(max(self.order.unseen_difference_cents - risen, 0), collected)
 
     def _total_of(self, record: OrderRecord) -> int:
         if record.shop_total_cents is not None:

@@ -31,7 +31,7 @@ class LineChange:
     price_gap_cents: int  # For one, between the catalogue's prices.
 
 
-def expect_swap(order: Order, key: str, changes: Sequence[LineChange]) -> None:
+def expect_swap(order: Order, key: str, changes: Sequence[LineChange], *, credit_cents: int = 0) -> None:
     """It is granted. The shop may show it before we hear that it is done: the lines stay until then."""
     swaps, lines = swaps_in(order.swaps), {line.number: line for line in Line.objects.filter(order=order)}
     if any(each.key == key for each in swaps):
@@ -39,7 +39,7 @@ def expect_swap(order: Order, key: str, changes: Sequence[LineChange]) -> None:
     names = [_names(lines[each.line]) + names_of(each.variant_id, each.sku, each.title) for each in changes]
     difference = sum(each.difference_cents for each in changes)
     total = order.total_cents - order.credit_cents
-    _save(order, [*swaps, SwapRecord(key, names, difference, total, order.shop_refunds_cents)])
+    _save(order, [*swaps, SwapRecord(key, names, difference, total, order.shop_refunds_cents, credit_cents)])
 
 
 def forget_swap(order: Order, key: str) -> None:
@@ -58,6 +58,9 @@ def record_swap(order: Order, key: str, changes: Sequence[LineChange], *, actor:
             line, cents = _change_line(order, change, cents)
             given_back += [[line.number, -cents], [change.line, 0]] if cents else []
             order.total_cents += cents
+        if swap.difference_cents > 0:
+            unseen = order.unseen_difference_cents + swap.difference_cents
+            order.flaws = (order.flaws or {}) | {Flaw.DIFFERENCE_UNSEEN.value: [unseen]}
     elif swap.difference_cents < 0:
         order.flaws = (order.flaws or {}) | {Flaw.SWAP_UNSURE.value: [-swap.difference_cents]}
     done = replace(swap, is_done=True, given_back=given_back if swap.difference_cents < 0 else [])

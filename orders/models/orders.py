@@ -53,7 +53,7 @@ class Order(models.Model):
     shop_refunds_cents = models.PositiveBigIntegerField(default=0)  # Matched to a voucher or not.
     named_refunds = models.JSONField(null=True)  # As `refund_parts`, if any names a line or delivery.
     swaps = models.JSONField(null=True)  # Exchanges before shipping, which the shop's data may never show.
-    # If Comptoir had it cancelled: the "cents" that went back, and "earlier_refunds_cents".
+    # If Comptoir had it cancelled: the "cents" that went back, their "credit_cents", "earlier_refunds_cents".
     cancellation = models.JSONField(null=True)
     shop_id = models.CharField(max_length=100, blank=True)  # The shop's own key, which is not the number.
     shop_updated_at = models.DateTimeField(null=True)  # By the shop's clock, if it says.
@@ -119,9 +119,15 @@ class Order(models.Model):
         return sum(each.given_back_cents for each in swaps_in(self.swaps))
 
     @property
+    def unseen_difference_cents(self) -> int:
+        """What those exchanges had staff collect, and the total does not include."""
+        return sum((self.flaws or {}).get(Flaw.DIFFERENCE_UNSEEN, ()))
+
+    @property
     def prepaid_cents(self) -> int:
-        """What cannot go back as money."""
-        return self.gift_card_cents + self.credit_cents
+        """The part of the total that cannot go back as money."""
+        given_back = sum(each.credit_cents for each in swaps_in(self.swaps) if each.given_back_cents)
+        return max(self.gift_card_cents + self.credit_cents - given_back, 0)
 
     @property
     def refund_parts(self) -> Parts:

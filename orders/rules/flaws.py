@@ -15,6 +15,7 @@ class Flaw(StrEnum):
     PARTLY_SHIPPED = "partly_shipped"
     ITEMS_REMOVED = "items_removed"
     SWAP_UNSURE = "swap_unsure"  # Quotes what exchanges before shipping gave back.
+    DIFFERENCE_UNSEEN = "difference_unseen"  # Quotes what they had staff collect, that the total lacks.
     PAYMENT_UNSURE = "payment_unsure"
     GIFT_CARD_UNSURE = "gift_card_unsure"
     REFUND_UNSURE = "refund_unsure"

@@ -70,7 +70,7 @@ class Balance:
     unexplained_cents: int = 0
     unpaid_cents: int = 0
     prepaid_cents: int = 0  # Paid by gift card or with store credit.
-    money_on_vouchers_cents: int = 0
+    promised_money_cents: int = 0  # By vouchers, swaps under way and a cancellation, paid or not.
     adds_up: bool = True
     is_cancelled: bool = False  # By Comptoir, which paid back all that was left.
 
@@ -93,7 +93,7 @@ class Balance:
 
     def beyond_money(self, cents: int) -> int:
         """The part of a refund that goes back as credit: money goes first, but no more than was paid."""
-        money_left = self._unrefunded_cents - self.prepaid_cents - self.money_on_vouchers_cents
+        money_left = self._unrefunded_cents - self.prepaid_cents - self.promised_money_cents
         return min(max(cents - max(money_left, 0), 0), self.prepaid_cents)
 
     def credit_part(self, remedy: str, cents: int, difference_cents: int = 0) -> int:

@@ -65,7 +65,7 @@ class Refunds:
             left = [each for each in self._vouchers if target == UNNAMED or target in each.shares]
             while left:
                 left.remove(likeliest := min(left, key=lambda each: self._unlikeliness(each, target)))
-                if likeliest.shares or likeliest.is_settled or self._fits(likeliest):
+                if self._may_take(likeliest):
                     self._take(likeliest, target)
         self._with_fee: set[int] = set()
         self._vouchers = [self._match_leftover(each) for each in self._vouchers]
@@ -93,8 +93,13 @@ class Refunds:
         )
         return self.unmatched_cents([UNNAMED]) + sum(guessed)
 
-    def _fits(self, voucher: Owed) -> bool:
-        """Open goodwill was paid only by a refund of its very amount: another may be a cancellation's."""
+    def _may_take(self, voucher: Owed) -> bool:
+        if voucher.may_never_show:  # It was paid at once, so a smaller refund is another one.
+            since_cents = self.unmatched_cents([*voucher.shares, UNNAMED], voucher.earlier_cents)
+            return since_cents >= voucher.cents - self.paid_towards[voucher.id]
+        if voucher.shares or voucher.is_settled:
+            return True
+        # Open goodwill was paid only by a refund of its very amount: another may be a cancellation's.
         since = [len(free) for free in self._free[UNNAMED] if free.start >= voucher.earlier_cents]
         return not {voucher.cents, voucher.cents - voucher.credit_cents}.isdisjoint([*since, sum(since)])
 

@@ -14,6 +14,7 @@ class SwapRecord:
     difference_cents: int
     total_cents: int  # The order's before it, as the shop counts.
     earlier_refunds_cents: int
+    credit_cents: int = 0  # The part of a difference that goes back as a gift card or store credit.
     is_done: bool = False
     given_back: Sequence[Sequence[int]] = field(default_factory=list)  # Once done: cents by line involved.
 
@@ -21,6 +22,11 @@ class SwapRecord:
     def given_back_cents(self) -> int:
         """It is off the lines' worth already."""
         return sum(cents for _line, cents in self.given_back)
+
+    @property
+    def money_cents(self) -> int:
+        """What it has refunded, or is about to."""
+        return max((self.given_back_cents if self.is_done else -self.difference_cents) - self.credit_cents, 0)
 
 
 def swaps_in(stored: Sequence[dict[str, Any]] | None) -> list[SwapRecord]:
@@ -42,7 +48,7 @@ def is_among(known: Iterable[str], names: Sequence[str]) -> bool:
 def owed_for(swaps: Iterable[SwapRecord]) -> list[Owed]:
     """So that the shop's refund of a difference is not taken off the order a second time."""
     return [
-        Owed(-place, each.given_back_cents, each.earlier_refunds_cents, shares=shares, may_never_show=True)
+        Owed(-place, each.money_cents, each.earlier_refunds_cents, shares=shares, may_never_show=True)
         for place, each in enumerate(swaps, start=1)
         if (shares := {line: each.given_back_cents for line, _cents in each.given_back})
     ]

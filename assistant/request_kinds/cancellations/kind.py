@@ -65,8 +65,8 @@ class OrderCancellation(RequestKind):
 
     def run(self, caller: Caller, request: Request) -> Json:
         assert request.order
-        earlier = request.calculation["earlier_refunds_cents"]
-        record_cancellation(request.order, request.amount_cents or 0, earlier_refunds_cents=earlier)
+        figures = {name: request.calculation[name] for name in ("credit_cents", "earlier_refunds_cents")}
+        record_cancellation(request.order, request.amount_cents or 0, **figures)
         return {}
 
     def conflicts_with(self, request: Request, other: Request) -> bool:

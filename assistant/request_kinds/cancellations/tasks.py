@@ -7,15 +7,15 @@ from assistant.models import Request
 from assistant.request_kinds.cancellations.terms import HAS_VOUCHERS
 from assistant.tools.kinds import SHOWS_AS_DONE
 from assistant.tools.unshipped import any_may_have_shipped
+from orders.balances import Account
 from orders.models import Order
 
 
 def task_steps(request: Request) -> list[str]:
     assert request.order
-    credit = request.calculation["credit_cents"]
-    to_pay = (request.amount_cents or 0) - credit
-    if HAS_VOUCHERS not in request.review_reasons:  # Otherwise a refund may have been a voucher's.
-        to_pay -= _refunded_since(request)
+    left = max((request.amount_cents or 0) - _refunded_since(request), 0)
+    credit = min(request.calculation["credit_cents"], left)
+    to_pay = left - credit
     if request.order.status == Order.Status.CANCELLED:
         steps = [_("Check that order %(number)s will not ship.")]
     else:
@@ -55,4 +55,5 @@ def task_warnings(request: Request) -> dict[str, str]:
 
 def _refunded_since(request: Request) -> int:
     assert request.order
-    return max(request.order.shop_refunds_cents - int(request.calculation["earlier_refunds_cents"]), 0)
+    money_cents = (request.amount_cents or 0) - request.calculation["credit_cents"]
+    return Account.of(request.order).refunded_since(request.calculation["earlier_refunds_cents"], money_cents)

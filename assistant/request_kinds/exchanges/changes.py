@@ -71,6 +71,11 @@ def difference_of(changes: Iterable[Change]) -> int | None:
     return sum(known) if known else None
 
 
+def credit_of(request: Request) -> int:
+    """The part of the difference that goes back as a gift card or store credit."""
+    return int(request.calculation.get("credit_cents", 0))
+
+
 def asked_in(request: Request) -> Counter[tuple[int, str]]:
     return Counter({(each.line, each.asked): each.quantity for each in changes_of(request)})
 

@@ -10,6 +10,7 @@ from assistant.models import Request
 from assistant.request_kinds.exchanges.changes import (
     TOOL,
     changes_of,
+    credit_of,
     difference_of,
     is_swap,
     units_by_variant,
@@ -56,7 +57,7 @@ def swap_in_shop(request: Request) -> Swap | None:
 def needs_hands(request: Request) -> bool:
     """The shop's ids are lacking, or part of the difference must not go back as money."""
     has_ids = all(each.old_line_id and each.variant_id for each in changes_of(request))
-    return not has_ids or bool(request.calculation.get("credit_cents"))
+    return not has_ids or bool(credit_of(request))
 
 
 @receiver(request_changed)
@@ -65,7 +66,8 @@ def follow_swap(request: Request, **_: Any) -> None:
     if not (request.tool == TOOL and request.is_in_shop and request.order):
         return
     if request.is_open:
-        expect_swap(request.order, str(request.pk), [each.on_order for each in changes_of(request)])
+        changes, credit = [each.on_order for each in changes_of(request)], credit_of(request)
+        expect_swap(request.order, str(request.pk), changes, credit_cents=credit)
         _promise_stock(request)
     elif request.state != Request.State.COMPLETED:
         forget_swap(request.order, str(request.pk))

@@ -31,6 +31,7 @@ from assistant.tools.kinds import SHOWS_AS_DONE, RequestKind, register
 from assistant.tools.orders import ORDER_NUMBER
 from assistant.tools.unshipped import has_shipped
 from orders.actions.erasure import rename_wanted
+from orders.balances import Account
 from orders.models import Order, Product
 from orders.rules.swaps import swaps_in
 
@@ -98,8 +99,11 @@ class Exchange(RequestKind):
     def task_warnings(self, request: Request) -> dict[str, str]:
         assert request.order
         order, warnings = request.order, super().task_warnings(request)
-        own = (each for each in swaps_in(order.swaps) if each.key == str(request.pk))
-        if any(each.earlier_refunds_cents < order.shop_refunds_cents for each in own):
+        own, account = (
+            (each for each in swaps_in(order.swaps) if each.key == str(request.pk)),
+            Account.of(order),
+        )
+        if any(account.refunded_since(each.earlier_refunds_cents, each.money_cents) for each in own):
             warnings[SHOWS_AS_DONE] = gettext(
                 "The shop has made a refund on this order since. Do not refund twice."
             )

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from assistant.customers.presentation.filters import money
 from assistant.models import Request
-from assistant.request_kinds.exchanges.changes import Change, changes_of, difference_of, is_swap
+from assistant.request_kinds.exchanges.changes import Change, changes_of, credit_of, difference_of, is_swap
 from orders.models import Remedy
 
 Rows = list[tuple[str, str]]
@@ -77,9 +77,11 @@ def task_steps(request: Request) -> Iterator[str]:
         old = f"{change.old_name} · {change.old_sku}" if change.old_sku else change.old_name
         told = {"count": change.quantity, "old": old, "new": wanted_name(change)}
         yield _("In the shop's order, replace %(count)s × %(old)s with %(count)s × %(new)s.") % told
-    cents, credit_cents = difference_of(changes) or 0, request.calculation.get("credit_cents", 0)
+    cents, credit_cents = difference_of(changes) or 0, credit_of(request)
     if cents > 0:
-        yield _("Collect %(amount)s from the customer.") % {"amount": money(cents, request.currency)}
+        yield _("Collect %(amount)s from the customer, unless that was done before approval.") % {
+            "amount": money(cents, request.currency)
+        }
     if (money_cents := -cents - credit_cents) > 0:
         yield _("Refund the difference, %(amount)s, to the original means of payment.") % {
             "amount": money(money_cents, request.currency)

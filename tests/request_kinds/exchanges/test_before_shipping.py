@@ -141,3 +141,47 @@ def test_a_swapped_order_is_cancelled_for_what_is_left(swap, ask, confirm, staff
     staff(card, "done")
     order_of(status="cancelled", shipping_cents=490, shop_refunds_cents=5490)
     assert balance_of(Order.objects.get()).unexplained_cents == 0
+
+
+@pytest.mark.parametrize("sizes", [["XL"], ["XS", "M"]], ids=["dearer", "cheaper, then back"])
+def test_a_difference_that_was_collected_and_does_not_show_calls_for_a_person(swap, chat, sizes):
+    order_of(status="pending")
+    for size in sizes:
+        swap(size)
+    order_of(shirt())
+    assert chat.confirm(chat.start_return("1", {1: 1}).json()).json()["state"] == "awaiting_approval"
+    assert "it is owed back too" in Order.objects.get().why_doubtful[0]
+
+
+@pytest.mark.parametrize(("refunded", "to_pay"), [(1000, "40.00"), (500, "35.00"), (1500, "35.00")])
+def test_a_difference_that_shows_late_does_not_come_off_a_cancellation(
+    swap, ask, confirm, staff, refunded, to_pay
+):
+    order_of(status="pending")
+    swap("XS")
+    card = confirm(ask("cancel_order", "1"))
+    order_of(status="pending", shop_refunds_cents=refunded)
+    page = staff(card)
+    assert f"Refund €{to_pay}" in page and ("Do not pay that again" in page) == (refunded != 1000)
+
+
+def test_the_refund_of_one_swap_is_not_taken_for_the_next(swap, exchange, confirm, staff):
+    order_of(shirt("M", 2), status="pending")
+    swap("XS")
+    card = confirm(exchange("XS"))
+    for refunded, is_warned in ((1000, False), (2000, True)):
+        order_of(shirt("M", 2), status="pending", shop_refunds_cents=refunded)
+        assert ("Do not refund twice" in staff(card)) == is_warned
+
+
+def test_two_swaps_under_way_do_not_both_refund_the_same_money(exchange, confirm, staff):
+    bought = {"status": "pending", "gift_card_cents": 9000}
+    order_of(shirt(), shirt("S"), **bought)
+    first, second = confirm(exchange("XS")), confirm(exchange((2, 1, "XS")))
+    staff(second, "approve")
+    assert "Refund the difference, €10.00" in staff(first)
+    assert "Give €10.00 back as a gift card" in staff(second)
+    for card in (second, first):
+        staff(card, "done")
+    order_of(shirt(), shirt("S"), shop_refunds_cents=1000, **bought)
+    assert (left(), Order.objects.get().prepaid_cents) == (8000, 8000)
