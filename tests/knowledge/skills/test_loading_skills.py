@@ -21,7 +21,7 @@ from tests.support.scripted import call, calls, say, voucher_call
 from tests.support.shop import EMAIL, add_order
 from tests.support.skills import write_skill
 
-SHIPPED = ("damaged-parcel", "late-delivery", "withdrawal")
+SHIPPED = ("address-change", "cancellation", "damaged-parcel", "exchange", "late-delivery", "withdrawal")
 
 
 def load(**arguments):

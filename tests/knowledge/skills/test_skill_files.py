@@ -199,11 +199,18 @@ def test_a_wrong_or_crowded_folder_is_explained(folder, monkeypatch):
 
 def test_the_shipped_skills_name_only_tools_and_fields_that_exist():
     shelf = read_shelf(SHIPPED_DIR, Source.SHIPPED)
-    assert [skill.name for skill in shelf.skills] == ["damaged-parcel", "late-delivery", "withdrawal"]
+    assert [skill.name for skill in shelf.skills] == [
+        "address-change",
+        "cancellation",
+        "damaged-parcel",
+        "exchange",
+        "late-delivery",
+        "withdrawal",
+    ]
     assert not shelf.faults and not any(skill.warnings for skill in shelf.skills)
-    places = ("assistant/tools", "assistant/gate", "assistant/request_kinds/returns", "orders/models")
+    places = ("assistant/tools", "assistant/gate", "assistant/request_kinds", "orders/models")
     code = (ROOT / "orders/rules/outlook.py").read_text()
-    code += "".join(path.read_text() for place in places for path in (ROOT / place).glob("*.py"))
+    code += "".join(path.read_text() for place in places for path in (ROOT / place).rglob("*.py"))
     for skill in shelf.skills:
         for word in re.findall(r"\w+_\w+", " ".join([skill.body, *skill.files.values()])):
             assert word in REGISTRY or f'"{word}"' in code
