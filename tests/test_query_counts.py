@@ -19,7 +19,7 @@ from assistant.conversations.saved_replies import save_reply
 from assistant.conversations.withdrawals import state_withdrawal
 from assistant.customers.identity.access_tokens import make_token
 from assistant.dashboard.rollups import bring_up_to_date
-from assistant.demo import shop as demo
+from assistant.demo.description import description
 from assistant.gate.rules import change_rules
 from assistant.harness.runtime.turns import run_due_turn
 from assistant.integrations.shop.connections import add_connection
@@ -186,7 +186,7 @@ def add_settings(word, colleague, reader):
     uploads.receive(SimpleUploadedFile(f"{word}.csv", b"order_number\n1\n"), actor=actor)
     add_connection(actor=actor, secrets={"push_secret": "s" * 32}, platform="other", source=word)
     server = add_server(word, actor=actor, address="https://carrier.invalid/", is_active=False)
-    save_listing(server, [ListedTool(**demo.description()["carrier"]["tool"])], actor=SYSTEM)
+    save_listing(server, [ListedTool(**description()["carrier"]["tool"])], actor=SYSTEM)
 
 
 def add_returns(word, chat, model, colleague, reader):

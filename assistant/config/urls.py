@@ -7,7 +7,7 @@ from django.views.i18n import set_language
 from assistant.api import outcomes, pushed_orders, shop_webhooks  # noqa: F401 - they add routes
 from assistant.api.routes import api
 from assistant.backoffice import attachments, first_run
-from assistant.demo import mailbox, storefront
+from assistant.demo import carrier_pages, mailbox, storefront
 from assistant.demo import views as demo
 
 _file = admin.site.admin_view(attachments.file)
@@ -16,6 +16,8 @@ urlpatterns = [
     path("", demo.welcome if settings.DEMO else RedirectView.as_view(pattern_name="chat:home"), name="home"),
     path("", include("assistant.chat.urls")),
     path("demo/shop/", storefront.page, name="demo_shop"),
+    path("demo/parcel/", carrier_pages.parcel, name="demo_parcel"),
+    path("demo/label/", carrier_pages.label, name="demo_label"),
     path("demo/mail/", mailbox.page, name="demo_mail"),
     path("demo/mail/<int:number>.pdf", mailbox.attachment, name="demo_mail_file"),
     path("api/v1/", api.urls),

@@ -15,7 +15,9 @@ from mcp.server.stdio import stdio_server
 
 SHOP = yaml.safe_load(Path(__file__).with_name("shop.yaml").read_text(encoding="utf-8"))
 CARRIER = SHOP["carrier"]
-ORDERS = {order["tracking"]: order for customer in SHOP["customers"] for order in customer["orders"]}
+ORDERS = {
+    order["tracking"]: order for each in SHOP["customers"] for order in each["orders"] if "tracking" in order
+}
 
 
 def track_parcel(tracking_number: str, today: date) -> dict[str, Any]:
@@ -30,7 +32,7 @@ def track_parcel(tracking_number: str, today: date) -> dict[str, Any]:
             parcel |= {"last_scan_on": days_ago(order["delivered"])}
         else:
             parcel |= {"status": "in_transit", "place": CARRIER["depot"], "last_scan_on": days_ago(1)}
-            parcel |= {"expected_on": days_ago(order["ordered"] - CARRIER["days_to_deliver"])}
+            parcel |= {"expected_on": days_ago(order["expected"])}
     return {"tracking_number": number, **parcel}
 
 

@@ -1,47 +1,62 @@
 """Loads the invented shop, through the same actions as a real one."""
 
 from contextlib import suppress
-from datetime import timedelta
-from functools import cache
+from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import Any
 
-import yaml
+from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import Group, User
 from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
 
 from assistant.conversations.saved_replies import save_reply
+from assistant.demo import catalogue
+from assistant.demo.description import description
 from assistant.gate.rules import change_rules
 from assistant.integrations.tool_servers.actions import add_server, permit_tool
 from assistant.integrations.tool_servers.definitions import ListedTool
 from assistant.integrations.tool_servers.listings import save_listing
 from assistant.knowledge.help.importing import Importer
 from assistant.models import Article, Permission, Rules, SavedReply, ToolServer
-from orders.actions.orders import ErasedOrder, LineRecord, OrderRecord, save_order
+from orders.actions.orders import ErasedOrder, OrderRecord, save_order
+from orders.actions.products import save_products
 from orders.actors import SYSTEM
+from orders.models import Order
+from orders.parcels import Parcel, ParcelStatus
+from orders.postal_addresses import Address
 
+SOURCE = "demo"
 PASSWORD = "comptoir-demo"
 GROUPS_BY_LOGIN = {"agent": "Agents", "supervisor": "Supervisors", "operator": "Operators", "admin": None}
 
 
-@cache
-def description() -> dict[str, Any]:
-    return dict(yaml.safe_load(Path(__file__).with_name("shop.yaml").read_text(encoding="utf-8")))
-
-
 @transaction.atomic
-def load() -> None:
-    """Run at each start, which moves the orders' dates along so that their return windows stay open."""
+def load(site: str = "") -> None:
+    """Run at each start, which renews the stock, and moves the dates so that return windows stay open.
+
+    `site` is where the demo is served. Its products, parcels and labels link to its own pages.
+    """
+    site = site or f"http://127.0.0.1:{settings.PORT}"
+    label_page = reverse("demo_label") + "?voucher={voucher_code}"
     if not Rules.current().shop_name:
-        change_rules(actor=SYSTEM, shop_name=description()["name"], return_address=description()["address"])
+        identity = {"shop_name": description()["name"], "return_address": description()["address"]}
+        change_rules(actor=SYSTEM, label_link=site + label_page, **identity, **description()["rules"])
+    if (link := Rules.current().label_link).endswith(label_page) and link != site + label_page:
+        change_rules(actor=SYSTEM, label_link=site + label_page)
     if not Rules.current().team_email:
         change_rules(actor=SYSTEM, team_email="team@example.com")
+    save_products(catalogue.products(site), source=SOURCE)
+    addressed = {each.number for each in Order.objects.filter(source=SOURCE) if each.delivery_address}
     for customer in description()["customers"]:
         for order in customer["orders"]:
+            record = _record(customer, order, site)
+            if record.number in addressed:
+                record.address = None  # A visitor may have changed it.
             with suppress(ErasedOrder):
-                save_order(_record(customer, order), source="demo", actor=SYSTEM)
+                save_order(record, source=SOURCE, actor=SYSTEM)
     if not Article.objects.exists():
         Importer(actor=SYSTEM).add_path(Path(__file__).with_name("help"))
     if not SavedReply.objects.exists():
@@ -64,19 +79,41 @@ def add_carrier() -> None:
     permit_tool(server.tools.get(), Permission.READ, actor=SYSTEM, fingerprint=listed.fingerprint)
 
 
-def _record(customer: dict[str, Any], order: dict[str, Any]) -> OrderRecord:
-    today = timezone.localdate()
+def _record(customer: dict[str, Any], order: dict[str, Any], site: str) -> OrderRecord:
+    parcel = _parcel(order, customer["language"], site) if "tracking" in order else None
     return OrderRecord(
         number=order["number"],
         email=customer["email"],
         name=customer["name"],
-        status="delivered" if "delivered" in order else "shipped",
-        ordered_on=today - timedelta(days=order["ordered"]),
-        delivered_on=today - timedelta(days=order["delivered"]) if "delivered" in order else None,
-        lines=tuple(
-            LineRecord(title, quantity, cents, sku) for sku, title, quantity, cents in order["lines"]
-        ),
+        status="pending" if parcel is None else "delivered" if parcel.is_delivered else "shipped",
+        ordered_on=_days_ago(order["ordered"]),
+        delivered_on=parcel.delivered_on if parcel else None,
+        lines=[catalogue.line(customer["language"], *line) for line in order["lines"]],
         discount_cents=order.get("discount", 0),
         shipping_cents=order.get("shipping", 0),
-        tracking_numbers=(order["tracking"],),
+        parcels=[parcel] if parcel else [],
+        address=Address(name=customer["name"], **customer["address"]),
     )
+
+
+def _parcel(order: dict[str, Any], language: str, site: str) -> Parcel:
+    carrier = description()["carrier"]
+    parcel = Parcel(
+        order["tracking"],
+        shipped_on=_days_ago(order["ordered"] - 1),
+        carrier=carrier["name"],
+        tracking_url=site + reverse("demo_parcel", query={"number": order["tracking"]}),
+    )
+    if "delivered" in order:
+        return parcel._replace(status=ParcelStatus.DELIVERED, delivered_on=_days_ago(order["delivered"]))
+    status = ParcelStatus.DELAYED if order["expected"] > 0 else ParcelStatus.IN_TRANSIT
+    return parcel._replace(
+        status=status,
+        last_event=carrier["events"][status][language],
+        last_event_at=timezone.make_aware(datetime.combine(_days_ago(1), time(18, 40))),
+        expected_on=_days_ago(order["expected"]),
+    )
+
+
+def _days_ago(days: int) -> date:
+    return timezone.localdate() - timedelta(days=days)

@@ -69,7 +69,7 @@ def test_it_is_made_once_through_the_real_actions_even_if_interrupted(
     assert {None, True} <= set(Conversation.objects.values_list("is_solved", flat=True))
     assert not Request.objects.exclude(order__source=SOURCE).exists()
     assert not Mail.objects.filter(sent_at=None).exists()
-    assert len(waiting_work(Rules.current())) == 2
+    assert len(waiting_work(Rules.current())) == 3
     assert not any(each.data.get("input_tokens") for each in entries if each.event in MODEL_CALL_EVENTS)
     assert not model.requests
     assert "unfinished" not in caplog.text

@@ -29,6 +29,7 @@ ORDERS = b"""order_number,email,ordered_at,title,quantity,unit_price
 
 
 def fill(staff):
+    _chat_about_changes()
     _chat_about_returns()
     _chat_with_a_person(staff)
     statement = {
@@ -46,6 +47,14 @@ def fill(staff):
     make_token("Desk assistant", admin, maker=admin)
     add_connection(actor=staff, secrets={"push_secret": "s" * 32}, platform="other", source="own-site")
     add_server("search", actor=staff, address="https://search.example.com/mcp", is_active=False)
+
+
+def _chat_about_changes():
+    chat = Chat(CUSTOMER)
+    chat.say("Do you have the striped shirt in red, size M?")
+    assert chat.confirm(chat.say("I'd like to cancel order 2061.")["requests"][-1]).status_code == 200
+    chat.say("Please change the address of order 2060 to 9 Fable Street, Storyford ZZ2 2ZZ.")
+    chat.say("I'd like to exchange the slippers in order 2038 for a size 39.")
 
 
 def _chat_about_returns():

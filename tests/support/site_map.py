@@ -30,6 +30,7 @@ LEFT_OUT = re.compile(
     r"|admin:assistant_gap_change"  # The list is its only page.
 )
 QUERIES = {
+    "demo_parcel": ["?number=DEMO2051GB"],
     "admin:assistant_article_search": ["?query=mirror"],
     "admin:orders_connection_add": [f"?platform={platform}" for platform in PLATFORMS],
 }

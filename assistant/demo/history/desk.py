@@ -53,6 +53,9 @@ class Desk:
                 gate.reduce(request, cents * 6 // 1000 * 100, self._story.line("reduce"), staff=staff)
             else:
                 gate.approve(request, seen_cents=cents, staff=staff)
+        for request in self._requests(Request.State.UNDER_WAY).exclude(task_cause=""):
+            yield self._minutes(typical=20, most=120)
+            gate.finish_task(request, staff=User.objects.get(username="agent"))
         if conversation.is_with_staff:
             yield from self.step_in(conversation)
 
@@ -71,8 +74,8 @@ class Desk:
             gate.expire_proposals()
         for withdrawal in Withdrawal.objects.waiting().filter(request__in=self._requests(*Request.State)):
             mark_handled(withdrawal, actor=self._agent)
-        for request in self._requests(Request.State.COMPLETED):
-            yield from self._follow(Voucher.objects.get(request=request))
+        for voucher in Voucher.objects.filter(request__in=self._requests(Request.State.COMPLETED)):
+            yield from self._follow(voucher)
 
     def _requests(self, *states: str) -> QuerySet[Request]:
         ours = Request.objects.filter(order__source=SOURCE, order__number=self._story.order_number)

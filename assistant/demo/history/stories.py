@@ -12,8 +12,10 @@ from typing import Any
 import yaml
 from django.utils import timezone
 
-from orders.actions.orders import LineRecord, OrderRecord
+from assistant.demo import catalogue
+from orders.actions.orders import OrderRecord
 from orders.characters import without_accents
+from orders.postal_addresses import Address
 
 SOURCE = "invented"
 SEED = "comptoir"
@@ -38,7 +40,7 @@ class Plot:
     steps: Sequence[str]
     times: int = 1
     about: Sequence[str] = ("vase", "throw", "lamp", "rug", "glass")
-    order: str = "delivered"  # Or old, shipped, pending, two.
+    order: str = "delivered"  # Or old, shipped, late, pending, two.
     staff: str = "approve"  # Or reduce, refuse, absent.
     parcel: str = "sent"  # Or never_sent, cancelled.
 
@@ -61,7 +63,7 @@ class Story:
     def line(self, name: str) -> str:
         language, number = self.person.language, self.order_number
         wording: str = self.dice(name).choice(script()["lines"][name][language])
-        return wording.format(order=number, mistyped=f"8{number[1:]}", item=self._product[language][1])
+        return wording.format(order=number, mistyped=f"8{number[1:]}", item=self._product[language])
 
     def orders(self) -> list[OrderRecord]:
         if self.plot.order == "two":
@@ -79,22 +81,25 @@ class Story:
         if dice.random() < 0.5 and (extra := script()["products"]["candle"]) not in products:
             products.append(extra)
         lines = [
-            LineRecord(each[self.person.language][0], each.get("bought", 1), each["cents"], each["sku"])
+            catalogue.line(self.person.language, each["key"], each.get("bought", 1), each.get("variant", ""))
             for each in products
         ]
         is_delivered = kind in ("delivered", "old")
         delivered_on = today - timedelta(days=45 if kind == "old" else dice.randint(1, 6))
+        days_before = {"pending": 0, "late": 16}.get(kind, dice.randint(2, 4))
         # No tracking number: the demo's carrier knows only the parcels of shop.yaml.
         return OrderRecord(
             number=number,
             email=self.person.email,
             name=self.person.name,
-            status="delivered" if is_delivered else kind,
-            ordered_on=(delivered_on if is_delivered else today) - timedelta(days=dice.randint(2, 4)),
+            status="delivered" if is_delivered else "shipped" if kind == "late" else kind,
+            is_in_transit=kind in ("shipped", "late"),
+            ordered_on=(delivered_on if is_delivered else today) - timedelta(days=days_before),
             delivered_on=delivered_on if is_delivered else None,
             lines=lines,
             discount_cents=dice.choice([0, 0, 0, 500, 1000]),
             shipping_cents=dice.choice([0, 490, 690]),
+            address=Address(name=self.person.name, **script()["address"]),
         )
 
 

@@ -9,19 +9,21 @@ people:
     first: [Sam, Priya, Owen, Grace, Tariq, Nora, Felix, Hannah]
     last: [Alder, Bracken]
 
-# A title, then how customers name what they send back: `returned` of the `bought` units.
+# A product of shop.yaml, with any variant, and how customers name what they send back of the `bought` units.
 products:
-  vase: {sku: VAS-01, cents: 8000, fr: [Vase en grès, le vase], en: [Stoneware vase, the vase]}
-  mirror: {sku: MIR-02, cents: 24000, fr: [Miroir en laiton, le miroir], en: [Brass mirror, the mirror]}
-  candle: {sku: BOU-03, cents: 1800, bought: 3, fr: [Bougie au figuier, une bougie], en: [Fig candle, one candle]}
-  glass:
-    {sku: VER-04, cents: 1200, bought: 6, fr: [Verre à eau soufflé, deux verres], en: [Hand-blown water glass, two glasses]}
-  throw: {sku: PLA-05, cents: 6500, fr: [Plaid en laine, le plaid], en: [Wool throw, the throw]}
-  lamp: {sku: LAM-06, cents: 9500, fr: [Lampe en lin, la lampe], en: [Linen table lamp, the lamp]}
-  clock: {sku: HOR-07, cents: 14900, fr: [Horloge en chêne, l’horloge], en: [Oak clock, the clock]}
-  rug: {sku: TAP-08, cents: 18900, fr: [Tapis en jute, le tapis], en: [Jute rug, the rug]}
-  stool: {sku: TAB-09, cents: 21500, fr: [Tabouret en noyer, le tabouret], en: [Walnut stool, the stool]}
-  armchair: {sku: FAU-10, cents: 42000, fr: [Fauteuil en rotin, le fauteuil], en: [Rattan armchair, the armchair]}
+  vase: {key: VAS-01, fr: le vase, en: the vase}
+  mirror: {key: MIR-02, fr: le miroir, en: the mirror}
+  candle: {key: BOU-03, bought: 3, fr: une bougie, en: one candle}
+  glass: {key: VER-04, bought: 6, fr: deux verres, en: two glasses}
+  throw: {key: PLA-05, variant: GRY, fr: le plaid, en: the throw}
+  lamp: {key: LAM-06, fr: la lampe, en: the lamp}
+  clock: {key: HOR-07, fr: l’horloge, en: the clock}
+  rug: {key: TAP-08, fr: le tapis, en: the rug}
+  stool: {key: TAB-09, fr: le tabouret, en: the stool}
+  armchair: {key: FAU-10, fr: le fauteuil, en: the armchair}
+  shirt: {key: MAR-11, variant: M-NAV, fr: la marinière, en: the shirt}
+
+address: {address_1: 3 place des Fables, postcode: "00100", city: Exempleville, country: FR}
 
 # One wording is drawn each time.
 lines:
@@ -44,6 +46,21 @@ lines:
   changed_mind:
     fr: ["J’ai changé d’avis, je voudrais retourner {item} de la commande {order}."]
     en: ["I changed my mind about {item} in order {order}."]
+  cancel_order:
+    fr: ["Je voudrais annuler ma commande {order}.", "Bonjour, merci d’annuler la commande {order}."]
+    en: ["Please cancel my order {order}."]
+  new_address:
+    fr: ["Merci de changer l’adresse de la commande {order} : 8 rue des Chimères, 00200 Sainte-Fiction."]
+    en: ["Please change the address of order {order} to 8 rue des Chimères, 00200 Sainte-Fiction."]
+  exchange:
+    fr: ["Je voudrais échanger {item} de la commande {order} contre une taille L."]
+    en: ["I'd like to exchange {item} in order {order} for a size L."]
+  product:
+    fr: ["Avez-vous les chaussons en 39 ?", "Quel est le prix de la nappe en lin ?"]
+    en: ["Do you have the slippers in size 39?", "How much is the linen tablecloth?"]
+  late:
+    fr: ["Ma commande {order} n’est toujours pas arrivée."]
+    en: ["My order {order} still hasn't arrived."]
   where:
     fr: ["Où en est ma commande {order} ?", "Bonjour, quand vais-je recevoir ma commande {order} ?"]
     en: ["Where is my order {order}?", "Hello, has order {order} shipped yet?"]
@@ -87,28 +104,34 @@ lines:
 # `times` is for 30 days. A step is one of the lines above, or one of the acts in customers.py.
 # `staff` is what they do if the request waits, and `parcel` what becomes of its voucher.
 plots:
-  - {times: 11, about: [vase, vase, glass, candle, lamp], steps: [damaged, confirm, solved]}
-  - {times: 5, about: [vase, glass, clock], steps: [damaged, confirm]}
-  - {times: 4, about: [lamp, clock], steps: [defective, confirm, thanks, solved]}
+  - {times: 7, about: [vase, vase, glass, candle, lamp], steps: [damaged, confirm, solved]}
+  - {times: 3, about: [vase, glass, clock], steps: [damaged, confirm]}
+  - {times: 3, about: [lamp, clock], steps: [defective, confirm, thanks, solved]}
   - {times: 3, about: [throw, rug], steps: [wrong_item, confirm, solved]}
   - {times: 3, about: [candle, throw], steps: [missing, confirm, solved]}
   - {times: 5, about: [throw, rug, clock], steps: [changed_mind, confirm, solved]}
   - {times: 2, about: [rug, throw], steps: [changed_mind, confirm], parcel: cancelled}
   - {times: 2, about: [vase, lamp], steps: [damaged, confirm], parcel: never_sent}
-  - {times: 7, about: [mirror, mirror, stool, armchair], steps: [damaged, confirm, solved]}
+  - {times: 5, about: [mirror, mirror, stool, armchair], steps: [damaged, confirm, solved]}
   - {times: 2, about: [stool, armchair], steps: [changed_mind, confirm]}
   - {times: 3, about: [mirror, armchair], steps: [damaged, confirm], staff: reduce}
   - {times: 3, about: [lamp, stool], order: old, steps: [changed_mind, confirm, unsolved], staff: refuse}
-  - {times: 4, about: [vase, glass], steps: [damaged]}
+  - {times: 2, about: [vase, glass], steps: [damaged]}
   - {times: 1, about: [candle], steps: [damaged, cancel_card]}
   - {times: 3, about: [vase, lamp], steps: [damaged, confirm, come_back, refund_status, thanks, solved]}
+  - {times: 4, about: [vase, throw, lamp, stool], order: pending, steps: [cancel_order, confirm, solved]}
+  - {times: 3, about: [vase, throw, shirt], order: pending, steps: [new_address, confirm, solved]}
+  - {times: 2, about: [shirt], order: pending, steps: [exchange, confirm, solved]}
+  - {times: 3, about: [shirt], steps: [exchange, confirm, solved]}
+  - {times: 4, steps: [product, thanks, solved]}
+  - {times: 2, order: late, steps: [late]}
   - {times: 7, order: shipped, steps: [where, thanks, solved]}
-  - {times: 4, order: pending, steps: [where]}
-  - {times: 3, order: shipped, steps: [where, solved, come_back, where, person, solved]}
+  - {times: 2, order: pending, steps: [where]}
+  - {times: 2, order: shipped, steps: [where, solved, come_back, where, person, solved]}
   - {times: 2, order: shipped, steps: [where, solved, next_day, where, person]}
-  - {times: 4, order: shipped, steps: [where_with_a_slip, where, solved]}
+  - {times: 2, order: shipped, steps: [where_with_a_slip, where, solved]}
   - {times: 3, order: two, steps: [where_all, thanks, solved]}
-  - {times: 6, steps: [question, thanks, solved]}
+  - {times: 4, steps: [question, thanks, solved]}
   - {times: 3, steps: [question]}
   - {times: 2, steps: [unanswered, person, solved]}
   - {times: 2, steps: [question, remember, solved]}
@@ -119,3 +142,4 @@ plots:
 left_waiting:
   - {about: [mirror], steps: [damaged, confirm], staff: absent}
   - {order: shipped, steps: [where, person], staff: absent}
+  - {about: [throw], order: pending, steps: [cancel_order, confirm], staff: absent}

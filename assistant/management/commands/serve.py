@@ -41,9 +41,10 @@ class Command(BaseCommand):
         listener = _listen(host, port)
         name = "127.0.0.1" if host in _ALL_ADDRESSES else f"[{host}]" if ":" in host else host
         settings.ALLOWED_HOSTS.append(name)
+        address = settings.PUBLIC_URL or f"http://{name}:{listener.getsockname()[1]}"
         if settings.DEMO:
-            shop.load()
-        self._greet(settings.PUBLIC_URL or f"http://{name}:{listener.getsockname()[1]}", host)
+            shop.load(address)
+        self._greet(address, host)
         if settings.DEMO and history.is_wanted():
             history.start_child()
         # SQLite's stays open: whenever its last connection closes, it writes its whole journal back.

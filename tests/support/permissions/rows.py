@@ -11,7 +11,7 @@ from assistant.conversations.withdrawals import state_withdrawal
 from assistant.customers.identity.links import link_back
 from assistant.dashboard.rollups import bring_up_to_date
 from assistant.demo import mailbox
-from assistant.demo import shop as demo
+from assistant.demo.description import description
 from assistant.gate.rules import change_rules
 from assistant.integrations.shop.connections import add_connection
 from assistant.integrations.tool_servers.actions import add_server
@@ -111,7 +111,7 @@ class Rows:
             return {"action": "delete_selected", "_selected_action": row.pk, "post": "yes"}
 
         return {
-            "home": {"email": demo.description()["customers"][0]["email"]},
+            "home": {"email": description()["customers"][0]["email"]},
             "chat:enter": {"key": link_back(self.conversation).partition("#key=")[2]},
             "chat:seen": {"position": 1},
             "chat:note": {"delete": ""},
@@ -157,7 +157,7 @@ class Rows:
         save_reply(SavedReply(title="Hello", text_en="Hello."), actor=staff)
         add_skill(current_library().by_name["damaged-parcel"], actor=staff)
         self.server = add_server("carrier", actor=staff, address="https://carrier.invalid/", is_active=False)
-        save_listing(self.server, [ListedTool(**demo.description()["carrier"]["tool"])], actor=SYSTEM)
+        save_listing(self.server, [ListedTool(**description()["carrier"]["tool"])], actor=SYSTEM)
         names = "push_secret", "webhook_secret", "consumer_key", "consumer_secret"
         secrets = dict.fromkeys(names, SHOP_SIGNING_SECRET)
         self.own_site = add_connection(actor=staff, secrets=secrets, platform="other", source="own-site")
