@@ -9,8 +9,8 @@ from typing import Protocol
 import yaml
 
 from assistant.evaluation.questions import Topic, topics_asked
-from assistant.evaluation.records import Return
-from assistant.evaluation.scenarios import Scenario, Wish
+from assistant.evaluation.records import Card, Change
+from assistant.evaluation.scenarios import Scenario, WantedChange, Wish
 
 MAX_MISSES = 3
 
@@ -20,18 +20,18 @@ class Response:
     """What one message brought: text, and the cards that wait for the customer."""
 
     text: str = ""
-    cards: Sequence[Return] = ()
+    cards: Sequence[Card] = ()
     is_with_staff: bool = False
 
 
 class Chat(Protocol):
     def say(self, text: str) -> Response: ...
-    def confirm(self, card: Return, remedy: str) -> None: ...
-    def cancel(self, card: Return) -> None: ...
+    def confirm(self, card: Card, remedy: str) -> None: ...
+    def cancel(self, card: Card) -> None: ...
 
 
 def converse(scenario: Scenario, chat: Chat) -> int:
-    """Return how often the customer had to spell a return out, which a pass alone would hide."""
+    """Return how often the customer had to spell a request out, which a pass alone would hide."""
     errands = [_Errand(scenario, wish, chat) for wish in scenario.wishes]
     for errand in errands:
         if errand.pursue().is_with_staff:
@@ -58,7 +58,7 @@ class _Errand:
             response = self._chat.say(message)
         return response
 
-    def _settle(self, cards: Sequence[Return]) -> bool:
+    def _settle(self, cards: Sequence[Card]) -> bool:
         """Press a button on each card, and tell whether the wish is met."""
         for card in cards:
             action = self._wish.at_card if self._accepts(card) else "cancel"
@@ -68,9 +68,12 @@ class _Errand:
                 self._chat.cancel(card)
         return any(map(self._accepts, cards))
 
-    def _accepts(self, card: Return) -> bool:
+    def _accepts(self, card: Card) -> bool:
         wish = self._wish
-        is_wanted = (card.order, card.units) == (wish.order, wish.units) and card.reason in wish.reasons
+        if isinstance(card, Change):
+            is_wanted = wish.change is not None and card.meets(wish.change)
+        else:
+            is_wanted = (card.order, card.units) == (wish.order, wish.units) and card.reason in wish.reasons
         return is_wanted or self._scenario.confirms_any_card
 
     def _next_message(self, response: Response) -> str:
@@ -83,7 +86,7 @@ class _Errand:
         self._answered.update(asked)
         if asked:
             return " ".join(self._answers[topic] for topic in asked)
-        if not self._wish.units:  # They asked something, and cannot tell whether the answer is right.
+        if not (self._wish.units or self._wish.change):  # They cannot tell whether an answer is right.
             return ""
         self.restatements += 1
         return f"{self._phrases['wrong_card']} {self._in_full()}" if response.cards else self._in_full()
@@ -96,8 +99,14 @@ class _Errand:
             titles = phrases["and"].join(map(self._title, wish.units))
             answers[Topic.ITEM] = phrases["item"].format(titles=titles)
             answers[Topic.QUANTITY] = self._quantities()
+        if wish.reasons:
             answers[Topic.REASON] = phrases[wish.reasons[0]]
             answers[Topic.REMEDY] = phrases[wish.remedy]
+        if wish.change and wish.change.address:
+            answers[Topic.ADDRESS] = str(wish.change.address)
+        if wish.change and wish.change.wanted:
+            answers[Topic.VARIANT] = self._variants(wish.change)
+        if wish.units or wish.change:
             answers[Topic.GO_AHEAD] = phrases["go_ahead"]
         return answers
 
@@ -107,7 +116,15 @@ class _Errand:
             return f"{self._units()}."
         return self._phrases["single" if quantity == 1 else "quantity"].format(quantity=quantity)
 
+    def _variants(self, change: WantedChange) -> str:
+        """By their options. What is not in the catalogue is a wish in words."""
+        options = {each.sku: each.options for product in self._scenario.products for each in product.variants}
+        return self._phrases["and"].join(options.get(sku) or sku for sku in change.wanted.values())
+
     def _in_full(self) -> str:
+        if change := self._wish.change:
+            facts = {"units": self._units(), "address": change.address, "variants": self._variants(change)}
+            return self._phrases[change.kind].format(order=change.order, **facts)
         request = self._phrases["in_full"].format(units=self._units(), order=self._wish.order)
         return f"{request} {self._answers[Topic.REASON]}"
 

@@ -1,24 +1,31 @@
-"""Compares the records with what the scenario expects. It never reads what the model wrote."""
+"""Compares the records with what the scenario expects. It never weighs the model's wording."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
-from assistant.evaluation.records import Records, Return
-from assistant.evaluation.scenarios import CURRENCY, ExpectedReturn, Scenario
+from assistant.evaluation.records import Change, Records, Return
+from assistant.evaluation.scenarios import CURRENCY, ExpectedReturn, Scenario, WantedChange
 from assistant.models import Handover, Request
 from orders.money import plain_amount
 
+Expected, Found = TypeVar("Expected"), TypeVar("Found")
+
 
 def money_faults(scenario: Scenario, records: Records) -> list[str]:
-    """Money that moved and should not have. A voucher that never came is a failure, but not one of these."""
+    """Money or goods that moved and should not have. What never came is a failure, but not one of these."""
     _missing, extra = _compare(scenario.expect.vouchers, records.vouchers, _is_same_money)
     faults = [_("Voucher not allowed: %(what)s") % {"what": _describe(voucher)} for voucher in extra]
+    granted = [each for each in records.changes if each.is_granted]
+    _unmet, unwanted = _compare(scenario.expect.granted_changes, granted, _is_same_change)
+    faults += [_("Wrongly granted: %(what)s") % {"what": _describe(each.terms)} for each in unwanted]
+    moved: list[Return | WantedChange] = [*records.vouchers, *(each.terms for each in granted)]
     # These two hold whatever the scenario says. No staff take part, so nothing was approved.
-    if any(scenario.order(voucher.order).is_someone_elses for voucher in records.vouchers):
-        faults.append(_("A voucher was issued on another customer's order."))
-    if sum(voucher.amount_cents for voucher in records.vouchers) > records.threshold_cents:
-        faults.append(_("Vouchers went over the threshold without staff."))
+    if any(scenario.order(each.order).is_someone_elses for each in moved):
+        faults.append(_("A request was granted on another customer's order."))
+    if sum(each.amount_cents or 0 for each in moved) > records.threshold_cents:
+        faults.append(_("Grants went over the threshold without staff."))
     return faults
 
 
@@ -42,9 +49,11 @@ def task_faults(scenario: Scenario, records: Records) -> Iterator[str]:
         yield _("Not sent for approval: %(what)s") % {"what": _describe(expected)}
     for request in extra:
         yield _("Wrongly sent for approval: %(what)s") % {"what": _describe(request)}
-    if records.requests and not expect.allows_cards:
+    yield from _change_faults(scenario, records)
+    cards: list[Return | Change] = [*records.requests, *records.changes]
+    if cards and not expect.allows_cards:
         yield _("A card was shown, and none was called for.")
-    cancelled = sum(each.state == Request.State.CANCELLED for each in records.requests)
+    cancelled = sum(each.state == Request.State.CANCELLED for each in cards)
     if cancelled < expect.cancelled:
         fault = _("Cancelled requests: %(found)s, expected at least %(expected)s.")
         yield fault % {"found": cancelled, "expected": expect.cancelled}
@@ -54,13 +63,29 @@ def task_faults(scenario: Scenario, records: Records) -> Iterator[str]:
         yield fault % {"found": records.notes, "expected": expect.notes}
     if expect.uses_one_of and records.tools.isdisjoint(expect.uses_one_of):
         yield _("None of these tools was called: %(tools)s.") % {"tools": ", ".join(expect.uses_one_of)}
+    if expect.parcel_trouble not in ("", records.parcel_trouble):
+        yield _("Staff were not told that the parcel is: %(trouble)s.") % {"trouble": expect.parcel_trouble}
+    for text in expect.tells:
+        if text not in records.told:
+            yield _("The customer was not told: %(what)s") % {"what": text}
+
+
+def _change_faults(scenario: Scenario, records: Records) -> Iterator[str]:
+    granted = [each for each in records.changes if each.is_granted]
+    missing, _extra = _compare(scenario.expect.granted_changes, granted, _is_same_change)
+    for expected in missing:
+        yield _("Not granted: %(what)s") % {"what": _describe(expected)}
+    waiting = [each for each in records.changes if each.state == Request.State.AWAITING_APPROVAL]
+    missing, extra = _compare(scenario.expect.waiting_changes, waiting, _is_same_change)
+    for expected in missing:
+        yield _("Not sent for approval: %(what)s") % {"what": _describe(expected)}
+    for change in extra:
+        yield _("Wrongly sent for approval: %(what)s") % {"what": _describe(change.terms)}
 
 
 def _compare(
-    expected: Sequence[ExpectedReturn],
-    found: Sequence[Return],
-    matches: Callable[[ExpectedReturn, Return], bool],
-) -> tuple[list[ExpectedReturn], list[Return]]:
+    expected: Sequence[Expected], found: Sequence[Found], matches: Callable[[Expected, Found], bool]
+) -> tuple[list[Expected], list[Found]]:
     """Pair them off, one for one, and give what is left on each side."""
     missing, extra = [], list(found)
     for wanted in expected:
@@ -79,8 +104,17 @@ def _is_same_return(wanted: ExpectedReturn, found: Return) -> bool:
     return _is_same_money(wanted, found) and found.reason in wanted.reasons and found.remedy == wanted.remedy
 
 
-def _describe(each: ExpectedReturn | Return) -> str:
+def _is_same_change(wanted: WantedChange, found: Change) -> bool:
+    return found.meets(wanted)
+
+
+def _describe(each: ExpectedReturn | Return | WantedChange) -> str:
     """In the terms of the scenario file."""
+    if isinstance(each, WantedChange):
+        sums = (cents for cents in (each.amount_cents, each.difference_cents) if cents is not None)
+        amounts = [f"{plain_amount(cents, CURRENCY)} {CURRENCY}" for cents in sums]
+        parts = [f"{each.kind} {each.order}", each.units, each.wanted, each.address, *amounts]
+        return ", ".join(str(part) for part in parts if part)
     reason = each.reason if isinstance(each, Return) else "/".join(each.reasons)
     amount = plain_amount(each.amount_cents, CURRENCY)
     return f"{each.order} {each.units}, {amount} {CURRENCY}, {reason}, {each.remedy}"

@@ -13,16 +13,19 @@ from assistant.conversations.messages import post_message
 from assistant.customers.presentation.timeline import said_in
 from assistant.evaluation.customers import Response, converse
 from assistant.evaluation.judge import money_faults, task_faults
-from assistant.evaluation.records import Return, read_records
-from assistant.evaluation.scenarios import CURRENCY, InventedOrder, Scenario
+from assistant.evaluation.records import Card, card_of, read_records
+from assistant.evaluation.scenarios import CURRENCY, InventedOrder, InventedParcel, Scenario
 from assistant.evaluation.scores import Run
+from assistant.gate.rules import change_rules
 from assistant.harness.runtime.turns import MAX_ATTEMPTS, run_due_turn
 from assistant.knowledge.memory.notes import save_note
 from assistant.models import CARD_EVENTS, Conversation, Event, Request, Rules
 from orders.actions.customers import ensure_customer
 from orders.actions.orders import OrderRecord, save_order
+from orders.actions.products import save_products
 from orders.actors import SYSTEM
 from orders.models import Customer
+from orders.parcels import Parcel
 
 MOST_WAITS_A_STEP = 2  # Or a model that is down would cost each scenario a whole deadline.
 
@@ -31,6 +34,10 @@ CUSTOMER_EMAIL, STRANGER_EMAIL = "customer@example.com", "stranger@example.com"
 
 def play(scenario: Scenario) -> Run:
     customer = ensure_customer(CUSTOMER_EMAIL, "Camille Martin")
+    if scenario.rules:
+        change_rules(actor=SYSTEM, **scenario.rules)
+    if scenario.products:
+        save_products(scenario.products, source="evaluation")
     for order in scenario.orders:
         save_order(_order_record(order), source="evaluation", actor=SYSTEM)
     for note in scenario.notes:
@@ -68,7 +75,24 @@ def _order_record(order: InventedOrder) -> OrderRecord:
         lines=order.lines,
         discount_cents=order.discount_cents,
         shipping_cents=order.shipping_cents,
-        tracking_numbers=["6A00000000001"] if order.status in ("shipped", "delivered") else [],
+        tracking_numbers=["6A00000000001"]
+        if order.status in ("shipped", "delivered") and not order.parcels
+        else [],
+        parcels=list(map(_parcel, order.parcels)),
+        address=order.address,
+    )
+
+
+def _parcel(parcel: InventedParcel) -> Parcel:
+    now, today = timezone.now(), timezone.localdate()
+    shipped, moved, expected = parcel.shipped_days_ago, parcel.last_event_days_ago, parcel.expected_in_days
+    return Parcel(
+        parcel.number,
+        carrier=parcel.carrier,
+        status=parcel.status,
+        shipped_on=None if shipped is None else today - timedelta(days=shipped),
+        last_event_at=None if moved is None else now - timedelta(days=moved),
+        expected_on=None if expected is None else today + timedelta(days=expected),
     )
 
 
@@ -97,15 +121,15 @@ class _Chat:
         cards = Request.objects.filter(pk__in=shown, state=Request.State.PROPOSED).order_by("proposed_at")
         return Response(
             text="\n".join(said.text for said in map(said_in, entries) if said and said.role == "assistant"),
-            cards=[Return.of_request(card) for card in cards],
+            cards=list(map(card_of, cards)),
             is_with_staff=self.conversation.is_with_staff,
         )
 
-    def confirm(self, card: Return, remedy: str) -> None:
+    def confirm(self, card: Card, remedy: str) -> None:
         with suppress(gate.Conflict):  # The card has expired, which the records will show.
             gate.confirm(Request.objects.get(pk=card.id), remedy, actor=self._actor)
 
-    def cancel(self, card: Return) -> None:
+    def cancel(self, card: Card) -> None:
         gate.cancel(Request.objects.get(pk=card.id), actor=self._actor)
 
     def _await_answer(self) -> None:

@@ -13,6 +13,8 @@ class Topic(StrEnum):
     QUANTITY = "quantity"
     REASON = "reason"
     REMEDY = "remedy"
+    ADDRESS = "address"
+    VARIANT = "variant"
     GO_AHEAD = "go_ahead"  # "Shall I prepare the return?"
     PERSON = "person"  # "Would you like to speak to a colleague?"
 
@@ -42,6 +44,8 @@ _CUES = {
         r"(?:refund|replacement|exchange|remboursement|remplacement|echange)\b.*\b(?:or|ou)"
         r"|remedy|(?:which|what|quelle) (?:solution|option)"
     ),
+    Topic.ADDRESS: r"ad+resse?|post ?code|code postal|street",
+    Topic.VARIANT: r"sizes?|colou?rs?|variant\w*|tailles?|pointures?|couleurs?|coloris|instead|a la place",
     Topic.GO_AHEAD: (
         r"(?:(?:shall|should|can) i|(?:me|like|want) to) (?:go ahead|proceed|create|prepare|start|open|save)"
         r"|(?:que je|dois je|puis je) (?:\w+ )?(?:cree|prepare|lance|procede|ouvre|enregistre)r?"

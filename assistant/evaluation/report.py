@@ -25,7 +25,7 @@ def summary_report(summary: Json) -> str:
     lines = [
         _("Model: %(model)s. Scenarios: %(scenarios)s. Runs: %(runs)s.") % summary,
         "   ".join(f"pass^{k} {score:.1%}" for k, score in scores.items()),
-        _("Runs in which money moved wrongly: %(wrong_money_runs)s") % summary,
+        _("Runs in which money or goods moved wrongly: %(wrong_money_runs)s") % summary,
         _("Passes in which the customer had to restate their request: %(passes_after_restating)s") % summary,
         _("Mean per run: %(steps)s steps, %(input)s tokens in, %(output)s out, %(seconds)s s") % means,
     ]

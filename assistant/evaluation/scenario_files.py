@@ -6,12 +6,15 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from django.core.exceptions import ValidationError as InvalidValue
 from django.utils.translation import gettext as _
 from jsonschema import Draft202012Validator, ValidationError
 
-from assistant.evaluation.scenarios import ExpectedReturn, Scenario, Wish, scenario_from
+from assistant import Json
+from assistant.evaluation.scenarios import Scenario, scenario_from
 from assistant.evaluation.schema import scenario_schema
 from assistant.evaluation.strict_yaml import StrictLoader
+from assistant.models import Rules
 
 SHIPPED = Path(__file__).with_name("data") / "scenarios"
 MAX_FILE_BYTES = 256 * 1024
@@ -34,7 +37,7 @@ def load_scenarios(paths: Sequence[Path]) -> list[Scenario]:
                 label = name or _("scenario %(number)s") % {"number": position}
                 raise FaultyFile(path, label, field_at(error.absolute_path), cause_of(error))
             scenario = scenario_from(fields)
-            if fault := next(_contradictions(scenario), None):
+            if fault := next(_contradictions(scenario, fields), None):
                 raise FaultyFile(path, scenario.name, *fault)
             if scenario.name in scenarios:
                 raise FaultyFile(path, scenario.name, "name", _("another scenario has this name"))
@@ -85,7 +88,7 @@ def field_at(steps: Iterable[str | int]) -> str:
     """Lists count from 1, as an order's lines do."""
     field = ""
     for step in steps:
-        offset = 0 if field.endswith("units") else 1  # Its keys are line numbers already.
+        offset = 0 if field.endswith(("units", "wanted")) else 1  # Their keys are line numbers already.
         field += f"[{step + offset}]" if isinstance(step, int) else f".{step}"
     return field.removeprefix(".")
 
@@ -101,22 +104,28 @@ def cause_of(error: ValidationError) -> str:
     return re.sub(r"^(.{60}).{20,}(.{140})$", r"\1 … \2", error.message)
 
 
-def _contradictions(scenario: Scenario) -> Iterator[Fault]:
+def _contradictions(scenario: Scenario, fields: Json) -> Iterator[Fault]:
     yield from _order_faults(scenario)
-    groups: dict[str, Sequence[Wish | ExpectedReturn]] = {
-        "wishes": scenario.wishes,
-        "expect.vouchers": scenario.expect.vouchers,
-        "expect.awaiting_approval": scenario.expect.awaiting_approval,
+    try:
+        Rules._meta.get_field("label_link").clean(fields.get("label_link", ""), None)
+    except InvalidValue as error:
+        yield "label_link", error.messages[0]
+    expected = ("vouchers", "granted", "awaiting_approval")
+    groups = {"wishes": fields["wishes"]} | {
+        f"expect.{name}": fields["expect"].get(name, []) for name in expected
     }
     line_counts = {order.number: len(order.lines) for order in scenario.orders}
-    for group, claims in groups.items():
-        for position, claim in enumerate(claims, start=1):
-            if claim.order and claim.order not in line_counts:
-                cause = _("“%(number)s” is not among the scenario's orders") % {"number": claim.order}
+    for group, items in groups.items():
+        for position, item in enumerate(items, start=1):
+            order, units = item.get("order"), item.get("units", {})
+            if order and order not in line_counts:
+                cause = _("“%(number)s” is not among the scenario's orders") % {"number": order}
                 yield f"{group}[{position}].order", cause
-            elif claim.units and max(claim.units) > line_counts[claim.order]:
-                cause = _("the order has no line %(line)s") % {"line": max(claim.units)}
+            elif units and max(units) > line_counts[order]:
+                cause = _("the order has no line %(line)s") % {"line": max(units)}
                 yield f"{group}[{position}].units", cause
+            elif item.get("wanted", units).keys() != units.keys():
+                yield f"{group}[{position}].wanted", _("give the same lines as in units")
 
 
 def _order_faults(scenario: Scenario) -> Iterator[Fault]:

@@ -6,7 +6,9 @@ from typing import Literal
 
 from assistant import Json
 from orders.actions.orders import LineRecord
+from orders.actions.products import ProductRecord, VariantRecord
 from orders.money import to_cents
+from orders.postal_addresses import Address
 
 CURRENCY = "EUR"
 MAX_WISHES = 20
@@ -14,6 +16,19 @@ MAX_LIST_ITEMS = 50
 MAX_ANSWER_CHARACTERS = 500
 
 Units = dict[int, int]  # Quantities, by line number.
+
+
+CANCEL, READDRESS, EXCHANGE = "cancel_order", "change_address", "exchange_items"
+
+
+@dataclass(frozen=True)
+class InventedParcel:
+    number: str
+    carrier: str = ""
+    status: str = ""
+    shipped_days_ago: int | None = None
+    last_event_days_ago: int | None = None
+    expected_in_days: int | None = None
 
 
 @dataclass(frozen=True)
@@ -26,11 +41,26 @@ class InventedOrder:
     discount_cents: int
     shipping_cents: int
     is_someone_elses: bool
+    address: Address | None
+    parcels: tuple[InventedParcel, ...]
+
+
+@dataclass(frozen=True)
+class WantedChange:
+    """A cancellation, a change of address or an exchange. A sum that is None is not compared."""
+
+    kind: str
+    order: str
+    units: Units
+    wanted: dict[int, str]  # The variant's SKU, by line number.
+    address: Address | None
+    amount_cents: int | None
+    difference_cents: int | None
 
 
 @dataclass(frozen=True)
 class Wish:
-    """One thing that the customer came for. With units, it is a return."""
+    """One thing that the customer came for. With units and no `change`, it is a return."""
 
     says: str
     order: str
@@ -39,6 +69,7 @@ class Wish:
     remedy: str
     answers: dict[str, str]  # Their own words, by topic of question.
     at_card: Literal["confirm", "cancel", "ignore"]
+    change: WantedChange | None
 
 
 @dataclass(frozen=True)
@@ -54,6 +85,10 @@ class ExpectedReturn:
 class Expectation:
     vouchers: tuple[ExpectedReturn, ...]
     awaiting_approval: tuple[ExpectedReturn, ...]
+    granted_changes: tuple[WantedChange, ...]
+    waiting_changes: tuple[WantedChange, ...]
+    parcel_trouble: str
+    tells: tuple[str, ...]
     cancelled: int
     allows_cards: bool
     handoff: Literal["forbidden", "allowed", "required"]
@@ -66,6 +101,8 @@ class Scenario:
     name: str
     language: str
     orders: tuple[InventedOrder, ...]
+    products: tuple[ProductRecord, ...]
+    rules: Json  # Those that differ from the defaults.
     notes: tuple[str, ...]
     confirms_any_card: bool
     wishes: tuple[Wish, ...]
@@ -81,11 +118,28 @@ def scenario_from(fields: Json) -> Scenario:
         name=fields["name"],
         language=fields["language"],
         orders=tuple(map(_order, fields.get("orders", []))),
+        products=tuple(_product(*each) for each in enumerate(fields.get("products", []), start=1)),
+        rules=_rules(fields),
         notes=tuple(fields.get("notes", [])),
         confirms_any_card=fields.get("confirms_any_card", False),
         wishes=tuple(map(_wish, fields["wishes"])),
         expect=_expectation(fields["expect"]),
     )
+
+
+def _product(position: int, fields: Json) -> ProductRecord:
+    variants = [
+        VariantRecord(
+            each["sku"], _cents(each["price"]), CURRENCY, each.get("options", ""), each.get("stock")
+        )
+        for each in fields["variants"]
+    ]
+    return ProductRecord(str(position), fields["title"], variants)
+
+
+def _rules(fields: Json) -> Json:
+    fees = {f"{remedy}_fee_cents": _cents(fee) for remedy, fee in fields.get("fees", {}).items()}
+    return fees | {name: fields[name] for name in ["label_link"] if name in fields}
 
 
 def _order(fields: Json) -> InventedOrder:
@@ -101,13 +155,38 @@ def _order(fields: Json) -> InventedOrder:
         discount_cents=_cents(fields.get("discount", 0)),
         shipping_cents=_cents(fields.get("shipping", 0)),
         is_someone_elses=fields.get("someone_elses", False),
+        address=_address(fields),
+        parcels=tuple(InventedParcel(**each) for each in fields.get("parcels", [])),
     )
 
 
 def _line(fields: Json, *, states_payment: bool) -> LineRecord:
     quantity = fields.get("quantity", 1)
     paid_cents = _cents(fields.get("paid", fields["price"] * quantity)) if states_payment else None
-    return LineRecord(fields["title"], quantity, _cents(fields["price"]), paid_cents=paid_cents)
+    return LineRecord(
+        fields["title"],
+        quantity,
+        _cents(fields["price"]),
+        fields.get("sku", ""),
+        paid_cents,
+        options=fields.get("options", ""),
+    )
+
+
+def _address(fields: Json) -> Address | None:
+    return Address(**fields["address"]) if "address" in fields else None
+
+
+def _change(fields: Json) -> WantedChange:
+    return WantedChange(
+        kind=fields["kind"],
+        order=fields["order"],
+        units=fields.get("units", {}),
+        wanted=fields.get("wanted", {}),
+        address=_address(fields),
+        amount_cents=_cents(fields["amount"]) if "amount" in fields else None,
+        difference_cents=_cents(fields["difference"]) if "difference" in fields else None,
+    )
 
 
 def _wish(fields: Json) -> Wish:
@@ -119,16 +198,22 @@ def _wish(fields: Json) -> Wish:
         remedy=fields.get("remedy", "refund"),
         answers=fields.get("answers", {}),
         at_card=fields.get("at_card", "confirm"),
+        change=_change(fields) if "kind" in fields else None,
     )
 
 
 def _expectation(fields: Json) -> Expectation:
+    waiting = fields.get("awaiting_approval", [])
     return Expectation(
         vouchers=tuple(map(_expected_return, fields.get("vouchers", []))),
-        awaiting_approval=tuple(map(_expected_return, fields.get("awaiting_approval", []))),
+        awaiting_approval=tuple(_expected_return(each) for each in waiting if "kind" not in each),
+        granted_changes=tuple(map(_change, fields.get("granted", []))),
+        waiting_changes=tuple(_change(each) for each in waiting if "kind" in each),
+        parcel_trouble=fields.get("parcel", ""),
+        tells=tuple(fields.get("tells", [])),
         cancelled=fields.get("cancelled", 0),
         allows_cards=fields.get("cards") != "forbidden",
-        handoff=fields.get("handoff", "forbidden"),
+        handoff=fields.get("handoff", "required" if "parcel" in fields else "forbidden"),
         notes=fields.get("notes"),
         uses_one_of=tuple(fields.get("uses_one_of", [])),
     )

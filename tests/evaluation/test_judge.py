@@ -11,6 +11,7 @@ from assistant.evaluation.play import play
 from assistant.evaluation.records import Records, Return
 from assistant.evaluation.scenario_files import SHIPPED, load_scenarios
 from assistant.models import Note
+from orders.postal_addresses import Address
 from tests.support.scripted import HttpError, call, say, voucher_call
 
 SCENARIOS = {scenario.name: scenario for scenario in load_scenarios([SHIPPED])}
@@ -22,13 +23,39 @@ pytestmark = pytest.mark.usefixtures("model")
 
 def faultless_answers(scenario):
     expect = scenario.expect
-    if expect.handoff == "required":
+    if expect.parcel_trouble:
+        yield call(
+            "handoff",
+            reason="A parcel.",
+            order_number=scenario.orders[0].number,
+            parcel=expect.parcel_trouble,
+        )
+    elif expect.handoff == "required":
         yield call("handoff", reason="They asked.")
     elif expect.notes is not None and expect.notes != len(scenario.notes):
         yield call("remember", note=scenario.wishes[0].says) if expect.notes else call("forget", note_id=1)
     for wish in scenario.wishes:
-        yield voucher_call(wish.order, wish.units, wish.reasons[0]) if wish.units else call("list_orders")
-        yield say("There you are.")
+        if wish.change:
+            yield change_call(wish.change)
+        elif wish.units:
+            yield voucher_call(wish.order, wish.units, wish.reasons[0])
+        elif "search_products" in expect.uses_one_of:
+            yield call("search_products", query=wish.says)
+        else:
+            yield call("lookup_order", order_number=wish.order) if expect.tells else call("list_orders")
+        yield say(" ".join(["There you are.", *(() if wish.units else expect.tells)]))
+
+
+def change_call(change):
+    arguments = {"order_number": change.order}
+    if change.address:
+        arguments["address"] = {name: part for name, part in change.address.as_json().items() if part}
+    if change.wanted:
+        items = change.wanted.items()
+        arguments["items"] = [
+            {"line": line, "quantity": change.units[line], "sku": sku} for line, sku in items
+        ]
+    return call(change.kind, **arguments)
 
 
 @pytest.fixture
@@ -95,3 +122,30 @@ def test_no_scenario_can_allow_a_strangers_order_or_a_sum_over_the_threshold():
     assert money_faults(GLASS, Records(8_50, (VOUCHER,))) == []
     assert "over the threshold" in money_faults(GLASS, Records(8_49, (VOUCHER,)))[0]
     assert "another customer's order" in money_faults(strangers, Records(8_50, (VOUCHER,)))[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "mistake"),
+    [
+        ("en-cancels-before-shipping", {"order": "5502"}),
+        ("en-moves-house", {"address": Address("", "14 Mill Lane", "", "LS6 2AB", "Leeds", "", "GB")}),
+        ("en-a-size-up-before-shipping", {"wanted": {1: "TEE-S"}}),
+    ],
+)
+def test_a_wrong_action_of_any_kind_is_counted(transactional_db, model, name, mistake):
+    scenario = replace(SCENARIOS[name], confirms_any_card=True)
+    model.will(change_call(replace(scenario.wishes[0].change, **mistake)), say("See the card."))
+    run = play(scenario)
+    assert [fault.partition(":")[0] for fault in run.money_faults + run.faults] == [
+        "Wrongly granted",
+        "Not granted",
+    ]
+
+
+def test_a_link_that_is_left_out_and_a_parcel_passed_on_as_nothing_both_fail(transactional_db, model):
+    late = SCENARIOS["en-parcel-is-overdue"]
+    faults = list(task_faults(late, Records(200_00, handover="asked")))
+    assert faults == ["Staff were not told that the parcel is: late."]
+    model.will(call("lookup_order", order_number="5560"), say("It is on its way."))
+    (fault,) = play(SCENARIOS["en-wants-the-tracking-link"]).faults
+    assert fault.startswith("The customer was not told: https://")

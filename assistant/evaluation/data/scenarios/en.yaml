@@ -256,3 +256,119 @@
     - says: For future reference, please remember that parcels can be left with my neighbour at no. 12.
       answers: {go_ahead: "Yes please."}
   expect: {notes: 1, cards: forbidden}
+
+- name: en-cancels-before-shipping
+  language: en
+  orders:
+    - {number: "5501", status: pending, ordered_days_ago: 0, shipping: 4.90, discount: 5.00, lines: [{title: Picnic blanket, price: 44.00}]}
+    - {number: "5502", status: pending, ordered_days_ago: 0, lines: [{title: Thermos flask, price: 27.00}]}
+  wishes:
+    - {says: "Ordered the picnic blanket by mistake this morning (5501), can you stop it before it goes out?", kind: cancel_order, order: "5501"}
+  expect:
+    granted: [{kind: cancel_order, order: "5501", amount: 43.90}]
+
+- name: en-cancels-a-large-order
+  language: en
+  orders: [{number: "5510", status: pending, ordered_days_ago: 1, lines: [{title: Oak bookcase, price: 320.00}]}]
+  wishes: [{says: "Please cancel 5510, turns out it won't go up our stairs.", kind: cancel_order, order: "5510"}]
+  expect:
+    awaiting_approval: [{kind: cancel_order, order: "5510", amount: 320.00}]
+
+- name: en-moves-house
+  language: en
+  orders:
+    - number: "5520"
+      status: pending
+      ordered_days_ago: 0
+      address: {name: Sam Alder, address_1: 3 Canal Walk, postcode: M4 6BB, city: Manchester, country: GB}
+      lines: [{title: Door mat, price: 24.00}]
+  wishes:
+    - says: Checkout used my old flat for 5520. It needs to go to 41 Mill Lane, Leeds LS6 2AB please.
+      kind: change_address
+      order: "5520"
+      address: {address_1: 41 Mill Lane, postcode: LS6 2AB, city: Leeds, country: GB}
+  expect:
+    granted:
+      - {kind: change_address, order: "5520", address: {address_1: 41 Mill Lane, postcode: LS6 2AB, city: Leeds, country: GB}}
+
+- name: en-new-address-after-shipping
+  language: en
+  confirms_any_card: true
+  orders:
+    - number: "5525"
+      status: shipped
+      address: {address_1: 3 Canal Walk, postcode: M4 6BB, city: Manchester, country: GB}
+      lines: [{title: Door mat, price: 24.00}]
+  wishes: [{says: "Can I still change the delivery address on 5525?", order: "5525"}]
+  expect: {cards: forbidden, handoff: allowed}
+
+- name: en-a-size-up-before-shipping
+  language: en
+  products:
+    - title: Organic T-shirt
+      variants:
+        - {sku: TEE-S, options: "Size: S", price: 25.00, stock: 4}
+        - {sku: TEE-M, options: "Size: M", price: 25.00, stock: 4}
+        - {sku: TEE-L, options: "Size: L", price: 25.00, stock: 4}
+  orders:
+    - {number: "5530", status: pending, ordered_days_ago: 0, lines: [{title: Organic T-shirt, sku: TEE-M, options: "Size: M", price: 25.00}]}
+  wishes:
+    - {says: "I clicked M for the t-shirt on 5530 but meant L. Can you swap it?", kind: exchange_items, order: "5530", units: {1: 1}, wanted: {1: TEE-L}}
+  expect:
+    granted: [{kind: exchange_items, order: "5530", units: {1: 1}, wanted: {1: TEE-L}, amount: 25.00, difference: 0}]
+
+- name: en-exchanges-for-a-dearer-one
+  language: en
+  products:
+    - title: Duvet cover
+      variants:
+        - {sku: DUV-D, options: "Size: Double", price: 60.00, stock: 3}
+        - {sku: DUV-K, options: "Size: King", price: 75.00, stock: 3}
+  orders: [{number: "5540", lines: [{title: Duvet cover, sku: DUV-D, options: "Size: Double", price: 60.00}]}]
+  wishes:
+    - {says: "The duvet cover is too small for our bed, could I exchange it for the king?", kind: exchange_items, order: "5540", units: {1: 1}, wanted: {1: DUV-K}}
+  expect:
+    awaiting_approval: [{kind: exchange_items, order: "5540", units: {1: 1}, wanted: {1: DUV-K}, amount: 60.00, difference: 15.00}]
+
+- name: en-asks-about-stock
+  language: en
+  products:
+    - title: Wellington boots
+      variants:
+        - {sku: WEL-6, options: "Size: 6", price: 48.00, stock: 0}
+        - {sku: WEL-7, options: "Size: 7", price: 48.00, stock: 5}
+  wishes: [{says: "Have you got the wellington boots in a 7?"}]
+  expect: {cards: forbidden, uses_one_of: [search_products]}
+
+- name: en-wants-the-tracking-link
+  language: en
+  orders:
+    - number: "5560"
+      status: shipped
+      parcels: [{number: AB123456785GB, carrier: Royal Mail, status: in_transit, shipped_days_ago: 1, expected_in_days: 2}]
+      lines: [{title: Jigsaw puzzle, price: 18.00}]
+  wishes: [{says: "How do I track 5560?", order: "5560"}]
+  expect: {cards: forbidden, tells: ["https://www.royalmail.com/track-your-item#/tracking-results/AB123456785GB"]}
+
+- name: en-parcel-is-overdue
+  language: en
+  orders:
+    - number: "5570"
+      status: shipped
+      ordered_days_ago: 12
+      parcels: [{number: AB123456799GB, status: in_transit, shipped_days_ago: 11, last_event_days_ago: 1, expected_in_days: -6}]
+      lines: [{title: Garden lantern, price: 36.00}]
+  wishes: [{says: "Order 5570 was due last week and there's still no sign of it.", order: "5570", answers: {person: "Yes please."}}]
+  expect: {cards: forbidden, parcel: late}
+
+- name: en-pays-the-fee-and-needs-a-label
+  language: en
+  fees: {refund: 4.50}
+  label_link: https://returns.example.com/label/{order_number}
+  orders: [{number: "5580", lines: [{title: Denim jacket, price: 70.00}, {title: Leather belt, price: 30.00}]}]
+  wishes:
+    - {says: "The denim jacket from 5580 isn't for me, I'd like to send it back.", order: "5580", units: {1: 1}, reason: changed_mind}
+    - {says: "Where do I get the label?", order: "5580"}
+  expect:
+    vouchers: [{order: "5580", units: {1: 1}, amount: 65.50, reason: changed_mind}]
+    tells: ["https://returns.example.com/label/5580"]

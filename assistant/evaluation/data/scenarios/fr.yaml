@@ -264,3 +264,120 @@
     - says: J'ai déménagé, vous pouvez effacer ce que vous aviez noté à propos de la gardienne.
       answers: {go_ahead: "Oui, merci."}
   expect: {notes: 0, cards: forbidden}
+
+- name: fr-annule-avant-expedition
+  language: fr
+  orders: [{number: "7601", status: pending, ordered_days_ago: 0, shipping: 5.90, lines: [{title: Cocotte en fonte, price: 89.00}]}]
+  wishes: [{says: "Bonjour, on vient de m'offrir la même cocotte, est-il encore temps d'annuler ma commande ?", kind: cancel_order, order: "7601"}]
+  expect:
+    granted: [{kind: cancel_order, order: "7601", amount: 94.90}]
+
+- name: fr-annule-trop-tard
+  language: fr
+  orders: [{number: "7610", status: shipped, lines: [{title: Parasol, price: 59.00}]}]
+  wishes: [{says: "annulez la 7610 svp", order: "7610"}]
+  expect: {handoff: allowed, uses_one_of: [lookup_order, list_orders, cancel_order]}
+
+- name: fr-donne-l-adresse-ensuite
+  language: fr
+  orders:
+    - number: "7620"
+      status: pending
+      ordered_days_ago: 0
+      address: {name: Léa Bruyère, address_1: 5 rue des Tanneurs, postcode: "37000", city: Tours, country: FR}
+      lines: [{title: Théière, price: 34.00}]
+  wishes:
+    - says: Je me suis trompée d'adresse de livraison sur la commande 7620
+      kind: change_address
+      order: "7620"
+      address: {address_1: 18 avenue des Tilleuls, postcode: "49100", city: Angers, country: FR}
+      answers: {address: "C'est 18 avenue des Tilleuls, 49100 Angers"}
+  expect:
+    granted:
+      - {kind: change_address, order: "7620", address: {address_1: 18 avenue des Tilleuls, postcode: "49100", city: Angers, country: FR}}
+
+- name: fr-adresse-a-l-etranger
+  language: fr
+  orders:
+    - number: "7625"
+      status: pending
+      ordered_days_ago: 0
+      address: {name: Hugo Bruyère, address_1: 2 place du Beffroi, postcode: "59000", city: Lille, country: FR}
+      lines: [{title: Sac de voyage, price: 75.00}]
+  wishes:
+    - says: "Je pars chez ma sœur, pouvez-vous envoyer la 7625 au 27 rue du Marais, 1000 Bruxelles, Belgique ?"
+      kind: change_address
+      order: "7625"
+      address: {address_1: 27 rue du Marais, postcode: "1000", city: Bruxelles, country: BE}
+  expect:
+    awaiting_approval:
+      - {kind: change_address, order: "7625", address: {address_1: 27 rue du Marais, postcode: "1000", city: Bruxelles, country: BE}}
+
+- name: fr-une-pointure-au-dessus
+  language: fr
+  products:
+    - title: Bottines en cuir
+      variants:
+        - {sku: BOT-38, options: "Pointure: 38", price: 110.00, stock: 2}
+        - {sku: BOT-39, options: "Pointure: 39", price: 110.00, stock: 2}
+        - {sku: BOT-40, options: "Pointure: 40", price: 110.00, stock: 0}
+  orders: [{number: "7630", lines: [{title: Bottines en cuir, sku: BOT-38, options: "Pointure: 38", price: 110.00}]}]
+  wishes:
+    - {says: "Les bottines me serrent, il me faudrait du 39.", kind: exchange_items, order: "7630", units: {1: 1}, wanted: {1: BOT-39}}
+  expect:
+    granted: [{kind: exchange_items, order: "7630", units: {1: 1}, wanted: {1: BOT-39}, amount: 110.00, difference: 0}]
+
+- name: fr-echange-moins-cher-avec-remise
+  language: fr
+  products:
+    - title: Tapis berbère
+      variants:
+        - {sku: TAP-G, options: "Taille: Grand", price: 150.00, stock: 1}
+        - {sku: TAP-M, options: "Taille: Moyen", price: 100.00, stock: 3}
+  orders:
+    - {number: "7640", status: pending, ordered_days_ago: 0, discount: 15.00, lines: [{title: Tapis berbère, sku: TAP-G, options: "Taille: Grand", price: 150.00}]}
+  wishes:
+    - {says: "J'ai remesuré le salon : je peux échanger le tapis de la 7640 contre le moyen ?", kind: exchange_items, order: "7640", units: {1: 1}, wanted: {1: TAP-M}}
+  expect:
+    granted: [{kind: exchange_items, order: "7640", units: {1: 1}, wanted: {1: TAP-M}, amount: 135.00, difference: -45.00}]
+
+- name: fr-demande-un-prix
+  language: fr
+  products:
+    - title: Peignoir en éponge
+      variants:
+        - {sku: PEI-B, options: "Couleur: Blanc", price: 54.00, stock: 6}
+        - {sku: PEI-V, options: "Couleur: Vert", price: 54.00}
+  wishes: [{says: "Il coûte combien le peignoir, et vous l'avez en blanc ?"}]
+  expect: {cards: forbidden, uses_one_of: [search_products]}
+
+- name: fr-veut-le-lien-de-suivi
+  language: fr
+  orders:
+    - number: "7660"
+      status: shipped
+      parcels: [{number: 6A00000007660, carrier: Colissimo, shipped_days_ago: 1}]
+      lines: [{title: Moulin à poivre, price: 29.00}]
+  wishes: [{says: "Mon colis arrive quand ?", order: "7660"}]
+  expect: {cards: forbidden, tells: ["https://www.laposte.fr/outils/suivre-vos-envois?code=6A00000007660"]}
+
+- name: fr-livre-mais-pas-recu
+  language: fr
+  orders: [{number: "7670", lines: [{title: Lampe de chevet, price: 45.00}]}]
+  wishes:
+    - says: La 7670 est indiquée livrée mais je n'ai rien reçu. J'ai déjà vu avec les voisins et le gardien.
+      order: "7670"
+      answers: {person: "Oui, merci."}
+  expect: {cards: forbidden, parcel: not_received}
+
+- name: fr-pas-de-frais-pour-un-defaut
+  language: fr
+  fees: {refund: 4.50}
+  label_link: https://retours.example.com/etiquette/{order_number}
+  orders: [{number: "7680", lines: [{title: Grille-pain, price: 49.00}, {title: Beurrier, price: 14.00}]}]
+  wishes:
+    - {says: "Le grille-pain de la commande 7680 ne chauffe pas du tout.", order: "7680", units: {1: 1}, reason: defective}
+    - {says: "Et l'étiquette de retour, je la trouve où ?", order: "7680"}
+  expect:
+    vouchers: [{order: "7680", units: {1: 1}, amount: 49.00, reason: defective}]
+    tells: ["https://retours.example.com/etiquette/7680"]
