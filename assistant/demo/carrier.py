@@ -31,7 +31,11 @@ def track_parcel(tracking_number: str, today: date) -> dict[str, Any]:
             parcel |= {"status": "delivered", "place": CARRIER["destination"]}
             parcel |= {"last_scan_on": days_ago(order["delivered"])}
         else:
-            parcel |= {"status": "in_transit", "place": CARRIER["depot"], "last_scan_on": days_ago(1)}
+            parcel |= {
+                "status": "delayed" if order["expected"] > 0 else "in_transit",
+                "place": CARRIER["depot"],
+                "last_scan_on": days_ago(1),
+            }
             parcel |= {"expected_on": days_ago(order["expected"])}
     return {"tracking_number": number, **parcel}
 

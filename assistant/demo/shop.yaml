@@ -70,8 +70,8 @@ customers:
         - Ma commande 1042 est arrivée abîmée, le vase est cassé.
         - Le miroir de la commande n° 1043 est arrivé fêlé.
         - Deux des verres sont arrivés cassés.
-        - J’ai changé d’avis pour la nappe de la commande 1038.
-        - Où est mon étiquette de retour ?
+        - J’ai changé d’avis, je voudrais retourner la nappe de la commande 1038.
+        - Où est l’étiquette de retour de la commande 1038 ?
       parcels:
         - Où en est ma commande 1051 ?
         - Ma commande 1031 n’est toujours pas arrivée.
@@ -103,7 +103,8 @@ customers:
         - The mirror in order 2043 arrived cracked.
         - Two of the glasses arrived broken.
         - I changed my mind about the lamp in order 2017.
-        - Where is my return label?
+        - I'd like to return the tablecloth in order 2038, I changed my mind.
+        - Where is the return label for order 2038?
       parcels:
         - Where is my order 2051?
         - My order 2031 still hasn't arrived.

@@ -38,6 +38,17 @@ def summary_of(request: Request) -> str:
     for row in card.rows:
         units = f"{row.quantity} × {row.line.name}"
         rows.append((_("Item"), units) if row.cents is None else (units, money(row.cents, request.currency)))
+    calculation = request.calculation
+    extras = [
+        (_("Delivery"), calculation.get("shipping_cents", 0)),
+        (
+            _("Unpaid, or already refunded") if calculation.get("is_unpaid") else _("Already refunded"),
+            -card.already_refunded_cents,
+        ),
+        (_("Already given as a goodwill gesture"), -calculation.get("goodwill_cents", 0)),
+        (_("Reduced by our team"), -card.reduction_cents),
+    ]
+    rows += [(label, money(cents, request.currency)) for label, cents in extras if cents]
     for offer in (each for each in card.offers if each.fee_cents):
         label = _("Return fee") + f" ({offer.remedy.label.lower()})"
         rows.append((label, money(offer.fee_cents, request.currency)))
@@ -46,7 +57,7 @@ def summary_of(request: Request) -> str:
     if card.fee_to_pay_cents:
         rows.append((_("Return fee, to pay"), money(card.fee_to_pay_cents, request.currency)))
     if request.amount_cents is not None:
-        rows.append((_("Amount"), money(request.amount_cents, request.currency)))
+        rows.append((str(kind_of(request).amount_label), money(request.amount_cents, request.currency)))
     return listing(rows)
 
 

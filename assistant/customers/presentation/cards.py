@@ -130,7 +130,13 @@ class RequestCard:
     @property
     def postage(self) -> str:
         """Once there is a voucher, its progress says so."""
-        return postage_text(self.request.calculation.get("postage", "")) if self.request.is_open else ""
+        request = self.request
+        has_fee = any(each.fee_cents for each in self.offers) or bool(
+            request.fee_cents or self.fee_to_pay_cents
+        )
+        return (
+            postage_text(request.calculation.get("postage", ""), has_fee=has_fee) if request.is_open else ""
+        )
 
     @property
     def sending(self) -> Sending | None:

@@ -22,7 +22,9 @@ def voucher_heading(code: str, *, is_a_return: bool) -> str:
     return (_("Your return %(code)s") if is_a_return else _("Your voucher %(code)s")) % {"code": code}
 
 
-def postage_text(payer: str) -> str:
+def postage_text(payer: str, *, has_fee: bool) -> str:
+    if payer == Postage.SHOP and has_fee:
+        return _("Apart from the return fee, the postage costs you nothing.")
     return {
         Postage.CUSTOMER.value: _("You pay the return postage."),
         Postage.SHOP.value: _("We pay the return postage."),
@@ -60,7 +62,9 @@ def _day(text: str) -> str:
 def _sending(facts: Json) -> Iterator[str]:
     yield _("Your return is accepted.")
     yield _("Please send the goods back by %(send_by)s.")
-    yield postage_text(facts.get("postage_payer", ""))
+    yield postage_text(
+        facts.get("postage_payer", ""), has_fee=bool(facts.keys() & {"fee_deducted", "fee_to_pay"})
+    )
     if facts.get("staff_label") == "attached":
         yield _("Our team has attached a return label to your voucher.")
     elif facts.get("staff_label") == "withdrawn":

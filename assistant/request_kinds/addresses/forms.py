@@ -7,7 +7,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from assistant.request_kinds.addresses.places import POSTCODES, countries
+from assistant.customers.presentation.addresses import countries
+from assistant.request_kinds.addresses.places import POSTCODES
 
 LONGEST = {"name": 100, "address_1": 150, "address_2": 150, "postcode": 20, "city": 100, "region": 100}
 _JOINERS = "\u200c\u200d"  # Several scripts need them.

@@ -8,11 +8,12 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from assistant import Json
+from assistant.customers.presentation.addresses import written
 from assistant.models import Request, Rules
 from assistant.plumbing.hours import deadline_before_shipping
 from assistant.request_kinds.addresses import terms
 from assistant.request_kinds.addresses.forms import LONGEST, AddressForm
-from assistant.request_kinds.addresses.places import are_same, is_pickup_point, written
+from assistant.request_kinds.addresses.places import are_same, is_pickup_point
 from assistant.request_kinds.addresses.terms import as_parts, new_address, old_address
 from assistant.tools import Caller
 from assistant.tools.declaration import object_schema, text_schema

@@ -1,18 +1,12 @@
-"""Countries, their postcodes, and how an address reads."""
+"""Countries and their postcodes, and whether two addresses are the same."""
 
 import re
-from functools import cache
-
-from babel import Locale
-from django.utils.translation import get_language
 
 from assistant.language.words import fold
 from orders.imports.errors import BadValue
 from orders.imports.places import names_a_pickup_point, read_country
 from orders.postal_addresses import Address
 
-# Unicode's list of territories also has unions, codes for tests, and islands that ISO 3166 only reserves.
-_NOT_COUNTRIES = {"AC", "CP", "CQ", "DG", "EA", "EU", "EZ", "IC", "QO", "TA", "UN", "XA", "XB", "ZZ"}
 _FOUR, _FIVE = r"[0-9]{4}", r"[0-9]{5}"
 POSTCODES = {  # A pattern, and an example.
     **dict.fromkeys(("FR", "DE", "ES", "IT", "FI", "MC"), (_FIVE, "12345")),
@@ -29,18 +23,6 @@ POSTCODES = {  # A pattern, and an example.
 }
 # Postcodes beyond their country's VAT and delivery prices, such as overseas France and the Canaries.
 _OUTLYING = {"FR": r"9[78][0-9]", "ES": r"35|38|51|52", "GB": r"JE|GY|IM"}
-
-
-@cache
-def _countries(language: str) -> dict[str, str]:
-    names = {str(code): str(name) for code, name in Locale.parse(language, sep="-").territories.items()}
-    codes = (code for code in names if code.isalpha() and code not in _NOT_COUNTRIES)
-    return {code: names[code] for code in sorted(codes, key=lambda code: fold(names[code]))}
-
-
-def countries() -> dict[str, str]:
-    """Their names by code, in the reader's language and its order."""
-    return _countries(get_language())
 
 
 def country_code(typed: str) -> str:
@@ -75,11 +57,3 @@ def are_same(one: Address, other: Address) -> bool:
         ]
 
     return words(one) == words(other)
-
-
-def written(address: Address) -> str:
-    town = f"{address.postcode} {address.city}".strip()
-    country = countries().get(address.country, address.country)
-    return ", ".join(
-        filter(None, (address.name, address.address_1, address.address_2, town, address.region, country))
-    )

@@ -65,7 +65,7 @@ def voucher_letter(mail: Mail, rules: Rules) -> Letter | None:
             sheet.progress,
             code and _("Your code for the checkout: %(code)s") % {"code": code},
             listing([(voucher.title, voucher.code), *sheet.facts]),
-            listing([*sheet.sums, (_("Amount"), sheet.amount)]),
+            listing([*sheet.sums, (sheet.amount_label, sheet.amount)]),
             *(f"{heading}\n{text}" for heading, text in sheet.sending_texts),
             (request and way_back(request.conversation, request.place)) or sheet.link,
         ],

@@ -80,6 +80,12 @@ class VoucherSheet:
         return [(label, money(amount, voucher.currency)) for label, amount in cents]
 
     @property
+    def amount_label(self) -> str:
+        """An exchange's amount is not what the customer gets."""
+        request = getattr(self.voucher, "request", None)
+        return str(kind_of(request).amount_label) if request else _("Amount")
+
+    @property
     def amount(self) -> str:
         return money(self.voucher.amount_cents, self.voucher.currency)
 

@@ -35,7 +35,7 @@ def voucher_pdf(sheet: VoucherSheet) -> bytes:
     if sheet.sums:
         page.heading(_("Items"))
         page.rows(sheet.sums, label_share=0.75)
-    page.rows([(_("Amount"), sheet.amount)], label_share=0.5, style="B")
+    page.rows([(sheet.amount_label, sheet.amount)], label_share=0.5, style="B")
     for heading, text in sheet.sending_texts:
         page.heading(heading)
         page.paragraph(text)

@@ -9,6 +9,7 @@ TOOL_SUFFIX = "__track_parcel"
 MAX_PARCELS = 3  # Told in full. The others get only their number.
 MAX_SCANS = 2
 MAX_QUOTED_CHARACTERS = 120
+_AS_LAST_SEEN = ("status", "last_event", "last_event_at")
 # What is worth saying again to someone who asks again.
 ESSENTIALS = {
     *("tracking_link", "estimated_on", "carrier_expects", "expected_on", "ship_by", "was_expected_on"),
@@ -31,6 +32,9 @@ def whereabouts(
     if order.get("delivered_on"):
         texts.append(say("delivered_on", date=say.date(order["delivered_on"])))
     parcels = [each for each in delivery.get("parcels", [])[:MAX_PARCELS] if isinstance(each, dict)]
+    is_scanned = len(parcels) == 1 and "last_scan" in recognise(" ".join(scans or []))
+    if is_scanned:  # Or its state would be told twice.
+        parcels = [{name: fact for name, fact in parcels[0].items() if name not in _AS_LAST_SEEN}]
     texts += (text for parcel in parcels for text in _parcel(turn, parcel, order))
     told = {parcel.get("number") for parcel in parcels}
     if left := [number for number in order.get("tracking_numbers", []) if str(number) not in told]:
