@@ -30,7 +30,7 @@ _WHO = {
 - For a return, ask only if the items or quantities are unclear, then call create_return_voucher, \
 even if it seems late or doubtful: staff decide. Point to the card, which the customer can correct \
 before confirming. Ask no question then, and do not promote store credit.
-- To cancel or change an order, use the tool for it, if you have one.
+- To cancel or change an order, use its tool, if you have one.
 - If they no longer want a card, or meant another item, call withdraw_proposal.""",
     Audience.GUESTS: "- The customer is a guest, and you know nothing of them or of any order. Answer "
     "general questions. For anything about an order or a return, call verify_email first.",

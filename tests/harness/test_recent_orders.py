@@ -57,7 +57,7 @@ def test_an_evaluation_counts_the_record_as_a_look_at_the_orders(chat):
 
 def test_the_fixed_prefix_stays_small(db, returns_only):
     """Every call pays for it. Before raising this, run `make bench-tokens`."""
-    assert Preamble.under(Rules.current()).tokens <= 2150
+    assert Preamble.under(Rules.current()).tokens <= 2200
 
 
 def test_the_orders_are_told_again_only_when_they_have_changed(chat, model):

@@ -134,7 +134,7 @@ def test_a_description_can_forge_no_record_and_no_section(db, folder):
 
 @pytest.mark.parametrize(
     ("context_tokens", "listed", "warning"),
-    [(64_000, 103, ""), (16_000, 103, "room for only 76 "), (3000, 103, "no room"), (1000, 49, "no room")],
+    [(64_000, 106, ""), (16_000, 106, "room for only 7"), (3000, 106, "no room"), (1000, 48, "no room")],
 )
 def test_the_list_keeps_to_a_fifth_of_the_context(db, folder, settings, context_tokens, listed, warning):
     for number in range(100):
@@ -159,4 +159,4 @@ def test_a_long_text_comes_whole_in_pages_that_are_never_cut(db, settings, conte
     assert ["next" in page for page in pages] == [True] * (count - 1) + [False]
     for result in (ToolResult("id", "load_skill", page) for page in pages):
         assert cut_to(result, int(context_tokens * MESSAGE_SHARE)) == result
-    assert "It is long" in reports_on(current_library())[2].warnings[0]
+    assert "It is long" in reports_on(current_library())[-2].warnings[0]

@@ -208,7 +208,13 @@ def test_the_shipped_skills_name_only_tools_and_fields_that_exist():
         "withdrawal",
     ]
     assert not shelf.faults and not any(skill.warnings for skill in shelf.skills)
-    places = ("assistant/tools", "assistant/gate", "assistant/request_kinds", "orders/models")
+    places = (
+        "assistant/tools",
+        "assistant/gate",
+        "assistant/models",
+        "assistant/request_kinds",
+        "orders/models",
+    )
     code = (ROOT / "orders/rules/outlook.py").read_text()
     code += "".join(path.read_text() for place in places for path in (ROOT / place).rglob("*.py"))
     for skill in shelf.skills:
