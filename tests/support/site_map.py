@@ -15,7 +15,7 @@ from django.test.utils import setup_test_environment
 from django.urls import NoReverseMatch, URLResolver, get_resolver, reverse
 
 from assistant.demo import shop
-from assistant.models import Article, Conversation, Withdrawal
+from assistant.models import Article, Conversation, Request, Withdrawal
 from orders.actors import Actor
 from orders.connectors.platforms import PLATFORMS
 from orders.models import Order, Voucher
@@ -24,7 +24,7 @@ from tests.support.customers import token
 
 LEFT_OUT = re.compile(
     r"api-1:.*"  # JSON.
-    r"|chat:(file|thumbnail|colours)|staff_(file|thumbnail)|demo_mail_file"  # Files.
+    r"|chat:(file|thumbnail|colours|voucher_label)|staff_(file|thumbnail)|demo_mail_file"  # Files.
     r"|chat:back"  # It leads to a conversation.
     r"|admin:(autocomplete|view_on_site|auth_.*_change|.*_history|.*_delete)"  # Wholly Django's.
     r"|admin:assistant_gap_change"  # The list is its only page.
@@ -86,6 +86,7 @@ def _samples(route, parameter):
         "conversation_id": Conversation.objects.values_list("pk", flat=True),
         "order_id": Order.objects.filter(number="2042").values_list("pk", flat=True),
         "position": [3],  # A conversation's first model call.
+        "request_id": Request.objects.filter(tool="cancel_order").values_list("pk", flat=True),
         "slug": Article.objects.values_list("slug", flat=True)[:1],
         "user_id": User.objects.filter(username="operator").values_list("pk", flat=True),
         "withdrawal_id": Withdrawal.objects.values_list("pk", flat=True)[:1],
