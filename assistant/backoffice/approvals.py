@@ -84,8 +84,14 @@ class ApprovalAdmin(PageAdmin):
         form = DecisionForm(http.POST if http.method == "POST" else None)
         if form.is_bound:
             require(http, "assistant.decide_request")
-            if form.is_valid() and self._decide(http, request, form):
-                return _go_on(http, request)
+            if form.is_valid() and (decided := self._decide(http, request, form)):
+                return redirect(http.path) if decided.is_task else _go_on(http, request)
+            request.refresh_from_db()
+        elif request.is_task and not live.is_poll(http):  # Staff are about to act on what this page says.
+            if not gate.refresh_order_of(request):
+                messages.warning(
+                    http, gettext("The order could not be read in the shop. Check it there first.")
+                )
             request.refresh_from_db()
 
         viewers = [name_of(each) for each in presence.attend(request.pk, staff_of(http))]
@@ -117,7 +123,8 @@ class ApprovalAdmin(PageAdmin):
             **_authority(http, request, calculation["amount_cents"]),
         )
 
-    def _decide(self, http: HttpRequest, request: Request, form: DecisionForm) -> bool:
+    def _decide(self, http: HttpRequest, request: Request, form: DecisionForm) -> Request | None:
+        """The request as decided, or None if nothing was changed."""
         staff, entered = staff_of(http), form.cleaned_data
         times_sent, doubts = entered["seen_times_sent"] or 0, entered["seen_doubts"].split()
         try:
@@ -148,11 +155,14 @@ class ApprovalAdmin(PageAdmin):
             form.add_error("reason", str(error))
         else:
             outcome = {"request": name_of_request(request), "state": request.get_state_display()}
-            messages.success(
-                http, gettext("%(request)s: %(state)s. The customer sees it in the chat.") % outcome
-            )
-            return True
-        return False
+            if request.is_task:
+                messages.warning(http, gettext("%(request)s is approved. Now do it in the shop.") % outcome)
+            else:
+                messages.success(
+                    http, gettext("%(request)s: %(state)s. The customer sees it in the chat.") % outcome
+                )
+            return request
+        return None
 
 
 def _calculation(request: Request) -> dict[str, Any]:

@@ -14,6 +14,10 @@ def version_of(*facts: object) -> str:
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
 
+def is_poll(request: HttpRequest) -> bool:
+    return "Shown-Version" in request.headers
+
+
 def is_shown(request: HttpRequest, version: str) -> bool:
     return request.method == "GET" and request.headers.get("Shown-Version") == version
 

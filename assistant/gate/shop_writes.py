@@ -110,7 +110,7 @@ def _lock_if_with_code(request_id: str) -> Request | None:
 
 
 def _is_cleared(request: Request, *, is_refreshed: bool) -> bool:
-    """Whether to call the shop now. If not, this has seen to what happens instead."""
+    """Whether to call the shop now. If not, this queues a look, finishes a trial or makes a task."""
     if request.sent_at:  # Its worker died between the intent and the outcome.
         jobs.enqueue(LOOK_IN_SHOP, request.pk)
     elif request.customer.is_trial:
@@ -118,7 +118,7 @@ def _is_cleared(request: Request, *, is_refreshed: bool) -> bool:
     elif cause := why_by_hand(request) or _what_changed(request):
         _leave_to_staff(request, cause)
     elif not is_refreshed:
-        raise jobs.TryAgain("")  # The connection's page has the error.
+        raise jobs.TryAgain("")  # The shop did not answer. The connection's page says why.
     else:
         return True
     return False
@@ -146,6 +146,8 @@ def _record_outcome(request: Request, outcome: Outcome) -> None:
         elif request.state != State.UNDER_WAY or request.is_task:
             cause = outcome.verdict.name.lower()
             save_change(request, Event.REQUEST_ANSWERED_LATE, actor=SYSTEM, cause=cause, result=said)
+        elif "is_untraceable" in outcome.content:
+            _leave_to_staff(request, TaskCause.UNSURE, outcome.content["message"])
         elif outcome.verdict == Verdict.UNKNOWN:
             save_change(request, Event.REQUEST_UNANSWERED, actor=SYSTEM, result=said)
             jobs.enqueue(LOOK_IN_SHOP, request.pk)

@@ -17,7 +17,7 @@ from orders.actions.records import OrderRecord
 from orders.actions.worth import Spending
 from orders.actors import Actor
 from orders.models import CreditUse, Order, Remainder, Voucher
-from orders.models.vouchers import CREDIT_CODE_LETTERS
+from orders.models.vouchers import CREDIT_CODE_LETTERS, credit_code_for
 
 _MAY_BE_OURS = re.compile(f"[A-Z2-9]{{{CREDIT_CODE_LETTERS}}}")
 
@@ -71,10 +71,16 @@ class OurCodes:
             pending.exclude(cents=max(left, 0)).delete()
             is_proved = spending.is_sure and not (is_cancelled or order.unpaid_cents or order.flaws)
             if is_proved and left > 0 and not pending.exists():
-                remainder = Remainder.objects.create(
-                    voucher_id=code.voucher_id, order=order, spent_code=name, spent_cents=spent, cents=left
+                remainder, is_new = Remainder.objects.get_or_create(
+                    code=credit_code_for(f"{name}:{spent}:{left}"),
+                    voucher_id=code.voucher_id,
+                    spent_code=name,
+                    spent_cents=spent,
+                    cents=left,
+                    defaults={"order": order},
                 )
-                _announce("credit.left_over", remainder, actor)
+                if is_new:
+                    _announce("credit.left_over", remainder, actor)
 
 
 @transaction.atomic

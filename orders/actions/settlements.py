@@ -14,7 +14,7 @@ from orders.actors import SYSTEM, Actor
 from orders.balances import balance_of
 from orders.dues import Caution, due_on, granted_for, with_only
 from orders.models import Remedy, Voucher
-from orders.models.vouchers import new_credit_code
+from orders.models.vouchers import credit_code_for
 from orders.rules.pricing import ImpossibleReturn, price_return
 from orders.rules.settlement import TRANSIT
 
@@ -135,7 +135,7 @@ def begin_settlement(
     voucher.difference_cents = due.difference_cents
     if is_paid_elsewhere and pays_money:
         voucher.paid_elsewhere_cents = due.money_cents
-    voucher.credit_code = new_credit_code() if due.credit_cents else ""
+    voucher.credit_code = credit_code_for(voucher.code) if due.credit_cents else ""
     voucher.save()
     announce_voucher("settlement.begun", voucher, actor=actor)
     return voucher

@@ -89,9 +89,9 @@ class ConnectionForm(forms.Form):
     )
     is_active = forms.BooleanField(label=_("Active"), label_suffix="", required=False, initial=True)
     events_url = AddressField(
-        label=_("Address for voucher events"),
+        label=_("Address for events"),
         required=False,
-        help_text=_("Optional. Each change to a voucher is posted there."),
+        help_text=_("Optional. Each change to a voucher is posted there, and what must be done to an order."),
     )
     events_secret = SecretField(_("Secret that signs them"), min_length=32, help_text=_SIGNING_HELP)
 
@@ -115,7 +115,7 @@ class ConnectionForm(forms.Form):
         sections = [
             (gettext("Shop"), [field for field in self if field not in events + writes]),
             (gettext("What Comptoir may do in the shop"), writes),
-            (gettext("Voucher events"), events),
+            (gettext("Events for the shop"), events),
         ]
         return [(heading, fields) for heading, fields in sections if fields]
 

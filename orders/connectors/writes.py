@@ -4,11 +4,12 @@ Ids are the shop's own. Amounts include tax, in the order's currency. `mark` is 
 write, so that it can be found again after a lost answer: the same write always has the same mark.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
-from orders.connectors.errors import ShopError
+from orders.connectors.errors import ShopError, expecting_documented_answers
 from orders.models import Write
 from orders.postal_addresses import Address
 
@@ -74,6 +75,7 @@ class Refund(ShopWrite):
     cents: int
     items: Sequence[Units] = ()  # A quantity of 0 pays on the line, and leaves its units with the customer.
     shipping_cents: int = 0
+    known_refunds_cents: int | None = None  # The order's so far. With more, it may have been paid by hand.
 
 
 class WriteRefused(ShopError):
@@ -82,6 +84,21 @@ class WriteRefused(ShopError):
 
 class WriteUnsure(ShopError):
     """Something was sent, and all or part of it may have been done. The message says what is known."""
+
+
+class WriteUntraceable(WriteUnsure):
+    """The shop keeps no trace of it either way, so looking for its mark is of no use."""
+
+
+@contextmanager
+def unsure_after(known: str) -> Iterator[None]:
+    """For whatever follows a change: no failure there may pass for "nothing was done"."""
+    try:
+        with expecting_documented_answers():
+            yield
+    except ShopError as error:
+        unsure = WriteUntraceable if isinstance(error, WriteUntraceable) else WriteUnsure
+        raise unsure(f"{known} {error}") from None
 
 
 class Writer(Protocol):

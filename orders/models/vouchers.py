@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from django.db import models
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext, pgettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -34,6 +35,12 @@ def new_code(prefix: str = "RET") -> str:
 def new_credit_code() -> str:
     """Shopify's codes may have no hyphen."""
     return _random_letters(CREDIT_CODE_LETTERS)
+
+
+def credit_code_for(debt: str) -> str:
+    """Always the same for one debt, so that after a restored backup the shop shows it as paid already."""
+    digest = salted_hmac("comptoir.credit_code", debt, algorithm="sha256").digest()
+    return "".join(_CODE_ALPHABET[byte % len(_CODE_ALPHABET)] for byte in digest[:CREDIT_CODE_LETTERS])
 
 
 class Reason(models.TextChoices):

@@ -14,10 +14,11 @@ from assistant.integrations.shop import writing
 from assistant.integrations.shop.connections import add_connection
 from assistant.models import Job, Request, Rules
 from assistant.plumbing.hours import reply_deadline
+from orders.actions.vouchers import issue_goodwill
 from orders.actors import SYSTEM
 from orders.balances import balance_of
 from orders.connectors.errors import ShopUnavailable
-from orders.connectors.writes import WriteRefused, WriteUnsure
+from orders.connectors.writes import WriteRefused, WriteUnsure, WriteUntraceable
 from orders.models import Connection, Customer, Order
 from tests.support.connections import make_trial
 from tests.support.jobs import run_jobs, run_jobs_later
@@ -128,6 +129,45 @@ def test_it_is_checked_again_just_before(shop, cancel, change, cause):
     change(shop)
     run_out()
     assert (shop.writes, row_of(card).task_cause) == ([], cause)
+
+
+def test_what_no_look_can_settle_is_a_task_at_once(shop, cancel, admin):
+    shop.error, card = WriteUntraceable("The gateway failed."), cancel()
+    run_jobs()
+    assert row_of(card).task_cause == "unsure"
+    assert "look at your payment provider" in admin.get(page_of(card)).text
+
+
+@pytest.mark.parametrize(
+    ("case", "cents", "refund"), [("gift_card", 65_00, "45.00"), ("goodwill", 60_00, "60.00")]
+)
+def test_an_approver_is_led_to_what_the_connection_cannot_do(shop, cancel, admin, case, cents, refund):
+    add_unshipped(shop_id="77", gift_card_cents=20_00 if case == "gift_card" else 0)
+    if case == "goodwill":
+        issue_goodwill(Order.objects.get(), 5_00, remedy="refund", idempotency_key="1", actor=SYSTEM)
+    card = cancel()
+    page = decide(admin, card, "approve", seen_cents=cents)
+    run_out()
+
+    assert (shop.writes, row_of(card).task_cause) == ([], "needs_hands")
+    assert "Now do it in the shop" in page and f"Refund €{refund} to the original" in page
+
+
+def test_opening_a_task_reads_the_shop_again(shop, cancel, admin, monkeypatch):
+    Connection.objects.update(writes=[])
+    add_unshipped(shop_id="77", gift_card_cents=20_00)
+    decide(admin, card := cancel(), "approve", seen_cents=65_00)
+
+    def refunded_by_hand(_order):
+        return add_unshipped(status="cancelled", gift_card_cents=20_00, shop_refunds_cents=65_00)
+
+    monkeypatch.setattr("assistant.gate.requests.refresh_order", refunded_by_hand)
+    assert "Give back €20.00" in admin.get(page_of(card), headers={"Shown-Version": "old"}).text
+    page = admin.get(page_of(card)).text
+    assert "Refund no money" in page and "Give back" not in page
+
+    monkeypatch.setattr("assistant.gate.requests.refresh_order", lambda _order: False)
+    assert "could not be read in the shop" in admin.get(page_of(card)).text
 
 
 def test_a_trial_sends_nothing(shop, cancel):

@@ -37,7 +37,7 @@ class AuditLogAdmin(PageAdmin):
         self.require_view(request)
         job = pending_verification()
         # The page keeps itself up to date only if it was opened while a verification was under way.
-        is_live = job or "Shown-Version" in request.headers
+        is_live = job or live.is_poll(request)
         version = live.version_of(job and (job.pk, job.last_error)) if is_live else ""
         if version and live.is_shown(request, version):
             return live.no_news()

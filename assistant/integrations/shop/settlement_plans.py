@@ -45,7 +45,10 @@ def shop_write(step: SettlementStep) -> ShopWrite:
     items = details.pop("items", ())
     if step.write == Write.REPLACEMENT:
         return Replacement(**details, items=[Wanted(**item) for item in items])
-    return Refund(**details, cents=step.cents, items=[Units(**item) for item in items])
+    known = step.voucher.order.shop_refunds_cents
+    return Refund(
+        **details, cents=step.cents, items=[Units(**item) for item in items], known_refunds_cents=known
+    )
 
 
 def _to_send(returned: VoucherLine) -> list[Wanted]:

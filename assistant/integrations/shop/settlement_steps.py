@@ -119,7 +119,7 @@ def settle_in_shop(voucher_id: str) -> None:
         outcome = _send(connection, step)
     if outcome.verdict != Verdict.NOT_SENT:
         refresh_order(order)  # To read our refund back, or to show staff what the shop has.
-    if outcome.verdict in (Verdict.UNKNOWN, Verdict.NOT_SENT):
+    if outcome.verdict in (Verdict.UNKNOWN, Verdict.NOT_SENT) and "is_untraceable" not in outcome.content:
         raise jobs.TryAgain(outcome.content["message"])
 
 
@@ -160,6 +160,8 @@ def _record(step: SettlementStep, outcome: Outcome) -> Outcome:
             Verdict.NOT_SENT: (State.QUEUED, Event.STEP_NOT_SENT),
             Verdict.NOT_DONE: (State.STOPPED, Event.STEP_STOPPED),
         }[outcome.verdict]
+        if "is_untraceable" in outcome.content:
+            state, event = State.STOPPED, Event.STEP_STOPPED
         step.may_be_done |= outcome.verdict == Verdict.UNKNOWN
         step.shop_said = outcome.content["message"]
         _move(step, state, event, SYSTEM)

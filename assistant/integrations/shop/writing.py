@@ -1,6 +1,7 @@
 """Changes something in a shop. Commit the intent before `write`, and call the shop outside any transaction.
 
 An outcome's content has `message`, for staff, unless it is done. Then it has `order_number`, if one was made.
+An unknown one has `is_untraceable` if only a person can find out what happened.
 """
 
 import logging
@@ -13,7 +14,7 @@ from django.utils.translation import gettext as _
 from assistant.plumbing.outcomes import Outcome, Verdict
 from orders.connectors.errors import ShopError, ShopUnavailable
 from orders.connectors.platforms import connector_for
-from orders.connectors.writes import ShopWrite, Writer, WriteUnsure
+from orders.connectors.writes import ShopWrite, Writer, WriteUnsure, WriteUntraceable
 from orders.models import Connection, Order, Write
 from orders.sql import release_connection
 
@@ -39,6 +40,8 @@ def write(connection: Connection, shop_write: ShopWrite) -> Outcome:
     with translation.override(settings.LANGUAGE_CODE):
         try:
             return _done(_writer(connection).write(shop_write))
+        except WriteUntraceable as error:
+            return Outcome(Verdict.UNKNOWN, {"message": str(error), "is_untraceable": True})
         except WriteUnsure as error:
             return Outcome(Verdict.UNKNOWN, {"message": str(error)})
         except ShopUnavailable as error:

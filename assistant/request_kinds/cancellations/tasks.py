@@ -25,7 +25,12 @@ def task_steps(request: Request) -> list[str]:
     else:
         steps.append(_("Refund no money."))
     if credit:
-        steps.append(_("Give back %(credit)s as a gift card or store credit, as it was paid."))
+        steps.append(
+            _(
+                "Give back %(credit)s as a gift card or store credit, as it was paid, unless cancelling has "
+                "refunded that card or made that code usable again."
+            )
+        )
     if HAS_VOUCHERS in request.review_reasons:
         steps.append(_("Leave out what is on a voucher: it is settled on its own page."))
     figures = {"amount": money(to_pay, request.currency), "credit": money(credit, request.currency)}

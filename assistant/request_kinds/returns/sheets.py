@@ -14,7 +14,7 @@ from assistant.customers.presentation.progress import voucher_progress
 from assistant.customers.presentation.sending import Sending
 from assistant.models import Rules
 from assistant.tools.kinds import kind_of
-from orders.models import Voucher
+from orders.models import Remedy, Voucher
 
 Rows = list[tuple[str, str]]
 
@@ -52,6 +52,7 @@ class VoucherSheet:
         voucher = self.voucher
         request = getattr(voucher, "request", None)
         reason = kind_of(request).subtitle(request) if request else ""
+        steps = voucher.steps.all() if voucher.remedy == Remedy.REPLACEMENT else ()
         return [
             (_("Customer"), str(voucher.customer)),
             (_("Order"), voucher.order.number),
@@ -59,6 +60,7 @@ class VoucherSheet:
             (_("Reason"), reason or voucher.get_reason_display()),
             (_("Remedy") if voucher.is_goodwill else _("Your choice"), voucher.get_remedy_display()),
             *(kind_of(request).details(request) if request else []),
+            *((_("Replacement order"), step.order_number) for step in steps if step.order_number),
         ]
 
     @property

@@ -3,9 +3,9 @@
 from django.utils.translation import gettext as _
 
 from orders.connectors.woocommerce import edits
-from orders.connectors.woocommerce.client import Client, unsure_after
+from orders.connectors.woocommerce.client import Client
 from orders.connectors.woocommerce.live_order import LiveOrder
-from orders.connectors.writes import AddressChange, WriteRefused, WriteUnsure
+from orders.connectors.writes import AddressChange, WriteRefused, WriteUnsure, unsure_after
 from orders.imports.shops.woocommerce_rest import Node
 from orders.postal_addresses import Address
 

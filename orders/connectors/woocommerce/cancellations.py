@@ -5,9 +5,9 @@ from decimal import Decimal
 from django.utils.translation import gettext as _
 
 from orders.connectors.woocommerce import refunds
-from orders.connectors.woocommerce.client import Client, unsure_after
+from orders.connectors.woocommerce.client import Client
 from orders.connectors.woocommerce.live_order import LiveOrder
-from orders.connectors.writes import Cancellation, WriteUnsure
+from orders.connectors.writes import Cancellation, WriteUnsure, unsure_after
 
 
 def cancel(client: Client, order: LiveOrder, write: Cancellation) -> None:

@@ -1,8 +1,6 @@
 """Calls WooCommerce's REST API, version 3, with a connection's keys."""
 
-import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -14,17 +12,15 @@ from orders.connectors.errors import (
     ShopFault,
     ShopUnavailable,
     ShopUnreached,
-    expecting_documented_answers,
 )
 from orders.connectors.transport import Answer, Transport, quoted, secrets_of
-from orders.connectors.writes import WriteRefused, WriteUnsure
+from orders.connectors.writes import WriteRefused, WriteUnsure, WriteUntraceable, unsure_after
 from orders.models import Connection
 
 _NOBODY_SIGNED_IN = "woocommerce_rest_cannot_view"
 _KEY_RECOGNISED = "woocommerce_rest_authentication_error"  # But the secret or the permission is wrong.
-_REFUND_REFUSED = "woocommerce_rest_cannot_create_order_refund"  # It comes with HTTP 500.
-# A gateway that lost its own answer gives that code too, though the money may have left.
-_GATEWAY_CUT_OFF = re.compile(r"curl|time[d ]*out|conne[cx]|délai|empty response", re.IGNORECASE)
+# With HTTP 500, whether the gateway declined or paid and lost its answer. The shop then deletes the refund.
+_GATEWAY_FAILED = "woocommerce_rest_cannot_create_order_refund"
 EXACT = {"dp": 6}  # Amounts as they are stored, rather than rounded one by one.
 
 
@@ -70,15 +66,17 @@ class Client:
         with unsure_after(_("The change was sent, and the shop may have made it.")):
             code = error_code(answer)
             is_rejected = 400 <= answer.status < 500 and code.startswith(("woocommerce_", "rest_"))
-            if not (is_rejected or code == _REFUND_REFUSED):
+            if not (is_rejected or code == _GATEWAY_FAILED):
                 answer.raise_for_status(self.quote(code))
                 return dict(answer.json())
             words = self.quote(answer.json()["message"])
-            if code == _REFUND_REFUSED and _GATEWAY_CUT_OFF.search(words):
-                message = _(
-                    "Look at your payment provider before refunding again: the gateway said “%(words)s”."
-                )
-                raise WriteUnsure(message % {"words": words})
+        if code == _GATEWAY_FAILED:
+            message = _(
+                "The refund ended in an error: “%(words)s”. The money may have left all the same, and the "
+                "shop would not show it. Look at your payment provider first: if it did leave, only record a "
+                "manual refund in the shop."
+            )
+            raise WriteUntraceable(message % {"words": words})
         raise WriteRefused(_("The shop refused: %(words)s") % {"words": words})
 
     def quote(self, text: object) -> str:
@@ -134,16 +132,6 @@ class Client:
                 "passed on, or else turn on “Send the keys in the address” in this connection."
             )
         return ShopError(message)
-
-
-@contextmanager
-def unsure_after(known: str) -> Iterator[None]:
-    """For whatever follows a change: no failure there may pass for "nothing was done"."""
-    try:
-        with expecting_documented_answers():
-            yield
-    except ShopError as error:
-        raise WriteUnsure(f"{known} {error}") from None
 
 
 def _ignores_keys(answer: Answer) -> bool:

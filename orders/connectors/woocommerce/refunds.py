@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from orders.connectors.woocommerce.client import Client, unsure_after
+from orders.connectors.woocommerce.client import Client
 from orders.connectors.woocommerce.live_order import LiveOrder
-from orders.connectors.writes import Refund, WriteRefused, WriteUnsure
+from orders.connectors.writes import Refund, WriteRefused, WriteUnsure, unsure_after
 from orders.imports.shops.woocommerce_refunds import our_reason
 from orders.imports.shops.woocommerce_rest import Node
 from orders.money import allocate
@@ -29,6 +29,9 @@ def refund(client: Client, order: LiveOrder, write: Refund) -> None:
         return
     if order.status == "trash":
         raise order.wrong_status()
+    known = write.known_refunds_cents
+    if known is not None and (order.record.shop_refunds_cents or 0) > known:
+        raise WriteRefused(_("The shop has made a refund on this order. Please check what it was for."))
     check_payable(client, order, write.cents)
     cents, units = Counter[str](), Counter[str]()
     for item in write.items:

@@ -4,11 +4,11 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
-from orders.connectors.woocommerce.client import Client, unsure_after
+from orders.connectors.woocommerce.client import Client
 from orders.connectors.woocommerce.edits import is_edited, mark_key
 from orders.connectors.woocommerce.live_order import LiveOrder
 from orders.connectors.woocommerce.variants import wanted_lines
-from orders.connectors.writes import Replacement, WriteRefused, WriteUnsure
+from orders.connectors.writes import Replacement, WriteRefused, WriteUnsure, unsure_after
 from orders.imports.shops.woocommerce_rest import Node
 
 _WILL_NOT_SHIP = ("pending", "cancelled", "failed", "trash")
@@ -41,9 +41,8 @@ def _create(client: Client, order: LiveOrder, write: Replacement) -> Node:
         "status": "processing",  # It takes the stock.
         "currency": node["currency"],
         "customer_id": node["customer_id"],
-        "billing": {
-            key: value for key, value in node["billing"].items() if value
-        },  # A blank e-mail is refused.
+        # A blank e-mail is refused.
+        "billing": {key: value for key, value in node["billing"].items() if value},
         "shipping": node["shipping"],
         "line_items": [line | free for line in wanted_lines(client, order, write.items)],
         "shipping_lines": [

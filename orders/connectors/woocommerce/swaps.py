@@ -9,10 +9,10 @@ from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Decimal
 from django.utils.translation import gettext as _
 
 from orders.connectors.woocommerce import edits, refunds
-from orders.connectors.woocommerce.client import Client, unsure_after
+from orders.connectors.woocommerce.client import Client
 from orders.connectors.woocommerce.live_order import LiveOrder, meta_of
 from orders.connectors.woocommerce.variants import wanted_lines
-from orders.connectors.writes import Swap, WriteUnsure
+from orders.connectors.writes import Swap, WriteUnsure, unsure_after
 from orders.imports.shops.woocommerce_rest import Node
 from orders.money import from_cents, share_of_units
 
@@ -71,10 +71,8 @@ def _difference_owed(order: LiveOrder, cents: int) -> str:
 
 def _changes(order: LiveOrder, write: Swap, new_lines: Sequence[Node]) -> list[Node]:
     olds = {item.line_id: order.line(item.line_id) for item in write.items}
-    if any(
-        any(order.refunds_on(old)) for old in olds.values()
-    ):  # That refund would be left on the wrong line.
-        raise refunds.refunded_since()
+    if any(any(order.refunds_on(old)) for old in olds.values()):
+        raise refunds.refunded_since()  # That refund would be left on the wrong line.
     rests, added = {line_id: _price_of(old) for line_id, old in olds.items()}, []
     for item, new in zip(write.items, new_lines, strict=True):
         old, rest = olds[item.line_id], rests[item.line_id]

@@ -125,7 +125,8 @@ def test_woocommerces_plugins_give_parcels_and_pickup_points(woo):
     ]
 
 
-def test_a_fulfilment_ships_its_items_though_the_order_is_still_processing(woo):
+@pytest.mark.parametrize(("yes", "no"), [(True, False), ("1", "0")])
+def test_a_fulfilment_ships_its_items_though_the_order_is_still_processing(woo, yes, no):
     marks = meta(_fulfillment_status="partially_fulfilled")
     placed = woo.add_order(
         "1", ("Lamp", 1, "5"), ("Cup", 2, "5"), status="processing", meta_data=marks, date_completed_gmt=None
@@ -135,8 +136,8 @@ def test_a_fulfilment_ships_its_items_though_the_order_is_still_processing(woo):
         _items=items, _tracking_number="1Z1", _shipment_provider="ups", _date_fulfilled="2026-03-03 10:00:00"
     )
     listed = [
-        {"is_fulfilled": True, "meta_data": told},
-        {"is_fulfilled": False, "meta_data": meta(_tracking_number="2")},
+        {"is_fulfilled": yes, "meta_data": told},
+        {"is_fulfilled": no, "meta_data": meta(_tracking_number="2")},
     ]
     woo.meddle = lambda call, _reply: Reply(200, listed) if call.path.endswith("/fulfillments") else None
     order = synced(woo)

@@ -14,8 +14,9 @@ from assistant.integrations.shop.settlement_steps import (
     doubt_restored_steps,
     settle_in_shop,
 )
-from assistant.models import Entry, Job, SettlementStep
+from assistant.models import Entry, Job, Rules, SettlementStep
 from assistant.plumbing import jobs
+from assistant.request_kinds.returns.sheets import VoucherSheet
 from orders.actions.settlements import receive_goods
 from orders.actions.vouchers import issue_goodwill, issue_voucher
 from orders.actors import SYSTEM
@@ -307,6 +308,41 @@ def test_what_waited_in_a_restored_backup_is_looked_for_and_never_sent(one_sale,
     assert one_sale.sent() == [] and "This may have been done" in desk.page
 
 
+def test_a_code_made_since_the_backup_is_not_made_again(one_sale, desk):
+    desk.issue(one_sale, "store_credit")
+    codes = set()
+    for _settlement in range(2):
+        Voucher.objects.update(state="received", settled_at=None, credit_code="")
+        desk.press("settle")
+        run_jobs()
+        codes.add(Voucher.objects.get().usable_credit_code)
+    assert [one_sale.shop.redeem(code) for code in codes] == ["60.00"]
+
+
+def test_a_refund_by_hand_just_before_the_write_stops_it(woo, desk, monkeypatch):
+    desk.issue(sale := WooSale(woo))
+    write = writing.write
+    monkeypatch.setattr(writing, "write", lambda *args: (sale.refund_by_hand("6.00"), write(*args))[1])
+    desk.settle()
+    assert (desk.state, sale.paid()) == ("settling", [])
+    assert "has refunded €6.00 on this order" in desk.page
+
+
+def test_after_a_gateways_error_staff_look_at_the_provider_before_a_new_try(woo, desk):
+    desk.issue(sale := WooSale(woo))
+    woo.gateway_error = "Error desconocido"
+    desk.press("settle_in_shop")
+    run_jobs()
+    assert "at the payment provider that no money has left" in desk.page
+    assert not jobs.find(SETTLE_JOB, desk.voucher.pk)
+
+    woo.gateway_error = ""
+    for ticked, paid in [({}, []), ({"is_checked": "on"}, ["60.00"])]:
+        desk.press("try_again", **ticked)
+        run_jobs()
+        assert sale.paid() == paid
+
+
 def test_a_replacement_made_since_the_backup_is_not_made_again(sale, desk):
     desk.issue(sale, "replacement")
     desk.settle()
@@ -323,7 +359,9 @@ def test_an_exchange_sends_the_variant_wanted_and_refunds_the_difference(sale, d
     desk.settle()
 
     assert (desk.state, sale.sent(), sale.paid()) == ("settled", [("Shirt - L", 1)], ["4.00"])
-    assert f"Replacement order {[*sale.shop.orders.values()][1].get('number', '#9002')}" in desk.page
+    number = [*sale.shop.orders.values()][1].get("number", "#9002")
+    assert f"Replacement order {number}" in desk.page
+    assert ("Replacement order", number) in VoucherSheet(Voucher.objects.get(), Rules.current()).facts
     assert_matched()
 
 

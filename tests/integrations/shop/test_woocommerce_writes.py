@@ -19,6 +19,7 @@ from orders.connectors.writes import (
     Wanted,
     WriteRefused,
     WriteUnsure,
+    WriteUntraceable,
 )
 from orders.postal_addresses import Address
 from orders.rules.eligibility import Doubt
@@ -169,12 +170,11 @@ def test_a_shop_that_takes_no_connection_was_sent_nothing(transactional_db):
         transport.Transport().send("POST", f"http://127.0.0.1:{deaf.getsockname()[1]}")
 
 
-def test_a_gateway_that_declines_is_a_refusal_and_one_that_was_cut_off_is_not(sell, woo):
-    sale = sell()
-    for words, error in [("Card expired", WriteRefused), ("cURL error 28: timed out", WriteUnsure)]:
-        woo.gateway_error = words
-        with pytest.raises(error, match=words):
-            sale.shop.write(sale.writes["cancel"])
+def test_a_gateway_may_have_paid_whatever_its_error_says(sell, woo):
+    for name, words in [("swap", "Zeitüberschreitung"), ("refund", "Card expired"), ("cancel", "cURL 28")]:
+        sale, woo.gateway_error = sell(), words
+        with pytest.raises(WriteUntraceable, match=f"{words}.*payment provider"):
+            sale.shop.write(sale.writes[name])
     assert (sale.node["status"], sale.taken) == ("processing", {"M": 3})
 
 

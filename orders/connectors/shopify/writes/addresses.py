@@ -9,8 +9,8 @@ from orders.connectors.shopify.client import Client
 from orders.connectors.shopify.deliveries import address_of
 from orders.connectors.shopify.nodes import Node
 from orders.connectors.shopify.writes import documents
-from orders.connectors.shopify.writes.standing import Standing, after_a_change, global_id
-from orders.connectors.writes import AddressChange, ShopWrite, WriteRefused
+from orders.connectors.shopify.writes.standing import Standing, global_id
+from orders.connectors.writes import AddressChange, ShopWrite, WriteRefused, unsure_after
 from orders.postal_addresses import Address
 
 
@@ -30,7 +30,7 @@ def write(client: Client, change: AddressChange) -> str:
     client.mutate(
         documents.SET_ADDRESS, id=order.id, address=_input(change.address, delivery["shippingAddress"])
     )
-    with after_a_change(_("The address is changed in Shopify.")):
+    with unsure_after(_("The address is changed in Shopify.")):
         after = Standing(client, change)
         after.check_not_shipped()  # Shopify also changes the address of a parcel that has just left.
         if after.node["totalPriceSet"] != order.node["totalPriceSet"]:

@@ -6,8 +6,8 @@ from orders.connectors.errors import ShopError
 from orders.connectors.shopify.client import Client
 from orders.connectors.shopify.nodes import Node
 from orders.connectors.shopify.writes import documents
-from orders.connectors.shopify.writes.standing import Standing, after_a_change, note_of
-from orders.connectors.writes import Cancellation, WriteRefused, WriteUnsure
+from orders.connectors.shopify.writes.standing import Standing, note_of
+from orders.connectors.writes import Cancellation, WriteRefused, WriteUnsure, unsure_after
 
 
 def find(client: Client, cancellation: Cancellation) -> str | None:
@@ -21,7 +21,7 @@ def write(client: Client, cancellation: Cancellation) -> str:
     if (order.node["cancellation"] or {}).get("staffNote") != note_of(cancellation):
         _check(order, cancellation)
         _cancel(client, order, cancellation)
-    with after_a_change(_("The order is cancelled in Shopify, but may not be refunded.")):
+    with unsure_after(_("The order is cancelled in Shopify, but may not be refunded.")):
         for _attempt in client.polls():
             order = Standing(client, cancellation)
             if _is_done(order):
@@ -51,7 +51,7 @@ def _check(order: Standing, cancellation: Cancellation) -> None:
 
 def _cancel(client: Client, order: Standing, cancellation: Cancellation) -> None:
     accepted = client.mutate(documents.CANCEL, id=order.id, note=note_of(cancellation))
-    with after_a_change(_("Shopify has accepted the cancellation, but has not confirmed it.")):
+    with unsure_after(_("Shopify has accepted the cancellation, but has not confirmed it.")):
         job = _finished_job(client, accepted["jobResult"]["id"])
         if job["status"] == "SUCCEEDED":
             return

@@ -9,12 +9,11 @@ from orders.connectors.shopify.writes import documents
 from orders.connectors.shopify.writes.standing import (
     FAILED,
     Standing,
-    after_a_change,
     key_of,
     note_of,
     units_by_line,
 )
-from orders.connectors.writes import Refund, ShopWrite, WriteRefused, WriteUnsure
+from orders.connectors.writes import Refund, ShopWrite, WriteRefused, WriteUnsure, unsure_after
 from orders.imports.shops.shopify.statuses import is_prepaid
 
 
@@ -26,7 +25,7 @@ def write(client: Client, refund: Refund) -> str:
     order = Standing(client, refund)
     if not is_made(order, refund):
         _create(client, refund, planned(client, order, refund))
-    with after_a_change(_("Shopify has recorded the refund.")):
+    with unsure_after(_("Shopify has recorded the refund.")):
         for _attempt in client.polls():
             order = Standing(client, refund)
             if is_paid(order, refund):
@@ -79,7 +78,7 @@ def _create(client: Client, refund: Refund, plan: Node) -> None:
         # With no code to go by, only its words tell that an earlier attempt holds the key.
         if any(word in str(refusal).lower() for word in ("idempoten", "in progress")):
             raise WriteUnsure(str(refusal)) from None
-        with after_a_change(str(refusal)):
+        with unsure_after(str(refusal)):
             is_recorded = is_made(Standing(client, refund), refund)
         if not is_recorded:
             raise

@@ -6,14 +6,14 @@ from orders.connectors.shopify.client import Client
 from orders.connectors.shopify.nodes import nodes_of
 from orders.connectors.shopify.writes import documents
 from orders.connectors.shopify.writes.addresses import as_input, read_delivery
-from orders.connectors.shopify.writes.standing import Standing, after_a_change, global_id, key_of, note_of
+from orders.connectors.shopify.writes.standing import Standing, global_id, key_of, note_of
 from orders.connectors.shopify.writes.variants import (
     check_stock,
     read_variants,
     units_by_variant,
     variant_ids,
 )
-from orders.connectors.writes import Replacement, WriteRefused
+from orders.connectors.writes import Replacement, WriteRefused, unsure_after
 
 TAG = "comptoir-replacement"
 
@@ -59,5 +59,5 @@ def write(client: Client, replacement: Replacement) -> str:
         "note": f"{note_of(replacement)} ({order.node['name']})",
     }
     created = client.mutate(documents.CREATE_ORDER, order=new)
-    with after_a_change(_("Shopify may have created the order.")):
+    with unsure_after(_("Shopify may have created the order.")):
         return str(created["order"]["name"])

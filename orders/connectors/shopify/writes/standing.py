@@ -1,19 +1,17 @@
 """An order as it stands in Shopify just before or after a write, and the checks that writes share."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from decimal import Decimal
 from uuid import NAMESPACE_URL, uuid5
 
 from django.utils.translation import gettext as _
 
-from orders.connectors.errors import ShopError, expecting_documented_answers
 from orders.connectors.interface import plain_id
 from orders.connectors.shopify.client import Client
 from orders.connectors.shopify.nodes import Node, is_cut_short, nodes_of
 from orders.connectors.shopify.writes import documents
-from orders.connectors.writes import ShopWrite, Units, WriteRefused, WriteUnsure
+from orders.connectors.writes import ShopWrite, Units, WriteRefused
 from orders.money import plain_amount, to_cents
 
 FAILED = ("FAILURE", "ERROR")
@@ -106,13 +104,3 @@ def note_of(write: ShopWrite) -> str:
 def key_of(write: ShopWrite) -> str:
     """The mark as a UUID, which fits wherever Shopify limits length or characters."""
     return str(uuid5(NAMESPACE_URL, f"comptoir:{write.switch}:{write.order_id}:{write.mark}"))
-
-
-@contextmanager
-def after_a_change(known: str) -> Iterator[None]:
-    """Whatever fails from here on, it is no longer true that nothing was done."""
-    try:
-        with expecting_documented_answers():
-            yield
-    except ShopError as error:
-        raise WriteUnsure(f"{known} {error}") from None

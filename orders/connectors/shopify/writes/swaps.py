@@ -11,14 +11,14 @@ from orders.connectors.errors import ShopError, ShopUnavailable
 from orders.connectors.shopify.client import Client
 from orders.connectors.shopify.nodes import Node, nodes_of
 from orders.connectors.shopify.writes import documents, refunds
-from orders.connectors.shopify.writes.standing import Standing, after_a_change, global_id, key_of, note_of
+from orders.connectors.shopify.writes.standing import Standing, global_id, key_of, note_of
 from orders.connectors.shopify.writes.variants import (
     check_stock,
     read_variants,
     units_by_variant,
     variant_ids,
 )
-from orders.connectors.writes import Refund, Swap, Wanted, WriteRefused, WriteUnsure
+from orders.connectors.writes import Refund, Swap, Wanted, WriteRefused, WriteUnsure, unsure_after
 
 
 def find(client: Client, swap: Swap) -> str | None:
@@ -35,7 +35,7 @@ def write(client: Client, swap: Swap) -> str:
         _check(client, order, swap, variants)
         _edit(client, order, swap, variants)
     if difference.cents:
-        with after_a_change(_("The items are swapped in Shopify, but the difference may not be refunded.")):
+        with unsure_after(_("The items are swapped in Shopify, but the difference may not be refunded.")):
             order = Standing(client, swap)
             owed = -order.cents(order.node["totalOutstandingSet"])
             if not refunds.is_made(order, difference) and owed < order.converted(
