@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from assistant.audit.trail import SHOP_CHAIN, BareEntry, record, record_together
 from assistant.models import Event
-from orders.actions.changes import Change, changed_together
+from orders.actions.changes import Change, catalogue_imported, changed_together
 from orders.actors import Actor
 
 
@@ -31,6 +31,11 @@ def record_order_changes(changes: Sequence[Change], **_: Any) -> None:
             for change in changes
         ]
     )
+
+
+@receiver(catalogue_imported)
+def record_products(actor: Actor, source: str, counts: dict[str, int], **_: Any) -> None:
+    record(SHOP_CHAIN, Event.PRODUCTS_IMPORTED, actor=actor, data=counts, content={"source": source})
 
 
 @receiver(user_logged_in)

@@ -71,6 +71,7 @@ class Event(models.TextChoices):
     MEMORY_TURNED_ON = "memory.turned_on", _("Memory turned on")
     ORDER_CREATED = "order.created", _("Order created")
     ORDER_UPDATED = "order.updated", _("Order updated")
+    PRODUCTS_IMPORTED = "products.imported", _("Products imported")
     IMPORT_STARTED = "import.started", _("Import started")
     IMPORT_FINISHED = "import.finished", _("Import finished")
     IMPORT_FAILED = "import.failed", _("Import failed")

@@ -11,6 +11,7 @@ from orders.models import Order
 
 changed_together = Signal()  # With `changes`: all those of one write, for a listener that writes in bulk.
 changed = Signal()  # With `change`: one that was announced by itself, such as a voucher's.
+catalogue_imported = Signal()  # With `actor`, `source` and `counts`, for each batch of a file's products.
 
 
 @dataclass(slots=True)

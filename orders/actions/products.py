@@ -13,6 +13,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from orders.actions import bulk
+from orders.actions.changes import catalogue_imported
+from orders.actors import Actor
 from orders.characters import storable
 from orders.models import Keyword, Product, Variant
 from orders.money import from_cents
@@ -114,6 +116,14 @@ def save_products(
     bulk.update(Variant, changed)
     Variant.objects.filter(bulk.among("id", confirmed)).update(checked_at=as_of)
     _index(products, revised, variants)
+
+
+@transaction.atomic
+def import_products(records: Sequence[ProductRecord], *, source: str, as_of: datetime, actor: Actor) -> None:
+    """Someone's file is on record. A connection's passes, which come all day long, are not."""
+    save_products(records, source=source, as_of=as_of)
+    counts = {"products": len(records), "variants": sum(len(each.variants) for each in records)}
+    catalogue_imported.send(Product, actor=actor, source=source, counts=counts)
 
 
 def take_off_sale(variant_ids: Iterable[int], *, as_of: datetime) -> None:

@@ -92,6 +92,7 @@ def _read(upload: Upload) -> dict[str, Any]:
                 raise jobs.GiveUp(_("The file is no longer stored. Upload it again."))
             options, dry_run = _options(upload), upload.state != State.IMPORTING
             terms: dict[str, Any] = {
+                "actor": Actor("staff", upload.staff_id),
                 "source": upload.source,
                 "dry_run": dry_run,
                 "options": options,
@@ -101,7 +102,7 @@ def _read(upload: Upload) -> dict[str, Any]:
             if products.holds_products(file, options):
                 report = products.import_stream(file, **terms)
             else:
-                report = import_stream(file, actor=Actor("staff", upload.staff_id), **terms)
+                report = import_stream(file, **terms)
         with TemporaryFile() as file:
             skipped_rows.write_csv(report.skipped, file, of_products=isinstance(report, ProductReport))
             storage.write(upload, Kind.SKIPPED_ROWS, file)

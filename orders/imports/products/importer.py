@@ -11,7 +11,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from orders.actions.products import ProductRecord, in_batches, save_products, take_off_sale
+from orders.actions.products import ProductRecord, import_products, in_batches, take_off_sale
+from orders.actors import Actor
 from orders.imports import amounts, limits, text_files, workbooks
 from orders.imports.advice import advice
 from orders.imports.conventions import Convention
@@ -36,19 +37,25 @@ _READERS = {
 
 
 def import_file(
-    path: Path, *, source: str = DEFAULT_SOURCE, dry_run: bool = False, options: Options | None = None
+    path: Path,
+    *,
+    actor: Actor,
+    source: str = DEFAULT_SOURCE,
+    dry_run: bool = False,
+    options: Options | None = None,
 ) -> ProductReport:
     with TemporaryFile() as file:
         try:
             text_files.copy(path, file)
         except FileRefused as refusal:
             return ProductReport(error=str(refusal))
-        return import_stream(file, source=source, dry_run=dry_run, options=options or Options())
+        return import_stream(file, actor=actor, source=source, dry_run=dry_run, options=options or Options())
 
 
 def import_stream(
     file: IO[bytes],
     *,
+    actor: Actor,
     source: str,
     dry_run: bool,
     options: Options,
@@ -66,7 +73,7 @@ def import_stream(
     moved = _compare_with_stored(records, source, report)
     for batch in in_batches(records):
         if not dry_run:
-            save_products(batch, source=source, as_of=as_of)
+            import_products(batch, source=source, as_of=as_of, actor=actor)
         report.products += len(batch)
         report.variants += sum(len(record.variants) for record in batch)
         report.rows_done = report.variants + len(report.skipped)

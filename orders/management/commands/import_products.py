@@ -5,6 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from orders.actors import SYSTEM
 from orders.imports.amounts import read_currency
 from orders.imports.errors import BadRow
 from orders.imports.options import Options
@@ -55,7 +56,9 @@ def _run(flags: dict[str, Any]) -> ProductReport:
         )
     except BadRow as fault:
         return ProductReport(error=str(fault))
-    return import_file(Path(flags["file"]), source=source, dry_run=flags["dry_run"], options=options)
+    return import_file(
+        Path(flags["file"]), actor=SYSTEM, source=source, dry_run=flags["dry_run"], options=options
+    )
 
 
 def _summary(report: ProductReport, *, dry_run: bool) -> Iterator[str]:

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from assistant.models import Entry
 from orders.catalogue import has_catalogue
 from orders.models import Product, Variant
 from orders.product_search.finding import find_products
@@ -40,6 +41,13 @@ def test_our_columns_are_read_from_csv_and_xlsx(run, save):
         "LS-M": ("Size: M; Colour: Blue", 5900, False),
         "VA": ("", 3450, None),
     }
+
+
+def test_what_a_file_saves_is_audited_and_a_dry_run_is_not(run):
+    run(OWN_FILE, "--dry-run")
+    run(OWN_FILE)
+    [entry] = Entry.objects.filter(event="products.imported")
+    assert (entry.actor_kind, entry.data) == ("system", {"products": 2, "variants": 3})
 
 
 def test_a_french_spreadsheet_with_no_currency_is_read(run):
