@@ -1,6 +1,10 @@
 """Template tags for a customer's files, requests and parcels, available in every template."""
 
+from collections.abc import Callable
+from functools import cache
+
 from django import template
+from django.http import HttpRequest
 
 from assistant.conversations.attachments import limits
 from assistant.customers.presentation.attachments import AttachedFile, files_about
@@ -38,15 +42,22 @@ def reason_label(code: str, request: Request) -> str:
     return kind_of(request).reason_label(code)
 
 
+def _current_terms() -> DeliveryTerms:
+    return Rules.current().delivery_terms
+
+
+def delivery_terms(_request: HttpRequest) -> dict[str, Callable[[], DeliveryTerms]]:
+    """A context processor, so that all the cards of a page share one reading."""
+    return {"delivery_terms": cache(_current_terms)}
+
+
 @register.simple_tag(takes_context=True)
 def outlook_of(context: template.Context, order: Order) -> Outlook:
     """The shop's terms are read once for a page, and only if one of its orders is awaited."""
     if order.status in (Order.Status.DELIVERED, Order.Status.CANCELLED):
         return order.outlook(DeliveryTerms())
-    page = context.render_context.dicts[0]
-    if "delivery_terms" not in page:
-        page["delivery_terms"] = Rules.current().delivery_terms
-    return order.outlook(page["delivery_terms"])
+    terms = context.get("delivery_terms") or _current_terms
+    return order.outlook(terms())
 
 
 @register.filter
