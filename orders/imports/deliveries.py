@@ -22,6 +22,7 @@ _LINK_CHARACTERS = limits.max_length(Shipment, "tracking_url")
 _EVENT_CHARACTERS = limits.max_length(Shipment, "last_event")
 _LENGTHS = {column: limits.max_length(Shipment, column) for column in ("tracking_number", "carrier")}
 _DAYS = ("shipped_at", "expected_at", "delivered_at")
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 _PLACEHOLDERS = frozenset(
     ("-", "--", "—", "n/a", "#n/a", "null", "none", "0000-00-00", "0000-00-00 00:00:00")
 )
@@ -75,6 +76,11 @@ class DeliveryReader:
 
     def parcel(self, cells: Cells) -> Parcel:
         method = cells.get("shipping_method", "")
+        if _ROUNDED.fullmatch(
+            number := cells.get("tracking_number", "")
+        ):  # It still shows that a parcel left.
+            problem = BadValue(_("has lost digits in a spreadsheet; format the column as text"))
+            self._warn(str(problem.in_cell("tracking_number", number)))
         return Parcel(
             tracking_number=self._value(cells, "tracking_number"),
             delivered_on=self._value(cells, "delivered_at") or None,
@@ -94,10 +100,12 @@ class DeliveryReader:
         try:
             return self._read(column, cell)
         except BadValue as problem:
-            warning = _("%(fault)s It was left out.") % {"fault": problem.in_cell(column, cell)}
-            if warning not in self.warnings:
-                self.warnings.append(warning)
+            self._warn(_("%(fault)s It was left out.") % {"fault": problem.in_cell(column, cell)})
             return ""
+
+    def _warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
 
     def _read(self, column: str, cell: str) -> Any:
         if column in _DAYS:

@@ -128,3 +128,8 @@ def test_a_line_that_was_swapped_keeps_nothing_of_its_old_variant():
     add_order("1", lines=[LineRecord("Boots", 1, 90_00, "B-38", options="Size: 38", variant_shop_id="8")])
     line = add_order("1", lines=[LineRecord("Boots", 1, 90_00, "B-39")]).lines.get()
     assert (line.number, line.sku, line.options, line.variant_shop_id) == (1, "B-39", "", "")
+
+
+def test_a_tracking_number_that_a_spreadsheet_rounded_is_pointed_out(run):
+    result = run(lamps("tracking_number;carrier", "1,23457E+13;DPD"))
+    assert any("has lost digits" in each for each in result["warnings"])

@@ -152,6 +152,8 @@ def _expired(entry: Entry) -> str:
         return _("This order has shipped meanwhile, so nothing was changed. The card says what you can do.")
     if cause == "too_old":
         return _("The proposal has expired. You can ask for it again.")
+    if cause == "out_of_stock":
+        return _("Your choice has just sold out, so nothing was changed. You can ask for another.")
     return _("This proposal is no longer possible. You can ask again, or ask for a person.")
 
 

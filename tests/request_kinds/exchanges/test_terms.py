@@ -93,6 +93,7 @@ def test_stock_is_checked_again_at_confirmation_and_at_approval(exchange, confir
     waiting, card = confirm(exchange("XL")), exchange("L")
     add_shirts(L=0, XL=0)
     assert chat.confirm(card).status_code == 409
+    assert "sold out" in chat.texts("notice")[-1]
     assert "out of stock by now" in staff(waiting, "approve")
     assert not Voucher.objects.exists()
 
