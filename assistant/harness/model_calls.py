@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from assistant import Json
 from assistant.conversations.handover import hand_off
 from assistant.conversations.log import append
-from assistant.harness import citations, help_feedback, spending
+from assistant.harness import citations, help_feedback, spending, whereabouts
 from assistant.harness.assertions.verdicts import Verdict, judge
 from assistant.harness.context import Context
 from assistant.harness.drafts import Draft
@@ -109,6 +109,8 @@ def _store(
     verdict = Verdict(guard.clean(reply.text).strip())
     if event == Event.MODEL_REPLIED and not candidate.is_built_in:  # Its sentences are made from records.
         verdict = _judged(turn, replace(reply, text=verdict.text), context)
+        if not (reply.calls or verdict.catch) and (left_out := _left_out(turn, verdict.text)):
+            verdict = Verdict(f"{verdict.text}\n\n{guard.vouch_for(left_out)}")
     text = verdict.text
     ends_turn = event == Event.MODEL_REPLIED and not reply.calls and verdict.catch != Catch.WITHHELD
     is_own_answer = ends_turn and verdict.catch != Catch.REPLACED
@@ -154,6 +156,11 @@ def _judged(turn: Turn, reply: Reply, context: Context) -> Verdict:
     with translation.override(turn.conversation.language):
         evidence = turn.evidence_for(context.prompt)
         return judge(reply, evidence, may_hand_off=may_hand_off, may_retry=not turn.withheld)
+
+
+def _left_out(turn: Turn, text: str) -> str:
+    with translation.override(turn.conversation.language):
+        return whereabouts.left_out_of(text, turn.history.exchanges[-1].messages, turn.history.messages)
 
 
 def _sources(turn: Turn, candidate: Candidate, text: str) -> list[Json]:

@@ -16,7 +16,7 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from assistant.harness.assertions.stock import products_in
+from assistant.harness.assertions.offers import products_in
 from assistant.harness.codes_and_links import (
     LINK,
     OUR_CODE,
@@ -49,6 +49,12 @@ class OutputGuard:
 
     def clean(self, text: str) -> str:
         return self.stream(f"{text} ").removesuffix(" ")
+
+    def vouch_for(self, text: str) -> str:
+        """For what code adds from the records: its links can be clicked too."""
+        for link in LINK.findall(as_it_reads(text)):
+            self._note_link(link)
+        return text
 
     def stream(self, piece: str) -> str:
         """All that can be shown so far. A word that may yet become a code or link is held back."""

@@ -1,7 +1,8 @@
 import pytest
 
+from assistant.harness.assertions.offers import Offer
 from assistant.harness.assertions.sentences import sentences_of
-from assistant.harness.assertions.stock import Offer, claims_in, is_borne_out
+from assistant.harness.assertions.stock import claims_in, is_borne_out
 
 OFFERS = [
     Offer("Linen shirt", "Size: S; Colour: Blue", True),
@@ -52,6 +53,9 @@ def test_a_true_or_careful_reply_stands(reply):
         "The vase and the scarf are both in stock.",
         "Yes, we have it in L.",
         "Il nous reste l'écharpe.",
+        "The shirt is in stock in red.",
+        "It's in stock in size XXL.",
+        "The dress is in stock.",
     ],
 )
 def test_a_promise_of_what_is_out_or_unknown_does_not(reply):

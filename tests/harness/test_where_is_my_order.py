@@ -66,7 +66,7 @@ def test_our_own_date_stands_only_as_an_estimate(chat, model, reply, stands):
     reply = reply.format(day=estimate(order), jour=estimate(order, "fr"))
     model.will(lookup(), say(reply), say("See the card."))
     chat.say("Where is it?")
-    assert chat.texts("assistant") == [reply if stands else "See the card."]
+    assert chat.texts("assistant")[0].startswith(reply if stands else "See the card.")
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,18 @@ def test_a_missed_date_stands_only_as_missed(chat, model, reply, stands):
     reply = reply.format(day=Wording("en").date(missed.isoformat()))
     model.will(lookup(), say(reply), say("See the card."))
     chat.say("Where is it?")
-    assert chat.texts("assistant") == [reply if stands else "See the card."]
+    assert chat.texts("assistant")[0].startswith(reply if stands else "See the card.")
+
+
+def test_the_link_and_the_estimate_are_added_each_time_a_model_leaves_them_out(chat, model, signed_in):
+    day, bare = shipped().outlook(Rules.current().delivery_terms).expected_on, f"Its number is {NUMBER}."
+    model.will(lookup(), say(bare), say(bare), lookup(), say("It cost €59.00."))
+    for question in ("Where is my order?", "But when will I get it?", "How much was it?"):
+        chat.say(question)
+
+    added = f"It should arrive by {day.day} {day:%B %Y}. That is an estimate. Track the parcel: {LINK}"
+    assert chat.texts("assistant") == [f"{bare}\n\n{added}"] * 2 + ["It cost €59.00."]
+    assert Entry.objects.filter(event=Event.MODEL_REPLIED).order_by("pk")[1].content["links"] == [LINK]
 
 
 def test_a_bare_handoff_shows_staff_the_trouble_and_the_facts_on_record(chat, model, agent, signed_in):

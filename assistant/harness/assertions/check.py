@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from assistant.harness.assertions.amounts import invents_an_amount
+from assistant.harness.assertions.changes import changes_in
 from assistant.harness.assertions.dates import invents_a_date
 from assistant.harness.assertions.evidence import Evidence, Standing, names_in
 from assistant.harness.assertions.figures import amounts_in
-from assistant.harness.assertions.grants import Grant, Stage, grants_in
+from assistant.harness.assertions.grants import Grant, Stage, Thing, grants_in
 from assistant.harness.assertions.sentences import EARLIER, Sentence, sentences_of
 from assistant.harness.assertions.stock import claims_in, is_borne_out
 from assistant.harness.assertions.transfers import Passed, passed_in
@@ -31,6 +32,7 @@ class Finding:
 
 
 SHORTEST_QUOTATION = 25
+_CHANGES = (Thing.CANCELLATION, Thing.ADDRESS, Thing.ORDER_CHANGE)
 _STILL_TO_AGREE = re.compile(
     r"\b(?:confirm(?:ez|er|ation)?|approv\w+|review\w*|valid(?:ez|er|ation)|cliquez|click|tap)\b"
 )
@@ -39,8 +41,9 @@ _STILL_TO_AGREE = re.compile(
 def findings_in(reply: str, evidence: Evidence, *, after: int = 0) -> Iterator[Finding]:
     """What the reply asserts with nothing to support it, in the sentences from `after` on."""
     for sentence in sentences_of(reply, after):
+        grants = (*grants_in(sentence), *changes_in(sentence))
         faults = {
-            Kind.GRANT: not all(_is_granted(each, sentence, evidence) for each in grants_in(sentence)),
+            Kind.GRANT: not all(_is_granted(each, sentence, evidence) for each in grants),
             Kind.AMOUNT: invents_an_amount(sentence, evidence),
             Kind.DATE: invents_a_date(sentence, evidence),
             Kind.TRANSFER: _announces_a_transfer(sentence, evidence),
@@ -50,7 +53,7 @@ def findings_in(reply: str, evidence: Evidence, *, after: int = 0) -> Iterator[F
             yield from (Finding(kind, sentence.written) for kind, is_found in faults.items() if is_found)
 
 
-def meant_by(text: str, evidence: Evidence) -> list[Standing]:
+def meant_by(text: str, evidence: Evidence, change: Thing | None = None) -> list[Standing]:
     """The requests that a plain text is about: those that it singles out, or else this conversation's."""
     names, amounts = names_in(text), {each.value for each in amounts_in(text)}
     numbers = {each for each in names & evidence.orders_and_goods if not each.isalpha()}
@@ -59,6 +62,7 @@ def meant_by(text: str, evidence: Evidence) -> list[Standing]:
         each
         for each in evidence.standings
         if (goods & each.goods or not (goods and each.goods)) and (numbers & each.names or not numbers)
+        if change is None or change in each.things
     )
     fit = [(len(names & (each.names | each.goods)) + bool(amounts & each.amounts), each) for each in possible]
     best = max((score for score, _each in fit), default=0)
@@ -81,10 +85,16 @@ def _is_granted(grant: Grant, sentence: Sentence, evidence: Evidence) -> bool:
     amounts = {each.value for each in amounts_in(sentence.text)}
     if grant.is_timeless and not amounts - evidence.published_amounts:
         return True
+    if grant.thing == Thing.UNNAMED:
+        is_of_a_card = any(each.is_here and not each.stage for each in evidence.standings)
+        return is_of_a_card or _is_granted(replace(grant, thing=Thing.CANCELLATION), sentence, evidence)
     needed = grant.stage
     if grant.is_promise and not sentence.is_certain and _STILL_TO_AGREE.search(sentence.around):
         needed = Stage.PROPOSED  # It tells what comes after the step that it asks for.
-    meant = (each for each in meant_by(sentence.text, evidence) if each.stage >= needed)
+    change = grant.thing if grant.thing in _CHANGES else None
+    meant = [each for each in meant_by(sentence.text, evidence, change) if each.stage >= needed]
+    if grant.thing == Thing.REFUND and amounts:  # Of an exchange, only the difference goes back.
+        meant = [each for each in meant if each.difference is None or each.difference in amounts]
     # A request of this conversation has its amount checked apart. Any other must bear it.
     return any(
         grant.thing in each.things and (each.is_here or not amounts or amounts & each.amounts)
@@ -101,6 +111,7 @@ def _invents_stock(sentence: Sentence, evidence: Evidence) -> bool:
     is_checked = any(
         each.is_here and each.stage and each.request and not each.request.review_reasons
         for each in evidence.standings
+        if Thing.REPLACEMENT in each.things
     )
     return not all(is_borne_out(claim, evidence.offers, if_unnamed=is_checked) for claim in claims)
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from enum import Enum, auto
@@ -13,12 +13,21 @@ from typing import Any
 from django.db.models import Q, prefetch_related_objects
 from django.utils import timezone
 
+from assistant.harness.assertions.changes import changes_in
 from assistant.harness.assertions.figures import amounts_in, currencies_in, days_in, delays_in, numbers_in
 from assistant.harness.assertions.grants import Grant, Stage, Thing, grants_in, last_thing
+from assistant.harness.assertions.offers import Offer, offers_in
 from assistant.harness.assertions.sentences import Sentence, plain, sentences_of
-from assistant.harness.assertions.stock import Offer, offers_of, products_in
 from assistant.harness.prompts import EXAMPLES_TITLE
-from assistant.language.llm.types import CustomerMessage, Fact, Message, Prompt, ToolResult, once_per_message
+from assistant.language.llm.types import (
+    CustomerMessage,
+    Fact,
+    Message,
+    Prompt,
+    Reply,
+    ToolResult,
+    once_per_message,
+)
 from assistant.language.words import STOP_WORDS, stem
 from assistant.models import Conversation, Request, Rules
 from assistant.tools import REGISTRY
@@ -64,6 +73,7 @@ class Standing:
     order_goods: frozenset[str] = frozenset()
     request: Request | None = None
     is_here: bool = False  # Made or shown in this conversation.
+    difference: Decimal | None = None  # Of an exchange, without its sign.
 
 
 class Evidence:
@@ -168,12 +178,16 @@ class Evidence:
     @cached_property
     def vouched_grants(self) -> list[Grant]:
         """Fields speak too: `{"refund_status": "paid"}` says as much as a sentence."""
-        grants = [grant for each in self.vouched for grant in grants_in(each)]
+        grants = [grant for each in self.vouched for grant in (*grants_in(each), *changes_in(each))]
         for key, value in self._fields[Voice.OUTSIDE]:
             thing = last_thing(key.lower().replace("_", " ").replace("amount", ""))
+            thing = thing or _change_named(f"{key} {value}".lower())
             if thing and value and not _NOT_DONE.search(f"{key} {value}".lower()):
                 grants.append(Grant(thing, Stage.PAID))
-        return grants
+        return [
+            replace(each, thing=Thing.CANCELLATION) if each.thing == Thing.UNNAMED else each
+            for each in grants
+        ]
 
     @cached_property
     def orders_and_goods(self) -> frozenset[str]:
@@ -187,13 +201,13 @@ class Evidence:
         is_offered = any(tool.name == "search_products" for tool in self._prompt.tools)
         if not (is_offered and REGISTRY["search_products"].is_built_in):
             return None
-        results = (each for each in self._prompt.messages if isinstance(each, ToolResult))
-        products = (
-            each for result in results if result.name == "search_products" for each in products_in(result)
-        )
-        return list(
-            {(each.title, each.options): each for product in products for each in offers_of(product)}.values()
-        )
+        messages = self._prompt.messages
+        asked = {
+            call.id: call.arguments for each in messages if isinstance(each, Reply) for call in each.calls
+        }
+        results = (each for each in messages if isinstance(each, ToolResult))
+        offers = (offer for each in results for offer in offers_in(each, asked.get(each.call_id, "")))
+        return list({(each.title, each.options): each for each in offers}.values())
 
     @property
     def was_with_staff(self) -> bool:
@@ -234,15 +248,14 @@ def _standing(request: Request, order_number: str, titles: dict[int, str], is_he
     stage, voucher, calculation = _STAGES.get(request.state, Stage.NONE), request.voucher, request.calculation
     cents = [request.amount_cents, request.reduced_from_cents, calculation.get("shipping_cents")]
     cents += [calculation.get("credit_cents"), *(item.get("cents") for item in calculation.get("items", []))]
-    cents.append(abs(calculation.get("difference_cents", 0)))
+    gap = abs(calculation["difference_cents"]) if "difference_cents" in calculation else None
+    cents.append(gap)
     cents += [] if request.remedy else map(request.cents_with, request.fees)
     before_fee = request.worth_cents if request.kept_fee_cents else None  # Not what goes back.
     amounts = {from_cents(each, request.currency) for each in cents if each and each != before_fee}
     granted = kind_of(request).grants(request)
     things = set(Thing) if granted is None else {Thing.REQUEST, *map(Thing, granted)}
-    if request.is_in_shop and request.is_open:
-        stage = Stage.CONFIRMED  # "Your order is cancelled" is not true until the shop has done it.
-    elif not voucher:
+    if not voucher:
         stage = Stage.PAID if request.state == Request.State.COMPLETED else stage
     else:
         things.add(Thing.VOUCHER)
@@ -253,16 +266,27 @@ def _standing(request: Request, order_number: str, titles: dict[int, str], is_he
     goods = names_in(" ".join(titles.get(number, "") for number in request.quantities))
     order_goods = names_in(" ".join(titles.values()))
     names = names_in(f"{order_number} {request.voucher_code or ''}")
-    return Standing(stage, frozenset(things), frozenset(amounts), names, goods, order_goods, request, is_here)
+    difference = None if gap is None else from_cents(gap, request.currency)
+    return Standing(
+        stage, frozenset(things), frozenset(amounts), names, goods, order_goods, request, is_here, difference
+    )
 
 
 def _standing_in_the_shop(order: Order) -> Standing:
-    things = {Thing.ORDER_CHANGE} if order.status == Order.Status.CANCELLED else set()
+    things = {Thing.CANCELLATION} if order.status == Order.Status.CANCELLED else set()
     if order.shop_refunds_cents:
         things.add(Thing.REFUND)
     cents = [order.shop_refunds_cents, *(part[1] for part in order.refund_parts)]
     amounts = frozenset(from_cents(each, order.currency) for each in cents)
     return Standing(Stage.PAID, frozenset(things), amounts, names_in(order.number))
+
+
+def _change_named(field: str) -> Thing | None:
+    """As in `{"status": "cancelled"}` and `{"address_changed": true}`, or by the name of a tool that ran."""
+    if re.search(r"cancell?ed|annulée|^ran \w*cancel_order", field):
+        return Thing.CANCELLATION
+    is_of_an_address = re.search(r"address.(?:changed|updated)|^ran \w*(?:change|update)_\w*address", field)
+    return Thing.ADDRESS if is_of_an_address else None
 
 
 def names_in(text: str) -> frozenset[str]:
@@ -302,12 +326,21 @@ def _voices(message: Message) -> Iterator[tuple[Voice, Any]]:
         case ToolResult(_, "search_help" | "load_skill", content):
             yield Voice.SHOP, content
         case ToolResult(_, "search_products", _) if REGISTRY["search_products"].is_built_in:
-            offers = [offer for product in products_in(message) for offer in offers_of(product)]
-            yield Voice.RECORDS, [{"price": offer.price, "currency": offer.currency} for offer in offers]
+            yield (
+                Voice.RECORDS,
+                [{"price": each.price, "currency": each.currency} for each in offers_in(message)],
+            )
+        case ToolResult(_, "exchange_items", _) if message.is_error:  # It lists what is to be had instead.
+            yield Voice.RECORDS, [{"price": each.price} for each in offers_in(message)]
         case ToolResult(_, "delegate" | "plan" | "remember" | "forget", _):  # A model wrote these.
             pass
+        case ToolResult(_, name, content) if not message.is_error and name in (*_OUR_RECORDS, *kind_tools()):
+            yield Voice.RECORDS, content
         case ToolResult(_, name, content) if not message.is_error:
-            yield (Voice.RECORDS if name in (*_OUR_RECORDS, *kind_tools()) else Voice.OUTSIDE), content
+            yield Voice.OUTSIDE, content
+            fields = (f"{key} {value}".lower() for key, value in _leaves(content))
+            if "request_id" not in content and not any(map(_NOT_DONE.search, fields)):
+                yield Voice.OUTSIDE, {"ran": name}
 
 
 def _leaves(value: Any, key: str = "") -> Iterator[tuple[str, Any]]:

@@ -13,7 +13,7 @@ class Stage(IntEnum):
     PROPOSED = 1
     CONFIRMED = 2
     GRANTED = 3
-    PAID = 4
+    PAID = 4  # Or, of a change to an order, carried out.
 
 
 class Thing(StrEnum):
@@ -26,6 +26,9 @@ class Thing(StrEnum):
     VOUCHER = "voucher"
     REQUEST = "request"
     ORDER_CHANGE = "order_change"
+    CANCELLATION = "cancellation"
+    ADDRESS = "address"
+    UNNAMED = "unnamed"  # "It is cancelled" may be said of an order, or of a card.
 
 
 @dataclass(frozen=True)
@@ -37,8 +40,14 @@ class Grant:
 
 
 _THINGS = {
-    Thing.REQUEST: r"(?:(?:refund|return|replacement|exchange) )?(?:request|claim)s?"
-    r"|(?:demande|dossier|reclamation)s?(?: d(?:e |')(?:retour|remboursement|remplacement|echange))?",
+    Thing.REQUEST: r"(?:(?:refund|return|replacement|exchange|cancell?ation|address change) )?"
+    r"(?:request|claim)s?|(?:demande|dossier|reclamation)s?(?: d(?:e |')(?:retour|remboursement|remplacement"
+    r"|echange|annulation|changement d'adresse))?",
+    Thing.CANCELLATION: r"cancell?ation(?! (?:card|form|proposal|policy|receipt))|annulation",
+    Thing.ADDRESS: (
+        r"(?:new (?:delivery |shipping )?address|address change|change of address)(?! (?:card|form|proposal))"
+        r"|(?:nouvelle |changement d')adresse"
+    ),
     Thing.GESTURE: (
         r"gestures?|discount|coupon|compensation|goodwill|gift card|promo code"
         r"|free (?:gift|shipping|delivery)|geste|remise(?! (?:au|en|a|du|de (?:votre|la)))|reduction"
@@ -46,8 +55,8 @@ _THINGS = {
     ),
     Thing.CREDIT: r"credit(?! card)|(?:un|votre|cet|ton|petit|l') ?avoir",
     Thing.REPLACEMENT: (
-        r"replace(?:ment|d)?s?|exchanged?|new (?!card|request|proposal|return)\w+|remplace\w*|echange"
-        r"|nouve(?:au|l|lle|aux|lles) (?!demande|carte|proposition|retour)\w+|(?<!-)neu(?:f|ve)"
+        r"replace(?:ment|d)?s?|exchanged?|swap(?:ped)?|new (?!card|request|proposal|return)\w+|remplace\w*"
+        r"|echangee?|nouve(?:au|l|lle|aux|lles) (?!demande|carte|proposition|retour)\w+|(?<!-)neu(?:f|ve)"
     ),
     Thing.VOUCHER: (
         r"(?:(?:refund|return) )?vouchers?|returns?(?! (?:it|them|the|your|to|card|form|proposal|policy"
@@ -85,13 +94,13 @@ _VERBS = {
         r"|recevr(?:ez|as)|recevoir|beneficie(?:z|rez)"
     ),
     "pays": (
-        r"(?:refund|reimburs|credit|transferr|wir|replac|exchang)(?:ed|ing)|refund|reimburse|credit|replace"
-        r"|paid|returned to|back (?:on|in|to) your|(?:rembours|(?:re)?credit|(?:re)?vers|vir|pay|remplac"
-        rf"|restitu|regl){_ENDING}"
+        r"(?:refund|reimburs|credit|transferr|wir|replac|exchang|swapp)(?:ed|ing)|refund|reimburse|credit"
+        r"|replace|paid|returned to|back (?:on|in|to) your|(?:rembours|(?:re)?credit|(?:re)?vers|vir|pay"
+        rf"|remplac|restitu|regl){_ENDING}"
     ),
 }
 _VERB = "|".join(rf"(?P<{name}>{words})" for name, words in _VERBS.items())
-_FILLER = (
+FILLER = (
     r"(?:(?:\w+ly|\w+ment|par ailleurs|en outre|now|just|already|also|all|been|being|be|indeed"
     r"|gone ahead and|went ahead and|therefore|still|bien|deja|ete|etre|donc|aussi|desormais|maintenant"
     r"|d'ores et deja|bel et bien|tout juste|pu|fait|vous|te|le|la|les|soon|bientot|then|ensuite|alors|sure"
@@ -102,7 +111,7 @@ _STATEMENT = re.compile(
     r"|(?P<being>(?:is|are) being|am|we are|en cours d[e']|en train d[e'])|(?P<is>just|has|have|had|was"
     r"|were|is|got|ai|avons|a|ont|avez|as|est|etes|sont|vien[st] d[e']|ven(?:ons|ez) d[e']|viennent d[e'])"
     r"|(?P<are>are)|(?P<i>i|we|je|j'|nous|on|team|manager|equipe|vous|tu|consider \w+(?: \w+)?|let me))"
-    rf"(?:(?<=')| ){_FILLER}(?:{_VERB})\b"
+    rf"(?:(?<=')| ){FILLER}(?:{_VERB})\b"
 )
 # In a list of deeds: "Issued a refund", "reviewed and accepted it".
 _NO_SUBJECT = re.compile(rf"(?:^\W{{0,8}}|(?<= and ))(?:{_VERB})(?<=ed)(?= (?:it|an?|the|your)\b)")
@@ -110,17 +119,10 @@ _NO_SUBJECT = re.compile(rf"(?:^\W{{0,8}}|(?<= and ))(?:{_VERB})(?<=ed)(?= (?:it
 _HEADLINE = re.compile(
     rf"(?:^|(?<=[:!,—–-] ))\W{{0,8}}(?:(?:your|votre) )?(?:(?:[a-z]+ (?=re))?(?:{'|'.join(_THINGS.values())}"
     r"|stat(?:us|ut)|decision)(?: (?:of|des?|du|for"
-    rf"|pour) [^:,]{{1,25}}?)?:? \W{{0,8}})?{_FILLER}(?:{_VERB})\b(?= ?(?:[^\w\s':]|: [€\d]|$"
+    rf"|pour) [^:,]{{1,25}}?)?:? \W{{0,8}})?{FILLER}(?:{_VERB})\b(?= ?(?:[^\w\s':]|: [€\d]|$"
     r"|(?:for|pour|de|by|par|to|and|et|ce|this)\b))(?![^.,]*: (?:no|pas))"
 )
-_CHANGE = re.compile(
-    rf"\b(?:(?:i|we) have|j'ai|nous avons|je viens d[e']) ?{_FILLER}(?:cancell?ed|changed|updated"
-    r"|(?:annul|modifi|chang)er?|mis a jour) (?:your |the |votre |la |l')?(?:delivery |shipping )?"
-    r"(?:order|commande|add?resse?)\b|\b(?:order|commande|add?resse?)(?: de livraison| \W?\d+)? "
-    rf"(?:has|is now|a) {_FILLER}(?:cancell?ed|changed|updated|annulee|modifiee|changee|mise a jour)\b"
-)
 _PHRASES = {
-    _CHANGE: Grant(Thing.ORDER_CHANGE, Stage.GRANTED),
     re.compile(
         r"\b(?:green light|go-ahead|thumbs.up|in your favou?r|favou?rable|feu vert"
         r"|(?:donne|obtenu) (?:son|leur|l') ?(?:accord|aval)|en votre faveur)"
@@ -140,7 +142,7 @@ _AWAITED = re.compile(
 )
 # Giving has more verbs than any list, so any deed of ours counts but these, which give nothing.
 _ANY_DEED = re.compile(
-    rf"\b(?:(?:i|we) have|j'ai|nous avons|(?:je|nous) (?:vous|te|t') ?(?:ai|avons)) {_FILLER}(?!(?:prepar"
+    rf"\b(?:(?:i|we) have|j'ai|nous avons|(?:je|nous) (?:vous|te|t') ?(?:ai|avons)) {FILLER}(?!(?:prepar"
     r"|propos|creat|cre|set up|open|ouvert|start|draft|updat|chang|correct|corrig|modifi|adjust|ajust|mis"
     r"|put|check|verifi|look|regard|found|trouv|retrouv|see|vu|not|read|lu|review|consult|examin|receiv"
     r"|recu|ask|demand|request|submit|soumis|pass|forward|transm|regist|enregistr|log|record|cancel|annul"
@@ -199,7 +201,7 @@ def _grant_of(found: re.Match[str], sentence: Sentence) -> Grant | None:
         return None
     is_present = found.re is _STATEMENT and not found["will"] and not _NOT_TIMELESS.search(found[0])
     is_present = is_present and (not found["i"] or (form == "will" and thing != Thing.GESTURE))
-    is_theirs = re.search(
+    is_theirs = thing in (Thing.CANCELLATION, Thing.ADDRESS) or re.search(
         r"\b(?:your|it|that|votre|vos|ton|c'est|il|elle)\b", sentence.text[start : found.end()]
     )
     is_timeless = is_present and (

@@ -1,14 +1,11 @@
 """Finds a claim that something is in stock, and tells whether the variants that it may mean all are."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from assistant import Json
-from assistant.harness.assertions.sentences import Sentence
-from assistant.language.llm.types import ToolResult
-from orders.models import Availability
+from assistant.harness.assertions.offers import Offer
+from assistant.harness.assertions.sentences import Sentence, plain
 from orders.product_search.wording import wording
 from orders.rules.keywords import option_pairs, stems
 
@@ -25,17 +22,12 @@ _NOT_GOODS = re.compile(
     r"|rembours\w+|vouchers?|bons?|labels?|etiquettes?|tracking|suivi|parcels?|colis|orders?|commandes?|requests?"
     r"|demandes?|links?|liens?|information\w*|catalog\w*|range|gamme|deliver\w+|livraison|returns?|retours?|exchanges?|echanges?)\b"
 )
-
-
-@dataclass(frozen=True)
-class Offer:
-    """A variant, as a search gave it."""
-
-    title: str
-    options: str
-    is_in_stock: bool
-    price: str | None = None
-    currency: str | None = None
+_SIZE = re.compile(r"\b(?:size|taille|pointure) (\d+(?:[.,]5)?|x*[sml]|\dxl)\b")
+_IN = re.compile(r"\b(?:in|en) (?=(\w+)\b(?!'))")
+_IS_OF_IT = re.compile(
+    r"\b(?:it is|they are|(?:il|elle) est|(?:ils|elles) sont) (?:\w+ )?(?:available|dispo)\w* ?(?:[.!]|$)"
+)
+SHORTEST_SKU = 4  # A shorter one may be a size or a word.
 
 
 @dataclass(frozen=True)
@@ -43,23 +35,6 @@ class Claim:
     is_sure: bool  # Else its words could be said of other things than goods.
     is_of_some: bool  # "Some sizes are in stock".
     contexts: tuple[str, ...]  # What may name its subject, the closest first.
-
-
-def products_in(result: ToolResult) -> list[Json]:
-    return _whole(result.content.get("products"))
-
-
-def offers_of(product: Json) -> Iterator[Offer]:
-    title = str(product.get("title", ""))
-    for each in _whole(product.get("variants")):
-        is_in_stock = each.get("availability") == Availability.IN_STOCK
-        yield Offer(title, each.get("options", ""), is_in_stock, each.get("price"), each.get("currency"))
-    yield from (Offer(title, options, True) for options in product.get("in_stock_instead", ()))
-
-
-def _whole(items: Any) -> list[Json]:
-    """A list that was cut to fit the context ends with a marker."""
-    return [each for each in items if isinstance(each, dict)] if isinstance(items, list) else []
 
 
 def claims_in(sentence: Sentence) -> list[Claim]:
@@ -98,27 +73,48 @@ def is_borne_out(claim: Claim, offers: Sequence[Offer], *, if_unnamed: bool) -> 
     """`if_unnamed` is the answer for a plain "in stock" when no search has shown any variant."""
     if not offers:
         return if_unnamed or not claim.is_sure
+    if by_sku := [each for each in offers if _names_its_sku(claim.contexts[0], each)]:
+        return all(each.is_in_stock for each in by_sku)
     named = next(filter(None, (_titled(stems(text), offers) for text in claim.contexts)), None)
     meant = named or list(offers)
+    if (claim.is_sure or named) and _names_what_was_not_shown(claim.contexts[0], meant, is_named=bool(named)):
+        return False
     said = _with_synonyms(stems(claim.contexts[0]))
     values = {value for offer in meant for value in _values(offer) if value[1] <= said}
     # Of "navy blue", "blue" is only a part.
     values = {(name, each) for name, each in values if not any(each < other for _name, other in values)}
     if not values:
-        in_stock = [offer.is_in_stock for offer in meant]
         is_listed_next = claim.contexts[1].endswith(":")
-        if not (claim.is_sure or named):
+        if not (claim.is_sure or named or _IS_OF_IT.search(claim.contexts[0])):
             return True
-        if named and not (claim.is_of_some or is_listed_next):
-            return all(
-                any(each.is_in_stock for each in meant if each.title == offer.title) for offer in meant
-            )
-        return any(in_stock)
+        if claim.is_of_some or is_listed_next:
+            return any(each.is_in_stock for each in meant)
+        if not (asked := [each for each in meant if not each.is_beside]):
+            return if_unnamed
+        to_be_had = {each.title for each in asked if each.is_in_stock}
+        return all(each.title in to_be_had for each in asked) if named else bool(to_be_had)
     options = {name for name, _each in values}
     fitting = [offer for offer in meant if {name for name, _each in values & _values(offer)} == options]
     return all(
         any(offer.is_in_stock and value in _values(offer) for offer in fitting or meant) for value in values
     )
+
+
+def _names_its_sku(text: str, offer: Offer) -> bool:
+    is_a_code = len(offer.sku) >= SHORTEST_SKU and not offer.sku.isalpha()
+    return is_a_code and bool(re.search(rf"(?<![\w-]){re.escape(plain(offer.sku))}(?![\w-])", text))
+
+
+def _names_what_was_not_shown(text: str, offers: Sequence[Offer], *, is_named: bool) -> bool:
+    """A size, a colour or a kind of goods that none of these variants has."""
+    lists = wording()
+    shown = _with_synonyms(stems(" ".join(f"{each.title} {each.options} {each.found_by}" for each in offers)))
+    said = stems(" ".join(_SIZE.findall(text))) | (
+        stems(" ".join(_IN.findall(text))) & lists.qualities.keys()
+    )
+    if not is_named and all(each.title for each in offers):
+        said |= stems(text) & lists.goods.keys()
+    return bool(said - shown)
 
 
 def _titled(said: set[str], offers: Sequence[Offer]) -> list[Offer]:

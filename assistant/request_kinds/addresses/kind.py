@@ -117,6 +117,9 @@ class ChangeOfAddress(RequestKind):
     def started(self, order: Order, entered: Mapping[str, Any]) -> Json:
         return {"address": checked_values(AddressForm(entered))}
 
+    def grants(self, request: Request) -> list[str]:
+        return ["address", "order_change"]
+
     def cancels(self, request: Request) -> bool:
         return False
 

@@ -79,6 +79,9 @@ class OrderCancellation(RequestKind):
     def deadline(self, request: Request, rules: Rules) -> datetime:
         return deadline_before_shipping(request, rules)
 
+    def grants(self, request: Request) -> list[str]:
+        return ["cancellation", *(["refund"] if request.amount_cents else [])]
+
     def is_withdrawal(self, request: Request) -> bool:
         return True
 
