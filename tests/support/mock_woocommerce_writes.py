@@ -71,11 +71,11 @@ class WriteRoutes:
                 return self._create_order(call.json)
             case "PUT", ["orders", order_id]:
                 if order := self.orders.get(int(order_id)):
-                    return Reply(200, self._edit_order(order, call.json))
+                    return Reply(200, self.edit_order(order, call.json))
                 return error(400, "woocommerce_rest_shop_order_invalid_id")
             case "POST", ["orders", order_id, "refunds"]:
                 if order := self.orders.get(int(order_id)):
-                    return self._create_refund(order, call.json)
+                    return self.create_refund(order, call.json)
                 return error(500, "woocommerce_rest_invalid_order_id")
         return None
 
@@ -88,9 +88,9 @@ class WriteRoutes:
         order["shipping_lines"] = [
             {"id": next(self._ids), **each} for each in fields.get("shipping_lines", ())
         ]
-        return Reply(201, self._edit_order(order, fields))
+        return Reply(201, self.edit_order(order, fields))
 
-    def _edit_order(self, order, fields):
+    def edit_order(self, order, fields):
         for key in fields.keys() & {"billing", "shipping"}:
             order[key] = order[key] | fields[key]
         for posted in fields.get("line_items", ()):
@@ -155,7 +155,7 @@ class WriteRoutes:
         order["total_tax"] = str(_sum(lines, "total_tax"))
         order["total"] = str(_sum(lines, "total") + _sum(lines, "total_tax"))
 
-    def _create_refund(self, order, fields):
+    def create_refund(self, order, fields):
         amount, moves_money = fields["amount"], fields.get("api_refund", True)
         refusal = self.gateway_error if moves_money else ""
         if moves_money and "refunds" not in GATEWAYS.get(order["payment_method"], ()):
