@@ -10,7 +10,8 @@ from assistant.evaluation.scenarios import CURRENCY, ExpectedReturn, Scenario, W
 from assistant.models import Handover, Request
 from orders.money import plain_amount
 
-Expected, Found = TypeVar("Expected"), TypeVar("Found")
+Expected = TypeVar("Expected")
+Found = TypeVar("Found")
 
 
 def money_faults(scenario: Scenario, records: Records) -> list[str]:

@@ -1,7 +1,7 @@
 """What 30 skills cost in the prompt, for docs/contributors/measurements.md.
 
-Three are the shipped ones. The other descriptions are model-written, and their bodies are stand-ins: the
-search tests' English help articles, run together to sizes from 1,500 to 8,000 characters.
+Six are the shipped ones. The other descriptions are model-written, and their bodies are stand-ins: the
+search tests' English help articles, run together to sizes from 1,500 to 7,250 characters.
 """
 
 import json
