@@ -22,6 +22,7 @@ import assistant.customers.rights.texts
 import assistant.dashboard.rollups
 import assistant.demo.mailbox
 import assistant.gate.follow_ups
+import assistant.gate.rivals
 import assistant.gate.sending
 import assistant.gate.shop_writes
 import assistant.harness.spending
