@@ -125,7 +125,8 @@ class RulesForm(forms.ModelForm):
                 initial[name] = plain_amount(cents, rules.currency)
         super().__init__(data, instance=rules, initial=initial)
         self.fields["label_link"].widget.attrs["size"] = 60
-        self.fields["postage"].widget = forms.Select(choices=Postage.choices)
+        payers = [*Postage.choices, ("", _("As the return instructions say"))]
+        self.fields["postage"].widget = forms.Select(choices=payers)
         for ground in Exclusion:
             self.fields[f"excluded_{ground}"] = PatternsField(
                 label=ground.label, initial="\n".join(rules.excluded_products.get(ground, []))
@@ -154,9 +155,6 @@ class RulesForm(forms.ModelForm):
             message = _("Set COMPTOIR_MODEL_PRICES first: without prices, nothing has a cost.")
             raise forms.ValidationError(message)
         return cap
-
-    def clean_postage(self) -> str:
-        return str(self.cleaned_data["postage"] or self.instance.postage)
 
     def clean_label_link(self) -> str:
         typed, most = self.cleaned_data["label_link"], Rules._meta.get_field("label_link").max_length or 0

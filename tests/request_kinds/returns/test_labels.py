@@ -1,8 +1,10 @@
 """How a voucher tells of its parcel, and the label that the shop or its staff give."""
 
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
@@ -48,6 +50,15 @@ def test_it_says_who_pays_as_was_promised(chat, model, setting, reason, words):
     chat.claim(model, "1", {1: 1}, reason=reason)
     change_rules(actor=SYSTEM, postage="customer")
     assert f"{words} the return postage." in chat.read()["requests"][0]["voucher"]["text"]
+
+
+@pytest.mark.parametrize(("instructions", "is_said"), [("Returns are free.", False), ("", True)])
+def test_an_upgrade_contradicts_no_instructions_on_who_pays(chat, model, instructions, is_said):
+    change_rules(actor=SYSTEM, return_instructions_en=instructions)
+    import_module("assistant.migrations.0029_postage_in_instructions").leave_to_the_instructions(apps, None)
+    add_order("1", 30_00)
+    chat.claim(model, "1", {1: 1}, reason="changed_mind")
+    assert ("You pay the return postage." in chat.read()["requests"][0]["voucher"]["text"]) is is_said
 
 
 def test_with_nothing_to_send_nothing_calls_it_a_return(chat, model, admin, mailbox):
