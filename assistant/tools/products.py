@@ -7,6 +7,7 @@ from orders.catalogue import has_catalogue
 from orders.models import Availability, Variant
 from orders.money import plain_amount
 from orders.product_search.finding import Found, Match, find_products
+from orders.rules.keywords import option_pairs
 
 QUERY_CHARACTERS = 1000
 MOST_VARIANTS = 24  # In one result, shared between its products.
@@ -75,11 +76,14 @@ def _shown_variants(found: Found) -> list[list[Variant]]:
 def _described(match: Match, variants: list[Variant]) -> Json:
     is_to_be_had = any(variant.has_in_stock() for variant in variants)
     instead = [] if is_to_be_had else [each.options for each in match.others if each.has_in_stock()]
+    asked = {pair for variant in variants for pair in option_pairs(variant.options)}
+    instead.sort(key=lambda options: asked.isdisjoint(option_pairs(options)))  # The nearest first.
     extras = {
         "variants_not_shown": len(match.variants) + len(match.others) - len(variants),
         "does_not_come_in": match.lacks,
         "words_not_matched": match.unmatched,
         "in_stock_instead": instead[:MOST_ALTERNATIVES],
+        "more_in_stock": len(instead[MOST_ALTERNATIVES:]),
     }
     return {
         "title": match.product.title,

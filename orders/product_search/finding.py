@@ -16,6 +16,12 @@ from orders.rules.keywords import ANYWHERE, IN_TITLE
 
 MOST_PRODUCTS = 5
 _CANDIDATES, _FINALISTS = 40, 12
+# Whether it "runs small" asks for no size.
+_ON_FIT = re.compile(
+    r"\b(?:runs?|fits?|comes? up|taill(?:e|ent)(?= (?:grand|petit)\b)|chauss(?:e|ent))"
+    r" (?:small|big|large|grand|petit)(?: (?:or|ou) (?:small|big|large|grand|petit))?\b",
+    re.IGNORECASE,
+)
 _LIKE_A_SKU = re.compile(r"(?=.*[^\W\d_])(?=.*\d).{4,}|\w{2,}[-_]\w.*|\d{5,}")
 
 
@@ -41,7 +47,7 @@ class Found:
 
 
 def find_products(question: str) -> Found:
-    text, price = without_price(question)
+    text, price = without_price(_ON_FIT.sub(" ", question))
     if by_sku := _by_sku(question, [each for each in _chunks(text) if _LIKE_A_SKU.fullmatch(each)]):
         return by_sku
     terms = terms_of(text, as_typed=question)
@@ -53,6 +59,8 @@ def find_products(question: str) -> Found:
         return Found(is_priced_out=bool(price and _candidates(terms, text, PriceLimit())))
     # What has less of the question than the best is only noise beside it.
     matches = [each for each in matches if _shortfall(each) == _shortfall(matches[0])]
+    if not terms:  # A mere budget is mostly for a gift, and what has no size to guess makes a better one.
+        matches.sort(key=lambda each: len(each.variants))
     has_more = len(matches) > MOST_PRODUCTS
     return Found(matches[:MOST_PRODUCTS], has_more)
 

@@ -13,6 +13,7 @@ from orders.rules.keywords import ANYWHERE, IN_TITLE, SPELLING, stem, words
 MOST_TERMS = 12
 _MOST_MENDED, _LONGEST_MENDED = 5, 20
 _HIGHEST_COUNT = 12
+_MOST_READ = 80
 # Without its accent, each is padding.
 _ACCENTED_GOODS = re.compile(r"\b(thé|maïs|dé)s?\b")
 
@@ -35,7 +36,7 @@ def terms_of(text: str, *, as_typed: str) -> list[Term]:
     padding = lists.padding - set(words(" ".join(_ACCENTED_GOODS.findall(as_typed.lower()))))
     sizes = {word for before, word in pairwise(said) if before in lists.before_a_size}
     telling = [word for word in said if word not in padding and word != "t"]
-    telling = list({stem(word): word for word in telling}.values())[:MOST_TERMS]
+    telling = _most_telling(list({stem(word): word for word in telling}.values()))
     wanted = {each for word in telling for each in (*_senses(word), *lists.goods.get(stem(word), ()))}
     known = _known(place + each for each in wanted for place in (ANYWHERE, IN_TITLE))
     terms, mended = [], 0
@@ -54,6 +55,17 @@ def terms_of(text: str, *, as_typed: str) -> list[Term]:
         is_count = word.isdecimal() and int(word) <= _HIGHEST_COUNT and word not in sizes
         terms.append(Term(word, frozenset(stems), is_quality, is_in_titles, is_guessed, is_count))
     return terms
+
+
+def _most_telling(said: list[str]) -> list[str]:
+    """Of a story, only the words that the catalogue has: the product may be named at its very end."""
+    if len(said) <= MOST_TERMS:
+        return said
+    senses = {word: _senses(word).union(wording().goods.get(stem(word), ())) for word in said[:_MOST_READ]}
+    known = _known(ANYWHERE + each for stems in senses.values() for each in stems)
+    held = [word for word, stems in senses.items() if any(ANYWHERE + each in known for each in stems)]
+    qualities = [word for word in senses if stem(word) in wording().qualities]
+    return ([word for word in senses if word in held or word in qualities] if held else said)[:MOST_TERMS]
 
 
 def _senses(word: str) -> frozenset[str]:

@@ -172,3 +172,35 @@ def test_the_opening_buttons_are_those_that_apply_and_the_model_knows_each(chat,
         "button_address",
     }
     assert len(before) == 4 and all(map(button_pressed, after))
+
+
+def test_a_restock_question_picks_no_size(chat):
+    add_purchase("1001", "delivered", "NORA-38")
+    reply = talk(chat, "can I swap the trainers for a 40?", "39 won't do. When will the 40 be back?")
+    assert "no date" in reply["text"] and not cards()
+    chat.say("39")
+    assert wanted() == [(1, 1, "NORA-39")]
+
+
+def test_one_size_and_not_another_changes_an_order(chat):
+    add_purchase("1001", "pending", "ALMA-GRIS-M", "LUNE")
+    chat.say("dans ma commande, pour le gilet il me faut du S et pas du M")
+    assert wanted() == [(1, 1, "ALMA-GRIS-S")]
+
+
+def test_a_story_that_names_a_product_is_answered_from_the_catalogue(chat):
+    story = (
+        "Hello! My sister runs a bakery, gets up terribly early, and complains every winter about freezing "
+        "mornings behind her counter. Would the Alma cardigan exist in green in XL?"
+    )
+    assert "(Vert / XL) is in stock" in talk(chat, story)["text"]
+    fit = talk(chat, "does it run small?")["text"]
+    assert "answer the rest" in fit and "does not come" not in fit
+
+
+def test_an_open_return_makes_a_label_the_returns(chat):
+    add_purchase("1001", "delivered", "LUNE")
+    [card] = chat.say("je veux retourner le vase, j'ai changé d'avis")["requests"]
+    chat.confirm(card)
+    code = Request.objects.get().voucher.code
+    assert code in talk(Chat(), "impossible de remettre la main sur cette étiquette")["text"]

@@ -122,6 +122,8 @@ def _granted(entry: Entry) -> str:
         )
     elif entry.event == Event.REQUEST_APPROVED:
         text = _("Our team has approved your request. Your return voucher for %(amount)s is %(code)s.")
+    elif entry.data.get("tool") == "exchange_items":  # No money comes back, so no amount is named.
+        text = _("Your exchange is accepted. Send the goods back with voucher %(code)s.")
     else:
         text = _("Your return voucher for %(amount)s is %(code)s.")
     if entry.event == Event.REQUEST_CONFIRMED and entry.actor_kind == "staff":  # Nobody chose.

@@ -8,7 +8,7 @@ from assistant.language.guided.titles import Titles
 from assistant.language.guided.transcript import Exchange, Transcript
 from assistant.language.guided.utterance import Utterance
 from assistant.language.guided.variants import wish_in
-from assistant.language.guided.wishes import blames_the_goods
+from assistant.language.guided.wishes import blames_the_goods, is_a_shopper
 
 ADDRESS_QUESTIONS = ("ask_address", "ask_street", "ask_town", "ask_postcode", "ask_country")
 EXCHANGE_QUESTIONS = ("ask_swap_item", "ask_variant", "ask_variant_words", "ask_swap_count")
@@ -40,6 +40,8 @@ def _answer(said: Utterance, guess: Intent, asked: str, before: Exchange) -> Int
     if asked in ADDRESS_QUESTIONS:
         parts = read_address(said.text, is_asked=True).parts
         return Intent("change_address") if parts and not said.has("says_cancel") else None
+    if asked == "ask_variant" and said.has("asks_restock"):
+        return Intent("exchange")
     if asked != "ask_product" and _wants_money_instead(said):
         return Intent("return")
     if said.has("gives_up") or said.has("says_cancel") or said.has("give_back"):
@@ -53,6 +55,8 @@ def _answer(said: Utterance, guess: Intent, asked: str, before: Exchange) -> Int
 
 def _goes_on_searching(said: Utterance, guess: Intent, before: Exchange) -> bool:
     """As "and in M?", "how much is it?" and "anything cheaper?" do."""
+    if before.product_query and is_a_shopper(said) and (said.has("asks_of_fit") or said.has("asks_a_detail")):
+        return True
     if not before.product_query or len(said.words) > 2 * SHORT_WORDS:
         return False
     if said.order_number or any(

@@ -34,6 +34,8 @@ def classify(said: Utterance, reader: Reader) -> Intent:
     intent = guess.broader
     if matter := matter_of(said, intent):
         return matter
+    if _asks_if_it_is_there(said, intent):
+        return Intent("order_status")
     if _is_a_supposition(said, intent):
         return Intent("question.fault")
     if lookalike := _only_looks_like_a_return(said, intent):
@@ -96,7 +98,24 @@ def _tells_a_bad_fit(said: Utterance, intent: Intent) -> bool:
     return is_told and intent.label == "question.shop" and not (said.is_a_question or said.has("lasting"))
 
 
+def _asks_if_it_is_there(said: Utterance, intent: Intent) -> bool:
+    """Of goods that were ordered, however long the story around the question."""
+    is_asked = said.has("asks_if_there") and (said.is_a_question or said.has("asks_whether"))
+    if not is_asked or said.reason or intent.name not in {"order_status", "question", *IDLE}:
+        return False
+    if any(map(said.has, ("about_money", "about_returning", "any_purchase", "says_cancel", "if_in_time"))):
+        return False
+    is_theirs = said.has("about_mine") or said.has("about_a_purchase_made")
+    return is_theirs or (said.names_goods and (said.has("own_goods") or said.has("pickup_point")))
+
+
 def _is_a_supposition(said: Utterance, intent: Intent) -> bool:
+    if (
+        said.has("asks_whether")
+        and intent.name in ("order_status", "refund_status")
+        and said.has("own_goods")
+    ):
+        return False  # The "if" of "tell me if my parcel has left" supposes nothing.
     if said.has("what_if") and not said.claims_a_fault:
         return intent.name in {"return", "order_status", "refund_status", "cancel_order", "unsure"}
     return said.is_hypothetical and intent.name in {"return", *IDLE}

@@ -29,6 +29,9 @@ def matter_of(said: Utterance, guess: Intent) -> Intent | None:
     if said.has("money_short") and not _is_about_goods(said):
         is_a_charge = said.has("charged") and not said.has("about_money")
         return Intent("question.payment" if is_a_charge else "refund_status.short")
+    is_short = said.has("amount_differs") and said.has("about_money") and said.has("about_amounts")
+    if is_short and not (said.reason or said.has("what_if") or said.has("give_back")):
+        return Intent("refund_status.short")
     if said.has("says_delivered") and (said.has("not_received") or said.has("nowhere")):
         return None if said.reason in ("damaged", "defective") else Intent("order_status")
     if said.has("other_destination") and not said.has("about_returning") and not said.has("other_address"):

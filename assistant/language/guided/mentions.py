@@ -130,9 +130,18 @@ class Goods:
         if len(lines) != 1 or any(each.reason and not each.is_shortfall for each in said.clauses):
             raise Unclear
         (line,) = lines
-        words = [word for word in self.titles.join_sizes(said.normalized.split()) if word.isalnum()]
+        remarks = [each for each in said.clauses if self._only_asks_or_grumbles(each)]
+        told = [each for each in said.clauses if each not in remarks]
+        text = " , ".join(each.text for each in told) if remarks else said.normalized
+        words = [word for word in self.titles.join_sizes(text.split()) if word.isalnum()]
         ordered: int = self.lines[line]["quantity"]
-        came = [count for each in said.clauses for count in counts_in(each.text.split()) if count != ordered]
+        came = [count for each in told for count in counts_in(each.text.split()) if count != ordered]
+        if any(
+            count not in [ordered - each for each in came]
+            for remark in remarks
+            for count in counts_in(remark.text.split())
+        ):
+            raise Unclear  # It asks for more than is missing.
         is_a_set = counts_pieces(words, self.lines[line]["title"])
         if len(came) != 1 or came[0] > ordered or is_a_set or has("vague_count", said.normalized):
             raise Unclear
@@ -140,6 +149,12 @@ class Goods:
         if has("caveat", " ".join(rest)) or not all(map(is_plain, _without_order(rest, said))):
             raise Unclear
         return Reading([Mention((line,), ordered - came[0], "missing")])
+
+    def _only_asks_or_grumbles(self, clause: Clause) -> bool:
+        if clause.reason or self.find(clause) or any(map(lexicon.is_good, clause.text.split())):
+            return False
+        turns = any(has(name, clause.text) for name in (*TURNS, *TAKING_BACK, "everything", "give_back"))
+        return lexicon.is_only("grievance", clause.text) or (has("remedy", clause.text) and not turns)
 
     def _spared(self, clause: Clause, said: Utterance) -> set[int] | None:
         """The lines of a clause that says no more than "not the lamp" or "I'm keeping the lamp"."""

@@ -180,6 +180,8 @@ def _goes_on(question: Utterance, earlier: Intent) -> bool:
     """As "how do I send it back?" does after a fault."""
     if earlier.name == "question" and question.is_only("bare_question"):
         return True
+    if question.has("leans_back") and (earlier.is_for_staff or earlier.name != "question"):
+        return True
     if earlier.is_for_staff:
         return question.has("refers_back") or question.has("follows_on")
     if earlier.name == "question" or question.has("on_cost"):

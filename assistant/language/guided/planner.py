@@ -12,6 +12,7 @@ from assistant.language.guided.flows import (
     cancellations,
     cards,
     changes,
+    context,
     exchanges,
     guests,
     handoffs,
@@ -43,6 +44,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "card.unsure": cards.say_how_to_change,
     "card.cancel": cards.leave,
     "refund_status.short": refunds.explain_amount,
+    "refund_status.means": refunds.say_where_it_goes,
     "card.change": lambda turn: turn.with_person(turn.say("cannot_change_remedy")),
     "question.remedy": lambda turn: Answer(turn.say("remedy_later")),
     "dispute": lambda turn: turn.with_person(turn.say("disagreement")),
@@ -100,6 +102,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "other": lambda turn: _unplaced(turn, "off_topic", may_search=not _is_plainly_off_topic(turn)),
 }
 MISSES = {"not_understood", "off_topic", "tell_me_more", "not_sure", "still_lost"}
+FALLBACKS = {*MISSES, "only_close", "do_not_know", "cannot_follow_up", "rest_unanswered", "no_such_detail"}
 STATUSES = ("order_status", "refund_status")
 OWN_CASE = ("own_goods", "this_case", "not_received", "long_wait", "about_whereabouts", "says_delivered")
 PLAINLY = 0.85
@@ -148,9 +151,11 @@ def _with_other_requests(turn: Turn, answer: Answer) -> Answer:
     if "prove_address" in answer.phrases:
         return answer  # The whole message is read again afterwards.
     for part in turn.latest.others:
-        other = _in_passing(turn, part) or Answer(_left(turn, part.intent.name))
-        if other.text in answer.text:
+        if products.has_answered(turn, answer, part):
             continue
+        other = _in_passing(turn, part) or Answer(_left(turn, part.intent.name))
+        if other.text in answer.text or (_is_a_fallback(other) and _is_a_fallback(answer)):
+            continue  # One admission covers both.
         answer, other = articles.one_page(turn, answer, other)
         if _opens_a_dialogue(answer):
             answer = turn.beside(other, answer)
@@ -193,6 +198,10 @@ def _in_passing(turn: Turn, part: Part) -> Answer | None:
     return None if _opens_a_dialogue(answer) or "error" in answer.phrases else answer
 
 
+def _is_a_fallback(answer: Answer) -> bool:
+    return not answer.phrases.isdisjoint(FALLBACKS)
+
+
 def _opens_a_dialogue(answer: Answer) -> bool:
     return bool(answer.picker) or not answer.phrases.isdisjoint(OPENINGS)
 
@@ -218,14 +227,16 @@ def _run(turn: Turn, intent: Intent) -> Answer:
     if not turn.transcript.current.texts:
         return turn.menu(turn.say("listening"))
     try:
-        if asked_again := own_goods.question_on(turn, intent):
-            return FLOWS[asked_again](turn)
+        if likelier := context.likelier(turn, intent) or own_goods.question_on(turn, intent):
+            return FLOWS[likelier](turn)
         flow = FLOWS.get(intent.label) or FLOWS.get(intent.name)
         if _asks_for_the_rule(turn, intent) and (found := articles.look_up(turn) or articles.closest(turn)):
             return found
         if _may_be_for_the_help(turn, intent) and (found := articles.look_up(turn)):
             return found
-        return flow(turn) if flow else _missed(turn, turn.menu(""), "not_understood")
+        answer = flow(turn) if flow else _missed(turn, turn.menu(""), "not_understood")
+        may_be_shopping = intent.name in ("question", "other", "unsure") and not intent.is_for_staff
+        return (may_be_shopping and _is_a_fallback(answer) and products.for_a_shopper(turn)) or answer
     except Interrupted as interruption:
         return interruption.answer
 

@@ -51,6 +51,7 @@ FOR_STAFF = (
 REMARKS = ("cannot_trace", "overdue", "no_delivery_date", "quote_skill", "quote_built_in_skill")
 ABOUT_THE_FORM = ("prove_address", "proof_needed", "code_in_form", "address_in_form", "no_code")
 WRITES = ("create_return_voucher", *CHANGES.values(), "withdraw_proposal", "remember", "forget")
+RECORDS = ("list_orders", "lookup_order")  # Small talk reads none.
 STATUSES = ("status_pending", "status_shipped", "status_delivered")
 ASKS_FOR_NEWS = (
     *("about_whereabouts", "about_action", "about_time", "about_money", "about_waiting"),
@@ -117,6 +118,7 @@ def _alternatives(turn: Turn, answer: Answer) -> Iterator[Answer]:
     phrases, before = answer.phrases, turn.transcript.previous.phrases
     question = next((key for key in SLOT_QUESTIONS if key in phrases), None)
     is_small_talk = (turn.topic.aside or turn.topic.intent).name in ("smalltalk", "never_mind")
+    is_small_talk &= all(each.tool not in RECORDS for each in turn.transcript.current.outcomes)
     only_asks = not without(options.unlisted(answer.text), (*TRIMMINGS, *turn.say.rewordable)).strip()
     is_stuck = not is_small_talk and (not only_asks or (question in before and turn.latest.asked == question))
     insists = not before.isdisjoint(ADMISSIONS) if is_stuck else False

@@ -22,6 +22,7 @@ class Wish:
     sizes: tuple[str, ...]
     colours: tuple[str, ...]
     step: int  # Sizes up, or down if negative.
+    turns_one_down: bool = False  # As "the blue, not the green" does.
 
     @property
     def values(self) -> frozenset[str]:
@@ -35,13 +36,14 @@ class Wish:
 @lru_cache(maxsize=256)
 def wish_in(text: str) -> Wish:
     tokens = _tokens(text)
-    words, sizes, colours = set(), [], []
+    words, sizes, colours, turns_one_down = set(), [], [], False
     for index, token in enumerate(tokens):
         is_a_shade = index > 0 and lexicon.has(
             "colour", tokens[index - 1]
         )  # The "nuit" of "pas le bleu nuit".
         before = tokens[max(0, index - 6) : index - is_a_shade]
         if lexicon.has("before_unwanted", " ".join(before).replace("'", " ")):
+            turns_one_down |= token in LETTERS or token.isdigit() or lexicon.has("colour", token)
             continue
         if token in LETTERS or token in SPELT_SIZES or token[0].isdigit():
             if _is_a_size(tokens, index):
@@ -52,7 +54,7 @@ def wish_in(text: str) -> Wish:
     plain = " ".join(tokens).replace("'", " ")
     step = lexicon.has("size_up", plain) - lexicon.has("size_down", plain)
     step *= 1 + lexicon.has("two_sizes", plain)
-    return Wish(frozenset(words.union(sizes)), tuple(sizes), tuple(colours), step)
+    return Wish(frozenset(words.union(sizes)), tuple(sizes), tuple(colours), step, turns_one_down)
 
 
 def values_in(title: str) -> frozenset[str]:

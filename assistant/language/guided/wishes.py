@@ -22,11 +22,20 @@ def wish_of(said: Utterance, guess: Intent) -> Intent | None:
         return Intent("question.address" if _is_about_the_rule(said) else "change_address")
     if said.has("says_cancel") and guess.name in ("cancel_order", "question") and _is_about_the_rule(said):
         return Intent("question.cancel")
+    if said.has("asks_of_fit") and is_a_shopper(said):
+        is_on_stock = said.has("about_products") or said.has("stock")
+        return Intent("product" if is_on_stock and said.names_goods else "question.shop")
     if _wants_another_variant(said, guess):
         return Intent("question.exchange" if _is_about_the_rule(said) else "exchange")
     if _asks_about_a_product(said, guess):
         return Intent("product", 1.0 if said.has("stock") else guess.confidence)
     return None
+
+
+def is_a_shopper(said: Utterance) -> bool:
+    """Nothing in the message speaks of a purchase that was made."""
+    cues = ("about_mine", "about_a_purchase_made", "was_sent", "swapping", "about_action", "about_returning")
+    return not (said.order_number or said.claims_a_fault or any(map(said.has, cues)))
 
 
 def blames_the_goods(said: Utterance) -> bool:
@@ -111,6 +120,12 @@ def _wants_another_variant(said: Utterance, guess: Intent) -> bool:
         return False
     asks = said.has("asks_for_one") and not (said.has("about_returning") or said.has("wants_refund"))
     is_a_change = any(map(said.has, ("about_changing", "instead_of", "rather")))
+    is_a_change |= (
+        wish_in(said.text).turns_one_down
+        and asks
+        and not said.has("was_sent")
+        and (said.has("names_the_order") or said.has("about_a_purchase_made"))
+    )
     is_unhappy = said.reason in ("changed_mind", "wrong_item") or said.has("own_mistake")
     if guess.label == "exchange" and not said.has("give_back") and wish_in(said.text).sizes:
         return True

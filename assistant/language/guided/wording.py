@@ -52,6 +52,11 @@ class Wording:
         written = format_date(date.fromisoformat(iso[:10]), "long", locale=LOCALES[self.language])
         return re.sub(r"^1 ", "1er ", written) if self.language == "fr" else written
 
+    def day(self, iso: str) -> str:
+        """With its weekday, for a date that the customer plans around."""
+        weekday = format_date(date.fromisoformat(iso[:10]), "EEEE", locale=LOCALES[self.language])
+        return f"{weekday} {self.date(iso)}"
+
     def amount(self, amount: str, currency: str) -> str:
         return format_currency(Decimal(amount), currency, locale=LOCALES[self.language])
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from assistant.customers.presentation.filters import money
 from assistant.models import Request
 from assistant.request_kinds.exchanges.changes import Change, changes_of, credit_of, difference_of, is_swap
-from orders.models import Remedy
+from orders.models import Remedy, Voucher
 
 Rows = list[tuple[str, str]]
 
@@ -59,6 +59,9 @@ def question(request: Request) -> str:
 
 
 def afterword(request: Request) -> str:
+    if request.voucher and request.voucher.state not in Voucher.VOID:
+        names = (each.asked if each.is_wish else each.name for each in changes_of(request))
+        return _("In exchange for: %(items)s.") % {"items": ", ".join(names)}
     if not (is_swap(request) and request.state == Request.State.COMPLETED):
         return ""
     cents, told = difference_of(changes_of(request)) or 0, _("Your order has been changed.")

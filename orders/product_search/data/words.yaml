@@ -98,6 +98,7 @@ goods:
   - coat manteau
   - shoes chaussures
   - trainers sneakers baskets
+  - loafers mocassins moccasins
   - boots bottes bottines
   - sandals sandales
   - socks chaussettes

@@ -34,7 +34,7 @@ def rewrite(body):
 @pytest.mark.parametrize(
     ("message", "skill", "advice", "closing"),
     [
-        (BROKEN, "damaged-parcel", "and its packaging", "I’ve prepared your return"),
+        (BROKEN, "damaged-parcel", "and its packaging", "I’ve prepared your request"),
         ("Ma commande 1042 est arrivée cassée.", "damaged-parcel", "et son emballage", "J’ai préparé"),
         ("My order 1043 is late, I have not received it.", "late-delivery", "your letterbox", "I can pass"),
         ("Je n'ai pas reçu ma commande 1043", "late-delivery", "votre boîte aux lettres", "Je peux vous"),
@@ -75,5 +75,5 @@ def test_a_shops_edit_shows_even_on_a_later_page_and_a_typed_yes_still_confirms(
 )
 def test_without_advice_the_answer_is_whole(chat, monkeypatch, hinder):
     hinder(monkeypatch)
-    assert answer(chat, BROKEN).startswith("I’m sorry about that. I’ve prepared your return request.")
+    assert answer(chat, BROKEN).startswith("I’m sorry about that. I’ve prepared your request.")
     assert not Entry.objects.filter(data__decision="declined").exists()

@@ -6,7 +6,7 @@ damaged:
   - casse[er]?s?|brise[er]?s?|abime[er]?s?|endommage\w*|fele\w*|fissur\w+|fendue?s?|ebreche\w*|rayee?s?|rayures?
   - dechire\w*|ecrase\w*|cabosse\w*|enfonce\w*|defonce\w*|explosee?s?|eclat(?:ee?)?s?|tordue?s?|trouee?s?|tachee?s?|trous?
   - fichue?s?|trempee?s?|mouillee?s?|(?:pris|recu) un (?:choc|coup)|deformee?s?|soaked|squashed|scuff\w*|warped
-  - en (?:mille |\d+ |deux )?(?:morceaux|miettes)|manque un (?:morceau|bout)|mauvais etat|pete\w*|foutue?s?|deteriore\w*
+  - en (?:\w+ )?(?:morceaux|miettes)|manque un (?:morceau|bout)|mauvais etat|pete\w*|foutue?s?|deteriore\w*
   - broken?(?! down)|damaged?|crack(?:ed|s)?|smashed|shattered|chip(?:ped)?|scratch\w*(?! (?:that|my) order)|torn|ripped|crushed|dent(?:ed)?|bent
   - stain(?:ed|s)?|in (?:a \w+ )?(?:pieces|bits)|snapped|busted|destroyed|ruined|holes?
   - accrocs?|arrachee?s?|fondue?s?|percee?s?|eventree?s?|pliee?s?|gondolee?s?|griffee?s?|rouillee?s?|renversee?s?|(?:a|ont) (?:coule|fui)
@@ -379,7 +379,8 @@ anger:
   - (?:aller|irai|vais|acheter|commander) (?:voir )?ailleurs|(?:go|shop|buy|business) elsewhere
   - pff?|ugh|theft|thieves|voleurs?
   - not good enough|not what i (?:asked|said)|pas ce que (?:j ai|je vous ai|je) (?:demande|dit)|complain\w* about|rude|impoli\w*|desagreable|porter plainte|me plaindre
-  - for nothing|pour rien|(?:are|r) you (?:serious|joking|for real|stupid|deaf)|taking the (?:piss|mick\w*)|useless|rubbish|pathetic|disgrac\w+|disgust\w+|furious|fed up|waste of (?:my )?time|incompeten\w+|stupid|idiots?|fuck\w*|wtf|ffs|shit\w*|crap|no help|not (?:help(?:ful|ing)|listening)
+  - ^(?!.*(?:pas|not|avoid|eviter) (?:\w+ ){1,5}(?:for nothing|pour rien)).*(?:for nothing|pour rien)
+  - (?:are|r) you (?:serious|joking|for real|stupid|deaf)|taking the (?:piss|mick\w*)|useless|rubbish|pathetic|disgrac\w+|disgust\w+|furious|fed up|waste of (?:my )?time|incompeten\w+|stupid|idiots?|fuck\w*|wtf|ffs|shit\w*|crap|no help|not (?:help(?:ful|ing)|listening)
   - (?:fich|fout|moqu)\w+ (?:de|du) (?:moi|ma|nous|monde|qui)|foutage|marre|ras le bol|lamentable|nul(?:le|s)?(?! part)|debile|furieu\w+|inutile(?! de| d )|(?:sers|sert|servez) a rien|comprene?[sz]? rien|putain|merde|bordel|serieux \?|(?:rigolez|plaisantez)|aide pas
 
 # Another address, another variant, a product
@@ -411,7 +412,7 @@ of_anyone:
 if_in_time:
   - (?:if|si) (?:\w+ ){0,4}(?:not|pas|still|encore|possible)(?! fit| suit| like)(?<!va pas)(?<!convient pas)(?<!plait pas)
 own_mistake:
-  - me suis (?:trompee?|plantee?|gouree?)|(?:ai|avais) (?:pris|choisi|commande|clique|selectionne) (?:sur )?(?:la|le) mauvaise?|par erreur|je voulais|(?:ordered|picked|chose|selected|clicked|bought) the wrong|by (?:mistake|accident)|accidentally|my (?:mistake|bad)|meant to
+  - j?me suis (?:trompee?|plantee?|gouree?)|(?:ai|avais) (?:pris|choisi|commande|clique|selectionne) (?:sur )?(?:la|le) mauvaise?|par erreur|je voulais|(?:ordered|picked|chose|selected|clicked|bought) the wrong|by (?:mistake|accident)|accidentally|my (?:mistake|bad)|meant to
 shops_mistake:
   - vous (?:vous )?etes trompes?|vous m avez (?:envoye|livre|mis)|you (?:sent|shipped|delivered)|(?:but|mais|et|and) (?:j ai |i )?(?:recu|got|received)|pas ce que j ai commande|not what i ordered|non conforme|not as described
 asks_for_one:
@@ -462,6 +463,36 @@ is_it_done:
   - (?:c est|est ce|est elle|est il|elle est|il est|a ete|ca a) (?:bien |donc |deja |que c est )*(?:fait|bon|annulee?|modifiee?|changee?|pris en compte|valide|confirme|enregistre|marche)(?=.*\?)|(?:ou (?:ca )?en est|des nouvelles de) (?:\w+ ){0,2}(?:annulation|echange|changement|demande)
   - ^(?:so |and |ok )*(?:is|has|did|was) (?:it|that|this|the \w+|my \w+) (?:\w+ ){0,2}(?:done|cancell?ed|changed|updated|confirmed|sorted|through|work(?:ed)?)|(?:all|s) (?:done|good|set|sorted|cancell?ed)(?=.*\?)|(?:status of|news on|update on) (?:my|the) (?:cancellation|exchange|change|request)
 
+# What the records, or the last answer, make likely
+asks_whether:
+  - (?:savoir|demande|demandais|dire|dites moi|verifier) si|(?:know|wonder\w*|check\w*|ask\w*|tell me) if|whether
+asks_if_there:
+  - (?:est|sont|sera|seront|c est) (?:ils? |elles? )?(?:deja |bien )?(?:arrivee?s?|partie?s?|expediee?s?|en route|la (?:a temps|avant|pour))|y (?:est|sont) deja|arriver(?:a|ont) (?:\w+ )?(?:a temps|avant)
+  - (?:gone out|been (?:sent|posted|shipped|dispatched)|left|arrived|there) yet|(?:be here|get here|arrive|come|make it) (?:in time|before)|on (?:its|their|the) way
+a_label:
+  - etiquettes?|labels?
+a_tag:
+  - (?:avec|sans|encore|toujours|coupe|enleve|retire|arrache) (?:l|les|son|ses|leurs?) etiquettes?|etiquette (?:dit|indique|de lavage|du)|(?:care|washing|size|with the|with its|removed the|cut the) labels?|labels? (?:says|said|reads|on|still|inside)
+printing:
+  - imprim\w+|print(?:er|ers|ing)|(?:not|to|i) print|qr
+amount_differs:
+  - (?:less|lower|smaller) than|(?:not|isnt) the (?:full|whole|same)|explain the (?:difference|gap|amount)|(?:bit|little|euros?|pounds) (?:less|short)
+  - moins que|inferieure? a|pas (?:la totalite|(?:le montant|la somme) (?:total|complet|entier)\w*)|expliquer (?:la difference|l ecart|le montant|cette difference|cet ecart)|euros? (?:de|en) moins
+means_of_payment:
+  - (?:sur|par|via) (?:ma|mon|la|le|quelle?|une?) (?:meme |autre )?(?:carte|cb|compte|paypal|moyen)|(?:sur|par|via) (?:paypal|virement|cheque)
+  - (?:to|on|onto|into) (?:my|the|which|what|an?|another) (?:\w+ )?(?:card|account|paypal|bank)|(?:which|what|same) (?:card|account)|(?:by|via|to) (?:paypal|bank transfer)
+other_means:
+  - autre|change\w*|expire\w*|perdue?|cloture\w*|ferme\w*|another|different|other|new|nouvelle|lost|closed|cancell?ed|instead|plutot|virement|cheque|transfer
+asks_of_fit:
+  - (?:taille|chausse)(?:nt)? (?:t (?:il|elle) |ils |elles )?(?:comment|(?:plutot )?(?:grand|petit|normal\w*)(?= ou| \?))|comment (?:\w+ ){0,3}(?:taille|chausse)(?:nt)?(?<!la taille)(?<!ma taille)(?<!de taille)|(?:savoir si|est ce qu\w?) (?:\w+ ){1,5}(?:taille|chausse)(?:nt)? (?:grand|petit|normal\w*)
+  - (?:do|does|if|whether) (?:\w+ ){1,5}(?:runs?|fits?|comes? up) (?:small|big|large|tight|narrow|wide)|true to size|how (?:do|does) (?:\w+ ){1,4}fit
+asks_a_detail:
+  - dimensions?|measurements?|how (?:big|tall|wide|heavy)|made (?:of|from)|matiere|composition|hauteur|diametre|mesure(?:nt)? combien|combien (?:\w+ )?(?:mesure|pese)\w*|machine wash\w*|washable|lavable|en machine
+asks_restock:
+  - restock\w*|reassort\w*|reapprovision\w+|back in stock|(?:when|quand) (?:\w+ ){0,8}(?:be back|come back|get more|again|revien\w+|revenir|de retour|(?:a|de) nouveau|en stock|dispo\w*)|(?:revien\w+|de retour|aurez) (?:\w+ ){0,2}quand
+leans_back:
+  - (?:le|la|les|l) (?:trouver|retrouver|obtenir|avoir|recevoir|appliquer|utiliser|telecharger|recuperer|ajouter)(?! (?:de|du|des) )
+  - comment (?:dois je |faut il |puis je |je dois |je peux |on |je )?(?:proceder|procede|faire|fais|fait|m y prendre)(?= \?| svp| s il|$)|marche a suivre|how (?:do|should|can) i (?:proceed|go about)|what (?:is|s) the (?:process|procedure)|(?:est ce|c est) possible(?= \?|$)
 # Proving an address
 proof_code:
   - codes?|digits|chiffres

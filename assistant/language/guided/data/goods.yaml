@@ -67,6 +67,7 @@ goods:
   - jean jeans
   - chaussette sock
   - chaussure shoe sneaker trainer baskets
+  - mocassin loafer moccasin
   - botte bottine boot
   - sandale sandal
   - chausson slipper

@@ -67,6 +67,7 @@ ask_note: ["Could you press the note that you want gone?"]
 offer_note: ["Is this the note that you want kept: “{note}”?", "Press the button if I should remember this: “{note}”. Shall I?"]
 
 see_card:
+  - I've prepared your return request. Please check it on the card above, and choose there what suits you.
   - Here is a new card with what you've just told me. Check it, then choose what suits you.
   - The latest card above takes your last message into account. Nothing happens until you confirm there.
   - I've drawn up the request as it now stands. Have a look at the card before you choose.

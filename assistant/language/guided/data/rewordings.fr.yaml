@@ -66,6 +66,7 @@ ask_note: ["Pouvez-vous appuyer sur la note à supprimer ?"]
 offer_note: ["Est-ce bien la note à conserver : « {note} » ?", "Appuyez sur le bouton pour que je retienne ceci : « {note} ». D'accord ?"]
 
 see_card:
+  - J'ai préparé votre demande de retour. Vérifiez-la sur la carte ci-dessus, puis choisissez-y la solution qui vous convient.
   - Voici une nouvelle carte, d'après ce que vous venez de me dire. Relisez-la, puis faites votre choix.
   - La dernière carte ci-dessus tient compte de votre message. Rien ne se fait sans votre confirmation.
   - J'ai établi la demande telle qu'elle est maintenant. Regardez la carte avant de choisir.

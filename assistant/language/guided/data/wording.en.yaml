@@ -125,7 +125,7 @@ ask_quantity: How many units of “{title}” are affected? Choose from 1 to {mo
 too_many: Only {most} can be returned.
 ask_reason: What is the reason for the return?
 sorry: I'm sorry about that.
-see_card: I've prepared your return request. Please check it on the card above, and choose there what suits you.
+see_card: I've prepared your request. Please check it on the card above, and choose there what suits you.
 button_keep_card: Keep this request
 button_drop_card: Cancel this request
 button_no_return: Nothing to return
@@ -180,6 +180,7 @@ postage_customer: The return postage is yours to pay.
 postage_shop: The shop pays the return postage.
 send_by: Please send the parcel by {send_by}.
 quote_sending: "Here is where and how to send it:"
+nothing_on_printing: The shop's help doesn't say what to do without a printer.
 voucher_has_the_rest: The voucher gives the address and the instructions.
 already_waiting: This request is already with a colleague for review. The card above will show the decision.
 
@@ -202,6 +203,7 @@ card_again: Here is your request again. Nothing is confirmed yet.
 card_still_open: Your request is still open on its card.
 several_cards: Several requests are open, so a typed answer can't confirm one. Please use the buttons on the right card.
 press_button: To choose that, press “{button}” on the card.
+as_wished: For what you asked for, the button is “{button}”.
 press_any: "Press the button that suits you on the card: “{refund}”, “{replacement}” or “{store_credit}”."
 how_to_change: You can change the items on it. If you no longer want it, press “{button}”.
 drop_a_card: On any card that you don't need, press “{button}”.
@@ -260,7 +262,8 @@ carrier_expects: The carrier's estimate for delivery is {date}.
 was_expected_on: It was estimated to arrive by {date}.
 seems_stuck: It seems to be stuck on its way.
 trouble_to_staff: I'm sorry about this. Our team has to look into it, so I'm giving them these details.
-not_received_to_staff: I'm sorry that you don't have it. I'm asking our team to take it up with the carrier. Meanwhile, it is worth checking your letterbox and asking your neighbours.
+not_received_to_staff: I'm sorry that you don't have it. I'm asking our team to take it up with the carrier.
+look_around: Meanwhile, it is worth checking your letterbox and asking your neighbours.
 parcel_in_transit: The carrier has it in transit.
 parcel_out_for_delivery: The carrier has it out for delivery.
 parcel_delivered: The carrier says that it has been delivered.
@@ -298,6 +301,8 @@ stage_awaiting_parcel: We haven't recorded your parcel yet. It should be sent by
 withdrawal_with_staff: We recorded your withdrawal from order {number} on {date}. Our team will tell you how to send the goods back.
 formal_withdrawal: For a dated receipt, you can also use “Withdraw from contract here” in the menu.
 stage_to_settle: Our team is due to settle it by {settle_by}.
+refund_due: Your refund should be made by {settle_by}.
+refund_means: A refund goes back to the means of payment that you used for the order.
 stage_cancelled: Our team has since cancelled this voucher.
 stage_expired: This voucher has since expired, as no parcel reached us.
 goods_received: Your parcel reached us on {received_on}.
@@ -326,6 +331,8 @@ query_refund_delay: How long does a refund take?
 query_cancelled_refund: When is a cancelled order refunded?
 query_forgotten_code: I forgot to enter a discount code
 query_price_drop: The price has dropped since my purchase
+query_invoice: How do I get my invoice?
+query_printing: Return label with no printer
 query_sending: How do I send items back?
 not_answered: I'm sorry that this wasn't what you needed.
 already_in_touch: You can also reach our team right here.
@@ -401,6 +408,8 @@ product_in_stock: "{name} is in stock, at {price}."
 product_out_of_stock: "{name}, at {price}, is sold out."
 product_unknown: "For {name}, at {price}, a colleague would have to confirm the stock."
 product_lacks: "{title} does not come in {options}."
+variants_among_others: "In stock, among others: {options}."
+no_such_detail: The catalogue gives me the options, the price and the stock, and doesn't answer the rest.
 no_restock_date: I have no date for its return, and I can't set an alert.
 
 rule_cancel: An order can be cancelled, whole, until it ships, and what was paid goes back. After that, it can be returned.
@@ -410,7 +419,7 @@ can_start_it: If you need that for one of your orders, just tell me.
 how_to_return: >-
   If something is wrong with an item, or you don't want to keep it, tell me the order and the item, and I'll prepare
   a return request.
-legal_window: By law you have at least 14 days from delivery to change your mind, and two years to report a fault.
+legal_window: By law you have at least 14 days from delivery to change your mind, and two years to report a fault. The shop may give you longer.
 order_window: For order {number}, the deadline is {changed_mind} for a change of mind, and {fault} for a fault.
 window_from_delivery: >-
   I have no record of the full delivery of order {number}. From the day of delivery, you have {days} days to change

@@ -128,7 +128,7 @@ too_many: Seuls {most} exemplaires peuvent être retournés.
 ask_reason: Quel est le motif du retour ?
 sorry: Toutes nos excuses pour ce désagrément.
 see_card: >-
-  J'ai préparé votre demande de retour. Vérifiez-la sur la carte ci-dessus, puis choisissez-y la solution qui vous
+  J'ai préparé votre demande. Vérifiez-la sur la carte ci-dessus, puis choisissez-y la solution qui vous
   convient.
 button_keep_card: Garder cette demande
 button_drop_card: Annuler cette demande
@@ -185,6 +185,7 @@ postage_customer: L'envoi du colis reste à votre charge.
 postage_shop: La boutique prend l'envoi du colis à sa charge.
 send_by: Merci d'expédier le colis au plus tard le {send_by}.
 quote_sending: "Voici où et comment l'envoyer :"
+nothing_on_printing: L'aide de la boutique ne dit pas comment faire sans imprimante.
 voucher_has_the_rest: Le bon donne l'adresse et les consignes.
 already_waiting: Cette demande attend déjà l'examen d'un conseiller. La carte ci-dessus affichera sa décision.
 
@@ -199,6 +200,7 @@ several_cards: >-
   Plusieurs demandes sont ouvertes : une réponse écrite ne peut pas en confirmer une. Utilisez les boutons de la bonne
   carte.
 press_button: Pour faire ce choix, appuyez sur « {button} » sur la carte.
+as_wished: Pour ce que vous demandez, le bouton est « {button} ».
 press_any: "Appuyez sur le bouton de votre choix sur la carte : « {refund} », « {replacement} » ou « {store_credit} »."
 how_to_change: Vous pouvez y modifier les articles. Si vous n'en voulez plus, appuyez sur « {button} ».
 drop_a_card: Sur toute carte devenue inutile, appuyez sur « {button} ».
@@ -259,7 +261,8 @@ carrier_expects: Selon l'estimation du transporteur, la livraison est prévue le
 was_expected_on: Sa livraison était estimée au {date} au plus tard.
 seems_stuck: Il semble bloqué en route.
 trouble_to_staff: J'en suis navré. Notre équipe doit s'en occuper, je lui transmets donc ces informations.
-not_received_to_staff: Je regrette que vous ne l'ayez pas. Je demande à notre équipe de voir avec le transporteur. En attendant, pensez à votre boîte aux lettres et à vos voisins.
+not_received_to_staff: Je regrette que vous ne l'ayez pas. Je demande à notre équipe de voir avec le transporteur.
+look_around: En attendant, pensez à votre boîte aux lettres et à vos voisins.
 parcel_in_transit: Le transporteur l'indique en cours d'acheminement.
 parcel_out_for_delivery: Le transporteur l'indique en cours de livraison.
 parcel_delivered: Le transporteur indique que le colis a été livré.
@@ -297,6 +300,8 @@ stage_awaiting_parcel: Nous n'avons pas encore enregistré votre colis. Il est �
 withdrawal_with_staff: Nous avons enregistré votre rétractation pour la commande {number} le {date}. Notre équipe vous dira comment renvoyer les articles.
 formal_withdrawal: Pour un accusé de réception daté, vous pouvez aussi utiliser « Renoncer au contrat ici » dans le menu.
 stage_to_settle: Notre équipe doit le régler au plus tard le {settle_by}.
+refund_due: Votre remboursement doit être effectué au plus tard le {settle_by}.
+refund_means: Un remboursement revient sur le moyen de paiement utilisé pour la commande.
 stage_cancelled: Notre équipe a depuis annulé ce bon.
 stage_expired: Ce bon a depuis expiré, car aucun colis ne nous est parvenu.
 goods_received: Votre colis nous est parvenu le {received_on}.
@@ -324,6 +329,8 @@ query_refund_delay: Quel est le délai de remboursement ?
 query_cancelled_refund: Sous quel délai une commande annulée est-elle remboursée ?
 query_forgotten_code: J'ai oublié de saisir un code promo
 query_price_drop: Le prix a baissé depuis mon achat
+query_invoice: Comment obtenir ma facture ?
+query_printing: Étiquette de retour sans imprimante
 query_sending: Comment renvoyer un article ?
 not_answered: Je regrette que ce ne soit pas ce que vous cherchiez.
 already_in_touch: Vous pouvez aussi joindre notre équipe ici même.
@@ -399,6 +406,8 @@ product_in_stock: "{name} est en stock, à {price}."
 product_out_of_stock: "{name}, à {price}, n'est plus en stock."
 product_unknown: "Pour {name}, à {price}, un conseiller devrait confirmer le stock."
 product_lacks: "{title} n'existe pas en {options}."
+variants_among_others: "En stock, entre autres : {options}."
+no_such_detail: Le catalogue me donne les variantes, le prix et le stock, et ne répond pas au reste.
 no_restock_date: Je n'ai pas de date de réassort, et je ne peux pas créer d'alerte.
 
 rule_cancel: Une commande peut être annulée, en entier, tant qu'elle n'est pas expédiée, et la somme payée est alors rendue. Ensuite, elle peut être retournée.
@@ -410,6 +419,7 @@ how_to_return: >-
   préparerai une demande de retour.
 legal_window: >-
   La loi vous donne au moins 14 jours après la livraison pour changer d'avis, et deux ans pour signaler un défaut.
+  La boutique peut vous accorder davantage.
 order_window: >-
   Pour la commande {number}, la date limite est le {changed_mind} pour un changement d'avis, et le {fault} pour un
   défaut.

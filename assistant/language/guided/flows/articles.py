@@ -57,7 +57,7 @@ def return_window(turn: Turn) -> Answer:
 
 
 def _legal_window(turn: Turn) -> Answer:
-    pages = () if turn.topic.aside else _titles(_search(turn).get("passages") or [])
+    pages = () if turn.topic.aside else pages_near(turn)
     return Answer(turn.say("legal_window"), pages)
 
 
@@ -96,9 +96,22 @@ def look_up(turn: Turn, closing: Answer | None = None, *, query: str = "") -> An
     return quote(Answer(offer.text, others + offer.choices))
 
 
+def paragraphs_on(turn: Turn, subject: str) -> Answer | None:
+    """Only what a page says on a subject, which has a cue and a `query_*` of that name."""
+    for passage in _search(turn, turn.say(f"query_{subject}")).get("passages") or []:
+        if found := [each for each in passage["text"].split(QUOTATION_BREAK) if heard(each).has(subject)]:
+            lead = turn.say("quote_article", title=passage["title"])
+            return turn.quote(lead, QUOTATION_BREAK.join(found), Answer(turn.say("hope_it_helps")))
+    return None
+
+
+def pages_near(turn: Turn) -> tuple[str, ...]:
+    return _titles(_search(turn).get("passages") or [])
+
+
 def with_closest(turn: Turn, answer: Answer) -> Answer:
     """An answer that stands in for the help's, then the closest page: named, and quoted only if picked."""
-    if turn.topic.aside or not (titles := _titles(_search(turn).get("passages") or [])):
+    if turn.topic.aside or not (titles := pages_near(turn)):
         return answer
     offer = turn.with_person(turn.say("only_close"))
     closing = Answer(offer.text, tuple(dict.fromkeys(titles + answer.choices + offer.choices)))

@@ -29,6 +29,7 @@ from assistant.language.guided.wording import NO_BREAK
 TOOL = "exchange_items"
 MOST_BUTTONS = 10
 MOST_WISH_CHARACTERS = 100
+_A_SIZE = re.compile(r"\b(?:un|du|en|an?) (\d{2,3})\b")
 _PIECE = re.compile(r"[,.;!?\n]\s|\s(?:and|et|but|mais)\s")
 
 
@@ -157,6 +158,11 @@ def or_else_return(turn: Turn) -> Answer:
     return start_return(turn)
 
 
+def _asks_for_a_date(move: Move) -> bool:
+    """The sizes in "the 39 is no good, when is the 40 back?" are no choice."""
+    return move.asked == "ask_variant" and move.said.has("asks_restock")
+
+
 def _order(turn: Turn) -> Json:
     moves = [_without_a_size(move) for move in turn.topic.moves if move.asked not in EXCHANGE_QUESTIONS]
     statuses: tuple[str, ...] = ("pending", "shipped", "delivered")
@@ -170,12 +176,9 @@ def _order(turn: Turn) -> Json:
 def _without_a_size(move: Move) -> Move:
     """The 160 of "du 160" is no order."""
     number = move.said.order_number
-    is_a_size = (
-        number
-        and not move.asked
-        and number in wish_in(move.said.text).values
-        and not move.said.has("names_the_order")
-    )
+    is_a_size = number in wish_in(move.said.text).values and not move.said.has("names_the_order")
+    is_a_size |= any(found == number for found in _A_SIZE.findall(move.said.normalized))
+    is_a_size &= not move.asked
     return replace(move, said=heard(move.said.text.replace(number, ""))) if number and is_a_size else move
 
 
@@ -191,6 +194,8 @@ def _swaps(turn: Turn, lines: dict[int, Json], card: Json | None) -> dict[int, S
                 swap.choose(variant)
     unplaced: list[str] = []  # Said before it was known of which goods.
     for move in turn.topic.moves:
+        if _asks_for_a_date(move):
+            continue
         text = move.said.text
         waiting = next((each for each in swaps.values() if not (each.sku and each.units)), None)
         if (
@@ -216,7 +221,18 @@ def _swaps(turn: Turn, lines: dict[int, Json], card: Json | None) -> dict[int, S
             if move.asked == "ask_swap_item" and not move.is_pick:
                 swap.hear(words)
         unplaced = [] if told else [*unplaced, text]
+    for number, words in _by_line(_misread(turn), titles, is_asked=False).items():
+        if (known := swaps.get(number)) and not (known.asked or known.words or known.is_unheard_of):
+            known.hear(words)
     return swaps
+
+
+def _misread(turn: Turn) -> str:
+    """The message before this topic, if it asked for a variant and got the order's status instead."""
+    before = turn.transcript.as_of(turn.topic.moves[0].exchange).previous
+    said = heard(before.text)
+    is_a_wish = wish_in(said.text) and said.has("asks_for_one") and not said.has("was_sent")
+    return said.text if is_a_wish and any(each.startswith("status_") for each in before.phrases) else ""
 
 
 def _by_line(text: str, titles: Titles, *, is_asked: bool) -> dict[int, str]:
@@ -245,8 +261,10 @@ def _implied(turn: Turn, lines: dict[int, Json], text: str) -> list[int]:
     for trial in trials.values():
         trial.hear(text)
     fitting = [number for number, trial in trials.items() if trial.wanted]
+    matches = Titles({number: line["title"] for number, line in lines.items()}).find(heard(text).words)
+    hinted = {number for match in matches for number in match.lines}
     guesses = (
-        [list(lines)]
+        [list(lines), [number for number in fitting if {number} == hinted]]
         if heard(text).names_goods
         else [list(lines), list(returned & lines.keys()), with_others, fitting]
     )
@@ -289,7 +307,8 @@ def _next_question(turn: Turn, order: Json, lines: dict[int, Json], swaps: dict[
                 swap.is_unheard_of or (swap.asked and not having(swap.variants or [], swap.asked))
             ):
                 lead = turn.say("no_such_variant")
-            return _ask_variant(turn, order, swap, offered).after(lead if swap.variants else "")
+            no_date = turn.say("no_restock_date") if _asks_for_a_date(turn.latest) else ""
+            return _ask_variant(turn, order, swap, offered).after(lead if swap.variants else "", no_date)
         if not swap.units:
             most = swap.line["returnable_quantity"]
             counts = tuple(map(str, range(1, min(most, MOST_BUTTONS) + 1)))

@@ -1,6 +1,7 @@
 """Answers on sizes, prices and stock from the catalogue, and says no more than the search gives."""
 
 import re
+from dataclasses import replace
 from decimal import Decimal
 from math import prod
 
@@ -8,15 +9,18 @@ from assistant import Json
 from assistant.language.guided import lexicon
 from assistant.language.guided.flows import articles, staff_matters
 from assistant.language.guided.gist import gist
+from assistant.language.guided.parts import Part
 from assistant.language.guided.turn import Answer, Turn
-from assistant.language.guided.utterance import Utterance
+from assistant.language.guided.utterance import Utterance, heard
 from assistant.language.guided.variants import label_of, options_of, wish_in
+from assistant.language.guided.wishes import is_a_shopper
 from assistant.language.guided.wording import is_a_button
 
 TOOL = "search_products"
-MOST_PRODUCTS = 3
-WHOLE_CHARACTERS = 250
-MOST_QUERY = 500
+MOST_PRODUCTS = 5  # As many as have a card.
+PLAIN_WORDS = 20
+MOST_QUERY = 1000
+_DETAILS = ("asks_of_fit", "asks_a_detail")
 _NAME = re.compile(r"(?<=[a-zé] )[A-Z][a-zé]{2}")  # A capital within a sentence, as a product's name has.
 
 
@@ -42,13 +46,45 @@ def answer(turn: Turn) -> Answer:
         if is_vague and (wants_ideas or not _NAME.search(said.text)) and not _budget(said):
             return Answer(turn.say("ask_product"))
         return turn.with_person(turn.say("no_product"))
-    return _describe_all(turn, products, is_a_suggestion=is_a_suggestion or wants_ideas)
+    return _with_details(turn, _describe_all(turn, products, is_a_suggestion=is_a_suggestion or wants_ideas))
+
+
+def for_a_shopper(turn: Turn) -> Answer | None:
+    """For a message that nothing else answered: the catalogue may hold the product that it names."""
+    said = heard(turn.transcript.current.text)
+    is_free = TOOL in turn.tools and not (turn.topic.aside or turn.is_in_passing)
+    is_named = said.names_goods or _NAME.search(said.text)
+    asks = wish_in(said.text) or any(map(said.has, ("about_products", "stock", *_DETAILS)))
+    if not (is_free and is_named and asks and said.may_be_a_question and is_a_shopper(said)):
+        return None
+    found = turn.call(TOOL, query=said.text[-MOST_QUERY:]).get("products", [])
+    products = [each for each in found if isinstance(each, dict)]
+    return _with_details(turn, _describe_all(turn, products, is_a_suggestion=False)) if products else None
+
+
+def has_answered(turn: Turn, answer: Answer, part: Part) -> bool:
+    """Whether a search for the whole message has covered this part of it."""
+    searches = (each for each in turn.transcript.current.outcomes if each.tool == TOOL)
+    is_searched = any(part.said.text in each.arguments.get("query", "") for each in searches)
+    return is_searched and "in_the_catalogue" in answer.phrases and bool(wish_in(part.said.text))
+
+
+def _with_details(turn: Turn, answer: Answer) -> Answer:
+    """How it fits or washes is not in the catalogue, and must not go unanswered in silence."""
+    if not any(map(turn.latest.said.has, _DETAILS)):
+        return answer
+    told = answer.text.removesuffix(turn.say("offer_person")).strip()
+    rest = articles.look_up(turn)
+    if not rest:
+        offer = turn.with_person(turn.say("no_such_detail"))
+        rest = replace(offer, choices=articles.pages_near(turn)[:1] + offer.choices)
+    return replace(rest, text=f"{told}\n{rest.text}")
 
 
 def _query(turn: Turn) -> str:
     """ "And in M?" is about what was last found, in the colour that was last asked for."""
     said, before = turn.latest.said, turn.transcript.previous
-    text = said.text if len(said.text) <= WHOLE_CHARACTERS else gist(said)
+    text = said.text if len(said.text) <= MOST_QUERY else gist(said)
     if not before.product_query or said.names_goods or _NAME.search(text):
         return text
     found = next(each.content for each in reversed(before.outcomes) if each.tool == TOOL).get("products", [])
@@ -101,7 +137,7 @@ def _describe_all(turn: Turn, products: list[Json], *, is_a_suggestion: bool) ->
 
 def _describe(turn: Turn, product: Json) -> str:
     say, title, texts = turn.say, product["title"], []
-    if lacks := product.get("does_not_come_in"):
+    if lacks := _asked_in_vain(turn, product):
         texts.append(
             say(
                 "product_lacks",
@@ -114,10 +150,16 @@ def _describe(turn: Turn, product: Json) -> str:
             name = f"{title} ({labels})" if (labels := _labels(variants)) else title
             texts.append(say(f"product_{availability}", name=name, price=_price(turn, variants)))
     if instead := product.get("in_stock_instead"):
-        texts.append(
-            say("variants_in_stock", options=say.listing([label_of({"options": each}) for each in instead]))
-        )
+        key = "variants_among_others" if product.get("more_in_stock") else "variants_in_stock"
+        texts.append(say(key, options=say.listing([label_of({"options": each}) for each in instead])))
     return " ".join(filter(None, [*texts, product.get("url")]))
+
+
+def _asked_in_vain(turn: Turn, product: Json) -> list[str]:
+    """The "little" or the "wool" of a story may be about anything, so only its sizes and colours count."""
+    said, lacks = heard(turn.transcript.current.text), product.get("does_not_come_in", [])
+    wish = wish_in(said.text)
+    return [each for each in lacks if len(said.words) <= PLAIN_WORDS or each in (*wish.sizes, *wish.colours)]
 
 
 def _labels(variants: list[Json]) -> str:

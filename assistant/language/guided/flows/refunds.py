@@ -31,6 +31,12 @@ def explain_amount(turn: Turn) -> Answer:
     return closing.after(*texts or [turn.say("no_return", number=order["order_number"])])
 
 
+def say_where_it_goes(turn: Turn) -> Answer:
+    """Only a person can send it anywhere else."""
+    text = turn.say("refund_means")
+    return turn.with_person(text) if turn.latest.said.has("other_means") else Answer(text)
+
+
 def _likeliest_order(turn: Turn) -> Json | None:
     """The conversation's own. Failing that, of those with a return or a refund, one with an amount named."""
     requests = turn.transcript.returns("proposed", "awaiting_approval", "completed")

@@ -1,19 +1,26 @@
 """Answers "where is my return label?". A label belongs to a voucher, so with none it starts a return."""
 
 from assistant import Json
+from assistant.language.guided.flows import articles
 from assistant.language.guided.flows.finding import find_order, look_up, numbers_with, typed_number
 from assistant.language.guided.flows.returns import start_return
 from assistant.language.guided.turn import Answer, Turn
 
+_GIVEN = ("label_link", "label_attached")
 _LISTS = ("returns", "requests")  # An exchange has a voucher too.
 
 
 def where_is_it(turn: Turn) -> Answer:
     turn.need_customer()
+    asks_of_printing = turn.latest.said.has("printing")
+    if asks_of_printing and any(not each.phrases.isdisjoint(_GIVEN) for each in turn.transcript.exchanges):
+        return _without_a_printer(turn)
     order = _order_meant(turn)
     requests = _requests_of(order) if order else []
     if order and (awaited := [each for each in requests if "label" in each]):
-        return _tell(turn, awaited, order)
+        answer = _tell(turn, awaited, order)
+        is_to_print = asks_of_printing and not answer.phrases.isdisjoint(_GIVEN) and not answer.choices
+        return _without_a_printer(turn).after(answer.text) if is_to_print else answer
     standing = [each for each in requests if _stands(each)]
     has_more_to_return = order and any(line.get("returnable_quantity") for line in order["lines"])
     if not standing or (turn.topic.said.names_goods and has_more_to_return and not _is_open(standing[-1])):
@@ -24,6 +31,11 @@ def where_is_it(turn: Turn) -> Answer:
     if received_on := latest["progress"].get("received_on"):
         return Answer(turn.say("goods_received", received_on=turn.say.date(received_on)))
     return Answer(turn.say("no_label_needed", code=latest["voucher_code"]))
+
+
+def _without_a_printer(turn: Turn) -> Answer:
+    found = articles.paragraphs_on(turn, "printing")
+    return found or turn.with_person(turn.say("nothing_on_printing"))
 
 
 def _order_meant(turn: Turn) -> Json | None:

@@ -13,6 +13,7 @@ from assistant.language.guided.mentions import Goods
 from assistant.language.guided.order_numbers import same_number
 from assistant.language.guided.plain_words import clip
 from assistant.language.guided.quantities import counts_in
+from assistant.language.guided.remedies import wished_remedy
 from assistant.language.guided.return_drafts import ReturnDraft
 from assistant.language.guided.second_thoughts import is_solved
 from assistant.language.guided.ticks import Item
@@ -60,6 +61,8 @@ def start_return(turn: Turn) -> Answer:
             return Answer(withdrawn)
         return _check_correction(turn, draft, fresh).after(withdrawn)
     withdrawn = cards.withdraw_stale(turn, corrected, calls)
+    if question and _is_bad_news(turn) and not corrected:
+        question = question.after(turn.say("sorry"))
     return (question or _propose(turn, calls, draft)).after(withdrawn)
 
 
@@ -290,7 +293,7 @@ def _propose(turn: Turn, calls: list[Json], draft: ReturnDraft) -> Answer:
     if not proposed:
         return turn.failure(results[0]) if "error" in results[0] else Answer(turn.say("already_waiting"))
     # No question here: the card asks its own, and code reads the next message as the answer to that one.
-    texts = [turn.say("see_card")]
+    texts = [turn.say("see_card"), *_wished_button(turn, calls)]
     if len(proposed) > 1:
         texts.append(turn.say("card_per_reason"))
     if any(result.get("needs_photo") for result in proposed):
@@ -305,8 +308,18 @@ def _propose(turn: Turn, calls: list[Json], draft: ReturnDraft) -> Answer:
         # Beside a card, a question mark would stop code from taking a typed yes.
         titles = turn.say.listing(sorted(draft.in_other_orders)).replace("?", "")
         texts.append(turn.say("in_other_order", titles=titles))
-    is_bad_news = len(turn.topic.moves) == 1 and turn.topic.said.claims_a_fault
-    return Answer(" ".join(texts)).after(turn.say("sorry") if is_bad_news else "")
+    return Answer(" ".join(texts)).after(turn.say("sorry") if _is_bad_news(turn) else "")
+
+
+def _is_bad_news(turn: Turn) -> bool:
+    return len(turn.topic.moves) == 1 and turn.topic.said.claims_a_fault
+
+
+def _wished_button(turn: Turn, calls: list[Json]) -> list[str]:
+    """The card's own question is about a refund, to which a yes would be the wrong answer."""
+    wish = next(filter(None, (wished_remedy(move.said) for move in reversed(turn.topic.moves))), "refund")
+    is_offered = wish != "replacement" or not any("fit" in call for call in calls)
+    return [turn.say("as_wished", button=turn.say(f"card_{wish}"))] if wish != "refund" and is_offered else []
 
 
 def _left_out(turn: Turn, draft: ReturnDraft) -> list[str]:

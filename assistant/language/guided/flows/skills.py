@@ -35,6 +35,8 @@ def _fitting_skill(turn: Turn, answer: Answer) -> str | None:
         looked_up = turn.transcript.outcomes("lookup_order")[:1]
         if any(each.content.get("status") == "pending" for each in looked_up):
             return None  # The advice is on parcels, and none has left.
+        if any(move.asked == "ask_reason" and not move.said.claims_a_fault for move in turn.topic.moves):
+            return None  # The advice is that no reason is needed, and one was just asked for.
         calls = (each for each in turn.transcript.current.outcomes if each.content.get("state") == "proposed")
         return next(
             filter(None, (SKILLS_BY_REASON.get(each.arguments.get("reason", "")) for each in calls)), None

@@ -16,7 +16,14 @@ def help_or_decline(turn: Turn, phrase: str) -> Answer:
 
 def invoice(turn: Turn) -> Answer:
     """The help is not searched for "receipt", which would also find the receipt of goods."""
-    return (decline if turn.latest.said.has("receipt_paper") else help_or_decline)(turn, "cannot_invoice")
+    offer = decline(turn, "cannot_invoice")
+    if turn.latest.said.has("receipt_paper"):
+        return offer
+    return (
+        articles.look_up(turn, closing=offer)
+        or articles.look_up(turn, closing=offer, query=turn.say("query_invoice"))
+        or articles.with_closest(turn, offer)
+    )
 
 
 def payment(turn: Turn) -> Answer:

@@ -64,6 +64,9 @@ def order_status(turn: Turn) -> Answer:
     if order["status"] in _AWAITED and recognise(facts).isdisjoint(_DATES) and _says(turn, "about_time"):
         return turn.with_person(f"{facts} {turn.say('no_delivery_date')}")
     may_want_more = any(_says_more_than_where(move.said) for move in turn.topic.moves if not move.is_pick)
+    is_on_time = not recognise(facts).isdisjoint(("estimated_on", "carrier_expects"))
+    is_answered = is_on_time and turn.topic.intent.is_confident and not _says(turn, "long_wait", "anger")
+    may_want_more &= not is_answered
     may_want_more |= "offer_person" in turn.transcript.previous.phrases and not turn.topic.said.is_a_question
     is_worried = _says(turn, "not_received", "nowhere", "says_delivered")
     return turn.with_person(facts) if is_worried or may_want_more else Answer(facts)
@@ -323,6 +326,8 @@ def _describe_progress(turn: Turn, request: Json, order: Json) -> list[str]:
     say, progress = turn.say, request.get("progress") or {}
     facts = {name: say.date(day) for name, day in progress.items() if name.endswith(("_by", "_on"))}
     keys = [f"stage_{progress.get('stage')}"]
+    if progress.get("stage") == "to_settle" and request.get("remedy") == "refund":
+        keys = ["refund_due"]
     if progress.get("stage") == "settled":
         keys = [f"settled_{request.get('remedy')}"]
         if "credit_left" in progress:

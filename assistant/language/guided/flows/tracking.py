@@ -49,7 +49,7 @@ def whereabouts(
     if is_in_trouble:  # Our estimate takes no account of what the customer reports.
         delivery = {name: fact for name, fact in delivery.items() if name != "estimated_on"}
     if not has_news(scans or []):
-        texts += _dates(turn, delivery)
+        texts[1:1] = _dates(turn, delivery)  # It is what they came for.
     return " ".join(texts)
 
 
@@ -73,6 +73,7 @@ def _parcel(turn: Turn, parcel: Json, order: Json) -> list[str]:
 def _dates(turn: Turn, delivery: Json) -> list[str]:
     say, trouble = turn.say, delivery.get("trouble")
     days = {name: say.date(day) for name, day in delivery.items() if name.endswith(("_on", "_by"))}
+    days |= {name: say.day(delivery[name]) for name in ("estimated_on", "expected_on") if name in days}
     texts = []
     if "ship_by" in days and (
         delivery["stage"] != "preparing" or delivery.get("parcels", [{}])[0].get("delivered_on")
@@ -131,6 +132,8 @@ def pass_to_staff(turn: Turn, order: Json, trouble: str, facts: str) -> Answer:
     except CallsNeeded as needed:
         closing = "not_received_to_staff" if trouble == "not_received" else "trouble_to_staff"
         needed.text = f"{facts} {turn.say(closing)}"
+        if trouble == "not_received" and not any(move.said.has("has_looked") for move in turn.topic.moves):
+            needed.text += f" {turn.say('look_around')}"
         raise
     if "error" in result:
         return Answer(f"{facts} {turn.say('no_person')} {turn.say('contact_shop')}")
