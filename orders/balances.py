@@ -8,7 +8,7 @@ from orders.models import Line, Order, Reason, Remedy, Voucher, VoucherLine
 from orders.rules.flaws import Flaw
 from orders.rules.pricing import Balance, LineBalance, units_worth
 from orders.rules.refunds import DELIVERY, Owed, Refunds
-from orders.rules.swaps import owed_for, swaps_in
+from orders.rules.swaps import awaited_for, owed_for, swaps_in
 
 
 def balance_of(order: Order, reserved: Mapping[int, int] | None = None) -> Balance:
@@ -41,7 +41,7 @@ class Account:
 
     def refunds(self) -> Refunds:
         """A cancellation's is matched like a voucher's, so it is neither unexplained nor taken for one."""
-        owed = self._owed()
+        owed = [*self._owed(), *awaited_for(swaps_in(self.order.swaps))]
         if cancellation := self.order.cancellation:
             earlier = cancellation["earlier_refunds_cents"]
             owed.append(self._owed_on_the_rest(self._cancelled_money_cents, earlier, is_settled=True))
@@ -94,6 +94,8 @@ class Account:
         cancelled_cents = order.cancellation["cents"] if order.cancellation else 0
         if order.cancellation:
             reserved = {line.number: line.quantity for line in self.lines}
+        awaited = awaited_for(swaps_in(order.swaps))
+        early_cents = sum(refunds.paid_towards[each.id] for each in awaited)  # Not off the lines' worth yet.
         gestures = [each for each in vouchers if each.is_goodwill]
         fees_given_back = sum(each.waived_fee_cents for each in gestures)
         kept_fees = sum(
@@ -114,13 +116,14 @@ class Account:
             vouchers_cents=sum(each.worth_cents for each in vouchers) - fees_given_back + cancelled_cents,
             goodwill_cents=sum(each.amount_cents for each in gestures) - fees_given_back,
             kept_fees_cents=max(kept_fees - fees_given_back, 0),
-            shop_refunds_cents=refunds.unmatched_cents(),
+            shop_refunds_cents=refunds.unmatched_cents() + early_cents,
             refunded_shipping_cents=refunds.unmatched_cents([DELIVERY]),
             unexplained_cents=refunds.unexplained_cents,
             unpaid_cents=order.unpaid_cents,
             prepaid_cents=order.prepaid_cents,
             promised_money_cents=sum(each.money_cents for each in vouchers)
-            + sum(each.money_cents for each in swaps_in(order.swaps) if not each.is_done)
+            + sum(each.cents for each in awaited)
+            - early_cents
             + self._cancelled_money_cents,
             is_cancelled=bool(order.cancellation),
             adds_up=not order.flaws,

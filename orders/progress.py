@@ -17,6 +17,10 @@ AMOUNTS = frozenset(
 
 def progress_of(voucher: Voucher) -> dict[str, Any]:
     """`stage` is awaiting_parcel, to_settle, settled, cancelled or expired. No credit code: that is money."""
+    return _stage_facts(voucher) | ({"is_exchange": True} if voucher.is_exchange else {})
+
+
+def _stage_facts(voucher: Voucher) -> dict[str, Any]:
     if voucher.state in Voucher.VOID:
         return {"stage": str(voucher.state)}
     if voucher.awaits_parcel:

@@ -15,9 +15,9 @@ from assistant.customers.presentation.timeline import Said
 from assistant.models import ReviewReason
 from assistant.request_kinds.returns.terms import MOST_LINES
 from assistant.tools.products import variant_facts
+from assistant.tools.request_facts import voucher_standing
 from orders import models
 from orders.money import plain_amount
-from orders.progress import progress_of
 
 
 class Problem(Schema):
@@ -207,7 +207,7 @@ class Voucher(Schema):
 
     @classmethod
     def of(cls, voucher: models.Voucher, sending: Sending | None) -> "Voucher":
-        progress = progress_of(voucher)
+        progress = voucher_standing(voucher)
         return cls(
             stage=progress["stage"],
             text=progress_text(progress, voucher.remedy, voucher.currency),

@@ -27,7 +27,7 @@ from assistant.gate.requests import (
 )
 from assistant.gate.review import review
 from assistant.gate.rivals import check_unblocked, others_of
-from assistant.models import Event, Request, ReviewReason
+from assistant.models import Entry, Event, Request, ReviewReason
 from assistant.tools import Caller, Refusal, Terms
 from assistant.tools.editors import InvalidChoice
 from assistant.tools.kinds import kind_of
@@ -54,7 +54,7 @@ def confirm(request: Request, remedy: str, *, actor: Actor, is_refreshed: bool |
             _confirm_proposal(request, remedy, actor, is_refreshed=is_refreshed)
     # Raised only now, so that an expiry and the card that replaces it are kept.
     if request.state not in (State.AWAITING_APPROVAL, State.UNDER_WAY, State.COMPLETED, State.FAILED):
-        raise Conflict(kind_of(request).afterword(request) or _("This request can no longer be confirmed."))
+        raise Conflict(_why_too_late(request))
     if request.remedy != remedy:
         raise Conflict(_("This request was already confirmed with another remedy."))
     return request
@@ -80,6 +80,13 @@ def expire_proposals() -> None:
             locked = lock_request(request)
             if locked.state == State.PROPOSED:
                 _expire(locked, "too_old")
+
+
+def _why_too_late(request: Request) -> str:
+    kind = kind_of(request)
+    expiry = Entry.objects.filter(request_id=request.pk, event=Event.REQUEST_EXPIRED).first()
+    cause = kind.expiry_causes.get(expiry.data["cause"]) if expiry else None
+    return str(cause or kind.afterword(request) or _("This request can no longer be confirmed."))
 
 
 def _confirm_proposal(request: Request, remedy: str, actor: Actor, *, is_refreshed: bool) -> None:

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant import Json
 from assistant.language.llm.types import ToolSpec
-from assistant.models import ERASED, Conversation, Permission, Request, ReviewReason, Rules
+from assistant.models import ERASED, Conversation, Entry, Permission, Request, ReviewReason, Rules
 from assistant.plumbing.hours import decision_deadline
 from assistant.tools.argument_rows import argument_rows
 from assistant.tools.declaration import (
@@ -194,6 +194,9 @@ class RequestKind:
 
     labels: ClassVar[Mapping[str, "StrOrPromise"]] = {}  # By argument name.
     amount_label: "StrOrPromise" = _("Amount")
+    confirm_label: "StrOrPromise" = _("Confirm")  # The two buttons of a proposal that has no remedies.
+    decline_label: "StrOrPromise" = _("Cancel this request")
+    expiry_causes: ClassVar[Mapping[str, "StrOrPromise"]] = {}  # For the customer, by the code of a refusal.
     card_template: ClassVar[str] = "customers/request.html"
     approval_template: ClassVar[str] = "backoffice/approval.html"
     is_always_mailed: ClassVar[bool] = True  # Otherwise, only an outcome that was waited for or is bad news.
@@ -211,6 +214,14 @@ class RequestKind:
         apart = {"order_number": request.order_id, "items": request.quantities}
         shown = {name: value for name, value in request.arguments.items() if not apart.get(name)}
         return argument_rows(shown, REGISTRY.get(self.name))
+
+    def packing_details(self, request: Request) -> list[tuple[str, str]]:
+        """The details for staff and for the printed voucher, which may add the shop's own references."""
+        return self.details(request)
+
+    def grant_notice(self, entry: Entry) -> str:
+        """From the entry that logs its voucher, if the usual words would mislead."""
+        return ""
 
     def question(self, request: Request) -> str:
         """What a typed "yes" agrees to."""
@@ -342,14 +353,18 @@ def kind_of(request: Request) -> RequestKind:
     return KINDS.get(PLAIN if request.is_plain else request.tool) or KINDS[PLAIN]
 
 
+def kind_logged(data: Json) -> RequestKind:
+    """From the data of one of a request's entries."""
+    return KINDS.get(data.get("tool", PLAIN)) or KINDS[PLAIN]
+
+
 def is_withdrawal(request: Request) -> bool:
     return kind_of(request).is_withdrawal(request)
 
 
 def reasons_logged(data: Json) -> list[str]:
     """Why a request waited, in words, from the data of one of its entries."""
-    kind = KINDS.get(data.get("tool", PLAIN)) or KINDS[PLAIN]
-    return [kind.reason_label(code) for code in data.get("review", {}).get("reasons", [])]
+    return [kind_logged(data).reason_label(code) for code in data.get("review", {}).get("reasons", [])]
 
 
 def kind_tools() -> list[str]:

@@ -75,7 +75,7 @@ def list_orders(caller: Caller) -> Json:
 
 @tool(
     "Show an order's card; get its tracking link, arrival date, address, deadlines, returns and lines. If "
-    "they are cut, page with from_line.",
+    "cut, page with from_line.",
     permission=Permission.READ,
     parameters={"order_number": ORDER_NUMBER, "from_line": {"type": "integer", "minimum": 1}},
     optional=["from_line"],

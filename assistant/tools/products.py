@@ -20,7 +20,7 @@ _MORE = "More products match: ask what would narrow it down."
 
 
 @tool(
-    "Search the shop's products, for their sizes, colours, prices and stock. The customer sees their cards.",
+    "Find products, with sizes, colours, prices and stock. Shows their cards.",
     permission=Permission.READ,
     parameters={
         "query": text_schema("A name or SKU, with any size, colour or price limit.", QUERY_CHARACTERS)

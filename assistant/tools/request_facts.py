@@ -5,6 +5,7 @@ from django.utils import timezone
 from assistant import Json
 from assistant.models import Request, ReviewReason
 from assistant.plumbing import hours
+from orders.models import Remedy, Voucher
 from orders.progress import progress_of
 
 # Any other reason is a routine check: naming a limit, a cap or a doubt would teach how to pass under it.
@@ -36,7 +37,7 @@ def standing_of(request: Request) -> Json:
     if request.quantities:
         facts["items"] = [{"line": line, "quantity": count} for line, count in request.quantities.items()]
     if request.voucher:
-        facts |= {"voucher_code": request.voucher.code, "progress": progress_of(request.voucher)}
+        facts |= {"voucher_code": request.voucher.code, "progress": voucher_standing(request.voucher)}
     if request.is_in_shop and request.is_open:
         return facts | {"not_done_yet": NOT_DONE_YET}
     if request.is_open and request.decide_by:
@@ -50,3 +51,10 @@ def why_staff(request: Request) -> Json:
     reasons = [each for each in request.review_reasons if each != ReviewReason.NO_PHOTO]
     told = {each: _WHY_STAFF[each] for each in reasons if each in _WHY_STAFF}
     return {"why_staff": told or _ROUTINE} if reasons and request.is_open else {}
+
+
+def voucher_standing(voucher: Voucher) -> Json:
+    """Its progress, with the number of the order that Comptoir made in the shop to replace its goods."""
+    is_replaced = voucher.remedy == Remedy.REPLACEMENT and voucher.state == Voucher.State.SETTLED
+    numbers = [step.order_number for step in voucher.steps.all() if step.order_number] if is_replaced else []
+    return progress_of(voucher) | ({"replacement_order": numbers[0]} if numbers else {})

@@ -39,7 +39,8 @@ def expect_swap(order: Order, key: str, changes: Sequence[LineChange], *, credit
     names = [_names(lines[each.line]) + names_of(each.variant_id, each.sku, each.title) for each in changes]
     difference = sum(each.difference_cents for each in changes)
     total = order.total_cents - order.credit_cents
-    _save(order, [*swaps, SwapRecord(key, names, difference, total, order.shop_refunds_cents, credit_cents)])
+    swap = SwapRecord(key, names, difference, total, order.shop_refunds_cents, credit_cents)
+    _save(order, [*swaps, replace(swap, lines=[each.line for each in changes])])
 
 
 def forget_swap(order: Order, key: str) -> None:

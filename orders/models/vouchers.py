@@ -172,6 +172,10 @@ class Voucher(models.Model):
         return self.reason == GOODWILL
 
     @property
+    def is_exchange(self) -> bool:
+        return self.remedy == Remedy.REPLACEMENT and any(each.wanted for each in self.lines.all())
+
+    @property
     def is_a_return(self) -> bool:
         """It is called so only if goods come back."""
         return self.needs_parcel or self.received_at is not None

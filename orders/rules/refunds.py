@@ -48,6 +48,9 @@ class Owed:
     credit_cents: int = 0  # The part that may yet go back as a code instead.
     fee_cents: int = 0  # Kept by the shop, so no part of `cents`.
     may_never_show: bool = False  # It was paid, perhaps outside the shop, so it comes first only if it fits.
+    may_be_unpaid: bool = (
+        False  # A swap that is not marked done: only a refund of its very amount is its own.
+    )
 
 
 class Refunds:
@@ -97,11 +100,13 @@ class Refunds:
         if voucher.may_never_show:  # It was paid at once, so a smaller refund is another one.
             since_cents = self.unmatched_cents([*voucher.shares, UNNAMED], voucher.earlier_cents)
             return since_cents >= voucher.cents - self.paid_towards[voucher.id]
-        if voucher.shares or voucher.is_settled:
+        if (voucher.shares or voucher.is_settled) and not voucher.may_be_unpaid:
             return True
-        # Open goodwill was paid only by a refund of its very amount: another may be a cancellation's.
-        since = [len(free) for free in self._free[UNNAMED] if free.start >= voucher.earlier_cents]
-        return not {voucher.cents, voucher.cents - voucher.credit_cents}.isdisjoint([*since, sum(since)])
+        # Open goodwill too was paid only by a refund of its very amount: another may be a cancellation's.
+        ranges = (free for target in (*voucher.shares, UNNAMED) for free in self._free[target])
+        since = [len(free) for free in ranges if free.start >= voucher.earlier_cents]
+        left = voucher.cents - self.paid_towards[voucher.id]
+        return not {left, left - voucher.credit_cents}.isdisjoint([*since, sum(since)])
 
     def _match_leftover(self, voucher: Owed) -> Owed:
         """Two refunds that a voucher does not call for are still its own, if they fit to the cent."""

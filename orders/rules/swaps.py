@@ -17,6 +17,7 @@ class SwapRecord:
     credit_cents: int = 0  # The part of a difference that goes back as a gift card or store credit.
     is_done: bool = False
     given_back: Sequence[Sequence[int]] = field(default_factory=list)  # Once done: cents by line involved.
+    lines: Sequence[int] = field(default_factory=list)  # The numbers of those that it changes.
 
     @property
     def given_back_cents(self) -> int:
@@ -51,4 +52,19 @@ def owed_for(swaps: Iterable[SwapRecord]) -> list[Owed]:
         Owed(-place, each.money_cents, each.earlier_refunds_cents, shares=shares, may_never_show=True)
         for place, each in enumerate(swaps, start=1)
         if (shares := {line: each.given_back_cents for line, _cents in each.given_back})
+    ]
+
+
+def awaited_for(swaps: Iterable[SwapRecord]) -> list[Owed]:
+    """The shop may show a swap's refund before we hear that it is done. That refund pays no voucher."""
+    return [
+        Owed(
+            -place,
+            cents,
+            each.earlier_refunds_cents,
+            shares=dict.fromkeys(each.lines, cents),
+            may_be_unpaid=True,
+        )
+        for place, each in enumerate(swaps, start=1)
+        if not each.is_done and (cents := each.money_cents)
     ]

@@ -7,6 +7,7 @@ from assistant.customers.presentation.cards import RequestCard
 from assistant.customers.presentation.filters import money
 from assistant.models import Mail, Request, Rules
 from assistant.tools.kinds import kind_of
+from orders.models import Order
 
 
 def decision_letter(mail: Mail, rules: Rules) -> Letter | None:
@@ -16,12 +17,13 @@ def decision_letter(mail: Mail, rules: Rules) -> Letter | None:
     if Mail.objects.filter(request=request, kind=mail.kind, queued_at__gt=mail.queued_at).exists():
         return None  # The later one would say the same.
     if request.is_open:
-        subject = _("We have received your request")
+        subject = _("%(matter)s: we have received your request")
     elif request.state == Request.State.REFUSED:
-        subject = _("Our decision on your request")
+        subject = _("%(matter)s: our decision on your request")
     else:
-        subject = _("The outcome of your request")
+        subject = _("%(matter)s: the outcome of your request")
     kind = kind_of(request)
+    subject %= {"matter": with_order(kind.title_of(request), request.order)}
     paragraphs = [
         *verdict_of(request),
         kind.afterword(request),
@@ -29,6 +31,13 @@ def decision_letter(mail: Mail, rules: Rules) -> Letter | None:
         kind.postscript(request),
     ]
     return Letter(subject, [*paragraphs, way_back(request.conversation, request.place)])
+
+
+def with_order(matter: str, order: Order | None) -> str:
+    """For a subject, which is one line."""
+    if order:
+        matter = _("%(matter)s (order %(number)s)") % {"matter": matter, "number": order.number}
+    return " ".join(matter.split())
 
 
 def summary_of(request: Request) -> str:
@@ -46,6 +55,7 @@ def summary_of(request: Request) -> str:
             -card.already_refunded_cents,
         ),
         (_("Already given as a goodwill gesture"), -calculation.get("goodwill_cents", 0)),
+        (_("Change in the order's price"), calculation.get("repriced_cents", 0)),
         (_("Reduced by our team"), -card.reduction_cents),
     ]
     rows += [(label, money(cents, request.currency)) for label, cents in extras if cents]

@@ -53,6 +53,10 @@ class RequestCard:
         return self.kind.details(self.request)
 
     @property
+    def packing_details(self) -> list[tuple[str, str]]:
+        return self.kind.packing_details(self.request)
+
+    @property
     def details_beside_fields(self) -> list[tuple[str, str]]:
         """Less what a field shows. A value that it may hide, such as one outside its choices, stays."""
         form = self.kind.form(self.request, self.request.arguments) if self.kind.form_class else None
@@ -164,4 +168,4 @@ def title_of(tool_name: str) -> str:
 
 def with_card_rows(requests: QuerySet[Request]) -> QuerySet[Request]:
     joined = requests.select_related("customer", "order", "voucher")
-    return joined.prefetch_related("order__lines", "voucher__lines", "voucher__remainders")
+    return joined.prefetch_related("order__lines", "voucher__lines", "voucher__remainders", "voucher__steps")

@@ -5,6 +5,7 @@ from django.template.defaultfilters import floatformat
 from django.utils.translation import get_language
 
 from assistant.customers.presentation.addresses import written
+from assistant.customers.presentation.days import written_day
 from assistant.customers.presentation.markdown import as_html, with_links
 from assistant.customers.presentation.progress import voucher_progress
 from orders.money import local_amount
@@ -12,6 +13,7 @@ from orders.money import local_amount
 register = template.Library()
 register.filter("progress", voucher_progress)
 register.filter("address", written)
+register.filter("day", written_day, expects_localtime=True)
 register.filter("markdown", as_html)
 register.filter("with_links", with_links)
 

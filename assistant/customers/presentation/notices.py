@@ -7,6 +7,7 @@ from assistant.customers.presentation.filters import money
 from assistant.customers.presentation.notes import note_notice
 from assistant.customers.presentation.progress import progress_text, voucher_heading
 from assistant.models import ERASED, Entry, Event, Handover, Request
+from assistant.tools.kinds import kind_logged
 from orders.models import Remedy
 
 
@@ -107,6 +108,8 @@ def _granted(entry: Entry) -> str:
         return _("Our team has approved your request.") if entry.event == Event.REQUEST_APPROVED else ""
     if "voucher" not in entry.data:
         return _("Your request has been carried out.")
+    if text := kind_logged(entry.data).grant_notice(entry):
+        return text
     progress = entry.content.get("progress", {})
     if progress.get("is_goodwill"):
         news = progress_text(progress, entry.data["remedy"], entry.data["currency"])
@@ -122,8 +125,6 @@ def _granted(entry: Entry) -> str:
         )
     elif entry.event == Event.REQUEST_APPROVED:
         text = _("Our team has approved your request. Your return voucher for %(amount)s is %(code)s.")
-    elif entry.data.get("tool") == "exchange_items":  # No money comes back, so no amount is named.
-        text = _("Your exchange is accepted. Send the goods back with voucher %(code)s.")
     else:
         text = _("Your return voucher for %(amount)s is %(code)s.")
     if entry.event == Event.REQUEST_CONFIRMED and entry.actor_kind == "staff":  # Nobody chose.
@@ -140,7 +141,11 @@ def _granted(entry: Entry) -> str:
 def _followed_up(entry: Entry) -> str:
     remedy = entry.content.get("remedy") or entry.data["remedy"]
     news = progress_text(entry.content["progress"], remedy, entry.data["currency"])
-    title = voucher_heading(entry.content["voucher_code"], is_a_return="has_no_parcel" not in entry.content)
+    title = voucher_heading(
+        entry.content["voucher_code"],
+        is_a_return="has_no_parcel" not in entry.content,
+        is_exchange="is_exchange" in entry.content["progress"],
+    )
     return f"{title}\n{news}\n{entry.content.get('cancel_reason', '')}".strip()
 
 
@@ -154,8 +159,8 @@ def _expired(entry: Entry) -> str:
         return _("This order has shipped meanwhile, so nothing was changed. The card says what you can do.")
     if cause == "too_old":
         return _("The proposal has expired. You can ask for it again.")
-    if cause == "out_of_stock":
-        return _("Your choice has just sold out, so nothing was changed. You can ask for another.")
+    if text := kind_logged(entry.data).expiry_causes.get(cause):
+        return str(text)
     return _("This proposal is no longer possible. You can ask again, or ask for a person.")
 
 

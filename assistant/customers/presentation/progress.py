@@ -4,21 +4,24 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
-from django.template.defaultfilters import date as format_date
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from assistant import Json
+from assistant.customers.presentation.days import written_day
+from assistant.tools.request_facts import voucher_standing
 from orders.models import Postage, Remedy, Voucher
 from orders.money import local_amount, to_cents
-from orders.progress import AMOUNTS, progress_of
+from orders.progress import AMOUNTS
 
 
 def voucher_progress(voucher: Voucher) -> str:
-    return progress_text(progress_of(voucher), voucher.remedy, voucher.currency)
+    return progress_text(voucher_standing(voucher), voucher.remedy, voucher.currency)
 
 
-def voucher_heading(code: str, *, is_a_return: bool) -> str:
+def voucher_heading(code: str, *, is_a_return: bool, is_exchange: bool = False) -> str:
+    if is_exchange:
+        return _("Your exchange %(code)s") % {"code": code}
     return (_("Your return %(code)s") if is_a_return else _("Your voucher %(code)s")) % {"code": code}
 
 
@@ -35,9 +38,10 @@ def progress_text(facts: Json, remedy: str, currency: str) -> str:
     values = {name: _day(value) for name, value in facts.items() if name.endswith(("_by", "_on"))}
     for name in facts.keys() & AMOUNTS:
         values[name] = local_amount(to_cents(Decimal(facts[name]), currency), currency, get_language()[:2])
+    values["replacement_order"] = facts.get("replacement_order", "")
     match facts["stage"]:
         case "awaiting_parcel":
-            return " ".join(filter(None, [*_sending(facts), *_fee(facts)])) % values
+            return " ".join(filter(None, [*_sending(facts, remedy), *_fee(facts)])) % values
         case "to_settle" | "settled" if facts.get("is_nothing_owed"):
             return _("Nothing is left to pay back for these items.")
         case "to_settle":
@@ -56,12 +60,14 @@ def progress_text(facts: Json, remedy: str, currency: str) -> str:
 
 
 def _day(text: str) -> str:
-    return format_date(date.fromisoformat(text), "j F Y")
+    return written_day(date.fromisoformat(text))
 
 
-def _sending(facts: Json) -> Iterator[str]:
-    yield _("Your return is accepted.")
+def _sending(facts: Json, remedy: str) -> Iterator[str]:
+    yield _("Your exchange is accepted.") if facts.get("is_exchange") else _("Your return is accepted.")
     yield _("Please send the goods back by %(send_by)s.")
+    if remedy == Remedy.REPLACEMENT:
+        yield _("We will send your replacement once they are back.")
     yield postage_text(
         facts.get("postage_payer", ""), has_fee=bool(facts.keys() & {"fee_deducted", "fee_to_pay"})
     )
@@ -94,7 +100,7 @@ def _due(remedy: str) -> str:
     if remedy == Remedy.REFUND:
         return _("Your refund is due by %(settle_by)s.")
     if remedy == Remedy.REPLACEMENT:
-        return _("Your replacement is due by %(settle_by)s.")
+        return _("We will send your replacement as soon as we can, and by %(settle_by)s at the latest.")
     return _("Your store credit is due by %(settle_by)s.")
 
 
@@ -107,6 +113,8 @@ def _done(remedy: str) -> str:
 
 
 def _details(facts: Json) -> Iterator[str]:
+    if "replacement_order" in facts:
+        yield _("Its order number is %(replacement_order)s.")
     yield from _fee(facts)
     if facts.get("without_delivery"):
         yield _("Delivery is not included: it goes back only once, with the whole order.")

@@ -7,13 +7,13 @@ from babel.dates import get_timezone_location
 from django import template
 from django.conf import settings
 from django.db.models import Q
-from django.template.defaultfilters import date as format_date
 from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from assistant.conversations.handover import may_offer_a_person
 from assistant.conversations.outcomes import stage_of
+from assistant.customers.presentation.days import written_day
 from assistant.models import CARD_EVENTS, Conversation, Event, Request, Rules
 from assistant.plumbing.hours.notice import current_notice
 from assistant.plumbing.outbox import can_mail
@@ -85,5 +85,5 @@ def day_and_time(moment: datetime) -> str:
         zone = _("%(city)s time") % {"city": city}
     else:
         zone = local.tzname() or ""
-    parts = {"day": format_date(local, "l j F"), "time": format_date(local, "H:i"), "zone": zone}
+    parts = {"day": written_day(local, "l j F"), "time": f"{local:%H:%M}", "zone": zone}
     return _("%(day)s at %(time)s (%(zone)s)") % parts

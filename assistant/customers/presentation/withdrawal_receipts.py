@@ -1,15 +1,15 @@
 """What the receipt of a withdrawal says, on its page and in its mail."""
 
-from django.template.defaultfilters import date as format_date
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from assistant.customers.presentation.days import written_day
 from assistant.models import Withdrawal
 
 
 def receipt_rows(withdrawal: Withdrawal) -> list[tuple[str, str]]:
     return [
-        (_("Received"), format_date(timezone.localtime(withdrawal.stated_at), r"j F Y, H:i:s (\U\T\CO)")),
+        (_("Received"), written_day(timezone.localtime(withdrawal.stated_at), r"j F Y, H:i:s (\U\T\CO)")),
         (_("Reference"), withdrawal.reference),
         (_("Name"), withdrawal.name),
         (_("E-mail"), withdrawal.email),

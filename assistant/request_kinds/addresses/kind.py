@@ -32,7 +32,8 @@ _PARTS = {name: {"type": "string", "maxLength": most} for name, most in LONGEST.
 class ChangeOfAddress(RequestKind):
     name = terms.TOOL
     title, label = _("Change of address"), _("Preparing the change of address")
-    description = "Propose a new delivery address for an order that has not shipped. The customer confirms."
+    description = "Propose a new delivery address for an unshipped order."
+    mcp_description = f"{description} The customer confirms."
     parameters = {
         "order_number": ORDER_NUMBER,
         "address": object_schema(

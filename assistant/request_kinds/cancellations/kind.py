@@ -33,11 +33,13 @@ _NOT_DONE = (Request.State.EXPIRED, Request.State.FAILED, Request.State.REFUSED)
 class OrderCancellation(RequestKind):
     name = "cancel_order"
     title, label = pgettext_lazy("request", "Order cancellation"), _("Preparing the cancellation")
-    description = (
+    description = "Propose to cancel a whole unshipped order."
+    mcp_description = (
         "Propose to cancel a whole order that has not shipped. Code prices it; the customer confirms."
     )
     parameters = {"order_number": ORDER_NUMBER}
     kept_arguments = ("order_number",)
+    confirm_label, decline_label = _("Confirm the cancellation"), _("Keep my order")
     outlives_its_switch = True
     review_reasons = {HAS_VOUCHERS: _("The order has a voucher, whose items and amount are left out")}
     obstacle = _(
@@ -65,6 +67,8 @@ class OrderCancellation(RequestKind):
 
     def run(self, caller: Caller, request: Request) -> Json:
         assert request.order
+        if request.task_cause:
+            tasks.follow_price(request)
         figures = {name: request.calculation[name] for name in ("credit_cents", "earlier_refunds_cents")}
         record_cancellation(request.order, request.amount_cents or 0, **figures)
         return {}

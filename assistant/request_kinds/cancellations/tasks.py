@@ -13,7 +13,7 @@ from orders.models import Order
 
 def task_steps(request: Request) -> list[str]:
     assert request.order
-    left = max((request.amount_cents or 0) - _refunded_since(request), 0)
+    left = max(_going_back(request) - _refunded_since(request), 0)
     credit = min(request.calculation["credit_cents"], left)
     to_pay = left - credit
     if request.order.status == Order.Status.CANCELLED:
@@ -56,6 +56,26 @@ def task_warnings(request: Request) -> dict[str, str]:
         text = _("What was paid for this order has changed: it is now %(amount)s. Refund no more than that.")
         warnings["repriced"] = text % {"amount": money(order.paid_cents, order.currency)}
     return warnings
+
+
+def follow_price(request: Request) -> None:
+    """Staff have done it. From here the request holds what really went back, which the customer is told."""
+    cents, figures = _going_back(request), request.calculation
+    if change := cents - (request.amount_cents or 0):
+        figures |= {"repriced_cents": change, "credit_cents": min(figures["credit_cents"], cents)}
+        request.amount_cents = cents
+
+
+def _going_back(request: Request) -> int:
+    """What was confirmed, less any fall in the order's price. The shop's refunds may show that more went."""
+    assert request.order
+    order, confirmed = request.order, request.amount_cents or 0
+    is_emptied = order.status == Order.Status.CANCELLED and not order.paid_cents  # Some shops do so.
+    if is_emptied or "repriced_cents" in request.calculation:
+        return confirmed
+    today = max(confirmed + order.paid_cents - request.calculation["paid_cents"], 0)
+    least, most = sorted((confirmed, today))
+    return min(max(_refunded_since(request), least), most)
 
 
 def _refunded_since(request: Request) -> int:

@@ -16,6 +16,7 @@ from assistant.request_kinds.exchanges.changes import (
     units_by_variant,
     wanted_by_line,
 )
+from assistant.request_kinds.exchanges.facts import exchange_facts
 from assistant.request_kinds.returns.issuing import issue_for
 from assistant.tools import Caller
 from orders.actions.promises import drop_promise, keep_promise, promise
@@ -36,7 +37,8 @@ def carry_out(caller: Caller, request: Request) -> Json:
     wanted = wanted_by_line(changes)
     facts = issue_for(caller, request, reason=Reason.CHANGED_MIND, remedy=Remedy.REPLACEMENT, wanted=wanted)
     _promise_stock(request, request.voucher)
-    return facts
+    told = exchange_facts(request)
+    return facts | {"wanted": told["wanted"], "difference": told["difference"]}
 
 
 def swap_in_shop(request: Request) -> Swap | None:

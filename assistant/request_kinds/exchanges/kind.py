@@ -46,10 +46,7 @@ _WHY_STAFF: dict[str, str] = {
 class Exchange(RequestKind):
     name = TOOL
     title, label = _("Exchange"), _("Preparing your exchange")
-    description = (
-        "Propose another size, colour or variant of a product, before or after shipping. The customer "
-        "confirms on a card."
-    )
+    description = "Propose another size, colour or variant, before or after shipping."
     mcp_description = (
         "Propose to exchange units of one order for another variant of the same product, before or after "
         "shipping. Look the order up first. The difference in price is computed for you. The customer is "
@@ -66,8 +63,7 @@ class Exchange(RequestKind):
                     "line": WHOLE_NUMBER,
                     "quantity": WHOLE_NUMBER,
                     "sku": text_schema(
-                        "From the line's other_variants in lookup_order. If it has no such field, the "
-                        "customer's words, for staff.",
+                        "From the line's other_variants in lookup_order; if absent, the customer's words.",
                         MOST_CHARACTERS,
                     ),
                 }
@@ -78,6 +74,9 @@ class Exchange(RequestKind):
     review_reasons = dict(Doubt.choices)
     outlives_its_switch = True
     obstacle = _("A variant is out of stock by now, or the order has changed, so this is no longer possible.")
+    expiry_causes = {
+        "out_of_stock": _("Your choice has just sold out, so nothing was changed. You can ask for another.")
+    }
     approval_template = "exchanges/templates/approval.html"
 
     assess = staticmethod(assess_exchange)
@@ -85,6 +84,8 @@ class Exchange(RequestKind):
     shop_write = staticmethod(granting.swap_in_shop)
     needs_hands = staticmethod(granting.needs_hands)
     details = staticmethod(wording.details)
+    packing_details = staticmethod(wording.packing_details)
+    grant_notice = staticmethod(wording.grant_notice)
     question = staticmethod(wording.question)
     line_facts = staticmethod(variants_by_line)
     api_fields = staticmethod(exchange_facts)

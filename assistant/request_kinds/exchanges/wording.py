@@ -1,18 +1,20 @@
 """How an exchange reads, for the customer and for whoever packs it."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
 from assistant.customers.presentation.filters import money
-from assistant.models import Request
+from assistant.models import Entry, Request
 from assistant.request_kinds.exchanges.changes import Change, changes_of, credit_of, difference_of, is_swap
-from orders.models import Remedy, Voucher
+from orders.models import Remedy
+from orders.money import to_cents
 
 Rows = list[tuple[str, str]]
 
 
-def details(request: Request) -> Rows:
+def details(request: Request, *, with_skus: bool = False) -> Rows:
     """Once there is a voucher, for the units that it still holds."""
     changes, voucher = changes_of(request), request.voucher
     left = (
@@ -24,13 +26,54 @@ def details(request: Request) -> Rows:
         left[change.line] -= units
         if units:
             label = _("Item wanted") + (f" {len(rows) + 1}" if len(changes) > 1 else "")
-            told = {"count": units, "new": wanted_name(change), "old": change.old_name}
+            new = (
+                wanted_name(change)
+                if with_skus
+                else _in_quotes(change.asked)
+                if change.is_wish
+                else change.name
+            )
+            told = {"count": units, "new": new, "old": change.old_name}
             rows.append((label, _("%(count)s × %(new)s, in place of %(old)s") % told))
     cents = difference_of(changes)
     return [
         *rows,
         (_("Difference"), _difference(voucher.difference_cents if voucher and cents else cents, request)),
     ]
+
+
+def packing_details(request: Request) -> Rows:
+    return details(request, with_skus=True)
+
+
+def grant_notice(entry: Entry) -> str:
+    """The amount is what was paid for the old items, so it would read as a refund."""
+    told, currency = entry.content, entry.data["currency"]
+    accepted = _("Your exchange is accepted.")
+    if "wanted" not in told:  # It has been erased.
+        return accepted
+    names = (
+        f"{each['quantity']} × {each.get('title') or _in_quotes(each['words'])}" for each in told["wanted"]
+    )
+    if told["progress"]["stage"] == "awaiting_parcel":
+        sending = _("Once your parcel is back, we will send you %(items)s.")
+    else:
+        sending = _("We will send you %(items)s.")
+    cents = to_cents(Decimal(told["difference"]), currency) if "difference" in told else None
+    if cents is None:
+        difference = _("Our team will confirm any difference in price.")
+    elif cents > 0:
+        difference = _("It costs you %(amount)s more.")
+    elif cents < 0:
+        difference = _("You will get %(amount)s back.")
+    else:
+        difference = _("There is no difference in price.")
+    text = " ".join([accepted, sending, difference, _("Your voucher's code is %(code)s.")])
+    return text % {
+        "items": ", ".join(names),
+        "amount": money(abs(cents or 0), currency),
+        "code": told["voucher_code"],
+    }
 
 
 def wanted_name(change: Change) -> str:
@@ -59,9 +102,6 @@ def question(request: Request) -> str:
 
 
 def afterword(request: Request) -> str:
-    if request.voucher and request.voucher.state not in Voucher.VOID:
-        names = (each.asked if each.is_wish else each.name for each in changes_of(request))
-        return _("In exchange for: %(items)s.") % {"items": ", ".join(names)}
     if not (is_swap(request) and request.state == Request.State.COMPLETED):
         return ""
     cents, told = difference_of(changes_of(request)) or 0, _("Your order has been changed.")
@@ -106,3 +146,7 @@ def _difference(cents: int | None, request: Request) -> str:
     if cents > 0:
         return _("%(amount)s to pay") % amount
     return _("A refund of %(amount)s") % amount if cents else _("Nothing to pay")
+
+
+def _in_quotes(words: str) -> str:
+    return _("“%(words)s”") % {"words": words}

@@ -32,8 +32,8 @@ class Return(RequestKind):
     name, api_name, listed_under = TOOL, "return_voucher", "returns"
     title, label = _("Return"), _("Preparing your return")
     description = (
-        "Propose a return from one order, or show its card again. Code prices it; the customer confirms and "
-        "picks a remedy. A replacement is the same item: not for another size or colour."
+        "Propose a return from one order, or show its card again. Code prices it; the customer picks a "
+        "remedy. A replacement is the same item, size and colour."
     )
     mcp_description = (
         "Propose a return voucher for units of one order. Look the order up first. The amount is computed "

@@ -8,15 +8,15 @@ from django.utils.translation import gettext as _
 from assistant import Json
 from assistant.customers.mail.letters import WRITERS
 from assistant.customers.mail.paper import Letter, listing, way_back
-from assistant.customers.mail.requests import verdict_of
+from assistant.customers.mail.requests import verdict_of, with_order
 from assistant.customers.presentation.progress import voucher_heading
 from assistant.gate.requests import save_change
 from assistant.models import Event, Mail, Request, Rules
 from assistant.plumbing.outbox import queue_mail
 from assistant.request_kinds.returns.sheets import VoucherSheet
+from assistant.tools.request_facts import voucher_standing
 from orders.actions.changes import Change, changed
 from orders.models import Voucher
-from orders.progress import progress_of
 
 _STEPS = (
     Event.VOUCHER_RECEIVED,
@@ -42,7 +42,7 @@ def follow_up(change: Change, **_: Any) -> None:
         Mail.Kind.VOUCHER, customer.email, language=voucher.language, customer=customer, voucher=voucher
     )
     if change.event in _STEPS and (request := Request.objects.filter(voucher=voucher).first()):
-        news: Json = {"voucher_code": voucher.code, "progress": progress_of(voucher)}
+        news: Json = {"voucher_code": voucher.code, "progress": voucher_standing(voucher)}
         news |= {"remedy": voucher.remedy, "cancel_reason": voucher.cancel_reason}
         news |= {} if voucher.is_a_return else {"has_no_parcel": True}
         save_change(request, Event.REQUEST_FOLLOWED_UP, actor=change.actor, result=news)
@@ -58,13 +58,14 @@ def voucher_letter(mail: Mail, rules: Rules) -> Letter | None:
     sheet, code = VoucherSheet(voucher, rules), voucher.usable_credit_code
     request = Request.objects.filter(voucher=voucher).first()
     is_first = not others.exclude(sent_at=None).exists()
+    subject = voucher_heading(voucher.code, is_a_return=voucher.is_a_return, is_exchange=voucher.is_exchange)
     return Letter(
-        voucher_heading(voucher.code, is_a_return=voucher.is_a_return),
+        with_order(subject, voucher.order) if voucher.is_exchange else subject,
         [
             *(verdict_of(request) if request and request.decided_at and is_first else []),
             sheet.progress,
             code and _("Your code for the checkout: %(code)s") % {"code": code},
-            listing([(voucher.title, voucher.code), *sheet.facts]),
+            listing([(voucher.title, voucher.code), *sheet.facts_for(packing=False)]),
             listing([*sheet.sums, (sheet.amount_label, sheet.amount)]),
             *(f"{heading}\n{text}" for heading, text in sheet.sending_texts),
             (request and way_back(request.conversation, request.place)) or sheet.link,

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from django.http import HttpResponse
-from django.template.defaultfilters import date as format_date
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from assistant.customers.presentation.days import written_day
 from assistant.customers.presentation.filters import money
 from assistant.customers.presentation.progress import voucher_progress
 from assistant.customers.presentation.sending import Sending
@@ -49,17 +49,25 @@ class VoucherSheet:
 
     @property
     def facts(self) -> Rows:
+        """Those of the page and the PDF, which may go in the parcel."""
+        return self.facts_for(packing=True)
+
+    def facts_for(self, *, packing: bool) -> Rows:
         voucher = self.voucher
         request = getattr(voucher, "request", None)
-        reason = kind_of(request).subtitle(request) if request else ""
+        reason, details = "", []
+        if request:
+            kind = kind_of(request)
+            reason = kind.subtitle(request)
+            details = kind.packing_details(request) if packing else kind.details(request)
         steps = voucher.steps.all() if voucher.remedy == Remedy.REPLACEMENT else ()
         return [
             (_("Customer"), str(voucher.customer)),
             (_("Order"), voucher.order.number),
-            (_("Issued on"), format_date(timezone.localdate(voucher.issued_at), "j F Y")),
+            (_("Issued on"), written_day(timezone.localdate(voucher.issued_at))),
             (_("Reason"), reason or voucher.get_reason_display()),
             (_("Remedy") if voucher.is_goodwill else _("Your choice"), voucher.get_remedy_display()),
-            *(kind_of(request).details(request) if request else []),
+            *details,
             *((_("Replacement order"), step.order_number) for step in steps if step.order_number),
         ]
 

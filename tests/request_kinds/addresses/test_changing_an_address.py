@@ -136,7 +136,7 @@ def test_both_kinds_start_from_the_orders_card(chat, ask, signed_in):
     order, browser = add_unshipped(), signed_in(EMAIL)
     ask("lookup_order", "1")
     page = browser.get(f"/chat/{chat.id}/").text
-    assert "Cancel this order" in page and 'value="3 rue des Lilas"' in page
+    assert "Cancel the whole order" in page and 'value="3 rue des Lilas"' in page
 
     for kind in ("change_address", "cancel_order"):
         assert (
@@ -149,4 +149,4 @@ def test_both_kinds_start_from_the_orders_card(chat, ask, signed_in):
         ("cancel_order", "proposed"),
     ]
     confirm(chat, cards[1])
-    assert "Cancel this order" not in browser.get(f"/chat/{chat.id}/").text
+    assert "Cancel the whole order" not in browser.get(f"/chat/{chat.id}/").text

@@ -4,11 +4,13 @@ from datetime import timedelta
 from functools import partial
 
 import pytest
+from django.contrib.auth.models import User
 from django.utils import timezone
 
 from assistant import gate
 from assistant.customers.rights.erasure import erase_on_request
 from assistant.customers.rights.holdings import Holdings
+from assistant.gate.tasks import finish_task
 from assistant.models import Entry, Event, Request, Withdrawal
 from orders.actions.orders import LineRecord
 from orders.actions.settlements import VoucherConflict, receive_goods
@@ -20,7 +22,7 @@ from tests.support.connections import voucher_for
 from tests.support.customers import Chat
 from tests.support.jobs import run_jobs
 from tests.support.scripted import call, say
-from tests.support.shop import OTHER_EMAIL, add_order
+from tests.support.shop import EMAIL, OTHER_EMAIL, add_order
 from tests.support.unshipped import NANTES, SHIPPED, add_unshipped, confirm, decide, page_of, row_of
 from tests.support.waiting import at_once
 
@@ -254,3 +256,33 @@ def test_its_receipt_says_who_did_what(chat, ask, admin, signed_in):
     assert admin.get(f"/admin/assistant/request/{card['id']}/receipt/").text.count("admin, account") == 2
     own = signed_in("ana@example.com").get(f"/chat{path}/").text
     assert "Marked as done by our team." in own and "admin, account" not in own
+
+
+@pytest.mark.parametrize(
+    ("cups", "shown", "went_back"),
+    [
+        (1, {}, "35.00"),
+        (1, {"status": "cancelled", "shop_refunds_cents": 35_00}, "35.00"),
+        (3, {}, "65.00"),
+        (3, {"status": "cancelled", "shop_refunds_cents": 95_00}, "95.00"),
+    ],
+)
+def test_the_customer_is_told_what_went_back_of_a_repriced_order(
+    chat, ask, admin, mailbox, cups, shown, went_back
+):
+    add_unshipped(lines=[LineRecord("Cup", 2, 30_00)])
+    card = confirm(chat, ask("cancel_order", "1"))
+    add_unshipped(lines=[LineRecord("Cup", cups, 30_00)], **shown)
+    staff = User.objects.filter(is_staff=True).first()
+    finish_task(row_of(card), staff=staff, seen_warnings=["repriced"])
+    run_jobs()
+    assert f"Your order is cancelled, and €{went_back} goes back" in mailbox.texts[-1]
+    assert ask("lookup_order", "1")["refund"]["amount"] == row_of(card).amount == went_back
+
+
+def test_its_buttons_say_what_they_do(chat, ask, signed_in):
+    add_unshipped()
+    ask("cancel_order", "1")
+    page = signed_in(EMAIL).get(f"/chat/{chat.id}/").text
+    assert "Confirm the cancellation" in page and "Keep my order" in page
+    assert "Cancel this request" not in page

@@ -12,7 +12,7 @@ from orders.actions.settlements import receive_goods
 from orders.actors import SYSTEM
 from orders.balances import balance_of
 from orders.models import Order, Voucher
-from tests.support.exchanges import order_of, shirt
+from tests.support.exchanges import add_shirts, order_of, shirt
 from tests.support.jobs import run_jobs
 from tests.support.shop import EMAIL
 
@@ -34,8 +34,10 @@ def test_customer_and_warehouse_read_the_variant_and_the_difference(
         customer.get(path).text
         for path in (f"/chat/{chat.id}/", f"/vouchers/{code}/", f"/vouchers/{code}/receipt/")
     ]
-    for page in [*pages, desk(staff), staff(card)]:
+    for page in [pages[1], desk(staff), staff(card)]:
         assert "1 × Shirt (Size: XS) · XS" in page and "A refund of €10.00" in page
+    for page in (pages[0], pages[2]):
+        assert "1 × Shirt (Size: XS), in place of" in page and "A refund of €10.00" in page
     assert "Exchange for 1 × Shirt (Size: XS)" in staff.client.get("/admin/orders/voucher/").text
     assert chat.send("GET", f"/vouchers/{code}/receipt").json()["details"] == card["details"]
     (exported,) = json.loads(b"".join(chat.send("GET", "/export").streaming_content))["vouchers"]
@@ -98,5 +100,27 @@ def test_only_a_replacements_fee_applies_and_the_mail_names_the_variant(exchange
     confirm(card)
     run_jobs()
     (mail,) = mailbox.texts
-    assert "1 × Shirt (Size: XS) · XS" in mail and "A refund of €10.00" in mail
+    assert "1 × Shirt (Size: XS), in place of" in mail and "A refund of €10.00" in mail
     assert Voucher.objects.get().fee_cents == 200
+
+
+@pytest.mark.parametrize(
+    ("size", "difference"), [("XS", "You will get €10.00 back."), ("L", "There is no difference in price.")]
+)
+def test_it_never_reads_as_a_refund_of_the_old_item(exchange, confirm, chat, mailbox, size, difference):
+    order_of()
+    card = confirm(exchange(size))
+    run_jobs()
+    assert chat.texts("notice")[-1] == (
+        f"Your exchange is accepted. Once your parcel is back, we will send you 1 × Shirt (Size: {size}). "
+        f"{difference} Your voucher's code is {card['voucher_code']}."
+    )
+    assert card["voucher"]["text"].startswith("Your exchange is accepted.")
+    assert f"(Size: {size}), in place of" in mailbox.texts[-1]
+
+
+def test_a_variant_that_has_sold_out_is_named_as_the_cause(exchange, confirm):
+    order_of()
+    card = exchange("L")
+    add_shirts(L=0)
+    assert all("sold out" in confirm(card)["detail"] for _attempt in range(2))

@@ -8,7 +8,8 @@ import pytest
 from assistant.models import Request
 from orders.actions.orders import LineRecord
 from orders.balances import balance_of
-from orders.models import Order
+from orders.dues import due_on
+from orders.models import Order, Voucher
 from tests.support.exchanges import order_of, shirt
 
 pytestmark = pytest.mark.usefixtures("shirts")
@@ -185,3 +186,17 @@ def test_two_swaps_under_way_do_not_both_refund_the_same_money(exchange, confirm
         staff(card, "done")
     order_of(shirt(), shirt("S"), shop_refunds_cents=1000, **bought)
     assert (left(), Order.objects.get().prepaid_cents) == (8000, 8000)
+
+
+@pytest.mark.parametrize(("refunded", "to_pay"), [(1000, 5000), (2500, 2500), (5000, 0)])
+def test_the_refund_of_a_swap_that_is_not_marked_done_pays_no_voucher(
+    exchange, confirm, staff, chat, refunded, to_pay
+):
+    order_of(shirt(), shirt("S"), status="pending")
+    card = confirm(exchange("XS"))
+    returned = chat.confirm(chat.start_return("1", {2: 1}).json()).json()
+    if returned["state"] == "awaiting_approval":
+        staff(returned, "approve")
+    order_of(shirt(), shirt("S"), status="pending", shop_refunds_cents=refunded)
+    assert due_on(Voucher.objects.get()).money_cents == to_pay
+    assert refunded != 1000 or "Do not refund twice" in staff(card)

@@ -199,6 +199,7 @@ card_refund: Refund
 card_replacement: Replacement
 card_store_credit: Store credit
 card_cancel: Cancel this request
+card_keep_order: Keep my order
 card_again: Here is your request again. Nothing is confirmed yet.
 card_still_open: Your request is still open on its card.
 several_cards: Several requests are open, so a typed answer can't confirm one. Please use the buttons on the right card.
@@ -300,7 +301,7 @@ staff_reason: "My colleague wrote: “{reason}”"
 stage_awaiting_parcel: We haven't recorded your parcel yet. It should be sent by {send_by}, and the voucher gives the address.
 withdrawal_with_staff: We recorded your withdrawal from order {number} on {date}. Our team will tell you how to send the goods back.
 formal_withdrawal: For a dated receipt, you can also use “Withdraw from contract here” in the menu.
-stage_to_settle: Our team is due to settle it by {settle_by}.
+stage_to_settle: Our team will see to it as soon as it can, and by {settle_by} at the latest.
 refund_due: Your refund should be made by {settle_by}.
 refund_means: A refund goes back to the means of payment that you used for the order.
 stage_cancelled: Our team has since cancelled this voucher.

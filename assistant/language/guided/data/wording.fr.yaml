@@ -194,6 +194,7 @@ card_refund: Remboursement
 card_replacement: Remplacement
 card_store_credit: Avoir
 card_cancel: Annuler cette demande
+card_keep_order: Garder ma commande
 card_again: Voici de nouveau votre demande. Rien n'est encore confirmé.
 card_still_open: Votre demande reste ouverte sur sa carte.
 several_cards: >-
@@ -299,7 +300,7 @@ staff_reason: "Le conseiller a précisé : « {reason} »"
 stage_awaiting_parcel: Nous n'avons pas encore enregistré votre colis. Il est à envoyer au plus tard le {send_by}, à l'adresse indiquée sur le bon.
 withdrawal_with_staff: Nous avons enregistré votre rétractation pour la commande {number} le {date}. Notre équipe vous dira comment renvoyer les articles.
 formal_withdrawal: Pour un accusé de réception daté, vous pouvez aussi utiliser « Renoncer au contrat ici » dans le menu.
-stage_to_settle: Notre équipe doit le régler au plus tard le {settle_by}.
+stage_to_settle: Notre équipe s'en occupe dès que possible, et au plus tard le {settle_by}.
 refund_due: Votre remboursement doit être effectué au plus tard le {settle_by}.
 refund_means: Un remboursement revient sur le moyen de paiement utilisé pour la commande.
 stage_cancelled: Notre équipe a depuis annulé ce bon.

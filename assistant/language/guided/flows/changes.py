@@ -88,7 +88,7 @@ def withdraw(turn: Turn, card: Json | None, success: str = "card_withdrawn") -> 
     if result.get("withdrawn"):
         return turn.say(success)
     is_staffs = result.get("kept") and not result.get("started_by_customer")
-    return turn.say("staff_card") if is_staffs else turn.say("earlier_card", button=turn.say("card_cancel"))
+    return turn.say("staff_card") if is_staffs else turn.say("earlier_card", button=_way_out(turn, card))
 
 
 def drop(turn: Turn) -> Answer:
@@ -100,7 +100,7 @@ def point_to_card(turn: Turn) -> Answer:
 
 
 def say_how_to_change(turn: Turn) -> Answer:
-    how = turn.say("correct_it_there", button=turn.say("card_cancel"))
+    how = turn.say("correct_it_there", button=_way_out(turn, _latest(turn)))
     return Answer(how, (turn.say("button_keep_card"), turn.say("button_drop_card")))
 
 
@@ -115,7 +115,7 @@ def tell_state(turn: Turn) -> Answer:
 def undo(turn: Turn) -> Answer:
     if _latest(turn)["state"] == "awaiting_approval":
         return Answer(
-            f"{turn.say('cannot_cancel', button=turn.say('card_cancel'))} {turn.say('still_waiting')}"
+            f"{turn.say('cannot_cancel', button=_way_out(turn, _latest(turn)))} {turn.say('still_waiting')}"
         )
     return turn.with_person(turn.say("cannot_undo"))
 
@@ -146,6 +146,11 @@ def with_pending(turn: Turn, answer: Answer) -> Answer:
     orders = (each.content for each in turn.transcript.current.outcomes if each.tool == "lookup_order")
     told = [order for order in orders if order.get("order_number", "\0") in answer.text]
     return answer.after(*(text for order in told for text in _states(turn, order, PENDING)))
+
+
+def _way_out(turn: Turn, card: Json) -> str:
+    """The words on the button that drops this card."""
+    return turn.say("card_keep_order" if card.get("tool") == "cancel_order" else "card_cancel")
 
 
 def _latest(turn: Turn) -> Json:
