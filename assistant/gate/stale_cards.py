@@ -14,7 +14,7 @@ _STILL_OPEN = "A card that the customer started is still open. If they asked to 
 
 
 @tool(
-    "Cancel your unconfirmed cards, or one order's, when the customer no longer wants them.",
+    "Cancel your unconfirmed cards, or one order's, if no longer wanted.",
     permission=Permission.WRITE,
     parameters={"order_number": {"type": "string", "minLength": 1, "maxLength": 100}},
     optional=["order_number"],

@@ -173,6 +173,7 @@ REGISTRY: dict[str, Tool] = {}
 KIND_NAMES: set[str] = set()  # In the API, where no tool's requests may pass for a kind's.
 ROOMY_CONTEXT_TOKENS = 6000
 _BOUNDS = ("minLength", "maxLength", "minimum", "maximum", "additionalProperties")
+_FEW_ITEMS = 20  # A model must be told of a limit as low as this.
 AT_WORK = _("Working on it")
 
 
@@ -189,6 +190,8 @@ def text_schema(description: str, max_length: int) -> Json:
 def _without_bounds(schema: Json) -> Json:
     """Less the bounds that no sensible call comes near. The gate checks them all the same, and names them."""
     shown = {key: value for key, value in schema.items() if key not in _BOUNDS and value != []}
+    if shown.get("maxItems", 0) > _FEW_ITEMS:
+        shown = {key: value for key, value in shown.items() if key not in ("minItems", "maxItems")}
     if "properties" in shown:
         shown["properties"] = {name: _without_bounds(each) for name, each in shown["properties"].items()}
     if "items" in shown:

@@ -58,7 +58,7 @@ def cancellation_among(requests: Iterable[Request]) -> Request | None:
 
 
 @tool(
-    "List recent orders and their items, if no record has the one that you need.",
+    "List recent orders and their items, if no record has the right one.",
     permission=Permission.READ,
     label=_("Looking through your orders"),
     audience=Audience.CUSTOMERS | Audience.TOKENS,

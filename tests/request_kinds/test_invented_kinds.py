@@ -289,9 +289,7 @@ def test_a_withdrawal_has_its_receipt_is_granted_whole_and_outlives_an_erasure(c
     confirm(chat, ask("cancel_purchase", "1"))
     run_jobs()
     subjects = " ".join(mail["Subject"] for mail in mailbox.messages)
-    assert "Receipt of your withdrawal" in subjects and any(
-        each.endswith("(order 1): the outcome of your request") for each in subjects
-    )
+    assert "Receipt of your withdrawal" in subjects and "(order 1): the outcome of your request" in subjects
 
     card = confirm(chat, ask("cancel_purchase", "2"))
     assert 'value="reduce"' not in admin.get(page_of(card)).text

@@ -5,6 +5,7 @@ import re
 import pytest
 from django.utils import timezone
 
+from assistant.customers.presentation.progress import voucher_progress
 from assistant.customers.rights.erasure import erase_records
 from assistant.integrations.shop import writing
 from assistant.integrations.shop.credit import CREDIT_JOB
@@ -362,6 +363,7 @@ def test_an_exchange_sends_the_variant_wanted_and_refunds_the_difference(sale, d
     number = [*sale.shop.orders.values()][1].get("number", "#9002")
     assert f"Replacement order {number}" in desk.page
     assert ("Replacement order", number) in VoucherSheet(Voucher.objects.get(), Rules.current()).facts
+    assert f"Its order number is {number}." in voucher_progress(Voucher.objects.get())
     assert_matched()
 
 
