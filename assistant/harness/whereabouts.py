@@ -8,10 +8,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant import Json
-from assistant.customers.presentation.days import written_day
 from assistant.harness.assertions.figures import days_in
 from assistant.harness.assertions.sentences import plain
 from assistant.language.llm.types import CustomerMessage, Message, ToolResult
+from assistant.plumbing.days import written_day
 
 _ASKS_WHERE = re.compile(
     r"\b(?:where(?:'s| is| are)|track\w*|arrive|arrival|on its way|in transit|shipped yet"

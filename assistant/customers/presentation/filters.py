@@ -5,9 +5,9 @@ from django.template.defaultfilters import floatformat
 from django.utils.translation import get_language
 
 from assistant.customers.presentation.addresses import written
-from assistant.customers.presentation.days import written_day
 from assistant.customers.presentation.markdown import as_html, with_links
 from assistant.customers.presentation.progress import voucher_progress
+from assistant.plumbing.days import written_day
 from orders.money import local_amount
 
 register = template.Library()

@@ -8,7 +8,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from assistant import Json
-from assistant.customers.presentation.days import written_day
+from assistant.plumbing.days import written_day
 from assistant.tools.request_facts import voucher_standing
 from orders.models import Postage, Remedy, Voucher
 from orders.money import local_amount, to_cents

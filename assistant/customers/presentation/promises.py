@@ -13,8 +13,8 @@ from django.utils.translation import gettext as _
 
 from assistant.conversations.handover import may_offer_a_person
 from assistant.conversations.outcomes import stage_of
-from assistant.customers.presentation.days import written_day
 from assistant.models import CARD_EVENTS, Conversation, Event, Request, Rules
+from assistant.plumbing.days import written_day
 from assistant.plumbing.hours.notice import current_notice
 from assistant.plumbing.outbox import can_mail
 

@@ -3,8 +3,8 @@
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assistant.customers.presentation.days import written_day
 from assistant.models import Withdrawal
+from assistant.plumbing.days import written_day
 
 
 def receipt_rows(withdrawal: Withdrawal) -> list[tuple[str, str]]:

@@ -8,11 +8,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assistant.customers.presentation.days import written_day
 from assistant.customers.presentation.filters import money
 from assistant.customers.presentation.progress import voucher_progress
 from assistant.customers.presentation.sending import Sending
 from assistant.models import Rules
+from assistant.plumbing.days import written_day
 from assistant.tools.kinds import kind_of
 from orders.models import Remedy, Voucher
 
