@@ -12,6 +12,7 @@ from tests.support.customers import RemoteChat, token
 from tests.support.scripted import call, say
 from tests.support.waiting import eventually
 
+RENAMED = {"voucherevent": "shopevent"}
 PAGES_OF_ROWS = {
     "assistant_article": ["change"],
     "assistant_conversation": ["change", "trace"],
@@ -95,10 +96,14 @@ def test_the_saved_shop_has_requests_and_vouchers_in_every_state(upgraded):
 
 
 def test_every_stored_value_is_still_there(upgraded):
-    """Migrations may add tables, columns and rows."""
+    """Migrations may add tables, columns and rows, and rename the models that are listed."""
     for table, rows in upgraded.before.items():
+        app, _, model = table.partition("_")
+        after = upgraded.after.get(f"{app}_{RENAMED.get(model, model)}", [])
         for row in rows:
-            alike = [each for each in upgraded.after.get(table, []) if each.get("id") == row.get("id")]
+            if table == "django_content_type":
+                row = row | {"model": RENAMED.get(row["model"], row["model"])}
+            alike = [each for each in after if each.get("id") == row.get("id")]
             assert row in [{name: each[name] for name in row.keys() & each} for each in alike], table
 
 
