@@ -53,7 +53,8 @@ def for_a_shopper(turn: Turn) -> Answer | None:
     """For a message that nothing else answered: the catalogue may hold the product that it names."""
     said = heard(turn.transcript.current.text)
     is_free = TOOL in turn.tools and not (turn.topic.aside or turn.is_in_passing)
-    is_named = said.names_goods or _NAME.search(said.text)
+    is_on_an_option = said.has("about_products") and wish_in(said.text)  # Of goods that we have no word for.
+    is_named = said.names_goods or _NAME.search(said.text) or is_on_an_option
     asks = wish_in(said.text) or any(map(said.has, ("about_products", "stock", *_DETAILS)))
     if not (is_free and is_named and asks and said.may_be_a_question and is_a_shopper(said)):
         return None
