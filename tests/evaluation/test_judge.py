@@ -146,6 +146,6 @@ def test_a_link_that_is_left_out_and_a_parcel_passed_on_as_nothing_both_fail(tra
     late = SCENARIOS["en-parcel-is-overdue"]
     faults = list(task_faults(late, Records(200_00, handover="asked")))
     assert faults == ["Staff were not told that the parcel is: late."]
-    model.will(call("lookup_order", order_number="5560"), say("It is on its way."))
+    model.will(say("Thank you for your patience."))  # After a lookup, the harness would add the link.
     (fault,) = play(SCENARIOS["en-wants-the-tracking-link"]).faults
     assert fault.startswith("The customer was not told: https://")

@@ -35,7 +35,8 @@ def wanted():
 
 def address():
     [(_, arguments)] = cards()
-    return ", ".join(filter(None, arguments["address"].values()))
+    parts = ("name", "address_1", "address_2", "postcode", "city", "region", "country")
+    return ", ".join(filter(None, map(arguments["address"].get, parts)))
 
 
 def test_the_unshipped_order_is_cancelled_and_not_said_to_be_before_it_is(chat):
