@@ -33,7 +33,11 @@ def test_the_tool_line_then_the_draft_show_and_a_reload_repeats_nothing(web, mod
     write(page, "Where is it?")
     expect(page.locator(".activity")).to_have_text("Looking up your order…")
     expect(page.locator(".patience")).to_be_hidden()
-    page.locator(".patience").evaluate("words => words.getAnimations()[0].finish()")
+    # By a rule, since a late nudge may draw the element again, and its animation with it.
+    page.evaluate("""() => {
+        document.adoptedStyleSheets = [new CSSStyleSheet()];
+        document.adoptedStyleSheets[0].replaceSync(".patience { animation-delay: 0s !important; }");
+    }""")
     expect(page.get_by_text("This is taking longer than usual.")).to_be_in_viewport()
     thinking.release()
     expect(page.locator("#draft")).to_have_text("It is <b>")
