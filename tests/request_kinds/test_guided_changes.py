@@ -1,7 +1,9 @@
 """The guided model cancels, readdresses, exchanges and searches, through the real gate and log."""
 
+from datetime import timedelta
+
 import pytest
-from django.utils import translation
+from django.utils import timezone, translation
 
 from assistant.chat.openers import openers
 from assistant.gate.rules import change_rules
@@ -205,3 +207,53 @@ def test_an_open_return_makes_a_label_the_returns(chat):
     chat.confirm(card)
     code = Request.objects.get().voucher.code
     assert code in talk(Chat(), "impossible de remettre la main sur cette étiquette")["text"]
+
+
+def test_this_and_not_that_mends_an_address_and_what_is_not_understood_withdraws_it(chat):
+    add_purchase("1001", "pending", "LUNE")
+    reply = talk(chat, "livrez plutôt au 3 rue du Port 44000 Nantes", "rha 30 pas 3", "Pont et non Port")
+    assert "30 rue du Pont, 44000 Nantes, France." in reply["text"]
+    chat.say("merci, pas de problème")
+    assert address() == "Ana Roux, 30 rue du Pont, 44000, Nantes, FR"
+    assert "J’ai retiré" in talk(chat, "hmm 8 je crois bien")["text"] and not cards()
+
+
+def test_a_doubt_about_its_goods_withdraws_a_cancellation(chat):
+    add_purchase("1001", "pending", "LUNE", "CEDRE")
+    talk(chat, "cancel my order", "hm not the candle")
+    assert not cards()
+
+
+def test_an_open_return_is_told_in_place_of_a_new_one_and_its_amount_explained(chat):
+    add_purchase("1001", "delivered", "LUNE")
+    [card] = chat.say("je veux retourner le vase, j'ai changé d'avis")["requests"]
+    chat.confirm(card)
+    code = Request.objects.get().voucher.code
+    assert code in talk(Chat(), "je dois renvoyer le vase, pouvez-vous me redonner l'étiquette ?")["text"]
+    reply = talk(Chat(), "où en est mon remboursement ?", "vous déduisez quelque chose dessus ?")
+    assert "sans aucune déduction" in reply["text"]
+
+
+def test_a_visitor_with_no_order_is_not_asked_for_proof(chat, mailbox):
+    guest = Guest()
+    guest.say("is the Alma cardigan in stock in green?")
+    assert "know that it" not in guest.say("would it arrive before Friday?")
+    assert "know that it" in guest.say("and where is my order?")
+
+
+def test_money_for_a_late_parcel_is_for_staff(chat):
+    long_ago = timezone.localdate() - timedelta(days=20)
+    add_order("1001", 50_00, status="shipped", delivered_on=None, ordered_on=long_ago)
+    assert chat.say("cancel my order, I never received it")["state"] == "with_staff" and not cards()
+
+
+def test_a_refund_turned_down_leaves_an_exchange(chat):
+    add_purchase("1001", "delivered", "ALMA-GRIS-M")
+    chat.say("I'm sending back the cardigan. I don't want a refund, I'd like it in green")
+    assert wanted() == [(1, 1, "ALMA-VERT-M")]
+
+
+def test_a_size_that_would_not_fit_is_not_the_fit_of_theirs(chat):
+    add_purchase("1001", "delivered", "NORA-38")
+    reply = talk(chat, "I changed my mind about the trainers and the 41 would be too big, refund please")
+    assert (reply["picker"]["reason"], reply["picker"]["fit"]) == ("changed_mind", None)

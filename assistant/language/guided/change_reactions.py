@@ -1,6 +1,9 @@
 """Reads what follows on from a cancellation, a change of address, an exchange or a product search."""
 
+from assistant.language.guided import lexicon
+from assistant.language.guided.contrasts import may_correct, mended
 from assistant.language.guided.labels import CHANGES, IDLE, Intent
+from assistant.language.guided.plain_words import bare
 from assistant.language.guided.postal import house_number_in, read_address
 from assistant.language.guided.quantities import counts_in
 from assistant.language.guided.remedies import wished_remedy
@@ -83,6 +86,8 @@ def _beside_its_card(
         return Intent("change.drop")
     if (said.is_only("agreement") and not is_offered_a_person) or said.has("what_next"):
         return Intent("change.confirm")
+    if may_correct(said, guess, _words_on_the_card(transcript)):
+        return Intent(name if name == "change_address" else "change.doubt")
     is_a_doubt = guess.name in ("other", "unsure") or (guess.name in IDLE and said.has("second_thought"))
     return (
         Intent("change.unsure")
@@ -91,9 +96,15 @@ def _beside_its_card(
     )
 
 
+def _words_on_the_card(transcript: Transcript) -> set[str]:
+    texts = [*transcript.latest_request().get("address", {}).values(), *transcript.titles()]
+    return {word for word in bare(" ".join(texts)).split() if not lexicon.is_everyday(word)}
+
+
 def _corrects(said: Utterance, guess: Intent, name: str, transcript: Transcript) -> bool:
     if name == "change_address" and not said.has("about_order") and not said.has("invoice"):
-        return bool(read_address(said.text, is_asked=True).parts or house_number_in(said.text))
+        is_mended = mended(transcript.latest_request().get("address", {}), said)
+        return bool(is_mended or read_address(said.text, is_asked=True).parts or house_number_in(said.text))
     if guess.is_for_staff or (guess.name in CHANGES and guess.name != name and said.has("about_order")):
         return False
     is_marked = (said.has("second_thought") or said.has("strikes_out")) and not said.is_a_question

@@ -61,6 +61,7 @@ FLOWS: dict[str, Callable[[Turn], Answer]] = {
     "exchange": exchanges.exchange,
     "change.confirm": changes.point_to_card,
     "change.unsure": changes.say_how_to_change,
+    "change.doubt": changes.withdraw_in_doubt,
     "change.drop": changes.drop,
     "change.status": changes.tell_state,
     "change.undo": changes.undo,
@@ -227,6 +228,8 @@ def _run(turn: Turn, intent: Intent) -> Answer:
     if not turn.transcript.current.texts:
         return turn.menu(turn.say("listening"))
     try:
+        if found := guests.before_buying(turn, intent):
+            return found
         if likelier := context.likelier(turn, intent) or own_goods.question_on(turn, intent):
             return FLOWS[likelier](turn)
         flow = FLOWS.get(intent.label) or FLOWS.get(intent.name)
@@ -235,6 +238,8 @@ def _run(turn: Turn, intent: Intent) -> Answer:
         if _may_be_for_the_help(turn, intent) and (found := articles.look_up(turn)):
             return found
         answer = flow(turn) if flow else _missed(turn, turn.menu(""), "not_understood")
+        if intent.name == "return" and answer.phrases & {"error_already_returned", "ask_reason"}:
+            return return_labels.in_place_of(turn, answer)
         may_be_shopping = intent.name in ("question", "other", "unsure") and not intent.is_for_staff
         return (may_be_shopping and _is_a_fallback(answer) and products.for_a_shopper(turn)) or answer
     except Interrupted as interruption:

@@ -330,7 +330,7 @@ def _amends(said: Utterance, intent: Intent, transcript: Transcript) -> bool:
         return False
     if not transcript.open_proposals() or (intent.name == "question" and said.is_a_question):
         return False
-    if said.has("second_thought") and counts_in(said.words) and intent.name in IDLE:
+    if (said.has("second_thought") or said.has("negated")) and counts_in(said.words) and intent.name in IDLE:
         return True  # A new count, however it is put, must not leave the old one standing.
     if said.has("struck_out") and not said.has("about_order") and _names_a_title(said, transcript):
         return True  # "Remove the lamp" cancels no order.

@@ -43,7 +43,7 @@ def wish_in(text: str) -> Wish:
         )  # The "nuit" of "pas le bleu nuit".
         before = tokens[max(0, index - 6) : index - is_a_shade]
         if lexicon.has("before_unwanted", " ".join(before).replace("'", " ")):
-            turns_one_down |= token in LETTERS or token.isdigit() or lexicon.has("colour", token)
+            turns_one_down |= token in LETTERS or token[0].isdigit() or lexicon.has("colour", token)
             continue
         if token in LETTERS or token in SPELT_SIZES or token[0].isdigit():
             if _is_a_size(tokens, index):

@@ -126,6 +126,8 @@ def _wants_another_variant(said: Utterance, guess: Intent) -> bool:
         and not said.has("was_sent")
         and (said.has("names_the_order") or said.has("about_a_purchase_made"))
     )
+    if is_a_change and wish_in(said.text).turns_one_down and said.has("about_a_purchase_made"):
+        return not (said.has("about_returning") or said.has("wants_refund"))
     is_unhappy = said.reason in ("changed_mind", "wrong_item") or said.has("own_mistake")
     if guess.label == "exchange" and not said.has("give_back") and wish_in(said.text).sizes:
         return True

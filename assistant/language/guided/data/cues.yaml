@@ -126,6 +126,7 @@ wants_to_know:
 never_came:
   - (?:pas|jamais) (?:encore |ete )?(?:recu|arrive\w*|livre\w*)|(?:not|never) (?:yet |been )?(?:received?|arrived?|got|get|came|come|delivered|(?:turned|show[ne]d?) up)
 asks_where:
+  - ou (?:ils?|elles?|ca) (?:en )?(?:est|sont)(?= ?[.,?!]|$| et )|where (?:it has|they have) got to
   - where (?:is |are )?my|ou (?:est|sont) m(?:on|a|es)|where (?:my|the) \w+ (?:is|are)
   - when (?:will |does |is |are |do )?my (?:\w+ ){1,3}(?:arriv\w+|com(?:es?|ing)|gets? here|be (?:here|delivered)|ships?|due)|quand (?:\w+ ){0,3}(?:arriv\w+|recev\w+|recois) m(?:on|a|es)|quand m(?:on|a|es) (?:\w+ ){1,3}arriv\w+|m(?:on|a|es) (?:\w+ ){1,3}arriv\w+ quand
 exception:
@@ -284,6 +285,7 @@ says_sent_back:
 says_stuck:
   - (?:not|pas|plus) (?:\w+ )?(?:moved|moving|updated|bouge|avance|mis a jour)|(?:bouge|avance|evolue) (?:pas|plus)|stuck|bloquee?|coincee?
 nowhere:
+  - (?:j ai|y a) are  # The "r" that stands for "rien" is respelt as English.
   - it did not\W*$
   - (?:trouve|retrouve)\w* pas|can not find|n y est pas
   - none of them|no ?(?:one|body) (?:has|had|saw)|personne (?:ne l|n) a
@@ -361,7 +363,7 @@ swapping:
   - exchang\w+|swap\w*|echang\w+
 long_wait:
   - (?:not|pas|plus) (?:moved|updated|changed|bouge)|bouge (?:pas|plus)|stuck|bloquee?|aucune nouvelle|no news|toujours pareil
-  - j attends|(?:been|still) waiting|toujours (?:pas|rien)|still (?:nothing|no|not)|en retard|late again
+  - j attends?|(?:been|still) waiting|toujours (?:pas|rien)|still (?:nothing|no|not)|en retard|late again
 will_manage:
   - '^(?:no|non)(?: thanks| merci)? (?:, )?(?:i (?:ll|will)|je vais|je me debrouille)'
 order_contents:
@@ -398,7 +400,7 @@ account_page:
 pickup_point:
   - relais|relay|lockers?|(?:pick ?up|collection) point|consigne
 return_label:
-  - (?:return|returns|shipping|postage|prepaid|my|the|a|no|new) labels?(?! (?:says|said|on|is sewn|inside|reads))|(?:etiquette|bordereau|bon)s? (?:de |d |pour (?:le |mon )?)?(?:retour|renvoi|transport|envoi|prepayee?|colissimo|mondial)|(?:mon|pas recu l|pas d|ou est l|imprimer l|envoye[rz] (?:moi )?(?:l|une)) etiquette|bordereau|qr code
+  - (?:return|returns|shipping|postage|prepaid|my|the|a|no|new) labels?(?! (?:says|said|on|is sewn|inside|reads))|(?:[ld]?etiquette|bordereau|bon)s? (?:de |d |pour (?:le |mon )?)?(?:retour|renvoi|transport|envoi|prepayee?|colissimo|mondial)|(?:mon|pas recu l|pas d|ou est l|imprimer l|envoye[rz] (?:moi )?(?:l|une)) etiquette|bordereau|qr code
 missed_discount:
   - (?:forgot\w*|oublie\w*|not (?:enter|use|apply|put|add)\w*|pas (?:mis|saisi|entre|utilise|pense|pu)) (?:\w+ ){0,5}(?:(?<!post )(?<!zip )(?<!door )code(?! postal| d entree| de la porte)|coupon|promo|discount|reduction|remise)
   - price (?:\w+ ){0,3}(?:drop\w*|gone down|went down|fell|reduced|adjust\w*)|prix (?:\w+ ){0,4}baisse|baisse (?:de|du) prix|ajustement d[eu] prix|(?:now|maintenant|aujourdhui|depuis) (?:\w+ ){0,4}(?:on sale|in the sale|cheaper|en (?:solde|promo)\w*|soldee?s?|moins chere?s?)|(?:on sale|cheaper|en (?:solde|promo)\w*|soldee?s?|moins chere?s?) (?:now|today|maintenant|aujourdhui)
@@ -430,7 +432,7 @@ size_down:
 two_sizes:
   - (?:two|deux|2) (?:sizes|tailles|pointures)
 before_unwanted:
-  - '(?:au lieu d[eu]?|a la place d[eu]?|plutot qu[e]?|pas|instead of|rather than|not)(?: (?:le|la|les|l|du|en|un|une|the|an?|in|size|taille))*$'
+  - '(?:au lieu d[eu]?|a la place d[eu]?|plutot qu[e]?|pas|et non|instead of|rather than|not)(?: (?:le|la|les|l|du|en|un|une|the|an?|in|size|taille))*$'
 about_products:
   - (?:(?:avez|auriez|vendez|faites|proposez) vous|vous (?:avez|auriez|vendez|faites|proposez)) (?:encore |toujours |aussi )?(?:le|la|les|l|une?|des?|du|d|ce|cette|ces)|vous (?:l|les) avez|existe\w*|reste|dispo\w*|(?:combien|cb) (?:coute\w*|vaut|fait|pour|le|la|les)|(?:coute|est a|c est|sont a) combien|prix|tarif|je (?:re)?cherche|conseill\w*ez|recommand\w*ez|idees?|budget|quel(?:le)?s (?:tailles|couleurs|coloris|pointures)
   - (?:do|did) (?:you|u) (?:still )?(?:have|sell|do|stock|carry)|(?:have )?you got|comes? in|availab\w+|left|how much|prices?|costs?|looking for|recommend\w*|suggest\w*|ideas?|(?:what|which) (?:sizes|colou?rs)|under \W? ?\d+
@@ -469,8 +471,19 @@ asks_whether:
 asks_if_there:
   - (?:est|sont|sera|seront|c est) (?:ils? |elles? )?(?:deja |bien )?(?:arrivee?s?|partie?s?|expediee?s?|en route|la (?:a temps|avant|pour))|y (?:est|sont) deja|arriver(?:a|ont) (?:\w+ )?(?:a temps|avant)
   - (?:gone out|been (?:sent|posted|shipped|dispatched)|left|arrived|there) yet|(?:be here|get here|arrive|come|make it) (?:in time|before)|on (?:its|their|the) way
+a_flat:
+  - app?a?r?t\w*|etage|bat|batiment|porte|escalier|flat|apartment|floor|unit|suite|building
+a_slip:
+  - typo|faute de frappe|coquille|mal (?:ecrit|tape|lu|note)|mis(?:typed|spelt|spelled|read)|(?:est|is|s) (?:faux|fausse|wrong|incorrecte?)|pas (?:ca|la bonne|le bon)|not (?:right|correct)
+not_ordered:
+  - (?:pas|rien|jamais) (?:encore )?(?:commande|achete|passe (?:de )?commande)|(?:pas encore|aucune) (?:de )?commande|avant (?:de commander|d acheter)
+  - (?:not|never) (?:yet |even )?(?:ordered|bought|purchased|placed)|no order yet|before (?:i order|ordering|i buy|buying)
+asks_amount:
+  - combien(?! de (?:temps|jours))|quel(?:le)? (?:\w+ ){0,2}(?:somme|montant)|how much(?! longer| time)|what (?:\w+ ){0,2}(?:amount|sum)
+a_charge:
+  - frais|reten\w+|dedui\w+|le port|fees?|deduct\w+|(?:delivery|shipping) (?:charges?|costs?)|\d+ (?:\S+ )?(?:de|of|for) (?:livraison|port|delivery|shipping|postage)
 a_label:
-  - etiquettes?|labels?
+  - "[ld]?etiquettes?|labels?"
 a_tag:
   - (?:avec|sans|encore|toujours|coupe|enleve|retire|arrache) (?:l|les|son|ses|leurs?) etiquettes?|etiquette (?:dit|indique|de lavage|du)|(?:care|washing|size|with the|with its|removed the|cut the) labels?|labels? (?:says|said|reads|on|still|inside)
 printing:
@@ -600,7 +613,7 @@ forget_that:
 wants_refund:
   - &refund rembours\w+|refund\w*|money back|my money|mon argent|reimburs\w+
 wants_replacement:
-  - &replacement '(?:just|please|you to|can you|could you) (?:re)?(?:send|ship|post)(?! (?:\w+ ){0,3}(?:back|label|invoice|receipt|money|refund|voucher|e?mail|link))|resend|(?:qu on|que vous) (?:me |m )(?:l |le |la |les |en )?r?envo\w+(?! (?:\w+ )?(?:etiquette|facture|argent|bon|e?mail|lien))|r?envoye[rz] (?:le |la |les )moi|r?envoye[rz] moi(?! (?:\w+ ){0,2}(?:etiquette|facture|argent|bon|e?mail|lien|remboursement|adresse|suivi|numero))|(?:veux|voudrais) (?:juste|simplement) (?:\w+ ){1,3}que j ai commande\w*|just want (?:what|the (?:\w+ ){1,2})i (?:ordered|paid for)|remplac\w+|echange[rz]?|replac\w+|exchang\w+|swap|new ones?|(?:send|get|have|want|like) (?:me )?(?:another|a new)|un neuf|une neuve|(?:envoye[rz]|renvoye[rz]|veux|voudrais|recevoir|avoir|prefere) (?:m en |moi |en )?une? (?:autre|nouve\w+)'
+  - &replacement '(?:just|please|you to|can you|could you) (?:re)?(?:send|ship|post)(?! (?:\w+ ){0,3}(?:back|label|invoice|receipt|money|refund|voucher|e?mail|link))|resend|(?:qu on|que vous) (?:me |m )(?:l |le |la |les |en )?r?envo\w+(?! (?:\w+ )?(?:etiquette|facture|argent|bon|e?mail|lien))|r?envoye[rz] (?:le |la |les )moi|r?envoye[rz] moi(?! (?:\w+ ){0,2}(?:etiquette|facture|argent|bon|e?mail|lien|remboursement|adresse|suivi|numero))|(?:veux|voudrais) (?:juste|simplement) (?:\w+ ){1,3}que j ai commande\w*|just want (?:what|the (?:\w+ ){1,2})i (?:ordered|paid for)|remplac\w+|echange[rz]?|replac\w+|exchang\w+|swap|new ones?|(?:send|get|have|want|like) (?:me )?(?:another|a new)|un neuf|une neuve|(?:veux|voudrais|aimerais|faut) (?:\w+ )?une? \w+ (?:neuf|neuve|intacte?)|(?:envoye[rz]|renvoye[rz]|veux|voudrais|recevoir|avoir|prefere) (?:m en |moi |en )?une? (?:autre|nouve\w+)'
 wants_store_credit:
   - &store_credit (?:un|(?<!peux )(?<!peut )(?<!puis je )(?<!pourrais )(?<!de )(?:l|en)|d) avoir(?! (?:une?|des|l[ea]|en|dans|avant|du|\d+) )|^avoir(?! une?)|bon d achat|(?:store )?credit(?! card)(?<!de credit)|gift card
 remedy:
@@ -769,7 +782,7 @@ about_policy:
 about_warranty:
   - garantie?s?|retractation|politique|conditions|warranty|guarantee|policy
 about_changing:
-  - modifie[rz]|change[rz](?! d avis)|corrige[rz]|rajouter|ajouter|change(?! (?:of|my) mind| d avis)|modify|update my
+  - modifie[rz]|change[rz](?! d avis)|corrige[rz]|rectifie[rz]|rajouter|ajouter|change(?! (?:of|my) mind| d avis)|modify|update my
   - amend|add
 about_forgetting:
   - (?<!n )oublie[rz]?|efface[rz]?|supprime[rz]?|(?<!dont )(?<!not )forget|delete|erase|remove
@@ -897,10 +910,11 @@ a_group:
   - (?:lot|set|pack|paire?|service|coffret|box|boite|carton) (?:de|d|of)
 too_small:
   - serre(?:nt)? trop|rentre pas dedans|taille(?:nt)? petit
-  - trop (?:petit|serre|court|etroit|juste)\w*|too? (?:small|tight|short|narrow)
+  # What would not fit is another size than theirs.
+  - (?<!will be )(?<!would be )(?<!ll be )(?<!sera )(?<!serait )(?<!seront )(?<!seraient )(?<!va etre )(?:trop (?:petit|serre|court|etroit|juste)\w*|too? (?:small|tight|short|narrow))
 too_big:
   - taille(?:nt)? grand|nage dedans
-  - trop (?:grand|large|long|ample|gros)\w*|too? (?:big|large|long|loose|wide|baggy)
+  - (?<!will be )(?<!would be )(?<!ll be )(?<!sera )(?<!serait )(?<!seront )(?<!seraient )(?<!va etre )(?:trop (?:grand|large|long|ample|gros)\w*|too? (?:big|large|long|loose|wide|baggy))
 struck_out:
   - ^(?:(?:en fait|finalement|pardon|non|ah|oh|euh|actually|sorry|no|wait|oops|please) )*(?:pas|not|sans|without|enleve[rz]?|retire[rz]?|remove|take (?:off|out)|leave out) (?:le|la|les|l|celui|celle|mon|ma|mes|the|my)
 likewise:

@@ -332,6 +332,8 @@ query_refund_delay: How long does a refund take?
 query_cancelled_refund: When is a cancelled order refunded?
 query_forgotten_code: I forgot to enter a discount code
 query_price_drop: The price has dropped since my purchase
+query_delivery: What are your delivery times?
+query_window: How many days do I have to return an item?
 query_invoice: How do I get my invoice?
 query_printing: Return label with no printer
 query_sending: How do I send items back?
@@ -351,6 +353,7 @@ not_yet_change_address: The address is not changed yet, as only a colleague can 
 not_yet_exchange_items: Nothing is exchanged yet, as only a colleague can arrange that here.
 check_the_card: Please check the card above, as nothing happens until you confirm there.
 confirm_it_there: Nothing is confirmed yet. To go ahead, press “Confirm” on the card.
+say_it_whole: It may have been wrong. Tell me in one sentence what you would like, and I'll prepare it again.
 correct_it_there: I'm not sure that I follow, so the card stays as it is. Confirm it, or else press “{button}”.
 left_as_it_was: All right, I've withdrawn that request, and your order stays as it was.
 cannot_undo: You have already confirmed that request, and I can't take it back myself.

@@ -330,6 +330,8 @@ query_refund_delay: Quel est le délai de remboursement ?
 query_cancelled_refund: Sous quel délai une commande annulée est-elle remboursée ?
 query_forgotten_code: J'ai oublié de saisir un code promo
 query_price_drop: Le prix a baissé depuis mon achat
+query_delivery: Quels sont vos délais de livraison ?
+query_window: Quel est le délai pour retourner un article ?
 query_invoice: Comment obtenir ma facture ?
 query_printing: Étiquette de retour sans imprimante
 query_sending: Comment renvoyer un article ?
@@ -349,6 +351,7 @@ not_yet_change_address: L'adresse n'est pas encore modifiée, car seul un consei
 not_yet_exchange_items: Rien n'est encore échangé, car seul un conseiller peut s'en charger ici.
 check_the_card: "Vérifiez la carte ci-dessus : rien ne se fait tant que vous n'y avez pas confirmé."
 confirm_it_there: Rien n'est confirmé pour l'instant. Pour continuer, appuyez sur « Confirmer » sur la carte.
+say_it_whole: Elle était peut-être inexacte. Dites-moi en une phrase ce que vous souhaitez, et je la prépare de nouveau.
 correct_it_there: Je ne suis pas sûr de comprendre, la carte reste donc telle quelle. Confirmez-la, ou appuyez sur « {button} ».
 left_as_it_was: Entendu, j'ai retiré cette demande, et votre commande reste telle qu'elle était.
 cannot_undo: Vous avez déjà confirmé cette demande, et je ne peux pas revenir dessus moi-même.

@@ -3,8 +3,11 @@
 import re
 from dataclasses import replace
 
+from babel import Locale
+
 from assistant import Json
 from assistant.language.guided.change_reactions import ADDRESS_QUESTIONS
+from assistant.language.guided.contrasts import mended
 from assistant.language.guided.flows import changes
 from assistant.language.guided.postal import country_of, house_number_in, read_address
 from assistant.language.guided.topics import Move
@@ -33,6 +36,10 @@ def change_address(turn: Turn) -> Answer:
     if TOOL not in turn.tools:
         return changes.to_staff(turn, TOOL, order)
     address = _understood(turn, order, card)
+    if card and _is_lost_on(turn, card, order, address):
+        return Answer(turn.say("ask_address", number=order["order_number"])).after(
+            changes.withdraw(turn, card)
+        )
     if question := _next_question(turn, order, address):
         return question.after(changes.withdraw(turn, card))
     withdrawn = changes.withdraw(turn, card) if card and card["order_number"] != order["order_number"] else ""
@@ -41,10 +48,18 @@ def change_address(turn: Turn) -> Answer:
         return _too_late(turn, order | {"status": "shipped"})
     if (error := result.get("error")) in ("same_address", "invalid_address"):
         again = turn.say("ask_address", number=order["order_number"]) if error == "invalid_address" else ""
-        lead = turn.say(error, address=_written(address))
+        lead = turn.say(error, address=_written(turn, address))
         return Answer(again).after(withdrawn or changes.withdraw(turn, card), lead)
-    understood = turn.say("address_understood", number=order["order_number"], address=_written(address))
+    understood = turn.say("address_understood", number=order["order_number"], address=_written(turn, address))
     return changes.proposed(turn, TOOL, order, result, understood).after(withdrawn)
+
+
+def _is_lost_on(turn: Turn, card: Json, order: Json, address: dict[str, str]) -> bool:
+    """A correction that changes nothing was not understood, and the card must not outlive it."""
+    said, shown = turn.topic.said, card.get("address", {})
+    is_the_same = all(address.get(name, "") == shown.get(name, "") for name in PARTS)
+    is_repeated = "address_1" in read_address(said.text).parts and not said.has("negated")
+    return is_the_same and card["order_number"] == order["order_number"] and not is_repeated
 
 
 def _is_expected(move: Move, card: Json | None) -> bool:
@@ -63,7 +78,9 @@ def _understood(turn: Turn, order: Json, card: Json | None) -> dict[str, str]:
         parts = dict(read_address(move.said.text, is_asked=_is_expected(move, card)).parts)
         parts = parts or _bare_answer(move)
         known = address or ({} if card else present)  # A card that the customer edited is not known here.
-        if not parts and (number := house_number_in(move.said.text)) and "address_1" in known:
+        if move.asked != "ask_address" and (corrected := mended(address, move.said)):
+            address = corrected
+        elif not parts and (number := house_number_in(move.said.text)) and "address_1" in known:
             address = known | {
                 "address_1": re.sub(r"\d+\w*(?: bis| ter)?", number, known["address_1"], count=1)
             }
@@ -109,7 +126,11 @@ def _next_question(turn: Turn, order: Json, address: dict[str, str]) -> Answer |
         "country": "ask_country",
     }
     key = next((key for part, key in questions.items() if part not in address), None)
-    return Answer(turn.say(key)).after(turn.say("address_so_far", address=_written(address))) if key else None
+    return (
+        Answer(turn.say(key)).after(turn.say("address_so_far", address=_written(turn, address)))
+        if key
+        else None
+    )
 
 
 def _too_late(turn: Turn, order: Json) -> Answer:
@@ -123,7 +144,9 @@ def _too_late(turn: Turn, order: Json) -> Answer:
     return turn.with_person(f"{turn.say('address_too_late')} {advice}").after(status)
 
 
-def _written(address: dict[str, str]) -> str:
+def _written(turn: Turn, address: dict[str, str]) -> str:
     town = " ".join(filter(None, (address.get("postcode"), address.get("city"))))
-    lines = (*(address.get(name) for name in PARTS[:3]), town, address.get("region"), address.get("country"))
+    code = address.get("country", "")
+    country = Locale(turn.say.language).territories.get(code, code)
+    lines = (*(address.get(name) for name in PARTS[:3]), town, address.get("region"), country)
     return ", ".join(filter(None, lines))

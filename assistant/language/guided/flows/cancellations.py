@@ -3,7 +3,7 @@
 from assistant import Json
 from assistant.language.guided.flows import changes
 from assistant.language.guided.flows.returns import start_return
-from assistant.language.guided.flows.status import MAX_ORDERS, several_orders, unread
+from assistant.language.guided.flows.status import MAX_ORDERS, awaited_in_vain, several_orders, unread
 from assistant.language.guided.gist import gist
 from assistant.language.guided.titles import NOUN, Titles
 from assistant.language.guided.turn import Answer, Turn
@@ -31,6 +31,8 @@ def cancel_order(turn: Turn) -> Answer:
         return start_return(turn)  # What was cancelled may be their holiday.
     if order["status"] == "delivered" and _is_for_a_part(turn, order):
         return start_return(turn)
+    if late := awaited_in_vain(turn, order):
+        return late
     card = changes.card_corrected(turn, TOOL)
     if order["status"] == "pending" and _is_for_a_part(turn, order):
         offer = turn.with_person(turn.say("only_whole"))

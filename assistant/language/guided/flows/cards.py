@@ -15,8 +15,10 @@ ARGUMENTS = ("order_number", "items", "reason", "fit", "comment")
 def point_to_button(turn: Turn) -> Answer:
     card, *others = turn.transcript.as_of(turn.transcript.current).open_proposals()
     if others:
-        how_to_drop = turn.say("drop_a_card", button=turn.say("card_cancel"))
-        return Answer(f"{turn.say('several_cards')} {_which_button(turn)} {how_to_drop}")
+        text = f"{turn.say('several_cards')} {_which_button(turn)}"
+        if turn.transcript.changes("proposed", tool="cancel_order"):  # Its way out has another name.
+            return Answer(text)
+        return Answer(turn.say("drop_a_card", button=turn.say("card_cancel"))).after(text)
     if "items" not in card:
         return Answer(f"{turn.say('card_still_open')} {_which_button(turn)}")
     # The same call brings the same card back to the end of the chat.

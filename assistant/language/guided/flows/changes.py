@@ -95,6 +95,10 @@ def drop(turn: Turn) -> Answer:
     return Answer(withdraw(turn, _latest(turn), "left_as_it_was"))
 
 
+def withdraw_in_doubt(turn: Turn) -> Answer:
+    return Answer(turn.say("say_it_whole")).after(withdraw(turn, _latest(turn)))
+
+
 def point_to_card(turn: Turn) -> Answer:
     return Answer(turn.say("confirm_it_there"))
 

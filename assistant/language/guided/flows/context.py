@@ -12,6 +12,7 @@ ON_A_REFUND = (
     "refund_means",
     "goes_back",
 )
+RECENT = 3  # Exchanges, with the present one.
 _OPEN_TO_DOUBT = {*IDLE, "question", "order_status", "refund_status", "return"}
 
 
@@ -19,7 +20,9 @@ def likelier(turn: Turn, intent: Intent) -> str | None:
     """The label of the flow that fits better than the intent's own, if one does."""
     said = turn.latest.said
     is_busy = turn.topic.aside or turn.latest.asked not in (None, "menu") or turn.transcript.open_proposals()
-    if is_busy or said.reason or intent.name not in _OPEN_TO_DOUBT or intent.is_for_staff:
+    lacks_a_label = said.reason == "missing" and said.has("a_label") and not said.names_goods
+    has_a_reason = said.reason and not lacks_a_label
+    if is_busy or has_a_reason or intent.name not in _OPEN_TO_DOUBT or intent.is_for_staff:
         return None
     if intent.label in ("question.not_answered", "unsure.upset"):
         return None
@@ -38,8 +41,23 @@ def _is_about_a_label(turn: Turn, intent: Intent) -> bool:
     return bool(numbers_with(turn, "has_open_return"))
 
 
+def _asks_for_the_sum(turn: Turn) -> bool:
+    """How much a voucher gives back, or what became of a fee or of the delivery charge."""
+    said = turn.latest.said
+    if turn.is_guest or not (said.has("asks_amount") or said.has("a_charge")):
+        return False
+    if any(map(said.has, ("any_purchase", "asks_return_cost", "give_back", "about_products", "about_time"))):
+        return False
+    if any(not each.phrases.isdisjoint(ON_A_REFUND) for each in turn.transcript.exchanges[-RECENT:]):
+        return not said.names_goods or said.has("about_money") or said.has("own_goods")
+    is_on_theirs = said.has("about_money") and (said.has("own_goods") or said.has("asks_amount"))
+    return is_on_theirs and bool(numbers_with(turn, "has_refunds", "has_open_return"))
+
+
 def _about_a_refund(turn: Turn) -> str | None:
     said = turn.latest.said
+    if _asks_for_the_sum(turn):
+        return "refund_status.short"
     if turn.transcript.previous.phrases.isdisjoint(ON_A_REFUND):
         return None
     has_a_figure = any(word.isdigit() for word in said.words) and not said.has("about_time")

@@ -10,6 +10,7 @@ from assistant.language.guided.flows.finding import find_order
 from assistant.language.guided.flows.returns import start_return
 from assistant.language.guided.plain_words import clip
 from assistant.language.guided.quantities import counts_in
+from assistant.language.guided.remedies import wished_remedies
 from assistant.language.guided.titles import NOUN, Titles
 from assistant.language.guided.topics import Move
 from assistant.language.guided.turn import Answer, Turn
@@ -30,6 +31,7 @@ TOOL = "exchange_items"
 MOST_BUTTONS = 10
 MOST_WISH_CHARACTERS = 100
 _A_SIZE = re.compile(r"\b(?:un|du|en|an?) (\d{2,3})\b")
+_STRUCK_COUNT = re.compile(r"\b(?:pas|not) \d+\b", re.IGNORECASE)
 _PIECE = re.compile(r"[,.;!?\n]\s|\s(?:and|et|but|mais)\s")
 
 
@@ -66,7 +68,7 @@ class Swap:
         self.is_unheard_of = False
 
     def count(self, text: str, sizes: frozenset[str] = frozenset()) -> None:
-        said, most = heard(text), self.line["returnable_quantity"]
+        said, most = heard(_STRUCK_COUNT.sub("", text)), self.line["returnable_quantity"]
         words = [word for word in said.words if word not in sizes and word not in ("un", "une")]
         counts = [each for each in counts_in(words) if each <= most]
         if said.has("one_item"):
@@ -132,8 +134,9 @@ def or_else_return(turn: Turn) -> Answer:
     """Only the order tells "I'll send back the 42" from "I'll send it back and take a 42"."""
     moves = turn.topic.moves
     said, wish = moves[0].said, wish_in(moves[0].said.text)
-    is_only_a_return = blames_the_goods(said) or any(
-        map(said.has, ("wants_refund", "wants_store_credit", "withdraws", "no_exchange"))
+    wants_money = wished_remedies(said) & {"refund", "store_credit"}
+    is_only_a_return = (
+        blames_the_goods(said) or wants_money or said.has("withdraws") or said.has("no_exchange")
     )
     has_begun = turn.transcript.open_proposals() or any(
         move.asked not in (None, "ask_order") for move in moves
@@ -142,7 +145,7 @@ def or_else_return(turn: Turn) -> Answer:
         TOOL not in turn.tools
         or is_only_a_return
         or has_begun
-        or not (wish.sizes or (wish.colours and said.has("asks_for_one")))
+        or not (wish.sizes or (wish.colours and (said.has("asks_for_one") or said.has("other_variant"))))
     ):
         return start_return(turn)
     lines = {line["line"]: line for line in find_order(turn)["lines"] if line["returnable_quantity"]}

@@ -37,6 +37,14 @@ def say_where_it_goes(turn: Turn) -> Answer:
     return turn.with_person(text) if turn.latest.said.has("other_means") else Answer(text)
 
 
+def how_it_adds_up(turn: Turn, request: Json, currency: str) -> str:
+    """Empty if the amount is just the list price."""
+    say = turn.say
+    terms = {name: value for name, value in request.get("sum", {}).items() if say.knows(f"term_{name}")}
+    steps = [say(f"term_{name}", amount=say.amount(value, currency)) for name, value in terms.items()]
+    return say("how_it_adds_up", steps=", ".join(steps)) if steps else ""
+
+
 def _likeliest_order(turn: Turn) -> Json | None:
     """The conversation's own. Failing that, of those with a return or a refund, one with an amount named."""
     requests = turn.transcript.returns("proposed", "awaiting_approval", "completed")
@@ -81,10 +89,8 @@ def _account_for(turn: Turn, request: Json, currency: str) -> list[str]:
         texts = [say(key, code=code, amount=amount)]
     else:
         texts = [say("request_worth", amount=amount)]
-    terms = {name: value for name, value in request.get("sum", {}).items() if say.knows(f"term_{name}")}
-    if terms:
-        steps = [say(f"term_{name}", amount=say.amount(value, currency)) for name, value in terms.items()]
-        texts.append(say("how_it_adds_up", steps=", ".join(steps)))
+    if steps := how_it_adds_up(turn, request, currency):
+        texts.append(steps)
     elif not progress.get("is_goodwill"):
         texts.append(say("nothing_taken_off"))
     refund = request.get("by_remedy", {}).get("refund", {})

@@ -33,6 +33,16 @@ def where_is_it(turn: Turn) -> Answer:
     return Answer(turn.say("no_label_needed", code=latest["voucher_code"]))
 
 
+def in_place_of(turn: Turn, otherwise: Answer) -> Answer:
+    """Whoever asks to return what is already on an open voucher needs that voucher, and its label."""
+    orders = [each.content for each in turn.transcript.outcomes("lookup_order")[:1]]
+    awaited = [each for order in orders for each in _requests_of(order) if "label" in each]
+    if not awaited or any(line.get("returnable_quantity") for line in orders[0]["lines"]):
+        return otherwise
+    answer = _tell(turn, awaited, orders[0])
+    return answer if turn.latest.said.has("a_label") else answer.after(turn.say("error_already_returned"))
+
+
 def _without_a_printer(turn: Turn) -> Answer:
     found = articles.paragraphs_on(turn, "printing")
     return found or turn.with_person(turn.say("nothing_on_printing"))

@@ -6,14 +6,14 @@ from functools import partial
 
 from assistant import Json
 from assistant.language.guided import lexicon, options
-from assistant.language.guided.flows import own_goods, tracking
+from assistant.language.guided.flows import own_goods, refunds, tracking
 from assistant.language.guided.flows.finding import find_order, look_up, recent_number, typed_number
 from assistant.language.guided.flows.returns import start_return
 from assistant.language.guided.order_numbers import listed_order_numbers
 from assistant.language.guided.plain_words import clip
 from assistant.language.guided.titles import Titles
 from assistant.language.guided.turn import Answer, Turn
-from assistant.language.guided.utterance import Utterance
+from assistant.language.guided.utterance import Utterance, heard
 from assistant.language.guided.wording import recognise
 
 MAX_TASKS = 5
@@ -70,6 +70,20 @@ def order_status(turn: Turn) -> Answer:
     may_want_more |= "offer_person" in turn.transcript.previous.phrases and not turn.topic.said.is_a_question
     is_worried = _says(turn, "not_received", "nowhere", "says_delivered")
     return turn.with_person(facts) if is_worried or may_want_more else Answer(facts)
+
+
+def awaited_in_vain(turn: Turn, order: Json) -> Answer | None:
+    """For someone who wants their money for a late parcel: they have nothing to send back."""
+    told = [heard(each.text) for each in turn.transcript.exchanges]
+    is_awaited = any(said.has(cue) for said in told for cue in ("never_came", "long_wait", "asks_where"))
+    is_late = not {"trouble", "was_expected_on"}.isdisjoint(order.get("delivery", {}))
+    has_come = turn.latest.said.has("give_back") and not turn.latest.said.has("never_came")
+    if order["status"] != "shipped" or not (is_late and is_awaited) or has_come:
+        return None
+    facts = tracking.whereabouts(turn, order, is_in_trouble=True)
+    if _may_pass_on(turn):
+        return tracking.pass_to_staff(turn, order, order["delivery"].get("trouble", "late"), facts)
+    return turn.with_person(f"{facts} {turn.say('overdue')}")
 
 
 def _says(turn: Turn, *cues: str) -> bool:
@@ -245,7 +259,8 @@ def refund_status(turn: Turn) -> Answer:
         order = look_up(turn, requests[-1]["order_number"])
     else:
         order = find_order(turn)
-    return _refund_of(turn, order)
+    is_untouched = not any(map(order.get, ("returns", "refunded_by_shop", "withdrawal_with_staff_since")))
+    return (is_untouched and awaited_in_vain(turn, order)) or _refund_of(turn, order)
 
 
 def _refund_of(turn: Turn, order: Json) -> Answer:
@@ -316,6 +331,8 @@ def _describe_return(turn: Turn, request: Json, order: Json) -> str:
                 (progress if "fee_waived" in progress else request)["amount"], order["currency"]
             )
             texts.append(say("voucher", code=request["voucher_code"], amount=amount))
+            if "fee" in request.get("sum", {}):
+                texts.append(refunds.how_it_adds_up(turn, request, order["currency"]))
         if key != "goodwill_granted" and say.knows(remedy := f"remedy_{request.get('remedy')}"):
             texts.append(say(remedy))
         texts += _describe_progress(turn, request, order)
