@@ -97,5 +97,8 @@ def _known(tokens: Iterable[str]) -> set[str]:
     if not (listed := list(tokens)):
         return set()
     # By hand, since a queryset takes longer to prepare a thousand values than the database to find them.
-    statement = f"SELECT token FROM orders_keyword WHERE token IN ({sql.places(len(listed))})"
-    return {token for (token,) in sql.rows(statement, *listed)}
+    # A subquery for each, since for a long IN PostgreSQL reads the whole vocabulary.
+    asked = ", ".join(["(%s)"] * len(listed))
+    found = "SELECT token FROM orders_keyword WHERE token = asked.column1"
+    rows = sql.rows(f"SELECT ({found}) FROM (VALUES {asked}) AS asked", *listed)
+    return {token for (token,) in rows if token}
