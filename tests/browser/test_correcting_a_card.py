@@ -30,7 +30,7 @@ def test_a_return_is_started_corrected_and_confirmed_with_no_typing(product, sit
     expect(chat.locator("#problem")).to_have_text("Tick at least one item.")
     order.get_by_role("checkbox", name="vase").check()
     order.get_by_role("button", name="See the amount").click()
-    expect(question).to_contain_text("€80.00")
+    expect(question).to_contain_text("€76.10, after a return fee of €3.90")
     expect(question).to_be_focused()
 
     card.get_by_role("checkbox", name="vase").press("Space")
@@ -49,7 +49,7 @@ def test_a_return_is_started_corrected_and_confirmed_with_no_typing(product, sit
     expect(card.get_by_role("spinbutton")).to_have_value("3")
 
     card.get_by_role("spinbutton").press("Enter")
-    expect(question).to_contain_text("€36.00")
+    expect(question).to_contain_text("€32.10")
     expect(question).to_be_focused()
     expect(question).to_be_in_viewport()
     expect(chat.locator("#log > :last-child")).to_contain_text("use the buttons")
@@ -57,7 +57,7 @@ def test_a_return_is_started_corrected_and_confirmed_with_no_typing(product, sit
     card.get_by_role("checkbox", name="vase").check()
     card.get_by_role("button", name="Undo my changes").click()
     refund.click()
-    expect(card).to_contain_text(re.compile(r"too small.*3 × .*€36\.00.*RET-", re.S))
+    expect(card).to_contain_text(re.compile(r"too small.*3 × .*€36\.00.*€32\.10.*RET-", re.S))
 
 
 @pytest.mark.slow_so_only_on("sqlite")

@@ -8,9 +8,9 @@ from tests.support.pages import PHONE, open_chat, write
 from tests.support.scripted import call, say
 
 GLASSES = """product_id,title,sku,options,price,currency,stock,url
-glass,Hand-blown water glass,VER-04,Size: 25 cl,12.00,EUR,9,
-glass,Hand-blown water glass,VER-05,Size: 35 cl,12.00,EUR,9,
-glass,Hand-blown water glass,VER-03,Size: 15 cl,9.50,EUR,9,
+VER-04-EN,Hand-blown water glass,VER-04-EN,Size: 25 cl,12.00,EUR,9,
+VER-04-EN,Hand-blown water glass,VER-05,Size: 35 cl,12.00,EUR,9,
+VER-04-EN,Hand-blown water glass,VER-03,Size: 15 cl,9.50,EUR,9,
 """
 
 
@@ -19,7 +19,7 @@ def test_a_bad_fit_becomes_an_exchange_with_no_typing(product, model, new_page, 
     product.environment |= model.environment
     product.start_from_invented_shop()
     (tmp_path / "products.csv").write_text(GLASSES)
-    product.run("import_products", str(tmp_path / "products.csv"))
+    product.run("import_products", str(tmp_path / "products.csv"), "--source", "demo")
     page = open_chat(new_page(**PHONE), product.serve().url)
     model.will(
         call(
