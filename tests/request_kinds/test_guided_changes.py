@@ -218,6 +218,30 @@ def test_this_and_not_that_mends_an_address_and_what_is_not_understood_withdraws
     assert "J’ai retiré" in talk(chat, "hmm 8 je crois bien")["text"] and not cards()
 
 
+@pytest.mark.parametrize(
+    "correction",
+    ["ah c'est le 30 pas le 3, bâtiment B2", "pardon, pour cette commande c'est au 3 ter et pas au 3"],
+)
+def test_a_number_that_is_called_wrong_does_not_survive_on_a_card(chat, correction):
+    add_purchase("1001", "pending", "LUNE")
+    talk(chat, "livrez plutôt au 3 rue du Port 44000 Nantes", correction)
+    assert "3 rue du Port" not in [each["address"]["address_1"] for _, each in cards()]
+
+
+def test_asking_for_the_money_takes_back_an_exchange(chat):
+    add_purchase("1001", "delivered", "ALMA-GRIS-M")
+    chat.say("can I swap the cardigan for a green one")
+    assert wanted() == [(1, 1, "ALMA-VERT-M")]
+    chat.say("no forget the exchange, I just want my money back")
+    assert "exchange_items" not in dict(cards())
+
+
+def test_a_refund_for_another_item_leaves_the_exchange(chat):
+    add_purchase("1001", "delivered", "ALMA-GRIS-M", "LUNE")
+    talk(chat, "can I swap the cardigan for a green one", "and I want a refund for the vase")
+    assert "exchange_items" in dict(cards())
+
+
 def test_a_doubt_about_its_goods_withdraws_a_cancellation(chat):
     add_purchase("1001", "pending", "LUNE", "CEDRE")
     talk(chat, "cancel my order", "hm not the candle")

@@ -1,7 +1,7 @@
 """Reads what follows on from a cancellation, a change of address, an exchange or a product search."""
 
 from assistant.language.guided import lexicon
-from assistant.language.guided.contrasts import may_correct, mended
+from assistant.language.guided.contrasts import keeps_a_denied_number, may_correct, mended
 from assistant.language.guided.labels import CHANGES, IDLE, Intent
 from assistant.language.guided.plain_words import bare
 from assistant.language.guided.postal import house_number_in, read_address
@@ -45,7 +45,7 @@ def _answer(said: Utterance, guess: Intent, asked: str, before: Exchange) -> Int
         return Intent("change_address") if parts and not said.has("says_cancel") else None
     if asked == "ask_variant" and said.has("asks_restock"):
         return Intent("exchange")
-    if asked != "ask_product" and _wants_money_instead(said):
+    if asked != "ask_product" and wants_money_instead(said):
         return Intent("return")
     if said.has("gives_up") or said.has("says_cancel") or said.has("give_back"):
         return None
@@ -76,7 +76,7 @@ def _beside_its_card(
     said: Utterance, guess: Intent, name: str, before: Exchange, transcript: Transcript
 ) -> Intent | None:
     is_offered_a_person = "offer_person" in before.phrases
-    if name == "exchange" and _wants_money_instead(said):
+    if name == "exchange" and wants_money_instead(said):
         return Intent("return")
     if _corrects(said, guess, name, transcript):
         return Intent(name)
@@ -102,8 +102,11 @@ def _words_on_the_card(transcript: Transcript) -> set[str]:
 
 
 def _corrects(said: Utterance, guess: Intent, name: str, transcript: Transcript) -> bool:
+    shown = transcript.latest_request().get("address", {})
+    if keeps_a_denied_number(shown, shown, said):
+        return True
     if name == "change_address" and not said.has("about_order") and not said.has("invoice"):
-        is_mended = mended(transcript.latest_request().get("address", {}), said)
+        is_mended = mended(shown, said)
         return bool(is_mended or read_address(said.text, is_asked=True).parts or house_number_in(said.text))
     if guess.is_for_staff or (guess.name in CHANGES and guess.name != name and said.has("about_order")):
         return False
@@ -128,7 +131,7 @@ def _corrects(said: Utterance, guess: Intent, name: str, transcript: Transcript)
     return bool(wish_in(said.text)) or is_a_recount
 
 
-def _wants_money_instead(said: Utterance) -> bool:
+def wants_money_instead(said: Utterance) -> bool:
     is_a_question = said.has("about_time") or said.has("options") or said.has("supposition")
     return wished_remedy(said) in ("refund", "store_credit") and not is_a_question
 

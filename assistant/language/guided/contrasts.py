@@ -9,10 +9,11 @@ from assistant.language.guided.utterance import Utterance
 
 _VALUE = r"\d+ ?(?:bis|ter)\b|[\w-]+"
 _ARTICLE = r"(?:(?:le|la|au|du|des|the|number|num[eé]ro) )?"
+_NUMBER = r"\d+(?: ?(?:bis|ter)\b)?"
+_NOT = r"(?:non pas|pas|non|not|au lieu d[eu]|instead of)"
 _FORMS = (
     rf"\b(?:pas|not) {_ARTICLE}(?P<old>{_VALUE}),? (?:mais|but|c.?est|it.?s) {_ARTICLE}(?P<new>{_VALUE})",
-    rf"\b(?P<new>{_VALUE}),? (?:et |and )?(?:non pas|pas|non|not|au lieu d[eu]|instead of) {_ARTICLE}"
-    rf"(?P<old>{_VALUE})",
+    rf"\b(?P<new>{_VALUE}),? (?:et |and )?{_NOT} {_ARTICLE}(?P<old>{_VALUE})",
 )
 GRUNT_LETTERS = 3  # As in "nn" and "euh".
 _FLAT = "address_2"
@@ -36,6 +37,13 @@ def mended(address: dict[str, str], said: Utterance) -> dict[str, str] | None:
     ):
         return None
     return address | {places[0]: old.sub(new, address[places[0]])}
+
+
+def keeps_a_denied_number(address: dict[str, str], shown: dict[str, str], said: Utterance) -> bool:
+    """Whether a number of the card that the customer calls wrong is still there, whatever else was read."""
+    denied = re.findall(rf"\b{_NOT} {_ARTICLE}({_NUMBER})", said.text.lower())
+    now, before = (re.findall(_NUMBER, " ".join(each.values()).lower()) for each in (address, shown))
+    return any(0 < before.count(number) <= now.count(number) for number in denied)
 
 
 def may_correct(said: Utterance, guess: Intent, card_words: set[str]) -> bool:

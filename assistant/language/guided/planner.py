@@ -237,7 +237,8 @@ def _run(turn: Turn, intent: Intent) -> Answer:
             return found
         if _may_be_for_the_help(turn, intent) and (found := articles.look_up(turn)):
             return found
-        answer = flow(turn) if flow else _missed(turn, turn.menu(""), "not_understood")
+        withdrawn = changes.withdraw_for_money(turn) if intent.name == "return" else ""
+        answer = (flow(turn) if flow else _missed(turn, turn.menu(""), "not_understood")).after(withdrawn)
         if intent.name == "return" and answer.phrases & {"error_already_returned", "ask_reason"}:
             return return_labels.in_place_of(turn, answer)
         may_be_shopping = intent.name in ("question", "other", "unsure") and not intent.is_for_staff

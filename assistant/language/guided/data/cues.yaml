@@ -621,7 +621,7 @@ remedy:
   - *replacement
   - *store_credit
 turned_down:
-  - '(?:not|no|never|pas|sans|ni|instead of|rather than|plutot qu\w*|au lieu)(?: (?:want|need|a|an|any|the|to|be|de|d|du|un|l|etre|me))* $'
+  - '(?:not|no|never|pas|sans|ni|instead of|rather than|plutot qu\w*|au lieu|(?<!not )forget(?: about)?|oubliez|oublions|laisse[zr]? tomber)(?: (?:want|need|a|an|any|the|to|be|de|d|du|un|l|etre|me))* $'
 options:
   - options?|choix|choices?|boutons?|buttons?|difference
 asks_what_it_means:

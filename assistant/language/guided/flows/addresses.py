@@ -7,7 +7,7 @@ from babel import Locale
 
 from assistant import Json
 from assistant.language.guided.change_reactions import ADDRESS_QUESTIONS
-from assistant.language.guided.contrasts import mended
+from assistant.language.guided.contrasts import keeps_a_denied_number, mended
 from assistant.language.guided.flows import changes
 from assistant.language.guided.postal import country_of, house_number_in, read_address
 from assistant.language.guided.topics import Move
@@ -55,8 +55,10 @@ def change_address(turn: Turn) -> Answer:
 
 
 def _is_lost_on(turn: Turn, card: Json, order: Json, address: dict[str, str]) -> bool:
-    """A correction that changes nothing was not understood, and the card must not outlive it."""
+    """A correction that misses its mark was not understood, and the card must not outlive it."""
     said, shown = turn.topic.said, card.get("address", {})
+    if keeps_a_denied_number(address, shown, said):
+        return True
     is_the_same = all(address.get(name, "") == shown.get(name, "") for name in PARTS)
     is_repeated = "address_1" in read_address(said.text).parts and not said.has("negated")
     return is_the_same and card["order_number"] == order["order_number"] and not is_repeated

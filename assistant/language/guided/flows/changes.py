@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from assistant import Json
+from assistant.language.guided.change_reactions import wants_money_instead
 from assistant.language.guided.flows import articles, handoffs
 from assistant.language.guided.flows.cards import WITHDRAW
 from assistant.language.guided.flows.finding import find_order, look_up, typed_number
@@ -93,6 +94,13 @@ def withdraw(turn: Turn, card: Json | None, success: str = "card_withdrawn") -> 
 
 def drop(turn: Turn) -> Answer:
     return Answer(withdraw(turn, _latest(turn), "left_as_it_was"))
+
+
+def withdraw_for_money(turn: Turn) -> str:
+    """An exchange that they have turned down must not stay open while its return is being filled in."""
+    card, said = card_corrected(turn, CHANGES["exchange"]), turn.topic.said
+    may_be_for_another = typed_number(turn) or said.has("other_order") or said.names_goods
+    return withdraw(turn, card) if wants_money_instead(said) and not may_be_for_another else ""
 
 
 def withdraw_in_doubt(turn: Turn) -> Answer:
