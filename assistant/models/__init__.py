@@ -31,6 +31,7 @@ from assistant.models.tool_servers import (
     ToolServer,
 )
 from assistant.models.totals import AutomaticVouchers, Spending
+from assistant.models.triage import Tag, Topic, Urgency
 from assistant.models.two_factor import RecoveryCode, SecondFactor
 from assistant.models.uploads import Upload, UploadChunk
 from assistant.models.verifications import Verification

@@ -7,7 +7,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from assistant.models.log import Entry
-from orders.models import Customer
+from assistant.models.triage import Tag, Topic, Urgency
+from orders.models import Customer, Order
 from orders.rules.outlook import Trouble
 
 
@@ -70,11 +71,21 @@ class Conversation(models.Model):
     assignee = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", verbose_name=_("agent")
     )
+    snoozed_until = models.DateTimeField(null=True)  # Or until the customer writes.
+    tags = models.ManyToManyField(Tag, related_name="conversations")
     closed_at = models.DateTimeField(_("closed"), null=True)
     is_solved = models.BooleanField(null=True)  # The customer's own word. A new message clears both.
     erased_at = models.DateTimeField(null=True)  # Its text is gone, and nobody can write in it.
     # Of its entries' idempotency keys, which are sealed for good. It goes with the text.
     salt = models.CharField(max_length=32, default=new_salt, db_default="")
+
+    # The matter in hand, worked out from the log and the records, and stored so that lists can be filtered.
+    topic = models.CharField(_("topic"), max_length=16, choices=Topic, blank=True, default="", db_default="")
+    order = models.ForeignKey(Order, models.SET_NULL, null=True, related_name="+", verbose_name=_("order"))
+    stating_position = models.PositiveIntegerField(null=True)  # Of the message that stated it.
+    urgency = models.CharField(max_length=16, choices=Urgency, blank=True, default="", db_default="")
+    urgent_by = models.DateTimeField(null=True)  # Its own deadline. The customer is promised `reply_by`.
+    triaged_position = models.PositiveIntegerField(default=0, db_default=0)
 
     # Staff raise the epoch, and a turn that began under a lower one can write nothing more.
     epoch = models.PositiveIntegerField(default=0)
