@@ -7,11 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from assistant.backoffice import live
+from assistant.conversations.queue import AWAITS_REPLY
 from assistant.models import AWAITS_STAFF, Conversation, Request, Withdrawal
 from orders.models import Customer, Voucher
 
-WITH_STAFF = ~Q(handover="")
-AWAITS_REPLY = WITH_STAFF & Q(waiting_since__isnull=False)
 # A join would read all customers.
 OF_A_TRIAL = Q(customer__in=Customer.objects.filter(trial_of__isnull=False))
 

@@ -1,5 +1,6 @@
 import secrets
 import uuid
+from datetime import datetime
 
 from django.conf import settings
 from django.db import models
@@ -134,6 +135,13 @@ class Conversation(models.Model):
     @property
     def is_with_staff(self) -> bool:
         return bool(self.handover)
+
+    @property
+    def due_by(self) -> datetime | None:
+        """The deadline that staff work to, while they owe a reply."""
+        if not self.waiting_since or self.snoozed_until:
+            return None
+        return min(filter(None, (self.urgent_by, self.reply_by)), default=None)
 
     @property
     def state(self) -> str:

@@ -1,33 +1,22 @@
 """The inbox's three tabs."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
 
-from django.db.models import Count, F, Prefetch, Q, QuerySet, prefetch_related_objects
-from django.db.models.functions import Coalesce
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 
 from assistant.backoffice import live
 from assistant.backoffice.deadlines import due_badge
+from assistant.backoffice.inbox.rows import Row, fill
 from assistant.backoffice.inbox.search import SEARCHED_CONVERSATIONS, matching
 from assistant.backoffice.pages import name_of, staff_of
 from assistant.backoffice.paging import Page, sought_in
 from assistant.backoffice.presence import colleagues_on
-from assistant.backoffice.work import AWAITS_REPLY, WITH_STAFF
-from assistant.models import Conversation, Entry
-from orders.models import Customer
+from assistant.conversations.queue import AWAITS_REPLY, WITH_STAFF, in_order
+from assistant.models import Conversation
 
 MOST_COUNTED = 999
 _BEGUN = Q(first_message__isnull=False) | WITH_STAFF
-
-
-@dataclass
-class Row:
-    conversation: Conversation = field(repr=False)  # Its name would read the customer, for each poll.
-    due: str
-    assignee: str
-    viewers: list[str]
-    last_words: str = ""
 
 
 class Inbox:
@@ -47,7 +36,7 @@ class Inbox:
         self._rows = [
             Row(
                 each,
-                due=due_badge(each.reply_by),
+                due=due_badge(each.due_by),
                 assignee=name_of(each.assignee) if each.assignee else "",
                 viewers=[name_of(staff) for staff in viewers[each.pk]],
             )
@@ -61,24 +50,12 @@ class Inbox:
 
     @cached_property
     def rows(self) -> list[Row]:
-        """With each customer and their last message, which are read only when the page is drawn."""
-        prefetch_related_objects(
-            self.page.rows, Prefetch("customer", Customer.objects.select_related("trial_of"))
-        )
-        wanted = Q(pk__in=[])
-        for each in self.page.rows:
-            wanted |= Q(chain_id=each.chain_key, position=each.last_message_position)
-        texts = {each.chain_id: each.text for each in Entry.objects.filter(wanted).select_related("payload")}
-        for row in self._rows:
-            row.last_words = texts.get(row.conversation.chain_key, "")
-        return self._rows
+        return fill(self._rows)
 
     def _listed(self) -> QuerySet[Conversation]:
-        due = Coalesce(F("reply_by"), F("waiting_since")).asc(nulls_last=True)
-        by_deadline = due, "waiting_since", "-active_at", "pk"  # Deadlines often tie.
         if self.tab == "waiting":
-            return Conversation.objects.filter(AWAITS_REPLY).order_by(*by_deadline)
+            return in_order(Conversation.objects.filter(AWAITS_REPLY))
         if self.tab == "mine":
-            return Conversation.objects.filter(WITH_STAFF, assignee=self._staff).order_by(*by_deadline)
+            return in_order(Conversation.objects.filter(WITH_STAFF, assignee=self._staff))
         begun = Conversation.objects.filter(_BEGUN)
         return (matching(begun, self.sought) if self.sought else begun).order_by("-active_at")

@@ -53,7 +53,7 @@ class ConversationAdmin(ErasurePage, TracePages):
                 error = str(refusal)
 
         viewers = [name_of(each) for each in presence.attend(conversation.pk, staff_of(request))]
-        due = due_badge(conversation.reply_by)
+        due = due_badge(conversation.due_by)
         # The row was read before the log. With both in the version, a change in between is not missed.
         row = conversation.epoch, conversation.assignee_id, conversation.customer_id, conversation.is_solved
         lengths = lengths_of(conversation.chain_key, audit.customer_chain(conversation.customer_id or 0))

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from django.db.models import Model
 from django.utils import timezone
 
+from assistant.conversations.queue import AWAITS_REPLY
 from assistant.models import AWAITS_STAFF, Alert, Conversation, Event, Handover, Request, Rules, Withdrawal
 from assistant.plumbing.hours import Schedule, end_of
 from orders.models import Voucher
@@ -55,12 +56,11 @@ def _requests(soon: datetime) -> Iterator[Work]:
 
 
 def _conversations(soon: datetime) -> Iterator[Work]:
-    waiting = Conversation.objects.exclude(handover="").exclude(waiting_since=None)
-    for each in waiting.filter(customer__trial_of=None):
+    for each in Conversation.objects.filter(AWAITS_REPLY, customer__trial_of=None):
         assert each.waiting_since
-        stage = _stage(None if _was_just_taken(each) else each.waiting_since, each.reply_by, soon)
+        stage = _stage(None if _was_just_taken(each) else each.waiting_since, each.due_by, soon)
         key = f"conversation:{each.pk}:{each.waiting_since.timestamp()}"  # Each wait is new work.
-        yield Work(key, each, "assistant.reply_conversation", each.reply_by, stage, each.assignee_id)
+        yield Work(key, each, "assistant.reply_conversation", each.due_by, stage, each.assignee_id)
 
 
 def _was_just_taken(conversation: Conversation) -> bool:
