@@ -7,7 +7,7 @@ from assistant.models.log import Payload
 
 
 class Attachment(models.Model):
-    """The bytes of a customer's photo or PDF. They are in the database, which is all that machines share."""
+    """The bytes of a photo or a PDF. They are in the database, which is all that machines share."""
 
     class Kind(models.TextChoices):
         PHOTO = "photo"
@@ -18,6 +18,8 @@ class Attachment(models.Model):
     # It holds the file's name and text. Erasing it erases the file too.
     payload = models.OneToOneField(Payload, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=8, choices=Kind)
+    is_from_staff = models.BooleanField(default=False, db_default=False)  # So no evidence of the customer's.
+    is_taken_back = models.BooleanField(default=False, db_default=False)  # Only staff can still open it.
     thumbnail = models.BinaryField()
     data = models.BinaryField()
 

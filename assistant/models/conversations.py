@@ -19,6 +19,7 @@ class Handover(models.TextChoices):
     ASKED = "asked", _("The assistant passed it on")
     WANTED = "wanted", _("The customer asked for a person")
     TAKEOVER = "takeover", _("Staff took it over")
+    WRITTEN_FIRST = "written_first", _("Staff wrote first")
     STEP_LIMIT = "step_limit", _("The assistant took too many steps")
     MODEL_FAILED = "model_failed", _("The model gave no answer")
     PAUSED = "paused", _("The assistant is paused")
