@@ -22,9 +22,13 @@ class Page:
 
     @classmethod
     def of(cls, rows: QuerySet, request: HttpRequest) -> "Page":
-        number = min(whole_number(request.GET.get("p")) or 1, LAST_PAGE)
+        number = page_number_in(request)
         found = list(rows[(number - 1) * ROWS : number * ROWS + 1])
         return cls(found[:ROWS], number, has_next=len(found) > ROWS)
+
+
+def page_number_in(request: HttpRequest) -> int:
+    return min(whole_number(request.GET.get("p")) or 1, LAST_PAGE)
 
 
 def sought_in(request: HttpRequest) -> str:
