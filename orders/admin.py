@@ -132,7 +132,9 @@ class Shipments(Part):
 
     @admin.display(description=_("last event"))
     def progress(self, shipment: Shipment) -> str:
-        at = shipment.last_event_at and date_format(timezone.localtime(shipment.last_event_at), "j F, H:i")
+        at = shipment.last_event_at and date_format(
+            timezone.localtime(shipment.last_event_at), "DATETIME_FORMAT"
+        )
         return " · ".join(map(str, filter(None, [shipment.get_status_display(), at, shipment.last_event])))
 
 
@@ -232,7 +234,7 @@ class Variants(Part):
     def left(self, variant: Variant) -> str:
         state = variant.availability.label if variant.is_on_sale else _("Not on sale")
         count = f" ({variant.stock})" if variant.stock and variant.has_in_stock() else ""
-        as_of = date_format(localtime(variant.checked_at), "j F Y, H:i")
+        as_of = date_format(localtime(variant.checked_at), "DATETIME_FORMAT")
         return format_html('{}{}<br><span class="quiet">{}</span>', state, count, as_of)
 
 

@@ -10,7 +10,7 @@ SOON_TODAY = timedelta(hours=2)
 
 
 def deadline_badge(day: date) -> str:
-    today, written = timezone.localdate(), format_date(day, "j F Y")
+    today, written = timezone.localdate(), format_date(day)
     if day < today:
         return format_html('<span class="badge refused">{}</span>', _("Overdue: %(day)s") % {"day": written})
     style = " awaiting_approval" if day - today <= SOON else ""
@@ -22,7 +22,11 @@ def due_badge(due_at: datetime | None) -> str:
     if due_at is None:
         return ""
     left, local = due_at - timezone.now(), timezone.localtime(due_at)
-    time = {"time": format_date(local, "H:i" if local.date() == timezone.localdate() else "j M, H:i")}
+    time = {
+        "time": format_date(
+            local, "TIME_FORMAT" if local.date() == timezone.localdate() else "DATETIME_FORMAT"
+        )
+    }
     if left < timedelta(0):
         style, text = " refused", _("Overdue since %(time)s")
     elif left <= SOON_TODAY:

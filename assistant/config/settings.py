@@ -215,6 +215,7 @@ LANGUAGE_CODE = env.one_of("COMPTOIR_LANGUAGE", sorted(languages.LANGUAGES), "en
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 TIME_ZONE = env.time_zone("COMPTOIR_TIME_ZONE", "Europe/Paris")
 USE_TZ = True
+FORMAT_MODULE_PATH = "assistant.config.formats"
 
 # Tool servers
 

@@ -179,4 +179,4 @@ def _may_revoke(request: HttpRequest, token: AccessToken) -> bool:
 
 
 def _written(time: datetime | None) -> str | None:
-    return date_format(timezone.localtime(time), "j F Y, H:i") if time else None
+    return date_format(timezone.localtime(time), "DATETIME_FORMAT") if time else None

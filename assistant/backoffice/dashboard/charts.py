@@ -1,10 +1,11 @@
 """Turns figures into shapes. Lengths are percentages, so a chart fits any width and its text stays sharp."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from babel.dates import format_date, format_interval
+from babel.dates import format_interval
 from babel.numbers import format_decimal, format_percent
 from babel.units import format_unit
 from django.utils.translation import get_language
@@ -37,9 +38,10 @@ def duration(milliseconds: int | None) -> str:
 
 
 def days_of(period: Period) -> str:
-    if period.length == 1:
-        return format_date(period.first, "d MMM", _locale())
-    return format_interval(period.first, period.last, "MMMd", locale=_locale())
+    """Shorter than the usual format, since it labels a column of a chart."""
+    locale = "en_GB" if _locale() == "en" else _locale()  # The day before its month, as everywhere else.
+    days = format_interval(period.first, period.last, "MMMd", locale=locale)
+    return re.sub(r"\b1\b", "1er", days) if locale == "fr" else days
 
 
 class Table(NamedTuple):

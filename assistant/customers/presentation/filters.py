@@ -7,13 +7,11 @@ from django.utils.translation import get_language
 from assistant.customers.presentation.addresses import written
 from assistant.customers.presentation.markdown import as_html, with_links
 from assistant.customers.presentation.progress import voucher_progress
-from assistant.plumbing.days import written_day
 from orders.money import local_amount
 
 register = template.Library()
 register.filter("progress", voucher_progress)
 register.filter("address", written)
-register.filter("day", written_day, expects_localtime=True)
 register.filter("markdown", as_html)
 register.filter("with_links", with_links)
 

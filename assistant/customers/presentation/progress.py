@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
+from django.utils.formats import date_format
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from assistant import Json
-from assistant.plumbing.days import written_day
 from assistant.tools.request_facts import voucher_standing
 from orders.models import Postage, Remedy, Voucher
 from orders.money import local_amount, to_cents
@@ -60,7 +60,7 @@ def progress_text(facts: Json, remedy: str, currency: str) -> str:
 
 
 def _day(text: str) -> str:
-    return written_day(date.fromisoformat(text))
+    return date_format(date.fromisoformat(text))
 
 
 def _sending(facts: Json, remedy: str) -> Iterator[str]:

@@ -8,13 +8,13 @@ from django import template
 from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from assistant.conversations.handover import may_offer_a_person
 from assistant.conversations.outcomes import stage_of
 from assistant.models import CARD_EVENTS, Conversation, Event, Request, Rules
-from assistant.plumbing.days import written_day
 from assistant.plumbing.hours.notice import current_notice
 from assistant.plumbing.outbox import can_mail
 
@@ -85,5 +85,9 @@ def day_and_time(moment: datetime) -> str:
         zone = _("%(city)s time") % {"city": city}
     else:
         zone = local.tzname() or ""
-    parts = {"day": written_day(local, "l j F"), "time": f"{local:%H:%M}", "zone": zone}
+    parts = {
+        "day": date_format(local, "WEEKDAY_FORMAT"),
+        "time": date_format(local, "TIME_FORMAT"),
+        "zone": zone,
+    }
     return _("%(day)s at %(time)s (%(zone)s)") % parts

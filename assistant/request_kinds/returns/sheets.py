@@ -6,13 +6,13 @@ from django.conf import settings
 from django.http import HttpResponse
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from assistant.customers.presentation.filters import money
 from assistant.customers.presentation.progress import voucher_progress
 from assistant.customers.presentation.sending import Sending
 from assistant.models import Rules
-from assistant.plumbing.days import written_day
 from assistant.tools.kinds import kind_of
 from orders.models import Remedy, Voucher
 
@@ -64,7 +64,7 @@ class VoucherSheet:
         return [
             (_("Customer"), str(voucher.customer)),
             (_("Order"), voucher.order.number),
-            (_("Issued on"), written_day(timezone.localdate(voucher.issued_at))),
+            (_("Issued on"), date_format(timezone.localdate(voucher.issued_at))),
             (_("Reason"), reason or voucher.get_reason_display()),
             (_("Remedy") if voucher.is_goodwill else _("Your choice"), voucher.get_remedy_display()),
             *details,

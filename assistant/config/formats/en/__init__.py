@@ -1,0 +1,1 @@
+"""How dates read in English."""
