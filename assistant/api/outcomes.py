@@ -31,7 +31,7 @@ class Outcome(Schema):
             should_ask=stage == Stage.ASKED,
             is_solved=conversation.is_solved,
             offers_person=stage == Stage.UNSOLVED and may_offer_a_person(),
-            reply_by=conversation.reply_by,
+            reply_by=conversation.promised_by,
         )
 
 

@@ -13,6 +13,7 @@ import assistant.backoffice.two_factor.sessions
 import assistant.config.celery
 import assistant.config.checks
 import assistant.conversations.attachments.adding
+import assistant.conversations.teamwork
 import assistant.conversations.visits
 import assistant.customers.mail.alerts
 import assistant.customers.mail.missed

@@ -16,6 +16,7 @@ from assistant.conversations.log import (
 )
 from assistant.conversations.messages import MAX_MESSAGE_CHARACTERS, idempotency_key, post_message
 from assistant.conversations.parcel_cases import parcel_case
+from assistant.conversations.snoozes import leave_queue, wait_of
 from assistant.models import Conversation, Event, Handover, Permission, Rules
 from assistant.plumbing.typed_text import checked_text
 from orders.actors import Actor
@@ -49,7 +50,9 @@ def hand_off(
             data |= {"order": case.order_id, "trouble": case.trouble, "is_recorded": case.is_recorded}
         append(conversation, Event.HANDED_OFF, actor=actor, data=data, content=content)
         conversation.handover, conversation.parcel_trouble = cause, case.trouble if case else ""
-        if cause != Handover.TAKEOVER:  # The handoff is the assistant's answer to what it was asked.
+        if cause == Handover.ASSIGNED:  # The customer reads that a person will reply.
+            start_waiting(conversation)
+        elif cause != Handover.TAKEOVER:  # The handoff is the assistant's answer to what it was asked.
             conversation.answered_position = conversation.last_message_position
             start_waiting(conversation)
         elif conversation.last_message_position > conversation.answered_position:
@@ -84,7 +87,7 @@ def take_over(conversation: Conversation, *, actor: Actor, colleague_id: int | N
     if conversation.is_with_staff and conversation.assignee_id == actor.id:
         return conversation
     if conversation.assignee_id != colleague_id:
-        _refuse_if_a_colleagues(conversation, actor)
+        refuse_if_a_colleagues(conversation, actor)
     conversation = hand_off(conversation, Handover.TAKEOVER, actor=actor)
     append(conversation, Event.ASSIGNED, actor=actor, data={"taken_from": conversation.assignee_id})
     conversation.assignee_id, conversation.closed_at = actor.id, None
@@ -137,9 +140,9 @@ def hand_back(conversation: Conversation, *, actor: Actor) -> None:
     """The assistant answers whatever staff have left unanswered."""
     conversation = lock_conversation(conversation)
     if conversation.is_with_staff:
-        _refuse_if_a_colleagues(conversation, actor)
+        refuse_if_a_colleagues(conversation, actor)
         conversation.closed_at = None
-        append(conversation, Event.HANDED_BACK, actor=actor)
+        append(conversation, Event.HANDED_BACK, actor=actor, data=_to_reopen(conversation))
         _leave_staff(conversation)
 
 
@@ -149,22 +152,26 @@ def close(conversation: Conversation, *, actor: Actor, seen_position: int) -> No
     conversation = lock_conversation(conversation)
     if not conversation.is_with_staff:
         return
-    _refuse_if_a_colleagues(conversation, actor)
+    refuse_if_a_colleagues(conversation, actor)
     if seen_position < conversation.last_message_position:
         raise HandoverConflict(_("The customer has just written again. Read their message before you close."))
-    entry = append(conversation, Event.CLOSED, actor=actor)
+    entry = append(conversation, Event.CLOSED, actor=actor, data=_to_reopen(conversation))
     conversation.closed_at, conversation.is_solved = entry.at, None
     conversation.answered_position = conversation.last_message_position
     _leave_staff(conversation)
 
 
+def _to_reopen(conversation: Conversation) -> Json:
+    return {"wait": wait} if (wait := wait_of(conversation)) else {}
+
+
 def _leave_staff(conversation: Conversation) -> None:
     conversation.handover, conversation.assignee = "", None
-    stop_waiting(conversation)
+    leave_queue(conversation)
     raise_epoch(conversation)
 
 
-def _refuse_if_a_colleagues(conversation: Conversation, actor: Actor) -> None:
+def refuse_if_a_colleagues(conversation: Conversation, actor: Actor) -> None:
     if conversation.assignee and conversation.assignee_id != actor.id:
         raise HandoverConflict(_("A colleague has this conversation. Take it over from them first."))
 

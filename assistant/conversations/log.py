@@ -117,7 +117,7 @@ def start_waiting(conversation: Conversation) -> None:
 
 
 def stop_waiting(conversation: Conversation) -> None:
-    conversation.waiting_since = conversation.reply_by = None
+    conversation.waiting_since = conversation.reply_by = conversation.woken_at = None
 
 
 def mark_seen(conversation: Conversation, position: int) -> None:

@@ -5,10 +5,11 @@ from django.db import transaction
 from assistant.conversations.guests import without_codes
 from assistant.conversations.languages import follow_language
 from assistant.conversations.log import append, lock_to_write_in, save_and_schedule, start_waiting
+from assistant.conversations.snoozes import end_snooze
 from assistant.models import Conversation, Entry, Event
 from assistant.plumbing import limits
 from assistant.plumbing.typed_text import checked_text
-from orders.actors import Actor
+from orders.actors import SYSTEM, Actor
 
 MAX_MESSAGE_CHARACTERS = 4000
 MAX_CLIENT_ID_CHARACTERS = 200
@@ -62,6 +63,9 @@ def await_answer(conversation: Conversation, entry: Entry, *, address: str, is_f
         conversation.answered_position = entry.position
     conversation.active_at, conversation.network = entry.at, limits.network_key(address)
     conversation.closed_at = conversation.is_solved = None
+    if conversation.is_snoozed:
+        end_snooze(conversation, "customer", actor=SYSTEM)
     if conversation.is_with_staff:
+        conversation.woken_at = None
         start_waiting(conversation)
     save_and_schedule(conversation)

@@ -7,6 +7,7 @@ from assistant.models import Conversation
 
 WITH_STAFF = ~Q(handover="")
 AWAITS_REPLY = WITH_STAFF & Q(waiting_since__isnull=False, snoozed_until__isnull=True)
+SNOOZED = Q(snoozed_at__isnull=False)  # Also those that wait for the customer, and have no `snoozed_until`.
 
 
 def in_order(conversations: QuerySet[Conversation]) -> QuerySet[Conversation]:

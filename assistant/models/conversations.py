@@ -20,6 +20,7 @@ class Handover(models.TextChoices):
     WANTED = "wanted", _("The customer asked for a person")
     TAKEOVER = "takeover", _("Staff took it over")
     WRITTEN_FIRST = "written_first", _("Staff wrote first")
+    ASSIGNED = "assigned", _("Staff assigned it")
     STEP_LIMIT = "step_limit", _("The assistant took too many steps")
     MODEL_FAILED = "model_failed", _("The model gave no answer")
     PAUSED = "paused", _("The assistant is paused")
@@ -73,7 +74,9 @@ class Conversation(models.Model):
     assignee = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", verbose_name=_("agent")
     )
-    snoozed_until = models.DateTimeField(null=True)  # Or until the customer writes.
+    snoozed_at = models.DateTimeField(null=True)  # Set while it is snoozed, and then it does not wait.
+    snoozed_until = models.DateTimeField(null=True)  # With none, only the customer's next message wakes it.
+    woken_at = models.DateTimeField(null=True)  # It waits since a snooze ended, which promised nothing.
     tags = models.ManyToManyField(Tag, related_name="conversations")
     closed_at = models.DateTimeField(_("closed"), null=True)
     is_solved = models.BooleanField(null=True)  # The customer's own word. A new message clears both.
@@ -110,6 +113,9 @@ class Conversation(models.Model):
             models.Index(fields=["waiting_since"], condition=~models.Q(handover=""), name="with_staff"),
             models.Index(fields=["guest"], condition=models.Q(guest__isnull=False), name="by_guest"),
             models.Index(fields=["active_at"], name="latest_conversations"),
+            models.Index(
+                fields=["snoozed_until"], condition=models.Q(snoozed_at__isnull=False), name="snoozed"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -143,6 +149,15 @@ class Conversation(models.Model):
         if not self.waiting_since or self.snoozed_until:
             return None
         return min(filter(None, (self.urgent_by, self.reply_by)), default=None)
+
+    @property
+    def is_snoozed(self) -> bool:
+        return bool(self.snoozed_at)
+
+    @property
+    def promised_by(self) -> datetime | None:
+        """The deadline that the customer is told. They know nothing of a snooze."""
+        return None if self.woken_at else self.reply_by
 
     @property
     def state(self) -> str:

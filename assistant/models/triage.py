@@ -30,9 +30,10 @@ class Urgency(models.TextChoices):
 
 class Tag(models.Model):
     MAX_COUNT = 200
+    MAX_CHARACTERS = 40
     MOST_ON_A_CONVERSATION = 10
 
-    name = models.CharField(_("name"), max_length=40)
+    name = models.CharField(_("name"), max_length=MAX_CHARACTERS)
 
     class Meta:
         verbose_name = _("tag")

@@ -31,6 +31,8 @@ def notice_for(entry: Entry) -> str:
             return _("The e-mail address is confirmed.")
         case Event.CLOSED:
             return _("Our team has closed this conversation. You can write here again at any time.")
+        case Event.REOPENED:
+            return _("Our team has reopened this conversation.")
         case Event.CARD_SENT if entry.actor_kind == "staff":
             return _("Our team has prepared this for you. Nothing happens unless you choose on the card.")
         case Event.CARD_SENT:
@@ -80,7 +82,7 @@ def _handed_off(cause: str) -> str:
         return _("A member of our team has joined the conversation.")
     if cause == Handover.UNSOLVED:
         return _("Since this is not solved, it has gone to our team. A person will reply here.")
-    if cause in (Handover.ASKED, Handover.WANTED, Handover.PAUSED):
+    if cause in (Handover.ASKED, Handover.WANTED, Handover.PAUSED, Handover.ASSIGNED):
         return _("This conversation has gone to our team. A person will reply here.")
     return _(
         "Sorry, the assistant could not finish. "

@@ -44,7 +44,7 @@ def shop_notice(rules: Rules | None = None) -> Notice | None:
 
 @register.filter
 def waiting_promise(conversation: Conversation) -> str:
-    if not conversation.waiting_since or _has_an_agent_now(conversation):
+    if not conversation.waiting_since or conversation.woken_at or _has_an_agent_now(conversation):
         return ""
     promise = reply_promise(conversation.reply_by) if conversation.reply_by else ""
     if can_mail(conversation.customer):
@@ -54,9 +54,11 @@ def waiting_promise(conversation: Conversation) -> str:
 
 def _has_an_agent_now(conversation: Conversation) -> bool:
     """Someone who is chatting with an agent should not read "by Monday" after each of their messages."""
-    turns_of_hand = Q(event__in=(Event.HANDED_OFF, Event.ASSIGNED, Event.STAFF_REPLIED))
+    turns_of_hand = Q(event__in=(Event.HANDED_OFF, Event.ASSIGNED, Event.PASSED_ON, Event.STAFF_REPLIED))
     last = conversation.entries.filter(turns_of_hand | Q(event__in=CARD_EVENTS, actor_kind="staff")).last()
-    return bool(last and last.actor_kind == "staff" and timezone.now() < last.at + AGENT_PRESENCE)
+    if last is None or last.event == Event.PASSED_ON:  # Whoever has it now has yet to come.
+        return False
+    return last.actor_kind == "staff" and timezone.now() < last.at + AGENT_PRESENCE
 
 
 def reply_promise(deadline: datetime) -> str:

@@ -9,7 +9,9 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from assistant import audit
-from assistant.conversations.log import lock_conversation, raise_epoch, stop_waiting
+from assistant.conversations.log import lock_conversation, raise_epoch
+from assistant.conversations.snoozes import leave_queue
+from assistant.conversations.tags import erase_tags
 from assistant.gate.requests import request_changed
 from assistant.integrations.shop.events import TO_DO
 from assistant.models import ERASED, Chain, Conversation, Entry, Event, Payload, Request, ShopEvent, Visit
@@ -44,7 +46,8 @@ def close_conversation(locked: Conversation) -> None:
         locked.closed_at = timezone.now()
     locked.handover, locked.assignee = "", None
     locked.answered_position = locked.seen_position = locked.last_message_position
-    stop_waiting(locked)
+    leave_queue(locked)
+    erase_tags(locked)
     raise_epoch(locked)
     close_chains([locked.chain_key])
     Visit.objects.filter(only_conversation=locked).delete()

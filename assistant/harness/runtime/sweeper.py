@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db.models import Q
 
 from assistant import gate
+from assistant.conversations import teamwork
 from assistant.harness.runtime import leases, pulse
 from assistant.plumbing import jobs
 
@@ -54,6 +55,7 @@ def sweep(start_turn: Callable[[UUID], None], start_job: Callable[[int, str], No
     if invented_past.is_over.is_set():
         gate.expire_proposals()
         gate.escalate_unanswered()
+        teamwork.wake_due()
     pulse.renew()  # Last, since a sweeper that always fails is no better than none.
 
 

@@ -38,6 +38,10 @@ class Schedule:
             return []
         return self.hours.get(HOLIDAY, []) if day in public_holidays(self._country, day.year) else usual
 
+    def closing_on(self, day: date) -> datetime | None:
+        spans = self.spans_on(day)
+        return _moment(day, spans[-1][1]) if spans else None
+
     def days_off(self, first: date) -> Iterator[date]:
         """Those that are closed although their weekday is not."""
         return (day for day in _days_from(first) if self._usual_spans(day) and not self.spans_on(day))

@@ -1,0 +1,70 @@
+"""When a snooze ends and what is due then, and the wait that a snooze or a close sets aside."""
+
+from datetime import date, datetime, time, timedelta
+from typing import Literal
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from assistant import Json
+from assistant.conversations.log import append, stop_waiting
+from assistant.models import Conversation, Event, Rules
+from assistant.plumbing.hours import Schedule, end_of, reply_deadline
+from orders.actors import Actor
+
+MOST_DAYS = 365
+_WAIT = ("waiting_since", "reply_by", "woken_at")
+
+
+def moment_on(day: date, clock: time | None = None) -> datetime:
+    """On the shop's clock. A day alone means when the team opens: that day, or the next that it does."""
+    start = datetime.combine(day, clock or time(), timezone.get_default_timezone())
+    if clock or not timezone.localdate() <= day <= last_day():  # `fault_in` refuses such a day.
+        return start
+    return Schedule(Rules.current()).after(start, timedelta()) or start
+
+
+def last_day() -> date:
+    return timezone.localdate() + timedelta(days=MOST_DAYS)
+
+
+def fault_in(until: datetime) -> str:
+    if until <= timezone.now():
+        return _("That time has passed. Choose a later day, or a later time today.")
+    if until > end_of(last_day()):
+        return _("That is too far off. A snooze lasts %(limit)s days at most.") % {"limit": MOST_DAYS}
+    return ""
+
+
+def deadline_after(until: datetime) -> datetime:
+    """News promised for Tuesday is due before the team leaves on Tuesday, or sooner if any reply would be."""
+    rules, day = Rules.current(), timezone.localdate(until)
+    closing = Schedule(rules).closing_on(day)
+    due = min(closing, end_of(day)) if closing and closing > until else max(end_of(day), until)
+    return min(due, reply_deadline(until, rules) or due)
+
+
+def end_snooze(locked: Conversation, cause: Literal["date", "customer", "by_hand"], *, actor: Actor) -> None:
+    append(locked, Event.WOKEN, actor=actor, data={"cause": cause})
+    leave_queue(locked)
+
+
+def leave_queue(locked: Conversation) -> None:
+    """It neither waits nor sleeps."""
+    stop_waiting(locked)
+    locked.snoozed_at = locked.snoozed_until = None
+
+
+def wait_of(locked: Conversation) -> Json | None:
+    """Its place in the queue, to be logged. That of a snoozed one is the place that it left."""
+    if locked.is_snoozed:
+        snooze = locked.entries.filter(event=Event.SNOOZED).last()
+        return snooze.data["wait"] if snooze else None
+    if not locked.waiting_since:
+        return None
+    return {name: moment.isoformat() for name in _WAIT if (moment := getattr(locked, name))}
+
+
+def resume_wait(locked: Conversation, wait: Json) -> None:
+    for name in _WAIT:
+        setattr(locked, name, datetime.fromisoformat(wait[name]) if name in wait else None)
