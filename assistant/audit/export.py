@@ -15,6 +15,7 @@ from assistant.audit.finding import Filters, Walk
 from assistant.audit.finding.filters import decision_of
 from assistant.audit.finding.walk import entries_at
 from assistant.audit.seals import sealed_time
+from assistant.audit.staff_names import StaffNames
 from assistant.audit.trail import SHOP_CHAIN, record, staff_chain
 from assistant.models import ERASED, Entry, Event
 from orders.actors import Actor
@@ -26,7 +27,8 @@ COLUMNS = (
     *("id", "chain", "position", "at", "event", "actor_kind", "actor_id", "customer_id", "request_id"),
     *("idempotency_key", "data", "content", "digest", "seal"),
 )
-SPREADSHEET_COLUMNS = (*COLUMNS, "local_time", "tool", "decision", "amount", "currency")
+NAME_COLUMN = "staff_name"  # The last in each format, for programs that read the others by position.
+SPREADSHEET_COLUMNS = (*COLUMNS, "local_time", "tool", "decision", "amount", "currency", NAME_COLUMN)
 ENTRIES_PER_PIECE = 500
 MOST_CELL_CHARACTERS = 32_000  # Excel spills a longer cell onto the next row.
 _FORMULA_START = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
@@ -62,21 +64,31 @@ def batches(filters: Filters, last_id: int) -> Iterator[list[Entry]]:
 
 
 def as_json_lines(found: Batches) -> Iterator[str]:
-    return ("".join(json.dumps(_row(entry)) + "\n" for entry in batch) for batch in found)
+    for batch in _with_names(found):
+        yield "".join(json.dumps(_row(entry) | {NAME_COLUMN: name}) + "\n" for entry, name in batch)
 
 
 def as_csv(found: Batches) -> Iterator[str]:
-    yield _csv([COLUMNS])
-    yield from (_csv(map(_cell, _row(entry).values()) for entry in batch) for batch in found)
+    yield _csv([(*COLUMNS, NAME_COLUMN)])
+    for batch in _with_names(found):
+        yield _csv(map(_cell, [*_row(entry).values(), name]) for entry, name in batch)
 
 
 def as_spreadsheet(found: Batches, language: str) -> Iterator[str]:
     """Excel needs a byte order mark to read accents, and in French it splits on semicolons."""
     separator, point = spreadsheet_marks(language)
     yield "\ufeff" + _csv([SPREADSHEET_COLUMNS], separator)
-    for batch in found:
-        rows = ([*_row(entry).values(), *_readable(entry, point)] for entry in batch)
+    for batch in _with_names(found):
+        rows = ([*_row(entry).values(), *_readable(entry, point), name] for entry, name in batch)
         yield _csv(([_cut(_cell(value)) for value in row] for row in rows), separator)
+
+
+def _with_names(found: Batches) -> Iterator[list[tuple[Entry, str | None]]]:
+    names = StaffNames()
+    for batch in found:
+        named = [(entry, names.of(entry)) for entry in batch]
+        release_connection()  # Reading the names may have taken one again.
+        yield named
 
 
 def _matching(filters: Filters, last_id: int) -> Iterator[list[Entry]]:

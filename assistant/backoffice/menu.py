@@ -9,8 +9,8 @@ _GROUPS = [
     (_("Shop"), ["Order", "Customer", "Product", "Upload", "Connection"]),
     (_("Knowledge"), ["Article", "Gap", "StoredSkill", "Example"]),
     (_("Oversight"), ["Dashboard", "Entry", "Mail", "Retention"]),
-    (_("Set-up"), ["Rules", "Hours", "YourSite", "Spending", "Wording", "ToolServer"]),
-    (_("Access"), ["User", "Group", "AccessToken"]),
+    (_("Set-up"), ["Rules", "Hours", "YourSite", "User"]),
+    (_("Advanced"), ["Spending", "Wording", "ToolServer", "AccessToken", "Group"]),
 ]
 
 

@@ -105,11 +105,15 @@ class SettingsAdmin(PageAdmin):
     """A single page in place of a list. Operators read it, and administrators post to it."""
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return any(request.user.has_perm(f"assistant.{verb}_rules") for verb in ("view", "change"))
+        return request.user.has_perm("assistant.view_rules") or self.may_write(request)
+
+    def may_write(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("assistant.change_rules")
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        if request.method == "POST" or not self.has_view_permission(request):
-            require(request, "assistant.change_rules")
+        self.require_view(request)
+        if request.method == "POST" and not self.may_write(request):
+            raise PermissionDenied
         return self.settings_view(request)
 
     def change_view(self, request: HttpRequest, *_args: Any, **_kwargs: Any) -> HttpResponse:

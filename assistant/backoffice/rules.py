@@ -29,25 +29,27 @@ _MODEL_CAPS = [
     "tokens_per_day",
     "cost_per_day",
 ]
-_SECTIONS = [
-    (_("Shop"), ["shop_name", "return_address", "currency", "country", "autonomy"]),
+_POLICY = [
+    (_("Return periods"), ["withdrawal_days", "guarantee_months", "sending_days"]),
     (
         _("Approvals"),
         [
             *("threshold", "threshold_days", "other_thresholds", "supervisor_above", "photo_above"),
-            *("daily_voucher_count", "daily_amount"),
+            *("daily_voucher_count", "daily_amount", "autonomy"),
         ],
     ),
-    (_("Staff sign-in"), ["requires_two_factor"]),
-    (_("Delivery"), ["days_to_ship", "days_to_deliver"]),
-    (_("Deadlines"), ["withdrawal_days", "guarantee_months", "sending_days"]),
+    (_("Return fee for a change of mind"), [f"{remedy}_fee" for remedy in Remedy.values]),
     (
         _("Sending goods back"),
-        ["return_instructions_en", "return_instructions_fr", "postage", "label_link", "keep_under"],
+        [
+            *("return_address", "return_instructions_en", "return_instructions_fr"),
+            *("postage", "label_link", "keep_under"),
+        ],
     ),
-    (_("Return fee for a change of mind"), [f"{remedy}_fee" for remedy in Remedy.values]),
     (_("Products with no change of mind"), [f"excluded_{ground}" for ground in Exclusion.values]),
-    (_("Caps on the model"), _MODEL_CAPS),
+    (_("Delivery"), ["days_to_ship", "days_to_deliver"]),
+    (_("Shop"), ["shop_name", "currency", "country"]),
+    (_("Staff sign-in"), ["requires_two_factor"]),
 ]
 _AMOUNTS = {  # Each field in the main currency, and its column.
     "daily_amount": "daily_voucher_cents",
@@ -142,9 +144,14 @@ class RulesForm(forms.ModelForm):
                 initial=tool.permission(rules).value,
             )
 
-    def sections(self) -> list[tuple[Any, list[forms.BoundField]]]:
-        tools = [f"tool_{name}" for name in sorted(_settable_tools())]
-        return [(title, [self[name] for name in names]) for title, names in [*_SECTIONS, (_("Tools"), tools)]]
+    def policy(self) -> list[tuple[Any, list[forms.BoundField]]]:
+        return [(title, [self[name] for name in names]) for title, names in _POLICY]
+
+    def advanced(self) -> list[tuple[Any, list[forms.BoundField]]]:
+        return [
+            (_("Caps on the model"), [self[name] for name in _MODEL_CAPS]),
+            (_("Tool permissions"), [self[f"tool_{name}"] for name in sorted(_settable_tools())]),
+        ]
 
     def clean_currency(self) -> str:
         return _checked_currency(self.cleaned_data["currency"])

@@ -11,10 +11,10 @@ from assistant import audit
 from assistant.audit import export
 from assistant.audit.verification import verify
 from assistant.models import Entry, Event
-from orders.actors import SYSTEM
+from orders.actors import SYSTEM, Actor
 from orders.models import Customer
 from tests.support.customers import Chat
-from tests.support.shop import add_order
+from tests.support.shop import add_order, add_staff
 from tests.support.tampering import read_only
 
 LOG = "/admin/assistant/entry/"
@@ -122,3 +122,22 @@ def test_a_decision_that_two_conversations_show_is_summed_once(chat, model):
     Chat().claim(model, "1")
     rows = csv.DictReader(StringIO(command("--format", "excel", "--decision", "confirmed")[0]))
     assert [row["amount"] for row in rows] == ["20.00", ""]
+
+
+@pytest.mark.parametrize("file_format", ["jsonl", "csv", "excel"])
+def test_every_format_ends_with_the_name_of_the_member_of_staff(db, file_format):
+    ada, gone = add_staff("ada"), add_staff("gone")
+    for actor in (Actor("staff", ada.pk), Actor("staff", gone.pk), Actor("customer", ada.pk)):
+        audit.record("shop", Event.STAFF_NOTED, actor=actor)
+    deleted = {"data": {"change": "deleted", "user": gone.pk}, "content": {"text": "gone"}}
+    audit.record("shop", Event.ACCESS_CHANGED, actor=SYSTEM, **deleted)
+    gone.delete()
+    ada.first_name, ada.last_name, ada.username, ada.is_active = "=Ada", "Martin", "amartin", False
+    ada.save()
+
+    lines = command("--format", file_format, "--event", "staff.noted")[0].splitlines()
+
+    if file_format == "jsonl":
+        assert [json.loads(line)["staff_name"] for line in lines] == ["=Ada Martin (amartin)", "gone", None]
+    else:
+        assert [row[-1] for row in csv.reader(lines)] == ["staff_name", "'=Ada Martin (amartin)", "gone", ""]

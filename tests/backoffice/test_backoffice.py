@@ -6,8 +6,10 @@ from django.urls import reverse
 
 from assistant import gate
 from assistant.backoffice.rules import RulesForm
+from assistant.config.first_rows import add_first_rows
 from assistant.models import Entry, Request, Rules
 from orders.models import Customer, Voucher
+from tests.support.forms import open_form
 from tests.support.scripted import call
 from tests.support.shop import EMAIL, add_order, add_staff
 
@@ -113,7 +115,7 @@ def test_the_menu_starts_with_the_daily_work_and_has_no_group_that_the_role_cann
     menu = signed_in(agent).get("/admin/").context["app_list"]
 
     assert [page["name"] for page in menu[0]["models"]][:2] == ["Inbox", "Approvals"]
-    assert "Access" not in [group["name"] for group in menu]
+    assert "Advanced" not in [group["name"] for group in menu]
 
 
 def test_even_an_administrator_cannot_edit_the_log_or_a_voucher(waiting, signed_in):
@@ -229,3 +231,19 @@ def test_a_long_list_counts_only_a_few_pages_ahead_and_still_reaches_its_end(adm
     assert "600+ customers" in admin_client.get("/admin/orders/customer/").text
     last = admin_client.get("/admin/orders/customer/", {"p": 8}).text
     assert "750 customers" in last and ">0@example.com<" in last
+
+
+def test_settings_put_the_policy_first_and_show_an_error_in_an_advanced_field(admin_client):
+    page = open_form(admin_client, "/admin/assistant/rules/").send(tokens_per_turn="many").text
+    marks = ('name="withdrawal_days"', 'name="days_to_ship"', 'id="advanced"', "Enter a whole number")
+
+    assert sorted(marks, key=page.index) == list(marks) and "Nothing was saved" in page
+
+
+def test_the_supervisors_of_an_older_shop_gain_the_right_to_write_help(db):
+    supervisor, agent = add_staff("sue", "Supervisors"), add_staff("al", "Agents")
+    supervisor.groups.get().permissions.clear()
+    add_first_rows("default")
+
+    rights = [f"assistant.{verb}_article" for verb in ("add", "change", "delete")]
+    assert supervisor.has_perms(rights) and not any(map(agent.has_perm, rights))

@@ -31,6 +31,10 @@ class TryForm(forms.Form):
 
 
 class ExampleAdmin(SettingsAdmin):
+    def may_write(self, request: HttpRequest) -> bool:
+        """Whoever writes the help, too. An example only picks a subject: the gate checks each call."""
+        return request.user.has_perm("assistant.change_article") or super().may_write(request)
+
     def settings_view(self, request: HttpRequest) -> HttpResponse:
         if "delete" in request.POST:
             if example_id := whole_number(request.POST["delete"]):
@@ -53,6 +57,7 @@ class ExampleAdmin(SettingsAdmin):
             "backoffice/knowledge/examples.html",
             title=_("Example messages"),
             form=form,
+            may_write=self.may_write(request),
             trial=trial,
             examples=list(Example.objects.all()),
             limit=Example.MAX_COUNT,
