@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from django.contrib import admin
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -20,6 +20,7 @@ from orders.mailboxes import spellings
 from orders.models import Availability, Customer, Line, Order, Product, Shipment, Variant
 from orders.money import local_amount
 from orders.product_search.finding import ids_holding
+from orders.references import of_customers_meant, of_orders_meant
 from orders.search import FEW, MOST_WORDS, holding
 
 
@@ -66,10 +67,15 @@ class SearchesByIndex:
     search_fields: ClassVar[Any]
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        has_words = Q()
         for word in list(smart_split(search_term))[:MOST_WORDS]:
             text = unescape_string_literal(word) if word[0] == word[-1] and word[0] in "\"'" else word
-            queryset = queryset.filter(holding(queryset.model, self.search_fields, text))
-        return queryset, False
+            has_words &= holding(queryset.model, self.search_fields, text)
+        return queryset.filter(has_words | self.meant_by(search_term)) if has_words else queryset, False
+
+    def meant_by(self, typed: str) -> Q:
+        """The rows to find if what was typed is an order's number or a code."""
+        raise NotImplementedError
 
 
 class SearchesEachSpelling(admin.ModelAdmin):
@@ -148,6 +154,9 @@ class CustomerAdmin(SearchesByIndex, ListAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Customer]:
         return super().get_queryset(request).filter(trial_of=None)
 
+    def meant_by(self, typed: str) -> Q:
+        return of_customers_meant("pk", typed)
+
 
 @admin.register(Order)
 class OrderAdmin(SearchesByIndex, ListAdmin):
@@ -159,6 +168,9 @@ class OrderAdmin(SearchesByIndex, ListAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Order]:
         return super().get_queryset(request).filter(customer__trial_of=None)
+
+    def meant_by(self, typed: str) -> Q:
+        return of_orders_meant("pk", typed)
 
     def get_inlines(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         return [Lines, Shipments] if obj and obj.shipments.exists() else [Lines]

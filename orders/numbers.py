@@ -3,11 +3,17 @@
 import re
 from collections.abc import Callable, Sequence
 
-from orders.characters import letters_and_digits
+from orders.characters import letters_and_digits, without_accents
 
 # Words that people put before a number and that tell no two orders apart.
-_LEAD_IN = re.compile(r"^(?:commande|order|numero|number|num|reference|ref|cmde?|cde|no|nr|n)+(?=\d)")
+_LEAD_IN_WORD = "(?:commande|order|numero|number|num|reference|ref|cmde?|cde|no|nr|n)"
+_LEAD_IN = re.compile(rf"^{_LEAD_IN_WORD}+(?=\d)")
 _SERIES = re.compile(r"^[a-z]+(?=\d)")
+
+
+def after_lead_in(typed: str) -> str:
+    """What follows words such as "Commande n°", in lower case and without accents."""
+    return re.sub(rf"^\W*(?:{_LEAD_IN_WORD}(?![a-z])\W*)*(?=\w)", "", without_accents(typed).casefold())
 
 
 def _without_lead_in(number: str) -> str:

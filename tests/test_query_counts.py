@@ -59,7 +59,7 @@ LISTS = {
     "/admin/assistant/mail/": 15,
     "/admin/assistant/request/": 16,
     "/admin/assistant/request/?state=all": 16,
-    "/admin/assistant/request/?q=word": 18,
+    "/admin/assistant/request/?q=word": 19,
     "/admin/assistant/request/{request}/change/": 50,
     "/admin/assistant/savedreply/": 12,
     "/admin/assistant/storedskill/": 12,

@@ -1,7 +1,7 @@
 """What our admin pages share."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -88,17 +88,6 @@ class PageAdmin(OwnPages, ListAdmin):
         if row := self.get_object(request, object_id):
             return row
         raise Http404
-
-
-class WorkFirstFilter(admin.SimpleListFilter):
-    """Opens on its first choice, the work to do, where Django's filters open on everything."""
-
-    def value(self) -> str:
-        return super().value() or str(self.lookup_choices[0][0])
-
-    def choices(self, changelist: Any) -> Iterator[Any]:
-        _everything, *choices = super().choices(changelist)
-        yield from choices
 
 
 class SettingsAdmin(PageAdmin):

@@ -19,6 +19,7 @@ from assistant.backoffice.presence import colleagues_on
 from assistant.customers.presentation.tags import title_for
 from assistant.models import AWAITS_STAFF, Request, Rules
 from assistant.tools.kinds import KINDS
+from orders.references import of_vouchers_meant
 from orders.search import holding
 
 State = Request.State
@@ -82,6 +83,7 @@ def _matching(sought: str) -> Q:
         of_customers_named(sought)
         | holding(Request, ["order__number"], number)
         | holding(Request, ["voucher__code"], sought)
+        | of_vouchers_meant("voucher", sought)
         | is_called_so
     )
 

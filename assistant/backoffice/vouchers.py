@@ -1,12 +1,11 @@
 """The returns desk: find a voucher, receive its goods, and settle or cancel it."""
 
-import re
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet, prefetch_related_objects
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.html import format_html
@@ -18,7 +17,9 @@ from assistant.backoffice.deadlines import deadline_badge
 from assistant.backoffice.edits.guard import Fact, Guard, Subject
 from assistant.backoffice.fields import UnitsForm
 from assistant.backoffice.labels import LabelForm
-from assistant.backoffice.pages import PageAdmin, WorkFirstFilter, actor_of, require, whole_number
+from assistant.backoffice.list_filters import WorkFirstFilter
+from assistant.backoffice.pages import PageAdmin, actor_of, require, whole_number
+from assistant.backoffice.paging import sought_in
 from assistant.backoffice.work import OF_A_TRIAL
 from assistant.customers.presentation.filters import money
 from assistant.gate.decisions import MAX_REASON_CHARACTERS
@@ -43,10 +44,10 @@ from orders.actions.settlements import (
     waive_parcel,
 )
 from orders.admin import SearchesByIndex
-from orders.characters import storable
 from orders.dues import Caution, due_on
 from orders.models import Remainder, Voucher, Write
 from orders.models.vouchers import VoucherQuerySet
+from orders.references import of_vouchers_meant, vouchers_coded
 
 
 class SettlementForm(forms.Form):
@@ -96,12 +97,10 @@ class StageFilter(WorkFirstFilter):
             ("trials", _("Trials")),
         ]
 
-    def value(self) -> str:
-        is_searching = self.request.GET.get("q") and self.parameter_name not in self.request.GET
-        return "all" if is_searching else super().value()
-
     def queryset(self, request: HttpRequest, queryset: Any) -> QuerySet[Voucher]:
-        vouchers: VoucherQuerySet = queryset.filter(OF_A_TRIAL if self.value() == "trials" else ~OF_A_TRIAL)
+        # A trial's vouchers are copies, so only their own codes find them among the real ones.
+        is_listed = ~OF_A_TRIAL | Q(pk__in=vouchers_coded(sought_in(self.request)))
+        vouchers: VoucherQuerySet = queryset.filter(OF_A_TRIAL if self.value() == "trials" else is_listed)
         stages = {
             "open": vouchers.unsettled,
             "to_settle": vouchers.to_settle,
@@ -118,6 +117,9 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
     search_fields = ["code", "credit_code", "order__number", "customer__email", "customer__name"]
     search_help_text = _("Scan or type a code, or search by order or customer.")
     routes = {"receipt": "<int:object_id>/receipt/", "label": "label/"}
+
+    def meant_by(self, typed: str) -> Q:
+        return of_vouchers_meant("pk", typed)
 
     def label_view(self, request: HttpRequest) -> HttpResponse:
         """Its path is the same for every voucher, since only listed paths may receive a large body."""
@@ -170,12 +172,8 @@ class VoucherAdmin(SearchesByIndex, PageAdmin):
         return format_html("{} {}", stage, _deadline(voucher))
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        code = _whole_code(request.GET.get("q", ""))
-        if (
-            code
-            and self.has_view_permission(request)
-            and (found := Voucher.objects.filter(code=code).first())
-        ):
+        self.require_view(request)
+        if found := vouchers_coded(sought_in(request), only_whole=True).first():  # It was scanned or pasted.
             return redirect("admin:orders_voucher_change", found.pk)
         return super().changelist_view(request)
 
@@ -351,10 +349,3 @@ def _take_step(
 
 def _remainder(request: HttpRequest, voucher: Voucher) -> Remainder:
     return get_object_or_404(voucher.remainders.all(), pk=whole_number(request.POST.get("remainder")) or 0)
-
-
-def _whole_code(typed: str) -> str:
-    """From a QR code's link, or as people copy it: in any case, with or without its prefix and hyphens."""
-    letters = re.sub(r"[\W_]", "", storable(typed[:500]).upper().rpartition("/VOUCHERS/")[2])
-    match = re.fullmatch(r"(RET|TRY)?(\w{4})(\w{4})(\w{4})(\w{4})", letters)
-    return "-".join(match.groups("RET")) if match else ""

@@ -13,7 +13,9 @@ from assistant import gate
 from assistant.backoffice.deadlines import deadline_badge
 from assistant.backoffice.edits.guard import Fact, Guard, Subject
 from assistant.backoffice.fields import UnitsForm
-from assistant.backoffice.pages import PageAdmin, WorkFirstFilter, actor_of, require, whole_number
+from assistant.backoffice.list_filters import WorkFirstFilter
+from assistant.backoffice.pages import PageAdmin, actor_of, require, whole_number
+from assistant.backoffice.paging import sought_in
 from assistant.backoffice.work import OF_A_TRIAL
 from assistant.conversations.withdrawals import link_order, lock_withdrawal, mark_handled, order_of
 from assistant.customers.presentation.withdrawal_receipts import receipt_rows
@@ -27,6 +29,7 @@ from orders.admin import SearchesEachSpelling
 from orders.characters import storable
 from orders.mailboxes import spellings
 from orders.models import Line, Order
+from orders.references import is_number, of_orders_meant
 from orders.rules.eligibility import withdrawal_deadline
 
 LISTED_ORDERS = 10
@@ -53,7 +56,15 @@ class WithdrawalAdmin(SearchesEachSpelling, PageAdmin):
     search_fields = ["name", "email", "order_number", "id__startswith"]
 
     def get_ordering(self, request: HttpRequest) -> list[str]:
-        return ["-stated_at"] if request.GET.get("state") == "all" else ["stated_at"]
+        return ["-stated_at"] if request.GET.get("state") == "all" or sought_in(request) else ["stated_at"]
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        found, may_repeat = super().get_search_results(request, queryset, search_term)
+        if search_term.strip():  # By the number that the customer gave, or by the order that it is linked to.
+            found |= queryset.filter(
+                is_number("order_number", search_term) | of_orders_meant("order", search_term)
+            )
+        return found, may_repeat
 
     @admin.display(description=_("statement"))
     def kind(self, withdrawal: Withdrawal) -> str:
@@ -132,8 +143,8 @@ def _written(withdrawal: Withdrawal) -> list[str]:
 
 def _candidates(sought: str, withdrawal: Withdrawal) -> QuerySet[Order]:
     """By what staff typed, as a number or an address, and by the statement's own address."""
-    numbers = {prefix + sought.removeprefix("#") for prefix in ("", "#")}
-    is_close = Q(number__in=numbers) | Q(customer__email__in=spellings(sought) + spellings(withdrawal.email))
+    emails = spellings(sought) + spellings(withdrawal.email)
+    is_close = of_orders_meant("pk", sought) | Q(customer__email__in=emails)
     if withdrawal.is_erased:
         is_close |= Q(customer=withdrawal.customer_id)
     return (

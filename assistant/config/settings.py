@@ -195,6 +195,7 @@ TEMPLATES = [
                 "assistant.customers.presentation.promises",
                 "assistant.customers.presentation.tags",
             ],
+            "libraries": {"list_filters": "assistant.backoffice.list_filters"},
             "context_processors": [
                 "django.template.context_processors.i18n",
                 "django.template.context_processors.request",

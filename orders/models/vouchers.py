@@ -17,14 +17,14 @@ if TYPE_CHECKING:
     from orders.models.credits import Remainder
 
 # No 0, 1, I or O: people read codes aloud and copy them by hand.
-_CODE_ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
+CODE_ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
 
 
 CREDIT_CODE_LETTERS = 16
 
 
 def _random_letters(count: int) -> str:
-    return "".join(secrets.choice(_CODE_ALPHABET) for _ in range(count))
+    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(count))
 
 
 def new_code(prefix: str = "RET") -> str:
@@ -40,7 +40,7 @@ def new_credit_code() -> str:
 def credit_code_for(debt: str) -> str:
     """Always the same for one debt, so that after a restored backup the shop shows it as paid already."""
     digest = salted_hmac("comptoir.credit_code", debt, algorithm="sha256").digest()
-    return "".join(_CODE_ALPHABET[byte % len(_CODE_ALPHABET)] for byte in digest[:CREDIT_CODE_LETTERS])
+    return "".join(CODE_ALPHABET[byte % len(CODE_ALPHABET)] for byte in digest[:CREDIT_CODE_LETTERS])
 
 
 class Reason(models.TextChoices):

@@ -7,24 +7,18 @@ from operator import or_
 from uuid import UUID
 
 from django.db.models import F, Q
-from django.db.models.expressions import RawSQL
 
 from assistant.audit.finding.text_matching import name_patterns, words_in
 from assistant.models import Conversation, Entry, Event, Request
 from assistant.models.log_keys import data_is
 from orders.mailboxes import spellings
-from orders.models import Customer, Order, Voucher
-from orders.search import MayHold
+from orders.models import Customer, Voucher
+from orders.numbers import matching_numbers
+from orders.references import orders_numbered, vouchers_coded
+from orders.search import FEW, MayHold
 
 MOST_NAMESAKES = 8
 MOST_ORDERS = 8  # With one number, from several sources.
-# Orders are indexed by source, then number. This hops from each source to the next, and reads no more.
-_SOURCES = """
-    WITH RECURSIVE sources(name) AS (
-        SELECT MIN(source) FROM orders_order UNION ALL
-        SELECT (SELECT MIN(source) FROM orders_order WHERE source > name) FROM sources WHERE name IS NOT NULL
-    ) SELECT name FROM sources
-"""
 
 
 @dataclass(frozen=True)
@@ -93,7 +87,7 @@ def _by_id(sought: str) -> Subject | None:
 
 
 def _by_voucher_code(sought: str) -> Subject | None:
-    if voucher := Voucher.objects.filter(code=sought.upper()).first():
+    if voucher := vouchers_coded(sought).first():
         request = Request.objects.filter(voucher=voucher).first()
         return _of_return("voucher", voucher.code, voucher.customer_id, request, voucher)
     return None
@@ -109,11 +103,11 @@ def _of_return(
 
 
 def _by_order_number(sought: str) -> Subject | None:
-    bare = sought.removeprefix("#")
-    numbers = {prefix + number for prefix in ("", "#") for number in (bare, bare.upper())}
-    numbered = Order.objects.filter(source__in=RawSQL(_SOURCES, []), number__in=numbers)
-    if not (orders := list(numbered.filter(customer__trial_of=None)[:MOST_ORDERS])):
+    if not (orders := list(orders_numbered(sought).filter(customer__trial_of=None)[:FEW])):
         return None
+    # "42" is order 42 alone, where there is also an FR42.
+    best = matching_numbers(sought, [order.number for order in orders])
+    orders = [order for order in orders if order.number in best or not best][:MOST_ORDERS]
     own = Q(chain_id__in=[f"order:{order.pk}" for order in orders])
     owners = sorted({order.customer_id for order in orders if order.customer_id})
     # An import can give an order to someone else. Its own entries name whoever had it then.
@@ -121,8 +115,10 @@ def _by_order_number(sought: str) -> Subject | None:
     paths = [own, *(Q(customer_id=owner) for owner in sorted({*owners, *filter(None, earlier)}))]
     # A call that was proposed or declined names its order only in its arguments: JSON, inside JSON.
     quote = r'\\"'
-    argument = f"order_number{quote}: *{quote}#?{re.escape(bare)}{quote}"
+    numbers = {each.removeprefix("#") for each in (sought, *(order.number for order in orders))}
+    argument = f"order_number{quote}: *{quote}#?({'|'.join(map(re.escape, sorted(numbers)))}){quote}"
     calls = Q(event=Event.TOOL_CALLED, payload__text__iregex=argument)
     about = own | data_is("order", *(order.pk for order in orders)) | calls
     condition = reduce(or_, paths) & about
-    return Subject("order", orders[0].number, paths, condition, owners[0] if len(owners) == 1 else None)
+    name = ", ".join(dict.fromkeys(order.number for order in orders))
+    return Subject("order", name, paths, condition, owners[0] if len(owners) == 1 else None)

@@ -1,6 +1,7 @@
 """Finds conversations by their customer, an order, a voucher, or what people wrote in them."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from uuid import UUID
@@ -9,7 +10,8 @@ from django.db.models import Q, QuerySet
 
 from assistant.audit.finding.text_matching import folded
 from assistant.models import Conversation, Entry, Event, Payload
-from orders.models import Customer, Order, Voucher
+from orders.models import Customer
+from orders.references import of_customers_meant
 from orders.search import MOST_WORDS, holding, one_of
 
 # No index holds what was said, since erasure would have to reach it. So reading it is bounded.
@@ -21,17 +23,9 @@ _WRITTEN_BY_PEOPLE = (Event.MESSAGE_RECEIVED, Event.STAFF_REPLIED, Event.STAFF_N
 
 
 def matching(conversations: QuerySet[Conversation], sought: str) -> QuerySet[Conversation]:
-    return conversations.filter(of_customers(sought) | Q(pk__in=_mentioning(conversations, sought)))
-
-
-def of_customers(sought: str) -> Q:
-    """By name, address, order number or voucher code, however old the conversation."""
-    bare = sought.removeprefix("#")
-    numbers = {prefix + number for prefix in ("", "#") for number in (bare, bare.upper())}
-    orders = Order.objects.filter(number__in=numbers, number__may_hold=bare)
-    vouchers = Voucher.objects.filter(code=sought.upper())
-    owners = orders.values_list("customer", flat=True).union(vouchers.values_list("customer", flat=True))
-    return of_customers_named(sought) | Q(customer__in=list(owners))
+    """Names, addresses, orders and vouchers are found however old the conversation."""
+    is_theirs = of_customers_named(sought) | of_customers_meant("customer", sought)
+    return conversations.filter(is_theirs | Q(pk__in=_mentioning(conversations, sought)))
 
 
 def of_customers_named(sought: str) -> Q:
@@ -41,7 +35,7 @@ def of_customers_named(sought: str) -> Q:
 
 def _mentioning(conversations: QuerySet[Conversation], sought: str) -> list[UUID]:
     """Read here and not by the database, which would match the keys and escapes of a payload's JSON."""
-    words = folded(sought).split()[:MOST_WORDS]
+    words = re.sub(r"#(?=\w)", " ", folded(sought)).split()[:MOST_WORDS]
     latest = conversations.order_by("-active_at").values_list("pk", "customer__name")[:SEARCHED_CONVERSATIONS]
     ids, texts = {}, defaultdict(list)
     for conversation_id, name in latest:
