@@ -14,6 +14,7 @@ from assistant.backoffice.goodwill import OrderGoodwillAdmin
 from assistant.backoffice.hours import HoursAdmin
 from assistant.backoffice.inbox.pages import ConversationAdmin
 from assistant.backoffice.inbox.saved_replies import SavedReplyAdmin
+from assistant.backoffice.inbox.tags import TagAdmin
 from assistant.backoffice.knowledge.articles import ArticleAdmin
 from assistant.backoffice.knowledge.examples import ExampleAdmin
 from assistant.backoffice.knowledge.gaps import GapAdmin
@@ -43,6 +44,7 @@ admin.site.register(models.Mail, OutboxAdmin)
 admin.site.register(models.Conversation, ConversationAdmin)
 admin.site.register(models.Dashboard, DashboardAdmin)
 admin.site.register(models.SavedReply, SavedReplyAdmin)
+admin.site.register(models.Tag, TagAdmin)
 admin.site.register(models.Entry, AuditLogAdmin)
 admin.site.register(models.Article, ArticleAdmin)
 admin.site.register(models.Gap, GapAdmin)

@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 _GROUPS = [
-    (_("Daily work"), ["Conversation", "Request", "Voucher", "Withdrawal", "SavedReply"]),
+    (_("Daily work"), ["Conversation", "Request", "Voucher", "Withdrawal", "SavedReply", "Tag"]),
     (_("Shop"), ["Order", "Customer", "Product", "Upload", "Connection"]),
     (_("Knowledge"), ["Article", "Gap", "StoredSkill", "Example"]),
     (_("Oversight"), ["Dashboard", "Entry", "Mail", "Retention"]),

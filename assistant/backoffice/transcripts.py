@@ -7,14 +7,19 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest
 
 from assistant import audit
+from assistant.backoffice.inbox.team_events import sentences_for
 from assistant.backoffice.pages import actor_of, name_of
 from assistant.customers.presentation.timeline import Item, Timeline
-from assistant.models import Chain, Conversation, Event
+from assistant.models import Chain, Conversation, Entry, Event
 
 
 class StaffTimeline(Timeline):
     def __init__(self, conversation: Conversation) -> None:
         super().__init__(conversation, is_for_staff=True)
+        self._sentences = sentences_for(self.entries)
+
+    def remark_on(self, entry: Entry) -> str:
+        return self._sentences.get(entry.pk, "")
 
     def items(self) -> list[Item]:
         authors = {entry.actor_id for entry in self.entries if entry.actor_kind == "staff"}

@@ -23,10 +23,18 @@ _READING = [
 _ANSWERING = [*_READING, "decide_request", "reply_conversation", "settle_voucher", "view_savedreply"]
 _WRITING_REPLIES = [f"{verb}_savedreply" for verb in ("add", "change", "delete")]
 _WRITING_HELP = [f"{verb}_article" for verb in ("add", "change", "delete")]
+_TIDYING_TAGS = [f"{verb}_tag" for verb in ("view", "change", "delete")]
 _OVERSEEING = ["view_entry", "view_rules", "view_savedreply", "view_accesstoken", "view_dashboard"]
 GROUPS = {
     "Agents": _ANSWERING,
-    "Supervisors": [*_ANSWERING, *_WRITING_REPLIES, *_WRITING_HELP, "supervise_request", "view_dashboard"],
+    "Supervisors": [
+        *_ANSWERING,
+        *_WRITING_REPLIES,
+        *_TIDYING_TAGS,
+        *_WRITING_HELP,
+        "supervise_request",
+        "view_dashboard",
+    ],
     "Operators": [*_READING, *_OVERSEEING, "export_customer", "erase_customer", "erase_conversation"],
 }
 

@@ -17,11 +17,16 @@ _WAIT = ("waiting_since", "reply_by", "woken_at")
 
 
 def moment_on(day: date, clock: time | None = None) -> datetime:
-    """On the shop's clock. A day alone means when the team opens: that day, or the next that it does."""
-    start = datetime.combine(day, clock or time(), timezone.get_default_timezone())
-    if clock or not timezone.localdate() <= day <= last_day():  # `fault_in` refuses such a day.
-        return start
-    return Schedule(Rules.current()).after(start, timedelta()) or start
+    """On the shop's clock. A day alone means when the team opens."""
+    if clock is None and timezone.localdate() <= day <= last_day():  # `fault_in` refuses any other day.
+        return opening_on(day, Schedule(Rules.current()))
+    return datetime.combine(day, clock or time(), timezone.get_default_timezone())
+
+
+def opening_on(day: date, schedule: Schedule) -> datetime:
+    """After a day off, the next opening."""
+    midnight = datetime.combine(day, time(), timezone.get_default_timezone())
+    return schedule.after(midnight, timedelta()) or midnight
 
 
 def last_day() -> date:

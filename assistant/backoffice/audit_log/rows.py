@@ -1,7 +1,7 @@
 """An entry in a line: who did it, what it is part of, and what it says."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from assistant.audit.finding.filters import DECISIONS, decision_of
 from assistant.backoffice.audit_log import wording
+from assistant.backoffice.inbox.team_events import sentences_for
 from assistant.backoffice.trace.wording import RULES
 from assistant.customers.presentation.filters import money
 from assistant.models import AccessToken, Entry, Event
@@ -55,9 +56,11 @@ def rows_of(entries: Sequence[Entry]) -> list[Row]:
     logins = _names(User, "username", (each.actor_id for each in entries if each.actor_kind == "staff"))
     tokens = _names(AccessToken, "name", (_id_in(each, "mcp_token") for each in entries))
     orders = _names(Order, "number", (_id_in(each, "order") for each in entries))
-    return [
+    rows = (
         _row(each, _actor(each, logins, tokens), orders.get(_id_in(each, "order"), "")) for each in entries
-    ]
+    )
+    sentences = sentences_for(entries)
+    return [replace(row, summary=sentences.get(row.entry.pk, row.summary)) for row in rows]
 
 
 def parents(entry: Entry) -> list[tuple[str, int]]:

@@ -12,7 +12,9 @@ from django.utils.translation import gettext as _
 from assistant import audit
 from assistant.backoffice import live, presence
 from assistant.backoffice.deadlines import due_badge
+from assistant.backoffice.inbox import team
 from assistant.backoffice.inbox.lists import Inbox
+from assistant.backoffice.inbox.onward import JustDone, Round
 from assistant.backoffice.inbox.returns import ReturnPage
 from assistant.backoffice.inbox.saved_replies import replies_for
 from assistant.backoffice.inbox.summary import Summary, records_of
@@ -20,7 +22,7 @@ from assistant.backoffice.pages import actor_of, name_of, require, staff_of, who
 from assistant.backoffice.rights.conversations import ErasurePage
 from assistant.backoffice.trace.pages import TracePages
 from assistant.backoffice.transcripts import StaffTimeline, lengths_of, record_transcript_reading
-from assistant.conversations import handover
+from assistant.conversations import handover, teamwork
 from assistant.models import Conversation
 from assistant.plumbing.typed_text import InvalidText
 from orders.queries import orders_of
@@ -28,6 +30,7 @@ from orders.queries import orders_of
 
 class ConversationAdmin(ErasurePage, TracePages):
     routes = {"return": "<uuid:object_id>/return/<int:order_id>/"} | ErasurePage.routes | TracePages.routes
+    routes |= {"next": "<uuid:object_id>/next/"}
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Conversation]:
         return Conversation.objects.select_related("customer__trial_of", "assignee")
@@ -38,17 +41,15 @@ class ConversationAdmin(ErasurePage, TracePages):
         version = "" if inbox.sought else inbox.version  # A search is too costly to repeat every few seconds.
         if version and live.is_shown(request, version):
             return live.no_news()
-        return self.page(
-            request, "backoffice/inbox/list.html", title=_("Inbox"), inbox=inbox, version=version
-        )
+        shown = {"title": _("Inbox"), "inbox": inbox, "just_done": JustDone.of(request)}
+        return self.page(request, "backoffice/inbox/list.html", version=version, **shown)
 
     def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
         conversation, error = self.viewable(request, object_id), ""
         if request.method == "POST":
             require(request, "assistant.reply_conversation")
             try:
-                _act(request, conversation)
-                return redirect(request.path)
+                return _act_and_go_on(request, conversation)
             except (InvalidText, handover.HandoverConflict) as refusal:
                 error = str(refusal)
 
@@ -61,8 +62,14 @@ class ConversationAdmin(ErasurePage, TracePages):
         if live.is_shown(request, version):
             return live.no_news()
         record_transcript_reading(request, conversation, "inbox")
-        shown = _context(request, conversation) | {"viewers": viewers, "due": due, "error": error}
+        shown = _context(request, conversation) | {"viewers": viewers, "due": due}
+        shown["team_error" if team.PANEL_BUTTONS & set(request.POST) else "error"] = error
         return self.page(request, "backoffice/inbox/conversation.html", version=version, **shown)
+
+    def next_view(self, request: HttpRequest, object_id: uuid.UUID) -> HttpResponse:
+        conversation = self.viewable(request, str(object_id))
+        way = Round.of(request).skipping(conversation)
+        return redirect(way.go_to(request, way.after(conversation, is_done=False)))
 
     def return_view(self, request: HttpRequest, object_id: uuid.UUID, order_id: int) -> HttpResponse:
         conversation = self.viewable(request, str(object_id))
@@ -89,10 +96,26 @@ def _context(request: HttpRequest, conversation: Conversation) -> dict[str, Any]
         "colleague": name_of(assignee) if assignee and assignee != staff else "",
         "timeline": timeline,
         "summary": summary,
+        "team": team.Team(timeline),
+        "round": Round.of(request),
+        "just_done": JustDone.of(request),
         "saved_replies": replies_for(conversation, staff),
         "client_id": uuid.uuid4(),  # Makes a double click one reply.
         **records_of(conversation.customer, summary),
     }
+
+
+def _act_and_go_on(request: HttpRequest, conversation: Conversation) -> HttpResponse:
+    way, posted = Round.of(request), request.POST
+    if not ("next" in posted or "snooze" in posted or posted.get("close") == "next"):
+        _act(request, conversation)
+        return redirect(request.path + way.query)
+    following = way.after(conversation, is_done=True)
+    _act(request, conversation)
+    address = way.go_to(request, following, done=conversation)
+    if "Sent-By-Script" in request.headers:  # A script would follow a redirect unseen.
+        return HttpResponse(status=204, headers={"Go-To": address})
+    return redirect(address)
 
 
 @transaction.atomic
@@ -100,16 +123,23 @@ def _act(request: HttpRequest, conversation: Conversation) -> None:
     """All or nothing: a last reply is not sent if the conversation cannot be closed after it."""
     posted, actor = request.POST, actor_of(request)
     client_id, seen = posted.get("client_id", ""), whole_number(posted.get("seen"))
+    if team.act(request, conversation):
+        return None
     if "note" in posted:
         return handover.leave_note(conversation, posted["note"], actor=actor, client_id=client_id)
     if "take_over" in posted:
         handover.take_over(conversation, actor=actor, colleague_id=whole_number(posted["take_over"]))
         return None
-    text, is_leaving = posted.get("text", ""), "hand_back" in posted or "close" in posted
+    text, is_leaving = (
+        posted.get("text", ""),
+        any(name in posted for name in ("hand_back", "close", "snooze")),
+    )
     if text.strip() or not is_leaving:  # A reply typed before leaving is sent, not lost.
         handover.reply_as_staff(conversation, text, actor=actor, seen_position=seen, client_id=client_id)
     if "close" in posted:
         handover.close(conversation, actor=actor, seen_position=seen or 0)
+    elif "snooze" in posted:
+        teamwork.snooze(conversation, team.snooze_until(posted), actor=actor, seen_position=seen or 0)
     elif "hand_back" in posted:
         handover.hand_back(conversation, actor=actor)
     return None

@@ -28,6 +28,7 @@ class Step:
     entry: Entry
     staff_name: str = ""
     children: list["Step"] = field(default_factory=list)
+    sentence: str = ""  # What a colleague did, with the names.
 
     @property
     def kind(self) -> str:
@@ -37,6 +38,8 @@ class Step:
 
     @property
     def remarks(self) -> list[str]:
+        if self.sentence:
+            return [self.sentence]
         data = self.entry.data
         match self.entry.event:
             case Event.HANDED_OFF:

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from django.contrib.auth.models import User
 
+from assistant.backoffice.inbox.team_events import sentences_for
 from assistant.backoffice.pages import name_of
 from assistant.backoffice.trace.bars import Bar
 from assistant.backoffice.trace.figures import duration
@@ -45,9 +46,9 @@ def turns_in(conversation: Conversation, window: Window) -> list[TracedTurn]:
     entries = list(conversation.entries.filter(position__range=(window.first, window.last)))
     staff = User.objects.filter(pk__in={each.actor_id for each in entries if each.actor_kind == "staff"})
     names = {user.pk: name_of(user) for user in staff}
-    turns = []
+    turns, sentences = [], sentences_for(entries)
     for number, group in groupby(entries, lambda entry: window.turn_at(entry.position)):
-        own, tree = list(group), _Tree(names)
+        own, tree = list(group), _Tree(names, sentences)
         for entry in own:
             tree.add(entry)
         turns.append(TracedTurn(number, own, tree.steps))
@@ -57,9 +58,9 @@ def turns_in(conversation: Conversation, window: Window) -> list[TracedTurn]:
 class _Tree:
     """One turn's steps. Sub-agents write in no fixed order, so each agent is followed apart."""
 
-    def __init__(self, staff_names: dict[int, str]) -> None:
+    def __init__(self, staff_names: dict[int, str], sentences: dict[int, str]) -> None:
         self.steps: list[Step] = []
-        self._staff_names = staff_names
+        self._staff_names, self._sentences = staff_names, sentences
         self._by_position: dict[int, Step] = {}
         self._last_call: dict[int | None, ModelStep] = {}  # Each agent's latest, by task.
         # Steps made by a tool call that is not logged yet: its sub-agents, its request.
@@ -87,7 +88,7 @@ class _Tree:
         if entry.event in MODEL_CALL_EVENTS:
             return self._model_step(entry)
         if entry.event != Event.TOOL_CALLED:
-            return Step(entry, name)
+            return Step(entry, name, sentence=self._sentences.get(entry.pk, ""))
         if entry.actor_kind == "assistant" and (asker := self._last_call.get(entry.task)):
             del asker.unanswered[:1]
         return ToolStep(entry, name)

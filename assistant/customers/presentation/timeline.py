@@ -27,9 +27,8 @@ _PARTS: dict[str, str] = {
     Event.FILE_ATTACHED: "customers/attachment.html",
     Event.SKILL_LOADED: "customers/skill.html",
     Event.STAFF_NOTED: "customers/staff_note.html",
-    Event.ASSIGNED: "customers/staff_note.html",
 }
-_FOR_STAFF_ONLY = {Event.STAFF_NOTED, Event.ASSIGNED}
+_FOR_STAFF_ONLY = {Event.STAFF_NOTED}
 
 
 @dataclass(frozen=True)
@@ -139,9 +138,15 @@ class Timeline:
                 items.append(Item(card=cards[entry.position]))
             elif entry.event in _PARTS and entry.event not in self._hidden:
                 items.append(Item(entry=entry))
+            elif remark := self.remark_on(entry):
+                items.append(Item(said=Said("notice", remark, entry.at), position=entry.position))
             elif said := said_in(entry, asked.get(entry.position)):
                 items.append(Item(said=said, undo=undos.get(entry.position), position=entry.position))
         return items
+
+    def remark_on(self, entry: Entry) -> str:
+        """What this reader is told of an entry, in place of the customer's notice."""
+        return ""
 
     def changed_cards(self) -> list[RequestCard]:
         """Those that stay where they were on the page, and must be drawn again."""

@@ -51,7 +51,7 @@ def test_a_colleagues_conversation_is_taken_only_by_naming_them(
     desk.post(page, {"take_over": colleague.pk})
     taken = Entry.objects.filter(event="conversation.assigned").latest("id")
     assert (taken.actor_id, taken.data) == (agent.pk, {"taken_from": colleague.pk})
-    assert "agent took this conversation over from a colleague" in desk.get(page).text
+    assert "agent took this conversation over from sam" in desk.get(page).text
 
 
 @pytest.mark.parametrize(("field", "event"), [("text", "staff.replied"), ("note", "staff.noted")])

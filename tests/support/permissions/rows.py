@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.mail import EmailMessage
 
 from assistant.conversations.saved_replies import save_reply
+from assistant.conversations.teamwork import change_tags
 from assistant.conversations.withdrawals import state_withdrawal
 from assistant.customers.identity.links import link_back
 from assistant.dashboard.rollups import bring_up_to_date
@@ -30,6 +31,7 @@ from assistant.models import (
     SavedReply,
     ServerTool,
     StoredSkill,
+    Tag,
     Upload,
 )
 from orders.actions.labels import attach_label
@@ -126,6 +128,7 @@ class Rows:
             "/mcp*": {"jsonrpc": "2.0", "id": 1, "method": "ping"},
             "admin:assistant_article_changelist": deleting(self.draft),
             "admin:assistant_savedreply_changelist": deleting(SavedReply.objects.get()),
+            "admin:assistant_tag_changelist": deleting(Tag.objects.get()),
             "admin:assistant_toolserver_changelist": {"server": self.server.pk, "action": "delete"},
             "admin:orders_connection_changelist": {"connection": self.own_site.pk, "action": "resend"},
             "admin:orders_voucher_change": {"step": "cancel"},
@@ -155,6 +158,7 @@ class Rows:
         self.draft = Article.objects.get(key="draft")
         save_example("My parcel is lost", "order_status", actor=staff)
         save_reply(SavedReply(title="Hello", text_en="Hello."), actor=staff)
+        change_tags(self.conversation, add=["VIP"], actor=staff)
         add_skill(current_library().by_name["damaged-parcel"], actor=staff)
         self.server = add_server("carrier", actor=staff, address="https://carrier.invalid/", is_active=False)
         save_listing(self.server, [ListedTool(**description()["carrier"]["tool"])], actor=SYSTEM)

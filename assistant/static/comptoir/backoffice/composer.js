@@ -14,6 +14,14 @@ function keepDraft(box) {
   else sessionStorage.removeItem(draftKey(box));
 }
 
+// On to the next conversation. Nothing more is sent from this page, unless Back returns to it.
+function moveOn(address, typed) {
+  if (reply.value.startsWith(typed)) reply.value = reply.value.slice(typed.length);
+  keepDraft(reply);
+  addEventListener("pageshow", () => location.reload());
+  location.assign(typed.trim() ? `${address}#typing` : address);
+}
+
 async function send(event) {
   event.preventDefault();
   if (isSending) return;
@@ -24,7 +32,9 @@ async function send(event) {
   isSending = composer.ariaBusy = true;
   try {
     const body = new URLSearchParams(new FormData(form, event.submitter));
-    const response = await fetch(location.pathname, { method: "POST", body, signal: AbortSignal.timeout(20_000) });
+    const headers = { "Sent-By-Script": "1" };
+    const response = await fetch(location.href, { method: "POST", body, headers, signal: AbortSignal.timeout(20_000) });
+    if (response.headers.has("Go-To")) return moveOn(response.headers.get("Go-To"), typed);
     const page = await parsed(response);
     const refusal = page.getElementById("problem");
     problem.textContent = refusal ? refusal.textContent : composer.dataset.unsent;

@@ -12,7 +12,7 @@ function choose(button) {
   chosen = button;
   const hint = document.getElementById("chosen");
   if (hint) hint.textContent = button ? `${button.textContent} · ${hint.dataset.text}` : "";
-  if (button) hint.scrollIntoView({ block: "nearest" });
+  if (button) hint?.scrollIntoView({ block: "nearest" });
 }
 
 function move(step) {
@@ -23,9 +23,21 @@ function move(step) {
 
 function press(control) {
   if (isField(control)) return control.focus();
-  if (control.matches("button")) choose(control);
-  else control.click();
+  if (control.matches("button:not([type=button])")) choose(control);
+  else if (!control.matches("details[open] > summary")) control.click();
   document.getElementById(control.dataset.thenFocus)?.focus();
+}
+
+// Ctrl+Shift+Enter and Alt+Enter press the button that has their `data-chord`, also from its form's text box.
+function onChord(event) {
+  if (event.key !== "Enter" || event.isComposing) return;
+  const chord = event.altKey ? "alt" : event.shiftKey && (event.ctrlKey || event.metaKey) ? "shift" : "";
+  const button = document.querySelector(`[data-chord="${chord}"]`);
+  if (!button?.offsetParent) return;
+  if (isField(event.target) && !(event.target.matches("textarea") && event.target.form === button.form)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (!event.repeat) button.click();
 }
 
 function onKey(event) {
@@ -54,6 +66,7 @@ export function listenToKeys() {
     localStorage.setItem(STORED_AS, toggle.checked ? "on" : "off");
     choose(null);
   });
+  document.addEventListener("keydown", onChord, true);
   document.addEventListener("keydown", onKey);
   // Whoever starts on a reason no longer means to approve, and a click is a change of mind too.
   document.addEventListener("focusin", ({ target }) => chosen?.value === "approve" && isField(target) && choose(null));

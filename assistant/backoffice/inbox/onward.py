@@ -1,0 +1,126 @@
+"""Goes from one conversation to the next of its list, and says there what was just done."""
+
+import re
+import uuid
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from assistant.backoffice.inbox.selection import Selection
+from assistant.backoffice.inbox.team_events import written_moment
+from assistant.backoffice.paging import ROWS
+from assistant.backoffice.presence import colleagues_on
+from assistant.models import Conversation, Event
+
+ROWS_AHEAD = 500
+MOST_SKIPPED = 100
+UNDO_SHOWN = timedelta(hours=1)
+_QUEUES = ("waiting", "mine")
+
+
+@dataclass(frozen=True)
+class Round:
+    """An agent's way through a list. The address holds it, so two tabs of a browser each have their own."""
+
+    selection: Selection
+    skipped: tuple[str, ...] = ()  # The start of each id.
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> "Round":
+        skipped = re.findall("[0-9a-f]{8}", request.GET.get("skipped", ""))
+        return cls(Selection.of(request), tuple(skipped[-MOST_SKIPPED:]))
+
+    @property
+    def query(self) -> str:
+        return _with(self.selection.query, skipped=".".join(self.skipped))
+
+    def address_of(self, conversation_id: uuid.UUID) -> str:
+        return reverse("admin:assistant_conversation_change", args=[conversation_id]) + self.query
+
+    def skipping(self, conversation: Conversation) -> "Round":
+        return replace(self, skipped=(*self.skipped, conversation.pk.hex[:8]))
+
+    def after(self, current: Conversation, *, is_done: bool) -> uuid.UUID | None:
+        """Whoever is done with one goes to the head of the queue, where something urgent may have come.
+
+        Ask before acting, since a reply moves a conversation in its list.
+        """
+        selection = self.selection
+        listed = selection.conversations().values_list("pk", "assignee_id", "waiting_since")
+        rows = list(listed[: selection.page * ROWS + ROWS_AHEAD])
+        place = next((at for at, row in enumerate(rows) if row[0] == current.pk), -1)
+        if selection.tab not in _QUEUES:
+            rows = rows[place + 1 :]
+        elif is_done:
+            rows = [row for row in rows if row[2]]
+        else:
+            rows = rows[place + 1 :] + rows[: place + 1]
+        free = [
+            pk
+            for pk, assignee_id, _since in rows
+            if pk != current.pk
+            and assignee_id in (None, selection.staff.pk)
+            and pk.hex[:8] not in self.skipped
+        ]
+        on_screen = colleagues_on(free[:ROWS_AHEAD], selection.staff)
+        return next((pk for pk in free if not on_screen[pk]), None)
+
+    def go_to(
+        self, request: HttpRequest, following: uuid.UUID | None, done: Conversation | None = None
+    ) -> str:
+        """The address of the next conversation, or else of the list."""
+        if following:
+            address = self.address_of(following)
+        else:
+            address = replace(self.selection, page=1).url
+            messages.info(request, _("That was the last one for you in this list."))
+        return _with(address, done=done.pk.hex if done else "")
+
+
+@dataclass(frozen=True)
+class JustDone:
+    """Read from the log, so that it offers no undo of what has changed since."""
+
+    words: str
+    address: str
+    undo: str = ""  # The button that this conversation's page has for it.
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> "JustDone | None":
+        if not re.fullmatch("[0-9a-f]{32}", done := request.GET.get("done", "")):
+            return None
+        conversation = Conversation.objects.filter(pk=done, erased_at=None).first()
+        if conversation is None:
+            return None
+        steps = (Event.STAFF_REPLIED, Event.CLOSED, Event.SNOOZED, Event.REOPENED, Event.WOKEN)
+        own = conversation.entries.filter(event__in=steps, actor_kind="staff", actor_id=request.user.pk)
+        last = own.filter(at__gt=timezone.now() - UNDO_SHOWN).last()
+        address = Round.of(request).address_of(conversation.pk)
+        who = {"name": conversation.customer or _("Guest")}
+        match last and last.event:
+            case Event.STAFF_REPLIED:
+                return cls(_("Your reply was sent to %(name)s.") % who, address)
+            case Event.CLOSED:
+                words = _("You closed the conversation with %(name)s.") % who
+                return cls(words, address, "reopen" if conversation.closed_at else "")
+            case Event.SNOOZED if conversation.snoozed_until:
+                words = _("You snoozed the conversation with %(name)s until %(time)s.")
+                return cls(
+                    words % {**who, "time": written_moment(conversation.snoozed_until)}, address, "wake"
+                )
+            case Event.SNOOZED if conversation.is_snoozed:
+                return cls(
+                    _("You snoozed the conversation with %(name)s until they reply.") % who, address, "wake"
+                )
+        return None
+
+
+def _with(address: str, **values: str) -> str:
+    added = urlencode({name: value for name, value in values.items() if value})
+    return f"{address}{'&' if '?' in address else '?'}{added}" if added else address
