@@ -16,6 +16,7 @@ from assistant.conversations.log import (
 )
 from assistant.conversations.messages import MAX_MESSAGE_CHARACTERS, idempotency_key, post_message
 from assistant.conversations.parcel_cases import parcel_case
+from assistant.conversations.saved_replies import refuse_if_unfilled
 from assistant.conversations.snoozes import leave_queue, wait_of
 from assistant.models import Conversation, Event, Handover, Permission, Rules
 from assistant.plumbing.typed_text import checked_text
@@ -108,6 +109,7 @@ def reply_as_staff(
 ) -> None:
     """Replying takes the conversation over. It answers only the messages up to the position that was seen."""
     text = checked_text(text, MAX_MESSAGE_CHARACTERS)
+    refuse_if_unfilled(text)
     key = _key(conversation, Event.STAFF_REPLIED, client_id, text)
     if _is_stored(lock_conversation(conversation), key):
         return

@@ -30,6 +30,12 @@ saved_replies:
   - title: Photo
     text_en: I am sorry about this. Could you send us a photo of the item and of its packaging?
     text_fr: Nous en sommes désolés. Pourriez-vous nous envoyer une photo de l’article et de son emballage ?
+  - title: Tracking · Suivi
+    text_en: "Your order {order_number} was shipped on {shipping_date} with {carrier}. You can follow it here: {tracking_link}"
+    text_fr: "Votre commande {order_number} a été expédiée le {shipping_date} par {carrier}. Vous pouvez la suivre ici : {tracking_link}"
+  - title: Return deadline · Délai de retour
+    text_en: Your order {order_number} was delivered on {delivery_date}. You can ask to return it until {return_deadline}.
+    text_fr: Votre commande {order_number} a été livrée le {delivery_date}. Vous pouvez demander un retour jusqu’au {return_deadline}.
   - title: Goodbye · Au revoir
     text_en: Thank you for your patience {first_name}. Write to us here if you need anything else.
     text_fr: Merci de votre patience {first_name}. Écrivez-nous ici si vous avez besoin d’autre chose.

@@ -21,9 +21,12 @@ class SavedReply(models.Model):
     def __str__(self) -> str:
         return self.title
 
+    def language_for(self, wanted: str) -> str:
+        """The other one, if it was not written in that."""
+        return "fr" if self.text_fr and (wanted.startswith("fr") or not self.text_en) else "en"
+
     def text_in(self, language: str) -> str:
-        english, french = self.text_en, self.text_fr
-        return (french or english) if language.startswith("fr") else (english or french)
+        return self.text_fr if self.language_for(language) == "fr" else self.text_en
 
 
 class Presence(models.Model):

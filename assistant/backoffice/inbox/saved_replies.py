@@ -1,5 +1,7 @@
 """Saved replies: the pages on which they are written, and their text for one conversation."""
 
+from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from django import forms
@@ -7,6 +9,7 @@ from django.contrib import admin
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils import translation
 from django.utils.text import Truncator, format_lazy
 from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
@@ -16,13 +19,18 @@ from assistant.backoffice.edits.stock import GuardedAdmin
 from assistant.backoffice.pages import actor_of
 from assistant.conversations.saved_replies import (
     LISTED_PLACEHOLDERS,
+    ORDER_PLACEHOLDERS,
+    PLACEHOLDERS,
     checked_reply,
     delete_reply,
     filled_in,
+    order_values,
+    placeholders_in,
     save_reply,
 )
 from assistant.models import Conversation, Entry, Event, Rules, SavedReply
 from assistant.plumbing.typed_text import InvalidText
+from orders.models import Order
 
 _HELP = format_lazy(_("These are filled in for you: {placeholders}."), placeholders=LISTED_PLACEHOLDERS)
 
@@ -72,17 +80,51 @@ class SavedReplyAdmin(GuardedAdmin):
         delete_reply(obj, actor=actor_of(request))
 
 
-def replies_for(conversation: Conversation, staff: User) -> list[tuple[str, str]]:
-    """Each saved reply's title, with its text filled in, in the conversation's language."""
+@dataclass(frozen=True)
+class Offer:
+    reply: SavedReply
+    text: str
+
+    @property
+    def missing(self) -> list[str]:
+        return [str(PLACEHOLDERS[name]) for name in placeholders_in(self.text)]
+
+
+@dataclass(frozen=True)
+class Offers:
+    offers: list[Offer]
+    needs_an_order: bool
+    order: Order | None
+    placeholders = tuple(PLACEHOLDERS)
+
+
+def replies_for(conversation: Conversation, staff: User) -> Offers:
+    """Each saved reply, filled in. Its dates are in the language of its text."""
+    replies, rules = list(SavedReply.objects.all()), Rules.current()
     name = conversation.customer.name if conversation.customer else ""
-    shop_name = Rules.current().shop_name
-    values = {
+    names = {
         "first_name": next(iter(name.split()), ""),
-        "full_name": name,
-        "agent_name": staff.first_name or shop_name,  # Never the login, which is half of a sign-in.
-        "shop_name": shop_name,
+        "full_name": name.strip(),
+        "agent_name": staff.first_name or rules.shop_name,  # Never the login, which is half of a sign-in.
+        "shop_name": rules.shop_name,
     }
-    return [
-        (reply.title, filled_in(reply.text_in(conversation.language), **values))
-        for reply in SavedReply.objects.all()
-    ]
+    used = {name for reply in replies for name in placeholders_in(reply.text_in(conversation.language))}
+    needs_an_order = not used.isdisjoint(ORDER_PLACEHOLDERS)
+    order = _order_of(conversation) if needs_an_order else None
+
+    @cache
+    def values_in(language: str) -> dict[str, str]:
+        with translation.override(language):
+            return names | (order_values(order, rules) if order else {})
+
+    languages = ((reply, reply.language_for(conversation.language)) for reply in replies)
+    offers = [Offer(reply, filled_in(reply.text_in(each), values_in(each))) for reply, each in languages]
+    return Offers(offers, needs_an_order, order)
+
+
+def _order_of(conversation: Conversation) -> Order | None:
+    """Only if it is still theirs: an import can give an order to someone else."""
+    if not (conversation.order_id and conversation.customer_id):
+        return None
+    theirs = Order.objects.filter(pk=conversation.order_id, customer=conversation.customer_id)
+    return theirs.prefetch_related("shipments").first()

@@ -172,7 +172,7 @@ def test_a_saved_reply_comes_in_the_conversations_language(handed_off, page, des
     change_rules(actor=SYSTEM, shop_name="Maison")
     SavedReply.objects.create(title="Hi", text_en="Hello.", text_fr="Bonjour {first_name}, ici {agent_name}.")
     Conversation.objects.update(language="fr"), Customer.objects.update(name=name)
-    assert desk.get(page).context["saved_replies"] == [("Hi", expected)]
+    assert [each.text for each in desk.get(page).context["saved_replies"].offers] == [expected]
 
 
 def test_supervisors_write_saved_replies_and_each_change_is_audited(desk, signed_in):

@@ -2,9 +2,7 @@
 
 import { draw, parsed } from "./live.js";
 
-const [composer, problem, reply, saved] = ["composer", "problem", "reply", "saved-replies"].map((id) =>
-  document.getElementById(id),
-);
+const [composer, problem, reply] = ["composer", "problem", "reply"].map((id) => document.getElementById(id));
 let isSending = false;
 
 const draftKey = (box) => `comptoir-draft:${composer.dataset.staff}:${location.pathname}:${box.id}`;
@@ -62,18 +60,3 @@ for (const box of composer.querySelectorAll("textarea")) {
 }
 
 document.addEventListener("read", ({ detail }) => (reply.form.elements.seen.value = detail));
-
-saved.addEventListener("input", ({ target }) => {
-  for (const choice of saved.querySelectorAll("button")) {
-    choice.hidden = !`${choice.textContent} ${choice.value}`.toLowerCase().includes(target.value.toLowerCase());
-  }
-});
-saved.addEventListener("click", ({ target }) => {
-  const choice = target.closest("button");
-  if (!choice) return;
-  const gap = /\S$/.test(reply.value.slice(0, reply.selectionStart)) ? " " : "";
-  reply.setRangeText(gap + choice.value, reply.selectionStart, reply.selectionEnd, "end");
-  saved.open = false;
-  reply.focus();
-  keepDraft(reply);
-});
