@@ -71,6 +71,11 @@ class Figures:
         start, names = f"{prefix}:", self._families[prefix.partition(":")[0]]
         return {name.removeprefix(start): self.counts[name] for name in names if name.startswith(start)}
 
+    def split_by(self, what: str) -> dict[str, "Figures"]:
+        """Each topic's own figures, or each agent's."""
+        families = (family for family in list(self._families) if family.startswith(f"{what}="))
+        return {family.partition("=")[2]: Figures([self.under(family)]) for family in families}
+
     def total(self, prefix: str) -> int:
         return sum(self.under(prefix).values())
 
@@ -94,12 +99,13 @@ class Report:
     def may_lack_products(self) -> bool:
         return any(len(products) >= TOP_PRODUCTS_A_DAY for products in self._products)
 
-    def top_products(self, most: int) -> list[tuple[Line | None, int]]:
-        """A line that names each, and its units."""
-        units = Counter[str]()
+    def top_products(self, most: int) -> list[tuple[Line | None, Counter[str]]]:
+        """A line that names each, and its units by reason."""
+        units = defaultdict[str, Counter[str]](Counter)
         for products in self._products:
-            units.update(products)
-        top = (+units).most_common(most)
+            for key, reasons in products.items():
+                units[key].update(reasons)
+        top = sorted(units.items(), key=lambda pair: (-pair[1].total(), pair[0]))[:most]
         line_ids = dict(ReturnedProduct.objects.filter(key__in=dict(top)).values_list("key", "line_id"))
         lines = Line.objects.in_bulk(line_ids.values())
-        return [(lines.get(line_ids.get(key)), count) for key, count in top]
+        return [(lines.get(line_ids.get(key)), reasons) for key, reasons in top]

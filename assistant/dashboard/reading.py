@@ -29,6 +29,7 @@ class Row(NamedTuple):
     at: datetime
     event: str
     actor_kind: str
+    actor_id: int | None
     customer_id: int | None
     request_id: UUID | None
     data: dict[str, Any]

@@ -18,7 +18,7 @@ _MISHAPS: dict[str, str] = {
     Event.REQUEST_LEFT_IN_DOUBT: "outcome_unknown",
 }
 
-Step = tuple[int, str, datetime]  # An entry's id, event and time.
+Step = tuple[int, str, datetime, str]  # An entry's id, event, time and kind of actor.
 
 
 def count_carried_out(rows: Sequence[Row], tally: Tally) -> None:
@@ -39,12 +39,12 @@ def count_requests(rows: Sequence[Row], tally: Tally) -> None:
     steps, asked_at = _steps_of(ids), _message_times(ids)
     for row in rows:
         own, kinds = steps[row.request_id], _DECISIONS if row.event in _DECISIONS else [row.event]
-        if row.id != min(pk for pk, event, _at in own if event in kinds):
+        if row.id != min(pk for pk, event, *_rest in own if event in kinds):
             continue
         if row.event in _MISHAPS:
             tally.add(row.at, "fault", "error", _MISHAPS[row.event], row.data.get("tool", ""))
-        else:
-            wait = row.at - (asked_at.get(row.request_id) or min(at for _pk, _event, at in own))
+        elif row.request_id in asked_at or min(own)[3] != "staff":  # Or staff made it, and nobody waited.
+            wait = row.at - (asked_at.get(row.request_id) or min(at for _pk, _event, at, _actor in own))
             who = "staff" if row.actor_kind == "staff" else "assistant"
             tally.add(row.at, "decision", who, rounded_milliseconds(wait))
 
@@ -52,8 +52,10 @@ def count_requests(rows: Sequence[Row], tally: Tally) -> None:
 def _steps_of(ids: set[UUID | None]) -> dict[UUID | None, list[Step]]:
     steps = defaultdict(list)
     entries = Entry.objects.filter(request_id__in=ids)
-    for request_id, pk, event, at in entries.values_list("request_id", "pk", "event", "at"):
-        steps[request_id].append((pk, event, at))
+    for request_id, pk, event, at, actor in entries.values_list(
+        "request_id", "pk", "event", "at", "actor_kind"
+    ):
+        steps[request_id].append((pk, event, at, actor))
     return steps
 
 

@@ -12,11 +12,11 @@ from assistant.dashboard.requests import count_carried_out, count_requests
 from assistant.dashboard.tally import Tally
 from assistant.dashboard.trials import stand_in_ids
 from assistant.dashboard.vouchers import count_vouchers
-from assistant.models import Bookmark, Dashboard, Episode, ReturnedProduct
+from assistant.models import Bookmark, Dashboard, Episode, ReturnedProduct, Setback
 from assistant.plumbing import jobs
 
 JOB = "indexing.rollups"
-VERSION = 2  # Raise it when a definition changes: every shop then counts its log again.
+VERSION = 3  # Raise it when a definition changes: every shop then counts its log again.
 BATCH_ENTRIES = 2000
 BATCH_SILENT = 200
 BATCHES_A_PAGE = 3
@@ -103,7 +103,7 @@ def _lock_bookmark(*, may_wait: bool) -> Bookmark:
         raise _Busy
     if bookmark.recipe == _recipe():
         return bookmark
-    for table in (Dashboard, Episode, ReturnedProduct):
+    for table in (Dashboard, Episode, Setback, ReturnedProduct):
         table.objects.all().delete()
     return Bookmark(pk=1, recipe=_recipe())
 

@@ -2,11 +2,14 @@
 
 A figure's name is its family and its parts, joined by colons:
 
-    outcome:OUTCOME                 solved_with_staff
+    outcome:OUTCOME                 solved_with_staff           resolved_alone
+    verdict:WORD                    failed:CAUSE
     reply:WHO:MILLISECONDS          decision:WHO:MILLISECONDS
     vouchers:CURRENCY:KIND          cents:CURRENCY:KIND         reason:REASON
     done:TOOL:CURRENCY              done_cents:TOOL:CURRENCY
     model:MEASURE                   fault:KIND:CAUSE:TOOL
+
+A topic's own begin with `topic=TOPIC:`, and an agent's with `agent=ID:`.
 """
 
 from collections import Counter, defaultdict
@@ -20,23 +23,32 @@ from assistant.models import Dashboard
 from orders.actions import bulk
 
 TOP_PRODUCTS_A_DAY = 50
+ASSISTANT, NOBODY = "assistant", "nobody"  # In place of an agent's id.
 
 
 def name_of(*parts: object) -> str:
     return ":".join(map(str, parts))
 
 
+def topic_figure(topic: str, *name: object) -> str:
+    return name_of(f"topic={topic}", *name)
+
+
+def agent_figure(agent: object, *name: object) -> str:
+    return name_of(f"agent={agent}", *name)
+
+
 class Tally:
     def __init__(self) -> None:
         self._zone = timezone.get_default_timezone()
         self._figures = defaultdict[date, Counter[str]](Counter)
-        self._products = defaultdict[date, Counter[str]](Counter)
+        self._products = defaultdict[date, defaultdict[str, Counter[str]]](lambda: defaultdict(Counter))
 
     def add(self, at: datetime, *name: object, count: int = 1) -> None:
         self._figures[at.astimezone(self._zone).date()][name_of(*name)] += count
 
-    def add_product(self, at: datetime, key: str, units: int) -> None:
-        self._products[at.astimezone(self._zone).date()][key] += units
+    def add_product(self, at: datetime, key: str, reason: str, units: int) -> None:
+        self._products[at.astimezone(self._zone).date()][key][reason] += units
 
     def save(self) -> None:
         """Under the bookmark's lock."""
@@ -48,12 +60,16 @@ class Tally:
         bulk.update(Dashboard, [row for day, row in rows.items() if day in stored])
 
     def _changed(self, day: date, stored: Mapping[str, Any]) -> dict[str, object]:
-        products = _sum(stored.get("products", {}), self._products[day])
+        products = dict(stored.get("products", {}))
+        for key, changes in self._products[day].items():
+            products[key] = _sum(products.get(key, {}), changes)
+        ranked = sorted(products.items(), key=lambda pair: (-sum(pair[1].values()), pair[0]))
+        ranked = [(key, reasons) for key, reasons in ranked if reasons]
         return {
             "day": day,
             "figures": _sum(stored.get("figures", {}), self._figures[day]),
-            "products": products,
-            "top_products": dict(Counter(products).most_common(TOP_PRODUCTS_A_DAY)),
+            "products": dict(ranked),
+            "top_products": dict(ranked[:TOP_PRODUCTS_A_DAY]),
         }
 
 

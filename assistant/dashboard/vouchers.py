@@ -14,7 +14,9 @@ from assistant.dashboard.reading import Row, rows_of
 from assistant.dashboard.tally import Tally
 from assistant.models import Entry, Event, ReturnedProduct
 from orders.actions.bulk import among
-from orders.models import Reason, Voucher, VoucherLine
+from orders.models import Reason, VoucherLine
+
+EXCHANGE = "exchange"  # Its voucher says "change of mind", which would hide a product that runs small.
 
 _LATER: dict[str, tuple[str, int]] = {
     Event.VOUCHER_CANCELLED: ("cancelled", 1),
@@ -56,25 +58,25 @@ def _count_money(issue: Row, kind: str, sign: int, tally: Tally) -> None:
 
 def _count_goods(signed: list[tuple[Row, int]], tally: Tally) -> None:
     ids = {issue.data["voucher"] for issue, _sign in signed}
-    reasons = dict(Voucher.objects.filter(among("id", ids)).values_list("pk", "reason"))
     products = _products_on(ids)
     for issue, sign in signed:
-        if (reason := reasons.get(issue.data["voucher"])) in Reason.values:
+        goods = products[issue.data["voucher"]]
+        for reason in {reason for _key, reason, _units in goods}:
             tally.add(issue.at, "reason", reason, count=sign)
-        for key, units in products[issue.data["voucher"]]:
-            tally.add_product(issue.at, key, sign * units)
+        for key, reason, units in goods:
+            tally.add_product(issue.at, key, reason, sign * units)
 
 
-def _products_on(voucher_ids: set[int]) -> dict[int, list[tuple[str, int]]]:
-    """Also notes a line that can name each product."""
-    lines = VoucherLine.objects.filter(among("voucher_id", voucher_ids)).order_by("pk")
+def _products_on(voucher_ids: set[int]) -> dict[int, list[tuple[str, str, int]]]:
+    """Their keys, reasons and units. Also notes a line that can name each product."""
+    lines = VoucherLine.objects.filter(among("voucher_id", voucher_ids), voucher__reason__in=Reason.values)
     issued_units = F("quantity") + F("freed_quantity")
     products, named = defaultdict(list), {}
-    for voucher_id, line_id, sku, title, units in lines.values_list(
-        "voucher_id", "line_id", "line__sku", "line__title", issued_units
+    for voucher_id, line_id, sku, title, reason, wanted, units in lines.order_by("pk").values_list(
+        "voucher_id", "line_id", "line__sku", "line__title", "voucher__reason", "wanted", issued_units
     ):
         key = _key_of(sku, title)
-        products[voucher_id].append((key, units))
+        products[voucher_id].append((key, EXCHANGE if wanted else reason, units))
         named[key] = ReturnedProduct(key, line_id)
     ReturnedProduct.objects.bulk_create(
         named.values(), update_conflicts=True, unique_fields=["key"], update_fields=["line_id"]

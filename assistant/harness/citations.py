@@ -24,7 +24,11 @@ def used_in(reply: str, exchange: Sequence[Message]) -> list[Json]:
     """A reply that shares no words with any passage, as a translation would, rests on the best one."""
     best = [result["passages"][0] for result in _searches(exchange) if result.get("match") == "good"]
     used = [passage for passage in _passages(exchange) if _is_used(passage, reply)]
-    return _sources(used or ([] if _NO_ANSWER.search(words.fold(reply)) else best[-1:]))
+    return _sources(used or ([] if admits_no_answer(reply) else best[-1:]))
+
+
+def admits_no_answer(reply: str) -> bool:
+    return bool(_NO_ANSWER.search(words.fold(reply)))
 
 
 def _searches(exchange: Sequence[Message]) -> list[Json]:

@@ -17,7 +17,16 @@ from assistant.models.notes import MemoryOptOut, Note
 from assistant.models.prompts import PromptVersion
 from assistant.models.requests import AWAITS_STAFF, Request, ReviewReason, TaskCause
 from assistant.models.retention import Retention
-from assistant.models.rollups import Bookmark, Dashboard, Episode, Outcome, ReturnedProduct
+from assistant.models.rollups import (
+    Bookmark,
+    Dashboard,
+    Episode,
+    Gist,
+    Miss,
+    Outcome,
+    ReturnedProduct,
+    Setback,
+)
 from assistant.models.rules import Autonomy, Exclusion, Permission, Rules, Wording, YourSite
 from assistant.models.settlement_steps import SettlementStep
 from assistant.models.shop_events import ShopEvent

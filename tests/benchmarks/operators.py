@@ -58,6 +58,11 @@ def pages():
         "Step": page("assistant_conversation_step", conversation.pk, step.position),
         "Receipt": page("orders_voucher_receipt", voucher.pk),
         "Dashboard": page("assistant_dashboard_changelist"),
+        "Failed conversations": page("assistant_dashboard_failures"),
+        "Failed: one cause": page("assistant_dashboard_failures", query="?cause=not_solved"),
+        "Failed: filters that match nothing": page(
+            "assistant_dashboard_failures", query="?cause=not_answered&topic=address"
+        ),
         "What-if": page("assistant_dashboard_what_if", query="?threshold=300&currency=EUR"),
         "Customers": page("orders_customer_changelist"),
         "Customer": page("orders_customer_change", customer.pk),

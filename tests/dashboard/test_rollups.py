@@ -83,7 +83,10 @@ def test_the_rollups_equal_figures_worked_out_by_hand(history):
     assert figures.under("vouchers:EUR") == {"automatic": 2, "staff": 1, "cancelled": 1}
     assert Dashboard.objects.get(day=date(2026, 6, 2)).figures["cents:EUR:cancelled"] == 50_00
     assert figures.under("reason") == {"damaged": 1, "defective": 1, "missing": 1}
-    assert [(line.sku, units) for line, units in report.top_products(5)] == [("SKU1", 3), ("SKU2", 1)]
+    assert [(line.sku, units) for line, units in report.top_products(5)] == [
+        ("SKU1", {"damaged": 2, "missing": 1}),
+        ("SKU2", {"defective": 1}),
+    ]
     calls = 4 * 2 + 1 + 3 + 2 + 1  # Four claims, eve, flo, the trial, and cy again.
     assert figures.under("model") == {
         "input_tokens": calls * 1000,
@@ -185,7 +188,7 @@ def test_a_page_reads_only_each_days_top_products_and_names_them_from_their_line
     history.claim("ana", "01 10:00", "1", {1: 1, 2: 2})
     report = history.report("02 10:00")
     Line.objects.update(title="Renamed")
-    assert [(line.title, units) for line, units in report.top_products(5)] == [("Renamed", 2)]
+    assert [(line.title, units) for line, units in report.top_products(5)] == [("Renamed", {"damaged": 2})]
 
 
 def test_entries_that_lack_newer_keys_are_counted(history):

@@ -36,12 +36,12 @@ class History:
         with on("01 08:00"):
             add_order(number, *prices, email=f"{name}@example.com", **fields)
 
-    def chat(self, who, time, *answers, answered=None):
+    def chat(self, who, time, *answers, answered=None, text="Hello"):
         """`who` is a name, a customer or a conversation. Each model call uses 1,000 and 50 tokens."""
         who = ensure_customer(f"{who}@example.com") if isinstance(who, str) else who
         with on(time):
             conversation = who if hasattr(who, "chain_key") else start_conversation(who, "en")
-            post_message(conversation, "Hello", actor=conversation.customer.actor)
+            post_message(conversation, text, actor=conversation.customer.actor)
         self.model.will(*([*each[:-1], _USAGE, DONE] for each in answers or [say("Hello.")]))
         with on(answered or time):
             run_due_turns()

@@ -1,1 +1,1 @@
-"""The dashboard's pages: the charts, and the what-if."""
+"""The dashboard's pages: the charts, the conversations that failed, and the what-if."""

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant.backoffice.fields import AmountField, checked_cents
 from assistant.dashboard.periods import MAX_DAYS, Period
-from assistant.models import Rules
+from assistant.models import Rules, Setback, Topic
 
 PRESETS = (7, 30, 90)
 USUAL_DAYS = 30
@@ -50,6 +50,15 @@ class PeriodForm(forms.Form):
             raise forms.ValidationError(gettext("Choose days between the year 2000 and today."))
         elif self.period.length > MAX_DAYS:
             raise forms.ValidationError(gettext("A period has %(days)s days at most.") % {"days": MAX_DAYS})
+
+
+class FailuresForm(PeriodForm):
+    cause = forms.ChoiceField(
+        label=_("Cause"), required=False, choices=[("", _("All causes")), *Setback.Cause.choices]
+    )
+    topic = forms.ChoiceField(
+        label=_("Topic"), required=False, choices=[("", _("All topics")), *Topic.choices]
+    )
 
 
 class WhatIfForm(PeriodForm):

@@ -5,7 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from assistant.backoffice.dashboard.forms import PeriodForm, WhatIfForm
+from assistant.backoffice.dashboard.failures import page_of_failures
+from assistant.backoffice.dashboard.forms import FailuresForm, PeriodForm, WhatIfForm
 from assistant.backoffice.dashboard.replays import replay_context
 from assistant.backoffice.dashboard.sections import Sections
 from assistant.backoffice.pages import PageAdmin, require
@@ -15,7 +16,7 @@ from assistant.models import Dashboard, Rules
 
 
 class DashboardAdmin(PageAdmin):
-    routes = {"what_if": "what-if/"}
+    routes = {"failures": "failed/", "what_if": "what-if/"}
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         self.require_view(request)
@@ -29,6 +30,16 @@ class DashboardAdmin(PageAdmin):
             else:
                 context["last_day"] = Dashboard.objects.exclude(figures={}).order_by("day").last()
         return self.page(request, "backoffice/dashboard/charts.html", **context)
+
+    def failures_view(self, request: HttpRequest) -> HttpResponse:
+        self.require_view(request)
+        require(request, "assistant.view_conversation")
+        form = FailuresForm(request.GET)
+        context = {"title": _("Conversations that failed"), "form": form}
+        if form.is_valid():
+            context["is_lagging"] = not rollups.catch_up_briefly()
+            context["page"] = page_of_failures(request, form)
+        return self.page(request, "backoffice/dashboard/failures.html", **context)
 
     def what_if_view(self, request: HttpRequest) -> HttpResponse:
         self.require_view(request)

@@ -1,18 +1,21 @@
 """What each part of the dashboard shows."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 from django.utils.translation import gettext as _
 
-from assistant.backoffice.dashboard import charts
+from assistant.backoffice.dashboard import breakdowns, charts
+from assistant.backoffice.dashboard.breakdowns import Breakdown, Cell
 from assistant.backoffice.dashboard.charts import ColumnChart, Table, bars, duration, number
 from assistant.customers.presentation.cards import title_of
 from assistant.customers.presentation.filters import cost, money
 from assistant.dashboard.periods import Figures, Report
 from assistant.dashboard.tally import TOP_PRODUCTS_A_DAY
-from assistant.models import Outcome
+from assistant.dashboard.vouchers import EXCHANGE
+from assistant.models import Outcome, Setback
 from orders.models import Line, Reason
 
 LISTED_PRODUCTS = 10
@@ -31,10 +34,21 @@ class Sections:
         total = self._whole.total("outcome")
         return {
             "total": number(total),
-            "solved": charts.share(self._whole["outcome:solved"], total),
-            "handed_off": charts.share(self._whole["outcome:handed_off"], total),
+            "resolved_alone": breakdowns.part_of(self._whole["resolved_alone"], total),
+            "handed_off": breakdowns.part_of(self._whole["outcome:handed_off"], total),
             "chart": self._chart(_("Conversations"), {_("Conversations"): _total("outcome")}),
         }
+
+    def topics(self) -> Breakdown:
+        return breakdowns.by_topic(self._whole)
+
+    def agents(self) -> Breakdown:
+        return breakdowns.by_agent(self._whole)
+
+    def failures(self) -> list[tuple[str, str, str]]:
+        return [
+            (each.value, str(each.label), number(self._whole[f"failed:{each}"])) for each in Setback.Cause
+        ]
 
     def outcomes(self) -> Context:
         series = {str(each.label): _figure(f"outcome:{each}") for each in Outcome}
@@ -64,11 +78,21 @@ class Sections:
         return lines
 
     def goods(self) -> Context:
-        reasons = [(str(each.label), self._whole[f"reason:{each}"]) for each in Reason]
+        labels = {**{each.value: str(each.label) for each in Reason}, EXCHANGE: _("Exchange (size, colour)")}
+        reasons = [(label, self._whole[f"reason:{reason}"]) for reason, label in labels.items()]
         products = self._report.top_products(LISTED_PRODUCTS)
+
+        def line_of(name: str, units: Counter[str]) -> breakdowns.Line:
+            cells = [
+                (label, Cell(number(units[each]) if units[each] else "")) for each, label in labels.items()
+            ]
+            return breakdowns.Line(name, [(_("Units"), Cell(number(units.total()))), *cells])
+
+        lines = [line_of(_product_name(line), units) for line, units in products]
+        total = line_of(_("These products"), sum((units for _line, units in products), Counter()))
         return {
             "reasons": bars(sorted(reasons, key=lambda pair: -pair[1]), total=self._whole.total("reason")),
-            "products": bars((_product_name(line), units) for line, units in products),
+            "products": Breakdown(lines, total),
             "kept_a_day": self._report.may_lack_products and TOP_PRODUCTS_A_DAY,
         }
 

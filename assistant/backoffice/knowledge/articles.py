@@ -20,12 +20,14 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from assistant import audit
 from assistant.backoffice.edits.stock import GuardedAdmin
 from assistant.backoffice.knowledge.article_forms import ArticleForm, HelpFilesForm, SearchForm
+from assistant.backoffice.knowledge.asked import message_asked
 from assistant.backoffice.knowledge.search_status import search_status
 from assistant.backoffice.pages import actor_of, require
 from assistant.knowledge.help import articles, gaps, graph
 from assistant.knowledge.help.importing import Importer
 from assistant.knowledge.help.search import search
 from assistant.knowledge.help.stamps import HELP_CHAIN
+from assistant.language.guided.language import detect
 from assistant.models import Article, Entry, Event
 
 SHOWN_CANDIDATES = 8
@@ -68,15 +70,18 @@ class ArticleAdmin(GuardedAdmin):
         context["title"] = _("Help article")
         if article := context["original"]:
             context["links"] = graph.describe(article)
-        else:
-            context["questions"] = _questions(request)
+        if asked := message_asked(request):
+            context["questions"] = [asked.text]
+        elif not article and (group := _questions(request)):
+            context["questions"] = group.wordings
         return super().render_change_form(request, context, *args, **kwargs)
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         """The question is not offered as the title: titles are public, and customers sign their questions."""
-        if group := _questions(request):
+        asked = message_asked(request)
+        if group := gaps.group_asked_in(asked) if asked else _questions(request):
             return {"language": group.language, "gap": group.ids[0]}
-        return {"language": get_language()}
+        return {"language": (asked and detect(asked.text)) or get_language()}
 
     def save_model(self, request: HttpRequest, obj: Article, form: Any, change: bool) -> None:
         actor, group = actor_of(request), gaps.group_with(str(form.cleaned_data.get("gap")))

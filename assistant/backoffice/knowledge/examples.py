@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
+from assistant.backoffice.knowledge.asked import message_asked
 from assistant.backoffice.pages import SettingsAdmin, actor_of, whole_number
 from assistant.harness.model_choice import all_who_answer, guided_model
 from assistant.knowledge.guided_examples import delete_example, save_example
@@ -43,7 +44,9 @@ class ExampleAdmin(SettingsAdmin):
             return redirect(request.path)
         trial = TryForm(request.GET if "message" in request.GET else None)
         tried = trial.cleaned_data["message"] if trial.is_valid() else ""
-        form = ExampleForm(request.POST if request.method == "POST" else None, initial={"text": tried})
+        asked = message_asked(request)
+        initial = {"text": asked.text[: Example.MAX_CHARACTERS] if asked else tried}
+        form = ExampleForm(request.POST if request.method == "POST" else None, initial=initial)
         if form.is_valid():
             try:
                 save_example(**form.cleaned_data, actor=actor_of(request))

@@ -1,4 +1,4 @@
-"""The trace, and a step of it. They are for those who may read the audit log."""
+"""The trace, and a step of it. Supervisors see the trace, but no step: that shows the whole prompt."""
 
 import uuid
 
@@ -42,6 +42,7 @@ class TracePages(PageAdmin):
         )
 
     def step_view(self, request: HttpRequest, object_id: uuid.UUID, position: int) -> HttpResponse:
+        require(request, "assistant.view_entry")
         conversation = _traceable(request, object_id)
         call = get_object_or_404(conversation.entries, position=position)
         if not was_sent(call):
@@ -65,7 +66,8 @@ class TracePages(PageAdmin):
 
 
 def _traceable(request: HttpRequest, conversation_id: uuid.UUID) -> Conversation:
-    require(request, "assistant.view_entry")
+    if not request.user.has_perms(["assistant.view_dashboard", "assistant.view_conversation"]):
+        require(request, "assistant.view_entry")
     return get_object_or_404(Conversation.objects.select_related("customer__trial_of"), pk=conversation_id)
 
 

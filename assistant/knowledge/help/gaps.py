@@ -115,6 +115,15 @@ def group_with(gap_id: str) -> Group | None:
     return next((each for each in gap_groups() if gap_id in map(str, each.ids)), None)
 
 
+def group_asked_in(message: Entry) -> Group | None:
+    """The one that holds what the message's turn searched for in vain."""
+    later = Entry.objects.filter(chain=message.chain_id, position__gt=message.position)
+    ends = later.filter(event=Event.MESSAGE_RECEIVED).order_by("position").values_list("position", flat=True)
+    turn = later.filter(position__lt=end) if (end := ends.first()) else later
+    gap = Gap.objects.filter(call_id__in=[message.pk, *turn.values_list("pk", flat=True)]).first()
+    return group_with(str(gap.pk)) if gap else None
+
+
 @transaction.atomic
 def close_gaps(gap_ids: Collection[int], *, actor: Actor) -> None:
     if closed := Gap.objects.filter(pk__in=gap_ids).delete()[0]:

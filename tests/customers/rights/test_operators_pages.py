@@ -32,7 +32,7 @@ def stored():
 def read_everything(desk):
     """Each page and download, with its text."""
     pages = [LOG, f"{LOG}export.csv", f"{LOG}export.jsonl"]
-    pages += [reverse(f"admin:assistant_dashboard_{name}") for name in ("changelist", "what_if")]
+    pages += [reverse(f"admin:assistant_dashboard_{name}") for name in ("changelist", "failures", "what_if")]
     granted = Voucher.objects.filter(request__isnull=False)  # A trial's copies have no receipt.
     pages += [reverse("admin:orders_voucher_receipt", args=[each.pk]) for each in granted]
     pages += [step_of(call) + query for call in sent_calls() for query in ("", "?download")]
