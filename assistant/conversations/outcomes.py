@@ -46,7 +46,8 @@ class TooEarly(Exception):
 def stage_of(conversation: Conversation) -> Stage:
     if not _is_at_rest(conversation):
         return Stage.NONE
-    latest = list(conversation.entries.filter(position__gte=conversation.last_message_position))
+    since = conversation.entries.filter(position__gte=conversation.last_message_position)
+    latest = [each for each in since if not each.task]  # A suggestion to staff breaks no silence.
     for entry in reversed(latest):
         if entry.event == Event.OUTCOME_GIVEN:
             return Stage.SOLVED if entry.data["is_solved"] else Stage.UNSOLVED

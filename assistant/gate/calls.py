@@ -49,7 +49,7 @@ def call_tool(
             decision, result = _declined(refusal)
         timing = {"duration_ms": round((time.monotonic() - started) * 1000)}
         entry = _audit(caller, call, decision | timing | origin(call), result)
-        if result.on_logged:
+        if result.on_logged and not caller.is_for_a_suggestion:
             result.on_logged(entry)
     return ToolResult(call.id, call.name, result.content)
 
@@ -125,15 +125,16 @@ def _check_budget(caller: Caller, call: ToolCall, earlier_calls: Sequence[ToolCa
 def _audit(caller: Caller, call: ToolCall, decision: Json, result: Result) -> Entry:
     # An invented name is the model's own text, so it stays out of the part that is kept for good.
     data = {"tool": call.name if find_tool(call.name) else None, **decision, "rules": caller.rules.pk}
+    content = {"name": call.name, "arguments": call.arguments, "result": result.content}
+    customer_id = caller.signed_in.pk if caller.signed_in else None
+    record = partial(audit.record, actor=caller.actor, customer_id=customer_id, data=data, content=content)
+    if caller.conversation and caller.is_for_a_suggestion:
+        return record(caller.conversation.chain_key, Event.SUGGESTION_CALLED)
     if result.order:
         data["order"] = result.order.pk
     if result.variants:
         data["variants"] = [variant.pk for variant in result.variants]
-    content = {"name": call.name, "arguments": call.arguments, "result": result.content}
     if caller.conversation:
         return append(caller.conversation, Event.TOOL_CALLED, actor=caller.actor, data=data, content=content)
-    customer_id = caller.signed_in.pk if caller.signed_in else None
     chain = audit.customer_chain(customer_id) if customer_id else audit.staff_chain(caller.actor)
-    return audit.record(
-        chain, Event.TOOL_CALLED, actor=caller.actor, customer_id=customer_id, data=data, content=content
-    )
+    return record(chain, Event.TOOL_CALLED)

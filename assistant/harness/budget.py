@@ -31,11 +31,16 @@ def fitted_context(turn: Turn, task: Task | None, budget_tokens: int, *, may_cut
         if context.tokens > budget_tokens and (count := _turns_to_drop(turn, context, budget_tokens)):
             _summarise_oldest(turn, count)
             context = context.anew(message_tokens)
-    while context.tokens > budget_tokens and context.message_tokens > LEAST_MESSAGE_TOKENS:
-        context = context.anew(context.message_tokens // 2)
+    context = cut_to_fit(context, budget_tokens)
     # After an overflow the budget is only a guess, and the smallest context is still worth a try.
     if may_cut and context.tokens > settings.CONTEXT_TOKENS:
         raise ModelError(f"This turn alone needs {context.tokens} tokens: more than COMPTOIR_CONTEXT_TOKENS.")
+    return context
+
+
+def cut_to_fit(context: Context, budget_tokens: int) -> Context:
+    while context.tokens > budget_tokens and context.message_tokens > LEAST_MESSAGE_TOKENS:
+        context = context.anew(context.message_tokens // 2)
     return context
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from assistant import gate
 from assistant.conversations.log import append
 from assistant.harness.turn import Turn
-from assistant.models import CARD_EVENTS, MODEL_CALL_EVENTS, Entry, Event, Request
+from assistant.models import CARD_EVENTS, TURNS_MODEL_CALL_EVENTS, Entry, Event, Request
 from assistant.tools.kinds import kind_of
 from orders.actors import SYSTEM
 from orders.characters import without_accents
@@ -101,7 +101,8 @@ def settle_card_answer(turn: Turn) -> bool:
     said = read_answer(typed.text)
     if said is None and not _YES_CANCEL.fullmatch(_words_of(typed.text)):
         return False
-    if turn.logged(*MODEL_CALL_EVENTS):  # It was unclear when typed, whatever became of the cards since.
+    # It was unclear when typed, whatever became of the cards since.
+    if turn.logged(*TURNS_MODEL_CALL_EVENTS):
         return False
     is_editing = typed.content.get("is_editing")
     if said and (_follows_a_sent_card(turn, typed) or (said != CANCEL and is_editing)):

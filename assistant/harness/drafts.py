@@ -10,10 +10,7 @@ from assistant.harness.assertions.sentences import Sentence, sentences_of
 from assistant.harness.context import Context
 from assistant.harness.model_choice import Candidate
 from assistant.harness.turn import Turn
-from assistant.language.llm.types import Failure, ModelError
 from assistant.plumbing import live, metrics
-
-MAX_REPLY_CHARACTERS = 20_000
 
 
 class Draft:
@@ -35,8 +32,6 @@ class Draft:
 
     def extend(self, piece: str) -> None:
         is_first_piece, self._characters = not self._characters, self._characters + len(piece)
-        if self._characters > MAX_REPLY_CHARACTERS:
-            raise ModelError(f"The reply is over {MAX_REPLY_CHARACTERS} characters.", Failure.UNUSABLE)
         if not self._is_for_customer:
             return
         if not self._is_stopped and (text := self._guard.stream(piece)) and self._is_supported(text):

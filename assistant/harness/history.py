@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from assistant import Json
 from assistant.harness.attachments import attachment_fact
 from assistant.language.llm.types import CustomerMessage, Fact, Message, Reply, ToolCall, ToolResult
-from assistant.models import Entry, Event
+from assistant.models import TOOL_CALL_EVENTS, Entry, Event
 from assistant.tools.request_facts import NOT_DONE_YET
 from orders.money import plain_amount
 
@@ -86,9 +86,9 @@ class History:
             self.exchanges.append(
                 Exchange(entry.position, 0, [_turn_fact(entry.data), Fact("task", entry.content)])
             )
-        elif entry.event in (Event.MODEL_REPLIED, Event.TASK_REPLIED):
+        elif entry.event in (Event.MODEL_REPLIED, Event.TASK_REPLIED, Event.SUGGESTION_REPLIED):
             self._add_reply(entry)
-        elif entry.event == Event.TOOL_CALLED and self.unanswered and entry.actor_kind == "assistant":
+        elif entry.event in TOOL_CALL_EVENTS and self.unanswered and entry.actor_kind == "assistant":
             self._answer(entry.content.get("result", {"erased": True}))
             self._drop_news_of(entry.data.get("request"))
         elif entry.event == Event.TOOL_CALLED and entry.data.get("is_staffs_answer"):

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 
 from django.conf import settings
@@ -33,6 +33,7 @@ from orders.actors import ASSISTANT
 logger = logging.getLogger(__name__)
 
 PATIENCE_SHARE = 1 / 8  # Of the turn, so that one setting makes room for a slow model.
+MAX_REPLY_CHARACTERS = 20_000
 LONGEST_DELAY_SECONDS = 86_400  # Of those that a provider asks for.
 
 
@@ -42,46 +43,73 @@ def call_model(
     draft = Draft(turn, context, candidate, is_for_customer=task is None)
     sizes = {"estimated_tokens": context.tokens, "parts": context.parts, "budget_tokens": budget_tokens}
     data = context.recipe | sizes | (task.mark if task else {})
-    model = candidate.briefed()
     patience_seconds = _patience_seconds(turn, candidate)
     if not candidate.is_built_in:
         turn.check_lease()
-    connection.close()  # No connection is held across a network call.
     try:
-        reply = model.reply(
-            context.prompt, on_text=draft.extend, timeout_seconds=seconds, patience_seconds=patience_seconds
+        reply, costs = answer_of(
+            candidate, context, seconds, patience_seconds, payer=turn.payer, on_text=draft.extend
         )
-        if reply.is_empty:
-            raise ModelError(
-                "The model returned neither text nor a call.", Failure.UNUSABLE, usage=reply.usage
-            )
     except ModelError as error:
         log_failure(turn, candidate, error, data | {"latency_ms": draft.milliseconds}, context)
         raise
-
-    usage = reply.usage
-    if usage == Usage() and not candidate.is_built_in:  # Some servers report none, and caps must still hold.
-        usage, data["usage_estimated"] = Usage(context.tokens, tokens_of(reply)), True
-    data |= _describe(candidate, usage) | {"latency_ms": draft.milliseconds}
-    spending.count_reply(candidate, usage, turn.payer)
+    data |= costs | {"latency_ms": draft.milliseconds}
     _store(turn, candidate, reply, context, data, Event.TASK_REPLIED if task else Event.MODEL_REPLIED)
     return reply
+
+
+def answer_of(
+    candidate: Candidate,
+    context: Context,
+    seconds: float,
+    patience_seconds: float,
+    *,
+    payer: str,
+    on_text: Callable[[str], None] = lambda piece: None,
+) -> tuple[Reply, Json]:
+    """The model's whole reply, and what it cost, which is added to the day's spending."""
+    model, characters = candidate.briefed(), 0
+
+    def hear(piece: str) -> None:
+        nonlocal characters
+        if (characters := characters + len(piece)) > MAX_REPLY_CHARACTERS:
+            raise ModelError(f"The reply is over {MAX_REPLY_CHARACTERS} characters.", Failure.UNUSABLE)
+        on_text(piece)
+
+    connection.close()  # No connection is held across a network call.
+    reply = model.reply(
+        context.prompt, on_text=hear, timeout_seconds=seconds, patience_seconds=patience_seconds
+    )
+    if reply.is_empty:
+        raise ModelError("The model returned neither text nor a call.", Failure.UNUSABLE, usage=reply.usage)
+    usage, estimated = reply.usage, {}
+    if usage == Usage() and not candidate.is_built_in:  # Some servers report none, and caps must still hold.
+        usage, estimated = Usage(context.tokens, tokens_of(reply)), {"usage_estimated": True}
+    spending.count_reply(candidate, usage, payer)
+    return reply, _describe(candidate, usage) | estimated
 
 
 def log_failure(
     turn: Turn, candidate: Candidate, error: ModelError, data: Json, sent: Context | None = None
 ) -> None:
+    details, content = failure_details(candidate, error, sent)
+    with turn.writing() as conversation:
+        entry = append(
+            conversation, Event.MODEL_FAILED, actor=ASSISTANT, data=data | details, content=content
+        )
+    spending.count_failure(candidate, error, entry, turn.payer, was_sent="prompt" in data)
+
+
+def failure_details(candidate: Candidate, error: ModelError, sent: Context | None) -> tuple[Json, Json]:
+    """For the data and the content of its entry."""
     # The cause goes to the audit log only: a provider's error can quote the customer.
     logger.warning("The model %s failed (%s)", candidate.model.name, error.failure)
-    data = data | _describe(candidate, error.usage or Usage()) | {"failure": error.failure}
+    data = _describe(candidate, error.usage or Usage()) | {"failure": error.failure}
     if isinstance(error, Stalled):
         data["stalled"] = True
     if error.retry_after_seconds is not None:
         data["retry_after_ms"] = math.ceil(min(error.retry_after_seconds, LONGEST_DELAY_SECONDS) * 1000)
-    content = {"text": str(error)} | (_proof(sent) if sent else {})
-    with turn.writing() as conversation:
-        entry = append(conversation, Event.MODEL_FAILED, actor=ASSISTANT, data=data, content=content)
-    spending.count_failure(candidate, error, entry, turn.payer, was_sent="prompt" in data)
+    return data, {"text": str(error)} | (proof_of(sent) if sent else {})
 
 
 def _patience_seconds(turn: Turn, candidate: Candidate) -> float:
@@ -91,7 +119,7 @@ def _patience_seconds(turn: Turn, candidate: Candidate) -> float:
     return float(settings.TURN_SECONDS * PATIENCE_SHARE * (2 if has_stalled else 1))
 
 
-def _proof(context: Context, request_digest: str = "") -> Json:
+def proof_of(context: Context, request_digest: str = "") -> Json:
     """What a rebuild is checked against. A digest can confirm a guess, so it goes where it can be erased."""
     name = "request_digest" if request_digest else "context_digest"
     return {name: context.salted(request_digest or context.digest)}
@@ -138,7 +166,7 @@ def _store(
         "picker": reply.picker,
         "reasoning": reply.reasoning,
         "echo": reply.echo if is_own_answer or reply.calls else None,
-        **_proof(context, reply.request_digest),
+        **proof_of(context, reply.request_digest),
     }
     with turn.writing() as conversation:
         content = {name: value for name, value in content.items() if value}

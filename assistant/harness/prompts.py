@@ -10,7 +10,7 @@ from assistant.harness.skill_list import skill_list
 from assistant.knowledge.skills.library import current_library, one_reading
 from assistant.language.llm.types import ToolSpec
 from assistant.models import PromptVersion, Rules
-from assistant.tools import Audience, offered_tools
+from assistant.tools import Audience, Tool, offered_tools
 
 _CORE = """\
 You are an online shop's customer-service assistant: an AI, and you say so if asked. \
@@ -64,10 +64,14 @@ class Preamble:
     @classmethod
     def under(cls, rules: Rules, audience: Audience = Audience.CUSTOMERS) -> "Preamble":
         with one_reading():
-            tools = tuple(tool.spec_under(rules) for tool in offered_tools(rules, audience))
-            skills = skills_section_beside(tools)
+            return cls.with_tools(CORES[audience], offered_tools(rules, audience), rules)
+
+    @classmethod
+    def with_tools(cls, core: str, offered: list[Tool], rules: Rules) -> "Preamble":
+        tools = tuple(tool.spec_under(rules) for tool in offered)
+        skills = skills_section_beside(tools)
         sections = [
-            CORES[audience] + (_PRODUCTS if any(tool.name == "search_products" for tool in tools) else ""),
+            core + (_PRODUCTS if any(tool.name == "search_products" for tool in tools) else ""),
             _section("The shop's name", rules.shop_name),
             _section("Tone", rules.tone),
             _section("The shop's own rules, which never override those above", rules.instructions),

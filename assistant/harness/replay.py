@@ -9,8 +9,8 @@ from django.db.models import QuerySet
 
 from assistant import Json
 from assistant.harness.context import Context
-from assistant.harness.history import History
 from assistant.harness.prompts import Preamble
+from assistant.harness.suggestions.history import history_for
 from assistant.knowledge.memory.recall import Recall
 from assistant.language.llm.providers import possible_bodies
 from assistant.language.llm.remote import request_digest
@@ -52,7 +52,7 @@ def rebuild(model_call: Entry) -> Rebuilt:
 def contexts_of(model_calls: Sequence[Entry]) -> Iterator[Context]:
     """For calls of one conversation, in order, in one reading of the log. Use each before taking the next."""
     calls = {call.position: call for call in model_calls}
-    histories = {task: History(task=task) for task in {call.task for call in model_calls}}
+    histories = {call.task: history_for(call) for call in model_calls}
     preamble = cache(Preamble.stored)
     notes = Recall.versions_in([call.data for call in model_calls])
     start = min(map(_first_needed, {call.task: call for call in reversed(model_calls)}.values()))
@@ -62,8 +62,8 @@ def contexts_of(model_calls: Sequence[Entry]) -> Iterator[Context]:
             recall = Recall.stored(recipe, notes)
             message_tokens, is_last_step = recipe["message_tokens"], "is_last_step" in recipe
             yield Context(preamble(recipe["prompt"]), recall, history, message_tokens, is_last_step)
-        if entry.task in histories:
-            histories[entry.task].add(entry)
+        for history in histories.values():
+            history.add(entry)
 
 
 def _request(model_call: Entry, prompt: Prompt) -> Json | None:
@@ -84,7 +84,8 @@ def _log(model_call: Entry) -> QuerySet[Entry]:
 def _first_needed(model_call: Entry) -> int:
     """As in the turn itself, what a summary has replaced is not read."""
     if model_call.task:
-        return model_call.task
+        started = _log(model_call).filter(position=model_call.task).values_list("data", flat=True).get()
+        return int(started.get("read_from", model_call.task))  # A suggestion also reads the conversation.
     summary = _log(model_call).filter(event=Event.CONTEXT_SUMMARISED).last()
     if summary is None:
         return 1

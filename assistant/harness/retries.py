@@ -9,7 +9,7 @@ from assistant.harness.model_choice import Candidate
 from assistant.harness.task import Task
 from assistant.harness.turn import Turn
 from assistant.language.llm.types import Failure
-from assistant.models import MODEL_CALL_EVENTS, Entry, Event
+from assistant.models import TURNS_MODEL_CALL_EVENTS, Entry, Event
 
 WORTH_A_WAIT = (Failure.PASSING, Failure.UNREACHABLE)
 MOST_WAITS = 20  # The usual deadline comes first. This bounds the log under a long one.
@@ -22,7 +22,9 @@ def failures_of(turn: Turn, task: Task | None, candidate: Candidate) -> list[Ent
     """This agent's failed calls to this model in this turn, since its last reply. The oldest is first."""
     agent = task.position if task else None
     calls = [
-        each for each in turn.logged(*MODEL_CALL_EVENTS) if each.task == agent and _is_to(candidate, each)
+        each
+        for each in turn.logged(*TURNS_MODEL_CALL_EVENTS)
+        if each.task == agent and _is_to(candidate, each)
     ]
     return [*takewhile(lambda each: each.event == Event.MODEL_FAILED, reversed(calls))][::-1]
 

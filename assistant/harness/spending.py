@@ -8,7 +8,7 @@ from django.utils import timezone
 from assistant.harness.model_choice import Candidate, candidates
 from assistant.harness.turn import GUESTS, Turn
 from assistant.language.llm.types import Failure, ModelError, Usage
-from assistant.models import MODEL_CALL_EVENTS, Entry, Rules, Spending
+from assistant.models import TURNS_MODEL_CALL_EVENTS, Entry, Rules, Spending
 from assistant.plumbing import jobs, metrics
 from orders import sql
 
@@ -17,6 +17,12 @@ TASKS_SHARE = 3 / 4  # Of a turn's tokens, so that the main agent can still answ
 GUESTS_SHARE, CUSTOMERS_RESERVE = 1 / 2, 1 / 4
 NETWORK_SHARE = 1 / 10  # Of what guests may spend.
 _COUNTS = ("calls", "failures", "fallbacks", "input_tokens", "cached_tokens", "output_tokens", "cost_micros")
+
+
+class CapReached(ModelError):
+    def __init__(self, message: str, cap: str) -> None:
+        super().__init__(message)
+        self.cap = cap  # The name of its field in the rules.
 
 
 class _Total(NamedTuple):
@@ -33,24 +39,38 @@ def check_caps(turn: Turn, candidate: Candidate, tokens: int, *, is_for_a_task: 
     if candidate.is_built_in:
         return
     payers = _scopes_of(turn.payer)
-    scopes = [*payers, *map(model_scope, candidates())]
-    spent = f"SELECT * FROM assistant_spending WHERE day = %s AND scope IN ({sql.places(len(scopes))})"
-    today = list(Spending.objects.raw(spent, [timezone.localdate(), *scopes]))  # Before each call to a model.
-
-    def total(*among: str) -> _Total:
-        rows = [row for row in today if row.scope in among]
-        return _Total(sum(row.tokens for row in rows), sum(row.cost_micros for row in rows) / 1_000_000)
-
-    shop, own = total(*map(model_scope, candidates())), total(turn.payer)
-    calls = [call.data for call in turn.logged(*MODEL_CALL_EVENTS)]
+    today = _spent_today(*payers)
+    shop, own = _total(today, *map(model_scope, candidates())), _total(today, turn.payer)
+    calls = [call.data for call in turn.logged(*TURNS_MODEL_CALL_EVENTS)]
     in_turn = sum(call["input_tokens"] + call["output_tokens"] for call in calls) + tokens
-    _check(turn.rules, "tokens_per_turn", in_turn / TASKS_SHARE if is_for_a_task else in_turn)
-    _check(turn.rules, "tokens_per_day", shop.tokens + tokens)
-    _check(turn.rules, "cost_per_day", shop.cost)
+    _check_shop(turn.rules, shop, tokens, in_turn / TASKS_SHARE if is_for_a_task else in_turn)
     if GUESTS in payers:
-        _check_guests(turn.rules, shop, total(GUESTS), own, tokens)
+        _check_guests(turn.rules, shop, _total(today, GUESTS), own, tokens)
     else:
         _check(turn.rules, "tokens_per_customer", own.tokens + tokens)
+
+
+def check_shop_caps(rules: Rules, tokens: int, *, spent_tokens: int) -> None:
+    """For work that no customer pays for. With what it has `spent`, it may take as much as one turn."""
+    shop = _total(_spent_today(), *map(model_scope, candidates()))
+    _check_shop(rules, shop, tokens, spent_tokens + tokens)
+
+
+def _spent_today(*payers: str) -> list[Spending]:
+    scopes = [*payers, *map(model_scope, candidates())]
+    spent = f"SELECT * FROM assistant_spending WHERE day = %s AND scope IN ({sql.places(len(scopes))})"
+    return list(Spending.objects.raw(spent, [timezone.localdate(), *scopes]))  # Before each call to a model.
+
+
+def _total(today: list[Spending], *among: str) -> _Total:
+    rows = [row for row in today if row.scope in among]
+    return _Total(sum(row.tokens for row in rows), sum(row.cost_micros for row in rows) / 1_000_000)
+
+
+def _check_shop(rules: Rules, shop: _Total, tokens: int, in_turn: float) -> None:
+    _check(rules, "tokens_per_turn", in_turn)
+    _check(rules, "tokens_per_day", shop.tokens + tokens)
+    _check(rules, "cost_per_day", shop.cost)
 
 
 def _check_guests(rules: Rules, shop: _Total, guests: _Total, network: _Total, tokens: int) -> None:
@@ -69,7 +89,7 @@ def _check_guests(rules: Rules, shop: _Total, guests: _Total, network: _Total, t
 def _check(rules: Rules, cap: str, amount: float, what: str = "The cap") -> None:
     limit = getattr(rules, cap)
     if limit is not None and amount > limit:
-        raise ModelError(f"{what} on {cap.replace('_', ' ')} ({limit}) is reached.")
+        raise CapReached(f"{what} on {cap.replace('_', ' ')} ({limit}) is reached.", cap)
 
 
 def _scopes_of(payer: str) -> list[str]:

@@ -24,10 +24,8 @@ codes. Nobody can answer a question of yours. If you cannot find something, say 
 """
 
 
-def tools_for_tasks(rules: Rules) -> list[Tool]:
-    reads = (
-        each for each in offered_tools(rules, Audience.CUSTOMERS) if each.permission(rules) == Permission.READ
-    )
+def tools_for_tasks(rules: Rules, audience: Audience = Audience.CUSTOMERS) -> list[Tool]:
+    reads = (each for each in offered_tools(rules, audience) if each.permission(rules) == Permission.READ)
     return [each for each in reads if each.spec.name not in FOR_THE_MAIN_AGENT]
 
 

@@ -11,7 +11,19 @@ from assistant.models.hours import Hours
 from assistant.models.jobs import Job
 from assistant.models.knowledge import Article, Embedding, Gap, Link, Passage
 from assistant.models.limits import OpenStream, Tally
-from assistant.models.log import CARD_EVENTS, ERASED, MODEL_CALL_EVENTS, Catch, Chain, Entry, Event, Payload
+from assistant.models.log import (
+    CARD_EVENTS,
+    ERASED,
+    MODEL_CALL_EVENTS,
+    MODEL_FAILURE_EVENTS,
+    TOOL_CALL_EVENTS,
+    TURNS_MODEL_CALL_EVENTS,
+    Catch,
+    Chain,
+    Entry,
+    Event,
+    Payload,
+)
 from assistant.models.mails import Alert, Mail
 from assistant.models.notes import MemoryOptOut, Note
 from assistant.models.prompts import PromptVersion

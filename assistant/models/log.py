@@ -179,7 +179,11 @@ class Catch(models.TextChoices):
     HANDED_OFF = "handed_off", _("The reply announced a transfer, so the conversation was passed on.")
 
 
-MODEL_CALL_EVENTS = (Event.MODEL_REPLIED, Event.TASK_REPLIED, Event.MODEL_FAILED)  # Each may cost tokens.
+# Each may cost tokens.
+TURNS_MODEL_CALL_EVENTS = (Event.MODEL_REPLIED, Event.TASK_REPLIED, Event.MODEL_FAILED)
+MODEL_CALL_EVENTS = (*TURNS_MODEL_CALL_EVENTS, Event.SUGGESTION_REPLIED, Event.SUGGESTION_FAILED)
+MODEL_FAILURE_EVENTS = (Event.MODEL_FAILED, Event.SUGGESTION_FAILED)
+TOOL_CALL_EVENTS = (Event.TOOL_CALLED, Event.SUGGESTION_CALLED)
 
 
 class ActorKind(models.TextChoices):
@@ -276,8 +280,9 @@ class Entry(models.Model):
 
     @property
     def task(self) -> int | None:
-        """If it is a sub-agent's, the position at which that one started."""
-        return self.position if self.event == Event.TASK_STARTED else self.data.get("task")
+        """If it is a sub-agent's or a suggestion's, the position at which that one started."""
+        is_start = self.event in (Event.TASK_STARTED, Event.SUGGESTION_ASKED)
+        return self.position if is_start else self.data.get("task")
 
     @property
     def is_withheld(self) -> bool:

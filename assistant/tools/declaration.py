@@ -49,6 +49,7 @@ class Caller:
     objection: "Refusal | None" = None  # The door's own "no", which the gate gives and audits.
     calls_spent: int = 0  # Of the turn's budget, by other agents.
     harness: Harness | None = None  # Set for the main agent.
+    is_for_a_suggestion: bool = False  # The call is logged for staff, and leaves no other mark.
 
     @property
     def customer(self) -> Customer:

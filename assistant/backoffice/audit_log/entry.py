@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from assistant.backoffice.audit_log.rows import parents, rows_of, summary
 from assistant.models import Entry, Event
 
-_MAY_HAVE_CHILDREN = (Event.MODEL_REPLIED, Event.TASK_STARTED, Event.PLAN_MADE)
+_MAY_HAVE_CHILDREN = (Event.MODEL_REPLIED, Event.TASK_STARTED, Event.SUGGESTION_ASKED, Event.PLAN_MADE)
 
 
 def context_of(entry: Entry) -> dict[str, Any]:

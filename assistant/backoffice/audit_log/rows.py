@@ -14,7 +14,7 @@ from assistant.backoffice.audit_log import wording
 from assistant.backoffice.inbox.team_events import sentences_for
 from assistant.backoffice.trace.wording import RULES
 from assistant.customers.presentation.filters import money
-from assistant.models import AccessToken, Entry, Event
+from assistant.models import TOOL_CALL_EVENTS, AccessToken, Entry, Event
 from assistant.tools.kinds import reasons_logged
 from orders.models import Order, Remedy
 
@@ -115,7 +115,7 @@ def _actor(entry: Entry, logins: dict[Any, str], tokens: dict[Any, str]) -> str:
 
 def _facts(entry: Entry) -> list[str]:
     data = entry.data
-    if entry.event == Event.TOOL_CALLED:
+    if entry.event in TOOL_CALL_EVENTS:
         return [data["tool"] or _("unknown tool"), str(RULES.get(data["rule"], data["rule"]))]
     if entry.event == Event.RULES_CHANGED:
         return list(dict.fromkeys(capfirst(str(wording.SETTINGS.get(name, name))) for name in data["fields"]))

@@ -10,7 +10,14 @@ from django.db.models import BigIntegerField, Count, Max, Min, Q, Sum
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
-from assistant.models import MODEL_CALL_EVENTS, Conversation, Entry, Event
+from assistant.models import (
+    MODEL_CALL_EVENTS,
+    MODEL_FAILURE_EVENTS,
+    TOOL_CALL_EVENTS,
+    Conversation,
+    Entry,
+    Event,
+)
 
 TURNS_A_PAGE = 10
 ENTRIES_A_PAGE = 400  # A long talk with staff is all in one turn.
@@ -38,7 +45,7 @@ class Totals:
 
     @classmethod
     def of(cls, conversation: Conversation) -> "Totals":
-        is_model_call, is_tool_call = Q(event__in=MODEL_CALL_EVENTS), Q(event=Event.TOOL_CALLED)
+        is_model_call, is_tool_call = Q(event__in=MODEL_CALL_EVENTS), Q(event__in=TOOL_CALL_EVENTS)
         sums = {
             key: Sum(Cast(KT(f"data__{key}"), BigIntegerField()), filter=is_model_call, default=0)
             for key in _SUMMED
@@ -49,7 +56,7 @@ class Totals:
             last_at=Max("at"),
             turns=Count("position", filter=Q(event=Event.TURN_STARTED)),
             model_calls=Count("position", filter=is_model_call),
-            failures=Count("position", filter=Q(event=Event.MODEL_FAILED)),
+            failures=Count("position", filter=Q(event__in=MODEL_FAILURE_EVENTS)),
             tool_calls=Count("position", filter=is_tool_call),
             declined=Count("position", filter=is_tool_call & Q(data__decision="declined")),
             caught=Count("position", filter=is_model_call & Q(data__has_key="catch")),

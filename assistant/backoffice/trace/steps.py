@@ -8,14 +8,21 @@ from assistant import Json
 from assistant.backoffice.trace import wording
 from assistant.backoffice.trace.bars import Bar
 from assistant.backoffice.trace.figures import Excerpt, duration, readable_arguments
-from assistant.harness.assertions.check import Kind
-from assistant.models import MODEL_CALL_EVENTS, Catch, Entry, Event, Handover
+from assistant.models import (
+    MODEL_CALL_EVENTS,
+    MODEL_FAILURE_EVENTS,
+    TOOL_CALL_EVENTS,
+    Catch,
+    Entry,
+    Event,
+    Handover,
+)
 from assistant.tools.kinds import reasons_logged
 from orders.models import Remedy
 
 _KINDS: dict[str, str] = {
     **dict.fromkeys(MODEL_CALL_EVENTS, "model"),
-    Event.TOOL_CALLED: "tool",
+    **dict.fromkeys(TOOL_CALL_EVENTS, "tool"),
     Event.TASK_STARTED: "task",
 }
 _SPOKEN = (Event.MESSAGE_RECEIVED, Event.STAFF_REPLIED, Event.STAFF_NOTED)
@@ -82,7 +89,7 @@ class ModelStep(Step):
 
     @property
     def failure(self) -> str:
-        if self.entry.event != Event.MODEL_FAILED:
+        if self.entry.event not in MODEL_FAILURE_EVENTS:
             return ""
         known = wording.FAILURES.get(self.entry.data.get("failure", ""), Event.MODEL_FAILED.label)
         return str(known if self.bar else wording.NOT_SENT)
@@ -109,14 +116,8 @@ class ModelStep(Step):
 
     @property
     def findings(self) -> list[tuple[str, str]]:
-        labels = {
-            Kind.GRANT: _("No record shows this grant"),
-            Kind.AMOUNT: _("No record shows this amount"),
-            Kind.DATE: _("No record shows this delivery date"),
-            Kind.STOCK: _("No record shows this in stock"),
-            Kind.TRANSFER: _("No transfer had been made"),
-        }
-        return [(labels[each["kind"]], each["sentence"]) for each in self.entry.content.get("findings", [])]
+        found = self.entry.content.get("findings", [])
+        return [(str(wording.FINDINGS[each["kind"]]), each["sentence"]) for each in found]
 
     @property
     def calls_without_result(self) -> list[tuple[str, Excerpt | None]]:

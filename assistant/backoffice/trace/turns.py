@@ -14,10 +14,17 @@ from assistant.backoffice.trace.figures import duration
 from assistant.backoffice.trace.outline import Window
 from assistant.backoffice.trace.steps import ModelStep, Step, ToolStep
 from assistant.harness.replay import was_sent
-from assistant.models import MODEL_CALL_EVENTS, Conversation, Entry, Event
+from assistant.models import (
+    MODEL_CALL_EVENTS,
+    TOOL_CALL_EVENTS,
+    TURNS_MODEL_CALL_EVENTS,
+    Conversation,
+    Entry,
+    Event,
+)
 
 _MILLISECOND = timedelta(milliseconds=1)
-_WORK = (*MODEL_CALL_EVENTS, Event.TOOL_CALLED)
+_WORK = (*TURNS_MODEL_CALL_EVENTS, Event.TOOL_CALLED)
 _LOGGED_AFTER_THEIR_CALL = (Event.PLAN_MADE, Event.SKILL_LOADED)
 
 
@@ -87,7 +94,7 @@ class _Tree:
         name = self._staff_names.get(entry.actor_id or 0, "") if entry.actor_kind == "staff" else ""
         if entry.event in MODEL_CALL_EVENTS:
             return self._model_step(entry)
-        if entry.event != Event.TOOL_CALLED:
+        if entry.event not in TOOL_CALL_EVENTS:
             return Step(entry, name, sentence=self._sentences.get(entry.pk, ""))
         if entry.actor_kind == "assistant" and (asker := self._last_call.get(entry.task)):
             del asker.unanswered[:1]

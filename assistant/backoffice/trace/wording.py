@@ -3,6 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from assistant.harness.assertions.check import Kind
 from assistant.language.llm.types import Failure
 
 DECISIONS = {
@@ -60,5 +61,12 @@ FAILURES = {
     Failure.NO_CREDIT: _("The provider's account had no credit left."),
     Failure.NOT_FOUND: _("The model or its address was not found."),
     Failure.REJECTED: _("The provider rejected the request."),
+}
+FINDINGS = {
+    Kind.GRANT: _("No record shows this grant"),
+    Kind.AMOUNT: _("No record shows this amount"),
+    Kind.DATE: _("No record shows this delivery date"),
+    Kind.STOCK: _("No record shows this in stock"),
+    Kind.TRANSFER: _("No transfer had been made"),
 }
 NOT_SENT = _("Nothing was sent to the model.")

@@ -14,7 +14,7 @@ from assistant.customers.rights.owed import cancel_requests
 from assistant.customers.rights.periods import NOTE_VERSIONS
 from assistant.customers.rights.texts import delete_payloads, erase_conversation
 from assistant.knowledge.memory.notes import delete_note
-from assistant.models import Code, Conversation, Entry, Event, Job, Mail, Note, Request
+from assistant.models import TOOL_CALL_EVENTS, Code, Conversation, Entry, Event, Job, Mail, Note, Request
 from assistant.plumbing.outbox import GATHER_MISSED, SEND
 from orders.actors import Actor
 
@@ -62,7 +62,7 @@ def _copies_of(conversation: Conversation) -> list[int]:
     versions = [each for each in noted.select_related("payload") if each.data["message"] in own]
     notes = [json.dumps(each.text, ensure_ascii=False) for each in versions]  # As a payload writes them.
     may_quote = Q(event__in=(Event.NOTE_SHOWN, Event.NOTE_UNDONE)) | Q(
-        event=Event.TOOL_CALLED, data__tool__in=("search_history", "remember", "forget")
+        event__in=TOOL_CALL_EVENTS, data__tool__in=("search_history", "remember", "forget")
     )
 
     def quotes_it(entry: Entry) -> bool:

@@ -14,6 +14,7 @@ from assistant.plumbing.limits.rates import (
     count_refused_token,
     count_second_factor,
     count_shop_lookup,
+    count_suggestion,
     count_token_proposal,
     count_token_request,
     count_withdrawal,

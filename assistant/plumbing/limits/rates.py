@@ -28,6 +28,7 @@ SHOP_LOOKUP_WINDOW = timedelta(minutes=10)
 REFUSED_TOKENS = 60  # A minute, from one network.
 TOKEN_PROPOSALS = 30  # An hour, from one token to one customer.
 CARDS_PER_CUSTOMER = 60
+SUGGESTIONS_A_MINUTE, SUGGESTIONS_AN_HOUR = 10, 120  # For one member of staff.
 DOWNLOADS = 3  # An hour, of one customer's own data.
 FILES_PER_CUSTOMER = 60  # All of these in an hour.
 FILES_PER_GUEST = 12
@@ -121,6 +122,14 @@ def count_guest_storage(size_bytes: int) -> None:
 def count_card(customer_id: int) -> None:
     message = _("You have started or changed a lot of returns. Try again in an hour, or ask for a person.")
     _count({key_of("cards", customer_id): CARDS_PER_CUSTOMER}, HOUR, message)
+
+
+@transaction.atomic
+def count_suggestion(asker: object) -> None:
+    message = _("That is a lot of suggestions at once. Please wait a minute.")
+    _count({key_of("suggestions", asker): SUGGESTIONS_A_MINUTE}, MINUTE, message)
+    message = _("That is a lot of suggestions. Please try again in an hour.")
+    _count({key_of("suggestions this hour", asker): SUGGESTIONS_AN_HOUR}, HOUR, message)
 
 
 def count_download(customer_id: int) -> None:
