@@ -21,6 +21,7 @@ from assistant.conversations.attachments.knocking import COME_IN, is_knock
 from assistant.conversations.languages import answer_in_language_of
 from assistant.conversations.log import mark_seen, start_conversation
 from assistant.conversations.messages import post_message
+from assistant.conversations.taking_back import standing
 from assistant.customers.identity.tokens import InvalidToken, read_token
 from assistant.customers.presentation import receipts, refusals
 from assistant.customers.presentation.attachments import download, files_in
@@ -109,7 +110,7 @@ def create_attachments(
     openapi_extra=a_file("image/jpeg", "application/pdf"),
 )
 def read_attachment(request: SignedRequest, id: str, thumbnail: bool = False) -> HttpResponse:
-    own = Attachment.objects.filter(conversation__customer=request.auth)
+    own = Attachment.objects.filter(conversation__customer=request.auth, is_taken_back=False)
     return download(own, own_row(own.only("pk"), id).pk, is_thumbnail=thumbnail)
 
 
@@ -117,7 +118,8 @@ def read_attachment(request: SignedRequest, id: str, thumbnail: bool = False) ->
 def read_conversation(request: SignedRequest, id: str) -> dict[str, Any]:
     conversation = own_row(request.auth.conversations, id)
     answer_in_language_of(conversation)
-    entries = list(conversation.entries)  # After the state, so "idle" means that the answer is among them.
+    # After the state, so "idle" means that the answer is among them.
+    entries = standing(list(conversation.entries))
     page = Page(entries)
     pickers = pickers_in(conversation, page)
     return {

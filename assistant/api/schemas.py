@@ -160,6 +160,7 @@ class Attachment(Schema):
     width: int | None
     height: int | None
     pages: int | None
+    sender: str = Field(description="customer or staff")
 
 
 class RefusedFile(Schema):

@@ -37,5 +37,5 @@ def attach(request: HttpRequest, visitor: Visitor, conversation: Conversation) -
 def file(
     request: HttpRequest, visitor: Visitor, attachment_id: UUID, is_thumbnail: bool = False
 ) -> HttpResponse:
-    own = Attachment.objects.filter(conversation__in=visitor.conversations)
+    own = Attachment.objects.filter(conversation__in=visitor.conversations, is_taken_back=False)
     return download(own, attachment_id, is_thumbnail=is_thumbnail)

@@ -32,6 +32,8 @@ _UPLOAD_PERMISSIONS = {
     "admin:assistant_upload_add": "assistant.add_upload",
     "admin:assistant_article_import": "assistant.add_article",
     "admin:assistant_storedskill_upload": "assistant.change_rules",
+    "admin:assistant_conversation_change": "assistant.reply_conversation",
+    "admin:assistant_conversation_write": "assistant.reply_conversation",
     "admin:orders_voucher_label": "orders.settle_voucher",
 }
 ATTACHING_BYTES = SENDING_MEGABYTES * 1_000_000 + settings.DATA_UPLOAD_MAX_MEMORY_SIZE
@@ -62,15 +64,19 @@ def request_log(get_response: View) -> View:
 
 def is_upload(method: str | None, path: str) -> bool:
     """The routes whose body may be large. `_admit_upload` decides for whom, before any of it is read."""
-    return method == "POST" and path in map(reverse, _UPLOAD_PERMISSIONS)
+    return method == "POST" and _view_at(path) in _UPLOAD_PERMISSIONS
 
 
 def is_attaching(method: str | None, path: str) -> bool:
     """The routes for customers' files. `FileReceiver` admits the sender before it reads the body."""
+    return method == "POST" and _view_at(path).endswith(":attach")
+
+
+def _view_at(path: str) -> str:
     try:
-        return method == "POST" and resolve(path).url_name == "attach"
+        return resolve(path).view_name
     except Resolver404:
-        return False
+        return ""
 
 
 def body_limit(get_response: View) -> View:
@@ -102,7 +108,7 @@ def _admit_upload(request: HttpRequest, *_view: object) -> HttpResponse | None:
     is_small = _body_bytes(request) <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     if is_small or is_attaching(request.method, request.path):
         return None
-    permission = next(each for name, each in _UPLOAD_PERMISSIONS.items() if reverse(name) == request.path)
+    permission = _UPLOAD_PERMISSIONS[_view_at(request.path)]
     if not (request.user.is_staff and request.user.has_perm(permission)):
         return _refusal(request, _("Sign in as an administrator, then send the file again."), 403)
     release_connection()  # The file may take minutes to arrive.

@@ -1,10 +1,13 @@
 """Moves a conversation between the assistant and staff, and adds what staff write to it."""
 
+from collections.abc import Sequence
+
 from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from assistant import Json
+from assistant.conversations.attachments.from_staff import StaffFile
 from assistant.conversations.log import (
     append,
     lock_conversation,
@@ -16,8 +19,8 @@ from assistant.conversations.log import (
 )
 from assistant.conversations.messages import MAX_MESSAGE_CHARACTERS, idempotency_key, post_message
 from assistant.conversations.parcel_cases import parcel_case
-from assistant.conversations.saved_replies import refuse_if_unfilled
 from assistant.conversations.snoozes import leave_queue, wait_of
+from assistant.conversations.staff_messages import StaffMessage
 from assistant.models import Conversation, Event, Handover, Permission, Rules
 from assistant.plumbing.typed_text import checked_text
 from orders.actors import Actor
@@ -106,15 +109,14 @@ def reply_as_staff(
     actor: Actor,
     seen_position: int | None = None,
     client_id: str = "",
+    files: Sequence[StaffFile] = (),
 ) -> None:
     """Replying takes the conversation over. It answers only the messages up to the position that was seen."""
-    text = checked_text(text, MAX_MESSAGE_CHARACTERS)
-    refuse_if_unfilled(text)
-    key = _key(conversation, Event.STAFF_REPLIED, client_id, text)
-    if _is_stored(lock_conversation(conversation), key):
+    message = StaffMessage.checked(text, files, client_id)
+    if message.is_in(lock_conversation(conversation)):
         return
     conversation = take_over(conversation, actor=actor)
-    append(conversation, Event.STAFF_REPLIED, actor=actor, idempotency_key=key, content={"text": text})
+    message.add_to(conversation, actor=actor)
     mark_answered(conversation, seen_position)
 
 

@@ -59,7 +59,7 @@ def start_conversation(customer: Customer, language: str) -> Conversation:
 
 def blank_conversation(customer: Customer, language: str) -> Conversation:
     """One with nothing in it yet. Asking again and again does not pile them up."""
-    blank = customer.conversations.filter(first_message=None, handover="", erased_at=None)
+    blank = customer.conversations.filter(first_message=None, handover="", closed_at=None, erased_at=None)
     return blank.order_by("started_at").last() or start_conversation(customer, language)
 
 

@@ -95,6 +95,8 @@ class History:
             self._end_staff_turn(entry)
         elif entry.event == Event.CONTEXT_SUMMARISED:
             self._replace_with_summary(entry)
+        elif entry.event == Event.TAKEN_BACK:
+            self._take_back(entry.data)
         elif message := _news(entry):
             self._waiting.append(message)
             if entry.request_id and "result" in entry.content:
@@ -110,6 +112,17 @@ class History:
             Exchange(entry.position, self._heard_position, self._waiting, self._waiting_salts)
         )
         self._waiting, self._waiting_salts = [], ""
+
+    def _take_back(self, taking: Json) -> None:
+        self.prefix = ""  # Reasoning that followed it may repeat it, and is bound to it.
+        is_whole = taking["reply"] in taking["positions"]
+        if exchange := next((each for each in self.exchanges if each.position == taking["reply"]), None):
+            told = exchange.messages[-1]
+            assert isinstance(told, Fact), "A staff message ends its exchange."
+            left = {"taken_back": True} if is_whole else told.data | {"files_sent": taking["files_left"]}
+            exchange.messages[-1] = Fact(told.kind, left)
+        elif is_whole:  # A summary has replaced it, and does not say which of its quotations that is.
+            self.summary = {name: value for name, value in self.summary.items() if name != "staff_said"}
 
     def _start_turn(self, entry: Entry) -> None:
         while self.unanswered:
@@ -216,6 +229,12 @@ def _result_fact(entry: Entry) -> Fact:
     return Fact("tool_result", about | {"result": entry.content["result"]})
 
 
+def _staff_fact(entry: Entry) -> Fact:
+    """Of its files the model learns only the kinds."""
+    details = {"files_sent": entry.data.get("files"), "about_order": entry.content.get("order_number")}
+    return Fact("staff_message", {"text": entry.text} | {key: each for key, each in details.items() if each})
+
+
 def _news(entry: Entry) -> Message | None:
     match entry.event:
         case Event.MESSAGE_RECEIVED:
@@ -223,7 +242,7 @@ def _news(entry: Entry) -> Message | None:
         case Event.FILE_ATTACHED:
             return attachment_fact(entry)
         case Event.STAFF_REPLIED:
-            return Fact("staff_message", {"text": entry.text})
+            return _staff_fact(entry)
         case Event.HANDED_OFF:
             return Fact("handed_off", {})
         case Event.HANDED_BACK:

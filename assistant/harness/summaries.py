@@ -38,7 +38,7 @@ def _worth_keeping(message: Message) -> tuple[str, object] | None:
             return "assistant_last_said", text[-3 * QUOTE_CHARACTERS :]
         case Fact("attachment", file):
             return "customer_attached", _quote(f"{file['type']} {file.get('name', '')}".strip())
-        case Fact("staff_message", {"text": text}):
+        case Fact("staff_message", {"text": text}) if text:
             return "staff_said", _quote(text)
         case Fact("request", {"state": "completed" | "failed" | "refused"} as request):
             request = request | request.get("progress", {}) | {"request_id": None, "progress": None}

@@ -17,20 +17,26 @@ from assistant.backoffice.inbox.lists import Inbox
 from assistant.backoffice.inbox.onward import JustDone, Round
 from assistant.backoffice.inbox.returns import ReturnPage
 from assistant.backoffice.inbox.saved_replies import replies_for
+from assistant.backoffice.inbox.suggestions import suggested_for
 from assistant.backoffice.inbox.summary import Summary, records_of
+from assistant.backoffice.inbox.taking_back import TakingBackPage
+from assistant.backoffice.inbox.writing_first import WritingFirstPage
 from assistant.backoffice.pages import actor_of, name_of, require, staff_of, whole_number
 from assistant.backoffice.rights.conversations import ErasurePage
 from assistant.backoffice.trace.pages import TracePages
 from assistant.backoffice.transcripts import StaffTimeline, lengths_of, record_transcript_reading
 from assistant.conversations import handover, teamwork
+from assistant.conversations.attachments.from_staff import StaffFile, read_staff_files
+from assistant.conversations.attachments.reading import FileRefused
+from assistant.harness.model_choice import has_language_model
 from assistant.models import Conversation
 from assistant.plumbing.typed_text import InvalidText
 from orders.queries import orders_of
 
 
-class ConversationAdmin(ErasurePage, TracePages):
+class ConversationAdmin(ErasurePage, TracePages, TakingBackPage, WritingFirstPage):
     routes = {"return": "<uuid:object_id>/return/<int:order_id>/"} | ErasurePage.routes | TracePages.routes
-    routes |= {"next": "<uuid:object_id>/next/"}
+    routes |= {"next": "<uuid:object_id>/next/"} | TakingBackPage.routes | WritingFirstPage.routes
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Conversation]:
         return Conversation.objects.select_related("customer__trial_of", "assignee")
@@ -46,11 +52,12 @@ class ConversationAdmin(ErasurePage, TracePages):
 
     def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
         conversation, error = self.viewable(request, object_id), ""
-        if request.method == "POST":
+        suggested = suggested_for(request, conversation)
+        if request.method == "POST" and not suggested:
             require(request, "assistant.reply_conversation")
             try:
                 return _act_and_go_on(request, conversation)
-            except (InvalidText, handover.HandoverConflict) as refusal:
+            except (InvalidText, FileRefused, handover.HandoverConflict) as refusal:
                 error = str(refusal)
 
         viewers = [name_of(each) for each in presence.attend(conversation.pk, staff_of(request))]
@@ -63,6 +70,7 @@ class ConversationAdmin(ErasurePage, TracePages):
             return live.no_news()
         record_transcript_reading(request, conversation, "inbox")
         shown = _context(request, conversation) | {"viewers": viewers, "due": due}
+        shown |= {"suggested": suggested, "has_language_model": has_language_model()}
         shown["team_error" if team.PANEL_BUTTONS & set(request.POST) else "error"] = error
         return self.page(request, "backoffice/inbox/conversation.html", version=version, **shown)
 
@@ -107,11 +115,12 @@ def _context(request: HttpRequest, conversation: Conversation) -> dict[str, Any]
 
 def _act_and_go_on(request: HttpRequest, conversation: Conversation) -> HttpResponse:
     way, posted = Round.of(request), request.POST
+    files = read_staff_files(request.FILES.getlist("file"))
     if not ("next" in posted or "snooze" in posted or posted.get("close") == "next"):
-        _act(request, conversation)
+        _act(request, conversation, files)
         return redirect(request.path + way.query)
     following = way.after(conversation, is_done=True)
-    _act(request, conversation)
+    _act(request, conversation, files)
     address = way.go_to(request, following, done=conversation)
     if "Sent-By-Script" in request.headers:  # A script would follow a redirect unseen.
         return HttpResponse(status=204, headers={"Go-To": address})
@@ -119,7 +128,7 @@ def _act_and_go_on(request: HttpRequest, conversation: Conversation) -> HttpResp
 
 
 @transaction.atomic
-def _act(request: HttpRequest, conversation: Conversation) -> None:
+def _act(request: HttpRequest, conversation: Conversation, files: list[StaffFile]) -> None:
     """All or nothing: a last reply is not sent if the conversation cannot be closed after it."""
     posted, actor = request.POST, actor_of(request)
     client_id, seen = posted.get("client_id", ""), whole_number(posted.get("seen"))
@@ -134,8 +143,10 @@ def _act(request: HttpRequest, conversation: Conversation) -> None:
         posted.get("text", ""),
         any(name in posted for name in ("hand_back", "close", "snooze")),
     )
-    if text.strip() or not is_leaving:  # A reply typed before leaving is sent, not lost.
-        handover.reply_as_staff(conversation, text, actor=actor, seen_position=seen, client_id=client_id)
+    if text.strip() or files or not is_leaving:  # A reply typed before leaving is sent, not lost.
+        handover.reply_as_staff(
+            conversation, text, actor=actor, seen_position=seen, client_id=client_id, files=files
+        )
     if "close" in posted:
         handover.close(conversation, actor=actor, seen_position=seen or 0)
     elif "snooze" in posted:

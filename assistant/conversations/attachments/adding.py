@@ -1,7 +1,5 @@
 """Adds a customer's photos and PDFs to a conversation."""
 
-import hashlib
-import unicodedata
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,30 +12,19 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant.conversations.attachments import limits
-from assistant.conversations.attachments.reading import FileRefused, FileTooLarge, Reading, read_file
+from assistant.conversations.attachments.reading import FileRefused, Reading, read_file
+from assistant.conversations.attachments.storing import Refused, check_count, check_room, name_of, store
 from assistant.conversations.languages import follow_language
-from assistant.conversations.log import append, lock_to_write_in
+from assistant.conversations.log import lock_to_write_in
 from assistant.conversations.messages import await_answer, idempotency_key
-from assistant.language.card_numbers import mask_card_numbers
 from assistant.models import Attachment, Conversation, Entry, Event, Payload
 from assistant.plumbing import jobs
 from assistant.plumbing.limits.rates import count_files, count_guest_storage
 from orders.actors import Actor
-from orders.characters import storable
 
 GUESTS_FILES_KEPT = timedelta(days=30)
 
 photo_attached = Signal()  # Sent inside the transaction, with the locked conversation.
-
-
-@dataclass(frozen=True)
-class Refused:
-    name: str
-    error: FileRefused
-
-    @property
-    def detail(self) -> str:
-        return _("%(name)s: %(cause)s") % {"name": self.name, "cause": self.error}
 
 
 @dataclass
@@ -61,10 +48,7 @@ def attach_files(
     """Store them together, so that they get one answer, and once per `client_id`. Raises if none is kept."""
     if not files:
         raise FileRefused(_("Please choose a file first."))
-    if len(files) > limits.FILES_AT_ONCE:
-        raise FileTooLarge(
-            _("Please send at most %(limit)s files at a time.") % {"limit": limits.FILES_AT_ONCE}
-        )
+    check_count(len(files))
     by_key = {
         _key(conversation, client_id or uuid.uuid4().hex, place): file for place, file in enumerate(files)
     }
@@ -80,7 +64,7 @@ def attach_files(
             _check_room(conversation, ahead=len(readings))
             readings[key] = read_file(file)
         except FileRefused as error:
-            sending.refused.append(Refused(_name_of(file), error))
+            sending.refused.append(Refused(name_of(file), error))
 
     with transaction.atomic():
         conversation = lock_to_write_in(conversation)
@@ -90,12 +74,12 @@ def attach_files(
                 if entry := conversation.entries.filter(idempotency_key=key).first():
                     sending.entries.append(entry)
                 elif key in readings:
-                    sending.entries.append(_store(conversation, readings[key], _name_of(file), key, actor))
+                    sending.entries.append(_store(conversation, readings[key], name_of(file), key, actor))
                     await_answer(
                         conversation, sending.entries[-1], address=address, is_for_staff=is_for_staff
                     )
             except FileRefused as error:
-                sending.refused.append(Refused(_name_of(file), error))
+                sending.refused.append(Refused(name_of(file), error))
         if any(reading.kind == Attachment.Kind.PHOTO for reading in readings.values()):
             photo_attached.send(Conversation, conversation=conversation)
     if not sending.entries:
@@ -116,41 +100,14 @@ def _store(conversation: Conversation, reading: Reading, name: str, key: str, ac
     _check_room(conversation)
     if conversation.customer_id is None:
         count_guest_storage(len(reading.data))
-    attachment = Attachment(
-        conversation=conversation, kind=reading.kind, data=reading.data, thumbnail=reading.thumbnail
-    )
-    # The digest puts the file under the entry's seal.
-    content = {
-        "text": name,
-        "size_bytes": len(reading.data),
-        "sha256": hashlib.sha256(reading.data).hexdigest(),
-    }
-    content |= reading.details
-    if text := reading.details.get("pdf_text"):
-        content["pdf_text"] = mask_card_numbers(storable(text))
-    data = {"attachment": str(attachment.pk), "kind": reading.kind.value}
-    entry = append(
-        conversation, Event.FILE_ATTACHED, actor=actor, idempotency_key=key, data=data, content=content
-    )
-    attachment.payload_id = entry.pk
-    attachment.save(force_insert=True)
-    return entry
+    return store(conversation, reading, name, Event.FILE_ATTACHED, actor=actor, key=key)
 
 
 def _check_room(conversation: Conversation, ahead: int = 0) -> None:
     limit = limits.FILES_PER_CONVERSATION if conversation.customer_id else limits.FILES_PER_GUEST_CONVERSATION
-    if conversation.attachments.count() + ahead >= limit:
-        raise FileRefused(_("This conversation has reached its limit of %(limit)s files.") % {"limit": limit})
+    check_room(conversation.attachments.filter(is_from_staff=False).count() + ahead, limit)
 
 
 def _key(conversation: Conversation, client_id: str, place: int) -> str:
     """Unlike any message's, since a client may give a text and its files the same id."""
     return f"file:{idempotency_key(conversation, f'{place}:{client_id}')[:59]}"
-
-
-def _name_of(file: UploadedFile) -> str:
-    """Django has dropped its folders, and characters that do not print, such as those that reverse text."""
-    name = mask_card_numbers(unicodedata.normalize("NFC", file.name or ""))
-    if len(name) > limits.NAME_CHARACTERS:
-        return f"{name[: limits.NAME_CHARACTERS - 11]}…{name[-10:]}"
-    return name

@@ -8,6 +8,7 @@ from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from assistant.conversations.log import appended, lock_conversation
+from assistant.conversations.taking_back import reply_position, sent_by_staff, taken_back_from
 from assistant.customers.mail.paper import Letter, quoted, way_back
 from assistant.customers.mail.requests import summary_of
 from assistant.customers.presentation.promises import day_and_time
@@ -22,7 +23,8 @@ _MAILED_EVENTS = (Event.STAFF_REPLIED, *CARD_EVENTS)
 @receiver(appended)
 def start_grace(conversation: Conversation, entry: Entry, **_details: Any) -> None:
     if entry.event in _MAILED_EVENTS and entry.actor_kind == "staff" and can_mail(conversation.customer):
-        jobs.enqueue(GATHER_MISSED, conversation.pk, delay=GRACE)
+        is_unasked = entry.data.get("is_unasked")  # Then nobody is in the chat, waiting for it.
+        jobs.enqueue(GATHER_MISSED, conversation.pk, delay=timedelta() if is_unasked else GRACE)
 
 
 @jobs.job(GATHER_MISSED)
@@ -36,7 +38,7 @@ def gather(conversation_id: str) -> None:
         actor_kind="staff",
         customer__isnull=False,  # Not what was said to a guest, before they proved their address.
         position__gt=max([conversation.seen_position, *mailed]),
-    )
+    ).exclude(position__in=list(taken_back_from(conversation)))
     if (customer := conversation.customer) and (positions := list(unread.values_list("position", flat=True))):
         queue_mail(
             Mail.Kind.MISSED,
@@ -52,20 +54,39 @@ def letter(mail: Mail, rules: Rules) -> Letter | None:
     conversation = mail.conversation
     assert conversation
     unread = conversation.entries.filter(position__in=mail.items, position__gt=conversation.seen_position)
-    replies = [quoted(each.text) for each in unread.filter(event=Event.STAFF_REPLIED) if not each.is_erased]
+    positions = set(unread.values_list("position", flat=True)) - set(taken := taken_back_from(conversation))
+    sent = sent_by_staff(conversation).filter(position__gte=min(positions, default=0), payload__isnull=False)
+    told = [each for each in sent.exclude(position__in=list(taken)) if reply_position(each) in positions]
+    replies = [_told(each) for each in told if each.text]
     cards = Request.objects.filter(pk__in=unread.values("request_id"), state=Request.State.PROPOSED)
     proposals = list(cards.order_by("proposed_at"))
     if not (replies or proposals):
         return None
     link = way_back(conversation, proposals[0].place if proposals else None)
+    subject, lead = _heading(conversation, told) if replies else (_("Our team has a proposal for you"), "")
     return Letter(
-        _("Our team has replied") if replies else _("Our team has a proposal for you"),
+        subject,
         [
-            *([_("Our team wrote in your conversation:"), *replies] if replies else []),
+            *([lead, *replies] if replies else []),
             *map(_proposal, proposals),
             link or _("To answer, open the chat on our site."),
         ],
     )
+
+
+def _heading(conversation: Conversation, told: list[Entry]) -> tuple[str, str]:
+    """The subject and the first line. Only what answers the customer is called a reply."""
+    if conversation.last_message_position and not told[0].data.get("is_unasked"):
+        return _("Our team has replied"), _("Our team wrote in your conversation:")
+    number = told[0].content.get("order_number")
+    about = _("A message about your order %(number)s") % {"number": number}
+    return about if number else _("A message from our team"), _("Our team has written to you:")
+
+
+def _told(entry: Entry) -> str:
+    if entry.event == Event.FILE_SENT:
+        return _("A file waits for you in the conversation: %(name)s") % {"name": entry.text}
+    return quoted(entry.text)
 
 
 def _proposal(request: Request) -> str:

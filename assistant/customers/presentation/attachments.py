@@ -1,4 +1,4 @@
-"""A customer's files, as pages list them and as they are downloaded."""
+"""A conversation's files, as pages list them and as they are downloaded."""
 
 import re
 from collections.abc import Iterable
@@ -15,6 +15,7 @@ from assistant.gate.requests import conversations_showing
 from assistant.models import Attachment, Conversation, Entry, Event, Request
 from orders.models import Voucher
 
+FILE_EVENTS = (Event.FILE_ATTACHED, Event.FILE_SENT)
 _PHOTO_OR_PDF_ENDING = re.compile(r"\.(?:jpe?g|png|webp|hei[cf]|pdf)$", re.IGNORECASE)
 
 
@@ -28,19 +29,22 @@ class AttachedFile:
     width: int | None
     height: int | None
     pages: int | None
+    sender: str
 
     @classmethod
     def of(cls, entry: Entry) -> "AttachedFile":
         content = entry.content
-        measures = (content.get(name) for name in ("width", "height", "pages"))
+        width, height, pages = (content.get(name) for name in ("width", "height", "pages"))
         size = content["size_bytes"]
-        return cls(UUID(entry.data["attachment"]), entry.data["kind"], entry.text, entry.at, size, *measures)
+        sender = "staff" if entry.event == Event.FILE_SENT else "customer"
+        key, kind = UUID(entry.data["attachment"]), entry.data["kind"]
+        return cls(key, kind, entry.text, entry.at, size, width, height, pages, sender)
 
     @classmethod
     def of_label(cls, voucher: Voucher, size_bytes: int) -> "AttachedFile":
         name, at = f"label-{voucher.code}.{voucher.label_ending}", voucher.labelled_at or voucher.issued_at
         kind = Attachment.Kind.PDF if voucher.label_ending == "pdf" else Attachment.Kind.PHOTO
-        return cls(uuid5(NAMESPACE_URL, name), kind, name, at, size_bytes, None, None, None)
+        return cls(uuid5(NAMESPACE_URL, name), kind, name, at, size_bytes, None, None, None, "staff")
 
     @property
     def is_photo(self) -> bool:
@@ -53,13 +57,11 @@ class AttachedFile:
 
 
 def files_in(entries: Iterable[Entry]) -> list[AttachedFile]:
-    return [
-        AttachedFile.of(each) for each in entries if each.event == Event.FILE_ATTACHED and not each.is_erased
-    ]
+    return [AttachedFile.of(each) for each in entries if each.event in FILE_EVENTS and not each.is_erased]
 
 
 def files_about(conversation: Conversation | None, request: Request | None) -> list[AttachedFile]:
-    """From this conversation and from all that show the request, the newest first."""
+    """The customer's own, from this conversation and from all that show the request. The newest is first."""
     conversations = [
         *([conversation] if conversation else []),
         *(conversations_showing(request) if request else []),

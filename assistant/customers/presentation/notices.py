@@ -29,6 +29,8 @@ def notice_for(entry: Entry) -> str:
             )
         case Event.GUEST_VERIFIED:
             return _("The e-mail address is confirmed.")
+        case Event.TAKEN_BACK if entry.data["was_read"] or entry.data["was_mailed"]:
+            return _("Our team has taken back something that it sent by mistake. Please disregard it.")
         case Event.CLOSED:
             return _("Our team has closed this conversation. You can write here again at any time.")
         case Event.REOPENED:
@@ -78,6 +80,8 @@ def notice_for(entry: Entry) -> str:
 
 
 def _handed_off(cause: str) -> str:
+    if cause == Handover.WRITTEN_FIRST:  # The message that follows says why.
+        return ""
     if cause == Handover.TAKEOVER:
         return _("A member of our team has joined the conversation.")
     if cause == Handover.UNSOLVED:

@@ -27,6 +27,7 @@ def file_of(entry: Entry) -> AttachedFile:
 def file_limits() -> dict[str, int]:
     return {
         "file_megabytes": limits.FILE_MEGABYTES,
+        "pdf_megabytes": limits.PDF_MEGABYTES,
         "sending_megabytes": limits.SENDING_MEGABYTES,
         "at_once": limits.FILES_AT_ONCE,
     }

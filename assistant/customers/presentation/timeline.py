@@ -1,12 +1,13 @@
 """The part of a conversation's log that its customer sees: messages, notices and cards."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.utils.translation import gettext as _
 
 from assistant import Json
+from assistant.conversations.taking_back import standing, taken_back_in
 from assistant.customers.presentation.cards import RequestCard, starters_on, with_card_rows
 from assistant.customers.presentation.checklists import Checklist, changed_checklists, checklists_of
 from assistant.customers.presentation.notes import Undo, changed_undos, undos_in
@@ -25,6 +26,7 @@ _ROLES: dict[str, str] = {
 }
 _PARTS: dict[str, str] = {
     Event.FILE_ATTACHED: "customers/attachment.html",
+    Event.FILE_SENT: "customers/sent_file.html",
     Event.SKILL_LOADED: "customers/skill.html",
     Event.STAFF_NOTED: "customers/staff_note.html",
 }
@@ -58,6 +60,7 @@ class Item:
     undo: Undo | None = None  # Beside the notice of a saved or deleted note.
     starters: Sequence[Editor] = ()  # Folded away on an order's card.
     position: int = 0  # Of its entry, where the page needs ids of its own.
+    taken_back: Entry | None = None  # The entry that took it back. Only staff are shown such an item.
     author: str = ""  # Which member of staff. Only the admin fills it in.
 
     @property
@@ -104,7 +107,9 @@ class Timeline:
     def __init__(self, conversation: Conversation, after: int = 0, *, is_for_staff: bool = False) -> None:
         self.conversation = conversation
         self._hidden = set() if is_for_staff else _FOR_STAFF_ONLY
-        self.entries = list(conversation.entries.filter(position__gt=after))
+        self._after, entries = after, list(conversation.entries.filter(position__gt=after))
+        self._taken_back = taken_back_in(entries)
+        self.entries = entries if is_for_staff else standing(entries)
         self.position = self.entries[-1].position if self.entries else after
         self._page = Page(self.entries)
         cards = {card.request.pk: card for card in cards_in(self._page)}
@@ -137,12 +142,16 @@ class Timeline:
             elif entry.position in cards:
                 items.append(Item(card=cards[entry.position]))
             elif entry.event in _PARTS and entry.event not in self._hidden:
-                items.append(Item(entry=entry))
+                items.append(Item(entry=entry, position=entry.position))
             elif remark := self.remark_on(entry):
                 items.append(Item(said=Said("notice", remark, entry.at), position=entry.position))
             elif said := said_in(entry, asked.get(entry.position)):
                 items.append(Item(said=said, undo=undos.get(entry.position), position=entry.position))
-        return items
+        return [replace(item, taken_back=self._taken_back.get(item.position)) for item in items]
+
+    def removed_positions(self) -> list[int]:
+        """Of what staff have taken back since the page was drawn."""
+        return [position for position in self._taken_back if position <= self._after]
 
     def remark_on(self, entry: Entry) -> str:
         """What this reader is told of an entry, in place of the customer's notice."""

@@ -27,6 +27,11 @@ def unread_in(conversations: QuerySet[Conversation]) -> Counter[Conversation]:
     if not by_chain:
         return Counter()
     unseen = (Q(chain_id=key, position__gt=each.seen_position) for key, each in by_chain.items())
-    news = Entry.objects.filter(reduce(or_, unseen), _NEWS).order_by("-id").values_list("chain_id", "data")
-    shown = (key for key, data in news if not data.get("tools") and data.get("catch") != Catch.WITHHELD)
-    return Counter(by_chain[key] for key in shown)
+    news = Entry.objects.filter(reduce(or_, unseen), _NEWS | Q(event=Event.TAKEN_BACK)).order_by("-id")
+    unread, taken_back = Counter[Conversation](), set[tuple[str, int]]()
+    for key, position, event, data in news.values_list("chain_id", "position", "event", "data"):
+        if event == Event.TAKEN_BACK:
+            taken_back |= {(key, each) for each in data["positions"]}
+        elif not (data.get("tools") or data.get("catch") == Catch.WITHHELD or (key, position) in taken_back):
+            unread[by_chain[key]] += 1
+    return unread

@@ -13,7 +13,7 @@ from django.http import FileResponse
 from django.utils import timezone
 
 from assistant import Json, audit
-from assistant.customers.presentation.attachments import AttachedFile, files_in
+from assistant.customers.presentation.attachments import FILE_EVENTS, AttachedFile, files_in
 from assistant.customers.rights.holdings import Holdings
 from assistant.customers.rights.purposes import about_the_data
 from assistant.customers.rights.sections import sections
@@ -68,9 +68,11 @@ class Export:
                 document.writelines(piece.encode() for piece in self._document(iter(listed)))
 
     def _files(self) -> Iterator[tuple[AttachedFile, bytes]]:
-        entries = self.holdings.entries.filter(event=Event.FILE_ATTACHED).select_related("payload")
+        entries = self.holdings.entries.filter(event__in=FILE_EVENTS).select_related("payload")
+        # One that staff took back is likely to be someone else's. The complete export's entries name it.
+        standing = Attachment.objects.filter(is_taken_back=False)
         for file in files_in(entries.order_by("pk")):
-            if data := Attachment.objects.filter(pk=file.id).values_list("data", flat=True).first():
+            if data := standing.filter(pk=file.id).values_list("data", flat=True).first():
                 yield file, bytes(data)
         for voucher in self.holdings.vouchers.exclude(label_ending="").order_by("pk"):
             if label := LabelFile.objects.filter(voucher=voucher).first():
@@ -107,7 +109,7 @@ class Export:
 
 
 def _about(file: AttachedFile) -> Json:
-    return {"id": file.id, "kind": file.kind, "name": file.name, "at": file.at, "size_bytes": file.size_bytes}
+    return {name: getattr(file, name) for name in ("id", "kind", "name", "at", "size_bytes", "sender")}
 
 
 def _as_object(parts: dict[str, Any]) -> Iterator[str]:

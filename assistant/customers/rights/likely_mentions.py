@@ -31,7 +31,13 @@ CLUES = {
     "code": _("one of their tracking numbers or vouchers"),
 }
 _BATCH = 2000
-WRITTEN_BY_PEOPLE = (Event.MESSAGE_RECEIVED, Event.STAFF_REPLIED, Event.STAFF_NOTED, Event.FILE_ATTACHED)
+WRITTEN_BY_PEOPLE = (
+    Event.MESSAGE_RECEIVED,
+    Event.STAFF_REPLIED,
+    Event.STAFF_NOTED,
+    Event.FILE_ATTACHED,
+    Event.FILE_SENT,
+)
 _LEAD_IN = (
     r"(?:#|\b(?:commandes?|orders?|numero|number|num|reference|ref|cmde?|cde|no|n)(?: (?:est|is|was))?)"
 )

@@ -5,6 +5,7 @@ from typing import Any
 
 from assistant import Json
 from assistant.audit.batches import in_batches
+from assistant.conversations.taking_back import standing
 from assistant.customers.presentation.timeline import said_in
 from assistant.customers.rights.holdings import Holdings
 from assistant.customers.rights.periods import NOTE_VERSIONS
@@ -74,7 +75,7 @@ def _order(order: Order) -> Json:
 def _conversation(conversation: Conversation, *, is_complete: bool) -> Json:
     entries = list(conversation.entries)
     notes = [{"text": each.text, "at": each.at} for each in entries if each.event == Event.STAFF_NOTED]
-    said = () if conversation.erased_at else filter(None, map(said_in, entries))
+    said = () if conversation.erased_at else filter(None, map(said_in, standing(entries)))
     return {
         **_fields(conversation, "id", "language", "started_at", "closed_at", "is_solved", "erased_at"),
         "messages": [_fields(each, "role", "text", "at") for each in said],

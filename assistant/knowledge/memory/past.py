@@ -29,12 +29,18 @@ _ROLES: dict[str, str] = {
 
 def earlier_messages(customer: Customer, current: Conversation | None) -> list[Passage]:
     """What the customer wrote or was shown, latest first, except while memory was off."""
-    entries = _entries_of(customer).filter(event__in=list(_ROLES), payload__isnull=False)
+    said = Q(event__in=list(_ROLES), payload__isnull=False)
+    entries = _entries_of(customer).filter(said | Q(event=Event.TAKEN_BACK))
     if current:
         entries = entries.exclude(chain_id=current.chain_key)
-    rows = entries.order_by("-id").values_list("id", "chain_id", "at", "event", "payload__text")
+    columns = ("id", "chain_id", "position", "at", "event", "data__positions", "payload__text")
+    rows = entries.order_by("-id").values_list(*columns)[:MAX_SEARCHED_MESSAGES]
     messages, room, pauses = [], MAX_SEARCHED_CHARACTERS, past_pauses(customer)
-    for entry_id, chain_key, at, event, payload in rows[:MAX_SEARCHED_MESSAGES].iterator(500):
+    taken_back = set[tuple[str, int]]()
+    for entry_id, chain_key, position, at, event, taken, payload in rows.iterator(500):
+        taken_back.update((chain_key, each) for each in taken or ())
+        if event == Event.TAKEN_BACK or (chain_key, position) in taken_back:
+            continue
         if (room := room - len(payload)) < 0:
             break
         # A reply's payload also holds its calls and its reasoning, which the customer never saw.

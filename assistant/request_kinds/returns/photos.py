@@ -47,7 +47,7 @@ def _has_photo(request: Request) -> bool:
 
 def _has_photo_in(conversation: Conversation, request: Request) -> bool:
     """Not one that served an earlier return. Cards that were open together share their photos."""
-    photos = conversation.attachments.filter(kind=Attachment.Kind.PHOTO)
+    photos = conversation.attachments.filter(kind=Attachment.Kind.PHOTO, is_from_staff=False)
     earlier = Request.objects.filter(
         pk__in=_shown_in(conversation),
         state__in=Request.CONFIRMED,

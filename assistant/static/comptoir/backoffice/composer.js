@@ -1,6 +1,8 @@
 // An agent's reply and note. A text leaves its box only once the server has it, and outlives a reload.
 
+import { chosenFiles, dropFiles } from "./file_picker.js";
 import { draw, parsed } from "./live.js";
+import { forgetSuggestion } from "./suggestion.js";
 
 const [composer, problem, reply] = ["composer", "problem", "reply"].map((id) => document.getElementById(id));
 let isSending = false;
@@ -16,6 +18,7 @@ function keepDraft(box) {
 function moveOn(address, typed) {
   if (reply.value.startsWith(typed)) reply.value = reply.value.slice(typed.length);
   keepDraft(reply);
+  dropFiles(chosenFiles());
   addEventListener("pageshow", () => location.reload());
   location.assign(typed.trim() ? `${address}#typing` : address);
 }
@@ -26,12 +29,16 @@ async function send(event) {
   const form = event.target;
   const box = form.querySelector("textarea");
   const typed = box?.value;
+  const files = box === reply ? chosenFiles() : [];
   if (!box) reply.focus(); // Whoever takes over starts typing at once.
   isSending = composer.ariaBusy = true;
   try {
-    const body = new URLSearchParams(new FormData(form, event.submitter));
+    const fields = new FormData(form, event.submitter);
+    if (!files.length) fields.delete("file");
+    const body = files.length ? fields : new URLSearchParams(fields);
+    const signal = AbortSignal.timeout(files.length ? 600_000 : 20_000);
     const headers = { "Sent-By-Script": "1" };
-    const response = await fetch(location.href, { method: "POST", body, headers, signal: AbortSignal.timeout(20_000) });
+    const response = await fetch(location.href, { method: "POST", body, headers, signal });
     if (response.headers.has("Go-To")) return moveOn(response.headers.get("Go-To"), typed);
     const page = await parsed(response);
     const refusal = page.getElementById("problem");
@@ -41,6 +48,8 @@ async function send(event) {
       form.elements.client_id.value = page.querySelector("[name=client_id]").value;
       if (box.value.startsWith(typed)) box.value = box.value.slice(typed.length); // They may have typed on.
       keepDraft(box);
+      dropFiles(files);
+      if (box === reply) forgetSuggestion();
       document.getElementById("show-latest").click();
     }
   } catch {

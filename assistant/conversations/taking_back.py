@@ -1,0 +1,94 @@
+"""Hides from the customer and the model a message or a file that staff sent by mistake. The log keeps it."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from assistant.conversations.log import append, lock_to_write_in, raise_epoch
+from assistant.conversations.snoozes import resume_wait
+from assistant.models import Conversation, Entry, Event, Job, Mail
+from assistant.plumbing.outbox import SEND
+from orders.actors import Actor
+
+
+class Reach(NamedTuple):
+    """How far it has gone, which taking it back cannot change."""
+
+    was_read: bool
+    was_mailed: bool
+
+
+def sent_by_staff(conversation: Conversation) -> QuerySet[Entry]:
+    return conversation.entries.filter(event__in=(Event.STAFF_REPLIED, Event.FILE_SENT))
+
+
+def taken_back_in(entries: Iterable[Entry]) -> dict[int, Entry]:
+    """The entry that took each back, by the position of the message or the file."""
+    takings = (each for each in entries if each.event == Event.TAKEN_BACK)
+    return {position: each for each in takings for position in each.data["positions"]}
+
+
+def taken_back_from(conversation: Conversation) -> dict[int, Entry]:
+    return taken_back_in(conversation.entries.filter(event=Event.TAKEN_BACK))
+
+
+def standing(entries: Sequence[Entry]) -> list[Entry]:
+    """Of entries that run to the end of one conversation's log, all but those that were taken back."""
+    taken = taken_back_in(entries)
+    return [each for each in entries if each.position not in taken]
+
+
+def reach_of(sent: Entry, conversation: Conversation) -> Reach:
+    """A mail that is being handed to its server can no longer be stopped."""
+    reply = reply_position(sent)
+    mails = Mail.objects.filter(kind=Mail.Kind.MISSED, conversation=conversation)
+    telling = [each for each in mails if reply in each.items]
+    leaving = Job.objects.filter(
+        kind=SEND, subject__in=[str(each.pk) for each in telling], lease_until__gt=timezone.now()
+    )
+    was_mailed = any(each.sent_at for each in telling) or leaving.exists()
+    return Reach(conversation.seen_position >= sent.position, was_mailed)
+
+
+@transaction.atomic
+def take_back(conversation: Conversation, position: int, *, actor: Actor) -> Entry:
+    """A message goes with its files, and a file alone. Doing so again changes nothing."""
+    conversation, taken = lock_to_write_in(conversation), taken_back_from(conversation)
+    if position in taken:
+        return taken[position]
+    sent = {each.position: each for each in sent_by_staff(conversation) if each.position not in taken}
+    reply = sent[reply_position(sent[position])]
+    files = [each for each in sent.values() if each.data.get("reply") == reply.position]
+    left = [] if position == reply.position else [each for each in files if each.position != position]
+    is_whole = position == reply.position or not (reply.text or left)
+    gone = [reply, *files] if is_whole else [sent[position]]
+    data = {
+        "reply": reply.position,
+        "positions": [each.position for each in gone],
+        "files_left": [each.data["kind"] for each in left],
+        **reach_of(sent[position], conversation)._asdict(),
+    }
+    entry = append(conversation, Event.TAKEN_BACK, actor=actor, data=data)
+    conversation.attachments.filter(payload__in=[each.pk for each in gone]).update(is_taken_back=True)
+    if is_whole:
+        _forget(conversation, reply, is_the_last=max(sent) == gone[-1].position)
+    raise_epoch(conversation)  # A turn that is running has read it.
+    return entry
+
+
+def reply_position(sent: Entry) -> int:
+    """Its own, or for a file that of the message that it came with."""
+    return int(sent.data.get("reply", sent.position))
+
+
+def _forget(locked: Conversation, reply: Entry, *, is_the_last: bool) -> None:
+    """It no longer names the conversation in the customer's menu, nor counts as their answer."""
+    if locked.first_message_id == reply.pk:
+        messages = (Event.MESSAGE_RECEIVED, Event.FILE_ATTACHED, Event.STAFF_REPLIED)
+        left = (each for each in standing(list(locked.entries)) if each.event in messages)
+        locked.first_message = next(left, None)
+    if is_the_last and "wait" in reply.data and locked.is_with_staff and not locked.is_snoozed:
+        resume_wait(locked, reply.data["wait"])
