@@ -33,6 +33,7 @@ UNGUARDED = {
     "It only adds": [
         *("*_add *", "*_upload *", "assistant_upload_changelist *", "assistant_example_changelist *"),
         *("assistant_storedskill_change add_file", "assistant_storedskill_change copy"),
+        "assistant_conversation_write *",
     ],
     "It changes no record": [
         *("assistant_mail_changelist *", "assistant_spending_changelist *", "assistant_entry_changelist *"),
@@ -43,6 +44,7 @@ UNGUARDED = {
         *("orders_connection_changelist connection", "assistant_toolserver_changelist action"),
         *("assistant_storedskill_changelist o[nf]*", "assistant_gap_changelist gap", "*_erase *"),
         *("assistant_accesstoken_change ", "auth_user_two_factor ", "assistant_article_import replaces_all"),
+        "assistant_conversation_take_back ",
     ],
     "The gate or the handover is told what was seen": [
         *("assistant_request_change seen_cents", "assistant_conversation_change *"),

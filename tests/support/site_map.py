@@ -14,11 +14,12 @@ from django.test import Client
 from django.test.utils import setup_test_environment
 from django.urls import NoReverseMatch, URLResolver, get_resolver, reverse
 
+from assistant.conversations.writing_first import write_first
 from assistant.demo import shop
-from assistant.models import Article, Conversation, Request, Withdrawal
+from assistant.models import Article, Conversation, Handover, Request, Withdrawal
 from orders.actors import Actor
 from orders.connectors.platforms import PLATFORMS
-from orders.models import Order, Voucher
+from orders.models import Customer, Order, Voucher
 from tests.support import busy_shop
 from tests.support.customers import token
 
@@ -41,6 +42,9 @@ def print_pages():
     shop.load()
     admin = User.objects.get(username="admin")
     busy_shop.fill(Actor("staff", admin.pk))
+    customer = Customer.objects.get(email=busy_shop.CUSTOMER)
+    write_first(customer, "Your parcel leaves tomorrow.", actor=Actor("staff", admin.pk), language="en")
+    QUERIES["admin:assistant_conversation_write"] = ["", "?q=2042", f"?customer={customer.pk}"]
     client = Client()
     client.force_login(admin)
     client.get("/chat/", {"token": token(busy_shop.CUSTOMER)})
@@ -77,6 +81,8 @@ def _addresses(name, route, parameters):
 
 
 def _samples(route, parameter):
+    if (route.name, parameter) == ("assistant_conversation_take_back", "object_id"):
+        return Conversation.objects.filter(handover=Handover.WRITTEN_FIRST).values_list("pk", flat=True)[:1]
     if parameter == "object_id" and (model := _model_of(route)):
         rows = {getattr(row, "state", None): row.pk for row in model.objects.all()}
         return list(rows.values()) or [1]  # One in each state.
@@ -85,7 +91,7 @@ def _samples(route, parameter):
         "code": Voucher.objects.values_list("code", flat=True),
         "conversation_id": Conversation.objects.values_list("pk", flat=True),
         "order_id": Order.objects.filter(number="2042").values_list("pk", flat=True),
-        "position": [3],  # A conversation's first model call.
+        "position": [3],  # A conversation's first model call, or the message with which staff began it.
         "request_id": Request.objects.filter(tool="cancel_order").values_list("pk", flat=True),
         "slug": Article.objects.values_list("slug", flat=True)[:1],
         "user_id": User.objects.filter(username="operator").values_list("pk", flat=True),

@@ -12,7 +12,7 @@ from assistant.backoffice.pages import actor_of, require
 from assistant.backoffice.trace.wording import FAILURES, FINDINGS
 from assistant.harness.model_choice import has_language_model
 from assistant.harness.spending import CapReached
-from assistant.harness.suggestions.drafting import OutOfSteps, Suggestion, suggest_reply
+from assistant.harness.suggestions.drafting import OutOfSteps, Suggestion, TooSlow, suggest_reply
 from assistant.language.llm.types import ModelError
 from assistant.models import Conversation, Rules
 from assistant.plumbing.limits import LimitReached
@@ -42,6 +42,8 @@ def suggested_for(request: HttpRequest, conversation: Conversation) -> Suggested
     except CapReached as error:
         cap = Rules._meta.get_field(error.cap).verbose_name  # type: ignore[union-attr]
         return _none(_("The model's budget is used up. The limit in Settings is “%(cap)s”.") % {"cap": cap})
+    except TooSlow:
+        return _none(_("The model did not finish in time."))
     except ModelError as error:
         return _none(str(FAILURES[error.failure]))  # The provider's own words are in the trace.
     except OutOfSteps:

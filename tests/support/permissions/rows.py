@@ -5,8 +5,10 @@ import uuid
 from django.contrib.contenttypes.models import ContentType
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.mail import EmailMessage
+from django.db import transaction
 
 from assistant.conversations.saved_replies import save_reply
+from assistant.conversations.staff_messages import StaffMessage
 from assistant.conversations.teamwork import change_tags
 from assistant.conversations.withdrawals import state_withdrawal
 from assistant.customers.identity.links import link_back
@@ -82,6 +84,7 @@ class Rows:
             "admin:assistant_conversation_step position": self.conversation.entries.filter(
                 event=Event.MODEL_REPLIED
             )[0].position,
+            "admin:assistant_conversation_take_back position": self.staff_message.position,
             "admin:view_on_site object_id": self.draft.pk,
             "shop_webhook connection_id": self.woocommerce.pk,
             "app_label": "assistant",
@@ -144,6 +147,9 @@ class Rows:
         self.granted = chat.claim(model, "1", {1: 1})["id"]
         self.proposal = chat.propose(model, "1", {2: 1})["id"]
         self.conversation = Conversation.objects.get(pk=chat.id)
+        colleague = Actor("staff", self.colleague.pk)
+        with transaction.atomic():  # With no takeover, since the assistant must keep this conversation.
+            self.staff_message = StaffMessage("Hello.", (), "").add_to(self.conversation, actor=colleague)
         statement = {"name": "Ana", "email": EMAIL, "order_number": "1", "items": ""}
         self.withdrawal = state_withdrawal(uuid.uuid4(), **statement, language="en", address="127.0.0.1")
 
