@@ -246,6 +246,9 @@ class Request(BaseModel):
     state: str = Field(
         description="proposed, awaiting_approval, under_way, completed, failed, refused, cancelled or expired"
     )
+    state_label: str = Field(
+        description="To show. A request stays completed when its voucher is cancelled, and this says so."
+    )
     title: str
     details: list[Detail] = Field(description="What a request that is not a return will do. Show all of it.")
     outcome_unknown: bool = Field(description="It was sent, and staff are checking whether it was done.")
@@ -279,6 +282,7 @@ class Request(BaseModel):
             id=request.pk,
             kind=kind.public_name(request),
             state=request.state,
+            state_label=kind.state_label(request),
             title=card.title,
             details=[Detail(label=label, value=value) for label, value in card.details],
             outcome_unknown=request.is_outcome_unknown,

@@ -2,6 +2,7 @@
 
 import json
 from copy import copy
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -9,6 +10,7 @@ from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -18,6 +20,7 @@ from assistant.backoffice.deadlines import due_badge
 from assistant.backoffice.fields import AmountField, checked_cents
 from assistant.backoffice.pages import PageAdmin, name_of, require, staff_of
 from assistant.backoffice.queue import Queue, deadline_of, name_of_request, next_after
+from assistant.backoffice.telling import how_told
 from assistant.backoffice.transcripts import StaffTimeline, lengths_of, record_transcript_reading
 from assistant.customers.presentation.cards import RequestCard
 from assistant.customers.presentation.receipts import RequestReceipt
@@ -97,12 +100,14 @@ class ApprovalAdmin(PageAdmin):
         viewers = [name_of(each) for each in presence.attend(request.pk, staff_of(http))]
         due, log = due_badge(deadline_of(request)), Conversation(pk=request.conversation_id).chain_key
         task = _task(request)
-        version = live.version_of(request.state, request.times_sent, lengths_of(log), viewers, due, task)
+        standing = [request.state, request.times_sent, request.voucher and request.voucher.state]
+        version = live.version_of(standing, lengths_of(log), viewers, due, task)
         if live.is_shown(http, version):
             return live.no_news()
         if request.conversation:
             record_transcript_reading(http, request.conversation, "approval")
         earlier = request.customer.requests.exclude(pk=request.pk).exclude(confirmed_at=None)
+        earlier = earlier.select_related("order", "voucher").order_by("-confirmed_at")
         calculation = _calculation(request)
         return self.page(
             http,
@@ -115,9 +120,10 @@ class ApprovalAdmin(PageAdmin):
             form=form,
             texts=[reason] if (reason := http.POST.get("reason")) else [],
             task=task,
+            told=partial(how_told, request),
             answers=_answers(request),
             timeline=request.conversation and StaffTimeline(request.conversation),
-            earlier_requests=earlier.select_related("order").order_by("-confirmed_at")[:EARLIER_REQUESTS],
+            earlier_requests=earlier[:EARLIER_REQUESTS],
             **kind_of(request).approval_context(request),
             **calculation,
             **_authority(http, request, calculation["amount_cents"]),
@@ -127,26 +133,28 @@ class ApprovalAdmin(PageAdmin):
         """The request as decided, or None if nothing was changed."""
         staff, entered = staff_of(http), form.cleaned_data
         times_sent, doubts = entered["seen_times_sent"] or 0, entered["seen_doubts"].split()
+        reason = entered["reason"]
         try:
             if entered["decision"] == "approve":
                 request = gate.approve(
                     request,
                     seen_cents=entered["seen_cents"],
                     staff=staff,
+                    reason=reason,
                     seen_times_sent=times_sent,
                     seen_doubts=doubts,
                 )
             elif entered["decision"] == "impossible":
-                request = gate.give_up_task(request, entered["reason"], staff=staff, seen_warnings=doubts)
+                request = gate.give_up_task(request, reason, staff=staff, seen_warnings=doubts)
             elif entered["decision"] == "done" and request.is_in_shop:
-                request = gate.finish_task(request, staff=staff, seen_warnings=doubts)
+                request = gate.finish_task(request, staff=staff, reason=reason, seen_warnings=doubts)
             elif entered["decision"] == "done":
-                request = gate.mark_done(request, staff=staff, seen_times_sent=times_sent)
+                request = gate.mark_done(request, staff=staff, reason=reason, seen_times_sent=times_sent)
             elif entered["decision"] == "reduce":
                 cents = checked_cents(entered["amount"], request.currency)
-                request = gate.reduce(request, cents, entered["reason"], staff=staff, seen_doubts=doubts)
+                request = gate.reduce(request, cents, reason, staff=staff, seen_doubts=doubts)
             else:
-                request = gate.refuse(request, entered["reason"], staff=staff, seen_times_sent=times_sent)
+                request = gate.refuse(request, reason, staff=staff, seen_times_sent=times_sent)
         except gate.Conflict as error:
             messages.warning(http, str(error))
         except (gate.InvalidDecision, forms.ValidationError) as error:
@@ -154,15 +162,19 @@ class ApprovalAdmin(PageAdmin):
         except InvalidText as error:
             form.add_error("reason", str(error))
         else:
-            outcome = {"request": name_of_request(request), "state": request.get_state_display()}
-            if request.is_task:
-                messages.warning(http, gettext("%(request)s is approved. Now do it in the shop.") % outcome)
-            else:
-                messages.success(
-                    http, gettext("%(request)s: %(state)s. The customer sees it in the chat.") % outcome
-                )
+            _report(http, request)
             return request
         return None
+
+
+def _report(http: HttpRequest, decided: Request) -> None:
+    outcome = {"request": name_of_request(decided), "state": kind_of(decided).state_label(decided)}
+    if decided.is_task:
+        messages.warning(http, gettext("%(request)s is approved. Now do it in the shop.") % outcome)
+    else:  # The next page is another request's, so this one must stay within reach.
+        said = [gettext("%(request)s: %(state)s.") % outcome, how_told(decided)]
+        link = format_html('<a href="{}">{}</a>', http.path, gettext("If this was a mistake"))
+        messages.success(http, format_html("{} {} {}", *said, link))
 
 
 def _calculation(request: Request) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from assistant import gate
 from assistant.backoffice.edits.guard import Fact, Guard, Subject
 from assistant.backoffice.fields import AmountField, checked_cents
 from assistant.backoffice.pages import OwnPages, require, staff_of
+from assistant.backoffice.telling import how_told
 from assistant.backoffice.vouchers import ReasonForm
 from assistant.customers.presentation.filters import money
 from assistant.integrations.shop.refresh import refresh_order
@@ -99,5 +100,6 @@ def _facts(order: Order) -> dict[str, Fact]:
 def _make(request: HttpRequest, guard: Guard, conversation: Conversation | None) -> HttpResponse:
     cents, remedy, reason = (guard.form.cleaned_data[name] for name in GoodwillForm.field_order)
     made = make_gesture(guard.row, cents, remedy, reason, staff=staff_of(request), conversation=conversation)
-    messages.success(request, gettext("The customer is told. Nothing is paid until you settle this voucher."))
+    unpaid = gettext("Nothing is paid until you settle this voucher.")
+    messages.success(request, f"{how_told(made)} {unpaid}")
     return redirect("admin:orders_voucher_change", made.voucher_id)

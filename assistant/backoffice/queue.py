@@ -16,9 +16,10 @@ from assistant.backoffice.inbox.search import of_customers_named
 from assistant.backoffice.pages import name_of, staff_of
 from assistant.backoffice.paging import Page, sought_in
 from assistant.backoffice.presence import colleagues_on
-from assistant.customers.presentation.tags import title_for
+from assistant.customers.presentation.tags import state_label, title_for
 from assistant.models import AWAITS_STAFF, Request, Rules
 from assistant.tools.kinds import KINDS
+from orders.models import Voucher
 from orders.references import of_vouchers_meant
 from orders.search import holding
 
@@ -44,7 +45,8 @@ class Queue:
         self.sought = sought_in(http)
         asked = http.GET.get("state", "all" if self.sought else "")
         self.state = asked if asked in (*State.values, "all") else State.AWAITING_APPROVAL.value
-        self.page = Page.of(self._listed().select_related("customer__trial_of", "order", "rules"), http)
+        listed = self._listed().select_related("customer__trial_of", "order", "rules", "voucher")
+        self.page = Page.of(listed, http)
         self.count = Request.objects.filter(AWAITS_STAFF).count()
         viewers = colleagues_on([request.pk for request in self.page.rows], staff_of(http))
         self.rows = [
@@ -60,7 +62,7 @@ class Queue:
     @property
     def version(self) -> str:
         rows = [
-            (row.request.pk, row.request.state, row.request.times_sent, row.due, row.viewers)
+            (row.request.pk, state_label(row.request), row.request.times_sent, row.due, row.viewers)
             for row in self.rows
         ]
         return live.version_of(self.count, Rules.current().pk, rows)
@@ -71,6 +73,8 @@ class Queue:
         else:
             listed = Request.objects.order_by("-proposed_at")
             listed = listed if self.state == "all" else listed.filter(state=self.state)
+            if self.state == State.COMPLETED:
+                listed = listed.exclude(voucher__state__in=Voucher.VOID)
         return listed.filter(_matching(self.sought)) if self.sought else listed
 
 

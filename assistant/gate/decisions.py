@@ -54,6 +54,7 @@ def approve(
     *,
     seen_cents: int | None,
     staff: User,
+    reason: str = "",
     seen_times_sent: int = 0,
     seen_doubts: Collection[str] = (),
 ) -> Request:
@@ -61,7 +62,7 @@ def approve(
     with _granting(request, staff, seen_doubts, seen_times_sent) as (request, terms):
         if terms.amount_cents != seen_cents:
             raise Conflict(_("The amount has changed since you opened this page. Please check it again."))
-        request.amount_cents = terms.amount_cents
+        request.amount_cents, request.staff_reason = terms.amount_cents, optional_reason(reason)
         return _grant(request, terms, Event.REQUEST_APPROVED, staff)
 
 
@@ -89,12 +90,13 @@ def refuse(request: Request, reason: str, *, staff: User, seen_times_sent: int =
 
 
 @transaction.atomic
-def mark_done(request: Request, *, staff: User, seen_times_sent: int) -> Request:
+def mark_done(request: Request, *, staff: User, seen_times_sent: int, reason: str = "") -> Request:
     """Staff have looked on the other side, and found that a write with an unknown outcome did happen."""
     request = _take(request, staff, seen_times_sent)
     if not request.is_outcome_unknown:
         raise Conflict(_("This request has never been sent, so nothing was changed."))
     request.state = Request.State.COMPLETED
+    request.staff_reason = optional_reason(reason) or request.staff_reason
     save_change(request, Event.REQUEST_FOUND_DONE, actor=Actor("staff", staff.pk))
     return request
 
@@ -108,6 +110,10 @@ def grant_unasked(request: Request, terms: Terms, reason: str, *, staff: User) -
     request.staff_reason, request.decided_by = checked_text(reason, MAX_REASON_CHARACTERS), staff
     request.confirmed_at = request.decided_at = timezone.now()
     return _grant(request, terms, Event.REQUEST_APPROVED, staff, cause="unasked")
+
+
+def optional_reason(typed: str) -> str:
+    return checked_text(typed, MAX_REASON_CHARACTERS) if typed.strip() else ""
 
 
 @contextmanager

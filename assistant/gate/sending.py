@@ -189,7 +189,7 @@ def _complete(request: Request, content: Json) -> None:
 
 
 def _fail(request: Request, content: Json) -> None:
-    request.state = State.FAILED
+    request.state, request.staff_reason = State.FAILED, ""  # An approver's words would read as the cause.
     save_change(request, Event.REQUEST_FAILED, actor=SYSTEM, result=as_outside_text(content))
 
 

@@ -141,7 +141,8 @@ def _record_outcome(request: Request, outcome: Outcome) -> None:
     with transaction.atomic():
         request = lock_request(request)
         if outcome.verdict == Verdict.DONE and request.state != State.COMPLETED:
-            request.staff_reason = ""  # Even if staff gave up on it meanwhile, the card must say what is so.
+            if not request.is_open:  # Even if staff gave up on it meanwhile, the card must say what is so.
+                request.staff_reason = ""
             finish(request, Event.REQUEST_CARRIED_OUT, actor=SYSTEM)
         elif request.state != State.UNDER_WAY or request.is_task:
             cause = outcome.verdict.name.lower()

@@ -10,7 +10,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from assistant.gate.decisions import MAX_REASON_CHARACTERS
+from assistant.gate.decisions import MAX_REASON_CHARACTERS, optional_reason
 from assistant.gate.requests import Conflict, lock_request, refresh_order_of, save_change
 from assistant.gate.shop_writes import finish
 from assistant.models import Event, Request
@@ -20,11 +20,14 @@ from assistant.tools.kinds import SHOWS_AS_DONE, kind_of
 from orders.actors import Actor
 
 
-def finish_task(request: Request, *, staff: User, seen_warnings: Collection[str] = ()) -> Request:
+def finish_task(
+    request: Request, *, staff: User, reason: str = "", seen_warnings: Collection[str] = ()
+) -> Request:
     refresh_order_of(request)
     with transaction.atomic():
         # They have just done it, so it is no news that the shop shows it.
         request = _take(request, staff, {*seen_warnings, SHOWS_AS_DONE})
+        request.staff_reason = optional_reason(reason) or request.staff_reason
         try:
             finish(request, Event.REQUEST_FOUND_DONE, actor=Actor("staff", staff.pk))
         except Refusal as refusal:

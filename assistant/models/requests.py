@@ -181,9 +181,17 @@ class Request(models.Model):
     def can_be_cancelled(self) -> bool:
         return self.is_open and self.state != self.State.UNDER_WAY and not self.times_sent
 
+    @property
+    def has_void_voucher(self) -> bool:
+        """It stays `completed`, since it was run, but it gives nothing any more."""
+        return self.voucher is not None and self.voucher.state in Voucher.VOID
+
     def get_state_display(self) -> str:  # type: ignore[no-redef]
         if self.is_outcome_unknown:
             return pgettext("request", "Outcome unknown")
+        if self.voucher and self.has_void_voucher:
+            is_cancelled = self.voucher.state == Voucher.State.CANCELLED
+            return str((Event.VOUCHER_CANCELLED if is_cancelled else Event.VOUCHER_EXPIRED).label)
         if self.state == self.State.COMPLETED and not self.voucher_id:
             return pgettext("request", "Done")
         return str(self.State(self.state).label)

@@ -206,6 +206,10 @@ class RequestKind:
     def title_of(self, request: Request) -> str:
         return str(self.title)
 
+    def state_label(self, request: Request) -> str:
+        """Where it stands now, for every page and for the API. Templates use the `state_badge` filter."""
+        return request.get_state_display()
+
     def subtitle(self, request: Request) -> str:
         return ""
 

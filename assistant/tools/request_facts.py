@@ -38,6 +38,8 @@ def standing_of(request: Request) -> Json:
         facts["items"] = [{"line": line, "quantity": count} for line, count in request.quantities.items()]
     if request.voucher:
         facts |= {"voucher_code": request.voucher.code, "progress": voucher_standing(request.voucher)}
+    if request.has_void_voucher:
+        facts["no_longer_granted"] = "Its voucher was cancelled or has expired, so it gives nothing now."
     if request.is_in_shop and request.is_open:
         return facts | {"not_done_yet": NOT_DONE_YET}
     if request.is_open and request.decide_by:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant import gate
 from assistant.backoffice.fields import UnitsForm
 from assistant.backoffice.pages import actor_of, whole_number
+from assistant.backoffice.telling import how_told
 from assistant.conversations.handover import HandoverConflict
 from assistant.customers.presentation.cards import RequestCard
 from assistant.models import Conversation, Request
@@ -75,9 +76,8 @@ class ReturnPage:
 
 def _outcome(made: Request) -> str:
     if made.voucher:
-        return gettext("Voucher %(code)s is issued. The customer sees it in the chat.") % {
-            "code": made.voucher.code
-        }
+        issued = gettext("Voucher %(code)s is issued.") % {"code": made.voucher.code}
+        return f"{issued} {how_told(made)}"
     if made.state == Request.State.AWAITING_APPROVAL:
         return gettext("The return waits in the approval queue.")
     return gettext("The customer has the card, and can now choose a remedy.")

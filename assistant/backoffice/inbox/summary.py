@@ -40,7 +40,7 @@ class Summary:
             handover=str(Handover(handoff.data["cause"]).label) if handoff else "",
             handover_reason=handoff.text if handoff else "",
             orders=orders,
-            requests=list(requests.select_related("order").order_by("proposed_at")),
+            requests=list(requests.select_related("order", "voucher").order_by("proposed_at")),
             file_count=len(logged(Event.FILE_ATTACHED)),
             parcel_order=next((order for order in orders if order.pk == case.get("order")), None),
             is_trouble_recorded=case.get("is_recorded", False),

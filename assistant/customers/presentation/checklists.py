@@ -57,8 +57,9 @@ def _standing(attempt: Entry | None, request: Request | None) -> tuple[str, str]
     if attempt is None:
         return "to_do", pgettext("step", "To do")
     if request:
-        ended = "done" if request.state == Request.State.COMPLETED else "failed"
-        return "waiting" if request.is_open else ended, request.get_state_display()
+        stands = request.state == Request.State.COMPLETED and not request.has_void_voucher
+        ended = "done" if stands else "failed"
+        return "waiting" if request.is_open else ended, RequestCard(request).kind.state_label(request)
     if has_failed(attempt):
         return "failed", pgettext("step", "Not done")
     if attempt.data["decision"] == "proposed":  # Erased, so its request can no longer be found.

@@ -48,18 +48,20 @@ def notice_for(entry: Entry) -> str:
                 "Your request has gone to our team. Their decision will appear here, "
                 "and you can go on chatting."
             )
-        case Event.REQUEST_CONFIRMED | Event.REQUEST_APPROVED | Event.REQUEST_REDUCED:
+        case Event.REQUEST_CONFIRMED | Event.REQUEST_REDUCED:
             return _granted(entry)
+        case Event.REQUEST_APPROVED:
+            return _with_reason(_granted(entry), entry)
         case Event.REQUEST_FAILED if entry.actor_kind == "staff":
             return _("Our team could not carry out your request: %(reason)s") % {
                 "reason": _detail(entry, "staff_reason")
             }
         case Event.REQUEST_FOUND_DONE if "in_shop" in entry.data:
-            return _("Our team has carried out your request.")
+            return _with_reason(_("Our team has carried out your request."), entry)
         case Event.REQUEST_CARRIED_OUT | Event.REQUEST_FAILED | Event.REQUEST_LEFT_IN_DOUBT:
             return _outcome(entry) % {"title": title_of(entry.data["tool"])}
         case Event.REQUEST_FOUND_DONE:
-            return _("Our team has checked: your request was carried out.")
+            return _with_reason(_("Our team has checked: your request was carried out."), entry)
         case Event.REQUEST_REFUSED:
             return _("Our team has refused your request: %(reason)s") % {
                 "reason": _detail(entry, "staff_reason")
@@ -77,6 +79,10 @@ def notice_for(entry: Entry) -> str:
         case Event.TOOL_CALLED if entry.data.get("rule") == "memory_off":
             return _("Memory is off. You can turn it on under “What we remember”, in the menu.")
     return ""
+
+
+def _with_reason(notice: str, entry: Entry) -> str:
+    return f"{notice}\n{entry.content.get('staff_reason', '')}".strip()
 
 
 def _handed_off(cause: str) -> str:
@@ -118,8 +124,7 @@ def _granted(entry: Entry) -> str:
         return text
     progress = entry.content.get("progress", {})
     if progress.get("is_goodwill"):
-        news = progress_text(progress, entry.data["remedy"], entry.data["currency"])
-        return f"{news}\n{_detail(entry, 'staff_reason')}"
+        return progress_text(progress, entry.data["remedy"], entry.data["currency"])
     if progress.get("stage") == "to_settle":
         text = _("Your request is accepted for %(amount)s, with nothing to send back. Its code is %(code)s.")
         if entry.event == Event.REQUEST_REDUCED:

@@ -118,16 +118,22 @@ class RequestReceipt:
         for entry in self._entries:
             if entry.event in _SINCE_CONFIRMATION and not entry.data.get("is_copy"):
                 name, wording = _SINCE_CONFIRMATION[Event(entry.event)]
-                has_reason = entry.actor_kind == "staff" and name in ("reduced", "refused", "not_done")
-                reason = kept_reason(self.request.staff_reason) if has_reason else ""
+                reason = self._reason_given(entry, name, steps) if entry.actor_kind == "staff" else ""
                 staff_name = self._staff_behind(entry)
                 steps.append(Step(name, entry.at, entry.actor_kind, str(wording), staff_name, reason=reason))
         return steps
 
+    def _reason_given(self, entry: Entry, name: str, earlier: list[Step]) -> str:
+        if name in ("reduced", "refused", "not_done"):
+            return kept_reason(self.request.staff_reason)
+        reason = str(entry.content.get("staff_reason", ""))  # An approval's stays until another is given.
+        return "" if any(step.reason == reason for step in earlier) else reason
+
     @cached_property
     def _entries(self) -> list[Entry]:
         events = (Event.REQUEST_PROPOSED, Event.CARD_SENT, *CONFIRMATIONS, *_SINCE_CONFIRMATION)
-        return list(Entry.objects.filter(request_id=self.request.pk, event__in=events).order_by("pk"))
+        entries = Entry.objects.filter(request_id=self.request.pk, event__in=events)
+        return list(entries.select_related("payload").order_by("pk"))
 
     def _first(self, *events: Event) -> Entry | None:
         return next((entry for entry in self._entries if entry.event in events), None)

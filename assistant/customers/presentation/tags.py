@@ -5,6 +5,7 @@ from functools import cache
 
 from django import template
 from django.http import HttpRequest
+from django.utils.html import format_html
 
 from assistant.conversations.attachments import limits
 from assistant.customers.presentation.attachments import AttachedFile, files_about
@@ -36,6 +37,18 @@ def file_limits() -> dict[str, int]:
 @register.filter
 def title_for(request: Request) -> str:
     return kind_of(request).title_of(request)
+
+
+@register.filter
+def state_label(request: Request) -> str:
+    return kind_of(request).state_label(request)
+
+
+@register.filter
+def state_badge(request: Request) -> str:
+    """It reads the request's voucher, so a list must select that."""
+    look = Request.State.CANCELLED if request.has_void_voucher else request.state
+    return format_html('<span class="badge {}">{}</span>', look, state_label(request))
 
 
 @register.filter

@@ -103,7 +103,11 @@ class DecisionReceipt(RequestReceipt):
             name, event, text = "reduced", Event.REQUEST_REDUCED, _("Reduced and approved by our team.")
         else:
             name, event, text = "approved", Event.REQUEST_APPROVED, _("Approved by our team.")
-        return Step(name, request.decided_at, "staff", text, self._staff_name(event, request.decided_by_id))
+        staff_name = self._staff_name(event, request.decided_by_id)
+        reason = "" if request.reduced_from_cents else request.staff_reason  # A reduction's is in the sum.
+        return Step(
+            name, request.decided_at, "staff", text, staff_name, reason=reason and kept_reason(reason)
+        )
 
     def _later_step(self, entry: Entry) -> Step:
         is_priced = entry.event in (Event.VOUCHER_SETTLED, Event.VOUCHER_REINSTATED, Event.FEE_WAIVED)

@@ -68,7 +68,8 @@ export function listenToKeys() {
   });
   document.addEventListener("keydown", onChord, true);
   document.addEventListener("keydown", onKey);
-  // Whoever starts on a reason no longer means to approve, and a click is a change of mind too.
-  document.addEventListener("focusin", ({ target }) => chosen?.value === "approve" && isField(target) && choose(null));
-  document.addEventListener("pointerdown", ({ target }) => isField(target) || choose(null));
+  // Tab leads from Approve to its reason. Whoever goes to the amount, or clicks, may have changed their mind.
+  const isApproving = () => chosen?.value === "approve";
+  document.addEventListener("focusin", ({ target }) => isApproving() && target.name === "amount" && choose(null));
+  document.addEventListener("pointerdown", ({ target }) => (isApproving() || !isField(target)) && choose(null));
 }
