@@ -35,7 +35,13 @@ _ADDRESS = _Address(max_length=254)
 @dataclass(frozen=True)
 class Proof:
     OPENED_BY: ClassVar[set[str]] = {Event.ADDRESS_ASKED, Event.HANDED_OFF}
-    REDRAWN_AFTER: ClassVar[set[str]] = {*OPENED_BY, Event.GUEST_VERIFIED, Event.HANDED_BACK, Event.CLOSED}
+    REDRAWN_AFTER: ClassVar[set[str]] = {
+        *OPENED_BY,
+        Event.GUEST_VERIFIED,
+        Event.HANDED_BACK,
+        Event.CLOSED,
+        Event.REOPENED,
+    }
 
     visitor: Visitor
     conversation: Conversation

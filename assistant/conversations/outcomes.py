@@ -53,6 +53,8 @@ def stage_of(conversation: Conversation) -> Stage:
             return Stage.SOLVED if entry.data["is_solved"] else Stage.UNSOLVED
         if entry.event in _ENDINGS:
             return Stage.ASKED
+        if entry.event == Event.REOPENED:  # What ended it was a slip.
+            break
         if entry.event == Event.HANDED_OFF and entry.data["cause"] == Handover.UNSOLVED:
             return Stage.NONE
     return Stage.ASKED if conversation.closed_at or _has_petered_out(conversation, latest) else Stage.NONE

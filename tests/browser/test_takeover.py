@@ -18,7 +18,7 @@ def test_takeover_and_return(product, model, new_page):
     expect(chat.locator(".request")).to_contain_text("Awaiting approval")
 
     desk = open_admin(new_page(), url, "agent")
-    next_sending = intercepting(desk, "**/change/")
+    next_sending = intercepting(desk, "**/change/**")
     desk.goto(f"{url}/admin/assistant/conversation/?tab=all")
     with desk.expect_navigation():
         desk.keyboard.press("j")

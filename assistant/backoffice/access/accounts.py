@@ -23,6 +23,7 @@ from assistant.backoffice.edits.guard import Fact, Guard
 from assistant.backoffice.edits.stock import GuardedAdmin, hold_back, with_guard
 from assistant.backoffice.pages import actor_of
 from assistant.backoffice.two_factor.resets import reset_page
+from assistant.conversations.teamwork import release_stranded
 from assistant.models import Entry, Event, SecondFactor
 
 
@@ -136,3 +137,4 @@ def _record(request: HttpRequest, subject: User | Group, change: str) -> None:
         rights = {"group": subject.pk, "permissions": [each.codename for each in subject.permissions.all()]}
     data, content = {"change": change, **rights}, {"text": str(subject)}
     audit.record(audit.SHOP_CHAIN, Event.ACCESS_CHANGED, actor=actor_of(request), data=data, content=content)
+    transaction.on_commit(release_stranded, robust=True)

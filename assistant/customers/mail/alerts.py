@@ -117,6 +117,8 @@ def _title(work: Work) -> str:
             return _("A request whose outcome is unknown, to check")
         case Request():
             return _("A request to decide")
+        case Conversation(waiting_since=None):
+            return _("An assigned conversation to follow up")
         case Conversation():
             return _("A conversation to answer")
         case Withdrawal(is_possible=True):

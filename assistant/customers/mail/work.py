@@ -4,18 +4,31 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db.models import Model
+from django.db.models import Model, Q
 from django.utils import timezone
 
-from assistant.conversations.queue import AWAITS_REPLY
-from assistant.models import AWAITS_STAFF, Alert, Conversation, Event, Handover, Request, Rules, Withdrawal
+from assistant.conversations.queue import AWAITS_REPLY, SNOOZED, WITH_STAFF
+from assistant.models import (
+    AWAITS_STAFF,
+    Alert,
+    Conversation,
+    Entry,
+    Event,
+    Handover,
+    Request,
+    Rules,
+    Withdrawal,
+)
 from assistant.plumbing.hours import Schedule, end_of
 from orders.models import Voucher
 
 GRACE = timedelta(minutes=1)  # Whoever is at the desk takes new work without a mail.
 REMINDER_SHARE = 0.25  # Of the opening hours that a customer is promised.
 LEGAL_REMINDER = timedelta(days=3)
-_TURNS_OF_HAND = (Event.ASSIGNED, Event.HANDED_OFF, Event.MESSAGE_RECEIVED, Event.FILE_ATTACHED)
+_TURNS_OF_HAND = (
+    *(Event.ASSIGNED, Event.PASSED_ON, Event.HANDED_OFF, Event.REOPENED, Event.WOKEN),
+    *(Event.MESSAGE_RECEIVED, Event.FILE_ATTACHED, Event.STAFF_REPLIED),
+)
 
 
 @dataclass(frozen=True)
@@ -56,19 +69,30 @@ def _requests(soon: datetime) -> Iterator[Work]:
 
 
 def _conversations(soon: datetime) -> Iterator[Work]:
-    for each in Conversation.objects.filter(AWAITS_REPLY, customer__trial_of=None):
-        assert each.waiting_since
-        stage = _stage(None if _was_just_taken(each) else each.waiting_since, each.due_by, soon)
-        key = f"conversation:{each.pk}:{each.waiting_since.timestamp()}"  # Each wait is new work.
+    assigned = WITH_STAFF & ~SNOOZED & Q(assignee__isnull=False)
+    for each in Conversation.objects.filter(AWAITS_REPLY | assigned, customer__trial_of=None):
+        turns = list(each.entries.filter(event__in=_TURNS_OF_HAND))
+        passing = next((turn for turn in reversed(turns) if turn.event == Event.PASSED_ON), None)
+        if passing and passing is turns[-1] and passing.data["to"] not in (None, passing.actor_id):
+            since: datetime | None = passing.at
+        elif not each.waiting_since:
+            continue
+        elif _was_just_taken(each, turns):
+            since = None
+        else:
+            since = each.waiting_since
+        # Each wait is new work, and so it is for each colleague who is given it.
+        key = f"conversation:{each.pk}:{each.waiting_since.timestamp() if each.waiting_since else ''}"
+        key += f":{passing.position}" if passing else ""
+        stage = _stage(since, each.due_by, soon)
         yield Work(key, each, "assistant.reply_conversation", each.due_by, stage, each.assignee_id)
 
 
-def _was_just_taken(conversation: Conversation) -> bool:
+def _was_just_taken(conversation: Conversation, turns: list[Entry]) -> bool:
     """Then it is news to nobody, until the customer writes again."""
-    if not (conversation.assignee_id or conversation.handover == Handover.TAKEOVER):
+    if not turns or turns[-1].actor_kind != "staff":
         return False
-    actors = conversation.entries.filter(event__in=_TURNS_OF_HAND).values_list("actor_kind", flat=True)
-    return actors.last() == "staff"
+    return bool(conversation.assignee_id) or turns[-1].data.get("cause") == Handover.TAKEOVER
 
 
 def _withdrawals(soon: datetime) -> Iterator[Work]:

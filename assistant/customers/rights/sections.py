@@ -17,6 +17,7 @@ from orders.money import plain_amount
 from orders.parcels import Parcel
 
 # The rest of an entry's data is the shop's own workings: its thresholds, prompts and models.
+_AMONG_STAFF = (Event.PASSED_ON, Event.TAGGED, Event.SNOOZED, Event.WOKEN)
 _FOR_CUSTOMERS = ("tool", "decision", "state", "amount_cents", "total_cents", "currency", "remedy", "kind")
 
 
@@ -75,11 +76,13 @@ def _order(order: Order) -> Json:
 def _conversation(conversation: Conversation, *, is_complete: bool) -> Json:
     entries = list(conversation.entries)
     notes = [{"text": each.text, "at": each.at} for each in entries if each.event == Event.STAFF_NOTED]
+    tags = [tag.name for tag in conversation.tags.all()]
     said = () if conversation.erased_at else filter(None, map(said_in, standing(entries)))
     return {
         **_fields(conversation, "id", "language", "started_at", "closed_at", "is_solved", "erased_at"),
         "messages": [_fields(each, "role", "text", "at") for each in said],
         **({"internal_notes": notes} if is_complete else {"internal_notes_withheld": len(notes)}),
+        **({"tags": tags} if is_complete else {"tags_withheld": len(tags)}),
     }
 
 
@@ -126,7 +129,8 @@ def _withdrawal(withdrawal: Withdrawal, holdings: Holdings) -> Json:
 
 
 def _entries(holdings: Holdings, *, is_complete: bool) -> Iterator[Json]:
-    for batch in in_batches(holdings.entries.select_related("payload"), 1000):
+    entries = holdings.entries if is_complete else holdings.entries.exclude(event__in=_AMONG_STAFF)
+    for batch in in_batches(entries.select_related("payload"), 1000):
         for entry in batch:
             shown = {name: value for name, value in entry.data.items() if name in _FOR_CUSTOMERS}
             yield {
