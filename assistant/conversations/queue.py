@@ -6,7 +6,7 @@ from django.db.models.functions import Coalesce
 from assistant.models import Conversation
 
 WITH_STAFF = ~Q(handover="")
-AWAITS_REPLY = WITH_STAFF & Q(waiting_since__isnull=False, snoozed_until__isnull=True)
+AWAITS_REPLY = WITH_STAFF & Q(waiting_since__isnull=False, snoozed_at__isnull=True)
 SNOOZED = Q(snoozed_at__isnull=False)  # Also those that wait for the customer, and have no `snoozed_until`.
 
 

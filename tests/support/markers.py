@@ -16,7 +16,7 @@ from django.db import connection
 
 from assistant import audit, gate
 from assistant.api.mcp import calls as mcp
-from assistant.conversations import handover
+from assistant.conversations import handover, teamwork
 from assistant.conversations.messages import post_message
 from assistant.conversations.trials import start_trial
 from assistant.conversations.withdrawals import mark_handled, state_withdrawal
@@ -134,6 +134,7 @@ class Person:
     def _be_worked_on_by_staff(self):
         actor, conversation = self._actor, Conversation.objects.get(pk=self.chat.id)
         handover.leave_note(conversation, self.word("internal"), actor=actor)
+        teamwork.change_tags(conversation, add=[self.word("tag")], actor=actor)
         save_example(f"Hello {self.word('message')}", "smalltalk", actor=actor)
         make_token(self.word("token"), self.customer, maker=self._staff)
         token, _secret = make_token(uuid.uuid4().hex, self._staff, maker=self._staff)

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 
 from assistant.backoffice.inbox.search import matching
 from assistant.backoffice.pages import staff_of, whole_number
 from assistant.backoffice.paging import page_number_in, sought_in
-from assistant.conversations.queue import AWAITS_REPLY, WITH_STAFF, in_order
+from assistant.conversations.queue import AWAITS_REPLY, SNOOZED, WITH_STAFF, in_order
 from assistant.models import Conversation, Tag, Topic
 
 TABS = ("waiting", "mine", "snoozed", "all")
@@ -78,13 +78,15 @@ class Selection:
         listed = self.filtered().filter(self.condition_of(self.tab))
         if self.tab == "all":
             return (matching(listed, self.sought) if self.sought else listed).order_by("-active_at", "pk")
-        return listed.order_by("snoozed_until", "pk") if self.tab == "snoozed" else in_order(listed)
+        if self.tab == "snoozed":
+            return listed.order_by(F("snoozed_until").asc(nulls_last=True), "snoozed_at", "pk")
+        return in_order(listed)
 
     def condition_of(self, tab: str) -> Q:
         return {
             "waiting": AWAITS_REPLY,
-            "mine": WITH_STAFF & Q(assignee=self.staff, snoozed_until=None),
-            "snoozed": WITH_STAFF & Q(snoozed_until__isnull=False),
+            "mine": WITH_STAFF & ~SNOOZED & Q(assignee=self.staff),
+            "snoozed": WITH_STAFF & SNOOZED,
             "all": _BEGUN,
         }[tab]
 
