@@ -119,9 +119,11 @@ def test_each_row_leads_to_its_turn_and_to_the_fixes_that_the_reader_may_make(
     page = client.get(PAGE, JUNE)
     reading = Entry.objects.get(event=Event.TRANSCRIPT_VIEWED, actor_id=supervisor.pk)
     assert str(objected.pk) in reading.data["conversations"]
-    assert "For an administrator: Teach this example" in page.text
+    assert "Teach this example" in links_in(page)
     assert {client.get(url).status_code for url in links_in(page).values()} == {200}
     assert not re.search(r"/assistant/entry/|/trace/\d", client.get(links["Trace"]).text)
+    page = signed_in(add_staff("olga", "Operators")).get(PAGE, JUNE)
+    assert set(links_in(page)) == {"Conversation", "Trace"} and "For an administrator: Teach" in page.text
 
 
 def test_an_erased_failure_shows_no_words_and_survives_a_recount(history, guided, admin):

@@ -16,7 +16,7 @@ from assistant.dashboard.conversations import PREFIX
 from assistant.language.guided.transcript import MAKER
 from assistant.models import Article, Entry, Event, Miss, Setback
 
-_SETTINGS = "assistant.change_rules"
+_SETTINGS, _HELP = "assistant.change_rules", "assistant.change_article"
 
 
 class Fix(NamedTuple):
@@ -72,7 +72,7 @@ def _fixes_for(setback: Setback, question: Entry, reply: Entry, cited: Article |
     if cited:
         label = _("Edit the article “%(title)s”") % {"title": cited.title}
         return [
-            Fix(label, _url("assistant_article_change", cited.pk) + asked, "assistant.change_article"),
+            Fix(label, _url("assistant_article_change", cited.pk) + asked, _HELP),
             write,
         ]
     if reply.actor_kind == "staff":
@@ -82,7 +82,7 @@ def _fixes_for(setback: Setback, question: Entry, reply: Entry, cited: Article |
         return [setting]
     if reply.data.get("model") != MAKER or not question.text or question.is_erased:
         return [write]  # A language model reads no examples.
-    teach = Fix(_("Teach this example"), _url("assistant_example_changelist") + asked + "#add", _SETTINGS)
+    teach = Fix(_("Teach this example"), _url("assistant_example_changelist") + asked + "#add", _HELP)
     return [teach, write] if setback.miss in (Miss.NOT_UNDERSTOOD, Miss.REPEATED) else [write, teach]
 
 
@@ -97,7 +97,7 @@ def _setting_for(setback: Setback) -> Fix | None:
                 _("Import the missing products"), _url("assistant_upload_changelist"), "assistant.add_upload"
             )
         case Miss.SWITCHED_OFF:
-            return Fix(_("Review the tools' permissions"), _url("assistant_rules_changelist"), _SETTINGS)
+            return Fix(_("Review the tools' permissions"), _url("assistant_rules_changelist") + "#advanced", _SETTINGS)
         case Miss.TOOL_FAILED:
             return Fix(_("Check the connections"), _url("orders_connection_changelist"), _SETTINGS)
         case Miss.MODEL_FAILED:
