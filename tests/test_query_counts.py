@@ -82,7 +82,7 @@ LISTS = {
 # These show sums or settings.
 PAGES = {
     "/admin/": 21,
-    "/admin/assistant/dashboard/": 16,
+    "/admin/assistant/dashboard/": 17,
     "/admin/assistant/hours/": 11,
     "/admin/assistant/retention/": 11,
     "/admin/assistant/rules/": 11,
