@@ -97,7 +97,11 @@ def _setting_for(setback: Setback) -> Fix | None:
                 _("Import the missing products"), _url("assistant_upload_changelist"), "assistant.add_upload"
             )
         case Miss.SWITCHED_OFF:
-            return Fix(_("Review the tools' permissions"), _url("assistant_rules_changelist") + "#advanced", _SETTINGS)
+            return Fix(
+                _("Review the tools' permissions"),
+                _url("assistant_rules_changelist") + "#advanced",
+                _SETTINGS,
+            )
         case Miss.TOOL_FAILED:
             return Fix(_("Check the connections"), _url("orders_connection_changelist"), _SETTINGS)
         case Miss.MODEL_FAILED:

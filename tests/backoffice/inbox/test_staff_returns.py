@@ -88,7 +88,7 @@ def test_a_return_is_staffs_answer(returning, chat, model, page, desk, step):
     desk.post(returning(), REFUND | {"step": step})
 
     assert Conversation.objects.get().waiting_since is None and not waiting_work(Rules.current())
-    (story,) = stories_in(list(Conversation.objects.get().entries))
+    (story,) = stories_in(list(Conversation.objects.get().entries), {})
     assert "staff" in story.first_replies
     calls = len(model.requests)
     desk.post(page, {"hand_back": 1})
