@@ -14,7 +14,9 @@ from django.utils import timezone
 
 from assistant import gate
 from assistant.backoffice import presence
+from assistant.conversations import teamwork
 from assistant.conversations.handover import hand_off, leave_note, take_over
+from assistant.conversations.log import start_conversation
 from assistant.conversations.saved_replies import save_reply
 from assistant.conversations.withdrawals import state_withdrawal
 from assistant.customers.identity.access_tokens import make_token
@@ -31,7 +33,7 @@ from assistant.knowledge.guided_examples import save_example
 from assistant.knowledge.memory.notes import save_note
 from assistant.knowledge.skills.actions import add_skill
 from assistant.knowledge.skills.library import current_library
-from assistant.models import Conversation, Handover, Request, SavedReply, Upload
+from assistant.models import Conversation, Handover, Request, SavedReply, Tag, Upload
 from orders.actors import SYSTEM, Actor
 from tests.support.customers import Chat
 from tests.support.environment import ON_POSTGRESQL
@@ -48,10 +50,16 @@ TURN = 78 if ON_POSTGRESQL else 92
 LISTS = {
     "/admin/assistant/accesstoken/": 11,
     "/admin/assistant/article/": 12,
-    "/admin/assistant/conversation/": 15,
-    "/admin/assistant/conversation/?tab=mine": 15,
-    "/admin/assistant/conversation/?tab=all": 15,
-    "/admin/assistant/conversation/?q=word": 20,
+    "/admin/assistant/conversation/": 18,
+    "/admin/assistant/conversation/?tab=mine": 18,
+    "/admin/assistant/conversation/?tab=all": 18,
+    "/admin/assistant/conversation/?tab=snoozed": 18,
+    "/admin/assistant/conversation/?assignee=me": 18,
+    "/admin/assistant/conversation/?tab=snoozed&assignee=nobody": 18,
+    "/admin/assistant/conversation/?tag={tag}": 19,
+    "/admin/assistant/conversation/?tab=all&topic={topic}": 18,
+    "/admin/assistant/conversation/?tab=mine&topic={topic}&assignee={reader}&tag={tag}": 20,
+    "/admin/assistant/conversation/?q=word": 23,
     "/admin/assistant/conversation/{chat}/change/": 36,
     "/admin/assistant/entry/": 21,
     "/admin/assistant/example/": 10,
@@ -97,7 +105,9 @@ PAGES = {
 # An open page asks whether its version is still current.
 POLLS = {
     "/admin/": 8,
-    "/admin/assistant/conversation/": 6,
+    "/admin/assistant/conversation/": 7,
+    "/admin/assistant/conversation/?tab=snoozed": 7,
+    "/admin/assistant/conversation/?tab=mine&topic={topic}&assignee={reader}&tag={tag}": 9,
     "/admin/assistant/conversation/{chat}/change/": 5,
     "/admin/assistant/request/": 6,
     "/admin/assistant/request/{request}/change/": 5,
@@ -135,6 +145,9 @@ def test_pages_cost_their_pinned_queries_however_many_rows_there_are(chat, model
             "chat": chat.id,
             "customer": Conversation.objects.get(pk=chat.id).customer_id,
             "request": Request.objects.filter(conversation=chat.id, voucher=None).earliest("proposed_at").pk,
+            "reader": reader.pk,
+            "tag": Tag.objects.get(name="Shared").pk,
+            "topic": "return",
             "upload": Upload.objects.earliest("pk").pk,
         }
         # The clock stands still, or a page might renew its reader's presence.
@@ -210,6 +223,11 @@ def add_waiting_customer(word, model, colleague, reader):
     conversation = hand_off(Conversation.objects.get(pk=chat.id), Handover.ASKED, actor=SYSTEM)
     take_over(conversation, actor=Actor("staff", reader.pk))
     chat.post("Is anyone there?")
+    actor = Actor("staff", reader.pk)
+    teamwork.change_tags(conversation, add=["Shared", word], actor=actor)
+    Conversation.objects.filter(pk=conversation.pk).update(topic="return")
+    asleep = hand_off(start_conversation(conversation.customer, "en"), Handover.ASKED, actor=SYSTEM)
+    teamwork.snooze(asleep, None, actor=actor, seen_position=0)
     for subject in (conversation.pk, uuid.UUID(waiting["id"])):
         presence.attend(subject, colleague)
     statement = {"name": word, "email": email, "order_number": number, "items": ""}

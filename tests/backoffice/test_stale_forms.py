@@ -48,6 +48,7 @@ UNGUARDED = {
     ],
     "The gate or the handover is told what was seen": [
         *("assistant_request_change seen_cents", "assistant_conversation_change *"),
+        "assistant_conversation_changelist action",
         "assistant_conversation_return seen_cents",
     ],
     "It is one's own sign-in": ["password_change *", "two_factor *"],

@@ -13,6 +13,7 @@ from assistant import audit
 from assistant.backoffice import live, presence
 from assistant.backoffice.deadlines import due_badge
 from assistant.backoffice.inbox import team
+from assistant.backoffice.inbox.bulk.bar import Bar
 from assistant.backoffice.inbox.lists import Inbox
 from assistant.backoffice.inbox.onward import JustDone, Round
 from assistant.backoffice.inbox.returns import ReturnPage
@@ -44,10 +45,13 @@ class ConversationAdmin(ErasurePage, TracePages, TakingBackPage, WritingFirstPag
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         self.require_view(request)
         inbox = Inbox(request)
+        bar = Bar(request, inbox)
+        if request.method == "POST" and bar.submit():
+            return redirect(inbox.selection.url)
         version = "" if inbox.sought else inbox.version  # A search is too costly to repeat every few seconds.
         if version and live.is_shown(request, version):
             return live.no_news()
-        shown = {"title": _("Inbox"), "inbox": inbox, "just_done": JustDone.of(request)}
+        shown = {"title": _("Inbox"), "inbox": inbox, "bulk": bar, "just_done": JustDone.of(request)}
         return self.page(request, "backoffice/inbox/list.html", version=version, **shown)
 
     def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:

@@ -92,6 +92,8 @@ class Selection:
 
     def filtered(self) -> QuerySet[Conversation]:
         """What the filters let through, in any tab."""
-        chosen = {"topic": self.topic, "assignee": self.assignee, "tags": self.tag}
+        chosen = {"topic": self.topic, "tags": self.tag}
         found = Conversation.objects.filter(**{name: value for name, value in chosen.items() if value})
-        return found.filter(WITH_STAFF, assignee=None) if self.is_unassigned else found
+        if self.assignee or self.is_unassigned:  # What the assistant has is not waiting for an assignee.
+            return found.filter(WITH_STAFF, assignee=self.assignee)
+        return found

@@ -2,13 +2,15 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from django.utils.formats import date_format
 
 from assistant.backoffice import paging, presence
 from assistant.backoffice.inbox import search
+from assistant.conversations import teamwork
 from assistant.conversations.handover import hand_off, leave_note, take_over
 from assistant.conversations.messages import post_message
 from assistant.harness.runtime.sweeper import upkeep
-from assistant.models import Conversation, Handover, Payload, Presence
+from assistant.models import Conversation, Handover, Payload, Presence, Tag
 from orders.actors import SYSTEM, Actor
 from orders.models import Customer
 from tests.support.clock import later
@@ -38,7 +40,7 @@ def test_the_tabs_hold_what_waits_by_deadline_what_is_mine_and_all_but_blanks(de
     assert listed(desk, tab="mine") == ["First"]
     assert listed(desk, tab="all") == ["Served", "Urgent", "First"]
     shown = desk.get(INBOX)
-    assert shown.context["inbox"].counts == {"waiting": 2, "mine": 1, "all": 3}
+    assert shown.context["inbox"].counts == {"waiting": 2, "mine": 1, "snoozed": 0, "all": 3}
     assert shown.text.count("Overdue since") == 1
 
 
@@ -49,6 +51,56 @@ def test_pages_part_the_list_and_odd_parameters_do_no_harm(desk, monkeypatch):
     assert (listed(desk), listed(desk, p=2)) == (["A", "B"], ["C"])
     assert listed(desk, p="-1", tab="nonsense") == ["A", "B"]
     assert listed(desk, p="9" * 18) == listed(desk, q="\x00%_" * 500) == []
+
+
+def test_filters_combine_are_counted_and_named_and_follow_every_link(desk, agent, colleague, monkeypatch):
+    monkeypatch.setattr(paging, "ROWS", 1)
+    actor, (a, b, c, d) = Actor("staff", agent.pk), map(begun, "ABCD")
+    for each in (a, b, c):
+        teamwork.change_tags(each, add=["<VIP>"], actor=actor)
+    teamwork.assign(a, agent, actor=actor), teamwork.assign(b, colleague, actor=actor)
+    desk.get(INBOX)
+    Conversation.objects.filter(pk__in=[b.pk, c.pk, d.pk]).update(topic="refund")
+    tag = Tag.objects.get().pk
+
+    assert listed(desk, assignee="me") == listed(desk, assignee=agent.pk) == ["A"]
+    assert listed(desk, assignee=colleague.pk, topic="refund") == ["B"]
+    assert (
+        listed(desk, assignee="nobody", tag=tag, tab="all")
+        == listed(desk, q="hello", tag=tag, assignee="nobody")
+        == ["C"]
+    )
+    shown = desk.get(INBOX, {"topic": "refund", "tag": tag})
+    assert shown.context["inbox"].counts == {"waiting": 2, "mine": 0, "snoozed": 0, "all": 2}
+    query = f"topic=refund&amp;tag={tag}"
+    for part in (
+        "Topic: Refund",
+        "Tag: &lt;VIP&gt;",
+        f"{query}&amp;p=2",
+        f"?tab=all&amp;{query}",
+        f"/change/?{query}",
+    ):
+        assert part in shown.text
+    assert f'href="{INBOX}">Clear the filters' in shown.text
+    empty = desk.get(INBOX, {"topic": "payment"}).text
+    assert "matches these filters" in empty and "Nobody is waiting" not in empty
+    for junk in ("\x00", "-1", "9" * 18, "9" * 30, "<b>", "٣"):
+        assert listed(desk, topic=junk, assignee=junk, tag=junk, tab=junk) == ["A"]
+
+
+def test_what_is_snoozed_has_its_own_tab_which_says_until_when(desk, agent, news_on):
+    actor, (a, b, _c) = Actor("staff", agent.pk), map(begun, "ABC")
+    teamwork.assign(a, agent, actor=actor)
+    teamwork.snooze(a, None, actor=actor, seen_position=9)
+    teamwork.snooze(b, until := timezone.localtime() + timedelta(days=3), actor=actor, seen_position=9)
+    assert [listed(desk, tab=tab) for tab in ("waiting", "mine", "snoozed")] == [["C"], [], ["B", "A"]]
+    shown = desk.get(INBOX, {"tab": "snoozed"}).text
+    assert f"Snoozed until {date_format(until, 'DATETIME_FORMAT')}" in shown
+
+    ask = news_on(desk, f"{INBOX}?tab=snoozed")
+    assert ask().status_code == 204
+    teamwork.change_tags(b, add=["Supplier"], actor=actor)
+    assert 'dir="auto">Supplier<' in ask().text
 
 
 def test_search_finds_customers_orders_vouchers_and_words(chat, model, desk, agent):

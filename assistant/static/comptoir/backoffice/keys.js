@@ -17,7 +17,7 @@ function choose(button) {
 
 function move(step) {
   const links = [...document.querySelectorAll("#result_list tbody th a")];
-  const at = links.indexOf(document.activeElement);
+  const at = links.findIndex((link) => link.closest("tr").contains(document.activeElement));
   links[Math.min(Math.max(at + step, 0), links.length - 1)]?.focus();
 }
 

@@ -41,10 +41,10 @@ function insert(text) {
 }
 
 summary.addEventListener("click", (event) => {
-  if (saved.open && event.isTrusted) return; // The key only ever opens it.
+  if (saved.open) return;
   event.preventDefault();
   document.getElementById("mode-reply").checked = saved.open = true;
-  if (!event.isTrusted || matchMedia("(hover: hover)").matches) search.focus(); // A phone's keyboard would hide them.
+  if (matchMedia("(hover: hover)").matches) search.focus(); // A phone's keyboard would hide the replies.
 });
 saved.addEventListener("click", ({ target }) => target.closest("button") && insert(target.closest("button").value));
 saved.addEventListener("keydown", (event) => {

@@ -1,0 +1,1 @@
+"""Acting on several rows of the inbox at once, and undoing it."""
