@@ -14,6 +14,7 @@ import assistant.config.celery
 import assistant.config.checks
 import assistant.conversations.attachments.adding
 import assistant.conversations.teamwork
+import assistant.conversations.triage.updating
 import assistant.conversations.visits
 import assistant.customers.mail.alerts
 import assistant.customers.mail.missed

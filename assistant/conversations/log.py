@@ -117,6 +117,7 @@ def start_waiting(conversation: Conversation) -> None:
 
 
 def stop_waiting(conversation: Conversation) -> None:
+    conversation.urgent_by = None
     conversation.waiting_since = conversation.reply_by = conversation.woken_at = None
 
 

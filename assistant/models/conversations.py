@@ -1,6 +1,7 @@
 import secrets
 import uuid
 from datetime import datetime
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -35,6 +36,8 @@ PARCEL_TROUBLES = {
     Trouble.SENT_BACK.value: _("Parcel sent back"),
     Trouble.NOT_RECEIVED.value: _("Marked delivered, not received"),
 }
+UNTRIAGED = models.Q(revision__gt=models.F("triaged_revision"))
+BEFORE_SHIPPING = models.Q(urgency=Urgency.BEFORE_SHIPPING.value)
 
 
 def new_salt() -> str:
@@ -65,7 +68,7 @@ class Conversation(models.Model):
     network = models.CharField(max_length=64, blank=True, db_default="", default="")
 
     handover = models.CharField(_("why with staff"), max_length=16, choices=Handover, blank=True)
-    # As of the latest handoff.
+    # As of the latest handoff, and for as long as that parcel is the matter in hand.
     parcel_trouble = models.CharField(
         max_length=16, choices=PARCEL_TROUBLES, blank=True, default="", db_default=""
     )
@@ -90,7 +93,11 @@ class Conversation(models.Model):
     stating_position = models.PositiveIntegerField(null=True)  # Of the message that stated it.
     urgency = models.CharField(max_length=16, choices=Urgency, blank=True, default="", db_default="")
     urgent_by = models.DateTimeField(null=True)  # Its own deadline. The customer is promised `reply_by`.
-    triaged_position = models.PositiveIntegerField(default=0, db_default=0)
+    follow_up_position = models.PositiveIntegerField(null=True)  # Of what they last wrote to staff since.
+    correction_position = models.PositiveIntegerField(null=True)  # Of staff's, while it holds.
+    # It is worked out again while the first of these is ahead.
+    revision = models.PositiveIntegerField(default=1, db_default=1)
+    triaged_revision = models.PositiveIntegerField(default=0, db_default=0)
 
     # Staff raise the epoch, and a turn that began under a lower one can write nothing more.
     epoch = models.PositiveIntegerField(default=0)
@@ -113,6 +120,8 @@ class Conversation(models.Model):
             models.Index(fields=["waiting_since"], condition=~models.Q(handover=""), name="with_staff"),
             models.Index(fields=["guest"], condition=models.Q(guest__isnull=False), name="by_guest"),
             models.Index(fields=["active_at"], name="latest_conversations"),
+            models.Index(fields=["handover"], condition=UNTRIAGED, name="untriaged"),
+            models.Index(fields=["order"], condition=BEFORE_SHIPPING, name="urgent_before_shipping"),
             models.Index(
                 fields=["snoozed_until"], condition=models.Q(snoozed_at__isnull=False), name="snoozed"
             ),
@@ -120,6 +129,10 @@ class Conversation(models.Model):
 
     def __str__(self) -> str:
         return str(self.customer or self.pk)
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.revision += 1  # Whatever has changed, its matter may have too.
+        super().save(*args, **kwargs)
 
     @property
     def owner(self) -> int | uuid.UUID | None:
@@ -142,6 +155,20 @@ class Conversation(models.Model):
     @property
     def is_with_staff(self) -> bool:
         return bool(self.handover)
+
+    @property
+    def is_triaged(self) -> bool:
+        return self.revision <= self.triaged_revision
+
+    @property
+    def own_order(self) -> Order | None:
+        """The matter's order, unless the shop has since given it to another customer."""
+        return self.order if self.order and self.order.customer_id == self.customer_id else None
+
+    @property
+    def topic_label(self) -> str:
+        """For a delivery, what is wrong with the parcel says more."""
+        return self.get_parcel_trouble_display() or self.get_topic_display()
 
     @property
     def due_by(self) -> datetime | None:

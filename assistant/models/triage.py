@@ -26,6 +26,7 @@ class Topic(models.TextChoices):
 class Urgency(models.TextChoices):
     BEFORE_SHIPPING = "before_shipping", pgettext_lazy("urgency", "Before it ships")
     COMPLAINT = "complaint", pgettext_lazy("urgency", "Threat of complaint")
+    RAISED = "raised", pgettext_lazy("urgency", "Marked by staff")
 
 
 class Tag(models.Model):

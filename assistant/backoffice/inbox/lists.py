@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Count, prefetch_related_objects
+from django.db.models import Count, Q, prefetch_related_objects
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
@@ -18,7 +18,7 @@ from assistant.backoffice.inbox.selection import TABS, Selection
 from assistant.backoffice.pages import name_of
 from assistant.backoffice.paging import Page
 from assistant.backoffice.presence import colleagues_on
-from assistant.conversations import teamwork
+from assistant.conversations import teamwork, triage
 from assistant.conversations.queue import WITH_STAFF
 from assistant.conversations.standings import Standing
 from assistant.models import Tag, Topic
@@ -42,7 +42,8 @@ class Inbox:
     def __init__(self, request: HttpRequest) -> None:
         self.selection = selection = Selection.of(request)
         self._staff, self.sought, self.tab = selection.staff, selection.sought, selection.tab
-        self.page = Page.of(selection.conversations().select_related("assignee"), request)
+        triage.catch_up(Q() if self.tab == "all" else WITH_STAFF)
+        self.page = Page.of(selection.conversations().select_related("assignee", "order"), request)
         prefetch_related_objects(self.page.rows, "tags")
         self._most = MOST_COUNTED_WHEN_FILTERED if selection.filters else MOST_COUNTED
         counted = {tab: Count("pk", filter=selection.condition_of(tab)) for tab in TABS if tab != "all"}
@@ -62,7 +63,7 @@ class Inbox:
 
     @property
     def version(self) -> str:
-        states = [(each.pk, each.active_at, each.epoch, each.is_solved) for each in self.page.rows]
+        states = [(each.pk, each.active_at, each.triaged_revision, each.urgency) for each in self.page.rows]
         marks = [(Standing.of(each), list(each.tags.all())) for each in self.page.rows]
         return live.version_of(self.selection, self.counts, self.page.has_next, states, marks, self._rows)
 

@@ -16,6 +16,7 @@ from assistant.backoffice.inbox.selection import Selection
 from assistant.backoffice.inbox.team_events import written_moment
 from assistant.backoffice.paging import ROWS
 from assistant.backoffice.presence import colleagues_on
+from assistant.conversations import triage
 from assistant.models import Conversation, Event
 
 ROWS_AHEAD = 500
@@ -51,6 +52,7 @@ class Round:
 
         Ask before acting, since a reply moves a conversation in its list.
         """
+        triage.catch_up()
         selection = self.selection
         listed = selection.conversations().values_list("pk", "assignee_id", "waiting_since")
         rows = list(listed[: selection.page * ROWS + ROWS_AHEAD])

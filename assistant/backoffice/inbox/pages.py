@@ -14,6 +14,7 @@ from assistant.backoffice import live, presence
 from assistant.backoffice.deadlines import due_badge
 from assistant.backoffice.inbox import team
 from assistant.backoffice.inbox.bulk.bar import Bar
+from assistant.backoffice.inbox.corrections import CorrectionPage
 from assistant.backoffice.inbox.lists import Inbox
 from assistant.backoffice.inbox.onward import JustDone, Round
 from assistant.backoffice.inbox.returns import ReturnPage
@@ -26,7 +27,7 @@ from assistant.backoffice.pages import actor_of, name_of, require, staff_of, who
 from assistant.backoffice.rights.conversations import ErasurePage
 from assistant.backoffice.trace.pages import TracePages
 from assistant.backoffice.transcripts import StaffTimeline, lengths_of, record_transcript_reading
-from assistant.conversations import handover, teamwork
+from assistant.conversations import handover, teamwork, triage
 from assistant.conversations.attachments.from_staff import StaffFile, read_staff_files
 from assistant.conversations.attachments.reading import FileRefused
 from assistant.harness.model_choice import has_language_model
@@ -35,12 +36,13 @@ from assistant.plumbing.typed_text import InvalidText
 from orders.queries import orders_of
 
 
-class ConversationAdmin(ErasurePage, TracePages, TakingBackPage, WritingFirstPage):
+class ConversationAdmin(ErasurePage, TracePages, TakingBackPage, WritingFirstPage, CorrectionPage):
     routes = {"return": "<uuid:object_id>/return/<int:order_id>/"} | ErasurePage.routes | TracePages.routes
     routes |= {"next": "<uuid:object_id>/next/"} | TakingBackPage.routes | WritingFirstPage.routes
+    routes |= CorrectionPage.routes
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Conversation]:
-        return Conversation.objects.select_related("customer__trial_of", "assignee")
+        return Conversation.objects.select_related("customer__trial_of", "assignee", "order")
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         self.require_view(request)
@@ -64,12 +66,13 @@ class ConversationAdmin(ErasurePage, TracePages, TakingBackPage, WritingFirstPag
             except (InvalidText, FileRefused, handover.HandoverConflict) as refusal:
                 error = str(refusal)
 
+        triage.bring_up_to_date([conversation])
         viewers = [name_of(each) for each in presence.attend(conversation.pk, staff_of(request))]
         due = due_badge(conversation.due_by)
         # The row was read before the log. With both in the version, a change in between is not missed.
         row = conversation.epoch, conversation.assignee_id, conversation.customer_id, conversation.is_solved
         lengths = lengths_of(conversation.chain_key, audit.customer_chain(conversation.customer_id or 0))
-        version = live.version_of(row, lengths, viewers, due)
+        version = live.version_of(row, lengths, viewers, due, conversation.urgency)
         if live.is_shown(request, version):
             return live.no_news()
         record_transcript_reading(request, conversation, "inbox")

@@ -14,7 +14,8 @@ class Row:
     due: str
     assignee: str
     viewers: list[str]
-    last_words: str = ""
+    words: str = ""  # Those that stated the matter.
+    follow_up: Entry | None = None
 
 
 def fill(rows: list[Row]) -> list[Row]:
@@ -23,8 +24,19 @@ def fill(rows: list[Row]) -> list[Row]:
     prefetch_related_objects(conversations, Prefetch("customer", Customer.objects.select_related("trial_of")))
     wanted = Q(pk__in=[])
     for each in conversations:
-        wanted |= Q(chain_id=each.chain_key, position=each.last_message_position)
-    texts = {each.chain_id: each.text for each in Entry.objects.filter(wanted).select_related("payload")}
-    for row in rows:
-        row.last_words = texts.get(row.conversation.chain_key, "")
+        positions = {_stating_position(each), each.follow_up_position or 0}
+        wanted |= Q(chain_id=each.chain_key, position__in=positions)
+    entries = Entry.objects.filter(wanted).select_related("payload")
+    found = {(each.chain_id, each.position): each for each in entries}
+    for row, each in zip(rows, conversations, strict=True):
+        stating = found.get((each.chain_key, _stating_position(each)))
+        row.words = stating.text if stating else ""
+        row.follow_up = found.get((each.chain_key, each.follow_up_position or 0))
     return rows
+
+
+def _stating_position(conversation: Conversation) -> int:
+    """The last message stands in, until the conversation has been triaged once."""
+    if conversation.triaged_revision:
+        return conversation.stating_position or 0
+    return conversation.last_message_position

@@ -3,25 +3,33 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import Q
+
+from assistant.conversations.triage import Correction
 from assistant.customers.presentation.timeline import Timeline
 from assistant.knowledge.memory.notes import notes_of
 from assistant.knowledge.memory.switch import is_memory_off
-from assistant.models import Entry, Event, Handover, Request
+from assistant.models import Entry, Event, Handover, Request, Topic
 from orders.models import Customer, Order
 from orders.queries import orders_of
 
 LISTED = 10
+TO_CHOOSE_FROM = 50  # The latest orders, for a correction.
 
 
 @dataclass(frozen=True)
 class Summary:
+    topics = Topic.choices
+
     asked: str
+    follow_up: Entry | None
+    correction: Correction
+    orders_to_choose: list[Order]
     handover: str
     handover_reason: str
     orders: list[Order]  # Those that were looked up, or that a request is about.
     requests: list[Request]
     file_count: int
-    parcel_order: Order | None  # The one whose parcel it came to staff over.
     is_trouble_recorded: bool
 
     @classmethod
@@ -30,26 +38,27 @@ class Summary:
             return [entry for entry in timeline.entries if entry.event == event]
 
         handoff = next(reversed(logged(Event.HANDED_OFF)), None)
-        customer = timeline.conversation.customer
-        order_ids = {entry.data.get("order") for entry in timeline.entries} - {None}
+        conversation, customer = timeline.conversation, timeline.conversation.customer
+        at: dict[int | None, Entry] = {entry.position: entry for entry in timeline.entries}
+        stating = at.get(conversation.stating_position)
+        order_ids = {*(entry.data.get("order") for entry in timeline.entries), conversation.order_id} - {None}
         requests = Request.objects.filter(pk__in={entry.request_id for entry in timeline.entries} - {None})
-        orders = list(orders_of(customer).filter(pk__in=order_ids)) if customer else []
+        theirs = orders_of(customer) if customer else Order.objects.none()
+        to_choose = list(theirs.filter(Q(pk__in=order_ids) | Q(pk__in=theirs.values("pk")[:TO_CHOOSE_FROM])))
+        orders = [order for order in to_choose if order.pk in order_ids]
         case = handoff.data if handoff else {}
         return cls(
-            asked=_opening([entry.text for entry in logged(Event.MESSAGE_RECEIVED)]),
+            asked=stating.text if stating else "",
+            follow_up=at.get(conversation.follow_up_position),
+            correction=Correction.logged_in(at.get(conversation.correction_position)),
+            orders_to_choose=to_choose,
             handover=str(Handover(handoff.data["cause"]).label) if handoff else "",
             handover_reason=handoff.text if handoff else "",
             orders=orders,
             requests=list(requests.select_related("order", "voucher").order_by("proposed_at")),
             file_count=len(logged(Event.FILE_ATTACHED)),
-            parcel_order=next((order for order in orders if order.pk == case.get("order")), None),
             is_trouble_recorded=case.get("is_recorded", False),
         )
-
-
-def _opening(messages: list[str]) -> str:
-    """The first that says something: many open with a bare "Hello"."""
-    return next((text for text in messages if len(text.split()) > 2), messages[0] if messages else "")
 
 
 def records_of(customer: Customer | None, summary: Summary) -> dict[str, Any]:

@@ -14,11 +14,12 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from assistant.conversations import triage
 from assistant.customers.mail.paper import Letter, can_link, listing
 from assistant.customers.mail.work import Work, waiting_work
 from assistant.customers.presentation.filters import money
 from assistant.customers.presentation.promises import day_and_time
-from assistant.models import Alert, Conversation, Mail, Request, Rules, Withdrawal
+from assistant.models import Alert, Conversation, Mail, Request, Rules, Urgency, Withdrawal
 from assistant.plumbing import jobs
 from assistant.plumbing.outbox import WATCH_WORK, can_send_mail, queue_mail
 from orders.mailboxes import mailbox
@@ -32,6 +33,7 @@ LISTED_WORK = 10
 def watch(_subject: str) -> timedelta | None:
     if not can_send_mail():
         return None
+    triage.catch_up()  # An urgent matter has its own deadline, though nobody has opened the inbox.
     # Read before the work, so that what another worker adds meanwhile is not taken for finished.
     alerts = list(Alert.objects.order_by("stage"))
     rules, told = Rules.current(), {alert.work: alert.stage for alert in alerts}
@@ -119,6 +121,10 @@ def _title(work: Work) -> str:
             return _("A request to decide")
         case Conversation(waiting_since=None):
             return _("An assigned conversation to follow up")
+        case Conversation(urgency=Urgency.BEFORE_SHIPPING):
+            return _("Urgent: a conversation about an order to change before it ships")
+        case Conversation(urgency=str(urgency)) if urgency:
+            return _("Urgent: a conversation to answer")
         case Conversation():
             return _("A conversation to answer")
         case Withdrawal(is_possible=True):

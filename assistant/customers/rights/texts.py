@@ -41,7 +41,8 @@ def close_chains(keys: Iterable[str]) -> None:
 def close_conversation(locked: Conversation) -> None:
     """Its turn can write nothing more, nobody owes it an answer, and its open pages leave."""
     locked.erased_at = locked.erased_at or timezone.now()
-    locked.salt = ""
+    locked.salt = locked.urgency = ""
+    locked.order = locked.stating_position = locked.follow_up_position = locked.correction_position = None
     if locked.is_with_staff:
         locked.closed_at = timezone.now()
     locked.handover, locked.assignee = "", None

@@ -19,14 +19,20 @@ HOUSE_NUMBER_LENGTH = 3
 
 def find_order_number(text: str) -> str | None:
     """The likeliest number, as it was typed. Of two that are as likely, the later corrects the earlier."""
-    best, best_rank = None, 1
+    return next(iter(possible_order_numbers(text)), None)
+
+
+def possible_order_numbers(text: str) -> dict[str, bool]:
+    """From the likeliest, each with whether it is said to be an order's, rather than only looks like one."""
+    ranked = []
     for found in CANDIDATE.finditer(text):
         if len(found[0]) <= MAX_LENGTH and re.search(r"\d", found[0]):
             before = fold(text[max(0, found.start() - CONTEXT_CHARACTERS) : found.start()])
             after = fold(text[found.end() : found.end() + CONTEXT_CHARACTERS])
-            if (rank := _rank(fold(found[0]), before, after)) >= best_rank:
-                best, best_rank = found[0], rank
-    return best
+            if rank := _rank(fold(found[0]), before, after):
+                ranked.append((rank, found.start(), found[0]))
+    named = {number for rank, _, number in ranked if rank > 1}
+    return {number: number in named for _, _, number in sorted(ranked, reverse=True)}
 
 
 def listed_order_numbers(text: str) -> list[str]:

@@ -24,12 +24,21 @@ def decision_deadline(request: Request, rules: Rules) -> datetime | None:
 
 
 def deadline_before_shipping(request: Request, rules: Rules) -> datetime:
-    """The eve of the day by which the order ships, or at once if that has passed. A reply's, if sooner."""
     assert request.order
-    now = timezone.now()
-    eve = end_of(rules.delivery_terms.ship_by(request.order.ordered_on) - timedelta(days=1))
-    due = max(eve, _next_quarter(now + LEAST_TIME_FOR_A_TASK))
-    return min(due, reply_deadline(now, rules) or due)
+    return before_it_ships(request.order.ordered_on, timezone.now(), rules)
+
+
+def before_it_ships(ordered_on: date, asked_at: datetime, rules: Rules) -> datetime:
+    """The eve of the day by which the order ships, or at once if that has passed. A reply's, if sooner."""
+    eve = end_of(rules.delivery_terms.ship_by(ordered_on) - timedelta(days=1))
+    due = max(eve, _next_quarter(asked_at + LEAST_TIME_FOR_A_TASK))
+    return min(due, reply_deadline(asked_at, rules) or due)
+
+
+def urgent_deadline(asked_at: datetime, hours: int, rules: Rules) -> datetime:
+    """So many opening hours, and at most half of a reply's. By the clock, if the team is never there."""
+    start, allowed = _next_quarter(asked_at), timedelta(hours=min(hours, rules.reply_within_hours / 2))
+    return Schedule(rules).after(start, allowed) or start + allowed
 
 
 def end_of(day: date) -> datetime:

@@ -1,0 +1,134 @@
+"""What a message tells staff: its subject, whether it states anything, and whether it threatens.
+
+It goes by spelling alone, so that every process reads a message alike and none loads the sentence model.
+"""
+
+import re
+from dataclasses import dataclass
+
+from assistant.language.guided import lexicon
+from assistant.language.guided.intents import classify
+from assistant.language.guided.labels import Intent
+from assistant.language.guided.reader import Reader
+from assistant.language.guided.shop_examples import Examples
+from assistant.language.guided.threats import pattern, threatens
+from assistant.language.guided.utterance import Utterance, heard
+from assistant.language.guided.wording import button_pressed
+from assistant.language.words import STOP_WORDS
+
+LEAST_WORDS = 2  # Of substance, for a message to state something.
+# By an intent's label, or else by its name. The values are those of `Topic`.
+_SUBJECTS = {
+    "order_status": "delivery",
+    "cancel_order": "cancellation",
+    "change_address": "address",
+    "change_order": "order_change",
+    "return": "return",
+    "return_label": "return",
+    "accident": "fault",
+    "exchange": "exchange",
+    "refund_status": "refund",
+    "product": "product",
+    "question.payment": "payment",
+    "question.invoice": "payment",
+    "question.discount": "discount",
+    "question.account": "account",
+    "question.data": "account",
+    "question.other_address": "account",
+    "question.compensation": "other",
+    "question.complaint": "other",
+    "question": "question",
+}
+_BUTTONS = {
+    **dict.fromkeys(("button_return", "button_return_all", "button_changed_mind"), "return"),
+    **dict.fromkeys(("button_cancel", "button_cancel_all"), "cancellation"),
+    **dict.fromkeys(("button_damaged", "button_defective", "button_wrong_item", "button_missing"), "fault"),
+    "button_track": "delivery",
+    "button_refund": "refund",
+    "button_address": "address",
+    "button_exchange": "exchange",
+    "button_product": "product",
+}
+# Each is also the name of its pattern. The first that fits is taken.
+_BY_A_WORD = ("cancellation", "account", "discount", "payment", "refund", "delivery")
+_EMAIL = re.compile(r"[^\s@]{1,64}@\S+")
+_BREAK = re.compile(r"(?<=[.,;:!?\n]) | (?=(?:sinon|otherwise|or|ou|and|et|but|mais) )")
+_SMALL_WORDS = frozenset().union(*STOP_WORDS.values())
+
+
+@dataclass(frozen=True)
+class Subject:
+    name: str = ""
+    is_sure: bool = False
+    is_stated: bool = False  # In the customer's own words: no button, greeting, number or bare answer.
+    is_a_threat: bool = False
+    has_the_goods: bool = False
+
+
+def subject_of(text: str, examples: Examples) -> Subject:
+    if button := button_pressed(text):
+        return Subject(_BUTTONS.get(button, ""), is_sure=button in _BUTTONS)
+    reader, is_a_threat = Reader(None, examples), threatens(text)
+    said = heard(_EMAIL.sub("", text))
+    intent = classify(said, reader)
+    if is_a_threat or intent.name == "human":
+        said = heard(_without_asides(said))
+        intent = classify(said, reader)
+    substance = _substance(said)
+    if not substance and not (said.has("about_whereabouts") or said.has("asks_where")):
+        return Subject("other" if is_a_threat else "", is_stated=is_a_threat, is_a_threat=is_a_threat)
+    name, is_sure = _name(said, intent)
+    is_stated = bool(is_a_threat or (is_sure and len(said.words) > 1))
+    is_stated |= len(substance) >= LEAST_WORDS and (intent.name != "smalltalk" or not intent.is_confident)
+    has_the_goods = _has("in_hand", said) and not _has("unshipped", said)
+    return Subject(name or ("other" if is_stated else ""), is_sure, is_stated, is_a_threat, has_the_goods)
+
+
+def _has(name: str, said: Utterance) -> bool:
+    return pattern(name).search(said.normalized) is not None
+
+
+def _without_asides(said: Utterance) -> str:
+    """A wish for a person and a threat would each drown what they are about."""
+    kept = []
+    for piece in _BREAK.split(said.normalized):
+        if threatens(piece):
+            continue
+        parts = lexicon.cue("about_person").split(piece)
+        kept += [part for part in parts if len(parts) == 1 or _substance(Utterance(part))]
+    return lexicon.cue("about_talking").sub("", " ".join(kept))
+
+
+def _substance(said: Utterance) -> list[str]:
+    rest = said.normalized
+    for idle in (pattern("padding"), *map(lexicon.cue, ("about_talking", "agreement", "about_thanks"))):
+        rest = idle.sub("", rest)
+    courtesies = lexicon.word_set("courtesies")
+    words = (word for word in rest.split() if word.isalpha() and len(word) > 2)
+    return [word for word in words if word not in courtesies and word not in _SMALL_WORDS]
+
+
+def _name(said: Utterance, intent: Intent) -> tuple[str, bool]:
+    """The subject, and whether it is sure."""
+    name = _SUBJECTS.get(intent.label) or _SUBJECTS.get(intent.name, "")
+    is_of_the_rule = intent.name == "question" and intent.is_certain and intent.label != "question.shop"
+    if not is_of_the_rule and not said.claims_a_fault:
+        if _has("address", said) and not _has("not_a_delivery_address", said) and name != "cancellation":
+            return "address", True
+        if _has("stops_the_parcel", said) and name not in ("address", "order_change", "exchange"):
+            return "cancellation", True
+    if name == "return" and (said.claims_a_fault or _has("fault", said)):
+        return "fault", True
+    if name == "exchange" and _has("unshipped", said):
+        return "order_change", True
+    if intent.is_confident and (is_of_the_rule or name not in ("", "question")):
+        return name, name != "other"
+    if intent.name == "smalltalk" and intent.is_confident:
+        return "", False
+    if told := next((each for each in _BY_A_WORD if _has(each, said)), None):
+        is_general = name == "question" and intent.is_confident and not said.has("about_mine")
+        if not (is_general and told in ("cancellation", "refund", "delivery")):
+            return told, said.has("about_mine") or told == name
+    if name == "question" and (said.names_goods or said.has("asks_a_detail")):
+        name = "question" if said.has("about_policy") else "product"
+    return name, bool(name) and intent.is_confident and said.may_be_a_question

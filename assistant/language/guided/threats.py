@@ -1,0 +1,37 @@
+"""Tells a threat of complaint, by the bank, the law, an authority or a public review, from its lookalikes."""
+
+import re
+from functools import cache
+
+from assistant.language.guided.plain_words import normalize
+from assistant.language.guided.resources import load
+
+# The marker that stands, in a `harmless` pattern, for the recourse that was named.
+_THIS = "THIS"
+
+
+@cache
+def pattern(name: str) -> re.Pattern[str]:
+    """One of `triage.yaml`, to match against normalized text."""
+    return re.compile(r"(?<!\w)(?:{})(?!\w)".format("|".join(load("triage")[name])))
+
+
+def threatens(text: str) -> bool:
+    whole = normalize(text)
+    return any(_is_a_threat(sentence, whole) for sentence in re.split(r"[.!?;]|\n \n", whole))
+
+
+def _is_a_threat(sentence: str, whole: str) -> bool:
+    sentence = " ".join(sentence.split())
+    kinds = ["recourse"]
+    if not pattern("praise").search(sentence):
+        if pattern("conditional").search(sentence):
+            kinds += ["recourse_if_intended", "recourse_if_conditional"]
+        elif pattern("intends").search(sentence):
+            kinds += ["recourse_if_intended"]
+    for kind in kinds:
+        for found in pattern(kind).finditer(sentence):
+            is_a_lost_card = "opposition" in found[0] and pattern("lost_card").search(whole)
+            if not (is_a_lost_card or pattern("harmless").search(sentence[: found.start()] + _THIS)):
+                return True
+    return False
