@@ -17,6 +17,7 @@ from django.db import connection
 from assistant import audit, gate
 from assistant.api.mcp import calls as mcp
 from assistant.conversations import handover, teamwork
+from assistant.conversations.attachments.from_staff import read_staff_files
 from assistant.conversations.messages import post_message
 from assistant.conversations.trials import start_trial
 from assistant.conversations.withdrawals import mark_handled, state_withdrawal
@@ -156,7 +157,8 @@ class Person:
 
     def _leave_work_open(self):
         conversation = Conversation.objects.get(pk=self.chat.id)
-        handover.reply_as_staff(conversation, self.word("staff"), actor=self._actor)
+        files = read_staff_files([SimpleUploadedFile(f"{self.word('sent')}.pdf", pdf("Invoice"))])
+        handover.reply_as_staff(conversation, self.word("staff"), actor=self._actor, files=files)
         self.chat.post(self.word("unanswered"))
         self._withdraw()  # Its receipt is not sent yet.
 

@@ -22,7 +22,7 @@ from assistant.backoffice.inbox.saved_replies import replies_for
 from assistant.backoffice.inbox.suggestions import suggested_for
 from assistant.backoffice.inbox.summary import Summary, records_of
 from assistant.backoffice.inbox.taking_back import TakingBackPage
-from assistant.backoffice.inbox.writing_first import WritingFirstPage
+from assistant.backoffice.inbox.writing_first import WritingFirstPage, mail_trouble
 from assistant.backoffice.pages import actor_of, name_of, require, staff_of, whole_number
 from assistant.backoffice.rights.conversations import ErasurePage
 from assistant.backoffice.trace.pages import TracePages
@@ -72,12 +72,13 @@ class ConversationAdmin(ErasurePage, TracePages, TakingBackPage, WritingFirstPag
         # The row was read before the log. With both in the version, a change in between is not missed.
         row = conversation.epoch, conversation.assignee_id, conversation.customer_id, conversation.is_solved
         lengths = lengths_of(conversation.chain_key, audit.customer_chain(conversation.customer_id or 0))
-        version = live.version_of(row, lengths, viewers, due, conversation.urgency)
+        unmailed = mail_trouble(conversation)
+        version = live.version_of(row, lengths, unmailed, viewers, due, conversation.urgency)
         if live.is_shown(request, version):
             return live.no_news()
         record_transcript_reading(request, conversation, "inbox")
         shown = _context(request, conversation) | {"viewers": viewers, "due": due}
-        shown |= {"suggested": suggested, "has_language_model": has_language_model()}
+        shown |= {"suggested": suggested, "unmailed": unmailed, "has_language_model": has_language_model()}
         shown["team_error" if team.PANEL_BUTTONS & set(request.POST) else "error"] = error
         return self.page(request, "backoffice/inbox/conversation.html", version=version, **shown)
 

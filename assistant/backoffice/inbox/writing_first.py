@@ -16,7 +16,8 @@ from assistant.conversations.attachments.from_staff import read_staff_files
 from assistant.conversations.attachments.reading import FileRefused
 from assistant.conversations.writing_first import language_of, write_first
 from assistant.customers.mail.paper import can_link
-from assistant.plumbing.outbox import can_send_mail
+from assistant.models import Conversation, Handover, Job, Mail
+from assistant.plumbing.outbox import SEND, can_send_mail
 from assistant.plumbing.typed_text import InvalidText
 from orders.characters import storable
 from orders.languages import LANGUAGES
@@ -36,7 +37,8 @@ class AboutForm(forms.Form):
     language = forms.ChoiceField(label=gettext_lazy("Language of the e-mail"), choices=LANGUAGES.items())
 
     def __init__(self, data: Any, customer: Customer, order: Order | None) -> None:
-        super().__init__(data, initial={"about": order and order.pk, "language": language_of(customer)})
+        initial = {"about": order and order.pk, "language": language_of(customer)}
+        super().__init__(data, initial=initial, label_suffix="")
         listed = [*([order] if order else []), *orders_of(customer)[:LISTED]]
         self.orders = {each.pk: each for each in listed}
         choices = [(pk, _("Order %(number)s") % {"number": each.number}) for pk, each in self.orders.items()]
@@ -75,6 +77,23 @@ class WritingFirstPage(PageAdmin):
         )
 
 
+def mail_trouble(conversation: Conversation) -> str:
+    """Why the mail has not gone, while it is all that could bring the customer here."""
+    if conversation.handover != Handover.WRITTEN_FIRST or conversation.seen_position:
+        return ""
+    unsent = Mail.objects.filter(kind=Mail.Kind.MISSED, conversation=conversation, sent_at=None)
+    sendings = Job.objects.filter(kind=SEND, subject__in=[str(each.pk) for each in unsent])
+    if (failed := sendings.exclude(last_error="").last()) is None:
+        return ""
+    if failed.due_at:
+        return _("The e-mail has not gone out yet, and will be tried again. %(cause)s") % {
+            "cause": failed.last_error
+        }
+    return _("The e-mail could not be sent, so reach the customer another way. %(cause)s") % {
+        "cause": failed.last_error
+    }
+
+
 def _addressee(request: HttpRequest) -> tuple[Customer | None, Order | None]:
     if "order" in request.GET:
         theirs = Order.objects.exclude(customer=None).select_related("customer")
@@ -111,7 +130,7 @@ def _send(request: HttpRequest, customer: Customer, form: AboutForm) -> HttpResp
         client_id=request.POST.get("client_id", ""),
     )
     if hitch := _hitch(customer):
-        messages.warning(request, f"{_('The message is in their chat.')} {hitch}")
+        messages.warning(request, _("The message is in their chat. %(cause)s") % {"cause": hitch})
     else:
         news = _("The message is in their chat, and an e-mail is on its way to %(email)s.")
         messages.success(request, news % {"email": customer.email})

@@ -170,6 +170,14 @@ def test_only_the_agents_own_conversation_at_rest_on_the_same_order_is_reused(ha
     assert '"about_order":"1"' in str(model.last_messages)
 
 
+def test_the_conversation_says_that_its_first_mail_was_refused(desk, staff, mailbox):
+    mailbox.refusal = "550 No such user"
+    conversation = write_first(add_order("1", 10_00).customer, "News.", actor=staff, language="en")
+    run_jobs()
+    shown = desk.get(f"/admin/assistant/conversation/{conversation.pk}/change/").text
+    assert "reach the customer another way. The mail server refused the recipient (550)." in shown
+
+
 def test_the_page_says_who_cannot_be_reached(desk):
     customer = add_order("1", 10_00).customer
     address = f"{WRITE}?customer={customer.pk}"

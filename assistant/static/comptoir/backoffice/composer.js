@@ -68,4 +68,7 @@ for (const box of composer.querySelectorAll("textarea")) {
   });
 }
 
+// Their keys also work while the note is open.
+document.getElementById("file-picker").addEventListener("click", () => (document.getElementById("mode-reply").checked = true));
+
 document.addEventListener("read", ({ detail }) => (reply.form.elements.seen.value = detail));
