@@ -113,6 +113,8 @@ class _Reading:
                 self._take_call(entry)
             case Event.HANDED_OFF:
                 self._take_handoff(entry)
+            case Event.STAFF_REPLIED if entry.data.get("is_unasked") and not self.matter.opening:
+                self.matter.opening, self.matter.order_id = entry, entry.data.get("order")
             case Event.STAFF_REPLIED:
                 self._is_unanswered, self.matter.follow_up = False, None
             case Event.CLOSED | Event.HANDED_BACK:

@@ -10,6 +10,7 @@ from assistant.conversations.attachments import limits
 from assistant.conversations.handover import hand_back, reply_as_staff
 from assistant.conversations.log import mark_seen
 from assistant.conversations.taking_back import take_back
+from assistant.conversations.triage.updating import bring_up_to_date
 from assistant.conversations.writing_first import write_first
 from assistant.customers.presentation.attachments import files_about
 from assistant.customers.presentation.unread import unread_in
@@ -131,7 +132,7 @@ def test_what_the_model_has_read_leaves_its_later_context_and_old_calls_replay(
 
 def test_a_first_message_is_mailed_at_once_and_its_answer_comes_back(model, desk, agent, mailbox, settings):
     settings.PUBLIC_URL = "http://testserver"
-    order = add_order("1042", 10_00)
+    order, _other = add_order("1042", 10_00), add_order("1043", 10_00)
     assert f"?order={order.pk}" in desk.get(WRITE, {"q": "1042"}).text
     assert f"?customer={order.customer_id}" in desk.get(WRITE, {"q": EMAIL}).text
     form = {"text": "Le vase est épuisé.", "about": order.pk, "language": "fr", "client_id": "once"}
@@ -151,6 +152,7 @@ def test_a_first_message_is_mailed_at_once_and_its_answer_comes_back(model, desk
     assert "Le vase est épuisé." in customer.get(f"/chat/{conversation.pk}/").text
     assert customer.post(f"/chat/{conversation.pk}/messages/", {"text": "Dommage."}).status_code == 202
     conversation.refresh_from_db()
+    bring_up_to_date([conversation])
     assert (conversation.assignee, conversation.order) == (agent, order)
     assert conversation.waiting_since
 
