@@ -7,7 +7,6 @@ from django.contrib import admin
 from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
-from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.text import smart_split, unescape_string_literal
@@ -17,7 +16,7 @@ from django.utils.translation import gettext_lazy as _
 
 from orders.characters import storable
 from orders.mailboxes import spellings
-from orders.models import Availability, Customer, Line, Order, Product, Shipment, Variant
+from orders.models import Availability, Customer, Order, Product, Variant
 from orders.money import local_amount
 from orders.product_search.finding import ids_holding
 from orders.references import of_customers_meant, of_orders_meant
@@ -101,20 +100,6 @@ class Part(ReadOnly, admin.TabularInline):
         return True  # Whoever may see the whole may see its parts.
 
 
-class Lines(Part):
-    model = Line
-    fields = readonly_fields = ("number", "item", "paid")
-
-    @admin.display(description=_("item"))
-    def item(self, line: Line) -> str:
-        notes = " · ".join(filter(None, [line.sku, *line.remarks]))
-        return format_html('{} × {}<br><span class="quiet">{}</span>', line.quantity, line.name, notes)
-
-    @admin.display(description=_("amount"))
-    def paid(self, line: Line) -> str:
-        return _money(line.paid_cents, line.order.currency)
-
-
 class DoubtFilter(admin.SimpleListFilter):
     title = _("figures")
     parameter_name = "figures"
@@ -124,24 +109,6 @@ class DoubtFilter(admin.SimpleListFilter):
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Order]) -> QuerySet[Order]:
         return queryset.filter(flaws__isnull=False) if self.value() == "doubtful" else queryset
-
-
-class Shipments(Part):
-    model = Shipment
-    fields = readonly_fields = ("parcel", "shipped_on", "progress", "expected_on", "delivered_on")
-
-    @admin.display(description=_("tracking number"))
-    def parcel(self, shipment: Shipment) -> str:
-        name = f"{shipment.carrier_name} {shipment.tracking_number}".strip()
-        link = shipment.link
-        return format_html('<a href="{}" rel="noreferrer">{}</a>', link, name or link) if link else name
-
-    @admin.display(description=_("last event"))
-    def progress(self, shipment: Shipment) -> str:
-        at = shipment.last_event_at and date_format(
-            timezone.localtime(shipment.last_event_at), "DATETIME_FORMAT"
-        )
-        return " · ".join(map(str, filter(None, [shipment.get_status_display(), at, shipment.last_event])))
 
 
 @admin.register(Customer)
@@ -172,61 +139,9 @@ class OrderAdmin(SearchesByIndex, ListAdmin):
     def meant_by(self, typed: str) -> Q:
         return of_orders_meant("pk", typed)
 
-    def get_inlines(self, request: HttpRequest, obj: Any = None) -> list[Any]:
-        return [Lines, Shipments] if obj and obj.shipments.exists() else [Lines]
-
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
-        shown = {
-            "doubts": obj.flaws,
-            **dict.fromkeys(["number", "customer", "ordered_on", "status", "total", "delivery"], True),
-            "place": obj.address,
-            "by_gift_card": obj.gift_card_cents,
-            "with_credit": obj.credit_cents,
-            "unpaid": obj.unpaid_cents,
-            "shop_total": obj.shop_total_cents is not None,
-            **dict.fromkeys(["refunded", "source", "checked_at"], True),
-        }
-        return [name for name, is_shown in shown.items() if is_shown]
-
-    @admin.display(description=_("doubtful: its returns wait for staff"))
-    def doubts(self, order: Order) -> str:
-        return format_html('<p class="advice">{}</p>', " ".join(order.why_doubtful))
-
     @admin.display(description=_("paid"))
     def total(self, order: Order) -> str:
         return _money(order.paid_cents, order.currency)
-
-    @admin.display(description=_("of which delivery"))
-    def delivery(self, order: Order) -> str:
-        return _money(order.shipping_cents, order.currency)
-
-    @admin.display(description=_("Delivery address"))
-    def place(self, order: Order) -> str:
-        address = order.delivery_address
-        is_pickup_point = address and address.is_pickup_point
-        return " · ".join(map(str, filter(None, [is_pickup_point and _("Pickup point"), str(address)])))
-
-    @admin.display(description=_("of which by gift card"))
-    def by_gift_card(self, order: Order) -> str:
-        return _money(order.gift_card_cents, order.currency)
-
-    @admin.display(description=_("of which with store credit"))
-    def with_credit(self, order: Order) -> str:
-        return _money(order.credit_cents, order.currency)
-
-    @admin.display(description=_("still unpaid"))
-    def unpaid(self, order: Order) -> str:
-        return _money(order.unpaid_cents, order.currency)
-
-    @admin.display(description=_("the shop's own total"))
-    def shop_total(self, order: Order) -> str:
-        return _money(order.shop_total_cents or 0, order.currency)
-
-    @admin.display(description=_("refunded by the shop"))
-    def refunded(self, order: Order) -> str:
-        if not order.knows_refunds:
-            return str(_("Its source tells nothing of refunds."))
-        return _money(order.shop_refunds_cents, order.currency)
 
 
 class Variants(Part):

@@ -10,7 +10,6 @@ from assistant.backoffice.approvals import ApprovalAdmin
 from assistant.backoffice.audit_log.pages import AuditLogAdmin
 from assistant.backoffice.connections import ConnectionAdmin
 from assistant.backoffice.dashboard.pages import DashboardAdmin
-from assistant.backoffice.goodwill import OrderGoodwillAdmin
 from assistant.backoffice.hours import HoursAdmin
 from assistant.backoffice.inbox.pages import ConversationAdmin
 from assistant.backoffice.inbox.saved_replies import SavedReplyAdmin
@@ -20,6 +19,7 @@ from assistant.backoffice.knowledge.examples import ExampleAdmin
 from assistant.backoffice.knowledge.gaps import GapAdmin
 from assistant.backoffice.knowledge.skills import SkillAdmin
 from assistant.backoffice.model_status import ModelStatusAdmin
+from assistant.backoffice.order_desk.pages import OrderDeskAdmin
 from assistant.backoffice.outbox import OutboxAdmin
 from assistant.backoffice.rights.customers import CustomerRightsAdmin
 from assistant.backoffice.rights.retention import RetentionAdmin
@@ -37,7 +37,7 @@ admin.site.register(User, AuditedUserAdmin)
 admin.site.register(Group, AuditedGroupAdmin)
 admin.site.register(models.AccessToken, AccessTokenAdmin)
 admin.site.register(models.Request, ApprovalAdmin)
-admin.site.register(Order, OrderGoodwillAdmin)
+admin.site.register(Order, OrderDeskAdmin)
 admin.site.register(Voucher, VoucherAdmin)
 admin.site.register(models.Withdrawal, WithdrawalAdmin)
 admin.site.register(models.Mail, OutboxAdmin)

@@ -1,6 +1,7 @@
 """Records that a customer withdraws from an order, and sends them the receipt that the law requires."""
 
-from datetime import timedelta
+from collections import Counter
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
@@ -8,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import get_language
 
 from assistant import audit
+from assistant.conversations.withdrawn_goods import shares_of, written_items
 from assistant.models import Event, Mail, Request, Withdrawal
 from assistant.plumbing import limits
 from assistant.plumbing.outbox import queue_mail
@@ -39,37 +41,52 @@ def state_withdrawal(
     return withdrawal
 
 
-def record_confirmed_withdrawal(request: Request) -> None:
-    """Under the customer's lock, when they confirm a change of mind. It is dated from their message."""
-    withdrawal = _statement_behind(request)
-    has_its_receipt = not withdrawal.is_possible
-    withdrawal.is_possible = False
-    withdrawal.save()
-    if not has_its_receipt:
-        _record(withdrawal, actor=request.customer.actor)
+def record_confirmed_withdrawal(request: Request, *, actor: Actor, stated_at: datetime | None = None) -> None:
+    """Under the customer's lock, for a change of mind. Goods that were withdrawn already get no second one.
+
+    It is dated from the customer's message, unless `stated_at` is given.
+    """
+    if units := reuse_withdrawals(request):
+        withdrawal = _statement_behind(request, units, stated_at or request.asked_at)
+        withdrawal.is_possible = False
+        withdrawal.save()
+        _record(withdrawal, actor=actor)
 
 
 def record_possible_withdrawal(request: Request) -> None:
     """Under the customer's lock, for a change of mind that they neither confirmed nor declined."""
-    withdrawal = _statement_behind(request)
-    is_new = withdrawal._state.adding
-    withdrawal.save()
-    if is_new:
-        _audit(withdrawal, Event.WITHDRAWAL_LEFT_OPEN, SYSTEM)
+    if units := reuse_withdrawals(request):
+        withdrawal = _statement_behind(request, units, request.asked_at)
+        is_new = withdrawal._state.adding
+        withdrawal.save()
+        if is_new:
+            _audit(withdrawal, Event.WITHDRAWAL_LEFT_OPEN, SYSTEM)
 
 
-def _statement_behind(request: Request) -> Withdrawal:
-    """That of an earlier card for the same words, or else a new one, which is only possible. Not saved."""
+def reuse_withdrawals(request: Request) -> Counter[int]:
+    """Tie the request to those on record for its goods. Gives the units, by line, that none is about."""
     assert request.order
-    titles = {line.number: line.name for line in request.order.lines.all()}
-    items = "\n".join(f"{count} × {titles[line]}" for line, count in sorted(request.quantities.items()))
-    items = "" if request.is_whole_order else items
-    same = Withdrawal.objects.filter(order=request.order, items=items, stated_at=request.asked_at)
-    if earlier := same.filter(handled_at=None).exclude(request__state__in=Request.CONFIRMED).first():
+    shares, rest = shares_of(request.order, request.quantities, request)
+    for share in shares:
+        # One that waits for staff goes on waiting while part of it has no return.
+        if not share.is_in_use and (share.is_whole or not share.withdrawal.is_waiting):
+            Withdrawal.objects.filter(pk=share.withdrawal.pk).update(request=request)
+    return rest
+
+
+def _statement_behind(request: Request, units: Counter[int], stated_at: datetime) -> Withdrawal:
+    """That of an earlier card for the same goods, or else a new one. Either is only possible. Not saved."""
+    assert request.order
+    items = "" if request.is_whole_order else written_items(request.order, units)
+    same = Withdrawal.objects.filter(order=request.order, items=items, is_possible=True, handled_at=None)
+    # A customer's own card bears the date of an earlier one for as long as that counts.
+    if earlier := (same if request.is_from_staff else same.filter(stated_at=stated_at)).first():
         earlier.request = request
+        if request.message_id:
+            earlier.stated_at = stated_at
         return earlier
     return Withdrawal(
-        stated_at=request.asked_at,
+        stated_at=stated_at,
         language=request.conversation.language if request.conversation else get_language(),
         name=str(request.customer)[:200],
         email=request.customer.email,

@@ -10,7 +10,7 @@ from assistant import Json
 from assistant.conversations.log import lock_conversation
 from assistant.conversations.withdrawals import record_confirmed_withdrawal
 from assistant.gate.daily_cap import fits_daily_cap
-from assistant.gate.origins import repricing_cause
+from assistant.gate.origins import is_unasked, repricing_cause
 from assistant.gate.proposals import draft_request
 from assistant.gate.requests import (
     Conflict,
@@ -114,7 +114,10 @@ def _carry_out_or_escalate(caller: Caller, request: Request, terms: Terms, remed
     request.remedy, request.confirmed_at = remedy, timezone.now()
     request.calculation, request.rules = terms.calculation, caller.rules
     if kind.is_withdrawal(request) and caller.actor.kind == "customer":  # Staff cannot withdraw for them.
-        record_confirmed_withdrawal(request)
+        stated_at = (
+            request.confirmed_at if is_unasked(request) else None
+        )  # Their click is all that they said.
+        record_confirmed_withdrawal(request, actor=caller.actor, stated_at=stated_at)
     request.review = review(request, terms, others, caller.rules)
     if not request.review_reasons and not fits_daily_cap(request, caller.rules):
         request.review["reasons"] = [ReviewReason.DAILY_CAP.value]

@@ -42,8 +42,15 @@ def mail_decision(request: Request, event: Event, **_: Any) -> None:
     )
 
 
+def _is_confirmed_for_them(request: Request) -> bool:
+    """By staff, from an order: the customer may be on the telephone, and never open its card."""
+    confirmations = {Event.REQUEST_CONFIRMED, Event.REQUEST_ESCALATED}
+    return bool(request.conversation_id and confirmations & request.staff_names.keys())
+
+
 def _is_first_wait(request: Request) -> bool:
-    if not (request.awaits_staff and kind_of(request).is_mailed_while_open) or request.customer.erased_at:
+    is_told = kind_of(request).is_mailed_while_open or _is_confirmed_for_them(request)
+    if not (request.awaits_staff and is_told) or request.customer.erased_at:
         return False
     return not Mail.objects.filter(request=request, kind=Mail.Kind.DECISION).exists()
 

@@ -13,6 +13,11 @@ def is_from_customer(card: Request) -> bool:
     return first.filter(Q(actor_kind="customer") | Q(data__cause=_CUSTOMERS_OWN)).exists()
 
 
+def is_unasked(card: Request) -> bool:
+    """Staff made it, and pointed to no message: nothing on record says that the customer asked for it."""
+    return card.is_from_staff and card.message_id is None and not is_from_customer(card)
+
+
 def repricing_cause(stale: Request) -> str:
     """Code proposes the card with the new price, so its entry must say whose it stays."""
     return _CUSTOMERS_OWN if is_from_customer(stale) else ""

@@ -106,7 +106,7 @@ def _make_room(caller: Caller, request: Request, others: list[Request]) -> Reque
     is_picked = caller.is_a_person and request.quantities
     confirmed = [] if is_picked else [each for each in rivals if each not in cards]
     for rival in [] if caller.corrected else cards + confirmed:
-        if rival.fingerprint == request.fingerprint and _still_stands(rival, request):
+        if rival.fingerprint == request.fingerprint and _still_stands(rival, request, caller):
             return rival
     check_unblocked(request, others)
     may_replace_staffs = caller.is_a_person or caller.actor.kind == "staff"
@@ -127,9 +127,11 @@ def _make_room(caller: Caller, request: Request, others: list[Request]) -> Reque
     return None
 
 
-def _still_stands(earlier: Request, request: Request) -> bool:
+def _still_stands(earlier: Request, request: Request, caller: Caller) -> bool:
     if earlier.state != Request.State.PROPOSED:
         return True
+    if caller.is_staff and not _is_dated_alike(earlier, request):
+        return False
     if earlier.is_plain or request.is_plain:
         try:
             reassess(caller_for(earlier, SYSTEM), earlier)
@@ -137,3 +139,10 @@ def _still_stands(earlier: Request, request: Request) -> bool:
             return False
     is_alike = kind_of(earlier).offer(earlier) == kind_of(request).offer(request)
     return is_alike and earlier.expires_at > timezone.now()
+
+
+def _is_dated_alike(card: Request, request: Request) -> bool:
+    """Staff have seen from when their request counts, and may be mending the date of an earlier card."""
+    if request.message_id or card.is_from_staff:
+        return card.message_id == request.message_id
+    return timezone.localdate(card.asked_at) == timezone.localdate(request.asked_at)

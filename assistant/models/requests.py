@@ -236,6 +236,10 @@ class Request(models.Model):
         return Event.REQUEST_PROPOSED in self.staff_names
 
     @property
+    def can_be_taken_back(self) -> bool:
+        return self.state == self.State.PROPOSED and self.is_from_staff
+
+    @property
     def is_open(self) -> bool:
         return self.state in self.OPEN
 

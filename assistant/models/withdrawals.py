@@ -55,15 +55,17 @@ class Withdrawal(models.Model):
     @staticmethod
     def about(order: Order) -> list["Withdrawal"]:
         """Also those made before the order was imported."""
-
-        def is_about_it(stated: Withdrawal) -> bool:
-            if stated.order_id:
-                return stated.customer_id == order.customer_id
-            return bool(matching_numbers(stated.order_number, [order.number]))
-
         emails = spellings(order.customer.email if order.customer else "")
         found = Withdrawal.objects.filter(models.Q(order=order) | models.Q(order=None, email__in=emails))
-        return list(filter(is_about_it, found.prefetch_related("request").order_by("stated_at")))
+        return [
+            each for each in found.prefetch_related("request").order_by("stated_at") if each.is_about(order)
+        ]
+
+    def is_about(self, order: Order) -> bool:
+        """Of those that name this order, or that name none and are from its customer's address."""
+        if self.order_id:
+            return (self.order_id, self.customer_id) == (order.pk, order.customer_id)
+        return bool(matching_numbers(self.order_number, [order.number]))
 
     @property
     def is_erased(self) -> bool:

@@ -63,6 +63,11 @@ class Caller:
         return self.actor.kind in ("customer", "staff") and not self.has_token
 
     @property
+    def is_staff(self) -> bool:
+        """An agent, by hand."""
+        return self.is_a_person and self.actor.kind == "staff"
+
+    @property
     def request_id(self) -> str | None:
         """The same each time that one request is run, so it can serve as an idempotency key."""
         return str(self.request.pk) if self.request else None

@@ -20,6 +20,11 @@ class Page:
 
     entries: Sequence[Entry] = ()
     shared: dict[str, Any] = field(default_factory=dict)
+    orders: Sequence[int] = ()  # The ids of those that it shows apart from its entries.
+
+    @property
+    def order_ids(self) -> set[int]:
+        return {*self.orders, *(entry.data["order"] for entry in self.entries if entry.data.get("order"))}
 
 
 class Editor(Protocol):

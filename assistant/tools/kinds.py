@@ -32,6 +32,7 @@ from assistant.tools.declaration import (
 from assistant.tools.editors import Editor, FormEditor, InvalidChoice, Page
 from assistant.tools.faults import InvalidTool, check_declaration
 from assistant.tools.request_facts import standing_of, why_staff
+from assistant.tools.staff_forms import StaffForm
 from orders.connectors.writes import ShopWrite
 from orders.models import Order, Remedy
 
@@ -149,6 +150,7 @@ class RequestKind:
 
     remedies: ClassVar[Sequence[Remedy]] = ()
     form_class: ClassVar[type[forms.Form] | None] = None  # Its fields are arguments that they may change.
+    staff_form: ClassVar[type[StaffForm] | None] = None  # With it, staff can start one from an order.
 
     def remedies_for(self, request: Request) -> Sequence[Remedy]:
         return self.remedies

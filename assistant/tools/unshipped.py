@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.utils.translation import gettext as _
+
 from assistant.models import Permission, Request, ReviewReason, Rules
 from assistant.tools.declaration import Refusal
 from assistant.tools.editors import Page
@@ -26,6 +28,13 @@ def any_may_have_shipped(order: Order) -> bool:
 
 def is_cancelled(order: Order) -> bool:
     return bool(order.cancellation) or order.status == Order.Status.CANCELLED
+
+
+def why_too_late(order: Order) -> str:
+    """For staff. Empty unless it surely is."""
+    if is_cancelled(order):
+        return _("This order is cancelled already.")
+    return _("This order has shipped.") if has_shipped(order) else ""
 
 
 def doubts_before_shipping(order: Order, *, once_shipped: str) -> list[str]:
@@ -57,8 +66,7 @@ def can_start(tool_name: str, order: Order, page: Page) -> bool:
     if order.status != Order.Status.PENDING or order.cancellation:
         return False
     if __name__ not in page.shared:
-        shown = {entry.data["order"] for entry in page.entries if entry.data.get("order")}
-        pending = Request.objects.filter(order__in=shown, state__in=Request.PENDING)
+        pending = Request.objects.filter(order__in=page.order_ids, state__in=Request.PENDING)
         page.shared[__name__] = Rules.current(), {each.order_id for each in pending if each.is_whole_order}
     rules, being_cancelled = page.shared[__name__]
     return order.pk not in being_cancelled and rules.tool_permissions.get(tool_name) != Permission.OFF

@@ -16,7 +16,7 @@ from orders.connectors.transport import Transport
 from orders.connectors.woocommerce.connector import WooCommerce
 from orders.connectors.woocommerce.form import WooCommerceForm
 from orders.connectors.woocommerce.products import WooCommerceProducts
-from orders.models import Connection
+from orders.models import Connection, Order
 
 
 @dataclass(frozen=True)
@@ -25,14 +25,30 @@ class Platform:
     form: type[ConnectionForm]
     connector: Callable[[Connection, Transport], Connector] | None = None
     products: Callable[[Connection, Transport], ProductReader] | None = None
+    order_page: str = ""  # Under the shop's address, where its staff see the order with this id.
 
 
 # A key is stored with each connection, and has 16 characters at most.
 PLATFORMS = {
-    "woocommerce": Platform("WooCommerce", WooCommerceForm, WooCommerce, WooCommerceProducts),
-    "shopify": Platform("Shopify", ShopifyForm, Shopify, ShopifyProducts),
+    # With its own order tables (HPOS), WooCommerce redirects this page to the new one.
+    "woocommerce": Platform(
+        "WooCommerce",
+        WooCommerceForm,
+        WooCommerce,
+        WooCommerceProducts,
+        "/wp-admin/post.php?post={id}&action=edit",
+    ),
+    "shopify": Platform("Shopify", ShopifyForm, Shopify, ShopifyProducts, "/admin/orders/{id}"),
     Connection.OTHER: Platform(_("Other shop"), OtherShopForm),
 }
+
+
+def order_url(connection: Connection | None, order: Order) -> str:
+    """Its page in the shop's own admin. Empty unless both the shop and the order's id there are known."""
+    page = PLATFORMS[connection.platform].order_page if connection and connection.shop_url else ""
+    if not (connection and page and order.shop_id.isascii() and order.shop_id.isdigit()):
+        return ""
+    return connection.shop_url.rstrip("/") + page.format(id=order.shop_id)
 
 
 def connector_for(connection: Connection, *, deadline: float | None = None) -> Connector:

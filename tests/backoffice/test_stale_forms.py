@@ -37,19 +37,18 @@ UNGUARDED = {
     ],
     "It changes no record": [
         *("assistant_mail_changelist *", "assistant_spending_changelist *", "assistant_entry_changelist *"),
-        *("assistant_yoursite_changelist token", "orders_customer_change ", "orders_order_change *"),
+        *("assistant_yoursite_changelist token", "orders_customer_change "),
         "orders_product_change *",
     ],
     "Its button names the whole outcome, which is checked under the lock": [
         *("orders_connection_changelist connection", "assistant_toolserver_changelist action"),
         *("assistant_storedskill_changelist o[nf]*", "assistant_gap_changelist gap", "*_erase *"),
         *("assistant_accesstoken_change ", "auth_user_two_factor ", "assistant_article_import replaces_all"),
-        "assistant_conversation_take_back ",
+        *("assistant_conversation_take_back ", "orders_order_change conversation"),
     ],
     "The gate or the handover is told what was seen": [
         *("assistant_request_change seen_cents", "assistant_conversation_change *"),
         "assistant_conversation_changelist action",
-        "assistant_conversation_return seen_cents",
     ],
     "It is one's own sign-in": ["password_change *", "two_factor *"],
 }

@@ -4,7 +4,6 @@ import pytest
 
 from assistant.conversations.handover import hand_back
 from assistant.models import Conversation, Permission, Request
-from assistant.request_kinds.returns.staff_returns import StaffReturn
 from assistant.tools import REGISTRY, tool
 from assistant.tools.faults import InvalidTool
 from orders.actors import Actor
@@ -12,6 +11,7 @@ from orders.models import Voucher
 from tests.support.customers import Chat
 from tests.support.scripted import call, say, voucher_arguments
 from tests.support.shop import add_order
+from tests.support.staff_requests import staff_return
 
 
 def use(chat, model, name, **arguments):
@@ -44,7 +44,7 @@ def test_the_assistant_neither_replaces_nor_withdraws_a_card_from_staff(chat, mo
     order, staff = add_order("1", (2, 10_00)), Actor("staff", agent.pk)
     chat.say("Hello")
     conversation = Conversation.objects.get()
-    StaffReturn(conversation, order, {1: 2}, "damaged", staff).send_card(seen_cents=20_00)
+    staff_return(order, {1: 2}, "damaged", agent, conversation).send_card()
     hand_back(conversation, actor=staff)
 
     assert use(chat, model, "withdraw_proposal") == {"withdrawn": [], "kept": ["1"]}

@@ -4,7 +4,8 @@ import pytest
 
 from assistant.gate.rules import change_rules
 from assistant.models import Request
-from assistant.request_kinds.goodwill.kind import TOOL, most_goodwill_cents
+from assistant.request_kinds.goodwill.kind import TOOL
+from assistant.request_kinds.goodwill.limit import most_goodwill_cents
 from assistant.request_kinds.returns.settling import record_settlement
 from orders.actions.settlements import receive_goods
 from orders.actors import SYSTEM
@@ -60,7 +61,7 @@ def test_it_never_exceeds_what_is_left_or_the_supervisors_limit(chat, model, for
     order = add_order("1", 250_00, 50_00)
     assert chat.claim(model, "1", {1: 1})["state"] == "awaiting_approval"
     for amount, error in [("50.01", "€50.00 at most"), ("0", "Above zero"), ("10.01", "Only a supervisor")]:
-        assert error in str(form_for(order).send(**GESTURE | {"amount": amount}).context["form"].errors)
+        assert error in form_for(order).send(**GESTURE | {"amount": amount}).text
     assert Request.objects.count() == 1
     form_for(order).send(**GESTURE)
     assert Voucher.objects.get().amount_cents == 10_00

@@ -18,8 +18,7 @@ from assistant.gate.rules import change_rules
 from assistant.gate.tasks import finish_task, give_up_task
 from assistant.language.llm.types import ToolCall
 from assistant.models import Conversation, Request, Rules
-from assistant.request_kinds.goodwill.gestures import make_gesture
-from assistant.request_kinds.goodwill.kind import most_goodwill_cents
+from assistant.request_kinds.goodwill.limit import most_goodwill_cents
 from assistant.tools import Caller
 from assistant.tools.kinds import kind_of
 from orders.actions import settlements
@@ -29,6 +28,7 @@ from orders.models import Line, Order, Voucher
 from tests.stateful.ledger import ADDRESS, CANCEL, EXCHANGE, RETURN, Row, Sale, Wish, check_threshold
 from tests.stateful.strategies import REMEDIES
 from tests.support.customers import Chat
+from tests.support.staff_requests import make_gesture
 
 SIZES = {"XS": 24_00, "S": 30_00, "M": 36_00, "L": 36_00, "XL": 42_00}
 PRODUCTS = ("SHIRT", "JUMPER")

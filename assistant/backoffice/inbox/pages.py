@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from assistant import audit
@@ -17,12 +17,13 @@ from assistant.backoffice.inbox.bulk.bar import Bar
 from assistant.backoffice.inbox.corrections import CorrectionPage
 from assistant.backoffice.inbox.lists import Inbox
 from assistant.backoffice.inbox.onward import JustDone, Round
-from assistant.backoffice.inbox.returns import ReturnPage
+from assistant.backoffice.inbox.records import records_of
 from assistant.backoffice.inbox.saved_replies import replies_for
 from assistant.backoffice.inbox.suggestions import suggested_for
-from assistant.backoffice.inbox.summary import Summary, records_of
+from assistant.backoffice.inbox.summary import Summary
 from assistant.backoffice.inbox.taking_back import TakingBackPage
 from assistant.backoffice.inbox.writing_first import WritingFirstPage, mail_trouble
+from assistant.backoffice.order_desk.pages import start_request
 from assistant.backoffice.pages import actor_of, name_of, require, staff_of, whole_number
 from assistant.backoffice.rights.conversations import ErasurePage
 from assistant.backoffice.trace.pages import TracePages
@@ -33,7 +34,7 @@ from assistant.conversations.attachments.reading import FileRefused
 from assistant.harness.model_choice import has_language_model
 from assistant.models import Conversation
 from assistant.plumbing.typed_text import InvalidText
-from orders.queries import orders_of
+from assistant.request_kinds.returns.reasons import TOOL as RETURN
 
 
 class ConversationAdmin(ErasurePage, TracePages, TakingBackPage, WritingFirstPage, CorrectionPage):
@@ -88,19 +89,7 @@ class ConversationAdmin(ErasurePage, TracePages, TakingBackPage, WritingFirstPag
         return redirect(way.go_to(request, way.after(conversation, is_done=False)))
 
     def return_view(self, request: HttpRequest, object_id: uuid.UUID, order_id: int) -> HttpResponse:
-        conversation = self.viewable(request, str(object_id))
-        require(request, "assistant.reply_conversation")
-        require(request, "assistant.decide_request")
-        if conversation.customer is None:
-            raise Http404
-        order = get_object_or_404(orders_of(conversation.customer), pk=order_id)
-        page = ReturnPage(request, conversation, order)
-        if request.method == "POST" and page.submit():
-            return redirect("admin:assistant_conversation_change", conversation.pk)
-        title = _("Make a return")
-        return self.page(
-            request, "backoffice/inbox/return.html", title=title, conversation=conversation, **page.context()
-        )
+        return start_request(self, request, order_id, RETURN, str(object_id))
 
 
 def _context(request: HttpRequest, conversation: Conversation) -> dict[str, Any]:
@@ -117,7 +106,7 @@ def _context(request: HttpRequest, conversation: Conversation) -> dict[str, Any]
         "just_done": JustDone.of(request),
         "saved_replies": replies_for(conversation, staff),
         "client_id": uuid.uuid4(),  # Makes a double click one reply.
-        **records_of(conversation.customer, summary),
+        **records_of(conversation, summary.orders, staff),
     }
 
 

@@ -1,19 +1,15 @@
 """What an agent needs in order to pick a conversation up. It is drawn from records, with no model."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from django.db.models import Q
 
 from assistant.conversations.triage import Correction
 from assistant.customers.presentation.timeline import Timeline
-from assistant.knowledge.memory.notes import notes_of
-from assistant.knowledge.memory.switch import is_memory_off
 from assistant.models import Entry, Event, Handover, Request, Topic
-from orders.models import Customer, Order
+from orders.models import Order
 from orders.queries import orders_of
 
-LISTED = 10
 TO_CHOOSE_FROM = 50  # The latest orders, for a correction.
 
 
@@ -59,17 +55,3 @@ class Summary:
             file_count=len(logged(Event.FILE_ATTACHED)),
             is_trouble_recorded=case.get("is_recorded", False),
         )
-
-
-def records_of(customer: Customer | None, summary: Summary) -> dict[str, Any]:
-    """The latest orders and any older one that came up, the vouchers, and the notes. A guest has none."""
-    if customer is None:
-        return {}
-    orders = orders_of(customer)
-    shown = {*orders.values_list("pk", flat=True)[:LISTED], *(order.pk for order in summary.orders)}
-    return {
-        "orders": list(orders.filter(pk__in=shown).prefetch_related("lines", "shipments", "vouchers")),
-        "vouchers": list(customer.vouchers.order_by("-issued_at")[:LISTED]),
-        "notes": notes_of(customer),
-        "is_memory_off": is_memory_off(customer),
-    }

@@ -13,8 +13,9 @@ from assistant.models import Request, Rules
 from assistant.plumbing.hours import deadline_before_shipping
 from assistant.request_kinds.addresses import terms
 from assistant.request_kinds.addresses.forms import LONGEST, AddressForm
-from assistant.request_kinds.addresses.places import are_same, is_pickup_point
-from assistant.request_kinds.addresses.terms import as_parts, new_address, old_address
+from assistant.request_kinds.addresses.places import are_same
+from assistant.request_kinds.addresses.staff_form import StaffAddressForm
+from assistant.request_kinds.addresses.terms import new_address, old_address
 from assistant.tools import Caller
 from assistant.tools.declaration import object_schema, text_schema
 from assistant.tools.editors import Page, checked_values
@@ -41,6 +42,7 @@ class ChangeOfAddress(RequestKind):
         ),
     }
     kept_arguments = ("order_number",)
+    staff_form = StaffAddressForm
     is_mailed_while_open = True
     review_reasons = {
         terms.OTHER_COUNTRY: _("It would go to another country or territory"),
@@ -110,9 +112,7 @@ class ChangeOfAddress(RequestKind):
     def starter(self, order: Order, page: Page) -> OrderStarter | None:
         if not can_start(self.name, order, page):
             return None
-        now = order.delivery_address
-        initial = {} if now is None else {"country": now.country} if is_pickup_point(now) else as_parts(now)
-        form = AddressForm(initial=initial, auto_id=False, label_suffix="")
+        form = AddressForm(initial=terms.starting_parts(order), auto_id=False, label_suffix="")
         return OrderStarter(order, "addresses/templates/on_order.html", form)
 
     def started(self, order: Order, entered: Mapping[str, Any]) -> Json:

@@ -70,6 +70,12 @@ def as_parts(address: Address) -> dict[str, str]:
     return {name: value for name, value in asdict(address).items() if name in AddressForm.base_fields}
 
 
+def starting_parts(order: Order) -> dict[str, str]:
+    """What a form opens on. A pickup point is no start for a home address."""
+    now = order.delivery_address
+    return {} if now is None else {"country": now.country} if is_pickup_point(now) else as_parts(now)
+
+
 def _checked(typed: Json) -> Address:
     form = AddressForm(typed | {"country": country_code(typed["country"].strip())})
     with translation.override("en"):

@@ -14,6 +14,7 @@ from assistant.models import Request, ReviewReason, Rules
 from assistant.plumbing.hours import deadline_before_shipping
 from assistant.request_kinds.addresses.terms import TOOL as CHANGE_ADDRESS
 from assistant.request_kinds.cancellations import tasks
+from assistant.request_kinds.cancellations.staff_form import StaffCancellationForm
 from assistant.request_kinds.cancellations.terms import HAS_VOUCHERS, assess_cancellation
 from assistant.request_kinds.returns import possible_withdrawals
 from assistant.tools import Caller
@@ -40,6 +41,7 @@ class OrderCancellation(RequestKind):
     parameters = {"order_number": ORDER_NUMBER}
     kept_arguments = ("order_number",)
     confirm_label, decline_label = _("Confirm the cancellation"), _("Keep my order")
+    staff_form = StaffCancellationForm
     outlives_its_switch = True
     review_reasons = {HAS_VOUCHERS: _("The order has a voucher, whose items and amount are left out")}
     obstacle = _(

@@ -21,6 +21,7 @@ from assistant.request_kinds.exchanges.changes import (
 from assistant.request_kinds.exchanges.facts import exchange_facts, variants_by_line
 from assistant.request_kinds.exchanges.pickers import MOST_CHARACTERS, Stock, VariantPicker
 from assistant.request_kinds.exchanges.picks import checked_arguments, picked
+from assistant.request_kinds.exchanges.staff_form import StaffExchangeForm
 from assistant.request_kinds.exchanges.terms import Doubt, assess_exchange
 from assistant.request_kinds.returns import possible_withdrawals
 from assistant.request_kinds.returns.pickers import picker_asked
@@ -77,6 +78,7 @@ class Exchange(RequestKind):
     expiry_causes = {
         "out_of_stock": _("Your choice has just sold out, so nothing was changed. You can ask for another.")
     }
+    staff_form = StaffExchangeForm
     approval_template = "exchanges/templates/approval.html"
 
     assess = staticmethod(assess_exchange)

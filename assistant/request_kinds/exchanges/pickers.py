@@ -1,6 +1,5 @@
 """Draws the choice of variants: on an exchange's card, on an order's or a return's, or under a reply."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,10 +9,10 @@ from django.utils.translation import gettext as _
 
 from assistant import Json
 from assistant.customers.presentation.filters import money
-from assistant.models import Permission, Request, Rules
+from assistant.models import Request
 from assistant.request_kinds.exchanges.changes import TOOL, changes_of
 from assistant.request_kinds.exchanges.shelves import Shelves
-from assistant.request_kinds.returns.terms import claimed_units, returnable_units
+from assistant.request_kinds.returns.units_left import UnitsLeft
 from assistant.tools.editors import Page
 from assistant.tools.unshipped import is_cancelled
 from orders.models import Line, Order, Variant
@@ -23,30 +22,14 @@ MOST_CHOICES = 250
 MOST_CHARACTERS = 100  # Of a SKU, or of a wish in words.
 
 
-class Stock:
-    """What the pickers of a page need of the catalogue, read once for all its orders."""
+class Stock(UnitsLeft):
+    """With what the pickers of a page need of the catalogue."""
 
-    def __init__(self, order_ids: set[int]) -> None:
-        self._order_ids = order_ids
-
-    @classmethod
-    def on(cls, page: Page, order: Order) -> "Stock":
-        if TOOL not in page.shared:
-            page.shared[TOOL] = cls({each.data["order"] for each in page.entries if each.data.get("order")})
-        shared: Stock = page.shared[TOOL]
-        return shared if order.pk in shared._order_ids else cls({order.pk})
+    tool = TOOL
 
     @cached_property
     def shelves(self) -> Shelves:
-        return Shelves(Line.objects.filter(order__in=self._order_ids).select_related("order"))
-
-    def left_of(self, order: Order) -> dict[int, int]:
-        return {} if self._claimed is None else returnable_units(order, self._claimed)
-
-    @cached_property
-    def _claimed(self) -> dict[int, Counter[int]] | None:
-        is_off = Rules.current().tool_permissions.get(TOOL) == Permission.OFF
-        return None if is_off else claimed_units(self._order_ids)
+        return Shelves(Line.objects.filter(order__in=self.order_ids).select_related("order"))
 
 
 @dataclass(frozen=True)
@@ -103,7 +86,7 @@ class VariantPicker:
             return []
         if is_cancelled(self.order) and not self.is_card:
             return []
-        left = self.stock.left_of(self.order)
+        left = self.stock.of(self.order)
         for line in self.order.lines.all():
             ticked = [each for each in self.ticked if each["line"] == line.number]
             for item in ticked or [{}]:

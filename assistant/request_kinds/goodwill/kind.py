@@ -4,21 +4,15 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant import Json
 from assistant.models import Request
+from assistant.request_kinds.goodwill.limit import most_goodwill_cents
+from assistant.request_kinds.goodwill.staff_form import StaffGoodwillForm
 from assistant.tools import Audience, Caller, Refusal, Terms
 from assistant.tools.kinds import RequestKind, register
 from assistant.tools.orders import ORDER_NUMBER, own_order
 from assistant.tools.voucher_facts import issue_facts
 from orders.actions.vouchers import issue_goodwill
-from orders.balances import balance_of
-from orders.models import Order
 
 TOOL = "make_goodwill_gesture"
-
-
-def most_goodwill_cents(order: Order) -> int:
-    """What was paid, has not gone back, and is not about to."""
-    spoken_for = order.requests.filter(state__in=Request.PENDING)
-    return max(balance_of(order).goodwill_room_cents - sum(each.worth_cents for each in spoken_for), 0)
 
 
 @register
@@ -29,6 +23,7 @@ class Goodwill(RequestKind):
     parameters = {"order_number": ORDER_NUMBER, "cents": {"type": "integer", "minimum": 1}}
     audience = Audience.NOBODY
     is_replaceable = False
+    staff_form = StaffGoodwillForm
     kept_arguments = ("cents",)
     review_reasons = {"goodwill": _("Only staff can make a goodwill gesture")}
 

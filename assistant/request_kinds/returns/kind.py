@@ -15,9 +15,11 @@ from assistant.request_kinds.returns.costs import NO_PARCEL
 from assistant.request_kinds.returns.customer_returns import Pick
 from assistant.request_kinds.returns.facts import card_facts, proposal_facts, return_facts
 from assistant.request_kinds.returns.issuing import issue_for
-from assistant.request_kinds.returns.pickers import Picker, Returnables, pickers_in
+from assistant.request_kinds.returns.pickers import Picker, pickers_in
 from assistant.request_kinds.returns.reasons import TOOL, Fit, fit_of, is_late, is_withdrawal, reason_of
+from assistant.request_kinds.returns.staff_form import StaffReturnForm
 from assistant.request_kinds.returns.terms import MOST_LINES, WHOLE_NUMBER, assess_return, returnable_units
+from assistant.request_kinds.returns.units_left import UnitsLeft
 from assistant.tools import Caller
 from assistant.tools.declaration import object_schema
 from assistant.tools.editors import Page
@@ -60,6 +62,7 @@ class Return(RequestKind):
     can_be_reduced = outlives_its_switch = True
     has_dashboard_line = False  # Its vouchers have whole panels.
     obstacle = _("The order has changed, and this return is no longer possible.")
+    staff_form = StaffReturnForm
     card_template = "returns/templates/card.html"
     approval_template = "returns/templates/approval.html"
 
@@ -97,7 +100,7 @@ class Return(RequestKind):
         return "exchange_items" if is_withdrawal(request) else ""
 
     def editor(self, request: Request, page: Page) -> Picker | None:
-        return Picker.of_card(request, Returnables.on(page))
+        return Picker.of_card(request, page)
 
     def corrected(self, request: Request, entered: Mapping[str, Any]) -> Json | None:
         assert request.order
@@ -107,7 +110,7 @@ class Return(RequestKind):
         return pick.checked_arguments(request.order, request.arguments.get("comment", ""))
 
     def starter(self, order: Order, page: Page) -> Picker:
-        return Picker(order, returnables=Returnables.on(page), template="returns/templates/on_order.html")
+        return Picker(order, units_left=UnitsLeft.on(page, order), template="returns/templates/on_order.html")
 
     def started(self, order: Order, entered: Mapping[str, Any]) -> Json:
         return Pick.entered(entered).checked_arguments(order)

@@ -1,44 +1,19 @@
 """Draws the ticks, counts and reason of a return: on its card, on an order's card, or under a reply."""
 
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from assistant import Json
-from assistant.models import CARD_EVENTS, Conversation, Entry, Event, Permission, Request, Rules
+from assistant.models import CARD_EVENTS, Conversation, Entry, Event, Request
 from assistant.request_kinds.returns.reasons import TOOL, Fit, fit_of, reason_of
-from assistant.request_kinds.returns.terms import claimed_units, returnable_units
+from assistant.request_kinds.returns.units_left import UnitsLeft
 from assistant.tools.editors import Page
 from orders import queries
 from orders.models import Line, Order, Reason
 
 LINES_IN_SIGHT = 6  # Of a longer order, a card shows its own, and folds the others away.
-
-
-class Returnables:
-    """What can be returned of some orders. The pickers of a page share one, so they cost the same as one."""
-
-    def __init__(self, order_ids: Collection[int]) -> None:
-        self._order_ids = order_ids
-
-    @classmethod
-    def on(cls, page: Page) -> "Returnables | None":
-        """None for a card that is drawn alone."""
-        if TOOL not in page.shared:
-            order_ids = {entry.data["order"] for entry in page.entries if entry.data.get("order")}
-            page.shared[TOOL] = cls(order_ids) if order_ids else None
-        shared: Returnables | None = page.shared[TOOL]
-        return shared
-
-    def of(self, order: Order) -> dict[int, int]:
-        return {} if self._claimed is None else returnable_units(order, self._claimed)
-
-    @cached_property
-    def _claimed(self) -> dict[int, Counter[int]] | None:
-        is_off = Rules.current().tool_permissions.get(TOOL) == Permission.OFF
-        return None if is_off else claimed_units(self._order_ids)
 
 
 @dataclass(frozen=True)
@@ -55,15 +30,16 @@ class Picker:
     reason: str | None = Reason.CHANGED_MIND  # None if the customer must choose one.
     fit: str | None = None
     priced: Sequence[Mapping[str, int]] = ()  # A card's items, as in its calculation.
-    returnables: Returnables | None = None
+    units_left: UnitsLeft | None = None
     ticked: Sequence[Mapping[str, int]] = ()  # What the customer has already said plainly.
     template: str = "returns/templates/picker.html"
 
     @classmethod
-    def of_card(cls, card: Request, returnables: Returnables | None) -> "Picker | None":
+    def of_card(cls, card: Request, page: Page) -> "Picker | None":
         if not (card.order and card.order.customer_id == card.customer_id):
             return None
-        return cls(card.order, reason_of(card), fit_of(card), card.calculation["items"], returnables)
+        units_left = UnitsLeft.on(page, card.order)
+        return cls(card.order, reason_of(card), fit_of(card), card.calculation["items"], units_left)
 
     @classmethod
     def asked_for(cls, order: Order, asked: Mapping[str, Any]) -> "Picker":
@@ -75,7 +51,7 @@ class Picker:
     @cached_property
     def lines(self) -> list[PickerLine]:
         """Empty if nothing can be returned. A card keeps its own lines, whatever has become of them."""
-        left = (self.returnables or Returnables([self.order.pk])).of(self.order)
+        left = (self.units_left or UnitsLeft([self.order.pk])).of(self.order)
         priced = {item["line"]: item for item in self.priced}
         ticked = {item["line"]: item["quantity"] for item in self.ticked}
         lines = []

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from assistant.conversations.withdrawals import mark_handled, record_possible_withdrawal
+from assistant.gate.origins import is_unasked
 from assistant.models import Request, Withdrawal
 from assistant.request_kinds.returns.reasons import is_late
 from assistant.request_kinds.returns.statements import was_only_sent
@@ -46,7 +47,7 @@ def close_declined(card: Request) -> None:
 def _may_be_a_withdrawal(card: Request) -> bool:
     if not (is_withdrawal(card) and card.order and card.order.customer_id == card.customer_id):
         return False
-    return bool(Counter(card.quantities) & _left(card)) and not was_only_sent(card)
+    return bool(Counter(card.quantities) & _left(card)) and not (was_only_sent(card) or is_unasked(card))
 
 
 def _is_answered_by(successor: Request, card: Request, caller: Caller) -> bool:

@@ -1,19 +1,20 @@
 """When the customer asked for a return. That is what deadlines count to, however long the rest takes."""
 
 from collections.abc import Iterator, Mapping
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db.models import Q
 from django.utils import timezone
 
+from assistant.conversations.withdrawn_goods import STATEMENT_LIFETIME, withdrawals_covering
 from assistant.gate.corrections import SAME_EXCHANGE, TIME_TO_TICK
+from assistant.gate.origins import is_unasked
 from assistant.models import Entry, Event, Request, Withdrawal
 from assistant.tools.declaration import Caller
 from assistant.tools.kinds import is_withdrawal
-from orders.models import Order, Reason
+from orders.models import Order, Reason, Voucher
 
 MOST_MESSAGES = 20
-STATEMENT_LIFETIME = timedelta(days=30)
 
 
 def statement_time(caller: Caller, order: Order, reason: str, quantities: Mapping[int, int]) -> datetime:
@@ -21,10 +22,16 @@ def statement_time(caller: Caller, order: Order, reason: str, quantities: Mappin
         return caller.request.asked_at
     if caller.stated_at:
         return caller.stated_at
-    earlier = _earlier_withdrawals(caller, order, quantities) if reason == Reason.CHANGED_MIND else ()
+    is_change_of_mind = reason == Reason.CHANGED_MIND
+    if caller.is_staff:  # They have pointed to no message, and code must not guess one.
+        on_record = withdrawals_covering(order, quantities) if is_change_of_mind else []
+        return max((each.stated_at for each in on_record), default=timezone.now())
+    earlier = _earlier_withdrawals(caller, order, quantities) if is_change_of_mind else ()
     card = caller.corrected
     if card and not _adds_to(card, reason, quantities):
         return min([card.asked_at, *earlier])
+    if card and card.is_from_staff:  # No message of theirs is known to have said what they add.
+        return min([timezone.now(), *earlier])
     return min([_start_of_exchange(caller), *earlier])
 
 
@@ -53,18 +60,28 @@ def _start_of_exchange(caller: Caller) -> datetime:
 
 
 def _earlier_withdrawals(caller: Caller, order: Order, quantities: Mapping[int, int]) -> Iterator[datetime]:
-    """On the page, for the whole order; or in a chat, on a card that was then left open."""
+    """On the page, for the whole order; or in a chat, on a card that was left open or that staff undid."""
     since = timezone.now() - STATEMENT_LIFETIME
     for stated in Withdrawal.about(order):
         if not stated.items and stated.stated_at >= since:
             yield stated.stated_at
+    on_record = withdrawals_covering(order, quantities)
+    if on_record and all(each.stated_at >= since and _was_undone(each.request) for each in on_record):
+        yield max(each.stated_at for each in on_record)
     is_unanswered = Q(state__in=[Request.State.PROPOSED, Request.State.EXPIRED]) | Q(
         withdrawals__is_possible=True, withdrawals__handled_at=None
     )
     for card in order.requests.filter(is_unanswered, customer=caller.customer, asked_at__gte=since):
-        is_covered = is_withdrawal(card) and _covers(card, quantities)
+        is_covered = is_withdrawal(card) and _covers(card, quantities) and not is_unasked(card)
         if is_covered and not (card.expires_at <= timezone.now() and was_only_sent(card)):
             yield card.asked_at
+
+
+def _was_undone(request: Request | None) -> bool:
+    """By staff, after which a second try goes to a person. A customer who let it lapse starts afresh."""
+    if request and request.voucher:
+        return request.voucher.state == Voucher.State.CANCELLED
+    return bool(request and request.state == Request.State.REFUSED)
 
 
 def was_only_sent(card: Request) -> bool:

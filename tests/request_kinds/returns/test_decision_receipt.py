@@ -19,7 +19,6 @@ from assistant.customers.identity.links import link_back
 from assistant.gate.rules import change_rules
 from assistant.models import Conversation, Payload, Request, Rules
 from assistant.request_kinds.returns import settling
-from assistant.request_kinds.returns.staff_returns import StaffReturn
 from assistant.request_kinds.returns.stated_returns import return_for_withdrawal
 from orders.actions.orders import LineRecord
 from orders.actions.settlements import expire_vouchers, receive_goods
@@ -31,6 +30,7 @@ from tests.support.customers import Chat, token
 from tests.support.links import open_link
 from tests.support.scripted import voucher_arguments
 from tests.support.shop import EMAIL, OTHER_EMAIL, add_order, add_staff
+from tests.support.staff_requests import staff_return
 
 
 @pytest.fixture
@@ -218,8 +218,8 @@ def test_it_keeps_its_amounts_once_cancelled_and_erased(chat, model, reviewer, s
 
 def test_an_agents_refund_from_the_inbox_is_not_put_down_to_the_customer(chat, reviewer, signed_in):
     order = add_order("1", 80_00)
-    made = StaffReturn(Conversation.objects.get(), order, {1: 1}, "damaged", as_actor(reviewer))
-    made.refund_now(seen_cents=80_00, seen_returns=0)
+    made = staff_return(order, {1: 1}, "damaged", reviewer, Conversation.objects.get())
+    made.confirm(is_refreshed=True)
 
     assert who(receipt(chat)["steps"]) == [
         ("proposed", "staff"),
@@ -250,8 +250,8 @@ def test_a_tokens_proposal_is_an_applications_and_the_choice_the_customers(chat)
 def test_a_trials_receipt_says_that_it_has_no_value(reviewer, signed_in):
     stand_in = start_trial(add_order("1", 80_00).customer, actor=as_actor(reviewer))
     conversation = start_conversation(stand_in, "en")
-    made = StaffReturn(conversation, stand_in.orders.get(), {1: 1}, "damaged", as_actor(reviewer))
-    gate.confirm(made.send_card(seen_cents=80_00), "refund", actor=stand_in.actor)
+    made = staff_return(stand_in.orders.get(), {1: 1}, "damaged", reviewer, conversation)
+    gate.confirm(made.send_card(), "refund", actor=stand_in.actor)
 
     assert "This is a trial" in facts_on(signed_in(reviewer).get(staffs_page()))
     assert signed_in(EMAIL).get(customers_page()).status_code == 404

@@ -4,12 +4,11 @@ import pytest
 
 from assistant import gate
 from assistant.models import Conversation, Entry, Event, Request, Withdrawal
-from assistant.request_kinds.returns.staff_returns import StaffReturn
-from orders.actors import Actor
 from tests.support.clock import later
 from tests.support.customers import run_due_turns
 from tests.support.scripted import call, say
 from tests.support.shop import add_order
+from tests.support.staff_requests import staff_return
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -19,8 +18,9 @@ def waiting():
 
 
 def staff_card(agent, order, quantities, reason):
-    made = StaffReturn(Conversation.objects.get(), order, quantities, reason, Actor("staff", agent.pk))
-    return {"id": made.send_card(seen_cents=made.preview().amount_cents).pk}
+    asked_in = Entry.objects.filter(event=Event.MESSAGE_RECEIVED).latest("pk")
+    made = staff_return(order, quantities, reason, agent, Conversation.objects.get(), asked_in)
+    return {"id": made.send_card().pk}
 
 
 @pytest.mark.parametrize("days", [13, 60])

@@ -96,6 +96,7 @@ class Rows:
             "conversation_id": self.conversation.pk,
             "customer_id": self.order.customer_id,
             "key": link_back(self.conversation).partition("#key=")[2],
+            "kind": "create_return_voucher",
             "note_id": Note.objects.get().pk,
             "number": self.mail_number,
             "order_id": self.order.pk,

@@ -1,0 +1,132 @@
+"""Staff start a request of any kind for a customer, under the same rules as the assistant."""
+
+import json
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from assistant import Json
+from assistant.conversations.handover import mark_answered, take_over
+from assistant.conversations.log import lock_conversation
+from assistant.conversations.withdrawals import record_confirmed_withdrawal, reuse_withdrawals
+from assistant.gate.calls import call_tool
+from assistant.gate.confirmations import confirm
+from assistant.gate.decisions import grant_unasked
+from assistant.gate.proposals import draft_request
+from assistant.gate.requests import Conflict, lock_request, save_change
+from assistant.gate.sent_cards import bring_forward, quiet_conversation
+from assistant.language.llm.types import ToolCall
+from assistant.models import Conversation, Entry, Event, Request, Rules
+from assistant.tools import Caller, Refusal, Terms
+from assistant.tools.kinds import RequestKind, kind_of
+from orders.actions.customers import lock_customer
+from orders.actions.vouchers import lock_order
+from orders.actors import Actor
+from orders.models import Order, Remedy
+
+
+@dataclass(frozen=True)
+class StaffRequest:
+    """With no `conversation`, its card goes to one that holds only such cards."""
+
+    kind: RequestKind
+    order: Order
+    arguments: Json  # Beside the order's number.
+    staff: User
+    conversation: Conversation | None = None
+    message: Entry | None = None  # The customer's own, in which they asked. It alone dates the request.
+    seen_position: int | None = None  # It answers the conversation's messages up to there, or all of them.
+
+    def draft(self) -> Request:
+        """The request that it would make, unsaved: its price, its date, and why it would wait."""
+        return self._drafted(self._caller(self.conversation))[0]
+
+    @transaction.atomic
+    def send_card(self) -> Request:
+        """Nothing is granted until the customer confirms."""
+        conversation = self._lock()
+        if self.conversation:
+            conversation = take_over(conversation, actor=self._actor)
+        call = ToolCall("staff", self.kind.name, json.dumps(self._arguments, ensure_ascii=False))
+        result = call_tool(self._caller(conversation), call, origin=lambda _call: {"is_staffs_answer": True})
+        if result.is_error:
+            raise self._refused(result.content["error"])
+        if result.content["state"] != Request.State.PROPOSED:
+            raise Conflict(_("The same request has been confirmed already, so no other was added."))
+        if self.conversation:
+            mark_answered(lock_conversation(conversation), self.seen_position)
+        bring_forward(conversation)
+        return Request.objects.get(pk=result.content["request_id"])
+
+    @transaction.atomic
+    def confirm(self, *, is_refreshed: bool) -> Request:
+        """Where there is a remedy, it is a refund: only the customer can choose another."""
+        request = confirm(self.send_card(), Remedy.REFUND, actor=self._actor, is_refreshed=is_refreshed)
+        if self.kind.is_withdrawal(request):
+            if self.message:
+                record_confirmed_withdrawal(request, actor=self._actor)
+            else:  # Staff cannot withdraw for the customer.
+                reuse_withdrawals(request)
+        return request
+
+    @transaction.atomic
+    def grant(self, remedy: str, reason: str) -> Request:
+        """In staff's own name. The customer asked for nothing, and has nothing to confirm."""
+        conversation = self._lock()
+        request, terms = self._drafted(self._caller(conversation))
+        request.remedy = remedy
+        request.review["reasons"] = list(terms.doubts)  # It is a person's doing, whatever else holds.
+        grant_unasked(request, terms, reason, staff=self.staff)
+        bring_forward(conversation)
+        return request
+
+    def _lock(self) -> Conversation:
+        customer = lock_customer(self.order.customer_id or 0)
+        lock_order(self.order.pk)
+        given = self.conversation
+        conversation = lock_conversation(given) if given else quiet_conversation(customer)
+        if customer.erased_at or conversation.erased_at:
+            raise Conflict(_("This has been erased, so nothing was done."))
+        return conversation
+
+    def _drafted(self, caller: Caller) -> tuple[Request, Terms]:
+        try:
+            terms = self.kind.assess(caller, **self._arguments)
+        except Refusal as refusal:
+            raise self._refused(refusal.code) from None
+        return draft_request(caller, self.kind.name, self._arguments, terms), terms
+
+    def _caller(self, conversation: Conversation | None) -> Caller:
+        message_id, stated_at = (self.message.pk, self.message.at) if self.message else (None, None)
+        customer, rules = self.order.customer, Rules.current()
+        return Caller(customer, self._actor, rules, conversation, message_id, stated_at=stated_at)
+
+    def _refused(self, code: str) -> Conflict:
+        """The gate's own words are for a model."""
+        if code == "conflicting_request":
+            return Conflict(_("Another request on this order excludes this one, so nothing was done."))
+        worded = self.kind.staff_form.refusals.get(code) if self.kind.staff_form else None
+        return Conflict(str(worded or RequestKind.obstacle))
+
+    @property
+    def _actor(self) -> Actor:
+        return Actor("staff", self.staff.pk)
+
+    @property
+    def _arguments(self) -> Json:
+        return self.arguments | {"order_number": f"{self.order.source}/{self.order.number}"}
+
+
+@transaction.atomic
+def take_back(card: Request, *, actor: Actor) -> None:
+    """Staff cancel a card of theirs that the customer has not confirmed."""
+    card = lock_request(card)
+    if card.state == Request.State.CANCELLED:
+        return
+    if not card.can_be_taken_back:
+        raise Conflict(_("This card has been confirmed, changed or closed, so it stays as it is."))
+    card.state = Request.State.CANCELLED
+    save_change(card, Event.REQUEST_CANCELLED, actor=actor, cause="withdrawn")
+    kind_of(card).on_abandoned(card)

@@ -1,0 +1,180 @@
+"""An order's panel, and the requests that staff start from it with no conversation."""
+
+import pytest
+from bs4 import BeautifulSoup
+from django.contrib.auth.models import Permission
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from assistant.conversations.messages import post_message
+from assistant.models import Conversation, Entry, Event, Mail, Request
+from orders.connectors.platforms import order_url
+from orders.models import Connection, Order
+from orders.postal_addresses import Address
+from tests.support.clock import later
+from tests.support.files import attach, photo
+from tests.support.forms import forms_in, open_form, refusal_in
+from tests.support.jobs import run_jobs
+from tests.support.shop import EMAIL, OTHER_EMAIL, add_order, add_staff
+from tests.support.staff_requests import priced, staff_return
+
+pytestmark = pytest.mark.django_db
+RETURN = "create_return_voucher"
+HOME = Address(name="Ana", address_1="1 rue des Lilas", postcode="69001", city="Lyon", country="FR")
+
+
+@pytest.fixture
+def desk(agent, signed_in):
+    return signed_in(agent)
+
+
+def unshipped(number="1"):
+    return add_order(number, (2, 20_00), status="pending", delivered_on=None, address=HOME)
+
+
+def page_of(client, order):
+    return BeautifulSoup(client.get(f"/admin/orders/order/{order.pk}/change/").text, "html.parser")
+
+
+def written(order, text):
+    talk = Conversation.objects.create(customer=order.customer, language="en")
+    return talk, post_message(talk, text, actor=order.customer.actor, is_for_staff=True)
+
+
+@pytest.mark.parametrize(
+    ("tool", "typed", "state"),
+    [
+        (RETURN, {"line_1": 1, "reason": "changed_mind"}, "awaiting_approval"),
+        ("exchange_items", {"line_1": 1, "sku_1": "Blue"}, "awaiting_approval"),
+        ("cancel_order", {}, "under_way"),
+        ("change_address", {"address_1": "2 rue Neuve"}, "under_way"),
+    ],
+)
+def test_each_kind_is_made_once_by_telephone_and_the_customer_is_mailed(desk, mailbox, tool, typed, state):
+    form = priced(desk, unshipped(), tool, **typed)
+    assert ("It will wait" in form.markup.text) is (state == "awaiting_approval")
+    assert not Request.objects.exists() and not Conversation.objects.exists()
+    assert form.send(step="now").status_code == 302
+    assert refusal_in(form.send(step="now"))
+
+    made = Request.objects.get()
+    assert (made.tool, made.state) == (tool, state) and made.remedy in ("", "refund")
+    assert not Entry.objects.filter(event=Event.MESSAGE_RECEIVED).exists()
+    run_jobs()
+    assert list(Mail.objects.filter(recipient=EMAIL).exclude(sent_at=None).values_list("kind")) == [
+        ("decision",)
+    ]
+
+
+def test_a_card_is_mailed_and_can_be_taken_back(desk, mailbox):
+    order = add_order("1", 20_00)
+    priced(desk, order, RETURN, line_1=1, reason="damaged").send(step="card")
+    with later(minutes=3):
+        run_jobs()
+    assert any("Our team proposes this" in text for text in mailbox.texts)
+    open_form(desk, f"/admin/orders/order/{order.pk}/change/", "[name=conversation]").send()
+    assert Request.objects.get().state == "cancelled"
+
+
+def test_a_stale_page_is_refused_and_keeps_what_was_typed(desk, agent):
+    order = add_order("1", (3, 20_00))
+    form = priced(desk, order, RETURN, line_1=2, reason="damaged")
+    staff_return(order, {1: 1}, "damaged", agent).confirm(is_refreshed=True)
+    refused = form.send(step="now")
+    assert "Return (granted)" in refusal_in(refused) and Request.objects.count() == 1
+    again = form.in_answer(refused)
+    assert (again["line_1"], again["reason"]) == ("2", "damaged")
+    assert again.send(step="now").status_code == 302
+
+
+def test_what_is_impossible_says_why_and_has_no_button(desk, agent):
+    delivered, pending = add_order("1", 20_00), unshipped("2")
+    staff_return(delivered, {1: 1}, "damaged", agent).confirm(is_refreshed=True)
+    priced(desk, pending, "cancel_order").send(step="now")
+    for order, reasons in [
+        (delivered, ["This order has shipped.", "in a return already", "has gone back"]),
+        (pending, ["“Order cancellation” (under way) rules this out"]),
+        (add_order("3", 20_00, email=""), ["no customer to act for"]),
+    ]:
+        page = page_of(desk, order)
+        assert all(reason in page.text for reason in reasons) and not page.select(".order-panel a.act")
+        for tool in (RETURN, "cancel_order", "make_goodwill_gesture"):
+            address = f"/admin/orders/order/{order.pk}/request/{tool}/"
+            assert not forms_in(desk, address, desk.get(address))
+
+
+def test_staff_pick_among_the_customers_own_messages_and_see_whether_it_is_late(agent, signed_in):
+    order = add_order("1", 20_00)
+    (_, own), (_, anothers) = (
+        written(order, "<b>Back</b>"),
+        written(add_order("2", 1, email=OTHER_EMAIL), "No"),
+    )
+    with later(days=13):
+        desk, chosen = signed_in(agent), {"line_1": 1, "reason": "changed_mind"}
+        form = priced(desk, order, RETURN, **chosen)
+        assert [each["value"] for each in form.markup.select("[name=message] option")] == ["", str(own.pk)]
+        assert not form.markup.select("b") and "Asked after the deadline" in form.markup.text
+        assert form.send(step="now", message=anothers.pk).status_code == 200
+        assert "not what the page showed" in form.send(step="now", message=own.pk).text
+        pointed = priced(desk, order, RETURN, **chosen, message=own.pk)
+        assert "Asked in time" in pointed.markup.text
+        pointed.send(step="now")
+    assert Request.objects.get().voucher.asked_at == own.at
+    assert Entry.objects.filter(event=Event.TRANSCRIPT_VIEWED, customer=order.customer).exists()
+
+
+def test_each_part_is_under_its_permission(desk, agent, signed_in):
+    order = add_order("1", (2, 20_00))
+    talk, message = written(order, "I withdraw")
+    made = staff_return(order, {1: 1}, "changed_mind", agent, talk, message).confirm(is_refreshed=True)
+    parts = [str(made.pk), made.voucher.code, str(made.withdrawals.get().pk), str(talk.pk), "Make a return"]
+    reader = add_staff("reader", "no group")
+    reader.user_permissions.add(Permission.objects.get(codename="view_order"))
+    whole, bare = (str(page_of(client, order)) for client in (desk, signed_in(reader)))
+    assert all(part in whole and part not in bare for part in parts) and "Item 1" in bare
+
+
+def test_a_voucher_shows_the_photos_of_its_conversation(desk, chat, model):
+    order = add_order("1", 20_00)
+    chat.say("Broken.")
+    attach(chat, photo())
+    chat.claim(model, "1")
+    [link] = page_of(desk, order).select(".order-part a.photo")
+    assert desk.get(link["href"]).status_code == 200
+    assert Entry.objects.filter(event=Event.FILE_VIEWED).exists()
+
+
+def test_the_order_in_hand_is_first_and_open_and_more_orders_cost_no_query(desk, agent):
+    talk, _message = written(oldest := add_order("0", 20_00, days_ago=90), "Hello")
+    counts = []
+    for numbers in ("1", "234"):
+        for number in numbers:
+            staff_return(add_order(number, (2, 20_00)), {1: 1}, "damaged", agent).confirm(is_refreshed=True)
+        address = f"/admin/assistant/conversation/{talk.pk}/change/"
+        desk.get(address)
+        Conversation.objects.filter(pk=talk.pk).update(order=oldest)
+        with CaptureQueriesContext(connection) as queries:
+            records = BeautifulSoup(desk.get(address).text, "html.parser").select("details.record")
+        counts.append(len(queries))
+    assert (
+        [each["id"] for each in records if each.has_attr("open")]
+        == [records[0]["id"]]
+        == [f"order-{oldest.pk}"]
+    )
+    assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize(
+    ("platform", "shop_id", "path"),
+    [
+        ("woocommerce", "12", "/wp-admin/post.php?post=12&action=edit"),
+        ("shopify", "12", "/admin/orders/12"),
+        ("shopify", "", None),
+        ("shopify", "../12", None),
+        ("other", "12", None),
+        (None, "12", None),
+    ],
+)
+def test_the_link_to_the_shop_is_never_invented(platform, shop_id, path):
+    shop = platform and Connection(platform=platform, shop_url="https://shop.example/")
+    assert order_url(shop, Order(shop_id=shop_id)) == (f"https://shop.example{path}" if path else "")
