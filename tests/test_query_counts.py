@@ -83,7 +83,7 @@ LISTS = {
     "/admin/orders/voucher/": 14,
     "/api/v1/conversations/{chat}": 9,
     "/chat/{chat}/": 23,
-    "/chat/{chat}/updates/?after=0": 20,
+    "/chat/{chat}/updates/?after=0": 21,
     "/chat/notes/": 6,
     "/help/": 2,
 }

@@ -10,7 +10,8 @@ from pydantic import StrictBool
 from assistant.api.routes import SignedRequest, answers, api, own_row
 from assistant.conversations.handover import ask_for_a_person, may_offer_a_person
 from assistant.conversations.outcomes import Stage, give_outcome, stage_of
-from assistant.models import Conversation
+from assistant.models import Conversation, Rules
+from assistant.plumbing.hours import team_back_at
 
 
 class NewOutcome(Schema):
@@ -23,6 +24,7 @@ class Outcome(Schema):
     is_solved: bool | None = Field(description="Their answer. A new message clears it.")
     offers_person: bool
     reply_by: datetime | None = Field(description="What they are promised while they wait for staff.")
+    team_back_at: datetime | None = Field(description="While the team is away: when it is back.")
 
     @classmethod
     def of(cls, conversation: Conversation) -> "Outcome":
@@ -32,6 +34,7 @@ class Outcome(Schema):
             is_solved=conversation.is_solved,
             offers_person=stage == Stage.UNSOLVED and may_offer_a_person(),
             reply_by=conversation.promised_by,
+            team_back_at=team_back_at(Rules.current()),
         )
 
 

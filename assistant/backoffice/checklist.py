@@ -75,7 +75,7 @@ def checklist() -> Checklist:
             ),
             Step(
                 _("Colleagues"),
-                _("Add those who will approve returns, with staff status and the group Agents."),
+                _("Add those who will answer customers and approve returns, with the role Agent."),
                 User.objects.filter(is_staff=True, is_active=True).count() > 1,
                 "admin:auth_user_changelist",
             ),

@@ -14,7 +14,7 @@ from django.utils.translation import pgettext
 from assistant.backoffice.edits.guard import Guard
 from assistant.backoffice.hours_fields import ClosuresField, SpansField
 from assistant.backoffice.pages import SettingsAdmin, the_rules
-from assistant.customers.presentation.promises import reply_promise, shop_notice
+from assistant.customers.presentation.promises import away_notice, reply_promise, shop_notice
 from assistant.models import Rules
 from assistant.plumbing.hours import Schedule, reply_deadline
 from assistant.plumbing.hours.schedule import HOLIDAY, WEEKDAYS
@@ -94,7 +94,7 @@ class HoursAdmin(SettingsAdmin):
             form=form,
             guard=guard,
             is_default=not shown.opening_hours,
-            promise=deadline and reply_promise(deadline),
+            promise=deadline and f"{away_notice(shown)} {reply_promise(deadline)}".strip(),
             notice=shop_notice(shown),
             days_off=list(islice(Schedule(shown).days_off(timezone.localdate()), LISTED_DAYS_OFF)),
             country=shown.country,

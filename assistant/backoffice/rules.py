@@ -75,7 +75,7 @@ class RulesForm(forms.ModelForm):
     supervisor_above = AmountField(
         label=_("A supervisor grants above"),
         required=False,
-        help_text=_("Optional, and above the approval threshold. Put someone in the group Supervisors."),
+        help_text=_("Optional, and above the approval threshold. Give someone the role Supervisor."),
     )
     photo_above = AmountField(
         label=_("A photo is required above"),

@@ -201,7 +201,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "assistant.customers.presentation.tags.delivery_terms",
+                "assistant.customers.presentation.tags.shop_rules",
             ],
         },
     }

@@ -10,7 +10,7 @@ from assistant.models import TOOL_CALL_EVENTS, Entry, Event
 from assistant.tools.request_facts import NOT_DONE_YET
 from orders.money import plain_amount
 
-_TURN_FACTS = ("date", "language", "staff_would_reply_by")
+_TURN_FACTS = ("date", "language", "staff_are_away_until", "staff_would_reply_by")
 _NOT_RUN = {"error": "not_run", "message": "The turn was interrupted before this call ran."}
 _CUT_SHORT = {
     "error": "interrupted",

@@ -13,8 +13,11 @@ _LIFTED = {"earlier_notice": "lifted: it no longer applies"}
 
 def promise_now(rules: Rules) -> Json:
     """For the data of a turn's first entry. The model could not count opening hours itself."""
-    deadline = hours.reply_deadline(timezone.now(), rules)
-    return {"staff_would_reply_by": hours.written(deadline)} if deadline else {}
+    times = {
+        "staff_are_away_until": hours.team_back_at(rules),
+        "staff_would_reply_by": hours.reply_deadline(timezone.now(), rules),
+    }
+    return {name: hours.written(time) for name, time in times.items() if time}
 
 
 def shop_news(rules: Rules, told: Json | None) -> Json:

@@ -14,7 +14,7 @@ class SecondFactor(models.Model):
         settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="second_factor"
     )
     encrypted_key = models.TextField(default="")  # Empty while it is off.
-    epoch = models.PositiveIntegerField(default=0)  # Each change of key raises it, which ends sessions.
+    epoch = models.PositiveIntegerField(default=0)  # A new key or a deactivation ends sessions by it.
     last_step = models.BigIntegerField(default=0)  # The half-minute of the last code that was accepted.
     turned_on_at = models.DateTimeField(null=True)
 

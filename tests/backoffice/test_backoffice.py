@@ -217,6 +217,7 @@ def test_a_new_colleague_can_work_at_once_and_is_audited(signed_in):
     agents = Group.objects.get(name="Agents")
     form = {
         "username": "sam",
+        "email": "sam@example.com",
         "password1": "a long phrase",
         "password2": "a long phrase",
         "groups": agents.pk,

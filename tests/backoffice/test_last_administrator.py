@@ -9,10 +9,18 @@ from django.contrib.auth.models import Group, Permission, User
 from django.db import connections
 
 from assistant.backoffice.access import accounts
+from tests.support import shop
 from tests.support.forms import open_form
-from tests.support.shop import add_staff
 
 USERS, REFUSAL = "/admin/auth/user/", "no administrator would be left"
+
+
+def add_staff(name, group=None):
+    """With an address and a second role, so that the form itself has nothing to object to."""
+    staff = shop.add_staff(name, group)
+    staff.groups.add(Group.objects.get(name="Agents"))
+    User.objects.filter(pk=staff.pk).update(email=f"{name}@example.com")
+    return staff
 
 
 def administrators():
@@ -29,9 +37,9 @@ def test_the_only_administrator_cannot_lock_themself_out(db, client):
         assert REFUSAL in page.text and "successfully" not in page.text
         assert form.in_answer(page)["first_name"] == "Ann"
     for address, data in {
-        f"{USERS}{ann.pk}/delete/": {"post": "yes"},
+        f"{USERS}{ann.pk}/deactivate/": {"access": "off"},
         f"{USERS}{ann.pk}/password/": {"usable_password": "false", "unset-password": "1"},
-        USERS: {"action": "delete_selected", "_selected_action": ann.pk, "post": "yes"},
+        USERS: {"action": "deactivate", "_selected_action": ann.pk, "access": "off"},
     }.items():
         assert REFUSAL in client.post(address, data, follow=True).text
     assert administrators() == ["ann"]
@@ -48,7 +56,10 @@ def test_nor_can_one_who_administers_through_a_group(db, client):
     page = f"/admin/auth/group/{group.pk}/"
 
     assert REFUSAL in open_form(client, f"{page}change/").send(permissions=None).text
-    assert REFUSAL in open_form(client, f"{USERS}{ann.pk}/change/").send(groups=None).text
+    assert (
+        REFUSAL
+        in open_form(client, f"{USERS}{ann.pk}/change/").send(groups=Group.objects.get(name="Agents").pk).text
+    )
     assert REFUSAL in client.post(f"{page}delete/", {"post": "yes"}, follow=True).text
     assert User.objects.get().has_perm("auth.change_user")
 

@@ -45,6 +45,8 @@ UNGUARDED = {
         *("assistant_storedskill_changelist o[nf]*", "assistant_gap_changelist gap", "*_erase *"),
         *("assistant_accesstoken_change ", "auth_user_two_factor ", "assistant_article_import replaces_all"),
         *("assistant_conversation_take_back ", "orders_order_change conversation"),
+        "assistant_conversation_take_back ",
+        *("auth_user_deactivate access", "auth_user_delete access"),
     ],
     "The gate or the handover is told what was seen": [
         *("assistant_request_change seen_cents", "assistant_conversation_change *"),
@@ -175,13 +177,14 @@ def test_deleting_what_was_edited_asks_again_and_an_edit_of_what_was_deleted_is_
 
 def test_a_sign_in_is_no_change_to_an_account_but_a_new_group_is(ann, bob):
     agent = add_staff("agent", "Agents")
+    User.objects.update(email="team@example.com")
     page, now = f"/admin/auth/user/{agent.pk}/change/", timezone.now()
     old = open_form(ann, page)
     User.objects.filter(pk=agent.pk).update(last_login=now)
     assert open_form(bob, page).send(groups=Group.objects.get(name="Operators").pk).status_code == 302
 
     refused = old.send(first_name="Ada")
-    assert refusal_in(refused).count("Now:") == 1 and "Now: Operators" in refusal_in(refused)
+    assert refusal_in(refused).count("Now:") == 1 and "Now: Operator" in refusal_in(refused)
     old.in_answer(refused).send()
     agent.refresh_from_db()
     assert (agent.first_name, agent.groups.get().name, agent.last_login) == ("Ada", "Operators", now)

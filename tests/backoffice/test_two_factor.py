@@ -248,9 +248,10 @@ def test_an_administrator_resets_a_colleagues_but_not_their_own(agent, app, sign
     assert not is_in(theirs) and is_in(after_password())
 
 
-def test_an_account_that_has_it_can_be_deleted(agent, app, admin):
-    admin.post(f"/admin/auth/user/{agent.pk}/delete/", {"post": "yes"})
-    assert not SecondFactor.objects.exists()
+def test_a_reactivated_account_keeps_it(agent, app, admin):
+    for access in ("off", "on"):
+        admin.post(f"/admin/auth/user/{agent.pk}/deactivate/", {"access": access})
+    assert is_on(agent) and not is_in(after_password())
 
 
 def test_the_command_resets_anyones(agent, app):

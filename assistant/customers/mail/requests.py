@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 from assistant.customers.mail.paper import Letter, listing, quoted, way_back
 from assistant.customers.presentation.cards import RequestCard
 from assistant.customers.presentation.filters import money
+from assistant.customers.presentation.promises import away_notice
 from assistant.models import Mail, Request, Rules
 from assistant.tools.kinds import kind_of
 from orders.models import Order
@@ -26,6 +27,7 @@ def decision_letter(mail: Mail, rules: Rules) -> Letter | None:
     subject %= {"matter": with_order(kind.title_of(request), request.order)}
     paragraphs = [
         *verdict_of(request),
+        away_notice(rules) if request.awaits_staff else "",
         kind.afterword(request),
         summary_of(request),
         kind.postscript(request),

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from assistant.conversations.handover import may_offer_a_person
 from assistant.conversations.outcomes import stage_of
 from assistant.models import CARD_EVENTS, Conversation, Event, Request, Rules
+from assistant.plumbing.hours import team_back_at
 from assistant.plumbing.hours.notice import current_notice
 from assistant.plumbing.outbox import can_mail
 
@@ -40,6 +41,14 @@ def shop_notice(rules: Rules | None = None) -> Notice | None:
     """In the reader's language, or else in the one that the shop wrote."""
     texts = current_notice(rules or Rules.current())
     return next((Notice(each, texts[each]) for each in (get_language()[:2], *texts) if each in texts), None)
+
+
+def away_notice(rules: Rules) -> str:
+    """Empty while the team is there. It is never stored, so it is true whenever a page is drawn."""
+    back_at = team_back_at(rules)
+    return (
+        _("Our team is away, and is back on %(time)s.") % {"time": day_and_time(back_at)} if back_at else ""
+    )
 
 
 @register.filter

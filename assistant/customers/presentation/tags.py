@@ -9,6 +9,7 @@ from django.utils.html import format_html
 
 from assistant.conversations.attachments import limits
 from assistant.customers.presentation.attachments import AttachedFile, files_about
+from assistant.customers.presentation.promises import away_notice
 from assistant.models import Entry, Request, Rules
 from assistant.models.conversations import PARCEL_TROUBLES
 from assistant.tools.kinds import kind_of
@@ -56,13 +57,14 @@ def reason_label(code: str, request: Request) -> str:
     return kind_of(request).reason_label(code)
 
 
-def _current_terms() -> DeliveryTerms:
-    return Rules.current().delivery_terms
-
-
-def delivery_terms(_request: HttpRequest) -> dict[str, Callable[[], DeliveryTerms]]:
+def shop_rules(_request: HttpRequest) -> dict[str, Callable[[], Rules]]:
     """A context processor, so that all the cards of a page share one reading."""
-    return {"delivery_terms": cache(_current_terms)}
+    return {"shop_rules": cache(Rules.current)}
+
+
+@register.simple_tag(takes_context=True)
+def team_away(context: template.Context) -> str:
+    return away_notice(context.get("shop_rules", Rules.current)())
 
 
 @register.simple_tag(takes_context=True)
@@ -70,8 +72,7 @@ def outlook_of(context: template.Context, order: Order) -> Outlook:
     """The shop's terms are read once for a page, and only if one of its orders is awaited."""
     if order.status in (Order.Status.DELIVERED, Order.Status.CANCELLED):
         return order.outlook(DeliveryTerms())
-    terms = context.get("delivery_terms") or _current_terms
-    return order.outlook(terms())
+    return order.outlook(context.get("shop_rules", Rules.current)().delivery_terms)
 
 
 @register.filter

@@ -7,6 +7,7 @@ from assistant.plumbing.hours.deadlines import (
     end_of,
     reply_deadline,
     urgent_deadline,
+    team_back_at,
     written,
 )
 from assistant.plumbing.hours.schedule import Schedule

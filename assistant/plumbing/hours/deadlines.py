@@ -14,6 +14,11 @@ def reply_deadline(asked_at: datetime, rules: Rules) -> datetime | None:
     return Schedule(rules).after(_next_quarter(asked_at), timedelta(hours=rules.reply_within_hours))
 
 
+def team_back_at(rules: Rules) -> datetime | None:
+    """None unless the team is away at this moment."""
+    return Schedule(rules).back_at(timezone.now())
+
+
 def decision_deadline(request: Request, rules: Rules) -> datetime | None:
     """The law's time to refund or replace runs on while the shop is closed."""
     promised = reply_deadline(request.confirmed_at or request.proposed_at, rules)

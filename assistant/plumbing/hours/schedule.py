@@ -32,6 +32,14 @@ class Schedule:
                 opening_time -= max(closes - opens, timedelta())
         return None
 
+    def back_at(self, now: datetime) -> datetime | None:
+        """When the team next comes in. None while it is there, and if it has no hours to come back to."""
+        for day in _days_from(timezone.localdate(now)):
+            for opens, closes in self.spans_on(day):
+                if now < _moment(day, closes):
+                    return _moment(day, opens) if now < _moment(day, opens) else None
+        return None
+
     def spans_on(self, day: date) -> Spans:
         usual = self._usual_spans(day)
         if not usual or any(first <= day.isoformat() <= last for first, last in self._closures):

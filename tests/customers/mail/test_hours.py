@@ -8,7 +8,7 @@ from assistant.backoffice.hours_fields import ClosuresField, SpansField
 from assistant.conversations.handover import hand_off, reply_as_staff
 from assistant.gate.rules import change_rules
 from assistant.models import Conversation, Entry, Event, Handover, Request, Rules
-from assistant.plumbing.hours import decision_deadline, reply_deadline
+from assistant.plumbing.hours import Schedule, decision_deadline, reply_deadline
 from orders.actors import SYSTEM
 from tests.support.clock import at, later
 from tests.support.shop import EMAIL, add_order
@@ -132,6 +132,40 @@ def test_a_waiting_customer_reads_the_promise_then_an_apology(chat, signed_in, s
     assert 'class="promise"' not in browser.get(page).text
     with later(minutes=11):
         assert "will reply by" in browser.get(page).text
+
+
+@pytest.mark.parametrize(
+    ("now", "rules", "back"),
+    [
+        ("2027-03-01 09:00", {}, None),
+        ("2027-03-01 08:59", {}, "2027-03-01 09:00"),
+        ("2027-03-01 17:00", {}, "2027-03-02 09:00"),
+        ("2027-03-01 13:00", {"opening_hours": LUNCH}, "2027-03-01 14:00"),
+        ("2027-03-26 18:00", {}, "2027-03-30 09:00"),  # Over summer time and Easter Monday.
+        ("2027-03-01 10:00", {"closed_days": [["2027-02-27", "2027-03-03"]]}, "2027-03-04 09:00"),
+        ("2027-03-02 00:00", {"opening_hours": {day: [["00:00", "24:00"]] for day in ("mon", "tue")}}, None),
+        ("2027-03-01 10:00", {"opening_hours": NEVER}, None),
+    ],
+)
+def test_the_team_is_back_at_its_next_opening(now, rules, back):
+    assert Schedule(Rules(**rules)).back_at(local(now)) == (back and local(back))
+
+
+def test_a_customer_reads_that_the_team_is_away_only_while_it_is(chat, model, signed_in):
+    browser, page = signed_in(EMAIL), f"/chat/{chat.id}/"
+    away = "Our team is away, and is back on Monday 4 March at 09:00 (Paris time). "
+    with at("2019-03-01 20:00"):
+        add_order("1", 240_00)
+        chat.claim(model, "1")
+        hand_off(Conversation.objects.get(pk=chat.id), Handover.ASKED, actor=SYSTEM)
+        text = browser.get(page).text
+        assert f"{away}Our team will reply by" in text and f"{away}You will have a decision" in text
+        assert chat.send("GET", f"/conversations/{chat.id}/outcome").json()["team_back_at"]
+    told = Entry.objects.filter(event=Event.TURN_STARTED).last().data
+    assert told["staff_are_away_until"] == "2019-03-04T09:00+01:00"
+    with at("2019-03-04 09:00"):
+        text = browser.get(page).text
+        assert "is away" not in text and "Our team will reply by" in text
 
 
 def test_the_waiting_card_gives_the_deadline_of_the_decision(chat, model, signed_in, mailbox):

@@ -217,6 +217,7 @@ cannot_cancel: I can't cancel a request myself. To withdraw it, press “{button
 still_waiting: Until then it stays with my colleague, who may still approve it.
 too_late_to_cancel: The voucher has already been issued, and I can't cancel it.
 nothing_to_cancel: That request is already closed, so there is nothing to cancel.
+staff_away: Our team is away until {day} at {time}.
 decision_by: Our team will decide by {date} at {time}, shop time.
 decision_overdue: I'm sorry, this is taking longer than it should. Your request still stands.
 no_estimate: I can't tell how long that will take. Its card will show the decision as soon as it is made.

@@ -215,6 +215,7 @@ cannot_cancel: Je ne peux pas annuler une demande moi-même. Pour la retirer, ap
 still_waiting: D'ici là, elle reste entre les mains d'un conseiller, qui peut encore l'accepter.
 too_late_to_cancel: Le bon de retour a déjà été émis, et je ne peux pas l'annuler.
 nothing_to_cancel: "Cette demande est déjà close : il n'y a rien à annuler."
+staff_away: Notre équipe est absente jusqu'au {day} à {time}.
 decision_by: Notre équipe décidera au plus tard le {date} à {time}, heure de la boutique.
 decision_overdue: Toutes nos excuses, cela prend plus de temps que prévu. Votre demande reste valable.
 no_estimate: Je ne peux pas vous donner de délai. Sa carte affichera la décision dès qu'elle sera prise.

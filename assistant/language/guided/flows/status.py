@@ -279,6 +279,8 @@ def _refund_of(turn: Turn, order: Json) -> Answer:
         turn.say("staff_reason", reason=each["staff_reason"]) for each in known if each.get("staff_reason")
     ]
     if waiting := [each for each in returns if each["state"] == "awaiting_approval"]:
+        if back_at := turn.transcript.turn.get("staff_are_away_until"):
+            texts.append(turn.say("staff_away", day=turn.say.day(back_at), time=back_at[11:16]))
         texts.append(_estimate(turn, waiting[-1]))
     may_want_a_person = any(_is_out_of_course(turn, each) for each in returns)
     return turn.with_person(" ".join(texts)) if may_want_a_person else Answer(" ".join(texts))
