@@ -75,7 +75,7 @@ LISTS = {
     "/admin/assistant/upload/": 10,
     "/admin/assistant/withdrawal/": 11,
     "/admin/auth/group/": 12,
-    "/admin/auth/user/": 13,
+    "/admin/auth/user/": 14,
     "/admin/orders/connection/": 15,
     "/admin/orders/customer/": 11,
     "/admin/orders/product/": 12,

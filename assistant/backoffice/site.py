@@ -19,6 +19,7 @@ from assistant.backoffice import live, menu, work
 from assistant.backoffice.checklist import checklist
 from assistant.backoffice.edits.deleted import keeping_what_was_typed
 from assistant.backoffice.model_trouble import recent_trouble
+from assistant.backoffice.stock_wording import with_whole_titles
 from assistant.backoffice.two_factor import account, signing_in
 from assistant.harness.doctor import advice_for
 from assistant.harness.spending import with_rejected_keys
@@ -47,7 +48,7 @@ class BackofficeSite(admin.AdminSite):
         ]
 
     def admin_view(self, view: Any, cacheable: bool = False) -> Any:
-        return super().admin_view(keeping_what_was_typed(view), cacheable)
+        return super().admin_view(keeping_what_was_typed(with_whole_titles(view)), cacheable)
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         # Both are functions, which the template calls only if it draws them.

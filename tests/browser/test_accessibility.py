@@ -8,16 +8,33 @@ import pytest
 from tests.support.axe import assert_accessible, axe_source, violations
 from tests.support.busy_shop import CUSTOMER
 from tests.support.customers import token
-from tests.support.pages import PHONE, open_admin, open_chat
+from tests.support.pages import open_admin, open_chat
 from tests.support.product import Product
 
 pytestmark = pytest.mark.slow_so_only_on("sqlite")
 
+SMALL_PHONE = {"width": 320, "height": 640}
 LOOKS = {
     "light, desktop, English": {"color_scheme": "light", "locale": "en-GB"},
-    "dark, phone, French": {"color_scheme": "dark", "locale": "fr-FR", **PHONE},
+    "dark, phone, French": {"color_scheme": "dark", "locale": "fr-FR", "viewport": SMALL_PHONE},
 }
 IS_CUT_OFF = "[...document.querySelectorAll('.results')].some(list => list.scrollWidth > list.clientWidth)"
+
+# The short words that are broken over lines, which only a column too narrow for them does.
+CRUSHED = """() => {
+  const broken = [], range = new Range();
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const text = texts.currentNode;
+    if (!text.parentElement.closest("td, th, dt, dd, .badge, button")) continue;
+    for (const word of text.data.matchAll(/(?<!\\S)[\\p{L}\\d]{2,12}(?!\\S)/gu)) {
+      range.setStart(text, word.index);
+      range.setEnd(text, word.index + word[0].length);
+      if (new Set([...range.getClientRects()].map(box => box.top)).size > 1) broken.push(word[0]);
+    }
+  }
+  return broken;
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -64,8 +81,18 @@ def test_no_page_has_a_serious_violation(site, new_page, look):
         found += violations(page)
         if page.evaluate(IS_CUT_OFF):
             found.append(f"{page.url}: the list's last column is cut off")
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            found.append(f"{page.url}: the page is wider than the screen")
+        if words := page.evaluate(CRUSHED):
+            found.append(f"{page.url}: a column is too narrow for {words[:3]}")
 
     assert not found, "\n".join(found)
+
+
+def test_a_crushed_column_is_noticed(new_page):
+    page = new_page()
+    page.set_content("<table><tr><td style='width:1em;overflow-wrap:anywhere'>Reçu<td>Remboursé</table>")
+    assert page.evaluate(CRUSHED) == ["Reçu"]
 
 
 def test_a_violation_fails_by_name_even_in_a_frame_under_a_strict_policy(new_page):

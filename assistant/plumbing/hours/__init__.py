@@ -6,8 +6,8 @@ from assistant.plumbing.hours.deadlines import (
     decision_deadline,
     end_of,
     reply_deadline,
-    urgent_deadline,
     team_back_at,
+    urgent_deadline,
     written,
 )
 from assistant.plumbing.hours.schedule import Schedule
