@@ -32,7 +32,10 @@ _COUNTERS = {
     "tokens": ("Tokens, estimated where the provider reports none.", ["input", "output"]),
     "reclaims": ("Turns and jobs that were taken from a worker that died or hung.", ["turn", "job"]),
     "troubled_turns": ("Turns said to be slow, and those that the guided model took.", ["delayed", "guided"]),
-    "errors": ("Failed model calls, tools, turns and web requests.", ["model", "tool", "turn", "web"]),
+    "errors": (
+        "Failed model calls, tools, turns, triage and web requests.",
+        ["model", "tool", "turn", "triage", "web"],
+    ),
 }
 
 

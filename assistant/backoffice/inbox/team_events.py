@@ -8,9 +8,11 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from assistant.backoffice.pages import name_of
-from assistant.models import Entry, Event, Tag
+from assistant.conversations.triage import Correction
+from assistant.models import Entry, Event, Tag, Topic
 
 _EVENTS = (
     Event.ASSIGNED,
@@ -19,6 +21,7 @@ _EVENTS = (
     Event.SNOOZED,
     Event.WOKEN,
     Event.REOPENED,
+    Event.MATTER_CORRECTED,
     Event.TAG_SAVED,
     Event.TAG_DELETED,
 )
@@ -87,4 +90,20 @@ def _sentence(entry: Entry, names: dict[int, str], tags: dict[int, str]) -> str:
             return _("%(name)s woke this conversation.") % who
         case Event.REOPENED:
             return _("%(name)s reopened this conversation.") % who
+        case Event.MATTER_CORRECTED if not data:
+            return _("%(name)s set the topic, the order and the urgency back to automatic.") % who
+        case Event.MATTER_CORRECTED:
+            return _("%(name)s made a correction: %(changes)s.") % {**who, "changes": _corrected(entry)}
     return listed([data["tag"]])
+
+
+def _corrected(entry: Entry) -> str:
+    correction = Correction.logged_in(entry)
+    number = entry.content.get("order_number")
+    changes = [
+        correction.topic and Topic(correction.topic).label,
+        _("Order %(number)s") % {"number": number} if number else correction.order == 0 and _("No order"),
+        pgettext("conversation", "Urgent") if correction.is_urgent else "",
+        _("Not urgent") if correction.is_urgent is False else "",
+    ]
+    return " · ".join(map(str, filter(None, changes)))

@@ -25,7 +25,8 @@ def correct_matter(
         locked = lock_conversation(conversation)
         if locked.is_erased:
             raise HandoverConflict(_("This conversation was erased, and nobody can write in it."))
-        if correction.order and not orders_of(locked.customer_id or 0).filter(pk=correction.order).exists():
+        order = orders_of(locked.customer_id or 0).filter(pk=correction.order or 0).first()
+        if correction.order and not order:
             raise HandoverConflict(_("Choose one of this customer's own orders."))
         earlier = locked.entries.filter(event=Event.MATTER_CORRECTED).last()
         is_unseen = earlier and seen_position is not None and earlier.position > seen_position
@@ -33,6 +34,7 @@ def correct_matter(
             return  # A double click.
         if earlier and is_unseen and earlier.actor_id != actor.id:
             raise HandoverConflict(_("A colleague has just corrected this. Check it, then save again."))
-        append(locked, Event.MATTER_CORRECTED, actor=actor, data=correction.data)
+        content = {"order_number": order.number} if order else None
+        append(locked, Event.MATTER_CORRECTED, actor=actor, data=correction.data, content=content)
         locked.save()
     bring_up_to_date([locked])

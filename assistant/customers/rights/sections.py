@@ -82,6 +82,7 @@ def _conversation(conversation: Conversation, *, is_complete: bool) -> Json:
         **_fields(conversation, "id", "language", "started_at", "closed_at", "is_solved", "erased_at"),
         "messages": [_fields(each, "role", "text", "at") for each in said],
         **({"internal_notes": notes} if is_complete else {"internal_notes_withheld": len(notes)}),
+        **(_fields(conversation, "topic", "urgency") if is_complete else {}),
         **({"tags": tags} if is_complete else {"tags_withheld": len(tags)}),
     }
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from assistant.language.guided import lexicon
 from assistant.language.guided.intents import classify
-from assistant.language.guided.labels import Intent
+from assistant.language.guided.labels import UNSURE, Intent
 from assistant.language.guided.reader import Reader
 from assistant.language.guided.shop_examples import Examples
-from assistant.language.guided.threats import pattern, threatens
+from assistant.language.guided.threats import pattern, threatens, without_recourse
 from assistant.language.guided.utterance import Utterance, heard
 from assistant.language.guided.wording import button_pressed
 from assistant.language.words import STOP_WORDS
@@ -51,8 +51,9 @@ _BUTTONS = {
 }
 # Each is also the name of its pattern. The first that fits is taken.
 _BY_A_WORD = ("cancellation", "account", "discount", "payment", "refund", "delivery")
+_CHANGES = ("address", "cancellation", "order_change")
 _EMAIL = re.compile(r"[^\s@]{1,64}@\S+")
-_BREAK = re.compile(r"(?<=[.,;:!?\n]) | (?=(?:sinon|otherwise|or|ou|and|et|but|mais) )")
+_BREAK = re.compile(r"(?<=[.,;:!?\n]) ")
 _SMALL_WORDS = frozenset().union(*STOP_WORDS.values())
 
 
@@ -71,15 +72,24 @@ def subject_of(text: str, examples: Examples) -> Subject:
     reader, is_a_threat = Reader(None, examples), threatens(text)
     said = heard(_EMAIL.sub("", text))
     intent = classify(said, reader)
-    if is_a_threat or intent.name == "human":
-        said = heard(_without_asides(said))
+    wants_a_person = intent.name == "human"
+    if is_a_threat or wants_a_person:  # Each would drown what it is about.
+        said = heard(
+            _without_the_person(without_recourse(said.normalized) if is_a_threat else said.normalized)
+        )
         intent = classify(said, reader)
     substance = _substance(said)
-    if not substance and not (said.has("about_whereabouts") or said.has("asks_where")):
+    if not (substance or said.has("asks_where") or (said.order_number and said.is_a_question)):
         return Subject("other" if is_a_threat else "", is_stated=is_a_threat, is_a_threat=is_a_threat)
+    if is_a_threat and intent.name == "question" and _SUBJECTS.get(intent.label) is None:
+        intent = UNSURE  # Its "if" supposes nothing.
     name, is_sure = _name(said, intent)
-    is_stated = bool(is_a_threat or (is_sure and len(said.words) > 1))
-    is_stated |= len(substance) >= LEAST_WORDS and (intent.name != "smalltalk" or not intent.is_confident)
+    if name in _CHANGES:
+        name = _lookalike_of_a_change(said) or name
+    is_idle = (intent.name == "smalltalk" and intent.is_confident) or intent.label == "unsure.upset"
+    least = LEAST_WORDS + 1 if wants_a_person and not name else LEAST_WORDS
+    is_stated = is_a_threat or (len(substance) >= least and not is_idle)
+    is_stated |= bool(name) and len(said.words) > 1 and (is_sure or said.is_a_question)
     has_the_goods = _has("in_hand", said) and not _has("unshipped", said)
     return Subject(name or ("other" if is_stated else ""), is_sure, is_stated, is_a_threat, has_the_goods)
 
@@ -88,12 +98,9 @@ def _has(name: str, said: Utterance) -> bool:
     return pattern(name).search(said.normalized) is not None
 
 
-def _without_asides(said: Utterance) -> str:
-    """A wish for a person and a threat would each drown what they are about."""
+def _without_the_person(normalized: str) -> str:
     kept = []
-    for piece in _BREAK.split(said.normalized):
-        if threatens(piece):
-            continue
+    for piece in _BREAK.split(normalized):
         parts = lexicon.cue("about_person").split(piece)
         kept += [part for part in parts if len(parts) == 1 or _substance(Utterance(part))]
     return lexicon.cue("about_talking").sub("", " ".join(kept))
@@ -108,6 +115,17 @@ def _substance(said: Utterance) -> list[str]:
     return [word for word in words if word not in courtesies and word not in _SMALL_WORDS]
 
 
+def _lookalike_of_a_change(said: Utterance) -> str:
+    """These would be urgent, and "cancel my newsletter" is not."""
+    if _has("after_the_fact", said) and not (said.has("wants") or said.has("polite_request")):
+        return "delivery"
+    if said.has("about_order") or said.order_number:
+        return ""
+    if _has("account", said):
+        return "account"
+    return "payment" if _has("not_a_delivery_address", said) and _has("payment", said) else ""
+
+
 def _name(said: Utterance, intent: Intent) -> tuple[str, bool]:
     """The subject, and whether it is sure."""
     name = _SUBJECTS.get(intent.label) or _SUBJECTS.get(intent.name, "")
@@ -117,9 +135,14 @@ def _name(said: Utterance, intent: Intent) -> tuple[str, bool]:
             return "address", True
         if _has("stops_the_parcel", said) and name not in ("address", "order_change", "exchange"):
             return "cancellation", True
+        if _has("order_change", said):
+            return "order_change", True
+    if name == "return" and _has("refund", said) and not (said.reason or said.has("about_returning")):
+        return "refund", intent.is_confident
     if name == "return" and (said.claims_a_fault or _has("fault", said)):
         return "fault", True
-    if name == "exchange" and _has("unshipped", said):
+    is_a_swap = name == "exchange" or (name not in (*_CHANGES, "fault") and _has("another_choice", said))
+    if is_a_swap and _has("unshipped", said) and not said.has("about_money"):
         return "order_change", True
     if intent.is_confident and (is_of_the_rule or name not in ("", "question")):
         return name, name != "other"

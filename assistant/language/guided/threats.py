@@ -3,11 +3,21 @@
 import re
 from functools import cache
 
-from assistant.language.guided.plain_words import normalize
+from assistant.language.guided.plain_words import intended, normalize
 from assistant.language.guided.resources import load
 
 # The marker that stands, in a `harmless` pattern, for the recourse that was named.
 _THIS = "THIS"
+# Long enough for a near miss to be a typo, unlike "plante" for "plainte".
+_OFTEN_MISSPELT = (
+    "chargeback",
+    "solicitor",
+    "ombudsman",
+    "trustpilot",
+    "mediateur",
+    "signalconso",
+    "opposition",
+)
 
 
 @cache
@@ -17,12 +27,24 @@ def pattern(name: str) -> re.Pattern[str]:
 
 
 def threatens(text: str) -> bool:
-    whole = normalize(text)
+    whole = " ".join(map(_respelt, normalize(text).split(" ")))
     return any(_is_a_threat(sentence, whole) for sentence in re.split(r"[.!?;]|\n \n", whole))
 
 
+def without_recourse(normalized: str) -> str:
+    for kind in ("recourse", "recourse_if_intended", "recourse_if_conditional"):
+        normalized = pattern(kind).sub("", normalized)
+    return normalized
+
+
+def _respelt(word: str) -> str:
+    return (len(word) >= 8 and intended(word, _OFTEN_MISSPELT)) or word
+
+
 def _is_a_threat(sentence: str, whole: str) -> bool:
-    sentence = " ".join(sentence.split())
+    sentence = pattern("own_trade").sub("", " ".join(sentence.split()))
+    if pattern("errand").search(sentence):
+        return False
     kinds = ["recourse"]
     if not pattern("praise").search(sentence):
         if pattern("conditional").search(sentence):

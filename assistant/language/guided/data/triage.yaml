@@ -5,7 +5,7 @@ recourse:
   - 'charge ?backs?|charg\w+ (?:it |this )?back|retro ?facturation|section 75'
   - 'small claims?|trading standards|citizens advice|ombuds\w+|better business bureau|bbb|ftc|attorney general|action fraud|watchdog'
   - 'consumer (?:protection|court|council|association|agency|centre|center)|letter before (?:action|claim)|formal notice'
-  - 'legal (?:action|proceedings|steps|advice|route|recourse|counsel)|lawsuit|(?:sue|suing) (?:you|your|the)|(?:will|ll|to|shall) sue|(?:to|in) court'
+  - 'legal (?:action|proceedings|steps|advice|route|recourse|counsel)|lawsuit|(?:sue|suing) (?:you|your|the)|(?:will|ll|to|shall) sue|(?:you|this|it|matter|go|going) (?:to|in) court(?! \d)|court (?:action|proceedings|claim)'
   - 'mises? en demeure?|(?:mets?|mettre|mettrai) en demeure?|d[gc]{2,4}r?f|ddpp|signal ?conso|repression des fraudes|que choisir|ufc|60 millions'
   - 'mediat(?:eur|rice|or)|mediation|conciliateur|tribunal|tribunaux|huissier|en justice|poursuites|(?:protection|assistance) juridique'
   - '(?:voies?|action|procedure|suites?|recours) (?:judiciaires?|legale?s?|juridiques?|de droit)|associations? de(?:s| defense des)? consommateurs?'
@@ -16,10 +16,11 @@ recourse:
   - 'disput\w+ (?:the|this|that|my|it)|contest\w+ (?:le|ce|la|cette) (?:paiement|prelevement|debit|transaction|operation)'
   - '(?:fai\w+|fer\w+|form\w+) (?:une )?opposition|opposition (?:au|sur le|a ce|sur ce) (?:paiement|prelevement)'
   - 'report(?:ing|ed)? (?:you|your (?:shop|company|site|store|business))|vous (?:signal(?:er|erai)|denonc\w+|attaqu\w+|poursui\w+|assign\w+)(?! (?:que?|une?|le|la|les|l|des|ce|cette|mon|ma))'
-  - '(?:formal|official) complaint|take (?:this|it|things|the matter|matters) further|reclamation (?:officielle|formelle)'
+  - '(?:bank|paypal|card (?:company|issuer|provider)|banque) (?:\w+ ){0,3}(?:get (?:my|the) money back|revers\w+|recuperer|bloquer)'
+  - '(?:formal|official) complaint|take (?:this|it|things|the matter|matters) further|(?:want|like|wish) to (?:make|file|lodge|raise) a complaint|reclamation (?:officielle|formelle)'
 # These are a threat only as something that the customer `intends`.
 recourse_if_intended:
-  - '(?:an?|un|une|d) (?:lawyer|laywer|solicitor|attorney|avocate?)|police|gendarmerie|cnil|ico'
+  - '(?:an?|un|une|d) (?:lawyer|laywer|solicitor|attorney|avocate?)|police|gendarmerie|commissariat|cnil|ico'
   - '(?:contact|call|ring|ask|tell|go|get|involv|report|through|speak|talk)\w* (?:\w+ ){0,2}(?:my bank|the bank|paypal|my (?:credit )?card (?:company|issuer|provider))'
   - '(?:contact|appel|sais|previen|preven|voir|verrai|pass|demand|tourn)\w* (?:\w+ ){0,2}(?:ma banque|mon banquier|paypal)'
   - '(?:revers|block|stop|recall)\w* (?:the|this|my) (?:payment|charge|transaction)|bloqu\w+ (?:le|ce) (?:paiement|prelevement)'
@@ -36,17 +37,22 @@ conditional:
   - 'sinon|faute de|a defaut|sans (?:quoi|reponse|nouvelles?|retour|remboursement)|si (?:\w+ ){0,6}(?:pas|rien|aucune?|personne)|ou (?:je|j)'
 intends:
   - '(?:i|we) (?:\w+ )?(?:will|ll|shall|am going|m going|are going|re going|intend|plan|am about|m about|have to|must)|gonna|(?:im|i m|i am) \w+ing|ill'
-  - 'no (?:other )?(?:choice|option)|forced to|next (?:step|stop)|expect an?|will (?:hear|know|see|be)'
-  - '(?:je|on|nous) (?:\w+ )?(?:vais|va|allons|compte|dois|verrai|serai)|(?:je|j) (?:\w+ ){0,2}\w+rai|obligee?|contrainte?|prochaine etape|attendez vous'
+  - 'no (?:other )?(?:choice|option)|forced to|next (?:step|stop)|expect an?|(?:is|s) going|will (?:hear|know|see|be)'
+  - '(?:je|on|nous) (?:\w+ )?(?:vais|va|allons|compte|dois|verrai|serai)|(?:je|j) (?:\w+ ){0,2}\w+rai|hesit\w+|obligee?|contrainte?|prochaine etape|vous allez|attendez vous'
   - 'je (?:vous )?(?:contacte|saisis|prends|fais|depose|laisse|mets|poste|previens|bloque|publie)|j appelle'
 # In the clause itself, these make any of the above no threat.
 harmless:
   - '(?:not|never|no) (?:(?:going|want|wish|need|plan\w*|intend\w*|intention|trying|threatening|to|of|a|an|be|do|doing|make|making|file|filing|open|opening|start|take|taking|leave|leaving|call|get|go|involve|you) ){0,6}THIS'
-  - '(?:pas|jamais|aucune|sans|inutile|nullement) (?:(?:l|d|de|du|tout|intention|envie|besoin|question|vouloir|faire|fait|aller|laisser|saisir|ouvrir|vous|le|un|une|a|au) ){0,6}THIS'
-  - '(?:i am|i m|im|we are|we re|work as|work for|work at|work in|je suis|etant|en tant que?|travaille) (?:(?:an?|the|un|une|au|a|la|pour|chez|comme) ){0,2}THIS'
+  - '(?<!hesiterai )(?<!hesiterais )(?<!hesite )(?<!manquerai )(?<!manquerais )(?<!generai )(?:pas|jamais|aucune|sans|inutile|nullement) (?:(?:l|d|de|du|tout|intention|envie|besoin|question|vouloir|faire|fait|aller|laisser|saisir|ouvrir|vous|le|un|une|a|au) ){0,6}THIS'
   - '(?:gift|present|cadeau|deliver\w*|livr\w+|invoice|facture) (?:\w+ ){0,3}(?:for|to|pour|a|au|chez) (?:the )?THIS'
   - '(?:withdr[ae]wn?|cancell?ed|closed|dropped|retire|annule|clos|ferme) (?:(?:the|my|le|la|mon) )?THIS'
-  - '(?:saw|seen|read|found|follow|vu|lu|trouve|decouvert|suis) (?:\w+ ){0,4}THIS'
+  - '(?:saw|seen|read|found|vu|lu|trouve|decouvert) (?:(?!et |and |je |i )\w+ ){0,4}THIS'
+own_trade:
+  - '(?:i am|i m|im|we are|we re|as|work (?:for|at|in)|suis|sommes|etant|en tant que?|travaille|cabinet d) (?:(?:an?|the|un|une|au|la|pour|chez|comme) ){0,2}(?:lawyers?|solicitors?|attorneys?|avocate?s?|mediat\w+|huissier|police|gendarmerie|tribunal|trading standards)'
+# In the sentence, these make an errand of going to a bank or a lawyer, and a kindness of a review.
+errand:
+  - '(?:i|we) (?:\w+ ){0,2}pay (?:by|with|through|via)|(?:payer\w*|regler\w*) (?:par|avec|via)|to (?:check|see|find out|ask) (?:if|why|whether)|pour (?:voir|savoir|verifier|comprendre)'
+  - '(?:lawyer|solicitor|attorney|avocate?) (?:\w+ ){0,2}(?:needs?|asks?|asked|wants?|besoin|demande|reclame) (?:\w+ ){0,5}(?:invoice|receipt|facture|justificatif)'
 praise:
   - '(?:nice|good|great|glowing|positive|lovely|excellent|(?:5|five) stars?) (?:\w+ )?(?:reviews?|ratings?|feedback)|recommend you'
   - '(?:bon|super|excellent|bel|tres bon) (?:avis|commentaire)|avis (?:\w+ )?(?:positif|elogieux)|(?:5|cinq) etoiles|vous recommander\w*'
@@ -58,8 +64,14 @@ lost_card:
 address:
   - '(?:address|adresse|post ?code|code postal|zip code|street|(?:house|flat|apartment) number|numero de (?:rue|maison)) (?:\w+ ){0,8}(?:wrong|incorrect|mistake|typo|incomplete|faux|fausse|erronee?|incorrecte?|incomplet|erreur|chang\w+)'
   - '(?:wrong|typo|mistake|forgot|erreur|faute|trompee?|oublie|mauvaise?) (?:\w+ ){0,4}(?:address|adresse|post ?code|code postal|zip code|street|(?:house|flat|apartment) number|numero d\w? (?:rue|maison|appartement))'
+  - 'moved (?:house|home|flat)|(?:going|headed|sent) to (?:the|my) old'
 not_a_delivery_address:
   - '(?:e?mail|billing) address|adresse (?:e?mail|electronique|de facturation)|invoice|facture'
+# It tells of what has happened, and asks for no change.
+after_the_fact:
+  - '(?:was|been|were|got|is) (?:my order )?cancell?ed|was (?:\w+ ){0,2}cancell?ed|(?:ete|est|elle) annulee|(?:was|been|you) delivered|ete livree?|avez (?:livre|annule)'
+order_change:
+  - '(?:take|leave|drop) (?:\w+ ){1,4}(?:off|out of|from) (?:my|the) order'
 cancellation:
   - 'cancel\w*|annul\w+|(?:order|commande) (?:\w+ )?(?:stopped|stoppee|arretee)'
 stops_the_parcel:
@@ -71,16 +83,18 @@ refund:
 delivery:
   - 'colis|parcel|package|retard|tracking|suivi|(?:my|ma) (?:delivery|livraison)|(?:pas|jamais|rien) recu|(?:not|never) (?:arrived|received|came)'
 payment:
-  - 'pay|paying|payments?|payer|paiements?|invoices?|factures?|charged|debitee?|prelevee?|klarna'
+  - 'pay|paying|payments?|payer|paiements?|invoices?|factures?|charged|debitee?|prelevee?|klarna|paypal'
 discount:
-  - 'code promo|promo code|discounts?|coupons?|code de reduction|remise'
+  - 'code (?:\w+ ){0,2}(?:(?:marche|fonctionne|passe) pas|not work\w*|invalide?|refuse|expired?)|code promo|promo code|discounts?|coupons?|code de reduction|remise'
 account:
-  - '(?:my|mon) (?:account|compte(?! bancaire))|password|mot de passe|newsletters?|(?:my|the|personal) data|mes donnees|gdpr|rgpd'
+  - '(?:my|mon) (?:account|compte(?! bancaire))|(?:change|update|changer|modifier) (?:\w+ ){1,2}e?mail|password|mot de passe|newsletters?|(?:my|the|personal) data|mes donnees|gdpr|rgpd'
+another_choice:
+  - '(?:il me (?:faut|fallait)|je voulais) (?:du|le|la|un|une|en)|a la place|au lieu|instead|rather than|wrong (?:size|colou?r|one|model)|trompee? de (?:taille|couleur|modele|pointure)'
 unshipped:
   - 'viens de (?:\w+ ){0,3}(?:command\w+|achet\w+)|avant (?:l envoi|l expedition|le depart|qu \w+ (?:ne )?(?:parte|soit))|pas (?:encore |deja )?(?:ete )?(?:partie?|expediee?|envoyee?)'
   - '(?:command\w+|achete) (?:\w+ ){0,5}(?:ce matin|hier|tout a l heure|a l instant|minutes|heures?)'
   - 'just (?:ordered|placed|bought)|before (?:it|you|they) (?:\w+ )?(?:ship\w*|send|sent|go\w*|leaves?|dispatch\w*)|before (?:dispatch|shipping)|not (?:yet )?(?:been )?(?:shipped|left|sent|dispatched)'
-  - '(?:order\w*|bought) (?:\w+ ){0,5}(?:this morning|last night|yesterday|today|(?:minutes|hours?) ago)'
+  - '(?:order\w*|bought|placed) (?:\w+ ){0,5}(?:this morning|last night|yesterday|today|(?:minutes|hours?) ago)'
 in_hand:
   - 'recu|received|arrived|arrivee?s?|came|delivered|livree?s?|tried|essaye\w*|too (?:small|big|tight|large|short|long)|trop (?:petit|grand|serre|court|long|large)\w*'
 # Words that say nothing of a matter, beside the courtesies and the stop words.
