@@ -17,7 +17,6 @@ from django.utils.translation import gettext_lazy as _
 from assistant import gate
 from assistant.backoffice import live, presence
 from assistant.backoffice.deadlines import due_badge
-from assistant.backoffice.fields import AmountField, checked_cents
 from assistant.backoffice.pages import PageAdmin, name_of, require, staff_of
 from assistant.backoffice.queue import Queue, deadline_of, name_of_request, next_after
 from assistant.backoffice.telling import how_told
@@ -26,6 +25,7 @@ from assistant.customers.presentation.cards import RequestCard
 from assistant.customers.presentation.receipts import RequestReceipt
 from assistant.gate.decisions import MAX_REASON_CHARACTERS
 from assistant.models import Conversation, Entry, Event, Request
+from assistant.plumbing.typed_amounts import AmountField, checked_cents
 from assistant.plumbing.typed_text import InvalidText
 from assistant.tools.kinds import kind_of
 

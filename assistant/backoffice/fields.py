@@ -6,8 +6,6 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
-from assistant.plumbing.typed_amounts import AmountField as AmountField
-from assistant.plumbing.typed_amounts import checked_cents as checked_cents
 from orders.models import Line
 
 

@@ -13,9 +13,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from assistant.backoffice.edits.guard import Guard
-from assistant.backoffice.fields import AmountField, PatternsField, checked_cents
+from assistant.backoffice.fields import PatternsField
 from assistant.backoffice.pages import SettingsAdmin, the_rules
 from assistant.models import Exclusion, Permission, Rules
+from assistant.plumbing.typed_amounts import AmountField, checked_cents
 from assistant.request_kinds.returns.labels import PLACEHOLDERS, checked_link
 from assistant.tools import REGISTRY, Audience, Tool
 from orders.models import Postage, Remedy

@@ -13,11 +13,11 @@ from django.utils.translation import gettext_lazy as _
 from assistant.audit.finding import DECISIONS, Filters, customers_called
 from assistant.audit.finding.filters import OWN_READINGS
 from assistant.audit.finding.text_matching import MOST_WORDS, folded, words_in
-from assistant.backoffice.fields import AmountField
 from assistant.backoffice.pages import name_of
 from assistant.backoffice.paging import MAX_SEARCH_CHARACTERS
 from assistant.models import Event
 from assistant.models.log import ActorKind
+from assistant.plumbing.typed_amounts import AmountField
 from orders.models import Customer
 
 FIRST_DAY, LAST_DAY = date(1970, 1, 1), date(2999, 12, 31)

@@ -7,9 +7,9 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from assistant.backoffice.fields import AmountField, checked_cents
 from assistant.dashboard.periods import MAX_DAYS, Period
 from assistant.models import Rules, Setback, Topic
+from assistant.plumbing.typed_amounts import AmountField, checked_cents
 
 PRESETS = (7, 30, 90)
 USUAL_DAYS = 30
