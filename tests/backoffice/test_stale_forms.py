@@ -45,7 +45,6 @@ UNGUARDED = {
         *("assistant_storedskill_changelist o[nf]*", "assistant_gap_changelist gap", "*_erase *"),
         *("assistant_accesstoken_change ", "auth_user_two_factor ", "assistant_article_import replaces_all"),
         *("assistant_conversation_take_back ", "orders_order_change conversation"),
-        "assistant_conversation_take_back ",
         *("auth_user_deactivate access", "auth_user_delete access"),
     ],
     "The gate or the handover is told what was seen": [
