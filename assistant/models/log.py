@@ -136,7 +136,7 @@ class Event(models.TextChoices):
     CONNECTION_DELETED = "connection.deleted", _("Connection deleted")
     CONNECTION_CHECKED = "connection.checked", _("Connection tested")
     SYNC_REQUESTED = "connection.sync_requested", _("Sync requested")
-    EVENTS_RESENT = "connection.events_resent", _("Voucher events sent again")
+    EVENTS_RESENT = "connection.events_resent", _("Events sent again to the shop")
     SERVER_ADDED = "tool_server.added", _("Tool server added")
     SERVER_CHANGED = "tool_server.changed", _("Tool server changed")
     SERVER_DELETED = "tool_server.deleted", _("Tool server deleted")
