@@ -17,7 +17,12 @@ AMOUNTS = frozenset(
 
 def progress_of(voucher: Voucher) -> dict[str, Any]:
     """`stage` is awaiting_parcel, to_settle, settled, cancelled or expired. No credit code: that is money."""
-    return _stage_facts(voucher) | ({"is_exchange": True} if voucher.is_exchange else {})
+    more = {
+        "is_exchange": voucher.is_exchange,
+        "staff_corrected": str(voucher.correction),
+        "correction_reason": voucher.correction_reason,
+    }
+    return _stage_facts(voucher) | {name: value for name, value in more.items() if value}
 
 
 def _stage_facts(voucher: Voucher) -> dict[str, Any]:

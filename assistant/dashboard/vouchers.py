@@ -5,6 +5,7 @@ A fee is certain only once its voucher is settled, and is put on that day.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 
 from django.conf import settings
 from django.db.models import F
@@ -36,13 +37,22 @@ def count_vouchers(rows: Sequence[Row], tally: Tally) -> None:
     for change in changes:
         if its_issue := earlier.get((change.chain_id, change.data["voucher"])):
             kind, sign = _LATER[change.event]
+            kind = change.data.get("was", kind)  # A cancelled voucher can be reinstated too.
             _count_money(its_issue, kind, sign, tally)
             signed.append((its_issue, -sign))
     _count_goods(signed, tally)
     for row in rows:
-        if row.event == Event.VOUCHER_SETTLED and (fee_cents := row.data.get("fee_cents")):
-            tally.add(row.at, "vouchers", row.data["currency"], "fees")
-            tally.add(row.at, "cents", row.data["currency"], "fees", count=fee_cents)
+        if row.event == Event.VOUCHER_SETTLED:
+            _count_fee(row.at, row.data["currency"], row.data.get("fee_cents", 0), 1, tally)
+        elif row.event == Event.SETTLEMENT_UNDONE and row.data["settled_at"]:
+            settled_at = datetime.fromisoformat(row.data["settled_at"])
+            _count_fee(settled_at, row.data["currency"], row.data["settled_fee_cents"], -1, tally)
+
+
+def _count_fee(at: datetime, currency: str, cents: int, sign: int, tally: Tally) -> None:
+    if cents:
+        tally.add(at, "vouchers", currency, "fees", count=sign)
+        tally.add(at, "cents", currency, "fees", count=sign * cents)
 
 
 def _issues_in(chains: set[str]) -> dict[tuple[str, int], Row]:

@@ -93,7 +93,7 @@ def was_turned_down(request: Request, others: list[Request]) -> bool:
 
 @receiver(changed)
 def _check_reinstated(change: Change, **_kwargs: Any) -> None:
-    """While a voucher was expired, another request may have taken its place. Raising undoes the change."""
+    """While a voucher was void, another request may have taken its place. Raising undoes the change."""
     if change.event != Event.VOUCHER_REINSTATED:
         return
     requests = list(change.order.requests.prefetch_related("voucher"))

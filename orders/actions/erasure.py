@@ -78,7 +78,7 @@ def anonymise_orders(customer: Customer) -> None:
     )
     # An item's options may hold an engraving or a message.
     Line.objects.filter(order__customer=customer).update(options="")
-    customer.vouchers.update(cancel_reason="")
+    customer.vouchers.update(cancel_reason="", correction_reason="")
     delete_labels(customer.vouchers.all())
     for source, number in customer.orders.values_list("source", "number"):
         SkippedOrder.objects.filter(connection__source=source, number=number).delete()

@@ -14,11 +14,21 @@ from orders.actors import SYSTEM, Actor
 from orders.balances import balance_of
 from orders.dues import Caution, due_on, granted_for, with_only
 from orders.models import Remedy, Voucher
-from orders.models.vouchers import credit_code_for
+from orders.models.vouchers import Correction, credit_code_for
 from orders.rules.pricing import ImpossibleReturn, price_return
 from orders.rules.settlement import TRANSIT
 
 State = Voucher.State
+# What `begin_settlement` rewrites, on a voucher and on its lines.
+_TERMS = (
+    "amount_cents",
+    "shipping_cents",
+    "credit_cents",
+    "lost_delivery_cents",
+    "fee_cents",
+    "difference_cents",
+)
+_LINE_TERMS = ("quantity", "freed_quantity", "value_cents", "refunded_cents")
 
 
 class VoucherConflict(Exception):
@@ -42,13 +52,14 @@ def receive_goods(voucher: Voucher, quantities: Mapping[int, int], *, actor: Act
     if all(returned.received_quantity == quantities.get(line, 0) for line, returned in lines.items()):
         return voucher
     if voucher.state == State.EXPIRED:
-        _reinstate(voucher, actor)
+        reinstate(voucher, actor=actor)
+    is_lower = any(quantities.get(line, 0) < returned.received_quantity for line, returned in lines.items())
     for line, returned in lines.items():
         returned.received_quantity = quantities.get(line, 0)
         returned.save(update_fields=["received_quantity"])
     voucher.state, voucher.received_at = State.RECEIVED, voucher.received_at or timezone.now()
-    voucher.save()
-    announce_voucher("voucher.received", voucher, actor=actor, units=sorted(map(list, quantities.items())))
+    units, correction = sorted(map(list, quantities.items())), Correction.COUNTS if is_lower else ""
+    save_step("voucher.received", voucher, actor=actor, correction=correction, units=units)
     return voucher
 
 
@@ -59,12 +70,11 @@ def waive_parcel(voucher: Voucher, *, actor: Actor) -> Voucher:
     if not voucher.can_waive_parcel:
         raise has_moved_on()
     if voucher.state == State.EXPIRED:
-        _reinstate(voucher, actor)
+        reinstate(voucher, actor=actor)
     voucher.send_by = None
     if voucher.fee_cents and not voucher.received_at:  # The fee is for a parcel.
         _drop_fee(voucher)
-    voucher.save()
-    announce_voucher("voucher.parcel_waived", voucher, actor=actor)
+    save_step("voucher.parcel_waived", voucher, actor=actor)
     return voucher
 
 
@@ -74,8 +84,7 @@ def waive_fee(voucher: Voucher, *, actor: Actor) -> Voucher:
     if not voucher.can_waive_fee:
         raise has_moved_on()
     _drop_fee(voucher)
-    voucher.save()
-    announce_voucher("voucher.fee_waived", voucher, actor=actor)
+    save_step("voucher.fee_waived", voucher, actor=actor)
     return voucher
 
 
@@ -91,8 +100,7 @@ def ask_for_parcel(voucher: Voucher, *, sending_days: int, actor: Actor) -> Vouc
     ):
         voucher.lines.update(unshipped_quantity=0)
     voucher.send_by = timezone.localdate() + timedelta(days=sending_days)
-    voucher.save()
-    announce_voucher("voucher.parcel_asked", voucher, actor=actor)
+    save_step("voucher.parcel_asked", voucher, actor=actor)
     return voucher
 
 
@@ -127,6 +135,10 @@ def begin_settlement(
         raise VoucherConflict(_("There is news of this order. Please check it before you settle."))
     if voucher.remedy == Remedy.STORE_CREDIT and not due.amount_cents:
         raise VoucherConflict(_("Nothing is left to credit. Cancel the voucher instead."))
+    voucher.terms_before_settlement = {
+        "voucher": {name: getattr(voucher, name) for name in _TERMS},
+        "lines": list(voucher.lines.values("pk", *_LINE_TERMS)),
+    }
     for line in due.lines:
         line.save()
     voucher.state, voucher.amount_cents = State.SETTLING, due.amount_cents
@@ -136,8 +148,7 @@ def begin_settlement(
     if is_paid_elsewhere and pays_money:
         voucher.paid_elsewhere_cents = due.money_cents
     voucher.credit_code = credit_code_for(voucher.code) if due.credit_cents else ""
-    voucher.save()
-    announce_voucher("settlement.begun", voucher, actor=actor)
+    save_step("settlement.begun", voucher, actor=actor)
     return voucher
 
 
@@ -150,8 +161,7 @@ def finish_settlement(voucher: Voucher, *, actor: Actor) -> Voucher:
     if voucher.state != State.SETTLING:
         raise has_moved_on()
     voucher.state, voucher.settled_at = State.SETTLED, timezone.now()
-    voucher.save()
-    announce_voucher("voucher.settled", voucher, actor=actor)
+    save_step("voucher.settled", voucher, actor=actor)
     return voucher
 
 
@@ -164,8 +174,7 @@ def cancel_voucher(
     if not (voucher.is_open or (is_code_abandoned and voucher.state == State.SETTLING)):
         raise has_moved_on()
     voucher.state, voucher.cancel_reason = State.CANCELLED, reason
-    voucher.save()
-    announce_voucher("voucher.cancelled", voucher, actor=actor)
+    save_step("voucher.cancelled", voucher, actor=actor)
     return voucher
 
 
@@ -181,8 +190,7 @@ def expire_vouchers() -> None:
                 _keep_only_what_never_shipped(voucher)
             else:
                 voucher.state = State.EXPIRED
-                voucher.save()
-                announce_voucher("voucher.expired", voucher, actor=SYSTEM)
+                save_step("voucher.expired", voucher, actor=SYSTEM)
 
 
 def lock_voucher(voucher: Voucher) -> Voucher:
@@ -191,6 +199,15 @@ def lock_voucher(voucher: Voucher) -> Voucher:
     locked = Voucher.objects.get(pk=voucher.pk)
     locked.customer, locked.order = customer, order
     return locked
+
+
+def save_step(
+    event: str, voucher: Voucher, *, actor: Actor, correction: str = "", reason: str = "", **data: object
+) -> None:
+    """Save a locked voucher. A correction is told until the next step."""
+    voucher.correction, voucher.correction_reason = correction, reason
+    voucher.save()
+    announce_voucher(event, voucher, actor=actor, **data)
 
 
 def _keep_only_what_never_shipped(voucher: Voucher) -> None:
@@ -204,8 +221,7 @@ def _keep_only_what_never_shipped(voucher: Voucher) -> None:
     payable = voucher.given_back_cents if voucher.remedy == Remedy.REPLACEMENT else voucher.amount_cents
     voucher.credit_cents = min(voucher.credit_cents, payable)
     voucher.shipping_cents, voucher.fee_cents, voucher.send_by = 0, 0, None
-    voucher.save()
-    announce_voucher("voucher.parcel_waived", voucher, actor=SYSTEM)
+    save_step("voucher.parcel_waived", voucher, actor=SYSTEM)
 
 
 def _drop_fee(voucher: Voucher) -> None:
@@ -221,10 +237,11 @@ def has_moved_on() -> VoucherConflict:
     return VoucherConflict(_("This voucher has changed since you opened the page, so nothing was done."))
 
 
-def _reinstate(voucher: Voucher, actor: Actor) -> None:
-    """Revive an expired voucher, priced again, if nothing else has claimed the units since."""
+def reinstate(voucher: Voucher, *, actor: Actor, reserved: Mapping[int, int] | None = None) -> None:
+    """Revive an expired or cancelled voucher, priced again, if nothing else has claimed the units since."""
     lines = {returned.line.number: returned for returned in voucher.lines.select_related("line")}
-    balance = balance_of(voucher.order)
+    lines = {line: each for line, each in lines.items() if each.quantity}
+    balance = balance_of(voucher.order, reserved)
     try:
         quantities = {line: each.quantity for line, each in lines.items()}
         price = price_return(
@@ -251,6 +268,6 @@ def _reinstate(voucher: Voucher, actor: Actor) -> None:
     voucher.priced_cents, voucher.shipping_cents = priced, price.shipping_cents
     voucher.credit_cents = balance.credit_part(voucher.remedy, voucher.amount_cents, voucher.difference_cents)
     voucher.earlier_refunds_cents = voucher.order.shop_refunds_cents  # The new price has allowed for them.
-    voucher.state = State.ISSUED
-    voucher.save()
-    announce_voucher("voucher.reinstated", voucher, actor=actor)
+    was, correction = voucher.state, Correction.CANCELLATION if voucher.state == State.CANCELLED else ""
+    voucher.state, voucher.cancel_reason = State.RECEIVED if voucher.received_at else State.ISSUED, ""
+    save_step("voucher.reinstated", voucher, actor=actor, correction=correction, was=was)

@@ -64,6 +64,15 @@ class Postage(models.TextChoices):
     SHOP = "shop", _("The shop")
 
 
+class Correction(models.TextChoices):
+    """What staff had got wrong about a voucher."""
+
+    COUNTS = "counts"
+    RECEIPT = "receipt"
+    SETTLEMENT = "settlement"
+    CANCELLATION = "cancellation"
+
+
 GOODWILL = "goodwill"  # A voucher's reason that only staff can give, so it is no `Reason`.
 LABEL_URL_CHARACTERS = 500
 _REASONS = [*Reason.choices, (GOODWILL, _("Goodwill gesture"))]
@@ -131,6 +140,10 @@ class Voucher(models.Model):
     language = models.CharField(max_length=8, blank=True)
     credit_code = models.CharField(max_length=32, blank=True)  # Stored before the shop is asked to create it.
     cancel_reason = models.TextField(blank=True)
+    # Set if its latest step put a mistake right, so that the customer is told so.
+    correction = models.CharField(max_length=16, choices=Correction, blank=True, db_default="")
+    correction_reason = models.TextField(blank=True, db_default="")
+    terms_before_settlement = models.JSONField(null=True)  # The figures that settling rewrote.
 
     postage = models.CharField(max_length=8, choices=Postage, blank=True, db_default="")  # As was promised.
     # The label that staff attached is a link, or a `LabelFile` with this ending.

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import timedelta
 
+import pytest
 from django.db import transaction
 from django.utils import timezone
 from hypothesis import strategies as st
@@ -17,8 +18,9 @@ from assistant import gate
 from assistant.conversations.log import lock_conversation
 from assistant.language.llm.types import ToolCall
 from assistant.models import Conversation, Request, Rules
+from assistant.request_kinds.returns import undoing
 from assistant.tools import Caller
-from orders.actions import settlements
+from orders.actions import corrections, settlements
 from orders.actions.orders import LineRecord, OrderRecord, save_order
 from orders.actors import ASSISTANT, SYSTEM
 from orders.dues import due_on
@@ -45,6 +47,11 @@ class Product:
     @property
     def kept(self):
         return self.bought - self.on_vouchers - self.refunded_directly
+
+
+def _terms(voucher):
+    lines = list(voucher.lines.values_list("quantity", "freed_quantity", "received_quantity", "value_cents"))
+    return voucher.state, voucher.amount_cents, voucher.shipping_cents, voucher.send_by, lines
 
 
 class PayingOnce(RuleBasedStateMachine):
@@ -74,6 +81,7 @@ class PayingOnce(RuleBasedStateMachine):
         self.gift_card = min(gift_card, self.total)
         self.money_out = self.credit_out = 0
         self.is_untouched, self.open, self.steps = True, {}, 0
+        self.paid, self.cancelled = [], {}
         self._import()
         self.chat = Chat()
         # Hypothesis switches some rules off in each run. With a past, a run goes deep whichever are left.
@@ -129,19 +137,13 @@ class PayingOnce(RuleBasedStateMachine):
     def staff_settle(self, pick, is_by_line):
         voucher = chosen(list(self.open), pick)
         product, units = self.open[voucher]
-        voucher = settlements.waive_parcel(voucher, actor=SYSTEM)
+        voucher = self._ready_to_settle(voucher)
         due = due_on(voucher)
         if due.cautions or (voucher.remedy == "store_credit" and not due.amount_cents):
             self.staff_cancel(pick)  # The desk warns them, or tells them to.
             return
-        settlements.begin_settlement(
-            voucher,
-            seen_cents=due.amount_cents,
-            seen_credit_cents=due.credit_cents,
-            explained_cents=due.other_refunds_cents,
-            actor=SYSTEM,
-        )
-        settlements.finish_settlement(voucher, actor=SYSTEM)
+        self._mark_as_settled(voucher, due)
+        self.paid += [voucher] if due.credit_cents else []
         del self.open[voucher]
         self.seen["settled"] += 1
         if voucher.remedy == "replacement":
@@ -158,10 +160,69 @@ class PayingOnce(RuleBasedStateMachine):
     @rule(pick=some.picks)
     def staff_cancel(self, pick):
         voucher = chosen(list(self.open), pick)
-        product, units = self.open.pop(voucher)
+        product, units = self.cancelled[voucher] = self.open.pop(voucher)
         settlements.cancel_voucher(voucher, "It was not broken.", actor=SYSTEM)
         product.on_vouchers -= units
         self.is_untouched = False
+
+    @precondition(lambda shop: shop.cancelled)
+    @rule(pick=some.picks)
+    def staff_restore(self, pick):
+        voucher = chosen(list(self.cancelled), pick)
+        try:
+            undoing.restore_voucher(voucher, staff=self.staff)
+        except settlements.VoucherConflict:
+            return
+        product, units = self.open[voucher] = self.cancelled.pop(voucher)
+        product.on_vouchers += units
+        assert product.on_vouchers <= product.bought, "Invariant 3: a unit is on two vouchers"
+        self.seen["restored"] += 1
+
+    @precondition(lambda shop: shop.open)
+    @rule(pick=some.picks, is_rest_claimed=st.booleans())
+    def staff_slip_and_take_it_back(self, pick, is_rest_claimed):
+        """They count one unit and mark it as paid, though nothing came and nothing went out."""
+        voucher = chosen(list(self.open), pick)
+        product, units = self.open[voucher]
+        if not (voucher := Voucher.objects.get(pk=voucher.pk)).awaits_parcel:
+            return
+        before = _terms(voucher)
+        voucher = settlements.receive_goods(voucher, {voucher.lines.get().line.number: 1}, actor=SYSTEM)
+        due = due_on(voucher)
+        if due.money_cents and not (due.cautions or due.credit_cents):
+            self._mark_as_settled(voucher, due)
+            product.on_vouchers -= units - 1
+            if is_rest_claimed:
+                self.is_untouched = False
+                self.customer_claims(self.products.index(product), 1, "refund")
+            undoing.take_back_settlement(voucher, "The wrong voucher.", actor=SYSTEM)
+            self.open[voucher] = product, voucher.lines.get().quantity
+            product.on_vouchers += self.open[voucher][1] - 1
+            self.seen["taken back"] += 1
+        voucher = corrections.take_back_receipt(voucher, actor=SYSTEM)
+        assert product.on_vouchers <= product.bought, "Invariant 3: a unit is on two vouchers"
+        if self.is_untouched and not is_rest_claimed:
+            assert _terms(voucher) == before, "A slip that was taken back left a trace in the figures"
+
+    @precondition(lambda shop: shop.paid)
+    @rule(pick=some.picks)
+    def staff_try_to_take_back_a_credit(self, pick):
+        with pytest.raises(settlements.VoucherConflict):
+            undoing.take_back_settlement(chosen(self.paid, pick), "A mistake.", actor=SYSTEM)
+
+    def _ready_to_settle(self, voucher):
+        voucher = Voucher.objects.get(pk=voucher.pk)
+        return settlements.waive_parcel(voucher, actor=SYSTEM) if voucher.awaits_parcel else voucher
+
+    def _mark_as_settled(self, voucher, due):
+        settlements.begin_settlement(
+            voucher,
+            seen_cents=due.amount_cents,
+            seen_credit_cents=due.credit_cents,
+            explained_cents=due.other_refunds_cents,
+            actor=SYSTEM,
+        )
+        settlements.finish_settlement(voucher, actor=SYSTEM)
 
     # The shop
 

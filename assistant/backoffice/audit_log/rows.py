@@ -130,7 +130,7 @@ def _facts(entry: Entry) -> list[str]:
         ", ".join(data.get("tools", [])),
         str(Remedy(data["remedy"]).label) if data.get("remedy") else "",
         *reasons_logged(data),
-        entry.content.get("staff_reason", ""),
+        entry.content.get("progress", {}).get("correction_reason") or entry.content.get("staff_reason", ""),
         entry.text,
     ]
 

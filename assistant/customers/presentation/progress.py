@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from assistant import Json
 from assistant.tools.request_facts import voucher_standing
 from orders.models import Postage, Remedy, Voucher
+from orders.models.vouchers import Correction
 from orders.money import local_amount, to_cents
 from orders.progress import AMOUNTS
 
@@ -35,6 +36,28 @@ def postage_text(payer: str, *, has_fee: bool) -> str:
 
 
 def progress_text(facts: Json, remedy: str, currency: str) -> str:
+    told = [_correction(facts.get("staff_corrected", ""), remedy), _stage_text(facts, remedy, currency)]
+    if reason := facts.get("correction_reason"):
+        told.append(_("Our team wrote: %(reason)s") % {"reason": reason})
+    return " ".join(filter(None, told))
+
+
+def _correction(mistake: str, remedy: str) -> str:
+    match mistake:
+        case Correction.COUNTS:
+            return _("Correction: we had miscounted the goods that we received.")
+        case Correction.RECEIPT:
+            return _("Correction: we marked your goods as received by mistake.")
+        case Correction.SETTLEMENT if remedy == Remedy.REPLACEMENT:
+            return _("Correction: we marked your replacement as sent by mistake.")
+        case Correction.SETTLEMENT:
+            return _("Correction: we marked your refund as paid by mistake.")
+        case Correction.CANCELLATION:
+            return _("Correction: we cancelled this voucher by mistake, and it is valid again.")
+    return ""
+
+
+def _stage_text(facts: Json, remedy: str, currency: str) -> str:
     values = {name: _day(value) for name, value in facts.items() if name.endswith(("_by", "_on"))}
     for name in facts.keys() & AMOUNTS:
         values[name] = local_amount(to_cents(Decimal(facts[name]), currency), currency, get_language()[:2])

@@ -107,6 +107,7 @@ def _request(request: Request) -> Json:
 def _voucher(voucher: Voucher) -> Json:
     return {
         **_fields(voucher, "code", "state", "reason", "remedy", "currency", "cancel_reason"),
+        **_fields(voucher, "correction_reason"),
         **_amounts(voucher, voucher.currency, "amount", "shipping", "priced", "credit", "difference"),
         **_amounts(voucher, voucher.currency, "fee", "waived_fee"),
         "postage_payer": voucher.postage_payer or None,

@@ -38,6 +38,11 @@ def store_request_event(name: str, request: Request, described: Json) -> None:
         _store(event, request.order, {"request": described})
 
 
+def is_told_of(order: Order) -> bool:
+    """Whether a program of the shop's hears of its vouchers, and so may act on them."""
+    return _listener_of(order) is not None
+
+
 def request_delivery(event: ShopEvent) -> None:
     jobs.enqueue(EVENT_JOB, event.pk)
 

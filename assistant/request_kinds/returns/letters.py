@@ -30,18 +30,21 @@ _STEPS = (
     Event.LABEL_REMOVED,
     Event.CREDIT_REISSUED,
 )
+_UNDOINGS = (Event.RECEIPT_UNDONE, Event.SETTLEMENT_UNDONE, Event.VOUCHER_REINSTATED)
 
 
 @receiver(changed)
 def follow_up(change: Change, **_: Any) -> None:
-    if change.event not in (Event.VOUCHER_ISSUED, *_STEPS):
+    if change.event not in (Event.VOUCHER_ISSUED, *_STEPS, *_UNDOINGS):
         return
     voucher = Voucher.objects.select_related("customer").get(pk=change.data["voucher"])
+    if change.event in _UNDOINGS and not voucher.correction:  # They were told nothing that is now untrue.
+        return
     customer = voucher.customer
     queue_mail(
         Mail.Kind.VOUCHER, customer.email, language=voucher.language, customer=customer, voucher=voucher
     )
-    if change.event in _STEPS and (request := Request.objects.filter(voucher=voucher).first()):
+    if change.event != Event.VOUCHER_ISSUED and (request := Request.objects.filter(voucher=voucher).first()):
         news: Json = {"voucher_code": voucher.code, "progress": voucher_standing(voucher)}
         news |= {"remedy": voucher.remedy, "cancel_reason": voucher.cancel_reason}
         news |= {} if voucher.is_a_return else {"has_no_parcel": True}

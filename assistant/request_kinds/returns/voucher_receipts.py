@@ -27,7 +27,9 @@ from orders.models import Voucher
 LATER_STEPS = 50  # The latest ones. Only a parcel's count, corrected again and again, could exceed it.
 _LATER_EVENTS = (
     Event.VOUCHER_RECEIVED,
+    Event.RECEIPT_UNDONE,
     Event.VOUCHER_SETTLED,
+    Event.SETTLEMENT_UNDONE,
     Event.VOUCHER_CANCELLED,
     Event.VOUCHER_EXPIRED,
     Event.VOUCHER_REINSTATED,
@@ -111,11 +113,14 @@ class DecisionReceipt(RequestReceipt):
 
     def _later_step(self, entry: Entry) -> Step:
         is_priced = entry.event in (Event.VOUCHER_SETTLED, Event.VOUCHER_REINSTATED, Event.FEE_WAIVED)
+        is_restored = entry.data.get("was") == Voucher.State.CANCELLED
+        # A voucher that was restored keeps no reason for its cancellation.
+        has_reason = entry.event == Event.VOUCHER_CANCELLED and self.voucher.state == Voucher.State.CANCELLED
         return Step(
             entry.event.removeprefix("voucher."),
             entry.at,
             entry.actor_kind,
-            f"{entry.get_event_display()}.",
+            _("Cancellation taken back.") if is_restored else f"{entry.get_event_display()}.",
             amount_cents=entry.data["amount_cents"] if is_priced else None,
-            reason=kept_reason(self.voucher.cancel_reason) if entry.event == Event.VOUCHER_CANCELLED else "",
+            reason=kept_reason(self.voucher.cancel_reason) if has_reason else "",
         )
