@@ -24,13 +24,14 @@ from assistant.backoffice.transcripts import StaffTimeline, lengths_of, record_t
 from assistant.customers.presentation.cards import RequestCard
 from assistant.customers.presentation.receipts import RequestReceipt
 from assistant.gate.decisions import MAX_REASON_CHARACTERS
+from assistant.gate.tasks import can_be_reopened, reopen_task
 from assistant.models import Conversation, Entry, Event, Request
 from assistant.plumbing.typed_amounts import AmountField, checked_cents
 from assistant.plumbing.typed_text import InvalidText
 from assistant.tools.kinds import kind_of
 
 EARLIER_REQUESTS = 20
-DECISIONS = ("approve", "reduce", "refuse", "done", "impossible")
+DECISIONS = ("approve", "reduce", "refuse", "done", "impossible", "reopen")
 
 
 class DecisionForm(forms.Form):
@@ -120,6 +121,8 @@ class ApprovalAdmin(PageAdmin):
             form=form,
             texts=[reason] if (reason := http.POST.get("reason")) else [],
             task=task,
+            is_decided=request.state in Request.CONFIRMED
+            and request.state != Request.State.AWAITING_APPROVAL,
             told=partial(how_told, request),
             answers=_answers(request),
             timeline=request.conversation and StaffTimeline(request.conversation),
@@ -144,6 +147,8 @@ class ApprovalAdmin(PageAdmin):
                     seen_times_sent=times_sent,
                     seen_doubts=doubts,
                 )
+            elif entered["decision"] == "reopen":
+                request = reopen_task(request, staff=staff)
             elif entered["decision"] == "impossible":
                 request = gate.give_up_task(request, reason, staff=staff, seen_warnings=doubts)
             elif entered["decision"] == "done" and request.is_in_shop:
@@ -169,7 +174,9 @@ class ApprovalAdmin(PageAdmin):
 
 def _report(http: HttpRequest, decided: Request) -> None:
     outcome = {"request": name_of_request(decided), "state": kind_of(decided).state_label(decided)}
-    if decided.is_task:
+    if decided.is_task and decided.was_reopened:
+        messages.success(http, f"{gettext('It is taken back.')} {how_told(decided)}")
+    elif decided.is_task:
         messages.warning(http, gettext("%(request)s is approved. Now do it in the shop.") % outcome)
     else:  # The next page is another request's, so this one must stay within reach.
         said = [gettext("%(request)s: %(state)s.") % outcome, how_told(decided)]
@@ -205,7 +212,7 @@ def _task(request: Request) -> dict[str, Any]:
     if not request.is_task:
         names = request.staff_names if request.is_in_shop else {}
         closed_by = names.get(Event.REQUEST_FOUND_DONE) or names.get(Event.REQUEST_FAILED)
-        return {"closed_by": closed_by} if closed_by else {}
+        return {"closed_by": closed_by, "can_reopen": can_be_reopened(request)} if closed_by else {}
     kind = kind_of(request)
     entries = Entry.objects.filter(request_id=request.pk).select_related("payload").order_by("pk")
     return {

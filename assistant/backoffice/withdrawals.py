@@ -7,6 +7,8 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from assistant import gate
@@ -17,18 +19,30 @@ from assistant.backoffice.list_filters import WorkFirstFilter
 from assistant.backoffice.pages import PageAdmin, actor_of, require, whole_number
 from assistant.backoffice.paging import sought_in
 from assistant.backoffice.work import OF_A_TRIAL
-from assistant.conversations.withdrawals import link_order, lock_withdrawal, mark_handled, order_of
+from assistant.conversations.withdrawals import (
+    WrongReturnStands,
+    is_from_the_page,
+    link_order,
+    lock_withdrawal,
+    mark_handled,
+    order_named_by,
+    order_of,
+    reopen,
+    return_to_stop,
+)
+from assistant.customers.presentation.tags import state_label
 from assistant.customers.presentation.withdrawal_receipts import receipt_rows
 from assistant.integrations.shop.refresh import refresh_order
 from assistant.models import Entry, Event, Rules, Withdrawal
 from assistant.models.withdrawals import WithdrawalQuerySet
+from assistant.plumbing.outbox import can_mail
 from assistant.request_kinds.returns.stated_returns import return_for_withdrawal
 from assistant.request_kinds.returns.terms import returnable_units
 from orders.actions.customers import lock_customer
 from orders.admin import SearchesEachSpelling
 from orders.characters import storable
 from orders.mailboxes import spellings
-from orders.models import Line, Order
+from orders.models import Line, Order, Voucher
 from orders.references import is_number, of_orders_meant
 from orders.rules.eligibility import withdrawal_deadline
 
@@ -50,9 +64,9 @@ class HandledFilter(WorkFirstFilter):
 
 class WithdrawalAdmin(SearchesEachSpelling, PageAdmin):
     list_title = _("Withdrawals")
-    list_display = ["name", "email", "order_number", "stated_at", "kind", "deadline"]
+    list_display = ["name", "email", "order_number", "stated_at", "kind", "standing"]
     list_filter = [HandledFilter]
-    list_select_related = ["request"]
+    list_select_related = ["request__voucher"]
     search_fields = ["name", "email", "order_number", "id__startswith"]
 
     def get_ordering(self, request: HttpRequest) -> list[str]:
@@ -70,9 +84,9 @@ class WithdrawalAdmin(SearchesEachSpelling, PageAdmin):
     def kind(self, withdrawal: Withdrawal) -> str:
         return str(_("Possible withdrawal") if withdrawal.is_possible else _("Confirmed by the customer"))
 
-    @admin.display(description=_("legal deadline"))
-    def deadline(self, withdrawal: Withdrawal) -> str:
-        return deadline_badge(withdrawal.refund_by) if withdrawal.is_waiting else ""
+    @admin.display(description=_("state and legal deadline"))
+    def standing(self, withdrawal: Withdrawal) -> str:
+        return format_html("{} {}", _state(withdrawal), _deadline(withdrawal))
 
     def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
         withdrawal, step = self.viewable(request, object_id), request.POST.get("step")
@@ -87,9 +101,15 @@ class WithdrawalAdmin(SearchesEachSpelling, PageAdmin):
             units = UnitsForm(request.POST if step == "return" else None, _returnable(withdrawal, order))
             if may_save and step == "handled":
                 mark_handled(withdrawal, actor=actor_of(request))
+                done = gettext("%(withdrawal)s is marked as handled.") % {"withdrawal": withdrawal}
+                way_back = format_html('<a href="{}">{}</a>', request.path, gettext("If this was a mistake"))
+                messages.success(request, format_html("{} {}", done, way_back))
                 return redirect("admin:assistant_withdrawal_changelist")
-            if may_save and step == "link":
-                link_order(withdrawal, _chosen_order(request, withdrawal), actor=actor_of(request))
+            if may_save and step == "reopen":
+                reopen(withdrawal, actor=actor_of(request))
+                return redirect(request.path)
+            if may_save and step in ("link", "unlink"):
+                _link(request, withdrawal, _chosen_order(request, withdrawal) if step == "link" else None)
                 return redirect(request.path)
             if may_save and order and units.is_valid():
                 return _make_return(request, withdrawal, order, units.quantities, is_refreshed=is_refreshed)
@@ -102,15 +122,54 @@ class WithdrawalAdmin(SearchesEachSpelling, PageAdmin):
             rows=receipt_rows(withdrawal),
             written=_written(withdrawal) if request.user.has_perm("assistant.view_conversation") else [],
             receipt=withdrawal.mails.first(),
-            deadline=self.deadline(withdrawal),
+            deadline=_deadline(withdrawal),
             order=order,
-            sought=(sought := storable(request.GET.get("q", withdrawal.order_number))[:254].strip()),
-            candidates=() if order else _candidates(sought, withdrawal),
+            state=_state(withdrawal),
+            is_mailed=bool(order and can_mail(order.customer) and not order.erased_at),
+            **_linking(request, withdrawal, order),
             last_day=last_day,
             is_in_time=last_day and timezone.localdate(withdrawal.stated_at) <= last_day,
             units=units,
             guard=guard,
         )
+
+
+def _state(withdrawal: Withdrawal) -> str:
+    if withdrawal.is_waiting:
+        return gettext("To handle")
+    is_returned = withdrawal.request and withdrawal.request.confirmed_at and not withdrawal.is_possible
+    if withdrawal.request and (
+        not withdrawal.handled_at or (is_returned and not withdrawal.has_cancelled_voucher)
+    ):
+        return state_label(withdrawal.request)
+    return gettext("Handled")
+
+
+def _deadline(withdrawal: Withdrawal) -> str:
+    return deadline_badge(withdrawal.refund_by) if withdrawal.is_waiting else ""
+
+
+def _linking(request: HttpRequest, withdrawal: Withdrawal, order: Order | None) -> dict[str, Any]:
+    if not is_from_the_page(withdrawal):
+        return {}
+    sought = storable(request.GET.get("q", withdrawal.order_number))[:254].strip()
+    links = Entry.objects.filter(chain=f"withdrawal:{withdrawal.pk}", event=Event.WITHDRAWAL_LINKED)
+    former = {each.data.get("former_order") for each in links} - {None, order and order.pk}
+    return {
+        "can_link": True,
+        "sought": sought,
+        "candidates": [each for each in _candidates(sought, withdrawal) if each != order],
+        "can_unlink": order != order_named_by(withdrawal),
+        "return_to_stop": return_to_stop(withdrawal),
+        "misdated": Voucher.objects.live().filter(order__in=former, asked_at=withdrawal.stated_at),
+    }
+
+
+def _link(request: HttpRequest, withdrawal: Withdrawal, order: Order | None) -> None:
+    try:
+        link_order(withdrawal, order, actor=actor_of(request))
+    except WrongReturnStands as error:
+        messages.warning(request, str(error))
 
 
 def _subject(withdrawal: Withdrawal, order: Order | None) -> Subject:
@@ -122,7 +181,7 @@ def _subject(withdrawal: Withdrawal, order: Order | None) -> Subject:
     def facts(now: Withdrawal) -> dict[str, Fact]:
         found = order if now is withdrawal else order_of(now)
         return {
-            "state": Fact(_("state"), now.is_waiting, _("To handle") if now.is_waiting else _("Handled")),
+            "state": Fact(_("state"), now.is_waiting, _state(now)),
             "order": Fact(_("order"), found and found.pk, found.number if found else ""),
         }
 
@@ -171,7 +230,8 @@ def _returnable(withdrawal: Withdrawal, order: Order | None) -> list[tuple[Line,
     units = returnable_units(order)
     left = [(line, units.get(line.number, 0)) for line in order.lines.all()]
     asked = {} if withdrawal.items else units
-    if withdrawal.is_possible and withdrawal.request and withdrawal.request.order == order:
+    is_priced = withdrawal.is_possible or withdrawal.has_cancelled_voucher
+    if is_priced and withdrawal.request and withdrawal.request.order == order:
         asked = withdrawal.request.quantities
     return [(line, count, min(asked.get(line.number, 0), count)) for line, count in left if count]
 

@@ -39,6 +39,7 @@ import assistant.integrations.uploads.work
 import assistant.knowledge.help.vectors
 import assistant.plumbing.limits.rates
 import assistant.plumbing.outbox
+import assistant.request_kinds.returns.owed_withdrawals
 from assistant.plumbing import jobs
 from assistant.request_kinds import load_kinds
 from orders.actions.settlements import expire_vouchers

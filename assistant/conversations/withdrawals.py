@@ -5,12 +5,14 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 
-from assistant import audit
+from assistant import Json, audit
 from assistant.conversations.withdrawn_goods import shares_of, written_items
-from assistant.models import Event, Mail, Request, Withdrawal
+from assistant.models import Entry, Event, Mail, Request, Withdrawal
 from assistant.plumbing import limits
 from assistant.plumbing.outbox import queue_mail
 from orders import queries
@@ -21,6 +23,10 @@ from orders.models import Customer, Order
 
 # Anyone can type any address, so the page must not become a way to fill a stranger's inbox.
 DAILY_RECEIPTS_WITHOUT_AN_ORDER = 5
+
+
+class WrongReturnStands(Exception):
+    """The message is translated, for staff."""
 
 
 @transaction.atomic
@@ -124,22 +130,88 @@ def mark_handled(withdrawal: Withdrawal, *, actor: Actor, request: Request | Non
 
 
 @transaction.atomic
-def link_order(withdrawal: Withdrawal, order: Order, *, actor: Actor) -> None:
-    """Staff have found which order was meant. Its voucher will go to the order's own customer."""
+def reopen(withdrawal: Withdrawal, *, actor: Actor) -> None:
+    """It is work again. It lets go of a request that would keep it off the list, and the log names that."""
     withdrawal = lock_withdrawal(withdrawal)
-    if withdrawal.is_waiting:
-        withdrawal.order, withdrawal.customer = order, order.customer
+    if not withdrawal.is_waiting:
+        was = _make_it_wait(withdrawal)
         withdrawal.save()
-        _audit(withdrawal, Event.WITHDRAWAL_LINKED, actor)
+        _audit(withdrawal, Event.WITHDRAWAL_REOPENED, actor, **was)
+
+
+@transaction.atomic
+def link_order(withdrawal: Withdrawal, order: Order | None, *, actor: Actor) -> None:
+    """Staff have found which order was meant, or with None, that they chose the wrong one.
+
+    Its voucher will go to the order's own customer. An order that it leaves keeps nothing of it.
+    """
+    withdrawal = lock_withdrawal(withdrawal)
+    former = order_of(withdrawal)
+    if order == former or not is_from_the_page(withdrawal):
+        return
+    if return_to_stop(withdrawal):
+        raise WrongReturnStands(_("First cancel or refuse the return that was made on this order."))
+    tied, was = withdrawal.request, _make_it_wait(withdrawal)
+    if former:
+        was |= {"former_order": former.pk, "redated": _take_back_date(withdrawal, former)}
+    withdrawal.order, withdrawal.request = order, None
+    if order:
+        withdrawal.customer = order.customer
+    elif not withdrawal.is_erased:
+        withdrawal.customer = _author_of(withdrawal)
+    withdrawal.save()
+    _audit(withdrawal, Event.WITHDRAWAL_LINKED, actor, **was)
+    if tied and tied.state in Request.CONFIRMED and not (tied.is_from_staff or tied.has_void_voucher):
+        # That order's own customer withdrew too, and this statement had stood in for theirs.
+        record_confirmed_withdrawal(tied, actor=tied.customer.actor, stated_at=tied.confirmed_at)
+
+
+def is_from_the_page(withdrawal: Withdrawal) -> bool:
+    """Only there is the order's number typed. A card is about its own order, beyond doubt."""
+    entries = Entry.objects.filter(chain=f"withdrawal:{withdrawal.pk}", event=Event.WITHDRAWAL_STATED)
+    return entries.filter(actor_kind="customer", actor_id=None).exists()
+
+
+def return_to_stop(withdrawal: Withdrawal) -> Request | None:
+    """The one that staff made of it, while it can still be stopped. It must not outlive a wrong link."""
+    request = withdrawal.request
+    if not (request and request.is_from_staff):
+        return None
+    is_open = request.voucher.is_open if request.voucher else request.state in Request.PENDING
+    return request if is_open else None
+
+
+def _make_it_wait(withdrawal: Withdrawal) -> Json:
+    was: Json = {"former_request": str(withdrawal.request_id)} if withdrawal.request_id else {}
+    withdrawal.handled_at = withdrawal.handled_by = None
+    if not withdrawal.is_waiting:
+        withdrawal.request = None
+    return was
+
+
+def _take_back_date(withdrawal: Withdrawal, order: Order) -> list[str]:
+    """Undecided requests that were dated from it count from their own day again. What is granted stands."""
+    undecided = (Request.State.PROPOSED, Request.State.EXPIRED, Request.State.AWAITING_APPROVAL)
+    dated = order.requests.filter(asked_at=withdrawal.stated_at, state__in=undecided)
+    ids = [str(pk) for pk in dated.values_list("pk", flat=True)]
+    dated.update(asked_at=F("proposed_at"))
+    return ids
 
 
 def order_of(withdrawal: Withdrawal) -> Order | None:
     """Looked for again, since the order may have been imported after the statement."""
     if withdrawal.order and withdrawal.order.customer_id == withdrawal.customer_id:
         return withdrawal.order
-    return _own_order(
-        Customer.objects.filter(email=stored_email(withdrawal.email)).first(), withdrawal.order_number
-    )
+    return order_named_by(withdrawal)
+
+
+def order_named_by(withdrawal: Withdrawal) -> Order | None:
+    """By its own number and address, whatever staff have linked it to."""
+    return _own_order(_author_of(withdrawal), withdrawal.order_number)
+
+
+def _author_of(withdrawal: Withdrawal) -> Customer | None:
+    return Customer.objects.filter(email=stored_email(withdrawal.email)).first()
 
 
 def _own_order(customer: Customer | None, number: str) -> Order | None:
@@ -165,7 +237,9 @@ def _record(withdrawal: Withdrawal, *, actor: Actor) -> None:
         )
 
 
-def _audit(withdrawal: Withdrawal, event: Event, actor: Actor, content: dict[str, str] | None = None) -> None:
-    data = {"order": withdrawal.order_id, "stated_at": withdrawal.stated_at.isoformat()}
+def _audit(
+    withdrawal: Withdrawal, event: Event, actor: Actor, content: dict[str, str] | None = None, **more: object
+) -> None:
+    data = {"order": withdrawal.order_id, "stated_at": withdrawal.stated_at.isoformat(), **more}
     chain, customer_id = f"withdrawal:{withdrawal.pk}", withdrawal.customer_id
     audit.record(chain, event, actor=actor, customer_id=customer_id, data=data, content=content)

@@ -25,10 +25,17 @@ def count_carried_out(rows: Sequence[Row], tally: Tally) -> None:
     """Those of the kinds that have a line on the dashboard."""
     for row in rows:
         is_done = row.event in _ENDS and row.data.get("state") == Request.State.COMPLETED
-        if is_done and "counts_as" in row.data and not row.data.get("is_copy"):
+        is_undone = row.event == Event.REQUEST_LEFT_TO_STAFF and row.data.get("cause") == "reopened"
+        if (is_done or is_undone) and "counts_as" in row.data and not row.data.get("is_copy"):
+            at, sign = (_when_marked_done(row), -1) if is_undone else (row.at, 1)
             line = (row.data["counts_as"], row.data.get("currency", ""))
-            tally.add(row.at, "done", *line)
-            tally.add(row.at, "done_cents", *line, count=row.data.get("amount_cents", 0))
+            tally.add(at, "done", *line, count=sign)
+            tally.add(at, "done_cents", *line, count=sign * row.data.get("amount_cents", 0))
+
+
+def _when_marked_done(reopening: Row) -> datetime:
+    marks = Entry.objects.filter(request_id=reopening.request_id, event=Event.REQUEST_FOUND_DONE)
+    return marks.filter(pk__lt=reopening.id).latest("pk").at
 
 
 def count_requests(rows: Sequence[Row], tally: Tally) -> None:

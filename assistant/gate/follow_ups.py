@@ -30,7 +30,8 @@ def mail_decision(request: Request, event: Event, **_: Any) -> None:
     is_outcome = (ends_a_wait or is_bad_news or is_owed_a_trace) and not (
         request.is_open or request.voucher_id
     )
-    if not (is_outcome or _is_first_wait(request)):
+    is_correction = event == Event.REQUEST_LEFT_TO_STAFF and request.was_reopened
+    if not (is_outcome or is_correction or _is_first_wait(request)):
         return
     origin = request.conversation or request.withdrawals.first()
     queue_mail(

@@ -11,9 +11,10 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from assistant.gate.decisions import MAX_REASON_CHARACTERS, optional_reason
-from assistant.gate.requests import Conflict, lock_request, refresh_order_of, save_change
+from assistant.gate.requests import Conflict, lock_request, make_task, refresh_order_of, save_change
 from assistant.gate.shop_writes import finish
-from assistant.models import Event, Request
+from assistant.integrations.shop.refresh import refresh_order
+from assistant.models import Event, Request, TaskCause
 from assistant.plumbing.typed_text import checked_text
 from assistant.tools import Refusal
 from assistant.tools.kinds import SHOWS_AS_DONE, kind_of
@@ -45,6 +46,29 @@ def give_up_task(
         request.staff_reason = checked_text(reason, MAX_REASON_CHARACTERS)
         save_change(request, Event.REQUEST_FAILED, actor=Actor("staff", staff.pk))
         kind_of(request).on_not_done(request)
+    return request
+
+
+def can_be_reopened(request: Request) -> bool:
+    is_marked = request.state == Request.State.COMPLETED and Event.REQUEST_FOUND_DONE in request.staff_names
+    return is_marked and request.is_in_shop and kind_of(request).can_be_unmarked(request)
+
+
+def reopen_task(request: Request, *, staff: User) -> Request:
+    """It was marked as done by mistake."""
+    if not staff.has_perm("assistant.decide_request"):
+        raise PermissionDenied
+    if request.order:
+        refresh_order(request.order)
+    with transaction.atomic():
+        request = lock_request(request)
+        if not can_be_reopened(request):
+            raise Conflict(_("The order has changed since you opened this page. Please check it again."))
+        kind_of(request).unmark(request)
+        request.state, request.staff_reason = Request.State.UNDER_WAY, ""
+        del request.staff_names[Event.REQUEST_FOUND_DONE]
+        make_task(request, TaskCause(request.task_cause))
+        save_change(request, Event.REQUEST_LEFT_TO_STAFF, actor=Actor("staff", staff.pk), cause="reopened")
     return request
 
 

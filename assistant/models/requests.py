@@ -240,6 +240,11 @@ class Request(models.Model):
         return self.state == self.State.PROPOSED and self.is_from_staff
 
     @property
+    def was_reopened(self) -> bool:
+        """Staff marked its task as done, then took that back."""
+        return Event.REQUEST_LEFT_TO_STAFF in self.staff_names
+
+    @property
     def is_open(self) -> bool:
         return self.state in self.OPEN
 

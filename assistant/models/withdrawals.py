@@ -9,16 +9,19 @@ from django.utils.translation import gettext_lazy as _
 from assistant.models.log import ERASED
 from assistant.models.requests import Request
 from orders.mailboxes import spellings
-from orders.models import Customer, Order, Remedy
+from orders.models import Customer, Order, Remedy, Voucher
 from orders.numbers import matching_numbers
 from orders.rules.settlement import legal_deadline
 
 
 class WithdrawalQuerySet(models.QuerySet["Withdrawal"]):
     def waiting(self) -> "WithdrawalQuerySet":
-        """For staff: those that are only possible, and those that no card is seeing to."""
+        """For staff: those that are only possible, and those that no card or voucher is seeing to."""
         expired = Request.objects.filter(state=Request.State.EXPIRED)  # A join would read all requests.
-        is_unattended = models.Q(request=None) | models.Q(request__in=expired)
+        cancelled = Request.objects.filter(voucher__state=Voucher.State.CANCELLED)
+        is_unattended = (
+            models.Q(request=None) | models.Q(request__in=expired) | models.Q(request__in=cancelled)
+        )
         return self.filter(is_unattended | models.Q(is_possible=True), handled_at=None)
 
 
@@ -58,7 +61,9 @@ class Withdrawal(models.Model):
         emails = spellings(order.customer.email if order.customer else "")
         found = Withdrawal.objects.filter(models.Q(order=order) | models.Q(order=None, email__in=emails))
         return [
-            each for each in found.prefetch_related("request").order_by("stated_at") if each.is_about(order)
+            each
+            for each in found.prefetch_related("request__voucher").order_by("stated_at")
+            if each.is_about(order)
         ]
 
     def is_about(self, order: Order) -> bool:
@@ -81,8 +86,14 @@ class Withdrawal(models.Model):
 
     @property
     def is_waiting(self) -> bool:
+        """Nothing is owed on a voucher that has expired, until its parcel comes and revives it."""
         is_unattended = self.request is None or self.request.state == Request.State.EXPIRED
-        return not self.handled_at and (is_unattended or self.is_possible)
+        return not self.handled_at and (is_unattended or self.is_possible or self.has_cancelled_voucher)
+
+    @property
+    def has_cancelled_voucher(self) -> bool:
+        voucher = self.request.voucher if self.request else None
+        return voucher is not None and voucher.state == Voucher.State.CANCELLED
 
     @property
     def refund_by(self) -> date:

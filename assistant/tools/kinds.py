@@ -110,6 +110,13 @@ class RequestKind:
             return {"shipped": gettext("The shop's data says that this order has shipped, or may have.")}
         return {}
 
+    def can_be_unmarked(self, request: Request) -> bool:
+        """Whether, once its task is marked as done, `unmark` can still take back what `run` recorded."""
+        return False
+
+    def unmark(self, request: Request) -> None:
+        raise NotImplementedError
+
     # Whether it waits, and what it cannot stand beside.
 
     review_reasons: ClassVar[Mapping[str, "StrOrPromise"]] = {}  # Its own codes in `Terms.doubts`, worded.

@@ -57,7 +57,7 @@ def test_it_fails_without_the_customer_scope(monkeypatch):
 def test_no_shop_refund_or_changed_import_gets_a_unit_paid_twice():
     seen = play(PayingOnce, runs=PAYING_RUNS)
 
-    assert seen.keys() >= {"granted", "granted after news", "settled"}
+    assert seen.keys() >= {"granted", "granted after news", "settled", "taken back"}
 
 
 @pytest.mark.parametrize(

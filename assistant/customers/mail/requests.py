@@ -74,7 +74,9 @@ def summary_of(request: Request) -> str:
 
 
 def verdict_of(request: Request) -> list[str]:
-    if request.is_open:
+    if request.is_open and request.was_reopened:
+        verdict = _("Correction: we told you by mistake that this was done. Our team will see to it.")
+    elif request.is_open:
         verdict = _("It is not done yet. Our team will see to it, and we will write again.")
     elif request.state == Request.State.CANCELLED:
         verdict = _("This request was made, then cancelled.")

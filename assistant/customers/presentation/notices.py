@@ -62,6 +62,8 @@ def notice_for(entry: Entry) -> str:
             return _outcome(entry) % {"title": title_of(entry.data["tool"])}
         case Event.REQUEST_FOUND_DONE:
             return _with_reason(_("Our team has checked: your request was carried out."), entry)
+        case Event.REQUEST_LEFT_TO_STAFF if entry.actor_kind == "staff":
+            return _("Correction: we told you by mistake that this was done. Our team will see to it.")
         case Event.REQUEST_REFUSED:
             return _("Our team has refused your request: %(reason)s") % {
                 "reason": _detail(entry, "staff_reason")

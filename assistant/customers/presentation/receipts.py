@@ -20,6 +20,7 @@ _SINCE_CONFIRMATION = {
     Event.REQUEST_REFUSED: ("refused", gettext_lazy("Refused by our team.")),
     Event.REQUEST_CARRIED_OUT: ("done", gettext_lazy("Carried out.")),
     Event.REQUEST_FOUND_DONE: ("done", gettext_lazy("Marked as done by our team.")),
+    Event.REQUEST_LEFT_TO_STAFF: ("reopened", gettext_lazy("It was not done after all, and is to do again.")),
     Event.REQUEST_FAILED: ("not_done", gettext_lazy("It could not be carried out.")),
     Event.REQUEST_CANCELLED: ("cancelled", gettext_lazy("Cancelled before it was carried out.")),
 }
@@ -116,6 +117,8 @@ class RequestReceipt:
             if confirmation.event == Event.REQUEST_CONFIRMED:
                 steps.append(Step("granted", at, "system", _("Granted at once, under the rules.")))
         for entry in self._entries:
+            if entry.event == Event.REQUEST_LEFT_TO_STAFF and entry.actor_kind != "staff":
+                continue  # A connector gave up, which changes nothing for the customer.
             if entry.event in _SINCE_CONFIRMATION and not entry.data.get("is_copy"):
                 name, wording = _SINCE_CONFIRMATION[Event(entry.event)]
                 reason = self._reason_given(entry, name, steps) if entry.actor_kind == "staff" else ""

@@ -96,6 +96,18 @@ class ChangeOfAddress(RequestKind):
         record_address(request.order, new_address(request))
         return {}
 
+    def can_be_unmarked(self, request: Request) -> bool:
+        """Not once the address has changed again, or is about to."""
+        assert request.order
+        now, others = request.order.delivery_address, request.order.requests.exclude(pk=request.pk)
+        is_followed = others.filter(tool=request.tool, state__in=Request.PENDING).exists()
+        known = filter(None, (new_address(request), old_address(request)))
+        return not is_followed and now is not None and any(are_same(now, each) for each in known)
+
+    def unmark(self, request: Request) -> None:
+        assert request.order
+        record_address(request.order, old_address(request))
+
     def supersedes(self, request: Request, earlier: Request) -> bool:
         return earlier.tool == request.tool and not earlier.is_plain
 

@@ -22,7 +22,7 @@ from assistant.tools.editors import Page
 from assistant.tools.kinds import RequestKind, register
 from assistant.tools.orders import ORDER_NUMBER
 from assistant.tools.unshipped import OrderStarter, any_may_have_shipped, can_start, has_shipped, is_cancelled
-from orders.actions.amendments import record_cancellation
+from orders.actions.amendments import forget_cancellation, record_cancellation
 from orders.connectors.writes import Cancellation
 from orders.models import Order
 from orders.money import plain_amount
@@ -74,6 +74,14 @@ class OrderCancellation(RequestKind):
         figures = {name: request.calculation[name] for name in ("credit_cents", "earlier_refunds_cents")}
         record_cancellation(request.order, request.amount_cents or 0, **figures)
         return {}
+
+    def can_be_unmarked(self, request: Request) -> bool:
+        """Not once the shop shows a refund for it."""
+        return not tasks.refunded_since(request)
+
+    def unmark(self, request: Request) -> None:
+        assert request.order
+        forget_cancellation(request.order)
 
     def conflicts_with(self, request: Request, other: Request) -> bool:
         """It can follow what is over and done with. Nothing can follow it."""

@@ -13,7 +13,7 @@ from orders.models import Order
 
 def task_steps(request: Request) -> list[str]:
     assert request.order
-    left = max(_going_back(request) - _refunded_since(request), 0)
+    left = max(_going_back(request) - refunded_since(request), 0)
     credit = min(request.calculation["credit_cents"], left)
     to_pay = left - credit
     if request.order.status == Order.Status.CANCELLED:
@@ -40,7 +40,7 @@ def task_steps(request: Request) -> list[str]:
 def task_warnings(request: Request) -> dict[str, str]:
     assert request.order
     order, warnings = request.order, {}
-    if refunded := _refunded_since(request):
+    if refunded := refunded_since(request):
         text = _("The shop has refunded %(amount)s on this order meanwhile. Do not pay that again.")
         warnings[SHOWS_AS_DONE] = text % {"amount": money(refunded, request.currency)}
     elif order.status == Order.Status.CANCELLED:
@@ -75,10 +75,10 @@ def _going_back(request: Request) -> int:
         return confirmed
     today = max(confirmed + order.paid_cents - request.calculation["paid_cents"], 0)
     least, most = sorted((confirmed, today))
-    return min(max(_refunded_since(request), least), most)
+    return min(max(refunded_since(request), least), most)
 
 
-def _refunded_since(request: Request) -> int:
+def refunded_since(request: Request) -> int:
     assert request.order
     money_cents = (request.amount_cents or 0) - request.calculation["credit_cents"]
     return Account.of(request.order).refunded_since(request.calculation["earlier_refunds_cents"], money_cents)

@@ -51,6 +51,24 @@ def test_it_is_done_only_once_staff_have_done_it(chat, ask, admin, mailbox):
     assert "no longer waiting" in decide(admin, card, "impossible", reason="Too late")
 
 
+def test_a_task_marked_as_done_by_mistake_is_to_do_again(chat, ask, admin, mailbox):
+    add_unshipped()
+    card = confirm(chat, ask("cancel_order", "1"))
+    decide(admin, card, "done", reason="Stopped in time.")
+    assert "Stopped in time." in chat.texts("notice")[-1]
+
+    decide(admin, card, "reopen")
+    run_jobs()
+    order = Order.objects.get()
+    assert row_of(card).is_task and (order.status, order.cancellation) == ("pending", None)
+    assert "by mistake" in chat.texts("notice")[-1] and "by mistake" in mailbox.texts[-1]
+
+    decide(admin, card, "done")
+    add_unshipped(status="cancelled", shop_refunds_cents=65_00)
+    decide(admin, card, "reopen")
+    assert row_of(card).state == "completed"
+
+
 def test_a_model_cannot_say_that_it_is_done_before_it_is(chat, model, ask, admin):
     add_unshipped()
     card, claim = confirm(chat, ask("cancel_order", "1")), "Your order has been cancelled."
