@@ -17,6 +17,7 @@ from assistant.backoffice import presence
 from assistant.conversations import teamwork
 from assistant.conversations.handover import hand_off, leave_note, take_over
 from assistant.conversations.log import start_conversation
+from assistant.conversations.outcomes import give_outcome
 from assistant.conversations.saved_replies import save_reply
 from assistant.conversations.withdrawals import state_withdrawal
 from assistant.customers.identity.access_tokens import make_token
@@ -91,6 +92,7 @@ LISTS = {
 PAGES = {
     "/admin/": 21,
     "/admin/assistant/dashboard/": 17,
+    "/admin/assistant/dashboard/failed/": 17,
     "/admin/assistant/hours/": 11,
     "/admin/assistant/retention/": 11,
     "/admin/assistant/rules/": 11,
@@ -212,7 +214,9 @@ def add_returns(word, chat, model, colleague, reader):
     save_note(order.customer, f"Collects {word}.", message_id=None, actor=order.customer.actor)
     leave_note(Conversation.objects.get(pk=chat.id), word, actor=Actor("staff", colleague.pk))
     model.will(call("search_help", query=f"loyalty scheme {word[::-1]} {word}s"), say("I do not know."))
-    Chat().say(f"Is there a {word} scheme?")
+    (asking := Chat()).say(f"Is there a {word} scheme?")
+    conversation = Conversation.objects.get(pk=asking.id)
+    give_outcome(conversation, is_solved=False, actor=conversation.customer.actor)
 
 
 def add_waiting_customer(word, model, colleague, reader):

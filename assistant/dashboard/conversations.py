@@ -9,6 +9,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from assistant.conversations import triage
 from assistant.dashboard.episodes import COMING_BACK, EVENTS, Story, stories_in
 from assistant.dashboard.gists import Matter, matters_of
 from assistant.dashboard.reading import Row, rows_of
@@ -27,6 +28,13 @@ Values = dict[str, Any]
 
 def fallen_silent() -> QuerySet[Episode]:
     return Episode.objects.filter(open_until__lte=timezone.now())
+
+
+def triage_ahead(after_id: int, most: int) -> None:
+    """Those of the next batch of entries, so that they are not classified under the bookmark's lock."""
+    keys = Entry.objects.filter(pk__gt=after_id).order_by("pk").values_list("chain_id", flat=True)[:most]
+    ids = {key.removeprefix(PREFIX) for key in keys if key.startswith(PREFIX)}
+    triage.bring_up_to_date(Conversation.objects.filter(pk__in=ids))
 
 
 def count_conversations(rows: Sequence[Row], tally: Tally, *, most_silent: int) -> None:
@@ -56,9 +64,10 @@ def _with_news(rows: Sequence[Row]) -> set[str]:
 
 def _take_back(keys: Collection[str], tally: Tally) -> dict[str, str]:
     """Returns whose they were, in case a guest's visit has been forgotten since."""
-    episodes, setbacks = (table.objects.filter(among("chain_key", keys)) for table in (Episode, Setback))
+    episodes = Episode.objects.filter(among("chain_key", keys))
+    setbacks = Setback.objects.filter(among("chain_key", keys))
     owners = {}
-    for before in Episode.objects.filter(among("chain_key", keys)).values("chain_key", "owner", *_COUNTED):
+    for before in episodes.values("chain_key", "owner", *_COUNTED):
         _count(before, tally, -1)
         owners[before["chain_key"]] = before["owner"]
     for at, cause in setbacks.values_list("at", "cause"):
@@ -71,11 +80,14 @@ def _take_back(keys: Collection[str], tally: Tally) -> dict[str, str]:
 def _read(keys: Collection[str], owners: Mapping[str, str]) -> tuple[list[Values], list[Values]]:
     """The episodes and their setbacks. It also saves each conversation's gist."""
     now, ids = timezone.now(), [key.removeprefix(PREFIX) for key in keys]
-    conversations = {each.chain_key: each for each in Conversation.objects.filter(pk__in=ids)}
     gists = {each.chain_key: each for each in Gist.objects.filter(among("chain_key", keys))}
     entries = Entry.objects.filter(among("chain_id", keys)).order_by("chain_id", "position")
     # Sifted here, so that the database is not tempted by an index on the event.
-    news = [row for row in rows_of(entries) if row.event in _NEWS and row.chain_id in conversations]
+    news = [row for row in rows_of(entries) if row.event in _NEWS]
+    conversations = {each.chain_key: each for each in Conversation.objects.filter(pk__in=ids)}
+    news = [row for row in news if row.chain_id in conversations]
+    # Only those written in since `triage_ahead`. It waits for no lock.
+    triage.bring_up_to_date(each for each in conversations.values() if not each.is_triaged)
     contents, episodes, setbacks = words_of(news), list[Values](), list[Values]()
     for key, group in groupby(news, attrgetter("chain_id")):
         rows, conversation, gist = list(group), conversations[key], gists.setdefault(key, Gist(key))

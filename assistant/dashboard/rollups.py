@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import transaction
 
 from assistant.dashboard.calls import count_faults, count_usage
-from assistant.dashboard.conversations import count_conversations, fallen_silent
+from assistant.dashboard.conversations import count_conversations, fallen_silent, triage_ahead
 from assistant.dashboard.reading import Horizon, Row, has_unread, read_on
 from assistant.dashboard.requests import count_carried_out, count_requests
 from assistant.dashboard.tally import Tally
@@ -47,8 +47,7 @@ def catch_up_briefly() -> bool:
 
 
 def is_behind() -> bool:
-    bookmark = Bookmark.objects.filter(pk=1, recipe=_recipe()).first() or Bookmark()
-    return has_unread(bookmark) or fallen_silent().exists()
+    return has_unread(_bookmark()) or fallen_silent().exists()
 
 
 @jobs.chore
@@ -73,14 +72,15 @@ def _count_in_the_background(_subject: str) -> timedelta | None:
     return timedelta()
 
 
-@transaction.atomic
 def _count_a_batch(*, may_wait: bool = True) -> bool:
     """Returns whether there may be more."""
-    horizon = Horizon.now()
-    bookmark = _lock_bookmark(may_wait=may_wait)
-    rows = read_on(bookmark, horizon, BATCH_ENTRIES)
-    _count(rows)
-    bookmark.save()
+    triage_ahead(_bookmark().entry_id, BATCH_ENTRIES)
+    with transaction.atomic():
+        horizon = Horizon.now()
+        bookmark = _lock_bookmark(may_wait=may_wait)
+        rows = read_on(bookmark, horizon, BATCH_ENTRIES)
+        _count(rows)
+        bookmark.save()
     return len(rows) == BATCH_ENTRIES or fallen_silent().exists()
 
 
@@ -94,6 +94,10 @@ def _count(rows: list[Row]) -> None:
     count_vouchers(real, tally)
     count_faults(real, tally)
     tally.save()
+
+
+def _bookmark() -> Bookmark:
+    return Bookmark.objects.filter(pk=1, recipe=_recipe()).first() or Bookmark()
 
 
 def _lock_bookmark(*, may_wait: bool) -> Bookmark:

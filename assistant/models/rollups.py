@@ -130,7 +130,7 @@ class Gist(models.Model):
 
     chain_key = models.CharField(primary_key=True, max_length=64)
     signs = models.JSONField(default=dict)  # By position, as in `dashboard/signs.py`.
-    matters = models.JSONField(default=dict)  # A topic and its message's id, by an episode's first position.
+    matters = models.JSONField(default=dict)  # Each episode's `Matter`, by its first position.
 
     class Meta:
         default_permissions = ()

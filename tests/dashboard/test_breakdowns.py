@@ -2,12 +2,17 @@
 
 from assistant.backoffice.dashboard.breakdowns import by_agent, by_topic
 from assistant.conversations import teamwork
-from assistant.conversations.handover import ask_for_a_person, close, reply_as_staff, take_over
-from assistant.conversations.log import start_conversation
+from assistant.conversations.handover import ask_for_a_person, close, reply_as_staff
 from assistant.conversations.messages import post_message
+from assistant.conversations.triage import Correction, correct_matter
+from assistant.conversations.writing_first import write_first
+from assistant.customers.rights.texts import erase_conversation
+from assistant.dashboard import rollups
+from assistant.models import Gist, Setback
 from orders.actions.customers import ensure_customer
 from orders.actors import Actor
-from tests.support.history import on
+from tests.support.history import on, stored_days
+from tests.support.scripted import say
 from tests.support.shop import add_staff
 
 MINUTE = 60_000
@@ -76,14 +81,37 @@ def test_the_first_to_reply_has_the_wait_and_the_last_the_conversation(history):
     }
 
 
+def test_a_correction_moves_the_figures_and_an_older_episode_keeps_its_topic(history):
+    def topics():
+        return {
+            name: each["conversations"]
+            for name, each in history.report("30 10:00").whole.split_by("topic").items()
+        }
+
+    chat = history.chat("ana", "01 10:00", text="Where is my parcel? It has not arrived.")
+    history.says(chat, "01 10:05", is_solved=False)
+    assert topics() == {"delivery": 1}
+    with on("02 10:00"):
+        correct_matter(chat, Correction("payment"), actor=history.staff)
+    assert topics() == {"payment": 1} and Setback.objects.get().topic == "payment"
+    history.chat(chat, "20 10:00", say("I see."), text="I want to cancel my order")
+    assert topics() == {"payment": 1, "cancellation": 1}
+    counted = stored_days()
+
+    Gist.objects.all().delete()  # As in a shop that has just been upgraded.
+    for forget in (lambda: None, lambda: erase_conversation(chat, actor=history.staff)):
+        forget()
+        rollups.start_again()
+        topics()
+        assert stored_days() == counted
+
+
 def test_what_staff_begin_counts_once_the_customer_writes_and_rewrites_no_old_day(history):
     old = history.chat("ana", "01 10:00")
     history.says(old, "01 10:05", is_solved=True)
     with on("20 10:00"):
-        new = start_conversation(ensure_customer("ben@example.com"), "en")
-        for each in (old, new):
-            take_over(each, actor=history.staff)
-            reply_as_staff(each, "Some news.", actor=history.staff)
+        write_first(ensure_customer("ben@example.com"), "Some news.", actor=history.staff, language="en")
+        reply_as_staff(old, "Some news.", actor=history.staff)
     assert history.outcomes("20 11:00") == {"solved": 1}
     with on("21 10:00"):
         post_message(old, "Thanks, and when?", actor=old.customer.actor)

@@ -33,6 +33,10 @@ class Failed:
     beyond_reach: Fix | None  # The likeliest, if it is not among them.
 
     @property
+    def words(self) -> str:
+        return _words_in(self.question)
+
+    @property
     def conversation_id(self) -> str:
         return self.setback.chain_key.removeprefix(PREFIX)
 
@@ -54,11 +58,16 @@ def page_of_failures(request: HttpRequest, form: FailuresForm) -> Page:
         rows.append(
             Failed(setback, question, allowed, next((f for f in fixes[:1] if f not in allowed), None))
         )
-    if read := sorted({row.conversation_id for row in rows if not row.question.is_erased}):
+    if read := sorted({row.conversation_id for row in rows if row.words}):
         audit.record_reading(
             Event.TRANSCRIPT_VIEWED, actor=actor_of(request), page="failures", conversations=read
         )
     return Page(rows, page.number, page.has_next)
+
+
+def _words_in(question: Entry) -> str:
+    """There are none if the customer only sent a file."""
+    return question.text if question.event == Event.MESSAGE_RECEIVED and not question.is_erased else ""
 
 
 def _slug_cited_by(reply: Entry) -> str:
@@ -67,7 +76,7 @@ def _slug_cited_by(reply: Entry) -> str:
 
 
 def _fixes_for(setback: Setback, question: Entry, reply: Entry, cited: Article | None) -> list[Fix]:
-    asked = "" if question.is_erased else f"?asked={question.pk}"  # No customer's words go in an address.
+    asked = f"?asked={question.pk}" if _words_in(question) else ""
     write = Fix(_("Write a help article"), _url("assistant_article_add") + asked, "assistant.add_article")
     if cited:
         label = _("Edit the article “%(title)s”") % {"title": cited.title}
@@ -80,7 +89,7 @@ def _fixes_for(setback: Setback, question: Entry, reply: Entry, cited: Article |
         return [Fix(_("Write to the customer"), conversation, "assistant.reply_conversation")]
     if setting := _setting_for(setback):
         return [setting]
-    if reply.data.get("model") != MAKER or not question.text or question.is_erased:
+    if reply.data.get("model") != MAKER or not asked:
         return [write]  # A language model reads no examples.
     teach = Fix(_("Teach this example"), _url("assistant_example_changelist") + asked + "#add", _HELP)
     return [teach, write] if setback.miss in (Miss.NOT_UNDERSTOOD, Miss.REPEATED) else [write, teach]

@@ -7,6 +7,7 @@ Whoever is about to show a matter brings it up to date, and a job does so for th
 import logging
 from collections import defaultdict
 from collections.abc import Iterable
+from copy import copy
 from datetime import timedelta
 from functools import partial
 from itertools import islice
@@ -45,6 +46,15 @@ def bring_up_to_date(conversations: Iterable[Conversation]) -> None:
         _triage([each for each in batch if not each.is_triaged or each.pk in too_late])
 
 
+def as_it_was(conversation: Conversation, position: int) -> Conversation:
+    """A copy, not to be saved, with the matter that was in hand at that position of its log."""
+    then = copy(conversation)
+    then.last_message_position, then.topic, then.stating_position = position, "", None
+    log = [each for each in _logs_of([then])[then.chain_key] if each.position <= position]
+    _work_out([then], {then.chain_key: log})
+    return then
+
+
 def catch_up(among: Q = WITH_STAFF) -> bool:
     """For a page: one query if all is well, and one batch at most. Returns whether there may be more."""
     changed = Conversation.objects.filter(UNTRIAGED, among).values("pk")
@@ -80,9 +90,13 @@ def _of_no_known_order() -> QuerySet[Conversation]:
 
 
 def _triage(batch: list[Conversation]) -> None:
-    if not batch:
-        return
-    logs, orders = _logs_of(batch), OwnOrders.of_each(each.customer_id for each in batch)
+    if batch:
+        _work_out(batch, _logs_of(batch))
+        _store(batch)
+
+
+def _work_out(batch: list[Conversation], logs: dict[str, list[Entry]]) -> None:
+    orders = OwnOrders.of_each(each.customer_id for each in batch)
     rules, read = Rules.current(), partial(_read, Example.intents())
     for each in batch:
         each.triaged_revision, own = each.revision, orders[each.customer_id]
@@ -95,7 +109,6 @@ def _triage(batch: list[Conversation]) -> None:
         except Exception:  # One odd log must not close the inbox.
             logger.exception("A conversation could not be triaged")
             metrics.count_error("triage")
-    _store(batch)
 
 
 def _read(examples: Examples, text: str) -> Subject:
