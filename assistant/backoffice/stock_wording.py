@@ -37,6 +37,8 @@ REWORDED = (
     gettext_noop("%(model_name)s with this %(field_label)s already exists."),
     gettext_noop("%(model_name)s with this %(field_labels)s already exists."),
     gettext_noop("Changed {fields}."),
+    gettext_noop("Select all objects on this page for an action"),
+    gettext_noop("Select this object for an action - {}"),
 )
 
 

@@ -105,3 +105,6 @@ def test_the_guided_model_gives_the_hours_and_the_promise(chat, guided):
     guided("My order 1001 arrived broken.")
     chat.confirm(chat.read()["requests"][0])
     assert "Our team will decide by" in guided("Where is my refund?")
+    today = timezone.localdate().isoformat()
+    change_rules(actor=SYSTEM, closed_days=[[today, today]])
+    assert "Our team is away until" in guided("Where is my refund?")
