@@ -1,0 +1,54 @@
+"""An agent goes through the queue with the keyboard alone."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.pages import open_admin
+
+QUEUE = """
+from assistant.conversations.handover import ask_for_a_person
+from assistant.conversations.log import start_conversation
+from orders.actors import SYSTEM
+from orders.models import Customer
+for name in ("Ada", "Ben", "Cleo"):
+    customer = Customer.objects.create(name=name, email=f"{name}@queue.example")
+    ask_for_a_person(start_conversation(customer, "en"), actor=SYSTEM)
+"""
+
+
+@pytest.mark.slow_so_only_on("sqlite")
+def test_tag_assign_send_close_undo_and_snooze(product, new_page):
+    product.start_from_invented_shop()
+    product.python(QUEUE)
+    url = product.serve().url
+    desk = open_admin(new_page(), url, "agent")
+    desk.goto(f"{url}/admin/assistant/conversation/")
+
+    def press(*keys):
+        for key in keys:
+            desk.keyboard.press(key)
+
+    def arrive(*keys, at):
+        with desk.expect_navigation():
+            press(*keys)
+        expect(desk.locator("#content h1")).to_contain_text(at)
+
+    arrive("j", "Enter", at="Ada")
+    press("r", *"Hello", "Escape", "t", *"VIP", "Enter")
+    expect(desk.locator("#untag-form")).to_contain_text("VIP")
+    press("Escape", "a", "ArrowDown", "Enter")
+    expect(desk.locator("#standing")).not_to_contain_text("Unassigned")
+    expect(desk.locator("#assign")).to_be_focused()
+    press("a", "Home", "Enter")
+    expect(desk.locator("#standing")).to_contain_text("Unassigned")
+    expect(desk.locator("#reply")).to_have_value("Hello")
+
+    arrive("r", "Control+Shift+Enter", at="Ben")
+    expect(desk.locator("#just-done")).to_contain_text("Your reply was sent to Ada")
+    expect(desk.locator("#reply")).to_be_focused()
+    arrive("Alt+Enter", at="Cleo")
+    arrive("u", "Enter", at="Ben")
+    expect(desk.locator("#transcript")).to_contain_text("reopened this conversation")
+    arrive("z", "Enter", at="Cleo")
+    arrive("Alt+Enter", at="Inbox")
+    expect(desk.locator("#rows")).to_contain_text("Nobody is waiting")
