@@ -19,6 +19,7 @@ from assistant.conversations.handover import hand_off, leave_note, take_over
 from assistant.conversations.log import start_conversation
 from assistant.conversations.outcomes import give_outcome
 from assistant.conversations.saved_replies import save_reply
+from assistant.conversations.tags import make_tags
 from assistant.conversations.withdrawals import state_withdrawal
 from assistant.customers.identity.access_tokens import make_token
 from assistant.dashboard.rollups import bring_up_to_date
@@ -71,6 +72,7 @@ LISTS = {
     "/admin/assistant/request/?q=word": 19,
     "/admin/assistant/request/{request}/change/": 53,
     "/admin/assistant/savedreply/": 12,
+    "/admin/assistant/tag/": 12,
     "/admin/assistant/storedskill/": 12,
     "/admin/assistant/toolserver/": 15,
     "/admin/assistant/upload/": 10,
@@ -196,6 +198,7 @@ def add_settings(word, colleague, reader):
     add_product(f"Vase {word}")
     add_article(word, word, "Wipe it.")
     save_example(f"Where is {word}?", "order_status", actor=actor)
+    make_tags([word], actor=actor)
     save_reply(SavedReply(title=word, text_en="Hello."), actor=actor)
     add_skill(replace(current_library().by_name["damaged-parcel"], name=word), actor=actor)
     uploads.receive(SimpleUploadedFile(f"{word}.csv", b"order_number\n1\n"), actor=actor)

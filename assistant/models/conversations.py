@@ -173,7 +173,7 @@ class Conversation(models.Model):
     @property
     def due_by(self) -> datetime | None:
         """The deadline that staff work to, while they owe a reply."""
-        if not self.waiting_since or self.snoozed_until:
+        if not self.waiting_since or self.is_snoozed:
             return None
         return min(filter(None, (self.urgent_by, self.reply_by)), default=None)
 

@@ -73,16 +73,14 @@ class Round:
         on_screen = colleagues_on(free[:ROWS_AHEAD], selection.staff)
         return next((pk for pk in free if not on_screen[pk]), None)
 
-    def go_to(
-        self, request: HttpRequest, following: uuid.UUID | None, done: Conversation | None = None
-    ) -> str:
+    def go_to(self, request: HttpRequest, following: uuid.UUID | None, **just_done: str) -> str:
         """The address of the next conversation, or else of the list."""
         if following:
             address = self.address_of(following)
         else:
             address = replace(self.selection, page=1).url
             messages.info(request, _("That was the last one for you in this list."))
-        return _with(address, done=done.pk.hex if done else "")
+        return _with(address, **just_done)
 
 
 @dataclass(frozen=True)
@@ -103,24 +101,24 @@ class JustDone:
         steps = (Event.STAFF_REPLIED, Event.CLOSED, Event.SNOOZED, Event.REOPENED, Event.WOKEN)
         own = conversation.entries.filter(event__in=steps, actor_kind="staff", actor_id=request.user.pk)
         last = own.filter(at__gt=timezone.now() - UNDO_SHOWN).last()
+        if last is None or last.event in (Event.REOPENED, Event.WOKEN):
+            return None
+        facts, words, undo = {"name": str(conversation.customer or _("Guest"))}, [], ""
+        if "replied" in request.GET:  # An undo does not take the reply back.
+            words.append(_("Your reply was sent to %(name)s."))
+        if last.event == Event.CLOSED:
+            words.append(_("You closed the conversation with %(name)s."))
+            undo = "reopen" if conversation.closed_at else ""
+        elif last.event == Event.SNOOZED and conversation.snoozed_until:
+            words.append(_("You snoozed the conversation with %(name)s until %(time)s."))
+            facts["time"], undo = written_moment(conversation.snoozed_until), "wake"
+        elif last.event == Event.SNOOZED and conversation.is_snoozed:
+            words.append(_("You snoozed the conversation with %(name)s until they reply."))
+            undo = "wake"
+        elif conversation.waiting_since:
+            words.append(_("%(name)s is waiting for a reply again."))
         address = Round.of(request).address_of(conversation.pk)
-        who = {"name": conversation.customer or _("Guest")}
-        match last and last.event:
-            case Event.STAFF_REPLIED:
-                return cls(_("Your reply was sent to %(name)s.") % who, address)
-            case Event.CLOSED:
-                words = _("You closed the conversation with %(name)s.") % who
-                return cls(words, address, "reopen" if conversation.closed_at else "")
-            case Event.SNOOZED if conversation.snoozed_until:
-                words = _("You snoozed the conversation with %(name)s until %(time)s.")
-                return cls(
-                    words % {**who, "time": written_moment(conversation.snoozed_until)}, address, "wake"
-                )
-            case Event.SNOOZED if conversation.is_snoozed:
-                return cls(
-                    _("You snoozed the conversation with %(name)s until they reply.") % who, address, "wake"
-                )
-        return None
+        return cls(" ".join(words) % facts, address, undo) if words else None
 
 
 def _with(address: str, **values: str) -> str:

@@ -74,7 +74,9 @@ class ConversationAdmin(ErasurePage, TracePages, TakingBackPage, WritingFirstPag
         row = conversation.epoch, conversation.assignee_id, conversation.customer_id, conversation.is_solved
         lengths = lengths_of(conversation.chain_key, audit.customer_chain(conversation.customer_id or 0))
         unmailed = mail_trouble(conversation)
-        version = live.version_of(row, lengths, unmailed, viewers, due, conversation.urgency)
+        version = live.version_of(
+            row, conversation.snoozed_at, lengths, unmailed, viewers, due, conversation.urgency
+        )
         if live.is_shown(request, version):
             return live.no_news()
         record_transcript_reading(request, conversation, "inbox")
@@ -118,7 +120,8 @@ def _act_and_go_on(request: HttpRequest, conversation: Conversation) -> HttpResp
         return redirect(request.path + way.query)
     following = way.after(conversation, is_done=True)
     _act(request, conversation, files)
-    address = way.go_to(request, following, done=conversation)
+    has_replied = bool(files or posted.get("text", "").strip())
+    address = way.go_to(request, following, done=conversation.pk.hex, replied="1" if has_replied else "")
     if "Sent-By-Script" in request.headers:  # A script would follow a redirect unseen.
         return HttpResponse(status=204, headers={"Go-To": address})
     return redirect(address)
@@ -136,10 +139,8 @@ def _act(request: HttpRequest, conversation: Conversation, files: list[StaffFile
     if "take_over" in posted:
         handover.take_over(conversation, actor=actor, colleague_id=whole_number(posted["take_over"]))
         return None
-    text, is_leaving = (
-        posted.get("text", ""),
-        any(name in posted for name in ("hand_back", "close", "snooze")),
-    )
+    text = posted.get("text", "")
+    is_leaving = any(name in posted for name in ("hand_back", "close", "snooze"))
     if text.strip() or files or not is_leaving:  # A reply typed before leaving is sent, not lost.
         handover.reply_as_staff(
             conversation, text, actor=actor, seen_position=seen, client_id=client_id, files=files

@@ -22,7 +22,7 @@ function move(step) {
 }
 
 function press(control) {
-  if (isField(control)) return control.focus();
+  if (isField(control) || control.dataset.thenFocus === control.id) return control.focus(); // Enter presses it.
   if (control.matches("button:not([type=button])")) choose(control);
   else if (!control.matches("details[open] > summary")) control.click();
   document.getElementById(control.dataset.thenFocus)?.focus();

@@ -39,6 +39,7 @@ team.addEventListener("keydown", (event) => {
 // The server checks a snooze's day. Half a day left in its field must not hold a reply back.
 reply.form.noValidate = true;
 reply.form.addEventListener("click", ({ target }) => target.closest("#snooze summary") && document.getElementById("mode-reply").click());
+reply.form.addEventListener("toggle", ({ target }) => target.id === "snooze" && target.scrollIntoView({ block: "nearest" }), true);
 reply.form.addEventListener("keydown", (event) => {
   const snooze = event.target.closest("#snooze");
   if (snooze && event.key === "Escape") {
