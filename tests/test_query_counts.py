@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from assistant import gate
 from assistant.backoffice import presence
-from assistant.conversations import teamwork
+from assistant.conversations import teamwork, triage
 from assistant.conversations.handover import hand_off, leave_note, take_over
 from assistant.conversations.log import start_conversation
 from assistant.conversations.outcomes import give_outcome
@@ -232,7 +232,7 @@ def add_waiting_customer(word, model, colleague, reader):
     chat.post("Is anyone there?")
     actor = Actor("staff", reader.pk)
     teamwork.change_tags(conversation, add=["Shared", word], actor=actor)
-    Conversation.objects.filter(pk=conversation.pk).update(topic="return")
+    triage.correct_matter(conversation, triage.Correction(topic="return"), actor=actor)
     asleep = hand_off(start_conversation(conversation.customer, "en"), Handover.ASKED, actor=SYSTEM)
     teamwork.snooze(asleep, None, actor=actor, seen_position=0)
     for subject in (conversation.pk, uuid.UUID(waiting["id"])):

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from assistant.models.log import Entry
+from assistant.models.queue_order import QUEUE_ORDER, WITH_STAFF
 from assistant.models.triage import Tag, Topic, Urgency
 from orders.models import Customer, Order
 from orders.rules.outlook import Trouble
@@ -117,7 +118,14 @@ class Conversation(models.Model):
         ]
         indexes = [
             models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="due_turns"),
-            models.Index(fields=["waiting_since"], condition=~models.Q(handover=""), name="with_staff"),
+            # It holds all that the inbox's counts read, so that they need not visit the table.
+            models.Index(
+                fields=["waiting_since", "snoozed_at", "assignee", "topic", "handover", "id"],
+                condition=WITH_STAFF,
+                name="with_staff",
+            ),
+            models.Index(*QUEUE_ORDER, condition=WITH_STAFF, name="queue_order"),
+            models.Index(fields=["topic", "active_at"], name="latest_by_topic"),
             models.Index(fields=["guest"], condition=models.Q(guest__isnull=False), name="by_guest"),
             models.Index(fields=["active_at"], name="latest_conversations"),
             models.Index(fields=["handover"], condition=UNTRIAGED, name="untriaged"),

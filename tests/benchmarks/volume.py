@@ -15,10 +15,12 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.db import connection, connections
+from django.db.models import Q
 from django.test import Client
 from django.test.utils import setup_test_environment
 from django.utils import timezone
 
+from assistant.conversations import triage
 from assistant.demo import shop
 from assistant.demo.history.playing import play
 from assistant.harness.runtime.turns import run_due_turn
@@ -26,6 +28,7 @@ from assistant.models import Conversation, Entry, Request
 from orders.actions.settlements import receive_goods
 from orders.actors import SYSTEM
 from orders.models import Customer, Order, Voucher
+from tests.benchmarks import desk
 from tests.benchmarks.copies import add_copies
 from tests.support.customers import Chat, token
 from tests.support.environment import ON_POSTGRESQL
@@ -36,6 +39,7 @@ from tests.support.staff import shown_version
 
 DAYS, ORDERS_A_CONVERSATION, ORDER_COUNTS = 7, 10, (20_000, 200_000)
 ROUNDS, TARGET = 15, 1.2
+POLLED = ("waiting", "mine", "snoozed", "waiting, common tag", "all, rare topic", "all, rare tag")
 INBOX, APPROVALS = "/admin/assistant/conversation/", "/admin/assistant/request/"
 ORDERS, CUSTOMERS, VOUCHERS = (f"/admin/orders/{name}/" for name in ("order", "customer", "voucher"))
 
@@ -46,6 +50,8 @@ def play_a_week():
     play(timezone.localdate(), DAYS)
     arrived = Voucher.objects.awaiting_parcel().earliest("issued_at")  # So that some are to be settled.
     receive_goods(arrived, dict(arrived.lines.values_list("line__number", "quantity")), actor=SYSTEM)
+    while triage.catch_up(Q()):  # Or each page would triage a batch of the copies.
+        pass
     for number in range(ORDERS_A_CONVERSATION * Conversation.objects.count() - Order.objects.count()):
         buyer = number // 2  # Most buyers never write.
         add_order(f"7{number:04}", 12_00, 30_00, email=f"buyer{buyer}@example.com", name=f"Buyer {buyer}")
@@ -62,6 +68,8 @@ def connect(server, database):
 def grown_copy(server, week, orders):
     connections["default"] = opened = connect(server, server.new_database(week))
     add_copies(-(-orders // Order.objects.count()) - 1)
+    desk.arrange()
+    opened.cursor().execute("VACUUM ANALYZE")
     models = Order, Customer, Conversation, Request, Voucher, Entry
     print(", ".join(f"{model.__name__}: {model.objects.count():,}" for model in models), flush=True)
     return opened
@@ -85,15 +93,13 @@ def a_return(number):
     yield "Customer's voucher", showing(customer, f"/vouchers/{code}/", code)
 
     waiting = Request.objects.filter(state="awaiting_approval").order_by("proposed_at", "pk")[0]
-    desk, approval = f"{INBOX}{chat.id}/change/", f"{APPROVALS}{waiting.pk}/change/"
-    staff.get(desk), staff.get(approval)  # The first reading is written to the audit log.
-    surname = name.split()[1]
+    opened, approval = f"{INBOX}{chat.id}/change/", f"{APPROVALS}{waiting.pk}/change/"
+    staff.get(opened), staff.get(approval)  # The first reading is written to the audit log.
+    surname, lists = name.split()[1], desk.lists()
     for label, address, text in [
         ("Admin home", "/admin/", "Today"),
-        ("Inbox: waiting", INBOX, 'id="row-'),
-        ("Inbox: mine", f"{INBOX}?tab=mine", "Inbox"),
-        ("Inbox: all", f"{INBOX}?tab=all", name),
-        ("Conversation", desk, code),
+        *((f"Inbox: {label}", INBOX + query, 'id="row-') for label, query in lists.items()),
+        ("Conversation", opened, code),
         ("Approvals: waiting", APPROVALS, 'id="row-'),
         ("Approvals: granted", f"{APPROVALS}?state=completed", name),
         ("Approvals: refused", f"{APPROVALS}?state=refused", 'id="row-'),
@@ -110,14 +116,15 @@ def a_return(number):
         ("Search: orders, by number", f"{ORDERS}?q={order_number}", name),
         ("Search: customers", f"{CUSTOMERS}?q={surname}", name),
         ("Search: vouchers", f"{VOUCHERS}?q={surname}", code),
+        ("Search: orders, by code", f"{ORDERS}?q={code[4:].lower()}", name),
         ("Search: audit log", f"/admin/assistant/entry/?q={surname}", name),
     ]:
         yield label, showing(staff, address, text)
     for label, address in [
         ("Poll: work bar", "/admin/work/"),
         ("Poll: admin home", "/admin/"),
-        ("Poll: inbox", INBOX),
-        ("Poll: conversation", desk),
+        *((f"Poll: {label}", INBOX + lists[label]) for label in POLLED),
+        ("Poll: conversation", opened),
         ("Poll: approvals", APPROVALS),
         ("Poll: approval", approval),
     ]:
@@ -165,7 +172,7 @@ def report(times):
             [more / less for less, more in zip(small, large, strict=True)]
         )
         print(
-            f"{label:28}{statistics.median(small):7.1f} ms{statistics.median(large):7.1f} ms"
+            f"{label:30}{statistics.median(small):7.1f} ms{statistics.median(large):7.1f} ms"
             f"{ratio:6.2f} ({low:.2f} to {high:.2f}){'' if ratio <= TARGET else '  missed'}"
         )
 

@@ -24,7 +24,7 @@ from orders.languages import LANGUAGES
 from orders.mailboxes import can_be_mailed
 from orders.models import Customer, Order
 from orders.queries import orders_of
-from orders.references import orders_numbered
+from orders.references import of_orders_meant
 from orders.search import MOST_WORDS, holding
 
 LISTED = 20
@@ -113,7 +113,9 @@ def _found(sought: str) -> dict[str, Any]:
     )
     real = Q(customer__isnull=False, customer__erased_at=None, customer__trial_of=None)
     orders = list(
-        orders_numbered(sought).filter(real).select_related("customer").order_by("-pk")[: LISTED + 1]
+        Order.objects.filter(of_orders_meant("pk", sought), real)
+        .select_related("customer")
+        .order_by("-pk")[: LISTED + 1]
     )
     has_more = max(len(customers), len(orders)) > LISTED
     return {"customers": customers[:LISTED], "orders": orders[:LISTED], "has_more": has_more}

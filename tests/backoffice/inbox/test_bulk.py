@@ -4,11 +4,12 @@ from datetime import timedelta
 from unittest.mock import patch
 
 import pytest
+from django.db.models import Q
 from django.test import Client
 from django.utils import timezone
 
 from assistant.backoffice.inbox.bulk import bar
-from assistant.conversations import handover, teamwork
+from assistant.conversations import handover, teamwork, triage
 from assistant.conversations.messages import post_message
 from assistant.models import Conversation, Tag
 from orders.actors import Actor
@@ -40,6 +41,7 @@ def ann():
 
 
 def rows():
+    triage.catch_up(Q())
     kept = "handover", "assignee", "waiting_since", "reply_by", "snoozed_until", "topic"
     return {
         str(each.customer): (
@@ -67,6 +69,7 @@ def test_each_action_says_what_it_did_and_can_be_undone(ann):
         ({"action": "assign", "colleague": "nobody"}, "2 conversations unassigned.", {"Waiting", "Closed"}),
         ({"action": "add_tag", "new_tags": "vip"}, "3 conversations tagged.", {"Waiting"}),
         ({"action": "remove_tag", "old_tag": vip}, "Tag removed from 1", {"Answered", "Bob's", "Closed"}),
+        ({"action": "set_topic", "new_topic": "refund"}, "Topic set on 4", set()),
         ({"action": "snooze", "day": in_a_week}, "2 conversations snoozed.", {"Bob's", "Closed"}),
         ({"action": "await_reply"}, "2 conversations snoozed.", {"Bob's", "Closed"}),
         ({"action": "wake"}, "1 conversation woken.", {"Waiting", "Answered", "Closed"}),

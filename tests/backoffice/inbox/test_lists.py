@@ -1,14 +1,16 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 from django.utils.formats import date_format
 
 from assistant.backoffice import paging, presence
 from assistant.backoffice.inbox import search
-from assistant.conversations import teamwork
+from assistant.conversations import teamwork, triage
 from assistant.conversations.handover import hand_off, leave_note, take_over
 from assistant.conversations.messages import post_message
+from assistant.conversations.queue import AWAITS_REPLY, in_order
 from assistant.harness.runtime.sweeper import upkeep
 from assistant.models import Conversation, Handover, Payload, Presence, Tag
 from orders.actors import SYSTEM, Actor
@@ -59,8 +61,8 @@ def test_filters_combine_are_counted_and_named_and_follow_every_link(desk, agent
     for each in (a, b, c):
         teamwork.change_tags(each, add=["<VIP>"], actor=actor)
     teamwork.assign(a, agent, actor=actor), teamwork.assign(b, colleague, actor=actor)
-    desk.get(INBOX)
-    Conversation.objects.filter(pk__in=[b.pk, c.pk, d.pk]).update(topic="refund")
+    for each in (b, c, d):
+        triage.correct_matter(each, triage.Correction(topic="refund"), actor=actor)
     tag = Tag.objects.get().pk
 
     assert listed(desk, assignee="me") == listed(desk, assignee=agent.pk) == ["A"]
@@ -172,3 +174,10 @@ def test_a_colleague_is_seen_until_they_leave_or_their_page_falls_silent(desk, c
         assert ask().status_code == 204
         upkeep()
     assert [each.staff.username for each in Presence.objects.all()] == ["agent"]
+
+
+@pytest.mark.needs_postgresql  # SQLite sorts the queue itself.
+def test_the_queue_is_read_in_order_from_its_index(db):
+    connection.cursor().execute("SET LOCAL enable_sort = off")
+    plan = in_order(Conversation.objects.filter(AWAITS_REPLY))[:25].explain()
+    assert "using queue_order" in plan and "Sort" not in plan

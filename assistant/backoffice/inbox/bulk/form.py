@@ -23,6 +23,7 @@ _ACTIONS = {
     "assign": _("Assign"),
     "add_tag": _("Add a tag"),
     "remove_tag": _("Remove a tag"),
+    "set_topic": _("Set the topic"),
     "snooze": _("Snooze until a date"),
     "await_reply": _("Snooze until the customer replies"),
     "wake": _("Wake now"),

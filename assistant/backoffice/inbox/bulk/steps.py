@@ -1,6 +1,6 @@
 """Does an action to one row, as its own page would, and returns a memo from which it can be undone."""
 
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from typing import Any
 
 from django.db import transaction
@@ -12,12 +12,15 @@ from assistant.conversations import handover, teamwork
 from assistant.conversations.handover import HandoverConflict
 from assistant.conversations.log import lock_conversation
 from assistant.conversations.standings import Standing, put_back
+from assistant.conversations.triage import Correction, bring_up_to_date, correct_matter
 from assistant.models import Conversation, Tag
 from orders.actors import Actor
 
 
 def do(action: str, value: Any, conversation: Conversation, tick: Tick, *, actor: Actor) -> Json:
     """Raises `HandoverConflict`, also if it would change nothing: the count of those done must be true."""
+    if action == "set_topic":
+        return _set_topic(conversation, value, actor)
     with transaction.atomic():
         locked = lock_conversation(conversation)
         if action in ("add_tag", "remove_tag"):
@@ -31,11 +34,31 @@ def do(action: str, value: Any, conversation: Conversation, tick: Tick, *, actor
 
 
 def undo(conversation: Conversation, memo: Json, *, actor: Actor) -> None:
-    if "added" in memo:
+    if "topics" in memo:
+        (before, after), correction = memo["topics"], _correction_of(conversation)
+        if correction.topic != after:
+            raise HandoverConflict(_("It has changed since. Open it to see where it stands."))
+        correct_matter(conversation, replace(correction, topic=before), actor=actor)
+    elif "added" in memo:
         added, removed = (Tag.objects.filter(pk__in=memo[name]) for name in ("added", "removed"))
         teamwork.change_tags(conversation, add=removed, remove=added, actor=actor)
     else:
         put_back(conversation, Standing(*memo["before"]), Standing(*memo["after"]), actor=actor)
+
+
+def _set_topic(conversation: Conversation, topic: str, actor: Actor) -> Json:
+    correction = _correction_of(conversation)
+    if conversation.topic == correction.topic == topic:
+        raise HandoverConflict(_("It has this topic already."))
+    correct_matter(conversation, replace(correction, topic=topic), actor=actor)
+    return {"topics": [correction.topic, topic]}
+
+
+def _correction_of(conversation: Conversation) -> Correction:
+    """The one in force, whose order and urgency a new topic must keep."""
+    bring_up_to_date([conversation])
+    position = conversation.correction_position or 0
+    return Correction.logged_in(conversation.entries.filter(position=position).first())
 
 
 def _tag(locked: Conversation, add: list[str], remove: list[Tag], actor: Actor) -> Json:
