@@ -15,6 +15,7 @@ class Row:
     assignee: str
     viewers: list[str]
     words: str = ""  # Those that stated the matter.
+    are_staffs_words: bool = False  # Staff wrote first.
     follow_up: Entry | None = None
 
 
@@ -31,6 +32,7 @@ def fill(rows: list[Row]) -> list[Row]:
     for row, each in zip(rows, conversations, strict=True):
         stating = found.get((each.chain_key, _stating_position(each)))
         row.words = stating.text if stating else ""
+        row.are_staffs_words = bool(stating and stating.actor_kind == "staff")
         row.follow_up = found.get((each.chain_key, each.follow_up_position or 0))
     return rows
 

@@ -18,6 +18,7 @@ class Summary:
     topics = Topic.choices
 
     asked: str
+    is_asked_by_staff: bool
     follow_up: Entry | None
     correction: Correction
     orders_to_choose: list[Order]
@@ -45,6 +46,7 @@ class Summary:
         case = handoff.data if handoff else {}
         return cls(
             asked=stating.text if stating else "",
+            is_asked_by_staff=bool(stating and stating.actor_kind == "staff"),
             follow_up=at.get(conversation.follow_up_position),
             correction=Correction.logged_in(at.get(conversation.correction_position)),
             orders_to_choose=to_choose,
