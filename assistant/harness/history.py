@@ -117,10 +117,10 @@ class History:
         self.prefix = ""  # Reasoning that followed it may repeat it, and is bound to it.
         is_whole = taking["reply"] in taking["positions"]
         if exchange := next((each for each in self.exchanges if each.position == taking["reply"]), None):
-            told = exchange.messages[-1]
-            assert isinstance(told, Fact), "A staff message ends its exchange."
-            left = {"taken_back": True} if is_whole else told.data | {"files_sent": taking["files_left"]}
-            exchange.messages[-1] = Fact(told.kind, left)
+            for place, told in enumerate(exchange.messages):
+                if isinstance(told, Fact) and told.kind == "staff_message":
+                    left = told.data | {"files_sent": taking["files_left"]}
+                    exchange.messages[place] = Fact(told.kind, {"taken_back": True} if is_whole else left)
         elif is_whole:  # A summary has replaced it, and does not say which of its quotations that is.
             self.summary = {name: value for name, value in self.summary.items() if name != "staff_said"}
 

@@ -52,7 +52,7 @@ def _end_of_asked_delay(turn: Turn, candidate: Candidate) -> datetime:
     ends = (
         each.at + timedelta(milliseconds=each.data["retry_after_ms"])
         for each in (*unanswered, *turn.logged(Event.MODEL_FAILED))
-        if "retry_after_ms" in each.data and _is_to(candidate, each)
+        if each.event == Event.MODEL_FAILED and "retry_after_ms" in each.data and _is_to(candidate, each)
     )
     return max(ends, default=turn.started_at)
 

@@ -27,7 +27,7 @@ class TakingBackPage(PageAdmin):
                 news = _("It is taken back, but it had reached the customer. Tell them to disregard it.")
                 messages.warning(request, news)
             else:
-                messages.success(request, _("It is taken back, and the customer had not seen it."))
+                messages.success(request, _("It is taken back. Nothing shows that the customer saw it."))
             return back
         if conversation.is_erased or position in taken_back_from(conversation):
             return back

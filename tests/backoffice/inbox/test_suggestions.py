@@ -103,6 +103,13 @@ def test_each_failure_names_its_cause_and_keeps_the_text(
     assert len(model.requests) == asked
 
 
+def test_a_wait_that_a_suggestion_was_told_holds_up_no_turn(chat, model, desk, page):
+    model.will(HttpError(429, headers=(("Retry-After", "3600"),)))
+    assert "No reply was suggested" in suggest(desk, page)[1]
+    chat.say("Hello")
+    assert chat.texts("assistant") == ["You said: Hello"]
+
+
 def test_the_fallback_drafts_for_a_guest_with_a_guests_tools(transactional_db, model, settings, monkeypatch):
     settings.FALLBACK_MODEL, settings.FALLBACK_MODEL_URL = "compatible:spare", model.url
     held, tokens_of = [], model_calls.tokens_of  # Called as soon as the reply has come.
