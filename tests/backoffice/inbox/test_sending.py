@@ -135,6 +135,7 @@ def test_a_first_message_is_mailed_at_once_and_its_answer_comes_back(model, desk
     order, _other = add_order("1042", 10_00), add_order("1043", 10_00)
     assert f"?order={order.pk}" in desk.get(WRITE, {"q": "1042"}).text
     assert f"?customer={order.customer_id}" in desk.get(WRITE, {"q": EMAIL}).text
+    assert f"{WRITE}?order={order.pk}" in desk.get(f"/admin/orders/order/{order.pk}/change/").text
     form = {"text": "Le vase est épuisé.", "about": order.pk, "language": "fr", "client_id": "once"}
     for _click in range(2):
         assert desk.post(f"{WRITE}?order={order.pk}", form).status_code == 302

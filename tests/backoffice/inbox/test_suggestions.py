@@ -35,6 +35,7 @@ def test_a_draft_only_reads_and_leaves_no_mark_but_in_the_trace(
     chat.say("Où est ma commande, s'il vous plaît ?")
     conversation = Conversation.objects.get()
     leave_note(conversation, "A known fraudster.", actor=Actor("staff", agent.pk))
+    desk.get(page)  # It works out the topic.
     before, row, spent = chat.read(), Conversation.objects.values().get(), Spending.objects.first().calls
     attempts = calls(
         ("create_return_voucher", voucher_arguments("1")),
