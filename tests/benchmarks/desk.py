@@ -12,41 +12,40 @@ from assistant.models import Conversation, Handover, Tag, Topic, Urgency
 COMMON_TOPIC, RARE_TOPIC = Topic.DELIVERY, Topic.DISCOUNT
 COMMON_TAG, RARE_TAG = "Carrier", "Press"
 # Shares of all the week's conversations.
-WAITING, ANSWERED, SNOOZED, URGENT = 0.06, 0.03, 0.03, 0.005
-COMMON, RARE = 0.3, 0.015
+WAITING, ANSWERED, SNOOZED, URGENT, COMMON = 0.06, 0.03, 0.03, 0.005, 0.35
+# As many in both shops: each then draws a full page, and the larger has ten times as much to pass over.
+RARE = 30
 
 
 def arrange():
     """Call it on the copies, whose originals are too few for a rare topic. It writes no log."""
-    chance, now = random.Random(7), timezone.now()
-    team = [*User.objects.filter(username__in=["admin", "agent"]).order_by("pk"), None]
-    ids = list(Conversation.objects.order_by("pk").values_list("pk", flat=True))
+    chance, now, rows = random.Random(7), timezone.now(), Conversation.objects
+    reader, colleague = (User.objects.get(username=name) for name in ("admin", "agent"))
+    total = rows.count()
 
-    def some(share, among=ids):
-        return Conversation.objects.filter(pk__in=chance.sample(among, round(share * len(ids))))
+    def some(count, among):
+        ids = list(among.order_by("pk").values_list("pk", flat=True))
+        return rows.filter(pk__in=chance.sample(ids, round(count)))
 
-    cleared = dict.fromkeys(
-        ["waiting_since", "reply_by", "assignee", "snoozed_at", "snoozed_until", "urgent_by"]
-    )
-    Conversation.objects.exclude(handover="").update(handover="", urgency="", **cleared)
+    cleared = ["waiting_since", "reply_by", "urgent_by", "assignee", "snoozed_at", "snoozed_until"]
+    rows.exclude(handover="").update(handover="", urgency="", **dict.fromkeys(cleared))
     for share, state in [
         (WAITING, {"waiting_since": F("active_at"), "reply_by": F("active_at") + timedelta(days=1)}),
         (ANSWERED, {}),
         (SNOOZED, {"snoozed_at": now, "snoozed_until": F("active_at") + timedelta(days=14)}),
     ]:
-        for assignee in team:
-            free = list(Conversation.objects.filter(handover="").order_by("pk").values_list("pk", flat=True))
-            some(share / len(team), free).update(
-                handover=Handover.ASKED, assignee=assignee, closed_at=None, **state
-            )
-    waiting = list(
-        Conversation.objects.exclude(waiting_since=None).order_by("pk").values_list("pk", flat=True)
-    )
-    some(URGENT, waiting).update(urgency=Urgency.COMPLAINT, urgent_by=F("active_at") + timedelta(hours=2))
-    Conversation.objects.filter(topic=RARE_TOPIC).update(topic=Topic.OTHER)
-    for share, topic, name in [(COMMON, COMMON_TOPIC, COMMON_TAG), (RARE, RARE_TOPIC, RARE_TAG)]:
-        some(share).update(topic=topic)
-        Tag.objects.create(name=name).conversations.set(some(share).values_list("pk", flat=True))
+        for assignee in (reader, colleague, None):
+            chosen = some(share * total / 3, rows.filter(handover=""))
+            chosen.update(handover=Handover.ASKED, assignee=assignee, closed_at=None, **state)
+    waiting, soon = rows.exclude(waiting_since=None), F("active_at") + timedelta(hours=2)
+    some(URGENT * total, waiting).update(urgency=Urgency.COMPLAINT, urgent_by=soon)
+    rows.filter(topic=RARE_TOPIC).update(topic=Topic.OTHER)
+    for chosen, topic, name in [
+        (some(COMMON * total, rows), COMMON_TOPIC, COMMON_TAG),
+        (some(RARE, waiting.filter(assignee=reader)), RARE_TOPIC, RARE_TAG),
+    ]:
+        chosen.update(topic=topic)
+        Tag.objects.create(name=name).conversations.set(chosen.values_list("pk", flat=True))
 
 
 def lists():
@@ -58,11 +57,9 @@ def lists():
         "common tag": f"tag={tags[COMMON_TAG]}",
         "rare tag": f"tag={tags[RARE_TAG]}",
         "nobody's": "assignee=nobody",
-        "all filters": f"topic={COMMON_TOPIC}&tag={tags[COMMON_TAG]}&assignee=me",
+        "all filters": f"topic={RARE_TOPIC}&tag={tags[RARE_TAG]}&assignee=me",
     }
-    tabs = {tab: f"?tab={tab}" for tab in ("waiting", "mine", "snoozed", "all")}
-    return tabs | {
-        f"{tab}, {name}": f"?tab={tab}&{query}"
-        for tab in ("waiting", "all")
-        for name, query in filters.items()
-    }
+    queries = {tab: f"?tab={tab}" for tab in ("waiting", "mine", "snoozed", "all")}
+    for tab in ("waiting", "all"):
+        queries |= {f"{tab}, {name}": f"?tab={tab}&{query}" for name, query in filters.items()}
+    return queries
