@@ -94,7 +94,7 @@ LISTS = {
 PAGES = {
     "/admin/": 21,
     "/admin/assistant/dashboard/": 17,
-    "/admin/assistant/dashboard/failed/": 17,
+    "/admin/assistant/dashboard/failed/": 27,  # It also counts the entry that its last reading logged.
     "/admin/assistant/hours/": 11,
     "/admin/assistant/retention/": 11,
     "/admin/assistant/rules/": 11,

@@ -46,6 +46,7 @@ EVENTS = frozenset(
         Event.TOOL_CALLED,
         Event.STAFF_REPLIED,
         Event.FILE_SENT,
+        Event.TAKEN_BACK,
         Event.OUTCOME_GIVEN,
         Event.GUEST_VERIFIED,
     }
@@ -192,6 +193,8 @@ def stories_in(rows: Sequence[Row], signs: Mapping[int, str]) -> list[Story]:
     """`rows` are one conversation's `EVENTS`, in order. What staff begin counts once the customer writes."""
     stories: list[Story] = []
     is_with_staff, opening = False, None
+    taken_back = {each for row in rows if row.event == Event.TAKEN_BACK for each in row.data["positions"]}
+    rows = [row for row in rows if row.position not in taken_back]  # A slip was no reply.
     for row, following in zip_longest(rows, rows[1:]):
         if row.event in _MESSAGES and (not stories or row.at - stories[-1].active_at > COMING_BACK):
             stories.append(Story(row, row.at, row.at, is_with_staff, is_with_staff))

@@ -4,6 +4,7 @@ from assistant.backoffice.dashboard.breakdowns import by_agent, by_topic
 from assistant.conversations import teamwork
 from assistant.conversations.handover import ask_for_a_person, close, reply_as_staff
 from assistant.conversations.messages import post_message
+from assistant.conversations.taking_back import take_back
 from assistant.conversations.triage import Correction, correct_matter
 from assistant.conversations.writing_first import write_first
 from assistant.customers.rights.texts import erase_conversation
@@ -59,6 +60,8 @@ def test_the_first_to_reply_has_the_wait_and_the_last_the_conversation(history):
             ask_for_a_person(each, actor=each.customer.actor)
         teamwork.assign(waiting, colleague, actor=zoe)
     with on("01 10:10"):  # None of this answers the customer, or starts their wait again.
+        reply_as_staff(chat, "Meant for someone else.", actor=history.staff)
+        take_back(chat, chat.entries.last().position, actor=history.staff)
         teamwork.snooze(chat, None, actor=history.staff, seen_position=100)
         close(chat, actor=history.staff, seen_position=100)
         teamwork.reopen(chat, actor=history.staff)

@@ -54,6 +54,9 @@ def page_of_failures(request: HttpRequest, form: FailuresForm) -> Page:
     for setback in page.rows:
         question, reply = entries[setback.question_id], entries[setback.reply_id]
         fixes = _fixes_for(setback, question, reply, articles.get(slugs[reply.pk]))
+        if setback.cause == Setback.Cause.NOT_SOLVED and not question.is_erased:
+            conversation = _url("assistant_conversation_change", setback.chain_key.removeprefix(PREFIX))
+            fixes.append(Fix(_("Reply to the customer"), conversation, "assistant.reply_conversation"))
         allowed = [fix for fix in fixes if request.user.has_perm(fix.permission)]
         rows.append(
             Failed(setback, question, allowed, next((f for f in fixes[:1] if f not in allowed), None))
@@ -84,9 +87,8 @@ def _fixes_for(setback: Setback, question: Entry, reply: Entry, cited: Article |
             Fix(label, _url("assistant_article_change", cited.pk) + asked, _HELP),
             write,
         ]
-    if reply.actor_kind == "staff":
-        conversation = _url("assistant_conversation_change", setback.chain_key.removeprefix(PREFIX))
-        return [Fix(_("Write to the customer"), conversation, "assistant.reply_conversation")]
+    if reply.actor_kind == "staff" and not setback.has_request:
+        return []
     if setting := _setting_for(setback):
         return [setting]
     if reply.data.get("model") != MAKER or not asked:
