@@ -31,7 +31,7 @@ def test_takeover_and_return(product, model, new_page):
     desk.locator("#reply").press("End")
     write(chat, "When?")
     expect(desk.locator("#transcript")).to_contain_text("When?")
-    expect(desk.locator("[name=seen]")).to_have_value(
+    expect(desk.locator("#reply-form [name=seen]")).to_have_value(
         desk.locator("#transcript").get_attribute("data-position")
     )
     desk.keyboard.type(" on Monday.")  # The draft has outlived the reload, and the focus the new message.
