@@ -11,8 +11,11 @@ from assistant.conversations.trials import start_trial
 from assistant.dashboard import rollups, tally
 from assistant.dashboard.periods import Period, Report
 from assistant.dashboard.waits import rounded_milliseconds
+from assistant.gate.rules import change_rules
 from assistant.harness.runtime.sweeper import upkeep
 from assistant.models import Bookmark, Conversation, Dashboard, Episode, Event, Payload, Request
+from assistant.request_kinds.returns.settling import record_settlement
+from assistant.request_kinds.returns.undoing import restore_voucher, take_back_settlement
 from orders.actions.settlements import cancel_voucher, expire_vouchers, receive_goods
 from orders.actors import ASSISTANT
 from orders.models import Customer, Line
@@ -115,6 +118,23 @@ def test_counting_as_it_happens_in_small_batches_equals_counting_again_after_an_
     monkeypatch.setattr(rollups, "VERSION", rollups.VERSION + 1)
     history.report("05 12:00")
     assert stored_days() == as_it_happened
+
+
+def test_what_staff_take_back_leaves_the_sums(history):
+    change_rules(actor=history.staff, refund_fee_cents=3_00)
+    history.order("ana", "1", 50_00)
+    voucher = history.claim("ana", "01 10:00", "1", reason="changed_mind").voucher
+    with on("02 10:00"):
+        cancel_voucher(voucher, "A slip.", actor=history.staff)
+        restore_voucher(voucher, staff=history.agent)
+        receive_goods(voucher, {1: 1}, actor=history.staff)
+        record_settlement(voucher, seen_cents=47_00, actor=history.staff)
+    assert history.report("02 12:00").whole["cents:EUR:fees"] == 3_00
+    with on("03 10:00"):
+        take_back_settlement(voucher, "A slip.", actor=history.staff)
+    report = history.report("03 12:00")
+    assert not any(day["cents:EUR:fees"] for day in report.columns.values())
+    assert (report.whole["cents:EUR:cancelled"], report.whole["cents:EUR:expired"]) == (0, 0)
 
 
 def test_silence_is_never_solved_and_an_outcome_changes_on_its_own_day(history):

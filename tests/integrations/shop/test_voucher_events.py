@@ -6,7 +6,10 @@ from django.utils import timezone
 
 from assistant.integrations.shop.connections import add_connection
 from assistant.models import Entry, Job, ShopEvent
-from orders.actions.settlements import cancel_voucher, expire_vouchers, finish_settlement
+from assistant.request_kinds.returns.settling import record_settlement
+from assistant.request_kinds.returns.undoing import take_back_settlement
+from orders.actions.corrections import take_back_receipt
+from orders.actions.settlements import cancel_voucher, expire_vouchers, finish_settlement, receive_goods
 from orders.actions.vouchers import issue_voucher
 from orders.actors import SYSTEM
 from orders.models import Voucher
@@ -26,6 +29,22 @@ def order(transactional_db, listener):
     events_url = f"{listener.url}/events?key=private"
     add_connection(actor=SYSTEM, source="test", events_url=events_url, secrets={"events_secret": SECRET})
     return add_order("1042", (2, 3000))
+
+
+def test_what_is_taken_back_is_sent_and_so_is_the_real_step_that_follows(order, listener):
+    voucher = issue_voucher(
+        order, {1: 1}, reason="damaged", remedy="refund", idempotency_key="1", actor=SYSTEM
+    )
+    for is_a_slip in (True, False):
+        record_settlement(receive_goods(voucher, {1: 1}, actor=SYSTEM), seen_cents=30_00, actor=SYSTEM)
+        if is_a_slip:
+            take_back_receipt(take_back_settlement(voucher, "A slip.", actor=SYSTEM), actor=SYSTEM)
+    run_jobs()
+
+    events = sorted((call.json for call in listener.calls), key=lambda event: event["at"])
+    steps = " ".join(event["event"].removeprefix("voucher.") for event in events)
+    assert steps == "issued received settled settlement_undone receipt_undone received settled"
+    assert len({event["id"] for event in events}) == 7
 
 
 def test_each_change_is_sent_as_the_voucher_then_was(order, listener):
