@@ -175,7 +175,7 @@ class ApprovalAdmin(PageAdmin):
 def _report(http: HttpRequest, decided: Request) -> None:
     outcome = {"request": name_of_request(decided), "state": kind_of(decided).state_label(decided)}
     if decided.is_task and decided.was_reopened:
-        messages.success(http, f"{gettext('It is taken back.')} {how_told(decided)}")
+        messages.success(http, " ".join([gettext("It is taken back."), how_told(decided)]))
     elif decided.is_task:
         messages.warning(http, gettext("%(request)s is approved. Now do it in the shop.") % outcome)
     else:  # The next page is another request's, so this one must stay within reach.

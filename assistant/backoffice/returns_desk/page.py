@@ -141,7 +141,7 @@ class VoucherPage:
         if self.step in _CORRECTIONS:
             voucher.refresh_from_db()
             told = how_told(voucher) if voucher.correction else ""
-            messages.success(self.request, f"{gettext('It is taken back.')} {told}".strip())
+            messages.success(self.request, " ".join([gettext("It is taken back."), told]).strip())
 
     def _save_counts(self, voucher: Voucher) -> None:
         """A button that settles names an amount, which was for the counts as they were."""
@@ -153,7 +153,7 @@ class VoucherPage:
             )
             messages.warning(self.request, text)
         elif is_news:
-            messages.success(self.request, f"{gettext('The counts are saved.')} {how_told(voucher)}")
+            messages.success(self.request, " ".join([gettext("The counts are saved."), how_told(voucher)]))
 
 
 def _settlement(voucher: Voucher) -> dict[str, Any]:
