@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from assistant.conversations import triage
 from assistant.conversations.handover import HandoverConflict, ask_for_a_person, close, reply_as_staff
+from assistant.conversations.log import append
 from assistant.conversations.messages import post_message
 from assistant.conversations.queue import AWAITS_REPLY, in_order
 from assistant.conversations.triage import Correction, correct_matter, updating
@@ -22,13 +23,14 @@ from orders.models import Order
 from tests.support.clock import later
 from tests.support.jobs import run_jobs
 from tests.support.shop import EMAIL, add_order, add_staff
-from tests.support.unshipped import add_unshipped
+from tests.support.unshipped import NANTES, add_unshipped
 
 pytestmark = pytest.mark.django_db
 INBOX = "/admin/assistant/conversation/"
 PERSON = "Talk to a person"
 MOVED = "I gave you the wrong address for my order"
 STOCK = "Is the blue teapot back in stock?"
+TRADE = "I represent a football club seeking sponsors"
 BROKEN = "The vase arrived broken"
 
 
@@ -121,6 +123,24 @@ def test_an_earlier_return_does_not_label_todays_address_change(wait):
     assert Request.objects.exists()
     with later(seconds=wait.total_seconds()):
         assert talk.say(MOVED, PERSON).matter == ("address", "1002", MOVED, "before_shipping")
+
+
+@pytest.mark.parametrize(
+    ("texts", "matter"),
+    [
+        ([PERSON], ("fault", "1001", BROKEN, "")),
+        ([TRADE, PERSON], ("other", None, TRADE, "")),
+        ([PERSON, TRADE], ("other", None, TRADE, "")),
+        ([MOVED, PERSON], ("address", "1002", MOVED, "before_shipping")),
+    ],
+)
+def test_a_settled_matter_stays_only_until_something_else_is_said(texts, matter):
+    talk = Talk(BROKEN).call("lookup_order", order_number="1001")
+    append(talk.row, Event.OUTCOME_GIVEN, actor=talk.actor, data={"is_solved": True})
+    talk.say(texts[0])
+    if texts[0] == MOVED:
+        talk.call("change_address", order_number="1001", address=NANTES)  # The model's guess, declined.
+    assert talk.say(*texts[1:]).matter == matter
 
 
 def test_a_bare_wish_for_a_person_weeks_later_states_nothing():

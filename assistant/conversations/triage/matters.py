@@ -70,6 +70,7 @@ class Matter:
     has_the_goods: bool = False
     order_id: int | None = None
     earlier_order_id: int | None = None  # That of the matter just before, which "cancel it" may mean.
+    settled_order_id: int | None = None  # The same if that matter was over, unless it is named again.
     names_an_unknown_order: bool = False
     trouble: str = ""
     threat: Entry | None = None
@@ -100,6 +101,7 @@ class _Reading:
         self._is_with_staff = self._is_unanswered = self._has_lapsed = False
         self._last: Entry | None = None
         self._statement: Entry | None = None  # The latest message, if it states something.
+        self._remark: Entry | None = None  # Made once the matter was over, and too vague to open another.
         self._typed_order_id: int | None = None  # In the latest message.
         self._looked_up: set[int] = set()  # Since then.
 
@@ -116,7 +118,8 @@ class _Reading:
             case Event.STAFF_REPLIED if entry.data.get("is_unasked") and not self.matter.opening:
                 self.matter.opening, self.matter.order_id = entry, entry.data.get("order")
             case Event.STAFF_REPLIED:
-                self._is_unanswered, self.matter.follow_up = False, None
+                self._is_unanswered = self._has_lapsed = False
+                self.matter.follow_up = None
             case Event.CLOSED | Event.HANDED_BACK:
                 self._is_with_staff = self._is_unanswered = False
                 self.matter.is_closed, self.matter.follow_up = True, None
@@ -144,6 +147,8 @@ class _Reading:
         typed, is_unknown = self._orders.named_in(text)
         if self._is_another_matter(subject, typed):
             self._begin()
+        elif self._is_over and subject.is_stated:
+            self._remark = entry
         matter = self.matter
         is_a_fault = subject.name == Topic.FAULT and matter.topic == Topic.RETURN  # Its reason, asked for.
         is_surer = (subject.is_sure and not matter.is_sure) or matter.topic in ("", Topic.OTHER)
@@ -155,8 +160,10 @@ class _Reading:
             matter.opening, matter.is_stated, matter.follow_up = entry, subject.is_stated, None
         elif self._is_with_staff:
             matter.follow_up = entry
-        if (typed or is_unknown) and not (self._is_pressing and subject.is_sure and matter.opening != entry):
-            matter.order_id, matter.names_an_unknown_order = typed, not typed
+        # A passing question on another order must not cost a change its place.
+        is_in_passing = subject.is_sure and subject.name != matter.topic and self._awaits_a_change
+        if (typed or is_unknown) and not (is_in_passing and matter.order_id):
+            matter.order_id, matter.names_an_unknown_order, matter.settled_order_id = typed, not typed, None
         matter.has_the_goods |= subject.has_the_goods
         if subject.is_a_threat:
             matter.threat = matter.threat or entry
@@ -165,14 +172,8 @@ class _Reading:
         self._is_unanswered = self._is_with_staff
 
     @property
-    def _is_pressing(self) -> bool:
-        """Staff have yet to answer it, and a passing question must not cost it its place."""
-        matter = self.matter
-        is_named = matter.order_id is not None and matter.is_sure
-        return is_named and self._awaits_a_change
-
-    @property
     def _awaits_a_change(self) -> bool:
+        """Staff have yet to answer something that cannot wait."""
         is_a_change = self.matter.topic in (*BEFORE_SHIPPING, Topic.EXCHANGE)
         return is_a_change and self._is_unanswered and self._orders.may_be_stopped(self.matter.order_id)
 
@@ -183,7 +184,7 @@ class _Reading:
         if self._has_lapsed:
             return True
         if self._is_over:
-            return subject.is_sure or subject.name != Topic.OTHER
+            return subject.is_sure
         if not (subject.is_sure and matter.is_sure):
             return False
         if self._awaits_a_change and subject.name not in BEFORE_SHIPPING:
@@ -197,12 +198,13 @@ class _Reading:
     def _begin(self) -> None:
         """What staff corrected holds for as long as they keep it, and a threat until it is dealt with."""
         before, is_over = self.matter, self._is_over
-        self.matter = Matter(earlier_order_id=None if is_over else before.order_id)
+        self.matter = (
+            Matter(settled_order_id=before.order_id) if is_over else Matter(earlier_order_id=before.order_id)
+        )
         if not is_over or self._is_unanswered:
             self.matter.threat = before.threat
-        if self._is_with_staff and not is_over:
-            self.matter.correction = before.correction
-        self._has_lapsed = False
+            self.matter.correction = before.correction if self._is_with_staff else None
+        self._has_lapsed, self._remark = False, None
 
     def _take_call(self, entry: Entry) -> None:
         tool, arguments = entry.data.get("tool") or "", _arguments(entry)
@@ -247,8 +249,13 @@ class _Reading:
         matter.order_id = order_id or matter.order_id
 
     def _take_handoff(self, entry: Entry) -> None:
-        if self._has_lapsed and entry.data["cause"] != Handover.UNSOLVED:
-            self._begin()
+        if entry.actor_kind != "staff" and entry.data["cause"] != Handover.UNSOLVED:
+            remark = self._remark if self._is_over else None
+            if self._has_lapsed or remark:
+                self._begin()
+            if remark:  # It is what they want a person for.
+                self._take_message(remark)
+            self._has_lapsed = self._is_over  # If so, whatever they tell staff next is a new matter.
         matter = self.matter
         self._is_with_staff, self._is_unanswered = True, entry.actor_kind != "staff"
         matter.is_closed, matter.trouble = False, ""

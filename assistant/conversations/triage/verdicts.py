@@ -67,6 +67,10 @@ def _topic_and_order(
 ) -> tuple[str, Order | None]:
     topic = corrected.topic or matter.topic
     order = orders.by_id.get((matter.order_id or 0) if corrected.order is None else corrected.order)
+    # A model carries on with the order that was last spoken of, though only a newer one can still be changed.
+    is_carried_over = order and order.pk == matter.settled_order_id and corrected.order is None
+    if is_carried_over and topic in BEFORE_SHIPPING and orders.unshipped and order not in orders.unshipped:
+        order = None
     if not (order or corrected.order is not None or matter.names_an_unknown_order):
         has_the_goods = topic == Topic.EXCHANGE and matter.has_the_goods
         plausible = orders.plausible(Topic.RETURN if has_the_goods else topic, asked_on)
