@@ -1,11 +1,12 @@
 """Tells a threat of complaint, by the bank, the law, an authority or a public review, from its lookalikes."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from assistant.language.guided.plain_words import intended, normalize
 from assistant.language.guided.resources import load
 
+CONTEXT_CHARACTERS = 100
 # The marker that stands, in a `harmless` pattern, for the recourse that was named.
 _THIS = "THIS"
 # Long enough for a near miss to be a typo, unlike "plante" for "plainte".
@@ -26,9 +27,11 @@ def pattern(name: str) -> re.Pattern[str]:
     return re.compile(r"(?<!\w)(?:{})(?!\w)".format("|".join(load("triage")[name])))
 
 
+@lru_cache(maxsize=1024)  # A conversation is read again whenever it changes.
 def threatens(text: str) -> bool:
     whole = " ".join(map(_respelt, normalize(text).split(" ")))
-    return any(_is_a_threat(sentence, whole) for sentence in re.split(r"[.!?;]|\n \n", whole))
+    has_lost_a_card = pattern("lost_card").search(whole) is not None
+    return any(_is_a_threat(sentence, has_lost_a_card) for sentence in re.split(r"[.!?;]|\n \n", whole))
 
 
 def without_recourse(normalized: str) -> str:
@@ -41,7 +44,7 @@ def _respelt(word: str) -> str:
     return (len(word) >= 8 and intended(word, _OFTEN_MISSPELT)) or word
 
 
-def _is_a_threat(sentence: str, whole: str) -> bool:
+def _is_a_threat(sentence: str, has_lost_a_card: bool) -> bool:
     sentence = pattern("own_trade").sub("", " ".join(sentence.split()))
     if pattern("errand").search(sentence):
         return False
@@ -53,7 +56,8 @@ def _is_a_threat(sentence: str, whole: str) -> bool:
             kinds += ["recourse_if_intended"]
     for kind in kinds:
         for found in pattern(kind).finditer(sentence):
-            is_a_lost_card = "opposition" in found[0] and pattern("lost_card").search(whole)
-            if not (is_a_lost_card or pattern("harmless").search(sentence[: found.start()] + _THIS)):
+            is_a_lost_card = has_lost_a_card and "opposition" in found[0]
+            before = sentence[max(found.start() - CONTEXT_CHARACTERS, 0) : found.start()]
+            if not (is_a_lost_card or pattern("harmless").search(before + _THIS)):
                 return True
     return False

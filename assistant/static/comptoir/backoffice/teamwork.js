@@ -30,8 +30,8 @@ async function send(event) {
 }
 
 team.addEventListener("submit", send);
-team.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.target.id !== "assignee") return;
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !event.target.matches("#assignee, #correction select")) return;
   event.preventDefault();
   event.target.form.requestSubmit();
 });
