@@ -86,7 +86,7 @@ class WithdrawalAdmin(SearchesEachSpelling, PageAdmin):
 
     @admin.display(description=_("state and legal deadline"))
     def standing(self, withdrawal: Withdrawal) -> str:
-        return format_html("{} {}", _state(withdrawal), _deadline(withdrawal))
+        return format_html("{} {}", state_in_words(withdrawal), _deadline(withdrawal))
 
     def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
         withdrawal, step = self.viewable(request, object_id), request.POST.get("step")
@@ -124,7 +124,7 @@ class WithdrawalAdmin(SearchesEachSpelling, PageAdmin):
             receipt=withdrawal.mails.first(),
             deadline=_deadline(withdrawal),
             order=order,
-            state=_state(withdrawal),
+            state=state_in_words(withdrawal),
             is_mailed=bool(order and can_mail(order.customer) and not order.erased_at),
             **_linking(request, withdrawal, order),
             last_day=last_day,
@@ -134,7 +134,7 @@ class WithdrawalAdmin(SearchesEachSpelling, PageAdmin):
         )
 
 
-def _state(withdrawal: Withdrawal) -> str:
+def state_in_words(withdrawal: Withdrawal) -> str:
     if withdrawal.is_waiting:
         return gettext("To handle")
     is_returned = withdrawal.request and withdrawal.request.confirmed_at and not withdrawal.is_possible
@@ -181,7 +181,7 @@ def _subject(withdrawal: Withdrawal, order: Order | None) -> Subject:
     def facts(now: Withdrawal) -> dict[str, Fact]:
         found = order if now is withdrawal else order_of(now)
         return {
-            "state": Fact(_("state"), now.is_waiting, _state(now)),
+            "state": Fact(_("state"), now.is_waiting, state_in_words(now)),
             "order": Fact(_("order"), found and found.pk, found.number if found else ""),
         }
 

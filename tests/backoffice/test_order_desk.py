@@ -53,6 +53,7 @@ def written(order, text):
 def test_each_kind_is_made_once_by_telephone_and_the_customer_is_mailed(desk, mailbox, tool, typed, state):
     form = priced(desk, unshipped(), tool, **typed)
     assert ("It will wait" in form.markup.text) is (state == "awaiting_approval")
+    assert state != "under_way" or "by hand in the shop" in form.markup.text
     assert not Request.objects.exists() and not Conversation.objects.exists()
     assert form.send(step="now").status_code == 302
     assert refusal_in(form.send(step="now"))
@@ -64,6 +65,13 @@ def test_each_kind_is_made_once_by_telephone_and_the_customer_is_mailed(desk, ma
     assert list(Mail.objects.filter(recipient=EMAIL).exclude(sent_at=None).values_list("kind")) == [
         ("decision",)
     ]
+
+
+def test_no_half_filled_line_of_an_exchange_is_dropped(desk):
+    typed = {"line_1": 1, "sku_1": "Blue", "sku_2": "Red", "line_3": 1}
+    page = priced(desk, add_order("1", 10_00, 20_00, 30_00), "exchange_items", **typed).markup
+    assert [each["name"] for each in page.select("[aria-invalid]")] == ["line_2", "sku_3"]
+    assert not page.select("[value=now]")
 
 
 def test_a_card_is_mailed_and_can_be_taken_back(desk, mailbox):

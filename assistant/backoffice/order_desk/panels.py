@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from django.db.models import Q
 
 from assistant.backoffice.order_desk.actions import Action, staff_actions
+from assistant.backoffice.withdrawals import state_in_words
 from assistant.customers.presentation.attachments import AttachedFile, files_in
 from assistant.models import Conversation, Entry, Event, Request, Rules, Withdrawal
 from assistant.models.log_keys import DataText, data_is
@@ -31,7 +32,7 @@ class OrderPanel:
     order: Order
     shop_url: str = ""
     requests: list[RequestRow] = field(default_factory=list)
-    withdrawals: list[Withdrawal] = field(default_factory=list)
+    withdrawals: list[tuple[Withdrawal, str]] = field(default_factory=list)  # With where each stands.
     conversations: list[Conversation] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     impossible: dict[str, list[Action]] = field(default_factory=dict)  # By the reason.
@@ -74,7 +75,7 @@ def _add_withdrawals(panels: dict[int, OrderPanel]) -> None:
     for withdrawal in found.select_related("request__voucher").order_by("stated_at"):
         for panel in panels.values():
             if withdrawal.is_about(panel.order):
-                panel.withdrawals.append(withdrawal)
+                panel.withdrawals.append((withdrawal, state_in_words(withdrawal)))
 
 
 def _add_conversations_and_files(panels: dict[int, OrderPanel]) -> None:

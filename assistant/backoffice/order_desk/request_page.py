@@ -20,6 +20,7 @@ from assistant.backoffice.pages import staff_of, whole_number
 from assistant.backoffice.telling import how_told
 from assistant.conversations.handover import HandoverConflict
 from assistant.customers.presentation.cards import RequestCard
+from assistant.gate.requests import why_by_hand
 from assistant.gate.staff_requests import StaffRequest
 from assistant.integrations.shop.refresh import refresh_order
 from assistant.models import Conversation, Entry, Request, ReviewReason, Rules
@@ -140,8 +141,11 @@ class RequestPage:
         return intent.send_card() if step == CARD else intent.confirm(is_refreshed=is_refreshed)
 
     def _forecast(self, draft: Request) -> dict[str, Any]:
+        is_in_shop = bool(kind_of(draft).shop_write(draft)) and not draft.customer.is_trial
         return {
             "card": RequestCard(draft),
+            "is_in_shop": is_in_shop,
+            "is_by_hand": is_in_shop and why_by_hand(draft),
             "seen": _digest(draft),
             "is_of_today": timezone.localdate(draft.asked_at) == timezone.localdate(),
             "is_late": ReviewReason.LATE in draft.review_reasons,

@@ -39,10 +39,15 @@ class StaffExchangeForm(StaffUnitsForm):
         return "" if _rows(order, page) else gettext("No other size or colour is in stock.")
 
     def clean(self) -> None:
+        """A line needs both its count and what is wanted, or neither: none is dropped in silence."""
+        for line in self.order.lines.all():
+            count, wanted = f"line_{line.number}", f"sku_{line.number}"
+            if count in self.cleaned_data and wanted in self.cleaned_data:
+                if self.cleaned_data[count] and not self.cleaned_data[wanted]:
+                    self.add_error(wanted, forms.Field.default_error_messages["required"])
+                elif self.cleaned_data[wanted] and not self.cleaned_data[count]:
+                    self.add_error(count, gettext("Say how many."))
         super().clean()
-        for name in (f"sku_{line}" for line in self.quantities):
-            if self.cleaned_data.get(name) == "":
-                self.add_error(name, forms.Field.default_error_messages["required"])
 
     def arguments(self) -> Json:
         asked = {(line, self.cleaned_data[f"sku_{line}"]): count for line, count in self.quantities.items()}
