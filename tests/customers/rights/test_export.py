@@ -53,7 +53,7 @@ def test_each_copy_has_what_its_reader_may_see(administrator, model, signed_in, 
     }
     assert places_in(own) == places_in(by_api) == shown
     assert places_in(complete) == places_in(by_command)
-    assert places_in(complete) == shown | {"internal", "gap", "clientid", "mcp", "token"}
+    assert places_in(complete) == shown | {"internal", "gap", "clientid", "mcp", "token", "tag"}
     for text in map(json.dumps, (own, by_api, complete, by_command)):
         assert other.marker not in text.lower()
         assert not any(secret in text for secret in secrets)
