@@ -132,7 +132,7 @@ def test_no_table_and_no_file_keeps_a_trace_and_the_log_verifies(
     assert amounts() == sums
     assert copy_of(other) == others and person.marker not in json.dumps(others).lower()
     assert set().union(*traces_of(other, stored_rows()).values()) >= other.words
-    assert (Attachment.objects.count(), Gap.objects.count()) == (2, 1)  # The other's.
+    assert (Attachment.objects.count(), Gap.objects.count()) == (3, 1)  # The other's.
     assert Job.objects.filter(kind="mail.send").count() == Mail.objects.filter(sent_at=None).count()
     assert person.guest.client.get(person.guest.path).status_code == 401
 

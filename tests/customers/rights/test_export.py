@@ -47,7 +47,7 @@ def test_each_copy_has_what_its_reader_may_see(administrator, model, signed_in, 
         return {word.removeprefix(person.marker) for word in found}
 
     shown = {
-        *("home", "link", "event"),
+        *("home", "link", "event", "sent"),
         *("address", "first", "last", "tracking", "guest", "message", "reply", "note", "corrected", "photo"),
         *("comment", "cancelled", "refused", "street", "items", "number", "staff", "unanswered", "pdf"),
     }
