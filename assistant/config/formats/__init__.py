@@ -12,7 +12,7 @@ _english_suffix = DateFormat.S
 
 def ordinal_suffix(formatter: DateFormat) -> str:
     if (get_language() or "").startswith("fr"):
-        return "er" if formatter.data.day == 1 else ""
+        return "er" if formatter.j() == 1 else ""
     return _english_suffix(formatter)
 
 

@@ -62,9 +62,13 @@ def shop_rules(_request: HttpRequest) -> dict[str, Callable[[], Rules]]:
     return {"shop_rules": cache(Rules.current)}
 
 
+def _rules_in(context: template.Context) -> Rules:
+    return (context.get("shop_rules") or Rules.current)()
+
+
 @register.simple_tag(takes_context=True)
 def team_away(context: template.Context) -> str:
-    return away_notice(context.get("shop_rules", Rules.current)())
+    return away_notice(_rules_in(context))
 
 
 @register.simple_tag(takes_context=True)
@@ -72,7 +76,7 @@ def outlook_of(context: template.Context, order: Order) -> Outlook:
     """The shop's terms are read once for a page, and only if one of its orders is awaited."""
     if order.status in (Order.Status.DELIVERED, Order.Status.CANCELLED):
         return order.outlook(DeliveryTerms())
-    return order.outlook(context.get("shop_rules", Rules.current)().delivery_terms)
+    return order.outlook(_rules_in(context).delivery_terms)
 
 
 @register.filter

@@ -104,7 +104,7 @@ def test_the_guided_model_gives_the_hours_and_the_promise(chat, guided):
     add_order("1001", 240_00)
     guided("My order 1001 arrived broken.")
     chat.confirm(chat.read()["requests"][0])
-    assert "Our team will decide by" in guided("Where is my refund?")
     today = timezone.localdate().isoformat()
     change_rules(actor=SYSTEM, closed_days=[[today, today]])
-    assert "Our team is away until" in guided("Where is my refund?")
+    answer = guided("Where is my refund?")
+    assert "Our team is away until" in answer and "Our team will decide by" in answer
