@@ -89,16 +89,10 @@ class Report:
     def __init__(self, period: Period) -> None:
         stored = Dashboard.objects.filter(day__range=(period.first, period.last))
         rows = list(stored.values_list("day", "figures", "top_products"))
-        by_day, parts = defaultdict[date, dict[str, int]](dict), defaultdict[str, int](int)
-        for day, figures, _products in rows:
-            for name, count in figures.items():
-                if "=" in name:  # Topics' and agents' figures are many, and no column shows them.
-                    parts[name] += count
-                else:
-                    by_day[day][name] = count
+        by_day = {day: figures for day, figures, _products in rows}
         self.period = period
-        self.columns = {each: Figures(by_day[day] for day in each.days) for each in period.columns}
-        self.whole = Figures([parts, *(each.counts for each in self.columns.values())])
+        self.columns = {each: Figures(by_day.get(day, {}) for day in each.days) for each in period.columns}
+        self.whole = Figures(each.counts for each in self.columns.values())
         self._products = [products for _day, _figures, products in rows]
 
     @property
