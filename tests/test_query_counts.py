@@ -97,6 +97,7 @@ PAGES = {
     "/admin/assistant/dashboard/failed/": 27,  # It also counts the entry that its last reading logged.
     "/admin/assistant/hours/": 11,
     "/admin/assistant/retention/": 11,
+    "/admin/orders/order/{order}/change/": 30,
     "/admin/assistant/rules/": 11,
     "/admin/assistant/spending/": 15,
     "/admin/assistant/upload/{upload}/progress/": 3,
@@ -153,6 +154,7 @@ def test_pages_cost_their_pinned_queries_however_many_rows_there_are(chat, model
             "tag": Tag.objects.get(name="Shared").pk,
             "topic": "return",
             "upload": Upload.objects.earliest("pk").pk,
+            "order": Request.objects.filter(conversation=chat.id).earliest("proposed_at").order_id,
         }
         # The clock stands still, or a page might renew its reader's presence.
         with patch("django.utils.timezone.now", return_value=timezone.now()):
