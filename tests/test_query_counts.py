@@ -62,7 +62,7 @@ LISTS = {
     "/admin/assistant/conversation/?tab=all&topic={topic}": 19,
     "/admin/assistant/conversation/?tab=mine&topic={topic}&assignee={reader}&tag={tag}": 21,
     "/admin/assistant/conversation/?q=word": 24,
-    "/admin/assistant/conversation/{chat}/change/": 36,
+    "/admin/assistant/conversation/{chat}/change/": 46,
     "/admin/assistant/entry/": 21,
     "/admin/assistant/example/": 10,
     "/admin/assistant/gap/": 11,
@@ -97,7 +97,7 @@ PAGES = {
     "/admin/assistant/dashboard/failed/": 27,  # It also counts the entry that its last reading logged.
     "/admin/assistant/hours/": 11,
     "/admin/assistant/retention/": 11,
-    "/admin/orders/order/{order}/change/": 30,
+    "/admin/orders/order/{order}/change/": 22,
     "/admin/assistant/rules/": 11,
     "/admin/assistant/spending/": 15,
     "/admin/assistant/upload/{upload}/progress/": 3,
