@@ -27,6 +27,7 @@ CRUSHED = """() => {
   while (texts.nextNode()) {
     const text = texts.currentNode;
     if (!text.parentElement.closest("td, th, dt, dd, .badge, button")) continue;
+    if (text.parentElement.closest("thead")?.offsetWidth <= 1) continue; // It is for screen readers only.
     for (const word of text.data.matchAll(/(?<!\\S)[\\p{L}\\d]{2,12}(?!\\S)/gu)) {
       range.setStart(text, word.index);
       range.setEnd(text, word.index + word[0].length);
