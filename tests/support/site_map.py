@@ -90,6 +90,7 @@ def _samples(route, parameter):
         "app_label": ["assistant"],
         "code": Voucher.objects.values_list("code", flat=True),
         "conversation_id": Conversation.objects.values_list("pk", flat=True),
+        "kind": ["create_return_voucher"],
         "order_id": Order.objects.filter(number="2042").values_list("pk", flat=True),
         "position": [3],  # A conversation's first model call, or the message with which staff began it.
         "request_id": Request.objects.filter(tool="cancel_order").values_list("pk", flat=True),
