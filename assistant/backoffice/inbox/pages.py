@@ -60,7 +60,8 @@ class ConversationAdmin(ErasurePage, TracePages, TakingBackPage, WritingFirstPag
     def change_view(self, request: HttpRequest, object_id: str, *_args: Any, **_kwargs: Any) -> HttpResponse:
         conversation, error = self.viewable(request, object_id), ""
         suggested = suggested_for(request, conversation)
-        if request.method == "POST" and not suggested:
+        # Without a script, a saved reply is posted only to come back in the box.
+        if request.method == "POST" and not (suggested or "saved_reply" in request.POST):
             require(request, "assistant.reply_conversation")
             try:
                 return _act_and_go_on(request, conversation)

@@ -56,6 +56,13 @@ def test_the_page_names_the_order_and_what_is_missing(conversation, desk):
     assert "Filled in from order FR7." in shown and "Missing: expected delivery date" in shown
 
 
+def test_without_a_script_a_chosen_reply_comes_back_in_the_box_unsent(conversation, desk):
+    posted = {"text": "Hello.", "saved_reply": "It left."}
+    shown = desk.post(f"/admin/assistant/conversation/{conversation.pk}/change/", posted).text
+    assert ">Hello. It left.</textarea>" in shown
+    assert not conversation.entries.filter(event=Event.STAFF_REPLIED).exists()
+
+
 def test_an_unfilled_placeholder_is_never_sent_and_other_braces_are(conversation, agent):
     actor = Actor("staff", agent.pk)
     for text in ("Here: {tracking_link}", "Here: { Tracking_Link }"):

@@ -46,7 +46,12 @@ summary.addEventListener("click", (event) => {
   document.getElementById("mode-reply").checked = saved.open = true;
   if (matchMedia("(hover: hover)").matches) search.focus(); // A phone's keyboard would hide the replies.
 });
-saved.addEventListener("click", ({ target }) => target.closest("button") && insert(target.closest("button").value));
+saved.addEventListener("click", (event) => {
+  const choice = event.target.closest("button");
+  if (!choice) return;
+  event.preventDefault();
+  insert(choice.value);
+});
 saved.addEventListener("keydown", (event) => {
   if (event.isComposing || !saved.open) return;
   const stops = [search, ...shownChoices()];
