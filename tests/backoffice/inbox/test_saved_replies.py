@@ -5,6 +5,7 @@ import pytest
 from assistant.backoffice.inbox.saved_replies import replies_for
 from assistant.conversations.handover import reply_as_staff
 from assistant.conversations.saved_replies import ORDER_PLACEHOLDERS
+from assistant.conversations.triage import Correction, correct_matter
 from assistant.models import Conversation, Event, SavedReply
 from assistant.plumbing.typed_text import InvalidText
 from orders.actors import Actor
@@ -50,7 +51,8 @@ def test_an_order_that_is_now_someone_elses_fills_nothing(conversation, agent):
     assert offered(conversation, agent)[0][0] == EVERYTHING
 
 
-def test_the_page_names_the_order_and_what_is_missing(conversation, desk):
+def test_the_page_names_the_order_and_what_is_missing(conversation, desk, agent):
+    correct_matter(conversation, Correction(order=conversation.order_id), actor=Actor("staff", agent.pk))
     SavedReply.objects.create(title="A", text_fr="{order_number} {expected_date}")
     shown = desk.get(f"/admin/assistant/conversation/{conversation.pk}/change/").text
     assert "Filled in from order FR7." in shown and "Missing: expected delivery date" in shown
