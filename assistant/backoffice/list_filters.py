@@ -33,7 +33,7 @@ def filters_in_force(changelist: ChangeList) -> dict[str, Any]:
     """Their names, what a new search keeps of them, and the address that has none."""
     named, lifted = [], {}
     for spec in changelist.filter_specs:
-        choices = list(spec.choices(changelist))  # type: ignore[attr-defined]
+        choices = list(spec.choices(changelist))
         if isinstance(spec, WorkFirstFilter):  # It is a tab, and a search looks in every tab.
             lifted[str(spec.parameter_name)] = "all"
             narrowing = [] if spec.value() == "all" else choices

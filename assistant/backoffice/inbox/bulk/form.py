@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.contrib.auth.models import User
 from django.http import QueryDict
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
@@ -83,10 +84,11 @@ class BulkForm(forms.Form):
     new_topic = forms.ChoiceField(label=_("New topic"), required=False, choices=[_CHOOSE, *Topic.choices])
     day = DayField(_("Snooze until"))
 
-    def __init__(self, posted: QueryDict | None, colleagues: list[Any], tags: list[Tag]) -> None:
+    def __init__(self, posted: QueryDict | None, colleagues: list[User], tags: list[Tag]) -> None:
         super().__init__(posted, auto_id="bulk-%s", label_suffix="")
         self.ticks = Tick.all_in(posted) if posted else []
-        self._colleagues, self._tags = ({str(each.pk): each for each in rows} for rows in (colleagues, tags))
+        self._colleagues = {str(each.pk): each for each in colleagues}
+        self._tags = {str(each.pk): each for each in tags}
         people = [(pk, name_of(each)) for pk, each in self._colleagues.items()]
         self.fields["colleague"].choices = [_CHOOSE, ("nobody", _("Nobody")), *people]  # type: ignore[attr-defined]
         self.fields["old_tag"].choices = [_CHOOSE, *self._tags.items()]  # type: ignore[attr-defined]
