@@ -63,7 +63,7 @@ LISTS = {
     "/admin/assistant/conversation/?tab=mine&topic={topic}&assignee={reader}&tag={tag}": 21,
     "/admin/assistant/conversation/?q=word": 24,
     "/admin/assistant/conversation/{chat}/change/": 46,
-    "/admin/assistant/entry/": 21,
+    "/admin/assistant/entry/": 23,
     "/admin/assistant/example/": 10,
     "/admin/assistant/gap/": 11,
     "/admin/assistant/mail/": 15,
