@@ -30,7 +30,13 @@ from orders.postal_addresses import Address
 
 SOURCE = "demo"
 PASSWORD = "comptoir-demo"
-GROUPS_BY_LOGIN = {"agent": "Agents", "supervisor": "Supervisors", "operator": "Operators", "admin": None}
+AGENTS = ("agent", "agent2")
+GROUPS_BY_LOGIN = {
+    **dict.fromkeys(AGENTS, "Agents"),
+    "supervisor": "Supervisors",
+    "operator": "Operators",
+    "admin": None,
+}
 
 
 @transaction.atomic

@@ -8,19 +8,20 @@ import pytest
 from django.utils import timezone
 
 from assistant.audit.verification import verify
-from assistant.customers.mail.work import waiting_work
+from assistant.conversations import triage
+from assistant.conversations.queue import AWAITS_REPLY, SNOOZED, in_order
 from assistant.demo import shop
 from assistant.demo.history import making
 from assistant.demo.history.stories import SOURCE, midnight, stories_before
 from assistant.harness.runtime.sweeper import invented_past, sweep
 from assistant.harness.runtime.turns import run_due_turn
 from assistant.knowledge.help import vectors
-from assistant.models import MODEL_CALL_EVENTS, Conversation, Entry, Mail, Request, Rules
+from assistant.models import AWAITS_STAFF, MODEL_CALL_EVENTS, Conversation, Entry, Mail, Request, Urgency
 from assistant.plumbing import jobs
 from orders.models import Order, Voucher
 from tests.support.customers import Chat
 
-DAYS = 4
+DAYS = 3
 
 
 def test_a_month_is_the_same_each_time_and_has_only_invented_people():
@@ -69,7 +70,14 @@ def test_it_is_made_once_through_the_real_actions_even_if_interrupted(
     assert {None, True} <= set(Conversation.objects.values_list("is_solved", flat=True))
     assert not Request.objects.exclude(order__source=SOURCE).exists()
     assert not Mail.objects.filter(sent_at=None).exists()
-    assert len(waiting_work(Rules.current())) == 3
+    assert Request.objects.filter(AWAITS_STAFF).count() == 2
+    triage.catch_up()
+    waiting = list(in_order(Conversation.objects.filter(AWAITS_REPLY)))
+    assert {each.urgency for each in waiting[:2]} == {Urgency.BEFORE_SHIPPING, Urgency.COMPLAINT}
+    assert [each.urgency for each in waiting[2:]] == [""] * 6
+    assert len({each.topic for each in waiting}) >= 6
+    assert [each.assignee.username for each in waiting if each.assignee] == ["agent"]
+    assert Conversation.objects.get(SNOOZED).tags.exists()
     assert not any(each.data.get("input_tokens") for each in entries if each.event in MODEL_CALL_EVENTS)
     assert not model.requests
     assert "unfinished" not in caplog.text

@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.db import transaction
 
 from assistant import gate
+from assistant.conversations.handover import ask_for_a_person
 from assistant.conversations.log import mark_seen, start_conversation
 from assistant.conversations.messages import post_message
 from assistant.conversations.outcomes import TooEarly, give_outcome
@@ -59,6 +60,8 @@ class InventedCustomer:
                 mark_seen(conversation, conversation.entries.count())
                 with suppress(TooEarly):
                     give_outcome(conversation, is_solved=step == "solved", actor=actor, wants_person=True)
+            case "person_button":
+                ask_for_a_person(conversation, actor=actor)
             case "come_back":
                 self._conversation = start_conversation(self._customer, conversation.language)
             case "confirm" | "cancel_card" | "next_day":

@@ -6,11 +6,13 @@ from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from assistant import gate
-from assistant.conversations import handover
+from assistant.conversations import handover, snoozes, teamwork
 from assistant.conversations.withdrawals import mark_handled
 from assistant.demo.history.stories import SOURCE, Story
+from assistant.demo.shop import AGENTS
 from assistant.harness.runtime.turns import run_due_turn
 from assistant.models import Conversation, Request, Withdrawal
 from assistant.request_kinds.returns import settling
@@ -21,6 +23,7 @@ from orders.models import Voucher
 
 CARD_LIFETIME = timedelta(hours=24, seconds=2)
 SUPERVISED_CENTS = 300_00
+NEWS_WITHIN = timedelta(days=4)
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,8 @@ class Pause:
 class Desk:
     def __init__(self, story: Story) -> None:
         self._story, self._dice = story, story.dice("desk")
-        self._agent = Actor("staff", User.objects.get(username="agent").pk)
+        self._on_duty = User.objects.get(username=story.dice("agent").choice(AGENTS))
+        self._agent = Actor("staff", self._on_duty.pk)
 
     def attend(self, conversation: Conversation) -> Iterator[Pause]:
         """Whatever the customer now waits for."""
@@ -40,13 +44,17 @@ class Desk:
         if conversation.due_at:
             run_due_turn(conversation.pk)
             conversation.refresh_from_db()
-        if self._story.plot.staff == "absent":
+        if conversation.is_with_staff and self._story.plot.tags:
+            teamwork.change_tags(conversation, add=self._story.plot.tags, actor=self._agent)
+        if self._story.plot.staff in ("absent", "assign", "snooze"):
+            if conversation.is_with_staff and not conversation.assignee_id:
+                yield from self._leave_for_later(conversation)
             return
         for request in self._requests(Request.State.AWAITING_APPROVAL):
             yield self._minutes(typical=50, most=900)
             cents, decision = gate.current_terms(request).amount_cents or 0, self._story.plot.staff
             is_large = cents > SUPERVISED_CENTS or gate.needs_supervisor(request)
-            staff = User.objects.get(username="supervisor" if is_large else "agent")
+            staff = User.objects.get(username="supervisor") if is_large else self._on_duty
             if decision == "refuse":
                 gate.refuse(request, self._story.line("refuse"), staff=staff)
             elif decision == "reduce":
@@ -55,7 +63,7 @@ class Desk:
                 gate.approve(request, seen_cents=cents, staff=staff)
         for request in self._requests(Request.State.UNDER_WAY).exclude(task_cause=""):
             yield self._minutes(typical=20, most=120)
-            gate.finish_task(request, staff=User.objects.get(username="agent"))
+            gate.finish_task(request, staff=self._on_duty)
         if conversation.is_with_staff:
             yield from self.step_in(conversation)
 
@@ -76,6 +84,19 @@ class Desk:
             mark_handled(withdrawal, actor=self._agent)
         for voucher in Voucher.objects.filter(request__in=self._requests(Request.State.COMPLETED)):
             yield from self._follow(voucher)
+
+    def _leave_for_later(self, conversation: Conversation) -> Iterator[Pause]:
+        yield self._minutes(typical=5, most=15)
+        if self._story.plot.staff == "assign":  # To the one that a visitor signs in as.
+            visitor, colleague = (User.objects.get(username=login) for login in AGENTS)
+            actor = Actor("staff", colleague.pk)
+            handover.leave_note(conversation, self._story.line("staff_note"), actor=actor)
+            teamwork.assign(conversation, visitor, actor=actor)
+        elif self._story.plot.staff == "snooze":
+            handover.reply_as_staff(conversation, self._story.line("staff_promise"), actor=self._agent)
+            until = snoozes.moment_on(timezone.localdate() + NEWS_WITHIN)
+            seen = conversation.entries.count()
+            teamwork.snooze(conversation, until, actor=self._agent, seen_position=seen)
 
     def _requests(self, *states: str) -> QuerySet[Request]:
         ours = Request.objects.filter(order__source=SOURCE, order__number=self._story.order_number)

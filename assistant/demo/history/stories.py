@@ -41,8 +41,9 @@ class Plot:
     times: int = 1
     about: Sequence[str] = ("vase", "throw", "lamp", "rug", "glass")
     order: str = "delivered"  # Or old, shipped, late, pending, two.
-    staff: str = "approve"  # Or reduce, refuse, absent.
+    staff: str = "approve"  # Or reduce, refuse; or, to leave it unfinished, absent, assign, snooze.
     parcel: str = "sent"  # Or never_sent, cancelled.
+    tags: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -114,9 +115,9 @@ def stories_before(end: date, days: int) -> list[Story]:
     plots = months[: len(month) * (days // 30)] + dice.sample(month, len(month) * (days % 30) // 30)
     dice.shuffle(plots)
     starts = sorted(_moment(end - timedelta(days=dice.randint(1, days)), dice) for _plot in plots)
-    for hours_left, plot in enumerate(script()["left_waiting"], 2):
+    for half_hours, plot in enumerate(script()["left_waiting"], 4):
         plots.append(Plot(**plot))
-        starts.append(midnight(end) - timedelta(hours=hours_left, minutes=dice.randint(0, 59)))
+        starts.append(midnight(end) - timedelta(minutes=30 * half_hours + dice.randrange(30)))
     cast = zip(cycle(_people(dice)), plots, starts)
     return [Story(number, *parts) for number, parts in enumerate(cast)]
 

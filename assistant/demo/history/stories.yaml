@@ -79,6 +79,27 @@ lines:
   unanswered:
     fr: ["Proposez-vous une liste de mariage ?"]
     en: ["Do you have a loyalty programme for architects?"]
+  not_answered:
+    fr: ["Cela ne répond pas à ma question"]
+    en: ["This did not answer"]
+  moving:
+    fr: ["Je déménage demain : pouvez-vous changer l’adresse de livraison de la commande {order} ?"]
+    en: ["I am moving tomorrow: can you change the delivery address of order {order}?"]
+  threat:
+    fr: ["Ma commande {order} n’est toujours pas arrivée. Sans nouvelles demain, je porte plainte."]
+    en: ["My order {order} still hasn't arrived. If I hear nothing by tomorrow, I will file a chargeback."]
+  restock:
+    fr: ["La lampe en lin sera-t-elle bientôt de nouveau en stock ?"]
+    en: ["Will the linen table lamp be back in stock soon?"]
+  invoice:
+    fr: ["Il me faudrait la facture de la commande {order} au nom de ma société."]
+    en: ["I need the invoice for order {order} in my company's name."]
+  discount:
+    fr: ["Mon code promo BIENVENUE ne fonctionne pas."]
+    en: ["My discount code WELCOME does not work."]
+  too_small:
+    fr: ["Je voudrais échanger {item} de la commande {order}, mais j’hésite sur la taille."]
+    en: ["I'd like to exchange {item} in order {order}, but I am not sure which size to take."]
   remember:
     fr: ["Retenez que je préfère la livraison en point relais."]
     en: ["Remember that I prefer to be contacted by e-mail."]
@@ -91,6 +112,12 @@ lines:
   staff_reply:
     fr: ["Bonjour, j’ai lu votre conversation et je m’en occupe. Vous aurez de nos nouvelles par e-mail aujourd’hui."]
     en: ["Hello, I have read your conversation and am looking into it. You will hear from us by e-mail today."]
+  staff_promise:
+    fr: ["Bonjour, j’ai ouvert une enquête auprès du transporteur. Je vous donne des nouvelles d’ici une semaine."]
+    en: ["Hello, I have asked the carrier to look for your parcel. I will give you news within a week."]
+  staff_note:
+    fr: ["Peux-tu t’en charger ? Je n’ai pas accès à la facturation."]
+    en: ["Could you take this one? I have no access to invoicing."]
   reduce:
     fr: ["L’article reste utilisable : comme convenu, nous en prenons une partie à notre charge."]
     en: ["The item can still be used: as agreed, we are covering part of it."]
@@ -102,17 +129,17 @@ lines:
     en: ["You wrote to say that you are keeping the item after all."]
 
 # `times` is for 30 days. A step is one of the lines above, or one of the acts in customers.py.
-# `staff` is what they do if the request waits, and `parcel` what becomes of its voucher.
+# `staff` is what they do with what waits for them, and `parcel` what becomes of its voucher.
 plots:
-  - {times: 7, about: [vase, vase, glass, candle, lamp], steps: [damaged, confirm, solved]}
+  - {times: 5, about: [vase, vase, glass, candle, lamp], steps: [damaged, confirm, solved]}
   - {times: 3, about: [vase, glass, clock], steps: [damaged, confirm]}
   - {times: 3, about: [lamp, clock], steps: [defective, confirm, thanks, solved]}
   - {times: 3, about: [throw, rug], steps: [wrong_item, confirm, solved]}
   - {times: 3, about: [candle, throw], steps: [missing, confirm, solved]}
-  - {times: 5, about: [throw, rug, clock], steps: [changed_mind, confirm, solved]}
+  - {times: 4, about: [throw, rug, clock], steps: [changed_mind, confirm, solved]}
   - {times: 2, about: [rug, throw], steps: [changed_mind, confirm], parcel: cancelled}
   - {times: 2, about: [vase, lamp], steps: [damaged, confirm], parcel: never_sent}
-  - {times: 5, about: [mirror, mirror, stool, armchair], steps: [damaged, confirm, solved]}
+  - {times: 4, about: [mirror, mirror, stool, armchair], steps: [damaged, confirm, solved]}
   - {times: 2, about: [stool, armchair], steps: [changed_mind, confirm]}
   - {times: 3, about: [mirror, armchair], steps: [damaged, confirm], staff: reduce}
   - {times: 3, about: [lamp, stool], order: old, steps: [changed_mind, confirm, unsolved], staff: refuse}
@@ -123,23 +150,35 @@ plots:
   - {times: 3, about: [vase, throw, shirt], order: pending, steps: [new_address, confirm, solved]}
   - {times: 2, about: [shirt], order: pending, steps: [exchange, confirm, solved]}
   - {times: 3, about: [shirt], steps: [exchange, confirm, solved]}
-  - {times: 4, steps: [product, thanks, solved]}
-  - {times: 2, order: late, steps: [late]}
-  - {times: 7, order: shipped, steps: [where, thanks, solved]}
+  - {times: 3, steps: [product, thanks, solved]}
+  - {times: 2, order: late, steps: [late], tags: [Carrier · Transporteur]}
+  - {times: 5, order: shipped, steps: [where, thanks, solved]}
   - {times: 2, order: pending, steps: [where]}
   - {times: 2, order: shipped, steps: [where, solved, come_back, where, person, solved]}
   - {times: 2, order: shipped, steps: [where, solved, next_day, where, person]}
-  - {times: 2, order: shipped, steps: [where_with_a_slip, where, solved]}
+  - {times: 1, order: shipped, steps: [where_with_a_slip, where, solved]}
+  - {times: 1, order: shipped, steps: [where_with_a_slip]}
   - {times: 3, order: two, steps: [where_all, thanks, solved]}
-  - {times: 4, steps: [question, thanks, solved]}
-  - {times: 3, steps: [question]}
-  - {times: 2, steps: [unanswered, person, solved]}
+  - {times: 3, steps: [question, thanks, solved]}
+  - {times: 1, steps: [question]}
+  - {times: 2, steps: [question, not_answered, person_button, solved]}
+  - {times: 1, steps: [unanswered, person, solved]}
+  - {times: 2, steps: [unanswered]}
   - {times: 2, steps: [question, remember, solved]}
-  - {times: 3, steps: [person]}
+  - {times: 1, steps: [person]}
+  - {times: 1, steps: [invoice, person_button, solved], tags: [Pro]}
   - {times: 2, order: pending, steps: [where, taken_over, solved]}
 
-# On the last evening, so that whoever tries the admin has something to do.
+# On the last evening, latest first, so that whoever tries the admin has something to do.
 left_waiting:
   - {about: [mirror], steps: [damaged, confirm], staff: absent}
-  - {order: shipped, steps: [where, person], staff: absent}
+  - {order: pending, steps: [moving, person_button], staff: absent}
   - {about: [throw], order: pending, steps: [cancel_order, confirm], staff: absent}
+  - {about: [armchair], order: late, steps: [threat, person_button], staff: absent, tags: [Carrier · Transporteur]}
+  - {steps: [restock, person_button], staff: absent}
+  - {about: [rug], steps: [invoice, person_button], staff: assign, tags: [Pro]}
+  - {about: [stool], steps: [defective, person_button], staff: absent, tags: [VIP]}
+  - {steps: [discount, person_button], staff: absent}
+  - {order: shipped, steps: [where, person], staff: absent}
+  - {about: [shirt], steps: [too_small, person_button], staff: absent}
+  - {order: late, steps: [late, person_button], staff: snooze, tags: [Carrier · Transporteur]}
