@@ -73,6 +73,7 @@ class Command(BaseCommand):
         if settings.DEMO:
             roles = {
                 "agent": _("Staff"),
+                "agent2": _("Staff"),
                 "supervisor": _("Supervisor"),
                 "operator": _("Operator"),
                 "admin": _("Administrator"),
