@@ -4,9 +4,11 @@ import re
 import sys
 
 from assistant import request_kinds
+from assistant.models import Request
 from assistant.tools import REGISTRY
 from tests.support.environment import ROOT
 from tests.support.shop import add_order
+from tests.support.staff_requests import priced
 
 TESTS_FOR_A_RETURN = re.compile(
     r"\bis_return\b|RETURN_TOOL|return_voucher|returns\.(?:reasons|kind) import|returns import .*\bkind\b"
@@ -38,6 +40,10 @@ def test_the_documented_kind_works_once_its_folder_is_there(
     assert "Hold the order in the shop" in admin.get(approval).text
     admin.post(approval, {"decision": "approve"})
     assert chat.texts("notice")[-1] == "Your request has been carried out."
+
+    other = add_order("3", 40_00, status="pending", delivered_on=None)
+    priced(admin, other, "hold_order", days=4).send(step="now")
+    assert Request.objects.get(order=other).arguments["days"] == 4
 
 
 def test_nothing_outside_its_folder_tests_for_a_return():
