@@ -282,7 +282,7 @@ class Request(BaseModel):
             id=request.pk,
             kind=kind.public_name(request),
             state=request.state,
-            state_label=kind.state_label(request),
+            state_label=request.get_state_display(),
             title=card.title,
             details=[Detail(label=label, value=value) for label, value in card.details],
             outcome_unknown=request.is_outcome_unknown,

@@ -17,6 +17,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant import gate
 from assistant.backoffice import live, presence
 from assistant.backoffice.deadlines import due_badge
+from assistant.backoffice.order_desk.request_page import address_to_make_again
 from assistant.backoffice.pages import PageAdmin, name_of, require, staff_of
 from assistant.backoffice.queue import Queue, deadline_of, name_of_request, next_after
 from assistant.backoffice.telling import how_told
@@ -123,6 +124,7 @@ class ApprovalAdmin(PageAdmin):
             task=task,
             is_decided=request.state in Request.CONFIRMED
             and request.state != Request.State.AWAITING_APPROVAL,
+            make_again=address_to_make_again(request, staff_of(http)),
             told=partial(how_told, request),
             answers=_answers(request),
             timeline=request.conversation and StaffTimeline(request.conversation),
@@ -173,7 +175,7 @@ class ApprovalAdmin(PageAdmin):
 
 
 def _report(http: HttpRequest, decided: Request) -> None:
-    outcome = {"request": name_of_request(decided), "state": kind_of(decided).state_label(decided)}
+    outcome = {"request": name_of_request(decided), "state": decided.get_state_display()}
     if decided.is_task and decided.was_reopened:
         messages.success(http, " ".join([gettext("It is taken back."), how_told(decided)]))
     elif decided.is_task:

@@ -8,7 +8,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from assistant.models import Request, Withdrawal
-from orders.models import Order, Voucher
+from orders.models import Order
 
 STATEMENT_LIFETIME = timedelta(days=30)  # For one that nothing has come of.
 
@@ -40,9 +40,7 @@ def shares_of(
     shares, rest = list[Share](), +Counter(units)
     if not (stated := [each for each in Withdrawal.about(order) if _still_counts(each)]):
         return shares, rest
-    standing = [
-        each for each in order.requests.select_related("voucher") if each != request and _stands(each)
-    ]
+    standing = [each for each in order.requests.select_related("voucher") if each != request and each.stands]
     tied = {each.request_id for each in stated}
     for withdrawal in sorted(stated, key=lambda each: not (request and each.request_id == request.pk)):
         # One statement can be carried out by several returns. Only one is tied to it, but all bear its date.
@@ -64,12 +62,6 @@ def shares_of(
 def _still_counts(withdrawal: Withdrawal) -> bool:
     is_recent = withdrawal.stated_at >= timezone.now() - STATEMENT_LIFETIME
     return not withdrawal.is_possible and bool(withdrawal.request_id or withdrawal.is_waiting or is_recent)
-
-
-def _stands(request: Request) -> bool:
-    if request.voucher:
-        return request.voucher.state not in Voucher.VOID
-    return request.state in (*Request.PENDING, Request.State.COMPLETED)
 
 
 def _units_of(withdrawal: Withdrawal, order: Order) -> Counter[int]:

@@ -143,6 +143,6 @@ def _still_stands(earlier: Request, request: Request, caller: Caller) -> bool:
 
 def _is_dated_alike(card: Request, request: Request) -> bool:
     """Staff have seen from when their request counts, and may be mending the date of an earlier card."""
-    if request.message_id or card.is_from_staff:
+    if request.message_id or (card.is_from_staff and card.message_id):
         return card.message_id == request.message_id
     return timezone.localdate(card.asked_at) == timezone.localdate(request.asked_at)

@@ -60,7 +60,7 @@ def gives_way(earlier: Request, request: Request) -> bool:
 
 def blocker_of(request: Request, others: list[Request]) -> Request | None:
     """What waits, is under way or stands excludes what conflicts with it. A mere card does not."""
-    rivals = (each for each in others if _holds(each) and conflict(request, each))
+    rivals = (each for each in others if each.stands and conflict(request, each))
     return next((each for each in rivals if not gives_way(each, request)), None)
 
 
@@ -99,12 +99,6 @@ def _check_reinstated(change: Change, **_kwargs: Any) -> None:
     requests = list(change.order.requests.prefetch_related("voucher"))
     for revived in (each for each in requests if each.voucher_id == change.data["voucher"]):
         others = [each for each in requests if each != revived]
-        is_being_cancelled = any(each.is_whole_order and _holds(each) for each in others)
+        is_being_cancelled = any(each.is_whole_order and each.stands for each in others)
         if is_being_cancelled or blocker_of(revived, others):
             raise VoucherConflict(_("Another request on this order excludes this one, so nothing was done."))
-
-
-def _holds(request: Request) -> bool:
-    if request.voucher:
-        return request.voucher.state not in Voucher.VOID
-    return request.state in (State.AWAITING_APPROVAL, State.UNDER_WAY, State.COMPLETED)

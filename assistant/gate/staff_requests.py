@@ -1,6 +1,7 @@
 """Staff start a request of any kind for a customer, under the same rules as the assistant."""
 
 import json
+from collections import Counter
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
@@ -13,12 +14,13 @@ from assistant.conversations.log import lock_conversation
 from assistant.conversations.withdrawals import record_confirmed_withdrawal, reuse_withdrawals
 from assistant.gate.calls import call_tool
 from assistant.gate.confirmations import confirm
+from assistant.gate.daily_cap import would_fit_daily_cap
 from assistant.gate.decisions import grant_unasked
 from assistant.gate.proposals import draft_request
 from assistant.gate.requests import Conflict, lock_request, save_change
 from assistant.gate.sent_cards import bring_forward, quiet_conversation
 from assistant.language.llm.types import ToolCall
-from assistant.models import Conversation, Entry, Event, Request, Rules
+from assistant.models import Conversation, Entry, Event, Request, ReviewReason, Rules
 from assistant.tools import Caller, Refusal, Terms
 from assistant.tools.kinds import RequestKind, kind_of
 from orders.actions.customers import lock_customer
@@ -36,12 +38,18 @@ class StaffRequest:
     arguments: Json  # Beside the order's number.
     staff: User
     conversation: Conversation | None = None
-    message: Entry | None = None  # The customer's own, in which they asked. It alone dates the request.
+    message: Entry | None = None  # The customer's own, in which they asked. It dates the request.
     seen_position: int | None = None  # It answers the conversation's messages up to there, or all of them.
+    earlier: Request | None = None  # It was stopped, and is being made again. It dates the request too.
 
     def draft(self) -> Request:
         """The request that it would make, unsaved: its price, its date, and why it would wait."""
-        return self._drafted(self._caller(self.conversation))[0]
+        draft = self._drafted(self._caller(self.conversation))[0]
+        if self.earlier and not Counter(draft.quantities) <= Counter(self.earlier.quantities):
+            raise Conflict(_("The first request did not ask for all of this. Start the rest from the order."))
+        if not (draft.review_reasons or would_fit_daily_cap(draft, draft.rules)):
+            draft.review["reasons"] = [ReviewReason.DAILY_CAP.value]
+        return draft
 
     @transaction.atomic
     def send_card(self) -> Request:
@@ -100,6 +108,7 @@ class StaffRequest:
 
     def _caller(self, conversation: Conversation | None) -> Caller:
         message_id, stated_at = (self.message.pk, self.message.at) if self.message else (None, None)
+        stated_at = self.earlier.asked_at if self.earlier else stated_at
         customer, rules = self.order.customer, Rules.current()
         return Caller(customer, self._actor, rules, conversation, message_id, stated_at=stated_at)
 

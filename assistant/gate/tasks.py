@@ -64,11 +64,12 @@ def reopen_task(request: Request, *, staff: User) -> Request:
         request = lock_request(request)
         if not can_be_reopened(request):
             raise Conflict(_("The order has changed since you opened this page. Please check it again."))
-        kind_of(request).unmark(request)
+        actor = Actor("staff", staff.pk)
+        kind_of(request).unmark(request, actor=actor)
         request.state, request.staff_reason = Request.State.UNDER_WAY, ""
         del request.staff_names[Event.REQUEST_FOUND_DONE]
         make_task(request, TaskCause(request.task_cause))
-        save_change(request, Event.REQUEST_LEFT_TO_STAFF, actor=Actor("staff", staff.pk), cause="reopened")
+        save_change(request, Event.REQUEST_LEFT_TO_STAFF, actor=actor, cause="reopened")
     return request
 
 

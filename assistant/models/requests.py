@@ -186,6 +186,11 @@ class Request(models.Model):
         """It stays `completed`, since it was run, but it gives nothing any more."""
         return self.voucher is not None and self.voucher.state in Voucher.VOID
 
+    @property
+    def stands(self) -> bool:
+        """It waits, is under way, or gave something that is not void. A mere card does not."""
+        return self.state in (*self.PENDING, self.State.COMPLETED) and not self.has_void_voucher
+
     def get_state_display(self) -> str:  # type: ignore[no-redef]
         if self.is_outcome_unknown:
             return pgettext("request", "Outcome unknown")
@@ -238,6 +243,13 @@ class Request(models.Model):
     @property
     def can_be_taken_back(self) -> bool:
         return self.state == self.State.PROPOSED and self.is_from_staff
+
+    @property
+    def was_stopped(self) -> bool:
+        """It was refused, could not be done, or had its voucher cancelled."""
+        if self.voucher:
+            return self.voucher.state == Voucher.State.CANCELLED
+        return self.state in (self.State.REFUSED, self.State.FAILED)
 
     @property
     def was_reopened(self) -> bool:

@@ -33,6 +33,7 @@ from assistant.tools.editors import Editor, FormEditor, InvalidChoice, Page
 from assistant.tools.faults import InvalidTool, check_declaration
 from assistant.tools.request_facts import standing_of, why_staff
 from assistant.tools.staff_forms import StaffForm
+from orders.actors import Actor
 from orders.connectors.writes import ShopWrite
 from orders.models import Order, Remedy
 
@@ -114,7 +115,7 @@ class RequestKind:
         """Whether, once its task is marked as done, `unmark` can still take back what `run` recorded."""
         return False
 
-    def unmark(self, request: Request) -> None:
+    def unmark(self, request: Request, *, actor: Actor) -> None:
         raise NotImplementedError
 
     # Whether it waits, and what it cannot stand beside.
@@ -214,10 +215,6 @@ class RequestKind:
 
     def title_of(self, request: Request) -> str:
         return str(self.title)
-
-    def state_label(self, request: Request) -> str:
-        """Where it stands now, for every page and for the API. Templates use the `state_badge` filter."""
-        return request.get_state_display()
 
     def subtitle(self, request: Request) -> str:
         return ""

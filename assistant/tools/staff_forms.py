@@ -7,6 +7,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from assistant import Json
+from assistant.models import Request
 from assistant.tools.editors import Page
 from orders.models import Order
 
@@ -39,6 +40,11 @@ class StaffForm(forms.Form):
     def obstacle(cls, order: Order, page: Page) -> str:
         """Why it is impossible, if it is. It may query once for a page, never once for each order."""
         return ""
+
+    @classmethod
+    def filled_from(cls, request: Request) -> Json:
+        """What to type so as to make this request again."""
+        return {}
 
     def last_obstacle(self) -> str:
         """The same, for what costs too much to work out for each order of a page."""

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from orders.actions.changes import announce
 from orders.actors import Actor
@@ -15,6 +16,21 @@ from orders.models import Line, Order
 from orders.money import allocate, share_of_units
 from orders.rules.flaws import Flaw
 from orders.rules.swaps import SwapRecord, is_among, names_of, swaps_in
+
+# What a swap rewrites, and the counts that it shares out when it splits a line.
+_TERMS = (
+    "number",
+    "sku",
+    "title",
+    "options",
+    "variant_shop_id",
+    "quantity",
+    "paid_cents",
+    "unit_price_cents",
+)
+_COUNTS = ("shipped_quantity", "refunded_quantity", "returning_quantity", "paid_quantity")
+_FLAWS = (Flaw.DIFFERENCE_UNSEEN.value, Flaw.SWAP_UNSURE.value)
+WayBack = dict[str, Any]  # It holds the lines' options, which may be personal.
 
 
 @dataclass(frozen=True)
@@ -47,17 +63,19 @@ def forget_swap(order: Order, key: str) -> None:
     _save(order, [each for each in swaps_in(order.swaps) if each.key != key])
 
 
-def record_swap(order: Order, key: str, changes: Sequence[LineChange], *, actor: Actor) -> None:
-    """It is done in the shop. Saying so twice changes nothing."""
+def record_swap(order: Order, key: str, changes: Sequence[LineChange], *, actor: Actor) -> WayBack:
+    """It is done in the shop. Saying so twice changes nothing. Gives what `take_back_swap` needs."""
     expect_swap(order, key, changes)
     swap = next(each for each in swaps_in(order.swaps) if each.key == key)
     if swap.is_done:
-        return
-    given_back = []
+        return {}
+    flaws = {name: cents for name, cents in (order.flaws or {}).items() if name in _FLAWS}
+    before, given_back, moves = _terms_of(order), [], []
     if _still_has_units(order, swap, changes):
         for change, cents in zip(changes, _changes_of_worth(changes), strict=True):
             line, cents = _change_line(order, change, cents)
             given_back += [[line.number, -cents], [change.line, 0]] if cents else []
+            moves.append([change.line, line.number])
             order.total_cents += cents
         if swap.difference_cents > 0:
             unseen = order.unseen_difference_cents + swap.difference_cents
@@ -68,6 +86,37 @@ def record_swap(order: Order, key: str, changes: Sequence[LineChange], *, actor:
     order.save(update_fields=["total_cents", "flaws", "updated_at"])
     _save(order, [done if each.key == key else each for each in swaps_in(order.swaps)])
     announce("order.updated", order, actor=actor, total_cents=order.total_cents, currency=order.currency)
+    return {"before": before, "after": _terms_of(order), "moves": moves, "flaws": flaws}
+
+
+def is_as_swapped(order: Order, way_back: WayBack) -> bool:
+    """Whether its items and their worth are still as the swap left them."""
+    return way_back.get("after") == _terms_of(order)
+
+
+def take_back_swap(order: Order, key: str, way_back: WayBack, *, actor: Actor) -> None:
+    """It was not done after all, and is expected again. The order must be as the swap left it."""
+    lines = {line.number: line for line in Line.objects.filter(order=order)}
+    for line, part in ((lines[old], lines[new]) for old, new in way_back["moves"] if old != new):
+        for name in _COUNTS:  # The shop may have shipped some since.
+            if (count := getattr(part, name)) is not None:
+                setattr(line, name, (getattr(line, name) or 0) + count)
+                setattr(part, name, 0)
+        part.quantity = part.paid_cents = 0
+        part.save()
+        line.save()
+    for terms in way_back["before"]["lines"]:
+        Line.objects.filter(order=order, number=terms["number"]).update(**terms)
+    others = {name: cents for name, cents in (order.flaws or {}).items() if name not in _FLAWS}
+    order.total_cents, order.flaws = way_back["before"]["total_cents"], (others | way_back["flaws"]) or None
+    order.save(update_fields=["total_cents", "flaws", "updated_at"])
+    swaps = swaps_in(order.swaps)
+    _save(order, [replace(each, is_done=False, given_back=[]) if each.key == key else each for each in swaps])
+    announce("order.updated", order, actor=actor, total_cents=order.total_cents, currency=order.currency)
+
+
+def _terms_of(order: Order) -> dict[str, Any]:
+    return {"total_cents": order.total_cents, "lines": list(Line.objects.filter(order=order).values(*_TERMS))}
 
 
 def _names(line: Line) -> list[str]:
@@ -123,7 +172,7 @@ def _split(line: Line, units: int, paid_cents: int, *, number: int) -> Line:
     part = copy(line)
     part.pk, part.number, part.shop_id, part.quantity, part.paid_cents = None, number, "", units, paid_cents
     line.quantity, line.paid_cents = line.quantity - units, line.paid_cents - paid_cents
-    for name in ("shipped_quantity", "refunded_quantity", "returning_quantity", "paid_quantity"):
+    for name in _COUNTS:
         if (count := getattr(line, name)) is not None:
             setattr(line, name, min(count, line.quantity))
             setattr(part, name, count - getattr(line, name))

@@ -6,8 +6,11 @@ from django.contrib.auth.models import Permission
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from assistant import gate
 from assistant.conversations.messages import post_message
+from assistant.gate.rules import change_rules
 from assistant.models import Conversation, Entry, Event, Mail, Request
+from orders.actors import SYSTEM
 from orders.connectors.platforms import order_url
 from orders.models import Connection, Order
 from orders.postal_addresses import Address
@@ -65,6 +68,48 @@ def test_each_kind_is_made_once_by_telephone_and_the_customer_is_mailed(desk, ma
     assert list(Mail.objects.filter(recipient=EMAIL).exclude(sent_at=None).values_list("kind")) == [
         ("decision",)
     ]
+
+
+@pytest.mark.parametrize(
+    ("tool", "typed"),
+    [
+        (RETURN, {"line_1": 1, "reason": "damaged"}),
+        ("exchange_items", {"line_1": 1, "sku_1": "Blue"}),
+        ("cancel_order", {}),
+        ("change_address", {"address_1": "2 rue Neuve"}),
+    ],
+)
+def test_what_was_stopped_by_mistake_is_made_again_from_its_first_date(desk, agent, signed_in, tool, typed):
+    priced(desk, unshipped(), tool, **typed).send(step="now")
+    first = Request.objects.get()
+    (gate.give_up_task if first.is_task else gate.refuse)(first, "A slip.", staff=agent)
+    with later(days=40):
+        desk = signed_in(agent)
+        page = BeautifulSoup(desk.get(f"/admin/assistant/request/{first.pk}/change/").text, "html.parser")
+        form = open_form(desk, page.find("a", string="Make it again")["href"])
+        if "line_1" in typed:
+            assert "did not ask for all of this" in form.send(step="now", line_1=2).text
+        assert form.send(step="now").status_code == 302
+        assert refusal_in(form.send(step="now"))
+    second = Request.objects.exclude(pk=first.pk).get()
+    assert second.stands and second.arguments == first.arguments
+    assert tool == "change_address" or second.asked_at == first.asked_at
+
+
+def test_the_page_says_beforehand_that_it_is_late_or_over_the_daily_cap(desk):
+    for number, days_ago, is_late in (("1", 3, False), ("2", 60, True)):
+        address = f"/admin/orders/order/{add_order(number, 20_00, days_ago=days_ago).pk}/request/{RETURN}/"
+        assert ("That day has passed" in desk.get(address).text) is is_late
+    change_rules(actor=SYSTEM, daily_voucher_cents=10_00)
+    form = priced(desk, Order.objects.get(number="1"), RETURN, line_1=1, reason="damaged")
+    assert "It will wait" in form.markup.text
+    form.send(step="now")
+    assert Request.objects.get().review_reasons == ["daily_cap"]
+
+
+def test_a_customer_on_the_telephone_is_not_said_to_read_a_chat(desk, agent):
+    made = staff_return(add_order("1", 300_00), {1: 1}, "damaged", agent).confirm(is_refreshed=True)
+    assert "told in the chat" not in desk.get(f"/admin/assistant/request/{made.pk}/change/").text
 
 
 def test_no_half_filled_line_of_an_exchange_is_dropped(desk):

@@ -126,7 +126,7 @@ def test_what_staff_take_back_leaves_the_sums(history):
     voucher = history.claim("ana", "01 10:00", "1", reason="changed_mind").voucher
     with on("02 10:00"):
         cancel_voucher(voucher, "A slip.", actor=history.staff)
-        restore_voucher(voucher, staff=history.agent)
+        restore_voucher(voucher, actor=history.staff)
         receive_goods(voucher, {1: 1}, actor=history.staff)
         record_settlement(voucher, seen_cents=47_00, actor=history.staff)
     assert history.report("02 12:00").whole["cents:EUR:fees"] == 3_00

@@ -170,7 +170,7 @@ class PayingOnce(RuleBasedStateMachine):
     def staff_restore(self, pick):
         voucher = chosen(list(self.cancelled), pick)
         try:
-            undoing.restore_voucher(voucher, staff=self.staff)
+            undoing.restore_voucher(voucher, actor=SYSTEM)
         except settlements.VoucherConflict:
             return
         product, units = self.open[voucher] = self.cancelled.pop(voucher)

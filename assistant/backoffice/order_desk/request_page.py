@@ -4,8 +4,10 @@ import hashlib
 import json
 from functools import cached_property
 from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib import messages
+from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -30,8 +32,8 @@ from assistant.tools.kinds import kind_of
 from assistant.tools.staff_forms import StaffForm
 from orders.actions.customers import lock_customer
 from orders.actions.vouchers import lock_order
-from orders.models import Order
-from orders.rules.eligibility import withdrawal_deadline
+from orders.models import Order, Reason
+from orders.rules.eligibility import Doubt, find_doubt, withdrawal_deadline
 
 CARD, NOW = "card", "now"  # The steps that make it. Any other only shows what they would do.
 
@@ -41,6 +43,7 @@ class RequestPage:
         self, request: HttpRequest, action: Action, order: Order, conversation: Conversation | None
     ) -> None:
         self._request, self._action, self._conversation = request, action, conversation
+        self._earlier = _earlier(request, action, order)
         history = Entry.objects.filter(customer=order.customer_id, data__order=order.pk)
         self._guard = Guard(request, Subject(order, _locked, history, _facts), self._form)
         self._error = ""
@@ -59,7 +62,7 @@ class RequestPage:
         except (gate.Conflict, gate.InvalidChoice, HandoverConflict) as error:
             self._error = str(error)
             return None
-        messages.success(self._request, f"{_outcome(made)} {self._how_told(made)}".strip())
+        messages.success(self._request, f"{_outcome(made)} {how_told(made)}")
         if made.voucher_id and self._action.form_class.is_unasked:
             return redirect("admin:orders_voucher_change", made.voucher_id)
         return redirect(way_back(self._request, self._guard.row.pk, self._conversation))
@@ -83,6 +86,8 @@ class RequestPage:
             "seen_position": self._request.POST.get("seen_position", seen_position),
             "can_mail": can_mail(order.customer),
             "last_day": form.has_deadline and withdrawal_deadline(order.journey, rules.windows),
+            "is_late_today": form.has_deadline and _is_late_today(order, rules),
+            "earlier": self._earlier,
             "most_alone_cents": self._most_alone(rules) if form.is_unasked and not obstacle else None,
             **(self._forecast(draft) if draft else {}),
         }
@@ -90,7 +95,9 @@ class RequestPage:
     def _form(self, data: Any, order: Order) -> StaffForm:
         """The address may fill it in, so that a link can open on an amount."""
         form = self._action.form_class(data, order)
-        if data is None and form.fields.keys() & self._request.GET.keys():
+        if data is None and self._earlier:
+            form = self._action.form_class(form.filled_from(self._earlier), order)
+        elif data is None and form.fields.keys() & self._request.GET.keys():
             form = self._action.form_class(self._request.GET, order)
         if self._messages and self._messages.by_id:
             form.fields["message"] = self._messages.field()
@@ -99,7 +106,7 @@ class RequestPage:
     @cached_property
     def _messages(self) -> AskingMessages | None:
         order, may_read = self._guard.row, self._request.user.has_perm("assistant.view_conversation")
-        is_asked = self._action.form_class.is_dated and may_read and order.customer
+        is_asked = self._action.form_class.is_dated and may_read and order.customer and not self._earlier
         return AskingMessages(order) if is_asked else None
 
     def _obstacle(self) -> str:
@@ -110,7 +117,8 @@ class RequestPage:
         message = self._messages.by_id.get(form.cleaned_data.get("message", "")) if self._messages else None
         seen = whole_number(self._request.POST.get("seen_position"))
         staff, kind = staff_of(self._request), self._action.kind
-        return StaffRequest(kind, form.order, form.arguments(), staff, self._conversation, message, seen)
+        arguments, conversation = form.arguments(), self._conversation
+        return StaffRequest(kind, form.order, arguments, staff, conversation, message, seen, self._earlier)
 
     def _draft(self, form: StaffForm) -> Request | None:
         """A kind that has nothing to fill in shows its amount at once."""
@@ -161,14 +169,6 @@ class RequestPage:
         about = {"customer": order.customer, "order": order, "currency": order.currency, "rules": rules}
         return gate.most_without_supervisor(Request(tool=self._action.kind.name, amount_cents=0, **about))
 
-    def _how_told(self, made: Request) -> str:
-        """The conversation that holds a card made by telephone is not one that they have open."""
-        if self._conversation:
-            return how_told(made)
-        if can_mail(made.customer):
-            return _("The customer is told by mail.")
-        return _("No mail can be sent, so tell the customer yourself.")
-
 
 def way_back(request: HttpRequest, order_id: int, conversation: Conversation | None) -> str:
     """To the order, or to the conversation with the list that the agent is working through."""
@@ -176,6 +176,40 @@ def way_back(request: HttpRequest, order_id: int, conversation: Conversation | N
         return reverse("admin:orders_order_change", args=[order_id])
     query = request.GET.get("list", "").removeprefix("?")
     return reverse("admin:assistant_conversation_change", args=[conversation.pk]) + (query and f"?{query}")
+
+
+def address_to_make_again(request: Request, staff: User) -> str:
+    """Empty unless staff can. It is made where the customer read that it was stopped."""
+    form_class, order = kind_of(request).staff_form, request.order
+    if not (request.was_stopped and form_class and not form_class.is_unasked):
+        return ""
+    if not (order and order.customer_id == request.customer_id and staff.has_perm("orders.view_order")):
+        return ""
+    query, chat = {"again": request.pk}, request.conversation
+    may_reply = staff.has_perms(["assistant.view_conversation", "assistant.reply_conversation"])
+    if (
+        chat
+        and may_reply
+        and not chat.is_erased
+        and (chat.last_message_position or request.customer.is_trial)
+    ):
+        query["conversation"] = chat.pk
+    return f"{reverse('admin:orders_order_request', args=[order.pk, request.tool])}?{urlencode(query)}"
+
+
+def _earlier(request: HttpRequest, action: Action, order: Order) -> Request | None:
+    """The one to make again, if the address names one."""
+    if "again" not in request.GET:
+        return None
+    own = (each for each in order.requests.all() if each.customer_id == order.customer_id)
+    earlier = next((each for each in own if str(each.pk) == request.GET["again"]), None)
+    if not (earlier and earlier.confirmed_at and kind_of(earlier) is action.kind):
+        raise Http404
+    return earlier if earlier.was_stopped else None  # Its voucher may have been restored meanwhile.
+
+
+def _is_late_today(order: Order, rules: Rules) -> bool:
+    return find_doubt(order.journey, Reason.CHANGED_MIND, timezone.localdate(), rules.windows) == Doubt.LATE
 
 
 def _locked(order: Order) -> Order:

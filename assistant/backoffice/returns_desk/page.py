@@ -22,17 +22,14 @@ from assistant.backoffice.returns_desk.steps import take_step
 from assistant.backoffice.telling import how_told
 from assistant.integrations.shop import settlement_steps
 from assistant.integrations.shop.credit import CREDIT_JOB, REMAINDER_JOB, can_create_credit
-from assistant.integrations.shop.events import is_told_of
+from assistant.integrations.shop.events import is_told_of, was_settled_before
 from assistant.integrations.shop.settlement_plans import writes_for
 from assistant.integrations.shop.writing import connection_for
 from assistant.models import Rules
 from assistant.plumbing import jobs
 from assistant.request_kinds.returns import settling, undoing
 from assistant.request_kinds.returns.sheets import VoucherSheet
-from orders.actions.settlements import (
-    VoucherConflict,
-    receive_goods,
-)
+from orders.actions.settlements import VoucherConflict, receive_goods
 from orders.dues import due_on
 from orders.models import Voucher, Write
 
@@ -163,6 +160,7 @@ def _settlement(voucher: Voucher) -> dict[str, Any]:
         "due": due,
         "shop_writes": writes_for(voucher, due) if due else [],
         "step": step,
+        "was_shop_told": (due or step) and was_settled_before(voucher) and is_told_of(voucher.order),
         "new_refunds_cents": step and settlement_steps.new_refunds_cents(step),
         "can_try_again": step and connection_for(voucher.order, Write(step.write)),
         "can_cancel": voucher.is_open or settling.can_be_abandoned(voucher),

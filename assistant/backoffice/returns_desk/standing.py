@@ -8,9 +8,7 @@ from assistant.backoffice.deadlines import deadline_badge
 from assistant.backoffice.edits.guard import Fact, Subject
 from assistant.customers.presentation.filters import money
 from assistant.models import Entry
-from orders.actions.settlements import (
-    lock_voucher,
-)
+from orders.actions.settlements import lock_voucher
 from orders.models import Voucher
 
 

@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from assistant.backoffice.pages import actor_of, require, staff_of, whole_number
+from assistant.backoffice.pages import actor_of, require, whole_number
 from assistant.integrations.shop import settlement_steps
 from assistant.integrations.shop.credit import reissue
 from assistant.models import Rules
@@ -14,25 +14,23 @@ from assistant.request_kinds.returns import settling, undoing
 from orders.actions.corrections import take_back_receipt
 from orders.actions.credits import finish_remainder
 from orders.actions.labels import remove_label
-from orders.actions.settlements import (
-    ask_for_parcel,
-    waive_fee,
-    waive_parcel,
-)
+from orders.actions.settlements import ask_for_parcel, waive_fee, waive_parcel
 from orders.models import Remainder, Voucher
 
 
 def take_step(request: HttpRequest, voucher: Voucher, entered: dict[str, Any]) -> None:
     """Under the voucher's lock. `entered` is what the step's own form has cleaned."""
     actor, write, is_checked = actor_of(request), request.POST.get("write", ""), "is_checked" in request.POST
+    is_supervisor = request.user.has_perm("assistant.supervise_request")
     match request.POST.get("step"):
         case "take_back_receipt":
             take_back_receipt(voucher, actor=actor)
         case "take_back_settlement":
-            undoing.take_back_settlement(voucher, entered.get("reason", ""), actor=actor)
+            reason = entered.get("reason", "")
+            undoing.take_back_settlement(voucher, reason, actor=actor, is_supervisor=is_supervisor)
         case "restore":
             require(request, "assistant.decide_request")
-            undoing.restore_voucher(voucher, staff=staff_of(request))
+            undoing.restore_voucher(voucher, actor=actor, is_supervisor=is_supervisor)
         case "waive":
             waive_parcel(voucher, actor=actor)
         case "waive_fee":

@@ -59,7 +59,7 @@ def _standing(attempt: Entry | None, request: Request | None) -> tuple[str, str]
     if request:
         stands = request.state == Request.State.COMPLETED and not request.has_void_voucher
         ended = "done" if stands else "failed"
-        return "waiting" if request.is_open else ended, RequestCard(request).kind.state_label(request)
+        return "waiting" if request.is_open else ended, request.get_state_display()
     if has_failed(attempt):
         return "failed", pgettext("step", "Not done")
     if attempt.data["decision"] == "proposed":  # Erased, so its request can no longer be found.

@@ -42,7 +42,7 @@ def title_for(request: Request) -> str:
 
 @register.filter
 def state_label(request: Request) -> str:
-    return kind_of(request).state_label(request)
+    return request.get_state_display()
 
 
 @register.filter

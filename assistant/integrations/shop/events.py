@@ -9,7 +9,7 @@ from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from assistant import Json
-from assistant.models import Request, ShopEvent
+from assistant.models import Entry, Event, Request, ShopEvent
 from assistant.plumbing import jobs
 from orders.actions.changes import Change, changed
 from orders.connectors.errors import ShopBusy, ShopError
@@ -20,15 +20,21 @@ from orders.money import plain_amount
 
 EVENT_JOB = "sync.event"
 TO_DO, DONE, NOT_DONE = "request.to_do", "request.done", "request.not_done"
+SETTLED_AGAIN = "voucher.settled_again"  # A program may pay at each `voucher.settled`, so that is sent once.
 
 
 @receiver(changed)
 def store_voucher_event(change: Change, **_kwargs: Any) -> None:
     """In the change's transaction, so that the shop hears of all that happened, and of nothing else."""
+    if change.event == Event.SETTLEMENT_UNDONE:  # Staff have seen that nothing is paid: no retry may pay it.
+        paying = (Event.VOUCHER_SETTLED, SETTLED_AGAIN)
+        ShopEvent.objects.filter(voucher=change.data["voucher"], name__in=paying).delete()
     if change.event.startswith("voucher.") and (connection := _listener_of(change.order)):
         voucher = Voucher.objects.select_related("order", "customer").get(pk=change.data["voucher"])
         if not voucher.customer.is_trial:
-            event = ShopEvent(connection=connection, voucher=voucher, name=change.event)
+            is_again = change.event == Event.VOUCHER_SETTLED and was_settled_before(voucher)
+            name = SETTLED_AGAIN if is_again else change.event
+            event = ShopEvent(connection=connection, voucher=voucher, name=name)
             _store(event, voucher.order, {"voucher": _described(voucher)})
 
 
@@ -41,6 +47,12 @@ def store_request_event(name: str, request: Request, described: Json) -> None:
 def is_told_of(order: Order) -> bool:
     """Whether a program of the shop's hears of its vouchers, and so may act on them."""
     return _listener_of(order) is not None
+
+
+def was_settled_before(voucher: Voucher) -> bool:
+    """And staff took that back."""
+    undone = Entry.objects.filter(chain=f"order:{voucher.order_id}", event=Event.SETTLEMENT_UNDONE)
+    return any(each.data["voucher"] == voucher.pk and each.data.get("settled_at") for each in undone)
 
 
 def request_delivery(event: ShopEvent) -> None:

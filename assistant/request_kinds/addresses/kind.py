@@ -23,6 +23,7 @@ from assistant.tools.kinds import SHOWS_AS_DONE, RequestKind, register
 from assistant.tools.orders import ORDER_NUMBER
 from assistant.tools.unshipped import OrderStarter, can_start, has_shipped
 from orders.actions.amendments import record_address
+from orders.actors import Actor
 from orders.connectors.writes import AddressChange
 from orders.models import Order
 
@@ -104,7 +105,7 @@ class ChangeOfAddress(RequestKind):
         known = filter(None, (new_address(request), old_address(request)))
         return not is_followed and now is not None and any(are_same(now, each) for each in known)
 
-    def unmark(self, request: Request) -> None:
+    def unmark(self, request: Request, *, actor: Actor) -> None:
         assert request.order
         record_address(request.order, old_address(request))
 

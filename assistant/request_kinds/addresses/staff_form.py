@@ -5,6 +5,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from assistant import Json
+from assistant.models import Request
 from assistant.request_kinds.addresses.forms import AddressForm
 from assistant.request_kinds.addresses.terms import starting_parts
 from assistant.tools.editors import Page
@@ -29,6 +30,10 @@ class StaffAddressForm(StaffForm, AddressForm):
     @classmethod
     def obstacle(cls, order: Order, page: Page) -> str:
         return why_too_late(order)
+
+    @classmethod
+    def filled_from(cls, request: Request) -> Json:
+        return dict(request.arguments.get("address", {}))
 
     def arguments(self) -> Json:
         return {"address": {name: self.cleaned_data[name] for name in AddressForm.base_fields}}

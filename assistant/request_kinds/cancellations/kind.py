@@ -23,6 +23,7 @@ from assistant.tools.kinds import RequestKind, register
 from assistant.tools.orders import ORDER_NUMBER
 from assistant.tools.unshipped import OrderStarter, any_may_have_shipped, can_start, has_shipped, is_cancelled
 from orders.actions.amendments import forget_cancellation, record_cancellation
+from orders.actors import Actor
 from orders.connectors.writes import Cancellation
 from orders.models import Order
 from orders.money import plain_amount
@@ -79,7 +80,7 @@ class OrderCancellation(RequestKind):
         """Not once the shop shows a refund for it."""
         return not tasks.refunded_since(request)
 
-    def unmark(self, request: Request) -> None:
+    def unmark(self, request: Request, *, actor: Actor) -> None:
         assert request.order
         forget_cancellation(request.order)
 

@@ -20,17 +20,24 @@ from assistant.request_kinds.exchanges.facts import exchange_facts
 from assistant.request_kinds.returns.issuing import issue_for
 from assistant.tools import Caller
 from orders.actions.promises import drop_promise, keep_promise, promise
-from orders.actions.swaps import expect_swap, forget_swap, record_swap
+from orders.actions.swaps import expect_swap, forget_swap, is_as_swapped, record_swap, take_back_swap
+from orders.actors import Actor
 from orders.connectors.writes import Swap, Wanted
 from orders.models import Reason, Remedy, Voucher
 from orders.money import allocate
+from orders.rules.swaps import swaps_in
+
+WAY_BACK = "way_back"  # In the calculation of a swap that staff marked as done.
 
 
 def carry_out(caller: Caller, request: Request) -> Json:
     assert request.order
     changes = changes_of(request)
     if is_swap(request):
-        record_swap(request.order, str(request.pk), [each.on_order for each in changes], actor=caller.actor)
+        on_order = [each.on_order for each in changes]
+        way_back = record_swap(request.order, str(request.pk), on_order, actor=caller.actor)
+        if caller.actor.kind == "staff":
+            request.calculation[WAY_BACK] = way_back
         _promise_stock(request)
         keep_promise(str(request.pk))
         return {}
@@ -39,6 +46,24 @@ def carry_out(caller: Caller, request: Request) -> Json:
     _promise_stock(request, request.voucher)
     told = exchange_facts(request)
     return facts | {"wanted": told["wanted"], "difference": told["difference"]}
+
+
+def can_be_unmarked(request: Request) -> bool:
+    """Not once the shop shows a refund that may be its own, or a later request was priced on it."""
+    assert request.order
+    own = [each for each in swaps_in(request.order.swaps) if each.key == str(request.pk) and each.money_cents]
+    later = request.order.requests.filter(confirmed_at__gt=request.confirmed_at).exclude(amount_cents=None)
+    return (
+        is_as_swapped(request.order, request.calculation.get(WAY_BACK, {}))
+        and all(request.order.shop_refunds_cents <= each.earlier_refunds_cents for each in own)
+        and not any(each.stands for each in later.select_related("voucher"))
+    )
+
+
+def unmark(request: Request, *, actor: Actor) -> None:
+    assert request.order
+    take_back_swap(request.order, str(request.pk), request.calculation.pop(WAY_BACK), actor=actor)
+    drop_promise(str(request.pk))  # It was kept. `follow_swap` makes it again.
 
 
 def swap_in_shop(request: Request) -> Swap | None:

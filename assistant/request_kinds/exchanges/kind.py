@@ -85,6 +85,8 @@ class Exchange(RequestKind):
     run = staticmethod(granting.carry_out)
     shop_write = staticmethod(granting.swap_in_shop)
     needs_hands = staticmethod(granting.needs_hands)
+    can_be_unmarked = staticmethod(granting.can_be_unmarked)
+    unmark = staticmethod(granting.unmark)
     details = staticmethod(wording.details)
     packing_details = staticmethod(wording.packing_details)
     grant_notice = staticmethod(wording.grant_notice)
@@ -179,6 +181,7 @@ class Exchange(RequestKind):
 
     def erase(self, request: Request) -> None:
         """An old item's options may be personal. So may a wish, which is kept only while it is open."""
+        request.calculation.pop(granting.WAY_BACK, None)
         changes = request.calculation["changes"]
         for change in changes:
             change["old_name"] = change["title"]

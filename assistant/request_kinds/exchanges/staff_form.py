@@ -7,6 +7,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from assistant import Json
+from assistant.models import Request
+from assistant.request_kinds.exchanges.changes import changes_of
 from assistant.request_kinds.exchanges.pickers import MOST_CHARACTERS, Row, Stock, VariantPicker
 from assistant.request_kinds.exchanges.picks import checked_arguments
 from assistant.request_kinds.returns.staff_form import StaffUnitsForm
@@ -37,6 +39,13 @@ class StaffExchangeForm(StaffUnitsForm):
         if obstacle := super().obstacle(order, page):
             return obstacle
         return "" if _rows(order, page) else gettext("No other size or colour is in stock.")
+
+    @classmethod
+    def filled_from(cls, request: Request) -> Json:
+        typed: Json = {}
+        for each in changes_of(request):
+            typed |= {f"line_{each.line}": each.quantity, f"sku_{each.line}": each.asked}
+        return typed
 
     def clean(self) -> None:
         """A line needs both its count and what is wanted, or neither: none is dropped in silence."""

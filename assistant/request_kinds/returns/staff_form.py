@@ -7,7 +7,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from assistant import Json
+from assistant.models import Request
 from assistant.request_kinds.returns.customer_returns import Pick
+from assistant.request_kinds.returns.reasons import reason_of
 from assistant.request_kinds.returns.terms import returnable_units
 from assistant.request_kinds.returns.units_left import UnitsLeft
 from assistant.tools.editors import Page
@@ -63,6 +65,11 @@ class StaffReturnForm(StaffUnitsForm):
             if line.number in left:
                 self.add_count(line, left[line.number])
         self.fields["reason"] = forms.ChoiceField(label=_("Reason"), choices=[("", "—"), *Reason.choices])
+
+    @classmethod
+    def filled_from(cls, request: Request) -> Json:
+        counts = {f"line_{line}": count for line, count in request.quantities.items()}
+        return {**counts, "reason": reason_of(request)}
 
     def arguments(self) -> Json:
         return Pick(self.quantities, self.cleaned_data["reason"]).checked_arguments(self.order)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -35,7 +34,9 @@ def why_settlement_stands(voucher: Voucher) -> str:
 
 
 @transaction.atomic
-def take_back_settlement(voucher: Voucher, reason: str, *, actor: Actor) -> Voucher:
+def take_back_settlement(
+    voucher: Voucher, reason: str, *, actor: Actor, is_supervisor: bool = False
+) -> Voucher:
     """Read the order in the shop first. A connector's step that staff marked as done is stopped again."""
     voucher = lock_voucher(voucher)
     if not has_settlement_to_take_back(voucher):
@@ -43,9 +44,12 @@ def take_back_settlement(voucher: Voucher, reason: str, *, actor: Actor) -> Vouc
     if obstacle := why_settlement_stands(voucher):
         raise VoucherConflict(obstacle)
     has_steps = voucher.steps.filter(state=StepState.DONE_BY_HAND).update(state=StepState.STOPPED) > 0
-    return corrections.take_back_settlement(
+    room_cents, settled_cents = None if is_supervisor else _room_for(voucher), voucher.amount_cents
+    voucher = corrections.take_back_settlement(
         voucher, reason, reserved=_reserved(voucher), keeps_amounts=has_steps, actor=actor
     )
+    _check_room(room_cents, voucher.amount_cents - settled_cents)
+    return voucher
 
 
 def why_cancellation_stands(voucher: Voucher) -> str:
@@ -55,20 +59,30 @@ def why_cancellation_stands(voucher: Voucher) -> str:
 
 
 @transaction.atomic
-def restore_voucher(voucher: Voucher, *, staff: User) -> Voucher:
-    """It grants the amount again, so the supervisor's threshold holds as it does for an approval."""
+def restore_voucher(voucher: Voucher, *, actor: Actor, is_supervisor: bool = False) -> Voucher:
     voucher = lock_voucher(voucher)
     if voucher.state != Voucher.State.CANCELLED:
         raise has_moved_on()
     if obstacle := why_cancellation_stands(voucher):
         raise VoucherConflict(obstacle)
+    room_cents, days = None if is_supervisor else _room_for(voucher), Rules.current().sending_days
+    voucher = corrections.restore_voucher(
+        voucher, reserved=_reserved(voucher), sending_days=days, actor=actor
+    )
+    _check_room(room_cents, voucher.amount_cents)
+    return voucher
+
+
+def _room_for(voucher: Voucher) -> int | None:
+    """What an agent may add to all that stands now. None is no limit."""
     request = getattr(voucher, "request", None)
-    is_limited = request and not staff.has_perm("assistant.supervise_request")
-    most = most_without_supervisor(request) if request and is_limited else None
-    if most is not None and voucher.amount_cents > most:
+    return most_without_supervisor(request) if request else None
+
+
+def _check_room(room_cents: int | None, added_cents: int) -> None:
+    """An undo grants again what had been freed, and others may have used that room. Raising undoes it."""
+    if room_cents is not None and added_cents > room_cents:
         raise VoucherConflict(_("Only a supervisor can grant this amount, so nothing was changed."))
-    days, actor = Rules.current().sending_days, Actor("staff", staff.pk)
-    return corrections.restore_voucher(voucher, reserved=_reserved(voucher), sending_days=days, actor=actor)
 
 
 def _reserved(voucher: Voucher) -> Counter[int]:

@@ -31,20 +31,24 @@ def order(transactional_db, listener):
     return add_order("1042", (2, 3000))
 
 
-def test_what_is_taken_back_is_sent_and_so_is_the_real_step_that_follows(order, listener):
+@pytest.mark.parametrize("was_delivered", [True, False])
+def test_a_program_that_pays_at_each_settlement_never_pays_twice(order, listener, admin, was_delivered):
     voucher = issue_voucher(
         order, {1: 1}, reason="damaged", remedy="refund", idempotency_key="1", actor=SYSTEM
     )
-    for is_a_slip in (True, False):
-        record_settlement(receive_goods(voucher, {1: 1}, actor=SYSTEM), seen_cents=30_00, actor=SYSTEM)
-        if is_a_slip:
-            take_back_receipt(take_back_settlement(voucher, "A slip.", actor=SYSTEM), actor=SYSTEM)
+    record_settlement(receive_goods(voucher, {1: 1}, actor=SYSTEM), seen_cents=30_00, actor=SYSTEM)
+    if was_delivered:
+        run_jobs()
+    take_back_receipt(take_back_settlement(voucher, "A slip.", actor=SYSTEM), actor=SYSTEM)
+    receive_goods(voucher, {1: 1}, actor=SYSTEM)
+    assert "settled once before" in admin.get(f"/admin/orders/voucher/{voucher.pk}/change/").text
+    record_settlement(voucher, seen_cents=30_00, actor=SYSTEM)
     run_jobs()
 
     events = sorted((call.json for call in listener.calls), key=lambda event: event["at"])
-    steps = " ".join(event["event"].removeprefix("voucher.") for event in events)
-    assert steps == "issued received settled settlement_undone receipt_undone received settled"
-    assert len({event["id"] for event in events}) == 7
+    steps = [event["event"].removeprefix("voucher.") for event in events]
+    assert steps[-4:] == ["settlement_undone", "receipt_undone", "received", "settled_again"]
+    assert steps.count("settled") == was_delivered
 
 
 def test_each_change_is_sent_as_the_voucher_then_was(order, listener):

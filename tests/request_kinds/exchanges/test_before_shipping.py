@@ -9,7 +9,7 @@ from assistant.models import Request
 from orders.actions.orders import LineRecord
 from orders.balances import balance_of
 from orders.dues import due_on
-from orders.models import Order, Voucher
+from orders.models import Order, Promise, Voucher
 from tests.support.exchanges import order_of, shirt
 
 pytestmark = pytest.mark.usefixtures("shirts")
@@ -65,6 +65,31 @@ def test_the_line_changes_only_once_staff_have_done_it(exchange, confirm, staff)
     staff(card, "done")
     staff(card, "done")
     assert (lines(), Order.objects.get().total_cents) == ([(1, "XS", 1, 3600)], 3600)
+
+
+def test_one_marked_as_done_by_mistake_gives_back_its_line_and_its_difference(swap, staff, chat):
+    show("never")
+    card = swap("XS")
+    for decision, expected in (("reopen", (1, "M", 2, 9000)), ("done", (1, "M", 1, 4500))):
+        staff(card, decision)
+        show("never")
+        assert lines()[0] == expected
+    show("never", "delivered")
+    assert "Refund the difference" in staff(card, "reopen") and "by mistake" in chat.texts("notice")[-1]
+    staff(card, "impossible", reason="It had shipped.", seen_doubts="shipped")
+    assert [each for each in lines() if each[2]] == [(1, "M", 2, 9000), (2, "MUG", 1, 900)]
+    assert left() == 9900 and not Promise.objects.exists()
+
+
+@pytest.mark.parametrize("since", ["a refund", "a return"])
+def test_it_stays_done_once_money_has_followed_it(swap, staff, chat, since):
+    show("never")
+    card = swap("XS")
+    show("only the refund" if since == "a refund" else "never", "delivered")
+    if since == "a return":
+        chat.confirm(chat.start_return("1", {3: 1}).json())
+    assert 'value="reopen"' not in staff(card, "reopen")
+    assert lines()[-1] == (3, "XS", 1, 3600)
 
 
 @pytest.mark.parametrize("early", AS_THE_SHOP_SHOWS_IT)

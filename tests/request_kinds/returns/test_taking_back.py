@@ -16,6 +16,7 @@ from orders.models import Voucher
 from tests.support.forms import open_form
 from tests.support.jobs import run_jobs
 from tests.support.shop import add_order
+from tests.support.staff_requests import make_gesture
 
 SLIP = {"reason": "The wrong voucher, 100%.", "is_checked": "on"}
 
@@ -147,6 +148,17 @@ def test_no_voucher_is_restored_over_a_waiting_request_or_the_supervisors_thresh
     chat.claim(model, "1", {1: 1})
     assert "on another voucher by now" in desk("restore")
     assert figures(voucher)[0] == "cancelled"
+
+
+def test_room_that_a_settlement_freed_is_not_used_twice_without_a_supervisor(agent, voucher, desk):
+    change_rules(actor=SYSTEM, supervisor_above_cents=100_00)
+    desk("receive", line_1=1)
+    desk("settle", seen_cents=40_00)
+    make_gesture(add_order("2", 60_00), 60_00, "refund", "Sorry.", staff=agent)
+    assert "Only a supervisor" in desk("take_back_settlement", voucher, **SLIP)
+    assert figures(voucher) == ("settled", 40_00, 1)
+    undoing.take_back_settlement(voucher, "A slip.", actor=SYSTEM, is_supervisor=True)
+    assert figures(voucher) == ("received", 85_00, 2)
 
 
 def test_a_reason_typed_before_approving_reaches_the_customer(chat, model, desk, mailbox):
