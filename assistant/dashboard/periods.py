@@ -1,15 +1,17 @@
 """Reads the days' figures back, for a period and for each column of its charts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from functools import cached_property
 from itertools import groupby
+from typing import Any
 
 from django.utils import timezone
 
 from assistant.dashboard.tally import TOP_PRODUCTS_A_DAY
-from assistant.dashboard.waits import percentile
+from assistant.dashboard.waits import Spread, spread_of
 from assistant.models import Dashboard, ReturnedProduct
 from orders.models import Line
 
@@ -55,45 +57,70 @@ class Period:
 class Figures:
     """The sum of some days."""
 
-    def __init__(self, days: Iterable[Mapping[str, int]]) -> None:
-        self.counts = Counter[str]()
-        for day in days:
-            self.counts.update(day)
-        self._families = defaultdict[str, list[str]](list)
-        for name in self.counts:
-            self._families[name.partition(":")[0]].append(name)
+    def __init__(self, counts: Mapping[str, int], waits: Mapping[str, list[str]]) -> None:
+        self._counts, self._waits = counts, waits  # A wait is packed, once for each day that has it.
+
+    @classmethod
+    def sum_of(cls, parts: Iterable["Figures"]) -> "Figures":
+        counts, waits = Counter[str](), defaultdict[str, list[str]](list)
+        for part in parts:
+            counts.update(part._counts)
+            for name, days in part._waits.items():
+                waits[name] += days
+        return cls(counts, waits)
+
+    @cached_property
+    def _families(self) -> dict[str, list[str]]:
+        families = defaultdict[str, list[str]](list)
+        for name in self._counts:
+            families[name.partition(":")[0]].append(name)
+        return families
+
+    def __bool__(self) -> bool:
+        return bool(self._counts or self._waits)
 
     def __getitem__(self, name: str) -> int:
-        return self.counts[name]
+        return self._counts.get(name, 0)
 
     def under(self, prefix: str) -> dict[str, int]:
         """The figures whose names begin so, by the rest of their names."""
         start, names = f"{prefix}:", self._families[prefix.partition(":")[0]]
-        return {name.removeprefix(start): self.counts[name] for name in names if name.startswith(start)}
+        return {name.removeprefix(start): self._counts[name] for name in names if name.startswith(start)}
 
     def split_by(self, what: str) -> dict[str, "Figures"]:
         """Each topic's own figures, or each agent's."""
-        families = (family for family in list(self._families) if family.startswith(f"{what}="))
-        return {family.partition("=")[2]: Figures([self.under(family)]) for family in families}
+        parts = defaultdict[str, tuple[dict[str, int], dict[str, list[str]]]](lambda: ({}, {}))
+        for whose, name, count in _owned(self._counts, what):
+            parts[whose][0][name] = count
+        for whose, name, days in _owned(self._waits, what):
+            parts[whose][1][name] = days
+        return {whose: Figures(*own) for whose, own in parts.items()}
 
     def total(self, prefix: str) -> int:
         return sum(self.under(prefix).values())
 
-    def waits(self, prefix: str) -> tuple[int, int | None, int | None]:
-        """How many there were, their median and their 90th percentile, in milliseconds."""
-        counts = {int(wait): count for wait, count in self.under(prefix).items()}
-        return sum(counts.values()), percentile(counts, 50), percentile(counts, 90)
+    def waits(self, name: str) -> Spread:
+        return spread_of(self._waits.get(name, ()))
+
+
+def _owned(figures: Mapping[str, Any], what: str) -> Iterator[tuple[str, str, Any]]:
+    for name, value in figures.items():
+        if name.startswith(f"{what}="):
+            whose, _colon, rest = name.removeprefix(f"{what}=").partition(":")
+            yield whose, rest, value
 
 
 class Report:
     def __init__(self, period: Period) -> None:
         stored = Dashboard.objects.filter(day__range=(period.first, period.last))
-        rows = list(stored.values_list("day", "figures", "top_products"))
-        by_day = {day: figures for day, figures, _products in rows}
-        self.period = period
-        self.columns = {each: Figures(by_day.get(day, {}) for day in each.days) for each in period.columns}
-        self.whole = Figures(each.counts for each in self.columns.values())
-        self._products = [products for _day, _figures, products in rows]
+        self.period, self._products, by_day = period, [], {}
+        for day, counts, waits, products in stored.values_list("day", "figures", "waits", "top_products"):
+            by_day[day] = Figures(counts, {name: [packed] for name, packed in waits.items()})
+            self._products.append(products)
+        self.columns = {
+            each: Figures.sum_of(by_day[day] for day in each.days if day in by_day) for each in period.columns
+        }
+        self.whole = Figures.sum_of(by_day.values())
 
     @property
     def may_lack_products(self) -> bool:

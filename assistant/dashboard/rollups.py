@@ -16,7 +16,7 @@ from assistant.models import Bookmark, Dashboard, Episode, ReturnedProduct, Setb
 from assistant.plumbing import jobs
 
 JOB = "indexing.rollups"
-VERSION = 3  # Raise it when a definition changes: every shop then counts its log again.
+VERSION = 4  # Raise it when a definition changes: every shop then counts its log again.
 BATCH_ENTRIES = 2000
 BATCH_SILENT = 200
 BATCHES_A_PAGE = 3

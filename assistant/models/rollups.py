@@ -37,6 +37,7 @@ class Dashboard(models.Model):
 
     day = models.DateField(primary_key=True)
     figures = models.JSONField(default=dict)  # Counts, by the names in `dashboard/tally.py`.
+    waits = models.JSONField(default=dict)  # By name too, as `dashboard/waits.py` packs them.
     products = models.JSONField(default=dict)  # Units by reason, by the key of a `ReturnedProduct`.
     top_products = models.JSONField(default=dict)  # The largest of those, which are all that a page reads.
 

@@ -75,7 +75,7 @@ def test_the_first_to_reply_has_the_wait_and_the_last_the_conversation(history):
     colleague.save()
 
     whole = history.report("02 12:00").whole
-    assert whole.under("reply:staff") == {str(30 * MINUTE): 1}
+    assert whole.waits("reply:staff") == (1, 30 * MINUTE, 30 * MINUTE)
     assert table(by_agent(whole)) == {
         "zoe (deactivated)": ["1", "1", "–", "0 of 1"],
         history.agent.username: ["0", "0", "median of 1", "–"],
@@ -120,4 +120,4 @@ def test_what_staff_begin_counts_once_the_customer_writes_and_rewrites_no_old_da
         post_message(old, "Thanks, and when?", actor=old.customer.actor)
     whole = history.report("21 11:00").whole
     assert whole.under("outcome") == {"solved": 1, "handed_off": 1}
-    assert (whole[f"agent={history.agent.pk}:conversations"], whole.under("reply:staff")) == (1, {})
+    assert (whole[f"agent={history.agent.pk}:conversations"], whole.waits("reply:staff").measured) == (1, 0)

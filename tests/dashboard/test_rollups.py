@@ -1,5 +1,5 @@
 import threading
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from django.db import connection, transaction
@@ -72,7 +72,6 @@ def test_the_rollups_equal_figures_worked_out_by_hand(history):
     each_once = ("solved", "decided", "came_back", "unsolved", "handed_off", "abandoned", "open")
     assert figures.under("outcome") == dict.fromkeys(each_once, 1)
     assert figures["solved_with_staff"] == 1
-    assert figures.under("reply:assistant") == {"0": 4, "2000": 1, "4000": 1}
     assert figures.waits("reply:assistant") == (6, 0, 4 * SECOND)
     assert figures.waits("reply:staff") == (1, 30 * MINUTE, 30 * MINUTE)
     assert figures.waits("decision:assistant") == (2, MINUTE, 2 * MINUTE)
@@ -155,7 +154,7 @@ def test_silence_is_never_solved_and_an_outcome_changes_on_its_own_day(history):
         post_message(chat, "Anyone?", actor=chat.customer.actor)
     with on("13 11:10"):
         reply_as_staff(chat, "Yes.", actor=history.staff)
-    assert history.report("13 12:00").whole.under("reply:staff") == {str(10 * MINUTE): 1}
+    assert history.report("13 12:00").whole.waits("reply:staff") == (1, 10 * MINUTE, 10 * MINUTE)
     assert Dashboard.objects.get(day=date(2026, 6, 1)).figures["outcome:came_back"] == 1
     assert Dashboard.objects.get(day=date(2026, 6, 13)).figures["outcome:handed_off"] == 1
 
@@ -185,7 +184,7 @@ def test_a_request_stays_open_until_decided_and_counts_once_in_two_conversations
     history.chat("ana", "10 10:00", voucher_call("1"), say("It waits."))
     history.approve(request, "11 10:00")
     figures = history.report("13 10:00").whole
-    assert figures.under("decision") == {f"staff:{240 * HOUR}": 1}
+    assert figures.waits("decision:staff") == (1, 240 * HOUR, 240 * HOUR)
     assert figures.under("cents") == {"EUR:staff": 300_00}
 
 
@@ -302,3 +301,15 @@ def test_a_page_does_not_wait_for_the_job(transactional_db):
         Bookmark.objects.select_for_update().get()
         in_a_thread(lambda: answers.append(rollups.catch_up_briefly())).join(30)
         assert answers == [False]
+
+
+def test_a_busy_days_waits_add_no_figures_to_sum_and_keep_their_exact_median(db):
+    waits = [rounded_milliseconds(timedelta(seconds=number**2)) for number in range(1001)]
+    for some, sign in ((waits[::2], 1), (waits[1::2], 1), (waits[-2:], -1)):
+        counting = tally.Tally()
+        for wait in some:
+            day = datetime(2026, 6, 1 + wait // SECOND % 7 % 2, 12, tzinfo=UTC)
+            counting.add(day, tally.topic_figure("return", "reply", "staff", wait), count=sign)
+        counting.save()
+    assert [day.figures for day in Dashboard.objects.all()] == [{}, {}]
+    assert Report(JUNE).whole.split_by("topic")["return"].waits("reply:staff") == (999, waits[499], waits[899])

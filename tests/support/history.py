@@ -25,7 +25,7 @@ def on(time):
 
 
 def stored_days():
-    return {day.day: (day.figures, day.products) for day in Dashboard.objects.all()}
+    return {day.day: (day.figures, day.waits, day.products) for day in Dashboard.objects.all()}
 
 
 class History:

@@ -65,7 +65,7 @@ def by_agent(whole: Figures) -> Breakdown:
         if key not in others
     ]
     lines += [Line(name, cells(parts[key])) for key, name in others.items() if key in parts]
-    return Breakdown(lines, Line(_("Total"), cells(Figures(each.counts for each in parts.values()))))
+    return Breakdown(lines, Line(_("Total"), cells(Figures.sum_of(parts.values()))))
 
 
 def part_of(count: int, total: int) -> Cell:

@@ -25,7 +25,7 @@ class DashboardAdmin(PageAdmin):
         if form.is_valid():
             context["is_lagging"] = not rollups.catch_up_briefly()
             report = Report(form.period)
-            if report.whole.counts:
+            if report.whole:
                 context["sections"] = Sections(report, Rules.current().currency)
             else:
                 context["last_day"] = Dashboard.objects.exclude(figures={}).order_by("day").last()
