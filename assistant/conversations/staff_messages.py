@@ -37,7 +37,8 @@ class StaffMessage:
         self, locked: Conversation, *, actor: Actor, data: Json | None = None, content: Json | None = None
     ) -> Entry:
         """It leaves the conversation to be saved. The wait that it ends comes back if it is taken back."""
-        ours = {"files": [file.reading.kind.value for file in self.files], "wait": wait_of(locked)}
+        kinds = [file.reading.kind.value for file in self.files]
+        ours = {"files": kinds, "wait": wait_of(locked), "answered": locked.answered_position}
         entry = append(
             locked,
             Event.STAFF_REPLIED,

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from assistant.conversations.log import append, lock_to_write_in, raise_epoch
 from assistant.conversations.snoozes import resume_wait
-from assistant.models import Conversation, Entry, Event, Job, Mail
+from assistant.models import CARD_EVENTS, Conversation, Entry, Event, Job, Mail
 from assistant.plumbing.outbox import SEND
 from orders.actors import Actor
 
@@ -74,7 +74,7 @@ def take_back(conversation: Conversation, position: int, *, actor: Actor) -> Ent
     entry = append(conversation, Event.TAKEN_BACK, actor=actor, data=data)
     conversation.attachments.filter(payload__in=[each.pk for each in gone]).update(is_taken_back=True)
     if is_whole:
-        _forget(conversation, reply, is_the_last=max(sent) == gone[-1].position)
+        _forget(conversation, reply)
     raise_epoch(conversation)  # A turn that is running has read it.
     return entry
 
@@ -84,11 +84,27 @@ def reply_position(sent: Entry) -> int:
     return int(sent.data.get("reply", sent.position))
 
 
-def _forget(locked: Conversation, reply: Entry, *, is_the_last: bool) -> None:
+def _forget(locked: Conversation, reply: Entry) -> None:
     """It no longer names the conversation in the customer's menu, nor counts as their answer."""
+    entries = list(locked.entries)
     if locked.first_message_id == reply.pk:
         messages = (Event.MESSAGE_RECEIVED, Event.FILE_ATTACHED, Event.STAFF_REPLIED)
-        left = (each for each in standing(list(locked.entries)) if each.event in messages)
+        left = (each for each in standing(entries) if each.event in messages)
         locked.first_message = next(left, None)
-    if is_the_last and "wait" in reply.data and locked.is_with_staff and not locked.is_snoozed:
-        resume_wait(locked, reply.data["wait"])
+    slips = _slips_since_last_answer(entries)
+    if reply not in slips or not locked.is_with_staff or locked.is_snoozed:
+        return
+    if first := next((each for each in slips if "wait" in each.data), None):
+        resume_wait(locked, first.data["wait"])
+        locked.answered_position = first.data.get("answered", 0)
+
+
+def _slips_since_last_answer(entries: Sequence[Entry]) -> list[Entry]:
+    """The replies that were taken back, in order. A handoff begins another wait, so none before it counts."""
+    taken, slips = taken_back_in(entries), list[Entry]()
+    for entry in entries:
+        if entry.event == Event.STAFF_REPLIED and entry.position in taken:
+            slips.append(entry)
+        elif entry.event in (Event.STAFF_REPLIED, Event.MODEL_REPLIED, Event.HANDED_OFF, *CARD_EVENTS):
+            slips.clear()
+    return slips

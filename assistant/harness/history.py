@@ -10,6 +10,7 @@ from assistant.models import TOOL_CALL_EVENTS, Entry, Event
 from assistant.tools.request_facts import NOT_DONE_YET
 from orders.money import plain_amount
 
+QUOTE_CHARACTERS = 160  # In a summary.
 _TURN_FACTS = ("date", "language", "staff_are_away_until", "staff_would_reply_by")
 _NOT_RUN = {"error": "not_run", "message": "The turn was interrupted before this call ran."}
 _CUT_SHORT = {
@@ -96,7 +97,7 @@ class History:
         elif entry.event == Event.CONTEXT_SUMMARISED:
             self._replace_with_summary(entry)
         elif entry.event == Event.TAKEN_BACK:
-            self._take_back(entry.data)
+            self._take_back(entry)
         elif message := _news(entry):
             self._waiting.append(message)
             if entry.request_id and "result" in entry.content:
@@ -113,7 +114,8 @@ class History:
         )
         self._waiting, self._waiting_salts = [], ""
 
-    def _take_back(self, taking: Json) -> None:
+    def _take_back(self, entry: Entry) -> None:
+        taking = entry.data
         self.prefix = ""  # Reasoning that followed it may repeat it, and is bound to it.
         is_whole = taking["reply"] in taking["positions"]
         if exchange := next((each for each in self.exchanges if each.position == taking["reply"]), None):
@@ -121,8 +123,11 @@ class History:
                 if isinstance(told, Fact) and told.kind == "staff_message":
                     left = told.data | {"files_sent": taking["files_left"]}
                     exchange.messages[place] = Fact(told.kind, {"taken_back": True} if is_whole else left)
-        elif is_whole:  # A summary has replaced it, and does not say which of its quotations that is.
-            self.summary = {name: value for name, value in self.summary.items() if name != "staff_said"}
+        elif is_whole and "staff_said" in self.summary:
+            # A summary has replaced it, so it is no longer among the entries that are read.
+            reply = Entry.objects.of_chain(entry.chain_id).get(position=taking["reply"])
+            kept = [each for each in self.summary["staff_said"] if each != quotation(reply.text)]
+            self.summary = self.summary | {"staff_said": kept}
 
     def _start_turn(self, entry: Entry) -> None:
         while self.unanswered:
@@ -174,6 +179,10 @@ class History:
         self.summary, self.summary_position = entry.content.get("summary", {"erased": True}), entry.position
         self._open_requests = entry.content.get("open_requests", [])
         self._orders = entry.content.get("orders")
+
+
+def quotation(text: str) -> str:
+    return text if len(text) <= QUOTE_CHARACTERS else f"{text[:QUOTE_CHARACTERS]}…"
 
 
 def _turn_fact(data: Json, news: Json | None = None) -> Fact:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from assistant import Json
-from assistant.harness.history import Exchange
+from assistant.harness.history import QUOTE_CHARACTERS, Exchange, quotation
 from assistant.language.llm.types import CustomerMessage, Fact, Message, Reply, ToolResult
 
 KEPT = {
@@ -14,7 +14,6 @@ KEPT = {
     "orders_discussed": 10,
     "settled_requests": 5,
 }
-QUOTE_CHARACTERS = 160
 
 
 def summarise(earlier: Json, dropped: Sequence[Exchange]) -> Json:
@@ -33,21 +32,17 @@ def summarise(earlier: Json, dropped: Sequence[Exchange]) -> Json:
 def _worth_keeping(message: Message) -> tuple[str, object] | None:
     match message:
         case CustomerMessage(text):
-            return "customer_said", _quote(text)
+            return "customer_said", quotation(text)
         case Reply(text) if text:  # The customer may be answering the question at its end.
             return "assistant_last_said", text[-3 * QUOTE_CHARACTERS :]
         case Fact("attachment", file):
-            return "customer_attached", _quote(f"{file['type']} {file.get('name', '')}".strip())
+            return "customer_attached", quotation(f"{file['type']} {file.get('name', '')}".strip())
         case Fact("staff_message", {"text": text}) if text:
-            return "staff_said", _quote(text)
+            return "staff_said", quotation(text)
         case Fact("request", {"state": "completed" | "failed" | "refused"} as request):
             request = request | request.get("progress", {}) | {"request_id": None, "progress": None}
-            known = {key: _quote(str(value)) for key, value in request.items() if value}
+            known = {key: quotation(str(value)) for key, value in request.items() if value}
             return "settled_requests", known
         case ToolResult(_, "lookup_order", {"order_number": number}):
             return "orders_discussed", number
     return None
-
-
-def _quote(text: str) -> str:
-    return text if len(text) <= QUOTE_CHARACTERS else f"{text[:QUOTE_CHARACTERS]}…"

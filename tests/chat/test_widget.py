@@ -3,15 +3,18 @@ from importlib import import_module
 
 import pytest
 from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assistant.conversations.attachments.from_staff import read_staff_files
 from assistant.conversations.handover import reply_as_staff
+from assistant.conversations.taking_back import take_back
 from assistant.customers.presentation.colours import Palette, contrast, rgb_of
 from assistant.gate.rules import change_rules
-from assistant.models import Conversation, Visit
+from assistant.models import Conversation, Event, Visit
 from orders.actors import SYSTEM, Actor
 from orders.models import Customer
 from tests.support.customers import token
@@ -114,6 +117,20 @@ def test_a_file_that_arrives_late_marks_no_reply_as_read(allowed, chat, agent):
     reply_as_staff(Conversation.objects.get(), "Do not send it back", actor=Actor("staff", agent.pk))
     attach(chat, photo())
     assert status(f"token {token()}").json()["unread"] == 1
+
+
+def test_a_photo_from_staff_opens_in_the_frame_until_it_is_taken_back(allowed, chat, agent):
+    chat.post("Hello")
+    conversation, staff = Conversation.objects.get(), Actor("staff", agent.pk)
+    files = read_staff_files([SimpleUploadedFile("example.jpg", photo())])
+    reply_as_staff(conversation, "", actor=staff, files=files)
+    own, other = frame(f"token {token()}"), frame(f"token {token(OTHER_EMAIL)}")
+    assert status(f"token {token()}").json()["unread"] == 1
+    address = re.search('data-private-src="([^"]+)"', own.get(f"/chat/{chat.id}/").text)[1]
+    assert (own.get(address).status_code, other.get(address).status_code) == (200, 404)
+    take_back(conversation, conversation.entries.get(event=Event.FILE_SENT).position, actor=staff)
+    assert own.get(address).status_code == 404
+    assert "example.jpg" not in own.get(f"/chat/{chat.id}/").text
 
 
 def test_an_upgrade_leaves_nothing_unread(allowed, chat):

@@ -36,7 +36,7 @@ _DECIDED = (Request.State.COMPLETED, Request.State.REFUSED)
 EVENTS = (
     *(Event.MESSAGE_RECEIVED, Event.FILE_ATTACHED, Event.STAFF_REPLIED, Event.TOOL_CALLED),
     *(Event.HANDED_OFF, Event.HANDED_BACK, Event.CLOSED, Event.REOPENED),
-    *(Event.OUTCOME_GIVEN, Event.MATTER_CORRECTED),
+    *(Event.OUTCOME_GIVEN, Event.MATTER_CORRECTED, Event.TAKEN_BACK),
     *(event for event in Event if event.startswith("request.")),
 )
 

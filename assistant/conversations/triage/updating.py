@@ -16,6 +16,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from assistant.conversations.queue import WITH_STAFF
+from assistant.conversations.taking_back import standing
 from assistant.conversations.triage import verdicts
 from assistant.conversations.triage.matters import EVENTS, present_matter
 from assistant.conversations.triage.own_orders import UNSHIPPED, OwnOrders
@@ -101,7 +102,7 @@ def _work_out(batch: list[Conversation], logs: dict[str, list[Entry]]) -> None:
     for each in batch:
         each.triaged_revision, own = each.revision, orders[each.customer_id]
         try:
-            matter = present_matter(logs[each.chain_key], own, read)
+            matter = present_matter(standing(logs[each.chain_key]), own, read)
             if each.erased_at:  # Its topic is still counted, and tells nothing of anybody.
                 each.topic = each.topic or matter.topic
             else:

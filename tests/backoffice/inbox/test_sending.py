@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from assistant.conversations.attachments import limits
-from assistant.conversations.handover import hand_back, reply_as_staff
+from assistant.conversations.handover import hand_back, reply_as_staff, take_over
 from assistant.conversations.log import mark_seen
 from assistant.conversations.taking_back import take_back
 from assistant.conversations.triage.updating import bring_up_to_date
@@ -22,7 +22,7 @@ from assistant.knowledge.memory.past import earlier_messages
 from assistant.models import Attachment, Conversation, Event, Tally
 from orders.actors import SYSTEM, Actor
 from orders.models import Customer
-from tests.support.customers import Chat
+from tests.support.customers import Chat, run_due_turns
 from tests.support.files import attach, pdf, photo
 from tests.support.jobs import run_jobs, run_jobs_later
 from tests.support.links import open_link
@@ -42,9 +42,9 @@ def send(desk, page, text="", **files):
     return desk.post(page, {"text": text, "file": uploads, "client_id": "once"})
 
 
-def exported():
+def exported(actor=None):
     customer = Customer.objects.get(email=EMAIL)
-    return json.loads("".join(Export(Holdings.of(customer), customer.actor).as_json()))
+    return json.loads("".join(Export(Holdings.of(customer), actor or customer.actor).as_json()))
 
 
 def test_a_file_alone_reaches_its_customer_once_and_can_be_taken_back(
@@ -71,6 +71,7 @@ def test_a_file_alone_reaches_its_customer_once_and_can_be_taken_back(
     assert chat.send("GET", address).status_code == 404
     assert own.get(f"/chat/files/{file['id']}/").status_code == 404
     assert chat.read()["attachments"] == exported()["files"] == []
+    assert [each["is_taken_back"] for each in exported(SYSTEM)["files"]] == [True]
     assert f"#sent-{position}" in own.get(f"/chat/{chat.id}/updates/", {"after": position}).text
     assert desk.get(f"/admin/files/{file['id']}/").content == large
     erase_with_copies(conversation, actor=SYSTEM)
@@ -111,6 +112,53 @@ def test_a_reply_taken_back_reaches_nobody_and_the_wait_resumes(
     assert not unread_in(Conversation.objects.all())
     assert "Lyon" not in str([chat.read(), exported(), earlier_messages(conversation.customer, None)])
     assert "Lyon" in desk.get(page).text.partition("taken-back")[2]
+
+
+def reply(conversation, text, staff):
+    reply_as_staff(conversation, text, actor=staff)
+    return conversation.entries.filter(event=Event.STAFF_REPLIED).last().position
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_the_wait_resumes_once_no_reply_stands_whichever_goes_first(handed_off, staff, order):
+    conversation = Conversation.objects.get()
+    sent = [reply(conversation, text, staff) for text in ("Hello Sam.", "It has shipped.")]
+    take_back(conversation, sent[order[0]], actor=staff)
+    assert Conversation.objects.get().reply_by is None
+    take_back(conversation, sent[order[1]], actor=staff)
+    assert Conversation.objects.get().reply_by == conversation.reply_by is not None
+
+
+def test_a_reply_from_before_the_last_handoff_brings_back_no_old_wait(handed_off, staff):
+    conversation = Conversation.objects.get()
+    position = reply(conversation, "Hello Sam.", staff)
+    hand_back(conversation, actor=staff)
+    take_over(conversation, actor=staff)
+    take_back(conversation, position, actor=staff)
+    assert Conversation.objects.get().waiting_since is None
+
+
+def test_a_message_whose_reply_was_taken_back_is_unanswered_again(handed_off, chat, model, staff):
+    conversation = Conversation.objects.get()
+    chat.post("Where is my parcel?"), chat.post("Hello?")
+    take_back(conversation, reply(conversation, "Hello Sam.", staff), actor=staff)
+    bring_up_to_date([conversation := Conversation.objects.get()])
+    assert conversation.follow_up_position == conversation.last_message_position
+    hand_back(conversation, actor=staff)
+    run_due_turns()
+    assert Conversation.objects.get().entries.last().event == Event.MODEL_REPLIED
+
+
+def test_a_summary_loses_only_the_reply_that_was_taken_back(handed_off, chat, model, staff, settings):
+    conversation, settings.CONTEXT_TOKENS = Conversation.objects.get(), 4000
+    sent = [reply(conversation, f"Part {number}. {'word ' * 700}", staff) for number in range(4)]
+    hand_back(conversation, actor=staff)
+    chat.say("Who?")
+    assert "Part 0" in conversation.entries.get(event=Event.CONTEXT_SUMMARISED).payload.text
+    take_back(conversation, sent[0], actor=staff)
+    chat.say("Well?")
+    assert "Part 0" not in str(model.last_messages) and "Part 1" in str(model.last_messages)
+    assert {rebuild(each).fidelity for each in conversation.entries if was_sent(each)} == {Fidelity.EXACT}
 
 
 def test_what_the_model_has_read_leaves_its_later_context_and_old_calls_replay(
