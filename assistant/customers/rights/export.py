@@ -39,7 +39,7 @@ class Export:
     def as_json(self) -> Iterator[str]:
         """With the files in base64."""
         self._record("json")
-        files = (_about(file) | {"base64": b64encode(data).decode()} for file, data in self._files())
+        files = (about | {"base64": b64encode(data).decode()} for about, data in self._files())
         return self._document(files)
 
     def as_download(self, *, is_zip: bool) -> FileResponse:
@@ -59,24 +59,27 @@ class Export:
         self._record("zip")
         with ZipFile(target, "w", ZIP_DEFLATED) as archive:
             listed = []
-            for file, data in self._files():
-                extension = "jpg" if file.is_photo else "pdf"
-                path = f"files/{file.id}.{extension}"  # Never the sender's name for it.
+            for about, data in self._files():
+                folder = "taken-back" if about["is_taken_back"] else "files"
+                extension = "jpg" if about["kind"] == Attachment.Kind.PHOTO else "pdf"
+                path = f"{folder}/{about['id']}.{extension}"  # Never the sender's name for it.
                 archive.writestr(path, data, ZIP_STORED)
-                listed.append(_about(file) | {"path": path})
+                listed.append(about | {"path": path})
             with archive.open("data.json", "w", force_zip64=True) as document:
                 document.writelines(piece.encode() for piece in self._document(iter(listed)))
 
-    def _files(self) -> Iterator[tuple[AttachedFile, bytes]]:
+    def _files(self) -> Iterator[tuple[Json, bytes]]:
         entries = self.holdings.entries.filter(event__in=FILE_EVENTS).select_related("payload")
-        # One that staff took back is likely to be someone else's. The complete export's entries name it.
-        standing = Attachment.objects.filter(is_taken_back=False)
+        # One that staff took back may well be someone else's, so only they get it, set apart.
+        held = (
+            Attachment.objects.all() if self.is_complete else Attachment.objects.filter(is_taken_back=False)
+        )
         for file in files_in(entries.order_by("pk")):
-            if data := standing.filter(pk=file.id).values_list("data", flat=True).first():
-                yield file, bytes(data)
+            for data, is_taken_back in held.filter(pk=file.id).values_list("data", "is_taken_back"):
+                yield _about(file, is_taken_back=is_taken_back), bytes(data)
         for voucher in self.holdings.vouchers.exclude(label_ending="").order_by("pk"):
             if label := LabelFile.objects.filter(voucher=voucher).first():
-                yield AttachedFile.of_label(voucher, len(label.data)), bytes(label.data)
+                yield _about(AttachedFile.of_label(voucher, len(label.data))), bytes(label.data)
 
     def _document(self, files: Iterator[Json]) -> Iterator[str]:
         parts = {
@@ -108,8 +111,9 @@ class Export:
         )
 
 
-def _about(file: AttachedFile) -> Json:
-    return {name: getattr(file, name) for name in ("id", "kind", "name", "at", "size_bytes", "sender")}
+def _about(file: AttachedFile, *, is_taken_back: bool = False) -> Json:
+    names = ("id", "kind", "name", "at", "size_bytes", "sender")
+    return {name: getattr(file, name) for name in names} | {"is_taken_back": is_taken_back}
 
 
 def _as_object(parts: dict[str, Any]) -> Iterator[str]:

@@ -17,6 +17,7 @@ from assistant.models import (
     Conversation,
     Entry,
     Event,
+    Handover,
     Mail,
     Request,
     Rules,
@@ -27,6 +28,11 @@ from orders.models import Customer, Order, Voucher
 
 MOST_DAYS = 3650
 NOTE_VERSIONS = (Event.NOTE_SAVED, Event.NOTE_CORRECTED)
+# A message from staff that needed no answer stays with its writer, who has no cause ever to close it.
+_UNANSWERED = Q(
+    handover=Handover.WRITTEN_FIRST, last_message_position=0, waiting_since=None, snoozed_until=None
+)
+_IDLE = Q(Q(handover="") | _UNANSWERED, due_at=None)
 
 
 @dataclass(frozen=True)
@@ -67,7 +73,7 @@ def _has_nothing_open(customer: str) -> Q:
 
 
 def _at_rest() -> QuerySet[Conversation]:
-    idle = Conversation.objects.filter(erased_at=None, handover="", due_at=None)
+    idle = Conversation.objects.filter(_IDLE, erased_at=None)
     return idle.filter(_has_nothing_open("customer"))
 
 
@@ -116,7 +122,7 @@ def _customers(since: datetime, rules: Rules) -> QuerySet[Customer]:
     now, theirs = timezone.now(), {"customer": OuterRef("pk")}
     bought_since = timezone.localdate(min(since, now - timedelta(days=31 * rules.guarantee_months)))
     orders = Order.objects.filter(**theirs)
-    talking = Q(active_at__gte=since) | ~Q(handover="") | Q(due_at__isnull=False)
+    talking = Q(active_at__gte=since) | ~_IDLE
     usable = Q(expires_at=None) | Q(expires_at__gt=now)
     stated = Withdrawal.objects.filter(Q(stated_at__gte=since) | Q(request=None, handled_at=None))
     signs_of_life: list[QuerySet[Any]] = [

@@ -16,8 +16,11 @@ from orders.models import Order, Voucher
 from orders.money import plain_amount
 from orders.parcels import Parcel
 
+_AMONG_STAFF = (
+    *(Event.PASSED_ON, Event.TAGGED, Event.SNOOZED, Event.WOKEN, Event.MATTER_CORRECTED),
+    *(Event.SUGGESTION_ASKED, Event.SUGGESTION_CALLED, Event.SUGGESTION_REPLIED, Event.SUGGESTION_FAILED),
+)
 # The rest of an entry's data is the shop's own workings: its thresholds, prompts and models.
-_AMONG_STAFF = (Event.PASSED_ON, Event.TAGGED, Event.SNOOZED, Event.WOKEN)
 _FOR_CUSTOMERS = ("tool", "decision", "state", "amount_cents", "total_cents", "currency", "remedy", "kind")
 
 

@@ -6,6 +6,8 @@ from django.db import connection
 
 from assistant.conversations.handover import leave_note, reply_as_staff
 from assistant.customers.rights.conversations import erase_with_copies
+from assistant.customers.rights.export import Export
+from assistant.customers.rights.holdings import Holdings
 from assistant.gate.rules import change_rules
 from assistant.harness import model_calls
 from assistant.harness.replay import Fidelity, rebuild, was_sent
@@ -61,6 +63,9 @@ def test_a_draft_only_reads_and_leaves_no_mark_but_in_the_trace(
     assert Spending.objects.get(scope__startswith="model:").calls == spent + 2
     news = signed_in(EMAIL).get(f"/chat/{chat.id}/updates/", {"after": before["position"]})
     assert (news.status_code, "bubble" in news.text, "card" in news.text) == (200, False, False)
+
+    customer = conversation.customer
+    assert "suggestion." not in "".join(Export(Holdings.of(customer), customer.actor).as_json())
 
     chat.say("Merci")
     assert not any(word in str(model.last_messages) for word in ("arrivée", "draft_wanted", "zebras"))

@@ -3,10 +3,13 @@
 from datetime import timedelta
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from assistant.audit.verification import verify
+from assistant.conversations.attachments.from_staff import read_staff_files
 from assistant.conversations.handover import hand_off
+from assistant.conversations.writing_first import write_first
 from assistant.customers.rights import retention
 from assistant.customers.rights.retention import APPLY, SUBJECT, watch_retention
 from assistant.gate.rules import change_rules
@@ -16,11 +19,11 @@ from assistant.models import Attachment, Conversation, Entry, Event, Handover, M
 from assistant.plumbing import jobs
 from assistant.plumbing.outbox import queue_mail
 from orders.actions.orders import ErasedOrder
-from orders.actors import SYSTEM
+from orders.actors import SYSTEM, Actor
 from orders.models import Customer
 from tests.support.clock import later
 from tests.support.customers import Chat
-from tests.support.files import attach, photo
+from tests.support.files import attach, pdf, photo
 from tests.support.guests import Guest
 from tests.support.jobs import run_jobs, run_jobs_later
 from tests.support.markers import stored_rows
@@ -91,6 +94,17 @@ def test_guests_files_notes_and_mails_each_have_their_own_period(chat, mailbox):
     assert not Attachment.objects.exists() and not Note.objects.exists()
     assert Entry.objects.filter(event=Event.RETENTION_APPLIED).count() == 4
     assert chat.say("And now?")["state"] == "idle"
+
+
+def test_a_first_message_that_was_never_answered_goes_with_its_file_and_its_customer(db, agent):
+    customer, staff = add_order("1", 10_00).customer, Actor("staff", agent.pk)
+    files = read_staff_files([SimpleUploadedFile("old-invoice.pdf", pdf("Invoice"))])
+    write_first(customer, "Your vase is late.", actor=staff, language="en", files=files)
+    left = applied(25, files=20)
+    assert "Your vase" in left and "old-invoice" not in left and not Attachment.objects.exists()
+    assert "Your vase" not in applied(35, conversations=30)
+    write_first(customer, "It has left.", actor=staff, language="en")
+    assert EMAIL not in applied(2000, conversations=None, customers=1000)
 
 
 def test_an_inactive_customer_is_erased_but_never_during_a_guarantee_or_a_return(chat, model):
