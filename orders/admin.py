@@ -7,14 +7,13 @@ from django.contrib import admin
 from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
-from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.text import smart_split, unescape_string_literal
-from django.utils.timezone import localtime
 from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from orders.characters import storable
+from orders.dates import date_column, written_moment
 from orders.mailboxes import spellings
 from orders.models import Availability, Customer, Order, Product, Variant
 from orders.money import local_amount
@@ -114,9 +113,10 @@ class DoubtFilter(admin.SimpleListFilter):
 @admin.register(Customer)
 class CustomerAdmin(SearchesByIndex, ListAdmin):
     list_title = _("Customers")
-    list_display = ["email", "name", "created_at"]
+    list_display = ["email", "name", "created"]
     search_fields = ["email", "name"]
     fields = ["email", "name", "created_at"]
+    created = date_column(Customer, "created_at")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Customer]:
         return super().get_queryset(request).filter(trial_of=None)
@@ -128,10 +128,11 @@ class CustomerAdmin(SearchesByIndex, ListAdmin):
 @admin.register(Order)
 class OrderAdmin(SearchesByIndex, ListAdmin):
     list_title = _("Orders")
-    list_display = ["number", "customer", "ordered_on", "status", "total"]
+    list_display = ["number", "customer", "ordered", "status", "total"]
     list_filter = ["status", DoubtFilter]
     list_select_related = ["customer"]
     search_fields = ["number", "customer__email", "customer__name"]
+    ordered = date_column(Order, "ordered_on")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Order]:
         return super().get_queryset(request).filter(customer__trial_of=None)
@@ -161,7 +162,7 @@ class Variants(Part):
     def left(self, variant: Variant) -> str:
         state = variant.availability.label if variant.is_on_sale else _("Not on sale")
         count = f" ({variant.stock})" if variant.stock and variant.has_in_stock() else ""
-        as_of = date_format(localtime(variant.checked_at), "DATETIME_FORMAT")
+        as_of = written_moment(variant.checked_at)
         return format_html('{}{}<br><span class="quiet">{}</span>', state, count, as_of)
 
 

@@ -1,16 +1,17 @@
 from datetime import date, datetime, timedelta
 
-from django.template.defaultfilters import date as format_date
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
+
+from orders.dates import written_date
 
 SOON = timedelta(days=3)
 SOON_TODAY = timedelta(hours=2)
 
 
 def deadline_badge(day: date) -> str:
-    today, written = timezone.localdate(), format_date(day)
+    today, written = timezone.localdate(), written_date(day)
     if day < today:
         return format_html('<span class="badge refused">{}</span>', _("Overdue: %(day)s") % {"day": written})
     style = " awaiting_approval" if day - today <= SOON else ""
@@ -23,7 +24,7 @@ def due_badge(due_at: datetime | None) -> str:
         return ""
     left, local = due_at - timezone.now(), timezone.localtime(due_at)
     time = {
-        "time": format_date(
+        "time": written_date(
             local, "TIME_FORMAT" if local.date() == timezone.localdate() else "DATETIME_FORMAT"
         )
     }

@@ -41,6 +41,7 @@ from assistant.request_kinds.returns.terms import returnable_units
 from orders.actions.customers import lock_customer
 from orders.admin import SearchesEachSpelling
 from orders.characters import storable
+from orders.dates import date_column
 from orders.mailboxes import spellings
 from orders.models import Line, Order, Voucher
 from orders.references import is_number, of_orders_meant
@@ -64,10 +65,11 @@ class HandledFilter(WorkFirstFilter):
 
 class WithdrawalAdmin(SearchesEachSpelling, PageAdmin):
     list_title = _("Withdrawals")
-    list_display = ["name", "email", "order_number", "stated_at", "kind", "standing"]
+    list_display = ["name", "email", "order_number", "stated", "kind", "standing"]
     list_filter = [HandledFilter]
     list_select_related = ["request__voucher"]
     search_fields = ["name", "email", "order_number", "id__startswith"]
+    stated = date_column(Withdrawal, "stated_at")
 
     def get_ordering(self, request: HttpRequest) -> list[str]:
         return ["-stated_at"] if request.GET.get("state") == "all" or sought_in(request) else ["stated_at"]

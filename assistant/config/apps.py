@@ -3,7 +3,6 @@ from django.contrib.admin.apps import AdminConfig
 from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
 
-from assistant.config.formats import teach_french_ordinals
 from assistant.config.unknown_names import check_names
 
 
@@ -13,7 +12,6 @@ class AssistantConfig(AppConfig):
 
     def ready(self) -> None:
         check_names()
-        teach_french_ordinals()
         # These use models, so they cannot be imported before the apps are ready.
         from assistant.audit.guards import install_guards  # noqa: PLC0415
         from assistant.config import first_rows, own_tools, registrations  # noqa: F401, PLC0415

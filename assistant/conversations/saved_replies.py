@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -13,6 +12,7 @@ from assistant import audit
 from assistant.models import Event, Rules, SavedReply
 from assistant.plumbing.typed_text import InvalidText, checked_text
 from orders.actors import Actor
+from orders.dates import written_date
 from orders.models import Order
 from orders.rules.eligibility import has_deadlines, withdrawal_deadline
 
@@ -91,7 +91,7 @@ def order_values(order: Order, rules: Rules) -> dict[str, str]:
         "tracking_link": _listed((each.link for each in parcels), " · "),  # A comma would join the link.
         "tracking_number": _listed(each.tracking_number for each in parcels),
         "carrier": _listed(each.carrier_name for each in parcels),
-        **{name: date_format(day) for name, day in days.items() if day},
+        **{name: written_date(day) for name, day in days.items() if day},
     }
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from assistant import Json
 from assistant.harness.assertions.figures import days_in
 from assistant.harness.assertions.sentences import plain
 from assistant.language.llm.types import CustomerMessage, Message, ToolResult
+from orders.dates import written_date
 
 _ASKS_WHERE = re.compile(
     r"\b(?:where(?:'s| is| are)|track\w*|arrive|arrival|on its way|in transit|shipped yet"
@@ -59,7 +59,7 @@ def _missing(delivery: Json, reply: str) -> Iterator[str]:
     }
     for key in sentences.keys() & delivery.keys():
         if (day := date.fromisoformat(delivery[key])) >= today and day not in said:
-            yield sentences[key] % {"day": date_format(day)}
+            yield sentences[key] % {"day": written_date(day)}
     for parcel in delivery.get("parcels", ()):
         if "link" in parcel and "delivered_on" not in parcel and parcel["link"] not in reply:
             yield _("Track the parcel: %(link)s") % {"link": parcel["link"]}

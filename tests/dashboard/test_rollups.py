@@ -312,4 +312,8 @@ def test_a_busy_days_waits_add_no_figures_to_sum_and_keep_their_exact_median(db)
             counting.add(day, tally.topic_figure("return", "reply", "staff", wait), count=sign)
         counting.save()
     assert [day.figures for day in Dashboard.objects.all()] == [{}, {}]
-    assert Report(JUNE).whole.split_by("topic")["return"].waits("reply:staff") == (999, waits[499], waits[899])
+    assert Report(JUNE).whole.split_by("topic")["return"].waits("reply:staff") == (
+        999,
+        waits[499],
+        waits[899],
+    )

@@ -28,6 +28,7 @@ from assistant.backoffice.pages import actor_of, require
 from assistant.backoffice.two_factor.resets import reset_page
 from assistant.conversations.teamwork import release_stranded
 from assistant.models import Entry, Event, SecondFactor
+from orders.dates import date_column
 
 _PERSON: Any = (_("Who they are"), {"fields": ["first_name", "last_name", "email"]})
 _ROLE: Any = (_("What they can do"), {"fields": ["groups", "is_superuser"]})
@@ -80,7 +81,7 @@ class AuditedUserAdmin(AuditedAccess, UserAdmin):
     add_form_template = "admin/change_form.html"  # Django's announces a second step, and there is none.
     add_fieldsets = [(None, {"fields": ["username", "password1", "password2"]}), _PERSON, _ROLE]
     fieldsets = [
-        (None, {"fields": ["username", "password", "is_active", "last_login", "date_joined"]}),
+        (None, {"fields": ["username", "password", "is_active", "signed_in", "joined"]}),
         _PERSON,
         _ROLE,
         (_("Advanced"), {"fields": ["is_staff", "user_permissions"], "classes": ["collapse"]}),
@@ -90,7 +91,8 @@ class AuditedUserAdmin(AuditedAccess, UserAdmin):
     list_filter = ["is_active", "is_superuser", "groups"]
     list_select_related = ["second_factor"]
     actions = ["deactivate", "reactivate", "delete_selected"]
-    readonly_fields = ["last_login", "date_joined"]  # A form would put back the last sign-in that it saw.
+    readonly_fields = ["signed_in", "joined"]
+    signed_in, joined = date_column(User, "last_login"), date_column(User, "date_joined")
     routes = {"two_factor": "<int:user_id>/two-factor/", "deactivate": "<int:user_id>/deactivate/"}
     two_factor_view = staticmethod(reset_page)
 

@@ -12,8 +12,6 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_variables
@@ -25,6 +23,7 @@ from assistant.plumbing.typed_text import InvalidText, checked_text
 from assistant.tools import Audience, offered_tools
 from orders.actions.customers import stored_email
 from orders.admin import SearchesEachSpelling
+from orders.dates import written_moment
 from orders.models import Customer
 
 NAME_CHARACTERS = 80
@@ -179,4 +178,4 @@ def _may_revoke(request: HttpRequest, token: AccessToken) -> bool:
 
 
 def _written(time: datetime | None) -> str | None:
-    return date_format(timezone.localtime(time), "DATETIME_FORMAT") if time else None
+    return written_moment(time) if time else None

@@ -13,11 +13,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant.backoffice.inbox.selection import Selection
-from assistant.backoffice.inbox.team_events import written_moment
 from assistant.backoffice.paging import ROWS
 from assistant.backoffice.presence import colleagues_on
 from assistant.conversations import triage
 from assistant.models import Conversation, Event
+from orders.dates import written_moment
 
 ROWS_AHEAD = 500
 MOST_SKIPPED = 100

@@ -5,14 +5,13 @@ from contextlib import suppress
 from datetime import datetime
 
 from django.contrib.auth.models import User
-from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from assistant.backoffice.pages import name_of
 from assistant.conversations.triage import Correction
 from assistant.models import Entry, Event, Tag, Topic
+from orders.dates import written_moment
 
 _EVENTS = (
     Event.ASSIGNED,
@@ -25,10 +24,6 @@ _EVENTS = (
     Event.TAG_SAVED,
     Event.TAG_DELETED,
 )
-
-
-def written_moment(moment: datetime) -> str:
-    return date_format(timezone.localtime(moment), "DATETIME_FORMAT")
 
 
 def sentences_for(entries: Iterable[Entry]) -> dict[int, str]:

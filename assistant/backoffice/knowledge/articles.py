@@ -1,6 +1,5 @@
 """The help articles: their list and editor, importing files, and trying a search."""
 
-from datetime import date
 from typing import Any
 
 from django.conf import settings
@@ -11,7 +10,6 @@ from django.core.exceptions import TooManyFilesSent
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils import timezone
 from django.utils.decorators import method_decorator
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
@@ -29,6 +27,7 @@ from assistant.knowledge.help.search import search
 from assistant.knowledge.help.stamps import HELP_CHAIN
 from assistant.language.guided.language import detect
 from assistant.models import Article, Entry, Event
+from orders.dates import written_date
 
 SHOWN_CANDIDATES = 8
 SHOWN_SKIPPED = 100
@@ -57,8 +56,8 @@ class ArticleAdmin(GuardedAdmin):
         return ["key"] if obj else []
 
     @admin.display(description=_("updated"), ordering="changed_at")
-    def day(self, article: Article) -> date:
-        return timezone.localdate(article.changed_at)
+    def day(self, article: Article) -> str:
+        return written_date(article.changed_at)
 
     def view_on_site(self, obj: Article) -> str | None:
         return obj.get_absolute_url() if obj.is_published else None

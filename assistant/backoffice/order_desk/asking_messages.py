@@ -5,12 +5,12 @@ from datetime import datetime, time
 from django import forms
 from django.http import HttpRequest
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from assistant.backoffice.transcripts import record_transcript_reading
 from assistant.models import Entry, Event
+from orders.dates import written_moment
 from orders.models import Order
 
 MOST_CONVERSATIONS, MOST_MESSAGES, QUOTED_CHARACTERS = 20, 100, 90
@@ -50,4 +50,4 @@ class AskingMessages:
 
 
 def moment(at: datetime) -> str:
-    return date_format(timezone.localtime(at), "DATETIME_FORMAT")
+    return written_moment(at)

@@ -7,11 +7,13 @@ from django.utils.translation import get_language
 from assistant.customers.presentation.addresses import written
 from assistant.customers.presentation.markdown import as_html, with_links
 from assistant.customers.presentation.progress import voucher_progress
+from orders.dates import written_date
 from orders.money import local_amount
 
 register = template.Library()
 register.filter("progress", voucher_progress)
 register.filter("address", written)
+register.filter("date", written_date)
 register.filter("markdown", as_html)
 register.filter("with_links", with_links)
 

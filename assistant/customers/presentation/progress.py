@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
-from django.utils.formats import date_format
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from assistant import Json
 from assistant.tools.request_facts import voucher_standing
+from orders.dates import written_date
 from orders.models import Postage, Remedy, Voucher
 from orders.models.vouchers import Correction
 from orders.money import local_amount, to_cents
@@ -83,7 +83,7 @@ def _stage_text(facts: Json, remedy: str, currency: str) -> str:
 
 
 def _day(text: str) -> str:
-    return date_format(date.fromisoformat(text))
+    return written_date(date.fromisoformat(text))
 
 
 def _sending(facts: Json, remedy: str) -> Iterator[str]:

@@ -8,7 +8,6 @@ from django import template
 from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
@@ -18,6 +17,7 @@ from assistant.models import CARD_EVENTS, Conversation, Event, Request, Rules
 from assistant.plumbing.hours import team_back_at
 from assistant.plumbing.hours.notice import current_notice
 from assistant.plumbing.outbox import can_mail
+from orders.dates import written_date
 
 AGENT_PRESENCE = timedelta(minutes=10)
 
@@ -97,8 +97,8 @@ def day_and_time(moment: datetime) -> str:
     else:
         zone = local.tzname() or ""
     parts = {
-        "day": date_format(local, "WEEKDAY_FORMAT"),
-        "time": date_format(local, "TIME_FORMAT"),
+        "day": written_date(local, "WEEKDAY_FORMAT"),
+        "time": written_date(local, "TIME_FORMAT"),
         "zone": zone,
     }
     return _("%(day)s at %(time)s (%(zone)s)") % parts

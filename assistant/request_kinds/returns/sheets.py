@@ -6,7 +6,6 @@ from django.conf import settings
 from django.http import HttpResponse
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from assistant.customers.presentation.filters import money
@@ -14,6 +13,7 @@ from assistant.customers.presentation.progress import voucher_progress
 from assistant.customers.presentation.sending import Sending
 from assistant.models import Rules
 from assistant.tools.kinds import kind_of
+from orders.dates import written_date
 from orders.models import Remedy, Voucher
 
 Rows = list[tuple[str, str]]
@@ -64,7 +64,7 @@ class VoucherSheet:
         return [
             (_("Customer"), str(voucher.customer)),
             (_("Order"), voucher.order.number),
-            (_("Issued on"), date_format(timezone.localdate(voucher.issued_at))),
+            (_("Issued on"), written_date(timezone.localdate(voucher.issued_at))),
             (_("Reason"), reason or voucher.get_reason_display()),
             (_("Remedy") if voucher.is_goodwill else _("Your choice"), voucher.get_remedy_display()),
             *details,

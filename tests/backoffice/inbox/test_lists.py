@@ -3,7 +3,6 @@ from datetime import timedelta
 import pytest
 from django.db import connection
 from django.utils import timezone
-from django.utils.formats import date_format
 
 from assistant.backoffice import paging, presence
 from assistant.backoffice.inbox import search
@@ -14,6 +13,7 @@ from assistant.conversations.queue import AWAITS_REPLY, in_order
 from assistant.harness.runtime.sweeper import upkeep
 from assistant.models import Conversation, Handover, Payload, Presence, Tag
 from orders.actors import SYSTEM, Actor
+from orders.dates import written_moment
 from orders.models import Customer
 from tests.support.clock import later
 from tests.support.shop import add_order, add_staff
@@ -97,7 +97,7 @@ def test_what_is_snoozed_has_its_own_tab_which_says_until_when(desk, agent, news
     teamwork.snooze(b, until := timezone.localtime() + timedelta(days=3), actor=actor, seen_position=9)
     assert [listed(desk, tab=tab) for tab in ("waiting", "mine", "snoozed")] == [["C"], [], ["B", "A"]]
     shown = desk.get(INBOX, {"tab": "snoozed"}).text
-    assert f"Snoozed until {date_format(until, 'DATETIME_FORMAT')}" in shown
+    assert f"Snoozed until {written_moment(until)}" in shown
 
     ask = news_on(desk, f"{INBOX}?tab=snoozed")
     assert ask().status_code == 204

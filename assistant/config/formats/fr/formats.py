@@ -1,8 +1,1 @@
-MONTH_DAY_FORMAT = "jS F"
-DATE_FORMAT = SHORT_DATE_FORMAT = "jS F Y"
-WEEKDAY_FORMAT = "l jS F"
-WEEKDAY_YEAR_FORMAT = "l jS F Y"
-TIME_FORMAT = "H:i"
-PRECISE_TIME_FORMAT = "H:i:s"
-DATETIME_FORMAT = SHORT_DATETIME_FORMAT = "jS F Y, H:i"
-PRECISE_DATETIME_FORMAT = "jS F Y, H:i:s"
+from assistant.config.formats.en.formats import *  # noqa: F403 - the same patterns, with French names
