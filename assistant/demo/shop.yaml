@@ -30,6 +30,9 @@ saved_replies:
   - title: Photo
     text_en: I am sorry about this. Could you send us a photo of the item and of its packaging?
     text_fr: Nous en sommes désolés. Pourriez-vous nous envoyer une photo de l’article et de son emballage ?
+  - title: On its way · En route
+    text_en: Your order {order_number} of {order_date} should reach you by {expected_date}.
+    text_fr: Votre commande {order_number} du {order_date} devrait vous parvenir d’ici le {expected_date}.
   - title: Tracking · Suivi
     text_en: "Your order {order_number} was shipped on {shipping_date} with {carrier}. You can follow it here: {tracking_link}"
     text_fr: "Votre commande {order_number} a été expédiée le {shipping_date} par {carrier}. Vous pouvez la suivre ici : {tracking_link}"

@@ -39,6 +39,10 @@ def say(chat, text):
 
 
 def test_the_demo_is_pictured(url, new_page):
+    desk = open_admin(new_page(**DESK), url, "agent")
+    go_to(desk, "Inbox")
+    save(desk, "list")
+
     chat = open_chat(new_page(**PHONE), url)
     say(chat, "The mirror in order 2043 arrived cracked.")
     chat.locator("#log .said").first.evaluate("said => said.scrollIntoView({behavior: 'instant'})")
@@ -46,7 +50,6 @@ def test_the_demo_is_pictured(url, new_page):
     chat.get_by_role("button", name="Refund").click()
     expect(chat.locator(".request")).to_contain_text("Awaiting approval")
 
-    desk = open_admin(new_page(**DESK), url, "agent")
     go_to(desk, "Approvals")
     desk.locator("#result_list tbody tr", has_text="2043").locator("a").first.click()
     save(desk, "approval")
