@@ -12,7 +12,7 @@ from tests.support.pages import go_to, open_admin, open_chat, write
 from tests.support.waiting import eventually
 
 PHONE = {"viewport": {"width": 430, "height": 932}, "device_scale_factor": 1.5}
-DESK = {"viewport": {"width": 1280, "height": 860}}
+DESK = {"viewport": {"width": 1280, "height": 900}}
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def test_the_demo_is_pictured(url, new_page):
 
     chat = open_chat(new_page(**PHONE), url)
     say(chat, "The mirror in order 2043 arrived cracked.")
-    chat.locator("#log .said").first.evaluate("said => said.scrollIntoView({behavior: 'instant'})")
+    chat.locator(".request").evaluate("card => card.scrollIntoView({behavior: 'instant'})")
     save(chat, "chat")
     chat.get_by_role("button", name="Refund").click()
     expect(chat.locator(".request")).to_contain_text("Awaiting approval")
