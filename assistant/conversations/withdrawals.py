@@ -72,7 +72,9 @@ def record_possible_withdrawal(request: Request) -> None:
 def reuse_withdrawals(request: Request) -> Counter[int]:
     """Tie the request to those on record for its goods. Gives the units, by line, that none is about."""
     assert request.order
-    shares, rest = shares_of(request.order, request.quantities, request)
+    # A kind that names no units withdraws from the whole order.
+    units = request.quantities or {line.number: line.quantity for line in request.order.lines.all()}
+    shares, rest = shares_of(request.order, units, request)
     for share in shares:
         # One that waits for staff goes on waiting while part of it has no return.
         if not share.is_in_use and (share.is_whole or not share.withdrawal.is_waiting):
@@ -83,7 +85,7 @@ def reuse_withdrawals(request: Request) -> Counter[int]:
 def _statement_behind(request: Request, units: Counter[int], stated_at: datetime) -> Withdrawal:
     """That of an earlier card for the same goods, or else a new one. Either is only possible. Not saved."""
     assert request.order
-    items = "" if request.is_whole_order else written_items(request.order, units)
+    items = "" if request.is_whole_order or not request.quantities else written_items(request.order, units)
     same = Withdrawal.objects.filter(order=request.order, items=items, is_possible=True, handled_at=None)
     # A customer's own card bears the date of an earlier one for as long as that counts.
     if earlier := (same if request.is_from_staff else same.filter(stated_at=stated_at)).first():
