@@ -4,6 +4,7 @@ import json
 from contextlib import closing
 
 import pytest
+from django.contrib.staticfiles import finders
 
 from tests.support.axe import assert_accessible, axe_source, violations
 from tests.support.busy_shop import CUSTOMER
@@ -94,6 +95,18 @@ def test_a_crushed_column_is_noticed(new_page):
     page = new_page()
     page.set_content("<table><tr><td style='width:1em;overflow-wrap:anywhere'>Reçu<td>Remboursé</table>")
     assert page.evaluate(CRUSHED) == ["Reçu"]
+
+
+def test_an_overdue_badge_does_not_crush_the_words_beside_it(new_page):
+    page = new_page(viewport=SMALL_PHONE)
+    page.set_content(
+        '<div id="container"><div id="changelist"><table id="result_list"><tr>'
+        '<td data-label="État et échéance légale">Articles reçus '
+        '<span class="badge refused">En retard : 15 septembre 2026</span></table></div></div>'
+    )
+    for sheet in ("timeline.css", "backoffice/admin.css"):
+        page.add_style_tag(path=finders.find(f"comptoir/{sheet}"))
+    assert page.evaluate(CRUSHED) == []
 
 
 def test_a_violation_fails_by_name_even_in_a_frame_under_a_strict_policy(new_page):
