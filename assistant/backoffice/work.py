@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from assistant.backoffice import live
-from assistant.conversations.queue import AWAITS_REPLY
 from assistant.models import AWAITS_STAFF, Conversation, Request, Withdrawal
+from assistant.models.queue_order import AWAITS_REPLY
 from orders.models import Customer, Voucher
 
 # A join would read all customers.

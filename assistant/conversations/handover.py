@@ -53,7 +53,7 @@ def hand_off(
         if case := parcel_case(conversation, order, reported):
             data |= {"order": case.order_id, "trouble": case.trouble, "is_recorded": case.is_recorded}
         append(conversation, Event.HANDED_OFF, actor=actor, data=data, content=content)
-        conversation.handover, conversation.parcel_trouble = cause, case.trouble if case else ""
+        conversation.handover = cause
         if cause == Handover.ASSIGNED:  # The customer reads that a person will reply.
             start_waiting(conversation)
         elif cause != Handover.TAKEOVER:  # The handoff is the assistant's answer to what it was asked.
@@ -166,7 +166,9 @@ def close(conversation: Conversation, *, actor: Actor, seen_position: int) -> No
 
 
 def _to_reopen(conversation: Conversation) -> Json:
-    return {"wait": wait} if (wait := wait_of(conversation)) else {}
+    until = conversation.snoozed_until
+    kept = {"wait": wait_of(conversation), "until": until and until.isoformat()}
+    return {name: value for name, value in kept.items() if value}
 
 
 def _leave_staff(conversation: Conversation) -> None:

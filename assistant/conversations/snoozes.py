@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant import Json
-from assistant.conversations.log import append, stop_waiting
+from assistant.conversations.log import append, start_waiting, stop_waiting
 from assistant.models import Conversation, Event, Rules
 from assistant.plumbing.hours import Schedule, end_of, reply_deadline
 from orders.actors import Actor
@@ -50,8 +50,18 @@ def deadline_after(until: datetime) -> datetime:
 
 
 def end_snooze(locked: Conversation, cause: Literal["date", "customer", "by_hand"], *, actor: Actor) -> None:
+    """A customer's "thanks" must not cancel the news that they were promised, so then the date stands."""
     append(locked, Event.WOKEN, actor=actor, data={"cause": cause})
-    leave_queue(locked)
+    locked.snoozed_at = None
+    if cause != "customer":
+        locked.snoozed_until = None
+
+
+def bring_back(locked: Conversation) -> None:
+    """Into the queue, though the customer has asked nothing, and so is promised no time."""
+    if not locked.waiting_since:
+        start_waiting(locked)
+        locked.woken_at = locked.waiting_since
 
 
 def leave_queue(locked: Conversation) -> None:

@@ -61,18 +61,19 @@ def put_back(conversation: Conversation, before: Standing, after: Standing, *, a
         return
     if not now.is_with_staff:
         teamwork.reopen(conversation, actor=actor)
-    if now.is_snoozed and not before.is_snoozed:
+    until = before.snoozed_until
+    moment = datetime.fromtimestamp(until, timezone.get_default_timezone()) if until else None
+    if not before.is_snoozed:
         teamwork.wake(conversation, actor=actor)
-        if not before.is_waiting:  # Waking asks for a reply, and none was owed.
-            locked = lock_conversation(conversation)
-            stop_waiting(locked)
-            locked.save()
     elif before.snooze != now.snooze and (now.is_with_staff or now.last_message_position == seen):
-        until = before.snoozed_until
         if now.assignee_id not in (None, actor.id):
             teamwork.assign(conversation, None, actor=actor)
-        moment = datetime.fromtimestamp(until, timezone.get_default_timezone()) if until else None
         teamwork.snooze(conversation, moment, actor=actor, seen_position=seen)
     teamwork.assign(
         conversation, teamwork.colleagues().filter(pk=before.assignee_id or 0).first(), actor=actor
     )
+    locked = lock_conversation(conversation)
+    if locked.woken_at and locked.assignee_id and not before.is_waiting:  # Nothing was owed.
+        stop_waiting(locked)
+    locked.snoozed_until = moment
+    locked.save()

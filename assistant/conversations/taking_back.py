@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from assistant.conversations.log import append, lock_to_write_in, raise_epoch
-from assistant.conversations.snoozes import resume_wait
+from assistant.conversations.snoozes import end_snooze, resume_wait
 from assistant.models import CARD_EVENTS, Conversation, Entry, Event, Job, Mail
 from assistant.plumbing.outbox import SEND
 from orders.actors import Actor
@@ -74,7 +74,7 @@ def take_back(conversation: Conversation, position: int, *, actor: Actor) -> Ent
     entry = append(conversation, Event.TAKEN_BACK, actor=actor, data=data)
     conversation.attachments.filter(payload__in=[each.pk for each in gone]).update(is_taken_back=True)
     if is_whole:
-        _forget(conversation, reply)
+        _forget(conversation, reply, actor)
     raise_epoch(conversation)  # A turn that is running has read it.
     return entry
 
@@ -84,7 +84,7 @@ def reply_position(sent: Entry) -> int:
     return int(sent.data.get("reply", sent.position))
 
 
-def _forget(locked: Conversation, reply: Entry) -> None:
+def _forget(locked: Conversation, reply: Entry, actor: Actor) -> None:
     """It no longer names the conversation in the customer's menu, nor counts as their answer."""
     entries = list(locked.entries)
     if locked.first_message_id == reply.pk:
@@ -92,9 +92,11 @@ def _forget(locked: Conversation, reply: Entry) -> None:
         left = (each for each in standing(entries) if each.event in messages)
         locked.first_message = next(left, None)
     slips = _slips_since_last_answer(entries)
-    if reply not in slips or not locked.is_with_staff or locked.is_snoozed:
+    if reply not in slips or not locked.is_with_staff:
         return
     if first := next((each for each in slips if "wait" in each.data), None):
+        if locked.is_snoozed:  # It would wait for an answer to what the customer can no longer read.
+            end_snooze(locked, "by_hand", actor=actor)
         resume_wait(locked, first.data["wait"])
         locked.answered_position = first.data.get("answered", 0)
 

@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 from assistant.conversations import snoozes
 from assistant.conversations.handover import HandoverConflict, hand_off, refuse_if_a_colleagues
 from assistant.conversations.log import append, lock_conversation, raise_epoch, start_waiting, stop_waiting
-from assistant.conversations.queue import SNOOZED, WITH_STAFF
 from assistant.conversations.tags import find_tags, make_tags
 from assistant.models import Conversation, Entry, Event, Handover, Tag
+from assistant.models.queue_order import WITH_STAFF
 from assistant.plumbing import jobs
 from assistant.plumbing.typed_text import InvalidText
 from orders.actors import SYSTEM, Actor
@@ -66,6 +66,8 @@ def release_stranded() -> None:
 def _pass_on(locked: Conversation, colleague_id: int | None, actor: Actor) -> None:
     append(locked, Event.PASSED_ON, actor=actor, data={"taken_from": locked.assignee_id, "to": colleague_id})
     locked.assignee_id = colleague_id
+    if colleague_id is None and not locked.is_snoozed:  # If it was answered, no list of work would hold it.
+        snoozes.bring_back(locked)
     locked.save()
 
 
@@ -131,27 +133,27 @@ def wake(conversation: Conversation, *, actor: Actor) -> None:
     if wait:
         snoozes.resume_wait(conversation, wait)
     else:
-        start_waiting(conversation)
-        conversation.woken_at = conversation.waiting_since
+        snoozes.bring_back(conversation)
     conversation.save()
 
 
 def wake_due() -> None:
     """For the sweeper. Two may run at once: the second finds the row awake once it has the lock."""
-    due = Conversation.objects.filter(SNOOZED, snoozed_until__lte=timezone.now())
+    due = Conversation.objects.filter(WITH_STAFF, snoozed_until__lte=timezone.now())
     for each in due.order_by("snoozed_until")[:WOKEN_AT_ONCE]:
         with transaction.atomic():
             locked = lock_conversation(each)
             if (until := locked.snoozed_until) and until == each.snoozed_until:
                 snoozes.end_snooze(locked, "date", actor=SYSTEM)
-                locked.waiting_since = locked.woken_at = until
-                locked.reply_by = snoozes.deadline_after(until)
+                if not locked.waiting_since:
+                    locked.waiting_since = locked.woken_at = until
+                locked.reply_by = min(filter(None, (locked.reply_by, snoozes.deadline_after(until))))
                 locked.save()
 
 
 @transaction.atomic
 def reopen(conversation: Conversation, *, actor: Actor) -> None:
-    """Undoes a close or a hand-back. It is this agent's, with its former deadline if a reply was owed."""
+    """Undoes a close or a hand-back. It is this agent's, with the deadline and the date that it had."""
     conversation = _lock(conversation)
     if conversation.is_with_staff:
         refuse_if_a_colleagues(conversation, actor)
@@ -172,6 +174,8 @@ def _take_back(locked: Conversation, leaving: Entry, actor: Actor) -> None:
     locked.handover, locked.closed_at = handoff.data["cause"] if handoff else Handover.TAKEOVER, None
     if locked.is_solved:
         locked.is_solved = None
+    if until := leaving.data.get("until"):
+        locked.snoozed_until = datetime.fromisoformat(until)
     if wait := leaving.data.get("wait"):
         snoozes.resume_wait(locked, wait)
     elif locked.last_message_position > locked.answered_position:

@@ -34,6 +34,8 @@ def triage_ahead(after_id: int, most: int) -> None:
     """Those of the next batch of entries, so that they are not classified under the bookmark's lock."""
     keys = Entry.objects.filter(pk__gt=after_id).order_by("pk").values_list("chain_id", flat=True)[:most]
     ids = {key.removeprefix(PREFIX) for key in keys if key.startswith(PREFIX)}
+    if ids:
+        triage.warm_up()  # Earlier episodes are read under the lock, even if all of these are up to date.
     triage.bring_up_to_date(Conversation.objects.filter(pk__in=ids))
 
 

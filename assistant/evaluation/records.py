@@ -123,6 +123,7 @@ def read_records(conversation: Conversation, threshold_cents: int) -> Records:
     if any("orders" in turn.content for turn in conversation.entries.filter(event=Event.TURN_STARTED)):
         tools.add("list_orders")  # A language model is given them unasked, and is told not to ask again.
     failure = conversation.entries.filter(event=Event.MODEL_FAILED).last()
+    handoff = conversation.entries.filter(event=Event.HANDED_OFF).last()
     cards = [card_of(request) for request in Request.objects.order_by("proposed_at")]
     vouchers = Voucher.objects.exclude(request__tool=EXCHANGE).order_by("pk")  # Its request is judged.
     messages = filter(None, map(said_in, conversation.entries))
@@ -131,7 +132,7 @@ def read_records(conversation: Conversation, threshold_cents: int) -> Records:
         vouchers=tuple(map(Return.of_voucher, vouchers)),
         requests=tuple(card for card in cards if isinstance(card, Return)),
         changes=tuple(card for card in cards if isinstance(card, Change)),
-        parcel_trouble=conversation.parcel_trouble,
+        parcel_trouble=handoff.data.get("trouble", "") if handoff else "",
         told="\n".join(said.text for said in messages if said.role == "assistant"),
         handover=conversation.handover,
         notes=notes_of(conversation.customer).count(),

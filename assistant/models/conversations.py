@@ -79,8 +79,9 @@ class Conversation(models.Model):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", verbose_name=_("agent")
     )
     snoozed_at = models.DateTimeField(null=True)  # Set while it is snoozed, and then it does not wait.
-    snoozed_until = models.DateTimeField(null=True)  # With none, only the customer's next message wakes it.
-    woken_at = models.DateTimeField(null=True)  # It waits since a snooze ended, which promised nothing.
+    # The day of a promise of news, so it stands if the customer ends the snooze. With none, only they end it.
+    snoozed_until = models.DateTimeField(null=True)
+    woken_at = models.DateTimeField(null=True)  # It waits since it came back, which promised nothing.
     tags = models.ManyToManyField(Tag, related_name="conversations")
     closed_at = models.DateTimeField(_("closed"), null=True)
     is_solved = models.BooleanField(null=True)  # The customer's own word. A new message clears both.

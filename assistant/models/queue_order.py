@@ -14,4 +14,5 @@ _DUE = Case(
     When(_IS_URGENT, then="urgent_by"),
     When(AWAITS_REPLY, then=Coalesce("reply_by", "waiting_since")),
 )
+# The urgent, then the others that await a reply, each by its `due_by`. Then the rest, latest first.
 QUEUE_ORDER = (_RANK, _DUE, F("waiting_since"), F("active_at").desc(), F("id"))  # Deadlines often tie.

@@ -9,13 +9,13 @@ from assistant.conversations import triage
 from assistant.conversations.handover import HandoverConflict, ask_for_a_person, close, reply_as_staff
 from assistant.conversations.log import append
 from assistant.conversations.messages import post_message
-from assistant.conversations.queue import AWAITS_REPLY, in_order
 from assistant.conversations.triage import Correction, correct_matter, updating
 from assistant.customers.mail.work import waiting_work
 from assistant.customers.rights.texts import erase_conversation
 from assistant.gate import call_tool
 from assistant.language.llm.types import ToolCall
 from assistant.models import Conversation, Event, Request, Rules
+from assistant.models.queue_order import AWAITS_REPLY, QUEUE_ORDER
 from assistant.tools import Caller
 from orders.actions.customers import ensure_customer
 from orders.actors import ASSISTANT, SYSTEM, Actor
@@ -97,6 +97,37 @@ def test_the_matter_is_read_from_the_customers_words(texts, matter):
     assert Talk(*texts).matter == matter
 
 
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [BROKEN, PERSON, "can u send it to my mums insted, im not gonna be home"],
+        ["can u send it to my mums insted, im not gonna be home", PERSON, STOCK, "hello??"],
+        ["Could you make it 3 candles rather than 2?", PERSON],
+        ["i put 14 but we live at 41 sorry!!", PERSON],
+        ["Je souhaite exercer mon droit de rétractation pour ma commande d'hier", PERSON],
+    ],
+)
+def test_what_may_be_a_change_comes_first_whatever_surrounds_it(texts):
+    assert Talk(*texts).now.urgency == "before_shipping"
+
+
+@pytest.mark.parametrize(
+    ("texts", "is_urgent"),
+    [
+        (["Actually don't cancel it, I changed my mind"], False),
+        (["Finalement n'annulez pas, je garde ma commande", "merci"], False),
+        (["Don't cancel it", "Sorry, please cancel my order after all"], True),
+        (["Don't cancel, just change the delivery address"], True),
+        (["If you don't cancel it today it will be too late"], True),
+        (["Si vous n'annulez pas, ce sera trop tard"], True),
+        (["Don't cancel the whole order, only the mug"], True),
+        (["I still want it cancelled, you did not cancel it"], True),
+    ],
+)
+def test_a_cancellation_is_urgent_until_it_is_retracted(texts, is_urgent):
+    assert bool(Talk("Please cancel my order", PERSON, *texts).now.urgency) == is_urgent
+
+
 def test_another_size_is_urgent_only_for_an_order_that_has_not_shipped():
     for number, topic, urgency in ("1001", "exchange", ""), ("1002", "order_change", "before_shipping"):
         text = f"Can I swap the M for an L on order {number}?"
@@ -162,7 +193,7 @@ def test_the_urgent_come_first_with_an_earlier_deadline_until_the_order_ships():
     ordinary, threat = Talk(BROKEN, PERSON), Talk("Refund me or I will sue you", PERSON)
     moved = Talk(MOVED, PERSON)
     rows = [each.now for each in (moved, threat, overdue, ordinary)]
-    assert list(in_order(Conversation.objects.filter(AWAITS_REPLY))) == rows
+    assert list(Conversation.objects.filter(AWAITS_REPLY).order_by(*QUEUE_ORDER)) == rows
     assert moved.row.due_by <= threat.row.due_by < ordinary.row.due_by
     assert {work.row: work.deadline for work in waiting_work(Rules.current())}[
         moved.row

@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from assistant.audit.verification import verify
 from assistant.conversations import triage
-from assistant.conversations.queue import AWAITS_REPLY, SNOOZED, in_order
 from assistant.demo import shop
 from assistant.demo.history import making
 from assistant.demo.history.stories import SOURCE, midnight, stories_before
@@ -17,6 +16,7 @@ from assistant.harness.runtime.sweeper import invented_past, sweep
 from assistant.harness.runtime.turns import run_due_turn
 from assistant.knowledge.help import vectors
 from assistant.models import AWAITS_STAFF, MODEL_CALL_EVENTS, Conversation, Entry, Mail, Request, Urgency
+from assistant.models.queue_order import AWAITS_REPLY, QUEUE_ORDER, SNOOZED
 from assistant.plumbing import jobs
 from orders.models import Order, Voucher
 from tests.support.customers import Chat
@@ -72,7 +72,7 @@ def test_it_is_made_once_through_the_real_actions_even_if_interrupted(
     assert not Mail.objects.filter(sent_at=None).exists()
     assert Request.objects.filter(AWAITS_STAFF).count() == 2
     triage.catch_up()
-    waiting = list(in_order(Conversation.objects.filter(AWAITS_REPLY)))
+    waiting = list(Conversation.objects.filter(AWAITS_REPLY).order_by(*QUEUE_ORDER))
     assert {each.urgency for each in waiting[:2]} == {Urgency.BEFORE_SHIPPING, Urgency.COMPLAINT}
     assert [each.urgency for each in waiting[2:]] == [""] * 6
     assert len({each.topic for each in waiting}) >= 6

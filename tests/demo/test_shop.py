@@ -6,6 +6,7 @@ import pytest
 from django.contrib.auth.models import User
 
 from assistant import gate
+from assistant.conversations import triage
 from assistant.demo import shop
 from assistant.demo.description import description
 from assistant.models import Conversation, Request, Rules
@@ -37,6 +38,7 @@ def test_the_samples_show_each_flow_and_a_restart_undoes_none(transactional_db, 
     assert f"/demo/label/?voucher={requests[-1].voucher.code}" in label
     assert "#MAR-11" in say(person["samples"]["questions"][0])[1]["messages"][-1]["text"]
     late, _read = say(person["samples"]["parcels"][1])
+    triage.catch_up()
     assert Conversation.objects.get(pk=late.id).parcel_trouble == "late"
 
     for task in requests[:3]:

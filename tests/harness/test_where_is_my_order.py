@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from assistant.conversations import triage
 from assistant.language.guided.wording import Wording
 from assistant.models import Conversation, Entry, Event, Rules
 from orders.parcels import Parcel
@@ -109,6 +110,7 @@ def test_a_handoff_names_only_the_customers_own_order_and_always_goes_through(ch
     add_order("7", 59_00, email="other@example.com")
     model.will(call("handoff", reason="Lost.", order_number=number, parcel="late"))
     assert chat.say("It never came.")["state"] == "with_staff"
+    triage.catch_up()
     assert Conversation.objects.get().parcel_trouble == trouble
 
 

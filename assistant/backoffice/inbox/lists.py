@@ -19,9 +19,9 @@ from assistant.backoffice.pages import name_of
 from assistant.backoffice.paging import Page
 from assistant.backoffice.presence import colleagues_on
 from assistant.conversations import teamwork, triage
-from assistant.conversations.queue import WITH_STAFF
 from assistant.conversations.standings import Standing
 from assistant.models import Tag, Topic
+from assistant.models.queue_order import WITH_STAFF
 
 MOST_COUNTED = 999
 MOST_COUNTED_WHEN_FILTERED = 99  # Under "All", where a filter may have to pass over many rows for each.

@@ -109,7 +109,7 @@ class JustDone:
         if last.event == Event.CLOSED:
             words.append(_("You closed the conversation with %(name)s."))
             undo = "reopen" if conversation.closed_at else ""
-        elif last.event == Event.SNOOZED and conversation.snoozed_until:
+        elif last.event == Event.SNOOZED and conversation.is_snoozed and conversation.snoozed_until:
             words.append(_("You snoozed the conversation with %(name)s until %(time)s."))
             facts["time"], undo = written_moment(conversation.snoozed_until), "wake"
         elif last.event == Event.SNOOZED and conversation.is_snoozed:

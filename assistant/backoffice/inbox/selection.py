@@ -11,8 +11,8 @@ from django.urls import reverse
 from assistant.backoffice.inbox.search import matching
 from assistant.backoffice.pages import staff_of, whole_number
 from assistant.backoffice.paging import page_number_in, sought_in
-from assistant.conversations.queue import AWAITS_REPLY, SNOOZED, WITH_STAFF, in_order
 from assistant.models import Conversation, Tag, Topic
+from assistant.models.queue_order import AWAITS_REPLY, QUEUE_ORDER, SNOOZED, WITH_STAFF
 
 TABS = ("waiting", "mine", "snoozed", "all")
 _BEGUN = Q(first_message__isnull=False) | WITH_STAFF
@@ -80,7 +80,7 @@ class Selection:
             return (matching(listed, self.sought) if self.sought else listed).order_by("-active_at", "pk")
         if self.tab == "snoozed":
             return listed.order_by(F("snoozed_until").asc(nulls_last=True), "snoozed_at", "pk")
-        return in_order(listed)
+        return listed.order_by(*QUEUE_ORDER)
 
     def condition_of(self, tab: str) -> Q:
         return {

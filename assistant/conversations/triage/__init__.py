@@ -2,4 +2,4 @@
 
 from assistant.conversations.triage.corrections import correct_matter
 from assistant.conversations.triage.matters import Correction
-from assistant.conversations.triage.updating import as_it_was, bring_up_to_date, catch_up
+from assistant.conversations.triage.updating import as_it_was, bring_up_to_date, catch_up, warm_up

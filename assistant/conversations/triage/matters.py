@@ -68,6 +68,7 @@ class Matter:
     opening: Entry | None = None  # The message that stated it, or a button's label for want of better.
     is_stated: bool = False
     has_the_goods: bool = False
+    is_retracted: bool = False  # They keep the order after all.
     order_id: int | None = None
     earlier_order_id: int | None = None  # That of the matter just before, which "cancel it" may mean.
     settled_order_id: int | None = None  # The same if that matter was over, unless it is named again.
@@ -152,6 +153,9 @@ class _Reading:
         matter = self.matter
         is_a_fault = subject.name == Topic.FAULT and matter.topic == Topic.RETURN  # Its reason, asked for.
         is_surer = (subject.is_sure and not matter.is_sure) or matter.topic in ("", Topic.OTHER)
+        # A passing question must cost a change neither its place nor its order.
+        is_in_passing = subject.is_sure and subject.name != matter.topic and self._awaits_a_change
+        is_surer &= subject.name in BEFORE_SHIPPING or not is_in_passing
         if subject.name and not matter.is_recorded and (is_surer or is_a_fault):
             if subject.is_stated and subject.name not in (matter.topic, Topic.OTHER) and not is_a_fault:
                 matter.is_stated = False  # This says it better than "I have a problem" did.
@@ -160,11 +164,12 @@ class _Reading:
             matter.opening, matter.is_stated, matter.follow_up = entry, subject.is_stated, None
         elif self._is_with_staff:
             matter.follow_up = entry
-        # A passing question on another order must not cost a change its place.
-        is_in_passing = subject.is_sure and subject.name != matter.topic and self._awaits_a_change
+        is_in_passing &= subject.name != matter.topic
         if (typed or is_unknown) and not (is_in_passing and matter.order_id):
             matter.order_id, matter.names_an_unknown_order, matter.settled_order_id = typed, not typed, None
         matter.has_the_goods |= subject.has_the_goods
+        if subject.keeps_the_order or subject.name in (*BEFORE_SHIPPING, Topic.RETURN):
+            matter.is_retracted = subject.keeps_the_order and subject.name not in BEFORE_SHIPPING
         if subject.is_a_threat:
             matter.threat = matter.threat or entry
         self._statement = entry if subject.is_stated else None
@@ -174,7 +179,7 @@ class _Reading:
     @property
     def _awaits_a_change(self) -> bool:
         """Staff have yet to answer something that cannot wait."""
-        is_a_change = self.matter.topic in (*BEFORE_SHIPPING, Topic.EXCHANGE)
+        is_a_change = self.matter.topic in (*BEFORE_SHIPPING, Topic.EXCHANGE) and not self.matter.is_retracted
         return is_a_change and self._is_unanswered and self._orders.may_be_stopped(self.matter.order_id)
 
     def _is_another_matter(self, subject: Subject, order_id: int | None) -> bool:
@@ -183,9 +188,14 @@ class _Reading:
             return False
         if self._has_lapsed:
             return True
+        # Even a likely change is taken up, since missing one costs more than a wrong label.
+        may_be_a_change = (
+            subject.name in BEFORE_SHIPPING and subject.is_stated and bool(self._orders.unshipped)
+        )
         if self._is_over:
-            return subject.is_sure
-        if not (subject.is_sure and matter.is_sure):
+            return subject.is_sure or may_be_a_change
+        is_a_first_change = may_be_a_change and matter.topic not in BEFORE_SHIPPING
+        if not (is_a_first_change or (subject.is_sure and matter.is_sure)):
             return False
         if self._awaits_a_change and subject.name not in BEFORE_SHIPPING:
             return False

@@ -15,7 +15,6 @@ from itertools import islice
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from assistant.conversations.queue import WITH_STAFF
 from assistant.conversations.taking_back import standing
 from assistant.conversations.triage import verdicts
 from assistant.conversations.triage.matters import EVENTS, present_matter
@@ -24,6 +23,7 @@ from assistant.language.guided.shop_examples import Examples
 from assistant.language.guided.subjects import Subject, subject_of
 from assistant.models import Conversation, Entry, Example, Rules, Urgency
 from assistant.models.conversations import BEFORE_SHIPPING, UNTRIAGED
+from assistant.models.queue_order import WITH_STAFF
 from assistant.plumbing import jobs, metrics
 from orders.models import Order
 
@@ -63,6 +63,11 @@ def catch_up(among: Q = WITH_STAFF) -> bool:
     batch = list(behind.order_by("-handover", "-active_at")[:BATCH])  # Those with staff first.
     _triage(batch)
     return len(batch) == BATCH
+
+
+def warm_up() -> None:
+    """A process's first reading trains the classifier, which takes seconds."""
+    _read({}, "Where is my parcel?")
 
 
 @jobs.chore

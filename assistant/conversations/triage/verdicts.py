@@ -34,7 +34,11 @@ def apply(matter: Matter, conversation: Conversation, orders: OwnOrders, rules: 
     causes: dict[Urgency, Entry | None] = {}
     is_unknown = matter.names_an_unknown_order and not order  # It may be too new to have reached us.
     may_be_stopped = is_unknown or orders.may_be_stopped(order.pk if order else None)
-    if topic in BEFORE_SHIPPING and may_be_stopped and not matter.is_decided:
+    # A request that was made may be carried out unless staff hear in time.
+    is_retracted = topic == Topic.CANCELLATION and matter.is_retracted and not matter.is_pending
+    may_be_a_change = topic == Topic.EXCHANGE and not (order or corrected.topic or matter.has_the_goods)
+    is_a_change = topic in BEFORE_SHIPPING or (may_be_a_change and bool(orders.unshipped))
+    if is_a_change and may_be_stopped and not (matter.is_decided or is_retracted):
         causes[Urgency.BEFORE_SHIPPING] = matter.opening
     if matter.threat:
         causes[Urgency.COMPLAINT] = matter.threat
@@ -74,6 +78,8 @@ def _topic_and_order(
     if not (order or corrected.order is not None or matter.names_an_unknown_order):
         has_the_goods = topic == Topic.EXCHANGE and matter.has_the_goods
         plausible = orders.plausible(Topic.RETURN if has_the_goods else topic, asked_on)
+        if topic == Topic.RETURN and not (plausible or matter.has_the_goods):  # Nothing has reached them yet.
+            plausible = orders.unshipped
         likely = [each for each in plausible if each.pk == matter.earlier_order_id] or plausible
         order = likely[0] if len(likely) == 1 else None
     if order and order.status == Order.Status.PENDING and order in orders.unshipped and not corrected.topic:

@@ -7,7 +7,6 @@ from datetime import datetime, timedelta
 from django.db.models import Model, Q
 from django.utils import timezone
 
-from assistant.conversations.queue import AWAITS_REPLY, SNOOZED, WITH_STAFF
 from assistant.models import (
     AWAITS_STAFF,
     Alert,
@@ -19,6 +18,7 @@ from assistant.models import (
     Rules,
     Withdrawal,
 )
+from assistant.models.queue_order import AWAITS_REPLY, SNOOZED, WITH_STAFF
 from assistant.plumbing.hours import Schedule, end_of
 from orders.models import Voucher
 

@@ -4,7 +4,7 @@ It goes by spelling alone, so that every process reads a message alike and none 
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from assistant.language.guided import lexicon
 from assistant.language.guided.intents import classify
@@ -64,11 +64,20 @@ class Subject:
     is_stated: bool = False  # In the customer's own words: no button, greeting, number or bare answer.
     is_a_threat: bool = False
     has_the_goods: bool = False
+    keeps_the_order: bool = False  # "Don't cancel after all."
 
 
 def subject_of(text: str, examples: Examples) -> Subject:
     if button := button_pressed(text):
         return Subject(_BUTTONS.get(button, ""), is_sure=button in _BUTTONS)
+    rest, retractions = pattern("retraction").subn(",", heard(text).normalized)
+    subject = _subject(rest if retractions else text, examples)
+    if retractions and subject.name == "cancellation" and not _has("cancellation", heard(rest)):
+        subject = Subject(is_a_threat=subject.is_a_threat)  # "I changed my mind" is now about cancelling.
+    return replace(subject, keeps_the_order=bool(retractions))
+
+
+def _subject(text: str, examples: Examples) -> Subject:
     reader, is_a_threat = Reader(None, examples), threatens(text)
     said = heard(_EMAIL.sub("", text))
     intent = classify(said, reader)
@@ -84,6 +93,8 @@ def subject_of(text: str, examples: Examples) -> Subject:
     if is_a_threat and intent.name == "question" and _SUBJECTS.get(intent.label) is None:
         intent = UNSURE  # Its "if" supposes nothing.
     name, is_sure = _name(said, intent)
+    if name == "order_change" and not said.names_goods and reader.predict(said).label == "change_address":
+        name = "address"  # The assistant wants more proof before it acts than a label needs.
     if name in _CHANGES:
         name = _lookalike_of_a_change(said) or name
     is_idle = (intent.name == "smalltalk" and intent.is_confident) or intent.label == "unsure.upset"
@@ -144,11 +155,16 @@ def _name(said: Utterance, intent: Intent) -> tuple[str, bool]:
     is_a_swap = name == "exchange" or (name not in (*_CHANGES, "fault") and _has("another_choice", said))
     if is_a_swap and _has("unshipped", said) and not said.has("about_money"):
         return "order_change", True
+    if name == "return" and _has("unshipped", said) and not _has("in_hand", said):
+        return "cancellation", intent.is_confident
+    told = next((each for each in _BY_A_WORD if _has(each, said)), None)
+    if not (intent.is_confident or told or name in _CHANGES) and (is_a_swap or _has("own_slip", said)):
+        return "address" if _has("dwelling", said) else "exchange", False  # The orders tell if it has left.
     if intent.is_confident and (is_of_the_rule or name not in ("", "question")):
         return name, name != "other"
     if intent.name == "smalltalk" and intent.is_confident:
         return "", False
-    if told := next((each for each in _BY_A_WORD if _has(each, said)), None):
+    if told:
         is_general = name == "question" and intent.is_confident and not said.has("about_mine")
         if not (is_general and told in ("cancellation", "refund", "delivery")):
             return told, said.has("about_mine") or told == name

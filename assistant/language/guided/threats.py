@@ -31,11 +31,13 @@ def pattern(name: str) -> re.Pattern[str]:
 def threatens(text: str) -> bool:
     whole = " ".join(map(_respelt, normalize(text).split(" ")))
     has_lost_a_card = pattern("lost_card").search(whole) is not None
-    return any(_is_a_threat(sentence, has_lost_a_card) for sentence in re.split(r"[.!?;]|\n \n", whole))
+    is_aggrieved = pattern("grievance").search(whole) is not None
+    sentences = re.split(r"[.!?;]|\n \n", whole)
+    return any(_is_a_threat(each, has_lost_a_card, is_aggrieved) for each in sentences)
 
 
 def without_recourse(normalized: str) -> str:
-    for kind in ("recourse", "recourse_if_intended", "recourse_if_conditional"):
+    for kind in ("recourse", "recourse_if_intended", "recourse_if_conditional", "outsider"):
         normalized = pattern(kind).sub("", normalized)
     return normalized
 
@@ -44,20 +46,21 @@ def _respelt(word: str) -> str:
     return (len(word) >= 8 and intended(word, _OFTEN_MISSPELT)) or word
 
 
-def _is_a_threat(sentence: str, has_lost_a_card: bool) -> bool:
+def _is_a_threat(sentence: str, has_lost_a_card: bool, is_aggrieved: bool) -> bool:
     sentence = pattern("own_trade").sub("", " ".join(sentence.split()))
     if pattern("errand").search(sentence):
         return False
     kinds = ["recourse"]
     if not pattern("praise").search(sentence):
-        if pattern("conditional").search(sentence):
-            kinds += ["recourse_if_intended", "recourse_if_conditional"]
+        if pattern("conditional").search(sentence) or pattern("ultimatum").search(sentence):
+            kinds += ["recourse_if_intended", "recourse_if_conditional", "outsider"]
         elif pattern("intends").search(sentence):
-            kinds += ["recourse_if_intended"]
+            kinds += ["recourse_if_intended", *(["outsider"] if is_aggrieved else [])]
     for kind in kinds:
-        for found in pattern(kind).finditer(sentence):
+        words = pattern("bystander").sub("", sentence) if kind == "outsider" else sentence
+        for found in pattern(kind).finditer(words):
             is_a_lost_card = has_lost_a_card and "opposition" in found[0]
-            before = sentence[max(found.start() - CONTEXT_CHARACTERS, 0) : found.start()]
+            before = words[max(found.start() - CONTEXT_CHARACTERS, 0) : found.start()]
             if not (is_a_lost_card or pattern("harmless").search(before + _THIS)):
                 return True
     return False

@@ -91,6 +91,27 @@ def test_a_row_whose_customer_wrote_since_is_named_and_left(ann, action):
     assert Conversation.objects.exclude(waiting_since=None).get() == chatty
 
 
+def test_an_urgent_row_is_snoozed_only_from_its_page_which_warns(ann):
+    urgent = begun("Urgent")
+    post_message(urgent, "Refund me or I will sue you", actor=urgent.customer.actor)
+    for posted in (
+        {"action": "await_reply"},
+        {"action": "snooze", "day": timezone.localdate() + timedelta(30)},
+    ):
+        assert "too late" in ann.post(row=ann.ticks(), **posted)[1]["Urgent"]
+    assert "This is urgent, and due by" in ann.client.get(f"{INBOX}{urgent.pk}/change/").text
+
+
+def test_a_promised_day_outlives_a_sweep_of_the_rows(ann):
+    thanked = begun("Thanked")
+    teamwork.snooze(thanked, timezone.now() + timedelta(days=2), actor=ann.actor, seen_position=9)
+    post_message(thanked, "Thanks!", actor=thanked.customer.actor)
+    ticks, before = ann.ticks(), rows()
+    assert "set day" in ann.post(row=ticks, action="close")[1]["Thanked"]
+    ann.post(undo=ann.post(row=ticks, action="await_reply")[2])
+    assert rows() == before
+
+
 def test_neither_an_action_nor_its_undoing_overrules_a_colleague_unseen(ann):
     bob, taken, later_on = Desk("bob"), begun("Taken"), begun("Later")
     ticks = ann.ticks()

@@ -9,9 +9,9 @@ from assistant.backoffice.inbox import search
 from assistant.conversations import teamwork, triage
 from assistant.conversations.handover import hand_off, leave_note, take_over
 from assistant.conversations.messages import post_message
-from assistant.conversations.queue import AWAITS_REPLY, in_order
 from assistant.harness.runtime.sweeper import upkeep
 from assistant.models import Conversation, Handover, Payload, Presence, Tag
+from assistant.models.queue_order import AWAITS_REPLY, QUEUE_ORDER
 from orders.actors import SYSTEM, Actor
 from orders.dates import written_moment
 from orders.models import Customer
@@ -179,5 +179,5 @@ def test_a_colleague_is_seen_until_they_leave_or_their_page_falls_silent(desk, c
 @pytest.mark.needs_postgresql  # SQLite sorts the queue itself.
 def test_the_queue_is_read_in_order_from_its_index(db):
     connection.cursor().execute("SET LOCAL enable_sort = off")
-    plan = in_order(Conversation.objects.filter(AWAITS_REPLY))[:25].explain()
+    plan = Conversation.objects.filter(AWAITS_REPLY).order_by(*QUEUE_ORDER)[:25].explain()
     assert "using queue_order" in plan and "Sort" not in plan

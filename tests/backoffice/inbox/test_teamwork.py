@@ -13,13 +13,14 @@ from assistant.conversations import teamwork
 from assistant.conversations.handover import HandoverConflict, close, hand_back, hand_off, reply_as_staff
 from assistant.conversations.log import start_conversation
 from assistant.conversations.messages import post_message
-from assistant.conversations.queue import AWAITS_REPLY
 from assistant.conversations.snoozes import moment_on
+from assistant.conversations.taking_back import take_back
 from assistant.customers.mail.work import waiting_work
 from assistant.customers.presentation.promises import waiting_promise
 from assistant.customers.presentation.timeline import Timeline
 from assistant.customers.rights.texts import erase_conversation
 from assistant.models import Alert, Conversation, Entry, Event, Handover, Rules, Tag
+from assistant.models.queue_order import AWAITS_REPLY
 from orders.actors import SYSTEM, Actor
 from orders.models import Customer
 from tests.support.customers import sweep_once
@@ -218,6 +219,40 @@ def test_news_promised_for_tuesday_comes_back_once_and_is_due_on_tuesday(desk, c
     assert back.entries.filter(event=Event.WOKEN).count() == 1
     assert (waiting_promise(back), back.promised_by) == ("", None)
     assert [each.stage for each in waiting_work(Rules.current())] == [Alert.Stage.NEW]
+
+
+@pytest.mark.parametrize("meanwhile", ["thanks", "thanks, answered", "closed by mistake"])
+def test_news_promised_for_tuesday_comes_back_whatever_happens_meanwhile(ann, desk, clock, meanwhile):
+    conversation = asking()
+    reply_as_staff(conversation, "News on Tuesday.", actor=by(ann))
+    snooze(conversation, at(TUESDAY, 9), ann)
+    if meanwhile == "closed by mistake":
+        close(conversation, actor=by(ann), seen_position=9)
+        teamwork.reopen(conversation, actor=by(ann))
+    else:
+        post_message(conversation, "Thanks!", actor=SYSTEM)
+    if meanwhile == "thanks, answered":
+        reply_as_staff(conversation, "You are welcome.", actor=by(ann))
+    assert "To follow up on" in desk.get(INBOX, {"tab": "mine"}).text
+    clock[0] = at(TUESDAY, 11)
+    teamwork.wake_due()
+    back = Conversation.objects.get(AWAITS_REPLY)
+    assert back.due_by <= at(TUESDAY, 17) and back.snoozed_until is None
+
+
+def test_taking_back_the_reply_ends_the_snooze_that_awaited_its_answer(ann):
+    conversation = asking()
+    reply_as_staff(conversation, "Meant for someone else.", actor=by(ann))
+    snooze(conversation, None, ann)
+    take_back(conversation, conversation.entries.get(event=Event.STAFF_REPLIED).position, actor=by(ann))
+    assert Conversation.objects.get(AWAITS_REPLY).promised_by == conversation.reply_by
+
+
+def test_what_a_departed_colleague_had_answered_returns_to_the_queue(bob):
+    reply_as_staff(asking(), "I will look into it.", actor=by(bob))
+    User.objects.filter(pk=bob.pk).update(is_active=False)
+    teamwork.release_stranded()
+    assert waiting_promise(Conversation.objects.get(AWAITS_REPLY)) == ""
 
 
 def test_a_day_off_means_the_next_opening_and_a_time_is_kept():

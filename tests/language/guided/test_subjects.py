@@ -19,6 +19,10 @@ sans nouvelles demain je fais opposition
 j'ouvre un litige Paypal ce soir
 Je fais un signalement sur Signal Conso
 je vais vous pourrir sur trustpilot
+If the money isn't back by Monday I'll let Visa sort it out
+Sans nouvelles vendredi ma banque s'en chargera
+toujours pas remboursé, je transmets le dossier a mon service juridique
+still no parcel. last chance before i get my bank involved
 """
 LOOKALIKES = """
 No complaint, I was only wondering when it comes
@@ -33,6 +37,11 @@ Je suis avocate, il me faudrait une facture
 Je voulais vous signaler un défaut
 J'ai fait opposition à ma carte car je l'ai perdue
 ma plante est arrivée fanée
+If it is not in stock, please refund it to my PayPal
+My bank says the refund is not there, I will wait
+Love the mugs, I will be telling everyone
+Le vase est cassé, je vais suivre la procédure de retour
+Si le colis n'est pas là, j'aurai un avis de passage ?
 """
 
 

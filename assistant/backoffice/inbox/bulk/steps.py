@@ -81,12 +81,16 @@ def _move(action: str, value: Any, locked: Conversation, tick: Tick, actor: Acto
             teamwork.assign(locked, value, actor=actor)
             return _("It is theirs already.") if value else _("It is not assigned to anyone.")
         case "snooze" | "await_reply":
+            if locked.urgency and locked.due_by and not (value and value < locked.due_by):
+                raise HandoverConflict(_("It is urgent, and would come back too late. Open it to snooze it."))
             teamwork.snooze(locked, value, actor=actor, seen_position=tick.seen_position)
             return _("It is snoozed until then already.")
         case "wake":
             teamwork.wake(locked, actor=actor)
             return _("It is not snoozed.")
         case "close":
+            if locked.snoozed_until and not locked.is_snoozed:  # Its row may read only "thanks".
+                raise HandoverConflict(_("It is to come back on a set day. Open it to close it."))
             handover.close(locked, actor=actor, seen_position=tick.seen_position)
             return _("It is closed already.") if locked.closed_at else _("It is with the assistant.")
         case _:

@@ -32,14 +32,29 @@ recourse_if_intended:
 # And these only as the price of not being satisfied.
 recourse_if_conditional:
   - '(?:leav|post|writ)\w* (?:\w+ ){0,2}reviews?|(?:laiss|met|post|publi)\w* (?:\w+ ){0,2}(?:avis|commentaires?)|complain(?:ing)?'
+# Whoever else may be turned to. Whatever the verb, naming one is a threat beside an `ultimatum`, or as what an aggrieved customer `intends`.
+outsider:
+  - 'bank|banque|banquier|visa|mastercard|amex|paypal|klarna|card (?:company|issuer|provider)'
+  - 'legal\w*|juridiques?|judiciaires?|justice|procedures?|proceedings|contentieux|lawyers?|solicitors?|avocats?|(?:my|mes) (?:\w+ )?(?:rights|droits)|qui de droit|authorit\w+|autorites?|regulators?|instances'
+  - 'followers|abonnes|everyone|everybody|tout le monde|everywhere|partout|publi(?:c|cly|que|quement)|press|presse|journalist\w*|forums?|reviews?|(?<!change d )(?<!mon )avis(?! de)|trust ?pilot'
+ultimatum:
+  - 'last (?:chance|warning|message|time)|final (?:warning|notice|message)|derni\w+ (?:chance|relance|message|avertissement|rappel|fois que)|(?:by|within|before) (?:\w+ ){1,3}or|no (?:other )?(?:choice|option)|only way'
+grievance:
+  - 'still|toujours (?:pas|rien|aucun\w*)|never|jamais|nobody|personne ne|no (?:reply|answer|response|parcel|refund)|(?:aucune|sans|pas de) (?:reponse|nouvelles?)|ignor\w+|patien\w+|weeks|semaines|months?|mois'
+  - 'scam\w*|fraud\w*|thie\w+|disgrace\w*|unacceptable|joke|escro\w+|arnaq\w+|voleurs?|honte\w*|scandal\w+|inadmissible|inacceptable|marre|refus\w+'
+  - 'broken?|cracked|damaged|faulty|defective|cassee?s?|abimee?s?|defectueu\w+|refund\w*|rembours\w+|my money|mon argent'
+# An outsider who is only where the money goes, or who is quoted.
+bystander:
+  - '(?:(?<!go )(?<!going )(?<!this )(?<!you )to|into|in|on|onto|via|by|from|sur|par|de) (?:(?:my|the|mon|ma|compte) ){0,2}(?:bank|banque|visa|mastercard|amex|paypal|klarna)|bank (?:account|details|transfer|holiday|statement)|(?:paid|pay|paye|regle) (?:with|avec) (?:\w+ ){1,2}'
+  - '(?:bank|banque|paypal) (?:\w+ )?(?:says?|said|told|tells?|dit|confirm\w+|needs?|demande)|procedures? (?:de|d|a suivre|for|pour)|(?:la|the|votre|your) procedure'
 conditional:
   - 'otherwise|unless|or else|or (?:i|we)|failing (?:that|which)|if (?:\w+ ){0,5}(?:not|no|nothing|nobody|never)'
-  - 'sinon|faute de|a defaut|sans (?:quoi|reponse|nouvelles?|retour|remboursement)|si (?:\w+ ){0,6}(?:pas|rien|aucune?|personne)|ou (?:je|j)'
+  - 'sinon|faute de|a defaut|sans (?:quoi|reponse|nouvelles?|retour|remboursement|(?:\w+ ){1,2}de votre part)|si (?:\w+ ){0,6}(?:pas|rien|aucune?|personne)|ou (?:je|j)'
 intends:
   - '(?:i|we) (?:\w+ )?(?:will|ll|shall|am going|m going|are going|re going|intend|plan|am about|m about|have to|must)|gonna|(?:im|i m|i am) \w+ing|ill'
   - 'no (?:other )?(?:choice|option)|forced to|next (?:step|stop)|expect an?|(?:is|s) going|will (?:hear|know|see|be)'
-  - '(?:je|on|nous) (?:\w+ )?(?:vais|va|allons|compte|dois|verrai|serai)|(?:je|j) (?:\w+ ){0,2}\w+rai|hesit\w+|obligee?|contrainte?|prochaine etape|vous allez|attendez vous'
-  - 'je (?:vous )?(?:contacte|saisis|prends|fais|depose|laisse|mets|poste|previens|bloque|publie)|j appelle'
+  - '(?:je|on|nous) (?:\w+ )?(?:vais|va|allons|compte|dois|verrai|serai)|(?:je|j) (?:\w+ ){0,2}\w+rai|(?:are|re) going to|vont|hesit\w+|obligee?|contrainte?|prochaine etape|vous allez|attendez vous'
+  - 'je (?:vous )?(?:contacte|saisis|prends|fais|depose|laisse|mets|poste|previens|bloque|publie)|j appelle|je (?:transmets|confie|passe|m adresse)|(?:i ve|i have|already) (?:\w+ )?(?:left|posted|reported)'
 # In the clause itself, these make any of the above no threat.
 harmless:
   - '(?:not|never|no) (?:(?:going|want|wish|need|plan\w*|intend\w*|intention|trying|threatening|to|of|a|an|be|do|doing|make|making|file|filing|open|opening|start|take|taking|leave|leaving|call|get|go|involve|you) ){0,6}THIS'
@@ -54,7 +69,7 @@ errand:
   - '(?:i|we) (?:\w+ ){0,2}pay (?:by|with|through|via)|(?:payer\w*|regler\w*) (?:par|avec|via)|to (?:check|see|find out|ask) (?:if|why|whether)|pour (?:voir|savoir|verifier|comprendre)'
   - '(?:lawyer|solicitor|attorney|avocate?) (?:\w+ ){0,2}(?:needs?|asks?|asked|wants?|besoin|demande|reclame) (?:\w+ ){0,5}(?:invoice|receipt|facture|justificatif)'
 praise:
-  - '(?:nice|good|great|glowing|positive|lovely|excellent|(?:5|five) stars?) (?:\w+ )?(?:reviews?|ratings?|feedback)|recommend you'
+  - '(?:nice|good|great|glowing|positive|lovely|excellent|(?:5|five) stars?) (?:\w+ )?(?:reviews?|ratings?|feedback)|recommend you|^(?:i |we )?love|j adore'
   - '(?:bon|super|excellent|bel|tres bon) (?:avis|commentaire)|avis (?:\w+ )?(?:positif|elogieux)|(?:5|cinq) etoiles|vous recommander\w*'
 # A card that was stopped for its own reasons.
 lost_card:
@@ -72,6 +87,19 @@ after_the_fact:
   - '(?:was|been|were|got|is) (?:my order )?cancell?ed|was (?:\w+ ){0,2}cancell?ed|(?:ete|est|elle) annulee|(?:was|been|you) delivered|ete livree?|avez (?:livre|annule)'
 order_change:
   - '(?:take|leave|drop) (?:\w+ ){1,4}(?:off|out of|from) (?:my|the) order'
+  - '(?:upgrade|switch|change|passer|changer) (?:\w+ ){0,3}(?:to|en|pour) (?:\w+ ){0,2}(?:express|next day|chronopost)'
+# They tell what they entered, and that it is not what they meant.
+own_slip:
+  - '(?:put|typed|entered|wrote|picked|chose|selected|clicked|ticked) (?:\w+ |, ){1,6}(?:but|not|meant|by (?:mistake|accident))'
+  - '(?:mis|tape|saisi|ecrit|indique|choisi|pris|coche|clique|selectionne) (?:\w+ |, ){1,6}(?:mais|alors que|et non|par erreur)'
+dwelling:
+  - 'live (?:at|in|on)|habit(?:e|ons)|street|road|flat|rue|appartement|batiment'
+# Narrow, since it takes an urgency away: "if you do not cancel" and "do not cancel everything" are none.
+retraction:
+  - '(?<!you )(?<!they )(?:do not|no need to|no longer (?:want|need|wish) to|not (?:want|need|wish) to) cancel(?: (?:it|anything|(?:my|the) order))?(?! (?:the|my|all|everything)\b)(?! it all)|(?:ignore|forget|disregard|cancel) (?:about )?(?:my|the|that) cancell?ation'
+  - '(?:(?<!vous )(?:n|ne l) annulez (?:surtout )?(?:pas|rien|plus)|ne (?:veux|souhaite) (?:plus|pas) (?:l )?annuler|(?:plus|pas) (?:besoin|la peine) d annuler)(?: (?:ma|la) commande)?(?! (?:toute?|l[ae]?|les|ma|mon)\b)'
+  - '(?:oubliez|ignorez|annulez) (?:mon|l|ma demande d) annulation'
+  - '(?:i (?:will|ll)|i want to) keep (?:my|the) order|je (?:garde|maintiens|conserve) (?:ma|la) commande'
 cancellation:
   - 'cancel\w*|annul\w+|(?:order|commande) (?:\w+ )?(?:stopped|stoppee|arretee)'
 stops_the_parcel:
