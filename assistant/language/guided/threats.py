@@ -52,10 +52,13 @@ def _is_a_threat(sentence: str, has_lost_a_card: bool, is_aggrieved: bool) -> bo
         return False
     kinds = ["recourse"]
     if not pattern("praise").search(sentence):
-        if pattern("conditional").search(sentence) or pattern("ultimatum").search(sentence):
-            kinds += ["recourse_if_intended", "recourse_if_conditional", "outsider"]
+        is_final = pattern("ultimatum").search(sentence)
+        if is_final or pattern("conditional").search(sentence):
+            kinds += ["recourse_if_intended", "recourse_if_conditional"]
         elif pattern("intends").search(sentence):
-            kinds += ["recourse_if_intended", *(["outsider"] if is_aggrieved else [])]
+            kinds += ["recourse_if_intended"]
+        if is_final or (is_aggrieved and "recourse_if_intended" in kinds):
+            kinds += ["outsider"]
     for kind in kinds:
         words = pattern("bystander").sub("", sentence) if kind == "outsider" else sentence
         for found in pattern(kind).finditer(words):

@@ -39,6 +39,9 @@ J'ai fait opposition à ma carte car je l'ai perdue
 ma plante est arrivée fanée
 If it is not in stock, please refund it to my PayPal
 My bank says the refund is not there, I will wait
+Si ce n'est pas possible par carte, je paierai avec Paypal
+if i'm not home everyone in the building can sign
+Still no refund, I will check with my bank
 Love the mugs, I will be telling everyone
 Le vase est cassé, je vais suivre la procédure de retour
 Si le colis n'est pas là, j'aurai un avis de passage ?

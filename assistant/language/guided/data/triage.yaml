@@ -32,17 +32,18 @@ recourse_if_intended:
 # And these only as the price of not being satisfied.
 recourse_if_conditional:
   - '(?:leav|post|writ)\w* (?:\w+ ){0,2}reviews?|(?:laiss|met|post|publi)\w* (?:\w+ ){0,2}(?:avis|commentaires?)|complain(?:ing)?'
-# Whoever else may be turned to. Whatever the verb, naming one is a threat beside an `ultimatum`, or as what an aggrieved customer `intends`.
+# Whoever else may be turned to. Whatever the verb, naming one is a threat in an `ultimatum`, or in what a customer with a
+# `grievance` intends or makes conditional.
 outsider:
   - 'bank|banque|banquier|visa|mastercard|amex|paypal|klarna|card (?:company|issuer|provider)'
   - 'legal\w*|juridiques?|judiciaires?|justice|procedures?|proceedings|contentieux|lawyers?|solicitors?|avocats?|(?:my|mes) (?:\w+ )?(?:rights|droits)|qui de droit|authorit\w+|autorites?|regulators?|instances'
-  - 'followers|abonnes|everyone|everybody|tout le monde|everywhere|partout|publi(?:c|cly|que|quement)|press|presse|journalist\w*|forums?|reviews?|(?<!change d )(?<!mon )avis(?! de)|trust ?pilot'
+  - 'followers|abonnes|everyone|everybody|tout le monde|everywhere|partout|publi(?:c|cly|que|quement)|press|presse|journalist\w*|forums?|reviews?|(?<!change d )(?<!mon )(?<!votre )avis(?! de)|trust ?pilot'
 ultimatum:
   - 'last (?:chance|warning|message|time)|final (?:warning|notice|message)|derni\w+ (?:chance|relance|message|avertissement|rappel|fois que)|(?:by|within|before) (?:\w+ ){1,3}or|no (?:other )?(?:choice|option)|only way'
 grievance:
   - 'still|toujours (?:pas|rien|aucun\w*)|never|jamais|nobody|personne ne|no (?:reply|answer|response|parcel|refund)|(?:aucune|sans|pas de) (?:reponse|nouvelles?)|ignor\w+|patien\w+|weeks|semaines|months?|mois'
   - 'scam\w*|fraud\w*|thie\w+|disgrace\w*|unacceptable|joke|escro\w+|arnaq\w+|voleurs?|honte\w*|scandal\w+|inadmissible|inacceptable|marre|refus\w+'
-  - 'broken?|cracked|damaged|faulty|defective|cassee?s?|abimee?s?|defectueu\w+|refund\w*|rembours\w+|my money|mon argent'
+  - 'broken?|cracked|damaged|faulty|defective|cassee?s?|abimee?s?|defectueu\w+|refund\w*|rembours\w+|(?:my|the) money|mon argent|rien n est fait|nothing (?:is done|happens)'
 # An outsider who is only where the money goes, or who is quoted.
 bystander:
   - '(?:(?<!go )(?<!going )(?<!this )(?<!you )to|into|in|on|onto|via|by|from|sur|par|de) (?:(?:my|the|mon|ma|compte) ){0,2}(?:bank|banque|visa|mastercard|amex|paypal|klarna)|bank (?:account|details|transfer|holiday|statement)|(?:paid|pay|paye|regle) (?:with|avec) (?:\w+ ){1,2}'
@@ -66,7 +67,7 @@ own_trade:
   - '(?:i am|i m|im|we are|we re|as|work (?:for|at|in)|suis|sommes|etant|en tant que?|travaille|cabinet d) (?:(?:an?|the|un|une|au|la|pour|chez|comme) ){0,2}(?:lawyers?|solicitors?|attorneys?|avocate?s?|mediat\w+|huissier|police|gendarmerie|tribunal|trading standards)'
 # In the sentence, these make an errand of going to a bank or a lawyer, and a kindness of a review.
 errand:
-  - '(?:i|we) (?:\w+ ){0,2}pay (?:by|with|through|via)|(?:payer\w*|regler\w*) (?:par|avec|via)|to (?:check|see|find out|ask) (?:if|why|whether)|pour (?:voir|savoir|verifier|comprendre)'
+  - '(?:i|we) (?:\w+ ){0,2}pay (?:by|with|through|via)|(?:payer\w*|regler\w*) (?:par|avec|via)|to (?:check|see|find out|ask) (?:if|why|whether)|pour (?:voir|savoir|verifier|comprendre)|check with|(?:verifier|regarder) (?:avec|aupres)'
   - '(?:lawyer|solicitor|attorney|avocate?) (?:\w+ ){0,2}(?:needs?|asks?|asked|wants?|besoin|demande|reclame) (?:\w+ ){0,5}(?:invoice|receipt|facture|justificatif)'
 praise:
   - '(?:nice|good|great|glowing|positive|lovely|excellent|(?:5|five) stars?) (?:\w+ )?(?:reviews?|ratings?|feedback)|recommend you|^(?:i |we )?love|j adore'
