@@ -102,6 +102,8 @@ def test_the_matter_is_read_from_the_customers_words(texts, matter):
     [
         [BROKEN, PERSON, "can u send it to my mums insted, im not gonna be home"],
         ["can u send it to my mums insted, im not gonna be home", PERSON, STOCK, "hello??"],
+        ["we've had to move out early because of a leak, is there any way to redirect the delivery", PERSON],
+        ["en fait je prefererais la version sans parfum si c'est pas parti", PERSON],
         ["Could you make it 3 candles rather than 2?", PERSON],
         ["i put 14 but we live at 41 sorry!!", PERSON],
         ["Je souhaite exercer mon droit de rétractation pour ma commande d'hier", PERSON],

@@ -17,6 +17,7 @@ from assistant.language.guided.wording import button_pressed
 from assistant.language.words import STOP_WORDS
 
 LEAST_WORDS = 2  # Of substance, for a message to state something.
+NEARLY_SURE = 0.95
 # By an intent's label, or else by its name. The values are those of `Topic`.
 _SUBJECTS = {
     "order_status": "delivery",
@@ -52,6 +53,7 @@ _BUTTONS = {
 # Each is also the name of its pattern. The first that fits is taken.
 _BY_A_WORD = ("cancellation", "account", "discount", "payment", "refund", "delivery")
 _CHANGES = ("address", "cancellation", "order_change")
+_OF_GOODS = ("fault", "return")
 _EMAIL = re.compile(r"[^\s@]{1,64}@\S+")
 _BREAK = re.compile(r"(?<=[.,;:!?\n]) ")
 _SMALL_WORDS = frozenset().union(*STOP_WORDS.values())
@@ -93,8 +95,14 @@ def _subject(text: str, examples: Examples) -> Subject:
     if is_a_threat and intent.name == "question" and _SUBJECTS.get(intent.label) is None:
         intent = UNSURE  # Its "if" supposes nothing.
     name, is_sure = _name(said, intent)
-    if name == "order_change" and not said.names_goods and reader.predict(said).label == "change_address":
-        name = "address"  # The assistant wants more proof before it acts than a label needs.
+    # The assistant wants more proof before it acts than a label needs, so the bare guess counts here.
+    guess = reader.predict(said)
+    if guess.label == "change_address" and name == "order_change" and not said.names_goods:
+        name = "address"
+    elif _SUBJECTS.get(guess.label) in _CHANGES and guess.confidence >= NEARLY_SURE and name in _OF_GOODS:
+        name = name if _has("in_hand", said) else _SUBJECTS[guess.label]
+    elif not is_sure and name in ("", "product") and _has("unshipped", said) and not is_a_threat:
+        name = "order_change"  # Why else tell that it has not left?
     if name in _CHANGES:
         name = _lookalike_of_a_change(said) or name
     is_idle = (intent.name == "smalltalk" and intent.is_confident) or intent.label == "unsure.upset"
@@ -164,7 +172,7 @@ def _name(said: Utterance, intent: Intent) -> tuple[str, bool]:
         return name, name != "other"
     if intent.name == "smalltalk" and intent.is_confident:
         return "", False
-    if told:
+    if told and not (told == "payment" and name == "order_change" and not said.has("about_mine")):
         is_general = name == "question" and intent.is_confident and not said.has("about_mine")
         if not (is_general and told in ("cancellation", "refund", "delivery")):
             return told, said.has("about_mine") or told == name

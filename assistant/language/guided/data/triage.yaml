@@ -35,9 +35,9 @@ recourse_if_conditional:
 # Whoever else may be turned to. Whatever the verb, naming one is a threat in an `ultimatum`, or in what a customer with a
 # `grievance` intends or makes conditional.
 outsider:
-  - 'bank|banque|banquier|visa|mastercard|amex|paypal|klarna|card (?:company|issuer|provider)'
-  - 'legal\w*|juridiques?|judiciaires?|justice|procedures?|proceedings|contentieux|lawyers?|solicitors?|avocats?|(?:my|mes) (?:\w+ )?(?:rights|droits)|qui de droit|authorit\w+|autorites?|regulators?|instances'
-  - 'followers|abonnes|everyone|everybody|tout le monde|everywhere|partout|publi(?:c|cly|que|quement)|press|presse|journalist\w*|forums?|reviews?|(?<!change d )(?<!mon )(?<!votre )avis(?! de)|trust ?pilot'
+  - 'bank|banque|banquier|visa|mastercard|amex|paypal|klarna|card (?:company|issuer|provider)|through my (?:credit )?card'
+  - 'juge|judge|legal\w*|juridiques?|judiciaires?|justice|procedures?|proceedings|contentieux|lawyers?|solicitors?|avocats?|(?:my|mes) (?:\w+ )?(?:rights|droits)|qui de droit|authorit\w+|autorites?|regulators?|instances'
+  - 'followers|abonnes|everyone|everybody|tout le monde|everywhere|partout|publi(?:c|cly|que|quement)|press|presse|journalist\w*|forums?|facebook|google|reviews?|(?<!change d )(?<!mon )(?<!votre )avis(?! de)|trust ?pilot'
 ultimatum:
   - 'last (?:chance|warning|message|time)|final (?:warning|notice|message)|derni\w+ (?:chance|relance|message|avertissement|rappel|fois que)|(?:by|within|before) (?:\w+ ){1,3}or|no (?:other )?(?:choice|option)|only way'
 grievance:
@@ -54,7 +54,7 @@ conditional:
 intends:
   - '(?:i|we) (?:\w+ )?(?:will|ll|shall|am going|m going|are going|re going|intend|plan|am about|m about|have to|must)|gonna|(?:im|i m|i am) \w+ing|ill'
   - 'no (?:other )?(?:choice|option)|forced to|next (?:step|stop)|expect an?|(?:is|s) going|will (?:hear|know|see|be)'
-  - '(?:je|on|nous) (?:\w+ )?(?:vais|va|allons|compte|dois|verrai|serai)|(?:je|j) (?:\w+ ){0,2}\w+rai|(?:are|re) going to|vont|hesit\w+|obligee?|contrainte?|prochaine etape|vous allez|attendez vous'
+  - '(?:je|on|nous) (?:\w+ )?(?:vais|va|allons|compte|dois|verrai|serai)|(?:je|j) (?:\w+ ){0,2}\w+rai|(?:are|re) going|(?:il|elle) va|vont|hesit\w+|obligee?|contrainte?|prochaine etape|vous allez|attendez vous'
   - 'je (?:vous )?(?:contacte|saisis|prends|fais|depose|laisse|mets|poste|previens|bloque|publie)|j appelle|je (?:transmets|confie|passe|m adresse)|(?:i ve|i have|already) (?:\w+ )?(?:left|posted|reported)'
 # In the clause itself, these make any of the above no threat.
 harmless:
