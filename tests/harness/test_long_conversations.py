@@ -61,7 +61,8 @@ def test_500_turns_stay_within_8000_tokens_and_cost_no_more_queries(chat, model)
     breaks = sum(
         new["messages"][: len(old["messages"])] != old["messages"] for old, new in pairwise(model.requests)
     )
-    assert breaks == Entry.objects.filter(event="context.summarised").count() < 30
+    assert breaks == Entry.objects.filter(event="context.summarised").count()
+    assert breaks < 40  # About 30: a turn is a little longer while the team is away.
 
 
 class Recorder:

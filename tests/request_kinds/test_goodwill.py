@@ -24,7 +24,9 @@ GESTURE = {"amount": "10", "reason": "Sorry for the delay."}
 @pytest.fixture
 def form_for(agent, signed_in):
     client = signed_in(agent)
-    return lambda order, query="": open_form(client, f"/admin/orders/order/{order.pk}/goodwill/{query}")
+    return lambda order, query="": open_form(
+        client, f"/admin/orders/order/{order.pk}/request/make_goodwill_gesture/{query}"
+    )
 
 
 def test_the_customer_gets_a_card_and_a_mail_once_for_a_double_click(chat, form_for, mailbox):

@@ -23,7 +23,6 @@ from assistant.backoffice.inbox.suggestions import suggested_for
 from assistant.backoffice.inbox.summary import Summary
 from assistant.backoffice.inbox.taking_back import TakingBackPage
 from assistant.backoffice.inbox.writing_first import WritingFirstPage, mail_trouble
-from assistant.backoffice.order_desk.pages import start_request
 from assistant.backoffice.pages import actor_of, name_of, require, staff_of, whole_number
 from assistant.backoffice.rights.conversations import ErasurePage
 from assistant.backoffice.trace.pages import TracePages
@@ -34,13 +33,17 @@ from assistant.conversations.attachments.reading import FileRefused
 from assistant.harness.model_choice import has_language_model
 from assistant.models import Conversation
 from assistant.plumbing.typed_text import InvalidText
-from assistant.request_kinds.returns.reasons import TOOL as RETURN
 
 
 class ConversationAdmin(ErasurePage, TracePages, TakingBackPage, WritingFirstPage, CorrectionPage):
-    routes = {"return": "<uuid:object_id>/return/<int:order_id>/"} | ErasurePage.routes | TracePages.routes
-    routes |= {"next": "<uuid:object_id>/next/"} | TakingBackPage.routes | WritingFirstPage.routes
-    routes |= CorrectionPage.routes
+    routes = {
+        "next": "<uuid:object_id>/next/",
+        **ErasurePage.routes,
+        **TracePages.routes,
+        **TakingBackPage.routes,
+        **WritingFirstPage.routes,
+        **CorrectionPage.routes,
+    }
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Conversation]:
         return Conversation.objects.select_related("customer__trial_of", "assignee", "order")
@@ -90,9 +93,6 @@ class ConversationAdmin(ErasurePage, TracePages, TakingBackPage, WritingFirstPag
         conversation = self.viewable(request, str(object_id))
         way = Round.of(request).skipping(conversation)
         return redirect(way.go_to(request, way.after(conversation, is_done=False)))
-
-    def return_view(self, request: HttpRequest, object_id: uuid.UUID, order_id: int) -> HttpResponse:
-        return start_request(self, request, order_id, RETURN, str(object_id))
 
 
 def _context(request: HttpRequest, conversation: Conversation) -> dict[str, Any]:

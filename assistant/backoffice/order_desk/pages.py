@@ -16,7 +16,6 @@ from assistant.backoffice.order_desk.request_page import RequestPage, way_back
 from assistant.backoffice.pages import OwnPages, actor_of, require, staff_of, whole_number
 from assistant.gate.staff_requests import take_back
 from assistant.models import Conversation, Request
-from assistant.request_kinds.goodwill.kind import TOOL as GOODWILL
 from orders.admin import OrderAdmin
 from orders.models import Order
 
@@ -24,7 +23,6 @@ from orders.models import Order
 class OrderDeskAdmin(OwnPages, OrderAdmin):
     routes = {
         "request": "<int:object_id>/request/<slug:kind>/",
-        "goodwill": "<int:object_id>/goodwill/",
         "take_back": "cards/<uuid:request_id>/take-back/",
     }
 
@@ -38,10 +36,17 @@ class OrderDeskAdmin(OwnPages, OrderAdmin):
         return self.page(request, "backoffice/order_desk/order.html", title=title, order=order, panel=panel)
 
     def request_view(self, request: HttpRequest, object_id: int, kind: str) -> HttpResponse:
-        return start_request(self, request, object_id, kind, request.GET.get("conversation"))
-
-    def goodwill_view(self, request: HttpRequest, object_id: int) -> HttpResponse:
-        return self.request_view(request, object_id, GOODWILL)
+        require(request, "orders.view_order")
+        require(request, "assistant.decide_request")
+        order = get_object_or_404(with_records(Order.objects.all()), pk=object_id)
+        conversation = _conversation(request, request.GET.get("conversation"), order.customer_id)
+        is_trial_alone = order.customer and order.customer.is_trial and not conversation
+        if is_trial_alone or (action := staff_actions().get(kind)) is None:
+            raise Http404
+        page = RequestPage(request, action, order, conversation)
+        if request.method == "POST" and (done := page.submit()):
+            return done
+        return self.page(request, "backoffice/order_desk/request.html", **page.context())
 
     def take_back_view(self, request: HttpRequest, request_id: UUID) -> HttpResponse:
         require(request, "assistant.decide_request")
@@ -55,22 +60,6 @@ class OrderDeskAdmin(OwnPages, OrderAdmin):
         except gate.Conflict as error:
             messages.error(request, str(error))
         return redirect(way_back(request, card.order_id or 0, conversation))
-
-
-def start_request(
-    pages: OwnPages, request: HttpRequest, order_id: int, kind: str, conversation_id: str | None
-) -> HttpResponse:
-    require(request, "orders.view_order")
-    require(request, "assistant.decide_request")
-    order = get_object_or_404(with_records(Order.objects.all()), pk=order_id)
-    conversation = _conversation(request, conversation_id, order.customer_id)
-    is_trial_alone = order.customer and order.customer.is_trial and not conversation
-    if is_trial_alone or (action := staff_actions().get(kind)) is None:
-        raise Http404
-    page = RequestPage(request, action, order, conversation)
-    if request.method == "POST" and (done := page.submit()):
-        return done
-    return pages.page(request, "backoffice/order_desk/request.html", **page.context())
 
 
 def _conversation(request: HttpRequest, typed_id: str | None, customer_id: int | None) -> Conversation | None:

@@ -134,7 +134,8 @@ def test_a_guest_is_marked_and_has_no_records(desk):
         shown = desk.get(address).text
         assert "Guest" in shown and "Not verified" in shown
         assert "Order 77" not in shown and "Notes about" not in shown
-    assert desk.get(f"{INBOX}{guest.pk}/return/{order.pk}/").status_code == 404
+    making_a_return = f"/admin/orders/order/{order.pk}/request/create_return_voucher/?conversation={guest.pk}"
+    assert desk.get(making_a_return).status_code == 404
     assert desk.post(f"{INBOX}{guest.pk}/change/", {"text": "Hello."}).status_code == 302
 
 

@@ -13,6 +13,10 @@ from tests.support.scripted import call
 from tests.support.shop import OTHER_EMAIL, add_order
 
 
+def address_of(order, chat):
+    return f"/admin/orders/order/{order.pk}/request/create_return_voucher/?conversation={chat.id}"
+
+
 @pytest.fixture
 def returning(chat, desk):
     """The page's form, with these units chosen in its address."""
@@ -21,7 +25,7 @@ def returning(chat, desk):
 
     def form(glasses=1, mirrors=0):
         chosen = f"line_1={glasses}&line_2={mirrors}&reason=damaged"
-        return open_form(desk, f"/admin/assistant/conversation/{chat.id}/return/{order.pk}/?{chosen}")
+        return open_form(desk, f"{address_of(order, chat)}&{chosen}")
 
     return form
 
@@ -54,14 +58,14 @@ def test_over_the_threshold_it_waits_like_any_other(returning, desk):
     assert (Request.objects.get().state, Voucher.objects.count()) == ("awaiting_approval", 0)
 
 
-def test_a_faulty_return_changes_nothing(returning, desk, operator):
+def test_a_faulty_return_changes_nothing(chat, returning, desk, operator):
     form = returning()
     changed = form.send(step="now", line_1=2)
     assert "not what the page showed" in changed.text and form.in_answer(changed)["line_1"] == "2"
     assert "less than or equal to 4" in form.send(step="now", line_1=5).text
     assert "at least one unit" in form.send(step="now", line_1=0).text
     anothers = add_order("2", 12_00, email=OTHER_EMAIL)
-    assert desk.post(f"{form.address.partition('/return/')[0]}/return/{anothers.pk}/").status_code == 404
+    assert desk.post(address_of(anothers, chat)).status_code == 404
     assert operator.post(form.address, form.values | {"step": "now"}).status_code == 403
     change_rules(actor=SYSTEM, tool_permissions={"create_return_voucher": "off"})
     assert "switched off" in form.send(step="now").text
