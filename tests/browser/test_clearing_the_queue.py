@@ -14,6 +14,16 @@ for name in ("Ada", "Ben", "Cleo"):
     customer = Customer.objects.create(name=name, email=f"{name}@queue.example")
     ask_for_a_person(start_conversation(customer, "en"), actor=SYSTEM)
 """
+BUYER = """
+from assistant.conversations.handover import ask_for_a_person
+from assistant.conversations.log import start_conversation
+from orders.actors import SYSTEM
+from orders.models import Customer, Order
+order = Order.objects.filter(status="delivered", vouchers=None).latest("pk")
+customer = Customer.objects.create(name="Dora", email="dora@queue.example")
+Order.objects.filter(pk=order.pk).update(customer=customer)
+ask_for_a_person(start_conversation(customer, "en"), actor=SYSTEM)
+"""
 
 
 @pytest.mark.slow_so_only_on("sqlite")
@@ -45,10 +55,25 @@ def test_tag_assign_send_close_undo_and_snooze(product, new_page):
 
     arrive("r", "Control+Shift+Enter", at="Ben")
     expect(desk.locator("#just-done")).to_contain_text("Your reply was sent to Ada")
-    expect(desk.locator("#reply")).to_be_focused()
+    expect(desk.locator("#reply")).not_to_be_focused()
+    press("t", *"VIP", "Enter", "Escape")
+    expect(desk.locator("#just-done")).to_have_count(0)
     arrive("Alt+Enter", at="Cleo")
     arrive("u", "Enter", at="Ben")
     expect(desk.locator("#transcript")).to_contain_text("reopened this conversation")
     arrive("z", "Enter", at="Cleo")
     arrive("Alt+Enter", at="Inbox")
     expect(desk.locator("#rows")).to_contain_text("Nobody is waiting")
+
+    product.python(BUYER)
+    desk.goto(f"{url}/admin/assistant/conversation/?assignee=nobody")
+    arrive("j", "Enter", at="Dora")
+    conversation = desk.url
+    arrive("o", "Enter", at="Make a return")
+    arrive("Escape", "b", at="Dora")
+    arrive("o", "ArrowUp", "Enter", at="Make a goodwill gesture")
+    press("5")
+    desk.locator("[name=reason]").fill("Sorry for the wait.")
+    arrive("Control+Enter", at="Dora")
+    assert desk.url == conversation
+    expect(desk.locator(".messagelist")).to_contain_text("is issued")

@@ -26,6 +26,7 @@ def test_takeover_and_return(product, model, new_page):
     desk.get_by_role("button", name="Take over", exact=True).click()
     expect(bubbles.last).to_contain_text("has joined")
 
+    desk.keyboard.press("r")
     desk.keyboard.type("A courier comes")
     desk.reload()
     desk.locator("#reply").press("End")

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from assistant.backoffice.dashboard import breakdowns, charts
 from assistant.backoffice.dashboard.breakdowns import Breakdown, Cell
 from assistant.backoffice.dashboard.charts import ColumnChart, Table, bars, duration, number
+from assistant.backoffice.trace.wording import CAUSES_OF_FAULTS
 from assistant.customers.presentation.cards import title_of
 from assistant.customers.presentation.filters import cost, money
 from assistant.dashboard.periods import Figures, Report
@@ -117,7 +118,10 @@ class Sections:
         return {
             "totals": [(label, number(read(self._whole))) for label, read in series.items()],
             "chart": self._chart(_("Tool errors and guard hits"), series),
-            "causes": [(kinds[kind], cause, tool, number(count)) for (kind, cause, tool), count in causes],
+            "causes": [
+                (kinds[kind], CAUSES_OF_FAULTS.get(cause, cause), tool, number(count))
+                for (kind, cause, tool), count in causes
+            ],
             "has_more": len(commonest) > LISTED_FAULTS,
         }
 

@@ -11,6 +11,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from assistant.backoffice.inbox.selection import Selection
 from assistant.backoffice.paging import ROWS
@@ -79,8 +80,20 @@ class Round:
             address = self.address_of(following)
         else:
             address = replace(self.selection, page=1).url
-            messages.info(request, _("That was the last one for you in this list."))
+            messages.info(request, self._ending())
         return _with(address, **just_done)
+
+    def _ending(self) -> str:
+        if self.selection.tab not in _QUEUES:
+            return _("You have reached the end of this list.")
+        listed = self.selection.conversations().values_list("pk", flat=True)[:ROWS_AHEAD]
+        if count := sum(pk.hex[:8] in self.skipped for pk in listed):
+            return ngettext(
+                "%(count)s conversation that you skipped is still in this list.",
+                "%(count)s conversations that you skipped are still in this list.",
+                count,
+            ) % {"count": count}
+        return _("That was the last one for you in this list.")
 
 
 @dataclass(frozen=True)

@@ -148,5 +148,8 @@ def _hitch(customer: Customer) -> str:
     if not can_be_mailed(customer.email):
         return _("No mail can go to this address, so the customer will see this only if they open the chat.")
     if not can_link():
-        return _("The e-mail has no link to the conversation, since COMPTOIR_PUBLIC_URL is not set.")
+        return _(
+            "The e-mail has no link to the conversation. "
+            "Ask an administrator to give Comptoir its public web address."
+        )
     return ""

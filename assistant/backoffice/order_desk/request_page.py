@@ -63,7 +63,7 @@ class RequestPage:
             self._error = str(error)
             return None
         messages.success(self._request, f"{_outcome(made)} {how_told(made)}")
-        if made.voucher_id and self._action.form_class.is_unasked:
+        if made.voucher_id and self._action.form_class.is_unasked and not self._conversation:
             return redirect("admin:orders_voucher_change", made.voucher_id)
         return redirect(way_back(self._request, self._guard.row.pk, self._conversation))
 

@@ -62,6 +62,13 @@ FAILURES = {
     Failure.NOT_FOUND: _("The model or its address was not found."),
     Failure.REJECTED: _("The provider rejected the request."),
 }
+CAUSES_OF_FAULTS = {
+    **RULES,
+    **{failure.value: words for failure, words in FAILURES.items()},
+    "unsupported_statement": _("A reply said something that no record shows."),
+    "code_or_link_removed": _("An invented code or link was removed."),
+    "step_limit": _("The assistant took too many steps."),
+}
 FINDINGS = {
     Kind.GRANT: _("No record shows this grant"),
     Kind.AMOUNT: _("No record shows this amount"),

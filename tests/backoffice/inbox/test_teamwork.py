@@ -331,7 +331,8 @@ def test_the_next_is_the_first_that_is_free_in_the_agents_own_list(ann, bob, des
     assert address.startswith(page_of(last, query)) and "Your reply was sent to C." in desk.get(address).text
 
     ended = desk.post(address, {"close": "next", "seen": 9}, follow=True)
-    assert ended.redirect_chain[0][0].startswith(INBOX + query) and "That was the last one" in ended.text
+    assert ended.redirect_chain[0][0].startswith(INBOX + query)
+    assert "1 conversation that you skipped is still" in ended.text and "the last one" not in ended.text
     done = ended.context["just_done"]
     assert (done.words, done.undo) == ("You closed the conversation with F.", "reopen")
     desk.post(done.address, {done.undo: 1})

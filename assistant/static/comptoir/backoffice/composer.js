@@ -1,6 +1,7 @@
 // An agent's reply and note. A text leaves its box only once the server has it, and outlives a reload.
 
 import { chosenFiles, dropFiles } from "./file_picker.js";
+import { dropJustDone } from "./just_done.js";
 import { draw, parsed } from "./live.js";
 import { forgetSuggestion } from "./suggestion.js";
 
@@ -20,7 +21,7 @@ function moveOn(address, typed) {
   keepDraft(reply);
   dropFiles(chosenFiles());
   addEventListener("pageshow", () => location.reload());
-  location.assign(typed.trim() ? `${address}#typing` : address);
+  location.assign(address);
 }
 
 async function send(event) {
@@ -30,7 +31,6 @@ async function send(event) {
   const box = form.querySelector("textarea");
   const typed = box?.value;
   const files = box === reply ? chosenFiles() : [];
-  if (!box) reply.focus(); // Whoever takes over starts typing at once.
   isSending = composer.ariaBusy = true;
   try {
     const fields = new FormData(form, event.submitter);
@@ -44,6 +44,7 @@ async function send(event) {
     const refusal = page.getElementById("problem");
     problem.textContent = refusal ? refusal.textContent : composer.dataset.unsent;
     if (refusal) draw(page);
+    if (!problem.textContent) dropJustDone();
     if (box && !problem.textContent) {
       form.elements.client_id.value = page.querySelector("[name=client_id]").value;
       if (box.value.startsWith(typed)) box.value = box.value.slice(typed.length); // They may have typed on.

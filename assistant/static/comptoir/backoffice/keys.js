@@ -21,11 +21,18 @@ function move(step) {
   links[Math.min(Math.max(at + step, 0), links.length - 1)]?.focus();
 }
 
+// Among the links of a `data-arrows` group, round and round.
+function moveAmong(group, step) {
+  const links = [...group.querySelectorAll("a")];
+  links.at((links.indexOf(document.activeElement) + step) % links.length).focus();
+}
+
 function press(control) {
+  if (isField(control)) control.closest("details")?.setAttribute("open", "");
   if (isField(control) || control.dataset.thenFocus === control.id) return control.focus(); // Enter presses it.
   if (control.matches("button:not([type=button])")) choose(control);
   else if (!control.matches("details[open] > summary")) control.click();
-  document.getElementById(control.dataset.thenFocus)?.focus();
+  if (control.dataset.thenFocus) (document.getElementById(control.dataset.thenFocus) ?? control).focus();
 }
 
 // Ctrl+Shift+Enter and Alt+Enter press the button that has their `data-chord`, also from its form's text box.
@@ -52,7 +59,10 @@ function onKey(event) {
   } else if (toggle.checked && !isField(event.target) && !(event.ctrlKey || event.metaKey || event.altKey)) {
     const control = [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key === event.key);
     const step = { j: 1, k: -1 }[event.key];
+    const arrow = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
+    const group = event.target.closest("[data-arrows]");
     if (step) move(step);
+    else if (arrow && group) moveAmong(group, arrow);
     else if (control && !event.repeat) press(control);
     else return;
     event.preventDefault();

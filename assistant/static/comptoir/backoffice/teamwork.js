@@ -1,5 +1,6 @@
 // Assigns and tags without leaving the page, so that the reply being typed stays as it is.
 
+import { dropJustDone } from "./just_done.js";
 import { draw, parsed } from "./live.js";
 
 const [team, problem, reply, tag] = ["team", "team-problem", "reply", "tag"].map((id) => document.getElementById(id));
@@ -15,6 +16,7 @@ async function send(event) {
     const page = await parsed(await fetch(location.href, { method: "POST", body, signal: AbortSignal.timeout(20_000) }));
     problem.textContent = page.getElementById(problem.id).textContent;
     draw(page);
+    if (!problem.textContent) dropJustDone();
     if (form.id === "assign-form") {
       form.reset();
       document.getElementById("assign").focus(); // Out of the list, so that the next key is a shortcut.
@@ -54,10 +56,4 @@ reply.form.addEventListener("keydown", (event) => {
 // The second half of a double click would land on "Reopen", or on the next customer's "Close".
 for (const form of [reply.form, document.getElementById("take-form")]) {
   form.addEventListener("click", (event) => event.detail > 1 && event.target.closest("button") && event.preventDefault());
-}
-
-// Whoever came from the last reply's box is ready to type this one. On a phone its keyboard would hide the message.
-if (location.hash === "#typing") {
-  history.replaceState(history.state, "", location.pathname + location.search);
-  if (matchMedia("(hover: hover)").matches) reply.focus({ preventScroll: true });
 }
