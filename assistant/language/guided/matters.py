@@ -75,4 +75,4 @@ def _is_the_point(subject: str, said: Utterance, guess: Intent) -> bool:
         return True
     if guess.name == "other":
         return not guess.is_confident or said.names_goods
-    return guess.name in {*IDLE, "question", "change_order"} or not guess.is_confident
+    return guess.name in {*IDLE, "question", "change_order", "cancel_order"} or not guess.is_confident

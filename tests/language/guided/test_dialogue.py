@@ -4,8 +4,11 @@ import random
 
 import pytest
 
+from assistant.language.guided.labels import Intent
+from assistant.language.guided.matters import matter_of
 from assistant.language.guided.repetition import TRIMMINGS
 from assistant.language.guided.resources import LANGUAGES
+from assistant.language.guided.utterance import heard
 from assistant.language.guided.wording import language_of_reply, phrases, recognise, rewordings, without
 from assistant.language.llm.types import Fact
 from tests.language.guided.shop import SEARCHES, TOOLS, Chat, article, order
@@ -232,3 +235,9 @@ def test_a_guest_who_proves_their_other_address_is_not_sent_away_again():
     assert "prove_address" in said(chat.say("I ordered with my other email"))
     chat.tools, chat.news = TOOLS, [Fact("signed_in", {})]
     assert "1044" in chat.say().text
+
+
+def test_deleting_an_account_cancels_no_order():
+    said = heard("Please delete my account and stop the newsletters")
+
+    assert matter_of(said, Intent("cancel_order")) == Intent("question.account")
