@@ -12,8 +12,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from assistant import Json
+from assistant.conversations.triage import TOPICS_OF_KINDS
 from assistant.language.llm.types import ToolSpec
-from assistant.models import ERASED, Conversation, Entry, Permission, Request, ReviewReason, Rules
+from assistant.models import ERASED, Conversation, Entry, Permission, Request, ReviewReason, Rules, Topic
 from assistant.plumbing.hours import decision_deadline
 from assistant.tools.argument_rows import argument_rows
 from assistant.tools.declaration import (
@@ -65,6 +66,7 @@ class RequestKind:
     label: "StrOrPromise" = AT_WORK
     audience: ClassVar[Audience] = Audience.CUSTOMERS | Audience.TOKENS
     is_replaceable: ClassVar[bool] = True  # By a shop's own tool of the same name.
+    topic: ClassVar[Topic | None] = None  # In the inbox, of a conversation in which it is called.
 
     def is_available(self) -> bool:
         """Whether models are offered its tool. One with a small context has room for returns only."""
@@ -354,6 +356,8 @@ def register(kind_class: Kind) -> Kind:
         )
     )
     KINDS[kind.name] = kind
+    if kind.topic:
+        TOPICS_OF_KINDS[kind.name] = kind.topic
     KIND_NAMES.update({kind.api_name} - {""})
     return kind_class
 

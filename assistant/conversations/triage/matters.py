@@ -15,12 +15,7 @@ from orders.models import Reason
 LAPSE = timedelta(days=1)
 LAPSE_WITH_STAFF = timedelta(days=7)
 BEFORE_SHIPPING = (Topic.CANCELLATION, Topic.ADDRESS, Topic.ORDER_CHANGE)
-_BY_TOOL = {
-    "create_return_voucher": Topic.RETURN,
-    "exchange_items": Topic.EXCHANGE,
-    "cancel_order": Topic.CANCELLATION,
-    "change_address": Topic.ADDRESS,
-}
+TOPICS_OF_KINDS: dict[str, Topic] = {}  # By tool. Each request kind adds its own as it registers.
 # These are also called in passing, so they only settle what the words leave open.
 _HINTED_BY_TOOL = {"search_products": Topic.PRODUCT, "search_help": Topic.QUESTION}
 # What customers say next about the same matter: a remedy, a reason, or "has it left yet?".
@@ -219,7 +214,7 @@ class _Reading:
     def _take_call(self, entry: Entry) -> None:
         tool, arguments = entry.data.get("tool") or "", _arguments(entry)
         order_id = entry.data.get("order") or self._orders.numbered(str(arguments.get("order_number", "")))
-        if topic := _BY_TOOL.get(tool):
+        if topic := TOPICS_OF_KINDS.get(tool):
             is_a_fault = topic == Topic.RETURN and arguments.get("reason") not in (None, Reason.CHANGED_MIND)
             if not is_a_fault and topic == Topic.RETURN and "reason" not in arguments:
                 is_a_fault = self.matter.topic == Topic.FAULT
@@ -238,7 +233,7 @@ class _Reading:
 
     def _take_request(self, entry: Entry) -> None:
         if entry.event in (Event.REQUEST_PROPOSED, Event.REQUEST_SHOWN):
-            topic = _BY_TOOL.get(entry.data.get("tool", ""))
+            topic = TOPICS_OF_KINDS.get(entry.data.get("tool", ""))
             is_a_fault = topic == Topic.RETURN and self.matter.topic == Topic.FAULT
             if topic:
                 self._record(Topic.FAULT if is_a_fault else topic, entry.data.get("order"))

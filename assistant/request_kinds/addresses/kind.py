@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant import Json
 from assistant.customers.presentation.addresses import written
-from assistant.models import Request, Rules
+from assistant.models import Request, Rules, Topic
 from assistant.plumbing.hours import deadline_before_shipping
 from assistant.request_kinds.addresses import terms
 from assistant.request_kinds.addresses.forms import LONGEST, AddressForm
@@ -34,6 +34,7 @@ _PARTS = {name: {"type": "string", "maxLength": most} for name, most in LONGEST.
 class ChangeOfAddress(RequestKind):
     name = terms.TOOL
     title, label = _("Change of address"), _("Preparing the change of address")
+    topic = Topic.ADDRESS
     description = "Propose a new delivery address for an unshipped order."
     mcp_description = f"{description} The customer confirms."
     parameters = {

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant import Json
 from assistant.conversations.withdrawals import close_statements
 from assistant.customers.presentation.filters import money
-from assistant.models import Request, ReviewReason, Rules
+from assistant.models import Request, ReviewReason, Rules, Topic
 from assistant.plumbing.hours import deadline_before_shipping
 from assistant.request_kinds.addresses.terms import TOOL as CHANGE_ADDRESS
 from assistant.request_kinds.cancellations import tasks
@@ -35,6 +35,7 @@ _NOT_DONE = (Request.State.EXPIRED, Request.State.FAILED, Request.State.REFUSED)
 class OrderCancellation(RequestKind):
     name = "cancel_order"
     title, label = pgettext_lazy("request", "Order cancellation"), _("Preparing the cancellation")
+    topic = Topic.CANCELLATION
     description = "Propose to cancel a whole unshipped order."
     mcp_description = (
         "Propose to cancel a whole order that has not shipped. Code prices it; the customer confirms."

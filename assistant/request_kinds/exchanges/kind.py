@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant import Json
 from assistant.integrations.shop.products import refresh_product
-from assistant.models import ERASED, Conversation, Request
+from assistant.models import ERASED, Conversation, Request, Topic
 from assistant.request_kinds.exchanges import granting, wording
 from assistant.request_kinds.exchanges.changes import (
     TOOL,
@@ -47,6 +47,7 @@ _WHY_STAFF: dict[str, str] = {
 class Exchange(RequestKind):
     name = TOOL
     title, label = _("Exchange"), _("Preparing your exchange")
+    topic = Topic.EXCHANGE
     description = "Propose another size, colour or variant, before or after shipping."
     mcp_description = (
         "Propose to exchange units of one order for another variant of the same product, before or after "

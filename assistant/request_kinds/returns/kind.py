@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant import Json
 from assistant.conversations.withdrawals import close_statements
 from assistant.customers.presentation.filters import money
-from assistant.models import Conversation, Request, ReviewReason, Rules, Withdrawal
+from assistant.models import Conversation, Request, ReviewReason, Rules, Topic, Withdrawal
 from assistant.request_kinds.returns import photos, possible_withdrawals
 from assistant.request_kinds.returns.costs import NO_PARCEL
 from assistant.request_kinds.returns.customer_returns import Pick
@@ -33,6 +33,7 @@ from orders.models import Order, Reason, Remedy
 class Return(RequestKind):
     name, api_name, listed_under = TOOL, "return_voucher", "returns"
     title, label = _("Return"), _("Preparing your return")
+    topic = Topic.RETURN
     description = (
         "Propose a return from one order, or show its card again. Code prices it; the customer picks a "
         "remedy. A replacement is the same item, size and colour."
