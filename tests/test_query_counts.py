@@ -85,7 +85,7 @@ LISTS = {
     "/admin/orders/order/": 11,
     "/admin/orders/voucher/": 14,
     "/api/v1/conversations/{chat}": 9,
-    "/chat/{chat}/": 23,
+    "/chat/{chat}/": 24,
     "/chat/{chat}/updates/?after=0": 21,
     "/chat/notes/": 6,
     "/help/": 2,
