@@ -19,7 +19,7 @@ from assistant.backoffice import live, presence
 from assistant.backoffice.deadlines import due_badge
 from assistant.backoffice.order_desk.request_page import address_to_make_again
 from assistant.backoffice.pages import PageAdmin, name_of, require, staff_of
-from assistant.backoffice.queue import Queue, deadline_of, name_of_request, next_after
+from assistant.backoffice.queue import Queue, name_of_request, next_after
 from assistant.backoffice.telling import how_told
 from assistant.backoffice.transcripts import StaffTimeline, lengths_of, record_transcript_reading
 from assistant.customers.presentation.cards import RequestCard
@@ -100,7 +100,7 @@ class ApprovalAdmin(PageAdmin):
             request.refresh_from_db()
 
         viewers = [name_of(each) for each in presence.attend(request.pk, staff_of(http))]
-        due, log = due_badge(deadline_of(request)), Conversation(pk=request.conversation_id).chain_key
+        due, log = due_badge(request.due_by), Conversation(pk=request.conversation_id).chain_key
         task = _task(request)
         standing = [request.state, request.times_sent, request.voucher and request.voucher.state]
         version = live.version_of(standing, lengths_of(log), viewers, due, task)

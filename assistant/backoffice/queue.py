@@ -1,12 +1,10 @@
 """The approval queue: what is in it, in which order, and what comes next."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
-from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 
 from assistant import gate
@@ -18,6 +16,7 @@ from assistant.backoffice.paging import Page, sought_in
 from assistant.backoffice.presence import colleagues_on
 from assistant.customers.presentation.tags import state_label, title_for
 from assistant.models import AWAITS_STAFF, Request, Rules
+from assistant.models.requests import DUE, WAITING_ORDER
 from assistant.tools.kinds import KINDS
 from orders.models import Voucher
 from orders.references import of_vouchers_meant
@@ -50,7 +49,7 @@ class Queue:
         self.count = Request.objects.filter(AWAITS_STAFF).count()
         viewers = colleagues_on([request.pk for request in self.page.rows], staff_of(http))
         self.rows = [
-            Row(request, due_badge(deadline_of(request)), [name_of(staff) for staff in viewers[request.pk]])
+            Row(request, due_badge(request.due_by), [name_of(staff) for staff in viewers[request.pk]])
             for request in self.page.rows
         ]
 
@@ -96,19 +95,17 @@ def name_of_request(request: Request) -> str:
     return f"{request.customer} · {request.order or title_for(request)}"
 
 
-def deadline_of(request: Request) -> datetime | None:
-    return request.decide_by if request.awaits_staff else None
-
-
 def next_after(request: Request, staff: User) -> Request | None:
     """The next by deadline, then round to the first. It skips what is a colleague's or a supervisor's."""
     others, due = (
         _waiting().exclude(pk=request.pk).select_related("rules"),
         request.decide_by or request.confirmed_at,
     )
+    if request.urgent_by:  # Its deadline is no place among the others: start from the first.
+        due = None
     # Deadlines often tie, at the end of a working day.
     is_later = Q(due__gt=due) | Q(due=due, confirmed_at__gte=request.confirmed_at) if due else Q()
-    is_later |= Q(state=State.UNDER_WAY)  # A task comes before any decision.
+    is_later |= Q(urgent_by__isnull=False)  # What is urgent comes before all else.
     candidates = [*others.filter(is_later)[:LOOKED_AHEAD], *others[:LOOKED_AHEAD]]
     viewers = colleagues_on([each.pk for each in candidates], staff)
     skips_none = staff.has_perm("assistant.supervise_request") or not staff.has_perm(
@@ -119,5 +116,4 @@ def next_after(request: Request, staff: User) -> Request | None:
 
 
 def _waiting() -> QuerySet[Request]:
-    waiting = Request.objects.filter(AWAITS_STAFF).alias(due=Coalesce("decide_by", "confirmed_at"))
-    return waiting.order_by("-state", "due", "confirmed_at", "pk")
+    return Request.objects.filter(AWAITS_STAFF).alias(due=DUE).order_by(*WAITING_ORDER)

@@ -20,6 +20,7 @@ from assistant.gate.requests import (
     execute,
     has_changed,
     lock_request,
+    make_urgent,
     reassess,
     refresh_order_of,
     save_change,
@@ -123,6 +124,8 @@ def _carry_out_or_escalate(caller: Caller, request: Request, terms: Terms, remed
         request.review["reasons"] = [ReviewReason.DAILY_CAP.value]
     if request.review_reasons:
         request.state, request.decide_by = State.AWAITING_APPROVAL, kind.deadline(request, caller.rules)
+        if kind.must_precede_shipping(request):
+            make_urgent(request, caller.rules)
         save_change(request, Event.REQUEST_ESCALATED, actor=caller.actor)
     else:
         result = execute(caller, request)

@@ -6,6 +6,7 @@ from copy import copy
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.dispatch import Signal
+from django.utils import timezone
 
 from assistant import Json, audit
 from assistant.conversations.log import append, lock_conversation, raise_epoch
@@ -134,7 +135,15 @@ def why_by_hand(request: Request) -> TaskCause | None:
 
 
 def make_task(request: Request, cause: TaskCause) -> None:
-    request.task_cause, request.decide_by = cause, hours.deadline_before_shipping(request, Rules.current())
+    rules = Rules.current()
+    request.task_cause, request.decide_by = cause, hours.deadline_before_shipping(request, rules)
+    make_urgent(request, rules)
+
+
+def make_urgent(request: Request, rules: Rules) -> None:
+    assert request.order
+    due = hours.urgent_before_shipping(request.order.ordered_on, timezone.now(), rules)
+    request.urgent_by = min(due, request.decide_by or due)
 
 
 def as_outside_text(content: Json) -> Json:

@@ -71,7 +71,11 @@ class StaffRequest:
     @transaction.atomic
     def confirm(self, *, is_refreshed: bool) -> Request:
         """Where there is a remedy, it is a refund: only the customer can choose another."""
+        was_due = self._lock().urgent_by if self.conversation else None
         request = confirm(self.send_card(), Remedy.REFUND, actor=self._actor, is_refreshed=is_refreshed)
+        if was_due and request.urgent_by and was_due < request.urgent_by:  # Passing it on buys no time.
+            request.urgent_by = was_due
+            request.save(update_fields=["urgent_by"])
         if self.kind.is_withdrawal(request):
             if self.message:
                 record_confirmed_withdrawal(request, actor=self._actor)
@@ -136,6 +140,18 @@ def take_back(card: Request, *, actor: Actor) -> None:
         return
     if not card.can_be_taken_back:
         raise Conflict(_("This card has been confirmed, changed or closed, so it stays as it is."))
+    _withdraw(card, actor)
+
+
+@transaction.atomic
+def withdraw_cards(cards: list[Request], *, actor: Actor) -> None:
+    """Staff have dealt with the matter in another way. What the customer has confirmed stays."""
+    for card in map(lock_request, cards):
+        if card.state == Request.State.PROPOSED:
+            _withdraw(card, actor)
+
+
+def _withdraw(card: Request, actor: Actor) -> None:
     card.state = Request.State.CANCELLED
     save_change(card, Event.REQUEST_CANCELLED, actor=actor, cause="withdrawn")
     kind_of(card).on_abandoned(card)

@@ -1,4 +1,5 @@
 import uuid
+from datetime import datetime
 
 from django.conf import settings
 from django.db import models
@@ -64,6 +65,10 @@ class TaskCause(models.TextChoices):
 
 # What waits for a decision, and the tasks.
 AWAITS_STAFF = models.Q(state="awaiting_approval") | models.Q(state="under_way", task_cause__gt="")
+# Their order: the urgent, then the others, each by its `due_by`. Deadlines often tie.
+CAN_WAIT = models.ExpressionWrapper(models.Q(urgent_by__isnull=True), models.BooleanField())
+DUE = Coalesce("urgent_by", "decide_by", "confirmed_at")
+WAITING_ORDER = (CAN_WAIT, DUE, models.F("confirmed_at"), models.F("id"))
 
 
 class Request(models.Model):
@@ -123,6 +128,8 @@ class Request(models.Model):
     expires_at = models.DateTimeField()
     confirmed_at = models.DateTimeField(_("confirmed"), null=True)
     decide_by = models.DateTimeField(_("deadline"), null=True)  # Passing it decides nothing.
+    # For staff, if its order must not ship first. It is never after `decide_by`, the customer's promise.
+    urgent_by = models.DateTimeField(null=True)
     decided_at = models.DateTimeField(_("decided"), null=True)
 
     class Meta:
@@ -143,14 +150,7 @@ class Request(models.Model):
             # The approvals' tabs, each in its order.
             models.Index(fields=["proposed_at"], name="latest_requests"),
             models.Index(fields=["state", "proposed_at", "id"], name="latest_requests_by_state"),
-            models.Index(
-                models.F("state").desc(),  # Tasks come first.
-                Coalesce("decide_by", "confirmed_at"),
-                "confirmed_at",
-                "id",
-                condition=AWAITS_STAFF,
-                name="requests_by_deadline",
-            ),
+            models.Index(*WAITING_ORDER, condition=AWAITS_STAFF, name="requests_by_deadline"),
             models.Index(fields=["tool"], condition=models.Q(is_plain=True), name="plain_requests"),
         ]
 
@@ -165,6 +165,15 @@ class Request(models.Model):
     @property
     def awaits_staff(self) -> bool:
         return self.is_task or self.state == self.State.AWAITING_APPROVAL
+
+    @property
+    def is_urgent(self) -> bool:
+        return self.awaits_staff and self.urgent_by is not None
+
+    @property
+    def due_by(self) -> datetime | None:
+        """The deadline to show staff."""
+        return (self.urgent_by or self.decide_by) if self.awaits_staff else None
 
     @property
     def shop_mark(self) -> str:

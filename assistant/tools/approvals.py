@@ -1,11 +1,11 @@
 """Reads the approval queue. No tool decides what is in it."""
 
 from django.conf import settings
-from django.db.models.functions import Coalesce
 from django.urls import reverse
 
 from assistant import Json
 from assistant.models import Permission, Request
+from assistant.models.requests import WAITING_ORDER
 from assistant.tools.declaration import Audience, Caller, tool
 from assistant.tools.kinds import kind_of
 
@@ -31,7 +31,7 @@ def list_waiting_approvals(caller: Caller, page: int = 1) -> Json:
     is_staff = caller.actor.kind == "staff"
     visible = Request.objects.filter(customer__trial_of=None) if is_staff else caller.customer.requests.all()
     waiting = visible.filter(state=Request.State.AWAITING_APPROVAL).select_related("customer", "order")
-    by_deadline = waiting.order_by(Coalesce("decide_by", "confirmed_at"), "confirmed_at", "pk")
+    by_deadline = waiting.order_by(*WAITING_ORDER)
     listed, total = by_deadline[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], waiting.count()
     return {
         "requests": [_summary(each) | (_for_staff(each) if is_staff else {}) for each in listed],

@@ -148,6 +148,10 @@ class RequestKind:
     def deadline(self, request: Request, rules: Rules) -> datetime | None:
         return decision_deadline(request, rules)
 
+    def must_precede_shipping(self, request: Request) -> bool:
+        """Then it is urgent for as long as it waits for staff."""
+        return self.shop_write(request) is not None
+
     def is_withdrawal(self, request: Request) -> bool:
         """In law. The customer then gets a receipt, and an erasure leaves it for staff to decide."""
         return False

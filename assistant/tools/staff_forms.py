@@ -22,6 +22,7 @@ class StaffForm(forms.Form):
     action: "StrOrPromise"  # The button on the order, and the title of the page.
     check_label: "StrOrPromise" = _("Calculate the amount")
     now_label: "StrOrPromise" = _("Confirm it for the customer")
+    waiting_label: "StrOrPromise" = _("Send it for approval")  # In its place, if it will wait.
     card_label: "StrOrPromise" = _("Send the card for the customer to confirm")
     advice: "StrOrPromise" = ""  # Under the buttons.
     repair: "StrOrPromise"  # How a slip is put right.

@@ -2,8 +2,9 @@
 
 import pytest
 
+from assistant.customers.presentation.timeline import Timeline
 from assistant.gate.rules import change_rules
-from assistant.models import Request
+from assistant.models import Conversation, Request
 from assistant.request_kinds.goodwill.kind import TOOL
 from assistant.request_kinds.goodwill.limit import most_goodwill_cents
 from assistant.request_kinds.returns.settling import record_settlement
@@ -42,6 +43,8 @@ def test_the_customer_gets_a_card_and_a_mail_once_for_a_double_click(chat, form_
         [],
     ]
     assert "€10.00 as a goodwill gesture" in chat.texts("notice")[-1]
+    timeline = Timeline(Conversation.objects.get(pk=chat.id))
+    assert [bool(each.card) for each in timeline.items()] == [True]  # The page says it once.
     [step] = chat.send("GET", f"/vouchers/{card['voucher_code']}/receipt").json()["steps"]
     assert (step["by"], step["reason"]) == ("staff", GESTURE["reason"])
     run_jobs()

@@ -12,18 +12,20 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from assistant import gate
+from assistant import Json, gate
 from assistant.backoffice.edits.guard import Fact, Guard, Subject
 from assistant.backoffice.order_desk.actions import Action, with_records
 from assistant.backoffice.order_desk.asking_messages import AskingMessages
-from assistant.backoffice.pages import staff_of, whole_number
+from assistant.backoffice.order_desk.open_cards import OpenCards
+from assistant.backoffice.pages import actor_of, staff_of, whole_number
 from assistant.backoffice.telling import how_told
 from assistant.conversations.handover import HandoverConflict
 from assistant.customers.presentation.cards import RequestCard
 from assistant.gate.requests import why_by_hand
-from assistant.gate.staff_requests import StaffRequest
+from assistant.gate.staff_requests import StaffRequest, withdraw_cards
 from assistant.integrations.shop.refresh import refresh_order
 from assistant.models import Conversation, Entry, Request, ReviewReason, Rules
 from assistant.plumbing.outbox import can_mail
@@ -59,10 +61,12 @@ class RequestPage:
                 if not (may_save and is_making) or self._obstacle():
                     return None
                 made = self._make(self._guard.form, step, is_refreshed=is_refreshed)
+                ticked = OpenCards(self._guard.row).ticked(self._request.POST)
+                withdraw_cards([each for each in ticked if each != made], actor=actor_of(self._request))
         except (gate.Conflict, gate.InvalidChoice, HandoverConflict) as error:
             self._error = str(error)
             return None
-        messages.success(self._request, f"{_outcome(made)} {how_told(made)}")
+        messages.success(self._request, _report(made, staff_of(self._request)))
         if made.voucher_id and self._action.form_class.is_unasked and not self._conversation:
             return redirect("admin:orders_voucher_change", made.voucher_id)
         return redirect(way_back(self._request, self._guard.row.pk, self._conversation))
@@ -88,6 +92,8 @@ class RequestPage:
             "last_day": form.has_deadline and withdrawal_deadline(order.journey, rules.windows),
             "is_late_today": form.has_deadline and _is_late_today(order, rules),
             "earlier": self._earlier,
+            "open_cards": OpenCards(order).boxes(self._request.POST),
+            "is_from_a_card": bool(form.data) and form.data == self._on_card(order),
             "most_alone_cents": self._most_alone(rules) if form.is_unasked and not obstacle else None,
             **(self._forecast(draft) if draft else {}),
         }
@@ -99,9 +105,16 @@ class RequestPage:
             form = self._action.form_class(form.filled_from(self._earlier), order)
         elif data is None and form.fields.keys() & self._request.GET.keys():
             form = self._action.form_class(self._request.GET, order)
+        elif data is None and (typed := self._on_card(order)):
+            form = self._action.form_class(typed, order)
         if self._messages and self._messages.by_id:
             form.fields["message"] = self._messages.field()
         return form
+
+    def _on_card(self, order: Order) -> Json:
+        """What an open card of this kind asks for. It lends its contents, never its date."""
+        card = OpenCards(order).latest_of(self._action.kind)
+        return self._action.form_class.filled_from(card) if card else {}
 
     @cached_property
     def _messages(self) -> AskingMessages | None:
@@ -232,6 +245,18 @@ def _digest(draft: Request) -> str:
     """Of all that the page says of it, so that nobody makes what they have not seen."""
     seen = [draft.arguments, kind_of(draft).offer(draft), draft.review_reasons, draft.message_id]
     return hashlib.sha256(json.dumps(seen, sort_keys=True, default=str).encode()).hexdigest()[:32]
+
+
+def _report(made: Request, staff: User) -> str:
+    """What still waits is a click away for whoever may see to it."""
+    text = f"{_outcome(made)} {how_told(made)}"
+    if not (made.awaits_staff and staff.has_perm("assistant.view_request")):
+        return text
+    if gate.needs_supervisor(made) and not staff.has_perm("assistant.supervise_request"):
+        return f"{text} {_('Only a supervisor can grant it in full.')}"
+    address = reverse("admin:assistant_request_change", args=[made.pk])
+    label = _("Open the task") if made.is_task else _("Decide it now")
+    return format_html('{} <a href="{}">{}</a>', text, address, label)
 
 
 def _outcome(made: Request) -> str:

@@ -8,10 +8,10 @@ from django.utils import timezone
 from assistant.conversations.triage.matters import BEFORE_SHIPPING, Correction, Matter
 from assistant.conversations.triage.own_orders import OwnOrders
 from assistant.models import Conversation, Entry, Rules, Topic, Urgency
-from assistant.plumbing.hours import before_it_ships, urgent_deadline
+from assistant.plumbing.hours import urgent_before_shipping, urgent_deadline
 from orders.models import Order
 
-HOURS = {Urgency.BEFORE_SHIPPING: 1, Urgency.COMPLAINT: 2, Urgency.RAISED: 2}  # Of opening.
+HOURS = {Urgency.COMPLAINT: 2, Urgency.RAISED: 2}  # Of opening.
 FIELDS = (
     *("topic", "parcel_trouble", "order", "stating_position", "follow_up_position"),
     *("correction_position", "urgency", "urgent_by"),
@@ -88,7 +88,6 @@ def _topic_and_order(
 
 
 def _deadline(urgency: Urgency, since: datetime, at_stake: list[Order], rules: Rules) -> datetime:
-    due = urgent_deadline(since, HOURS[urgency], rules)
-    if urgency == Urgency.BEFORE_SHIPPING and at_stake:
-        return min(due, before_it_ships(min(each.ordered_on for each in at_stake), since, rules))
-    return due
+    if urgency == Urgency.BEFORE_SHIPPING:
+        return urgent_before_shipping(min((each.ordered_on for each in at_stake), default=None), since, rules)
+    return urgent_deadline(since, HOURS[urgency], rules)

@@ -113,6 +113,8 @@ def _title(work: Work) -> str:
     match work.row:
         case Request(is_task=True):
             return _("Urgent: an order to change in the shop before it ships")
+        case Request(is_urgent=True):
+            return _("Urgent: a request to decide before its order ships")
         case Request(amount_cents=int(cents), currency=currency):
             return _("A request for %(amount)s to decide") % {"amount": money(cents, currency)}
         case Request(is_outcome_unknown=True):

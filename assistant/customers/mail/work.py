@@ -61,11 +61,11 @@ def _stage(since: datetime | None, deadline: datetime | None, soon: datetime) ->
 
 def _requests(soon: datetime) -> Iterator[Work]:
     for each in Request.objects.filter(AWAITS_STAFF, customer__trial_of=None):
-        stage = _stage(each.sent_at or each.confirmed_at, each.decide_by, soon)
+        stage = _stage(each.sent_at or each.confirmed_at, each.due_by, soon)
         # One that comes back with an unknown outcome is new work.
         key = f"request:{each.pk}:{each.times_sent}" if each.times_sent else f"request:{each.pk}"
         key += ":task" if each.is_task else ""  # So is a task, after its approval.
-        yield Work(key, each, "assistant.decide_request", each.decide_by, stage)
+        yield Work(key, each, "assistant.decide_request", each.due_by, stage)
 
 
 def _conversations(soon: datetime) -> Iterator[Work]:

@@ -83,6 +83,13 @@ def notice_for(entry: Entry) -> str:
     return ""
 
 
+def repeats_its_card(entry: Entry) -> bool:
+    """A gesture's card appears as it is granted, and says all that its notice would."""
+    return entry.event == Event.REQUEST_APPROVED and bool(
+        entry.content.get("progress", {}).get("is_goodwill")
+    )
+
+
 def _with_reason(notice: str, entry: Entry) -> str:
     return f"{notice}\n{entry.content.get('staff_reason', '')}".strip()
 
@@ -143,7 +150,10 @@ def _granted(entry: Entry) -> str:
     if entry.event == Event.REQUEST_CONFIRMED and entry.actor_kind == "staff":  # Nobody chose.
         text += "\n" + _("Our team has issued it as a refund.")
     elif remedy := entry.data.get("remedy"):
-        text += "\n" + _("Your choice: %(remedy)s.") % {"remedy": Remedy(remedy).label.lower()}
+        # An approval does not say who chose: staff may have made the request.
+        is_theirs = entry.event == Event.REQUEST_CONFIRMED
+        wording = _("Your choice: %(remedy)s.") if is_theirs else _("Remedy: %(remedy)s.")
+        text += "\n" + wording % {"remedy": Remedy(remedy).label.lower()}
     return text % {
         "amount": money(entry.data["amount_cents"], entry.data["currency"]),
         "code": _detail(entry, "voucher_code"),

@@ -11,7 +11,7 @@ from assistant.conversations.taking_back import standing, taken_back_in
 from assistant.customers.presentation.cards import RequestCard, starters_on, with_card_rows
 from assistant.customers.presentation.checklists import Checklist, changed_checklists, checklists_of
 from assistant.customers.presentation.notes import Undo, changed_undos, undos_in
-from assistant.customers.presentation.notices import notice_for
+from assistant.customers.presentation.notices import notice_for, repeats_its_card
 from assistant.customers.presentation.products import ProductCard, product_cards_in
 from assistant.models import CARD_EVENTS, Conversation, Entry, Event, Request
 from assistant.tools import find_tool
@@ -145,7 +145,7 @@ class Timeline:
                 items.append(Item(entry=entry, position=entry.position))
             elif remark := self.remark_on(entry):
                 items.append(Item(said=Said("notice", remark, entry.at), position=entry.position))
-            elif said := said_in(entry, asked.get(entry.position)):
+            elif not repeats_its_card(entry) and (said := said_in(entry, asked.get(entry.position))):
                 items.append(Item(said=said, undo=undos.get(entry.position), position=entry.position))
         return [replace(item, taken_back=self._taken_back.get(item.position)) for item in items]
 

@@ -7,6 +7,7 @@ from assistant.plumbing.hours.schedule import Schedule
 from orders.rules.settlement import legal_deadline
 
 LEAST_TIME_FOR_A_TASK = timedelta(minutes=15)
+HOURS_BEFORE_SHIPPING = 1  # Of opening.
 
 
 def reply_deadline(asked_at: datetime, rules: Rules) -> datetime | None:
@@ -30,10 +31,16 @@ def decision_deadline(request: Request, rules: Rules) -> datetime | None:
 
 def deadline_before_shipping(request: Request, rules: Rules) -> datetime:
     assert request.order
-    return before_it_ships(request.order.ordered_on, timezone.now(), rules)
+    return _before_it_ships(request.order.ordered_on, timezone.now(), rules)
 
 
-def before_it_ships(ordered_on: date, asked_at: datetime, rules: Rules) -> datetime:
+def urgent_before_shipping(ordered_on: date | None, asked_at: datetime, rules: Rules) -> datetime:
+    """Staff's own deadline for a change to an order, be it a conversation, a decision or a task."""
+    due = urgent_deadline(asked_at, HOURS_BEFORE_SHIPPING, rules)
+    return min(due, _before_it_ships(ordered_on, asked_at, rules)) if ordered_on else due
+
+
+def _before_it_ships(ordered_on: date, asked_at: datetime, rules: Rules) -> datetime:
     """The eve of the day by which the order ships, or at once if that has passed. A reply's, if sooner."""
     eve = end_of(rules.delivery_terms.ship_by(ordered_on) - timedelta(days=1))
     due = max(eve, _next_quarter(asked_at + LEAST_TIME_FOR_A_TASK))

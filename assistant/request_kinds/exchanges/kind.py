@@ -158,6 +158,9 @@ class Exchange(RequestKind):
     def afterword(self, request: Request) -> str:
         return wording.afterword(request)
 
+    def must_precede_shipping(self, request: Request) -> bool:
+        return is_swap(request)
+
     def is_overtaken(self, request: Request) -> bool:
         assert request.order
         return is_swap(request) and request.state == Request.State.FAILED and has_shipped(request.order)

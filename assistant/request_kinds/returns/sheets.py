@@ -66,7 +66,7 @@ class VoucherSheet:
             (_("Order"), voucher.order.number),
             (_("Issued on"), written_date(timezone.localdate(voucher.issued_at))),
             (_("Reason"), reason or voucher.get_reason_display()),
-            (_("Remedy") if voucher.is_goodwill else _("Your choice"), voucher.get_remedy_display()),
+            (_("Remedy"), voucher.get_remedy_display()),
             *details,
             *((_("Replacement order"), step.order_number) for step in steps if step.order_number),
         ]

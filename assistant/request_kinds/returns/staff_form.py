@@ -55,6 +55,7 @@ class StaffUnitsForm(StaffForm):
 class StaffReturnForm(StaffUnitsForm):
     position, action = 1, _("Make a return")
     now_label, card_label = _("Issue as a refund now"), _("Send the card for the customer to choose")
+    waiting_label = _("Send it for approval as a refund")
     advice = _("Only the customer can choose a replacement or store credit.")
     repair = _("Cancel its voucher, or refuse it under Approvals if it waits. Then make it again.")
 
