@@ -68,6 +68,8 @@ CAUSES_OF_FAULTS = {
     "unsupported_statement": _("A reply said something that no record shows."),
     "code_or_link_removed": _("An invented code or link was removed."),
     "step_limit": _("The assistant took too many steps."),
+    "write_failed": _("A change in another system failed."),
+    "outcome_unknown": _("A change in another system got no answer."),
 }
 FINDINGS = {
     Kind.GRANT: _("No record shows this grant"),
