@@ -31,8 +31,8 @@ def form_for(agent, signed_in):
 
 
 def test_the_customer_gets_a_card_and_a_mail_once_for_a_double_click(chat, form_for, mailbox):
-    form = form_for(add_order("1", 79_00), f"?conversation={chat.id}")
-    assert "is issued" in form.client.get(form.send(**GESTURE).url).text
+    form = form_for(add_order("1", 79_00), f"?conversation={chat.id}&list=%3Ftab%3Dmine")
+    assert form.send(**GESTURE).url == f"/admin/assistant/conversation/{chat.id}/change/?tab=mine"
     assert refusal_in(form.send(**GESTURE))
 
     [card] = chat.read()["requests"]
