@@ -253,7 +253,7 @@ def _report(made: Request, staff: User) -> str:
     if not (made.awaits_staff and staff.has_perm("assistant.view_request")):
         return text
     if gate.needs_supervisor(made) and not staff.has_perm("assistant.supervise_request"):
-        return f"{text} {_('Only a supervisor can grant it in full.')}"
+        return text + " " + _("Only a supervisor can grant it in full.")
     address = reverse("admin:assistant_request_change", args=[made.pk])
     label = _("Open the task") if made.is_task else _("Decide it now")
     return format_html('{} <a href="{}">{}</a>', text, address, label)
