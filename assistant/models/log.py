@@ -101,7 +101,7 @@ class Event(models.TextChoices):
     VOUCHER_SETTLED = "voucher.settled", _("Voucher settled")
     VOUCHER_CANCELLED = "voucher.cancelled", _("Voucher cancelled")
     VOUCHER_EXPIRED = "voucher.expired", _("Voucher expired")
-    VOUCHER_REINSTATED = "voucher.reinstated", _("Expired voucher reinstated")
+    VOUCHER_REINSTATED = "voucher.reinstated", _("Voucher reinstated")
     PARCEL_WAIVED = "voucher.parcel_waived", _("Parcel waived")
     PARCEL_ASKED = "voucher.parcel_asked", _("Parcel asked for")
     FEE_WAIVED = "voucher.fee_waived", _("Return fee waived")
