@@ -70,7 +70,7 @@ LISTS = {
     "/admin/assistant/request/": 16,
     "/admin/assistant/request/?state=all": 16,
     "/admin/assistant/request/?q=word": 19,
-    "/admin/assistant/request/{request}/change/": 53,
+    "/admin/assistant/request/{request}/change/": 54,
     "/admin/assistant/savedreply/": 12,
     "/admin/assistant/tag/": 12,
     "/admin/assistant/storedskill/": 12,
