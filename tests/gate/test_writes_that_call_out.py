@@ -339,7 +339,7 @@ def test_an_answer_that_comes_after_staff_were_asked_is_recorded(
         with later(minutes=4):
             gate.escalate_unanswered()
         if decision:
-            decide(decision, reason="No.")
+            decide(decision, reason="No." if decision == "refuse" else "")
         if answer is TOO_LATE:
             raise answer
         return answer

@@ -162,7 +162,8 @@ def test_the_summary_and_the_records_stand_beside_the_conversation(chat, model, 
     summary = shown["summary"]
     assert (summary.asked, summary.handover_reason) == ("It is broken.", "Wants a gesture.")
     assert [*map(str, summary.orders), *(each.state for each in summary.requests)] == ["1042", "completed"]
-    assert [*map(str, shown["orders"]), *map(str, shown["vouchers"])] == ["1043", "1042", code]
+    assert [panel.order.number for panel in shown["panels"]] == ["1042", "1043"]
+    assert code in desk.get(page).text
 
 
 @pytest.mark.parametrize(
