@@ -23,6 +23,9 @@ def test_takeover_and_return(product, model, new_page):
     with desk.expect_navigation():
         desk.keyboard.press("j")
         desk.keyboard.press("Enter")
+    expect(desk.locator("#content-start")).to_be_focused()
+    desk.keyboard.press("Tab")
+    expect(desk.get_by_role("link", name="Back to the list")).to_be_focused()
     desk.get_by_role("button", name="Take over", exact=True).click()
     expect(bubbles.last).to_contain_text("has joined")
 

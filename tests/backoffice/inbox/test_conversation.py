@@ -36,7 +36,9 @@ def test_taking_over_without_a_word_silences_the_assistant_once(chat, model, pag
 def test_a_colleagues_conversation_is_taken_only_by_naming_them(
     handed_off, chat, page, desk, agent, colleague, signed_in
 ):
+    assert "Take it over to reply" not in desk.get(page).text
     signed_in(colleague).post(page, {"take_over": ""})
+    assert "sam has this conversation. Take it over to reply" in desk.get(page).text
     for form in (
         {"take_over": ""},
         {"hand_back": 1},

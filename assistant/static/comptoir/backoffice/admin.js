@@ -20,3 +20,8 @@ for (const form of document.querySelectorAll("form[data-once], .desk form:has([n
 
 // A refused form comes back at the top of a long page.
 document.querySelector("[aria-invalid=true]")?.focus();
+
+// Tab starts at the page's messages and content, past the header and the menu, unless the page has a better place.
+if (document.activeElement === document.body && !document.querySelector("[autofocus]") && !location.hash) {
+  document.getElementById("content-start")?.focus({ preventScroll: true });
+}

@@ -14,7 +14,7 @@ function insert(text) {
   reply.value = [typed.trimEnd(), (last = text)].filter(Boolean).join("\n\n");
   reply.dispatchEvent(new Event("input"));
   // An agent who has moved on to another field meanwhile is left there.
-  if (document.activeElement.matches("body, #suggest")) reply.focus();
+  if (document.activeElement.matches("body, #content-start, #suggest")) reply.focus();
 }
 
 async function suggest() {
