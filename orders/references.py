@@ -15,6 +15,8 @@ SHORTEST_PART = 6  # Of a code. Fewer letters would often be in some code by cha
 _PREFIXES = ("RET", "TRY")
 _WHOLE_CODE = re.compile(f"(?=([{CODE_ALPHABET}]{{{CREDIT_CODE_LETTERS}}}))")
 _LONGEST_NUMBER = 100
+_LONGEST_SERIES = 4  # As in "FR42" or "CMD-42".
+_INDEXED_LETTERS = 3
 _GAP = "[^a-z0-9]*"
 
 
@@ -34,9 +36,13 @@ def is_number(field: str, typed: str) -> Q:
         number = f"0*{_GAP.join(rest)}"
         start = f"(^|[^a-z]){_GAP.join(series)}{_GAP}" if series else "(^|[^0-9])"
         patterns.append(f"{start}{number}($|[^0-9])")
-        if series and len(typed.split()) == 1:  # With a space, it may be a name and then a number.
+        # "zoe 42" and "zoemartin42" are names, and must not find order 42.
+        is_a_name = len(typed.split()) > 1 or (len(series) > _LONGEST_SERIES and len(rest) < _INDEXED_LETTERS)
+        if series and not is_a_name:
+            series = ""
             patterns.append(f"^{_GAP}{number}{_GAP}$")
-    return Q((f"{field}__may_hold", rest), (f"{field}__iregex", "|".join(patterns)))
+    # The longer part, since the index cannot find one or two characters.
+    return Q((f"{field}__may_hold", max(rest, series, key=len)), (f"{field}__iregex", "|".join(patterns)))
 
 
 def vouchers_coded(typed: str, *, only_whole: bool = False) -> QuerySet[Voucher]:

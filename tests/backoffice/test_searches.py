@@ -27,7 +27,7 @@ def settled(chat, model):
 
 
 def test_an_order_is_found_with_or_without_what_goes_before_its_number(db):
-    for number in ("#1042", "FR-001042", "EN1042", "11042", "2027-77", "XKBKNABJK"):
+    for number in ("#1042", "FR-001042", "EN1042", "11042", "2027-77", "XKBKNABJK", "9"):
         add_order(number, 10_00)
     for spellings, numbers in [
         (
@@ -37,8 +37,9 @@ def test_an_order_is_found_with_or_without_what_goes_before_its_number(db):
         (["fr1042", "#FR-1042", "order FR001042"], {"#1042", "FR-001042"}),
         (["FR 1042"], {"FR-001042"}),
         (["77", "2027-77", "202777"], {"2027-77"}),
+        (["9", "cmd9"], {"9"}),
         (["#xkbknabjk"], {"XKBKNABJK"}),
-        (["104", "zoe 1042", "#", "", "(.*", "order", "1" * 300], set()),
+        (["104", "zoe 1042", "zoemartin9", "#", "", "(.*", "order", "1" * 300], set()),
     ]:
         for typed in spellings:
             assert {each.number for each in orders_numbered(typed)} == numbers, typed
