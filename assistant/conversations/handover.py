@@ -120,11 +120,14 @@ def reply_as_staff(
     mark_answered(conversation, seen_position)
 
 
-def mark_answered(conversation: Conversation, seen_position: int | None) -> None:
+def mark_answered(
+    conversation: Conversation, seen_position: int | None, *, keeps_waiting: bool = False
+) -> None:
     """Staff have answered in a locked conversation, with words or with a card."""
     if seen_position is None or seen_position >= conversation.last_message_position:
         conversation.answered_position = conversation.last_message_position
-        stop_waiting(conversation)
+        if not keeps_waiting:
+            stop_waiting(conversation)
     conversation.active_at = timezone.now()
     save_and_schedule(conversation)
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from assistant.conversations.log import append, lock_to_write_in, raise_epoch
 from assistant.conversations.snoozes import end_snooze, resume_wait
+from assistant.conversations.teamwork import reopen
 from assistant.models import CARD_EVENTS, Conversation, Entry, Event, Job, Mail
 from assistant.plumbing.outbox import SEND
 from orders.actors import Actor
@@ -87,14 +88,16 @@ def reply_position(sent: Entry) -> int:
 def _forget(locked: Conversation, reply: Entry, actor: Actor) -> None:
     """It no longer names the conversation in the customer's menu, nor counts as their answer."""
     entries = list(locked.entries)
+    slips = _slips_since_last_answer(entries)
+    first = next((each for each in slips if "wait" in each.data), None) if reply in slips else None
+    if first and locked.closed_at and not locked.is_with_staff:  # It was closed as answered.
+        reopen(locked, actor=actor)
+        locked.refresh_from_db()
     if locked.first_message_id == reply.pk:
         messages = (Event.MESSAGE_RECEIVED, Event.FILE_ATTACHED, Event.STAFF_REPLIED)
         left = (each for each in standing(entries) if each.event in messages)
         locked.first_message = next(left, None)
-    slips = _slips_since_last_answer(entries)
-    if reply not in slips or not locked.is_with_staff:
-        return
-    if first := next((each for each in slips if "wait" in each.data), None):
+    if first and locked.is_with_staff:
         if locked.is_snoozed:  # It would wait for an answer to what the customer can no longer read.
             end_snooze(locked, "by_hand", actor=actor)
         resume_wait(locked, first.data["wait"])

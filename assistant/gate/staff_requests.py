@@ -53,7 +53,12 @@ class StaffRequest:
 
     @transaction.atomic
     def send_card(self) -> Request:
-        """Nothing is granted until the customer confirms."""
+        """Nothing is granted until the customer confirms, so what the parcel may overtake goes on waiting."""
+        card = self._propose()
+        self._answer(keeps_waiting=self.kind.must_precede_shipping(card))
+        return card
+
+    def _propose(self) -> Request:
         conversation = self._lock()
         if self.conversation:
             conversation = take_over(conversation, actor=self._actor)
@@ -63,8 +68,6 @@ class StaffRequest:
             raise self._refused(result.content["error"])
         if result.content["state"] != Request.State.PROPOSED:
             raise Conflict(_("The same request has been confirmed already, so no other was added."))
-        if self.conversation:
-            mark_answered(lock_conversation(conversation), self.seen_position)
         bring_forward(conversation)
         return Request.objects.get(pk=result.content["request_id"])
 
@@ -72,7 +75,9 @@ class StaffRequest:
     def confirm(self, *, is_refreshed: bool) -> Request:
         """Where there is a remedy, it is a refund: only the customer can choose another."""
         was_due = self._lock().urgent_by if self.conversation else None
-        request = confirm(self.send_card(), Remedy.REFUND, actor=self._actor, is_refreshed=is_refreshed)
+        card = self._propose()
+        self._answer()
+        request = confirm(card, Remedy.REFUND, actor=self._actor, is_refreshed=is_refreshed)
         if was_due and request.urgent_by and was_due < request.urgent_by:  # Passing it on buys no time.
             request.urgent_by = was_due
             request.save(update_fields=["urgent_by"])
@@ -87,12 +92,20 @@ class StaffRequest:
     def grant(self, remedy: str, reason: str) -> Request:
         """In staff's own name. The customer asked for nothing, and has nothing to confirm."""
         conversation = self._lock()
+        if self.conversation:
+            conversation = take_over(conversation, actor=self._actor)
         request, terms = self._drafted(self._caller(conversation))
         request.remedy = remedy
         request.review["reasons"] = list(terms.doubts)  # It is a person's doing, whatever else holds.
         grant_unasked(request, terms, reason, staff=self.staff)
         bring_forward(conversation)
+        self._answer()
         return request
+
+    def _answer(self, *, keeps_waiting: bool = False) -> None:
+        if self.conversation:
+            locked = lock_conversation(self.conversation)
+            mark_answered(locked, self.seen_position, keeps_waiting=keeps_waiting)
 
     def _lock(self) -> Conversation:
         customer = lock_customer(self.order.customer_id or 0)

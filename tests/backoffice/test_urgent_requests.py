@@ -7,9 +7,12 @@ from bs4 import BeautifulSoup
 from django.utils import timezone
 
 from assistant import gate
+from assistant.conversations.handover import hand_off
+from assistant.conversations.messages import post_message
+from assistant.conversations.triage.updating import bring_up_to_date
 from assistant.customers.mail.work import waiting_work
 from assistant.gate.staff_requests import StaffRequest
-from assistant.models import Conversation, Request, Rules
+from assistant.models import Conversation, Handover, Request, Rules
 from assistant.plumbing.hours import urgent_before_shipping
 from assistant.tools.kinds import KINDS
 from orders.postal_addresses import Address
@@ -65,3 +68,30 @@ def test_it_keeps_the_deadline_of_its_conversation(agent, order):
     talk = Conversation.objects.create(customer=order.customer, language="en", urgent_by=due)
     StaffRequest(KINDS["cancel_order"], order, {}, agent, talk).confirm(is_refreshed=True)
     assert Request.objects.get().due_by == due
+
+
+@pytest.fixture
+def talk(order):
+    talk = Conversation.objects.create(customer=order.customer, language="en")
+    post_message(talk, "Please cancel my order.", actor=order.customer.actor)
+    bring_up_to_date([hand_off(talk, Handover.WANTED, actor=order.customer.actor)])
+    return Conversation.objects.get()
+
+
+@pytest.mark.parametrize("step", ["card", "now"])
+def test_doing_it_now_is_the_main_button_and_a_card_ends_no_wait(agent, signed_in, order, talk, step):
+    form = priced(signed_in(agent), order, "cancel_order", f"?conversation={talk.pk}")
+    assert [each["value"] for each in form.markup.select("button.primary")] == ["now"]
+    assert "nothing happens until the customer confirms" in form.markup.text
+    assert form.send(step=step).status_code == 302
+    bring_up_to_date([Conversation.objects.get()])
+    assert talk.urgent_by
+    assert Conversation.objects.get().urgent_by == (talk.urgent_by if step == "card" else None)
+
+
+def test_a_gesture_takes_the_conversation_and_answers_it(agent, talk):
+    delivered = add_order("2", (1, 300_00))
+    gesture = StaffRequest(KINDS["make_goodwill_gesture"], delivered, {"cents": 5_00}, agent, talk)
+    gesture.grant("refund", "Sorry.")
+    talk.refresh_from_db()
+    assert (talk.assignee, talk.waiting_since) == (agent, None)

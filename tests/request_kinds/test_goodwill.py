@@ -44,7 +44,7 @@ def test_the_customer_gets_a_card_and_a_mail_once_for_a_double_click(chat, form_
     ]
     assert "€10.00 as a goodwill gesture" in chat.texts("notice")[-1]
     timeline = Timeline(Conversation.objects.get(pk=chat.id))
-    assert [bool(each.card) for each in timeline.items()] == [True]  # The page says it once.
+    assert [bool(each.card) for each in timeline.items()] == [False, True]  # The takeover, then it, once.
     [step] = chat.send("GET", f"/vouchers/{card['voucher_code']}/receipt").json()["steps"]
     assert (step["by"], step["reason"]) == ("staff", GESTURE["reason"])
     run_jobs()

@@ -167,6 +167,7 @@ class RequestPage:
             "card": RequestCard(draft),
             "is_in_shop": is_in_shop,
             "is_by_hand": is_in_shop and why_by_hand(draft),
+            "must_precede_shipping": kind_of(draft).must_precede_shipping(draft),
             "seen": _digest(draft),
             "is_of_today": timezone.localdate(draft.asked_at) == timezone.localdate(),
             "is_late": ReviewReason.LATE in draft.review_reasons,

@@ -248,6 +248,15 @@ def test_taking_back_the_reply_ends_the_snooze_that_awaited_its_answer(ann):
     assert Conversation.objects.get(AWAITS_REPLY).promised_by == conversation.reply_by
 
 
+def test_taking_back_the_only_reply_reopens_what_was_closed(ann):
+    conversation = asking()
+    reply_as_staff(conversation, "Meant for someone else.", actor=by(ann))
+    close(conversation, actor=by(ann), seen_position=conversation.last_message_position)
+    take_back(conversation, conversation.entries.get(event=Event.STAFF_REPLIED).position, actor=by(ann))
+    back = Conversation.objects.get(AWAITS_REPLY)
+    assert (back.promised_by, back.assignee, back.closed_at) == (conversation.reply_by, ann, None)
+
+
 def test_what_a_departed_colleague_had_answered_returns_to_the_queue(bob):
     reply_as_staff(asking(), "I will look into it.", actor=by(bob))
     User.objects.filter(pk=bob.pk).update(is_active=False)
