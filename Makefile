@@ -18,7 +18,7 @@ test-sqlite: lint
 	$(BIN)/pytest -q -n 2 --dist worksteal
 
 test-postgresql: $(READY)-dev
-	COMPTOIR_TEST_DATABASE=postgresql $(BIN)/pytest -q -n 3 --dist worksteal
+	COMPTOIR_TEST_DATABASE=postgresql $(BIN)/pytest -q -n 2 --dist worksteal
 
 bench: $(READY)-dev .venv/peers/.ready
 	$(BIN)/python -m tests.benchmarks.frameworks .venv/peers/bin/python
